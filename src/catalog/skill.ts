@@ -1,0 +1,161 @@
+import type { Budget } from '../core/events.js';
+import type { Hash } from '../core/hash.js';
+import type { Json, JsonObject } from '../core/json.js';
+import type { Effect } from '../core/tool.js';
+import type { Expression, Template, ValueTemplate } from '../language/index.js';
+import type { Rule } from './policy.js';
+
+/** Everything that a skill was read from. A run pins it, so an edit never changes a run. */
+export interface SkillSource {
+  name: string;
+  yaml: string;
+  /** The templates, context files and scripts that it names, by the name it uses. */
+  files: Record<string, string>;
+}
+
+export interface Skill {
+  name: string;
+  description: string;
+  version: string;
+  author?: string;
+  emoji?: string;
+  /** Who may run it. May hold `everyone`. */
+  roles: string[];
+  inputs: Input[];
+  /** The names of the step outputs that make the reply. Empty means the last step's. */
+  outputs: string[];
+  steps: Stage[];
+  finally: Stage[];
+  /** For each output name that only one step declares, that step's id. */
+  shortNames: Record<string, string>;
+  constraints: Constraints;
+  policies: SkillRule[];
+  concurrencyKey?: Template;
+  replyTo: 'channel' | 'dm';
+  userInvocable: boolean;
+  source: SkillSource;
+  /** The SHA-256 of `JSON.stringify(source)`. */
+  hash: Hash;
+}
+
+export type InputType =
+  'string' | 'text' | 'integer' | 'number' | 'boolean' | 'date' | 'user' | 'channel' | 'list';
+
+export interface Input {
+  name: string;
+  type: InputType;
+  label: string;
+  description?: string;
+  required: boolean;
+  default?: Json;
+  options?: { label: string; value: string | number | boolean }[];
+  allowOther: boolean;
+  /** Bounds on a number, a date, or the length of a text or list. */
+  min?: number | string;
+  max?: number | string;
+  pattern?: string;
+}
+
+export interface Constraints extends Budget {
+  /** Absent when every tool is allowed. */
+  allowedTools?: string[];
+  /** Tools and actions, with `database_write` spelled out. */
+  forbidden: string[];
+  requiredApprovals: { tool: string; role: string }[];
+}
+
+/** One of a skill's own `policies`. */
+export interface SkillRule extends Rule {
+  name: string;
+  /** The ids of the steps that its condition reads. */
+  judges: string[];
+  /** The top-level stage after which it is checked; absent when it reads no step. */
+  after?: string;
+}
+
+export type Stage = Step | Parallel;
+
+export interface Parallel {
+  kind: 'parallel';
+  id: string;
+  if?: Expression;
+  steps: Step[];
+}
+
+export type Step = ToolStep | CodeStep | ScriptStep | ModelStep | RenderStep | WaitStep | StopStep;
+
+interface StepBase {
+  id: string;
+  description: string;
+  outputs: string[];
+  if?: Expression;
+  forEach?: ValueTemplate;
+  timeoutMs?: number;
+  /** `attempts` counts the first. */
+  retry?: { attempts: number; delayMs: number };
+  continueOnError: boolean;
+  approval?: { role: string; quorum: number; expiresInMs?: number; summary?: Template };
+}
+
+export interface ToolStep extends StepBase {
+  kind: 'tool';
+  tool: string;
+  /** All but the tool's `sqlArguments`. */
+  arguments: Record<string, ValueTemplate>;
+  sql: Record<string, Template>;
+}
+
+export interface CodeStep extends StepBase {
+  kind: 'code';
+  language: 'python' | 'javascript';
+  code: Template;
+}
+
+export interface ScriptStep extends StepBase {
+  kind: 'script';
+  /** A key of the source's `files`. */
+  script: string;
+  args: ValueTemplate[];
+  /** Variables with values that the skill gives. */
+  env: Record<string, Template>;
+  /** Variables passed through from the bot's own environment. */
+  inheritEnv: string[];
+  effect: Effect;
+  exitCodes: Record<string, string>;
+}
+
+export interface ModelStep extends StepBase {
+  kind: 'model';
+  action: 'ai_generate' | 'ai_analyze' | 'ai_review';
+  /** A key of the config's `models`. */
+  model: string;
+  prompt: Template;
+  /** `context.include`, less `context.exclude` and whatever the prompt already prints whole. */
+  context: ContextItem[];
+  contextMaxTokens?: number;
+  maxTokens?: number;
+  temperature?: number;
+  outputSchema?: JsonObject;
+  fallback?: Template;
+}
+
+export type ContextItem = { label: string } & ({ value: Expression } | { file: string });
+
+export interface RenderStep extends StepBase {
+  kind: 'render';
+  template: Template;
+}
+
+export interface WaitStep extends StepBase {
+  kind: 'wait';
+  duration: ValueTemplate;
+}
+
+export interface StopStep extends StepBase {
+  kind: 'stop';
+  message: Template;
+}
+
+export function stepsOf(stages: Stage[]): Step[] {
+  return stages.flatMap((stage) => (stage.kind === 'parallel' ? stage.steps : [stage]));
+}

@@ -1,0 +1,31 @@
+const unitMs = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
+
+/** Reads seconds, or text such as `90s`, `2h` or `1h30m`. Undefined when it is neither. */
+export function parseDurationMs(value: unknown): number | undefined {
+  if (typeof value === 'number') {
+    return Number.isFinite(value) && value >= 0 ? Math.round(value * 1000) : undefined;
+  }
+  if (typeof value !== 'string') return undefined;
+  const text = value.replaceAll(' ', '').toLowerCase();
+  if (/^\d+(\.\d+)?$/.test(text)) return parseDurationMs(Number(text));
+  if (!/^(\d+(\.\d+)?(ms|[dhms]))+$/.test(text)) return undefined;
+  let total = 0;
+  for (const [, amount, unit] of text.matchAll(/([\d.]+)(ms|[dhms])/g)) {
+    total += Number(amount) * unitMs[unit as keyof typeof unitMs];
+  }
+  return Math.round(total);
+}
+
+/** `40ms`, `1.2s`, `5m`, `2h 30m`: the two largest units, for people. */
+export function formatDuration(ms: number): string {
+  if (ms < unitMs.s) return `${Math.round(ms)}ms`;
+  if (ms < unitMs.m) return `${Number((ms / unitMs.s).toFixed(1))}s`;
+  const [major, minor] =
+    ms < unitMs.h
+      ? (['m', 's'] as const)
+      : ms < unitMs.d
+        ? (['h', 'm'] as const)
+        : (['d', 'h'] as const);
+  const rest = Math.floor((ms % unitMs[major]) / unitMs[minor]);
+  return `${Math.floor(ms / unitMs[major])}${major}${rest ? ` ${rest}${minor}` : ''}`;
+}

@@ -1,0 +1,64 @@
+export type ErrorCode =
+  | 'invalid_input'
+  | 'not_found'
+  | 'not_configured'
+  | 'conflict'
+  | 'unavailable'
+  | 'timeout'
+  | 'failed'
+  // The rest are verdicts: they end a run under their own name, and `retry` and `on_error` pass them by.
+  | 'denied'
+  | 'rejected'
+  | 'expired'
+  | 'cancelled'
+  | 'limit_exceeded';
+
+/** An error as it is stored and shown. */
+export interface RunError {
+  code: ErrorCode;
+  /** The cause, as a sentence. */
+  message: string;
+  /** What the reader can do about it, as a sentence. */
+  fix?: string;
+  step?: string;
+}
+
+interface ErrorDetails {
+  fix?: string;
+  cause?: unknown;
+  /** The request may have taken effect: a write goes to `recover`, a reservation stays spent. */
+  uncertain?: boolean;
+  retryAfterMs?: number;
+}
+
+/** A failure that is understood. Anything else that a tool throws has an uncertain outcome. */
+export class SkillrailError extends Error {
+  readonly code: ErrorCode;
+  readonly fix: string | undefined;
+  readonly uncertain: boolean;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
+    super(message, { cause: details.cause });
+    this.name = 'SkillrailError';
+    this.code = code;
+    this.fix = details.fix;
+    this.uncertain = details.uncertain ?? code === 'timeout';
+    this.retryAfterMs = details.retryAfterMs;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  const hasMessage = typeof error === 'object' && error !== null && 'message' in error;
+  return String(hasMessage ? error.message : error);
+}
+
+export function toRunError(error: unknown): RunError {
+  if (!(error instanceof SkillrailError)) return { code: 'failed', message: messageOf(error) };
+  return { code: error.code, message: error.message, ...(error.fix && { fix: error.fix }) };
+}
+
+/** The cause and the fix on one line. */
+export function explain(error: { message: string; fix?: string | undefined }): string {
+  return error.fix ? `${error.message} ${error.fix}` : error.message;
+}

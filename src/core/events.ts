@@ -1,0 +1,140 @@
+import type { Artifact } from './artifact.js';
+import type { RunError } from './errors.js';
+import type { Hash } from './hash.js';
+import type { Usage } from './model.js';
+import type { Micros } from './money.js';
+import type { Actor, Identity } from './people.js';
+import type { Request, RequestStatus, Vote } from './request.js';
+import type { Conversation, EndStatus, LiveStatus, Origin, RunId } from './run.js';
+import type { SqlFacts } from './sql.js';
+import type { Effect } from './tool.js';
+
+/** Stored with every event. Raise it, and teach the reader both, when a shape below changes. */
+export const EVENT_VERSION = 1;
+
+export interface Budget {
+  timeMs: number;
+  cost: Micros;
+  calls: number;
+}
+
+export interface PolicyCheck {
+  policy: string;
+  /** `PASS` is a policy that applied and had no matching rule. */
+  result: 'PASS' | 'ALLOW' | 'REQUIRE_APPROVAL' | 'DENY';
+  /** The deciding rule's position in its policy, from 1. */
+  rule?: number;
+  reason?: string;
+}
+
+/** A call as the gateway judged it. */
+export interface CallRecord {
+  key: string;
+  step: string;
+  /** The tool's name, or the action of a model, code or script step. */
+  tool: string;
+  effect: Effect;
+  arguments: Hash;
+  sql?: SqlFacts;
+  checks: PolicyCheck[];
+}
+
+export interface RunRequested {
+  type: 'run.requested';
+  skill: { name: string; version: string; hash: Hash; description: string; emoji?: string };
+  /** Every step in order, with the members of a `parallel` in its place. */
+  plan: { id: string; description: string; cleanup?: true }[];
+  requester: Identity;
+  via: Actor['via'];
+  inputs: Hash;
+  /** `context.now`. */
+  now: string;
+  timezone: string;
+  budget: Budget;
+  replyTo: 'channel' | 'dm';
+  conversation?: Conversation;
+  concurrencyKey?: string;
+  dryRun?: true;
+}
+
+export interface StepFinished {
+  type: 'step.finished';
+  step: string;
+  status: 'done' | 'skipped' | 'failed';
+  outputs: Hash;
+  origin: Origin;
+  fact?: string;
+  error?: RunError;
+}
+
+export interface CallStarted extends CallRecord {
+  type: 'call.started';
+  /** Whether it counts toward `max_api_calls`; code steps do not. */
+  counted: boolean;
+  reserved: Micros;
+  /** The day whose budget holds the reservation. */
+  day?: string;
+  model?: string;
+}
+
+export interface CallFinished {
+  type: 'call.finished';
+  key: string;
+  result: Hash;
+  origin: Origin;
+  cost: Micros;
+  usage?: Usage;
+  artifacts?: Artifact[];
+  fact?: string;
+  /** How the result was learned, when not from the call's own answer. */
+  settledBy?: 'recover' | 'person' | 'dry_run';
+}
+
+export interface CallFailed {
+  type: 'call.failed';
+  key: string;
+  error: RunError;
+  cost: Micros;
+  usage?: Usage;
+  /** The call may have taken effect all the same. */
+  uncertain: boolean;
+}
+
+export type RunEvent =
+  | RunRequested
+  | { type: 'run.claimed' }
+  | { type: 'run.parked'; status: Exclude<LiveStatus, 'running'>; until?: number }
+  | { type: 'run.cancel_requested'; by: string; via: Actor['via'] }
+  /** The steps are over, and only `finally` is left. */
+  | { type: 'run.concluded'; status: EndStatus; error?: RunError; message?: string }
+  | { type: 'run.ended'; status: EndStatus; error?: RunError; reply: Hash }
+  | { type: 'step.started'; step: string }
+  | StepFinished
+  | { type: 'timer.set'; key: string; step: string; until: number }
+  | { type: 'policy.checked'; key: string; step: string; check: PolicyCheck }
+  | (CallRecord & { type: 'call.refused'; error: RunError })
+  | CallStarted
+  | { type: 'call.deferred'; key: string }
+  | CallFinished
+  | CallFailed
+  | { type: 'request.opened'; request: Request }
+  | { type: 'request.reminded'; id: string }
+  | { type: 'request.voted'; id: string; vote: Vote }
+  | { type: 'request.closed'; id: string; status: RequestStatus };
+
+/** The stream that seals finished runs and records what belongs to no run. */
+export const SYSTEM_STREAM = 'system';
+
+export type SystemEvent =
+  | { type: 'run.sealed'; run: RunId; events: number; head: Hash }
+  | { type: 'settings.changed'; part: 'config' | 'roles' | 'policies'; content: Hash }
+  | {
+      type: 'access.refused';
+      action: 'start' | 'decide' | 'cancel' | 'audit';
+      actor: Actor;
+      /** The skill's name, the request's number or the run's id. */
+      subject: string;
+      error: RunError;
+    };
+
+export type Logged<E> = E & { at: number };

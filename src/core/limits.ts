@@ -1,0 +1,36 @@
+const MB = 1024 * 1024;
+
+/** Keyed as under `limits` in the config, so a refusal can name its setting. Times are seconds. */
+export const defaultLimits = {
+  max_execution_time: 300,
+  max_cost_usd: 1,
+  max_api_calls: 100,
+  daily_cost_usd: 200,
+
+  skill_bytes: MB,
+  skill_steps: 200,
+  yaml_depth: 50,
+  yaml_aliases: 100,
+  input_bytes: MB,
+
+  result_rows: 100_000,
+  result_bytes: 32 * MB,
+  tool_timeout: 60,
+  model_timeout: 180,
+  model_tokens: 4096,
+  code_timeout: 30,
+  code_memory_bytes: 256 * MB,
+
+  for_each_items: 1000,
+  parallel_steps: 16,
+  active_runs: 50,
+  queued_runs: 10_000,
+  approval_expiry: 72 * 3600,
+};
+
+export type Limits = typeof defaultLimits;
+
+/** The standard advice when something is past a limit. */
+export function raiseLimit(setting: keyof Limits): string {
+  return `Ask for less, or raise limits.${setting} in the config.`;
+}

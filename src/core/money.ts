@@ -1,0 +1,20 @@
+/** Money is a whole number of millionths of a US dollar, so sums are exact. */
+export type Micros = number;
+
+export function toMicros(usd: number): Micros {
+  return Math.round(usd * 1e6);
+}
+
+export function toUsd(micros: Micros): number {
+  return micros / 1e6;
+}
+
+/** `$2.00`, but `$0.0042`: a cost under ten cents keeps the digits that tell it from nothing. */
+export function formatUsd(micros: Micros): string {
+  const maximumFractionDigits = micros < 100 ? 6 : micros < 100_000 ? 4 : 2;
+  return toUsd(micros).toLocaleString('en-US', {
+    style: 'currency',
+    currency: 'USD',
+    maximumFractionDigits,
+  });
+}

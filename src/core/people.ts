@@ -1,0 +1,27 @@
+export interface Person {
+  /** A Slack user id. With no directory to ask, whatever name was given. */
+  id: string;
+  name?: string;
+  email?: string;
+  standing: 'member' | 'guest' | 'external' | 'bot' | 'deactivated';
+}
+
+/** Who is asking, and by which way in. */
+export interface Actor {
+  /** A Slack user id or an email. */
+  id: string;
+  via: 'slack' | 'cli';
+}
+
+/** A person and the roles that they hold, most privileged first. */
+export interface Identity extends Person {
+  roles: string[];
+}
+
+/** A config may name one person by id in one place and by email in another. */
+export function isSamePerson(
+  a: Pick<Person, 'id' | 'email'>,
+  b: Pick<Person, 'id' | 'email'>,
+): boolean {
+  return a.id === b.id || (!!a.email && a.email.toLowerCase() === b.email?.toLowerCase());
+}

@@ -1,0 +1,75 @@
+import type { Hash } from './hash.js';
+import type { Person } from './people.js';
+
+/**
+ * Why a run waits for a person: `approval` by someone else, `confirmation` of a write by its
+ * requester, or `attention` to a write whose outcome is unknown.
+ */
+export type RequestKind = 'approval' | 'confirmation' | 'attention';
+
+export type Choice = 'approve' | 'reject' | 'retry' | 'mark_done';
+
+export interface Answer {
+  choice: Choice;
+  reason?: string;
+}
+
+export type RequestStatus =
+  'open' | 'approved' | 'rejected' | 'retry' | 'marked_done' | 'expired' | 'cancelled';
+
+/** One demand for approval. A call may have several, and all must be met. */
+export interface Requirement {
+  /** The policy's name, or `step` or `required_approvals`. */
+  policy: string;
+  reason: string;
+  role: string;
+  quorum: number;
+  expiresInMs?: number;
+}
+
+/** A `finally` step that is approved together with the run's first write. */
+export interface Cleanup {
+  step: string;
+  tool: string;
+  arguments: Hash;
+  /** False when the arguments depend on steps still to come, and are shown as written. */
+  exact: boolean;
+}
+
+export interface Request {
+  id: string;
+  kind: RequestKind;
+  key: string;
+  step: string;
+  /** The tool or action; for a skill's own policy, that policy's name. */
+  tool: string;
+  /** What is being judged. The decision binds to the key and to this. */
+  arguments: Hash;
+  summary?: string;
+  /** For `attention`, what went wrong. */
+  cause?: string;
+  requirements: Requirement[];
+  cleanup: Cleanup[];
+  /** Who was asked. Whoever answers is checked again at that moment. */
+  asked: string[];
+  /** Null for `attention`, which waits as long as it takes. */
+  expiresAt: number | null;
+}
+
+export interface Vote extends Answer {
+  person: Pick<Person, 'id' | 'email'>;
+  roles: string[];
+  via: string;
+}
+
+/** The status that these votes give a request. */
+export function tally(requirements: Requirement[], votes: Vote[]): RequestStatus {
+  const chose = (choice: Choice): Vote[] => votes.filter((vote) => vote.choice === choice);
+  if (chose('reject').length > 0) return 'rejected';
+  if (chose('retry').length > 0) return 'retry';
+  if (chose('mark_done').length > 0) return 'marked_done';
+  const approvals = chose('approve');
+  const isMet = ({ role, quorum }: Requirement): boolean =>
+    approvals.filter((vote) => vote.roles.includes(role)).length >= quorum;
+  return approvals.length > 0 && requirements.every(isMet) ? 'approved' : 'open';
+}

@@ -1,0 +1,76 @@
+import type { Static, TObject } from 'typebox';
+import type { Artifacts } from './artifact.js';
+import type { Limits } from './limits.js';
+import type { Chat } from './ports.js';
+import type { SqlFacts, SqlText } from './sql.js';
+
+export type Effect = 'read' | 'write';
+
+/** What validation, policies, dry runs and the reference know of a tool. */
+export interface ToolSpec<I extends TObject = TObject, O extends TObject = TObject> {
+  name: string;
+  description: string;
+  effect: Effect;
+  /** The gateway checks arguments against it and fills in its defaults. */
+  input: I;
+  output: O;
+  /** The field of the result that a step's lone output takes, whatever the step calls it. */
+  main: string;
+  /** A dry run answers a write with the first example's output. */
+  examples: { input: Static<I>; output: Static<O> }[];
+  /** Arguments that are SQL, in which every `{{ }}` becomes a bound parameter. */
+  sqlArguments?: string[];
+  /** For a Slack post, the argument that says where it goes. A fixed place needs no confirmation. */
+  destination?: string;
+}
+
+export interface ToolContext {
+  runId: string;
+  /** The call's place in its run, the same on every attempt. */
+  key: string;
+  /** The run id and the key together, for services that drop a repeated request. */
+  idempotencyKey: string;
+  /** Aborts at the call's time limit, and for a read also when the run is cancelled. */
+  signal: AbortSignal;
+  /**
+   * The SQL arguments with their values still apart. Execute these: the strings in `input` have
+   * the values written in, and are only for people and policies to read.
+   */
+  sql: Record<string, SqlText>;
+  artifacts: Artifacts;
+  chat: Chat;
+  limits: Limits;
+}
+
+/** What a tool can tell of a call without making it. */
+export interface Inspection {
+  sql?: SqlFacts;
+  /** The result will be sample data, and is labelled so. */
+  sample?: boolean;
+}
+
+export interface Tool<I extends TObject = TObject, O extends TObject = TObject> extends ToolSpec<
+  I,
+  O
+> {
+  /** Runs before policies do. Throwing `denied` refuses the call. */
+  inspect?(input: Static<I>, context: ToolContext): Promise<Inspection>;
+  run(input: Static<I>, context: ToolContext): Promise<Static<O>>;
+  /** A few words for the checklist, such as "1,240 rows". Never the data itself. */
+  fact?(output: Static<O>, input: Static<I>): string;
+  /**
+   * Settles a write that may or may not have happened: `resend` when the service drops repeats,
+   * or a lookup that finds the result. Without it a person decides.
+   */
+  recover?: 'resend' | Recover<I, O>['lookup'];
+}
+
+// Declared as a method so that a tool with its own schemas is still a plain `Tool`.
+interface Recover<I extends TObject, O extends TObject> {
+  lookup(input: Static<I>, context: ToolContext): Promise<Static<O> | 'absent' | 'unknown'>;
+}
+
+/** Types a tool's functions from its schemas. */
+export function defineTool<I extends TObject, O extends TObject>(tool: Tool<I, O>): Tool {
+  return tool as unknown as Tool;
+}

@@ -1,0 +1,64 @@
+import type { Artifact } from '../core/artifact.js';
+import type { RunError } from '../core/errors.js';
+import type { Budget, RunRequested } from '../core/events.js';
+import type { Json, JsonObject } from '../core/json.js';
+import type { Micros } from '../core/money.js';
+import type { Actor, Identity } from '../core/people.js';
+import type { Request, RequestStatus, Vote } from '../core/request.js';
+import type { Conversation, Origin, RunId, RunStatus } from '../core/run.js';
+
+/** A run as its log tells it now: all that Slack and the command line ever show. */
+export interface RunView {
+  id: RunId;
+  /** Grows with every event. */
+  version: number;
+  skill: RunRequested['skill'];
+  requester: Identity;
+  via: Actor['via'];
+  conversation?: Conversation;
+  replyTo: 'channel' | 'dm';
+  inputs: JsonObject;
+  dryRun: boolean;
+  status: RunStatus;
+  /** Who asked to cancel it. It may still be finishing a write, or its `finally` steps. */
+  cancelledBy?: string;
+  error?: RunError;
+  steps: StepView[];
+  requests: RequestView[];
+  /** The result, once it has completed. A value may be an `Artifact`. */
+  reply: { name: string; value: Json }[];
+  /** It holds the result of a read that needed approval: values and errors are the requester's alone. */
+  confidential: boolean;
+  /** The origins among its steps that must be labelled. */
+  labels: Exclude<Origin, 'live'>[];
+  artifacts: (Artifact & { step: string })[];
+  spent: Budget;
+  budget: Budget;
+  requestedAt: number;
+  endedAt?: number;
+}
+
+export interface StepView {
+  id: string;
+  description: string;
+  cleanup: boolean;
+  status: 'pending' | 'running' | 'waiting' | 'done' | 'skipped' | 'failed';
+  origin: Origin;
+  fact?: string;
+  error?: RunError;
+  durationMs?: number;
+  /** For a `wait` step that is waiting. */
+  until?: number;
+  cost: Micros;
+}
+
+export interface RequestView extends Omit<Request, 'arguments' | 'cleanup'> {
+  arguments: JsonObject;
+  cleanup: { step: string; tool: string; arguments: JsonObject; exact: boolean }[];
+  status: RequestStatus;
+  votes: (Vote & { at: number })[];
+  openedAt: number;
+  reminded: boolean;
+  /** How the call went, once it was let through and has ended. */
+  outcome?: { status: 'done'; fact?: string } | { status: 'failed'; error: RunError };
+}

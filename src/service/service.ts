@@ -1,0 +1,59 @@
+import type { Skill } from '../catalog/skill.js';
+import type { Artifact } from '../core/artifact.js';
+import type { JsonObject } from '../core/json.js';
+import type { Actor } from '../core/people.js';
+import type { Answer } from '../core/request.js';
+import type { Conversation, RunId, RunStatus } from '../core/run.js';
+import type { RunView } from './run-view.js';
+
+/** What every way in calls. A refusal is a `SkillrailError` whose words are fit to show. */
+export interface Service {
+  skills: Skills;
+  runs: Runs;
+}
+
+export interface Skills {
+  /** Every skill that loaded. */
+  all(): Skill[];
+  /** The skills for this person's menu: those that they may run, less the hidden ones. */
+  offeredTo(actor: Actor): Promise<Skill[]>;
+  /** Throws `not_found`, or `denied`, which is audited. */
+  open(name: string, actor: Actor): Promise<Skill>;
+}
+
+export interface RunRequest {
+  skill: string;
+  /** As typed or picked: text is converted to each input's type. */
+  inputs: JsonObject;
+  actor: Actor;
+  /** The source's own id for this request. A repeat gets the first run back. */
+  dedupeKey: string;
+  conversation?: Conversation;
+  dryRun?: boolean;
+}
+
+export interface RunFilter {
+  skill?: string;
+  requester?: string;
+  statuses?: RunStatus[];
+  limit: number;
+}
+
+export interface Runs {
+  /** Resolves once the request is on disk. Bad inputs throw `InputError`, and make no run. */
+  start(request: RunRequest): Promise<RunView>;
+  /** A late or repeated answer throws `conflict`, with what became of the request. */
+  decide(requestId: string, actor: Actor, answer: Answer): Promise<RunView>;
+  /** For the requester or an admin. Throws `conflict` when the run has ended. */
+  cancel(id: RunId, actor: Actor): Promise<RunView>;
+  view(id: RunId): Promise<RunView>;
+  /** The run of a request, for its requester or someone who may decide it. */
+  viewRequest(requestId: string, actor: Actor): Promise<RunView>;
+  /** Newest first. */
+  list(filter: RunFilter): Promise<RunView[]>;
+  /** Runs with an open request, oldest first; with an actor, only those that they may decide. */
+  awaiting(actor?: Actor): Promise<RunView[]>;
+  /** Every declared step output, by name. */
+  outputs(id: RunId): Promise<JsonObject>;
+  download(artifact: Artifact): Promise<Uint8Array>;
+}
