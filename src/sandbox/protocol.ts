@@ -1,0 +1,23 @@
+import { messageOf, SkillrailError, type ErrorCode } from '../core/errors.js';
+
+/** An error in a form that survives the trip between processes. No `code`: it was not understood. */
+interface Failure {
+  message: string;
+  code?: ErrorCode;
+  fix?: string;
+  uncertain?: boolean;
+  retryAfterMs?: number;
+}
+
+/** What a child sends back for each request. */
+export type Response<Reply> = { reply: Reply } | { failure: Failure };
+
+export function toFailure(error: unknown): Failure {
+  if (!(error instanceof SkillrailError)) return { message: messageOf(error) };
+  const { message, code, fix, uncertain, retryAfterMs } = error;
+  return { message, code, fix, uncertain, retryAfterMs };
+}
+
+export function fromFailure({ message, code, ...details }: Failure): Error {
+  return code ? new SkillrailError(code, message, details) : new Error(message);
+}

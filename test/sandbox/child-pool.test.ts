@@ -1,0 +1,114 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { SkillrailError } from '../../src/core/errors.js';
+import { ChildPool } from '../../src/sandbox/child-pool.js';
+
+const parentScript = fileURLToPath(new URL('./fixtures/parent.mjs', import.meta.url));
+const never = new AbortController().signal;
+let pool, folder, pidFile;
+
+beforeEach(() => {
+  pool = new ChildPool(new URL('./fixtures/child.mjs', import.meta.url), { max: 1 });
+  folder = mkdtempSync(join(tmpdir(), 'skillrail-pool-'));
+  pidFile = join(folder, 'pid');
+});
+
+afterEach(() => {
+  pool.close();
+  rmSync(folder, { recursive: true });
+});
+
+async function eventually(read) {
+  for (let attempt = 0; attempt < 600 && !read(); attempt++) await delay(50);
+  return read();
+}
+
+const spinningPid = () => eventually(() => existsSync(pidFile) && readFileSync(pidFile, 'utf8'));
+
+// An orphan that nobody reaps stays listed, as a zombie.
+const hasEnded = (pid) =>
+  /^(Z.*)?$/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString().trim());
+
+test('a child inherits no environment and no Node options', async () => {
+  const { env, execArgv } = await pool.request({ action: 'describe' }, never);
+  expect({ env, execArgv }).toEqual({ env: {}, execArgv: [] });
+});
+
+test('requests past the bound wait their turn and reuse the child', async () => {
+  const replies = await Promise.all(
+    [1, 2, 3].map(() => pool.request({ action: 'describe' }, never)),
+  );
+  expect(new Set(replies.map(({ pid }) => pid)).size).toBe(1);
+});
+
+test('bigints pass both ways', async () => {
+  expect(await pool.request({ action: 'echo', value: 2n ** 60n }, never)).toBe(2n ** 60n);
+});
+
+test('an understood error arrives as one, and any other does not', async () => {
+  const understood = await pool.request({ action: 'refuse' }, never).catch((error) => error);
+  expect(understood).toBeInstanceOf(SkillrailError);
+  expect(understood).toMatchObject({
+    code: 'unavailable',
+    message: 'Busy.',
+    fix: 'Wait.',
+    retryAfterMs: 5,
+    uncertain: false,
+  });
+  const other = await pool.request({ action: 'unknown' }, never).catch((error) => error);
+  expect(other).not.toBeInstanceOf(SkillrailError);
+  expect(other.message).toMatch(/not a function/);
+});
+
+test('a crash has an uncertain outcome, and the pool carries on', async () => {
+  await expect(pool.request({ action: 'crash' }, never)).rejects.toMatchObject({
+    message: expect.stringContaining('exit code 7'),
+    uncertain: true,
+  });
+  expect(await pool.request({ action: 'echo', value: 1 }, never)).toBe(1);
+});
+
+test('aborting kills a busy child, and withdraws a waiting request', async () => {
+  const [running, waiting] = [new AbortController(), new AbortController()];
+  const spin = pool.request({ action: 'spin', pidFile }, running.signal);
+  const withdrawn = pool.request({ action: 'crash' }, waiting.signal);
+  const next = pool.request({ action: 'echo', value: 1 }, never);
+  const pid = await spinningPid();
+
+  waiting.abort('not needed');
+  await expect(withdrawn).rejects.toBe('not needed');
+  running.abort('too slow');
+  await expect(spin).rejects.toBe('too slow');
+  expect(await next).toBe(1);
+  expect(await eventually(() => hasEnded(pid))).toBe(true);
+});
+
+test('closing tells work that began from work that did not', async () => {
+  const outcomes = Promise.allSettled([
+    pool.request({ action: 'spin', pidFile }, never),
+    pool.request({ action: 'echo' }, never),
+  ]);
+  pool.close();
+  expect(await outcomes).toMatchObject([
+    { reason: { code: 'unavailable', uncertain: true } },
+    { reason: { code: 'unavailable', uncertain: false } },
+  ]);
+});
+
+test('a busy child does not outlive a parent that was killed', async () => {
+  const parent = spawn(process.execPath, [parentScript, 'spin', pidFile]);
+  const pid = await spinningPid();
+  expect(hasEnded(pid)).toBe(false);
+  parent.kill('SIGKILL');
+  expect(await eventually(() => hasEnded(pid))).toBe(true);
+});
+
+test('an idle child does not keep its parent running', async () => {
+  const parent = spawn(process.execPath, [parentScript, 'echo'], { timeout: 30_000 });
+  expect(await once(parent, 'exit')).toEqual([0, null]);
+});
