@@ -1,0 +1,58 @@
+import { SkillrailError } from '../core/errors.js';
+import { sha256, type Hash } from '../core/hash.js';
+import type { Json } from '../core/json.js';
+import type { Db } from './schema.js';
+
+/** Content kept beside the log, so that it can be dropped while the chain stays whole. */
+export interface Blob {
+  hash: Hash;
+  content: Uint8Array;
+}
+
+export function bytesBlob(content: Uint8Array): Blob {
+  return { hash: sha256(content), content };
+}
+
+export function jsonBlob(value: Json | object): Blob {
+  return bytesBlob(Buffer.from(JSON.stringify(value)));
+}
+
+export async function insertBlobs(db: Db, stream: string, blobs: Blob[]): Promise<void> {
+  for (const { hash, content } of blobs) {
+    await db
+      .insertInto('blobs')
+      .values({ hash, stream, content })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+}
+
+export class Blobs {
+  readonly #db: Db;
+
+  constructor(db: Db) {
+    this.#db = db;
+  }
+
+  /** Checked against its hash: what was approved or pinned is what comes back. */
+  async bytes(hash: Hash): Promise<Uint8Array> {
+    const row = await this.#db
+      .selectFrom('blobs')
+      .select('content')
+      .where('hash', '=', hash)
+      .limit(1)
+      .executeTakeFirst();
+    if (row && sha256(row.content) === hash) return row.content;
+    throw new SkillrailError(
+      'not_found',
+      `Stored content ${hash.slice(0, 12)} is ${row ? 'damaged' : 'missing'}.`,
+      {
+        fix: 'Restore the state file from a backup.',
+      },
+    );
+  }
+
+  async json<T = Json>(hash: Hash): Promise<T> {
+    return JSON.parse(new TextDecoder().decode(await this.bytes(hash))) as T;
+  }
+}

@@ -1,0 +1,28 @@
+import type { EventEmitter } from 'node:events';
+import type { Clock } from '../core/ports.js';
+import type { RunId } from '../core/run.js';
+import type { Connection } from './connection.js';
+import type { LogWriter } from './log.js';
+import type { Db } from './schema.js';
+
+/** Hints to this process, sent after a commit. Other processes find the same work by polling. */
+export type Signals = EventEmitter<{ wake: [RunId]; change: [RunId] }>;
+
+/** What the parts of the store share. */
+export interface StoreContext {
+  connection: Connection;
+  log: LogWriter;
+  clock: Clock;
+  signals: Signals;
+}
+
+/** Brings a run's wake time forward. If a worker holds it, it is taken up again once parked. */
+export async function wakeRun(db: Db, runId: RunId, at: number): Promise<void> {
+  await db
+    .updateTable('runs')
+    .set({ wake_at: at })
+    .where('id', '=', runId)
+    .where('ended_at', 'is', null)
+    .where((run) => run.or([run('wake_at', 'is', null), run('wake_at', '>', at)]))
+    .execute();
+}

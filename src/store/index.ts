@@ -1,0 +1,41 @@
+import { EventEmitter } from 'node:events';
+import type { Clock } from '../core/ports.js';
+import { Blobs } from './blobs.js';
+import { Connection } from './connection.js';
+import type { Signals, StoreContext } from './context.js';
+import { Leases } from './leases.js';
+import { LogWriter } from './log.js';
+import { migrate } from './migrations.js';
+import { Outbox } from './outbox.js';
+import { RequestStore } from './request-store.js';
+import { RunStore } from './run-store.js';
+import { openSqlite } from './sqlite.js';
+import { SystemLog } from './system-log.js';
+
+export interface Store {
+  runs: RunStore;
+  leases: Leases;
+  requests: RequestStore;
+  blobs: Blobs;
+  outbox: Outbox;
+  system: SystemLog;
+  signals: Signals;
+  close(): Promise<void>;
+}
+
+export async function openStore(path: string, clock: Clock, signingKey?: string): Promise<Store> {
+  const connection = new Connection(openSqlite(path));
+  await connection.write(migrate);
+  const signals: Signals = new EventEmitter();
+  const context: StoreContext = { connection, log: new LogWriter(signingKey), clock, signals };
+  return {
+    runs: new RunStore(context),
+    leases: new Leases(context),
+    requests: new RequestStore(context),
+    blobs: new Blobs(connection.db),
+    outbox: new Outbox(context),
+    system: new SystemLog(context),
+    signals,
+    close: () => connection.close(),
+  };
+}

@@ -1,0 +1,130 @@
+import type { ColumnDefinitionBuilder } from 'kysely';
+import { SkillrailError } from '../core/errors.js';
+import type { Db } from './schema.js';
+
+const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+const primary = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.primaryKey();
+
+/** The format version is the number of these that have run. Append; never edit a released one. */
+const migrations: ((db: Db) => Promise<void>)[] = [createTables];
+
+/** Call inside a write transaction, so that two processes never both migrate. */
+export async function migrate(db: Db): Promise<void> {
+  await db.schema
+    .createTable('schema_version')
+    .ifNotExists()
+    .addColumn('version', 'integer', primary)
+    .execute();
+  const applied = await db.selectFrom('schema_version').select('version').execute();
+  if (applied.length > migrations.length) {
+    throw new SkillrailError(
+      'invalid_input',
+      `The state is in format ${applied.length}, and this Skillrail reads up to format ${migrations.length}.`,
+      { fix: 'Upgrade Skillrail.' },
+    );
+  }
+  for (const [index, migration] of migrations.entries()) {
+    if (index < applied.length) continue;
+    await migration(db);
+    await db
+      .insertInto('schema_version')
+      .values({ version: index + 1 })
+      .execute();
+  }
+}
+
+async function createTables({ schema }: Db): Promise<void> {
+  const statements = [
+    schema
+      .createTable('events')
+      .addColumn('stream', 'text', required)
+      .addColumn('seq', 'integer', required)
+      .addColumn('at', 'bigint', required)
+      .addColumn('type', 'text', required)
+      .addColumn('version', 'integer', required)
+      .addColumn('data', 'text', required)
+      .addColumn('hash', 'text', required)
+      .addColumn('signature', 'text')
+      .addColumn('caller', 'text')
+      .addPrimaryKeyConstraint('events_key', ['stream', 'seq']),
+    schema
+      .createIndex('events_by_caller')
+      .on('events')
+      .columns(['caller', 'at'])
+      .where('caller', 'is not', null),
+    schema
+      .createTable('blobs')
+      .addColumn('hash', 'text', required)
+      .addColumn('stream', 'text', required)
+      .addColumn('content', 'blob', required)
+      .addPrimaryKeyConstraint('blobs_key', ['hash', 'stream']),
+    schema
+      .createTable('runs')
+      .addColumn('number', 'integer', (column) => column.primaryKey().autoIncrement())
+      .addColumn('id', 'text', (column) => column.notNull().unique())
+      .addColumn('dedupe_key', 'text', (column) => column.notNull().unique())
+      .addColumn('skill', 'text', required)
+      .addColumn('requester', 'text', required)
+      .addColumn('concurrency_key', 'text')
+      .addColumn('status', 'text', required)
+      .addColumn('requested_at', 'bigint', required)
+      .addColumn('ended_at', 'bigint')
+      .addColumn('head_seq', 'integer', required)
+      .addColumn('head_hash', 'text', required)
+      .addColumn('wake_at', 'bigint')
+      .addColumn('epoch', 'integer', required)
+      .addColumn('lease_owner', 'text')
+      .addColumn('lease_until', 'bigint')
+      .addColumn('cancelled', 'integer', required)
+      .addColumn('in_slack', 'integer', required)
+      .addColumn('stale', 'integer', required),
+    schema.createIndex('runs_by_status').on('runs').column('status'),
+    schema.createIndex('runs_by_requester').on('runs').column('requester'),
+    schema
+      .createIndex('runs_by_wake')
+      .on('runs')
+      .column('wake_at')
+      .where('wake_at', 'is not', null),
+    schema
+      .createIndex('runs_by_lease')
+      .on('runs')
+      .column('lease_until')
+      .where('lease_until', 'is not', null),
+    schema
+      .createIndex('runs_by_concurrency')
+      .on('runs')
+      .columns(['concurrency_key', 'ended_at'])
+      .where('concurrency_key', 'is not', null),
+    schema.createIndex('runs_stale').on('runs').column('stale'),
+    schema
+      .createTable('requests')
+      .addColumn('id', 'integer', (column) => column.primaryKey().autoIncrement())
+      .addColumn('run_id', 'text', required)
+      .addColumn('status', 'text', required)
+      .addColumn('expires_at', 'bigint')
+      .addColumn('requirements', 'text', required),
+    schema.createIndex('requests_by_status').on('requests').columns(['status', 'run_id']),
+    schema
+      .createTable('votes')
+      .addColumn('request_id', 'integer', required)
+      .addColumn('person', 'text', required)
+      .addColumn('vote', 'text', required)
+      .addPrimaryKeyConstraint('votes_key', ['request_id', 'person']),
+    schema
+      .createTable('daily_spend')
+      .addColumn('day', 'text', primary)
+      .addColumn('micros', 'bigint', required),
+    schema
+      .createTable('messages')
+      .addColumn('run_id', 'text', required)
+      .addColumn('key', 'text', required)
+      .addColumn('data', 'text', required)
+      .addPrimaryKeyConstraint('messages_key', ['run_id', 'key']),
+    schema
+      .createTable('leases')
+      .addColumn('name', 'text', primary)
+      .addColumn('owner', 'text', required)
+      .addColumn('until', 'bigint', required),
+  ];
+  for (const statement of statements) await statement.execute();
+}

@@ -1,0 +1,134 @@
+import type { RunError } from '../core/errors.js';
+import type { Post } from '../core/ports.js';
+import type { RunId } from '../core/run.js';
+import { wakeRun, type StoreContext } from './context.js';
+import type { Db } from './schema.js';
+
+/** What is known of one Slack message of a run. */
+export interface Delivery {
+  /** Unique in its run. */
+  key: string;
+  /** `sending` is saved first, so that after a crash Slack is searched before anything is resent. */
+  status: 'queued' | 'sending' | 'sent' | 'failed';
+  /** Present when a skill asked for the message. The others are drawn from the run's view. */
+  post?: Post;
+  channel?: string;
+  /** The message's `ts`, or the file's id. */
+  id?: string;
+  /** Stands for the content that Slack last took. */
+  fingerprint?: string;
+  error?: RunError;
+}
+
+/** Which runs Slack shows out of date, and what has been sent for each. */
+export class Outbox {
+  readonly #context: StoreContext;
+
+  constructor(context: StoreContext) {
+    this.#context = context;
+  }
+
+  /** Calls back when this process changes a run, and returns a way to stop. Poll for the others. */
+  onChange(listener: (runId: RunId) => void): () => void {
+    this.#context.signals.on('change', listener);
+    return () => void this.#context.signals.off('change', listener);
+  }
+
+  /** Takes or renews the right to deliver, which one process holds at a time. Zero gives it up. */
+  async lead(owner: string, forMs: number): Promise<boolean> {
+    const { connection, clock } = this.#context;
+    return connection.write(async (db) => {
+      const now = clock.now();
+      const held = await db
+        .insertInto('leases')
+        .values({ name: 'delivery', owner, until: now + forMs })
+        .onConflict((conflict) =>
+          conflict
+            .column('name')
+            .doUpdateSet({ owner, until: now + forMs })
+            .where((lease) =>
+              lease.or([lease('leases.owner', '=', owner), lease('leases.until', '<=', now)]),
+            ),
+        )
+        .returning('owner')
+        .executeTakeFirst();
+      return held !== undefined;
+    });
+  }
+
+  /** Oldest first, each with the version that its view has now. */
+  staleRuns(): Promise<{ id: RunId; version: number }[]> {
+    return this.#context.connection.db
+      .selectFrom('runs')
+      .select(['id', 'head_seq as version'])
+      .where('stale', '=', 1)
+      .orderBy('number')
+      .execute();
+  }
+
+  /** Does nothing if the run has moved past that version, or has a post that is not settled. */
+  async markShown(runId: RunId, version: number): Promise<void> {
+    await this.#context.connection.write(async (db) => {
+      const deliveries = await readDeliveries(db, runId);
+      if (
+        deliveries.some(({ post, status }) => post && (status === 'queued' || status === 'sending'))
+      )
+        return;
+      await db
+        .updateTable('runs')
+        .set({ stale: 0 })
+        .where('id', '=', runId)
+        .where('head_seq', '=', version)
+        .execute();
+    });
+  }
+
+  deliveries(runId: RunId): Promise<Delivery[]> {
+    return readDeliveries(this.#context.connection.db, runId);
+  }
+
+  /** Queues a skill's post, unless its key is known already, and says how it stands. */
+  async queuePost(runId: RunId, key: string, post: Post): Promise<Delivery> {
+    const delivery = await this.#context.connection.write(async (db) => {
+      const known = await db
+        .selectFrom('messages')
+        .select('data')
+        .where('run_id', '=', runId)
+        .where('key', '=', key)
+        .executeTakeFirst();
+      if (known) return JSON.parse(known.data) as Delivery;
+      const queued: Delivery = { key, status: 'queued', post };
+      await writeDelivery(db, runId, queued);
+      await db.updateTable('runs').set({ in_slack: 1, stale: 1 }).where('id', '=', runId).execute();
+      return queued;
+    });
+    this.#context.signals.emit('change', runId);
+    return delivery;
+  }
+
+  /** Saving a skill's post as sent or failed wakes the run that waits for it. */
+  async save(runId: RunId, delivery: Delivery): Promise<void> {
+    const { connection, clock, signals } = this.#context;
+    const settlesPost =
+      !!delivery.post && (delivery.status === 'sent' || delivery.status === 'failed');
+    await connection.write(async (db) => {
+      await writeDelivery(db, runId, delivery);
+      if (settlesPost) await wakeRun(db, runId, clock.now());
+    });
+    if (settlesPost) signals.emit('wake', runId);
+  }
+}
+
+async function readDeliveries(db: Db, runId: RunId): Promise<Delivery[]> {
+  const rows = await db.selectFrom('messages').select('data').where('run_id', '=', runId).execute();
+  return rows.map(({ data }) => JSON.parse(data) as Delivery);
+}
+
+async function writeDelivery(db: Db, runId: RunId, delivery: Delivery): Promise<void> {
+  const data = JSON.stringify(delivery);
+  await db
+    .insertInto('messages')
+    .values({ run_id: runId, key: delivery.key, data })
+    .onConflict((conflict) => conflict.columns(['run_id', 'key']).doUpdateSet({ data }))
+    .execute();
+}

@@ -1,0 +1,142 @@
+import type { Logged, RunEvent } from '../core/events.js';
+import { isSamePerson } from '../core/people.js';
+import {
+  tally,
+  type Request,
+  type RequestStatus,
+  type Requirement,
+  type Vote,
+} from '../core/request.js';
+import type { RunId } from '../core/run.js';
+import { wakeRun, type StoreContext } from './context.js';
+import type { Db } from './schema.js';
+
+export async function insertRequest(
+  db: Db,
+  runId: RunId,
+  request: Omit<Request, 'id'>,
+): Promise<Request> {
+  const { id } = await db
+    .insertInto('requests')
+    .values({
+      run_id: runId,
+      status: 'open',
+      expires_at: request.expiresAt,
+      requirements: JSON.stringify(request.requirements),
+    })
+    .returning('id')
+    .executeTakeFirstOrThrow();
+  return { ...request, id: String(id) };
+}
+
+/** Approve, reject, expire and cancel all compete for this one transition out of `open`. */
+export async function closeRequest(
+  db: Db,
+  id: string,
+  status: RequestStatus,
+  at: number,
+): Promise<Logged<RunEvent>[]> {
+  const { numUpdatedRows } = await db
+    .updateTable('requests')
+    .set({ status })
+    .where('id', '=', Number(id))
+    .where('status', '=', 'open')
+    .executeTakeFirstOrThrow();
+  return numUpdatedRows > 0 ? [{ type: 'request.closed', id, status, at }] : [];
+}
+
+export async function cancelOpenRequests(
+  db: Db,
+  runId: RunId,
+  at: number,
+): Promise<Logged<RunEvent>[]> {
+  const open = await db
+    .selectFrom('requests')
+    .select('id')
+    .where('status', '=', 'open')
+    .where('run_id', '=', runId)
+    .execute();
+  const events = [];
+  for (const { id } of open) events.push(...(await closeRequest(db, String(id), 'cancelled', at)));
+  return events;
+}
+
+/** Requests as people see them. Workers open and expire them through their `Lease`. */
+export class RequestStore {
+  readonly #context: StoreContext;
+
+  constructor(context: StoreContext) {
+    this.#context = context;
+  }
+
+  async runOf(id: string): Promise<RunId | undefined> {
+    if (!/^\d{1,15}$/.test(id)) return undefined;
+    const row = await this.#context.connection.db
+      .selectFrom('requests')
+      .select('run_id')
+      .where('id', '=', Number(id))
+      .executeTakeFirst();
+    return row?.run_id;
+  }
+
+  /** Oldest first. */
+  async runsWithOpenRequests(): Promise<RunId[]> {
+    const rows = await this.#context.connection.db
+      .selectFrom('requests')
+      .select('run_id')
+      .where('status', '=', 'open')
+      .orderBy('id')
+      .execute();
+    return [...new Set(rows.map((row) => row.run_id))];
+  }
+
+  /** The vote, the decision that it completes and the run's wake-up are one transaction. */
+  async vote(runId: RunId, id: string, vote: Vote): Promise<'counted' | 'repeated' | 'closed'> {
+    const { connection, log, clock, signals } = this.#context;
+    const result = await connection.write(async (db) => {
+      const at = clock.now();
+      const settle = async (
+        status: RequestStatus,
+        ...before: Logged<RunEvent>[]
+      ): Promise<void> => {
+        const closing = status === 'open' ? [] : await closeRequest(db, id, status, at);
+        await log.appendToRun(db, runId, { events: [...before, ...closing] });
+        if (closing.length > 0) await wakeRun(db, runId, at);
+      };
+
+      const request = await db
+        .selectFrom('requests')
+        .selectAll()
+        .where('id', '=', Number(id))
+        .executeTakeFirstOrThrow();
+      if (request.status !== 'open') return 'closed';
+      if (request.expires_at !== null && request.expires_at <= at) {
+        await settle('expired');
+        return 'closed';
+      }
+      const rows = await db
+        .selectFrom('votes')
+        .select('vote')
+        .where('request_id', '=', request.id)
+        .execute();
+      const earlier = rows.map((row) => JSON.parse(row.vote) as Vote);
+      if (earlier.some(({ person }) => isSamePerson(person, vote.person))) return 'repeated';
+
+      await db
+        .insertInto('votes')
+        .values({ request_id: request.id, person: vote.person.id, vote: JSON.stringify(vote) })
+        .execute();
+      const requirements = JSON.parse(request.requirements) as Requirement[];
+      await settle(tally(requirements, [...earlier, vote]), {
+        type: 'request.voted',
+        id,
+        vote,
+        at,
+      });
+      return 'counted';
+    });
+    signals.emit('wake', runId);
+    signals.emit('change', runId);
+    return result;
+  }
+}

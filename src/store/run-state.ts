@@ -1,0 +1,164 @@
+import type {
+  Budget,
+  CallFailed,
+  CallFinished,
+  CallStarted,
+  Logged,
+  RunEvent,
+  RunRequested,
+  StepFinished,
+} from '../core/events.js';
+import type { Request, RequestStatus, Vote } from '../core/request.js';
+import type { RunId, RunStatus } from '../core/run.js';
+
+type EventOf<T extends RunEvent['type']> = Logged<Extract<RunEvent, { type: T }>>;
+
+export interface CallState {
+  /** The latest attempt. With neither `finished` nor `failed`, it is under way or was cut short. */
+  started: Logged<CallStarted>;
+  failures: number;
+  deferred: boolean;
+  finished?: Logged<CallFinished>;
+  failed?: Logged<CallFailed>;
+}
+
+export interface RequestState extends Request {
+  status: RequestStatus;
+  votes: Logged<Vote>[];
+  openedAt: number;
+  reminded: boolean;
+}
+
+export function statusAfter(status: RunStatus, event: RunEvent): RunStatus {
+  switch (event.type) {
+    case 'run.claimed':
+      return 'running';
+    case 'run.parked':
+    case 'run.ended':
+      return event.status;
+    case 'request.closed':
+    case 'run.cancel_requested':
+      return status === 'running' ? status : 'queued';
+    default:
+      return status;
+  }
+}
+
+/** A run's events, folded. The engine resumes from it and every view is drawn from it. */
+export class RunState {
+  readonly id: RunId;
+  readonly requested: Logged<RunRequested>;
+  readonly steps = new Map<string, { startedAt?: number; finished?: Logged<StepFinished> }>();
+  readonly calls = new Map<string, CallState>();
+  readonly requests = new Map<string, RequestState>();
+  readonly timers = new Map<string, EventOf<'timer.set'>>();
+  readonly checkedPolicies = new Set<string>();
+  /** The cost includes reservations that are not yet settled. */
+  readonly spent: Budget = { timeMs: 0, cost: 0, calls: 0 };
+  version = 1;
+  status: RunStatus = 'queued';
+  cancelledBy?: string;
+  concluded?: EventOf<'run.concluded'>;
+  ended?: EventOf<'run.ended'>;
+  /** Up to when working time has been counted. Undefined while no worker holds the run. */
+  #countedUntil: number | undefined;
+
+  constructor(id: RunId, [requested, ...rest]: Logged<RunEvent>[]) {
+    if (requested?.type !== 'run.requested')
+      throw new Error(`The log of run ${id} has lost its first event.`);
+    this.id = id;
+    this.requested = requested;
+    for (const event of rest) this.apply(event);
+  }
+
+  apply(event: Logged<RunEvent>): void {
+    this.version++;
+    this.status = statusAfter(this.status, event);
+    this.#countTime(event);
+    switch (event.type) {
+      case 'run.requested':
+      case 'run.claimed':
+      case 'run.parked':
+      case 'call.refused':
+        return;
+      case 'run.cancel_requested':
+        this.cancelledBy = event.by;
+        return;
+      case 'run.concluded':
+        this.concluded = event;
+        return;
+      case 'run.ended':
+        this.ended = event;
+        return;
+      case 'step.started':
+        this.steps.set(event.step, { startedAt: event.at });
+        return;
+      case 'step.finished':
+        this.steps.set(event.step, { ...this.steps.get(event.step), finished: event });
+        return;
+      case 'timer.set':
+        this.timers.set(event.key, event);
+        return;
+      case 'policy.checked':
+        this.checkedPolicies.add(event.key);
+        return;
+      case 'call.started':
+      case 'call.deferred':
+      case 'call.finished':
+      case 'call.failed':
+        return this.#applyToCall(event);
+      case 'request.opened':
+      case 'request.reminded':
+      case 'request.voted':
+      case 'request.closed':
+        return this.#applyToRequest(event);
+    }
+  }
+
+  #applyToCall(
+    event: EventOf<'call.started' | 'call.deferred' | 'call.finished' | 'call.failed'>,
+  ): void {
+    const call = this.calls.get(event.key);
+    if (event.type === 'call.started') {
+      this.calls.set(event.key, { started: event, failures: call?.failures ?? 0, deferred: false });
+      this.spent.cost += event.reserved;
+      if (event.counted) this.spent.calls++;
+      return;
+    }
+    if (!call) return;
+    call.deferred = event.type === 'call.deferred';
+    if (event.type === 'call.deferred') return;
+    this.spent.cost += event.cost - call.started.reserved;
+    if (event.type === 'call.finished') {
+      call.finished = event;
+    } else {
+      call.failed = event;
+      call.failures++;
+    }
+  }
+
+  #applyToRequest(
+    event: EventOf<'request.opened' | 'request.reminded' | 'request.voted' | 'request.closed'>,
+  ): void {
+    if (event.type === 'request.opened') {
+      const fresh = { status: 'open' as const, votes: [], openedAt: event.at, reminded: false };
+      this.requests.set(event.request.id, { ...event.request, ...fresh });
+      return;
+    }
+    const request = this.requests.get(event.id);
+    if (!request) return;
+    if (event.type === 'request.reminded') request.reminded = true;
+    else if (event.type === 'request.voted') request.votes.push({ ...event.vote, at: event.at });
+    else request.status = event.status;
+  }
+
+  #countTime({ type, at }: Logged<RunEvent>): void {
+    // People cause these at any time, also long after a worker has died.
+    if (type === 'request.voted' || type === 'request.closed' || type === 'run.cancel_requested')
+      return;
+    if (type !== 'run.claimed' && this.#countedUntil !== undefined) {
+      this.spent.timeMs += Math.max(0, at - this.#countedUntil);
+    }
+    this.#countedUntil = this.status === 'running' ? at : undefined;
+  }
+}

@@ -1,0 +1,50 @@
+import { SYSTEM_STREAM, type SystemEvent } from '../core/events.js';
+import { jsonBlob } from './blobs.js';
+import type { StoreContext } from './context.js';
+import { toEvent } from './log.js';
+
+type SettingsChanged = Extract<SystemEvent, { type: 'settings.changed' }>;
+
+/** Records what belongs to no run. */
+export class SystemLog {
+  readonly #context: StoreContext;
+
+  constructor(context: StoreContext) {
+    this.#context = context;
+  }
+
+  async record(event: SystemEvent): Promise<void> {
+    const { connection, log, clock } = this.#context;
+    await connection.write((db) =>
+      log.appendToSystem(db, { events: [{ ...event, at: clock.now() }] }),
+    );
+  }
+
+  /** Records each part that differs from when it was last recorded. */
+  async recordSettings(settings: Record<SettingsChanged['part'], object>): Promise<void> {
+    const { connection, log, clock } = this.#context;
+    await connection.write(async (db) => {
+      const rows = await db
+        .selectFrom('events')
+        .select(['at', 'type', 'data'])
+        .where('stream', '=', SYSTEM_STREAM)
+        .where('type', '=', 'settings.changed')
+        .orderBy('seq')
+        .execute();
+      const recorded = new Map(
+        rows.map(toEvent<SettingsChanged>).map(({ part, content }) => [part, content]),
+      );
+      for (const part of ['config', 'roles', 'policies'] as const) {
+        const blob = jsonBlob(settings[part]);
+        if (recorded.get(part) === blob.hash) continue;
+        const event = {
+          type: 'settings.changed',
+          part,
+          content: blob.hash,
+          at: clock.now(),
+        } as const;
+        await log.appendToSystem(db, { events: [event], blobs: [blob] });
+      }
+    });
+  }
+}
