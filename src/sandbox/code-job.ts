@@ -1,0 +1,38 @@
+import { SkillrailError } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
+import { raiseLimit } from '../core/limits.js';
+
+export interface CodeJob {
+  language: 'python' | 'javascript';
+  code: string;
+  /** Keyed by identifiers. */
+  variables: JsonObject;
+  /** What the code's clock says, with the offset that is its local time: `2026-12-25T09:30:00+09:00`. */
+  now: string;
+  memoryBytes: number;
+}
+
+export function codeFailed(
+  job: CodeJob,
+  cause: string,
+  line?: number,
+  fix?: string,
+): SkillrailError {
+  // An unclosed bracket is noticed in whatever the sandbox put after the code.
+  const lastLine = job.code.trimEnd().split('\n').length;
+  const place = line ? ` at line ${Math.min(line, lastLine)}` : '';
+  return new SkillrailError('failed', `The code failed${place}: ${cause.replace(/\.$/, '')}.`, {
+    fix: fix ?? "Correct the step's code.",
+  });
+}
+
+export function outOfMemory(job: CodeJob): SkillrailError {
+  const megabytes = Number((job.memoryBytes / 2 ** 20).toFixed(1));
+  return new SkillrailError(
+    'limit_exceeded',
+    `The code needs more than ${megabytes} MB of memory.`,
+    {
+      fix: raiseLimit('code_memory_bytes'),
+    },
+  );
+}

@@ -1,0 +1,19 @@
+import type { Json } from '../core/json.js';
+import { childEntry, ChildPool } from './child-pool.js';
+import type { CodeJob } from './code-job.js';
+
+export type { CodeJob };
+
+/** Runs code steps, with no files, network or environment. */
+export class CodeSandbox {
+  readonly #pool = new ChildPool<CodeJob, string>(childEntry('code-child'));
+
+  /** The signal is the only time limit. */
+  async run(job: CodeJob, signal: AbortSignal): Promise<Json> {
+    return JSON.parse(await this.#pool.request(job, signal)) as Json;
+  }
+
+  close(): void {
+    this.#pool.close();
+  }
+}

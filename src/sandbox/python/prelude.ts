@@ -1,0 +1,73 @@
+import type { CodeJob } from '../code-job.js';
+
+const HELPERS = `
+def __now(_, tz=None):
+    if tz is None:
+        return __instant.replace(tzinfo=None)
+    local = __instant.replace(tzinfo=tz)
+    return local + (__instant - local)
+
+def __utcnow(cls):
+    return __now(cls, __datetime.timezone.utc).replace(tzinfo=None)
+
+def __today(cls):
+    return __now(cls).date() if cls is __datetime.date else __now(cls)
+
+def __timestamp(moment):
+    return moment.replace(tzinfo=moment.tzinfo or __instant.tzinfo).timestamp()
+
+def __dotted(value, names):
+    for name in names:
+        value = value[name] if isinstance(value, dict) else getattr(value, name)
+    return value
+
+def __key(key):
+    if key is None or isinstance(key, (str, int, float)):
+        return key
+    if isinstance(key, __datetime.date):
+        return key.isoformat()
+    raise TypeError(f"the result holds a dict key of type {type(key).__name__}")
+
+def __plain(value):
+    kind = type(value).__name__
+    if kind in ("str", "bool", "NoneType"):
+        return value
+    if kind == "int":
+        if abs(value) > ${Number.MAX_SAFE_INTEGER}:
+            raise ValueError("the result holds an integer too large to keep exactly")
+        return value
+    if kind == "float":
+        if value - value != 0:
+            raise ValueError("the result holds nan or inf, which is not a finite number")
+        return value
+    if kind == "dict":
+        return {__key(key): __plain(member) for key, member in value.items()}
+    if kind in ("list", "tuple", "set", "frozenset", "range", "dict_keys", "dict_values", "dict_items"):
+        return [__plain(member) for member in value]
+    if isinstance(value, __datetime.date):
+        return value.isoformat()
+    raise TypeError(f"the result holds a value of type {kind}")
+
+def __result(value):
+    return __json.dumps(__plain(value), ensure_ascii=False)
+`;
+
+/** What runs before the author's code: the helpers that `adaptPython` calls, and the variables. */
+export function prelude({ now, variables }: CodeJob): string {
+  return [
+    'import datetime as __datetime',
+    'import json as __json',
+    `__instant = __datetime.datetime.fromisoformat(${JSON.stringify(now)})`,
+    HELPERS,
+    ...Object.entries(variables).map(
+      // JSON's way to quote a string is also Python's.
+      ([name, value]) =>
+        `${name} = __json.loads(${JSON.stringify(JSON.stringify(value, wellFormed))})`,
+    ),
+  ].join('\n');
+}
+
+/** Monty cannot hold half an emoji, which text cut short may end in. */
+function wellFormed(_key: string, value: unknown): unknown {
+  return typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\uFFFD') : value;
+}

@@ -1,0 +1,22 @@
+import { MontyRepl, MontyRuntimeError } from '@pydantic/monty';
+import { codeFailed, outOfMemory, type CodeJob } from '../code-job.js';
+import { adaptPython } from './adapt.js';
+import { adviceFor } from './advice.js';
+import { prelude } from './prelude.js';
+
+/** Monty's name for the second piece of source that it is fed. */
+const AUTHORS_FILE = '<python-input-1>';
+
+/** The result, as JSON text. */
+export function runPython(job: CodeJob): string {
+  const python = new MontyRepl({ limits: { maxMemory: job.memoryBytes } });
+  try {
+    python.feed(prelude(job));
+    return (python.feed(adaptPython(job.code)) as string | null) ?? 'null';
+  } catch (error) {
+    if (!(error instanceof MontyRuntimeError)) throw error;
+    if (error.exception.typeName === 'MemoryError') throw outOfMemory(job);
+    const frame = error.traceback().findLast(({ filename }) => filename === AUTHORS_FILE);
+    throw codeFailed(job, error.message, frame?.line, adviceFor(error.message));
+  }
+}
