@@ -1,0 +1,48 @@
+import type { ModelConfig } from '../catalog/config.js';
+import { SkillrailError } from '../core/errors.js';
+import type { Model } from '../core/model.js';
+import type { Fetch } from '../core/ports.js';
+import { describeFailure } from './failures.js';
+import { priceOf } from './prices.js';
+import type { Complete } from './provider.js';
+import { acceptsTemperature } from './temperature.js';
+
+const providers = {
+  anthropic: () => import('./anthropic.js'),
+  openai: () => import('./openai.js'),
+};
+
+/** The models that can be used, by their names in the config. An SDK is loaded at its first call. */
+export function createModels(
+  configs: Record<string, ModelConfig>,
+  fetch: Fetch,
+): Map<string, Model> {
+  return new Map(
+    Object.entries(configs)
+      .filter(([, config]) => config.missing.length === 0)
+      .map(([name, config]) => [name, createModel(name, config, fetch)]),
+  );
+}
+
+function createModel(name: string, config: ModelConfig, fetch: Fetch): Model {
+  let complete: Complete | undefined;
+  return {
+    id: config.model,
+    price: (usage) => priceOf(config, usage),
+    async complete(request, signal) {
+      if (!config.apiKey && !config.baseUrl) {
+        throw new SkillrailError('not_configured', `The model ${config.model} has no API key.`, {
+          fix: `Set models.${name}.api_key in the config, or base_url for a local server.`,
+        });
+      }
+      complete ??= (await providers[config.provider]()).connect(config, fetch);
+      const temperature = acceptsTemperature(config.model) ? request.temperature : undefined;
+      try {
+        return await complete({ ...request, temperature }, signal);
+      } catch (error) {
+        signal.throwIfAborted();
+        throw error instanceof SkillrailError ? error : describeFailure(error, name, config);
+      }
+    },
+  };
+}
