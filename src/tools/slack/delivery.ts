@@ -1,0 +1,30 @@
+import { Type } from 'typebox';
+
+/** The arguments that say where a post goes. */
+export const destination = {
+  channel: Type.Optional(
+    Type.String({
+      minLength: 1,
+      description:
+        "A #name, a channel id, a user id or an email. Without it, the run's own thread.",
+    }),
+  ),
+  thread_ts: Type.Optional(
+    Type.String({ minLength: 1, description: 'The message_id of a message to reply under.' }),
+  ),
+};
+
+/** The fields of a result that say where a post went. */
+export const delivery = {
+  channel: Type.String({ description: 'Where it went.' }),
+  sent: Type.Boolean({
+    description: 'False when there is no Slack token, and it was only printed.',
+  }),
+};
+
+export function describeDelivery(
+  { sent }: { sent: boolean },
+  { channel }: { channel?: string },
+): string {
+  return sent ? `sent to ${channel ?? "the run's thread"}` : 'not sent: no Slack token';
+}
