@@ -1,0 +1,108 @@
+import { Type, type Static } from 'typebox';
+import { SkillrailError } from '../../core/errors.js';
+import { count, didYouMean, listOf } from '../../core/wording.js';
+
+const MOST_ROWS = { bar: 50, line: 1000, pie: 1000 };
+const MOST_SERIES = 8;
+const LONGEST_LABEL = 200;
+
+export const ChartInput = Type.Object(
+  {
+    type: Type.Enum(['bar', 'line', 'pie'], { description: 'The kind of chart.' }),
+    data: Type.Array(Type.Record(Type.String(), Type.Unknown()), {
+      description: `The rows, in the order to draw them: at most ${MOST_ROWS.bar} for bars, otherwise ${MOST_ROWS.line}.`,
+    }),
+    x: Type.String({ description: 'The field that names each bar, point or slice.' }),
+    y: Type.Union(
+      [Type.String(), Type.Array(Type.String(), { minItems: 1, maxItems: MOST_SERIES })],
+      {
+        description: `The field that holds the numbers, or a list of up to ${MOST_SERIES}. A pie takes one.`,
+      },
+    ),
+    labels: Type.Optional(
+      Type.Array(Type.String(), { description: "The legend's name for each y field, in order." }),
+    ),
+    title: Type.Optional(Type.String({ description: 'Shown above the chart.' })),
+    filename: Type.Optional(
+      Type.String({ minLength: 1, default: 'chart.png', description: 'The name of the file.' }),
+    ),
+  },
+  { additionalProperties: false },
+);
+type ChartInput = Static<typeof ChartInput>;
+type Row = ChartInput['data'][number];
+
+/** What to draw, checked. Each series has a value for each category; null is a gap. */
+export interface Chart {
+  type: ChartInput['type'];
+  title: string;
+  categories: string[];
+  series: { name: string; values: (number | null)[] }[];
+}
+
+export function toChart({ type, data, x, y, labels, title = '' }: ChartInput): Chart {
+  const fields = [y].flat();
+  if (data.length > MOST_ROWS[type]) {
+    throw invalid(
+      `A ${type} chart takes at most ${count(MOST_ROWS[type], 'row')}, and data has ${count(data.length, 'row')}.`,
+      'Group the rows, or keep the first few with the take filter.',
+    );
+  }
+  if (labels && labels.length !== fields.length) {
+    throw invalid(
+      `The chart has ${count(labels.length, 'label')} for ${count(fields.length, 'y field')}.`,
+      'Give one label for each y field.',
+    );
+  }
+  for (const field of [x, ...fields]) requireField(data, field);
+
+  const series = fields.map((field, index) => ({
+    name: toLabel(labels?.[index] ?? field),
+    values: data.map((row, position) => numberIn(row, field, position)),
+  }));
+  if (type === 'pie' && series.length > 1) {
+    throw invalid('A pie chart shows one y field.', 'Give one field, or use type: bar.');
+  }
+  if (type === 'pie' && series[0]?.values.some((value) => value !== null && value < 0)) {
+    throw invalid('A pie chart cannot show a negative number.', 'Use type: bar.');
+  }
+  return {
+    type,
+    title: toLabel(title),
+    categories: data.map((row) => toLabel(row[x] ?? '(none)')),
+    series,
+  };
+}
+
+function requireField(rows: Row[], field: string): void {
+  if (rows.length === 0 || rows.some((row) => Object.hasOwn(row, field))) return;
+  const known = Object.keys(rows[0] ?? {});
+  throw invalid(
+    `The chart's data has no field "${field}".`,
+    didYouMean(field, known) ?? `Use ${listOf(known, 'or') || 'rows that have fields'}.`,
+  );
+}
+
+function numberIn(row: Row, field: string, position: number): number | null {
+  const value = row[field] ?? null;
+  if (value === null || typeof value === 'number') return value;
+  if (typeof value === 'string' && /^\s*-?\d+(\.\d+)?\s*$/.test(value)) return Number(value);
+  throw invalid(
+    `"${field}" is not a number in row ${position + 1} of the chart's data.`,
+    'Give y a field of plain numbers, without units or separators.',
+  );
+}
+
+/** One line, without the characters that SVG cannot hold. */
+function toLabel(value: unknown): string {
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return text
+    .slice(0, LONGEST_LABEL)
+    .normalize()
+    .replace(/[\s\p{Control}\p{Surrogate}\p{Noncharacter_Code_Point}]+/gu, ' ')
+    .trim();
+}
+
+function invalid(message: string, fix: string): SkillrailError {
+  return new SkillrailError('invalid_input', message, { fix });
+}

@@ -1,0 +1,207 @@
+import type { EChartsOption } from 'echarts';
+import type { Chart } from './chart.js';
+import {
+  fit,
+  FONT_SIZE,
+  FONTS,
+  formatNumber,
+  HEIGHT,
+  INK,
+  MARGIN,
+  MUTED,
+  PALETTE,
+  RULE,
+  textWidth,
+  WIDTH,
+} from './style.js';
+
+const INNER_WIDTH = WIDTH - 2 * MARGIN;
+/** What is left for the plot beside a value axis. */
+const PLOT_WIDTH = INNER_WIDTH - 70;
+const TITLE = { fontSize: 22, height: 42 };
+const LEGEND = { columns: 4, rowHeight: 28 };
+const MOST_NAMED_POINTS = 7;
+const MOST_MARKED_POINTS = 31;
+
+interface Layout {
+  height: number;
+  option: EChartsOption;
+}
+
+// Formatters here are always functions: in a template, a label's own "{b}" would be expanded.
+export function layOut(chart: Chart): Layout {
+  const top = MARGIN + (chart.title ? TITLE.height : 0);
+  const { height, option } = isEmpty(chart)
+    ? empty()
+    : (chart.type === 'pie' ? pie : plot)(chart, top);
+  return {
+    height,
+    option: {
+      ...option,
+      animation: false,
+      backgroundColor: '#ffffff',
+      color: PALETTE,
+      textStyle: { fontFamily: FONTS, fontSize: FONT_SIZE },
+      title: {
+        text: fit(chart.title, INNER_WIDTH, TITLE.fontSize),
+        left: MARGIN,
+        top: MARGIN - 6,
+        padding: 0,
+        textStyle: { color: INK, fontSize: TITLE.fontSize },
+      },
+    },
+  };
+}
+
+function isEmpty({ type, series }: Chart): boolean {
+  const isDrawn = (value: number | null): boolean => (type === 'pie' ? !!value : value !== null);
+  return !series.some(({ values }) => values.some(isDrawn));
+}
+
+function empty(): Layout {
+  const style = { text: 'No data', fill: MUTED, fontSize: 18, fontFamily: FONTS };
+  return {
+    height: HEIGHT / 2,
+    option: { graphic: { type: 'text', left: 'center', top: 'middle', style } },
+  };
+}
+
+/** Bars or lines. Bars lie on their side when their names would not fit under them. */
+function plot({ type, categories, series }: Chart, top: number): Layout {
+  const slot = PLOT_WIDTH / categories.length;
+  const isSideways = type === 'bar' && categories.some((name) => textWidth(name) > slot - 8);
+  const namesAll = type === 'bar' || categories.length <= MOST_NAMED_POINTS;
+  const nameWidth = isSideways ? 260 : namesAll ? slot - 8 : 150;
+  const numbers = series.flatMap(({ values }) => values.filter((value) => value !== null));
+  const barWidth = (slot * 0.8) / series.length;
+  const showsValues =
+    isSideways || numbers.every((value) => textWidth(formatNumber(value), 12) <= barWidth);
+  const legendRows = series.length > 1 ? Math.ceil(series.length / LEGEND.columns) : 0;
+  const plotTop = top + legendRows * LEGEND.rowHeight + 12;
+  const rowsHeight = categories.length * (series.length * 16 + 12) + 30;
+
+  const categoryAxis = {
+    type: 'category' as const,
+    data: categories.map((name) => fit(name, nameWidth)),
+    inverse: isSideways,
+    axisTick: { show: false },
+    axisLine: { lineStyle: { color: MUTED } },
+    axisLabel: {
+      color: INK,
+      fontSize: FONT_SIZE,
+      margin: 12,
+      ...(namesAll && { interval: 0 }),
+    },
+  };
+  const valueAxis = {
+    type: 'value' as const,
+    // Room for the number at the end of the longest bar.
+    boundaryGap: [numbers.some((value) => value < 0) ? '10%' : 0, '6%'] as [
+      string | number,
+      string,
+    ],
+    minInterval: numbers.every(Number.isInteger) ? 1 : 0,
+    splitLine: { lineStyle: { color: RULE } },
+    axisLabel: { color: MUTED, fontSize: 13, hideOverlap: true, formatter: formatNumber },
+  };
+  const bar = {
+    type: 'bar' as const,
+    barMaxWidth: 64,
+    barGap: '8%',
+    itemStyle: { borderRadius: 2 },
+    label: {
+      show: showsValues,
+      // Echarts's types leave out this position, which follows a bar's direction.
+      position: 'outside' as 'top',
+      backgroundColor: '#ffffff',
+      color: MUTED,
+      fontSize: 12,
+      formatter: ({ value }: { value: unknown }) =>
+        typeof value === 'number' ? formatNumber(value) : '',
+    },
+  };
+  const line = {
+    type: 'line' as const,
+    symbol: 'circle',
+    showAllSymbol: true,
+    symbolSize: categories.length <= MOST_MARKED_POINTS ? 8 : 2.5,
+    lineStyle: { width: 2.5 },
+  };
+
+  return {
+    height: isSideways ? Math.max(HEIGHT, plotTop + rowsHeight + MARGIN) : HEIGHT,
+    option: {
+      grid: {
+        left: MARGIN,
+        right: MARGIN,
+        top: plotTop,
+        bottom: MARGIN - 8,
+        outerBoundsMode: 'same',
+      },
+      xAxis: isSideways ? valueAxis : categoryAxis,
+      yAxis: isSideways ? categoryAxis : valueAxis,
+      legend: {
+        show: legendRows > 0,
+        left: MARGIN,
+        top: top - 4,
+        padding: 0,
+        icon: 'circle',
+        itemWidth: 12,
+        itemGap: 14,
+        textStyle: { color: INK, fontSize: FONT_SIZE },
+        formatter: (index) =>
+          fit(
+            series[Number(index)]?.name ?? '',
+            INNER_WIDTH / Math.min(series.length, LEGEND.columns) - 36,
+          ),
+      },
+      // Named by position, because echarts merges series of one name.
+      series: series.map(({ values }, index) => ({
+        ...(type === 'bar' ? bar : line),
+        name: String(index),
+        data: values,
+      })),
+    },
+  };
+}
+
+/** Past the last colour, the smallest slices become one. */
+function pie({ categories, series }: Chart, top: number): Layout {
+  let slices = categories.map((name, index) => ({ name, value: series[0]?.values[index] ?? 0 }));
+  const total = (some: typeof slices): number => some.reduce((sum, { value }) => sum + value, 0);
+  if (slices.length > PALETTE.length) {
+    slices.sort((a, b) => b.value - a.value);
+    const rest = slices.splice(PALETTE.length - 1);
+    slices = [...slices, { name: `${rest.length} others`, value: total(rest) }];
+  }
+  const captions = slices.map(({ name, value }) => {
+    const share = ((value / total(slices)) * 100).toFixed(1);
+    return `${fit(name, 250)}: ${formatNumber(value)} (${share}%)`;
+  });
+  const radius = (HEIGHT - top - MARGIN) / 2 - 20;
+  const middle = (top + HEIGHT - MARGIN) / 2;
+  return {
+    height: HEIGHT,
+    option: {
+      legend: {
+        orient: 'vertical',
+        left: MARGIN + 2 * radius + 48,
+        top: middle - (slices.length * 32 - 18) / 2,
+        padding: 0,
+        icon: 'circle',
+        itemWidth: 14,
+        itemGap: 18,
+        textStyle: { color: INK, fontSize: FONT_SIZE },
+        formatter: (index) => captions[Number(index)] ?? '',
+      },
+      series: {
+        type: 'pie',
+        center: [MARGIN + radius + 8, middle],
+        radius: [radius * 0.55, radius],
+        label: { show: false },
+        itemStyle: { borderColor: '#ffffff', borderWidth: 2 },
+        data: slices.map(({ value }, index) => ({ name: String(index), value })),
+      },
+    },
+  };
+}

@@ -1,0 +1,51 @@
+export const WIDTH = 880;
+export const HEIGHT = 495;
+export const MARGIN = 32;
+
+export const FONTS =
+  'Arial, Liberation Sans, NanumBarunGothic, Noto Sans CJK KR, DejaVu Sans, sans-serif';
+export const FONT_SIZE = 14;
+
+export const INK = '#1f2937';
+export const MUTED = '#5b6472';
+export const RULE = '#e5e7eb';
+export const PALETTE = [
+  '#2f6fed',
+  '#f5a524',
+  '#12a594',
+  '#e5484d',
+  '#8e4ec6',
+  '#5ec2f0',
+  '#a3712f',
+  '#94a3b8',
+];
+
+/** An estimate, on the wide side, because the font is whichever the machine has. */
+export function textWidth(text: string, fontSize = FONT_SIZE): number {
+  const ems = (character: string): number => {
+    if (/[ijlft.,:;'|!() ]/.test(character)) return 0.36;
+    if (/[mwMW%@]/.test(character) || character > '\u10ff') return 1;
+    return /\p{Lu}/u.test(character) ? 0.74 : 0.62;
+  };
+  return Array.from(text, ems).reduce((sum, width) => sum + width, 0) * fontSize;
+}
+
+/** The text, or as much of it as fits, with an ellipsis. */
+export function fit(text: string, width: number, fontSize = FONT_SIZE): string {
+  if (textWidth(text, fontSize) <= width) return text;
+  const characters = Array.from(text);
+  while (characters.length > 0 && textWidth(`${characters.join('')}…`, fontSize) > width)
+    characters.pop();
+  return `${characters.join('').trimEnd()}…`;
+}
+
+/** `0.0042`, `12.35`, `98,765`, `1.235M`. */
+export function formatNumber(value: number): string {
+  const size = Math.abs(value);
+  return value.toLocaleString('en-US', {
+    notation: size >= 1e6 ? 'compact' : 'standard',
+    ...(size >= 1000 && size < 1e6
+      ? { maximumFractionDigits: 0 }
+      : { maximumSignificantDigits: 4 }),
+  });
+}
