@@ -13,10 +13,18 @@ export interface Delivery {
   /** Present when a skill asked for the message. The others are drawn from the run's view. */
   post?: Post;
   channel?: string;
+  /** The `ts` of the message that it is a reply to. */
+  thread?: string;
   /** The message's `ts`, or the file's id. */
   id?: string;
+  /** When it was last handed to Slack, which bounds the search for it. */
+  attemptedAt?: number;
   /** Stands for the content that Slack last took. */
   fingerprint?: string;
+  /** Why it goes to the requester's DM and not where it was meant to. */
+  detour?: RunError;
+  /** The post was too long for a message, so a file with all of it must follow. */
+  overflows?: boolean;
   error?: RunError;
 }
 
@@ -87,16 +95,15 @@ export class Outbox {
     return readDeliveries(this.#context.connection.db, runId);
   }
 
+  delivery(runId: RunId, key: string): Promise<Delivery | undefined> {
+    return readDelivery(this.#context.connection.db, runId, key);
+  }
+
   /** Queues a skill's post, unless its key is known already, and says how it stands. */
   async queuePost(runId: RunId, key: string, post: Post): Promise<Delivery> {
     const delivery = await this.#context.connection.write(async (db) => {
-      const known = await db
-        .selectFrom('messages')
-        .select('data')
-        .where('run_id', '=', runId)
-        .where('key', '=', key)
-        .executeTakeFirst();
-      if (known) return JSON.parse(known.data) as Delivery;
+      const known = await readDelivery(db, runId, key);
+      if (known) return known;
       const queued: Delivery = { key, status: 'queued', post };
       await writeDelivery(db, runId, queued);
       await db.updateTable('runs').set({ in_slack: 1, stale: 1 }).where('id', '=', runId).execute();
@@ -122,6 +129,16 @@ export class Outbox {
 async function readDeliveries(db: Db, runId: RunId): Promise<Delivery[]> {
   const rows = await db.selectFrom('messages').select('data').where('run_id', '=', runId).execute();
   return rows.map(({ data }) => JSON.parse(data) as Delivery);
+}
+
+async function readDelivery(db: Db, runId: RunId, key: string): Promise<Delivery | undefined> {
+  const row = await db
+    .selectFrom('messages')
+    .select('data')
+    .where('run_id', '=', runId)
+    .where('key', '=', key)
+    .executeTakeFirst();
+  return row && (JSON.parse(row.data) as Delivery);
 }
 
 async function writeDelivery(db: Db, runId: RunId, delivery: Delivery): Promise<void> {

@@ -1,0 +1,112 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { App, HTTPReceiver, type SocketModeReceiver } from '@slack/bolt';
+import { messageOf, SkillrailError } from '../core/errors.js';
+import type { Clock, Fetch, Log } from '../core/ports.js';
+import type { Service } from '../service/service.js';
+import { clientOptions, isTokenProblem, slackErrorCode, slackLogger, webClient } from './client.js';
+import type { SlackSettings } from './client.js';
+import { listenForButtons } from './listeners/buttons.js';
+import { listenForCommands } from './listeners/commands.js';
+import { listenForForms } from './listeners/forms.js';
+import { listenForHome } from './listeners/home.js';
+import { socketReceiver } from './socket.js';
+
+export interface SlackBotOptions {
+  settings: SlackSettings;
+  service: Service;
+  clock: Clock;
+  fetch: Fetch;
+  log: Log;
+}
+
+export interface SlackBot {
+  /** Serves `POST /slack/events`. Absent in Socket Mode. */
+  handleHttp?: (request: IncomingMessage, response: ServerResponse) => void;
+  /** Resolves once the requests in hand are answered. */
+  stop(): Promise<void>;
+}
+
+const TIMEOUT_MS = 5000;
+
+export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot> {
+  const { settings, service, clock, log } = options;
+  // Bolt posts to a `response_url` with no time limit of its own.
+  const fetch: Fetch = (url, init) =>
+    options.fetch(url, { ...init, signal: init?.signal ?? AbortSignal.timeout(TIMEOUT_MS) });
+  const transport = { fetch, log, timeoutMs: TIMEOUT_MS };
+  const receiver = receiverFor(options);
+  const client = webClient(settings, transport);
+  const self = await client.auth.test().catch(cannotConnect('SLACK_BOT_TOKEN'));
+
+  const app = new App({
+    receiver,
+    authorize: async () => ({
+      botToken: settings.botToken,
+      botId: self.bot_id,
+      botUserId: self.user_id,
+    }),
+    clientOptions: clientOptions(settings, transport),
+    logger: slackLogger(log),
+    convoStore: false,
+  });
+  app.error(async (error) => log.error({ error: error.message }, 'A request from Slack failed'));
+  const inHand = new Set<Promise<void>>();
+  app.use(async ({ next }) => {
+    const handling = next();
+    inHand.add(handling);
+    await handling.finally(() => inHand.delete(handling));
+  });
+  for (const listen of [listenForCommands, listenForForms, listenForButtons, listenForHome]) {
+    listen(app, { service, client, clock, log });
+  }
+  const drain = async (): Promise<void> => {
+    await Promise.allSettled(inHand);
+  };
+
+  if (receiver instanceof HTTPReceiver) return { handleHttp: httpHandler(receiver), stop: drain };
+  await receiver.start().catch(cannotConnect('SLACK_APP_TOKEN'));
+  return {
+    async stop() {
+      // Acknowledgements need the socket, and more requests can arrive until it has closed.
+      await drain();
+      await receiver.client.disconnect();
+      await drain();
+    },
+  };
+}
+
+function receiverFor(options: SlackBotOptions): SocketModeReceiver | HTTPReceiver {
+  const { appToken, signingSecret } = options.settings;
+  if (appToken) return socketReceiver(options.settings, appToken, options);
+  if (signingSecret) return new HTTPReceiver({ signingSecret, logger: slackLogger(options.log) });
+  throw new SkillrailError('not_configured', 'Slack has no way to reach the bot.', {
+    fix: 'Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP.',
+  });
+}
+
+function httpHandler(receiver: HTTPReceiver): NonNullable<SlackBot['handleHttp']> {
+  return (request, response) => {
+    try {
+      receiver.requestListener(request, response);
+    } catch {
+      // Bolt throws for a method or path that it does not serve.
+      response.writeHead(404).end();
+    }
+  };
+}
+
+function cannotConnect(variable: string): (error: unknown) => never {
+  return (cause) => {
+    const code = slackErrorCode(cause);
+    if (isTokenProblem(code)) {
+      throw new SkillrailError('not_configured', `Slack refused ${variable} (${code}).`, {
+        fix: "Copy it again from the app's settings: see docs/slack.md.",
+        cause,
+      });
+    }
+    throw new SkillrailError('unavailable', `Slack could not be reached: ${messageOf(cause)}`, {
+      fix: 'Check the network, and SLACK_API_URL if it is set.',
+      cause,
+    });
+  };
+}

@@ -1,0 +1,69 @@
+import { format } from 'node:util';
+import { LogLevel, WebAPIPlatformError, WebClient } from '@slack/web-api';
+import type { Logger, WebClientOptions } from '@slack/web-api';
+import type { Fetch, Log } from '../core/ports.js';
+import { silentLog } from '../core/system.js';
+
+export interface SlackSettings {
+  botToken: string;
+  /** With it, Socket Mode. */
+  appToken?: string;
+  signingSecret?: string;
+  apiUrl?: string;
+}
+
+interface Transport {
+  fetch: Fetch;
+  timeoutMs: number;
+  log?: Log;
+}
+
+/**
+ * One attempt, with a time limit. Left to itself a client resends posts, waits for ever, and on
+ * one 429 holds up every other call. The object is fresh because Bolt writes into it.
+ */
+export function clientOptions(settings: SlackSettings, transport: Transport): WebClientOptions {
+  return {
+    slackApiUrl: settings.apiUrl ?? 'https://slack.com/api/',
+    fetch: transport.fetch,
+    timeout: transport.timeoutMs,
+    retryConfig: { retries: 0 },
+    rejectRateLimitedCalls: true,
+    // Callers pace themselves, and calls that hang must not keep the others in a queue.
+    maxRequestConcurrency: Infinity,
+    logger: slackLogger(transport.log ?? silentLog),
+  };
+}
+
+export function webClient(settings: SlackSettings, transport: Transport): WebClient {
+  return new WebClient(settings.botToken, clientOptions(settings, transport));
+}
+
+/** Slack's debug lines hold whole payloads, results included, so they are dropped. */
+export function slackLogger(log: Log): Logger {
+  return {
+    debug() {},
+    info: (...parts: unknown[]) => log.debug({}, format(...parts)),
+    warn: (...parts: unknown[]) => log.warn({}, format(...parts)),
+    error: (...parts: unknown[]) => log.error({}, format(...parts)),
+    getLevel: () => LogLevel.INFO,
+    setLevel() {},
+    setName() {},
+  };
+}
+
+/** The `error` of an `ok: false` answer. Undefined when Slack gave no such answer. */
+export function slackErrorCode(error: unknown): string | undefined {
+  if (!(error instanceof WebAPIPlatformError)) return undefined;
+  // The client also reports a body that is not JSON, such as a proxy's error page, this way.
+  return /^\w+$/.test(String(error.data.error)) ? error.data.error : undefined;
+}
+
+export function isTokenProblem(code: string | undefined): boolean {
+  return /^(invalid_auth|not_authed|account_inactive|token_\w+|not_allowed_token_type)$/.test(
+    code ?? '',
+  );
+}
+
+export const GRANT_SCOPES =
+  'Update the Slack app with the output of `skillrail manifest`, and reinstall it.';

@@ -1,0 +1,158 @@
+import { SkillrailError, type RunError } from '../../core/errors.js';
+import { sha256 } from '../../core/hash.js';
+import type { Clock, Log } from '../../core/ports.js';
+import type { RunId } from '../../core/run.js';
+import type { Runs } from '../../service/service.js';
+import type { Delivery, Outbox } from '../../store/outbox.js';
+import type { File } from '../views/preview.js';
+import type { Message } from '../views/text.js';
+import type { Places } from './places.js';
+import { fingerprint, isDue, type Outgoing } from './plan.js';
+import { refusalOf } from './refusal.js';
+import type { SlackApi } from './slack-api.js';
+
+interface Dependencies {
+  api: SlackApi;
+  places: Places;
+  outbox: Outbox;
+  runs: Runs;
+  clock: Clock;
+  log: Log;
+  signal: AbortSignal;
+}
+
+// A request that got no answer may still be on its way into the channel's history.
+const SETTLE_MS = 2000;
+// Steps that finish within this of each other cost one update.
+const COALESCE_MS = 400;
+
+/** Takes one message of one run a step closer to being in Slack exactly once. */
+export class Courier {
+  readonly #dependencies: Dependencies;
+  readonly #runId: RunId;
+  readonly #latest: () => Outgoing;
+
+  constructor(dependencies: Dependencies, runId: RunId, latest: () => Outgoing) {
+    this.#dependencies = dependencies;
+    this.#runId = runId;
+    this.#latest = latest;
+  }
+
+  /** Throws when trying again later may help. */
+  async deliver(): Promise<void> {
+    const { key } = this.#latest();
+    const known = await this.#dependencies.outbox.delivery(this.#runId, key);
+    const delivery = known ?? { key, status: 'queued' };
+    if (!isDue(this.#latest(), delivery)) return;
+    if (delivery.status === 'sending') await this.#investigate(delivery);
+    else if (delivery.status === 'sent') await this.#update(delivery);
+    else await this.#send(delivery);
+  }
+
+  async #send(queued: Delivery): Promise<void> {
+    const { api, places, clock } = this.#dependencies;
+    const { address, body, mayDetour } = this.#latest();
+    let attempt = queued;
+    try {
+      const spot = { channel: await places.channelFor(address.to), thread: address.thread };
+      const mark = (details: Partial<Delivery>): Promise<void> => {
+        attempt = { ...queued, ...spot, ...details, status: 'sending', attemptedAt: clock.now() };
+        return this.#save(attempt);
+      };
+      if ('file' in body) {
+        const id = await api.upload(body.file.name, await this.#bytesOf(body.file));
+        await api.share(spot, id, body.file, () => mark({ id }));
+        await this.#save({ ...attempt, status: 'sent' });
+      } else {
+        const id = await api.post(spot, this.#marker(), async () => {
+          const content = this.#latestMessage();
+          await mark({ fingerprint: fingerprint(content), overflows: body.overflows });
+          return content;
+        });
+        await this.#save({ ...attempt, status: 'sent', id });
+      }
+    } catch (error) {
+      const refusal = refusalOf(error, address.to);
+      if (!refusal) throw error;
+      if (mayDetour) await this.#save({ ...queued, detour: refusal });
+      else await this.#giveUp(queued, refusal, error);
+    }
+  }
+
+  /** Settles an attempt whose answer never came: it is either in Slack, or queued again. */
+  async #investigate(attempt: Delivery): Promise<void> {
+    const { api, clock, signal } = this.#dependencies;
+    const { key, post, detour, channel = '', thread, attemptedAt = 0 } = attempt;
+    await clock.sleep(SETTLE_MS, signal);
+    let ts: string | undefined;
+    try {
+      ts = await api.find({ channel, thread }, attempt.id ?? this.#marker(), attemptedAt);
+    } catch (error) {
+      const refusal = refusalOf(error, channel);
+      if (!refusal) throw error;
+      // With no way to look, a view is better shown twice than never. A skill's post is a write.
+      if (post) {
+        const message = `Slack did not confirm this post, and it may have arrived. ${refusal.message}`;
+        const fix = `Look in the channel before you run it again. ${refusal.fix ?? ''}`.trim();
+        return this.#giveUp(attempt, { code: 'timeout', message, fix }, error);
+      }
+    }
+    if (ts) await this.#save({ ...attempt, status: 'sent', id: attempt.id ?? ts });
+    else await this.#save({ key, post, detour, status: 'queued' });
+  }
+
+  async #update(sent: Delivery): Promise<void> {
+    const { api, places, clock, signal } = this.#dependencies;
+    const { channel = '', id: ts = '' } = sent;
+    const canWait = (): boolean => this.#latest().provisional === true;
+    if (canWait()) await clock.sleep(COALESCE_MS, signal);
+    if (!isDue(this.#latest(), sent)) return;
+    try {
+      // The channel may have been shared since the message was posted.
+      await places.channelFor(channel);
+      const shown = await api.update({ channel, ts }, () => this.#latestMessage(), canWait);
+      await this.#save({ ...sent, fingerprint: fingerprint(shown) });
+    } catch (error) {
+      // Refused, as when someone deleted it, this version is passed over. Otherwise what Slack
+      // shows is unknown.
+      const isRefused = refusalOf(error, channel) !== undefined;
+      const shown = isRefused ? fingerprint(this.#latestMessage()) : undefined;
+      await this.#save({ ...sent, fingerprint: shown });
+      if (!isRefused) throw error;
+    }
+  }
+
+  async #giveUp(delivery: Delivery, refusal: RunError, cause: unknown): Promise<void> {
+    // A view has nobody to report to, and can be sent once the app's scopes are mended.
+    if (!delivery.post && refusal.code === 'not_configured') throw cause;
+    const fields = { run: this.#runId, key: delivery.key, cause: refusal.message };
+    this.#dependencies.log.warn(fields, 'A Slack message cannot be delivered');
+    await this.#save({ ...delivery, status: 'failed', error: refusal });
+  }
+
+  async #bytesOf({ name, content }: File): Promise<Uint8Array> {
+    const bytes =
+      typeof content === 'function'
+        ? Buffer.from(content())
+        : await this.#dependencies.runs.download(content);
+    if (bytes.length > 0) return bytes;
+    throw new SkillrailError('failed', `${name} is empty, and Slack takes no empty file.`, {
+      fix: 'Skip the upload when there is nothing to send.',
+    });
+  }
+
+  #latestMessage(): Message {
+    const { key, body } = this.#latest();
+    if ('file' in body) throw new Error(`${key} is a file, not a message.`);
+    return body.message;
+  }
+
+  /** Anyone in the workspace can read a message's metadata, so it tells them nothing. */
+  #marker(): string {
+    return sha256(`${this.#runId}/${this.#latest().key}`).slice(0, 24);
+  }
+
+  #save(delivery: Delivery): Promise<void> {
+    return this.#dependencies.outbox.save(this.#runId, delivery);
+  }
+}

@@ -1,0 +1,117 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { messageOf } from '../../core/errors.js';
+import type { Clock, Log } from '../../core/ports.js';
+import type { RunId } from '../../core/run.js';
+import type { Runs } from '../../service/service.js';
+import type { Outbox } from '../../store/outbox.js';
+import type { Courier } from './courier.js';
+import { outstanding, type Outgoing } from './plan.js';
+
+interface Dependencies {
+  outbox: Outbox;
+  runs: Runs;
+  courierFor: (runId: RunId, latest: () => Outgoing) => Courier;
+  clock: Clock;
+  log: Log;
+  signal: AbortSignal;
+}
+
+interface StaleRun {
+  /** The version that was last planned. Cleared when its deliveries change, to plan it again. */
+  planned?: number | undefined;
+  /** Messages on their way, each with its latest content. */
+  underway: Map<string, Outgoing>;
+  notBefore: number;
+}
+
+// Changes made by another process raise no signal here.
+const POLL_MS = 500;
+const LONGEST_BACKOFF_MS = 15_000;
+
+/** Compares each stale run with what was sent, and gives every difference its own courier. */
+export class Dispatcher {
+  readonly #dependencies: Dependencies;
+  readonly #stale = new Map<RunId, StaleRun>();
+  readonly #errands = new Set<Promise<void>>();
+  #nudge = new AbortController();
+
+  constructor(dependencies: Dependencies) {
+    this.#dependencies = dependencies;
+  }
+
+  /** Resolves after the signal aborts, once the calls in flight are answered and recorded. */
+  async run(): Promise<void> {
+    const { outbox, clock, log, signal } = this.#dependencies;
+    const stopListening = outbox.onChange((runId) => this.#replan(runId));
+    signal.addEventListener('abort', () => this.#nudge.abort());
+    while (!signal.aborted) {
+      this.#nudge = new AbortController();
+      await this.#sweep().catch((error: unknown) =>
+        log.error({ error: messageOf(error) }, 'The outbox could not be read'),
+      );
+      await clock.sleep(POLL_MS, this.#nudge.signal).catch(() => yieldToOthers());
+    }
+    stopListening();
+    await Promise.all(this.#errands);
+  }
+
+  #replan(runId: RunId): void {
+    const run = this.#stale.get(runId);
+    if (run) run.planned = undefined;
+    this.#nudge.abort();
+  }
+
+  async #sweep(): Promise<void> {
+    const { outbox, clock, log, signal } = this.#dependencies;
+    for (const { id, version } of await outbox.staleRuns()) {
+      const run: StaleRun = this.#stale.get(id) ?? { underway: new Map(), notBefore: 0 };
+      this.#stale.set(id, run);
+      if (run.planned === version || clock.now() < run.notBefore || signal.aborted) continue;
+      run.planned = version;
+      try {
+        await this.#plan(id, run);
+      } catch (error) {
+        log.error({ run: id, error: messageOf(error) }, 'A run could not be shown in Slack');
+        run.planned = undefined;
+        run.notBefore = clock.now() + LONGEST_BACKOFF_MS;
+      }
+      await yieldToOthers();
+    }
+  }
+
+  async #plan(id: RunId, run: StaleRun): Promise<void> {
+    const { outbox, runs } = this.#dependencies;
+    const view = await runs.view(id);
+    for (const outgoing of outstanding(view, await outbox.deliveries(id))) {
+      const isNew = !run.underway.has(outgoing.key);
+      run.underway.set(outgoing.key, outgoing);
+      if (!isNew) continue;
+      const errand = this.#deliver(id, () => run.underway.get(outgoing.key) ?? outgoing).then(
+        () => {
+          this.#errands.delete(errand);
+          run.underway.delete(outgoing.key);
+          this.#replan(id);
+        },
+      );
+      this.#errands.add(errand);
+    }
+    // A courier that finished while this was being read may have made way for the next message.
+    if (run.underway.size > 0 || run.planned === undefined) return;
+    await outbox.markShown(id, view.version);
+    this.#stale.delete(id);
+  }
+
+  async #deliver(runId: RunId, latest: () => Outgoing): Promise<void> {
+    const { courierFor, clock, log, signal } = this.#dependencies;
+    for (let waitMs = 500; !signal.aborted; waitMs = Math.min(waitMs * 2, LONGEST_BACKOFF_MS)) {
+      try {
+        return await courierFor(runId, latest).deliver();
+      } catch (error) {
+        if (signal.aborted) return;
+        const fields = { run: runId, key: latest().key, error: messageOf(error), waitMs };
+        log.warn(fields, 'A Slack message is delayed');
+        await clock.sleep(waitMs, signal).catch(() => {});
+      }
+    }
+  }
+}

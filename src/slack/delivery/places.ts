@@ -1,0 +1,92 @@
+import type { WebClient } from '@slack/web-api';
+import { SkillrailError } from '../../core/errors.js';
+import type { Clock, Directory } from '../../core/ports.js';
+import { BriefCache } from '../brief-cache.js';
+import { isChannelId, isUserId } from '../views/text.js';
+import type { Pacer } from './pacer.js';
+import { placeName } from './refusal.js';
+
+interface Dependencies {
+  client: WebClient;
+  pacer: Pacer;
+  directory: Directory;
+  clock: Clock;
+  allowExternalChannels: boolean;
+}
+
+const SHARING_CACHE_MS = 30_000;
+const ID_CACHE_MS = 300_000;
+
+/** Turns what a skill or a command names into a conversation that the bot may write in. */
+export class Places {
+  readonly #dependencies: Dependencies;
+  readonly #ids: BriefCache<string>;
+  readonly #isShared: BriefCache<boolean>;
+
+  constructor(dependencies: Dependencies) {
+    this.#dependencies = dependencies;
+    this.#ids = new BriefCache(dependencies.clock, ID_CACHE_MS);
+    this.#isShared = new BriefCache(dependencies.clock, SHARING_CACHE_MS);
+  }
+
+  async channelFor(to: string): Promise<string> {
+    if (isUserId(to) || to.indexOf('@') > 0) return this.#directMessage(to);
+    const channel = isChannelId(to) ? to : await this.#ids.get(to, () => this.#search(to));
+    if (await this.#isOffLimits(channel)) throw external(`Outsiders can read ${placeName(to)}.`);
+    return channel;
+  }
+
+  async #directMessage(idOrEmail: string): Promise<string> {
+    const { client, pacer, directory, allowExternalChannels } = this.#dependencies;
+    const person = await directory.find(idOrEmail);
+    if (!person || person.standing === 'deactivated') {
+      throw new SkillrailError('not_found', `Slack has no active user ${idOrEmail}.`, {
+        fix: 'Check the user id or email.',
+      });
+    }
+    if (person.standing === 'external' && !allowExternalChannels) {
+      throw external(`${idOrEmail} is an outsider.`);
+    }
+    return this.#ids.get(person.id, async () => {
+      const { channel } = await pacer.call('conversations.open', () =>
+        client.conversations.open({ users: person.id }),
+      );
+      if (!channel?.id) throw new Error('Slack opened a direct message without an id.');
+      return channel.id;
+    });
+  }
+
+  async #search(to: string): Promise<string> {
+    const { client, pacer } = this.#dependencies;
+    const name = to.replace(/^#/, '').toLowerCase();
+    let cursor: string | undefined;
+    do {
+      const page = await pacer.call('conversations.list', () =>
+        client.conversations.list({ types: 'public_channel,private_channel', limit: 999, cursor }),
+      );
+      const id = page.channels?.find((channel) => channel.name === name)?.id;
+      if (id) return id;
+      cursor = page.response_metadata?.next_cursor;
+    } while (cursor);
+    throw new SkillrailError('not_found', `Skillrail can see no channel named #${name}.`, {
+      fix: 'Check the name or create the channel, then invite Skillrail with /invite @Skillrail.',
+    });
+  }
+
+  async #isOffLimits(channel: string): Promise<boolean> {
+    const { client, pacer, allowExternalChannels } = this.#dependencies;
+    if (allowExternalChannels || channel.startsWith('D')) return false;
+    return this.#isShared.get(channel, async () => {
+      const info = await pacer.call('conversations.info', () =>
+        client.conversations.info({ channel }),
+      );
+      return Boolean(info.channel?.is_ext_shared || info.channel?.is_pending_ext_shared);
+    });
+  }
+}
+
+function external(cause: string): SkillrailError {
+  return new SkillrailError('denied', `${cause} Nothing is shared with other organisations.`, {
+    fix: 'Use an internal channel, or set allow_external_channels: true in the config.',
+  });
+}

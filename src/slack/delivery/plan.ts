@@ -1,0 +1,170 @@
+import { explain } from '../../core/errors.js';
+import { sha256 } from '../../core/hash.js';
+import type { Post } from '../../core/ports.js';
+import { hasEnded } from '../../core/run.js';
+import type { RunView } from '../../service/run-view.js';
+import type { Delivery } from '../../store/outbox.js';
+import { checklistMessage } from '../views/checklist.js';
+import { isPrivate } from '../views/labels.js';
+import { outcomeParts } from '../views/outcome.js';
+import { postedFile, postMessage } from '../views/post.js';
+import type { File } from '../views/preview.js';
+import { commandOf, statusMessage, statusOf } from '../views/status.js';
+import { message, notice, smallPrint, type Message } from '../views/text.js';
+
+export interface Address {
+  /** `#name`, a channel id, a user id or an email. */
+  to: string;
+  thread?: string;
+}
+
+type Body = { message: Message; overflows?: boolean } | { file: File };
+
+/** A message or file that Slack should have. */
+export interface Outgoing {
+  key: string;
+  address: Address;
+  body: Body;
+  /** If its address refuses it, it goes to the requester's DM instead of failing. */
+  mayDetour?: boolean;
+  /** A newer version will follow, so an update of it can wait. */
+  provisional?: boolean;
+}
+
+type Deliveries = ReadonlyMap<string, Delivery>;
+
+/** What Slack lacks of a run and can be given now: a reply waits for the message before it. */
+export function outstanding(run: RunView, known: Delivery[]): Outgoing[] {
+  const deliveries = new Map(known.map((delivery) => [delivery.key, delivery]));
+  const wanted = [
+    ...runMessages(run, deliveries),
+    ...known.flatMap((delivery) => skillPosts(run, delivery, deliveries)),
+  ];
+  return wanted
+    .map((outgoing) => withDetour(outgoing, run, deliveries.get(outgoing.key)))
+    .filter((outgoing) => isDue(outgoing, deliveries.get(outgoing.key)));
+}
+
+export function isDue({ body }: Outgoing, delivery: Delivery | undefined): boolean {
+  if (!delivery || !isSettled(delivery)) return true;
+  if (delivery.status === 'failed' || delivery.post || 'file' in body) return false;
+  return delivery.fingerprint !== fingerprint(body.message);
+}
+
+export function fingerprint(content: Message): string {
+  return sha256(JSON.stringify(content));
+}
+
+function isSettled(delivery: Delivery | undefined): boolean {
+  return delivery?.status === 'sent' || delivery?.status === 'failed';
+}
+
+/** The status in the channel, then its thread, each once the one before it has settled. */
+function runMessages(run: RunView, deliveries: Deliveries): Outgoing[] {
+  if (!run.conversation) return [];
+  const { channel, thread } = run.conversation;
+  const provisional = !hasEnded(run.status);
+  const inThread = threadOf(run, deliveries);
+  const sequence: Outgoing[] = [
+    {
+      key: 'status',
+      address: { to: channel, ...(thread && { thread }) },
+      body: { message: statusMessage(run) },
+      mayDetour: true,
+      provisional,
+    },
+    { key: 'checklist', ...inThread, body: { message: checklistMessage(run) }, provisional },
+    ...(provisional ? [] : outcome(run, deliveries)),
+  ];
+  const next = sequence.findIndex(({ key }) => !isSettled(deliveries.get(key)));
+  return next === -1 ? sequence : sequence.slice(0, next + 1);
+}
+
+function outcome(run: RunView, deliveries: Deliveries): Outgoing[] {
+  const inThread = threadOf(run, deliveries);
+  const forResults = placeForResults(run, deliveries);
+  const isApart = forResults.address.to !== inThread.address.to;
+  const { icon, words } = statusOf(run);
+  const title = isApart ? [smallPrint(`${icon} ${commandOf(run)} · ${words}`)] : [];
+  const sequence = outcomeParts(run).flatMap((part, index): Outgoing[] => [
+    {
+      key: `result/${index}`,
+      ...forResults,
+      body: { message: message(part.summary, [...title, ...part.blocks]) },
+    },
+    ...part.files.map((file, position) => ({
+      key: `result/${index}/file/${position}`,
+      ...forResults,
+      body: { file },
+    })),
+  ]);
+  const detour = [...deliveries.values()].find(
+    ({ key, status, detour }) => key !== 'status' && status === 'sent' && detour,
+  )?.detour;
+  if (!isApart && !detour) return sequence;
+  const pointer = isApart
+    ? 'The details are private, so they went to the requester by direct message.'
+    : `Part of this went to the requester by direct message. ${detour && explain(detour)}`;
+  const body = { message: notice(pointer) };
+  return [...sequence, { key: 'pointer', address: inThread.address, body }];
+}
+
+type Place = Pick<Outgoing, 'address' | 'mayDetour'>;
+
+function threadOf(run: RunView, deliveries: Deliveries): Place {
+  const root = deliveries.get('status');
+  if (root?.status !== 'sent' || !root.channel) return { address: { to: run.requester.id } };
+  return { address: { to: root.channel, thread: root.thread ?? root.id }, mayDetour: true };
+}
+
+function placeForResults(run: RunView, deliveries: Deliveries): Place {
+  const thread = threadOf(run, deliveries);
+  // The only DM that the bot can be asked from and also post in is the requester's own.
+  const isInDm = thread.address.to.startsWith('D');
+  return isPrivate(run) && !isInDm ? { address: { to: run.requester.id } } : thread;
+}
+
+function skillPosts(run: RunView, delivery: Delivery, deliveries: Deliveries): Outgoing[] {
+  const { key, post, channel } = delivery;
+  if (!post) return [];
+  if (isSettled(delivery)) {
+    const file = delivery.overflows && postMessage(post, run).overflow;
+    if (!file || !channel || delivery.status === 'failed') return [];
+    const address = { to: channel, thread: delivery.thread ?? delivery.id };
+    return [{ key: `${key}/whole`, address, body: { file }, mayDetour: true }];
+  }
+  const body = postBody(post, run);
+  const parent = post.thread
+    ? [...deliveries.values()].find(({ id }) => id === post.thread)
+    : undefined;
+  const to = post.channel ?? parent?.channel;
+  // Threads do not nest, so a reply to a reply joins the same thread.
+  if (to) return [{ key, address: { to, thread: parent?.thread ?? post.thread }, body }];
+  if (run.conversation && !isSettled(deliveries.get('checklist'))) return [];
+  return [{ key, ...placeForResults(run, deliveries), body }];
+}
+
+function postBody(post: Post, run: RunView): Body {
+  if (post.file) return { file: postedFile(post, post.file, run) };
+  const rendered = postMessage(post, run);
+  return { message: rendered.message, overflows: rendered.overflow !== undefined };
+}
+
+/** Readdresses what was refused to the requester's DM, where it says why it is there. */
+function withDetour(outgoing: Outgoing, run: RunView, delivery: Delivery | undefined): Outgoing {
+  if (!delivery?.detour) return outgoing;
+  const note = `Sent here because it could not go where you ran ${commandOf(run)}. ${explain(delivery.detour)}`;
+  const { body } = outgoing;
+  return {
+    ...outgoing,
+    address: { to: run.requester.id },
+    mayDetour: false,
+    body:
+      'file' in body
+        ? { file: { ...body.file, comment: `${note}\n${body.file.comment ?? ''}`.trim() } }
+        : {
+            ...body,
+            message: { ...body.message, blocks: [...body.message.blocks, smallPrint(note)] },
+          },
+  };
+}

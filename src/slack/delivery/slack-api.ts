@@ -1,0 +1,143 @@
+import type { WebClient } from '@slack/web-api';
+import type { Fetch, Log } from '../../core/ports.js';
+import { slackErrorCode } from '../client.js';
+import type { File } from '../views/preview.js';
+import { clip, escape, type Message } from '../views/text.js';
+import type { Pacer } from './pacer.js';
+
+export interface Spot {
+  channel: string;
+  thread?: string | undefined;
+}
+
+interface Dependencies {
+  client: WebClient;
+  pacer: Pacer;
+  fetch: Fetch;
+  log: Log;
+  signal: AbortSignal;
+}
+
+const EVENT_TYPE = 'skillrail_message';
+const UPLOAD_TIMEOUT_MS = 120_000;
+const CLOCK_SKEW_MS = 600_000;
+const BAD_BLOCKS = /^(invalid_blocks|invalid_blocks_format|msg_blocks_too_long|msg_too_long)$/;
+
+/** The calls that write to Slack, and the search that tells whether one arrived. */
+export class SlackApi {
+  readonly #dependencies: Dependencies;
+
+  constructor(dependencies: Dependencies) {
+    this.#dependencies = dependencies;
+  }
+
+  /** `prepare` runs just before each attempt. Gives the message's `ts`. */
+  async post(spot: Spot, marker: string, prepare: () => Promise<Message>): Promise<string> {
+    const { client, pacer } = this.#dependencies;
+    const send = (content: Message): ReturnType<WebClient['chat']['postMessage']> =>
+      client.chat.postMessage({
+        channel: spot.channel,
+        thread_ts: spot.thread,
+        ...content,
+        parse: 'none',
+        mrkdwn: false,
+        unfurl_links: false,
+        unfurl_media: false,
+        metadata: { event_type: EVENT_TYPE, event_payload: { id: marker } },
+      });
+    const { ts } = await pacer.call(
+      'chat.postMessage',
+      async () => this.#orAsText(await prepare(), send),
+      { channel: spot.channel },
+    );
+    if (!ts) throw new Error('Slack took a message without giving its ts.');
+    return ts;
+  }
+
+  /** `latest` is asked when the turn comes, so versions made while waiting are skipped. */
+  update(
+    target: { channel: string; ts: string },
+    latest: () => Message,
+    canWait: () => boolean,
+  ): Promise<Message> {
+    const { client, pacer } = this.#dependencies;
+    const send = async (): Promise<Message> => {
+      const content = latest();
+      await this.#orAsText(content, (sent) =>
+        client.chat.update({ ...target, ...sent, parse: 'none' }),
+      );
+      return content;
+    };
+    return pacer.call('chat.update', send, { canWait });
+  }
+
+  /** Nobody sees the file until it is shared, so this is safe to repeat. Gives its id. */
+  async upload(name: string, bytes: Uint8Array): Promise<string> {
+    const { client, pacer, fetch, signal } = this.#dependencies;
+    const { upload_url, file_id } = await pacer.call('files.getUploadURLExternal', () =>
+      client.files.getUploadURLExternal({ filename: name, length: bytes.length }),
+    );
+    if (!upload_url || !file_id) throw new Error('Slack gave no address to upload to.');
+    const response = await fetch(upload_url, {
+      method: 'POST',
+      headers: { 'content-type': 'application/octet-stream' },
+      body: bytes,
+      signal: AbortSignal.any([signal, AbortSignal.timeout(UPLOAD_TIMEOUT_MS)]),
+    });
+    await response.body?.cancel();
+    if (!response.ok) throw new Error(`Slack answered an upload with HTTP ${response.status}.`);
+    return file_id;
+  }
+
+  async share(spot: Spot, id: string, file: File, prepare: () => Promise<void>): Promise<void> {
+    const { client, pacer } = this.#dependencies;
+    const destination = spot.thread
+      ? { channel_id: spot.channel, thread_ts: spot.thread }
+      : { channel_id: spot.channel };
+    await pacer.call('files.completeUploadExternal', async () => {
+      await prepare();
+      return client.files.completeUploadExternal({
+        ...destination,
+        files: [{ id, title: clip(file.title ?? file.name, 250) }],
+        initial_comment: file.comment && escape(file.comment),
+      });
+    });
+  }
+
+  /** The `ts` of the message that carries this marker, or the file with this id. */
+  async find(spot: Spot, markerOrFileId: string, since: number): Promise<string | undefined> {
+    const { client, pacer } = this.#dependencies;
+    const { channel, thread } = spot;
+    const oldest = String(Math.max(0, Math.floor((since - CLOCK_SKEW_MS) / 1000)));
+    let cursor: string | undefined;
+    do {
+      const query = { channel, oldest, cursor, limit: 200, include_all_metadata: true };
+      const page = thread
+        ? await pacer.call('conversations.replies', () =>
+            client.conversations.replies({ ...query, ts: thread }),
+          )
+        : await pacer.call('conversations.history', () => client.conversations.history(query));
+      for (const { ts, metadata, files } of page.messages ?? []) {
+        const payload: { id?: unknown } | undefined = metadata?.event_payload;
+        if (payload?.id === markerOrFileId) return ts;
+        if (files?.some(({ id }) => id === markerOrFileId)) return ts;
+      }
+      cursor = page.response_metadata?.next_cursor;
+    } while (cursor);
+    return undefined;
+  }
+
+  /** Slack has limits that it does not document. Past one, the words matter more than the layout. */
+  async #orAsText<T>(content: Message, send: (content: Message) => Promise<T>): Promise<T> {
+    try {
+      return await send(content);
+    } catch (error) {
+      const code = slackErrorCode(error) ?? '';
+      if (!BAD_BLOCKS.test(code)) throw error;
+      this.#dependencies.log.error({ code }, 'Slack refused a layout, so only its text is sent');
+      const small = content.blocks.filter(({ type }) => type === 'context' || type === 'actions');
+      const text = { type: 'mrkdwn', text: content.text, verbatim: true } as const;
+      return send({ text: content.text, blocks: [{ type: 'section', text }, ...small] });
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { messageOf } from '../../core/errors.js';
+import type { Clock, Fetch, Log } from '../../core/ports.js';
+import type { Service } from '../../service/service.js';
+import type { Outbox } from '../../store/outbox.js';
+import { webClient, type SlackSettings } from '../client.js';
+import { slackDirectory } from '../directory.js';
+import { Courier } from './courier.js';
+import { Dispatcher } from './dispatcher.js';
+import { Pacer } from './pacer.js';
+import { Places } from './places.js';
+import { SlackApi } from './slack-api.js';
+
+export interface DeliveryOptions {
+  settings: SlackSettings;
+  service: Service;
+  outbox: Outbox;
+  clock: Clock;
+  fetch: Fetch;
+  log: Log;
+  allowExternalChannels: boolean;
+}
+
+const TIMEOUT_MS = 10_000;
+// After a kill, the next process delivers nothing until this has run out.
+const LEASE_MS = 6000;
+const RENEW_MS = 1500;
+
+/** Keeps Slack in step with the log. Of the processes that share a store, one delivers at a time. */
+export function startDelivery(options: DeliveryOptions): { stop(): Promise<void> } {
+  const stopping = new AbortController();
+  const finished = deliverWhileLeading(options, stopping.signal);
+  return {
+    stop() {
+      stopping.abort();
+      return finished;
+    },
+  };
+}
+
+async function deliverWhileLeading(options: DeliveryOptions, stopping: AbortSignal): Promise<void> {
+  const { outbox, clock, log } = options;
+  const owner = randomUUID();
+  const lead = (forMs: number): Promise<boolean> =>
+    outbox.lead(owner, forMs).catch((error: unknown) => {
+      log.error({ error: messageOf(error) }, 'The right to deliver to Slack could not be renewed');
+      return false;
+    });
+  const pause = (signal: AbortSignal): Promise<void> =>
+    clock.sleep(RENEW_MS, signal).catch(() => {});
+
+  while (!stopping.aborted) {
+    if (!(await lead(LEASE_MS))) {
+      await pause(stopping);
+      continue;
+    }
+    const term = new AbortController();
+    const drained = new AbortController();
+    const endTerm = (): void => term.abort();
+    stopping.addEventListener('abort', endTerm);
+    if (stopping.aborted) endTerm();
+    const dispatching = dispatch(options, term.signal).finally(() => drained.abort());
+    // The lease is kept until the last call is answered, or a successor could repeat that call.
+    while (!drained.signal.aborted) {
+      await pause(drained.signal);
+      if (!(await lead(LEASE_MS))) endTerm();
+    }
+    await dispatching;
+    stopping.removeEventListener('abort', endTerm);
+    await lead(0);
+  }
+}
+
+function dispatch(options: DeliveryOptions, signal: AbortSignal): Promise<void> {
+  const { settings, service, fetch, log, clock } = options;
+  // Every message that is waiting listens to it.
+  setMaxListeners(0, signal);
+  const shared = {
+    ...options,
+    signal,
+    runs: service.runs,
+    client: webClient(settings, { fetch, log, timeoutMs: TIMEOUT_MS }),
+    pacer: new Pacer(clock, signal),
+  };
+  const api = new SlackApi(shared);
+  const places = new Places({ ...shared, directory: slackDirectory(settings, options) });
+  return new Dispatcher({
+    ...shared,
+    courierFor: (runId, latest) => new Courier({ ...shared, api, places }, runId, latest),
+  }).run();
+}

@@ -1,0 +1,91 @@
+import type { App } from '@slack/bolt';
+import { explain, SkillrailError } from '../../core/errors.js';
+import { didYouMean } from '../../core/wording.js';
+import { helpMessage, menuMessage, usageMessage } from '../views/menu.js';
+import { notice, oneLine, type Message } from '../views/text.js';
+import { mustBeGiven, UMBRELLA } from '../views/usage.js';
+import { parseArguments } from './arguments.js';
+import { ACK_WITHIN_MS, actorOf, settlesWithin, wordsFor } from './interaction.js';
+import type { Interaction, ListenerContext } from './interaction.js';
+import { openForm, skillNamed, startRun } from './launch.js';
+
+const SUBCOMMANDS = ['list', 'run', 'help'];
+
+export function listenForCommands(app: App, context: ListenerContext): void {
+  // Any name, so that a reloaded catalog needs no new listeners.
+  app.command(/.*/, async ({ command, ack, respond }) => {
+    const interaction = {
+      actor: actorOf(command.user_id),
+      channel: command.channel_id,
+      triggerId: command.trigger_id,
+    };
+    const text = command.text.trim();
+    const work =
+      command.command === UMBRELLA
+        ? umbrellaCommand(context, interaction, text)
+        : skillCommand(context, interaction, command.command.slice(1), text, command.command);
+    const answer = work.catch((error: unknown) => notice(wordsFor(error, context.log)));
+
+    if (await settlesWithin(context.clock, ACK_WITHIN_MS, answer)) {
+      await ack(await answer);
+      return;
+    }
+    await ack(notice('Still checking. If nothing follows in a minute, send the command again.'));
+    const late = await answer;
+    if (late) await respond({ ...late, response_type: 'ephemeral' });
+  });
+}
+
+async function umbrellaCommand(
+  context: ListenerContext,
+  interaction: Interaction,
+  text: string,
+): Promise<Message | undefined> {
+  const { skills } = context.service;
+  const [subcommand, rest] = firstWord(text);
+  const [typedName, args] = firstWord(rest);
+  const name = typedName.replace(/^\//, '');
+  const command = `${UMBRELLA} run ${name}`;
+  if (subcommand === 'help') {
+    return name ? usageMessage(await skills.open(name, interaction.actor), command) : helpMessage();
+  }
+  if (subcommand === 'run' && name) return skillCommand(context, interaction, name, args, command);
+
+  const offered = await skills.offeredTo(interaction.actor);
+  if (!subcommand || SUBCOMMANDS.includes(subcommand)) return menuMessage(offered);
+  const names = offered.map((skill) => skill.name);
+  const guess = didYouMean(subcommand, SUBCOMMANDS) ?? didYouMean(subcommand, names);
+  const fix = names.includes(subcommand)
+    ? `Did you mean "${UMBRELLA} run ${subcommand}"?`
+    : `${guess ?? ''} See ${UMBRELLA} help.`.trim();
+  return notice(`${UMBRELLA} has no "${oneLine(subcommand, 80)}". ${fix}`);
+}
+
+/** Gives what to tell the sender, when neither a form nor a run's own message will. */
+async function skillCommand(
+  context: ListenerContext,
+  interaction: Interaction,
+  name: string,
+  text: string,
+  command: string,
+): Promise<Message | undefined> {
+  const usage = async (problem?: string): Promise<Message> =>
+    usageMessage(await context.service.skills.open(name, interaction.actor), command, problem);
+  const skill = skillNamed(context, name);
+  if (!skill || text.toLowerCase() === 'help') return usage();
+  try {
+    const given = parseArguments(text, skill);
+    const isIncomplete = skill.inputs.some((input) => mustBeGiven(input) && !given[input.name]);
+    const wantsForm = isIncomplete || (!text && skill.inputs.length > 0);
+    await (wantsForm ? openForm : startRun)(context, interaction, name, given);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof SkillrailError) || error.code !== 'invalid_input') throw error;
+    return usage(explain(error));
+  }
+}
+
+function firstWord(text: string): [word: string, rest: string] {
+  const end = text.search(/\s|$/);
+  return [text.slice(0, end).toLowerCase(), text.slice(end).trim()];
+}

@@ -1,0 +1,100 @@
+import type { App, ViewResponseAction, ViewStateValue } from '@slack/bolt';
+import { InputError } from '../../catalog/check-inputs.js';
+import type { Input, Skill } from '../../catalog/skill.js';
+import type { Json, JsonObject } from '../../core/json.js';
+import { FIELD_ACTION, FORM_CALLBACK, formView, noticeView } from '../views/form.js';
+import { optionKey, otherBlockId, type FormOrigin } from '../views/form.js';
+import { clip } from '../views/text.js';
+import { ACK_WITHIN_MS, actorOf, settlesWithin, wordsFor } from './interaction.js';
+import type { ListenerContext } from './interaction.js';
+import { skillNamed } from './launch.js';
+
+type Fields = Record<string, Record<string, ViewStateValue>>;
+
+export function listenForForms(app: App, context: ListenerContext): void {
+  const { service, client, clock, log } = context;
+  app.view(FORM_CALLBACK, async ({ view, body, ack }) => {
+    const { skill: name, channel } = JSON.parse(view.private_metadata) as FormOrigin;
+    const skill = skillNamed(context, name);
+    const inputs = skill ? readForm(skill, view.state.values) : {};
+    const starting = service.runs.start({
+      skill: name,
+      inputs,
+      actor: actorOf(body.user.id),
+      dedupeKey: `slack:${view.id}`,
+      conversation: { channel },
+    });
+    // The form is shown again with what was entered, so that nothing has to be typed twice.
+    const refusal = (error: unknown): ReturnType<typeof formView> =>
+      skill
+        ? formView(skill, channel, inputs, wordsFor(error, log))
+        : noticeView(name, wordsFor(error, log));
+
+    if (await settlesWithin(clock, ACK_WITHIN_MS, starting)) {
+      const response = await starting.then(
+        () => undefined,
+        (error: unknown): ViewResponseAction => {
+          const errors = skill && fieldErrors(error, skill, view.state.values);
+          return errors
+            ? { response_action: 'errors', errors }
+            : { response_action: 'update', view: refusal(error) };
+        },
+      );
+      await ack(response);
+      return;
+    }
+    await ack({ response_action: 'update', view: noticeView(name, 'Starting…') });
+    const outcome = await starting.then(
+      () => noticeView(name, 'Started. You can close this window.'),
+      refusal,
+    );
+    await client.views.update({ view_id: view.id, view: outcome });
+  });
+}
+
+function readForm(skill: Skill, fields: Fields): JsonObject {
+  return Object.fromEntries(
+    skill.inputs.flatMap((input): [string, Json][] => {
+      const picked = readField(input, fields[input.name]?.[FIELD_ACTION]);
+      const other = readOther(input, fields);
+      const value =
+        input.type === 'list' && typeof other === 'string'
+          ? [picked ?? [], other.split(',').flatMap((item) => item.trim() || [])].flat()
+          : (other ?? picked);
+      return value === undefined ? [] : [[input.name, value]];
+    }),
+  );
+}
+
+function readOther(input: Input, fields: Fields): Json | undefined {
+  return readField(input, fields[otherBlockId(input)]?.[FIELD_ACTION]);
+}
+
+function readField(input: Input, field: ViewStateValue | undefined): Json | undefined {
+  if (!field) return undefined;
+  const valueOf = ({ value }: { value: string }): Json =>
+    input.options?.find((choice) => optionKey(choice) === value)?.value ?? value;
+  if (field.type === 'checkboxes') return Boolean(field.selected_options?.length);
+  if (field.selected_options) return field.selected_options.map(valueOf);
+  if (field.selected_option) return valueOf(field.selected_option);
+  const text =
+    field.value ?? field.selected_date ?? field.selected_user ?? field.selected_conversation;
+  return text?.trim() ? text : undefined;
+}
+
+/** Undefined when some problem has no field, as when the skill gained an input since it opened. */
+function fieldErrors(
+  error: unknown,
+  skill: Skill,
+  fields: Fields,
+): Record<string, string> | undefined {
+  if (!(error instanceof InputError)) return undefined;
+  const errors: Record<string, string> = {};
+  for (const problem of error.problems) {
+    const input = skill.inputs.find(({ name }) => name === problem.input);
+    if (!input || !fields[input.name]) return undefined;
+    const block = readOther(input, fields) === undefined ? input.name : otherBlockId(input);
+    errors[block] = clip(problem.message, 300);
+  }
+  return errors;
+}

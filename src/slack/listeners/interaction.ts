@@ -1,0 +1,52 @@
+import type { WebClient } from '@slack/web-api';
+import { explain, messageOf, SkillrailError } from '../../core/errors.js';
+import type { Actor } from '../../core/people.js';
+import type { Clock, Log } from '../../core/ports.js';
+import type { Service } from '../../service/service.js';
+
+export interface ListenerContext {
+  service: Service;
+  client: WebClient;
+  clock: Clock;
+  log: Log;
+}
+
+/** One command or click. */
+export interface Interaction {
+  actor: Actor;
+  /** Where a run that it starts reports: a channel id, or a user id for their DM. */
+  channel: string;
+  /** Opens one modal, within three seconds. It is also the same when Slack repeats a request. */
+  triggerId: string;
+}
+
+/** Slack allows three seconds, network included. */
+export const ACK_WITHIN_MS = 2200;
+
+export function actorOf(userId: string): Actor {
+  return { id: userId, via: 'slack' };
+}
+
+export async function settlesWithin(
+  clock: Clock,
+  ms: number,
+  work: Promise<unknown>,
+): Promise<boolean> {
+  const timer = new AbortController();
+  const settled = (): boolean => true;
+  try {
+    return await Promise.race([
+      work.then(settled, settled),
+      clock.sleep(ms, timer.signal).then(() => false),
+    ]);
+  } finally {
+    timer.abort();
+  }
+}
+
+/** A refusal's own words. Anything else is logged, since it may say more than its reader may know. */
+export function wordsFor(error: unknown, log: Log): string {
+  if (error instanceof SkillrailError) return explain(error);
+  log.error({ error: messageOf(error) }, 'A request from Slack failed');
+  return "Something went wrong in Skillrail. Try again; the cause is in the bot's log.";
+}

@@ -1,0 +1,59 @@
+import { SocketModeReceiver } from '@slack/bolt';
+import { messageOf } from '../core/errors.js';
+import { isObject } from '../core/json.js';
+import type { Clock, Fetch, Log } from '../core/ports.js';
+import { clientOptions, slackLogger, type SlackSettings } from './client.js';
+
+interface Ports {
+  clock: Clock;
+  fetch: Fetch;
+  log: Log;
+}
+
+const TIMEOUT_MS = 10_000;
+const LONGEST_BACKOFF_MS = 30_000;
+
+/** A receiver whose first connection fails at once, and whose later ones outlast any outage. */
+export function socketReceiver(
+  settings: SlackSettings,
+  appToken: string,
+  ports: Ports,
+): SocketModeReceiver {
+  const stopping = new AbortController();
+  let hasConnected = false;
+  const fetch: Fetch = (url, init) =>
+    hasConnected ? untilSlackAgrees(url, init, ports, stopping.signal) : ports.fetch(url, init);
+  const receiver = new SocketModeReceiver({
+    appToken,
+    logger: slackLogger(ports.log),
+    // The receiver does not inherit the app's options, and would call slack.com whatever they say.
+    installerOptions: { clientOptions: clientOptions(settings, { fetch, timeoutMs: TIMEOUT_MS }) },
+  });
+  receiver.client.on('connected', () => (hasConnected = true));
+  receiver.client.on('disconnecting', () => stopping.abort());
+  return receiver;
+}
+
+/** While reconnecting, the client turns most failures into an unhandled rejection, so it sees none. */
+async function untilSlackAgrees(
+  url: Parameters<Fetch>[0],
+  init: Parameters<Fetch>[1],
+  { clock, fetch, log }: Ports,
+  stopping: AbortSignal,
+): Promise<Response> {
+  for (let waitMs = 1000; !stopping.aborted; waitMs = Math.min(waitMs * 2, LONGEST_BACKOFF_MS)) {
+    let retryAfterMs = 0;
+    try {
+      const response = await fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+      retryAfterMs = Number(response.headers.get('retry-after')) * 1000 || 0;
+      const answer: unknown = await response.json();
+      if (isObject(answer) && answer.ok) return Response.json(answer);
+      log.warn({ answer }, 'Slack refused to reconnect');
+    } catch (error) {
+      log.warn({ error: messageOf(error) }, 'Slack could not be reached to reconnect');
+    }
+    await clock.sleep(Math.max(waitMs, retryAfterMs), stopping).catch(() => {});
+  }
+  // An answer that the client would retry, which it does not do once it is stopping.
+  return Response.json({ ok: false, error: 'stopping' });
+}

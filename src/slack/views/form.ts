@@ -1,0 +1,169 @@
+import type { InputBlock, KnownBlock, ModalView, PlainTextOption } from '@slack/types';
+import type { Input, Skill } from '../../catalog/skill.js';
+import { SkillrailError } from '../../core/errors.js';
+import { sha256 } from '../../core/hash.js';
+import type { Json, JsonObject } from '../../core/json.js';
+import { clip, isChannelId, isUserId, paragraph, plain, span } from './text.js';
+import { mustBeGiven, UMBRELLA } from './usage.js';
+
+export const FORM_CALLBACK = 'skill_form';
+export const FIELD_ACTION = 'value';
+
+/** Kept in the form, because a submission does not say which channel it was opened from. */
+export interface FormOrigin {
+  skill: string;
+  channel: string;
+}
+
+type Choice = NonNullable<Input['options']>[number];
+type Element = InputBlock['element'];
+
+const MOST_BLOCKS = 100;
+const MOST_OPTIONS = 100;
+const LONGEST_VALUE = 3000;
+
+export function formView(
+  skill: Skill,
+  channel: string,
+  given: JsonObject = {},
+  problem?: string,
+): ModalView {
+  const blocks: KnownBlock[] = [
+    paragraph(span(clip(problem ? `⚠️ ${problem}` : skill.description, 2000))),
+    ...skill.inputs.flatMap((input) => fields(input, given[input.name] ?? input.default)),
+  ];
+  if (blocks.length > MOST_BLOCKS) {
+    throw new SkillrailError('invalid_input', `${skill.name} has more inputs than a form holds.`, {
+      fix: `Type them instead: ${UMBRELLA} run ${skill.name} name=value.`,
+    });
+  }
+  return {
+    type: 'modal',
+    callback_id: FORM_CALLBACK,
+    private_metadata: JSON.stringify({ skill: skill.name, channel } satisfies FormOrigin),
+    title: plain(skill.name, 24),
+    submit: plain('Run', 24),
+    close: plain('Cancel', 24),
+    blocks,
+  };
+}
+
+export function noticeView(title: string, text: string): ModalView {
+  return {
+    type: 'modal',
+    title: plain(title, 24),
+    close: plain('Close', 24),
+    blocks: [paragraph(span(clip(text, 3000)))],
+  };
+}
+
+/** The id of the block for typing a value that `allow_other` permits. */
+export function otherBlockId(input: Input): string {
+  return `${input.name}:other`;
+}
+
+/** Slack allows an option's value 1 to 75 characters. */
+export function optionKey({ value }: Choice): string {
+  const text = String(value);
+  return text.length > 0 && text.length <= 75 ? text : sha256(text);
+}
+
+function fields(input: Input, initial: Json | undefined): InputBlock[] {
+  const field = (id: string, label: string, element: Element, optional: boolean): InputBlock => ({
+    type: 'input',
+    block_id: id,
+    label: plain(label, 2000),
+    element: { ...element, action_id: FIELD_ACTION },
+    optional,
+    ...(input.description && id === input.name && { hint: plain(input.description, 2000) }),
+  });
+  const optional = !mustBeGiven(input);
+  const { options = [] } = input;
+  if (options.length === 0 || options.length > MOST_OPTIONS ** 2) {
+    // An unticked box is an answer too.
+    const isOptional = optional || input.type === 'boolean';
+    return [field(input.name, input.label, picker(input, initial), isOptional)];
+  }
+  const wanted = itemsOf(input, initial);
+  const matches = (choice: Choice, text: string): boolean =>
+    [String(choice.value), choice.label].some((name) => name.toLowerCase() === text.toLowerCase());
+  const chosen = options.filter((choice) => wanted.some((text) => matches(choice, text)));
+  const menu = select(input, options, chosen);
+  if (!input.allowOther) return [field(input.name, input.label, menu, optional)];
+  const others = wanted.filter((text) => !chosen.some((choice) => matches(choice, text)));
+  const other = picker(input, input.type === 'list' ? others : others[0]);
+  return [
+    field(input.name, input.label, menu, true),
+    field(otherBlockId(input), input.type === 'list' ? 'And others' : 'Or another', other, true),
+  ];
+}
+
+function itemsOf(input: Input, value: Json | undefined): string[] {
+  if (value === undefined || value === null) return [];
+  if (input.type === 'list' && typeof value === 'string') {
+    return value.split(',').map((item) => item.trim());
+  }
+  return [value].flat().map((item) => (typeof item === 'string' ? item : JSON.stringify(item)));
+}
+
+function select(input: Input, choices: Choice[], chosen: Choice[]): Element {
+  const option = (choice: Choice): PlainTextOption => ({
+    text: plain(choice.label, 75),
+    value: optionKey(choice),
+  });
+  const groups = Array.from({ length: Math.ceil(choices.length / MOST_OPTIONS) }, (_, index) => {
+    const start = index * MOST_OPTIONS;
+    const options = choices.slice(start, start + MOST_OPTIONS).map(option);
+    return { label: plain(`${start + 1} to ${start + options.length}`, 75), options };
+  });
+  const menu = groups.length > 1 ? { option_groups: groups } : { options: choices.map(option) };
+  const [first] = chosen;
+  return input.type === 'list'
+    ? {
+        type: 'multi_static_select',
+        ...menu,
+        ...(first && { initial_options: chosen.map(option) }),
+      }
+    : { type: 'static_select', ...menu, ...(first && { initial_option: option(first) }) };
+}
+
+/** Slack refuses the whole form over one initial value that does not fit, so those are left out. */
+function picker(input: Input, initial: Json | undefined): Element {
+  const text = itemsOf(input, initial).join(', ');
+  switch (input.type) {
+    case 'integer':
+    case 'number': {
+      const isDecimal = input.type === 'number';
+      const fits = (isDecimal ? /^-?\d+(\.\d+)?$/ : /^-?\d+$/).test(text);
+      return {
+        type: 'number_input',
+        is_decimal_allowed: isDecimal,
+        ...(fits && { initial_value: text }),
+      };
+    }
+    case 'boolean': {
+      const yes = { text: plain('Yes', 75), value: 'true' };
+      const isTicked = /^(true|yes|y|on|1)$/i.test(text);
+      return { type: 'checkboxes', options: [yes], ...(isTicked && { initial_options: [yes] }) };
+    }
+    case 'date': {
+      const isDate = /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text);
+      return { type: 'datepicker', ...(isDate && { initial_date: text }) };
+    }
+    case 'user':
+      return { type: 'users_select', ...(isUserId(text) && { initial_user: text }) };
+    case 'channel':
+      return {
+        type: 'conversations_select',
+        filter: { include: ['public', 'private'] },
+        ...(isChannelId(text) && { initial_conversation: text }),
+      };
+    default:
+      return {
+        type: 'plain_text_input',
+        multiline: input.type === 'text',
+        ...(input.type === 'list' && { placeholder: plain('Separate items with commas', 150) }),
+        ...(text && text.length <= LONGEST_VALUE && { initial_value: text }),
+      };
+  }
+}

@@ -1,0 +1,18 @@
+import type { RunView } from '../../service/run-view.js';
+
+export const originLabels = { sample: 'sample data', fallback: 'written without a model' };
+
+/** What must be said beside anything from this run, less what `text` says itself. */
+export function labelsOf(run: RunView, text = ''): string | undefined {
+  const labels = run.labels
+    .map((origin) => originLabels[origin])
+    .filter((label) => label === originLabels.sample || !text.toLowerCase().includes(label));
+  if (run.dryRun) labels.unshift('dry run, nothing was changed');
+  const sentence = labels.join(' · ');
+  return sentence ? `⚠️ ${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}` : undefined;
+}
+
+/** Its values and the details of its errors are for the requester alone. */
+export function isPrivate(run: RunView): boolean {
+  return run.replyTo === 'dm' || run.confidential;
+}

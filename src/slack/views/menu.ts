@@ -1,0 +1,90 @@
+import type { HomeView, KnownBlock } from '@slack/types';
+import type { Input, Skill } from '../../catalog/skill.js';
+import { count } from '../../core/wording.js';
+import { button, clip, escape, message, oneLine, paragraph, plain, smallPrint } from './text.js';
+import { span, type Message } from './text.js';
+import { mustBeGiven, UMBRELLA, usageHint } from './usage.js';
+
+const ROWS_IN_A_MESSAGE = 40;
+const ROWS_AT_HOME = 90;
+const NOTHING_OFFERED = 'There is no skill that you may run. Ask an admin to give you a role.';
+
+export function menuMessage(skills: Skill[]): Message {
+  const text =
+    skills.length > 0 ? `You can run ${count(skills.length, 'skill')}.` : NOTHING_OFFERED;
+  return message(text, menu(skills, ROWS_IN_A_MESSAGE));
+}
+
+/** Without `skills`, when they could not be looked up, it holds only the notice. */
+export function homeView(skills: Skill[] | undefined, notice?: string): HomeView {
+  return {
+    type: 'home',
+    blocks: [
+      { type: 'header', text: plain('Your skills', 150) },
+      ...(notice ? [paragraph(span(clip(notice, 1000), { bold: true }))] : []),
+      ...(skills ? menu(skills, ROWS_AT_HOME) : []),
+    ],
+  };
+}
+
+function menu(skills: Skill[], rows: number): KnownBlock[] {
+  if (skills.length === 0) return [paragraph(span(NOTHING_OFFERED))];
+  const rest = skills.slice(rows).map(({ name }) => name);
+  const more = `${count(rest.length, 'more skill')}: ${clip(rest.join(', '), 2000)}`;
+  return [
+    ...skills.slice(0, rows).map(skillRow),
+    ...(rest.length > 0 ? [paragraph(span(more))] : []),
+    smallPrint(`Any of these also runs with ${UMBRELLA} run NAME. For more, ${UMBRELLA} help.`),
+  ];
+}
+
+function skillRow({ name, emoji, description }: Skill): KnownBlock {
+  const title = `${emoji ? `${escape(emoji, 40)} ` : ''}*/${escape(name, 64)}*`;
+  const text = `${title}\n${escape(oneLine(description, 140), 140)}`;
+  return {
+    type: 'section',
+    text: { type: 'mrkdwn', text, verbatim: true },
+    accessory: button('Run', 'run_skill', name),
+  };
+}
+
+export function helpMessage(): Message {
+  const lines: [string, string][] = [
+    [UMBRELLA, 'lists the skills that you may run'],
+    [`${UMBRELLA} run NAME`, "opens a skill's form"],
+    [`${UMBRELLA} run NAME input=value`, 'runs it at once; put quotes around a value with spaces'],
+    [`${UMBRELLA} help NAME`, "describes a skill's inputs"],
+  ];
+  return message('How to use Skillrail', [paragraph(...lines.flatMap(definition))]);
+}
+
+/** A skill's usage, after what was wrong with the last attempt at it, if anything. */
+export function usageMessage(skill: Skill, command: string, problem?: string): Message {
+  const usage = clip(`${command} ${usageHint(skill)}`.trim(), 1000);
+  const lead = clip(problem ?? skill.description, 2000);
+  const inputs = skill.inputs
+    .slice(0, 25)
+    .map((input): [string, string] => [input.name, describe(input)]);
+  return message(`${lead}\n${usage}`, [
+    paragraph(span(`${lead}\n`), span(usage, { code: true })),
+    ...(inputs.length > 0 ? [paragraph(...inputs.flatMap(definition))] : []),
+    {
+      type: 'actions',
+      elements: [button(inputs.length > 0 ? 'Open the form' : 'Run', 'run_skill', skill.name)],
+    },
+  ]);
+}
+
+function describe(input: Input): string {
+  const fallback = input.default === undefined ? '' : `default ${JSON.stringify(input.default)}`;
+  const parts = [input.description ?? input.label, mustBeGiven(input) ? 'required' : fallback];
+  return oneLine(parts.filter(Boolean).join(' · '), 200);
+}
+
+function definition([term, meaning]: [string, string], index: number): ReturnType<typeof span>[] {
+  return [
+    ...(index > 0 ? [span('\n')] : []),
+    span(clip(term, 80), { code: true }),
+    span(` ${meaning}`),
+  ];
+}

@@ -1,0 +1,73 @@
+import type { KnownBlock } from '@slack/types';
+import { formatDuration } from '../../core/duration.js';
+import type { ErrorCode } from '../../core/errors.js';
+import { formatUsd } from '../../core/money.js';
+import type { RunView } from '../../service/run-view.js';
+import { labelsOf } from './labels.js';
+import { replyParts, type ReplyPart } from './reply.js';
+import { commandOf, statusOf } from './status.js';
+import { button, buttons, clip, oneLine, paragraph, person, smallPrint, span } from './text.js';
+
+const usualFixes: Partial<Record<ErrorCode, string>> = {
+  unavailable: 'Run it again in a moment.',
+  timeout: 'Run it again, or ask for less.',
+  denied: 'If this should be allowed, ask an admin.',
+  rejected: 'Talk to the approver before you run it again.',
+  expired: 'Run it again to ask afresh.',
+};
+
+/** How an ended run turned out: its reply or its failure, then its cost and Run again. */
+export function outcomeParts(run: RunView): ReplyPart[] {
+  const parts = run.status === 'completed' ? replyParts(run.reply) : [failure(run)];
+  return parts.map((part, index) => {
+    const labels = labelsOf(run);
+    return {
+      summary: part.summary,
+      blocks: [
+        ...part.blocks,
+        ...(labels ? [smallPrint(labels)] : []),
+        ...(index === parts.length - 1 ? footer(run) : []),
+      ],
+      files: part.files.map((file) => ({ ...file, ...(labels && { comment: labels }) })),
+    };
+  });
+}
+
+function failure(run: RunView): ReplyPart {
+  const { icon, words } = statusOf(run);
+  if (run.status === 'cancelled' && run.cancelledBy) {
+    const blocks = [paragraph(span(`${icon} Cancelled by `), person(run.cancelledBy), span('.'))];
+    return { summary: `${commandOf(run)} was cancelled.`, blocks, files: [] };
+  }
+  const step = run.steps.find(({ id }) => id === run.error?.step);
+  const heading = step ? `${words}: ${nameOf(step)}` : words;
+  const cause = clip(run.error?.message ?? 'No cause was recorded.', 2500);
+  const fix = clip(
+    run.error?.fix ??
+      (run.error && usualFixes[run.error.code]) ??
+      `Run it again, or show the skill's author run ${run.id}.`,
+    1000,
+  );
+  const block = paragraph(
+    span(`${icon} ${heading}`, { bold: true }),
+    span(`\n${cause}\n`),
+    span('What to do: ', { bold: true }),
+    span(fix),
+  );
+  return { summary: `${heading}. ${cause} ${fix}`, blocks: [block], files: [] };
+}
+
+function nameOf({ id, description }: RunView['steps'][number]): string {
+  const step = `step ${oneLine(id, 100)}`;
+  return description && description !== id ? `${oneLine(description, 200)} (${step})` : step;
+}
+
+function footer(run: RunView): KnownBlock[] {
+  const facts = [
+    `${formatUsd(run.spent.cost)} of ${formatUsd(run.budget.cost)}`,
+    `${run.spent.calls} of ${run.budget.calls} calls`,
+    formatDuration(run.spent.timeMs),
+    `run ${run.id}`,
+  ];
+  return [smallPrint(facts.join(' · ')), buttons(button('Run again', 'run_again', run.id))];
+}

@@ -1,0 +1,29 @@
+import type { Post } from '../../core/ports.js';
+import type { RunView } from '../../service/run-view.js';
+import { labelsOf } from './labels.js';
+import { previewMarkdown, type File } from './preview.js';
+import { clip, message, paragraph, smallPrint, span, type Message } from './text.js';
+
+/** A skill's own message, and the file that holds all of it when it is too long. */
+export function postMessage(post: Post, run: RunView): { message: Message; overflow?: File } {
+  const { blocks, file } = previewMarkdown(post.text, 'message.md');
+  // Only the part that is shown can stand in for a label.
+  const labels = labelsOf(run, file ? '' : post.text);
+  if (blocks.length === 0) blocks.push(paragraph(span('(empty)')));
+  if (labels) blocks.push(smallPrint(labels));
+  return {
+    message: message(labels ? `${clip(post.text, 2000)}\n${labels}` : post.text, blocks),
+    ...(file && { overflow: { ...file, ...(labels && { comment: labels }) } }),
+  };
+}
+
+export function postedFile(post: Post, content: NonNullable<Post['file']>, run: RunView): File {
+  const text = clip(post.text, 2000);
+  const comment = [labelsOf(run, text), text].filter(Boolean).join('\n');
+  return {
+    name: content.name,
+    content,
+    ...(post.title && { title: post.title }),
+    ...(comment && { comment }),
+  };
+}

@@ -1,0 +1,106 @@
+import type { KnownBlock } from '@slack/types';
+import { stringify } from 'csv-stringify/sync';
+import type { Artifact } from '../../core/artifact.js';
+import type { Json, JsonObject } from '../../core/json.js';
+import { count } from '../../core/wording.js';
+import { markdownBlocks } from './markdown.js';
+import { TABLE_LIMITS, tableBlock } from './table.js';
+import { clip, smallPrint } from './text.js';
+
+export interface File {
+  name: string;
+  title?: string;
+  /** Plain text, shown above the file. */
+  comment?: string;
+  /** Text is made only when it is uploaded: a result can be large, and is rendered often. */
+  content: Artifact | (() => string);
+}
+
+/** What fits in a message, and the whole as a file when that is not everything. */
+export interface Preview {
+  blocks: KnownBlock[];
+  file?: File;
+}
+
+// Slack refuses a message of over 50 blocks or about 13,000 characters. This leaves room for
+// the labels, cost and buttons around a preview.
+const MOST_BLOCKS = 36;
+const MOST_CHARACTERS = 9000;
+const MOST_JSON = 30_000;
+const PREVIEW_CHARACTERS = 2500;
+const PREVIEW_ROWS = 10;
+const WHOLE_ROWS = 30;
+const CELL_CHARACTERS = 200;
+
+export function previewMarkdown(markdown: string, fileName: string): Preview {
+  if (markdown.length <= MOST_CHARACTERS) {
+    const blocks = markdownBlocks(markdown);
+    if (fits(blocks)) return { blocks };
+  }
+  const blocks = shrinkToFit(PREVIEW_CHARACTERS, (size) => markdownBlocks(opening(markdown, size)));
+  return {
+    blocks: [...blocks, smallPrint(`This is only the beginning. All of it is in ${fileName}.`)],
+    file: { name: fileName, content: () => markdown },
+  };
+}
+
+export function previewRows(rows: JsonObject[], fileName: string): Preview {
+  const columns = [...new Set(rows.flatMap((row) => Object.keys(row)))];
+  const grid = (some: JsonObject[], shown: string[]): string[][] => [
+    shown,
+    ...some.map((row) => shown.map((column) => cellText(row[column]))),
+  ];
+  if (rows.length <= WHOLE_ROWS && columns.length <= TABLE_LIMITS.columns) {
+    const whole = grid(rows, columns);
+    const blocks = [tableBlock(whole)];
+    if (whole.flat().every((cell) => cell.length <= CELL_CHARACTERS) && fits(blocks)) {
+      return { blocks };
+    }
+  }
+  const corner = grid(rows.slice(0, PREVIEW_ROWS), columns.slice(0, TABLE_LIMITS.columns));
+  const blocks = shrinkToFit(CELL_CHARACTERS, (size) => [
+    tableBlock(corner.map((row) => row.map((cell) => clip(cell, size)))),
+  ]);
+  const size = `${count(rows.length, 'row')} and ${count(columns.length, 'column')}`;
+  return {
+    blocks: [...blocks, smallPrint(`This is only a preview. All ${size} are in ${fileName}.`)],
+    file: { name: fileName, content: () => csv(rows, columns) },
+  };
+}
+
+function cellText(value: Json | undefined): string {
+  if (value === null || value === undefined) return '';
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
+/** Opens in Excel with any script, and no text becomes a formula. */
+function csv(rows: JsonObject[], columns: string[]): string {
+  const defuse = (text: string): string => text.replace(/^(?=[=+\-@\t\r＝＋－＠])/, "'");
+  return stringify([columns, ...rows.map((row) => columns.map((column) => row[column]))], {
+    bom: true,
+    record_delimiter: 'windows',
+    quoted_match: /[\r\n]/,
+    cast: { string: defuse, boolean: String },
+  });
+}
+
+/** The start of a text, up to the end of a line where one is near. */
+function opening(text: string, size: number): string {
+  const start = clip(text, size);
+  const lineEnd = start.lastIndexOf('\n');
+  return start !== text && lineEnd > size / 2 ? start.slice(0, lineEnd) : start;
+}
+
+function shrinkToFit(size: number, render: (size: number) => KnownBlock[]): KnownBlock[] {
+  const blocks = render(size);
+  return fits(blocks) ? blocks : shrinkToFit(Math.floor(size / 2), render);
+}
+
+function fits(blocks: KnownBlock[]): boolean {
+  let characters = 0;
+  const json = JSON.stringify(blocks, (key, value: unknown) => {
+    if ((key === 'text' || key === 'url') && typeof value === 'string') characters += value.length;
+    return value;
+  });
+  return blocks.length <= MOST_BLOCKS && characters <= MOST_CHARACTERS && json.length <= MOST_JSON;
+}

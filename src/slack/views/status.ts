@@ -1,0 +1,44 @@
+import type { RichTextElement } from '@slack/types';
+import { hasEnded, type RunStatus } from '../../core/run.js';
+import type { RunView } from '../../service/run-view.js';
+import { message, oneLine, paragraph, person, span, type Message } from './text.js';
+
+const statuses: Record<RunStatus, { icon: string; words: string }> = {
+  queued: { icon: '🕓', words: 'Queued' },
+  running: { icon: '⏳', words: 'Running' },
+  waiting: { icon: '⏸️', words: 'Waiting' },
+  waiting_approval: { icon: '✋', words: 'Waiting for approval' },
+  needs_attention: { icon: '⚠️', words: 'Needs attention' },
+  completed: { icon: '✅', words: 'Completed' },
+  failed: { icon: '❌', words: 'Failed' },
+  denied: { icon: '🚫', words: 'Denied' },
+  rejected: { icon: '🚫', words: 'Rejected' },
+  expired: { icon: '⌛', words: 'Expired' },
+  cancelled: { icon: '⏹️', words: 'Cancelled' },
+  limit_exceeded: { icon: '🛑', words: 'Stopped at a limit' },
+};
+
+export function statusOf(run: RunView): { icon: string; words: string } {
+  if (run.cancelledBy && !hasEnded(run.status)) return { icon: '⏳', words: 'Cancelling' };
+  // A run is also parked, for a moment, while each of its posts is sent. That is not news.
+  const isSending =
+    run.status === 'waiting' && run.steps.some((step) => step.status === 'waiting' && !step.until);
+  return statuses[isSending ? 'running' : run.status];
+}
+
+export function commandOf(run: RunView): string {
+  return `/${oneLine(run.skill.name, 100)}`;
+}
+
+/** The run's one line in the channel. Everything else is in its thread. */
+export function statusMessage(run: RunView): Message {
+  const { icon, words } = statusOf(run);
+  const line: RichTextElement[] = [
+    span(`${icon} `),
+    span(commandOf(run), { bold: true }),
+    span(' for '),
+    person(run.requester.id),
+    span(` · ${words}`),
+  ];
+  return message(`${commandOf(run)}: ${words}`, [paragraph(...line)]);
+}

@@ -1,0 +1,102 @@
+import type {
+  ActionsBlock,
+  Button,
+  ContextBlock,
+  KnownBlock,
+  PlainTextElement,
+  RichTextBlock,
+  RichTextElement,
+  RichTextText,
+} from '@slack/types';
+
+// Data goes only into `plain_text`, `raw_text` and rich text, which Slack shows as written.
+// The one exception is a message's `text`, which `message` escapes.
+
+export interface Message {
+  /** For notifications and screen readers. */
+  text: string;
+  blocks: KnownBlock[];
+}
+
+export type Style = NonNullable<RichTextText['style']>;
+
+const TEXT_LIMIT = 3000;
+const EMOJI = /(?<!\S):([a-z][a-z0-9_+-]{0,60}):(?![^\s.,!?])/;
+
+/** At most `limit` UTF-16 units, never half a character, and marked when cut. */
+export function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  return `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+export function oneLine(text: string, limit: number): string {
+  return clip(clip(text, TEXT_LIMIT).replace(/\s+/g, ' ').trim(), limit);
+}
+
+/** Text for a field that Slack parses for mentions and links. */
+export function escape(text: string, limit = TEXT_LIMIT): string {
+  const escaped = clip(text, limit)
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    // A word joiner: invisible, but no longer a mention wherever Slack links bare names.
+    .replace(/@(?=here|channel|everyone)/gi, '@\u2060');
+  return clip(escaped, limit).replace(/&[a-z]*…$/, '…');
+}
+
+export function message(text: string, blocks: KnownBlock[]): Message {
+  return { text: escape(text.trim() || '(empty)'), blocks };
+}
+
+/** A message of one sentence or a few. */
+export function notice(text: string): Message {
+  return message(text, [paragraph(span(clip(text, TEXT_LIMIT)))]);
+}
+
+/** Slack refuses empty text everywhere. */
+export function plain(text: string, limit: number): PlainTextElement {
+  return { type: 'plain_text', text: clip(text.trim(), limit) || '(empty)' };
+}
+
+export function span(text: string, style: Style = {}): RichTextText {
+  return { type: 'text', text: text || ' ', ...(Object.keys(style).length > 0 && { style }) };
+}
+
+/** As `span`, but a `:name:` that stands alone becomes its emoji. */
+export function spansWithEmoji(text: string, style: Style = {}): RichTextElement[] {
+  return text.split(EMOJI).flatMap((part, index): RichTextElement[] => {
+    if (index % 2 === 1) return [{ type: 'emoji', name: part }];
+    return part ? [span(part, style)] : [];
+  });
+}
+
+/** For ids that Slack gave. A person with no Slack id is only named. */
+export function person(id: string): RichTextElement {
+  return isUserId(id) ? { type: 'user', user_id: id } : span(oneLine(id, 100));
+}
+
+export function isUserId(text: string): boolean {
+  return /^[UW][A-Z0-9_]+$/.test(text);
+}
+
+export function isChannelId(text: string): boolean {
+  return /^[CGD][A-Z0-9_]+$/.test(text);
+}
+
+export function paragraph(...elements: RichTextElement[]): RichTextBlock {
+  return { type: 'rich_text', elements: [{ type: 'rich_text_section', elements }] };
+}
+
+export function smallPrint(text: string): ContextBlock {
+  return { type: 'context', elements: [plain(text, 500)] };
+}
+
+export type ActionId = 'run_skill' | 'run_again' | 'cancel_run';
+
+export function button(label: string, action: ActionId, value: string): Button {
+  return { type: 'button', text: plain(label, 75), action_id: action, value };
+}
+
+export function buttons(...elements: Button[]): ActionsBlock {
+  return { type: 'actions', elements };
+}
