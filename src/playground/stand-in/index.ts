@@ -1,0 +1,126 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { messageOf, SkillrailError } from '../../core/errors.js';
+import type { Content, Conversation, Message, UserSpec } from '../protocol.js';
+import type { Faults } from './faults.js';
+import type { StandInOptions } from './options.js';
+import type { Ping } from './pings.js';
+import { refuse } from './refusal.js';
+import { serve } from './server.js';
+import { until, type Truthy } from './until.js';
+import { UserDriver } from './user-driver.js';
+import { WebApi } from './web-api.js';
+import { BOT_ID, BOT_USER_ID } from './workspace.js';
+import { createWorld, type Call } from './world.js';
+
+export type { Fault, GroupSpec, Home, Message, Modal, UserSpec } from '../protocol.js';
+export type { ChannelSpec, Manifest, StandInOptions } from './options.js';
+export type { Call, Ping, UserDriver };
+export { textOf } from './text.js';
+
+export interface BotPost extends Partial<Content> {
+  botId: string;
+  username: string;
+  thread_ts?: string;
+}
+
+/** A strict local imitation of one Slack workspace, with one app installed. */
+export interface SlackStandIn {
+  /** The browser page. */
+  readonly url: string;
+  /** For the Slack client's `slackApiUrl`. */
+  readonly apiUrl: string;
+  readonly botToken: string;
+  readonly appToken: string;
+  readonly botId: string;
+  readonly botUserId: string;
+  /** Whether the app has a Socket Mode connection. */
+  readonly connected: boolean;
+  /** Every call that the app has made, oldest first. */
+  readonly calls: readonly Call[];
+  /** The calls that Slack would have refused. Injected faults are not among them. */
+  readonly refusals: readonly Call[];
+  /** Who would have been notified, by which message. */
+  readonly pings: readonly Ping[];
+  readonly faults: Pick<Faults, 'inject' | 'clear'>;
+
+  as(userId: string): UserDriver;
+  /** By name or id. */
+  channel(reference: string): Conversation;
+  /** A message as it is now, after any edits; `undefined` once deleted. */
+  latest(message: Pick<Message, 'channel' | 'ts'>): Message | undefined;
+  /** Resolves to the condition's first truthy value. On time-out, the error lists recent refusals. */
+  until<T>(condition: () => T, timeoutMs?: number): Promise<Truthy<T>>;
+  /** Posts as another integration, such as an alerting service. */
+  postAsBot(channel: string, post: BotPost): Message;
+  changeUser(id: string, changes: Partial<Omit<UserSpec, 'id'>>): void;
+  setGroupMembers(handle: string, members: readonly string[]): void;
+  /** Cuts the app's connections with no warning. */
+  dropSocket(): void;
+  close(): Promise<void>;
+}
+
+export async function startSlackStandIn(options: StandInOptions): Promise<SlackStandIn> {
+  const server = createServer().listen(options.port ?? 0, '127.0.0.1');
+  await once(server, 'listening').catch((cause: unknown) => {
+    throw new SkillrailError(
+      'unavailable',
+      `The playground cannot listen on port ${options.port} (${messageOf(cause)}).`,
+      { fix: 'Choose another port.', cause },
+    );
+  });
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const world = createWorld(options, url);
+  const { workspace, socket, messages, calls } = world;
+  const api = new WebApi(world, options.rateLimits ?? false);
+  serve(server, world, api);
+  const channel = (reference: string): Conversation =>
+    workspace.find(reference) ?? refuse('channel_not_found', reference);
+
+  return {
+    url,
+    apiUrl: `${url}/api/`,
+    botToken: api.botToken,
+    appToken: api.appToken,
+    botId: BOT_ID,
+    botUserId: BOT_USER_ID,
+    get connected() {
+      return socket.connected;
+    },
+    calls,
+    get refusals() {
+      return calls.filter((call) => call.error);
+    },
+    pings: messages.pings,
+    faults: world.faults,
+
+    as: (userId) => new UserDriver(world, userId),
+    channel,
+    latest: (message) => messages.find(message.channel, message.ts),
+    until: (condition, timeoutMs = 20_000) => until(world, condition, timeoutMs),
+    postAsBot: (reference, { botId, ...post }) =>
+      messages.post(channel(reference), {
+        subtype: 'bot_message',
+        bot_id: botId,
+        text: '',
+        ...post,
+      }),
+    changeUser(id, changes) {
+      Object.assign(workspace.user(id), changes);
+      workspace.changed();
+    },
+    setGroupMembers(handle, members) {
+      const group = workspace.groups.find((candidate) => candidate.handle === handle);
+      (group ?? refuse('no_such_subteam', handle)).members = members;
+      workspace.changed();
+    },
+    dropSocket: () => socket.drop(),
+    async close() {
+      await socket.close();
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

@@ -1,0 +1,109 @@
+import type { Conversation, Message } from '../../protocol.js';
+import type { Args } from '../args.js';
+import { acceptContent } from '../content.js';
+import { FROM_BOT, isReply } from '../messages.js';
+import { POSTING, TIER_3, TIER_4 } from '../rate-limits.js';
+import { refuse } from '../refusal.js';
+import { BOT_ID, type Workspace } from '../workspace.js';
+import type { World } from '../world.js';
+import type { Methods } from './method.js';
+
+const MAX_UPDATED_TEXT = 4000;
+
+export const chatMethods: Methods = {
+  'chat.postMessage': {
+    scope: 'chat:write',
+    rate: POSTING,
+    run(args, { workspace, messages }) {
+      const conversation = destination(args.required('channel'), workspace);
+      const thread_ts = args.optional('thread_ts');
+      const message = messages.post(
+        conversation,
+        {
+          ...FROM_BOT,
+          ...acceptContent(args),
+          thread_ts,
+          ...(thread_ts && args.flag('reply_broadcast') && { subtype: 'thread_broadcast' }),
+        },
+        args.flag('link_names'),
+      );
+      return { channel: message.channel, ts: message.ts, message };
+    },
+  },
+
+  'chat.postEphemeral': {
+    scope: 'chat:write',
+    rate: TIER_4,
+    run(args, { workspace, messages }) {
+      const conversation = destination(args.required('channel'), workspace);
+      const visibleTo = args.required('user');
+      if (!conversation.members.includes(visibleTo)) refuse('user_not_in_channel');
+      const draft = {
+        ...FROM_BOT,
+        ...acceptContent(args),
+        thread_ts: args.optional('thread_ts'),
+        visibleTo,
+      };
+      return { message_ts: messages.post(conversation, draft).ts };
+    },
+  },
+
+  'chat.update': {
+    scope: 'chat:write',
+    rate: TIER_3,
+    run(args, world) {
+      const previous = existingMessage(args, 'ts', world);
+      if (previous.bot_id !== BOT_ID) refuse('cant_update_message');
+      const content = acceptContent(args);
+      if (content.text.length > MAX_UPDATED_TEXT) refuse('msg_too_long');
+      const message = world.messages.edit(previous, content, args.flag('link_names'));
+      return { channel: message.channel, ts: message.ts, text: message.text, message };
+    },
+  },
+
+  'chat.delete': {
+    scope: 'chat:write',
+    rate: TIER_3,
+    run(args, world) {
+      const message = existingMessage(args, 'ts', world);
+      if (message.bot_id !== BOT_ID) refuse('cant_delete_message');
+      world.messages.delete(message);
+      return { channel: message.channel, ts: message.ts };
+    },
+  },
+
+  'chat.getPermalink': {
+    run(args, world) {
+      const message = existingMessage(args, 'message_ts', world);
+      const { channel, ts, thread_ts } = message;
+      const query = isReply(message) ? `?thread_ts=${thread_ts}&cid=${channel}` : '';
+      return {
+        channel,
+        permalink: `${world.workspace.url}/archives/${channel}/p${ts.replace('.', '')}${query}`,
+      };
+    },
+  },
+};
+
+/** Posting is the one place where a channel's name or a user's id will do. */
+function destination(reference: string, workspace: Workspace): Conversation {
+  const isUser = workspace.users.some((user) => user.id === reference);
+  const found = isUser ? workspace.dmOf(reference) : workspace.find(reference);
+  if (!found) refuse('channel_not_found', reference);
+  if (
+    found.kind === 'im' &&
+    workspace.manifest.features?.app_home?.messages_tab_enabled === false
+  ) {
+    refuse('messages_tab_disabled');
+  }
+  const isOpenToBot = found.kind === 'public' && workspace.scopes.includes('chat:write.public');
+  return isOpenToBot ? found : workspace.joinedByBot(found.id);
+}
+
+function existingMessage(args: Args, tsField: string, { workspace, messages }: World): Message {
+  const message = messages.find(
+    workspace.seenByBot(args.required('channel')).id,
+    args.required(tsField),
+  );
+  return message && !message.visibleTo ? message : refuse('message_not_found');
+}

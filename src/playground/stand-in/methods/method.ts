@@ -1,0 +1,15 @@
+import type { Args } from '../args.js';
+import type { Rate } from '../rate-limits.js';
+import type { World } from '../world.js';
+
+export interface Method {
+  /** The bot token by default. */
+  token?: 'app';
+  /** Scopes that depend on the arguments are checked in `run`. */
+  scope?: string;
+  rate?: Rate;
+  /** Returns the reply's fields, or throws a `Refusal`. */
+  run(args: Args, world: World): object;
+}
+
+export type Methods = Record<string, Method>;

@@ -1,0 +1,46 @@
+import type { Clock } from '../../core/ports.js';
+import type { GroupSpec, SlashCommand, UserSpec } from '../protocol.js';
+
+/** The parts of a Slack app manifest that decide what the app can do. */
+export interface Manifest {
+  display_information: { name: string };
+  features?: {
+    bot_user?: { display_name: string };
+    app_home?: {
+      home_tab_enabled?: boolean;
+      messages_tab_enabled?: boolean;
+      messages_tab_read_only_enabled?: boolean;
+    };
+    slash_commands?: readonly SlashCommand[];
+  };
+  oauth_config?: { scopes?: { bot?: readonly string[] } };
+  settings?: {
+    interactivity?: { is_enabled: boolean };
+    event_subscriptions?: { bot_events?: readonly string[] };
+  };
+}
+
+export interface ChannelSpec {
+  id?: string;
+  name: string;
+  topic?: string;
+  private?: boolean;
+  extShared?: boolean;
+  /** True by default. */
+  botIsMember?: boolean;
+  /** User ids; everyone by default. */
+  members?: readonly string[];
+}
+
+export interface StandInOptions {
+  /** Any free port by default. */
+  port?: number;
+  manifest: Manifest;
+  users: readonly UserSpec[];
+  channels: readonly ChannelSpec[];
+  groups?: readonly GroupSpec[];
+  /** Times messages and every deadline: acknowledgements, trigger ids, response URLs, rate limits. */
+  clock?: Clock;
+  /** Enforce Slack's rate limit tiers. Off by default. */
+  rateLimits?: boolean;
+}

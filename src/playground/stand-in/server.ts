@@ -1,0 +1,66 @@
+import type { IncomingMessage, Server, ServerResponse } from 'node:http';
+import { messageOf, SkillrailError } from '../../core/errors.js';
+import { isLocal, sendJson } from './http.js';
+import { act, sendAsset, sendFile, streamSnapshots } from './page-routes.js';
+import type { WebApi } from './web-api.js';
+import type { World } from './world.js';
+
+/** Serves the app's endpoints and the browser page from one loopback server. */
+export function serve(server: Server, world: World, api: WebApi): void {
+  async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const [, area = '', name = ''] = new URL(
+      request.url ?? '/',
+      world.workspace.url,
+    ).pathname.split('/');
+    switch (`${request.method} /${area}`) {
+      case 'GET /api':
+      case 'POST /api':
+        return api.call(name, request, response);
+      case 'POST /respond':
+        return api.respond(name, request, response);
+      case 'POST /upload':
+        return api.upload(name, request, response);
+      case 'GET /':
+      case 'GET /archives':
+        return sendAsset('index.html', response);
+      case 'GET /page':
+        return sendAsset(name, response);
+      case 'GET /files':
+        return sendFile(world, name, response);
+      case 'GET /snapshots':
+        return streamSnapshots(world, name, response);
+      case 'POST /actions':
+        return act(world, name, request, response);
+      default:
+        throw new SkillrailError('not_found', 'The playground has nothing at this address.');
+    }
+  }
+
+  server.on('request', (request, response) => {
+    response.setHeader('cache-control', 'no-store');
+    response.setHeader('x-content-type-options', 'nosniff');
+    response.setHeader('cross-origin-resource-policy', 'same-origin');
+    if (!isLocal(request)) {
+      sendJson(response, 403, {
+        ok: false,
+        error: `The playground answers only at ${world.workspace.url}, and only to its own page.`,
+      });
+      return;
+    }
+    route(request, response).catch((error: unknown) => {
+      if (response.headersSent) response.destroy();
+      else sendJson(response, statusOf(error), { ok: false, error: messageOf(error) });
+    });
+  });
+
+  server.on('upgrade', (request, stream, head) => {
+    stream.on('error', () => stream.destroy());
+    if (isLocal(request)) world.socket.upgrade(request, stream, head);
+    else stream.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+}
+
+function statusOf(error: unknown): number {
+  if (!(error instanceof SkillrailError)) return 500;
+  return error.code === 'not_found' ? 404 : 400;
+}

@@ -1,0 +1,136 @@
+import { EventEmitter } from 'node:events';
+import type { Clock } from '../../core/ports.js';
+import { systemClock } from '../../core/system.js';
+import type { Conversation, GroupSpec, UserSpec } from '../protocol.js';
+import type { Manifest, StandInOptions } from './options.js';
+import { Refusal, refuse } from './refusal.js';
+
+export const TEAM = { id: 'T0PLAYGROUND', domain: 'playground' };
+export const APP_ID = 'A0PLAYGROUND';
+export const BOT_ID = 'B0PLAYGROUND';
+export const BOT_USER_ID = 'U0PLAYGROUNDBOT';
+const OTHER_TEAM_ID = 'T0ELSEWHERE';
+const SCOPE_PREFIX = { public: 'channels', private: 'groups', im: 'im' };
+
+export function teamOf(user: UserSpec): string {
+  return user.otherTeam ? OTHER_TEAM_ID : TEAM.id;
+}
+
+/** Who and what exists, and what the app's manifest lets it do there. */
+export class Workspace {
+  readonly manifest: Manifest;
+  readonly clock: Clock;
+  readonly url: string;
+  readonly botName: string;
+  readonly users: UserSpec[];
+  readonly groups: Required<GroupSpec>[];
+  readonly conversations: Conversation[];
+  readonly #changes = new EventEmitter().setMaxListeners(0);
+  #lastId = 0;
+
+  constructor(options: StandInOptions, url: string) {
+    const { manifest } = options;
+    this.manifest = manifest;
+    this.clock = options.clock ?? systemClock;
+    this.url = url;
+    this.botName = manifest.features?.bot_user?.display_name ?? manifest.display_information.name;
+    this.users = options.users.map((user) => ({ ...user }));
+    this.groups = (options.groups ?? []).map((group) => ({
+      ...group,
+      id: group.id ?? this.newId('S'),
+    }));
+    const everyone = this.users.map((user) => user.id);
+    this.conversations = [
+      ...options.channels.map((channel): Conversation => ({
+        id: channel.id ?? this.newId('C'),
+        name: channel.name,
+        kind: channel.private ? 'private' : 'public',
+        topic: channel.topic ?? '',
+        extShared: channel.extShared ?? false,
+        members: [
+          ...(channel.members ?? everyone),
+          ...(channel.botIsMember === false ? [] : [BOT_USER_ID]),
+        ],
+      })),
+      ...everyone.map((userId): Conversation => ({
+        id: this.newId('D'),
+        name: this.botName,
+        kind: 'im',
+        topic: '',
+        extShared: false,
+        members: [userId, BOT_USER_ID],
+      })),
+    ];
+  }
+
+  newId(prefix: string): string {
+    return `${prefix}${String(++this.#lastId).padStart(10, '0')}`;
+  }
+
+  changed(): void {
+    this.#changes.emit('change');
+  }
+
+  /** Returns the function that stops listening. */
+  onChange(listener: () => void): () => void {
+    this.#changes.on('change', listener);
+    return () => this.#changes.off('change', listener);
+  }
+
+  user(id: string): UserSpec {
+    return this.users.find((user) => user.id === id) ?? refuse('user_not_found', id);
+  }
+
+  /** By id, `name` or `#name`. */
+  find(reference: string): Conversation | undefined {
+    const wanted = reference.replace(/^#/, '');
+    return this.conversations.find(
+      ({ id, name, kind }) => id === reference || (kind !== 'im' && name === wanted),
+    );
+  }
+
+  dmOf(userId: string): Conversation {
+    const dm = this.conversations.find(
+      ({ kind, members }) => kind === 'im' && members[0] === userId,
+    );
+    return dm ?? refuse('user_not_found', userId);
+  }
+
+  /** A private channel that the bot is not in does not exist for it. */
+  seenByBot(id: string): Conversation {
+    const found = this.conversations.find((conversation) => conversation.id === id);
+    return found && (found.kind === 'public' || hasBot(found))
+      ? found
+      : refuse('channel_not_found', id);
+  }
+
+  joinedByBot(id: string): Conversation {
+    const conversation = this.seenByBot(id);
+    return hasBot(conversation) ? conversation : refuse('not_in_channel', `#${conversation.name}`);
+  }
+
+  get scopes(): readonly string[] {
+    return this.manifest.oauth_config?.scopes?.bot ?? [];
+  }
+
+  requireScope(needed: string): void {
+    if (this.scopes.includes(needed)) return;
+    throw new Refusal('missing_scope', [`needs ${needed}`], {
+      needed,
+      provided: this.scopes.join(','),
+    });
+  }
+
+  subscribesTo(event: string): boolean {
+    return this.manifest.settings?.event_subscriptions?.bot_events?.includes(event) ?? false;
+  }
+}
+
+export function hasBot(conversation: Conversation): boolean {
+  return conversation.members.includes(BOT_USER_ID);
+}
+
+/** `channels`, `groups` or `im`: how scopes and events name a kind of conversation. */
+export function familyOf({ kind }: Pick<Conversation, 'kind'>): string {
+  return SCOPE_PREFIX[kind];
+}

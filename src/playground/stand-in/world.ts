@@ -1,0 +1,57 @@
+import { Faults } from './faults.js';
+import { Files } from './files.js';
+import { Messages } from './messages.js';
+import type { StandInOptions } from './options.js';
+import { ResponseUrls } from './response-urls.js';
+import { SocketMode } from './socket-mode.js';
+import { Views } from './views.js';
+import { Workspace } from './workspace.js';
+
+export interface Call {
+  /** A Web API method, `upload`, `response_url`, or `ack` for a refused acknowledgement. */
+  method: string;
+  /** As sent: structures such as `blocks` are JSON text. */
+  args: Record<string, string>;
+  at: number;
+  /** Slack's name for why it refused. */
+  error?: string;
+  details?: string[];
+  /** The injected fault that hit it. */
+  fault?: string;
+}
+
+/** All of one stand-in's state. */
+export interface World {
+  workspace: Workspace;
+  socket: SocketMode;
+  messages: Messages;
+  views: Views;
+  files: Files;
+  responseUrls: ResponseUrls;
+  faults: Faults;
+  calls: Call[];
+}
+
+export function createWorld(options: StandInOptions, url: string): World {
+  const workspace = new Workspace(options, url);
+  const socket = new SocketMode(workspace);
+  const messages = new Messages(workspace, socket);
+  return {
+    workspace,
+    socket,
+    messages,
+    views: new Views(workspace),
+    files: new Files(workspace),
+    responseUrls: new ResponseUrls(workspace, messages),
+    faults: new Faults(),
+    calls: [],
+  };
+}
+
+/** The last few refusals, as `chat.postMessage: not_in_channel: #general`. */
+export function latestRefusals({ calls }: World): string[] {
+  return calls
+    .filter((call) => call.error)
+    .slice(-5)
+    .map(({ method, error, details = [] }) => [method, error, ...details].join(': '));
+}
