@@ -1,0 +1,30 @@
+import { sha256, type Hash } from '../../../core/hash.js';
+import type { SqlDialect } from '../../../core/sql.js';
+import { childEntry, ChildPool } from '../../../sandbox/child-pool.js';
+import type { ParseRequest } from './parser-child.js';
+import type { References } from './references.js';
+
+const entry = childEntry('../tools/database/analysis/parser-child');
+const CACHED_STATEMENTS = 1000;
+
+/** Keeps the parser's 75 MB, and its time, out of the bot's process. */
+export class Parser {
+  readonly #child = new ChildPool<ParseRequest, References>(entry, { max: 1 });
+  /** The least recently used first. */
+  readonly #cache = new Map<Hash, References>();
+
+  /** Throws `denied` for anything but one plain read that is fully understood. */
+  async parse(sql: string, dialect: SqlDialect, signal: AbortSignal): Promise<References> {
+    const key = sha256(`${dialect}:${sql}`);
+    const found = this.#cache.get(key) ?? (await this.#child.request({ sql, dialect }, signal));
+    this.#cache.delete(key);
+    this.#cache.set(key, found);
+    const [oldest] = this.#cache.keys();
+    if (oldest && this.#cache.size > CACHED_STATEMENTS) this.#cache.delete(oldest);
+    return found;
+  }
+
+  close(): void {
+    this.#child.close();
+  }
+}

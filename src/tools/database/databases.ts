@@ -1,0 +1,115 @@
+import type { DatabaseConfig } from '../../catalog/config.js';
+import { SkillrailError } from '../../core/errors.js';
+import type { SqlDialect } from '../../core/sql.js';
+import { didYouMean, listOf } from '../../core/wording.js';
+import type { Driver } from './drivers/driver.js';
+import { ServerDriver } from './drivers/server.js';
+import { SqliteDriver } from './drivers/sqlite.js';
+
+const dialects = new Map<string, SqlDialect>([
+  ['sqlite', 'sqlite'],
+  ['postgres', 'postgres'],
+  ['postgresql', 'postgres'],
+  ['mysql', 'mysql'],
+  ['mariadb', 'mysql'],
+]);
+
+/** One entry of the config's `databases`. Nothing is loaded or opened before its first use. */
+export class Database {
+  readonly name: string;
+  readonly config: DatabaseConfig;
+  /** Unknown when the whole URL is an unset variable. */
+  readonly dialect: SqlDialect | undefined;
+  #driver: Promise<Driver> | undefined;
+
+  constructor(name: string, config: DatabaseConfig) {
+    this.name = name;
+    this.config = config;
+    this.dialect = dialects.get(config.url.split(':', 1).join().toLowerCase());
+  }
+
+  get isConfigured(): boolean {
+    return this.config.missing.length === 0;
+  }
+
+  async open(): Promise<{ driver: Driver; dialect: SqlDialect }> {
+    const { name, dialect, config } = this;
+    if (!this.isConfigured) {
+      throw new SkillrailError('not_configured', `The database "${name}" is not configured.`, {
+        fix: `Set ${listOf(config.missing)} in the environment or in .env.`,
+      });
+    }
+    if (!dialect || (dialect !== 'sqlite' && !isServerUrl(config.url))) {
+      throw new SkillrailError('not_configured', `databases.${name}.url is not a database URL.`, {
+        fix: 'Write sqlite:PATH, or postgres:// or mysql:// and USER:PASSWORD@HOST/NAME. Percent-encode any / ? or # in the password.',
+      });
+    }
+    this.#driver ??= loadDriver(dialect, name, config.url);
+    return { driver: await this.#driver, dialect };
+  }
+
+  async close(): Promise<void> {
+    await (await this.#driver)?.close();
+  }
+}
+
+export class Databases {
+  readonly #all: Database[];
+
+  constructor(configs: Record<string, DatabaseConfig>) {
+    this.#all = Object.entries(configs).map(([name, config]) => new Database(name, config));
+  }
+
+  get defaultName(): string | undefined {
+    return this.#all.find(({ config }) => config.default)?.name;
+  }
+
+  get(name = this.defaultName): Database {
+    const database = this.#all.find((known) => known.name === name);
+    if (database) return database;
+    const names = this.#all.map((known) => known.name);
+    if (names.length === 0) {
+      throw new SkillrailError('not_configured', 'No database is configured.', {
+        fix: 'Add one under "databases" in the config.',
+      });
+    }
+    if (name === undefined) {
+      throw new SkillrailError('invalid_input', 'No database is named, and none is the default.', {
+        fix: `Set "database" to ${listOf(names, 'or')}, or mark one "default: true" in the config.`,
+      });
+    }
+    throw new SkillrailError('not_found', `There is no database named "${name}".`, {
+      fix: didYouMean(name, names) ?? `The config has ${listOf(names)}.`,
+    });
+  }
+
+  getWritable(name: string): Database {
+    const database = this.get(name);
+    if (database.config.writable) return database;
+    throw new SkillrailError('denied', `The database "${name}" is read-only.`, {
+      fix: `Name a writable one, or set databases.${name}.writable to true in the config.`,
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#all.map((database) => database.close()));
+  }
+}
+
+/** An `@` after the host means that a password was cut in two, and errors would show its parts. */
+function isServerUrl(text: string): boolean {
+  if (!URL.canParse(text)) return false;
+  const { pathname, search, hash } = new URL(text);
+  return !(pathname + search + hash).includes('@');
+}
+
+async function loadDriver(dialect: SqlDialect, name: string, url: string): Promise<Driver> {
+  switch (dialect) {
+    case 'sqlite':
+      return new SqliteDriver({ name, path: url.slice('sqlite:'.length) });
+    case 'postgres':
+      return new ServerDriver((await import('./drivers/postgres.js')).postgres, name, url);
+    case 'mysql':
+      return new ServerDriver((await import('./drivers/mysql.js')).mysql, name, url);
+  }
+}

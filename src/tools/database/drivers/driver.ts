@@ -1,0 +1,26 @@
+import type { Json, JsonObject } from '../../../core/json.js';
+import type { Limits } from '../../../core/limits.js';
+
+export interface Statement {
+  text: string;
+  parameters: Json[];
+}
+
+export interface Result {
+  columns: string[];
+  rows: JsonObject[];
+}
+
+export type ResultLimits = Pick<Limits, 'result_rows' | 'result_bytes'>;
+
+/** One database. Every call has a connection of its own, so none inherits another's state. */
+export interface Driver {
+  /** Runs read-only. Aborting stops the query, and rejects with the signal's reason. */
+  read(statement: Statement, limits: ResultLimits, signal: AbortSignal): Promise<Result>;
+  /**
+   * Runs the statements as one transaction, which rolls back if they match more than `limit` rows.
+   * Gives the number matched. An error is `uncertain` unless the write is known to be undone.
+   */
+  write(statements: Statement[], limit: number, signal: AbortSignal): Promise<number>;
+  close(): Promise<void>;
+}

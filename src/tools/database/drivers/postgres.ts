@@ -1,0 +1,112 @@
+import pg from 'pg';
+import type { Json } from '../../../core/json.js';
+import { toFloat, toNumber, toScalar } from './result.js';
+import { CONNECT_TIMEOUT_MS, type Connection, type Server } from './server.js';
+
+type Parse = (text: string) => Json;
+
+const asText: Parse = (text) => text;
+const asBoolean: Parse = (text) => text === 't';
+const asJson: Parse = (text) => JSON.parse(text) as Json;
+const asBase64: Parse = (text) => Buffer.from(text.slice('\\x'.length), 'hex').toString('base64');
+
+/** By the ids of a type and of its array. Any other type stays the server's text. */
+const types: Record<string, [number, number, Parse]> = {
+  bool: [16, 1000, asBoolean],
+  bytea: [17, 1001, asBase64],
+  name: [19, 1003, asText],
+  int8: [20, 1016, toNumber],
+  int2: [21, 1005, toNumber],
+  int4: [23, 1007, toNumber],
+  text: [25, 1009, asText],
+  oid: [26, 1028, toNumber],
+  json: [114, 199, asJson],
+  float4: [700, 1021, toFloat],
+  float8: [701, 1022, toFloat],
+  bpchar: [1042, 1014, asText],
+  varchar: [1043, 1015, asText],
+  date: [1082, 1182, asText],
+  time: [1083, 1183, asText],
+  timestamp: [1114, 1115, asText],
+  timestamptz: [1184, 1185, asText],
+  numeric: [1700, 1231, toNumber],
+  uuid: [2950, 2951, asText],
+  jsonb: [3802, 3807, asJson],
+};
+
+const TEXT_ARRAY: number = 1009;
+const splitArray = pg.types.getTypeParser(TEXT_ARRAY) as Parse;
+
+function eachItem(value: Json, parse: Parse): Json {
+  if (Array.isArray(value)) return value.map((item) => eachItem(item, parse));
+  return typeof value === 'string' ? parse(value) : value;
+}
+
+const parsers = new Map(
+  Object.values(types).flatMap(([id, arrayId, parse]): [number, Parse][] => [
+    [id, parse],
+    [arrayId, (text) => eachItem(splitArray(text), parse)],
+  ]),
+);
+
+// The analysis reads strings by the standard's rules, so the server must too.
+const SETTINGS = `SET LOCAL standard_conforming_strings = on; SET LOCAL bytea_output = hex`;
+const CONNECTION_FAILURE = /^(08|57P)/;
+
+export const postgres: Server = {
+  dialect: 'postgres',
+  isSqlError: (error) =>
+    error instanceof pg.DatabaseError && !CONNECTION_FAILURE.test(error.code ?? ''),
+
+  async connect(url): Promise<Connection> {
+    const client = new pg.Client({
+      connectionString: url,
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+      fallback_application_name: 'skillrail',
+      types: { getTypeParser: (id: number) => parsers.get(id) ?? asText },
+    });
+    // The statement in flight gets the same error.
+    client.on('error', () => {});
+    await client.connect();
+    const socket = client.connection.stream;
+
+    return {
+      socket,
+      async begin(access) {
+        await client.query(`BEGIN ${access}; ${SETTINGS}`);
+        // After its first query, a transaction can no longer be made writable.
+        const { rows } = await client.query<{ pid: number }>('SELECT pg_backend_pid() AS pid');
+        return `SELECT pg_terminate_backend(${rows[0]?.pid})`;
+      },
+      stream: ({ text, parameters }, sink) =>
+        new Promise((resolve, reject) => {
+          // The extended protocol takes only one statement.
+          const config = {
+            text,
+            values: parameters.map(toScalar),
+            rowMode: 'array',
+            queryMode: 'extended',
+          };
+          client.connection.once('rowDescription', ({ fields }: { fields: pg.FieldDef[] }) =>
+            sink.columns(fields.map(({ name }) => name)),
+          );
+          client
+            .query(new pg.Query<Json[]>(config))
+            .on('row', (row) => sink.row(row))
+            .on('error', reject)
+            .on('end', () => resolve());
+        }),
+      async execute({ text, parameters }) {
+        const config = { text, values: parameters.map(toScalar), queryMode: 'extended' };
+        return (await client.query(config)).rowCount ?? 0;
+      },
+      async command(text) {
+        await client.query(text);
+      },
+      close() {
+        void client.end();
+        socket.end(() => socket.destroy());
+      },
+    };
+  },
+};

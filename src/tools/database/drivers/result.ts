@@ -1,0 +1,62 @@
+import { SkillrailError } from '../../../core/errors.js';
+import type { Json, JsonObject } from '../../../core/json.js';
+import { raiseLimit } from '../../../core/limits.js';
+import { count } from '../../../core/wording.js';
+import type { Result, ResultLimits } from './driver.js';
+
+/** Gathers rows as they arrive, and throws at the first one past a limit. */
+export class ResultBuilder {
+  readonly #limits: ResultLimits;
+  readonly #rows: JsonObject[] = [];
+  #columns: string[] = [];
+  #bytes = 0;
+
+  constructor(limits: ResultLimits) {
+    this.#limits = limits;
+  }
+
+  setColumns(names: string[]): void {
+    const repeated = names.find((name, index) => names.indexOf(name) < index);
+    if (repeated !== undefined) {
+      throw new SkillrailError('failed', `The result has two columns named "${repeated}".`, {
+        fix: 'Give each its own name with AS.',
+      });
+    }
+    this.#columns = names;
+  }
+
+  add(values: Json[]): void {
+    const { result_rows, result_bytes } = this.#limits;
+    if (this.#rows.length >= result_rows) throw tooLarge('result_rows', this.#limits);
+    const row = Object.fromEntries(this.#columns.map((name, at) => [name, values[at] ?? null]));
+    this.#bytes += Buffer.byteLength(JSON.stringify(row));
+    if (this.#bytes > result_bytes) throw tooLarge('result_bytes', this.#limits);
+    this.#rows.push(row);
+  }
+
+  finish(): Result {
+    return { columns: this.#columns, rows: this.#rows };
+  }
+}
+
+export function tooLarge(setting: keyof ResultLimits, limits: ResultLimits): SkillrailError {
+  const most = count(limits[setting], setting === 'result_rows' ? 'row' : 'byte');
+  return new SkillrailError('limit_exceeded', `The query returned more than ${most}.`, {
+    fix: raiseLimit(setting),
+  });
+}
+
+/** A number, unless JSON would lose it: an integer beyond 2^53, NaN and infinity stay text. */
+export function toNumber(value: string | bigint): number | string {
+  const number = Number(value);
+  return Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : String(value);
+}
+
+export function toFloat(value: string | number): number | string {
+  return Number.isFinite(Number(value)) ? Number(value) : String(value);
+}
+
+/** Lists and objects are stored as JSON. */
+export function toScalar(value: Json): string | number | boolean | null {
+  return typeof value === 'object' && value !== null ? JSON.stringify(value) : value;
+}

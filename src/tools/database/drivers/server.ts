@@ -1,0 +1,188 @@
+import type { Duplex } from 'node:stream';
+import { SkillrailError } from '../../../core/errors.js';
+import type { Json } from '../../../core/json.js';
+import type { SqlDialect } from '../../../core/sql.js';
+import { maybeWritten, notWritten, sqlFailed, tooManyMatches, unreachable } from '../errors.js';
+import type { Driver, Result, ResultLimits, Statement } from './driver.js';
+import { ResultBuilder, tooLarge } from './result.js';
+
+export const CONNECT_TIMEOUT_MS = 10_000;
+const MAX_CONNECTIONS = 10;
+const PROTOCOL_OVERHEAD_BYTES = 1024 * 1024;
+
+/** What differs between kinds of database server. */
+export interface Server {
+  dialect: SqlDialect;
+  connect(url: string): Promise<Connection>;
+  /** Whether the server refused a statement, as opposed to the connection failing. */
+  isSqlError(error: unknown): boolean;
+}
+
+type Access = 'READ ONLY' | 'READ WRITE';
+
+export interface Connection {
+  socket: Duplex;
+  /** Starts a transaction, and gives the SQL with which another connection can end it. */
+  begin(access: Access): Promise<string>;
+  stream(statement: Statement, sink: RowSink): Promise<void>;
+  /** Gives the number of rows matched. */
+  execute(statement: Statement): Promise<number>;
+  command(text: string): Promise<void>;
+  /** Also rolls back whatever was not committed. */
+  close(): void;
+}
+
+export interface RowSink {
+  columns(names: string[]): void;
+  row(values: Json[]): void;
+}
+
+type Work<T> = (connection: Connection, halt: AbortController) => Promise<T>;
+
+/** PostgreSQL and MySQL: limits, cancellation and what is known of a failed write. */
+export class ServerDriver implements Driver {
+  readonly #server: Server;
+  readonly #name: string;
+  readonly #url: string;
+  readonly #calls = new Map<AbortController, Promise<unknown>>();
+  readonly #waiting: (() => void)[] = [];
+
+  constructor(server: Server, name: string, url: string) {
+    this.#server = server;
+    this.#name = name;
+    this.#url = url;
+  }
+
+  read(statement: Statement, limits: ResultLimits, signal: AbortSignal): Promise<Result> {
+    return this.#call('READ ONLY', signal, (connection, halt) =>
+      this.#explained(collect(connection, statement, limits, halt), statement.text),
+    );
+  }
+
+  async write(statements: Statement[], limit: number, signal: AbortSignal): Promise<number> {
+    let isCommitting = false;
+    const work: Work<number> = async (connection, halt) => {
+      let matched = 0;
+      for (const statement of statements) {
+        matched += await this.#explained(connection.execute(statement), statement.text);
+        halt.signal.throwIfAborted();
+      }
+      if (matched > limit) throw tooManyMatches(matched, limit);
+      isCommitting = true;
+      await this.#explained(connection.command('COMMIT'));
+      return matched;
+    };
+    return this.#call('READ WRITE', signal, work).catch((error: unknown) => {
+      throw isCommitting ? maybeWritten(error) : notWritten(error);
+    });
+  }
+
+  async close(): Promise<void> {
+    const reason = new SkillrailError('unavailable', 'Skillrail is shutting down.', {
+      fix: 'Try again once it has restarted.',
+    });
+    for (const halt of this.#calls.keys()) halt.abort(reason);
+    await Promise.allSettled(this.#calls.values());
+  }
+
+  /** Rejects as soon as the call is halted; stopping it on the server goes on behind. */
+  async #call<T>(access: Access, signal: AbortSignal, work: Work<T>): Promise<T> {
+    signal.throwIfAborted();
+    const halt = new AbortController();
+    const abort = (): void => halt.abort(signal.reason);
+    signal.addEventListener('abort', abort);
+    const call = this.#turn()
+      .then(() => this.#transact(access, halt, work))
+      .finally(() => {
+        signal.removeEventListener('abort', abort);
+        this.#calls.delete(halt);
+        this.#waiting.shift()?.();
+      });
+    this.#calls.set(halt, call);
+    return Promise.race([call, rejection(halt.signal)]);
+  }
+
+  async #turn(): Promise<void> {
+    if (this.#calls.size < MAX_CONNECTIONS) return;
+    await new Promise<void>((resolve) => this.#waiting.push(resolve));
+  }
+
+  async #transact<T>(access: Access, halt: AbortController, work: Work<T>): Promise<T> {
+    halt.signal.throwIfAborted();
+    const halted = rejection(halt.signal);
+    const connection = await this.#connect();
+    let killCommand: string | undefined;
+    try {
+      killCommand = await Promise.race([halted, this.#explained(connection.begin(access))]);
+      return await Promise.race([halted, work(connection, halt)]);
+    } finally {
+      // A server notices a closed connection only when it has something to send.
+      if (halt.signal.aborted && killCommand) {
+        connection.socket.pause();
+        await this.#kill(killCommand).catch(() => {});
+      }
+      connection.close();
+    }
+  }
+
+  async #kill(command: string): Promise<void> {
+    const connection = await this.#connect();
+    const overdue = rejection(AbortSignal.timeout(CONNECT_TIMEOUT_MS));
+    await Promise.race([connection.command(command), overdue]).finally(() => connection.close());
+  }
+
+  #connect(): Promise<Connection> {
+    return this.#server.connect(this.#url).catch((error: unknown) => {
+      throw unreachable(this.#name, error);
+    });
+  }
+
+  #explained<T>(attempt: Promise<T>, text = ''): Promise<T> {
+    return attempt.catch((error: unknown) => {
+      throw this.#server.isSqlError(error)
+        ? sqlFailed(error, text, this.#server.dialect)
+        : unreachable(this.#name, error);
+    });
+  }
+}
+
+async function collect(
+  connection: Connection,
+  statement: Statement,
+  limits: ResultLimits,
+  halt: AbortController,
+): Promise<Result> {
+  const result = new ResultBuilder(limits);
+  // The drivers call back from a socket's events, where a throw would end the process.
+  const orHalt = (step: () => void): void => {
+    try {
+      if (!halt.signal.aborted) step();
+    } catch (error) {
+      halt.abort(error);
+    }
+  };
+  // They also buffer a whole row, however large. Binary takes up to twice its size on the wire.
+  let rowBytes = 0;
+  connection.socket.prependListener('data', (chunk: Buffer) => {
+    rowBytes += chunk.length;
+    if (rowBytes > 2 * limits.result_bytes + PROTOCOL_OVERHEAD_BYTES) {
+      halt.abort(tooLarge('result_bytes', limits));
+    }
+  });
+  await connection.stream(statement, {
+    columns: (names) => orHalt(() => result.setColumns(names)),
+    row: (values) => {
+      rowBytes = 0;
+      orHalt(() => result.add(values));
+    },
+  });
+  return result.finish();
+}
+
+function rejection(signal: AbortSignal): Promise<never> {
+  const aborted = new Promise<never>((_, reject) => {
+    signal.addEventListener('abort', () => reject(signal.reason));
+  });
+  aborted.catch(() => {});
+  return aborted;
+}

@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import Sqlite from 'better-sqlite3';
+import { SkillrailError } from '../../../core/errors.js';
+import type { Json } from '../../../core/json.js';
+import { serve } from '../../../sandbox/serve.js';
+import { maybeWritten, sqlFailed, tooManyMatches, unreachable } from '../errors.js';
+import type { Result, ResultLimits, Statement } from './driver.js';
+import { ResultBuilder, toFloat, toNumber, toScalar } from './result.js';
+
+export interface SqliteFile {
+  name: string;
+  path: string;
+}
+export type ReadRequest = SqliteFile & { statement: Statement; limits: ResultLimits };
+export type WriteRequest = SqliteFile & { statements: Statement[]; limit: number };
+
+type Cell = null | bigint | number | string | Buffer;
+
+const UNAVAILABLE = /^SQLITE_(BUSY|LOCKED|CANTOPEN|NOTADB|IOERR|CORRUPT)/;
+
+serve((request: ReadRequest | WriteRequest): Result | number => {
+  const isRead = 'statement' in request;
+  const database = open(request, isRead);
+  try {
+    return isRead ? read(database, request) : write(database, request);
+  } catch (error) {
+    if (error instanceof SkillrailError) throw error;
+    if (error instanceof Sqlite.SqliteError && UNAVAILABLE.test(error.code)) {
+      throw unreachable(request.name, error);
+    }
+    const statement = isRead ? request.statement : request.statements[0];
+    throw sqlFailed(error, statement?.text ?? '', 'sqlite');
+  } finally {
+    // Closing also rolls back whatever was not committed.
+    database.close();
+  }
+});
+
+function open({ name, path }: SqliteFile, readonly: boolean): Sqlite.Database {
+  try {
+    return new Sqlite(path, { readonly, fileMustExist: true }).defaultSafeIntegers();
+  } catch (error) {
+    throw unreachable(name, existsSync(path) ? error : `there is no file at ${path}`);
+  }
+}
+
+function read(database: Sqlite.Database, { statement, limits }: ReadRequest): Result {
+  const query = database.prepare<Cell[], Cell[]>(statement.text).raw();
+  const columns = query.columns();
+  const holdsJson = columns.map(({ type }) => /^jsonb?$/i.test(type ?? ''));
+  const result = new ResultBuilder(limits);
+  result.setColumns(columns.map(({ name }) => name));
+  for (const row of query.iterate(...statement.parameters.map(toCell))) {
+    result.add(row.map((cell, at) => (holdsJson[at] ? fromJsonCell(cell) : fromCell(cell))));
+  }
+  return result.finish();
+}
+
+function write(database: Sqlite.Database, { statements, limit }: WriteRequest): number {
+  database.exec('BEGIN IMMEDIATE');
+  let matched = 0;
+  for (const { text, parameters } of statements) {
+    matched += database.prepare(text).run(...parameters.map(toCell)).changes;
+  }
+  if (matched > limit) throw tooManyMatches(matched, limit);
+  try {
+    database.exec('COMMIT');
+  } catch (error) {
+    throw database.inTransaction ? error : maybeWritten(error);
+  }
+  return matched;
+}
+
+function toCell(parameter: Json): Cell {
+  const value = toScalar(parameter);
+  // The driver binds a number as a real, and 7.0 does not equal the text '7' as 7 does.
+  const isInteger = typeof value === 'number' && Number.isSafeInteger(value);
+  return typeof value === 'boolean' || isInteger ? BigInt(value) : value;
+}
+
+function fromCell(cell: Cell): Json {
+  if (typeof cell === 'bigint') return toNumber(cell);
+  if (typeof cell === 'number') return toFloat(cell);
+  return Buffer.isBuffer(cell) ? cell.toString('base64') : cell;
+}
+
+function fromJsonCell(cell: Cell): Json {
+  if (typeof cell !== 'string') return fromCell(cell);
+  try {
+    return JSON.parse(cell) as Json;
+  } catch {
+    // SQLite does not check what goes into a JSON column.
+    return cell;
+  }
+}

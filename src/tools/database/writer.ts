@@ -1,0 +1,87 @@
+import { SkillrailError } from '../../core/errors.js';
+import type { SqlDialect, SqlFacts } from '../../core/sql.js';
+import type { Inspection, ToolContext } from '../../core/tool.js';
+import { startSurvey, type Parser } from './analysis/index.js';
+import { fold } from './analysis/names.js';
+import type { Databases } from './databases.js';
+import type { Driver, Statement } from './drivers/driver.js';
+import { notWritten, tooManyMatches } from './errors.js';
+import { sqlArgument } from './sql-argument.js';
+import { selectFrom, whereClause } from './write-sql.js';
+
+/** One call of a write tool. */
+export interface Write {
+  kind: Exclude<SqlFacts['kind'], 'select'>;
+  database: string;
+  table: string;
+  /** The columns that it sets. */
+  columns: string[];
+  /** The most rows that it may match. */
+  limit: number;
+  statements(dialect: SqlDialect, where: Statement): Statement[];
+}
+
+/** What the three write tools have in common. */
+export class Writer {
+  readonly #databases: Databases;
+  readonly #parser: Parser;
+
+  constructor(databases: Databases, parser: Parser) {
+    this.#databases = databases;
+    this.#parser = parser;
+  }
+
+  /** A write touches what a SELECT of the same rows would, and the columns that it changes. */
+  async inspect(write: Write, context: ToolContext): Promise<Inspection> {
+    const database = this.#databases.getWritable(write.database);
+    const survey = await startSurvey(database, context.sql.where, this.#parser, context.signal);
+    const { dialect } = survey;
+    const where = whereOf(write, context, dialect);
+    const target = selectFrom(write.table, write.kind === 'delete' ? '*' : '1', dialect);
+
+    await survey.add(target);
+    const [unsafe] = survey.tablesWithoutRollback();
+    if (unsafe) {
+      throw new SkillrailError('denied', `A change to ${unsafe} could not be rolled back.`, {
+        fix: 'Convert the table to an engine with transactions, such as InnoDB.',
+      });
+    }
+    await survey.add(target + where.text);
+
+    const { tables, columns } = survey.facts();
+    const written = write.columns.map((name) => fold(name, dialect));
+    return {
+      sql: { kind: write.kind, tables, columns: [...new Set([...columns, ...written])].sort() },
+      sample: database.config.sample,
+    };
+  }
+
+  async run(write: Write, context: ToolContext): Promise<{ row_count: number }> {
+    const { driver, statements } = await this.#prepare(write, context).catch((error: unknown) => {
+      throw notWritten(error);
+    });
+    return { row_count: await driver.write(statements, write.limit, context.signal) };
+  }
+
+  async #prepare(
+    write: Write,
+    context: ToolContext,
+  ): Promise<{ driver: Driver; statements: Statement[] }> {
+    const { driver, dialect } = await this.#databases.getWritable(write.database).open();
+    await this.inspect(write, context);
+    const where = whereOf(write, context, dialect);
+    if (write.kind !== 'insert') {
+      // The transaction counts again. Counting first spares a huge change and its rollback.
+      const text = selectFrom(write.table, 'COUNT(*) AS matched', dialect) + where.text;
+      const { rows } = await driver.read({ ...where, text }, context.limits, context.signal);
+      const matched = Number(rows[0]?.matched);
+      if (matched > write.limit) throw tooManyMatches(matched, write.limit);
+    }
+    return { driver, statements: write.statements(dialect, where) };
+  }
+}
+
+function whereOf({ kind }: Write, context: ToolContext, dialect: SqlDialect): Statement {
+  if (kind === 'insert') return { text: '', parameters: [] };
+  return whereClause(sqlArgument(context, 'where'), dialect);
+}
