@@ -1,0 +1,47 @@
+import type { JsonObject } from '../../core/json.js';
+import { LanguageError } from '../errors.js';
+import { evaluate } from '../evaluate.js';
+import { joinWithHoles } from '../holes.js';
+import { renderApart } from '../render.js';
+import type { Template } from '../template.js';
+import { toText, type Scope } from '../values.js';
+import { JavaScriptScanner } from './javascript.js';
+import { PythonScanner } from './python.js';
+import type { Holes } from './scanner.js';
+
+export interface BoundCode {
+  code: string;
+  variables: JsonObject;
+}
+
+const scanners = { python: PythonScanner, javascript: JavaScriptScanner };
+
+/** Only the names of variables are written into the code, so it never depends on the data. */
+export function bindCode(
+  template: Template,
+  scope: Scope,
+  language: keyof typeof scanners,
+): BoundCode {
+  const { parts, values } = renderApart(template, scope, (tag, inner) => ({
+    tag,
+    value: evaluate(tag.expression, inner),
+  }));
+  if (values.length === 0) return { code: parts.join(''), variables: {} };
+  let prefix = '_value';
+  while (template.source.includes(prefix)) prefix += '_';
+
+  const variables: JsonObject = {};
+  let used = 0;
+  const holes: Holes = {
+    take(as) {
+      const { tag, value } = values[used++] as (typeof values)[number];
+      const name = `${prefix}${used}`;
+      variables[name] = as === 'text' ? toText(value) : value;
+      // A tag of several lines keeps them, so that errors name the line that the author sees.
+      const lineEnds = template.source.slice(tag.offset, tag.end).replace(/[^\n]/g, '');
+      return lineEnds ? `(${name}${lineEnds})` : name;
+    },
+    fault: (message, fix) => new LanguageError(message, values[used]?.tag.offset ?? 0, fix),
+  };
+  return { code: new scanners[language](joinWithHoles(parts), holes).rewrite(), variables };
+}

@@ -1,0 +1,56 @@
+import type { LanguageError } from '../errors.js';
+import { matchAt } from '../tokens.js';
+
+/** The values of a program, handed out in the order that its holes are met. */
+export interface Holes {
+  /** Code for the next value: a variable that holds it, or holds its text. */
+  take(as: 'value' | 'text'): string;
+  /** An error at the next value. */
+  fault(message: string, fix: string): LanguageError;
+}
+
+// oxlint-disable-next-line no-control-regex
+const TOUCHES_WORD = /(?<=[\p{ID_Continue}\0]).|.\p{ID_Continue}/suy;
+
+/** A cursor over a program that has a `HOLE` for each value. */
+export class Scanner {
+  protected readonly code: string;
+  protected readonly holes: Holes;
+  protected at = 0;
+
+  constructor(code: string, holes: Holes) {
+    this.code = code;
+    this.holes = holes;
+  }
+
+  protected get done(): boolean {
+    return this.at >= this.code.length;
+  }
+
+  protected sees(text: string): boolean {
+    return this.code.startsWith(text, this.at);
+  }
+
+  /** Consumes what a sticky pattern matches here. */
+  protected take(pattern: RegExp): string | undefined {
+    const text = matchAt(pattern, this.code, this.at)?.[0];
+    this.at += text?.length ?? 0;
+    return text;
+  }
+
+  protected advance(length = 1): string {
+    return this.code.slice(this.at, (this.at += length));
+  }
+
+  /** Consumes a hole that stands in code. */
+  protected variable(): string {
+    if (matchAt(TOUCHES_WORD, this.code, this.at)) {
+      throw this.holes.fault(
+        'A {{ }} is joined to a name or a number in the code.',
+        'It becomes a variable, so set it apart, or put it inside a string.',
+      );
+    }
+    this.advance();
+    return this.holes.take('value');
+  }
+}

@@ -1,0 +1,104 @@
+import type { Json } from '../core/json.js';
+import { didYouMean } from '../core/wording.js';
+import { LanguageError, Missing, quote, ValueFault } from './errors.js';
+import { resolveFilter } from './filters/index.js';
+import { calculate, comparisons } from './operators.js';
+import type { Expression, Node, NodeOf } from './syntax.js';
+import { isTruthy, kindOf, member, own, USE_DEFAULT, type Scope } from './values.js';
+
+export function evaluate(expression: Expression, scope: Scope): Json {
+  return new Evaluation(expression, scope).value(expression.root);
+}
+
+/** Null, false, zero and anything empty do not hold. */
+export function holds(expression: Expression, scope: Scope): boolean {
+  return isTruthy(evaluate(expression, scope));
+}
+
+class Evaluation {
+  private readonly expression: Expression;
+  private readonly scope: Scope;
+
+  constructor(expression: Expression, scope: Scope) {
+    this.expression = expression;
+    this.scope = scope;
+  }
+
+  /** When `optional`, whatever is missing along a chain of fields and filters gives null. */
+  value(node: Node, optional = false): Json {
+    try {
+      return this.compute(node, optional);
+    } catch (error) {
+      if (optional && error instanceof Missing) return null;
+      if (!(error instanceof ValueFault)) throw error;
+      const message = `${error.message} in ${quote(this.expression.source)}.`;
+      throw new LanguageError(message, node.offset, error.fix);
+    }
+  }
+
+  private compute(node: Node, optional: boolean): Json {
+    switch (node.kind) {
+      case 'literal':
+        return node.value;
+      case 'list':
+        return node.items.map((item) => this.value(item));
+      case 'name':
+        return this.lookUp(node.name);
+      case 'member':
+        return member(this.value(node.holder, optional), this.value(node.key));
+      case 'not':
+        return !isTruthy(this.value(node.operand));
+      case 'negate': {
+        const operand = this.value(node.operand);
+        if (typeof operand !== 'number') throw new ValueFault(`Cannot negate ${kindOf(operand)}`);
+        return 0 - operand;
+      }
+      case 'and':
+      case 'or': {
+        const left = this.value(node.left);
+        return isTruthy(left) === (node.kind === 'or') ? left : this.value(node.right);
+      }
+      case 'arithmetic':
+        return calculate(node.operator, this.value(node.left), this.value(node.right));
+      case 'comparison':
+        return this.chain(node);
+      case 'choice':
+        return this.value(isTruthy(this.value(node.condition)) ? node.chosen : node.otherwise);
+      case 'filter':
+        return this.filter(node, optional);
+    }
+  }
+
+  private lookUp(name: string): Json {
+    const value = own(this.scope, name);
+    if (value !== undefined) return value;
+    const fix = didYouMean(name, Object.keys(this.scope)) ?? USE_DEFAULT;
+    throw new Missing(`${quote(name)} is not defined`, fix);
+  }
+
+  private chain({ first, links }: NodeOf<'comparison'>): boolean {
+    let left = this.value(first);
+    for (const { operator, operand } of links) {
+      const right = this.value(operand);
+      if (!comparisons[operator](left, right)) return false;
+      left = right;
+    }
+    return true;
+  }
+
+  private filter(node: NodeOf<'filter'>, optional: boolean): Json {
+    const filter = resolveFilter(node);
+    if (filter instanceof LanguageError) throw filter;
+    const isDefault = node.name === 'default';
+    const input = this.value(node.input, optional || isDefault);
+    if (isDefault ? input !== null : optional && input === null) return input;
+    const args = node.args.map((arg) => this.value(arg));
+    try {
+      return filter.apply(input, args, this.scope);
+    } catch (error) {
+      if (!(error instanceof ValueFault)) throw error;
+      // A field missing from one row must not let `default` replace the whole list.
+      throw new ValueFault(`${error.message} for the filter "${node.name}"`, error.fix);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import type { Json } from '../../core/json.js';
+import { ValueFault } from '../errors.js';
+import { kindOf, type Scope } from '../values.js';
+
+export interface Filter {
+  /** Their names, with a `?` after each that may be left out. */
+  parameters: string[];
+  apply(input: Json, args: Json[], scope: Scope): Json;
+}
+
+export type Filters = Record<string, Filter>;
+
+export function wrongKind(wanted: string, value: Json | undefined, fix?: string): ValueFault {
+  const found = value ?? null;
+  const advice = found === null ? 'If it may be null, put | default(...) first.' : fix;
+  return new ValueFault(`Expected ${wanted} but got ${kindOf(found)}`, advice);
+}
+
+export function asList(value: Json): Json[] {
+  if (!Array.isArray(value)) throw wrongKind('a list', value);
+  return value;
+}
+
+export function asText(value: Json | undefined): string {
+  if (typeof value !== 'string') throw wrongKind('text', value, 'Convert it with | string.');
+  return value;
+}
+
+export function asNumber(value: Json | undefined): number {
+  if (typeof value !== 'number') throw wrongKind('a number', value, 'Convert it with | number.');
+  return value;
+}
+
+export function asInteger(value: Json | undefined, min = -Infinity, max = Infinity): number {
+  const number = asNumber(value);
+  if (!Number.isInteger(number)) throw new ValueFault('Expected a whole number');
+  if (number < min) throw new ValueFault(`Expected a number of at least ${min}`);
+  if (number > max) throw new ValueFault(`Expected a number of at most ${max}`);
+  return number;
+}

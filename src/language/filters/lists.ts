@@ -1,0 +1,108 @@
+import { isObject, type Json } from '../../core/json.js';
+import { Missing, ValueFault } from '../errors.js';
+import { finite } from '../operators.js';
+import { compare, isEqual, isTruthy, member, toText } from '../values.js';
+import { asInteger, asList, asNumber, asText, wrongKind, type Filters } from './filter.js';
+
+export const listFilters: Filters = {
+  map: { parameters: ['field'], apply: (input, [field]) => column(input, field) },
+  where: {
+    parameters: ['field', 'value?'],
+    apply: (input, [field, wanted]) =>
+      asList(input).filter((item) => {
+        const value = fieldOf(item, field);
+        return wanted === undefined ? isTruthy(value) : isEqual(value, wanted);
+      }),
+  },
+  join: {
+    parameters: ['separator?'],
+    apply: (input, [separator = ', ']) => asList(input).map(toText).join(asText(separator)),
+  },
+  length: {
+    parameters: [],
+    apply(input) {
+      if (typeof input === 'string') return Array.from(input).length;
+      if (isObject(input)) return Object.keys(input).length;
+      if (Array.isArray(input)) return input.length;
+      throw wrongKind('a list, text or an object', input);
+    },
+  },
+  sum: {
+    parameters: ['field?'],
+    apply: (input, [field]) =>
+      finite(present(input, field).reduce<number>((total, item) => total + asNumber(item), 0)),
+  },
+  min: { parameters: ['field?'], apply: (input, [field]) => extreme(present(input, field), -1) },
+  max: { parameters: ['field?'], apply: (input, [field]) => extreme(present(input, field), 1) },
+  sort: { parameters: ['field?', 'direction?'], apply: sort },
+  first: { parameters: [], apply: (input) => asList(input).at(0) ?? null },
+  last: { parameters: [], apply: (input) => asList(input).at(-1) ?? null },
+  take: {
+    parameters: ['count'],
+    apply: (input, [amount]) => asList(input).slice(0, asInteger(amount, 0)),
+  },
+  reverse: { parameters: [], apply: (input) => asList(input).toReversed() },
+  unique: {
+    parameters: ['field?'],
+    apply(input, [field]) {
+      const firsts = new Map<string, Json>();
+      for (const item of asList(input)) {
+        const identity = JSON.stringify(fieldOf(item, field), sortKeys);
+        if (!firsts.has(identity)) firsts.set(identity, item);
+      }
+      return [...firsts.values()];
+    },
+  },
+};
+
+/** A field may be a path, `user.name`, unless the item has a field of that very name. */
+export function fieldOf(item: Json, field: Json | undefined): Json {
+  if (field === undefined) return item;
+  const isPath = typeof field === 'string' && !(isObject(item) && Object.hasOwn(item, field));
+  try {
+    return (isPath ? field.split('.') : [field]).reduce(member, item);
+  } catch (error) {
+    if (!(error instanceof Missing) || error.fix?.startsWith('Did you mean')) throw error;
+    throw new ValueFault(error.message, 'Name a field that every item has.');
+  }
+}
+
+function column(input: Json, field: Json | undefined): Json[] {
+  return asList(input).map((item) => fieldOf(item, field));
+}
+
+/** Nulls are left out, as SQL's aggregates leave them out. */
+function present(input: Json, field: Json | undefined): Json[] {
+  return column(input, field).filter((value) => value !== null);
+}
+
+function extreme(values: Json[], sign: 1 | -1): Json {
+  const [first = null] = values;
+  return values.reduce((best, value) => (compare(value, best) * sign > 0 ? value : best), first);
+}
+
+const signs = new Map([
+  ['asc', 1],
+  ['desc', -1],
+]);
+
+function sort(input: Json, args: Json[]): Json {
+  const items = asList(input);
+  const [field, direction = 'asc'] =
+    args.length === 1 && !items.some(isObject) && signs.has(toText(args[0] ?? null).toLowerCase())
+      ? [undefined, args[0]]
+      : args;
+  const sign = signs.get(toText(direction).toLowerCase());
+  if (!sign) throw new ValueFault('Expected the direction "asc" or "desc"');
+  return items
+    .map((item) => ({ item, key: fieldOf(item, field) }))
+    .sort(({ key: a }, { key: b }) =>
+      a === null || b === null ? Number(a === null) - Number(b === null) : compare(a, b) * sign,
+    )
+    .map(({ item }) => item);
+}
+
+function sortKeys(_key: string, value: Json): Json {
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => compare(a, b)));
+}

@@ -1,0 +1,15 @@
+export { bindCode, type BoundCode } from './code/bind.js';
+export { LanguageError } from './errors.js';
+export { evaluate, holds } from './evaluate.js';
+export { filterNames } from './filters/index.js';
+export { inspect, type Findings, type Reference } from './inspect.js';
+export { parseExpression } from './parser.js';
+export { renderText, renderValue } from './render.js';
+export { bindSql, type BoundSql, type SqlParameter } from './sql/bind.js';
+export { checkSql } from './sql/check.js';
+export { renderSql } from './sql/render.js';
+export { showSql } from './sql/show.js';
+export type { Expression } from './syntax.js';
+export { isLiteral, parseCode, parseTemplate, soleExpression, type Template } from './template.js';
+export { isLiteralTree, parseValue, renderTree, type ValueTemplate } from './tree.js';
+export { isTruthy, toText, type Scope } from './values.js';

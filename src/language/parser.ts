@@ -1,0 +1,226 @@
+import type { Json } from '../core/json.js';
+import { LanguageError, quote } from './errors.js';
+import type { Arithmetic, Comparison, Expression, Node, NodeOf } from './syntax.js';
+import { readToken, unquote, type Token } from './tokens.js';
+
+// Together they bound a tree's height, so nothing that walks one can overflow the stack.
+export const MAX_NESTING = 50;
+const MAX_OPERATORS = 500;
+
+/** Python's order, in which `|` also sits between the comparisons and the arithmetic. */
+const Power = {
+  choice: 1,
+  or: 2,
+  and: 3,
+  not: 4,
+  comparison: 5,
+  filter: 6,
+  sum: 7,
+  product: 8,
+  sign: 9,
+  exponent: 10,
+  member: 11,
+};
+
+const each = <T>(keys: string, value: T): [string, T][] =>
+  keys.split(' ').map((key) => [key, value]);
+
+const infixPower = new Map([
+  ...each('if', Power.choice),
+  ...each('or', Power.or),
+  ...each('and', Power.and),
+  ...each('== != < <= > >= in not', Power.comparison),
+  ...each('|', Power.filter),
+  ...each('+ -', Power.sum),
+  ...each('* / // %', Power.product),
+  ...each('**', Power.exponent),
+  ...each('. [', Power.member),
+]);
+
+const constants = new Map<string, Json>([
+  ...each('true True', true),
+  ...each('false False', false),
+  ...each('null None', null),
+]);
+
+const keywords = new Set(['and', 'or', 'not', 'in', 'if', 'else']);
+
+/** What people bring from other languages, and what to write here. */
+const advice = new Map([
+  ...each('= === is', 'Compare with == or !=.'),
+  ...each('!==', 'Compare with !=.'),
+  ...each('&& & AND', 'Write "and".'),
+  ...each('|| OR', 'Write "or".'),
+  ...each('!', 'Write "not".'),
+  ...each('?', 'Choose between values with: a if condition else b.'),
+  ...each('(', 'There are no functions or methods. Use a filter, as in rows | length.'),
+  ...each(':', 'A filter takes its arguments in parentheses, as in rows | take(5).'),
+  ...each('{{', 'This is an expression already, so leave out the {{ }}.'),
+  ...each('../', 'Outer names work as they are. Name an outer item with #each rows as |row|.'),
+  ...each('“ ” ‘ ’ `', 'Use straight quotes.'),
+]);
+
+export function unexpected(token: Token, wanted: string): LanguageError {
+  const found = token.kind === 'end' ? 'the text ends' : `found ${quote(token.text, 40)}`;
+  const fix = advice.get(token.text);
+  return new LanguageError(`Expected ${wanted}, but ${found}.`, token.start, fix);
+}
+
+export function parseExpression(source: string): Expression {
+  const { expression, next } = readExpression(source, 0);
+  if (next.kind !== 'end') throw unexpected(next, 'an operator');
+  return { source, root: expression.root };
+}
+
+/** Reads as much as makes one expression, and gives the token that follows it. */
+export function readExpression(
+  source: string,
+  from: number,
+): { expression: Expression; next: Token } {
+  const parser = new Parser(source, from);
+  const root = parser.expression(0);
+  const next = parser.token;
+  return { expression: { source: source.slice(from, next.start).trim(), root }, next };
+}
+
+class Parser {
+  token: Token;
+  private readonly source: string;
+  private nesting = 0;
+  private operators = 0;
+
+  constructor(source: string, from: number) {
+    this.source = source;
+    this.token = readToken(source, from);
+  }
+
+  /** Takes every operator that binds tighter than `floor`. */
+  expression(floor: number): Node {
+    if (++this.nesting > MAX_NESTING) throw this.tooLarge(`nests more than ${MAX_NESTING} deep`);
+    let node = this.operand();
+    for (let power = this.power(); power > floor; power = this.power()) {
+      if (++this.operators > MAX_OPERATORS) {
+        throw this.tooLarge(`has more than ${MAX_OPERATORS} operators`);
+      }
+      node = power === Power.comparison ? this.comparison(node) : this.infix(node, power);
+    }
+    this.nesting--;
+    return node;
+  }
+
+  private operand(): Node {
+    const { kind, text, start: offset } = this.token;
+    if (this.accept('(')) {
+      const inner = this.expression(0);
+      this.expect(')');
+      return inner;
+    }
+    if (this.accept('[')) return { kind: 'list', items: this.listUntil(']'), offset };
+    if (this.accept('not')) return { kind: 'not', operand: this.expression(Power.not), offset };
+    if (this.accept('-')) {
+      const operand = this.expression(Power.sign);
+      return operand.kind === 'literal' && typeof operand.value === 'number'
+        ? { kind: 'literal', value: 0 - operand.value, offset }
+        : { kind: 'negate', operand, offset };
+    }
+    if (kind === 'end' || kind === 'symbol' || keywords.has(text)) {
+      throw unexpected(this.token, 'a value');
+    }
+    this.advance();
+    if (kind === 'string') return { kind: 'literal', value: unquote(text), offset };
+    if (kind === 'number') {
+      const value = Number(text.replaceAll('_', ''));
+      if (Number.isFinite(value)) return { kind: 'literal', value, offset };
+      throw new LanguageError('This number is too large.', offset, 'Put it in quotes, as text.');
+    }
+    const value = constants.get(text);
+    return value === undefined
+      ? { kind: 'name', name: text, offset }
+      : { kind: 'literal', value, offset };
+  }
+
+  private infix(left: Node, power: number): Node {
+    const { text, start: offset } = this.advance();
+    switch (text) {
+      case '.': {
+        const field = this.word('the name of a field');
+        const key: Node = { kind: 'literal', value: field.text, offset: field.start };
+        return { kind: 'member', holder: left, key, offset: field.start };
+      }
+      case '[': {
+        const key = this.expression(0);
+        this.expect(']');
+        return { kind: 'member', holder: left, key, offset };
+      }
+      case '|': {
+        const name = this.word('the name of a filter');
+        const args = this.accept('(') ? this.listUntil(')') : [];
+        return { kind: 'filter', name: name.text, input: left, args, offset: name.start };
+      }
+      case 'if': {
+        const condition = this.expression(power);
+        this.expect('else');
+        return { kind: 'choice', condition, chosen: left, otherwise: this.expression(0), offset };
+      }
+      case 'and':
+      case 'or':
+        return { kind: text, left, right: this.expression(power), offset };
+      default: {
+        const right = this.expression(text === '**' ? Power.sign : power);
+        return { kind: 'arithmetic', operator: text as Arithmetic, left, right, offset };
+      }
+    }
+  }
+
+  private comparison(first: Node): Node {
+    const offset = this.token.start;
+    const links: NodeOf<'comparison'>['links'] = [];
+    while (this.power() === Power.comparison) {
+      const { text } = this.advance();
+      if (text === 'not') this.expect('in');
+      const operator = text === 'not' ? 'not in' : (text as Comparison);
+      links.push({ operator, operand: this.expression(Power.comparison) });
+    }
+    return { kind: 'comparison', first, links, offset };
+  }
+
+  private listUntil(closer: string): Node[] {
+    const items: Node[] = [];
+    while (this.token.text !== closer) {
+      items.push(this.expression(0));
+      if (!this.accept(',')) break;
+    }
+    this.expect(closer);
+    return items;
+  }
+
+  private power(): number {
+    return infixPower.get(this.token.text) ?? 0;
+  }
+
+  private advance(): Token {
+    const taken = this.token;
+    this.token = readToken(this.source, taken.end);
+    return taken;
+  }
+
+  private accept(text: string): boolean {
+    if (this.token.text !== text) return false;
+    this.advance();
+    return true;
+  }
+
+  private expect(text: string): void {
+    if (!this.accept(text)) throw unexpected(this.token, quote(text));
+  }
+
+  private word(wanted: string): Token {
+    if (this.token.kind !== 'word') throw unexpected(this.token, wanted);
+    return this.advance();
+  }
+
+  private tooLarge(how: string): LanguageError {
+    const fix = 'Simplify it, or move the work to a code step.';
+    return new LanguageError(`This expression ${how}.`, this.token.start, fix);
+  }
+}

@@ -1,0 +1,25 @@
+import type { SqlText, SqlValue } from '../../core/sql.js';
+import { evaluate } from '../evaluate.js';
+import { renderApart } from '../render.js';
+import type { ValueTag } from '../tags.js';
+import type { Template } from '../template.js';
+import { toText, type Scope } from '../values.js';
+
+export function renderSql(template: Template, scope: Scope): SqlText {
+  return renderApart(template, scope, sqlValue);
+}
+
+/** A value as it reads between quotes. */
+export function textOf(value: SqlValue): string {
+  return 'value' in value ? toText(value.value) : value.spread.map(toText).join(value.separator);
+}
+
+function sqlValue({ expression }: ValueTag, scope: Scope): SqlValue {
+  const { root } = expression;
+  if (root.kind === 'filter' && root.name === 'join' && root.args.length <= 1) {
+    const spread = evaluate({ ...expression, root: root.input }, scope);
+    const separator = root.args[0] ? evaluate({ ...expression, root: root.args[0] }, scope) : ', ';
+    if (Array.isArray(spread) && typeof separator === 'string') return { spread, separator };
+  }
+  return { value: evaluate(expression, scope) };
+}

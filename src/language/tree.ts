@@ -1,0 +1,47 @@
+import { isObject, type Json } from '../core/json.js';
+import { renderValue } from './render.js';
+import { isLiteral, parseTemplate, type Template } from './template.js';
+import type { Scope } from './values.js';
+
+/** A YAML value whose strings are templates. Keys are never templates. */
+export type ValueTemplate =
+  | { kind: 'scalar'; value: number | boolean | null }
+  | { kind: 'template'; template: Template }
+  | { kind: 'list'; items: ValueTemplate[] }
+  | { kind: 'object'; fields: [string, ValueTemplate][] };
+
+export function parseValue(json: Json): ValueTemplate {
+  if (typeof json === 'string') return { kind: 'template', template: parseTemplate(json) };
+  if (Array.isArray(json)) return { kind: 'list', items: json.map(parseValue) };
+  if (!isObject(json)) return { kind: 'scalar', value: json };
+  const fields = Object.entries(json);
+  return { kind: 'object', fields: fields.map(([key, field]) => [key, parseValue(field)]) };
+}
+
+export function renderTree(value: ValueTemplate, scope: Scope): Json {
+  switch (value.kind) {
+    case 'scalar':
+      return value.value;
+    case 'template':
+      return renderValue(value.template, scope);
+    case 'list':
+      return value.items.map((item) => renderTree(item, scope));
+    case 'object':
+      return Object.fromEntries(
+        value.fields.map(([key, field]) => [key, renderTree(field, scope)]),
+      );
+  }
+}
+
+export function isLiteralTree(value: ValueTemplate): boolean {
+  switch (value.kind) {
+    case 'scalar':
+      return true;
+    case 'template':
+      return isLiteral(value.template);
+    case 'list':
+      return value.items.every(isLiteralTree);
+    case 'object':
+      return value.fields.every(([, field]) => isLiteralTree(field));
+  }
+}

@@ -1,0 +1,99 @@
+import { isObject, type Json, type JsonObject } from '../core/json.js';
+import { count, didYouMean } from '../core/wording.js';
+import { Missing, quote, ValueFault } from './errors.js';
+
+/** The names that an expression can read. */
+export type Scope = JsonObject;
+
+export const USE_DEFAULT = 'If it may be absent, add | default(...).';
+
+/** Messages name a value's kind and leave out the value, which may be confidential. */
+export function kindOf(value: Json): string {
+  if (value === null) return 'null';
+  if (Array.isArray(value)) return 'a list';
+  if (typeof value === 'object') return 'an object';
+  return typeof value === 'string' ? 'text' : `a ${typeof value}`;
+}
+
+export function isTruthy(value: Json): boolean {
+  if (Array.isArray(value)) return value.length > 0;
+  return isObject(value) ? Object.keys(value).length > 0 : Boolean(value);
+}
+
+/** A value as a template prints it. */
+export function toText(value: Json): string {
+  if (value === null) return '';
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+export function own(object: JsonObject, key: string): Json | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+export function isEqual(a: Json | undefined, b: Json | undefined): boolean {
+  if (Array.isArray(a) && Array.isArray(b)) {
+    return a.length === b.length && a.every((item, index) => isEqual(item, b[index]));
+  }
+  if (!isObject(a) || !isObject(b)) return a === b;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => isEqual(a[key], own(b, key)));
+}
+
+/** Negative when `a` comes first. Only two numbers or two texts have an order. */
+export function compare(a: Json, b: Json): number {
+  if (typeof a === 'number' && typeof b === 'number') return a - b;
+  if (typeof a === 'string' && typeof b === 'string') return a < b ? -1 : Number(a > b);
+  throw new ValueFault(`Cannot order ${kindOf(a)} and ${kindOf(b)}`, conversionFor(a, b));
+}
+
+export function conversionFor(...operands: Json[]): string {
+  if (operands.includes(null)) return 'Give the null a value first, as in (x | default(0)).';
+  if (operands.some(Array.isArray)) return 'To use the size of a list, write (x | length).';
+  return 'Convert one side first, as in (x | number) or (x | string).';
+}
+
+export function foldCase(text: string): string {
+  // Lower case alone depends on position: a final sigma differs from one inside a word.
+  return text.normalize().toLowerCase().toUpperCase();
+}
+
+export function contains(whole: Json, part: Json): boolean {
+  if (typeof whole === 'string' && typeof part === 'string') {
+    return foldCase(whole).includes(foldCase(part));
+  }
+  const items = isObject(whole) ? Object.keys(whole) : whole;
+  if (!Array.isArray(items)) {
+    throw new ValueFault(
+      `Cannot look for ${kindOf(part)} in ${kindOf(whole)}`,
+      'Use "in" with a list, an object, or text on both sides.',
+    );
+  }
+  if (typeof part !== 'string') return items.some((item) => isEqual(item, part));
+  const folded = foldCase(part);
+  return items.some((item) => typeof item === 'string' && foldCase(item) === folded);
+}
+
+/** An object's own field, or an item of a list or text, counted from the end when negative. */
+export function member(holder: Json, key: Json): Json {
+  const name = (): string => quote(toText(key), 40);
+  if (holder === null) throw new Missing(`Cannot read ${name()} of null`, USE_DEFAULT);
+  if (isObject(holder) && (typeof key === 'string' || typeof key === 'number')) {
+    const value = own(holder, String(key));
+    if (value !== undefined) return value;
+    const fix = didYouMean(String(key), Object.keys(holder)) ?? USE_DEFAULT;
+    throw new Missing(`There is no field ${name()}`, fix);
+  }
+  const items = typeof holder === 'string' ? Array.from(holder) : holder;
+  if (Array.isArray(items) && typeof key === 'number' && Number.isInteger(key)) {
+    const item = items.at(key);
+    if (item !== undefined) return item;
+    throw new Missing(`There is no item ${key} among ${count(items.length, 'item')}`, USE_DEFAULT);
+  }
+  throw new ValueFault(`Cannot read ${name()} of ${kindOf(holder)}`, howToRead(holder, key));
+}
+
+function howToRead(holder: Json, key: Json): string | undefined {
+  if (key === 'length') return 'Write | length.';
+  if (!Array.isArray(holder)) return undefined;
+  return 'Take one item first, as in rows[0].name, or every item\'s field with | map("name").';
+}
