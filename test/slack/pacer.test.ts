@@ -1,0 +1,55 @@
+import { setImmediate as tick } from 'node:timers/promises';
+import { WebAPIRateLimitedError } from '@slack/web-api';
+import { Pacer } from '../../src/slack/delivery/pacer.js';
+
+/** Time that passes only when everything is asleep. */
+function virtualTime() {
+  let now = 0;
+  const sleepers: { at: number; wake: () => void }[] = [];
+  const clock = {
+    now: () => now,
+    sleep: (ms: number) => new Promise<void>((wake) => void sleepers.push({ at: now + ms, wake })),
+  };
+  async function finish<T>(work: Promise<T>[]): Promise<T[]> {
+    for (await tick(); sleepers.length > 0; await tick()) {
+      const next = sleepers.sort((a, b) => a.at - b.at).shift()!;
+      now = next.at;
+      next.wake();
+    }
+    return Promise.all(work);
+  }
+  const stamp = async () => now;
+  return { pacer: new Pacer(clock, new AbortController().signal), finish, stamp };
+}
+
+test('after a burst, a channel gets one post a second, and holds up no other', async () => {
+  const { pacer, finish, stamp } = virtualTime();
+  const post = (channel: string) => pacer.call('chat.postMessage', stamp, { channel });
+  const times = await finish([...Array(9).fill('C01BUSY'), 'C01QUIET'].map(post));
+  expect(times).toEqual([0, 0, 0, 0, 0, 0, 1000, 2000, 3000, 0]);
+});
+
+test('a 429 pauses its own channel for as long as Slack asks', async () => {
+  const { pacer, finish, stamp } = virtualTime();
+  let attempts = 0;
+  const limitedOnce = () => (attempts++ ? stamp() : Promise.reject(new WebAPIRateLimitedError(30)));
+  const limited = pacer.call('chat.postMessage', limitedOnce, { channel: 'C01BUSY' });
+  await tick();
+  const times = await finish([
+    limited,
+    pacer.call('chat.postMessage', stamp, { channel: 'C01BUSY' }),
+    pacer.call('chat.postMessage', stamp, { channel: 'C01QUIET' }),
+    pacer.call('chat.update', stamp),
+  ]);
+  expect(times).toEqual([30_000, 31_000, 0, 0]);
+});
+
+test('a final update goes before progress that has waited longer', async () => {
+  const { pacer, finish, stamp } = virtualTime();
+  const progress = Array.from({ length: 17 }, () =>
+    pacer.call('chat.update', stamp, { canWait: () => true }),
+  );
+  await tick();
+  const times = await finish([...progress, pacer.call('chat.update', stamp)]);
+  expect(times.slice(14)).toEqual([0, 2400, 3600, 1200]);
+});

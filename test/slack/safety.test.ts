@@ -1,0 +1,232 @@
+import fc from 'fast-check';
+import { endStatuses, liveStatuses } from '../../src/core/run.js';
+import { acceptBlocks, acceptView } from '../../src/playground/stand-in/block-kit.js';
+import { pingTargets } from '../../src/playground/stand-in/pings.js';
+import type { RunView } from '../../src/service/run-view.js';
+import { outstanding } from '../../src/slack/delivery/plan.js';
+import { checklistMessage } from '../../src/slack/views/checklist.js';
+import { formView } from '../../src/slack/views/form.js';
+import { homeView, menuMessage, usageMessage } from '../../src/slack/views/menu.js';
+import { escape, type Message } from '../../src/slack/views/text.js';
+import type { Delivery } from '../../src/store/outbox.js';
+import { input, nodesOf, run, skill, step, wordsOf } from './samples.js';
+
+const seeded = { seed: 20_261_225, numRuns: 200 };
+
+const fragments = fc.constantFrom(
+  ...[
+    '<!channel>',
+    '<!here|here>',
+    '<@U01OTHER>',
+    '<!subteam^S01>',
+    '@here',
+    '@everyone',
+    '<',
+    '>',
+  ],
+  ...['<https://example.com|bank>', '[bank](https://example.com/x)', '![x](https://example.com)'],
+  ...['[a]: https://example.com/long\n', '[a] ', '&', '&amp;', '&lt;!channel&gt;', ':tada:', '😀'],
+  ...[
+    '\n',
+    '\n\n',
+    ' ',
+    '*',
+    '**',
+    '_',
+    '`',
+    '```\n',
+    '~~',
+    '# ',
+    '> ',
+    '- ',
+    '  - ',
+    '0. ',
+    '- [ ] ',
+  ],
+  ...['---\n', '| a | b |\n|---|---|\n', '| 1 | |\n', '<div>', '\\', '매출'],
+);
+const shortText = fc
+  .array(fc.oneof(fragments, fragments, fc.string({ unit: 'binary', maxLength: 5 })), {
+    maxLength: 12,
+  })
+  .map((parts) => parts.join(''));
+const text = fc.oneof(
+  shortText,
+  fc.tuple(shortText, fc.nat(400)).map(([part, times]) => part.repeat(times)),
+);
+const copies = <T>(item: fc.Arbitrary<T>, most: number) =>
+  fc.tuple(item, fc.integer({ min: 1, max: most })).map(([one, n]) => Array<T>(n).fill(one));
+
+const cell = fc.oneof(text, fc.integer(), fc.boolean(), fc.constant(null));
+const row = fc.dictionary(shortText, cell, { maxKeys: 25, size: 'max', noNullPrototype: true });
+const error = fc.record({
+  code: fc.constant('failed' as const),
+  message: text,
+  fix: text,
+  step: fc.constant('s'),
+});
+const origin = fc.constantFrom('live', 'sample', 'fallback');
+const steps = copies(
+  fc.record({
+    description: text,
+    fact: text,
+    error,
+    origin,
+    durationMs: fc.nat(),
+    status: fc.constantFrom('pending', 'running', 'waiting', 'done', 'skipped', 'failed'),
+  }),
+  250,
+).map((all) => all.map((details) => step('s', details)));
+const runs = fc
+  .record({
+    status: fc.oneof(fc.constant('completed'), fc.constantFrom(...liveStatuses, ...endStatuses)),
+    inputs: fc.dictionary(shortText, text, { maxKeys: 3 }),
+    reply: fc.array(fc.record({ name: shortText, value: fc.oneof(cell, row, copies(row, 40)) }), {
+      maxLength: 3,
+    }),
+    labels: fc.subarray<'sample' | 'fallback'>(['sample', 'fallback']),
+    confidential: fc.boolean(),
+    error,
+    steps,
+  })
+  .map((details) => run(details));
+
+/** Everything that a run sends, with every delivery succeeding. */
+function everythingSent(view: RunView, known: Delivery[] = []) {
+  const deliveries = new Map(known.map((delivery) => [delivery.key, delivery]));
+  const sent = new Map<string, ReturnType<typeof outstanding>[number]>();
+  for (;;) {
+    const next = outstanding(view, [...deliveries.values()]).find(({ key }) => !sent.has(key));
+    if (!next) return [...sent.values()];
+    sent.set(next.key, next);
+    const { key, address } = next;
+    deliveries.set(key, {
+      ...deliveries.get(key),
+      key,
+      status: 'sent',
+      channel: address.to,
+      id: key,
+    });
+  }
+}
+
+function expectSafe(message: Message, mayPing: string[] = []) {
+  acceptBlocks(structuredClone(message.blocks), 'message');
+  expect(message.text.length).toBeLessThanOrEqual(4000);
+  expect(message.text).not.toMatch(/[<>]/);
+  expect(wordsOf(message.blocks).length).toBeLessThan(13_000);
+  expect(pingTargets(message, true).filter((id) => !mayPing.includes(id))).toEqual([]);
+  const nodes = nodesOf(message.blocks);
+  expect(nodes.filter((node) => node.type === 'link' && 'text' in node)).toEqual([]);
+  expect(nodes.filter((node) => node.type === 'mrkdwn' && /[<>]/.test(node.text))).toEqual([]);
+}
+
+test('escaped text has no markup, splits no entity or character, and keeps its limit', () => {
+  fc.assert(
+    fc.property(text, fc.integer({ min: 1, max: 60 }), (data, limit) => {
+      const escaped = escape(data, limit);
+      expect(escaped.length).toBeLessThanOrEqual(limit);
+      expect(escaped).not.toMatch(/[<>]|&(?!amp;|lt;|gt;)|@(here|channel|everyone)|\p{Cs}/u);
+    }),
+    { ...seeded, numRuns: 2000 },
+  );
+});
+
+test('no run can ping, disguise a link or break a limit', () => {
+  fc.assert(
+    fc.property(runs, text, (view, posted) => {
+      const post: Delivery = {
+        key: 'post',
+        status: 'queued',
+        post: { channel: '#ops', text: posted },
+      };
+      for (const { key, body } of everythingSent(view, [post])) {
+        if ('message' in body)
+          expectSafe(body.message, key === 'status' ? [view.requester.id] : []);
+      }
+    }),
+    seeded,
+  );
+});
+
+test('a private run shows no value or error outside the DM', () => {
+  const secret = { code: 'failed', message: 'SECRET', fix: 'SECRET', step: 'b' } as const;
+  const privacy = fc.constantFrom({ confidential: true }, { replyTo: 'dm' as const });
+  fc.assert(
+    fc.property(privacy, fc.constantFrom(...endStatuses), (how, status) => {
+      const view = run({
+        ...how,
+        status,
+        inputs: { card: 'SECRET' },
+        error: secret,
+        steps: [step('a', { status: 'failed', error: secret }), step('b')],
+        reply: [{ name: 'text', value: 'SECRET '.repeat(5000) }],
+      });
+      const post: Delivery = { key: 'post', status: 'queued', post: { text: 'SECRET' } };
+      const revealing = everythingSent(view, [post]).filter(
+        ({ body }) => 'file' in body || JSON.stringify(body).includes('SECRET'),
+      );
+      expect(new Set(revealing.map(({ address }) => address.to))).toEqual(new Set(['U01ASKER']));
+    }),
+    seeded,
+  );
+});
+
+test('200 steps fit in one checklist, each with its label and time', () => {
+  const many = Array.from({ length: 200 }, (_, n) =>
+    step(`s${n}`, {
+      description: `${n} ${'long '.repeat(40)}`,
+      fact: '1,240 rows',
+      durationMs: 1200,
+      origin: 'sample',
+    }),
+  );
+  const message = checklistMessage(run({ steps: many }));
+  expectSafe(message);
+  expect(
+    wordsOf(message.blocks).match(/✅ \d+ [^✅]* · 1,240 rows · sample data · 1.2s/g),
+  ).toHaveLength(200);
+});
+
+test('no skill can make a form, menu or help that Slack refuses', () => {
+  const option = fc.record({ label: text, value: fc.oneof(text, fc.integer()) });
+  const inputs = fc.array(
+    fc.record(
+      {
+        type: fc.constantFrom(
+          'string',
+          'text',
+          'integer',
+          'number',
+          'boolean',
+          'date',
+          'user',
+          'channel',
+          'list',
+        ),
+        label: text,
+        allowOther: fc.boolean(),
+        description: text,
+        default: cell,
+        options: fc.oneof(fc.array(option, { minLength: 1, maxLength: 3 }), copies(option, 250)),
+      },
+      { requiredKeys: ['type', 'label', 'allowOther'] },
+    ),
+    { maxLength: 5 },
+  );
+  fc.assert(
+    fc.property(inputs, text, fc.nat(150), (all, description, others) => {
+      const one = skill({
+        description,
+        emoji: description,
+        inputs: all.map((it, n) => input(`in${n}`, it)),
+      });
+      const skills = Array(others).fill(one);
+      acceptView(formView(one, 'C01GENERAL'), 'modal');
+      acceptView(homeView(skills, description), 'home');
+      expectSafe(menuMessage(skills));
+      expectSafe(usageMessage(one, '/report', description));
+    }),
+    seeded,
+  );
+});
