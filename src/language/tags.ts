@@ -54,7 +54,7 @@ function readBody(source: string, from: number, sigil: string | undefined): [Tag
     case '!':
     case '!--': {
       const ending = sigil === '!' ? /(?=~?\}\})/g : /--(?=~?\}\})/g;
-      const found = matchAt(ending, source, from);
+      const found = matchAt(ending, source, from - sigil.length);
       if (found) return [{ kind: 'comment' }, found.index + found[0].length];
       throw new LanguageError('This comment is never closed.', from, 'End it with --}}.');
     }

@@ -1,7 +1,7 @@
 import { isObject, type Json } from '../../core/json.js';
 import { Missing, ValueFault } from '../errors.js';
 import { finite } from '../operators.js';
-import { compare, isEqual, isTruthy, member, toText } from '../values.js';
+import { compare, isEqual, isTruthy, member, toText, USE_DEFAULT } from '../values.js';
 import { asInteger, asList, asNumber, asText, wrongKind, type Filters } from './filter.js';
 
 export const listFilters: Filters = {
@@ -62,7 +62,8 @@ export function fieldOf(item: Json, field: Json | undefined): Json {
   try {
     return (isPath ? field.split('.') : [field]).reduce(member, item);
   } catch (error) {
-    if (!(error instanceof Missing) || error.fix?.startsWith('Did you mean')) throw error;
+    // The usual advice does not apply: `| default` cannot reach one item's field.
+    if (!(error instanceof Missing) || error.fix !== USE_DEFAULT) throw error;
     throw new ValueFault(error.message, 'Name a field that every item has.');
   }
 }

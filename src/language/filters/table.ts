@@ -5,7 +5,7 @@ import { own, toText } from '../values.js';
 import { asList, asText, wrongKind, type Filter } from './filter.js';
 
 // Markup, an underscore that is not inside a word, and the starts of automatic links.
-const MARKUP = /[\\`*[\]<>|~&]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
+const MARKUP = /[\\`*[\]<>|~&@]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
 
 export const table: Filter = {
   parameters: ['columns?'],

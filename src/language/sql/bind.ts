@@ -124,6 +124,14 @@ class Binding {
 
   /** `IN (NULL)` would not do: with it, NOT IN matches no row instead of every row. */
   private bindEmptyList(token: SqlToken): void {
+    if (!['(', '[', ','].includes(token.previous?.key ?? '')) {
+      const message = 'An empty list stands where the SQL needs a value.';
+      throw new LanguageError(
+        message,
+        token.start,
+        'Compare with IN ({{ }}), or guard it with #if.',
+      );
+    }
     this.rewritten.set(token, '');
     let { previous } = token;
     while (previous && this.rewritten.get(previous) === '') previous = previous.previous;

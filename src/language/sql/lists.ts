@@ -15,6 +15,7 @@ export function spreadAt(token: SqlToken, value: SqlValue): Json[] | undefined {
       value.separator.replace(/\s/g, '') === `${mark},${mark}`;
     return isList ? value.spread.map(toText) : undefined;
   }
+  if (token.kind !== 'hole') return undefined;
   const isInList = token.within === 'IN' && token.clause === undefined;
   if ('value' in value) return isInList && Array.isArray(value.value) ? value.value : undefined;
   return isInList || value.separator.includes(',') ? value.spread : undefined;

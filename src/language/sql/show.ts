@@ -10,25 +10,25 @@ import { tokenize, type SqlToken } from './tokens.js';
 export function showSql({ parts, values }: SqlText): string {
   const marked = parts.map((part) => part.replaceAll(HOLE, '\uFFFD')).join(HOLE);
   let used = 0;
+  const nextValue = (): SqlValue => values[used++] ?? { value: null };
   return tokenize(marked, 'sqlite')
-    .map((token) =>
-      token.text.replaceAll(HOLE, () => show(token, values[used++] ?? { value: null })),
-    )
+    .map((token) => (token.text.includes(HOLE) ? show(token, nextValue) : token.text))
     .join('');
 }
 
-function show(token: SqlToken, value: SqlValue): string {
-  const items = spreadAt(token, value);
-  if (token.kind === 'hole') {
-    const shown = (items ?? ['value' in value ? value.value : textOf(value)])
-      .map(literal)
-      .join(', ');
-    // Two minus signs would make the rest of the line read as a comment.
-    return token.previous?.key === '-' && shown.startsWith('-') ? `(${shown})` : shown;
-  }
-  if (items) return items.map(literal).join(', ').slice(1, -1);
+function show(token: SqlToken, nextValue: () => SqlValue): string {
   const mark = token.text.startsWith('"') ? '"' : "'";
-  return textOf(value).replaceAll(mark, mark + mark);
+  const inQuotes = (value: SqlValue): string => textOf(value).replaceAll(mark, mark + mark);
+  const first = nextValue();
+  const items = spreadAt(token, first);
+  if (!items && token.kind !== 'hole') {
+    return token.text
+      .split(HOLE)
+      .reduce((text, piece, index) => text + inQuotes(index === 1 ? first : nextValue()) + piece);
+  }
+  const shown = (items ?? ['value' in first ? first.value : textOf(first)]).map(literal).join(', ');
+  // Two minus signs would make the rest of the line read as a comment.
+  return token.previous?.key === '-' && shown.startsWith('-') ? `(${shown})` : shown;
 }
 
 function literal(value: Json): string {
