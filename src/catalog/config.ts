@@ -1,3 +1,4 @@
+import type { JsonObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
 
 /** `skillrail.yml`, checked, with the environment read and every path made absolute. */
@@ -5,18 +6,29 @@ export interface Config {
   file: string;
   timezone: string;
   state: string;
+  /** Folders. The default is left out when it does not exist. */
   skills: string[];
+  /** Folders and files. The default is left out when it does not exist. */
   policies: string[];
+  /** The one folder that file tools may touch. */
+  files?: string;
   /** Most privileged first. Members are user ids, emails or `@user-groups`. */
   roles: { name: string; members: string[] }[];
   databases: Record<string, DatabaseConfig>;
   models: Record<string, ModelConfig>;
+  connectors: Record<string, ConnectorConfig>;
+  /** `block` holds RE2 patterns. */
+  masking: { internalDomains: string[]; block: string[] };
   limits: Limits;
+  /** Whether requests may be decided from the command line. */
+  cliDecisions: boolean;
+  /** Whether skills may run in, and post to, channels shared with other organisations. */
+  allowExternalChannels: boolean;
   /** Values that must never be shown: keys, tokens and passwords. */
   secrets: string[];
 }
 
-/** A database or model whose `${NAME}`s are not all set stays listed, and refuses to be used. */
+/** A database, model or connector whose `${NAME}`s are not all set stays listed, and refuses to be used. */
 export interface Configurable {
   /** The environment variables that it lacks. */
   missing: string[];
@@ -38,4 +50,8 @@ export interface ModelConfig extends Configurable {
   baseUrl?: string;
   /** US dollars a million tokens. */
   price?: { input: number; output: number };
+}
+
+export interface ConnectorConfig extends Configurable {
+  settings: JsonObject;
 }

@@ -84,7 +84,7 @@ export interface Parallel {
 
 export type Step = ToolStep | CodeStep | ScriptStep | ModelStep | RenderStep | WaitStep | StopStep;
 
-interface StepBase {
+export interface StepBase {
   id: string;
   description: string;
   outputs: string[];

@@ -1,0 +1,30 @@
+import { SkillrailError } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
+import type { ToolSpec } from '../core/tool.js';
+import { coerce, describeFault, findFaults, type JsonSchema } from './json-schema.js';
+
+const MOST_FAULTS_TOLD = 5;
+const closedSchemas = new WeakMap<ToolSpec, JsonSchema>();
+
+/** A tool's input schema. Unless it says otherwise, an argument that it does not name is a fault. */
+export function argumentSchema(tool: ToolSpec): JsonSchema {
+  const schema = closedSchemas.get(tool) ?? { additionalProperties: false, ...tool.input };
+  closedSchemas.set(tool, schema as JsonSchema);
+  return schema as JsonSchema;
+}
+
+/** The arguments as the tool will get them, with defaults. Throws `invalid_input`. */
+export function checkArguments(tool: ToolSpec, args: JsonObject): JsonObject {
+  const schema = argumentSchema(tool);
+  const checked = coerce(schema, args) as JsonObject;
+  const faults = findFaults(schema, checked);
+  if (faults.length === 0) return checked;
+
+  const told = faults.slice(0, MOST_FAULTS_TOLD).map(describeFault);
+  if (faults.length > told.length) told.push(`There are ${faults.length - told.length} more.`);
+  throw new SkillrailError(
+    'invalid_input',
+    `The arguments do not fit ${tool.name}: ${told.join(' ')}`,
+    { fix: "Correct the step's inputs, or the values that it takes from earlier steps." },
+  );
+}

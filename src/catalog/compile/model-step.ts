@@ -1,0 +1,54 @@
+import type { Static } from 'typebox';
+import { messageOf } from '../../core/errors.js';
+import type { JsonObject } from '../../core/json.js';
+import { validatorFor } from '../json-schema.js';
+import type { ModelStepSchema } from '../schemas/step.js';
+import type { ModelStep, StepBase } from '../skill.js';
+import type { Written } from '../source-file.js';
+import { suggest } from '../suggest.js';
+import type { YamlNode } from '../yaml/node.js';
+import { compileModelContext } from './model-context.js';
+import { templateOrFile, type StepContext } from './step-context.js';
+
+export function compileModelCall(
+  node: YamlNode<Static<typeof ModelStepSchema>>,
+  action: ModelStep['action'],
+  context: StepContext,
+): Omit<ModelStep, keyof StepBase> {
+  const prompt = context.phrases.template(node.get('prompt'));
+  const fallback = node.get('fallback');
+  return {
+    kind: 'model',
+    action,
+    model: readModel(node.get('model'), Object.keys(context.vocabulary.config.models)),
+    prompt,
+    context: compileModelContext(node.get('context'), prompt, context),
+    contextMaxTokens: node.get('context')?.get('max_tokens')?.value,
+    maxTokens: node.get('max_tokens')?.value,
+    temperature: node.get('temperature')?.value,
+    outputSchema: readOutputSchema(node.get('output_schema')),
+    fallback: fallback && templateOrFile(fallback, context),
+  };
+}
+
+/** `default` is always a name: with no such model configured, the step uses its fallback. */
+function readModel(node: Written | undefined, known: string[]): string {
+  if (!node || node.text === 'default') return (known.length === 1 && known[0]) || 'default';
+  if (!known.includes(node.text)) {
+    const hint = suggest(node.text, known) || 'Add it under "models" there.';
+    node.error(`The config has no model "${node.text}". ${hint}`);
+  }
+  return node.text;
+}
+
+function readOutputSchema(node: YamlNode<JsonObject> | undefined): JsonObject | undefined {
+  if (!node) return undefined;
+  const schema = node.value;
+  try {
+    validatorFor(schema);
+  } catch (error) {
+    const [cause] = messageOf(error).replace('schema is invalid: data/', '').split(', ');
+    node.errorAtKey(`"output_schema" is not a valid JSON Schema: ${cause}.`);
+  }
+  return schema;
+}

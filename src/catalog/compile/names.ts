@@ -1,0 +1,50 @@
+import type { YamlNode } from '../yaml/node.js';
+
+const KEYWORDS = [
+  'and',
+  'or',
+  'not',
+  'in',
+  'true',
+  'false',
+  'null',
+  '__proto__',
+  'constructor',
+  'prototype',
+];
+
+/** Reports a name that an expression could not refer to. */
+export function checkIdentifier(node: YamlNode<unknown>, kind: string): void {
+  const name = node.text;
+  if (KEYWORDS.includes(name)) {
+    node.error(`"${name}" is a reserved word. Choose another ${kind}.`);
+  } else if (name.includes('-')) {
+    node.error(
+      `The ${kind} "${name}" has a hyphen, which expressions read as minus. Did you mean "${name.replaceAll('-', '_')}"?`,
+    );
+  } else if (!/^[\p{L}_][\p{L}\p{M}\p{N}_]*$/u.test(name)) {
+    node.error(`The ${kind} "${name}" must be letters, digits and _, and not start with a digit.`);
+  }
+}
+
+export function checkUnique(nodes: (YamlNode<unknown> | undefined)[], kind: string): void {
+  const seen = new Map<string, YamlNode<unknown>>();
+  for (const node of nodes.filter((given) => given !== undefined)) {
+    const first = seen.get(node.text);
+    if (!first) seen.set(node.text, node);
+    else node.error(`Duplicate ${kind} "${node.text}": line ${first.line} has it too. Rename one.`);
+  }
+}
+
+/** The names in a list whose items are each `name` or `{key: name}`. */
+export function namesIn(list: YamlNode<unknown> | undefined, key: string): YamlNode<unknown>[] {
+  return (list?.items() ?? []).flatMap((item) => (item.isMap ? (item.at(key) ?? []) : item));
+}
+
+/** Reports and drops keys that belong to the skill language, but not to this version. */
+export function refuseUnsupported(node: YamlNode<unknown>, keys: string[]): void {
+  for (const key of keys) {
+    node.at(key)?.errorAtKey(`This version of Skillrail does not support "${key}". Remove it.`);
+    node.drop(key);
+  }
+}

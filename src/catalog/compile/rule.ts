@@ -1,0 +1,23 @@
+import type { Static } from 'typebox';
+import type { Rule } from '../policy.js';
+import { readDuration } from '../read-duration.js';
+import type { RuleSchema } from '../schemas/policy.js';
+import type { YamlNode } from '../yaml/node.js';
+import type { Phrases } from './phrases.js';
+import type { Vocabulary } from './vocabulary.js';
+
+export function compileRule(
+  node: YamlNode<Static<typeof RuleSchema>>,
+  phrases: Phrases,
+  vocabulary: Vocabulary,
+): Rule {
+  const condition = node.get('condition');
+  return {
+    condition: phrases.expression(condition),
+    action: node.get('action')?.value ?? 'DENY',
+    reason: node.get('reason')?.text.trim() ?? `The rule "${condition?.text.trim()}" matched.`,
+    approverRole: vocabulary.readApprover(node.get('approver_role')),
+    quorum: node.get('quorum')?.value ?? 1,
+    expiresInMs: readDuration(node.get('expires_in')),
+  };
+}

@@ -1,0 +1,28 @@
+import { suggest } from '../suggest.js';
+
+/** The names under a value, as far as they are known before a run. */
+export type Shape = 'any' | { [name: string]: Shape };
+
+export function shapeWith(names: Iterable<string>): Record<string, Shape> {
+  return Object.fromEntries(Array.from(names, (name) => [name, 'any']));
+}
+
+export const runContext = {
+  user: shapeWith(['id', 'email', 'roles', 'role']),
+  now: 'any',
+  timezone: 'any',
+  run: shapeWith(['id']),
+  trigger: shapeWith(['message', 'channel', 'source', 'labels']),
+} satisfies Shape;
+
+export function problemIn(shape: Shape, path: string[], depth = 0): string | undefined {
+  const name = path[depth];
+  if (shape === 'any' || name === undefined) return undefined;
+  const inner = Object.hasOwn(shape, name) ? shape[name] : undefined;
+  if (inner) return problemIn(inner, path, depth + 1);
+  return notDefined(path.slice(0, depth + 1), suggest(name, Object.keys(shape)));
+}
+
+export function notDefined(path: string[], hint: string): string {
+  return `"${path.join('.')}" is not defined. ${hint}`.trim();
+}

@@ -1,0 +1,50 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { messageOf } from '../core/errors.js';
+import type { Findings } from './diagnostic.js';
+
+export interface SkillLocation {
+  file: string;
+  folder: string;
+  root: string;
+  /** What its place calls it, for a file too broken to give its own name. */
+  name: string;
+}
+
+const YAML = /\.ya?ml$/i;
+const TESTS = /(^|\.)tests\.ya?ml$/i;
+
+export function findSkills(root: string, findings: Findings): SkillLocation[] {
+  return entriesOf(root, findings).flatMap((path) => {
+    const name = basename(path).replace(YAML, '');
+    const files = isFolder(path)
+      ? entriesOf(path, findings).filter((file) => /^skill\.ya?ml$/i.test(basename(file)))
+      : [path].filter((file) => YAML.test(file));
+    return files.map((file) => ({ file, folder: dirname(file), root, name }));
+  });
+}
+
+/** Subfolders count too: a policy that was quietly passed over would be a hole. */
+export function findPolicies(path: string, findings: Findings): string[] {
+  if (!isFolder(path)) return [path];
+  return entriesOf(path, findings)
+    .filter((entry) => YAML.test(entry) || isFolder(entry))
+    .flatMap((entry) => findPolicies(entry, findings));
+}
+
+function entriesOf(folder: string, findings: Findings): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => !/^[_.]/.test(name) && !TESTS.test(name))
+      .sort()
+      .map((name) => join(folder, name));
+  } catch (error) {
+    const fix = 'Check the path and its permissions.';
+    findings.addForFile(folder, `This folder cannot be read (${messageOf(error)}). ${fix}`);
+    return [];
+  }
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}

@@ -1,0 +1,11 @@
+export { checkArguments } from './check-arguments.js';
+export { checkInputs, InputError, type InputProblem } from './check-inputs.js';
+export { commandNameProblem } from './command-name.js';
+export type * from './config.js';
+export { DiagnosticsError, formatDiagnostic, type Diagnostic } from './diagnostic.js';
+export { readEnvironment, readVariable, type Environment } from './environment.js';
+export { schemaProblems } from './json-schema.js';
+export { compilePinned, loadCatalog, type Catalog } from './load-catalog.js';
+export { loadConfig } from './load-config.js';
+export type * from './policy.js';
+export * from './skill.js';

@@ -1,0 +1,219 @@
+import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
+import { isObject, type Json, type JsonObject } from '../core/json.js';
+import { count, didYouMean, listOf } from '../core/wording.js';
+
+/** The keywords that are read here. Ajv reads the rest. */
+export interface JsonSchema {
+  type?: string | string[];
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+  items?: JsonSchema;
+  anyOf?: JsonSchema[];
+  oneOf?: JsonSchema[];
+  enum?: Json[];
+  const?: Json;
+  default?: Json;
+}
+
+/** One way in which a value misses a schema. It never quotes the value. */
+export interface Fault {
+  /** `combination` is a value of a permitted type that fits none of the alternatives. */
+  kind: 'missing' | 'unknown' | 'type' | 'combination' | 'value';
+  /** For a missing or unknown key, the path ends in that key and `schema` is its map's. */
+  path: string[];
+  schema: JsonSchema;
+  /** The rest of a sentence that starts with the value's name. */
+  problem: string;
+}
+
+const ajv = new Ajv({
+  allErrors: true,
+  verbose: true,
+  strict: false,
+  strictNumbers: true,
+  ownProperties: true,
+  validateFormats: false,
+  addUsedSchema: false,
+});
+const validators = new WeakMap<JsonSchema, ValidateFunction>();
+
+/** Throws when the schema is not one. */
+export function validatorFor(schema: JsonSchema): ValidateFunction {
+  let validate = validators.get(schema);
+  if (!validate) {
+    try {
+      validate = ajv.compile(schema);
+    } finally {
+      // Ajv would otherwise keep every schema of every skill that was ever loaded.
+      ajv.removeSchema(schema);
+    }
+    validators.set(schema, validate);
+  }
+  return validate;
+}
+
+export function findFaults(schema: JsonSchema, value: Json): Fault[] {
+  const validate = validatorFor(schema);
+  if (validate(value)) return [];
+  const errors = validate.errors ?? [];
+  const alternatives = new Set(errors.filter(isAlternatives).map((error) => error.schemaPath));
+  const isBranch = ({ schemaPath }: ErrorObject): boolean =>
+    [...alternatives].some((path) => schemaPath.startsWith(`${path}/`));
+  const faults = errors.filter((error) => !isBranch(error)).flatMap(toFaults);
+  // A value of the wrong type also misses its enum; one fault a place is enough.
+  return [...new Map(faults.map((fault) => [JSON.stringify(fault.path), fault])).values()];
+}
+
+/** What is wrong with a value, a sentence each. */
+export function schemaProblems(schema: JsonObject, value: Json): string[] {
+  return findFaults(schema, value).map(describeFault);
+}
+
+export function describeFault({ path, problem }: Fault): string {
+  return `${path.length > 0 ? `"${path.join('.')}"` : 'The value'} ${problem}`;
+}
+
+function isAlternatives({ keyword }: ErrorObject): boolean {
+  return keyword === 'anyOf' || keyword === 'oneOf';
+}
+
+function toFaults(error: ErrorObject): Fault[] {
+  const schema = (error.parentSchema ?? {}) as JsonSchema;
+  const params = error.params as Record<string, unknown>;
+  const value = error.data as Json;
+  const path = error.instancePath
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+
+  if (error.keyword === 'required') {
+    const key = String(params.missingProperty);
+    return [{ kind: 'missing', path: [...path, key], schema, problem: 'is required.' }];
+  }
+  if (error.keyword === 'additionalProperties') {
+    const key = String(params.additionalProperty);
+    const hint = didYouMean(key, Object.keys(schema.properties ?? {})) ?? '';
+    const problem = `is not expected. ${hint}`.trim();
+    return [{ kind: 'unknown', path: [...path, key], schema, problem }];
+  }
+  const choices = choicesOf(schema);
+  const hasType = admits(schema, value);
+  if (choices) {
+    const names = choices.map((choice) => JSON.stringify(choice).replace(/^"(.*)"$/, '$1'));
+    const hint = typeof value === 'string' ? didYouMean(value, names) : undefined;
+    const problem = `must be ${listOf(names, 'or')}. ${hint ?? ''}`.trim();
+    return [{ kind: hasType ? 'value' : 'type', path, schema, problem }];
+  }
+  if (!hasType) {
+    const wanted = listOf(typeWords(typesOf(schema) ?? []), 'or');
+    const found = value === null ? 'but is empty' : `not ${typeWords([typeOf(value)]).join('')}`;
+    return [{ kind: 'type', path, schema, problem: `must be ${wanted}, ${found}.` }];
+  }
+  if (!isAlternatives(error)) return [{ kind: 'value', path, schema, problem: boundOf(error) }];
+
+  const [branch, ...others] = branchesOf(schema).filter((option) => admits(option, value));
+  if (branch && others.length === 0 && !JSON.stringify(branch).includes('"$ref"')) {
+    return findFaults(branch, value).map((fault) => ({ ...fault, path: [...path, ...fault.path] }));
+  }
+  return [{ kind: 'combination', path, schema, problem: 'fits none of its permitted forms.' }];
+}
+
+function boundOf({ keyword, params, message }: ErrorObject): string {
+  const limit = Number((params as { limit?: number }).limit);
+  const phrases: Record<string, string> = {
+    minimum: `must be at least ${limit}`,
+    maximum: `must be at most ${limit}`,
+    exclusiveMinimum: `must be more than ${limit}`,
+    exclusiveMaximum: `must be less than ${limit}`,
+    minItems: `must have at least ${count(limit, 'item')}`,
+    maxItems: `must have at most ${count(limit, 'item')}`,
+    minLength: `must have at least ${count(limit, 'character')}`,
+    maxLength: `must have at most ${count(limit, 'character')}`,
+  };
+  return `${phrases[keyword] ?? message}.`;
+}
+
+function branchesOf(schema: JsonSchema): JsonSchema[] {
+  return schema.anyOf ?? schema.oneOf ?? [];
+}
+
+/** Undefined when the schema is not a fixed set of values. */
+function choicesOf(schema: JsonSchema): Json[] | undefined {
+  if (schema.const !== undefined) return [schema.const];
+  return schema.enum ?? ofEveryBranch(schema, choicesOf);
+}
+
+/** Undefined when the schema takes any type. */
+export function typesOf(schema: JsonSchema): string[] | undefined {
+  if (schema.type) return [schema.type].flat();
+  return choicesOf(schema)?.map(typeOf) ?? ofEveryBranch(schema, typesOf);
+}
+
+function ofEveryBranch<T>(
+  schema: JsonSchema,
+  read: (branch: JsonSchema) => T[] | undefined,
+): T[] | undefined {
+  const lists = branchesOf(schema).map(read);
+  return lists.length > 0 && lists.every((list) => list !== undefined) ? lists.flat() : undefined;
+}
+
+function typeOf(value: Json): string {
+  if (value === null) return 'null';
+  if (Array.isArray(value)) return 'array';
+  return Number.isInteger(value) ? 'integer' : typeof value;
+}
+
+export function admits(schema: JsonSchema, value: Json): boolean {
+  const types = typesOf(schema);
+  const type = typeOf(value);
+  return !types || types.includes(type) || (type === 'integer' && types.includes('number'));
+}
+
+const wordForType: Record<string, string> = {
+  string: 'text',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a map of keys and values',
+  null: 'empty',
+};
+
+function typeWords(types: string[]): string[] {
+  // Where any scalar will do, it is read as text.
+  const isText = types.includes('string') && types.includes('boolean');
+  const named = types.filter((type) => !isText || (type !== 'number' && type !== 'boolean'));
+  return [...new Set(named)].map((type) => wordForType[type] ?? type);
+}
+
+/**
+ * A copy that is closer to the schema: defaults filled in, empty optional keys left out, and
+ * scalars converted where nothing is lost. Ajv's own coercion would turn null into 0 or "".
+ */
+export function coerce(schema: JsonSchema, value: Json): Json {
+  if (typeof value !== 'object') return admits(schema, value) ? value : convert(schema, value);
+  const [branch, ...others] = branchesOf(schema).filter((option) => admits(option, value));
+  if (branch && others.length === 0) return coerce(branch, value);
+  const { items, properties, required } = schema;
+  if (Array.isArray(value)) return items ? value.map((item) => coerce(items, item)) : value;
+  if (!isObject(value) || !properties) return value;
+
+  const result = new Map(Object.entries(value));
+  for (const [key, property] of Object.entries(properties)) {
+    const given = result.get(key);
+    const isOmitted = given === undefined || (given === null && !required?.includes(key));
+    if (!isOmitted) result.set(key, coerce(property, given));
+    else if (property.default !== undefined) result.set(key, structuredClone(property.default));
+    else result.delete(key);
+  }
+  return Object.fromEntries(result);
+}
+
+function convert(schema: JsonSchema, value: string | number | boolean): Json {
+  const readings: Json[] = [];
+  if (typeof value !== 'string') readings.push(String(value));
+  else if (/^(true|yes|on)$/i.test(value)) readings.push(true);
+  else if (/^(false|no|off)$/i.test(value)) readings.push(false);
+  else if (/^-?\d{1,15}(\.\d+)?$/.test(value)) readings.push(Number(value));
+  return readings.find((reading) => admits(schema, reading)) ?? value;
+}

@@ -1,0 +1,94 @@
+import { dirname, relative } from 'node:path';
+import type { ToolSpec } from '../core/tool.js';
+import { compilePolicies } from './compile/policies.js';
+import { filesOnDisk, pinnedFiles } from './compile/skill-files.js';
+import { compileSkill } from './compile/skill.js';
+import { Vocabulary } from './compile/vocabulary.js';
+import type { Config } from './config.js';
+import { DiagnosticsError, Findings, type Diagnostic } from './diagnostic.js';
+import { findPolicies, findSkills } from './discover.js';
+import type { Policy } from './policy.js';
+import type { Skill, SkillSource } from './skill.js';
+import { SourceFile } from './source-file.js';
+
+export interface Catalog {
+  skills: Skill[];
+  /** The names of the skills that have errors. */
+  withheld: string[];
+  /** Empty when `policiesBroken`, and then nothing may run under this catalog. */
+  policies: Policy[];
+  policiesBroken: boolean;
+  /** Each policy file's text, by its path from the config's folder. */
+  policySources: Record<string, string>;
+  diagnostics: Diagnostic[];
+}
+
+export function loadCatalog(config: Config, tools: readonly ToolSpec[]): Catalog {
+  const vocabulary = new Vocabulary(config, tools);
+  const skills = loadSkills(vocabulary);
+  const policies = loadPolicies(vocabulary);
+  return { ...skills, ...policies, diagnostics: [...skills.diagnostics, ...policies.diagnostics] };
+}
+
+/** The skill that a run pinned, with no disk access. Throws `DiagnosticsError`. */
+export function compilePinned(
+  source: SkillSource,
+  config: Config,
+  tools: readonly ToolSpec[],
+): Skill {
+  const findings = new Findings();
+  const file = new SourceFile(`${source.name}/skill.yaml`, source.yaml, findings);
+  const open = pinnedFiles(source.files, findings);
+  const draft = compileSkill(file, open, new Vocabulary(config, tools));
+  if (!draft || findings.hasErrors) throw new DiagnosticsError(findings.list());
+  return draft.skill;
+}
+
+function loadSkills(vocabulary: Vocabulary): Pick<Catalog, 'skills' | 'withheld' | 'diagnostics'> {
+  const { skills: roots, limits } = vocabulary.config;
+  const ofFolders = new Findings();
+  const loaded = roots
+    .flatMap((root) => findSkills(root, ofFolders))
+    .map((location) => {
+      const findings = new Findings();
+      const file = SourceFile.read(location.file, limits.skill_bytes, findings);
+      const open = filesOnDisk({ ...location, maxBytes: limits.skill_bytes }, findings);
+      const draft = file && compileSkill(file, open, vocabulary);
+      return { name: draft?.skill.name || location.name, path: location.file, draft, findings };
+    });
+
+  // Neither twin loads: there is no telling whose permissions were meant.
+  for (const skill of loaded) {
+    const twin = loaded.find((other) => other !== skill && other.name === skill.name);
+    if (!twin) continue;
+    skill.draft?.nameNode?.error(
+      `Duplicate skill name "${skill.name}": ${twin.path} has it too. Rename one.`,
+    );
+  }
+  const broken = loaded.filter(({ findings }) => findings.hasErrors);
+  return {
+    skills: loaded.flatMap(({ draft, findings }) =>
+      draft && !findings.hasErrors ? draft.skill : [],
+    ),
+    withheld: [...new Set(broken.map(({ name }) => name))],
+    diagnostics: [...ofFolders.list(), ...loaded.flatMap(({ findings }) => findings.list())],
+  };
+}
+
+function loadPolicies(vocabulary: Vocabulary): Omit<Catalog, 'skills' | 'withheld'> {
+  const { config } = vocabulary;
+  const findings = new Findings();
+  const paths = new Set(config.policies.flatMap((path) => findPolicies(path, findings)));
+  const files = [...paths].flatMap(
+    (path) => SourceFile.read(path, config.limits.skill_bytes, findings) ?? [],
+  );
+  const policies = compilePolicies(files, vocabulary);
+  return {
+    policies: findings.hasErrors ? [] : policies,
+    policiesBroken: findings.hasErrors,
+    policySources: Object.fromEntries(
+      files.map(({ path, text }) => [relative(dirname(config.file), path), text]),
+    ),
+    diagnostics: findings.list(),
+  };
+}

@@ -1,0 +1,214 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { Static } from 'typebox';
+import { SkillrailError } from '../core/errors.js';
+import { defaultLimits, type Limits } from '../core/limits.js';
+import { didYouMean } from '../core/wording.js';
+import type { Config, ConnectorConfig, DatabaseConfig, ModelConfig } from './config.js';
+import { DiagnosticsError, Findings, type Diagnostic } from './diagnostic.js';
+import type { Environment } from './environment.js';
+import { readPattern } from './pattern.js';
+import { readDuration } from './read-duration.js';
+import { ConfigSchema, timeLimits } from './schemas/config.js';
+import type { DatabaseSchema, ModelSchema } from './schemas/config.js';
+import { SourceFile } from './source-file.js';
+import { redactLine, Variables } from './variables.js';
+import { conform } from './yaml/conform.js';
+import type { YamlNode } from './yaml/node.js';
+import { parseYaml } from './yaml/parse.js';
+
+/** The diagnostics that it returns are warnings. Errors throw `DiagnosticsError`. */
+export function loadConfig(
+  file: string,
+  env: Environment,
+): { config: Config; diagnostics: Diagnostic[] } {
+  const path = resolve(file);
+  if (!existsSync(path)) {
+    throw new SkillrailError('invalid_input', `There is no config file at ${path}.`, {
+      fix: 'Create it, or name another with --config.',
+    });
+  }
+  const findings = new Findings();
+  const source = SourceFile.read(path, defaultLimits.skill_bytes, findings);
+  const root = source && parseYaml(source, defaultLimits);
+  const config = root && new ConfigReader(path, root, new Variables(env)).read();
+  const diagnostics = findings
+    .list()
+    .map((found) => ({ ...found, excerpt: found.excerpt && redactLine(found.excerpt) }));
+  if (!config || findings.hasErrors) throw new DiagnosticsError(diagnostics);
+  return { config, diagnostics };
+}
+
+class ConfigReader {
+  private readonly root: YamlNode<Static<typeof ConfigSchema>>;
+  private readonly folder: string;
+
+  constructor(
+    private readonly file: string,
+    root: YamlNode,
+    private readonly variables: Variables,
+  ) {
+    variables.fill(root);
+    this.root = conform(root, ConfigSchema, 'The config');
+    this.folder = dirname(file);
+  }
+
+  read(): Config {
+    const { root, variables } = this;
+    const files = variables.ifSet(root.get('files'));
+    const masking = root.get('masking');
+    const models = root.get('models')?.entries() ?? [];
+    return {
+      file: this.file,
+      timezone: this.timezone(),
+      state: this.state(),
+      skills: this.paths('skills'),
+      policies: this.paths('policies'),
+      ...(files && { files: resolve(this.folder, files.text) }),
+      roles: this.roles(),
+      databases: this.databases(),
+      models: Object.fromEntries(models.map(([name, node]) => [name, this.model(node)])),
+      connectors: this.connectors(),
+      masking: {
+        internalDomains: masking?.get('internal_domains')?.texts() ?? [],
+        block: (masking?.get('block')?.items() ?? []).flatMap((node) => readPattern(node) ?? []),
+      },
+      limits: this.limits(),
+      cliDecisions: root.get('cli_decisions')?.value ?? true,
+      allowExternalChannels: root.get('allow_external_channels')?.value ?? false,
+      secrets: [...variables.secrets],
+    };
+  }
+
+  private timezone(): string {
+    const node = this.variables.ifSet(this.root.get('timezone'));
+    if (!node) return 'UTC';
+    try {
+      new Intl.DateTimeFormat('en', { timeZone: node.text }).format();
+    } catch {
+      const hint = didYouMean(node.text, Intl.supportedValuesOf('timeZone'));
+      node.error(`This is not a time zone. ${hint ?? 'Use a name such as Asia/Seoul or UTC.'}`);
+    }
+    return node.text;
+  }
+
+  private state(): string {
+    const node = this.root.get('state');
+    if (node && /^(?!sqlite:)\w+:\/\//.test(node.text)) {
+      node.error(
+        'This version keeps its state in SQLite, not in PostgreSQL or another server. Give a file path, such as ./data/skillrail.db.',
+      );
+    }
+    return this.sqlitePath(node?.text ?? './data/skillrail.db');
+  }
+
+  private sqlitePath(text: string): string {
+    return resolve(this.folder, text.replace(/^sqlite:(\/\/)?/, ''));
+  }
+
+  private paths(key: 'skills' | 'policies'): string[] {
+    const named = this.root.get(key);
+    if (!named) return [resolve(this.folder, key)].filter((path) => existsSync(path));
+    const paths = named.items().map((node) => {
+      const path = resolve(this.folder, node.text);
+      if (!this.variables.ifSet(node)) return path;
+      if (!existsSync(path)) node.error(`${path} does not exist. Create it, or correct the path.`);
+      else if (key === 'skills' && !statSync(path).isDirectory()) {
+        node.error(`${path} is a file. Name the folder that holds the skills.`);
+      }
+      return path;
+    });
+    return [...new Set(paths)];
+  }
+
+  private roles(): Config['roles'] {
+    return (this.root.get('roles')?.entries() ?? []).map(([name, members]) => {
+      if (name === 'everyone') {
+        members.errorAtKey('"everyone" already means every full member. Choose another name.');
+      }
+      for (const member of members.items()) {
+        if (/[\s,]/.test(member.text)) {
+          member.error('A member is one user id, email or @user-group. List several as [a, b].');
+        }
+      }
+      return { name, members: members.texts() };
+    });
+  }
+
+  private databases(): Record<string, DatabaseConfig> {
+    const entries = this.root.get('databases')?.entries() ?? [];
+    const defaults = entries.filter(([, node]) => node.get('default')?.value);
+    for (const [, node] of defaults.slice(1)) {
+      node.get('default')?.error(`"${defaults[0]?.[0]}" is already the default. Keep only one.`);
+    }
+    const isOnlyChoice = entries.filter(([, node]) => !node.get('writable')?.value).length === 1;
+    return Object.fromEntries(
+      entries.map(([name, node]) => [name, this.database(node, isOnlyChoice)]),
+    );
+  }
+
+  private database(
+    node: YamlNode<Static<typeof DatabaseSchema>>,
+    isOnlyChoice: boolean,
+  ): DatabaseConfig {
+    const writable = node.get('writable')?.value ?? false;
+    const marked = node.get('default');
+    if (writable && marked?.value) {
+      marked.error('A writable database is never the default. Have each step name it instead.');
+    }
+    const url = this.variables.ifSet(node.get('url'));
+    return {
+      url: url ? this.databaseUrl(url) : '',
+      default: !writable && (marked?.value ?? isOnlyChoice),
+      writable,
+      sample: node.get('sample')?.value ?? false,
+      missing: this.variables.missingIn(node),
+    };
+  }
+
+  private databaseUrl(node: YamlNode<unknown>): string {
+    if (node.text.startsWith('sqlite:')) return `sqlite:${this.sqlitePath(node.text)}`;
+    const url = node.text.replace(/^postgresql:/, 'postgres:').replace(/^mariadb:/, 'mysql:');
+    if (!/^(postgres|mysql):\/\//.test(url)) {
+      node.error('"url" must start with sqlite:, postgres:// or mysql://.');
+    } else if (!URL.canParse(url)) {
+      node.error('"url" is not a URL. In a password, write / as %2F, # as %23 and ? as %3F.');
+    }
+    return url;
+  }
+
+  private model(node: YamlNode<Static<typeof ModelSchema>>): ModelConfig {
+    const apiKey = this.variables.ifSet(node.get('api_key'))?.text;
+    const baseUrl = this.variables.ifSet(node.get('base_url'));
+    if (baseUrl && !/^https?:\/\//.test(baseUrl.text)) {
+      baseUrl.error('"base_url" must start with http:// or https://.');
+    }
+    const { input, output } = node.get('price')?.value ?? {};
+    return {
+      provider: node.get('provider')?.value ?? 'anthropic',
+      model: node.get('model')?.text ?? '',
+      ...(apiKey && { apiKey }),
+      ...(baseUrl && { baseUrl: baseUrl.text }),
+      ...(input !== undefined && output !== undefined && { price: { input, output } }),
+      missing: this.variables.missingIn(node),
+    };
+  }
+
+  private connectors(): Record<string, ConnectorConfig> {
+    return Object.fromEntries(
+      (this.root.get('connectors')?.entries() ?? []).map(([name, node]) => {
+        const usable = node.entries().filter(([, setting]) => this.variables.ifSet(setting));
+        const settings = Object.fromEntries(usable.map(([key, { value }]) => [key, value]));
+        return [name, { settings, missing: this.variables.missingIn(node) }];
+      }),
+    );
+  }
+
+  private limits(): Limits {
+    const given = (this.root.get('limits')?.entries() ?? []).map(([key, node]) => [
+      key,
+      timeLimits.includes(key) ? (readDuration(node) ?? 0) / 1000 : node.value,
+    ]);
+    return { ...defaultLimits, ...(Object.fromEntries(given) as Partial<Limits>) };
+  }
+}

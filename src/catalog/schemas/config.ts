@@ -1,0 +1,65 @@
+import { Type, type TSchema } from 'typebox';
+import { defaultLimits } from '../../core/limits.js';
+import {
+  Anything,
+  Count,
+  Duration,
+  fields,
+  mapOf,
+  oneOf,
+  oneOrMany,
+  orEmpty,
+  Text,
+} from './parts.js';
+
+export const timeLimits = [
+  'max_execution_time',
+  'tool_timeout',
+  'model_timeout',
+  'code_timeout',
+  'approval_expiry',
+];
+
+const Dollars = Type.Number({ minimum: 0 });
+
+function limitSchema(name: string): TSchema {
+  if (timeLimits.includes(name)) return Duration;
+  return name.endsWith('_usd') ? Dollars : Count;
+}
+
+export const DatabaseSchema = fields(
+  { url: Text, default: Type.Boolean(), writable: Type.Boolean(), sample: Type.Boolean() },
+  ['url'],
+);
+
+export const ModelSchema = fields(
+  {
+    provider: oneOf(['anthropic', 'openai']),
+    model: Text,
+    api_key: Text,
+    base_url: Text,
+    price: fields({ input: Dollars, output: Dollars }, ['input', 'output']),
+  },
+  ['provider', 'model'],
+);
+
+export const ConfigSchema = fields(
+  {
+    timezone: Text,
+    state: Text,
+    skills: oneOrMany(Text),
+    policies: oneOrMany(Text),
+    files: Text,
+    roles: mapOf(orEmpty(oneOrMany(Text))),
+    databases: orEmpty(mapOf(DatabaseSchema)),
+    models: orEmpty(mapOf(ModelSchema)),
+    connectors: orEmpty(mapOf(mapOf(Anything))),
+    masking: orEmpty(fields({ internal_domains: oneOrMany(Text), block: oneOrMany(Text) })),
+    limits: orEmpty(
+      fields(Object.fromEntries(Object.keys(defaultLimits).map((key) => [key, limitSchema(key)]))),
+    ),
+    cli_decisions: Type.Boolean(),
+    allow_external_channels: Type.Boolean(),
+  },
+  ['roles'],
+);

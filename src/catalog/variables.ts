@@ -1,0 +1,102 @@
+import { unescape } from 'node:querystring';
+import { explain, SkillrailError } from '../core/errors.js';
+import { readVariable, type Environment } from './environment.js';
+import type { YamlNode } from './yaml/node.js';
+
+const VARIABLE = /\$(\$?)\{([^{}]*)\}/g;
+const SECRET_NAME = /key|token|secret|passw(or)?d|(^|_)(pass|pwd)$/i;
+const SLACK_SECRET = /^(SLACK_\w*TOKEN|SLACK_SIGNING_SECRET)(?:_FILE)?$/;
+const OPTIONAL_SECTIONS: Record<string, string> = {
+  databases: 'database',
+  models: 'model',
+  connectors: 'connector',
+};
+
+/** Fills a config's `${NAME}`s after it is parsed, and notes what is secret and what is unset. */
+export class Variables {
+  readonly secrets = new Set<string>();
+  private readonly unset = new Map<YamlNode<unknown>, string[]>();
+
+  constructor(private readonly env: Environment) {
+    for (const key of Object.keys(env)) {
+      const name = SLACK_SECRET.exec(key)?.[1];
+      if (name) this.keepSecret(readVariable(env, name));
+    }
+  }
+
+  fill(root: YamlNode): void {
+    for (const { path, node } of root.leaves()) {
+      if (typeof node.value !== 'string') continue;
+      const written = node.text;
+      node.replace(
+        written.replace(VARIABLE, (whole, escape: string, name: string, offset: number) => {
+          if (escape) return whole.slice(1);
+          const value = this.read(name, node, path, offset);
+          const isUrlPassword =
+            /:\/\/[^/@:]*:$/.test(written.slice(0, offset)) &&
+            written.startsWith('@', offset + whole.length);
+          if (value === undefined) return whole;
+          return isUrlPassword ? encodeURIComponent(value) : value;
+        }),
+      );
+      if (this.unset.has(node)) continue;
+      if (path[0] !== 'roles' && SECRET_NAME.test(node.name)) this.keepSecret(node.text);
+      this.keepUrlPassword(node.text);
+    }
+  }
+
+  /** The variables that a part of the config needs and that are not set. */
+  missingIn(part: YamlNode<unknown>): string[] {
+    return [...new Set(part.leaves().flatMap(({ node }) => this.unset.get(node) ?? []))];
+  }
+
+  /** The node, unless it needs a variable that is not set. */
+  ifSet<T>(node: YamlNode<T> | undefined): YamlNode<T> | undefined {
+    return node && this.missingIn(node).length === 0 ? node : undefined;
+  }
+
+  private read(name: string, node: YamlNode, path: string[], offset: number): string | undefined {
+    try {
+      if (!/^\w+$/.test(name)) {
+        const fix = 'Write ${NAME}, with no spaces or default, or $${ for a literal ${.';
+        throw new SkillrailError('invalid_input', 'This is not a variable name.', { fix });
+      }
+      const value = readVariable(this.env, name);
+      if (SECRET_NAME.test(name)) this.keepSecret(value);
+      if (value !== undefined) return value;
+
+      const [section = '', entry] = path;
+      const kind = OPTIONAL_SECTIONS[section];
+      const fix = 'Set it in the environment or in .env.';
+      if (!kind) throw new SkillrailError('invalid_input', `${name} is not set.`, { fix });
+      node.warn(`${name} is not set, so the ${kind} "${entry}" cannot be used. ${fix}`, offset);
+    } catch (error) {
+      if (!(error instanceof SkillrailError)) throw error;
+      node.error(explain(error), offset);
+    }
+    this.unset.set(node, [...(this.unset.get(node) ?? []), name]);
+    return undefined;
+  }
+
+  private keepUrlPassword(text: string): void {
+    const url = URL.parse(text);
+    if (!url) return;
+    // Drivers and their errors show a password as written, encoded or decoded.
+    const written = /:\/\/[^/@:]*:(.*)@/.exec(text)?.[1];
+    if (url.password) [written, url.password, unescape(url.password)].forEach(this.keepSecret);
+    this.keepSecret(url.searchParams.get('password') ?? undefined);
+  }
+
+  private readonly keepSecret = (value: string | undefined): void => {
+    if (value) this.secrets.add(value);
+  };
+}
+
+/** A config line with anything that could be a secret starred out, column for column. */
+export function redactLine(line: string): string {
+  const star = (_: string, lead: string, secret: string): string =>
+    lead + (secret.startsWith('${') ? secret : '*'.repeat(secret.length));
+  return line
+    .replace(/(:\/\/[^/@:\s]*:)(\S+)(?=@)/g, star)
+    .replace(/((?:key|token|secret|passw(?:or)?d)\w*(?:: +|=)["']?)([^"',]+)/gi, star);
+}

@@ -1,0 +1,71 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadCatalog } from '../../src/catalog/index.js';
+import { expectMarked, loadProject, tools } from './project.js';
+
+const guard = `policies:
+  - name: guard
+    applies_to: [database_write, file_delete]
+    requires_role: [sales]
+    rules:
+      - { condition: arguments.limit > 10, action: REQUIRE_APPROVAL, reason: Many., expires_in: 2h }
+`;
+
+test('loads policies from folders and subfolders, without their tests', () => {
+  const catalog = loadProject({ 'policies/db/a.yaml': guard, 'policies/a.tests.yaml': 'x: 1' });
+  expect(catalog).toMatchObject({ policiesBroken: false, diagnostics: [] });
+  expect(catalog.policySources).toEqual({ 'policies/db/a.yaml': guard });
+  expect(catalog.policies).toMatchObject([
+    {
+      appliesTo: ['database_insert', 'database_update', 'database_delete', 'file_delete'],
+      requiresRole: ['sales'],
+      rules: [{ reason: 'Many.', approverRole: 'admin', quorum: 1, expiresInMs: 7_200_000 }],
+    },
+  ]);
+});
+
+test('loads one named file, and counts its disappearance as broken', () => {
+  const { policies, folder, config } = loadProject({ 'rules.yaml': guard }, 'policies: rules.yaml');
+  expect(policies).toHaveLength(1);
+  rmSync(join(folder, 'rules.yaml'));
+  expect(loadCatalog(config, tools).policiesBroken).toBe(true);
+});
+
+test('one bad file breaks the whole set', () => {
+  expect(loadProject({ 'policies/a.yaml': guard, 'policies/b.yaml': guard })).toMatchObject({
+    policies: [],
+    policiesBroken: true,
+    diagnostics: [{ message: expect.stringContaining('Duplicate policy "guard"') }],
+  });
+});
+
+test('checks rules against what a rule sees', () => {
+  expectMarked(
+    (yaml) => loadProject({ 'policies/a.yaml': yaml }).diagnostics,
+    `policies:
+  - name: a
+    applies_to: [▸ai_generat, "*"]
+    rules:
+      - { condition: ▸context.cost_tracker.spend > 1, action: ▸deny }
+      - { condition: step.has_fallback and arguments.any and ▸inputs.x, action: ALLOW }
+  - name: b
+    applies_to: [search, post]
+    rules:
+      - { condition: ▸arguments.siez > 1 or ▸sql.table, action: DENY }
+      - { condition: ▹arguments.size > 1, action: REQUIRE_APPROVAL, approver_role: ▹boss }
+      - { condition: (arguments.size | default(0)) > 1, action: DENY }
+  - ▸name: c
+    applies_to: post`,
+    [
+      '"ai_generate"',
+      '"spent"',
+      '"DENY"',
+      '"inputs"',
+      '"size"',
+      '"tables"',
+      'no argument of post',
+      'nobody holds',
+      'does nothing',
+    ],
+  );
+});
