@@ -42,7 +42,12 @@ export class SourceFile implements Written {
 
   lineAt(offset: number): { line: number; start: number; text: string } {
     this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
-    const index = this.lineStarts.findLastIndex((start) => start <= offset);
+    let [index, after] = [0, this.lineStarts.length];
+    while (after - index > 1) {
+      const middle = (index + after) >> 1;
+      if ((this.lineStarts[middle] ?? 0) <= offset) index = middle;
+      else after = middle;
+    }
     const start = this.lineStarts[index] ?? 0;
     const text = this.text.slice(start, this.lineStarts[index + 1]).trimEnd();
     return { line: index + 1, start, text };

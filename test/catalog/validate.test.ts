@@ -116,6 +116,15 @@ steps:
   );
 });
 
+test('refuses conditions that could not mean what they say', () => {
+  expectSkillFaults(
+    steps(`
+  - { id: a, action: stop, if: "'▸{{ context.now }}' == 'x'" }
+  - { id: b, action: stop, for_each: [1], if: ▸item > 0 }`),
+    ['not filled in', 'read once'],
+  );
+});
+
 test('refuses a value where SQL cannot bind one', () => {
   const { diagnostics } = loadProject({
     'skills/demo.yaml': steps(

@@ -91,5 +91,11 @@ export class Phrases {
 
 function parseCondition(text: string): Expression {
   // Spaces take the braces' place, so that offsets still point into the text as written.
-  return parseExpression(text.replace(/^(\s*)\{\{((?:(?!\{\{).)*)\}\}\s*$/s, '$1  $2'));
+  const bare = text.replace(/^(\s*)\{\{((?:(?!\{\{).)*)\}\}\s*$/s, '$1  $2');
+  const expression = parseExpression(bare);
+  // It parsed, so these braces are inside quotes, where they would be compared as they stand.
+  const quoted = /\{\{[^{}]+\}\}/.exec(bare);
+  if (!quoted) return expression;
+  const fix = "Write the name without quotes or braces, as in: inputs.mode == 'fast'.";
+  throw new LanguageError('A {{ }} inside a condition is not filled in.', quoted.index, fix);
 }

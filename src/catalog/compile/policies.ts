@@ -67,6 +67,8 @@ function ruleShape(args: Shape): Shape {
     sql: shapeWith(['kind', 'tables', 'columns']),
     context: {
       user: runContext.user,
+      now: 'any',
+      timezone: 'any',
       cost_tracker: shapeWith(['spent', 'budget']),
       api_calls_last_minute: 'any',
     },

@@ -81,7 +81,10 @@ export class SkillScope {
       return problemIn({ inputs: this.inputs, context: runContext }, path);
     }
     if (root === 'item') {
-      return from.hasItem ? undefined : '"item" exists only in a step that has "for_each".';
+      if (from.hasItem) return undefined;
+      return from.step?.node.get('for_each')
+        ? '"if" and "for_each" are read once, before there is an "item". Filter the list in an earlier step.'
+        : '"item" exists only in a step that has "for_each".';
     }
     if (root !== 'steps') return this.shortNameProblem([root], from);
     if (name === undefined) return undefined;
