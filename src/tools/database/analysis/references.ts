@@ -9,13 +9,17 @@ import { is, isName, plainText, tokenize, type Token } from './tokens.js';
 import { outline, type Outline } from './tree.js';
 
 /** What the text of a read refers to, before the catalog is asked. Every name is folded. */
-export interface References extends Omit<Outline, 'selects'> {
+export interface References extends Omit<Outline, 'selects' | 'mentions'> {
   /** Every name that could be a column, whatever the parser took it for. */
   names: string[];
   calls: string[];
+  /** The names after a dot, in PostgreSQL, which reads `x.f` as `f(x)` if there is no such column. */
+  members: string[];
   /** Each `label.name`. */
   qualified: { label: string; name: string }[];
 }
+
+const JOIN_WORDS = ['join', 'inner', 'left', 'right', 'full', 'cross', 'natural'];
 
 const parserDialects = {
   sqlite: Dialect.SQLite,
@@ -28,7 +32,7 @@ export function findReferences(sql: string, dialect: SqlDialect): References {
   const tokens = tokenize(sql, dialect);
   while (is(tokens.at(-1), ';')) tokens.pop();
   checkTokens(tokens, dialect);
-  const { selects, ...tree } = outline(parseTokens(tokens, dialect), dialect);
+  const { selects, mentions, ...tree } = outline(parseTokens(tokens, dialect), dialect);
   // The parser accepts some syntax and then leaves it out of the tree.
   if (selects !== tokens.filter((token) => is(token, 'select')).length) {
     throw unanalysable(
@@ -37,7 +41,8 @@ export function findReferences(sql: string, dialect: SqlDialect): References {
     );
   }
 
-  const found: References = { ...tree, names: [], calls: [], qualified: [] };
+  const found: References = { ...tree, names: [], calls: [], members: [], qualified: [] };
+  restoreAliases(found, tokens, mentions, dialect);
   for (const [at, token] of tokens.entries()) {
     // In SQLite even a string can stand for a name.
     const isQualifier = is(tokens[at + 1], '.') && token.kind !== 'symbol';
@@ -51,14 +56,43 @@ export function findReferences(sql: string, dialect: SqlDialect): References {
     }
     if (token.kind !== 'symbol' && is(tokens[at + 1], '(')) found.calls.push(name);
     else if (isName(token) && !isQualifier && !is(tokens[at - 1], 'as')) found.names.push(name);
-    // PostgreSQL reads `(x).f` as `f(x)`.
-    if (dialect === 'postgres' && is(tokens[at - 1], '.') && is(tokens[at - 2], ')')) {
-      found.calls.push(name);
-    }
+    if (dialect === 'postgres' && isName(token) && is(tokens[at - 1], '.'))
+      found.members.push(name);
   }
-  for (const name of found.calls) checkFunction(name);
+  for (const name of [...found.calls, ...found.members]) checkFunction(name);
   for (const { table } of found.sources) checkTable(table);
   return { ...found, names: [...new Set(found.names)], calls: [...new Set(found.calls)] };
+}
+
+/**
+ * The parser knows the keywords of many dialects, and loses an alias that is one of them: in
+ * `employees semi JOIN …` where it is declared, and in `to_json(sysdate)` where it is used.
+ */
+function restoreAliases(
+  found: References,
+  tokens: Token[],
+  mentions: string[],
+  dialect: SqlDialect,
+): void {
+  const surplus = new Map<string, number>();
+  const tally = (name: string, change: number): void =>
+    void surplus.set(name, (surplus.get(name) ?? 0) + change);
+  const beforeJoins = new Set<string>();
+  for (const [at, token] of tokens.entries()) {
+    const next = tokens[at + 1];
+    if (!isName(token) || is(next, 'by') || is(next, '(')) continue;
+    const name = fold(token.text, dialect);
+    tally(name, 1);
+    if (JOIN_WORDS.some((word) => is(next, word))) beforeJoins.add(name);
+  }
+  for (const name of mentions) tally(name, -1);
+  const isLost = (name: string): boolean => (surplus.get(name) ?? 0) > 0;
+
+  found.bareColumns.push(...found.sources.map(({ label }) => label).filter(isLost));
+  const tables = [...new Set(found.sources.map(({ table }) => table))];
+  for (const label of [...beforeJoins].filter(isLost)) {
+    found.sources.push(...tables.map((table) => ({ label, table })));
+  }
 }
 
 function parseTokens(tokens: Token[], dialect: SqlDialect): JsonObject {

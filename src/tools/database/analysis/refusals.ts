@@ -14,9 +14,9 @@ const OTHER_STATEMENTS = new Set(
 /** Built-in and common extension functions that a read-only transaction does not stop. */
 const unsafeFunctions = {
   'runs SQL from a string':
-    /^((query|table|cursor|schema|database)_to_xml|dblink|crosstab|(connectby|ts_stat|ts_rewrite|xpath_table)$)/,
+    /^((query|table|cursor|schema|database)_to_xml|dblink|(crosstab\d?|connectby|ts_stat|ts_rewrite|xpath_table)$)/,
   'reads or writes files':
-    /^(pg_(read_|ls_|file_|stat_file|logdir_|get_wal_)|lo_|(loread|lowrite|get_raw_page|bt_page_items|load_file|sys_exec|sys_eval|load_extension|readfile|writefile)$)/,
+    /^(pg_(read_|ls_|file_|stat_file|logdir_|get_wal_)|(lo_(import|export|open|get|put|unlink|create?|from_bytea)|loread|lowrite|get_raw_page|bt_page_items|load_file|sys_exec|sys_eval|load_extension|readfile|writefile)$)/,
   'changes the session or the server':
     /^((set_config|nextval|setval|get_lock)$|pg_(terminate_|cancel_|reload_|rotate_|promote|notify|switch_|create_|drop_|copy_|backup_|start_|stop_|log_|logical_|replication_|wal_replay_|(try_)?advisory_|stat_.*reset))/,
   'runs a PRAGMA': /^pragma_/,

@@ -37,8 +37,7 @@ export class Survey {
   async add(sql: string): Promise<void> {
     const found = await this.#parse(sql);
     const tables = new Set(found.sources.map(({ table }) => table));
-    const members = this.dialect === 'postgres' ? found.qualified.map(({ name }) => name) : [];
-    await this.#lookUp([...tables, ...found.calls, ...members]);
+    await this.#lookUp([...tables, ...found.calls, ...found.members]);
 
     // SQLite calls a full-text table like a function.
     const called =
@@ -47,7 +46,7 @@ export class Survey {
     for (const table of called) tables.add(table);
 
     const real = new Set([...tables].flatMap((table) => this.#columnsOf(table)));
-    this.#checkFunctions([...found.calls, ...members.filter((name) => !real.has(name))]);
+    this.#checkFunctions([...found.calls, ...found.members.filter((name) => !real.has(name))]);
     const named = [...found.columns, ...found.names];
     const areAllKnown = [...tables].every((table) => this.#isKnown(table));
     const usesRowId = ROW_IDS[this.dialect].some((name) => named.includes(name));

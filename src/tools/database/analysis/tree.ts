@@ -6,6 +6,8 @@ import { notARead, unanalysable } from './refusals.js';
 /** What a syntax tree says of a statement. Every name is folded. */
 export interface Outline {
   selects: number;
+  /** Every name in the tree, as often as it is there. */
+  mentions: string[];
   /** Each table in a FROM, once under its name and once under each alias. */
   sources: { label: string; table: string }[];
   /** Tables whose every column is read. */
@@ -20,6 +22,11 @@ export interface Outline {
 const QUERIES = new Set(['select', 'union', 'intersect', 'except', 'subquery', 'paren', 'values']);
 const WRITES = new Set(['insert', 'update', 'delete', 'merge', 'next_value_for']);
 const UNPARSED = new Set(['raw', 'command']);
+/** Any other clause is a misreading, such as of the alias in `FROM employees qualify (a, b)`. */
+const CLAUSES = new Set(
+  `with operation_modifiers distinct distinct_on expressions from joins where_clause group_by having
+  windows order_by limit offset fetch`.split(/\s+/),
+);
 
 export function outline(statement: JsonObject, dialect: SqlDialect): Outline {
   const [kind = ''] = Object.keys(statement);
@@ -36,6 +43,7 @@ type Scope = ReadonlySet<string>;
 class TreeReader {
   readonly found: Outline = {
     selects: 0,
+    mentions: [],
     sources: [],
     starred: [],
     columns: [],
@@ -51,6 +59,8 @@ class TreeReader {
   visit(value: Json | undefined, outer: Scope): void {
     if (Array.isArray(value)) value.forEach((item) => this.visit(item, outer));
     if (!isObject(value)) return;
+    const isIdentifier = 'quoted' in value && !('args' in value);
+    if (isIdentifier) this.found.mentions.push(...this.#names(value));
     const scope = isObject(value.with) ? this.#visitWith(value.with, outer) : outer;
     for (const [key, child] of Object.entries(value)) {
       if (key === 'using') this.found.columns.push(...list(child).flatMap(this.#names));
@@ -74,6 +84,7 @@ class TreeReader {
     if (WRITES.has(kind)) throw notARead('changes data');
     if (UNPARSED.has(kind)) throw unanalysable('part of it is not understood', 'Simplify it.');
     if (kind === 'select') this.#noteSelect(node, scope);
+    if (kind === 'identifier') this.found.bareColumns.push(...this.#names(node));
     if (kind === 'dot') this.found.columns.push(...this.#names(node.field));
     if (kind === 'column') {
       this.found.columns.push(...this.#names(node.name));
@@ -84,6 +95,11 @@ class TreeReader {
 
   #noteSelect(select: JsonObject, outer: Scope): void {
     this.found.selects++;
+    const foreign = Object.keys(select).find((key) => !CLAUSES.has(key) && isPresent(select[key]));
+    if (foreign) {
+      const fix = 'If that word is a name, put it in quotes.';
+      throw unanalysable(`${foreign.toUpperCase()} is a clause of some other database`, fix);
+    }
     const ctes = isObject(select.with) ? list(select.with.ctes).filter(isObject) : [];
     const scope = new Set([...outer, ...ctes.map(({ alias }) => this.#identity(alias))]);
     const from: From = { tables: [], isNatural: false, hasDerived: false };
@@ -163,6 +179,10 @@ function hasBareStar(item: Json): boolean {
   if (!isObject(item)) return false;
   if (isObject(item.star)) return !item.star.table;
   return isObject(item.alias) && hasBareStar(item.alias.this ?? null);
+}
+
+function isPresent(value: Json | undefined): boolean {
+  return Array.isArray(value) ? value.length > 0 : !!value;
 }
 
 function text(identifier: Json | undefined): string {
