@@ -1,3 +1,13 @@
+/** Codes that end a run: `retry` and `on_error` pass them by. */
+const verdicts = [
+  'denied',
+  'rejected',
+  'expired',
+  'cancelled',
+  'limit_exceeded',
+  'no_approver',
+] as const;
+
 export type ErrorCode =
   | 'invalid_input'
   | 'not_found'
@@ -6,12 +16,13 @@ export type ErrorCode =
   | 'unavailable'
   | 'timeout'
   | 'failed'
-  // The rest are verdicts: they end a run under their own name, and `retry` and `on_error` pass them by.
-  | 'denied'
-  | 'rejected'
-  | 'expired'
-  | 'cancelled'
-  | 'limit_exceeded';
+  | (typeof verdicts)[number];
+
+export function isVerdict<E extends { code: ErrorCode }>(
+  error: E,
+): error is E & { code: (typeof verdicts)[number] } {
+  return verdicts.some((verdict) => verdict === error.code);
+}
 
 /** An error as it is stored and shown. */
 export interface RunError {
@@ -61,4 +72,10 @@ export function toRunError(error: unknown): RunError {
 /** The cause and the fix on one line. */
 export function explain(error: { message: string; fix?: string | undefined }): string {
   return error.fix ? `${error.message} ${error.fix}` : error.message;
+}
+
+/** For a `catch` that handles understood failures, and lets a bug or a broken store through. */
+export function understood(error: unknown): SkillrailError {
+  if (error instanceof SkillrailError) return error;
+  throw error;
 }

@@ -62,6 +62,8 @@ export interface StepFinished {
   step: string;
   status: 'done' | 'skipped' | 'failed';
   outputs: Hash;
+  /** The main value of a step that declares no outputs, which may yet be the reply. */
+  value?: Hash;
   origin: Origin;
   fact?: string;
   error?: RunError;
@@ -106,7 +108,7 @@ export type RunEvent =
   | { type: 'run.parked'; status: Exclude<LiveStatus, 'running'>; until?: number }
   | { type: 'run.cancel_requested'; by: string; via: Actor['via'] }
   /** The steps are over, and only `finally` is left. */
-  | { type: 'run.concluded'; status: EndStatus; error?: RunError; message?: string }
+  | { type: 'run.concluded'; status: EndStatus; error?: RunError; message?: Hash }
   | { type: 'run.ended'; status: EndStatus; error?: RunError; reply: Hash }
   | { type: 'step.started'; step: string }
   | StepFinished

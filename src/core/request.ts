@@ -19,7 +19,7 @@ export type RequestStatus =
 
 /** One demand for approval. A call may have several, and all must be met. */
 export interface Requirement {
-  /** The policy's name, or `step` or `required_approvals`. */
+  /** The policy's name, or `step:<id>` or `required_approvals`. */
   policy: string;
   reason: string;
   role: string;
@@ -57,7 +57,7 @@ export interface Request {
 }
 
 export interface Vote extends Answer {
-  person: Pick<Person, 'id' | 'email'>;
+  person: Pick<Person, 'id' | 'name' | 'email'>;
   roles: string[];
   via: string;
 }

@@ -43,14 +43,17 @@ export class Leases {
   }
 
   /** Extends those of the runs that the holder still has, and says which have been cancelled. */
-  renew(holder: Holder, runIds: RunId[]): Promise<{ id: RunId; cancelled: number }[]> {
+  renew(
+    holder: Holder,
+    runIds: RunId[],
+  ): Promise<{ id: RunId; epoch: number; cancelled: number }[]> {
     return this.#context.connection.write((db) =>
       db
         .updateTable('runs')
         .set({ lease_until: this.#context.clock.now() + holder.forMs })
         .where('id', 'in', runIds)
         .where('lease_owner', '=', holder.owner)
-        .returning(['id', 'cancelled'])
+        .returning(['id', 'epoch', 'cancelled'])
         .execute(),
     );
   }

@@ -104,5 +104,5 @@ export class LogWriter {
 }
 
 export function toEvent<E>({ at, type, data }: Pick<EventRow, 'at' | 'type' | 'data'>): Logged<E> {
-  return { ...(JSON.parse(data) as object), at, type } as Logged<E>;
+  return { ...(JSON.parse(data) as E), at, type };
 }

@@ -16,6 +16,7 @@ type EventOf<T extends RunEvent['type']> = Logged<Extract<RunEvent, { type: T }>
 export interface CallState {
   /** The latest attempt. With neither `finished` nor `failed`, it is under way or was cut short. */
   started: Logged<CallStarted>;
+  attempts: number;
   failures: number;
   deferred: boolean;
   finished?: Logged<CallFinished>;
@@ -120,7 +121,13 @@ export class RunState {
   ): void {
     const call = this.calls.get(event.key);
     if (event.type === 'call.started') {
-      this.calls.set(event.key, { started: event, failures: call?.failures ?? 0, deferred: false });
+      const { attempts = 0, failures = 0 } = call ?? {};
+      this.calls.set(event.key, {
+        started: event,
+        attempts: attempts + 1,
+        failures,
+        deferred: false,
+      });
       this.spent.cost += event.reserved;
       if (event.counted) this.spent.calls++;
       return;

@@ -140,8 +140,7 @@ export class RunStore {
       await wakeRun(db, id, at);
       return true;
     });
-    signals.emit('wake', id);
-    signals.emit('change', id);
+    for (const signal of ['cancel', 'wake', 'change'] as const) signals.emit(signal, id);
     return live;
   }
 }

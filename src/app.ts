@@ -1,0 +1,146 @@
+import {
+  compilePinned,
+  DiagnosticsError,
+  loadCatalog,
+  readVariable,
+  type Catalog,
+  type Config,
+  type Environment,
+} from './catalog/index.js';
+import type { Model } from './core/model.js';
+import type { Chat, Clock, Directory, Fetch, Ids, Log } from './core/ports.js';
+import { Secrets } from './core/secrets.js';
+import { randomIds, silentLog, systemClock } from './core/system.js';
+import type { Tool, ToolSpec } from './core/tool.js';
+import { Runner } from './engine/runner.js';
+import { LEASE_MS, Worker } from './engine/worker.js';
+import { Gateway } from './gateway/gateway.js';
+import type { Interceptor } from './gateway/operation.js';
+import { Roles } from './gateway/roles.js';
+import { createModels } from './models/index.js';
+import { CodeSandbox } from './sandbox/code.js';
+import { createRuns } from './service/runs.js';
+import type { Service } from './service/service.js';
+import { createSkills } from './service/skills.js';
+import { outboxChat } from './slack/delivery/chat.js';
+import { openStore, type Store } from './store/index.js';
+import { builtInTools } from './tools/index.js';
+
+/** The world outside. Tests and the playground replace parts of it; nothing is ever patched. */
+export interface Ports {
+  clock: Clock;
+  ids: Ids;
+  fetch: Fetch;
+  log: Log;
+  env: Environment;
+  directory: Directory;
+  /** Where a skill's own posts go, given the usual way: the outbox that the delivery loop empties. */
+  chat: (outbox: Chat, store: Store) => Chat;
+  /** Besides the built-in ones. */
+  tools: Tool[];
+  /** Instead of those in the config. */
+  models?: ReadonlyMap<string, Model>;
+  intercept?: Interceptor;
+}
+
+export interface App extends Service {
+  config: Config;
+  catalog: Catalog;
+  ports: Ports;
+  store: Store;
+  /** Idle until told to `serve`, or to `settle` one run. */
+  worker: Worker;
+  /** Gives running steps this long to finish. */
+  close(graceMs?: number): Promise<void>;
+}
+
+/** With no Slack to ask, everyone is who they say, and user groups are empty. */
+const configOnlyDirectory: Directory = {
+  find: async (id) => ({ id, standing: 'member', ...(id.includes('@') && { email: id }) }),
+  groupMembers: async () => [],
+};
+
+const defaultPorts: Ports = {
+  clock: systemClock,
+  ids: randomIds,
+  fetch: globalThis.fetch,
+  log: silentLog,
+  env: {},
+  directory: configOnlyDirectory,
+  chat: (outbox) => outbox,
+  tools: [],
+};
+
+/** Descriptions of the tools, for reading skills without running them. */
+export function toolSpecs(config: Config): ToolSpec[] {
+  return builtInTools(config).tools;
+}
+
+export async function createApp(config: Config, overrides: Partial<Ports> = {}): Promise<App> {
+  const ports = { ...defaultPorts, ...overrides };
+  const { clock, ids, log, env } = ports;
+  const { limits, timezone } = config;
+
+  const toolbox = builtInTools(config);
+  const toolList = [...toolbox.tools, ...ports.tools];
+  const tools = new Map(toolList.map((tool) => [tool.name, tool]));
+  const catalog = loadCatalog(config, toolList);
+  if (catalog.policiesBroken) throw new DiagnosticsError(catalog.diagnostics);
+
+  const secrets = new Secrets(config.secrets);
+  const store = await openStore(config.state, clock, readVariable(env, 'SKILLRAIL_AUDIT_KEY'));
+  const { roles: roleList, secrets: _, ...settings } = config;
+  await store.system.recordSettings({
+    config: secrets.redact(settings),
+    roles: roleList,
+    policies: catalog.policySources,
+  });
+
+  const roles = new Roles(roleList, ports.directory);
+  const sandbox = new CodeSandbox();
+  const gateway = new Gateway({
+    tools,
+    models: ports.models ?? createModels(config.models, ports.fetch),
+    modelConfigs: config.models,
+    sandbox,
+    chat: ports.chat(outboxChat(store.outbox), store),
+    policies: () => catalog.policies,
+    runs: store.runs,
+    intercept: ports.intercept,
+    roles,
+    secrets,
+    limits,
+    timezone,
+    clock,
+    env,
+  });
+  const runner = new Runner({
+    gateway,
+    tools,
+    store,
+    roles,
+    secrets,
+    limits,
+    clock,
+    compile: (source) => compilePinned(source, config, toolList),
+  });
+  const holder = { owner: ids.next(), forMs: LEASE_MS };
+  const worker = new Worker({ store, runner, holder, capacity: limits.active_runs, clock, log });
+  const parts = { config, catalog: () => catalog, store, roles, secrets, clock, ids, holder };
+
+  return {
+    skills: createSkills(parts),
+    runs: createRuns(parts),
+    config,
+    catalog,
+    ports,
+    store,
+    worker,
+    async close(graceMs = 0) {
+      await worker.stop(graceMs);
+      sandbox.close();
+      await toolbox.close();
+      await store.close();
+    },
+  };
+}

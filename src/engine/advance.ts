@@ -1,0 +1,119 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { stepsOf } from '../catalog/skill.js';
+import { isVerdict, toRunError, type RunError } from '../core/errors.js';
+import type { EndStatus } from '../core/run.js';
+import { cancellation } from '../gateway/budget.js';
+import type { Waiting } from '../gateway/call.js';
+import type { Journal } from '../store/journal.js';
+import { replyOf, type Reply } from './reply.js';
+import { runStage } from './run-stage.js';
+import { failStep, skipStep, type Halt, type Running } from './run-step.js';
+
+const NEVER = new AbortController().signal;
+
+/** Takes a run from wherever its log stands to its end, or to the next thing that it must wait for. */
+export async function advance(running: Running, shouldHandBack: () => boolean): Promise<void> {
+  const { journal, skill } = running.run;
+
+  if (!journal.state.concluded) {
+    const halt = await runSteps(running, shouldHandBack);
+    if (halt?.kind === 'waiting') return park(journal, halt);
+    await conclude(running, halt);
+  }
+
+  const cleaning = {
+    ...running,
+    run: { ...running.run, cleaningUp: true, overtime: NEVER, cancelled: NEVER },
+  };
+  let cleanupError: RunError | undefined;
+  for (const stage of skill.finally) {
+    const halt = await runStage(cleaning, stage);
+    if (halt?.kind === 'waiting') return park(journal, halt);
+    if (halt?.kind === 'stopped') cleanupError ??= halt.error;
+  }
+
+  const { error = cleanupError, message } = journal.state.concluded ?? {};
+  if (error) return end(journal, error);
+  const reply: Reply = message
+    ? [{ name: 'message', value: await journal.read(message) }]
+    : await replyOf(skill, journal);
+  await journal.commit({
+    kind: 'end',
+    event: { type: 'run.ended', status: 'completed', reply: journal.keep(reply) },
+  });
+}
+
+export async function end(journal: Journal, error: RunError): Promise<void> {
+  await journal.commit({
+    kind: 'end',
+    event: { type: 'run.ended', status: statusFor(error), error, reply: journal.keep([]) },
+  });
+}
+
+export async function park(
+  journal: Journal,
+  { status, until }: Omit<Waiting, 'kind'>,
+): Promise<void> {
+  await journal.commit({ kind: 'park', event: { type: 'run.parked', status, until } });
+}
+
+async function runSteps(
+  running: Running,
+  shouldHandBack: () => boolean,
+): Promise<Halt | undefined> {
+  const { engine, run } = running;
+  let halt = await checkPolicies(running, undefined);
+  for (const stage of run.skill.steps) {
+    if (halt) break;
+    if (run.cancelled.aborted) return { kind: 'stopped', error: toRunError(cancellation()) };
+    if (shouldHandBack()) return { kind: 'waiting', status: 'queued', until: engine.clock.now() };
+    halt = (await runStage(running, stage)) ?? (await checkPolicies(running, stage.id));
+    await yieldToOthers();
+  }
+  return halt;
+}
+
+/** The skill's own policies that are due after this stage. Denials come first, so nobody is asked in vain. */
+async function checkPolicies(
+  { engine, run, variables }: Running,
+  after: string | undefined,
+): Promise<Halt | undefined> {
+  const due = run.skill.policies.filter((rule) => rule.after === after);
+  for (const rule of due.toSorted(
+    (a, b) => Number(b.action === 'DENY') - Number(a.action === 'DENY'),
+  )) {
+    const outcome = await engine.gateway.check(
+      run,
+      rule,
+      variables.scope,
+      variables.resultsOf(rule.judges),
+    );
+    if (outcome.kind !== 'done') return outcome;
+  }
+  return undefined;
+}
+
+/** Fixes how the run went before `finally` begins, so that a restart never goes back into its steps. */
+async function conclude(running: Running, halt: Exclude<Halt, Waiting> | undefined): Promise<void> {
+  const { journal, skill } = running.run;
+  const error = halt?.kind === 'stopped' ? halt.error : undefined;
+  for (const step of stepsOf(skill.steps)) {
+    const state = journal.state.steps.get(step.id);
+    if (state?.finished) continue;
+    if (state && error) await failStep(running, step, error);
+    else skipStep(running, step);
+  }
+  const message = halt?.kind === 'finished_early' ? journal.keep(halt.message) : undefined;
+  const event = {
+    type: 'run.concluded',
+    status: error ? statusFor(error) : 'completed',
+    error,
+    message,
+  } as const;
+  if (skill.finally.length > 0) await journal.commit({ kind: 'conclude', event });
+  else journal.note(event);
+}
+
+function statusFor(error: RunError): EndStatus {
+  return isVerdict(error) && error.code !== 'no_approver' ? error.code : 'failed';
+}

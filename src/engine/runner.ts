@@ -1,0 +1,95 @@
+import type { Skill, SkillSource } from '../catalog/skill.js';
+import { deadline } from '../core/deadline.js';
+import { formatDuration } from '../core/duration.js';
+import { SkillrailError, toRunError, understood } from '../core/errors.js';
+import type { Hash } from '../core/hash.js';
+import type { Identity } from '../core/people.js';
+import { cancellation } from '../gateway/budget.js';
+import type { Roles } from '../gateway/roles.js';
+import type { Store } from '../store/index.js';
+import { Journal } from '../store/journal.js';
+import type { Lease } from '../store/lease.js';
+import { advance, end, park } from './advance.js';
+import { Variables } from './scope.js';
+import type { Engine } from './step-context.js';
+
+/** How a worker reaches a run that it holds. */
+export interface Controls {
+  cancel: AbortController;
+  abandon: AbortController;
+  shouldHandBack: () => boolean;
+}
+
+export interface RunnerParts extends Engine {
+  store: Store;
+  roles: Roles;
+  compile(source: SkillSource): Skill;
+}
+
+/** Sets a claimed run up from its log, and lets it advance. */
+export class Runner {
+  readonly #parts: RunnerParts;
+  readonly #pinned = new Map<Hash, Skill>();
+
+  constructor(parts: RunnerParts) {
+    this.#parts = parts;
+  }
+
+  async run(lease: Lease, { cancel, abandon, shouldHandBack }: Controls): Promise<void> {
+    const engine = this.#parts;
+    const { store, clock, roles } = engine;
+    const state = await store.runs.load(lease.runId);
+    const journal = new Journal(state, lease, store.blobs, clock);
+    const { concurrencyKey, requester, budget } = state.requested;
+
+    if (state.cancelledBy) cancel.abort(cancellation());
+    if (concurrencyKey !== undefined && (await lease.isBehindAnother(concurrencyKey))) {
+      // It has not begun, so there is nothing for `finally` to undo.
+      return state.cancelledBy
+        ? end(journal, toRunError(cancellation()))
+        : park(journal, { status: 'queued' });
+    }
+
+    let skill: Skill;
+    let variables: Variables;
+    try {
+      skill = await this.#skill(state.requested.skill.hash);
+      variables = await Variables.load(skill, journal);
+    } catch (error) {
+      return end(journal, toRunError(understood(error)));
+    }
+
+    let identity: Promise<Identity> | undefined;
+    const overtime = deadline(clock, budget.timeMs - state.spent.timeMs, () =>
+      outOfTime(budget.timeMs),
+    );
+    const run = {
+      journal,
+      skill,
+      identity: () => (identity ??= roles.identify(requester.id, requester.email)),
+      cleaningUp: false,
+      abandoned: abandon.signal,
+      overtime: overtime.signal,
+      cancelled: cancel.signal,
+    };
+    try {
+      await advance({ engine, run, variables }, shouldHandBack);
+    } finally {
+      overtime.clear();
+    }
+  }
+
+  async #skill(hash: Hash): Promise<Skill> {
+    const skill =
+      this.#pinned.get(hash) ??
+      this.#parts.compile(await this.#parts.store.blobs.json<SkillSource>(hash));
+    this.#pinned.set(hash, skill);
+    return skill;
+  }
+}
+
+function outOfTime(ms: number): SkillrailError {
+  return new SkillrailError('limit_exceeded', `The run used up its ${formatDuration(ms)}.`, {
+    fix: "Raise the skill's constraints.max_execution_time.",
+  });
+}

@@ -1,0 +1,69 @@
+import { stepsOf, type Skill } from '../catalog/skill.js';
+import type { RunRequested } from '../core/events.js';
+import type { JsonObject } from '../core/json.js';
+import type { RunId } from '../core/run.js';
+import { userInScope } from '../gateway/policies.js';
+import type { Scope } from '../language/index.js';
+import type { Journal } from '../store/journal.js';
+
+/** What can be read before any step has run. */
+export function openingScope(
+  id: RunId,
+  requested: Pick<RunRequested, 'requester' | 'now' | 'timezone' | 'skill'>,
+  inputs: JsonObject,
+): Scope {
+  const { requester, now, timezone, skill } = requested;
+  return {
+    inputs,
+    context: {
+      user: userInScope(requester),
+      now,
+      timezone,
+      run: { id, skill: skill.name },
+      trigger: null,
+    },
+  };
+}
+
+export function nullOutputs(names: string[]): JsonObject {
+  return Object.fromEntries(names.map((name) => [name, null]));
+}
+
+/** The names that a run's expressions can read, growing as its steps finish. */
+export class Variables {
+  readonly scope: Scope;
+  readonly #steps: JsonObject = {};
+  readonly #shortNames: Skill['shortNames'];
+  readonly #stepIds: Set<string>;
+
+  private constructor(skill: Skill, opening: Scope) {
+    this.scope = { ...opening, steps: this.#steps };
+    this.#shortNames = skill.shortNames;
+    this.#stepIds = new Set(stepsOf([...skill.steps, ...skill.finally]).map(({ id }) => id));
+  }
+
+  static async load(skill: Skill, journal: Journal): Promise<Variables> {
+    const { id, requested, steps } = journal.state;
+    const variables = new Variables(
+      skill,
+      openingScope(id, requested, await journal.read(requested.inputs)),
+    );
+    for (const [step, { finished }] of steps) {
+      if (finished) variables.add(step, finished.status, await journal.read(finished.outputs));
+    }
+    return variables;
+  }
+
+  add(step: string, status: string, outputs: JsonObject): void {
+    this.#steps[step] = { status, ...outputs };
+    for (const [name, value] of Object.entries(outputs)) {
+      if (this.#shortNames[name] !== step) continue;
+      if (!this.#stepIds.has(name)) this.#steps[name] = value;
+      if (!Object.hasOwn(this.scope, name)) this.scope[name] = value;
+    }
+  }
+
+  resultsOf(steps: string[]): JsonObject {
+    return Object.fromEntries(steps.map((step) => [step, this.#steps[step] ?? null]));
+  }
+}

@@ -1,0 +1,38 @@
+import type { Step } from '../catalog/skill.js';
+import type { Limits } from '../core/limits.js';
+import type { Clock } from '../core/ports.js';
+import type { Secrets } from '../core/secrets.js';
+import type { ToolSpec } from '../core/tool.js';
+import type { Call, Outcome, RunScope } from '../gateway/call.js';
+import type { Gateway } from '../gateway/gateway.js';
+import { renderText, type Scope } from '../language/index.js';
+
+export interface Engine {
+  gateway: Gateway;
+  /** Descriptions only: the engine cannot run a tool. */
+  tools: ReadonlyMap<string, ToolSpec>;
+  clock: Clock;
+  limits: Limits;
+  secrets: Secrets;
+}
+
+/** One pass of one step: the whole step, or one item of its `for_each`. */
+export interface StepContext {
+  engine: Engine;
+  run: RunScope;
+  scope: Scope;
+  /** `notify`, or `notify[3]`. */
+  key: string;
+}
+
+export function summaryOf({ approval }: Step, scope: Scope): string | undefined {
+  return approval?.summary && renderText(approval.summary, scope);
+}
+
+export function send({ engine, run, scope, key }: StepContext, call: Call): Promise<Outcome> {
+  const summary = summaryOf(call.step, scope);
+  return engine.gateway.call(run, `${key}/call`, {
+    ...call,
+    summary: summary && engine.secrets.redactText(summary),
+  });
+}

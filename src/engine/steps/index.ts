@@ -1,0 +1,53 @@
+import type { Step } from '../../catalog/skill.js';
+import type { Outcome } from '../../gateway/call.js';
+import { stepRequirements } from '../../gateway/clearance.js';
+import { renderText } from '../../language/index.js';
+import { plannedCleanup } from '../cleanup.js';
+import { send, summaryOf, type StepContext } from '../step-context.js';
+import { codeCall } from './code.js';
+import { runModel } from './model.js';
+import { scriptCall } from './script.js';
+import { toolCall } from './tool.js';
+import { runWait } from './wait.js';
+
+export async function perform(step: Step, context: StepContext): Promise<Outcome> {
+  const { scope } = context;
+  const cleanup = (): ReturnType<typeof plannedCleanup> => plannedCleanup(context);
+  switch (step.kind) {
+    case 'tool':
+      return send(context, { ...toolCall(step, scope), cleanup });
+    case 'script':
+      return send(context, { ...scriptCall(step, scope), cleanup });
+    case 'code':
+      return send(context, codeCall(step, scope));
+    case 'model':
+      return runModel(step, context);
+    case 'wait':
+      return (await heldForApproval(step, context, '')) ?? runWait(step, context);
+    case 'render':
+    case 'stop': {
+      const text = renderText(step.kind === 'render' ? step.template : step.message, scope);
+      const value = context.engine.secrets.redactText(text);
+      return (
+        (await heldForApproval(step, context, value)) ?? { kind: 'done', value, origin: 'live' }
+      );
+    }
+  }
+}
+
+/** A step that makes no call can still have an `approval`, which is then for the text that it made. */
+async function heldForApproval(
+  step: Step,
+  { engine, run, scope, key }: StepContext,
+  text: string,
+): Promise<Outcome | undefined> {
+  if (!step.approval) return undefined;
+  const outcome = await engine.gateway.ask(run, `${key}/approval`, {
+    step: step.id,
+    subject: step.kind,
+    details: text ? { text } : {},
+    requirements: stepRequirements(step),
+    summary: summaryOf(step, scope),
+  });
+  return outcome.kind === 'done' ? undefined : outcome;
+}

@@ -1,0 +1,30 @@
+import type { WaitStep } from '../../catalog/skill.js';
+import { formatDuration, parseDurationMs } from '../../core/duration.js';
+import { SkillrailError } from '../../core/errors.js';
+import type { Outcome } from '../../gateway/call.js';
+import { renderTree } from '../../language/index.js';
+import type { StepContext } from '../step-context.js';
+
+export function runWait(step: WaitStep, { engine, run, scope, key }: StepContext): Outcome {
+  const { journal } = run;
+  const ms = parseDurationMs(renderTree(step.duration, scope));
+  if (ms === undefined) {
+    throw new SkillrailError('invalid_input', '"for" did not give a duration.', {
+      fix: 'Give seconds, or text such as 90s or 2h.',
+    });
+  }
+  if (journal.state.requested.dryRun) {
+    return {
+      kind: 'done',
+      value: null,
+      origin: 'live',
+      fact: `dry run: would wait ${formatDuration(ms)}`,
+    };
+  }
+  const now = engine.clock.now();
+  const until = journal.state.timers.get(key)?.until ?? now + ms;
+  if (now >= until) return { kind: 'done', value: null, origin: 'live' };
+  if (!journal.state.timers.has(key))
+    journal.note({ type: 'timer.set', key, step: step.id, until });
+  return { kind: 'waiting', status: 'waiting', until };
+}

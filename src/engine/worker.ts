@@ -1,0 +1,141 @@
+import { deadline } from '../core/deadline.js';
+import type { Clock, Log } from '../core/ports.js';
+import type { RunId } from '../core/run.js';
+import { cancellation } from '../gateway/budget.js';
+import type { Store } from '../store/index.js';
+import type { Lease } from '../store/lease.js';
+import type { Holder } from '../store/leases.js';
+import { LeaseLost } from '../store/log.js';
+import type { Controls, Runner } from './runner.js';
+
+/** How long a dead worker's runs stay untouched. */
+export const LEASE_MS = 6000;
+const HEARTBEAT_MS = 1000;
+const POLL_MS = 250;
+
+export interface WorkerParts {
+  store: Store;
+  runner: Runner;
+  holder: Holder;
+  capacity: number;
+  clock: Clock;
+  log: Log;
+}
+
+/** Claims runs that are due, a bounded number at a time, and keeps their leases alive. */
+export class Worker {
+  readonly #parts: WorkerParts;
+  readonly #active = new Map<Lease, { controls: Controls; done: Promise<void> }>();
+  #timers: NodeJS.Timeout[] = [];
+  #serving = false;
+  #stopping = false;
+  #claiming: Promise<void> | undefined;
+  #claimAgain = false;
+
+  constructor(parts: WorkerParts) {
+    this.#parts = parts;
+    this.#timers.push(setInterval(() => void this.#heartbeat(), HEARTBEAT_MS).unref());
+    parts.store.signals.on('wake', () => this.#fill());
+    parts.store.signals.on('cancel', (id) => this.#cancel(id));
+  }
+
+  /** Takes every run that is due, from now until `stop`. */
+  serve(): void {
+    this.#serving = true;
+    this.#timers.push(setInterval(() => this.#fill(), POLL_MS));
+    this.#fill();
+  }
+
+  /** Works on this one run until it has ended or waits. If another process has it, waits for that one. */
+  async settle(runId: RunId): Promise<void> {
+    const { store, holder } = this.#parts;
+    while (!this.#stopping && !(await store.leases.isAtRest(runId))) {
+      const [lease] = await store.leases.claim(holder, 1, runId);
+      await (lease
+        ? this.#take(lease)
+        : new Promise((resolve) => setTimeout(resolve, POLL_MS / 5)));
+    }
+  }
+
+  /** Runs are handed back after the step that they are on. Those that take too long are let go, as in a crash. */
+  async stop(graceMs: number): Promise<void> {
+    this.#stopping = true;
+    await this.#claiming;
+    const grace = deadline(this.#parts.clock, graceMs, () => new LeaseLost());
+    const abandonAll = (): void =>
+      this.#active.forEach(({ controls }) => controls.abandon.abort(new LeaseLost()));
+    if (graceMs === 0) abandonAll();
+    grace.signal.addEventListener('abort', abandonAll);
+    await Promise.all([...this.#active.values()].map(({ done }) => done));
+    grace.clear();
+    this.#timers.forEach(clearInterval);
+  }
+
+  #fill(): void {
+    if (!this.#serving || this.#stopping) return;
+    this.#claimAgain = true;
+    this.#claiming ??= this.#claim().finally(() => {
+      this.#claiming = undefined;
+      if (this.#claimAgain) this.#fill();
+    });
+  }
+
+  async #claim(): Promise<void> {
+    const { store, holder, capacity, log } = this.#parts;
+    this.#claimAgain = false;
+    const room = capacity - this.#active.size;
+    try {
+      if (room > 0)
+        for (const lease of await store.leases.claim(holder, room)) void this.#take(lease);
+    } catch (err) {
+      log.error({ err }, 'Could not claim runs');
+    }
+  }
+
+  #take(lease: Lease): Promise<void> {
+    const { runner, log } = this.#parts;
+    const controls = {
+      cancel: new AbortController(),
+      abandon: new AbortController(),
+      shouldHandBack: () => this.#stopping,
+    };
+    const done = runner
+      .run(lease, controls)
+      .catch((err: unknown) => {
+        // Steps running beside the one that threw must not carry on without a lease.
+        controls.abandon.abort(new LeaseLost());
+        if (!(err instanceof LeaseLost))
+          log.error({ err, run: lease.runId }, 'A run was interrupted, and will be taken up again');
+      })
+      .finally(() => {
+        this.#active.delete(lease);
+        this.#fill();
+      });
+    this.#active.set(lease, { controls, done });
+    return done;
+  }
+
+  async #heartbeat(): Promise<void> {
+    const { store, holder, log } = this.#parts;
+    const held = [...this.#active];
+    if (held.length === 0) return;
+    try {
+      const renewed = await store.leases.renew(
+        holder,
+        held.map(([{ runId }]) => runId),
+      );
+      for (const [lease, { controls }] of held) {
+        const run = renewed.find(({ id, epoch }) => id === lease.runId && epoch === lease.epoch);
+        if (!run) controls.abandon.abort(new LeaseLost());
+        else if (run.cancelled) controls.cancel.abort(cancellation());
+      }
+    } catch (err) {
+      log.error({ err }, 'Could not renew leases');
+    }
+  }
+
+  #cancel(id: RunId): void {
+    for (const [{ runId }, { controls }] of this.#active)
+      if (runId === id) controls.cancel.abort(cancellation());
+  }
+}

@@ -1,0 +1,56 @@
+import { SkillrailError } from '../core/errors.js';
+import type { CallStarted } from '../core/events.js';
+import type { Limits } from '../core/limits.js';
+import { formatUsd, toMicros } from '../core/money.js';
+import { count } from '../core/wording.js';
+import type { RunScope } from './call.js';
+
+/** The budget cannot cover a call. Unlike the other verdicts, a `fallback` may answer it. */
+export class Shortfall extends SkillrailError {
+  constructor(message: string, fix: string) {
+    super('limit_exceeded', message, { fix });
+  }
+}
+
+export function cancellation(): SkillrailError {
+  return new SkillrailError('cancelled', 'The run was cancelled.');
+}
+
+/** Records the call as started and reserves its worst case, in one transaction, or throws. */
+export async function reserve(run: RunScope, call: CallStarted, limits: Limits): Promise<void> {
+  const dailyBudget = toMicros(limits.daily_cost_usd);
+  const { veto, refusal } = await run.journal.commit(
+    { kind: 'start_call', call, dailyBudget, despiteCancel: run.cleaningUp },
+    () => (run.cleaningUp ? undefined : shortfall(run, call)),
+  );
+  if (veto) throw veto;
+  if (refusal === 'cancelled') throw cancellation();
+  if (refusal === 'daily_budget') {
+    throw new Shortfall(
+      `This call could cost ${formatUsd(call.reserved)}, and today's budget of ${formatUsd(dailyBudget)} cannot cover it.`,
+      'Try again tomorrow, or raise limits.daily_cost_usd in the config.',
+    );
+  }
+}
+
+function shortfall(
+  { journal }: RunScope,
+  { counted, reserved }: CallStarted,
+): Shortfall | undefined {
+  const { spent, requested } = journal.state;
+  const { budget } = requested;
+  if (counted && spent.calls >= budget.calls) {
+    return new Shortfall(
+      `The run has made its ${count(budget.calls, 'call')}.`,
+      "Raise the skill's constraints.max_api_calls.",
+    );
+  }
+  if (reserved > 0 && spent.cost + reserved > budget.cost) {
+    const left = formatUsd(Math.max(0, budget.cost - spent.cost));
+    return new Shortfall(
+      `This call could cost ${formatUsd(reserved)}, and the run has ${left} left of ${formatUsd(budget.cost)}.`,
+      'Lower the step\'s "max_tokens", give it less to read, or raise the skill\'s constraints.max_cost_usd.',
+    );
+  }
+  return undefined;
+}

@@ -1,0 +1,104 @@
+import type { ModelStep, ScriptStep, Skill, Step } from '../catalog/skill.js';
+import type { RunError } from '../core/errors.js';
+import type { Json, JsonObject } from '../core/json.js';
+import type { Identity } from '../core/people.js';
+import type { Requirement } from '../core/request.js';
+import type { LiveStatus, Origin } from '../core/run.js';
+import type { SqlText } from '../core/sql.js';
+import type { Journal } from '../store/journal.js';
+
+/** A run, for as long as one worker holds it. */
+export interface RunScope {
+  journal: Journal;
+  skill: Skill;
+  /** The requester's roles now: looked up once each time the run wakes. */
+  identity(): Promise<Identity>;
+  /** The run is in its `finally` steps, which are outside its limits and outlive a cancel. */
+  cleaningUp: boolean;
+  /** Aborts when the worker lets the run go. Nothing more may be recorded. */
+  abandoned: AbortSignal;
+  /** Aborts when the run's time is used up. */
+  overtime: AbortSignal;
+  /** Aborts when someone cancels. A write that is under way is left to finish. */
+  cancelled: AbortSignal;
+}
+
+interface CallBase {
+  step: Step;
+  /** The step's `approval.summary`, rendered. */
+  summary?: string;
+  /** The writes in `finally`, to be approved together with this call if it is the first write. */
+  cleanup?: () => PlannedCall[];
+}
+
+export interface ToolCall extends CallBase {
+  kind: 'tool';
+  tool: string;
+  /** SQL arguments have their values written in, to be read and not run. */
+  arguments: JsonObject;
+  sql: Record<string, SqlText>;
+  /** The arguments that the skill's author wrote out, with no `{{ }}` in them. */
+  literal: string[];
+}
+
+export interface ModelCall extends CallBase {
+  kind: 'model';
+  step: ModelStep;
+  prompt: string;
+  fallback?: (reason: RunError) => Json;
+}
+
+export interface CodeCall extends CallBase {
+  kind: 'code';
+  language: 'python' | 'javascript';
+  code: string;
+  variables: JsonObject;
+}
+
+export interface ScriptCall extends CallBase {
+  kind: 'script';
+  step: ScriptStep;
+  args: Json[];
+  env: Record<string, string>;
+}
+
+export type Call = ToolCall | ModelCall | CodeCall | ScriptCall;
+
+/** A call still to come. Without `call`, its arguments are not known yet, and are shown as written. */
+export interface PlannedCall {
+  step: Step;
+  tool: string;
+  call?: Call;
+  written: JsonObject;
+}
+
+/** An approval of something that is not a call. */
+export interface Question {
+  step: string;
+  subject: string;
+  /** What is being judged. */
+  details: JsonObject;
+  requirements: Requirement[];
+  summary?: string;
+}
+
+export interface Done {
+  kind: 'done';
+  value: Json;
+  origin: Origin;
+  fact?: string;
+}
+
+export interface Waiting {
+  kind: 'waiting';
+  status: Exclude<LiveStatus, 'running'>;
+  /** When to look again, if nothing wakes the run sooner. */
+  until?: number;
+}
+
+export interface Stopped {
+  kind: 'stopped';
+  error: RunError;
+}
+
+export type Outcome = Done | Waiting | Stopped;

@@ -1,0 +1,138 @@
+import { SkillrailError, toRunError } from '../core/errors.js';
+import type { CallFailed, CallFinished } from '../core/events.js';
+import { raiseLimit } from '../core/limits.js';
+import { Deferred } from '../core/ports.js';
+import type { Origin } from '../core/run.js';
+import { count } from '../core/wording.js';
+import type { Attempt } from './admission.js';
+import type { Done, Waiting } from './call.js';
+import { UnusableAnswer, type Answerer, type Bill, type Result } from './operation.js';
+import type { Supplies } from './supplies.js';
+import { withinTimeLimit } from './time-limit.js';
+
+/** Makes a call that is already in the log as started, and records how it went. A failure is thrown. */
+export async function execute(
+  supplies: Supplies,
+  attempt: Attempt,
+  sample: boolean,
+): Promise<Done | Waiting> {
+  const { run, key, call, operation } = attempt;
+  const { id: runId, requested } = run.journal.state;
+  const isWrite = operation.effect === 'write';
+  if (isWrite && requested.dryRun) {
+    return finish(
+      supplies,
+      attempt,
+      { value: operation.example ?? null, fact: 'dry run: not sent' },
+      'sample',
+      'dry_run',
+    );
+  }
+
+  let origin: Origin = sample ? 'sample' : 'live';
+  const answer: Answerer = async <T>(live: () => Promise<T>) => {
+    const { name: tool, effect, arguments: args } = operation;
+    const canned = await supplies.intercept?.({
+      runId,
+      skill: run.skill.name,
+      step: call.step.id,
+      key,
+      kind: call.kind,
+      tool,
+      effect,
+      arguments: args,
+    });
+    if (!canned) return live();
+    origin = canned.origin;
+    return canned.answer as T;
+  };
+
+  let result: Result;
+  try {
+    const signals = [run.abandoned, run.overtime, ...(isWrite ? [] : [run.cancelled])];
+    result = await withinTimeLimit(supplies, { step: call.step, operation }, signals, (signal) =>
+      operation.execute(signal, answer),
+    );
+    assertFits(supplies, result);
+  } catch (error) {
+    run.abandoned.throwIfAborted();
+    if (!(error instanceof Deferred)) throw await fail(supplies, attempt, error);
+    if (!run.journal.state.calls.get(key)?.deferred)
+      run.journal.note({ type: 'call.deferred', key });
+    return { kind: 'waiting', status: 'waiting' };
+  }
+  return finish(supplies, attempt, result, origin);
+}
+
+export async function finish(
+  { secrets }: Supplies,
+  attempt: Attempt,
+  result: Result,
+  origin: Origin,
+  settledBy?: CallFinished['settledBy'],
+): Promise<Done> {
+  const { run, key } = attempt;
+  const { usage, artifacts } = result;
+  // Redacted on the way in, so that no later step, message or record can hold a secret.
+  const value = secrets.redact(result.value);
+  const fact = result.fact && secrets.redactText(result.fact);
+  await settle(attempt, {
+    type: 'call.finished',
+    key,
+    result: run.journal.keep(value),
+    origin,
+    cost: result.cost ?? reservation(attempt).micros,
+    usage,
+    fact,
+    settledBy,
+    ...(artifacts?.length && { artifacts }),
+  });
+  return { kind: 'done', value, origin, fact };
+}
+
+async function fail(
+  { secrets }: Supplies,
+  attempt: Attempt,
+  cause: unknown,
+): Promise<SkillrailError> {
+  const { run, key } = attempt;
+  const wasInterrupted = cause === run.overtime.reason || cause === run.cancelled.reason;
+  const uncertain = wasInterrupted || !(cause instanceof SkillrailError) || cause.uncertain;
+  const bill: Bill = cause instanceof UnusableAnswer ? cause.bill : {};
+  const error = secrets.redact(toRunError(cause));
+  const cost = bill.cost ?? (uncertain ? reservation(attempt).micros : 0);
+  await settle(attempt, { type: 'call.failed', key, error, cost, usage: bill.usage, uncertain });
+  const retryAfterMs = cause instanceof SkillrailError ? cause.retryAfterMs : undefined;
+  return new SkillrailError(error.code, error.message, { fix: error.fix, uncertain, retryAfterMs });
+}
+
+async function settle(attempt: Attempt, event: CallFinished | CallFailed): Promise<void> {
+  const { day, micros } = reservation(attempt);
+  attempt.run.journal.note(event);
+  await attempt.run.journal.commit({
+    kind: 'append',
+    ...(day && { refund: { day, micros: micros - event.cost } }),
+  });
+}
+
+function reservation({ run, key }: Attempt): { day?: string; micros: number } {
+  const started = run.journal.state.calls.get(key)?.started;
+  return { day: started?.day, micros: started?.reserved ?? 0 };
+}
+
+function assertFits({ limits }: Supplies, { value, artifacts = [] }: Result): void {
+  const bytes = artifacts.reduce(
+    (sum, file) => sum + file.bytes,
+    Buffer.byteLength(JSON.stringify(value)),
+  );
+  if (bytes <= limits.result_bytes) return;
+  // Uncertain, so that a write with an oversized answer is not taken for one that never happened.
+  throw new SkillrailError(
+    'failed',
+    `The result is ${count(bytes, 'byte')}, over the limit of ${count(limits.result_bytes, 'byte')}.`,
+    {
+      fix: raiseLimit('result_bytes'),
+      uncertain: true,
+    },
+  );
+}

@@ -1,0 +1,180 @@
+import type { SkillRule } from '../catalog/skill.js';
+import { isVerdict, SkillrailError, toRunError, understood } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
+import type { Scope } from '../language/index.js';
+import { Admission, type Attempt } from './admission.js';
+import { Shortfall } from './budget.js';
+import type { Call, Done, Outcome, Question, RunScope, Stopped, Waiting } from './call.js';
+import { execute } from './execution.js';
+import type { Operation } from './operation.js';
+import { nameOf, toOperation } from './operations/index.js';
+import { assertNotDenied, judge } from './policies.js';
+import { isInDoubt, recover } from './recovery.js';
+import { Requests, requestsFor } from './requests.js';
+import type { Supplies } from './supplies.js';
+
+const CLEAR: Done = { kind: 'done', value: null, origin: 'live' };
+
+/** The one door. Whatever a run does outside its own memory, it does through `call`. */
+export class Gateway {
+  readonly #supplies: Supplies;
+  readonly #requests: Requests;
+  readonly #admission: Admission;
+
+  constructor(supplies: Supplies) {
+    this.#supplies = supplies;
+    this.#requests = new Requests(supplies.roles, supplies.clock, supplies.limits);
+    this.#admission = new Admission(supplies, this.#requests);
+  }
+
+  /** Safe to repeat: a key that has finished gives its recorded result, and is never called again. */
+  async call(run: RunScope, key: string, call: Call): Promise<Outcome> {
+    const finished = run.journal.state.calls.get(key)?.finished;
+    if (finished) {
+      return {
+        kind: 'done',
+        value: await run.journal.read(finished.result),
+        origin: finished.origin,
+        fact: finished.fact,
+      };
+    }
+    try {
+      return await this.#withRetries({ run, key, call, operation: this.#prepare(run, key, call) });
+    } catch (caught) {
+      const error = understood(caught);
+      if (
+        call.kind === 'model' &&
+        call.fallback &&
+        (!isVerdict(error) || error instanceof Shortfall)
+      ) {
+        return { kind: 'done', value: call.fallback(toRunError(error)), origin: 'fallback' };
+      }
+      return stopped(error);
+    }
+  }
+
+  /** Done once these very details have been approved under this key. */
+  async ask(
+    run: RunScope,
+    key: string,
+    { step, subject, details, requirements, summary }: Question,
+  ): Promise<Outcome> {
+    const judged = run.journal.keep(details);
+    try {
+      const waiting = await this.#requests.standing(run, key);
+      if (waiting) return waiting;
+      if (
+        requestsFor(run, key).some(
+          (request) => request.status === 'approved' && request.arguments === judged,
+        )
+      )
+        return CLEAR;
+      return await this.#requests.open(run, {
+        kind: 'approval',
+        key,
+        step,
+        tool: subject,
+        arguments: judged,
+        summary,
+        requirements,
+        cleanup: [],
+      });
+    } catch (error) {
+      return stopped(understood(error));
+    }
+  }
+
+  /** One of a skill's own policies. An approval binds to `results`, the step outputs that it judged. */
+  async check(run: RunScope, rule: SkillRule, scope: Scope, results: JsonObject): Promise<Outcome> {
+    const key = `policy:${rule.name}`;
+    const step = rule.judges.at(-1) ?? '';
+    const { check, requirements } = judge(rule.name, [rule], scope);
+    if (!run.journal.state.checkedPolicies.has(key))
+      run.journal.note({ type: 'policy.checked', key, step, check });
+    try {
+      assertNotDenied([check]);
+    } catch (error) {
+      return stopped(understood(error));
+    }
+    return requirements.length === 0
+      ? CLEAR
+      : this.ask(run, key, { step, subject: rule.name, details: results, requirements });
+  }
+
+  #prepare(run: RunScope, key: string, call: Call): Operation {
+    try {
+      return toOperation(this.#supplies, run, key, call);
+    } catch (error) {
+      const { secrets, tools } = this.#supplies;
+      const tool = nameOf(call);
+      run.journal.note({
+        type: 'call.refused',
+        key,
+        step: call.step.id,
+        tool,
+        effect: tools.get(tool)?.effect ?? 'read',
+        arguments: run.journal.keep(call.kind === 'tool' ? secrets.redact(call.arguments) : {}),
+        checks: [],
+        error: secrets.redact(toRunError(understood(error))),
+      });
+      throw error;
+    }
+  }
+
+  async #withRetries(attempt: Attempt): Promise<Done | Waiting> {
+    const { run, key, call } = attempt;
+    const { attempts = 1, delayMs = 0 } = call.step.retry ?? {};
+    const earlier = run.journal.state.calls.get(key);
+    let failures = earlier?.failures ?? 0;
+    if (
+      earlier?.failed &&
+      !isInDoubt(earlier) &&
+      (failures >= attempts || isVerdict(earlier.failed.error))
+    ) {
+      const { code, message, fix } = earlier.failed.error;
+      throw new SkillrailError(code, message, { fix });
+    }
+
+    for (;;) {
+      const startedBefore = run.journal.state.calls.get(key)?.attempts;
+      try {
+        return await this.#attempt(attempt);
+      } catch (caught) {
+        const error = understood(caught);
+        const state = run.journal.state.calls.get(key);
+        // A write that has just ended in doubt goes to `recover`, whatever `retry` says.
+        if (state && isInDoubt(state) && state.attempts !== startedBefore) continue;
+        if (!isWorthRetrying(attempt.operation, error) || ++failures >= attempts) throw error;
+        const signal = AbortSignal.any([run.abandoned, run.overtime, run.cancelled]);
+        await this.#supplies.clock.sleep(Math.max(delayMs, error.retryAfterMs ?? 0), signal);
+      }
+    }
+  }
+
+  async #attempt(attempt: Attempt): Promise<Done | Waiting> {
+    const { run, key } = attempt;
+    const earlier = run.journal.state.calls.get(key);
+    if (earlier?.deferred) return execute(this.#supplies, attempt, false);
+
+    const held =
+      (await this.#requests.standing(run, key)) ??
+      (earlier && isInDoubt(earlier)
+        ? await recover(this.#supplies, this.#requests, attempt, earlier)
+        : undefined);
+    if (held) return held;
+
+    const admission = await this.#admission.admit(attempt);
+    return admission.kind === 'admitted'
+      ? execute(this.#supplies, attempt, admission.sample)
+      : admission;
+  }
+}
+
+/** A write is tried again only when it never reached its service. */
+function isWorthRetrying({ effect }: Operation, { code }: SkillrailError): boolean {
+  return code === 'unavailable' || (effect === 'read' && (code === 'timeout' || code === 'failed'));
+}
+
+function stopped(error: SkillrailError): Stopped {
+  return { kind: 'stopped', error: toRunError(error) };
+}

@@ -1,0 +1,77 @@
+import type { Artifact } from '../core/artifact.js';
+import { SkillrailError } from '../core/errors.js';
+import type { Json, JsonObject } from '../core/json.js';
+import type { Usage } from '../core/model.js';
+import type { Micros } from '../core/money.js';
+import type { Origin, RunId } from '../core/run.js';
+import type { Effect, Inspection } from '../core/tool.js';
+
+/** A tool, model, code or script call, in the one shape that the gateway guards. */
+export interface Operation {
+  name: string;
+  effect: Effect;
+  /** Checked, with defaults filled in. */
+  arguments: JsonObject;
+  /** Whether it counts toward `max_api_calls`. */
+  counted: boolean;
+  /** The limit that applies when the step sets no `timeout`. */
+  timeLimit: 'tool_timeout' | 'model_timeout' | 'code_timeout';
+  /** A Slack post to a fixed place: the one write that needs nobody's leave. */
+  exempt?: boolean;
+  /** What a dry run answers instead of writing. */
+  example?: Json;
+  inspect?: (signal: AbortSignal) => Promise<Inspection>;
+  /** The most that it can cost. Throws when it cannot be made at all. */
+  quote?(): Promise<Quote>;
+  /** `answer` stands in for the outside world, and goes through the same checks as a live one. */
+  execute(signal: AbortSignal, answer: Answerer): Promise<Result>;
+  recover?: 'resend' | ((signal: AbortSignal) => Promise<Result | 'absent' | 'unknown'>);
+}
+
+export interface Quote {
+  cost: Micros;
+  model: string;
+}
+
+export interface Bill {
+  /** Absent when usage is unknown, and the reservation then stays spent. */
+  cost?: Micros;
+  usage?: Usage;
+}
+
+export interface Result extends Bill {
+  value: Json;
+  fact?: string;
+  artifacts?: Artifact[];
+}
+
+/** An answer that was paid for and cannot be used. */
+export class UnusableAnswer extends SkillrailError {
+  readonly bill: Bill;
+
+  constructor(message: string, fix: string, bill: Bill) {
+    super('failed', message, { fix, uncertain: true });
+    this.bill = bill;
+  }
+}
+
+export type Answerer = <T>(live: () => Promise<T>) => Promise<T>;
+
+export interface InterceptedCall {
+  runId: RunId;
+  skill: string;
+  step: string;
+  key: string;
+  kind: 'tool' | 'model' | 'code' | 'script';
+  tool: string;
+  effect: Effect;
+  arguments: JsonObject;
+}
+
+/**
+ * Replaces "execute", and nothing else, for skill tests and the playground. It answers with what
+ * the tool or model would have returned, or with undefined to let the call go out.
+ */
+export type Interceptor = (
+  call: InterceptedCall,
+) => Promise<{ answer: unknown; origin: Origin } | undefined>;

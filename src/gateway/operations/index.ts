@@ -1,0 +1,45 @@
+import type { Skill } from '../../catalog/skill.js';
+import { SkillrailError } from '../../core/errors.js';
+import type { Call, RunScope } from '../call.js';
+import type { Operation } from '../operation.js';
+import type { Supplies } from '../supplies.js';
+import { codeOperation } from './code.js';
+import { modelOperation } from './model.js';
+import { scriptOperation } from './script.js';
+import { toolOperation } from './tool.js';
+
+/** Throws when the skill may not make the call, or its arguments do not fit. */
+export function toOperation(supplies: Supplies, run: RunScope, key: string, call: Call): Operation {
+  assertInScope(run.skill, call);
+  switch (call.kind) {
+    case 'tool':
+      return toolOperation(supplies, run, key, call);
+    case 'model':
+      return modelOperation(supplies, call);
+    case 'code':
+      return codeOperation(supplies, run, call);
+    case 'script':
+      return scriptOperation(supplies, run, key, call);
+  }
+}
+
+/** The step's `action`, as its author would write it. */
+export function actionOf(call: Call): string {
+  if (call.kind === 'model') return call.step.action;
+  return { tool: 'call_tool', code: 'execute_code', script: 'run_script' }[call.kind];
+}
+
+/** The name that policies and constraints know the call by. */
+export function nameOf(call: Call): string {
+  return call.kind === 'tool' ? call.tool : actionOf(call);
+}
+
+function assertInScope({ constraints: { forbidden, allowedTools } }: Skill, call: Call): void {
+  const name = nameOf(call);
+  if (forbidden.includes(name)) {
+    throw new SkillrailError('denied', `${name} is among the skill's forbidden_actions.`);
+  }
+  if (call.kind === 'tool' && allowedTools && !allowedTools.includes(name)) {
+    throw new SkillrailError('denied', `${name} is not among the skill's allowed_tools.`);
+  }
+}

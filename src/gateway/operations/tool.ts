@@ -1,0 +1,82 @@
+import { checkArguments } from '../../catalog/index.js';
+import type { Artifact } from '../../core/artifact.js';
+import { SkillrailError } from '../../core/errors.js';
+import type { JsonObject } from '../../core/json.js';
+import type { Limits } from '../../core/limits.js';
+import { isSamePerson } from '../../core/people.js';
+import type { Chat } from '../../core/ports.js';
+import type { Tool, ToolContext } from '../../core/tool.js';
+import { runArtifacts } from '../artifacts.js';
+import type { RunScope, ToolCall } from '../call.js';
+import type { Operation, Result } from '../operation.js';
+
+export interface ToolSupplies {
+  tools: ReadonlyMap<string, Tool>;
+  chat: Chat;
+  limits: Limits;
+}
+
+export function toolOperation(
+  { tools, chat, limits }: ToolSupplies,
+  run: RunScope,
+  key: string,
+  call: ToolCall,
+): Operation {
+  const tool = tools.get(call.tool);
+  if (!tool)
+    throw new SkillrailError('not_configured', `The tool ${call.tool} is no longer installed.`);
+  const input = checkArguments(tool, call.arguments);
+  const runId = run.journal.state.id;
+  const artifacts: Artifact[] = [];
+
+  const context = (signal: AbortSignal): ToolContext => ({
+    runId,
+    key,
+    idempotencyKey: `${runId}/${key}`,
+    signal,
+    sql: call.sql,
+    artifacts: runArtifacts(run.journal, artifacts),
+    chat,
+    limits,
+  });
+  const toResult = (output: Record<string, unknown>): Result => ({
+    value: output as JsonObject,
+    fact: tool.fact?.(output, input),
+    artifacts: artifacts.splice(0),
+  });
+  const { recover } = tool;
+
+  return {
+    name: tool.name,
+    effect: tool.effect,
+    arguments: input,
+    counted: true,
+    timeLimit: 'tool_timeout',
+    exempt: goesToFixedPlace(tool, call, run),
+    example: tool.examples[0]?.output as JsonObject | undefined,
+    inspect: async (signal) => (await tool.inspect?.(input, context(signal))) ?? {},
+    execute: async (signal, answer) =>
+      toResult(await answer(() => tool.run(input, context(signal)))),
+    recover:
+      typeof recover === 'function'
+        ? async (signal) => {
+            const found = await recover(input, context(signal));
+            return typeof found === 'string' ? found : toResult(found);
+          }
+        : recover,
+  };
+}
+
+/** A channel that the author named, the requester, or the run's own thread. */
+function goesToFixedPlace({ destination }: Tool, call: ToolCall, run: RunScope): boolean {
+  if (!destination) return false;
+  const place = call.arguments[destination] ?? null;
+  const { requester, conversation } = run.journal.state.requested;
+  if (place === null || call.literal.includes(destination)) return true;
+  if (typeof place !== 'string') return false;
+  const isOwnThread =
+    place === conversation?.channel &&
+    !!conversation.thread &&
+    call.arguments.thread_ts === conversation.thread;
+  return isOwnThread || isSamePerson({ id: place, email: place }, requester);
+}

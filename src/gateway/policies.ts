@@ -1,0 +1,121 @@
+import type { Policy, Rule } from '../catalog/policy.js';
+import { explain, SkillrailError, toRunError } from '../core/errors.js';
+import type { PolicyCheck } from '../core/events.js';
+import type { JsonObject } from '../core/json.js';
+import type { Identity } from '../core/people.js';
+import type { Requirement } from '../core/request.js';
+import type { SqlFacts } from '../core/sql.js';
+import { listOf } from '../core/wording.js';
+import { holds, type Scope } from '../language/index.js';
+
+/** All that a rule may know of a call. */
+export interface CallFacts {
+  tool: string;
+  arguments: JsonObject;
+  sql?: SqlFacts;
+  skill: string;
+  step: { id: string; action: string; has_fallback: boolean };
+  user: Identity;
+  cost: { spent: number; budget: number };
+  /** This call included. */
+  callsLastMinute: number;
+  now: string;
+  timezone: string;
+}
+
+export interface Decision {
+  /** One for each policy that applies: its strictest matching rule. */
+  checks: PolicyCheck[];
+  requirements: Requirement[];
+  /** An `ALLOW` rule that names the tool matched, so a write needs no confirmation. */
+  allowed: boolean;
+}
+
+const strictestFirst = ['DENY', 'REQUIRE_APPROVAL', 'ALLOW'] as const;
+
+export function policiesFor(policies: Policy[], tool: string): Policy[] {
+  return policies.filter(({ appliesTo }) => appliesTo.includes(tool) || appliesTo.includes('*'));
+}
+
+/** Evaluates every rule of every policy that applies. */
+export function decide(policies: Policy[], facts: CallFacts): Decision {
+  const scope = ruleScope(facts);
+  const decision: Decision = { checks: [], requirements: [], allowed: false };
+  for (const policy of policiesFor(policies, facts.tool)) {
+    const { check, requirements } =
+      missingRole(policy, facts) ?? judge(policy.name, policy.rules, scope);
+    decision.checks.push(check);
+    decision.requirements.push(...requirements);
+    decision.allowed ||= check.result === 'ALLOW' && policy.appliesTo.includes(facts.tool);
+  }
+  return decision;
+}
+
+interface Judgement {
+  check: PolicyCheck;
+  requirements: Requirement[];
+}
+
+export function judge(policy: string, rules: Rule[], scope: Scope): Judgement {
+  const matched = rules.flatMap((rule, index) => {
+    try {
+      return holds(rule.condition, scope) ? [{ ...rule, position: index + 1 }] : [];
+    } catch (error) {
+      const reason = `Its rule could not be evaluated, so it denies. ${explain(toRunError(error))}`;
+      return [{ ...rule, position: index + 1, action: 'DENY' as const, reason }];
+    }
+  });
+  const [deciding] = strictestFirst.flatMap((action) =>
+    matched.filter((rule) => rule.action === action),
+  );
+  return {
+    check: deciding
+      ? { policy, result: deciding.action, rule: deciding.position, reason: deciding.reason }
+      : { policy, result: 'PASS' },
+    requirements: matched
+      .filter(({ action }) => action === 'REQUIRE_APPROVAL')
+      .map(({ reason, approverRole: role, quorum, expiresInMs }) => ({
+        policy,
+        reason,
+        role,
+        quorum,
+        expiresInMs,
+      })),
+  };
+}
+
+export function assertNotDenied(checks: PolicyCheck[]): void {
+  const denial = checks.find(({ result }) => result === 'DENY');
+  if (!denial) return;
+  throw new SkillrailError('denied', `Denied by the policy "${denial.policy}": ${denial.reason}`);
+}
+
+export function userInScope({ id, email, roles }: Identity): JsonObject {
+  return { id, email: email ?? null, roles, role: roles[0] ?? null };
+}
+
+function missingRole(
+  { name, requiresRole }: Policy,
+  { tool, user }: CallFacts,
+): Judgement | undefined {
+  if (!requiresRole || requiresRole.some((role) => user.roles.includes(role))) return undefined;
+  const reason = `${tool} needs the role ${listOf(requiresRole, 'or')}.`;
+  return { check: { policy: name, result: 'DENY', reason }, requirements: [] };
+}
+
+function ruleScope(facts: CallFacts): Scope {
+  return {
+    tool: facts.tool,
+    arguments: facts.arguments,
+    skill: facts.skill,
+    step: facts.step,
+    sql: { kind: null, tables: [], columns: [], ...facts.sql },
+    context: {
+      user: userInScope(facts.user),
+      cost_tracker: facts.cost,
+      api_calls_last_minute: facts.callsLastMinute,
+      now: facts.now,
+      timezone: facts.timezone,
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import { explain } from '../core/errors.js';
+import type { CallState } from '../store/run-state.js';
+import type { Attempt } from './admission.js';
+import type { Done, Waiting } from './call.js';
+import { finish } from './execution.js';
+import type { Result } from './operation.js';
+import { requestsFor, type Requests } from './requests.js';
+import type { Supplies } from './supplies.js';
+import { withinTimeLimit } from './time-limit.js';
+
+/** A write that keeps ending in doubt goes to a person after this many tries. */
+const MAX_UNATTENDED_ATTEMPTS = 3;
+
+/** A write that was sent, or may have been, with no answer to say how it went. */
+export function isInDoubt(call: CallState): boolean {
+  if (call.started.effect !== 'write' || call.finished || call.deferred) return false;
+  return call.failed?.uncertain ?? true;
+}
+
+/** Asks the tool what became of a write in doubt, or else a person. Undefined means: send it again. */
+export async function recover(
+  supplies: Supplies,
+  requests: Requests,
+  attempt: Attempt,
+  doubted: CallState,
+): Promise<Done | Waiting | undefined> {
+  const { run, call } = attempt;
+  if (run.journal.state.requested.dryRun) return undefined;
+
+  // Each attempt has its own request: one "Retry" is leave to send once.
+  const key = `${attempt.key}#${doubted.attempts}`;
+  const [asked] = requestsFor(run, key);
+  if (asked?.status === 'marked_done')
+    return finish(supplies, attempt, { value: null, fact: 'marked done' }, 'live', 'person');
+  if (asked) return requests.standing(run, key);
+
+  const found = await lookUp(supplies, attempt);
+  if (typeof found !== 'string') return finish(supplies, attempt, found, 'live', 'recover');
+  if (found === 'absent' && doubted.attempts < MAX_UNATTENDED_ATTEMPTS) return undefined;
+
+  return requests.open(run, {
+    kind: 'attention',
+    key,
+    step: call.step.id,
+    tool: doubted.started.tool,
+    arguments: doubted.started.arguments,
+    summary: call.summary,
+    cause: doubted.failed
+      ? explain(doubted.failed.error)
+      : 'Skillrail stopped while this write was under way.',
+    requirements: [],
+    cleanup: [],
+  });
+}
+
+async function lookUp(
+  supplies: Supplies,
+  { run, call, operation }: Attempt,
+): Promise<Result | 'absent' | 'unknown'> {
+  if (!operation.recover) return 'unknown';
+  if (operation.recover === 'resend') return 'absent';
+  try {
+    return await withinTimeLimit(
+      supplies,
+      { step: call.step, operation },
+      [run.abandoned],
+      operation.recover,
+    );
+  } catch {
+    run.abandoned.throwIfAborted();
+    return 'unknown';
+  }
+}

@@ -1,0 +1,135 @@
+import { SkillrailError } from '../core/errors.js';
+import type { Limits } from '../core/limits.js';
+import { isSamePerson } from '../core/people.js';
+import type { Clock } from '../core/ports.js';
+import type { Request, Requirement } from '../core/request.js';
+import { count } from '../core/wording.js';
+import type { RequestState } from '../store/run-state.js';
+import { cancellation } from './budget.js';
+import type { RunScope, Waiting } from './call.js';
+import type { Roles } from './roles.js';
+
+export type Draft = Omit<Request, 'id' | 'asked' | 'expiresAt'>;
+
+/** The one way to wait for a person: opens requests, reminds, expires, and reads the answers. */
+export class Requests {
+  readonly #roles: Roles;
+  readonly #clock: Clock;
+  readonly #limits: Limits;
+
+  constructor(roles: Roles, clock: Clock, limits: Limits) {
+    this.#roles = roles;
+    this.#clock = clock;
+    this.#limits = limits;
+  }
+
+  /** Waiting while the key's request is open. Throws if it was refused; undefined leaves the way clear. */
+  async standing(run: RunScope, key: string): Promise<Waiting | undefined> {
+    const request = requestsFor(run, key).at(-1);
+    if (!request) return undefined;
+    if (request.status === 'open') await this.#keepTime(run, request);
+    switch (request.status) {
+      case 'open':
+        return waitingOn(request);
+      case 'rejected':
+        throw rejection(request);
+      case 'expired':
+        throw new SkillrailError(
+          'expired',
+          `Request #${request.id} expired with no decision, so nothing was done.`,
+          {
+            fix: 'Run the skill again to ask anew.',
+          },
+        );
+      case 'cancelled':
+        throw cancellation();
+      default:
+        return undefined;
+    }
+  }
+
+  async open(run: RunScope, draft: Draft): Promise<Waiting> {
+    const request = {
+      ...draft,
+      asked: await this.#whomToAsk(run, draft),
+      expiresAt: this.#expiry(draft),
+    };
+    await run.journal.commit({ kind: 'open_request', request, despiteCancel: run.cleaningUp });
+    const opened = requestsFor(run, draft.key).at(-1);
+    if (opened?.status !== 'open') throw cancellation();
+    return waitingOn(opened);
+  }
+
+  async #keepTime({ journal }: RunScope, request: RequestState): Promise<void> {
+    const now = this.#clock.now();
+    if (request.expiresAt === null) return;
+    // A vote may win this race. The request then looks open here, and the vote wakes the run again.
+    if (now >= request.expiresAt) await journal.commit({ kind: 'expire_request', id: request.id });
+    else if (now >= (nextLook(request) ?? Infinity))
+      journal.note({ type: 'request.reminded', id: request.id });
+  }
+
+  async #whomToAsk({ journal }: RunScope, { kind, requirements }: Draft): Promise<string[]> {
+    const { requester } = journal.state.requested;
+    if (kind !== 'approval') return [requester.id];
+    const asked = new Set<string>();
+    for (const requirement of requirements) {
+      const others = (await this.#roles.holders(requirement.role)).filter(
+        (person) => !isSamePerson(person, requester),
+      );
+      if (others.length < requirement.quorum) throw tooFewApprovers(requirement, others.length);
+      for (const { id } of others) asked.add(id);
+    }
+    return [...asked];
+  }
+
+  #expiry({ kind, requirements }: Draft): number | null {
+    if (kind === 'attention') return null;
+    const usual = this.#limits.approval_expiry * 1000;
+    const allowed = requirements.map(({ expiresInMs }) => expiresInMs ?? usual);
+    return this.#clock.now() + (allowed.length > 0 ? Math.min(...allowed) : usual);
+  }
+}
+
+export function requestsFor({ journal }: RunScope, key: string): RequestState[] {
+  return [...journal.state.requests.values()].filter((request) => request.key === key);
+}
+
+/** The requirements that none of these approved requests has met. */
+export function unmet(requirements: Requirement[], approved: RequestState[]): Requirement[] {
+  const met = approved.flatMap((request) => request.requirements);
+  return requirements.filter(
+    ({ policy, role, quorum }) =>
+      !met.some(
+        (other) => other.policy === policy && other.role === role && other.quorum >= quorum,
+      ),
+  );
+}
+
+/** The one reminder comes halfway to the expiry. */
+function nextLook({ openedAt, expiresAt, reminded }: RequestState): number | undefined {
+  if (expiresAt === null) return undefined;
+  return reminded ? expiresAt : Math.ceil((openedAt + expiresAt) / 2);
+}
+
+function waitingOn(request: RequestState): Waiting {
+  const status = request.kind === 'attention' ? 'needs_attention' : 'waiting_approval';
+  return { kind: 'waiting', status, until: nextLook(request) };
+}
+
+function rejection({ id, votes }: RequestState): SkillrailError {
+  const vote = votes.find(({ choice }) => choice === 'reject');
+  const by = vote?.person.name ?? vote?.person.id;
+  return new SkillrailError(
+    'rejected',
+    `Request #${id} was rejected by ${by}${vote?.reason ? `: ${vote.reason}` : '.'}`,
+  );
+}
+
+function tooFewApprovers({ policy, role, quorum }: Requirement, available: number): SkillrailError {
+  return new SkillrailError(
+    'no_approver',
+    `"${policy}" needs ${count(quorum, 'approval')} from the role "${role}", which ${count(available, 'person', 'people')} besides the requester can give.`,
+    { fix: `Add full members of the workspace to roles.${role} in the config.` },
+  );
+}

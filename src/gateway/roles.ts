@@ -1,0 +1,96 @@
+import type { Config, Skill } from '../catalog/index.js';
+import { messageOf, SkillrailError } from '../core/errors.js';
+import { isSamePerson, type Identity, type Person } from '../core/people.js';
+import type { Directory } from '../core/ports.js';
+import { listOf } from '../core/wording.js';
+
+/** Who holds which role: the config's ids, emails and user groups, read against the directory. */
+export class Roles {
+  readonly #roles: Config['roles'];
+  readonly #directory: Directory;
+
+  constructor(roles: Config['roles'], directory: Directory) {
+    this.#roles = roles;
+    this.#directory = directory;
+  }
+
+  /** `knownEmail` serves a process that has no directory to ask, for a person whom Slack named earlier. */
+  identify(idOrEmail: string, knownEmail?: string): Promise<Identity> {
+    return orDeny(`the roles of ${idOrEmail}`, async () => {
+      const found = await this.#directory.find(idOrEmail);
+      if (!found) throw new Error('the workspace has no such person');
+      const person = { ...(knownEmail && { email: knownEmail }), ...found };
+      if (person.standing === 'external' || person.standing === 'deactivated')
+        return { ...person, roles: [] };
+      const held = await Promise.all(
+        this.#roles.map(async ({ name, members }) =>
+          (await this.#includes(members, person)) ? [name] : [],
+        ),
+      );
+      return { ...person, roles: held.flat() };
+    });
+  }
+
+  /** The full members who hold a role, each once however often the config names them. */
+  holders(role: string): Promise<Person[]> {
+    return orDeny(`who holds the role "${role}"`, async () => {
+      const members = this.#roles.find(({ name }) => name === role)?.members ?? [];
+      const names = (await Promise.all(members.map((member) => this.#expand(member)))).flat();
+      const people: Person[] = [];
+      for (const person of await Promise.all(names.map((name) => this.#directory.find(name)))) {
+        if (person?.standing === 'member' && !people.some((other) => isSamePerson(other, person)))
+          people.push(person);
+      }
+      return people;
+    });
+  }
+
+  async #includes(members: string[], person: Person): Promise<boolean> {
+    const isListed = (names: string[]): boolean =>
+      names.some((name) => isSamePerson({ id: name, email: name }, person));
+    return (
+      isListed(members) ||
+      isListed((await Promise.all(members.map((member) => this.#expand(member)))).flat())
+    );
+  }
+
+  async #expand(member: string): Promise<string[]> {
+    return member.startsWith('@') ? this.#directory.groupMembers(member.slice(1)) : [member];
+  }
+}
+
+export function mayRun(skill: Skill, { roles, standing }: Identity): boolean {
+  return skill.roles.some((role) =>
+    role === 'everyone' ? standing === 'member' : roles.includes(role),
+  );
+}
+
+export function assertMayRun(skill: Skill, identity: Identity): void {
+  if (mayRun(skill, identity)) return;
+  const needed = skill.roles.includes('everyone')
+    ? 'full members of the workspace'
+    : `the role ${listOf(skill.roles, 'or')}`;
+  const held = identity.roles.length > 0 ? listOf(identity.roles) : 'no role';
+  throw new SkillrailError(
+    'denied',
+    `/${skill.name} is for ${needed}, and ${identity.name ?? identity.id} holds ${held}.`,
+    {
+      fix: 'An admin can change that under "roles" in the config.',
+    },
+  );
+}
+
+async function orDeny<T>(subject: string, lookup: () => Promise<T>): Promise<T> {
+  try {
+    return await lookup();
+  } catch (cause) {
+    throw new SkillrailError(
+      'denied',
+      `Could not look up ${subject}: ${messageOf(cause).replace(/\.$/, '')}.`,
+      {
+        fix: 'Nothing is allowed without that answer. Check the name, or try again when Slack answers.',
+        cause,
+      },
+    );
+  }
+}

@@ -1,0 +1,19 @@
+import type { Policy } from '../catalog/policy.js';
+import type { Clock } from '../core/ports.js';
+import type { RunStore } from '../store/run-store.js';
+import type { Interceptor } from './operation.js';
+import type { CodeSupplies } from './operations/code.js';
+import type { ModelSupplies } from './operations/model.js';
+import type { ScriptSupplies } from './operations/script.js';
+import type { ToolSupplies } from './operations/tool.js';
+import type { Roles } from './roles.js';
+
+/** What the gateway is built from. Tools and models are reachable through it alone. */
+export interface Supplies extends ToolSupplies, ModelSupplies, CodeSupplies, ScriptSupplies {
+  policies: () => Policy[];
+  roles: Roles;
+  runs: RunStore;
+  clock: Clock;
+  timezone: string;
+  intercept?: Interceptor;
+}

@@ -1,0 +1,117 @@
+import { SkillrailError } from '../core/errors.js';
+import { isSamePerson, type Actor, type Identity } from '../core/people.js';
+import type { Answer, Choice, RequestKind } from '../core/request.js';
+import type { RunId } from '../core/run.js';
+import { listOf } from '../core/wording.js';
+import type { RequestState, RunState } from '../store/run-state.js';
+import { audited, type ServiceParts } from './parts.js';
+
+const MAX_REASON_LENGTH = 3000;
+
+const choicesFor: Record<RequestKind, Choice[]> = {
+  approval: ['approve', 'reject'],
+  confirmation: ['approve', 'reject'],
+  attention: ['retry', 'mark_done'],
+};
+
+export async function findRequest(
+  { store }: ServiceParts,
+  typedId: string,
+): Promise<{ run: RunState; request: RequestState }> {
+  const id = typedId.replace(/^#/, '');
+  const runId = await store.requests.runOf(id);
+  const run = runId === undefined ? undefined : await store.runs.load(runId);
+  const request = run?.requests.get(id);
+  if (run && request) return { run, request };
+  throw new SkillrailError('not_found', `There is no request #${id}.`, {
+    fix: '"skillrail approvals list" shows the open ones.',
+  });
+}
+
+export async function decide(
+  parts: ServiceParts,
+  requestId: string,
+  actor: Actor,
+  { choice, reason }: Answer,
+): Promise<RunId> {
+  const { config, store, roles, secrets } = parts;
+  const { run, request } = await findRequest(parts, requestId);
+  const { id, kind } = request;
+
+  const decider = await audited(parts, { action: 'decide', actor, subject: id }, async () => {
+    if (actor.via === 'cli' && !config.cliDecisions) {
+      throw new SkillrailError('denied', 'Decisions from the command line are turned off.', {
+        fix: 'Decide in Slack, or set cli_decisions in the config.',
+      });
+    }
+    const identity = await roles.identify(actor.id);
+    const objection = whyMayNotDecide(identity, request, run);
+    if (objection) throw new SkillrailError('denied', objection);
+    return identity;
+  });
+  if (!choicesFor[kind].includes(choice)) {
+    const choices = listOf(
+      choicesFor[kind].map((name) => name.replace('_', ' ')),
+      'or',
+    );
+    throw new SkillrailError('invalid_input', `Request #${id} cannot be answered that way.`, {
+      fix: `Its answers are ${choices}.`,
+    });
+  }
+  if (reason && reason.length > MAX_REASON_LENGTH) {
+    throw new SkillrailError('invalid_input', 'The reason is too long.', {
+      fix: `Keep it to ${MAX_REASON_LENGTH} characters.`,
+    });
+  }
+
+  const result = await store.requests.vote(run.id, id, {
+    choice,
+    reason: reason && secrets.redactText(reason),
+    person: { id: decider.id, name: decider.name, email: decider.email },
+    roles: decider.roles,
+    via: actor.via,
+  });
+  if (result === 'counted') return run.id;
+  if (result === 'repeated') {
+    throw new SkillrailError(
+      'conflict',
+      `Your approval of request #${id} is already counted. It is waiting for someone else.`,
+    );
+  }
+  throw new SkillrailError('conflict', whatBecameOf((await findRequest(parts, id)).request));
+}
+
+/** Undefined for someone who may. */
+export function whyMayNotDecide(
+  person: Identity,
+  { id, kind, requirements }: RequestState,
+  run: RunState,
+): string | undefined {
+  const isRequester = isSamePerson(person, run.requested.requester);
+  if (kind === 'confirmation')
+    return isRequester
+      ? undefined
+      : `Only the person who started the run can confirm request #${id}.`;
+  if (kind === 'attention' && isRequester && person.standing !== 'deactivated') return undefined;
+  if (person.standing !== 'member')
+    return 'Only full members of this workspace can decide a request.';
+  if (kind === 'attention') {
+    return person.roles.includes('admin')
+      ? undefined
+      : `Request #${id} is for the person who started the run, or an admin.`;
+  }
+  if (isRequester) return `Request #${id} is your own, so someone else has to decide it.`;
+  const roles = [...new Set(requirements.map(({ role }) => role))];
+  if (roles.some((role) => person.roles.includes(role))) return undefined;
+  return `Request #${id} needs the role ${listOf(roles, 'or')}, which you do not hold.`;
+}
+
+function whatBecameOf({ id, status, votes }: RequestState): string {
+  if (status === 'expired')
+    return `Request #${id} expired before it was decided, so nothing was done.`;
+  if (status === 'cancelled')
+    return `Request #${id} was withdrawn when its run stopped, so nothing was done.`;
+  const deciders = status === 'approved' ? votes : votes.slice(-1);
+  const verb = status === 'retry' ? 'retried' : status.replace('_', ' ');
+  return `Request #${id} was already ${verb} by ${listOf(deciders.map(({ person }) => person.name ?? person.id))}. Your answer changed nothing.`;
+}

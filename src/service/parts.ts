@@ -1,0 +1,41 @@
+import type { Catalog, Config } from '../catalog/index.js';
+import { SkillrailError, toRunError } from '../core/errors.js';
+import type { SystemEvent } from '../core/events.js';
+import type { Clock, Ids } from '../core/ports.js';
+import type { Secrets } from '../core/secrets.js';
+import type { Roles } from '../gateway/roles.js';
+import type { Store } from '../store/index.js';
+import type { Holder } from '../store/leases.js';
+
+export interface ServiceParts {
+  config: Config;
+  catalog: () => Catalog;
+  store: Store;
+  roles: Roles;
+  secrets: Secrets;
+  clock: Clock;
+  ids: Ids;
+  /** This process, which works on the runs that its own command line starts. */
+  holder: Holder;
+}
+
+type Access = Pick<
+  Extract<SystemEvent, { type: 'access.refused' }>,
+  'action' | 'actor' | 'subject'
+>;
+
+/** Runs a check, and puts a denial in the audit trail before passing it on. */
+export async function audited<T>(
+  { store }: ServiceParts,
+  access: Access,
+  check: () => Promise<T>,
+): Promise<T> {
+  try {
+    return await check();
+  } catch (error) {
+    if (error instanceof SkillrailError && error.code === 'denied') {
+      await store.system.record({ type: 'access.refused', ...access, error: toRunError(error) });
+    }
+    throw error;
+  }
+}

@@ -1,0 +1,80 @@
+import { SkillrailError } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
+import { isSamePerson, type Actor } from '../core/people.js';
+import type { RunId } from '../core/run.js';
+import { decide, findRequest, whyMayNotDecide } from './decisions.js';
+import { audited, type ServiceParts } from './parts.js';
+import type { RunView } from './run-view.js';
+import type { Runs } from './service.js';
+import { startRun } from './start-run.js';
+import { toView } from './to-view.js';
+
+export function createRuns(parts: ServiceParts): Runs {
+  const { store, roles } = parts;
+  const view = async (id: RunId): Promise<RunView> =>
+    toView(await store.runs.load(id), store.blobs);
+
+  return {
+    view,
+    start: async (request) => view(await startRun(parts, request)),
+    decide: async (requestId, actor, answer) => view(await decide(parts, requestId, actor, answer)),
+    cancel: async (id, actor) => view(await cancel(parts, id, actor)),
+    list: async (filter) => Promise.all((await store.runs.list(filter)).map(view)),
+    download: ({ artifact }) => store.blobs.bytes(artifact),
+
+    async viewRequest(requestId, actor) {
+      const { run, request } = await findRequest(parts, requestId);
+      const person = await roles.identify(actor.id);
+      const objection = whyMayNotDecide(person, request, run);
+      if (objection && !isSamePerson(person, run.requested.requester))
+        throw new SkillrailError('denied', objection);
+      return toView(run, store.blobs);
+    },
+
+    async awaiting(actor) {
+      const person = actor && (await roles.identify(actor.id));
+      const views: RunView[] = [];
+      for (const id of await store.requests.runsWithOpenRequests()) {
+        const run = await store.runs.load(id);
+        const open = [...run.requests.values()].filter(({ status }) => status === 'open');
+        if (open.some((request) => !person || !whyMayNotDecide(person, request, run)))
+          views.push(await toView(run, store.blobs));
+      }
+      return views;
+    },
+
+    async outputs(id) {
+      const all: JsonObject = {};
+      for (const { finished } of (await store.runs.load(id)).steps.values()) {
+        const outputs = finished ? await store.blobs.json<JsonObject>(finished.outputs) : {};
+        // Where branches declare the same name, the one that ran gives its value.
+        for (const [name, value] of Object.entries(outputs)) all[name] = value ?? all[name] ?? null;
+      }
+      return all;
+    },
+  };
+}
+
+async function cancel(parts: ServiceParts, id: RunId, actor: Actor): Promise<RunId> {
+  const { store, roles } = parts;
+  const { requester } = (await store.runs.load(id)).requested;
+  await audited(parts, { action: 'cancel', actor, subject: id }, async () => {
+    if (actor.id === requester.id) return;
+    const person = await roles.identify(actor.id);
+    if (
+      isSamePerson(person, requester) ||
+      (person.standing === 'member' && person.roles.includes('admin'))
+    )
+      return;
+    throw new SkillrailError(
+      'denied',
+      'Only the person who started a run, or an admin, can cancel it.',
+    );
+  });
+  if (await store.runs.requestCancel(id, actor)) return id;
+  const { status } = await store.runs.load(id);
+  throw new SkillrailError(
+    'conflict',
+    `That run has already ended (${status.replace('_', ' ')}), so there is nothing to cancel.`,
+  );
+}

@@ -1,0 +1,101 @@
+import type { RunRequested } from '../core/events.js';
+import type { JsonObject } from '../core/json.js';
+import { hasEnded } from '../core/run.js';
+import type { Blobs } from '../store/blobs.js';
+import type { RequestState, RunState } from '../store/run-state.js';
+import type { RequestView, RunView, StepView } from './run-view.js';
+
+export async function toView(run: RunState, blobs: Blobs): Promise<RunView> {
+  const { requested, ended } = run;
+  const steps = requested.plan.map((planned) => stepView(run, planned));
+  const origins = new Set([
+    ...steps.map(({ origin }) => origin),
+    ...[...run.calls.values()].map(({ finished }) => finished?.origin),
+  ]);
+  return {
+    id: run.id,
+    version: run.version,
+    skill: requested.skill,
+    requester: requested.requester,
+    via: requested.via,
+    conversation: requested.conversation,
+    replyTo: requested.replyTo,
+    inputs: await blobs.json<JsonObject>(requested.inputs),
+    dryRun: requested.dryRun ?? false,
+    status: run.status,
+    cancelledBy: run.cancelledBy,
+    error: ended?.error,
+    steps,
+    requests: await Promise.all(
+      [...run.requests.values()].map((request) => requestView(run, request, blobs)),
+    ),
+    reply: ended ? await blobs.json<RunView['reply']>(ended.reply) : [],
+    confidential: [...run.requests.values()].some(
+      ({ key }) => run.calls.get(key)?.started.effect === 'read',
+    ),
+    labels: (['sample', 'fallback'] as const).filter((origin) => origins.has(origin)),
+    artifacts: [...run.calls.values()].flatMap(({ started, finished }) =>
+      (finished?.artifacts ?? []).map((artifact) => ({ ...artifact, step: started.step })),
+    ),
+    spent: run.spent,
+    budget: requested.budget,
+    requestedAt: requested.at,
+    endedAt: ended?.at,
+  };
+}
+
+function stepView(
+  run: RunState,
+  { id, description, cleanup }: RunRequested['plan'][number],
+): StepView {
+  const { startedAt, finished } = run.steps.get(id) ?? {};
+  const calls = [...run.calls.values()].filter(({ started }) => started.step === id);
+  const cost = calls.reduce((sum, call) => sum + ((call.finished ?? call.failed)?.cost ?? 0), 0);
+  const base = { id, description, cleanup: cleanup ?? false, cost };
+  if (finished) {
+    const { status, origin, fact, error, at } = finished;
+    return {
+      ...base,
+      status,
+      origin,
+      fact,
+      error,
+      durationMs: startedAt === undefined ? undefined : at - startedAt,
+    };
+  }
+  if (startedAt === undefined)
+    return { ...base, status: hasEnded(run.status) ? 'skipped' : 'pending', origin: 'live' };
+  const until = [...run.timers.values()].findLast(({ step }) => step === id)?.until;
+  return {
+    ...base,
+    status: run.status === 'running' ? 'running' : 'waiting',
+    origin: 'live',
+    until,
+  };
+}
+
+async function requestView(
+  run: RunState,
+  request: RequestState,
+  blobs: Blobs,
+): Promise<RequestView> {
+  const read = (hash: string): Promise<JsonObject> => blobs.json<JsonObject>(hash);
+  return {
+    ...request,
+    arguments: await read(request.arguments),
+    cleanup: await Promise.all(
+      request.cleanup.map(async (step) => ({ ...step, arguments: await read(step.arguments) })),
+    ),
+    outcome: outcomeOf(run, request),
+  };
+}
+
+function outcomeOf(run: RunState, { status, key, step }: RequestState): RequestView['outcome'] {
+  if (status !== 'approved' && status !== 'retry') return undefined;
+  // A request for attention is keyed by the call and its attempt.
+  const finished = run.calls.get(key.replace(/#\d+$/, ''))?.finished;
+  if (finished) return { status: 'done', fact: finished.fact };
+  const ending = run.steps.get(step)?.finished;
+  if (ending?.error) return { status: 'failed', error: ending.error };
+  return ending && { status: 'done' };
+}

@@ -1,0 +1,80 @@
+import type { Logged, RunEvent } from '../core/events.js';
+import type { Hash } from '../core/hash.js';
+import type { Json } from '../core/json.js';
+import type { Clock } from '../core/ports.js';
+import { bytesBlob, jsonBlob, type Blob, type Blobs } from './blobs.js';
+import type { Change, Committed, Lease } from './lease.js';
+import type { RunState } from './run-state.js';
+
+/** A worker's pen on one run: it writes to the log and keeps the folded state in step. */
+export class Journal {
+  readonly state: RunState;
+  readonly #lease: Lease;
+  readonly #blobs: Blobs;
+  readonly #clock: Clock;
+  readonly #kept = new Map<Hash, Uint8Array>();
+  #events: Logged<RunEvent>[] = [];
+  #unsaved: Blob[] = [];
+  /** Commits go one at a time, and after one fails all fail: the state is then ahead of the log. */
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(state: RunState, lease: Lease, blobs: Blobs, clock: Clock) {
+    this.state = state;
+    this.#lease = lease;
+    this.#blobs = blobs;
+    this.#clock = clock;
+  }
+
+  /** Goes to disk with the next commit. Enough for what a restart would simply work out again. */
+  note(event: RunEvent): void {
+    const logged = { ...event, at: this.#clock.now() };
+    this.#events.push(logged);
+    this.state.apply(logged);
+  }
+
+  /** Stores a value with the next commit. */
+  keep(value: Json | object): Hash {
+    return this.#add(jsonBlob(value));
+  }
+
+  keepBytes(content: Uint8Array): Hash {
+    return this.#add(bytesBlob(content));
+  }
+
+  async read<T = Json>(hash: Hash): Promise<T> {
+    return JSON.parse(new TextDecoder().decode(await this.readBytes(hash))) as T;
+  }
+
+  async readBytes(hash: Hash): Promise<Uint8Array> {
+    return this.#kept.get(hash) ?? this.#blobs.bytes(hash);
+  }
+
+  /**
+   * Makes all that was noted durable, together with a change. `veto` runs when no other commit is
+   * under way, so steps running side by side cannot both be given the last of a budget.
+   */
+  commit(change?: Change): Promise<Committed>;
+  commit<V>(change: Change, veto: () => V | undefined): Promise<Committed & { veto?: V }>;
+  commit<V>(
+    change: Change = { kind: 'append' },
+    veto?: () => V | undefined,
+  ): Promise<Committed & { veto?: V }> {
+    const committing = this.#last.then(async () => {
+      const objection = veto?.();
+      if (objection !== undefined) return { added: [], veto: objection };
+      const entry = { events: this.#events, blobs: this.#unsaved };
+      [this.#events, this.#unsaved] = [[], []];
+      const committed = await this.#lease.commit(entry, change);
+      for (const event of committed.added) this.state.apply(event);
+      return committed;
+    });
+    this.#last = committing;
+    return committing;
+  }
+
+  #add(blob: Blob): Hash {
+    if (!this.#kept.has(blob.hash)) this.#unsaved.push(blob);
+    this.#kept.set(blob.hash, blob.content);
+    return blob.hash;
+  }
+}

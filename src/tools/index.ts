@@ -1,0 +1,19 @@
+import type { Config } from '../catalog/index.js';
+import type { Tool } from '../core/tool.js';
+import { chartTools } from './chart/index.js';
+import { databaseTools } from './database/index.js';
+import { slackTools } from './slack/index.js';
+
+export interface Toolbox {
+  tools: Tool[];
+  close(): Promise<void>;
+}
+
+/** Making them connects to nothing, so `validate` can ask for them too. */
+export function builtInTools(config: Config): Toolbox {
+  const databases = databaseTools(config.databases);
+  return {
+    tools: [...databases.tools, ...slackTools(), ...chartTools()],
+    close: () => databases.close(),
+  };
+}
