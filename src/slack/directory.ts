@@ -1,4 +1,4 @@
-import type { UsersInfoResponse } from '@slack/web-api';
+import { WebAPIRateLimitedError, type UsersInfoResponse } from '@slack/web-api';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import type { Person } from '../core/people.js';
 import type { Clock, Directory, Fetch } from '../core/ports.js';
@@ -85,9 +85,11 @@ function unanswered(error: unknown): never {
       cause: error,
     });
   }
+  const retryAfterMs =
+    error instanceof WebAPIRateLimitedError ? error.retryAfter * 1000 : undefined;
   throw new SkillrailError(
     'unavailable',
     `Slack did not say who this is (${code ?? messageOf(error)}).`,
-    { fix: 'Try again in a moment.', cause: error },
+    { fix: 'Try again in a moment.', cause: error, retryAfterMs },
   );
 }

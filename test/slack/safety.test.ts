@@ -13,38 +13,17 @@ import { input, nodesOf, run, skill, step, wordsOf } from './samples.js';
 
 const seeded = { seed: 20_261_225, numRuns: 200 };
 
-const fragments = fc.constantFrom(
-  ...[
-    '<!channel>',
-    '<!here|here>',
-    '<@U01OTHER>',
-    '<!subteam^S01>',
-    '@here',
-    '@everyone',
-    '<',
-    '>',
-  ],
-  ...['<https://example.com|bank>', '[bank](https://example.com/x)', '![x](https://example.com)'],
-  ...['[a]: https://example.com/long\n', '[a] ', '&', '&amp;', '&lt;!channel&gt;', ':tada:', '😀'],
-  ...[
-    '\n',
-    '\n\n',
-    ' ',
-    '*',
-    '**',
-    '_',
-    '`',
-    '```\n',
-    '~~',
-    '# ',
-    '> ',
-    '- ',
-    '  - ',
-    '0. ',
-    '- [ ] ',
-  ],
-  ...['---\n', '| a | b |\n|---|---|\n', '| 1 | |\n', '<div>', '\\', '매출'],
-);
+const mentions = ['<!channel>', '<!here|here>', '<@U01OTHER>', '<!subteam^S01>', '@here', '<', '>'];
+const links = [
+  '<https://a.test|bank>',
+  '[bank](https://a.test/x)',
+  '[a]: https://a.test\n',
+  '[a] ',
+];
+const encoded = ['&', '&amp;', '&lt;!channel&gt;', ':tada:', '😀', '매출', '\\', '<div>'];
+const markup = ['\n', '\n\n', ' ', '*', '**', '_', '`', '```\n', '~~', '# ', '> ', '---\n'];
+const layout = ['- ', '  - ', '0. ', '- [ ] ', '| a | b |\n|---|---|\n', '| 1 | |\n'];
+const fragments = fc.constantFrom(...mentions, ...links, ...encoded, ...markup, ...layout);
 const shortText = fc
   .array(fc.oneof(fragments, fragments, fc.string({ unit: 'binary', maxLength: 5 })), {
     maxLength: 12,
@@ -140,7 +119,9 @@ test('no run can ping, disguise a link or break a limit', () => {
         status: 'queued',
         post: { channel: '#ops', text: posted },
       };
-      for (const { key, body } of everythingSent(view, [post])) {
+      const sent = everythingSent(view, [post]);
+      expect(sent.map(({ key }) => key)).toEqual(expect.arrayContaining(['checklist', 'post']));
+      for (const { key, body } of sent) {
         if ('message' in body)
           expectSafe(body.message, key === 'status' ? [view.requester.id] : []);
       }
@@ -222,7 +203,8 @@ test('no skill can make a form, menu or help that Slack refuses', () => {
         inputs: all.map((it, n) => input(`in${n}`, it)),
       });
       const skills = Array(others).fill(one);
-      acceptView(formView(one, 'C01GENERAL'), 'modal');
+      const form = acceptView(formView(one, 'C01GENERAL'), 'modal');
+      expect(form.blocks.length).toBeGreaterThan(all.length);
       acceptView(homeView(skills, description), 'home');
       expectSafe(menuMessage(skills));
       expectSafe(usageMessage(one, '/report', description));

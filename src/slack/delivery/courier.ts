@@ -52,9 +52,10 @@ export class Courier {
   async #send(queued: Delivery): Promise<void> {
     const { api, places, clock } = this.#dependencies;
     const { address, body, mayDetour } = this.#latest();
+    const place = mayDetour ? 'that conversation' : address.to;
     let attempt = queued;
     try {
-      const spot = { channel: await places.channelFor(address.to), thread: address.thread };
+      const spot = { channel: await places.channelFor(address.to, place), thread: address.thread };
       const mark = (details: Partial<Delivery>): Promise<void> => {
         attempt = { ...queued, ...spot, ...details, status: 'sending', attemptedAt: clock.now() };
         return this.#save(attempt);
@@ -72,7 +73,7 @@ export class Courier {
         await this.#save({ ...attempt, status: 'sent', id });
       }
     } catch (error) {
-      const refusal = refusalOf(error, address.to);
+      const refusal = refusalOf(error, place);
       if (!refusal) throw error;
       if (mayDetour) await this.#save({ ...queued, detour: refusal });
       else await this.#giveUp(queued, refusal, error);

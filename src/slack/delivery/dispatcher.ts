@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { messageOf } from '../../core/errors.js';
+import { messageOf, SkillrailError } from '../../core/errors.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
 import type { Runs } from '../../service/service.js';
@@ -110,7 +110,8 @@ export class Dispatcher {
         if (signal.aborted) return;
         const fields = { run: runId, key: latest().key, error: messageOf(error), waitMs };
         log.warn(fields, 'A Slack message is delayed');
-        await clock.sleep(waitMs, signal).catch(() => {});
+        const askedMs = error instanceof SkillrailError ? error.retryAfterMs : undefined;
+        await clock.sleep(Math.max(waitMs, askedMs ?? 0), signal).catch(() => {});
       }
     }
   }

@@ -4,7 +4,6 @@ import type { Clock, Directory } from '../../core/ports.js';
 import { BriefCache } from '../brief-cache.js';
 import { isChannelId, isUserId } from '../views/text.js';
 import type { Pacer } from './pacer.js';
-import { placeName } from './refusal.js';
 
 interface Dependencies {
   client: WebClient;
@@ -29,10 +28,11 @@ export class Places {
     this.#isShared = new BriefCache(dependencies.clock, SHARING_CACHE_MS);
   }
 
-  async channelFor(to: string): Promise<string> {
+  /** `place` is what a refusal calls it. */
+  async channelFor(to: string, place = to): Promise<string> {
     if (isUserId(to) || to.indexOf('@') > 0) return this.#directMessage(to);
     const channel = isChannelId(to) ? to : await this.#ids.get(to, () => this.#search(to));
-    if (await this.#isOffLimits(channel)) throw external(`Outsiders can read ${placeName(to)}.`);
+    if (await this.#isOffLimits(channel)) throw external(`Outsiders can read ${place}.`);
     return channel;
   }
 

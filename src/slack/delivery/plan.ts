@@ -33,6 +33,8 @@ export interface Outgoing {
 
 type Deliveries = ReadonlyMap<string, Delivery>;
 
+const PRIVATE_POINTER = 'The details are private, so they went to the requester by direct message.';
+
 /** What Slack lacks of a run and can be given now: a reply waits for the message before it. */
 export function outstanding(run: RunView, known: Delivery[]): Outgoing[] {
   const deliveries = new Map(known.map((delivery) => [delivery.key, delivery]));
@@ -98,15 +100,23 @@ function outcome(run: RunView, deliveries: Deliveries): Outgoing[] {
       body: { file },
     })),
   ]);
-  const detour = [...deliveries.values()].find(
-    ({ key, status, detour }) => key !== 'status' && status === 'sent' && detour,
-  )?.detour;
-  if (!isApart && !detour) return sequence;
-  const pointer = isApart
-    ? 'The details are private, so they went to the requester by direct message.'
-    : `Part of this went to the requester by direct message. ${detour && explain(detour)}`;
+  const lost = sequence.map(({ key }) => deliveries.get(key)?.error).find(Boolean);
+  if (lost) {
+    const body = { message: notice(`Part of the result could not be sent. ${explain(lost)}`) };
+    sequence.push({ key: 'result/lost', ...forResults, body });
+  }
+  const pointer = isApart ? PRIVATE_POINTER : detourPointer(deliveries);
+  if (!pointer) return sequence;
   const body = { message: notice(pointer) };
   return [...sequence, { key: 'pointer', address: inThread.address, body }];
+}
+
+/** What the thread says when it is in place but something that belongs in it is not. */
+function detourPointer(deliveries: Deliveries): string | undefined {
+  const why = [...deliveries.values()].find(
+    ({ key, status, detour }) => key !== 'status' && status === 'sent' && detour,
+  )?.detour;
+  return why && `Part of this went to the requester by direct message. ${explain(why)}`;
 }
 
 type Place = Pick<Outgoing, 'address' | 'mayDetour'>;
@@ -153,7 +163,7 @@ function postBody(post: Post, run: RunView): Body {
 /** Readdresses what was refused to the requester's DM, where it says why it is there. */
 function withDetour(outgoing: Outgoing, run: RunView, delivery: Delivery | undefined): Outgoing {
   if (!delivery?.detour) return outgoing;
-  const note = `Sent here because it could not go where you ran ${commandOf(run)}. ${explain(delivery.detour)}`;
+  const note = `Sent here because it could not go to the conversation that it was meant for. ${explain(delivery.detour)}`;
   const { body } = outgoing;
   return {
     ...outgoing,

@@ -66,7 +66,7 @@ function stepLine(step: StepView, run: RunView, width: number): string {
 function factOf(step: StepView, run: RunView): string {
   switch (step.status) {
     case 'pending':
-      return hasEnded(run.status) ? 'not run' : '';
+      return '';
     case 'waiting':
       if (!step.until) return 'waiting';
       return `waiting until ${new Date(step.until).toISOString().slice(0, 16).replace('T', ' ')} UTC`;

@@ -1,0 +1,149 @@
+import { textOf } from '../../src/playground/stand-in/index.js';
+import { useWorkspace, type Workspace } from './workspace.js';
+
+const skills = {
+  news: `
+steps:
+  - { id: post, action: slack_send_message, channel: '#reports', text: News, outputs: [message_id] }
+  - { id: say, action: render, template: Told them, outputs: [text] }`,
+  chart: `
+steps:
+  - { id: chart, action: chart_render, inputs: { type: bar, title: Sales, data: [{ day: Mon, sold: 3 }], x: day, y: sold }, outputs: [image] }
+  - { id: share, action: slack_upload_file, channel: '#reports', file: '{{ image }}' }`,
+  hello: `steps: [{ id: say, action: render, template: Hello, outputs: [text] }]`,
+  many: `
+steps:
+${Array.from({ length: 60 }, (_, n) => `  - { id: s${n}, action: render, template: ok }`).join('\n')}`,
+};
+
+const start = useWorkspace();
+
+async function expectEverythingOnce({ member, ended }: Workspace) {
+  const { thread } = await ended(member);
+  expect(member.messages().map(textOf)).toEqual([expect.stringContaining('Completed')]);
+  expect(thread.map(textOf)).toEqual([
+    expect.stringMatching(/^✅ .*\n✅ /),
+    expect.stringContaining('Told them'),
+  ]);
+  expect(member.messages('reports').map(textOf)).toEqual(['News']);
+}
+
+test('when every answer to a post is lost, each message is found and none is sent twice', async () => {
+  const workspace = await start({ skills });
+  workspace.slack.faults.inject({ kind: 'lost_reply', method: 'chat.postMessage' });
+  await workspace.member.command('/news');
+  await expectEverythingOnce(workspace);
+  expect(workspace.callsTo('chat.postMessage')).toHaveLength(4);
+});
+
+test.each(['upload', 'files.completeUploadExternal'])(
+  'a file whose %s got no answer is shared once',
+  async (method) => {
+    const { slack, member, ended } = await start({ skills });
+    slack.faults.inject({ kind: 'lost_reply', method, times: 1 });
+    await member.command('/chart');
+    expect(textOf((await ended(member)).status)).toContain('Completed');
+    expect(member.messages('reports')).toMatchObject([{ files: [{ mimetype: 'image/png' }] }]);
+  },
+);
+
+test('a 429 is waited out, with no search and no duplicate', async () => {
+  const workspace = await start({ skills });
+  workspace.slack.faults.inject({ kind: 'rate_limit', method: 'chat.postMessage', times: 2 });
+  workspace.slack.faults.inject({ kind: 'rate_limit', method: 'chat.update', times: 1 });
+  await workspace.member.command('/news');
+  await expectEverythingOnce(workspace);
+  expect(workspace.callsTo('conversations.history')).toEqual([]);
+});
+
+test('an outage that outlasts the bot delays everything and loses nothing', async () => {
+  const workspace = await start({ skills });
+  const { slack, member, callsTo, restart } = workspace;
+  const recover = slack.faults.inject({ kind: 'outage', method: 'chat.postMessage' });
+  await member.command('/news');
+  await slack.until(() => callsTo('chat.postMessage').length >= 2);
+  await restart();
+  expect(member.everything()).toEqual([]);
+  recover();
+  await expectEverythingOnce(workspace);
+});
+
+test('a kill -9 after Slack took a post, and before the bot knew, duplicates nothing', async () => {
+  const workspace = await start({ skills });
+  const { slack, member, stop, spawnBot, restart } = workspace;
+  await stop();
+  const kill = await spawnBot();
+  slack.faults.inject({ kind: 'lost_reply', method: 'chat.postMessage' });
+  slack.faults.inject({ kind: 'outage', method: 'conversations.history' });
+  await member.command('/news');
+  await slack.until(() => member.messages().length > 0 && member.messages('reports').length > 0);
+  await kill();
+  slack.faults.clear();
+  await restart();
+  await expectEverythingOnce(workspace);
+});
+
+test('two bots on one store deliver each message once', async () => {
+  const workspace = await start({ skills });
+  await workspace.spawnBot();
+  await workspace.member.command('/news');
+  await expectEverythingOnce(workspace);
+});
+
+test('a channel that is rate limited for an hour holds up no other', async () => {
+  const { slack, member, ended, callsTo } = await start({ skills });
+  slack.faults.inject({
+    kind: 'rate_limit',
+    method: 'chat.postMessage',
+    times: 1,
+    retryAfterSeconds: 3600,
+  });
+  await member.command('/hello', 'reports');
+  await slack.until(() => callsTo('chat.postMessage').length === 1);
+  await member.command('/hello');
+  expect((await ended(member)).text).toContain('Hello');
+  expect(member.messages('reports')).toEqual([]);
+});
+
+test('progress made while an update is on its way costs one more update', async () => {
+  const { slack, member, ended, callsTo, hold, runs } = await start({
+    skills: {
+      slow: skills.many.replace(
+        'steps:',
+        'steps:\n  - { id: post, action: slack_send_message, text: Go }',
+      ),
+    },
+  });
+  const release = hold('chat.update');
+  await member.command('/slow');
+  await slack.until(() => member.everything().some((it) => textOf(it).includes('Run again')));
+  expect(await runs()).toMatchObject([{ status: 'completed' }]);
+  release();
+  const [checklist] = (await ended(member)).thread;
+  expect(textOf(checklist).match(/✅/g)).toHaveLength(61);
+  expect(
+    callsTo('chat.update').filter(({ args }) => args.ts === checklist!.ts).length,
+  ).toBeLessThanOrEqual(2);
+});
+
+test('a post that may have arrived, where the bot cannot look, is not sent again', async () => {
+  const { slack, member } = await start({
+    skills: { news: skills.news.replace('#reports', '#uninvited') },
+    extraScopes: ['chat:write.public'],
+  });
+  slack.faults.inject({ kind: 'lost_reply', method: 'chat.postMessage' });
+  await member.command('/news');
+  await slack.until(() =>
+    member.everything().some((it) => /may have arrived|Needs attention/.test(textOf(it))),
+  );
+  expect(member.messages('uninvited').map(textOf)).toEqual(['News']);
+});
+
+test('the bot reconnects after a dropped socket, through an outage', async () => {
+  const { slack, member, ended, callsTo } = await start({ skills });
+  slack.faults.inject({ kind: 'outage', method: 'apps.connections.open', times: 1 });
+  slack.dropSocket();
+  await slack.until(() => callsTo('apps.connections.open').length === 3 && slack.connected);
+  await member.command('/hello');
+  expect((await ended(member)).text).toContain('Hello');
+});
