@@ -1,3 +1,5 @@
+import { WebClient } from '@slack/web-api';
+import { WebSocket } from 'ws';
 import { textOf } from '../../src/playground/stand-in/index.js';
 import {
   actions,
@@ -210,7 +212,53 @@ describe('modals', () => {
   });
 });
 
+test('a field with dispatch_action can reshape its modal, which keeps what was entered', async () => {
+  const week = input(
+    'Week',
+    { type: 'static_select', options: [option('Last'), option('Other')] },
+    { dispatch_action: true },
+  );
+  const { slack, ana, open } = await withCommand((app) => {
+    app.action('value', async ({ ack, body, client }) => {
+      await ack();
+      await client.views.update({
+        view_id: body.view.id,
+        view: modal([week, input('Which', { type: 'plain_text_input' })]),
+      });
+    });
+    app.view('form', ({ ack, view: { state } }) => {
+      const summary = `${state.values.week.value.selected_option.value} ${state.values.which.value.value}`;
+      return ack({ response_action: 'push', view: modal([section(summary)]) });
+    });
+  });
+  await open(modal([week]));
+  await ana.choose(ana.modal(), 'Week', 'Other');
+  await slack.until(() => textOf(ana.modal()).includes('Which'));
+  await ana.submit({ Which: '7' });
+  expect(textOf(ana.modal())).toContain('other 7');
+  await ana.closeModal();
+  expect(textOf(ana.modal())).toContain('Which');
+});
+
 describe('events', () => {
+  test('one that is not acknowledged is sent again under the same id', async () => {
+    const { slack, ana, clock } = await startWorkspace();
+    const { url } = await new WebClient(slack.appToken, {
+      slackApiUrl: slack.apiUrl,
+    }).apps.connections.open();
+    const frames = [];
+    new WebSocket(url).on('message', (data: Buffer) => frames.push(JSON.parse(data.toString())));
+    await slack.until(() => slack.connected);
+    ana.say('anyone?');
+    clock.advance(3000);
+    await slack.until(() => frames.length === 3);
+    expect(frames).toMatchObject([
+      { type: 'hello' },
+      { retry_attempt: 0 },
+      { retry_attempt: 1, payload: { event_id: frames[1].payload.event_id } },
+    ]);
+  });
+
   test('opening Home lets the app publish it for that person', async () => {
     const { slack, ana, ben, connect } = await startWorkspace();
     await connect((app) =>

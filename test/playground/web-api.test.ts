@@ -137,6 +137,20 @@ test('the directory tells guests, outsiders, leavers and groups apart', async ()
   expect((await client.usergroups.users.list({ usergroup: leads.id })).users).toEqual(['UANA']);
 });
 
+test('the bot can list every public channel, and no private one that it is outside', async () => {
+  const { client, general } = await startWorkspace();
+  const { channels } = await client.conversations.list({ types: 'public_channel,private_channel' });
+  expect(channels).toMatchObject([
+    { name: 'general', is_member: true, is_ext_shared: false },
+    { name: 'lobby', is_member: false },
+    { name: 'partners', is_ext_shared: true },
+  ]);
+  expect((await client.conversations.members({ channel: general, limit: 2 })).members).toEqual([
+    'UANA',
+    'UBEN',
+  ]);
+});
+
 describe('faults', () => {
   test('a 429 hits one method for as many calls as asked', async () => {
     const { slack, client, general } = await startWorkspace();

@@ -1,0 +1,136 @@
+import type { SlashCommand } from '../protocol.js';
+import { h, uniqueId } from './dom.js';
+
+interface ComposerOptions {
+  label: string;
+  commands(): readonly SlashCommand[];
+  /** Resolves to false when the text was not taken, and should be given back. */
+  send(text: string): Promise<boolean>;
+}
+
+/** A message box with `/` completion. It is built once, so no update disturbs a draft. */
+export class Composer {
+  readonly element: HTMLElement;
+  readonly input: HTMLTextAreaElement;
+  readonly #options: ComposerOptions;
+  readonly #list = h('ul', {
+    id: uniqueId(),
+    class: 'suggestions',
+    role: 'listbox',
+    'aria-label': 'Commands',
+    hidden: true,
+  });
+  readonly #usage = h('p', { class: 'usage' });
+  #suggestions: SlashCommand[] = [];
+  #selected = 0;
+
+  constructor(options: ComposerOptions) {
+    this.#options = options;
+    this.input = h('textarea', {
+      rows: 1,
+      'aria-label': options.label,
+      'aria-autocomplete': 'list',
+      'aria-controls': this.#list.id,
+      spellcheck: 'false',
+    });
+    this.input.addEventListener('input', () => this.#refresh());
+    this.input.addEventListener('blur', () => this.#suggest([]));
+    this.input.addEventListener('keydown', (event) => {
+      // Enter also ends a Korean or Japanese syllable, and must not send it.
+      if (!event.isComposing && this.#handleKey(event)) event.preventDefault();
+    });
+    const send = h('button', { class: 'button primary', onclick: () => void this.#send() }, 'Send');
+    this.element = h(
+      'div',
+      { class: 'composer' },
+      this.#list,
+      h('div', { class: 'box' }, this.input, send),
+      this.#usage,
+    );
+  }
+
+  /** Puts a command in the box, ready for its arguments. */
+  start({ command }: SlashCommand): void {
+    this.#setText(`${command} `);
+    this.input.focus();
+  }
+
+  #handleKey({ key, shiftKey }: KeyboardEvent): boolean {
+    const suggestion = this.#suggestions[this.#selected];
+    if (suggestion && (key === 'ArrowDown' || key === 'ArrowUp')) {
+      const count = this.#suggestions.length;
+      this.#suggest(
+        this.#suggestions,
+        (this.#selected + (key === 'ArrowDown' ? 1 : count - 1)) % count,
+      );
+    } else if (suggestion && key === 'Escape') {
+      this.#suggest([]);
+    } else if (
+      suggestion &&
+      (key === 'Tab' || (key === 'Enter' && suggestion.command !== this.input.value))
+    ) {
+      this.start(suggestion);
+    } else if (key === 'Enter' && !shiftKey) {
+      void this.#send();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  async #send(): Promise<void> {
+    const text = this.input.value.trim();
+    if (!text) return;
+    this.#setText('');
+    if (!(await this.#options.send(text)) && !this.input.value) this.#setText(text);
+  }
+
+  #setText(text: string): void {
+    this.input.value = text;
+    this.#refresh();
+  }
+
+  #refresh(): void {
+    const text = this.input.value;
+    const commands = this.#options.commands();
+    const matches = /^\/\S*$/.test(text)
+      ? commands.filter(({ command }) => command.includes(text.slice(1)))
+      : [];
+    // A full name must come first, or Enter would swap it for a longer one.
+    const rank = ({ command }: SlashCommand): number =>
+      command === text ? 0 : command.startsWith(text) ? 1 : 2;
+    this.#suggest(matches.sort((a, b) => rank(a) - rank(b)));
+    const current = commands.find(({ command }) => text.startsWith(`${command} `));
+    this.#usage.replaceChildren(
+      ...(current ? [h('strong', {}, current.command), ` ${current.usage_hint ?? ''}`] : []),
+    );
+  }
+
+  #suggest(suggestions: SlashCommand[], selected = 0): void {
+    this.#suggestions = suggestions;
+    this.#selected = selected;
+    const options = suggestions.map((suggestion, index) =>
+      h(
+        'li',
+        {
+          id: uniqueId(),
+          role: 'option',
+          'aria-selected': String(index === selected),
+          // On click the box would lose its focus first, and the list with it.
+          onmousedown: (event) => {
+            event.preventDefault();
+            this.start(suggestion);
+          },
+        },
+        h('strong', {}, suggestion.command),
+        ' ',
+        h('span', {}, suggestion.usage_hint),
+        h('small', {}, suggestion.description),
+      ),
+    );
+    this.#list.replaceChildren(...options);
+    this.#list.hidden = options.length === 0;
+    this.input.setAttribute('aria-activedescendant', options[selected]?.id ?? '');
+    options[selected]?.scrollIntoView({ block: 'nearest' });
+  }
+}

@@ -1,0 +1,52 @@
+import type { SharedFile } from '../protocol.js';
+import { h } from './dom.js';
+
+const PREVIEW_LINES = 8;
+const PREVIEW_CHARACTERS = 2000;
+
+export function renderFile({ title, name, mimetype, size, url_private }: SharedFile): HTMLElement {
+  // The page may be open as `localhost`, which is another origin than the URL's.
+  const path = new URL(url_private).pathname;
+  const isText = mimetype.startsWith('text/') || mimetype === 'application/json';
+  return h(
+    'figure',
+    { class: 'file' },
+    h(
+      'figcaption',
+      {},
+      h(
+        'div',
+        {},
+        h('strong', {}, title),
+        h('small', {}, title !== name && `${name} · `, sizeOf(size)),
+      ),
+      h(
+        'a',
+        { class: 'button', href: path, download: name, 'aria-label': `Download ${name}` },
+        'Download',
+      ),
+    ),
+    mimetype.startsWith('image/') && h('img', { src: path, alt: title }),
+    isText && preview(path),
+  );
+}
+
+function preview(path: string): HTMLElement {
+  const element = h('pre');
+  void fetch(path)
+    .then((response) => response.text())
+    .then((text) => {
+      const start = text
+        .slice(0, PREVIEW_CHARACTERS)
+        .split('\n')
+        .slice(0, PREVIEW_LINES)
+        .join('\n');
+      element.textContent =
+        start.length < text.trimEnd().length ? `${start}\n… download for the rest` : start;
+    });
+  return element;
+}
+
+function sizeOf(bytes: number): string {
+  return bytes < 1000 ? `${bytes} B` : `${Math.round(bytes / 1000).toLocaleString('en-US')} kB`;
+}
