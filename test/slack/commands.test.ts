@@ -1,5 +1,5 @@
 import { textOf } from '../../src/playground/stand-in/index.js';
-import { useWorkspace } from './workspace.js';
+import { startWorkspace } from './workspace.js';
 
 const skills = {
   hello: `
@@ -29,10 +29,8 @@ steps:
   - { id: wake, description: Wake, action: render, template: Awake, outputs: [text] }`,
 };
 
-const start = useWorkspace();
-
 test('a skill with no inputs just runs: one line in the channel, the rest in its thread', async () => {
-  const { slack, member, ended } = await start({ skills });
+  const { slack, member, ended } = await startWorkspace({ skills });
   await member.command('/hello');
   const { status, thread } = await ended(member);
   expect(textOf(status)).toBe('✅ /hello for <@U01MEMBER> · Completed');
@@ -45,7 +43,7 @@ test('a skill with no inputs just runs: one line in the channel, the rest in its
 });
 
 test('a bare command opens a form with the right pickers, and errors show on their field', async () => {
-  const { member, ended, runs } = await start({ skills });
+  const { member, ended, runs } = await startWorkspace({ skills });
   await member.command('/trip');
   const fields = member
     .modal()!
@@ -89,7 +87,7 @@ test('a bare command opens a form with the right pickers, and errors show on the
 test.each(['/trip “São Paulo & co” 5', '/skillrail run trip nights=5 city=‘São Paulo & co’'])(
   '%s skips the form',
   async (line) => {
-    const { member, ended } = await start({ skills });
+    const { member, ended } = await startWorkspace({ skills });
     await member.command(line);
     expect((await ended(member)).text).toContain('São Paulo & co for 5');
     expect(member.modal()).toBeUndefined();
@@ -97,7 +95,7 @@ test.each(['/trip “São Paulo & co” 5', '/skillrail run trip nights=5 city=�
 );
 
 test('a missing required argument opens the form with the others filled in', async () => {
-  const { member, ended } = await start({ skills });
+  const { member, ended } = await startWorkspace({ skills });
   await member.command('/trip nights=9');
   await member.submit({ City: 'Lisbon' });
   expect((await ended(member)).text).toContain('Lisbon for 9');
@@ -113,14 +111,14 @@ test.each([
   ['/skillrail run tirp', 'Did you mean "trip"?'],
   ['/payroll', 'admin'],
 ])('%s is answered privately, and starts nothing', async (line, words) => {
-  const { member, runs } = await start({ skills });
+  const { member, runs } = await startWorkspace({ skills });
   await member.command(line);
   expect(member.ephemerals().map(textOf)).toEqual([expect.stringContaining(words)]);
   expect(await runs()).toEqual([]);
 });
 
 test('the list and the Home tab offer only what this person may run, and their buttons work', async () => {
-  const { slack, member, admin, ended } = await start({ skills });
+  const { slack, member, admin, ended } = await startWorkspace({ skills });
   await admin.command('/skillrail');
   await member.command('/skillrail');
   expect(textOf(admin.ephemerals()[0])).toContain('/payroll');
@@ -137,7 +135,7 @@ test('the list and the Home tab offer only what this person may run, and their b
 });
 
 test('Run again runs as whoever clicks, if they may', async () => {
-  const { slack, member, admin, ended, runs } = await start({ skills });
+  const { slack, member, admin, ended, runs } = await startWorkspace({ skills });
   await admin.command('/payroll');
   await member.click((await ended(admin)).result, 'Run again');
   expect(textOf(await slack.until(() => member.ephemerals()[0]))).toContain('admin');
@@ -151,7 +149,7 @@ test('Run again runs as whoever clicks, if they may', async () => {
 });
 
 test('Cancel stops a run for its requester, and not for a bystander', async () => {
-  const { slack, member, other, ended } = await start({ skills });
+  const { slack, member, other, ended } = await startWorkspace({ skills });
   await member.command('/nap');
   const checklist = await slack.until(() =>
     member.everything().find((message) => textOf(message).includes('⏸️ Sleep · waiting until')),
@@ -169,7 +167,7 @@ test('Cancel stops a run for its requester, and not for a bystander', async () =
 
 describe('when Slack is slow to say who someone is', () => {
   test('a command is acknowledged in time, and runs once the answer comes', async () => {
-    const { slack, member, ended, hold } = await start({ skills });
+    const { slack, member, ended, hold } = await startWorkspace({ skills });
     const release = hold('users.info');
     await member.command('/hello');
     expect(member.ephemerals().map(textOf)).toEqual([expect.stringContaining('Still checking')]);
@@ -179,7 +177,7 @@ describe('when Slack is slow to say who someone is', () => {
   });
 
   test('a placeholder takes the trigger, and becomes the form', async () => {
-    const { slack, member, hold } = await start({ skills });
+    const { slack, member, hold } = await startWorkspace({ skills });
     const release = hold('users.info');
     await member.command('/trip');
     expect(textOf(member.modal())).toContain('Checking');
@@ -189,7 +187,7 @@ describe('when Slack is slow to say who someone is', () => {
   });
 
   test('a submission is acknowledged in time, and a refusal gives back what was typed', async () => {
-    const { slack, member, ended, hold, restart } = await start({ skills });
+    const { slack, member, ended, hold, restart } = await startWorkspace({ skills });
     await member.command('/trip');
     await restart();
     const release = hold('users.info');

@@ -1,5 +1,5 @@
 import { textOf } from '../../src/playground/stand-in/index.js';
-import { useWorkspace, type Workspace } from './workspace.js';
+import { startWorkspace, type Workspace } from './workspace.js';
 
 const skills = {
   news: `
@@ -16,8 +16,6 @@ steps:
 ${Array.from({ length: 60 }, (_, n) => `  - { id: s${n}, action: render, template: ok }`).join('\n')}`,
 };
 
-const start = useWorkspace();
-
 async function expectEverythingOnce({ member, ended }: Workspace) {
   const { thread } = await ended(member);
   expect(member.messages().map(textOf)).toEqual([expect.stringContaining('Completed')]);
@@ -29,7 +27,7 @@ async function expectEverythingOnce({ member, ended }: Workspace) {
 }
 
 test('when every answer to a post is lost, each message is found and none is sent twice', async () => {
-  const workspace = await start({ skills });
+  const workspace = await startWorkspace({ skills });
   workspace.slack.faults.inject({ kind: 'lost_reply', method: 'chat.postMessage' });
   await workspace.member.command('/news');
   await expectEverythingOnce(workspace);
@@ -39,7 +37,7 @@ test('when every answer to a post is lost, each message is found and none is sen
 test.each(['upload', 'files.completeUploadExternal'])(
   'a file whose %s got no answer is shared once',
   async (method) => {
-    const { slack, member, ended } = await start({ skills });
+    const { slack, member, ended } = await startWorkspace({ skills });
     slack.faults.inject({ kind: 'lost_reply', method, times: 1 });
     await member.command('/chart');
     expect(textOf((await ended(member)).status)).toContain('Completed');
@@ -48,7 +46,7 @@ test.each(['upload', 'files.completeUploadExternal'])(
 );
 
 test('a 429 is waited out, with no search and no duplicate', async () => {
-  const workspace = await start({ skills });
+  const workspace = await startWorkspace({ skills });
   workspace.slack.faults.inject({ kind: 'rate_limit', method: 'chat.postMessage', times: 2 });
   workspace.slack.faults.inject({ kind: 'rate_limit', method: 'chat.update', times: 1 });
   await workspace.member.command('/news');
@@ -57,7 +55,7 @@ test('a 429 is waited out, with no search and no duplicate', async () => {
 });
 
 test('an outage that outlasts the bot delays everything and loses nothing', async () => {
-  const workspace = await start({ skills });
+  const workspace = await startWorkspace({ skills });
   const { slack, member, callsTo, restart } = workspace;
   const recover = slack.faults.inject({ kind: 'outage', method: 'chat.postMessage' });
   await member.command('/news');
@@ -69,7 +67,7 @@ test('an outage that outlasts the bot delays everything and loses nothing', asyn
 });
 
 test('a kill -9 after Slack took a post, and before the bot knew, duplicates nothing', async () => {
-  const workspace = await start({ skills });
+  const workspace = await startWorkspace({ skills });
   const { slack, member, stop, spawnBot, restart } = workspace;
   await stop();
   const kill = await spawnBot();
@@ -84,14 +82,14 @@ test('a kill -9 after Slack took a post, and before the bot knew, duplicates not
 });
 
 test('two bots on one store deliver each message once', async () => {
-  const workspace = await start({ skills });
+  const workspace = await startWorkspace({ skills });
   await workspace.spawnBot();
   await workspace.member.command('/news');
   await expectEverythingOnce(workspace);
 });
 
 test('a channel that is rate limited for an hour holds up no other', async () => {
-  const { slack, member, ended, callsTo } = await start({ skills });
+  const { slack, member, ended, callsTo } = await startWorkspace({ skills });
   slack.faults.inject({
     kind: 'rate_limit',
     method: 'chat.postMessage',
@@ -106,7 +104,7 @@ test('a channel that is rate limited for an hour holds up no other', async () =>
 });
 
 test('progress made while an update is on its way costs one more update', async () => {
-  const { slack, member, ended, callsTo, hold, runs } = await start({
+  const { slack, member, ended, callsTo, hold, runs } = await startWorkspace({
     skills: {
       slow: skills.many.replace(
         'steps:',
@@ -127,23 +125,66 @@ test('progress made while an update is on its way costs one more update', async 
 });
 
 test('a post that may have arrived, where the bot cannot look, is not sent again', async () => {
-  const { slack, member } = await start({
+  const { slack, member } = await startWorkspace({
     skills: { news: skills.news.replace('#reports', '#uninvited') },
     extraScopes: ['chat:write.public'],
   });
   slack.faults.inject({ kind: 'lost_reply', method: 'chat.postMessage' });
   await member.command('/news');
   await slack.until(() =>
-    member.everything().some((it) => /may have arrived|Needs attention/.test(textOf(it))),
+    member.everything().some((it) => textOf(it).includes('it may have arrived')),
   );
   expect(member.messages('uninvited').map(textOf)).toEqual(['News']);
 });
 
 test('the bot reconnects after a dropped socket, through an outage', async () => {
-  const { slack, member, ended, callsTo } = await start({ skills });
+  const { slack, member, ended, callsTo, errors } = await startWorkspace({ skills });
   slack.faults.inject({ kind: 'outage', method: 'apps.connections.open', times: 1 });
   slack.dropSocket();
   await slack.until(() => callsTo('apps.connections.open').length === 3 && slack.connected);
+  expect(JSON.stringify(errors.splice(0))).toContain('WebSocket error');
   await member.command('/hello');
   expect((await ended(member)).text).toContain('Hello');
+});
+
+test('the bot can be stopped while it is trying to reconnect', async () => {
+  const { slack, callsTo, stop, errors } = await startWorkspace({ skills });
+  slack.faults.inject({ kind: 'outage', method: 'apps.connections.open' });
+  slack.dropSocket();
+  await slack.until(() => callsTo('apps.connections.open').length === 2);
+  await stop();
+  expect(slack.connected).toBe(false);
+  expect(JSON.stringify(errors.splice(0))).toContain('WebSocket error');
+});
+
+test("runs that come at once all arrive, under Slack's own rate limits", async () => {
+  const { slack, member } = await startWorkspace({ skills, rateLimits: true });
+  await Promise.all([1, 2, 3].map(() => member.command('/hello')));
+  const results = () => member.everything().filter((it) => textOf(it).startsWith('Hello'));
+  await slack.until(() => results().length === 3);
+  expect(member.messages().map((status) => member.thread(status).length)).toEqual([2, 2, 2]);
+});
+
+test('a layout that Slack refuses is sent as text, with its buttons, and logged', async () => {
+  const { member, ended, errors } = await startWorkspace({
+    skills: { table: skills.hello.replace('Hello', '"| a |\\n|---|\\n| 42 |"') },
+    answer: (_, args) =>
+      args.get('blocks')?.includes('"table"') ? { ok: false, error: 'invalid_blocks' } : undefined,
+  });
+  await member.command('/table');
+  expect(textOf((await ended(member)).result)).toContain('| 42 |');
+  expect(errors.splice(0)).toEqual([[{ code: 'invalid_blocks' }, expect.any(String)]]);
+});
+
+test('a file that Slack will take nowhere is reported in its place', async () => {
+  const { slack, member } = await startWorkspace({
+    skills: { chart: skills.chart.replace(/\n.*id: share.*/, '') },
+    answer: (method) =>
+      method === 'files.getUploadURLExternal'
+        ? { ok: false, error: 'file_uploads_disabled' }
+        : undefined,
+  });
+  await member.command('/chart');
+  const notice = await slack.until(() => member.thread(member.messages()[0])[2]);
+  expect(textOf(notice)).toMatch(/^Part of the result could not be sent.*file_uploads_disabled/);
 });

@@ -1,10 +1,9 @@
 import { createHmac } from 'node:crypto';
 import { startBot } from '../../src/bot.js';
-import { useWorkspace, type Workspace } from './workspace.js';
+import { startWorkspace, type Workspace } from './workspace.js';
 
 const signingSecret = 'a-secret-for-tests';
 const skills = { hello: `steps: [{ id: say, action: render, template: Hello, outputs: [text] }]` };
-const start = useWorkspace();
 
 function sendCommand(
   { bot, slack }: Workspace,
@@ -33,7 +32,7 @@ function sendCommand(
 }
 
 test('a signed command is saved before it is answered, and a repeat makes no second run', async () => {
-  const workspace = await start({ skills, signingSecret });
+  const workspace = await startWorkspace({ skills, signingSecret });
   expect((await sendCommand(workspace)).status).toBe(200);
   expect(await workspace.runs()).toHaveLength(1);
   expect((await sendCommand(workspace)).status).toBe(200);
@@ -42,7 +41,7 @@ test('a signed command is saved before it is answered, and a repeat makes no sec
 });
 
 test('a mistake is explained in the answer itself', async () => {
-  const workspace = await start({ skills, signingSecret });
+  const workspace = await startWorkspace({ skills, signingSecret });
   const response = await sendCommand(workspace, { text: 'to=me' });
   expect(await response.json()).toMatchObject({
     text: expect.stringContaining('has no input "to"'),
@@ -50,7 +49,7 @@ test('a mistake is explained in the answer itself', async () => {
 });
 
 test('a wrong signature, an old one and a GET start nothing', async () => {
-  const workspace = await start({ skills, signingSecret });
+  const workspace = await startWorkspace({ skills, signingSecret });
   expect((await sendCommand(workspace, { secret: 'guess' })).status).toBe(401);
   expect((await sendCommand(workspace, { ageSeconds: 600 })).status).toBe(401);
   expect((await fetch(`${workspace.bot().url}/slack/events`)).status).toBe(404);
@@ -62,7 +61,7 @@ test.each([
   [{ appToken: 'xapp-wrong' }, 'Slack refused SLACK_APP_TOKEN (invalid_auth).'],
   [{ appToken: undefined }, 'Slack has no way to reach the bot.'],
 ])('starting with %o names what is wrong', async (wrong, message) => {
-  const { config, settings, stop } = await start({ skills });
+  const { config, settings, stop } = await startWorkspace({ skills });
   await stop();
   const starting = startBot(config, { ...settings, ...wrong }, { host: '127.0.0.1', port: 0 });
   await expect(starting).rejects.toMatchObject({ code: 'not_configured', message });

@@ -1,5 +1,5 @@
 import { textOf } from '../../src/playground/stand-in/index.js';
-import { useWorkspace } from './workspace.js';
+import { startWorkspace } from './workspace.js';
 
 const CHART = `{ id: chart, action: chart_render, inputs: { type: bar, title: Sales, data: [{ day: Mon, sold: 3 }], x: day, y: sold }, outputs: [image] }`;
 const skills = {
@@ -46,17 +46,15 @@ const postingTo = (channel: string) => ({
   post: `steps: [{ id: post, action: slack_send_message, channel: '${channel}', text: News }]`,
 });
 
-const start = useWorkspace();
-
 test('what someone types pings nobody but the requester', async () => {
-  const { slack, member, ended } = await start({ skills });
+  const { slack, member, ended } = await startWorkspace({ skills });
   await member.command('/echo @channel @admin <!here> @here');
   expect((await ended(member)).text).toContain('@channel U01ADMIN <!here> @here');
   expect(new Set(slack.pings.map(({ target }) => target))).toEqual(new Set(['U01MEMBER']));
 });
 
 test('many rows come as a table and a file with all of them', async () => {
-  const { slack, member, ended } = await start({ skills });
+  const { slack, member, ended } = await startWorkspace({ skills });
   await member.command('/rows 500');
   const { result } = await ended(member);
   expect(result.blocks?.[0]?.type).toBe('table');
@@ -66,7 +64,7 @@ test('many rows come as a table and a file with all of them', async () => {
 });
 
 test('a failure names the step, the cause and what to do', async () => {
-  const { member, ended } = await start({ skills });
+  const { member, ended } = await startWorkspace({ skills });
   await member.command('/broken');
   const { status, thread, result } = await ended(member);
   expect(textOf(status)).toContain('Failed');
@@ -77,7 +75,7 @@ test('a failure names the step, the cause and what to do', async () => {
 });
 
 test('a private result reaches only the requester', async () => {
-  const { slack, member, other } = await start({ skills });
+  const { slack, member, other } = await startWorkspace({ skills });
   await member.command('/payslip');
   await slack.until(() => other.everything().some((it) => textOf(it).includes('direct message')));
   expect(member.dm().map(textOf)).toEqual([expect.stringContaining('You earned 4242')]);
@@ -90,7 +88,7 @@ describe('where the bot cannot post', () => {
     ['secret', 'cannot see'],
     ['partners', 'Outsiders can read'],
   ])('a run from #%s goes to a DM and says why', async (channel, why) => {
-    const { member, ended } = await start({ skills });
+    const { member, ended } = await startWorkspace({ skills });
     await member.command('/echo hi', channel);
     const { status, text } = await ended(member, 'dm');
     expect(textOf(status)).toContain(why);
@@ -99,13 +97,16 @@ describe('where the bot cannot post', () => {
   });
 
   test('a shared channel can be allowed', async () => {
-    const { member, ended } = await start({ skills, config: 'allow_external_channels: true' });
+    const { member, ended } = await startWorkspace({
+      skills,
+      config: { allow_external_channels: true },
+    });
     await member.command('/echo hi', 'partners');
     expect((await ended(member, 'partners')).text).toContain('hi');
   });
 
   test('a file goes to a DM when only messages are let in, and the thread says so', async () => {
-    const { slack, member } = await start({ skills, extraScopes: ['chat:write.public'] });
+    const { slack, member } = await startWorkspace({ skills, extraScopes: ['chat:write.public'] });
     await member.command('/chart', 'uninvited');
     await slack.until(() =>
       member
@@ -123,7 +124,7 @@ describe('where the bot cannot post', () => {
     ['#partners', /Outsiders can read #partners[^]*allow_external_channels/],
     ['nobody@example.com', /no active user nobody@example.com[^]*Check the user id or email/],
   ])("a skill's post to %s fails with the cause and the fix", async (channel, words) => {
-    const { member, ended } = await start({ skills: postingTo(channel) });
+    const { member, ended } = await startWorkspace({ skills: postingTo(channel) });
     await member.command('/post');
     expect(textOf((await ended(member)).result)).toMatch(words);
     expect(member.everything().map(textOf)).not.toContain('News');
@@ -132,7 +133,7 @@ describe('where the bot cannot post', () => {
 
 describe("a skill's own post", () => {
   test('is all that a run from the command line shows', async () => {
-    const { slack, member, bot } = await start({ skills });
+    const { slack, member, bot } = await startWorkspace({ skills });
     const actor = { id: member.id, via: 'cli' } as const;
     await bot().app.runs.start({ skill: 'announce', inputs: {}, actor, dedupeKey: 'once' });
     await slack.until(() => member.messages('reports').length > 0);
@@ -141,7 +142,7 @@ describe("a skill's own post", () => {
   });
 
   test('when long, is a preview with the whole in its thread; its id is only small print', async () => {
-    const { slack, member, ended } = await start({ skills });
+    const { slack, member, ended } = await startWorkspace({ skills });
     await member.command('/announce 1000');
     const { result } = await ended(member);
     const [post] = member.messages('reports');
@@ -156,7 +157,7 @@ describe("a skill's own post", () => {
   });
 
   test("carries the run's labels", async () => {
-    const { member, ended } = await start({ skills });
+    const { member, ended } = await startWorkspace({ skills });
     await member.command('/unwritten');
     expect((await ended(member)).text).toContain('Written without a model');
     expect(textOf(member.messages('reports')[0]).match(/written without a model/gi)).toHaveLength(

@@ -1,57 +1,48 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { toolSpecs } from '../../src/app.js';
 import { startBot, type Bot } from '../../src/bot.js';
-import { loadCatalog, loadConfig } from '../../src/catalog/index.js';
+import { loadCatalog } from '../../src/catalog/index.js';
 import type { Fetch } from '../../src/core/ports.js';
 import { startSlackStandIn, textOf, type UserDriver } from '../../src/playground/stand-in/index.js';
 import { buildManifest } from '../../src/slack/index.js';
+import { makeProject, onCleanup } from '../support/project.js';
 
 interface Options {
   /** Each skill's YAML, less its name and description. Everyone may run it unless it says. */
   skills: Record<string, string>;
-  config?: string;
+  config?: object;
   extraScopes?: string[];
+  rateLimits?: boolean;
+  /** Answers a call in Slack's place, when it gives a body. */
+  answer?: (method: string, args: URLSearchParams) => object | undefined;
   /** With it, the bot listens on HTTP. */
   signingSecret?: string;
 }
 
-type Defer = (cleanUp: () => unknown) => void;
 export type Workspace = Awaited<ReturnType<typeof startWorkspace>>;
 
-/** Gives a way to start the real bot against the stand-in, and ends both after each test. */
-export function useWorkspace() {
-  const cleanUps: (() => unknown)[] = [];
-  afterEach(async () => {
-    for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
-  });
-  return (options: Options) => startWorkspace(options, (cleanUp) => cleanUps.push(cleanUp));
+function withHeading([name, yaml]: [string, string]) {
+  const permissions = yaml.includes('permissions:') ? '' : 'permissions: [everyone]\n';
+  return [name, `name: ${name}\ndescription: The ${name} skill\n${permissions}${yaml}`];
 }
 
-function writeProject({ skills, config = '' }: Options, defer: Defer): string {
-  const folder = mkdtempSync(join(tmpdir(), 'skillrail-slack-'));
-  defer(() => rmSync(folder, { recursive: true }));
-  for (const name of ['skills', 'policies']) mkdirSync(join(folder, name));
-  for (const [name, yaml] of Object.entries(skills)) {
-    const permissions = yaml.includes('permissions:') ? '' : 'permissions: [everyone]\n';
-    const heading = `name: ${name}\ndescription: The ${name} skill\n${permissions}`;
-    writeFileSync(join(folder, 'skills', `${name}.yaml`), heading + yaml);
-  }
-  writeFileSync(join(folder, 'skillrail.yml'), `roles: { admin: [U01ADMIN] }\n${config}`);
-  return join(folder, 'skillrail.yml');
-}
-
-async function startWorkspace(options: Options, defer: Defer) {
-  const { config } = loadConfig(writeProject(options, defer), {});
+/** The real bot, connected to the stand-in. Both end with the test. */
+export async function startWorkspace(options: Options) {
+  const errors: unknown[] = [];
+  // The bot recovers from much, a layout that Slack refuses included, but always logs it.
+  onCleanup(() => expect(errors).toEqual([]));
+  const config = makeProject({
+    skills: Object.fromEntries(Object.entries(options.skills).map(withHeading)),
+    config: { roles: { admin: ['U01ADMIN'] }, ...options.config },
+  }).loadConfig();
   const catalog = loadCatalog(config, toolSpecs(config));
   expect(catalog.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   const { manifest } = buildManifest(catalog.skills, { emails: false, userGroups: false });
   manifest.oauth_config.scopes.bot.push(...(options.extraScopes ?? []));
   const slack = await startSlackStandIn({
     manifest,
+    rateLimits: options.rateLimits,
     users: ['member', 'other', 'admin'].map((name) => ({ id: `U01${name.toUpperCase()}`, name })),
     channels: [
       { name: 'general' },
@@ -61,7 +52,7 @@ async function startWorkspace(options: Options, defer: Defer) {
       { name: 'partners', extShared: true },
     ],
   });
-  defer(() => slack.close());
+  onCleanup(() => slack.close());
 
   const { botToken, appToken, apiUrl } = slack;
   const { signingSecret } = options;
@@ -70,10 +61,11 @@ async function startWorkspace(options: Options, defer: Defer) {
   const heldFetch: Fetch = async (target, init) => {
     const url = new URL(target instanceof Request ? target.url : target);
     if (url.origin !== slack.url) throw new Error(`${url.origin} is not the stand-in.`);
-    await holds.get(url.pathname.replace('/api/', ''));
-    return fetch(url, init);
+    const method = url.pathname.replace('/api/', '');
+    await holds.get(method);
+    const body = options.answer?.(method, new URLSearchParams(init?.body as string));
+    return body ? Response.json(body) : fetch(url, init);
   };
-  const errors: unknown[] = [];
   const log = {
     debug() {},
     info() {},
@@ -95,7 +87,7 @@ async function startWorkspace(options: Options, defer: Defer) {
       { fetch: heldFetch, log },
     );
   }
-  defer(stop);
+  onCleanup(stop);
   await restart();
 
   return {
@@ -116,7 +108,7 @@ async function startWorkspace(options: Options, defer: Defer) {
     hold: (method: string) => {
       let release = () => {};
       holds.set(method, new Promise((resolve) => (release = resolve)));
-      defer(release);
+      onCleanup(release);
       return release;
     },
 
@@ -128,7 +120,7 @@ async function startWorkspace(options: Options, defer: Defer) {
       ]);
       const exited = once(child, 'exit');
       const kill = () => (child.kill('SIGKILL'), exited);
-      defer(kill);
+      onCleanup(kill);
       await once(child, 'message');
       return kill;
     },
@@ -142,6 +134,6 @@ async function startWorkspace(options: Options, defer: Defer) {
         const isLive = /Queued|Running|Waiting|Cancelling|\nCancel$/;
         if (!result || [status, thread[0]].some((it) => isLive.test(textOf(it)))) return undefined;
         return { status, thread, result, text: thread.map(textOf).join('\n') };
-      }, 25_000),
+      }, 40_000),
   };
 }

@@ -116,19 +116,23 @@ export class Courier {
     } catch (error) {
       // Refused, as when someone deleted it, this version is passed over. Otherwise what Slack
       // shows is unknown.
-      const isRefused = refusalOf(error, channel) !== undefined;
-      const shown = isRefused ? fingerprint(this.#latestMessage()) : undefined;
-      await this.#save({ ...sent, fingerprint: shown });
-      if (!isRefused) throw error;
+      const refusal = refusalOf(error, channel);
+      await this.#save({ ...sent, fingerprint: refusal && fingerprint(this.#latestMessage()) });
+      if (!refusal) throw error;
+      this.#warn(refusal);
     }
   }
 
   async #giveUp(delivery: Delivery, refusal: RunError, cause: unknown): Promise<void> {
     // A view has nobody to report to, and can be sent once the app's scopes are mended.
     if (!delivery.post && refusal.code === 'not_configured') throw cause;
-    const fields = { run: this.#runId, key: delivery.key, cause: refusal.message };
-    this.#dependencies.log.warn(fields, 'A Slack message cannot be delivered');
+    this.#warn(refusal);
     await this.#save({ ...delivery, status: 'failed', error: refusal });
+  }
+
+  #warn(refusal: RunError): void {
+    const fields = { run: this.#runId, key: this.#latest().key, cause: refusal.message };
+    this.#dependencies.log.warn(fields, 'A Slack message cannot be delivered');
   }
 
   async #bytesOf({ name, content }: File): Promise<Uint8Array> {
