@@ -13,6 +13,9 @@ export interface Actor {
   via: 'slack' | 'cli';
 }
 
+/** Whoever is at the command line and has not said who they are. They may cancel a run, and no more. */
+export const OPERATOR: Actor = { id: 'operator', via: 'cli' };
+
 /** A person and the roles that they hold, most privileged first. */
 export interface Identity extends Person {
   roles: string[];

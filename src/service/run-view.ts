@@ -1,6 +1,6 @@
 import type { Artifact } from '../core/artifact.js';
 import type { RunError } from '../core/errors.js';
-import type { Budget, RunRequested } from '../core/events.js';
+import type { Budget, PolicyCheck, RunRequested } from '../core/events.js';
 import type { Json, JsonObject } from '../core/json.js';
 import type { Micros } from '../core/money.js';
 import type { Actor, Identity } from '../core/people.js';
@@ -27,6 +27,10 @@ export interface RunView {
   requests: RequestView[];
   /** The result, once it has completed. A value may be an `Artifact`. */
   reply: { name: string; value: Json }[];
+  /** The message of the `stop` step that ended it early. */
+  stopMessage?: string;
+  /** What a dry run would have written. */
+  unsentWrites: UnsentWrite[];
   /** It holds the result of a read that needed approval: values and errors are the requester's alone. */
   confidential: boolean;
   /** The origins among its steps that must be labelled. */
@@ -61,4 +65,12 @@ export interface RequestView extends Omit<Request, 'arguments' | 'cleanup'> {
   reminded: boolean;
   /** How the call went, once it was let through and has ended. */
   outcome?: { status: 'done'; fact?: string } | { status: 'failed'; error: RunError };
+}
+
+export interface UnsentWrite {
+  step: string;
+  tool: string;
+  arguments: JsonObject;
+  decision: Exclude<PolicyCheck['result'], 'PASS'>;
+  checks: PolicyCheck[];
 }

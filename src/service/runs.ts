@@ -1,6 +1,6 @@
 import { SkillrailError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
-import { isSamePerson, type Actor } from '../core/people.js';
+import { isSamePerson, OPERATOR, type Actor } from '../core/people.js';
 import type { RunId } from '../core/run.js';
 import { decide, findRequest, whyMayNotDecide } from './decisions.js';
 import { audited, type ServiceParts } from './parts.js';
@@ -59,7 +59,7 @@ async function cancel(parts: ServiceParts, id: RunId, actor: Actor): Promise<Run
   const { store, roles } = parts;
   const { requester } = (await store.runs.load(id)).requested;
   await audited(parts, { action: 'cancel', actor, subject: id }, async () => {
-    if (actor.id === requester.id) return;
+    if (actor === OPERATOR || actor.id === requester.id) return;
     const person = await roles.identify(actor.id);
     if (
       isSamePerson(person, requester) ||

@@ -3,7 +3,7 @@ import type { JsonObject } from '../core/json.js';
 import { hasEnded } from '../core/run.js';
 import type { Blobs } from '../store/blobs.js';
 import type { RequestState, RunState } from '../store/run-state.js';
-import type { RequestView, RunView, StepView } from './run-view.js';
+import type { RequestView, RunView, StepView, UnsentWrite } from './run-view.js';
 
 export async function toView(run: RunState, blobs: Blobs): Promise<RunView> {
   const { requested, ended } = run;
@@ -30,6 +30,8 @@ export async function toView(run: RunState, blobs: Blobs): Promise<RunView> {
       [...run.requests.values()].map((request) => requestView(run, request, blobs)),
     ),
     reply: ended ? await blobs.json<RunView['reply']>(ended.reply) : [],
+    stopMessage: run.concluded?.message && (await blobs.json<string>(run.concluded.message)),
+    unsentWrites: requested.dryRun ? await unsentWrites(run, blobs) : [],
     confidential: [...run.requests.values()].some(
       ({ key }) => run.calls.get(key)?.started.effect === 'read',
     ),
@@ -98,4 +100,25 @@ function outcomeOf(run: RunState, { status, key, step }: RequestState): RequestV
   const ending = run.steps.get(step)?.finished;
   if (ending?.error) return { status: 'failed', error: ending.error };
   return ending && { status: 'done' };
+}
+
+function unsentWrites(run: RunState, blobs: Blobs): Promise<UnsentWrite[]> {
+  const calls = [...[...run.calls.values()].map(({ started }) => started), ...run.refusals];
+  return Promise.all(
+    calls
+      .filter(({ effect }) => effect === 'write')
+      .map(async (call) => {
+        const { step, tool, checks } = call;
+        const needsPerson = checks.some(({ result }) => result === 'REQUIRE_APPROVAL');
+        const decision =
+          call.type === 'call.refused' ? 'DENY' : needsPerson ? 'REQUIRE_APPROVAL' : 'ALLOW';
+        return {
+          step,
+          tool,
+          arguments: await blobs.json<JsonObject>(call.arguments),
+          decision,
+          checks,
+        };
+      }),
+  );
 }

@@ -51,6 +51,7 @@ export class RunState {
   readonly requested: Logged<RunRequested>;
   readonly steps = new Map<string, { startedAt?: number; finished?: Logged<StepFinished> }>();
   readonly calls = new Map<string, CallState>();
+  readonly refusals: EventOf<'call.refused'>[] = [];
   readonly requests = new Map<string, RequestState>();
   readonly timers = new Map<string, EventOf<'timer.set'>>();
   readonly checkedPolicies = new Set<string>();
@@ -80,7 +81,9 @@ export class RunState {
       case 'run.requested':
       case 'run.claimed':
       case 'run.parked':
+        return;
       case 'call.refused':
+        this.refusals.push(event);
         return;
       case 'run.cancel_requested':
         this.cancelledBy = event.by;

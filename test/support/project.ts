@@ -99,7 +99,7 @@ function driver(app) {
     /** Starts a run, and takes it to its end or its next wait. */
     run: async (skill, options) => settle(await start(skill, options)),
     /** Answers the run's newest request, and carries on. */
-    answer: async (run, as, choice = 'approve', reason = undefined) =>
+    answer: async (run, as, choice = 'approve', reason) =>
       settle(await app.runs.decide(run.requests.at(-1).id, cli(as), { choice, reason })),
   };
 }

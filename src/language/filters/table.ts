@@ -21,9 +21,9 @@ export const table: Filter = {
     const isNumeric = (name: string): boolean =>
       rows.every((row) => typeof (own(row, name) ?? 0) === 'number');
     return [
-      columns.map(cell),
+      columns.map(escapeMarkdown),
       columns.map((name) => (isNumeric(name) ? '---:' : '---')),
-      ...rows.map((row) => columns.map((name) => cell(own(row, name) ?? null))),
+      ...rows.map((row) => columns.map((name) => escapeMarkdown(own(row, name) ?? null))),
     ]
       .map((cells) => `| ${cells.join(' | ')} |`)
       .join('\n');
@@ -35,6 +35,7 @@ function asRow(item: Json): JsonObject {
   return item;
 }
 
-function cell(value: Json): string {
+/** A value on one line, which Markdown shows as it is. */
+export function escapeMarkdown(value: Json): string {
   return toText(value).replace(/\s+/g, ' ').replace(MARKUP, '\\$&');
 }

@@ -1,8 +1,10 @@
 import { toText } from '../values.js';
 import { asInteger, asText, type Filters } from './filter.js';
+import { escapeMarkdown } from './table.js';
 
 export const textFilters: Filters = {
   string: { parameters: [], apply: toText },
+  escape: { parameters: [], apply: escapeMarkdown },
   upper: { parameters: [], apply: (input) => asText(input).toUpperCase() },
   lower: { parameters: [], apply: (input) => asText(input).toLowerCase() },
   trim: { parameters: [], apply: (input) => asText(input).trim() },

@@ -1,0 +1,42 @@
+# Made by `skillrail manifest`. Change the skills, not this file.
+display_information:
+  name: Skillrail
+  description: Runs your team's recurring work as skills, with approvals and an audit trail.
+features:
+  bot_user:
+    display_name: Skillrail
+    always_online: true
+  app_home:
+    home_tab_enabled: true
+    messages_tab_enabled: true
+    messages_tab_read_only_enabled: false
+  slash_commands:
+    - command: /skillrail
+      description: List and run your skills
+      usage_hint: '[run NAME input=value | help]'
+      should_escape: true
+    - command: /weekly-sales-report
+      description: Sales for a week against the week before, with a chart and insights
+      usage_hint: '[week_offset=0|1|2|…]'
+      should_escape: true
+oauth_config:
+  scopes:
+    bot:
+      - channels:history
+      - channels:read
+      - chat:write
+      - commands
+      - files:write
+      - groups:history
+      - groups:read
+      - im:history
+      - im:write
+      - users:read
+      - users:read.email
+settings:
+  socket_mode_enabled: true
+  interactivity:
+    is_enabled: true
+  event_subscriptions:
+    bot_events:
+      - app_home_opened

@@ -1,0 +1,21 @@
+# docs/configuration.md explains every key. ${NAME} reads the environment or .env.
+timezone: UTC
+
+# Most privileged first. Members are Slack user ids, emails or @user-groups.
+roles:
+  admin: [admin@example.com]
+  manager: [manager@example.com]
+  sales-member: [sales@example.com]
+
+databases:
+  # "skillrail sample-data" fills this file. For your own data, change the url and remove "sample".
+  production_readonly:
+    url: sqlite:./data/sample.db
+    sample: true
+
+# With no key, model steps use their fallback, and say so.
+models:
+  default:
+    provider: anthropic
+    model: claude-sonnet-5-5
+    api_key: ${ANTHROPIC_API_KEY}

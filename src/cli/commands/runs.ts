@@ -1,0 +1,170 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { basename, join, parse } from 'node:path';
+import { Option, type Command } from 'commander';
+import { SkillrailError } from '../../core/errors.js';
+import { formatUsd } from '../../core/money.js';
+import { OPERATOR, type Actor } from '../../core/people.js';
+import { endStatuses, liveStatuses, type RunId, type RunStatus } from '../../core/run.js';
+import { zonedIso } from '../../core/time.js';
+import { count } from '../../core/wording.js';
+import type { RunView } from '../../service/run-view.js';
+import { print, printJson, printTable, say } from '../output.js';
+import { parseCount } from '../parse.js';
+import { printRun, reportRun, runDocument } from '../print-run.js';
+import { stepLine } from '../progress.js';
+import { withSession, type Session } from '../session.js';
+
+interface ListOptions {
+  skill?: string;
+  user?: string;
+  status?: RunStatus;
+  limit: string;
+}
+
+interface ResumeOptions {
+  as?: string;
+  retry?: boolean;
+  markDone?: boolean;
+}
+
+export function addRuns(program: Command): void {
+  const runs = program.command('runs').description('look at runs, and move them on');
+  runs
+    .command('list')
+    .description('list runs, newest first')
+    .option('--skill <name>')
+    .option('--user <id>', 'the requester')
+    .addOption(new Option('--status <status>').choices([...liveStatuses, ...endStatuses]))
+    .option('--limit <count>', 'how many to show', '50')
+    .action((options: ListOptions, command: Command) =>
+      withSession(command, (session) => list(session, options)),
+    );
+  runs
+    .command('show')
+    .description("show a run's steps, result and files")
+    .argument('<run>')
+    .option('--save <folder>', 'save its files there')
+    .action((id: string, options: { save?: string }, command: Command) =>
+      withSession(command, (session) => show(session, id, options.save)),
+    );
+  runs
+    .command('resume')
+    .description('carry on with a run that was interrupted, or whose wait is over')
+    .argument('<run>')
+    .addOption(
+      new Option('--retry', 'send the write whose outcome is unknown again').conflicts('markDone'),
+    )
+    .option('--mark-done', 'go on as if the write whose outcome is unknown had happened')
+    .option('--as <user>', 'who decides, for --retry and --mark-done')
+    .action((id: string, options: ResumeOptions, command: Command) =>
+      withSession(command, (session) => resume(session, id, options)),
+    );
+  runs
+    .command('cancel')
+    .description('cancel a run; its "finally" steps still run')
+    .argument('<run>')
+    .option('--as <user>', 'who cancels it')
+    .action((id: string, options: { as?: string }, command: Command) =>
+      withSession(command, (session) =>
+        cancel(session, id, options.as ? { id: options.as, via: 'cli' } : OPERATOR),
+      ),
+    );
+}
+
+async function list(session: Session, { skill, user, status, limit }: ListOptions): Promise<void> {
+  const { runs, config } = session.app;
+  const found = await runs.list({
+    skill,
+    requester: user,
+    statuses: status && [status],
+    limit: parseCount(limit, '--limit'),
+  });
+  if (session.json)
+    return printJson(await Promise.all(found.map((run) => runDocument(session, run))));
+  printTable(
+    ['RUN', 'REQUESTED', 'SKILL', 'BY', 'STATUS', 'COST'],
+    found.map((run) => [
+      run.id,
+      zonedIso(run.requestedAt, config.timezone),
+      run.skill.name,
+      run.requester.id,
+      run.status,
+      formatUsd(run.spent.cost),
+    ]),
+  );
+}
+
+async function show(session: Session, id: RunId, folder: string | undefined): Promise<void> {
+  const run = await session.app.runs.view(id);
+  if (folder) await saveArtifacts(session, run, folder);
+  if (session.json) return printJson(await runDocument(session, run));
+  print(`/${run.skill.name} ${JSON.stringify(run.inputs)}, by ${run.requester.id}\n`);
+  for (const step of run.steps) print(stepLine(step));
+  if (run.artifacts.length > 0) {
+    print('');
+    printTable(
+      ['STEP', 'FILE', 'SIZE'],
+      run.artifacts.map(({ step, name, bytes }) => [step, name, count(bytes, 'byte')]),
+    );
+  }
+  printRun(run);
+}
+
+async function saveArtifacts({ app }: Session, run: RunView, folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  for (const artifact of run.artifacts) {
+    say(
+      `Saved ${await writeNew(join(folder, basename(artifact.name)), await app.runs.download(artifact))}`,
+    );
+  }
+}
+
+/** Never overwrites: a name that is taken gets a number. */
+async function writeNew(path: string, content: Uint8Array): Promise<string> {
+  const { dir, name, ext } = parse(path);
+  for (let copy = 1; ; copy++) {
+    const candidate = copy === 1 ? path : join(dir, `${name}-${copy}${ext}`);
+    try {
+      await writeFile(candidate, content, { flag: 'wx' });
+      return candidate;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    }
+  }
+}
+
+async function resume(
+  session: Session,
+  id: RunId,
+  { as, retry, markDone }: ResumeOptions,
+): Promise<void> {
+  const { runs } = session.app;
+  const run = await runs.view(id);
+  if (retry || markDone) {
+    const request = run.requests.find(
+      ({ kind, status }) => kind === 'attention' && status === 'open',
+    );
+    if (!request)
+      throw new SkillrailError('conflict', `Run ${id} has no write with an unknown outcome.`);
+    if (!as)
+      throw new SkillrailError(
+        'invalid_input',
+        'That is a decision, so the audit trail needs a name.',
+        { fix: 'Add --as <user>.' },
+      );
+    await runs.decide(
+      request.id,
+      { id: as, via: 'cli' },
+      { choice: retry ? 'retry' : 'mark_done' },
+    );
+  }
+  await reportRun(session, await session.follow(id));
+}
+
+async function cancel(session: Session, id: RunId, actor: Actor): Promise<void> {
+  await session.app.runs.cancel(id, actor);
+  const run = await session.follow(id);
+  await reportRun(session, run);
+  // The run did not complete, but the command did what it was asked.
+  if (run.status === 'cancelled') process.exitCode = 0;
+}

@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { SkillrailError } from '../../core/errors.js';
+import { zonedDate } from '../../core/time.js';
+import { nearHere, print } from '../output.js';
+import { loadProject } from '../project.js';
+
+export function addSampleData(program: Command): void {
+  program
+    .command('sample-data')
+    .description(
+      'fill the SQLite databases marked "sample: true" with made-up data that ends today',
+    )
+    .action(async (_options, command: Command) => {
+      const { config } = loadProject(command);
+      const samples = Object.values(config.databases).filter(
+        ({ sample, url }) => sample && url.startsWith('sqlite:'),
+      );
+      if (samples.length === 0) {
+        throw new SkillrailError(
+          'not_configured',
+          'No SQLite database in the config is marked "sample: true".',
+          {
+            fix: 'Add one, such as: demo: { url: "sqlite:./data/sample.db", sample: true }',
+          },
+        );
+      }
+      const { writeSampleData } = await import('../../playground/sample-data.js');
+      for (const file of new Set(samples.map(({ url }) => url.slice('sqlite:'.length)))) {
+        writeSampleData(file, zonedDate(Date.now(), config.timezone));
+        print(`Wrote sample data to ${nearHere(file)}`);
+      }
+    });
+}

@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import { DiagnosticsError, type Diagnostic } from '../../catalog/index.js';
+import { count } from '../../core/wording.js';
+import { exitCode } from '../exit-codes.js';
+import { nearHere, print, printDiagnostics, printJson } from '../output.js';
+import { catalogOf, loadProject, wantsJson } from '../project.js';
+
+export function addValidate(program: Command): void {
+  program
+    .command('validate')
+    .description('check the config, skills and policies')
+    .action((_options, command: Command) => {
+      const { diagnostics, checked } = check(command);
+      const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
+      if (errors > 0) process.exitCode = exitCode.failed;
+      if (wantsJson(command)) {
+        return printJson({
+          diagnostics: diagnostics.map((found) => ({ ...found, file: nearHere(found.file) })),
+        });
+      }
+      printDiagnostics(diagnostics, print);
+      print(
+        `${checked}: ${count(errors, 'error')}, ${count(diagnostics.length - errors, 'warning')}.`,
+      );
+    });
+}
+
+function check(command: Command): { diagnostics: Diagnostic[]; checked: string } {
+  try {
+    const project = loadProject(command);
+    const { skills, withheld, policies, diagnostics } = catalogOf(project);
+    return {
+      diagnostics: [...project.warnings, ...diagnostics],
+      checked: `Checked ${count(skills.length + withheld.length, 'skill')} and ${count(policies.length, 'policy', 'policies')}`,
+    };
+  } catch (error) {
+    if (!(error instanceof DiagnosticsError)) throw error;
+    return {
+      diagnostics: error.diagnostics,
+      checked: 'Checked the config, which must be right before skills can be',
+    };
+  }
+}

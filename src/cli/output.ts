@@ -1,0 +1,45 @@
+import { relative } from 'node:path';
+import { formatDiagnostic, type Diagnostic } from '../catalog/index.js';
+
+/** A result: standard output. */
+export function print(text: string): void {
+  process.stdout.write(`${printable(text)}\n`);
+}
+
+/** Progress and problems: standard error. */
+export function say(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
+export function printJson(document: unknown): void {
+  process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
+}
+
+/** Data must not steer the terminal. */
+export function printable(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+}
+
+export function printTable(headings: string[], rows: string[][]): void {
+  const table = [headings, ...rows].map((row) => row.map((cell) => cell.replace(/\s+/g, ' ')));
+  const widths = headings.map((_, column) =>
+    table.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
+  for (const row of table)
+    print(
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    );
+}
+
+export function nearHere(path: string): string {
+  const near = relative(process.cwd(), path);
+  return near.startsWith('..') ? path : near;
+}
+
+export function printDiagnostics(diagnostics: Diagnostic[], write: (text: string) => void): void {
+  for (const diagnostic of diagnostics)
+    write(formatDiagnostic({ ...diagnostic, file: nearHere(diagnostic.file) }));
+}

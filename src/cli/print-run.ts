@@ -1,0 +1,113 @@
+import { isArtifact } from '../core/artifact.js';
+import { explain } from '../core/errors.js';
+import type { Json } from '../core/json.js';
+import { formatUsd, toUsd } from '../core/money.js';
+import { count, listOf } from '../core/wording.js';
+import type { RequestView, RunView } from '../service/run-view.js';
+import { exitCodeFor } from './exit-codes.js';
+import { print, printJson } from './output.js';
+import type { Session } from './session.js';
+
+const labelWords = { sample: 'sample data', fallback: 'text written without a model' };
+
+export function openRequestOf(run: RunView): RequestView | undefined {
+  return run.requests.find(({ status }) => status === 'open');
+}
+
+export async function runDocument({ app }: Session, run: RunView): Promise<object> {
+  return {
+    run_id: run.id,
+    skill: run.skill.name,
+    requester: run.requester.id,
+    status: run.status,
+    outputs: await app.runs.outputs(run.id),
+    message: run.stopMessage ?? null,
+    error: run.error ? errorLine(run.error) : null,
+    error_code: run.error?.code ?? null,
+    approval_id: openRequestOf(run)?.id ?? null,
+    total_cost_usd: toUsd(run.spent.cost),
+    total_api_calls: run.spent.calls,
+    labels: run.labels.map((label) => labelWords[label]),
+    steps: run.steps.map(({ id, status, fact, durationMs }) => ({
+      id,
+      status,
+      fact,
+      duration_ms: durationMs,
+    })),
+    artifacts: run.artifacts.map(({ step, name, media_type, bytes }) => ({
+      step,
+      name,
+      media_type,
+      bytes,
+    })),
+    ...(run.dryRun && { dry_run: true, writes: run.unsentWrites }),
+  };
+}
+
+/** Prints how a run stands, and sets the exit code from it. */
+export async function reportRun(session: Session, run: RunView): Promise<void> {
+  process.exitCode = exitCodeFor(run.status);
+  if (session.json) printJson(await runDocument(session, run));
+  else printRun(run);
+}
+
+export function printRun(run: RunView): void {
+  for (const { name, value } of run.reply)
+    print(`\n${run.reply.length > 1 ? `${name}:\n` : ''}${shown(value, run)}`);
+  for (const { step, tool, arguments: args, decision, checks } of run.unsentWrites) {
+    const reasons = checks
+      .filter(({ reason }) => reason)
+      .map(({ policy, result, reason }) => `\n  ${result} ${policy}: ${reason}`);
+    print(
+      `\nNot sent (dry run): ${tool} in step ${step}: ${decision}\n  ${JSON.stringify(args)}${reasons.join('')}`,
+    );
+  }
+  if (run.error) print(`\n${errorLine(run.error)}`);
+  const request = openRequestOf(run);
+  if (request) print(`\n${describeRequest(run, request)}`);
+  const until = run.steps.find((step) => step.status === 'waiting')?.until;
+  if (until)
+    print(
+      `\nIt waits until ${new Date(until).toISOString()}. The bot then carries on, or: skillrail runs resume ${run.id}`,
+    );
+
+  const spent = `${formatUsd(run.spent.cost)} of ${formatUsd(run.budget.cost)}, ${count(run.spent.calls, 'call')}`;
+  const labels =
+    run.labels.length > 0
+      ? ` It holds ${listOf(run.labels.map((label) => labelWords[label]))}.`
+      : '';
+  print(`\nRun ${run.id}: ${run.status.replace('_', ' ')} (${spent}).${labels}`);
+}
+
+export function describeRequest(run: RunView, request: RequestView): string {
+  const { id, kind, tool, summary, requirements, cleanup, cause, expiresAt } = request;
+  const answers =
+    kind === 'attention'
+      ? `skillrail runs resume ${run.id} --retry | --mark-done --as <user>, or skillrail runs cancel ${run.id}`
+      : `skillrail approvals approve | reject ${id} --as ${kind === 'confirmation' ? run.requester.id : '<user>'}`;
+  const lines = [
+    summary,
+    `${tool} ${JSON.stringify(request.arguments)}`,
+    ...cleanup.map((step) => `and finally ${step.tool} ${JSON.stringify(step.arguments)}`),
+    ...requirements.map(
+      ({ policy, reason, role, quorum }) => `${policy}: ${reason} (${quorum} of role ${role})`,
+    ),
+    cause && `It may or may not have happened. ${cause}`,
+    expiresAt && `Expires ${new Date(expiresAt).toISOString()}`,
+    `Answer with: ${answers}`,
+  ];
+  return [
+    `Request #${id}: /${run.skill.name}, by ${run.requester.id}, needs ${kind}`,
+    ...lines.filter(Boolean),
+  ].join('\n  ');
+}
+
+function errorLine(error: NonNullable<RunView['error']>): string {
+  return `${error.step ? `Step "${error.step}": ` : ''}${explain(error)}`;
+}
+
+function shown(value: Json, run: RunView): string {
+  if (isArtifact(value))
+    return `${value.name} (${count(value.bytes, 'byte')}). To save it: skillrail runs show ${run.id} --save <folder>`;
+  return typeof value === 'string' ? value.trimEnd() : JSON.stringify(value, null, 2);
+}

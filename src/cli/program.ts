@@ -1,0 +1,60 @@
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { DiagnosticsError } from '../catalog/index.js';
+import { explain, SkillrailError } from '../core/errors.js';
+import { addApprovals } from './commands/approvals.js';
+import { addList } from './commands/list.js';
+import { addManifest } from './commands/manifest.js';
+import { addPlayground } from './commands/playground.js';
+import { addRun } from './commands/run.js';
+import { addRuns } from './commands/runs.js';
+import { addSampleData } from './commands/sample-data.js';
+import { addStart } from './commands/start.js';
+import { addValidate } from './commands/validate.js';
+import { exitCode, exitCodeFor } from './exit-codes.js';
+import { printDiagnostics, printJson, say } from './output.js';
+
+const commands = [
+  addStart,
+  addPlayground,
+  addSampleData,
+  addList,
+  addValidate,
+  addManifest,
+  addRun,
+  addRuns,
+  addApprovals,
+];
+
+/** Resolves to the exit code. A command that ends well sets `process.exitCode` to say more. */
+export async function runCli(args: string[]): Promise<typeof process.exitCode> {
+  const { version } = JSON.parse(
+    readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
+  ) as { version: string };
+  const program = new Command('skillrail')
+    .description("Runs a team's recurring work from Slack, as skills with fixed steps.")
+    .version(version)
+    .option('--config <file>', 'the config file', './skillrail.yml')
+    .option('--json', 'print the result as one JSON document')
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  for (const add of commands) add(program);
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return process.exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError)
+      return error.exitCode === 0 ? exitCode.done : exitCode.badInput;
+    if (!(error instanceof SkillrailError)) throw error;
+    report(error, !!program.opts().json);
+    return exitCodeFor(error.code);
+  }
+}
+
+function report(error: SkillrailError, json: boolean): void {
+  const diagnostics = error instanceof DiagnosticsError ? error.diagnostics : undefined;
+  if (diagnostics) printDiagnostics(diagnostics, say);
+  else say(explain(error));
+  if (json) printJson({ error: explain(error), error_code: error.code, diagnostics });
+}

@@ -1,0 +1,66 @@
+import { clearLine, cursorTo } from 'node:readline';
+import type { App } from '../app.js';
+import { formatDuration } from '../core/duration.js';
+import type { RunId } from '../core/run.js';
+import type { StepView } from '../service/run-view.js';
+import { printable, say } from './output.js';
+
+const REFRESH_MS = 80;
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+
+const marks: Record<StepView['status'], string> = {
+  pending: '·',
+  running: '…',
+  waiting: '⧗',
+  done: '✓',
+  skipped: '–',
+  failed: '✗',
+};
+
+export function stepLine({ status, description, id, fact, origin, durationMs }: StepView): string {
+  const notes = [
+    status === 'skipped' && 'skipped',
+    origin === 'fallback' && 'written without a model',
+    fact,
+    origin === 'sample' && 'sample data',
+    durationMs !== undefined && formatDuration(durationMs),
+  ].filter(Boolean);
+  return `${marks[status]} ${description || id}${notes.length > 0 ? `  (${notes.join(', ')})` : ''}`;
+}
+
+/** Prints each step as it ends and, on a terminal, spins beside the one that is running. */
+export function showProgress(app: App, id: RunId): { stop(): Promise<void> } {
+  const { stderr } = process;
+  const printed = new Set<string>();
+  let frame = 0;
+
+  const draw = async (): Promise<void> => {
+    const { steps } = await app.runs.view(id);
+    if (stderr.isTTY) clearLine(stderr, 0);
+    for (const step of steps) {
+      if (printed.has(step.id) || !['done', 'skipped', 'failed'].includes(step.status)) continue;
+      printed.add(step.id);
+      say(stepLine(step));
+    }
+    const running = steps
+      .filter(({ status }) => status === 'running')
+      .map((step) => step.description || step.id);
+    if (!stderr.isTTY || running.length === 0) return;
+    const line = `${SPINNER[frame++ % SPINNER.length]} ${running.join(', ')}`.replace(/\s+/g, ' ');
+    // Half the width, so that it stays on one line even in double-width letters.
+    stderr.write(printable(line.slice(0, stderr.columns / 2)));
+    cursorTo(stderr, 0);
+  };
+
+  let drawing = draw();
+  const timer = setInterval(
+    () => void (drawing = drawing.then(draw)),
+    stderr.isTTY ? REFRESH_MS : REFRESH_MS * 5,
+  );
+  return {
+    stop() {
+      clearInterval(timer);
+      return drawing.then(draw);
+    },
+  };
+}

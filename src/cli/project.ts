@@ -1,0 +1,47 @@
+import { dirname, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { toolSpecs } from '../app.js';
+import {
+  loadCatalog,
+  loadConfig,
+  readEnvironment,
+  readVariable,
+  type Catalog,
+  type Config,
+  type Diagnostic,
+  type Environment,
+} from '../catalog/index.js';
+import type { SlackSettings } from '../slack/index.js';
+
+/** What every command starts from. */
+export interface Project {
+  config: Config;
+  env: Environment;
+  warnings: Diagnostic[];
+  /** Absent when there is no bot token. */
+  slack?: SlackSettings;
+}
+
+export function wantsJson(command: Command): boolean {
+  return command.optsWithGlobals<{ json?: boolean }>().json ?? false;
+}
+
+export function loadProject(command: Command): Project {
+  const file = resolve(command.optsWithGlobals<{ config: string }>().config);
+  const env = readEnvironment(dirname(file), process.env);
+  const { config, diagnostics: warnings } = loadConfig(file, env);
+  const botToken = readVariable(env, 'SLACK_BOT_TOKEN');
+  if (!botToken) return { config, env, warnings };
+  const slack = {
+    botToken,
+    appToken: readVariable(env, 'SLACK_APP_TOKEN'),
+    signingSecret: readVariable(env, 'SLACK_SIGNING_SECRET'),
+    apiUrl: readVariable(env, 'SLACK_API_URL'),
+  };
+  return { config, env, warnings, slack };
+}
+
+/** Reads the skills and policies, and leaves the state file alone. */
+export function catalogOf({ config }: Project): Catalog {
+  return loadCatalog(config, toolSpecs(config));
+}

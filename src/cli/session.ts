@@ -1,0 +1,82 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Command } from 'commander';
+import { createApp, type App } from '../app.js';
+import type { Chat } from '../core/ports.js';
+import type { RunId } from '../core/run.js';
+import type { RunView } from '../service/run-view.js';
+import type { Store } from '../store/index.js';
+import { say } from './output.js';
+import { showProgress } from './progress.js';
+import { loadProject, wantsJson } from './project.js';
+
+/** How long the command line waits for Slack to take a run's messages. The bot sends the rest. */
+const DELIVERY_PATIENCE_MS = 20_000;
+
+/** The app, for the length of one command. */
+export interface Session {
+  app: App;
+  json: boolean;
+  /** Takes a run to its end or its next long wait, showing its steps on the way. */
+  follow(id: RunId): Promise<RunView>;
+}
+
+export async function withSession<T>(
+  command: Command,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const { config, env, slack } = loadProject(command);
+  const bot = slack && (await import('../bot.js'));
+  const app = await (bot
+    ? bot.createSlackApp(config, slack, { env })
+    : createApp(config, { env, chat: printedChat }));
+
+  const follow = async (id: RunId): Promise<RunView> => {
+    const progress = showProgress(app, id);
+    const delivery = slack && bot?.deliver(app, slack);
+    try {
+      await app.worker.settle(id);
+      if (delivery) await awaitDelivery(app, id);
+      return await app.runs.view(id);
+    } finally {
+      await progress.stop();
+      await delivery?.stop();
+    }
+  };
+
+  try {
+    return await work({ app, json: wantsJson(command), follow });
+  } finally {
+    await app.close();
+  }
+}
+
+/** Each post that Slack takes wakes the run, which may then go on to post again. */
+async function awaitDelivery({ worker, store }: App, id: RunId): Promise<void> {
+  let giveUpAt = Date.now() + DELIVERY_PATIENCE_MS;
+  while (Date.now() < giveUpAt) {
+    const isStale = (await store.outbox.staleRuns()).some((run) => run.id === id);
+    if (!(await store.leases.isAtRest(id))) {
+      await worker.settle(id);
+      giveUpAt = Date.now() + DELIVERY_PATIENCE_MS;
+    } else if (isStale) await delay(50);
+    else return;
+  }
+}
+
+/** With no token, a post is printed. One that Slack is expecting is left for the bot to send. */
+function printedChat(outbox: Chat, store: Store): Chat {
+  return {
+    async send(runId, key, post) {
+      const { requested, calls } = await store.runs.load(runId);
+      if (requested.via !== 'cli' || calls.get(key)?.deferred) return outbox.send(runId, key, post);
+      const channel = post.channel ?? 'the thread';
+      const content = [post.file && `[file ${post.file.name}]`, post.text]
+        .filter(Boolean)
+        .join('\n');
+      say(
+        `\nSlack post to ${channel} (not sent: no SLACK_BOT_TOKEN)\n${content.replace(/^/gm, '  | ')}\n`,
+      );
+      return { channel, id: 'not-sent', sent: false };
+    },
+  };
+}
