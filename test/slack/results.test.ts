@@ -159,7 +159,7 @@ describe("a skill's own post", () => {
   test("carries the run's labels", async () => {
     const { member, ended } = await startWorkspace({ skills });
     await member.command('/unwritten');
-    expect((await ended(member)).text).toContain('Written without a model');
+    expect(textOf((await ended(member)).result)).toMatch(/written without a model/i);
     expect(textOf(member.messages('reports')[0]).match(/written without a model/gi)).toHaveLength(
       1,
     );

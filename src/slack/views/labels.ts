@@ -1,4 +1,5 @@
 import type { RunView } from '../../service/run-view.js';
+import type { File } from './preview.js';
 
 export const originLabels = { sample: 'sample data', fallback: 'written without a model' };
 
@@ -10,6 +11,15 @@ export function labelsOf(run: RunView, text = ''): string | undefined {
   if (run.dryRun) labels.unshift('dry run, nothing was changed');
   const sentence = labels.join(' · ');
   return sentence ? `⚠️ ${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}` : undefined;
+}
+
+/** The file with the run's labels above its comment. Nobody writes a picture, model or not. */
+export function labelled(file: File, run: RunView): File {
+  const isImage =
+    typeof file.content !== 'function' && file.content.media_type.startsWith('image/');
+  const labels = run.labels.filter((origin) => origin !== 'fallback' || !isImage);
+  const lines = [labelsOf({ ...run, labels }, file.comment), file.comment];
+  return { ...file, comment: lines.filter(Boolean).join('\n') || undefined };
 }
 
 /** Its values and the details of its errors are for the requester alone. */

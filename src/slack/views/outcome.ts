@@ -3,7 +3,7 @@ import { formatDuration } from '../../core/duration.js';
 import type { ErrorCode } from '../../core/errors.js';
 import { formatUsd } from '../../core/money.js';
 import type { RunView } from '../../service/run-view.js';
-import { labelsOf } from './labels.js';
+import { labelled, labelsOf } from './labels.js';
 import { replyParts, type ReplyPart } from './reply.js';
 import { commandOf, statusOf } from './status.js';
 import { button, buttons, clip, oneLine, paragraph, person, smallPrint, span } from './text.js';
@@ -20,7 +20,9 @@ const usualFixes: Partial<Record<ErrorCode, string>> = {
 export function outcomeParts(run: RunView): ReplyPart[] {
   const parts = run.status === 'completed' ? replyParts(run.reply) : [failure(run)];
   return parts.map((part, index) => {
-    const labels = labelsOf(run);
+    // Only text that is shown whole can stand in for a label.
+    const isWhole = part.files.every(({ content }) => typeof content !== 'function');
+    const labels = labelsOf(run, isWhole ? part.summary : '');
     return {
       summary: part.summary,
       blocks: [
@@ -28,7 +30,7 @@ export function outcomeParts(run: RunView): ReplyPart[] {
         ...(labels ? [smallPrint(labels)] : []),
         ...(index === parts.length - 1 ? footer(run) : []),
       ],
-      files: part.files.map((file) => ({ ...file, ...(labels && { comment: labels }) })),
+      files: part.files.map((file) => labelled(file, run)),
     };
   });
 }

@@ -1,6 +1,6 @@
 import type { Post } from '../../core/ports.js';
 import type { RunView } from '../../service/run-view.js';
-import { labelsOf } from './labels.js';
+import { labelled, labelsOf } from './labels.js';
 import { previewMarkdown, type File } from './preview.js';
 import { clip, message, paragraph, smallPrint, span, type Message } from './text.js';
 
@@ -13,17 +13,11 @@ export function postMessage(post: Post, run: RunView): { message: Message; overf
   if (labels) blocks.push(smallPrint(labels));
   return {
     message: message(labels ? `${clip(post.text, 2000)}\n${labels}` : post.text, blocks),
-    ...(file && { overflow: { ...file, ...(labels && { comment: labels }) } }),
+    ...(file && { overflow: labelled(file, run) }),
   };
 }
 
 export function postedFile(post: Post, content: NonNullable<Post['file']>, run: RunView): File {
-  const text = clip(post.text, 2000);
-  const comment = [labelsOf(run, text), text].filter(Boolean).join('\n');
-  return {
-    name: content.name,
-    content,
-    ...(post.title && { title: post.title }),
-    ...(comment && { comment }),
-  };
+  const comment = clip(post.text, 2000);
+  return labelled({ name: content.name, title: post.title, comment, content }, run);
 }

@@ -21,7 +21,7 @@ const SHORT_VALUES_PER_PART = 15;
 
 /** A message for each text or table, as Slack allows one table in each; short values share one. */
 export function replyParts(reply: Output[]): ReplyPart[] {
-  const named = reply.length > 1;
+  const named = reply.filter(({ value }) => !artifactsIn(value) && !isId(value)).length > 1;
   const parts: ReplyPart[] = [];
   const short: Output[] = [];
   const ids: string[] = [];
@@ -30,7 +30,7 @@ export function replyParts(reply: Output[]): ReplyPart[] {
     const artifacts = artifactsIn(value);
     if (artifacts) {
       files.push(...artifacts.map((content) => ({ name: content.name, content })));
-    } else if (typeof value === 'string' && MESSAGE_OR_FILE_ID.test(value)) {
+    } else if (typeof value === 'string' && isId(value)) {
       ids.push(`${name}: ${value}`);
     } else if (isShort(value) && (named || typeof value !== 'string' || !value.trim())) {
       short.push({ name, value });
@@ -53,6 +53,10 @@ export function replyParts(reply: Output[]): ReplyPart[] {
 function artifactsIn(value: Json): Artifact[] | undefined {
   const items = Array.isArray(value) ? value : [value];
   return items.length > 0 && items.every(isArtifact) ? items : undefined;
+}
+
+function isId(value: Json): boolean {
+  return typeof value === 'string' && MESSAGE_OR_FILE_ID.test(value);
 }
 
 function isShort(value: Json): boolean {
