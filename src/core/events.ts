@@ -115,6 +115,8 @@ export type RunEvent =
   | { type: 'timer.set'; key: string; step: string; until: number }
   | { type: 'policy.checked'; key: string; step: string; check: PolicyCheck }
   | (CallRecord & { type: 'call.refused'; error: RunError })
+  /** The call stopped for a person, whose request follows. */
+  | (CallRecord & { type: 'call.held' })
   | CallStarted
   | { type: 'call.deferred'; key: string }
   | CallFinished

@@ -55,6 +55,7 @@ export class Approvals {
     if (concluded && concluded.status !== 'completed' && !this.#hasWritten(run))
       throw nothingToUndo();
 
+    run.journal.note({ type: 'call.held', ...record });
     return this.#requests.open(run, {
       kind: requirements.length > 0 ? 'approval' : 'confirmation',
       key: record.key,

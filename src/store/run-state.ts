@@ -81,6 +81,7 @@ export class RunState {
       case 'run.requested':
       case 'run.claimed':
       case 'run.parked':
+      case 'call.held':
         return;
       case 'call.refused':
         this.refusals.push(event);
