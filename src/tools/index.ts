@@ -1,7 +1,9 @@
 import type { Config } from '../catalog/index.js';
 import type { Tool } from '../core/tool.js';
 import { chartTools } from './chart/index.js';
+import { csvTools } from './csv/index.js';
 import { databaseTools } from './database/index.js';
+import { fileTools } from './files/index.js';
 import { slackTools } from './slack/index.js';
 
 export interface Toolbox {
@@ -13,7 +15,13 @@ export interface Toolbox {
 export function builtInTools(config: Config): Toolbox {
   const databases = databaseTools(config.databases);
   return {
-    tools: [...databases.tools, ...slackTools(), ...chartTools()],
+    tools: [
+      ...databases.tools,
+      ...slackTools(),
+      ...chartTools(),
+      ...csvTools(),
+      ...fileTools(config.files),
+    ],
     close: () => databases.close(),
   };
 }

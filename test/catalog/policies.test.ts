@@ -5,7 +5,7 @@ import { expectMarked, loadProject, tools } from './project.js';
 
 const guard = `policies:
   - name: guard
-    applies_to: [database_write, file_delete]
+    applies_to: [database_write, run_script]
     requires_role: [sales]
     rules:
       - { condition: arguments.limit > 10, action: REQUIRE_APPROVAL, reason: Many., expires_in: 2h }
@@ -17,7 +17,7 @@ test('loads policies from folders and subfolders, without their tests', () => {
   expect(catalog.policySources).toEqual({ 'policies/db/a.yaml': guard });
   expect(catalog.policies).toMatchObject([
     {
-      appliesTo: ['database_insert', 'database_update', 'database_delete', 'file_delete'],
+      appliesTo: ['database_insert', 'database_update', 'database_delete', 'run_script'],
       requiresRole: ['sales'],
       rules: [{ reason: 'Many.', approverRole: 'admin', quorum: 1, expiresInMs: 7_200_000 }],
     },

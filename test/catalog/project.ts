@@ -40,7 +40,15 @@ export const search = spec(
   },
   { hits: Type.Array(Type.Unknown()), total: Type.Integer() },
 );
-export const tools = [query, post, search];
+const remove = spec('database_delete', 'write', { limit: Type.Integer() }, { n: Type.Integer() });
+const announce = spec(
+  'announce',
+  'write',
+  { to: Type.Optional(Type.String()) },
+  { id: Type.String() },
+  { destination: 'to' },
+);
+export const tools = [query, post, search, remove, announce];
 
 const CONFIG = `
 roles: { admin: [U1], sales: [U2] }

@@ -144,7 +144,7 @@ test('holds steps to the constraints, and parallel to reads', () => {
       - { id: d, action: ▸wait, for: 1s }
 constraints:
   allowed_tools: [post, ▸databse_query]
-  forbidden_actions: [execute_code, database_write, file_delete]
+  forbidden_actions: [execute_code, database_write, run_script]
   max_execution_time: ▸soon`),
     ['allowed_tools', 'forbidden_actions', 'post writes', 'only reads', '"database_query"', '90s'],
   );

@@ -6,9 +6,6 @@ import { noSuch } from '../suggest.js';
 
 const DATABASE_WRITES = ['database_insert', 'database_update', 'database_delete'];
 
-/** A rule may guard these even where they are not installed. */
-const GUARDABLE_TOOLS = [...DATABASE_WRITES, 'file_read', 'file_write', 'file_delete'];
-
 export const GATED_ACTIONS = [
   'ai_generate',
   'ai_analyze',
@@ -30,13 +27,7 @@ export class Vocabulary {
 
   /** The tools and actions that a constraint or policy names, with `database_write` spelled out. */
   readTargets(nodes: Written[], alsoKnown: string[] = []): string[] {
-    const known = [
-      ...this.tools.keys(),
-      ...GUARDABLE_TOOLS,
-      ...GATED_ACTIONS,
-      'database_write',
-      ...alsoKnown,
-    ];
+    const known = [...this.tools.keys(), ...GATED_ACTIONS, 'database_write', ...alsoKnown];
     for (const node of nodes) {
       if (!known.includes(node.text)) node.error(noSuch('tool or action', node.text, known));
     }

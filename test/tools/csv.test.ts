@@ -1,0 +1,58 @@
+import { makeProject } from '../support/project.js';
+
+async function exportCsv(args) {
+  const step = { id: 'csv', action: 'csv_export', inputs: args, outputs: ['file'] };
+  const app = await makeProject({ skills: { report: { steps: [step] } } }).open();
+  const run = await app.run('report');
+  const { file } = run.outputs;
+  return { run, file, text: file && Buffer.from(await app.runs.download(file)).toString() };
+}
+
+test('writes UTF-8 with a BOM and CRLF, and needs nobody to confirm', async () => {
+  const rows = [
+    { 이름: '김하늘', note: 'a, "b"\nc', paid: false },
+    { 이름: null, tags: ['x'], constructor: 0 },
+  ];
+  const { run, file, text } = await exportCsv({ rows });
+  expect(run).toMatchObject({ status: 'completed', requests: [] });
+  expect(file).toMatchObject({ name: 'export.csv', media_type: 'text/csv' });
+  expect(text).toBe(
+    '\uFEFF이름,note,paid,tags,constructor\r\n김하늘,"a, ""b""\nc",false,,\r\n,,,"[""x""]",0\r\n',
+  );
+});
+
+test('formulas stay text, in the header too, and negative numbers stay numbers', async () => {
+  const cells = ['=1+1', '+1+1', '-1+1', '@SUM(A1)', ' =1', '＝1', '\t1', -5, '-12.50', 'a=b'];
+  const { text } = await exportCsv({ rows: cells.map((cell) => ({ '=head': cell })) });
+  expect(text.slice(1).split('\r\n')).toEqual([
+    "'=head",
+    "'=1+1",
+    "'+1+1",
+    "'-1+1",
+    "'@SUM(A1)",
+    "' =1",
+    "'＝1",
+    `"'\t1"`,
+    '-5',
+    '-12.50',
+    'a=b',
+    '',
+  ]);
+});
+
+test.each([
+  [{ rows: [{ a: 1, 'b.c': 2, d: 3 }], columns: ['b.c', 'a'] }, '\uFEFFb.c,a\r\n2,1\r\n'],
+  [{ rows: [], columns: ['a', 'b'] }, '\uFEFFa,b\r\n'],
+  [{ rows: [] }, '\uFEFF'],
+])('%j', async (args, expected) => {
+  expect((await exportCsv(args)).text).toBe(expected);
+});
+
+test('a column that no row has is an error', async () => {
+  const { run } = await exportCsv({ rows: [{ email: 'a@example.com' }], columns: ['emial'] });
+  expect(run.error).toMatchObject({ code: 'invalid_input', fix: 'Did you mean "email"?' });
+});
+
+test('the name is never a path', async () => {
+  expect((await exportCsv({ rows: [], filename: '../고객.CSV' })).file.name).toBe('.._고객.csv');
+});
