@@ -61,6 +61,8 @@ export interface StepFinished {
   type: 'step.finished';
   step: string;
   status: 'done' | 'skipped' | 'failed';
+  /** Skipped because the run was over, not by its own condition. */
+  unreached?: true;
   outputs: Hash;
   /** The main value of a step that declares no outputs, which may yet be the reply. */
   value?: Hash;

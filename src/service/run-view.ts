@@ -46,7 +46,7 @@ export interface StepView {
   id: string;
   description: string;
   cleanup: boolean;
-  status: 'pending' | 'running' | 'waiting' | 'done' | 'skipped' | 'failed';
+  status: 'pending' | 'running' | 'waiting' | 'done' | 'skipped' | 'not_reached' | 'failed';
   origin: Origin;
   fact?: string;
   error?: RunError;

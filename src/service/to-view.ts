@@ -54,6 +54,7 @@ function stepView(
   const calls = [...run.calls.values()].filter(({ started }) => started.step === id);
   const cost = calls.reduce((sum, call) => sum + ((call.finished ?? call.failed)?.cost ?? 0), 0);
   const base = { id, description, cleanup: cleanup ?? false, cost };
+  if (finished?.unreached) return { ...base, status: 'not_reached', origin: 'live' };
   if (finished) {
     const { status, origin, fact, error, at } = finished;
     return {
@@ -66,7 +67,7 @@ function stepView(
     };
   }
   if (startedAt === undefined)
-    return { ...base, status: hasEnded(run.status) ? 'skipped' : 'pending', origin: 'live' };
+    return { ...base, status: hasEnded(run.status) ? 'not_reached' : 'pending', origin: 'live' };
   const until = [...run.timers.values()].findLast(({ step }) => step === id)?.until;
   return {
     ...base,

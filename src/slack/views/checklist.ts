@@ -13,6 +13,7 @@ const icons: Record<StepView['status'], string> = {
   waiting: '⏸️',
   done: '✅',
   skipped: '⏭️',
+  not_reached: '➖',
   failed: '❌',
 };
 
