@@ -14,6 +14,7 @@ const marks: Record<StepView['status'], string> = {
   waiting: '⧗',
   done: '✓',
   skipped: '–',
+  not_reached: '·',
   failed: '✗',
 };
 

@@ -101,7 +101,7 @@ async function conclude(running: Running, halt: Exclude<Halt, Waiting> | undefin
     const state = journal.state.steps.get(step.id);
     if (state?.finished) continue;
     if (state && error) await failStep(running, step, error);
-    else skipStep(running, step);
+    else skipStep(running, step, { unreached: true });
   }
   const message = halt?.kind === 'finished_early' ? journal.keep(halt.message) : undefined;
   const event = {

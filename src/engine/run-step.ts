@@ -11,6 +11,7 @@ import type { Json, JsonObject } from '../core/json.js';
 import { raiseLimit } from '../core/limits.js';
 import type { Origin } from '../core/run.js';
 import { count } from '../core/wording.js';
+import { assertInTime } from '../gateway/budget.js';
 import type { Done, RunScope, Stopped, Waiting } from '../gateway/call.js';
 import { holds, renderTree } from '../language/index.js';
 import { isWrite } from './cleanup.js';
@@ -48,7 +49,7 @@ export async function runStep(running: Running, step: Step): Promise<Halt | unde
     if (!earlier) {
       if (step.if && !holds(step.if, variables.scope)) return skipStep(running, step);
       run.journal.note({ type: 'step.started', step: step.id });
-      run.overtime.throwIfAborted();
+      assertInTime(run);
     }
     outcome = await (step.forEach
       ? performEach(running, step, renderTree(step.forEach, variables.scope))
@@ -72,8 +73,12 @@ export async function runStep(running: Running, step: Step): Promise<Halt | unde
   return haltAfter(running, step, finished);
 }
 
-export function skipStep(running: Running, step: Step, fact?: string): undefined {
-  finish(running, step, nullOutputs(step.outputs), { status: 'skipped', origin: 'live', fact });
+export function skipStep(
+  running: Running,
+  step: Step,
+  why?: Pick<StepFinished, 'fact' | 'unreached'>,
+): undefined {
+  finish(running, step, nullOutputs(step.outputs), { status: 'skipped', origin: 'live', ...why });
   return undefined;
 }
 
@@ -83,7 +88,7 @@ export async function failStep(
   error: RunError,
 ): Promise<Halt | undefined> {
   if (error.code === 'cancelled' && running.run.cleaningUp)
-    return skipStep(running, step, error.message);
+    return skipStep(running, step, { fact: error.message });
   const failure = { status: 'failed', origin: 'live', error: { ...error, step: step.id } } as const;
   return haltAfter(running, step, finish(running, step, nullOutputs(step.outputs), failure));
 }

@@ -1,10 +1,9 @@
 import type { Skill, SkillSource } from '../catalog/skill.js';
 import { deadline } from '../core/deadline.js';
-import { formatDuration } from '../core/duration.js';
-import { SkillrailError, toRunError, understood } from '../core/errors.js';
+import { toRunError, understood } from '../core/errors.js';
 import type { Hash } from '../core/hash.js';
 import type { Identity } from '../core/people.js';
-import { cancellation } from '../gateway/budget.js';
+import { cancellation, outOfTime } from '../gateway/budget.js';
 import type { Roles } from '../gateway/roles.js';
 import type { Store } from '../store/index.js';
 import { Journal } from '../store/journal.js';
@@ -86,10 +85,4 @@ export class Runner {
     this.#pinned.set(hash, skill);
     return skill;
   }
-}
-
-function outOfTime(ms: number): SkillrailError {
-  return new SkillrailError('limit_exceeded', `The run used up its ${formatDuration(ms)}.`, {
-    fix: "Raise the skill's constraints.max_execution_time.",
-  });
 }

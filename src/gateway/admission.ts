@@ -5,7 +5,7 @@ import type { Identity } from '../core/people.js';
 import { zonedDate, zonedIso } from '../core/time.js';
 import type { Inspection } from '../core/tool.js';
 import { Approvals, type Cleanups } from './approvals.js';
-import { reserve } from './budget.js';
+import { assertInTime, reserve } from './budget.js';
 import { CallRate } from './call-rate.js';
 import type { Call, RunScope, Waiting } from './call.js';
 import { allChecks, clearanceFor, type Clearance } from './clearance.js';
@@ -64,7 +64,7 @@ export class Admission {
       operation.counted,
       async (lastMinute) => {
         try {
-          run.overtime.throwIfAborted();
+          assertInTime(run);
           const user = await this.#requester(run);
           const {
             sql,

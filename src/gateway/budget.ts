@@ -1,3 +1,4 @@
+import { formatDuration } from '../core/duration.js';
 import { SkillrailError } from '../core/errors.js';
 import type { CallStarted } from '../core/events.js';
 import type { Limits } from '../core/limits.js';
@@ -14,6 +15,20 @@ export class Shortfall extends SkillrailError {
 
 export function cancellation(): SkillrailError {
   return new SkillrailError('cancelled', 'The run was cancelled.');
+}
+
+export function outOfTime(ms: number): SkillrailError {
+  return new SkillrailError('limit_exceeded', `The run used up its ${formatDuration(ms)}.`, {
+    fix: "Raise the skill's constraints.max_execution_time.",
+  });
+}
+
+/** The timer stops work in flight. This stops new work, also when the timer is late. */
+export function assertInTime({ journal, cleaningUp, overtime }: RunScope): void {
+  const { spent, requested } = journal.state;
+  overtime.throwIfAborted();
+  if (!cleaningUp && spent.timeMs >= requested.budget.timeMs)
+    throw outOfTime(requested.budget.timeMs);
 }
 
 /** Records the call as started and reserves its worst case, in one transaction, or throws. */

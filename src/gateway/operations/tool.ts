@@ -5,6 +5,7 @@ import type { JsonObject } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import { isSamePerson } from '../../core/people.js';
 import type { Chat } from '../../core/ports.js';
+import type { Secrets } from '../../core/secrets.js';
 import type { Tool, ToolContext } from '../../core/tool.js';
 import { runArtifacts } from '../artifacts.js';
 import type { RunScope, ToolCall } from '../call.js';
@@ -13,11 +14,12 @@ import type { Operation, Result } from '../operation.js';
 export interface ToolSupplies {
   tools: ReadonlyMap<string, Tool>;
   chat: Chat;
+  secrets: Secrets;
   limits: Limits;
 }
 
 export function toolOperation(
-  { tools, chat, limits }: ToolSupplies,
+  { tools, chat, secrets, limits }: ToolSupplies,
   run: RunScope,
   key: string,
   call: ToolCall,
@@ -36,7 +38,7 @@ export function toolOperation(
     signal,
     sql: call.sql,
     artifacts: runArtifacts(run.journal, artifacts),
-    chat,
+    chat: { send: (id, postKey, post) => chat.send(id, postKey, secrets.redact(post)) },
     limits,
   });
   const toResult = (output: Record<string, unknown>): Result => ({

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { startSlackStandIn, textOf } from '../../src/playground/stand-in/index.js';
+import { launch, skillrail } from '../support/cli.js';
+import { makeProject, onCleanup } from '../support/project.js';
+
+const hello = { steps: [{ id: 'a', action: 'render', template: 'Still here' }] };
+
+async function workspaceFor(project) {
+  const { manifest } = (await skillrail(project, 'manifest --json')).json;
+  const slack = await startSlackStandIn({
+    manifest,
+    users: [{ id: 'UMEMBER', name: 'member' }],
+    channels: [{ name: 'general' }],
+  });
+  onCleanup(() => slack.close());
+  // As Notepad saves it.
+  const lines = [
+    '# 설정',
+    `SLACK_BOT_TOKEN=${slack.botToken}`,
+    `SLACK_APP_TOKEN="${slack.appToken}"`,
+    `SLACK_API_URL=${slack.apiUrl}`,
+    'PORT=0',
+  ];
+  project.write('.env', `\uFEFF${lines.join('\r\n')}\r\n`);
+  const member = slack.as('UMEMBER');
+  const seen = () => member.everything().map(textOf).join('\n');
+  return { slack, member, seen, sees: (text) => slack.until(() => seen().includes(text), 45_000) };
+}
+
+test.each([
+  ['an infinite Python loop', { action: 'execute_code', code: 'while True:\n  pass' }],
+  [
+    'an infinite JavaScript loop',
+    { action: 'execute_code', language: 'javascript', code: 'for (;;) {}' },
+  ],
+  [
+    'an endless query',
+    {
+      action: 'database_query',
+      query:
+        'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n',
+    },
+  ],
+])('%s stops at its limit, and the bot answers meanwhile', async (_name, step) => {
+  const endless = { steps: [{ id: 'spin', timeout: 8, ...step }] };
+  const project = makeProject({ sql: 'CREATE TABLE t (n)', skills: { hello, endless } });
+  const { member, seen, sees } = await workspaceFor(project);
+  const bot = launch(project, ['start']);
+  const [, url] = await bot.printed(/"url":"([^"]+)"/);
+
+  await member.command('/endless');
+  await sees('Cancel');
+  await member.command('/hello');
+  await sees('Still here');
+  expect((await fetch(`${url}/healthz`)).status).toBe(200);
+  expect(seen()).not.toContain('time limit');
+
+  await sees('stopped at its time limit of 8s');
+  expect(await bot.kill('SIGTERM')).toBe(0);
+});
+
+test('with a token, the command line posts to Slack itself', async () => {
+  const steps = ['One', 'Two'].map((text) => ({
+    id: text,
+    action: 'slack_send_message',
+    channel: '#general',
+    text,
+  }));
+  const project = makeProject({ skills: { post: { steps } } });
+  const { member } = await workspaceFor(project);
+  expect((await skillrail(project, 'run post --as UMEMBER --json')).json.status).toBe('completed');
+  expect(member.messages().map(textOf)).toEqual(['One', 'Two']);
+});
+
+test("the playground leaves the config's state and roles alone", async () => {
+  const project = makeProject({ skills: { hello } });
+  const playground = launch(project, ['playground', '--port', '0']);
+  await playground.printed(/The playground is at/);
+  expect(await playground.kill('SIGINT')).toBe(0);
+  expect(existsSync(project.path('data'))).toBe(false);
+  expect((await skillrail(project, 'run hello --as U0ADMIN')).code).toBe(3);
+});
