@@ -19,6 +19,7 @@ import type { Interceptor } from './gateway/operation.js';
 import { Roles } from './gateway/roles.js';
 import { createModels } from './models/index.js';
 import { CodeSandbox } from './sandbox/code.js';
+import { createAudit } from './service/audit.js';
 import { createRuns } from './service/runs.js';
 import type { Service } from './service/service.js';
 import { createSkills } from './service/skills.js';
@@ -131,6 +132,7 @@ export async function createApp(config: Config, overrides: Partial<Ports> = {}):
   return {
     skills: createSkills(parts),
     runs: createRuns(parts),
+    audit: createAudit(parts),
     config,
     catalog,
     ports,

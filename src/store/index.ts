@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Clock } from '../core/ports.js';
+import { AuditStore } from './audit-store.js';
 import { Blobs } from './blobs.js';
 import { Connection } from './connection.js';
 import type { Signals, StoreContext } from './context.js';
@@ -19,6 +20,7 @@ export interface Store {
   blobs: Blobs;
   outbox: Outbox;
   system: SystemLog;
+  audit: AuditStore;
   signals: Signals;
   close(): Promise<void>;
 }
@@ -35,6 +37,7 @@ export async function openStore(path: string, clock: Clock, signingKey?: string)
     blobs: new Blobs(connection.db),
     outbox: new Outbox(context),
     system: new SystemLog(context),
+    audit: new AuditStore(connection.db, () => openSqlite(path), signingKey),
     signals,
     close: () => connection.close(),
   };

@@ -6,8 +6,10 @@ import {
   type SystemEvent,
 } from '../core/events.js';
 import type { RunId } from '../core/run.js';
+import { anchor, beginSigning, needsAnchor, type ChainEvent } from './anchors.js';
 import { insertBlobs, type Blob } from './blobs.js';
 import { EMPTY_HEAD, linkHash, sign, type EventRow, type Head } from './chain.js';
+import { entryId, facetsOf, insertFacets } from './facets.js';
 import type { Db } from './schema.js';
 import { statusAfter } from './run-state.js';
 
@@ -33,6 +35,7 @@ export class LogWriter {
     const run = await db
       .selectFrom('runs')
       .select(['head_seq', 'head_hash', 'status', 'epoch', 'requester', 'in_slack', 'ended_at'])
+      .select('requested_at')
       .where('id', '=', runId)
       .executeTakeFirstOrThrow();
     if (run.ended_at !== null || (epoch !== undefined && epoch !== run.epoch))
@@ -57,25 +60,42 @@ export class LogWriter {
       })
       .where('id', '=', runId)
       .execute();
+    await insertFacets(db, runId, run.requested_at, entry.events.flatMap(facetsOf));
+    const milestone = entry.events.findLast(needsAnchor);
+    if (milestone)
+      await this.#extendSystem(db, { events: [{ ...anchor(runId, head), at: milestone.at }] });
     return head;
   }
 
   async appendToSystem(db: Db, entry: Entry<SystemEvent>): Promise<void> {
+    const head = await this.#extendSystem(db, entry);
+    let seq = head.seq - entry.events.length;
+    for (const event of entry.events)
+      await insertFacets(db, entryId(SYSTEM_STREAM, ++seq), event.at, facetsOf(event));
+  }
+
+  async #extendSystem(db: Db, entry: Entry<SystemEvent | ChainEvent>): Promise<Head> {
     const head = await db
       .selectFrom('events')
-      .select(['seq', 'hash'])
+      .select(['seq', 'hash', 'signature'])
       .where('stream', '=', SYSTEM_STREAM)
       .orderBy('seq', 'desc')
       .limit(1)
       .executeTakeFirst();
-    await this.#append(db, SYSTEM_STREAM, head ?? EMPTY_HEAD, entry, null);
+    const [first] = entry.events;
+    const opening =
+      first && this.#signingKey && !head?.signature
+        ? (await beginSigning(db)).map((event) => ({ ...event, at: first.at }))
+        : [];
+    const events = [...opening, ...entry.events];
+    return this.#append(db, SYSTEM_STREAM, head ?? EMPTY_HEAD, { ...entry, events }, null);
   }
 
   async #append(
     db: Db,
     stream: string,
     after: Head,
-    entry: Entry<RunEvent | SystemEvent>,
+    entry: Entry<RunEvent | SystemEvent | ChainEvent>,
     requester: string | null,
   ): Promise<Head> {
     await insertBlobs(db, stream, entry.blobs ?? []);

@@ -111,6 +111,14 @@ async function createTables({ schema }: Db): Promise<void> {
       .addColumn('vote', 'text', required)
       .addPrimaryKeyConstraint('votes_key', ['request_id', 'person']),
     schema
+      .createTable('facets')
+      .addColumn('entry', 'text', required)
+      .addColumn('name', 'text', required)
+      .addColumn('value', 'text', required)
+      .addColumn('at', 'bigint', required)
+      .addPrimaryKeyConstraint('facets_key', ['entry', 'name', 'value']),
+    schema.createIndex('facets_by_value').on('facets').columns(['name', 'value', 'at', 'entry']),
+    schema
       .createTable('daily_spend')
       .addColumn('day', 'text', primary)
       .addColumn('micros', 'bigint', required),

@@ -52,6 +52,8 @@ export interface Tables {
     requirements: string;
   };
   votes: { request_id: number; person: string; vote: string };
+  /** One row for each distinct thing that a run or a refusal can be found by. `at` is when it began. */
+  facets: { entry: string; name: string; value: string; at: number };
   daily_spend: { day: string; micros: number };
   messages: { run_id: string; key: string; data: string };
   leases: { name: string; owner: string; until: number };

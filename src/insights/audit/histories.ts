@@ -1,0 +1,91 @@
+import type { RunError } from '../../core/errors.js';
+import type { CallRecord, Logged, PolicyCheck, RunEvent } from '../../core/events.js';
+import type { Hash } from '../../core/hash.js';
+import type { Usage } from '../../core/model.js';
+import type { Micros } from '../../core/money.js';
+import type { RequestState, RunState } from '../../store/run-state.js';
+import type { AuditStep } from './record.js';
+
+/** All that happened under one key, across its waits and attempts. */
+export interface History extends Pick<CallRecord, 'key' | 'step' | 'tool' | 'sql'> {
+  at: number;
+  effect: AuditStep['effect'];
+  arguments?: Hash;
+  checks: PolicyCheck[];
+  requests: RequestState[];
+  /** Set while the last word on it is the gateway's no. */
+  refusal?: RunError;
+  /** An attempt before the latest may have taken effect. */
+  doubtedEarlier: boolean;
+  /** An attempt that never ended has spent its reservation. */
+  cost: Micros;
+  reserved: Micros;
+  usages: Usage[];
+  /** A read that needed approval had begun by then, so this may quote its result. */
+  followsConfidential: boolean;
+}
+
+/** In the order that they began. */
+export function historiesOf(run: RunState, events: Logged<RunEvent>[]): History[] {
+  const histories = new Map<string, History>();
+  const unsettled = new Set<string>();
+  let followsConfidential = false;
+
+  const open = (first: Pick<History, 'key' | 'step' | 'tool' | 'at'>): History => {
+    const { key, step, tool, at } = first;
+    const history = histories.get(key) ?? {
+      key,
+      step,
+      tool,
+      at,
+      effect: 'check',
+      checks: [],
+      requests: [],
+      doubtedEarlier: false,
+      cost: 0,
+      reserved: 0,
+      usages: [],
+      followsConfidential,
+    };
+    histories.set(key, history);
+    return history;
+  };
+
+  for (const event of events) {
+    if ('checks' in event) {
+      const history = open(event);
+      history.effect = event.effect;
+      history.arguments = event.arguments;
+      history.refusal = event.type === 'call.refused' ? event.error : undefined;
+      // A call refused before it was judged again keeps its earlier judgement.
+      history.sql = event.sql ?? history.sql;
+      if (event.checks.length > 0) history.checks = event.checks;
+      if (event.type !== 'call.started') continue;
+      history.doubtedEarlier ||= unsettled.has(event.key);
+      history.cost += event.reserved;
+      history.reserved = event.reserved;
+      unsettled.add(event.key);
+      followsConfidential ||= isConfidential(history);
+    } else if (event.type === 'call.finished' || event.type === 'call.failed') {
+      const history = histories.get(event.key);
+      if (!history) continue;
+      history.cost += event.cost - history.reserved;
+      if (event.usage) history.usages.push(event.usage);
+      if (event.type === 'call.finished' || !event.uncertain) unsettled.delete(event.key);
+    } else if (event.type === 'policy.checked') {
+      open({ ...event, tool: event.check.policy }).checks = [event.check];
+    } else if (event.type === 'request.opened') {
+      const request = run.requests.get(event.request.id);
+      if (!request) continue;
+      // A request for attention is keyed by the call and its attempt.
+      const history = open({ ...request, key: request.key.replace(/#\d+$/, ''), at: event.at });
+      history.arguments = request.arguments;
+      history.requests.push(request);
+    }
+  }
+  return [...histories.values()];
+}
+
+export function isConfidential({ effect, requests }: History): boolean {
+  return effect === 'read' && requests.some(({ status }) => status === 'approved');
+}

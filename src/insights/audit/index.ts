@@ -1,0 +1,3 @@
+export { parseAuditQuery, queryNames, type AuditQuery } from './query.js';
+export type * from './record.js';
+export type { Finding, Verification, VerifyOptions } from './verify/verification.js';

@@ -1,0 +1,48 @@
+import { parseDurationMs } from '../../core/duration.js';
+import { zonedIso } from '../../core/time.js';
+import { badQuery, type AuditQuery } from './query.js';
+
+const DAY_MS = 86_400_000;
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
+
+/** Both ends are included, and an `until` that is a date takes in that whole day. */
+export function periodOf(
+  { since, until }: AuditQuery,
+  now: number,
+  timezone: string,
+): Record<'since' | 'before', number | undefined> {
+  const start = since === undefined ? undefined : spanOf(since, now, timezone).start;
+  const end = until === undefined ? undefined : spanOf(until, now, timezone).end;
+  if (start !== undefined && end !== undefined && start >= end)
+    throw badQuery(`"since" (${since}) is later than "until" (${until}).`, 'Swap them.');
+  return { since: start, before: end };
+}
+
+function spanOf(text: string, now: number, timezone: string): { start: number; end: number } {
+  // A bare number would be seconds, where a year or a count of days is more likely meant.
+  const ago = /[a-z]$/i.test(text) ? parseDurationMs(text) : undefined;
+  if (ago !== undefined) return { start: now - ago, end: now - ago + 1 };
+
+  const [, date, time, offset] = ISO_TIME.exec(text) ?? [];
+  const written = Date.parse(`${date}T${time ?? '00:00'}${offset ?? 'Z'}`);
+  // JavaScript reads 30 February as a day in March.
+  if (!date || Number.isNaN(written) || !new Date(date).toISOString().startsWith(date)) {
+    throw badQuery(
+      `"${text}" is not a time.`,
+      'Give a date (2026-11-30), an ISO time (2026-11-30T09:00:00Z) or a time ago (30d, 12h).',
+    );
+  }
+  const start = offset ? written : whenClocksShow(written, timezone);
+  return { start, end: time ? start + 1 : whenClocksShow(written + DAY_MS, timezone) };
+}
+
+/** Where the clocks change, the earlier of a repeated time, and just after a skipped one. */
+function whenClocksShow(wallClock: number, timezone: string): number {
+  const offsetAt = (instant: number): number => {
+    const shown = zonedIso(instant, timezone);
+    return Date.parse(`${shown.slice(0, 19)}Z`) - Date.parse(shown);
+  };
+  const [before, after] = [offsetAt(wallClock - DAY_MS), offsetAt(wallClock + DAY_MS)];
+  const fitting = [before, after].find((offset) => offsetAt(wallClock - offset) === offset);
+  return wallClock - (fitting ?? before);
+}

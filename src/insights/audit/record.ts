@@ -1,0 +1,103 @@
+import type { RunError } from '../../core/errors.js';
+import type { PolicyCheck } from '../../core/events.js';
+import type { JsonObject } from '../../core/json.js';
+import type { Choice } from '../../core/request.js';
+import type { Origin, RunStatus } from '../../core/run.js';
+import type { SqlFacts } from '../../core/sql.js';
+import type { Effect } from '../../core/tool.js';
+
+/** A run, or a refusal that made none. Its fields are the public JSON; times are ISO, in UTC. */
+export interface AuditRecord {
+  /** The run's id, or `refusal-<number>`. */
+  audit_id: string;
+  timestamp: string;
+  ended_at: string | null;
+  user_id: string;
+  user_name: string | null;
+  user_role: string | null;
+  /** The way in. */
+  origin: string;
+  inputs: JsonObject | null;
+  skill_name: string | null;
+  skill_version: string | null;
+  skill_hash: string | null;
+  dry_run: boolean;
+  steps: AuditStep[];
+  /** Everyone whose approval let something go ahead. */
+  approved_by: string[];
+  cancelled_by: string | null;
+  total_cost_usd: number;
+  total_api_calls: number;
+  status: RunStatus;
+  error: RunError | null;
+  /** Only on a refusal that made no run. */
+  refused?: { action: string; subject: string };
+}
+
+/** A call, or a `check`: a skill's own policy, or the approval of a step that calls nothing. */
+export interface AuditStep {
+  step_id: string;
+  key: string;
+  timestamp: string;
+  tool: string;
+  effect: Effect | 'check';
+  arguments: JsonObject | null;
+  /** Why `arguments` is null. */
+  arguments_omitted?: 'confidential' | 'unreadable';
+  sql?: SqlFacts;
+  policy_checks: AuditCheck[];
+  result: AuditResult;
+  attempts: number;
+  cost_usd: number;
+  model?: string;
+  usage?: { input_tokens: number; output_tokens: number };
+}
+
+export interface AuditCheck extends PolicyCheck {
+  /** Whose approval completed it. With a quorum, the others are in `decisions`. */
+  approved_by: string | null;
+  approved_at: string | null;
+  decisions: AuditDecision[];
+}
+
+export interface AuditDecision {
+  request_id: string;
+  user_id: string;
+  user_name: string | null;
+  decision: Choice;
+  reason: string | null;
+  origin: string;
+  at: string;
+}
+
+/** How a call ended. Never what it returned. */
+export interface AuditResult {
+  status:
+    | 'done'
+    | 'not_sent'
+    | 'failed'
+    | 'unknown'
+    | 'refused'
+    | 'waiting_approval'
+    | 'rejected'
+    | 'expired'
+    | 'cancelled'
+    | 'in_progress'
+    | 'interrupted'
+    | 'passed';
+  /** A few words, such as "1,240 rows". */
+  summary?: string;
+  error?: RunError;
+  label?: Exclude<Origin, 'live'>;
+  /** How the outcome was learned, when not from the call's own answer. */
+  settled_by?: 'recover' | 'person';
+  files?: { name: string; bytes: number }[];
+  /** What people chose for a write whose outcome was unknown. */
+  decisions?: AuditDecision[];
+}
+
+export interface AuditPage {
+  records: AuditRecord[];
+  /** More matched than the limit let through. */
+  truncated: boolean;
+}

@@ -1,0 +1,52 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { SkillrailError } from '../../core/errors.js';
+import type { Logged, RunEvent } from '../../core/events.js';
+import type { EntryFilter, FoundEntry } from '../../store/audit-store.js';
+import type { Store } from '../../store/index.js';
+import type { AuditRecord } from './record.js';
+import { refusalRecord, runRecord, type Reader } from './to-record.js';
+
+const PAGE_ENTRIES = 100;
+
+export async function findRecord(
+  store: Store,
+  id: string,
+  reader: Reader,
+): Promise<AuditRecord | undefined> {
+  const events = await store.audit.events(id).catch((cause: unknown) => {
+    throw cause instanceof SyntaxError ? damaged(id) : cause;
+  });
+  const [first] = events;
+  if (!first) return undefined;
+  if (first.type === 'access.refused') return refusalRecord(id, first);
+  if (first.type !== 'run.requested') throw damaged(id);
+  return runRecord(id, events as Logged<RunEvent>[], store.blobs, reader);
+}
+
+/** Newest first, one in memory at a time. Returns whether the limit left any out. */
+export async function* matchingRecords(
+  store: Store,
+  filter: EntryFilter,
+  limit: number,
+  reader: Reader,
+): AsyncGenerator<AuditRecord, boolean> {
+  let left = limit;
+  let page: FoundEntry[] = [];
+  do {
+    page = await store.audit.find(filter, PAGE_ENTRIES, page.at(-1));
+    for (const { entry } of page) {
+      if (left-- === 0) return true;
+      const record = await findRecord(store, entry, reader);
+      if (!record) throw damaged(entry);
+      yield record;
+      await yieldToOthers();
+    }
+  } while (page.length === PAGE_ENTRIES);
+  return false;
+}
+
+function damaged(id: string): SkillrailError {
+  return new SkillrailError('failed', `The log of ${id} is damaged or gone.`, {
+    fix: '"skillrail audit verify" says what is wrong.',
+  });
+}

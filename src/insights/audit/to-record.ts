@@ -1,0 +1,142 @@
+import { understood, type RunError } from '../../core/errors.js';
+import type { Logged, RunEvent, SystemEvent } from '../../core/events.js';
+import type { Hash } from '../../core/hash.js';
+import type { JsonObject } from '../../core/json.js';
+import { toUsd } from '../../core/money.js';
+import { isSamePerson, type Person } from '../../core/people.js';
+import type { Blobs } from '../../store/blobs.js';
+import { RunState } from '../../store/run-state.js';
+import { checksOf } from './checks.js';
+import { historiesOf, isConfidential, type History } from './histories.js';
+import type { AuditRecord, AuditStep } from './record.js';
+import { resultOf } from './result.js';
+
+/** Whoever is `trusted` can read the state file, so nothing is kept from them. */
+export type Reader = Person | 'trusted';
+
+export async function runRecord(
+  id: string,
+  events: Logged<RunEvent>[],
+  blobs: Blobs,
+  reader: Reader,
+): Promise<AuditRecord> {
+  const run = new RunState(id, events);
+  const { requested, ended, spent } = run;
+  const { requester, skill } = requested;
+  const histories = historiesOf(run, events);
+  const isOutsider = reader !== 'trusted' && !isSamePerson(reader, requester);
+
+  const steps: AuditStep[] = [];
+  for (const history of histories) {
+    const step = await toStep(run, history, blobs);
+    steps.push(isOutsider ? withoutConfidential(step, history) : step);
+  }
+  const approvals = [...run.requests.values()].filter(({ status }) => status === 'approved');
+  const hidesError = isOutsider && histories.some(isConfidential);
+  return {
+    audit_id: id,
+    timestamp: iso(requested.at),
+    ended_at: ended ? iso(ended.at) : null,
+    user_id: requester.id,
+    user_name: requester.name ?? null,
+    user_role: requester.roles[0] ?? null,
+    origin: requested.via,
+    inputs: await readIfIntact(blobs, requested.inputs),
+    skill_name: skill.name,
+    skill_version: skill.version,
+    skill_hash: skill.hash,
+    dry_run: requested.dryRun ?? false,
+    steps,
+    approved_by: [...new Set(approvals.flatMap(({ votes }) => votes.map((v) => v.person.id)))],
+    cancelled_by: run.cancelledBy ?? null,
+    total_cost_usd: toUsd(spent.cost),
+    total_api_calls: spent.calls,
+    status: run.status,
+    error: (hidesError ? withheld(ended?.error) : ended?.error) ?? null,
+  };
+}
+
+export function refusalRecord(
+  id: string,
+  { at, actor, action, subject, error }: Logged<Extract<SystemEvent, { type: 'access.refused' }>>,
+): AuditRecord {
+  return {
+    audit_id: id,
+    timestamp: iso(at),
+    ended_at: iso(at),
+    user_id: actor.id,
+    user_name: null,
+    user_role: null,
+    origin: actor.via,
+    inputs: {},
+    skill_name: action === 'start' ? subject : null,
+    skill_version: null,
+    skill_hash: null,
+    dry_run: false,
+    steps: [],
+    approved_by: [],
+    cancelled_by: null,
+    total_cost_usd: 0,
+    total_api_calls: 0,
+    status: 'denied',
+    error,
+    refused: { action, subject },
+  };
+}
+
+async function toStep(run: RunState, history: History, blobs: Blobs): Promise<AuditStep> {
+  const { key, usages } = history;
+  const call = run.calls.get(key);
+  const args = history.arguments ? await readIfIntact(blobs, history.arguments) : {};
+  const total = (tokens: 'inputTokens' | 'outputTokens'): number =>
+    usages.reduce((sum, usage) => sum + usage[tokens], 0);
+  return {
+    step_id: history.step,
+    key,
+    timestamp: iso(call?.started.at ?? history.at),
+    tool: history.tool,
+    effect: history.effect,
+    arguments: args,
+    arguments_omitted: args ? undefined : 'unreadable',
+    sql: history.sql,
+    policy_checks: checksOf(run, history),
+    result: resultOf(run, history),
+    attempts: call?.attempts ?? 0,
+    cost_usd: toUsd(history.cost),
+    model: call?.started.model,
+    usage:
+      usages.length > 0
+        ? { input_tokens: total('inputTokens'), output_tokens: total('outputTokens') }
+        : undefined,
+  };
+}
+
+/** A confidential result travels: into errors, and into the arguments of later calls. */
+function withoutConfidential(step: AuditStep, history: History): AuditStep {
+  const result = { ...step.result, error: withheld(step.result.error), files: undefined };
+  if (history.followsConfidential) {
+    // A post's summary names where it went, which is one of its arguments.
+    if (result.status === 'done') delete result.summary;
+    return { ...step, result, arguments: null, arguments_omitted: 'confidential' };
+  }
+  return isConfidential(history) ? { ...step, result } : step;
+}
+
+function withheld(error: RunError | undefined): RunError | undefined {
+  const message = 'The details may quote a confidential result, so only the requester sees them.';
+  return error && { code: error.code, step: error.step, message };
+}
+
+/** Damaged content must not hide the rest of the record. */
+async function readIfIntact(blobs: Blobs, hash: Hash): Promise<JsonObject | null> {
+  try {
+    return await blobs.json<JsonObject>(hash);
+  } catch (error) {
+    understood(error);
+    return null;
+  }
+}
+
+function iso(epochMs: number): string {
+  return new Date(epochMs).toISOString();
+}

@@ -1,0 +1,50 @@
+import type { RunEvent, SystemEvent } from '../../../core/events.js';
+import { sha256, type Hash } from '../../../core/hash.js';
+import type { Snapshot } from '../../../store/snapshot.js';
+import { nameOf } from './stream-check.js';
+import type { Report } from './verification.js';
+
+export async function checkContentIsUnchanged(snapshot: Snapshot, report: Report): Promise<void> {
+  for await (const { hash, stream, content } of snapshot.blobs()) {
+    if (sha256(content) !== hash)
+      report('content', stream, `${describe(hash, stream)} was changed.`);
+  }
+}
+
+export async function checkContentIsPresent(
+  snapshot: Snapshot,
+  stream: string,
+  events: (RunEvent | SystemEvent)[],
+  report: Report,
+): Promise<void> {
+  for (const hash of new Set(events.flatMap(contentOf))) {
+    if (hash && !(await snapshot.hasBlob(hash)))
+      report('content', stream, `${describe(hash, stream)} is missing.`);
+  }
+}
+
+function contentOf(event: RunEvent | SystemEvent): (Hash | undefined)[] {
+  if ('checks' in event) return [event.arguments];
+  switch (event.type) {
+    case 'run.requested':
+      return [event.inputs, event.skill.hash];
+    case 'run.concluded':
+      return [event.message];
+    case 'run.ended':
+      return [event.reply];
+    case 'step.finished':
+      return [event.outputs, event.value];
+    case 'call.finished':
+      return [event.result, ...(event.artifacts ?? []).map(({ artifact }) => artifact)];
+    case 'request.opened':
+      return [event.request, ...event.request.cleanup].map((judged) => judged.arguments);
+    case 'settings.changed':
+      return [event.content];
+    default:
+      return [];
+  }
+}
+
+function describe(hash: Hash, stream: string): string {
+  return `Stored content ${hash.slice(0, 12)} of ${nameOf(stream)}`;
+}

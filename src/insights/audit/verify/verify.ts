@@ -1,0 +1,157 @@
+import { SkillrailError } from '../../../core/errors.js';
+import {
+  SYSTEM_STREAM,
+  type Logged,
+  type RunEvent,
+  type SystemEvent,
+} from '../../../core/events.js';
+import type { RunId } from '../../../core/run.js';
+import type { ChainEvent } from '../../../store/anchors.js';
+import type { Head } from '../../../store/chain.js';
+import { entryId } from '../../../store/facets.js';
+import type { Store } from '../../../store/index.js';
+import { toEvent } from '../../../store/log.js';
+import { RunState } from '../../../store/run-state.js';
+import type { Snapshot } from '../../../store/snapshot.js';
+import { checkContentIsPresent, checkContentIsUnchanged } from './content.js';
+import { IndexCheck } from './index-check.js';
+import { StreamCheck } from './stream-check.js';
+import type { Finding, Report, Verification, VerifyOptions } from './verification.js';
+
+const MAX_LISTED_FINDINGS = 100;
+
+/** What the system stream says of a run. */
+interface Witnessed {
+  sealed: boolean;
+  /** Its events up to here were written before signing began. */
+  unsignedUpTo: number;
+  differs: boolean;
+}
+
+export async function verifyLog(store: Store, { head }: VerifyOptions): Promise<Verification> {
+  const earlier = head === undefined ? undefined : parseHead(head);
+  return store.audit.inspect((snapshot, key) => new Verifier(snapshot, key).verify(earlier));
+}
+
+function parseHead(text: string): Head {
+  const [, seq, hash] = /^(\d{1,15}):([\da-f]{64})$/.exec(text) ?? [];
+  if (hash) return { seq: Number(seq), hash };
+  throw new SkillrailError('invalid_input', `"${text}" is not a head.`, {
+    fix: 'Give one whole, as an earlier verification printed it: a number, a colon and 64 hex digits.',
+  });
+}
+
+class Verifier {
+  readonly #snapshot: Snapshot;
+  readonly #key: string | undefined;
+  readonly #index: IndexCheck;
+  readonly #witnessed = new Map<RunId, Witnessed>();
+  readonly #findings: Finding[] = [];
+  readonly #totals = { events: 0, runs: 0, unsigned_events: 0, total_findings: 0 };
+  #signedSince: number | undefined;
+
+  readonly #report: Report = (kind, subject, message) => {
+    if (this.#totals.total_findings++ < MAX_LISTED_FINDINGS)
+      this.#findings.push({ kind, subject, message });
+  };
+
+  constructor(snapshot: Snapshot, key: string | undefined) {
+    this.#snapshot = snapshot;
+    this.#key = key;
+    this.#index = new IndexCheck(snapshot, this.#report);
+  }
+
+  async verify(earlier: Head | undefined): Promise<Verification> {
+    if (earlier) await this.#checkEarlierHead(earlier);
+    const head = await this.#checkSystemStream();
+    for await (const { stream } of this.#snapshot.runStreams()) await this.#checkRun(stream);
+    if (this.#findings.length === 0) await this.#index.checkForStrays();
+    await checkContentIsUnchanged(this.#snapshot, this.#report);
+
+    const since = this.#signedSince;
+    return {
+      ok: this.#findings.length === 0,
+      head: head.seq === 0 ? null : `${head.seq}:${head.hash}`,
+      ...this.#totals,
+      signatures: since === undefined ? 'none' : this.#key ? 'checked' : 'unchecked',
+      signed_since: since === undefined ? null : new Date(since).toISOString(),
+      findings: this.#findings,
+    };
+  }
+
+  async #checkEarlierHead({ seq, hash }: Head): Promise<void> {
+    const stored = await this.#snapshot.hashAt(SYSTEM_STREAM, seq);
+    if (stored === hash) return;
+    const fault = stored ? 'rewritten' : 'cut short';
+    this.#report('head', SYSTEM_STREAM, `The log no longer holds the given head: it was ${fault}.`);
+  }
+
+  async #checkSystemStream(): Promise<Head> {
+    const chain = new StreamCheck(this.#key, this.#report);
+    for await (const row of this.#snapshot.events(SYSTEM_STREAM)) {
+      if (row.type === 'signing.began') this.#signedSince ??= row.at;
+      if (!chain.follow(row, this.#signedSince !== undefined)) continue;
+      const event = toEvent<SystemEvent | ChainEvent>(row);
+      if (event.type === 'run.anchored' || event.type === 'run.sealed') {
+        await this.#witness(event.run, { seq: event.events, hash: event.head }, event.type);
+      } else if (event.type !== 'signing.began') {
+        await checkContentIsPresent(this.#snapshot, SYSTEM_STREAM, [event], this.#report);
+        await this.#index.checkFacets(entryId(SYSTEM_STREAM, row.seq), [event]);
+      }
+    }
+    if (this.#key && chain.events > 0 && this.#signedSince === undefined) {
+      this.#report(
+        'signature',
+        SYSTEM_STREAM,
+        'No signature covers the log. If the key is new, the next run signs it; if not, the log was rewritten without it.',
+      );
+    }
+    this.#count(chain);
+    return chain.head;
+  }
+
+  /** Every anchor is checked: a later one may have been written on top of a rewritten run. */
+  async #witness(id: RunId, { seq, hash }: Head, by: 'run.anchored' | 'run.sealed'): Promise<void> {
+    const run = this.#witnessed.get(id) ?? { sealed: false, unsignedUpTo: 0, differs: false };
+    this.#witnessed.set(id, run);
+    run.sealed ||= by === 'run.sealed';
+    if (this.#signedSince === undefined) run.unsignedUpTo = seq;
+
+    const stored = await this.#snapshot.hashAt(id, seq);
+    if (stored === hash || run.differs) return;
+    run.differs = true;
+    if (stored) this.#report('chain', id, `Run ${id} was rewritten at or before event ${seq}.`);
+    else if (seq === 1) this.#report('removed', id, `Run ${id}, or its beginning, was removed.`);
+    else this.#report('removed', id, `Run ${id} had ${seq} events, and its last is gone.`);
+  }
+
+  async #checkRun(id: RunId): Promise<void> {
+    const witnessed = this.#witnessed.get(id);
+    const chain = new StreamCheck(this.#key, this.#report);
+    const unsignedUpTo =
+      this.#signedSince === undefined ? Infinity : (witnessed?.unsignedUpTo ?? 0);
+    const events: Logged<RunEvent>[] = [];
+    for await (const row of this.#snapshot.events(id)) {
+      if (chain.follow(row, row.seq > unsignedUpTo)) events.push(toEvent<RunEvent>(row));
+    }
+    this.#count(chain);
+    this.#totals.runs++;
+    if (!witnessed)
+      return this.#report('chain', id, `The system stream knows nothing of run ${id}.`);
+    if (!chain.isWhole || witnessed.differs) return;
+
+    const run = new RunState(id, events);
+    if (run.ended && !witnessed.sealed)
+      this.#report('removed', id, `Run ${id} has ended, and its seal is missing.`);
+    if (witnessed.sealed && events.at(-1) !== run.ended)
+      this.#report('chain', id, `Events were added to run ${id} after it was sealed.`);
+    await checkContentIsPresent(this.#snapshot, id, events, this.#report);
+    await this.#index.checkRun(run, chain.head);
+    await this.#index.checkFacets(id, events);
+  }
+
+  #count({ events, unsigned }: StreamCheck): void {
+    this.#totals.events += events;
+    this.#totals.unsigned_events += unsigned;
+  }
+}

@@ -1,0 +1,73 @@
+import { SkillrailError } from '../core/errors.js';
+import type { Actor } from '../core/people.js';
+import { count } from '../core/wording.js';
+import type { AuditQuery, AuditRecord } from '../insights/audit/index.js';
+import { periodOf } from '../insights/audit/period.js';
+import { findRecord, matchingRecords } from '../insights/audit/search.js';
+import type { Reader } from '../insights/audit/to-record.js';
+import { verifyLog } from '../insights/audit/verify/verify.js';
+import { audited, type ServiceParts } from './parts.js';
+import type { Audit } from './service.js';
+
+const USUAL_RESULTS = 50;
+const MAX_RESULTS = 1000;
+
+export function createAudit(parts: ServiceParts): Audit {
+  const { store, config, clock } = parts;
+
+  async function* matching(
+    query: AuditQuery,
+    actor: Actor,
+    purpose: string,
+  ): AsyncGenerator<AuditRecord, boolean> {
+    const reader = await admit(parts, actor, purpose);
+    const filter = { ...query, ...periodOf(query, clock.now(), config.timezone) };
+    return yield* matchingRecords(store, filter, query.limit ?? Infinity, reader);
+  }
+
+  return {
+    export: (query, actor) => matching(query, actor, 'export'),
+
+    async search({ limit = USUAL_RESULTS, ...query }, actor) {
+      if (limit > MAX_RESULTS) {
+        throw new SkillrailError(
+          'invalid_input',
+          `A search lists at most ${count(MAX_RESULTS, 'record')}.`,
+          { fix: 'Lower the limit, or use "skillrail audit export".' },
+        );
+      }
+      const found = matching({ ...query, limit }, actor, 'search');
+      const records: AuditRecord[] = [];
+      for (;;) {
+        const next = await found.next();
+        if (next.done) return { records, truncated: next.value };
+        records.push(next.value);
+      }
+    },
+
+    async show(id, actor) {
+      const record = await findRecord(store, id, await admit(parts, actor, id));
+      if (record) return record;
+      throw new SkillrailError('not_found', `There is no audit record "${id}".`, {
+        fix: 'An audit search lists the recent ones.',
+      });
+    },
+
+    async verify(options, actor) {
+      await admit(parts, actor, 'verify');
+      return verifyLog(store, options);
+    },
+  };
+}
+
+async function admit(parts: ServiceParts, actor: Actor, purpose: string): Promise<Reader> {
+  if (actor.via === 'cli') return 'trusted';
+  const subject = parts.secrets.redactText(purpose);
+  return audited(parts, { action: 'audit', actor, subject }, async () => {
+    const person = await parts.roles.identify(actor.id);
+    if (person.standing === 'member' && person.roles.includes('admin')) return person;
+    throw new SkillrailError('denied', 'Only admins can read the audit trail.', {
+      fix: 'Ask someone listed under roles.admin in the config.',
+    });
+  });
+}

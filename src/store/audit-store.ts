@@ -1,0 +1,95 @@
+import { SYSTEM_STREAM, type Logged, type RunEvent, type SystemEvent } from '../core/events.js';
+import { liveStatuses } from '../core/run.js';
+import { ALL, facet, facetNames, refusalSeq, type FacetName } from './facets.js';
+import { toEvent } from './log.js';
+import type { Db } from './schema.js';
+import { Snapshot } from './snapshot.js';
+
+export type EntryFilter = Partial<Record<FacetName, string>> & {
+  since?: number;
+  before?: number;
+};
+
+export interface FoundEntry {
+  entry: string;
+  at: number;
+}
+
+/** The log as an auditor reads it. */
+export class AuditStore {
+  readonly #db: Db;
+  readonly #connect: () => Db;
+  readonly #signingKey: string | undefined;
+
+  constructor(db: Db, connect: () => Db, signingKey: string | undefined) {
+    this.#db = db;
+    this.#connect = connect;
+    this.#signingKey = signingKey;
+  }
+
+  /** Newest first. `after` is the last entry of the page before. */
+  find(filter: EntryFilter, limit: number, after?: FoundEntry): Promise<FoundEntry[]> {
+    // Only a run's final status is a facet. Until then it is in `runs`.
+    const liveStatus = liveStatuses.find((status) => status === filter.status);
+    const [lead = ALL, ...others] = facetNames.flatMap((name) => {
+      const value = filter[name];
+      return value === undefined || (name === 'status' && liveStatus) ? [] : [facet(name, value)];
+    });
+    let query = this.#db
+      .selectFrom('facets as lead')
+      .select(['lead.entry', 'lead.at'])
+      .where('lead.name', '=', lead.name)
+      .where('lead.value', '=', lead.value);
+    for (const { name, value } of others) {
+      query = query.where((row) =>
+        row.exists(
+          row
+            .selectFrom('facets')
+            .select('facets.entry')
+            .whereRef('facets.entry', '=', 'lead.entry')
+            .where('facets.name', '=', name)
+            .where('facets.value', '=', value),
+        ),
+      );
+    }
+    if (liveStatus) {
+      const runs = this.#db.selectFrom('runs').select('id').where('status', '=', liveStatus);
+      query = query.where('lead.entry', 'in', runs);
+    }
+    if (filter.since !== undefined) query = query.where('lead.at', '>=', filter.since);
+    if (filter.before !== undefined) query = query.where('lead.at', '<', filter.before);
+    if (after) {
+      query = query.where((row) =>
+        row(row.refTuple('lead.at', 'lead.entry'), '<', row.tuple(after.at, after.entry)),
+      );
+    }
+    return query.orderBy('lead.at', 'desc').orderBy('lead.entry', 'desc').limit(limit).execute();
+  }
+
+  /** All of a run's events, or a refusal's one. */
+  async events(entry: string): Promise<Logged<RunEvent | SystemEvent>[]> {
+    if (entry === SYSTEM_STREAM) return [];
+    const seq = refusalSeq(entry);
+    const events = this.#db.selectFrom('events').select(['at', 'type', 'data']).orderBy('seq');
+    const query =
+      seq === undefined
+        ? events.where('stream', '=', entry)
+        : events
+            .where('stream', '=', SYSTEM_STREAM)
+            .where('seq', '=', seq)
+            .where('type', '=', 'access.refused');
+    return (await query.execute()).map(toEvent<RunEvent | SystemEvent>);
+  }
+
+  /** The whole store at one instant, on a connection of its own, so that runs carry on meanwhile. */
+  async inspect<T>(read: (snapshot: Snapshot, signingKey?: string) => Promise<T>): Promise<T> {
+    const db = this.#connect();
+    try {
+      return await db
+        .transaction()
+        .execute((frozen) => read(new Snapshot(frozen), this.#signingKey));
+    } finally {
+      await db.destroy();
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { SYSTEM_STREAM, type RunEvent, type SystemEvent } from '../core/events.js';
+import type { Person } from '../core/people.js';
+import type { Db } from './schema.js';
+
+/** What the audit trail is searched by, with the likeliest to narrow a search first. */
+export const facetNames = [
+  'approver',
+  'column',
+  'table',
+  'policy',
+  'user',
+  'skill',
+  'tool',
+  'status',
+] as const;
+export type FacetName = (typeof facetNames)[number];
+
+export interface Facet {
+  name: FacetName | 'all';
+  value: string;
+}
+
+/** Every entry has it, so that a search with no filters is a search like any other. */
+export const ALL: Facet = { name: 'all', value: '' };
+
+export function facet(name: FacetName, value: string): Facet {
+  return { name, value: value.toLowerCase() };
+}
+
+/** An entry is a run, or a refusal that made no run. */
+export function entryId(stream: string, seq: number): string {
+  return stream === SYSTEM_STREAM ? `refusal-${seq}` : stream;
+}
+
+export function refusalSeq(entry: string): number | undefined {
+  const seq = /^refusal-(\d{1,15})$/.exec(entry)?.[1];
+  return seq === undefined ? undefined : Number(seq);
+}
+
+/** Verification holds stored rows to this, so a change here needs a migration that rebuilds them. */
+export function facetsOf(event: RunEvent | SystemEvent): Facet[] {
+  if ('checks' in event) {
+    return [
+      facet('tool', event.tool),
+      ...(event.sql?.tables ?? []).map((table) => facet('table', table)),
+      ...(event.sql?.columns ?? []).map((column) => facet('column', column)),
+      ...policies(event.checks.filter(({ result }) => result !== 'PASS')),
+    ];
+  }
+  switch (event.type) {
+    case 'run.requested':
+      return [ALL, facet('skill', event.skill.name), ...person('user', event.requester)];
+    case 'run.ended':
+      return [facet('status', event.status)];
+    case 'policy.checked':
+      return event.check.result === 'PASS' ? [] : policies([event.check]);
+    case 'request.opened':
+      return policies(event.request.requirements);
+    case 'request.voted':
+      return event.vote.choice === 'approve' ? person('approver', event.vote.person) : [];
+    case 'access.refused':
+      return [
+        ALL,
+        facet('status', 'denied'),
+        ...person('user', event.actor),
+        ...(event.action === 'start' ? [facet('skill', event.subject)] : []),
+      ];
+    default:
+      return [];
+  }
+}
+
+export async function insertFacets(
+  db: Db,
+  entry: string,
+  at: number,
+  facets: Facet[],
+): Promise<void> {
+  for (const { name, value } of facets) {
+    await db
+      .insertInto('facets')
+      .values({ entry, name, value, at })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+}
+
+function person(name: FacetName, { id, email }: Pick<Person, 'id' | 'email'>): Facet[] {
+  return (email ? [id, email] : [id]).map((value) => facet(name, value));
+}
+
+function policies(named: { policy: string }[]): Facet[] {
+  return named.map(({ policy }) => facet('policy', policy));
+}
