@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { DiagnosticsError } from '../catalog/index.js';
 import { explain, SkillrailError } from '../core/errors.js';
 import { addApprovals } from './commands/approvals.js';
+import { addAudit } from './commands/audit.js';
 import { addList } from './commands/list.js';
 import { addManifest } from './commands/manifest.js';
 import { addPlayground } from './commands/playground.js';
@@ -24,6 +25,7 @@ const commands = [
   addRun,
   addRuns,
   addApprovals,
+  addAudit,
 ];
 
 /** Resolves to the exit code. A command that ends well sets `process.exitCode` to say more. */

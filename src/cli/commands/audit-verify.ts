@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import { readVariable } from '../../catalog/index.js';
+import { SkillrailError } from '../../core/errors.js';
+import { systemClock } from '../../core/system.js';
+import { count } from '../../core/wording.js';
+import type { Verification, VerifyOptions } from '../../insights/audit/index.js';
+import { verifyLog } from '../../insights/audit/verify/verify.js';
+import { openStore } from '../../store/index.js';
+import { exitCode } from '../exit-codes.js';
+import { nearHere, print, printJson } from '../output.js';
+import { loadProject, wantsJson, type Project } from '../project.js';
+
+export function addVerify(audit: Command): void {
+  audit
+    .command('verify')
+    .description('check that the log is whole and unchanged, and print its head')
+    .option('--head <seq:hash>', 'a head printed earlier, which the log must still hold')
+    .action(async (options: VerifyOptions, command: Command) => {
+      const verification = await verify(loadProject(command), options);
+      if (!verification.ok) process.exitCode = exitCode.failed;
+      if (wantsJson(command)) printJson(verification);
+      else printVerification(verification);
+    });
+}
+
+/** Opens the store alone: starting the app may append, and so sign a log that is yet to be checked. */
+async function verify({ config, env }: Project, options: VerifyOptions): Promise<Verification> {
+  if (!existsSync(config.state)) {
+    throw new SkillrailError('not_found', `There is no state file at ${nearHere(config.state)}.`, {
+      fix: 'Check "state" in the config. If Skillrail has run here before, restore the file from a backup.',
+    });
+  }
+  const store = await openStore(
+    config.state,
+    systemClock,
+    readVariable(env, 'SKILLRAIL_AUDIT_KEY'),
+  );
+  try {
+    return await verifyLog(store, options);
+  } finally {
+    await store.close();
+  }
+}
+
+function printVerification(verification: Verification): void {
+  const { ok, head, events, runs, findings, total_findings: total } = verification;
+  for (const { message } of findings) print(`✗ ${message}`);
+  if (total > findings.length) print(`… and ${count(total - findings.length, 'more finding')}.`);
+  print(
+    `Checked ${count(events, 'event')} and ${count(runs, 'run')}: ${ok ? 'nothing is amiss' : count(total, 'finding')}.`,
+  );
+  if (!ok) return;
+  print(describeSigning(verification));
+  if (head)
+    print(`Head: ${head}\nKeep it away from this machine, and pass it as --head next time.`);
+}
+
+function describeSigning({ signatures, signed_since, unsigned_events }: Verification): string {
+  if (signatures === 'none') return 'The log is not signed. To sign it, set SKILLRAIL_AUDIT_KEY.';
+  if (signatures === 'unchecked')
+    return 'The log is signed, and its signatures were not checked: SKILLRAIL_AUDIT_KEY is not set.';
+  const earlier = ` Before that, ${count(unsigned_events, 'event')} went unsigned: check that this is when the key was set.`;
+  return `Signed since ${signed_since}.${unsigned_events > 0 ? earlier : ''}`;
+}

@@ -1,0 +1,100 @@
+import { explain } from '../../core/errors.js';
+import { formatUsd, toMicros } from '../../core/money.js';
+import { count } from '../../core/wording.js';
+import type { AuditCheck, AuditDecision, AuditRecord, AuditResult, AuditStep } from './record.js';
+
+/** Makes text that a user may have written safe for the format at hand, on one line. */
+export type Quote = (text: string) => string;
+
+const outcomes: Record<AuditResult['status'], string> = {
+  done: 'done',
+  not_sent: 'not sent',
+  failed: 'failed',
+  unknown: 'outcome unknown',
+  refused: 'refused',
+  waiting_approval: 'waiting for approval',
+  rejected: 'rejected',
+  expired: 'its approval expired',
+  cancelled: 'cancelled while waiting for approval',
+  in_progress: 'in progress',
+  interrupted: 'interrupted',
+  passed: 'passed',
+};
+
+const verbs: Record<AuditDecision['decision'], string> = {
+  approve: 'Approved',
+  reject: 'Rejected',
+  retry: 'Retried',
+  mark_done: 'Marked done',
+};
+
+const labels = { sample: 'sample data', fallback: 'written without a model' };
+
+/** `/skill`, or for a refusal that names no skill, what was attempted. */
+export function subjectOf({ skill_name, refused }: AuditRecord): string {
+  return skill_name === null ? `${refused?.action} ${refused?.subject}` : `/${skill_name}`;
+}
+
+export function describeRecord(record: AuditRecord, quote: Quote): string[] {
+  const { user_role: role, skill_hash: hash, error, cancelled_by: canceller } = record;
+  return present([
+    `Status: ${record.status.replace('_', ' ')}${record.dry_run ? ' (dry run)' : ''}`,
+    `Requested by ${quote(nameOf(record))}${role ? `, as ${quote(role)},` : ''} through ${record.origin} at ${record.timestamp}`,
+    hash && `Skill version ${quote(record.skill_version ?? '')}, hash ${hash}`,
+    !record.refused &&
+      `Inputs: ${record.inputs ? quote(JSON.stringify(record.inputs)) : 'unreadable'}`,
+    canceller && `Cancelled by ${quote(canceller)}`,
+    error && `Error: ${quote(explain(error))}`,
+    !record.refused && record.ended_at && `Ended at ${record.ended_at}`,
+    !record.refused &&
+      `Spent ${formatUsd(toMicros(record.total_cost_usd))} on ${count(record.total_api_calls, 'call')}`,
+  ]);
+}
+
+export function headline({ step_id, tool, result }: AuditStep, quote: Quote): string {
+  const notes = present([
+    result.summary && quote(result.summary),
+    result.label && labels[result.label],
+    result.settled_by === 'recover' && 'found out afterwards',
+  ]);
+  return `${quote(step_id)}: ${quote(tool)}, ${outcomes[result.status]}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`;
+}
+
+export function describeStep(step: AuditStep, quote: Quote): string[] {
+  const { sql, result, model, usage, attempts } = step;
+  return present([
+    `At ${step.timestamp}${attempts > 1 ? `, the last of ${attempts} attempts` : ''}`,
+    `Arguments: ${step.arguments_omitted ?? quote(JSON.stringify(step.arguments))}`,
+    !!sql?.tables.length && `Tables: ${quote(sql.tables.join(', '))}`,
+    !!sql?.columns.length && `Columns: ${quote(sql.columns.join(', '))}`,
+    ...step.policy_checks.flatMap((check) => describeCheck(check, quote)),
+    result.error && `Error: ${quote(explain(result.error))}`,
+    ...(result.decisions ?? []).map((decision) => describeDecision(decision, quote)),
+    ...(result.files ?? []).map(
+      ({ name, bytes }) => `File: ${quote(name)}, ${count(bytes, 'byte')}`,
+    ),
+    model && `Model: ${quote(model)}, ${formatUsd(toMicros(step.cost_usd))}`,
+    usage &&
+      `Usage: ${count(usage.input_tokens, 'token')} in, ${count(usage.output_tokens, 'token')} out`,
+  ]);
+}
+
+function describeCheck({ policy, result, reason, decisions }: AuditCheck, quote: Quote): string[] {
+  return [
+    `Policy ${quote(policy)}: ${result}${reason ? `, ${quote(reason)}` : ''}`,
+    ...decisions.map((decision) => describeDecision(decision, quote)),
+  ];
+}
+
+function describeDecision(made: AuditDecision, quote: Quote): string {
+  const reason = made.reason ? `: ${quote(made.reason)}` : '';
+  return `${verbs[made.decision]} by ${quote(nameOf(made))} through ${made.origin} at ${made.at}${reason}`;
+}
+
+function nameOf({ user_id, user_name }: Pick<AuditRecord, 'user_id' | 'user_name'>): string {
+  return user_name ? `${user_name} (${user_id})` : user_id;
+}
+
+function present(lines: (string | false | null | undefined)[]): string[] {
+  return lines.filter((line): line is string => !!line);
+}
