@@ -1,9 +1,12 @@
 import { SYSTEM_STREAM, type Logged, type RunEvent, type SystemEvent } from '../core/events.js';
 import { liveStatuses } from '../core/run.js';
-import { ALL, facet, facetNames, refusalSeq, type FacetName } from './facets.js';
+import { ALL, facet, facetNames, refusalSeq, type Facet, type FacetName } from './facets.js';
 import { toEvent } from './log.js';
 import type { Db } from './schema.js';
 import { Snapshot } from './snapshot.js';
+
+/** Counting a facet's entries stops here, so that planning a search stays cheap. */
+const COMMON = 5000;
 
 export type EntryFilter = Partial<Record<FacetName, string>> & {
   since?: number;
@@ -28,13 +31,14 @@ export class AuditStore {
   }
 
   /** Newest first. `after` is the last entry of the page before. */
-  find(filter: EntryFilter, limit: number, after?: FoundEntry): Promise<FoundEntry[]> {
+  async find(filter: EntryFilter, limit: number, after?: FoundEntry): Promise<FoundEntry[]> {
     // Only a run's final status is a facet. Until then it is in `runs`.
     const liveStatus = liveStatuses.find((status) => status === filter.status);
-    const [lead = ALL, ...others] = facetNames.flatMap((name) => {
+    const wanted = facetNames.flatMap((name) => {
       const value = filter[name];
       return value === undefined || (name === 'status' && liveStatus) ? [] : [facet(name, value)];
     });
+    const [lead = ALL, ...others] = await this.#rarestFirst(wanted);
     let query = this.#db
       .selectFrom('facets as lead')
       .select(['lead.entry', 'lead.at'])
@@ -91,5 +95,25 @@ export class AuditStore {
     } finally {
       await db.destroy();
     }
+  }
+
+  /** A search walks the first facet's entries, and looks each one up under the others. */
+  async #rarestFirst(facets: Facet[]): Promise<Facet[]> {
+    const counted = await Promise.all(
+      facets.map(async ({ name, value }) => {
+        const sample = this.#db
+          .selectFrom('facets')
+          .select('entry')
+          .where('name', '=', name)
+          .where('value', '=', value)
+          .limit(COMMON);
+        const { entries } = await this.#db
+          .selectFrom(sample.as('sample'))
+          .select(({ fn }) => fn.countAll<number>().as('entries'))
+          .executeTakeFirstOrThrow();
+        return { name, value, entries };
+      }),
+    );
+    return counted.sort((a, b) => a.entries - b.entries);
   }
 }
