@@ -22,6 +22,8 @@ export interface ToolSpec<I extends TObject = TObject, O extends TObject = TObje
   sqlArguments?: string[];
   /** For a Slack post, the argument that says where it goes. A fixed place needs no confirmation. */
   destination?: string;
+  /** Present when its connector has no settings: what the config lacks, such as `connectors.loki`. */
+  needs?: string;
 }
 
 export interface ToolContext {

@@ -32,7 +32,7 @@ export function spyTool(
 export const hang = () => new Promise(() => {});
 
 /** A model whose input is free, and whose output costs a tenth of a cent a token. */
-export function spyModel(answer = () => ({})) {
+export function spyModel(answer?) {
   const requests = [];
   const model = {
     id: 'spy',
@@ -44,7 +44,7 @@ export function spyModel(answer = () => ({})) {
         ending: 'finished',
         usage: { inputTokens: 5, outputTokens: 100 },
       };
-      return { ...usual, ...(await answer(request, requests.length)) };
+      return { ...usual, ...(await answer?.(request, requests.length)) };
     },
   };
   return { model, requests, models: new Map([['default', model]]) };

@@ -1,0 +1,26 @@
+import type { RunId } from './run.js';
+
+/** An alert, whichever service sent it and however it arrived. */
+export interface Alert {
+  state: 'firing' | 'resolved';
+  /** `alertmanager`, `grafana`, `datadog`, `datadog_oncall`, `pagerduty`, `sentry`, `opsgenie`, `cloudwatch` or `unknown`. */
+  source: string;
+  /** The same for every repeat of one alert and for its resolve, and different for any other alert. */
+  fingerprint: string;
+  title: string;
+  /** All of its words, as plain text. */
+  text: string;
+  /** Only what the sender labelled. Nothing here is guessed. */
+  labels: Record<string, string>;
+  /** The run whose page this is the paging service's card for. */
+  causedBy?: RunId;
+}
+
+/** Ends the title of a page, so that its card is known when it comes back to an alert channel. */
+export function pageMarker(runId: RunId): string {
+  return `[skillrail ${runId}]`;
+}
+
+export function findPageMarker(text: string): RunId | undefined {
+  return /\[skillrail ([\w-]+)\]/.exec(text)?.[1];
+}
