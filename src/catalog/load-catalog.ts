@@ -4,6 +4,7 @@ import { compilePolicies } from './compile/policies.js';
 import { filesOnDisk, pinnedFiles } from './compile/skill-files.js';
 import { compileSkill } from './compile/skill.js';
 import { Vocabulary } from './compile/vocabulary.js';
+import { warnOfUncoveredWrites } from './compile/write-coverage.js';
 import type { Config } from './config.js';
 import { DiagnosticsError, Findings, type Diagnostic } from './diagnostic.js';
 import { findPolicies, findSkills } from './discover.js';
@@ -15,6 +16,8 @@ export interface Catalog {
   skills: Skill[];
   /** The names of the skills that have errors. */
   withheld: string[];
+  /** The name of the skill in each file, withheld or not. */
+  skillNames: Map<string, string>;
   /** Empty when `policiesBroken`, and then nothing may run under this catalog. */
   policies: Policy[];
   policiesBroken: boolean;
@@ -23,10 +26,13 @@ export interface Catalog {
   diagnostics: Diagnostic[];
 }
 
+type LoadedSkills = Pick<Catalog, 'skills' | 'withheld' | 'skillNames' | 'diagnostics'>;
+type LoadedPolicies = Omit<Catalog, 'skills' | 'withheld' | 'skillNames'>;
+
 export function loadCatalog(config: Config, tools: readonly ToolSpec[]): Catalog {
   const vocabulary = new Vocabulary(config, tools);
-  const skills = loadSkills(vocabulary);
   const policies = loadPolicies(vocabulary);
+  const skills = loadSkills(vocabulary, policies);
   return { ...skills, ...policies, diagnostics: [...skills.diagnostics, ...policies.diagnostics] };
 }
 
@@ -44,7 +50,10 @@ export function compilePinned(
   return draft.skill;
 }
 
-function loadSkills(vocabulary: Vocabulary): Pick<Catalog, 'skills' | 'withheld' | 'diagnostics'> {
+function loadSkills(
+  vocabulary: Vocabulary,
+  { policies, policiesBroken }: LoadedPolicies,
+): LoadedSkills {
   const { skills: roots, limits } = vocabulary.config;
   const ofFolders = new Findings();
   const loaded = roots
@@ -54,6 +63,8 @@ function loadSkills(vocabulary: Vocabulary): Pick<Catalog, 'skills' | 'withheld'
       const file = SourceFile.read(location.file, limits.skill_bytes, findings);
       const open = filesOnDisk({ ...location, maxBytes: limits.skill_bytes }, findings);
       const draft = file && compileSkill(file, open, vocabulary);
+      if (draft && !findings.hasErrors && !policiesBroken)
+        warnOfUncoveredWrites(draft, policies, vocabulary);
       return { name: draft?.skill.name || location.name, path: location.file, draft, findings };
     });
 
@@ -71,11 +82,12 @@ function loadSkills(vocabulary: Vocabulary): Pick<Catalog, 'skills' | 'withheld'
       draft && !findings.hasErrors ? draft.skill : [],
     ),
     withheld: [...new Set(broken.map(({ name }) => name))],
+    skillNames: new Map(loaded.map(({ path, name }) => [path, name])),
     diagnostics: [...ofFolders.list(), ...loaded.flatMap(({ findings }) => findings.list())],
   };
 }
 
-function loadPolicies(vocabulary: Vocabulary): Omit<Catalog, 'skills' | 'withheld'> {
+function loadPolicies(vocabulary: Vocabulary): LoadedPolicies {
   const { config } = vocabulary;
   const findings = new Findings();
   const paths = new Set(config.policies.flatMap((path) => findPolicies(path, findings)));

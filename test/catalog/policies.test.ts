@@ -69,3 +69,35 @@ test('checks rules against what a rule sees', () => {
     ],
   );
 });
+
+test('warns of each write that no policy covers', () => {
+  const policies = `policies:
+  - { name: a, applies_to: database_write, requires_role: admin }
+  - { name: b, applies_to: "*", requires_role: admin }`;
+  expectMarked(
+    (yaml) =>
+      loadProject({ 'skills/demo.yaml': yaml, 'skills/go.sh': '', 'policies/a.yaml': policies })
+        .diagnostics,
+    `name: demo
+inputs: [{ name: place }]
+steps:
+  - { id: a, action: call_tool, tool: ▹post, inputs: { channel: x, text: y } }
+  - { id: b, action: post, channel: x, text: y, approval: { approver_role: admin } }
+  - { id: c, action: database_delete, limit: 1 }
+  - { id: d, action: announce }
+  - { id: e, action: announce, to: '#news' }
+  - { id: f, action: announce, to: '{{ context.user.id }}' }
+  - { id: g, action: ▹announce, to: '{{ inputs.place }}' }
+  - { id: h, action: run_script, script: go.sh, effect: read }
+finally:
+  - { id: i, action: ▹run_script, script: go.sh }`,
+    ['Name post in a policy', 'Name announce in a policy', 'Name run_script in a policy'],
+  );
+});
+
+test('required_approvals cover a write', () => {
+  const skill = `name: demo
+steps: [{ id: a, action: database_delete, limit: 1 }]
+constraints: { required_approvals: [{ action: database_write }] }`;
+  expect(loadProject({ 'skills/demo.yaml': skill }).diagnostics).toEqual([]);
+});

@@ -216,7 +216,11 @@ describe('YAML as people type it', () => {
     ['a tab', step('▸\ttext: x'), 'tab'],
     ['a duplicate key', step('    channel: a\n    text: x\n    ▸text: y'), 'line 6'],
     ['an unquoted #channel', step('    channel: ▸#sales\n    text: x'), 'starts a comment'],
-    ['a # inside text', step('    channel: a\n    text: see ▹#sales'), 'starts a comment'],
+    [
+      'a # inside text',
+      steps('\n  - id: a\n    action: search\n    term: see ▹#sales'),
+      'starts a comment',
+    ],
     [
       'a #channel in a list',
       steps('\n  - id: a\n    action: search\n    term: x\n    tags:\n      - a\n      - ▸#b'),

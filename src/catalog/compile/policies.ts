@@ -63,7 +63,7 @@ function ruleShape(args: Shape): Shape {
     arguments: args,
     tool: 'any',
     skill: 'any',
-    step: shapeWith(['id', 'action', 'has_fallback']),
+    step: shapeWith(['id', 'action', 'has_fallback', 'in_finally']),
     sql: shapeWith(['kind', 'tables', 'columns']),
     context: {
       user: runContext.user,

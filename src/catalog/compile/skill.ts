@@ -29,6 +29,8 @@ type SkillNode = YamlNode<Static<typeof SkillSchema>>;
 export interface Draft {
   skill: Skill;
   nameNode: YamlNode<unknown> | undefined;
+  /** Where each step names its tool or action, by the step's id. */
+  actionNodes: Map<string, YamlNode | undefined>;
 }
 
 export function compileSkill(
@@ -106,7 +108,10 @@ export function compileSkill(
     source,
     hash: sha256(JSON.stringify(source)),
   };
-  return { skill, nameNode };
+  const actionNodes = new Map(
+    planned.map(({ id, node }) => [id, node.at('tool') ?? node.at('action')]),
+  );
+  return { skill, nameNode, actionNodes };
 }
 
 function checkTriggers(root: SkillNode): void {

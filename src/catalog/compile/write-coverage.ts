@@ -1,0 +1,42 @@
+import { isLiteralTree, type ValueTemplate } from '../../language/index.js';
+import type { Policy } from '../policy.js';
+import { stepsOf, type Step } from '../skill.js';
+import type { Draft } from './skill.js';
+import type { Vocabulary } from './vocabulary.js';
+
+const REQUESTER = /^\{\{\s*context\.user\.(id|email)\s*\}\}$/;
+
+/** Such a write is safe, but only its own requester ever looks at it, which is rarely what was meant. */
+export function warnOfUncoveredWrites(
+  { skill, actionNodes }: Draft,
+  policies: Policy[],
+  vocabulary: Vocabulary,
+): void {
+  const covered = new Set([
+    ...policies.flatMap(({ appliesTo }) => appliesTo),
+    ...skill.constraints.requiredApprovals.map(({ tool }) => tool),
+  ]);
+  for (const step of stepsOf([...skill.steps, ...skill.finally])) {
+    const name = guardedWriteOf(step, vocabulary);
+    if (!name || step.approval || covered.has(name)) continue;
+    actionNodes
+      .get(step.id)
+      ?.warn(
+        `No policy covers this write, so it needs only its requester's confirmation. Name ${name} in a policy's "applies_to", or give the step an "approval".`,
+      );
+  }
+}
+
+function guardedWriteOf(step: Step, { tools }: Vocabulary): string | undefined {
+  if (step.kind === 'script') return step.effect === 'write' ? 'run_script' : undefined;
+  if (step.kind !== 'tool') return undefined;
+  const { effect, destination } = tools.get(step.tool) ?? {};
+  const isExempt = !!destination && isFixedPlace(step.arguments[destination]);
+  return effect === 'write' && !isExempt ? step.tool : undefined;
+}
+
+/** The run's own thread, a channel that the author named, or the requester. */
+function isFixedPlace(place: ValueTemplate | undefined): boolean {
+  if (!place || isLiteralTree(place)) return true;
+  return place.kind === 'template' && REQUESTER.test(place.template.source);
+}
