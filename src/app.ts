@@ -6,6 +6,7 @@ import {
   type Catalog,
   type Config,
   type Environment,
+  type Skill,
 } from './catalog/index.js';
 import type { Model } from './core/model.js';
 import type { Chat, Clock, Directory, Fetch, Ids, Log } from './core/ports.js';
@@ -42,6 +43,8 @@ export interface Ports {
   /** Instead of those in the config. */
   models?: ReadonlyMap<string, Model>;
   intercept?: Interceptor;
+  /** Changes a skill as it is run. Skill tests take out its retry delays. */
+  revise?: (skill: Skill) => Skill;
 }
 
 export interface App extends Service {
@@ -77,9 +80,19 @@ export function toolSpecs(config: Config): ToolSpec[] {
   return builtInTools(config).tools;
 }
 
+/** The tools without their means to act: enough to learn what a policy would see of a call. */
+export interface Inspector {
+  tools: Omit<Tool, 'run' | 'recover'>[];
+  close(): Promise<void>;
+}
+
+export function openInspector(config: Config): Inspector {
+  return builtInTools(config);
+}
+
 export async function createApp(config: Config, overrides: Partial<Ports> = {}): Promise<App> {
   const ports = { ...defaultPorts, ...overrides };
-  const { clock, ids, log, env } = ports;
+  const { clock, ids, log, env, revise = (skill) => skill } = ports;
   const { limits, timezone } = config;
 
   const toolbox = builtInTools(config);
@@ -123,7 +136,7 @@ export async function createApp(config: Config, overrides: Partial<Ports> = {}):
     secrets,
     limits,
     clock,
-    compile: (source) => compilePinned(source, config, toolList),
+    compile: (source) => revise(compilePinned(source, config, toolList)),
   });
   const holder = { owner: ids.next(), forMs: LEASE_MS };
   const worker = new Worker({ store, runner, holder, capacity: limits.active_runs, clock, log });

@@ -11,6 +11,7 @@ import { addRun } from './commands/run.js';
 import { addRuns } from './commands/runs.js';
 import { addSampleData } from './commands/sample-data.js';
 import { addStart } from './commands/start.js';
+import { addTest } from './commands/test.js';
 import { addValidate } from './commands/validate.js';
 import { exitCode, exitCodeFor } from './exit-codes.js';
 import { printDiagnostics, printJson, say } from './output.js';
@@ -21,6 +22,7 @@ const commands = [
   addSampleData,
   addList,
   addValidate,
+  addTest,
   addManifest,
   addRun,
   addRuns,

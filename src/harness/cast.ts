@@ -1,0 +1,49 @@
+import type { Config } from '../catalog/index.js';
+import type { Identity } from '../core/people.js';
+import type { Directory } from '../core/ports.js';
+import type { SkillCase } from './skill-case.js';
+
+/** They hold every role and never answer. A request with too few people to ask would not open. */
+const BYSTANDERS = 10;
+
+/** The people of one case, in place of the workspace's. */
+export class Cast implements Directory {
+  readonly roles: Config['roles'];
+  readonly #requester: Identity;
+  readonly #deciders: Identity[];
+  readonly #everyone: Identity[];
+
+  constructor({ user, approvals }: SkillCase, config: Config) {
+    this.#requester = user;
+    this.#deciders = approvals.map(({ roles }, index) =>
+      roles ? { id: `UAPPROVER${index + 1}`, standing: 'member', roles } : user,
+    );
+    const named = [...new Set([user, ...this.#deciders])];
+    const roles = [
+      ...new Set([...config.roles.map(({ name }) => name), ...named.flatMap((p) => p.roles)]),
+    ];
+    const bystanders = Array.from({ length: BYSTANDERS }, (_, index): Identity => ({
+      id: `UBYSTANDER${index + 1}`,
+      standing: 'member',
+      roles,
+    }));
+    this.#everyone = [...named, ...bystanders];
+    this.roles = roles.map((name) => ({
+      name,
+      members: this.#everyone.filter((person) => person.roles.includes(name)).map(({ id }) => id),
+    }));
+  }
+
+  /** Who gives the scripted approval at this position. */
+  decider(position: number): Identity {
+    return this.#deciders[position] ?? this.#requester;
+  }
+
+  async find(id: string): Promise<Identity | undefined> {
+    return this.#everyone.find((person) => person.id === id);
+  }
+
+  async groupMembers(): Promise<string[]> {
+    return [];
+  }
+}

@@ -1,0 +1,65 @@
+import { isObject, type Json, type JsonObject } from '../core/json.js';
+import { count } from '../core/wording.js';
+
+const LONGEST_SHOWN = 400;
+
+/**
+ * How a value differs from what a test expects, one entry a place. A map need name only the keys
+ * that matter, a list must be whole, and `$contains` and `$lacks` look inside text.
+ */
+export function differences(path: string, expected: Json, actual: Json | undefined): string[] {
+  if (isObject(expected) && ('$contains' in expected || '$lacks' in expected))
+    return textDifferences(path, expected, actual);
+  if (isObject(expected) && isObject(actual)) {
+    return Object.entries(expected).flatMap(([key, value]) =>
+      differences(path ? `${path}.${key}` : key, value, actual[key]),
+    );
+  }
+  if (Array.isArray(expected) && Array.isArray(actual)) {
+    if (expected.length === actual.length)
+      return expected.flatMap((item, index) =>
+        differences(`${path}[${index}]`, item, actual[index]),
+      );
+    const heading = `${path}: expected ${count(expected.length, 'item')}, got ${actual.length}`;
+    return [diff(heading, expected.map(show), actual.map(show))];
+  }
+  if (expected === actual) return [];
+  if (typeof expected === 'string' && typeof actual === 'string' && /\n/.test(expected + actual))
+    return [diff(path, expected.split('\n'), actual.split('\n'))];
+  return [diff(path, [show(expected)], [show(actual)])];
+}
+
+function textDifferences(path: string, expected: JsonObject, actual: Json | undefined): string[] {
+  const pieces = (key: string): string[] =>
+    [expected[key] ?? []].flat().map((piece) => (typeof piece === 'string' ? piece : show(piece)));
+  if (typeof actual !== 'string') return [diff(path, [show(expected)], [show(actual)])];
+  const absent = pieces('$contains').filter((piece) => !actual.includes(piece));
+  const present = pieces('$lacks').filter((piece) => actual.includes(piece));
+  const faults = [
+    ...absent.map((piece) => `- text that contains ${show(piece)}`),
+    ...present.map((piece) => `- text that lacks ${show(piece)}`),
+  ];
+  if (faults.length === 0) return [];
+  return [[path, ...faults, ...actual.split('\n').map((line) => `+ ${line}`)].join('\n')];
+}
+
+/** `-` is what was expected and `+` what came, between the lines that both start and end with. */
+function diff(heading: string, expected: string[], actual: string[]): string {
+  const shared = Math.min(expected.length, actual.length);
+  let [start, end] = [0, 0];
+  while (start < shared && expected[start] === actual[start]) start++;
+  while (start + end < shared && expected.at(-1 - end) === actual.at(-1 - end)) end++;
+  const marked = (mark: string, lines: string[]): string[] =>
+    lines.map((line) => `${mark} ${line || '(empty line)'}`);
+  return [
+    heading,
+    ...marked(' ', expected.slice(Math.max(0, start - 1), start)),
+    ...marked('-', expected.slice(start, expected.length - end)),
+    ...marked('+', actual.slice(start, actual.length - end)),
+  ].join('\n');
+}
+
+function show(value: Json | undefined): string {
+  const text = JSON.stringify(value) ?? '(nothing)';
+  return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
+}

@@ -1,0 +1,43 @@
+import { SkillrailError } from '../core/errors.js';
+import { count } from '../core/wording.js';
+import type { InterceptedCall, Interceptor } from '../gateway/operation.js';
+import { runsForReal, type Answers } from './answers.js';
+
+/** Gives each canned answer once, and notes every call. Nothing gets past it to a service. */
+export class Playback {
+  /** Every attempt at a tool, script or model. */
+  readonly calls: InterceptedCall[] = [];
+  /** Kept here, where no `on_error` or `fallback` can make up for them. */
+  readonly unanswered: string[] = [];
+  readonly #answers: Answers;
+
+  constructor(answers: Answers) {
+    this.#answers = answers;
+  }
+
+  readonly intercept: Interceptor = async (call) => {
+    const position = this.#callsBy(call.step);
+    if (call.kind !== 'code') this.calls.push(call);
+    if (runsForReal(call.tool)) return undefined;
+    const answer = this.#answers.get(call.step)?.[position];
+    if (answer) return { answer: answer(call.arguments), origin: 'sample' };
+
+    const which = position > 0 ? ` for call ${position + 1}` : '';
+    const problem = `The step "${call.step}" called ${call.tool}, and "answers" has nothing${which || ' for it'}.`;
+    this.unanswered.push(`${problem}\narguments: ${JSON.stringify(call.arguments)}`);
+    // A verdict, so that the run stops here and is not retried.
+    throw new SkillrailError('denied', problem);
+  };
+
+  unused(): string[] {
+    return [...this.#answers].flatMap(([step, { length }]) => {
+      const made = this.#callsBy(step);
+      if (made >= length) return [];
+      return `The step "${step}" has ${count(length, 'answer')}, and made ${count(made, 'call')}.`;
+    });
+  }
+
+  #callsBy(step: string): number {
+    return this.calls.filter((call) => call.step === step).length;
+  }
+}

@@ -1,0 +1,139 @@
+import { Type, type Static } from 'typebox';
+import type { Vocabulary } from '../catalog/compile/vocabulary.js';
+import { stepsOf, type Skill } from '../catalog/index.js';
+import {
+  Anything,
+  either,
+  fields,
+  mapOf,
+  oneOf,
+  oneOrMany,
+  orEmpty,
+  Text,
+} from '../catalog/schemas/parts.js';
+import type { SourceFile } from '../catalog/source-file.js';
+import { noSuch } from '../catalog/suggest.js';
+import type { YamlNode } from '../catalog/yaml/node.js';
+import type { JsonObject } from '../core/json.js';
+import type { Choice } from '../core/request.js';
+import { endStatuses } from '../core/run.js';
+import { AnswersSchema, readAnswers, type Answers } from './answers.js';
+import { caseFields, readCases, readRoles, type Case } from './test-file.js';
+
+export interface SkillCase extends Case {
+  inputs: JsonObject;
+  answers: Answers;
+  noModel: boolean;
+  approvals: ScriptedApproval[];
+  /** In the shape of what is observed of the run. */
+  expected: JsonObject;
+}
+
+export interface ScriptedApproval {
+  decision: Choice | 'expire';
+  /** The roles of someone new. Absent for the requester, and for an expiry. */
+  roles?: string[];
+  reason?: string;
+  /** What the request must be for. */
+  step?: string;
+  policy?: string;
+}
+
+const Values = mapOf(Anything);
+
+const ApprovalSchema = fields(
+  {
+    decision: oneOf(['approve', 'reject', 'expire', 'retry', 'mark_done']),
+    by: oneOrMany(Text),
+    reason: Text,
+    step: Text,
+    policy: Text,
+  },
+  ['decision'],
+);
+
+const CallSchema = either(Type.String(), fields({ step: Text, tool: Text, arguments: Values }));
+
+const ExpectSchema = fields(
+  {
+    status: oneOf([...endStatuses, 'waiting_approval', 'needs_attention', 'invalid_input']),
+    error: Text,
+    calls: Type.Array(CallSchema),
+    outputs: Values,
+    reply: Values,
+    private: Type.Boolean(),
+    cost_usd: Type.Number(),
+  },
+  ['status'],
+);
+
+const CaseSchema = fields(
+  {
+    ...caseFields,
+    inputs: orEmpty(Values),
+    answers: AnswersSchema,
+    no_model: Type.Boolean(),
+    approvals: Type.Array(ApprovalSchema),
+    expect: ExpectSchema,
+  },
+  ['name', 'expect'],
+);
+
+export function readSkillCases(
+  file: SourceFile,
+  skill: Skill,
+  vocabulary: Vocabulary,
+): SkillCase[] {
+  return readCases(file, vocabulary, CaseSchema, (node) => {
+    const inputs = node.get('inputs');
+    checkKeys(
+      inputs,
+      'input',
+      skill.inputs.map(({ name }) => name),
+    );
+    return {
+      inputs: inputs?.value ?? {},
+      answers: readAnswers(node.get('answers'), skill, vocabulary.tools),
+      noModel: node.get('no_model')?.value ?? false,
+      approvals: (node.get('approvals')?.items() ?? []).map((one) => readApproval(one, vocabulary)),
+      expected: readExpected(node.get('expect'), skill),
+    };
+  });
+}
+
+function readApproval(
+  node: YamlNode<Static<typeof ApprovalSchema>>,
+  vocabulary: Vocabulary,
+): ScriptedApproval {
+  const [decision = 'expire', by] = [node.get('decision')?.value, node.get('by')];
+  if (!by && decision !== 'expire') node.error('This needs "by": a role, or "requester".');
+  return {
+    decision,
+    roles: by && by.text !== 'requester' ? readRoles(by, vocabulary) : undefined,
+    reason: node.get('reason')?.text,
+    step: node.get('step')?.text,
+    policy: node.get('policy')?.text,
+  };
+}
+
+function readExpected(
+  node: YamlNode<Static<typeof ExpectSchema>> | undefined,
+  skill: Skill,
+): JsonObject {
+  const outputs = stepsOf([...skill.steps, ...skill.finally]).flatMap((step) => step.outputs);
+  checkKeys(node?.get('outputs'), 'output', outputs);
+  const [error, calls] = [node?.get('error'), node?.get('calls')];
+  return {
+    ...(node?.value as JsonObject | undefined),
+    ...(error && { error: { $contains: error.text } }),
+    ...(calls && {
+      calls: calls.items().map((call) => (call.isMap ? call.value : { step: call.text })),
+    }),
+  };
+}
+
+function checkKeys(node: YamlNode<JsonObject> | undefined, kind: string, known: string[]): void {
+  for (const [name, value] of node?.entries() ?? []) {
+    if (!known.includes(name)) value.errorAtKey(noSuch(kind, name, known));
+  }
+}
