@@ -13,7 +13,11 @@ features:
   slash_commands:
     - command: /skillrail
       description: List and run your skills
-      usage_hint: '[run NAME input=value | help]'
+      usage_hint: '[run NAME input=value | approvals | audit | help]'
+      should_escape: true
+    - command: /customer-data-export
+      description: A list of customers as a CSV file, sent to you by direct message
+      usage_hint: '[region=all|americas|asia|europe] [plan=all|free|team|enterprise] [since=YYYY-MM-DD] [personal_data=email,phone,birth_date]'
       should_escape: true
     - command: /weekly-sales-report
       description: Sales for a week against the week before, with a chart and insights

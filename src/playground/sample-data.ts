@@ -18,6 +18,32 @@ const products = [
   { name: 'Walking Pad', price: 429, perDay: 5, growth: 0, onSaleForDays: 5 },
 ];
 
+const CUSTOMERS = 120;
+const plans = ['free', 'free', 'team', 'team', 'enterprise'];
+
+/** Given and family names are paired at random. The phone numbers are in ranges that nobody has. */
+const regions = [
+  {
+    region: 'asia',
+    given: ['서연', '민준', '하윤', '도현', '지우'],
+    family: ['김', '이', '박', '최', '정'],
+    familyFirst: true,
+    phone: '010-0000-00',
+  },
+  {
+    region: 'europe',
+    given: ['Zoë', 'Mateo', 'Ingrid', 'Luca'],
+    family: ['Müller', "O'Brien", 'Novak', 'García'],
+    phone: '020 7946 00',
+  },
+  {
+    region: 'americas',
+    given: ['Avery', 'João', 'Maya', 'Noah'],
+    family: ['Carter', 'Silva', 'Nguyen', 'Reyes'],
+    phone: '(202) 555-01',
+  },
+];
+
 /** Made-up data for the shipped skills. It is the same for the same `today`. */
 export function writeSampleData(file: string, today: string): void {
   const isNew = !existsSync(file);
@@ -34,7 +60,10 @@ export function writeSampleData(file: string, today: string): void {
       );
     }
     db.pragma(`application_id = ${APPLICATION_ID}`);
-    db.transaction(() => writeSales(db, today))();
+    db.transaction(() => {
+      writeSales(db, today);
+      writeCustomers(db, today);
+    })();
   } finally {
     db.close();
   }
@@ -54,6 +83,33 @@ function writeSales(db: Sqlite.Database, today: string): void {
       for (let order = 0; order < orders; order++)
         insert.run(daysBefore(today, age), name, price * (random() < 0.15 ? 2 : 1));
     }
+  }
+}
+
+function writeCustomers(db: Sqlite.Database, today: string): void {
+  db.exec(`
+    DROP TABLE IF EXISTS customers;
+    CREATE TABLE customers (
+      id INTEGER PRIMARY KEY, name TEXT NOT NULL, region TEXT NOT NULL, plan TEXT NOT NULL,
+      signed_up_on TEXT NOT NULL, email TEXT NOT NULL, phone TEXT, birth_date TEXT
+    );
+  `);
+  const insert = db.prepare('INSERT INTO customers VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
+  const random = seededRandom(2);
+  const below = (bound: number): number => Math.floor(random() * bound);
+  const pick = <T>(items: T[]): T => items[below(items.length)] as T;
+  for (let id = 1; id <= CUSTOMERS; id++) {
+    const { region, given, family, familyFirst, phone } = pick(regions);
+    insert.run(
+      id,
+      familyFirst ? pick(family) + pick(given) : `${pick(given)} ${pick(family)}`,
+      region,
+      pick(plans),
+      daysBefore(today, (CUSTOMERS - id) * 6 + below(6)),
+      `customer${id}@example.com`,
+      random() < 0.8 ? phone + String(id % 100).padStart(2, '0') : null,
+      daysBefore('2004-12-31', below(40 * 365)),
+    );
   }
 }
 
