@@ -1,0 +1,36 @@
+import { firstMatch } from '../card.js';
+import { sorted, steady } from '../fingerprint.js';
+import { pairsIn, readLabels, tagsIn, toLabels } from '../labels.js';
+import { undecorated } from '../mrkdwn.js';
+import { bodyOf, type Vendor } from './vendor.js';
+
+const states = '(?:Re-?)?(?:Triggered|Warn(?:ing)?|No data)|Recovered|Escalated';
+/** `Triggered: Name on env:prod`, or `[P1] [Triggered on {env:prod}] Name`. */
+const monitorTitle = new RegExp(
+  String.raw`^(?:\[P\d\] )?(?:(${states}):|\[(${states})(?: on \{([^}]*)\})?\]) (.+)`,
+  'i',
+);
+const scoped = /^(.+) on ([\w./-]{1,200}:\S+)$/;
+const monitorLink = /(?:datadoghq\.(?:com|eu)|ddog-gov\.com)\/monitors[/#](\d+)/;
+
+export const datadog: Vendor = (card) => {
+  const [, monitor = ''] = firstMatch(card.links, monitorLink);
+  if (!monitor && !/datadog/i.test(card.senderName)) return undefined;
+  const [title, plainState, bracketedState, bracketedScope, subject] = firstMatch(
+    card.headings.map(undecorated),
+    monitorTitle,
+  );
+  if (!title || !subject) return undefined;
+
+  const [, name = subject, scope = bracketedScope ?? ''] = scoped.exec(subject) ?? [];
+  const [, group = ''] = firstMatch(card.links, /[?&]group=([^&]*)/);
+  const body = bodyOf(card);
+  const tags = readLabels(body.filter((line) => line.startsWith('Tags: ')));
+  return {
+    source: 'datadog',
+    isResolved: /^recovered$/i.test(plainState ?? bracketedState ?? ''),
+    title,
+    labels: { ...toLabels([...body.flatMap(pairsIn), ...tagsIn(scope)]), alertname: name },
+    identity: [monitor, group, steady(name), scope, sorted(tags)],
+  };
+};

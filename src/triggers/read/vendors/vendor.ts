@@ -1,0 +1,22 @@
+import type { Json } from '../../../core/json.js';
+import type { Card } from '../card.js';
+import type { Labels } from '../labels.js';
+
+/** What a vendor's format says of an alert. */
+export interface Reading {
+  source: string;
+  isResolved: boolean;
+  title: string;
+  labels: Labels;
+  /** What every repeat and the resolve have in common, and no other alert has. */
+  identity: Json;
+}
+
+/** Undefined when the card is not in this vendor's format. */
+export type Vendor = (card: Card) => Reading | undefined;
+
+/** The lines that are not a heading. */
+export function bodyOf({ lines, headings }: Card): string[] {
+  const titles = new Set(headings);
+  return lines.filter((line) => !titles.has(line));
+}

@@ -1,0 +1,66 @@
+import { readWebhook } from '../../../src/triggers/read/index.js';
+import { fixture } from './messages.js';
+
+const firing = (changes?) => fixture('webhook-alertmanager-v4-firing', changes);
+
+test('an Alertmanager group is one alert, with every label and annotation in its text', () => {
+  const title = '[FIRING:1] HighErrorRate basket-api (prod basket-api-7c9d:8080 critical)';
+  expect(readWebhook(firing())).toMatchObject({
+    state: 'firing',
+    source: 'alertmanager',
+    title,
+    labels: firing().commonLabels,
+    text: `${title}
+alertname: HighErrorRate
+env: prod
+instance: basket-api-7c9d:8080
+service: basket-api
+severity: critical
+summary: basket-api 5xx share > 5% for 10m`,
+  });
+});
+
+test("Grafana's has its own title", () => {
+  const body = fixture('webhook-grafana-firing');
+  expect(readWebhook(body)).toMatchObject({
+    state: 'firing',
+    source: 'grafana',
+    title: body.title,
+  });
+});
+
+test('a resolve has the fingerprint of its alert, and other alerts do not', () => {
+  const { fingerprint } = readWebhook(firing());
+  expect(readWebhook(fixture('webhook-alertmanager-v4-resolved'))).toMatchObject({
+    state: 'resolved',
+    fingerprint,
+  });
+  for (const changes of [{ '7c9d': '11aa' }, { prod: 'staging' }, { HighErrorRate: 'Slow' }])
+    expect(readWebhook(firing(changes)).fingerprint).not.toBe(fingerprint);
+});
+
+test('a group stays one firing alert down to its last pod', () => {
+  const mixed = fixture('webhook-alertmanager-v4-mixed');
+  const last = { ...mixed, alerts: [mixed.alerts[2]], commonLabels: mixed.alerts[2].labels };
+  const group = readWebhook(mixed);
+  expect(group).toMatchObject({ state: 'firing', labels: mixed.commonLabels });
+  expect(group.text).toContain('pod: ledger-worker-2');
+  expect(readWebhook(last)).toMatchObject({ state: 'firing', fingerprint: group.fingerprint });
+});
+
+test('a group fires when its firing members were cut off', () => {
+  const mixed = fixture('webhook-alertmanager-v4-mixed');
+  const cut = { ...mixed, alerts: [mixed.alerts[0]], truncatedAlerts: 2 };
+  expect(readWebhook(cut).state).toBe('firing');
+});
+
+test.each([
+  [null, /no list of "alerts"/],
+  [{ alerts: [] }, /no list of "alerts"/],
+  [{ alerts: [{ status: 'ok', labels: {} }] }, /alerts\[0\]\.status/],
+  [{ alerts: [{ status: 'firing' }] }, /no "labels"/],
+])('%j is refused', (body, message) => {
+  expect(() => readWebhook(body)).toThrow(
+    expect.objectContaining({ code: 'invalid_input', message: expect.stringMatching(message) }),
+  );
+});
