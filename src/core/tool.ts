@@ -20,6 +20,8 @@ export interface ToolSpec<I extends TObject = TObject, O extends TObject = TObje
   examples: { input: Static<I>; output: Static<O> }[];
   /** Arguments that are SQL, in which every `{{ }}` becomes a bound parameter. */
   sqlArguments?: string[];
+  /** Text arguments with a syntax of their own, in which the tool keeps every `{{ }}` as data. */
+  patternArguments?: string[];
   /** For a Slack post, the argument that says where it goes. A fixed place needs no confirmation. */
   destination?: string;
   /** Present when its connector has no settings: what the config lacks, such as `connectors.loki`. */
@@ -39,6 +41,8 @@ export interface ToolContext {
    * the values written in, and are only for people and policies to read.
    */
   sql: Record<string, SqlText>;
+  /** The pattern arguments as the author's text around its values: `parts` is one longer. */
+  patterns?: Record<string, { parts: string[]; values: string[] }>;
   artifacts: Artifacts;
   chat: Chat;
   limits: Limits;

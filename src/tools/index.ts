@@ -4,7 +4,13 @@ import { chartTools } from './chart/index.js';
 import { csvTools } from './csv/index.js';
 import { databaseTools } from './database/index.js';
 import { fileTools } from './files/index.js';
+import { connectorTools, type Connector, type ConnectorPorts } from './http/index.js';
+import { prometheus } from './prometheus/index.js';
 import { slackTools } from './slack/index.js';
+
+export { proxiedFetch } from './http/index.js';
+
+export const connectors: Connector[] = [prometheus];
 
 export interface Toolbox {
   tools: Tool[];
@@ -12,7 +18,7 @@ export interface Toolbox {
 }
 
 /** Making them connects to nothing, so `validate` can ask for them too. */
-export function builtInTools(config: Config): Toolbox {
+export function builtInTools(config: Config, ports: ConnectorPorts): Toolbox {
   const databases = databaseTools(config.databases);
   return {
     tools: [
@@ -21,6 +27,7 @@ export function builtInTools(config: Config): Toolbox {
       ...chartTools(),
       ...csvTools(),
       ...fileTools(config.files),
+      ...connectorTools(connectors, config, ports),
     ],
     close: () => databases.close(),
   };

@@ -1,0 +1,219 @@
+import type { Static, TSchema } from 'typebox';
+import { schemaProblems } from '../../catalog/index.js';
+import type { Json, JsonObject } from '../../core/json.js';
+import type { Clock, Fetch } from '../../core/ports.js';
+import { Secrets } from '../../core/secrets.js';
+import type { Effect } from '../../core/tool.js';
+import { Failures } from './failures.js';
+import type { Path } from './path.js';
+import type { Service } from './service.js';
+
+const MAX_RETRIES = 3;
+/** A longer wait is left to the step's `retry`, which holds no worker meanwhile. */
+const LONGEST_WAIT_MS = 10_000;
+const MAX_REDIRECTS = 3;
+
+/** A list repeats its name, and `undefined` is left out. */
+type Parameters = Record<string, string | number | boolean | string[] | undefined>;
+
+export interface HttpRequest {
+  /** By default GET for a read with no body, and otherwise POST. */
+  method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: Path;
+  query?: Parameters;
+  headers?: Record<string, string | undefined>;
+  json?: object;
+  form?: Parameters;
+  /** Statuses besides 2xx that are answers, not failures. */
+  accept?: number[];
+}
+
+export interface Reply {
+  status: number;
+  headers: Headers;
+  text: string;
+  /** The body as JSON. Throws unless it fits the schema. */
+  json<S extends TSchema>(schema: S): Static<S>;
+}
+
+/** What one call of a tool lends to the client. */
+export interface Transport {
+  fetch: Fetch;
+  clock: Clock;
+  signal: AbortSignal;
+  maxBytes: number;
+  /** Where the service is set up, for advice: `connectors.loki`. */
+  setting: string;
+  secrets: string[];
+}
+
+/** Talks to one service, and never to another origin. */
+export class HttpClient {
+  readonly #service: Service;
+  readonly #transport: Transport;
+  readonly #base: URL;
+  readonly #secrets: Secrets;
+
+  constructor(service: Service, transport: Transport) {
+    this.#service = service;
+    this.#transport = transport;
+    this.#base = new URL(service.baseUrl);
+    const credentials = Object.values(service.credentials ?? {}).flatMap(
+      (value) => value?.replace(/^\w+ /, '') ?? [],
+    );
+    this.#secrets = new Secrets([...transport.secrets, ...credentials]);
+  }
+
+  /** Changes nothing, whatever its method, so it is sent again after a short rate limit. */
+  read(request: HttpRequest): Promise<Reply> {
+    return this.#exchange('read', this.#urlOf(request), request);
+  }
+
+  /** Sent once. Its error is `uncertain` unless the service is known not to have acted. */
+  write(request: HttpRequest): Promise<Reply> {
+    return this.#exchange('write', this.#urlOf(request), request);
+  }
+
+  /** Follows `Link: rel="next"` for as long as the caller iterates. The pages share one size cap. */
+  async *pages(request: HttpRequest): AsyncGenerator<Reply> {
+    const failures = this.#failures('read');
+    const seen = new Set<string>();
+    let room = this.#transport.maxBytes;
+    for (let url = this.#urlOf(request); ;) {
+      seen.add(url.href);
+      const reply = await this.#exchange('read', url, request, room);
+      room -= Buffer.byteLength(reply.text);
+      yield reply;
+
+      const link = /<([^<>]*)>[^<]*\brel="?next\b/.exec(reply.headers.get('link') ?? '')?.[1];
+      if (link === undefined) return;
+      const next = this.#onSameOrigin(link, url);
+      if (!next) throw failures.unreadable('its next page is on another host');
+      if (seen.has(next.href)) throw failures.unreadable('its pages go round in a circle');
+      url = next;
+    }
+  }
+
+  async #exchange(
+    effect: Effect,
+    url: URL,
+    request: HttpRequest,
+    room = this.#transport.maxBytes,
+  ): Promise<Reply> {
+    const { clock, signal } = this.#transport;
+    const failures = this.#failures(effect);
+    const init = this.#initOf(effect, request, failures);
+    for (let retries = 0, redirects = 0; ;) {
+      const { status, headers, body } = await this.#send(url, init, room, failures);
+      if (status < 300 || request.accept?.includes(status)) {
+        if (body === undefined) throw failures.tooLarge(this.#transport.maxBytes);
+        return { status, headers, text: body, json: (schema) => parse(body, schema, failures) };
+      }
+
+      const location = status < 400 && effect === 'read' && headers.get('location');
+      const moved = location && init.method === 'GET' && this.#onSameOrigin(location, url);
+      if (moved && redirects++ < MAX_REDIRECTS) {
+        url = moved;
+        continue;
+      }
+
+      const asked =
+        retryAfterMs(headers, clock.now()) ??
+        this.#service.rateLimitMs?.({ status, headers }, clock.now());
+      const wait = asked ?? (status === 429 ? 1000 * 2 ** retries : Infinity);
+      if (effect === 'write' || wait > LONGEST_WAIT_MS || retries++ === MAX_RETRIES) {
+        throw failures.refused(status, body ?? '', asked);
+      }
+      await clock.sleep(wait, signal);
+    }
+  }
+
+  async #send(
+    url: URL,
+    init: RequestInit,
+    room: number,
+    failures: Failures,
+  ): Promise<{ status: number; headers: Headers; body: string | undefined }> {
+    const { fetch, signal } = this.#transport;
+    try {
+      const response = await fetch(url, { ...init, signal, redirect: 'manual' });
+      return {
+        status: response.status,
+        headers: response.headers,
+        body: await textWithin(response, room),
+      };
+    } catch (error) {
+      signal.throwIfAborted();
+      throw failures.disconnected(error);
+    }
+  }
+
+  #initOf(effect: Effect, request: HttpRequest, failures: Failures): RequestInit {
+    const body = request.json ? JSON.stringify(request.json) : request.form && encode(request.form);
+    const headers = new Headers({ accept: 'application/json', 'user-agent': 'skillrail' });
+    if (request.json) headers.set('content-type', 'application/json');
+    const given = { ...this.#service.headers, ...request.headers, ...this.#service.credentials };
+    for (const [name, value] of Object.entries(given)) {
+      if (value === undefined) continue;
+      // Fetch's own complaint would quote the value.
+      if (/[^ -~]/.test(value.trim())) throw failures.unsendable(name);
+      headers.set(name, value);
+    }
+    const method = request.method ?? (body || effect === 'write' ? 'POST' : 'GET');
+    return { method, headers, body };
+  }
+
+  #urlOf({ path, query = {} }: HttpRequest): URL {
+    const url = new URL(this.#base);
+    url.pathname = url.pathname.replace(/\/$/, '') + path;
+    url.search = encode(query).toString();
+    return url;
+  }
+
+  #onSameOrigin(link: string, from: URL): URL | undefined {
+    const url = URL.parse(link, from.href);
+    return url?.origin === this.#base.origin ? url : undefined;
+  }
+
+  #failures(effect: Effect): Failures {
+    return new Failures(this.#service, this.#transport.setting, this.#secrets, effect === 'write');
+  }
+}
+
+function encode(parameters: Parameters): URLSearchParams {
+  return new URLSearchParams(
+    Object.entries(parameters).flatMap(([name, value]) =>
+      [value ?? []].flat().map((item): [string, string] => [name, String(item)]),
+    ),
+  );
+}
+
+/** Undefined, with the rest left unread, as soon as the body passes the limit. */
+async function textWithin({ body }: Response, limit: number): Promise<string | undefined> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    bytes += chunk.length;
+    if (bytes > limit) return undefined;
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+function retryAfterMs(headers: Headers, now: number): number | undefined {
+  const value = headers.get('retry-after') ?? '';
+  const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - now;
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+}
+
+function parse<S extends TSchema>(text: string, schema: S, failures: Failures): Static<S> {
+  let body: Json;
+  try {
+    body = JSON.parse(text) as Json;
+  } catch {
+    throw failures.unreadable(text ? 'it is not JSON' : 'it is empty');
+  }
+  const [problem] = schemaProblems(schema as object as JsonObject, body);
+  if (problem) throw failures.unreadable(problem);
+  return body as Static<S>;
+}

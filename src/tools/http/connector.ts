@@ -1,0 +1,134 @@
+import { Type, type Static, type TObject, type TSchema } from 'typebox';
+import type { Config } from '../../catalog/index.js';
+import { SkillrailError } from '../../core/errors.js';
+import type { Clock, Fetch } from '../../core/ports.js';
+import type { Tool, ToolContext } from '../../core/tool.js';
+import { didYouMean, listOf } from '../../core/wording.js';
+import { HttpClient } from './client.js';
+import type { Service } from './service.js';
+import { Settings } from './settings.js';
+
+export interface ConnectorPorts {
+  fetch: Fetch;
+  clock: Clock;
+}
+
+/** A call's context, with the settings of the environment that it is for. */
+export interface Connection<S> extends ToolContext {
+  settings: S;
+  http: HttpClient;
+  /** For a service with a second address. */
+  httpFor(service: Omit<Service, 'title'>): HttpClient;
+  clock: Clock;
+}
+
+/** A tool that is handed its connection. `env` is added to its input. */
+export interface ConnectorTool<S, I extends TObject, O extends TObject> extends Omit<
+  Tool<I, O>,
+  'run' | 'recover' | 'needs'
+> {
+  /** Optional settings that this tool cannot do without. */
+  requires?: (keyof S & string)[];
+  run(input: Static<I>, connection: Connection<S>): Promise<Static<O>>;
+  recover?:
+    | 'resend'
+    | ((input: Static<I>, connection: Connection<S>) => Promise<Static<O> | 'absent' | 'unknown'>);
+}
+
+interface Definition<S extends TObject> {
+  /** Its key under `connectors`. */
+  name: string;
+  title: string;
+  settings: S;
+  service(settings: Static<S>): Omit<Service, 'title'>;
+}
+
+export type AnyTool = ConnectorTool<Record<string, unknown>, TObject, TObject>;
+
+/** An entry in the list of connectors. */
+export interface Connector extends Definition<TObject> {
+  tools: AnyTool[];
+}
+
+export interface ConnectorBuilder<S> {
+  /** Types a tool's functions from its schemas and the connector's settings. */
+  tool<I extends TObject, O extends TObject>(tool: ConnectorTool<S, I, O>): AnyTool;
+  with(tools: AnyTool[]): Connector;
+}
+
+export function defineConnector<S extends TObject>(
+  definition: Definition<S>,
+): ConnectorBuilder<Static<S>> {
+  return {
+    tool: (tool) => tool as unknown as AnyTool,
+    with: (tools) => ({ ...(definition as unknown as Definition<TObject>), tools }),
+  };
+}
+
+/** Every connector's tools, configured or not. Throws for settings that are wrong. */
+export function connectorTools(
+  connectors: Connector[],
+  config: Pick<Config, 'connectors' | 'secrets'>,
+  ports: ConnectorPorts,
+): Tool[] {
+  const names = connectors.map(({ name }) => name);
+  const unknown = Object.keys(config.connectors).find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    throw new SkillrailError('invalid_input', `The config has an unknown connector "${unknown}".`, {
+      fix: didYouMean(unknown, names) ?? `Use ${listOf(names, 'or')}.`,
+    });
+  }
+  return connectors.flatMap((connector) => {
+    const { name, settings: schema, tools } = connector;
+    const settings = new Settings(name, schema, config.connectors[name]);
+    return tools.map((tool) => bind(tool, connector, settings, config.secrets, ports));
+  });
+}
+
+function bind(
+  { requires = [], recover, ...tool }: AnyTool,
+  connector: Connector,
+  settings: Settings,
+  secrets: string[],
+  { fetch, clock }: ConnectorPorts,
+): Tool {
+  const { title } = connector;
+  const connect = (env: unknown, context: ToolContext): Connection<Record<string, unknown>> => {
+    const { at: setting, values } = settings.site(title, env as string | undefined, requires);
+    const { signal, limits } = context;
+    const transport = { fetch, clock, signal, maxBytes: limits.result_bytes, setting, secrets };
+    const httpFor = (service: Omit<Service, 'title'>): HttpClient =>
+      new HttpClient({ title, ...service }, transport);
+    return {
+      ...context,
+      settings: values,
+      clock,
+      http: httpFor(connector.service(values)),
+      httpFor,
+    };
+  };
+  const needs = settings.needs(requires);
+
+  return {
+    ...tool,
+    input: Type.Object(
+      { ...tool.input.properties, env: envArgument(settings.environments) },
+      { additionalProperties: false },
+    ),
+    ...(needs && { needs }),
+    run: async (input, context) => tool.run(input, connect(input.env, context)),
+    recover:
+      typeof recover === 'function'
+        ? async (input, context) => recover(input, connect(input.env, context))
+        : recover,
+  };
+}
+
+function envArgument(environments: string[]): TSchema {
+  const description =
+    environments.length > 0
+      ? `The environment: ${listOf(environments, 'or')}.`
+      : 'The environment, for a connector that has several.';
+  const name = Type.String({ description });
+  return environments.length > 1 ? name : Type.Optional(name);
+}

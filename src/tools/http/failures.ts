@@ -1,0 +1,127 @@
+import { formatDuration } from '../../core/duration.js';
+import { messageOf, SkillrailError, type ErrorCode } from '../../core/errors.js';
+import { isObject, type Json } from '../../core/json.js';
+import { raiseLimit } from '../../core/limits.js';
+import type { Secrets } from '../../core/secrets.js';
+import { count } from '../../core/wording.js';
+import type { Service } from './service.js';
+
+const LONGEST_DETAIL = 400;
+const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
+const BAD_CERTIFICATE = /CERT|^UNABLE_TO_VERIFY_LEAF_SIGNATURE$/;
+
+/** An answer whose status says no. Catch it to give one status a meaning of its own. */
+export class HttpError extends SkillrailError {
+  constructor(
+    readonly status: number,
+    /** What the service gave as the cause, or nothing. */
+    readonly detail: string,
+    ...rest: ConstructorParameters<typeof SkillrailError>
+  ) {
+    super(...rest);
+  }
+}
+
+/** Words what went wrong with one request, and judges whether a write may have happened anyway. */
+export class Failures {
+  constructor(
+    private readonly service: Service,
+    /** Where the service is set up: `connectors.loki`. */
+    private readonly setting: string,
+    private readonly secrets: Secrets,
+    private readonly isWrite: boolean,
+  ) {}
+
+  refused(status: number, body: string, retryAfterMs: number | undefined): HttpError {
+    const detail = this.quote(this.detailIn(body));
+    const [code, fix] = this.advice(status, retryAfterMs);
+    const message = `${this.service.title} answered ${status}${detail && `: ${detail}`}.`;
+    // 302 and 303 are also how a form is told that it worked.
+    const uncertain = this.isWrite && (status >= 500 || status === 302 || status === 303);
+    return new HttpError(status, detail, code, message, { fix, uncertain, retryAfterMs });
+  }
+
+  disconnected(error: unknown): SkillrailError {
+    const { cause = error } = error as { cause?: unknown };
+    const { code = '', syscall } = cause as NodeJS.ErrnoException;
+    const isUntrusted = BAD_CERTIFICATE.test(code);
+    const wasNeverSent = isUntrusted || syscall === 'connect' || NEVER_CONNECTED.test(code);
+    const { title, baseUrl } = this.service;
+    const what = wasNeverSent ? 'could not be reached' : 'gave no complete answer';
+    return new SkillrailError(
+      'unavailable',
+      `${title} at ${new URL(baseUrl).host} ${what}: ${this.quote(messageOf(cause) || code)}.`,
+      {
+        fix: isUntrusted
+          ? "Correct its certificate, or name your authority's in NODE_EXTRA_CA_CERTS."
+          : `Check that it is up, its address in ${this.setting}, and any proxy.`,
+        uncertain: this.isWrite && !wasNeverSent,
+      },
+    );
+  }
+
+  unsendable(header: string): SkillrailError {
+    return new SkillrailError('not_configured', `The ${header} header cannot be sent as it is.`, {
+      fix: `Look in ${this.setting} for a line break or a character that is not ASCII.`,
+    });
+  }
+
+  tooLarge(limit: number): SkillrailError {
+    return new SkillrailError(
+      'failed',
+      `${this.service.title}'s answer is over the limit of ${count(limit, 'byte')}.`,
+      { fix: raiseLimit('result_bytes'), uncertain: this.isWrite },
+    );
+  }
+
+  unreadable(problem: string): SkillrailError {
+    const { title } = this.service;
+    return new SkillrailError(
+      'failed',
+      `${title}'s answer is not what was expected: ${this.quote(problem)}.`,
+      {
+        fix: `Check that ${this.setting} points at ${title}'s API, and not at a login page.`,
+        uncertain: this.isWrite,
+      },
+    );
+  }
+
+  private advice(status: number, retryAfterMs: number | undefined): [ErrorCode, string] {
+    const { setting } = this;
+    if (retryAfterMs !== undefined) {
+      return ['unavailable', `Try again in ${formatDuration(retryAfterMs)}.`];
+    }
+    if (status >= 500 || status === 429 || status === 408) {
+      return ['unavailable', 'Try again later.'];
+    }
+    if (status < 400) {
+      return ['failed', `This redirect is not followed. Put the final address in ${setting}.`];
+    }
+    if (status === 401) return ['failed', `Check the credentials in ${setting}.`];
+    if (status === 403) return ['failed', `Check what the credentials in ${setting} may do.`];
+    if (status === 404) return ['not_found', `Check the step's arguments, and ${setting}.`];
+    return [status === 409 ? 'conflict' : 'failed', "Check the step's arguments."];
+  }
+
+  private detailIn(text: string): string {
+    let body: Json;
+    try {
+      body = JSON.parse(text) as Json;
+    } catch {
+      return text.trimStart().startsWith('<') ? '' : text;
+    }
+    return this.service.errorDetail?.(body) ?? messagesIn(body).join('; ');
+  }
+
+  /** Redacted before it is cut, so that no part of a secret is left. */
+  private quote(text: string): string {
+    const line = this.secrets.redactText(text).replace(/\s+/g, ' ').trim().replace(/\.$/, '');
+    return line.length > LONGEST_DETAIL ? `${line.slice(0, LONGEST_DETAIL)}…` : line;
+  }
+}
+
+function messagesIn(body: Json | undefined): string[] {
+  if (typeof body === 'string') return [body];
+  if (Array.isArray(body)) return body.flatMap(messagesIn);
+  return isObject(body) ? [body.message, body.error, body.errors].flatMap(messagesIn) : [];
+}

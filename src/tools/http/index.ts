@@ -1,0 +1,10 @@
+export type { HttpClient, HttpRequest, Reply } from './client.js';
+export { connectorTools, defineConnector } from './connector.js';
+export type { Connection, Connector, ConnectorPorts } from './connector.js';
+export { HttpError } from './failures.js';
+export { authorization, login } from './login.js';
+export { path } from './path.js';
+export { proxiedFetch } from './proxy.js';
+export { basic, type Service } from './service.js';
+export { address, secret } from './settings.js';
+export { isoTime, readTime, readWindow, TIME_FORMS } from './time.js';

@@ -1,0 +1,26 @@
+import { SkillrailError } from '../../core/errors.js';
+
+declare const encoded: unique symbol;
+
+/** A URL path that only `path` can make. */
+export type Path = string & { [encoded]: true };
+
+/**
+ * path`/repos/${owner}/${name}`: each value stays inside its own segment. A list gives one segment
+ * an item.
+ */
+export function path(parts: TemplateStringsArray, ...values: (string | number | string[])[]): Path {
+  const segments = values.map((value) => [value].flat().map(String).map(segment).join('/'));
+  return String.raw({ raw: parts }, ...segments) as Path;
+}
+
+function segment(value: string): string {
+  // URL parsers resolve dots even when they are encoded, and some proxies decode slashes first.
+  const moves = value.split(/[/\\]/).some((piece) => /^\.{0,2}$/.test(piece));
+  if (!moves && !/\p{Surrogate}/u.test(value)) return encodeURIComponent(value);
+  throw new SkillrailError(
+    'invalid_input',
+    `${JSON.stringify(value.slice(0, 80))} cannot be part of a URL path.`,
+    { fix: 'Give a name that is not empty, "." or "..", on either side of any slash.' },
+  );
+}

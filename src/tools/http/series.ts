@@ -1,0 +1,63 @@
+import { Type, type Static } from 'typebox';
+import { count } from '../../core/wording.js';
+import { isoTime } from './time.js';
+
+const Figure = Type.Union([Type.Number(), Type.Null()]);
+
+/** A series over time, in a few figures. With no points they are null, never zero. */
+export const Summary = Type.Object({
+  points: Type.Integer({ description: 'How many points are finite numbers.' }),
+  min: Figure,
+  max: Figure,
+  avg: Figure,
+  first: Figure,
+  last: Figure,
+  max_at: Type.Union([Type.String(), Type.Null()], { description: 'When it first peaked.' }),
+});
+
+/** Epoch milliseconds and a value. */
+export type Point = [number, number | null];
+
+export function summarise(all: Point[]): Static<typeof Summary> {
+  const points = all.filter((point): point is [number, number] => Number.isFinite(point[1]));
+  const values = points.map(([, value]) => value);
+  if (points.length === 0) {
+    return { points: 0, min: null, max: null, avg: null, first: null, last: null, max_at: null };
+  }
+  const [peakTime, max] = points.reduce((peak, point) => (point[1] > peak[1] ? point : peak));
+  return {
+    points: points.length,
+    min: compact(values.reduce((least, value) => Math.min(least, value))),
+    max: compact(max),
+    avg: compact(values.reduce((sum, value) => sum + value) / values.length),
+    first: compact(values[0]),
+    last: compact(values.at(-1)),
+    max_at: isoTime(peakTime),
+  };
+}
+
+/** Six significant digits, but every digit of the whole part. Null unless finite. */
+export function compact(value: number | undefined): number | null {
+  if (value === undefined || !Number.isFinite(value)) return null;
+  return Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(6));
+}
+
+export const seriesLimit = Type.Integer({
+  minimum: 1,
+  maximum: 1000,
+  default: 50,
+  description: 'The most series to return.',
+});
+
+/** The fields of a result that say how much of it there is. */
+export const extent = {
+  total: Type.Integer({ description: 'How many series matched. 0 is no data, not a zero.' }),
+  truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+};
+
+export function describeSeries(output: { series: unknown[]; total: number }): string {
+  const { series, total } = output;
+  if (total === 0) return 'no series';
+  const all = count(total, 'series', 'series');
+  return series.length < total ? `${series.length} of ${all} (truncated)` : all;
+}

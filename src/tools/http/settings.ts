@@ -1,0 +1,140 @@
+import { Type, type TObject, type TString } from 'typebox';
+import { schemaProblems, type ConnectorConfig } from '../../catalog/index.js';
+import { SkillrailError } from '../../core/errors.js';
+import { isObject, type Json, type JsonObject } from '../../core/json.js';
+import { didYouMean, listOf } from '../../core/wording.js';
+
+/** A setting that is a base URL. */
+export function address(description: string): TString {
+  return Type.String({ description, format: 'uri' });
+}
+
+/** A setting that is a credential. Its name must say so (`token`, `api_key`, `password`). */
+export function secret(description: string): TString {
+  return Type.String({ description, minLength: 1, writeOnly: true });
+}
+
+/** The settings for one place where a service runs. */
+export interface Site {
+  /** Where they are in the config. */
+  at: string;
+  values: JsonObject;
+  /** The places in the config that are empty, or whose `${NAME}` is unset. */
+  blank: string[];
+}
+
+/** One connector's part of the config: checked, and resolved for each environment. */
+export class Settings {
+  readonly #at: string;
+  readonly #schema: TObject;
+  readonly #unsetVariables: string[];
+  readonly #flat: Site | undefined;
+  readonly #environments = new Map<string, Site>();
+
+  constructor(name: string, schema: TObject, config: ConnectorConfig | undefined) {
+    this.#at = `connectors.${name}`;
+    this.#schema = schema;
+    this.#unsetVariables = config?.missing ?? [];
+    const { environments, ...rest } = config?.settings ?? {};
+    const shared = this.#read(this.#at, rest, ['environments']);
+    if (environments === undefined) {
+      this.#flat = shared;
+      return;
+    }
+    if (!isObject(environments) || Object.keys(environments).length === 0) {
+      throw invalid(`${this.#at}.environments must map names, such as production, to settings.`);
+    }
+    for (const [env, settings] of Object.entries(environments)) {
+      const own = this.#read(`${this.#at}.environments.${env}`, settings ?? {});
+      const values = { ...shared.values, ...own.values };
+      const inherited = shared.blank.filter((place) => !Object.hasOwn(own.values, keyOf(place)));
+      this.#environments.set(env, { at: own.at, values, blank: [...inherited, ...own.blank] });
+    }
+  }
+
+  get environments(): string[] {
+    return [...this.#environments.keys()];
+  }
+
+  /** What the config lacks, unless there is some site at which a tool can work. */
+  needs(required: string[]): string | undefined {
+    const sites = this.#flat ? [this.#flat] : [...this.#environments.values()];
+    const lacks = sites.map((site) => this.#lacking(site, required));
+    if (lacks.some((places) => places.length === 0)) return undefined;
+    const isAbsent = this.#flat?.blank.length === 0 && Object.keys(this.#flat.values).length === 0;
+    return isAbsent ? this.#at : listOf([...new Set(lacks.flat())]);
+  }
+
+  /** Throws unless the site is known and has all that it needs. */
+  site(title: string, env: string | undefined, required: string[]): Site {
+    const site = this.#flat ?? this.#environment(title, env);
+    const lacking = this.#lacking(site, required);
+    if (lacking.length === 0) return site;
+    const unset = site.blank.length > 0 ? listOf(this.#unsetVariables) : '';
+    throw new SkillrailError('not_configured', `${title} is not configured.`, {
+      fix: `Set ${listOf(lacking)} in the config.${unset && ` The environment lacks ${unset}.`}`,
+    });
+  }
+
+  #environment(title: string, env: string | undefined): Site {
+    const names = this.environments;
+    const chosen = env ?? (names.length === 1 ? names[0] : undefined);
+    const choices = `Give env as ${listOf(names, 'or')}`;
+    if (chosen === undefined) {
+      throw new SkillrailError('invalid_input', `${title} has several environments.`, {
+        fix: `${choices}.`,
+      });
+    }
+    const site = this.#environments.get(chosen);
+    if (site) return site;
+    throw new SkillrailError('not_configured', `${title} has no environment "${chosen}".`, {
+      fix: didYouMean(chosen, names) ?? `${choices}, or add it to ${this.#at}.environments.`,
+    });
+  }
+
+  #lacking({ at, values, blank }: Site, required: string[]): string[] {
+    const absent = [...(this.#schema.required ?? []), ...required].filter(
+      (key) => !Object.hasOwn(values, key) && !blank.some((place) => keyOf(place) === key),
+    );
+    return [...blank, ...absent.map((key) => `${at}.${key}`)];
+  }
+
+  #read(at: string, settings: Json, otherKeys: string[] = []): Site {
+    if (!isObject(settings)) throw invalid(`${at} must be a map of settings.`);
+    const { properties } = this.#schema;
+    const site: Site = { at, values: {}, blank: [] };
+    for (const [key, value] of Object.entries(settings)) {
+      if (!Object.hasOwn(properties, key)) {
+        const known = [...Object.keys(properties), ...otherKeys];
+        const fix = didYouMean(key, known) ?? `Use ${listOf(known, 'or')}.`;
+        throw invalid(`${at} has no setting "${key}".`, fix);
+      }
+      if (value === null) site.blank.push(`${at}.${key}`);
+      else site.values[key] = value;
+      const { format } = properties[key] as { format?: string };
+      if (format === 'uri' && typeof value === 'string') assertBaseUrl(`${at}.${key}`, value);
+    }
+    const problems = schemaProblems({ properties } as object as JsonObject, site.values);
+    if (problems.length > 0) throw invalid(`In ${at}, ${problems.join(' ')}`);
+    return site;
+  }
+}
+
+function keyOf(place: string): string {
+  return place.slice(place.lastIndexOf('.') + 1);
+}
+
+function assertBaseUrl(at: string, text: string): void {
+  const url = URL.parse(text);
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw invalid(`${at} is not a URL.`, 'Start it with http:// or https://.');
+  }
+  if (url.username || url.password || url.search || url.hash) {
+    const fix = 'Keep the host and the path. Credentials have settings of their own.';
+    throw invalid(`${at} has a user, a password, a ? or a #.`, fix);
+  }
+}
+
+function invalid(message: string, fix = 'Correct it in the config.'): SkillrailError {
+  return new SkillrailError('invalid_input', message, { fix });
+}

@@ -1,0 +1,33 @@
+import { parseDurationMs } from '../../core/duration.js';
+import { SkillrailError } from '../../core/errors.js';
+
+const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
+
+export const TIME_FORMS = 'now, now-10m, or a time with its zone, such as 2026-01-05T09:00:00Z';
+
+/** An argument that is a point in time, as epoch milliseconds. */
+export function readTime(argument: string, text: string, now: number): number {
+  if (text === 'now') return now;
+  const ago = text.startsWith('now-') ? parseDurationMs(text.slice(4)) : undefined;
+  const time = ago === undefined ? INSTANT.test(text) && Date.parse(text) : now - ago;
+  if (time && time > 0) return time;
+  throw new SkillrailError('invalid_input', `"${argument}" is not a time.`, {
+    fix: `Write ${TIME_FORMS}.`,
+  });
+}
+
+export function readWindow(
+  input: { start: string; end: string },
+  now: number,
+): { start: number; end: number } {
+  const start = readTime('start', input.start, now);
+  const end = readTime('end', input.end, now);
+  if (start < end) return { start, end };
+  throw new SkillrailError('invalid_input', '"start" is not before "end".', {
+    fix: 'Give an earlier start, such as now-1h.',
+  });
+}
+
+export function isoTime(epochMs: number): string {
+  return new Date(epochMs).toISOString().replace('.000Z', 'Z');
+}

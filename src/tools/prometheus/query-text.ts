@@ -1,0 +1,86 @@
+import { SkillrailError } from '../../core/errors.js';
+import type { Inspection, ToolContext } from '../../core/tool.js';
+
+/** Stands for a value while the author's text is read. */
+const SLOT = '\0';
+const TOKEN =
+  /(?<comment>#.*|\/\/.*|\/\*[^]*?\*\/)|(?<quote>["'])(?:\\.|(?!\k<quote>)[^\\])*\k<quote>|(?<raw>`)[^`]*`|[^]/g;
+const NUMBER_OR_DURATION = /^(\d+(\.\d+)?|(\d+(ms|[smhdwy]))+)$/;
+
+/** How the server reads a string. `other` covers templates, patterns and functions' arguments. */
+type Reading = 'text' | 'regex' | 'other';
+
+/** The PromQL or LogQL to send, in which a value can match only itself. */
+export function queryText(query: string, { patterns }: ToolContext): string {
+  const pattern = patterns?.query;
+  if (!pattern?.values.length) return query;
+  const values = pattern.values.values();
+  const fill = (token: string, write: (value: string) => string): string =>
+    token.replaceAll(SLOT, () => write(values.next().value ?? ''));
+
+  let text = '';
+  let code = '';
+  let reading: Reading = 'other';
+  for (const { 0: token, groups = {} } of pattern.parts.join(SLOT).matchAll(TOKEN)) {
+    const quote = groups.quote ?? groups.raw;
+    if (groups.comment) {
+      text += fill(token, () => '');
+    } else if (quote) {
+      reading = readingAfter(code, reading);
+      // A backslash of the author's would undo the value's own escaping.
+      if (token.replaceAll('\\\\', '').includes(`\\${SLOT}`)) throw refusal('follows a backslash');
+      text += fill(token, (value) => quoted(value, quote, reading));
+      code += '""';
+    } else {
+      text += fill(token, bare);
+      code += token;
+    }
+  }
+  return text;
+}
+
+/** Refuses a query before policies see it. */
+export async function inspectQuery(
+  { query }: { query: string },
+  context: ToolContext,
+): Promise<Inspection> {
+  queryText(query, context);
+  return {};
+}
+
+function readingAfter(code: string, previous: Reading): Reading {
+  const lead = code.trimEnd();
+  if (/\blabel_format\b[^|]*$/.test(lead)) return 'other';
+  if (/""\s*or$/.test(lead)) return previous;
+  if (/[=!|]~$/.test(lead)) return 'regex';
+  return lead.endsWith('=') ? 'text' : 'other';
+}
+
+function quoted(value: string, quote: string, reading: Reading): string {
+  if (reading === 'other') throw refusal('is in a string that is not a matcher or a line filter');
+  const text = reading === 'regex' ? value.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&') : value;
+  if (quote === '`') {
+    if (text.includes('`')) throw refusal('holds a backtick, and is between backticks');
+    return text;
+  }
+  return text.replace(/[\\\p{Cc}"']/gu, (character) => {
+    if (character === '\\' || character === quote) return `\\${character}`;
+    if (character === '"' || character === "'") return character;
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
+}
+
+function bare(value: string): string {
+  if (NUMBER_OR_DURATION.test(value)) return value;
+  throw refusal('is outside quotes, and is not a number or a duration');
+}
+
+function refusal(fault: string): SkillrailError {
+  return new SkillrailError(
+    'denied',
+    `A value in the query ${fault}, so it could change the query.`,
+    {
+      fix: 'Write the query in the skill, with values in double quotes: up{job="{{ job }}"}.',
+    },
+  );
+}
