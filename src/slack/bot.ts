@@ -9,6 +9,7 @@ import { listenForButtons } from './listeners/buttons.js';
 import { listenForCommands } from './listeners/commands.js';
 import { listenForForms } from './listeners/forms.js';
 import { listenForHome } from './listeners/home.js';
+import { listenForRejections } from './listeners/requests.js';
 import { socketReceiver } from './socket.js';
 
 export interface SlackBotOptions {
@@ -56,7 +57,13 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     inHand.add(handling);
     await handling.finally(() => inHand.delete(handling));
   });
-  for (const listen of [listenForCommands, listenForForms, listenForButtons, listenForHome]) {
+  for (const listen of [
+    listenForCommands,
+    listenForForms,
+    listenForRejections,
+    listenForButtons,
+    listenForHome,
+  ]) {
     listen(app, { service, client, clock, log });
   }
   const drain = async (): Promise<void> => {

@@ -94,7 +94,11 @@ export function buildManifest(
         messages_tab_read_only_enabled: false,
       },
       slash_commands: [
-        command(UMBRELLA, 'List and run your skills', '[run NAME input=value | help]'),
+        command(
+          UMBRELLA,
+          'List and run your skills',
+          '[run NAME input=value | approvals | audit | help]',
+        ),
         ...chosen.map((skill) => command(`/${skill.name}`, skill.description, usageHint(skill))),
       ],
     },

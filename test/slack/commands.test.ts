@@ -148,6 +148,20 @@ test('Run again runs as whoever clicks, if they may', async () => {
   expect(again).toMatchObject({ requester: { id: 'U01MEMBER' }, inputs: first!.inputs });
 });
 
+test('a double click on Run again starts one run, and a later click another', async () => {
+  const { slack, member, ended, runs, clock } = await startWorkspace({ skills });
+  await member.command('/hello');
+  const { result } = await ended(member);
+  await Promise.all([1, 2, 3].map(() => member.click(result, 'Run again')));
+  await member.click(result, 'Run again');
+  expect(await runs()).toHaveLength(2);
+  await slack.until(() => member.ephemerals().some((it) => textOf(it).includes('just now')));
+
+  clock.jump(5000);
+  await member.click(result, 'Run again');
+  expect(await runs()).toHaveLength(3);
+});
+
 test('Cancel stops a run for its requester, and not for a bystander', async () => {
   const { slack, member, other, ended } = await startWorkspace({ skills });
   await member.command('/nap');
@@ -170,7 +184,7 @@ describe('when Slack is slow to say who someone is', () => {
     const { slack, member, ended, hold } = await startWorkspace({ skills });
     const release = hold('users.info');
     await member.command('/hello');
-    expect(member.ephemerals().map(textOf)).toEqual([expect.stringContaining('Still checking')]);
+    expect(member.ephemerals().map(textOf)).toEqual([expect.stringMatching(/^Not accepted yet/)]);
     release();
     expect((await ended(member)).text).toContain('Hello');
     expect(slack.refusals).toEqual([]);

@@ -69,7 +69,7 @@ test('a failure names the step, the cause and what to do', async () => {
   const { status, thread, result } = await ended(member);
   expect(textOf(status)).toContain('Failed');
   expect(textOf(thread[0])).toMatch(
-    /^✅ Prepare.*\n⏭️ Optional · skipped\n❌ Crunch · failed.*\n⏭️ Finish · skipped$/,
+    /^✅ Prepare.*\n⏭️ Optional · skipped\n❌ Crunch · failed.*\n➖ Finish · not reached$/,
   );
   expect(textOf(result)).toMatch(/Failed: Crunch \(step crunch\)\n.*no ledger[^]*\nWhat to do: \S/);
 });

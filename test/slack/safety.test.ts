@@ -3,13 +3,16 @@ import { endStatuses, liveStatuses } from '../../src/core/run.js';
 import { acceptBlocks, acceptView } from '../../src/playground/stand-in/block-kit.js';
 import { pingTargets } from '../../src/playground/stand-in/pings.js';
 import type { RunView } from '../../src/service/run-view.js';
-import { outstanding } from '../../src/slack/delivery/plan.js';
+import type { Outgoing } from '../../src/slack/delivery/outgoing.js';
+import { planMessages } from '../../src/slack/delivery/plan.js';
+import { approvalsMessage, requestCard } from '../../src/slack/views/card.js';
 import { checklistMessage } from '../../src/slack/views/checklist.js';
 import { formView } from '../../src/slack/views/form.js';
 import { homeView, menuMessage, usageMessage } from '../../src/slack/views/menu.js';
+import { detailsView } from '../../src/slack/views/request-modals.js';
 import { escape, type Message } from '../../src/slack/views/text.js';
 import type { Delivery } from '../../src/store/outbox.js';
-import { input, nodesOf, run, skill, step, wordsOf } from './samples.js';
+import { input, nodesOf, request, run, skill, step, wordsOf } from './samples.js';
 
 const seeded = { seed: 20_261_225, numRuns: 200 };
 
@@ -73,9 +76,9 @@ const runs = fc
 /** Everything that a run sends, with every delivery succeeding. */
 function everythingSent(view: RunView, known: Delivery[] = []) {
   const deliveries = new Map(known.map((delivery) => [delivery.key, delivery]));
-  const sent = new Map<string, ReturnType<typeof outstanding>[number]>();
+  const sent = new Map<string, Outgoing>();
   for (;;) {
-    const next = outstanding(view, [...deliveries.values()]).find(({ key }) => !sent.has(key));
+    const next = planMessages(view, deliveries).find(({ key }) => !sent.has(key));
     if (!next) return [...sent.values()];
     sent.set(next.key, next);
     const { key, address } = next;
@@ -150,6 +153,51 @@ test('a private run shows no value or error outside the DM', () => {
       expect(new Set(revealing.map(({ address }) => address.to))).toEqual(new Set(['U01ASKER']));
     }),
     seeded,
+  );
+});
+
+test('a run that may yet ask for approval keeps its inputs out of the channel', () => {
+  const inputs = { name: 'Hana' };
+  const shown = (status) => wordsOf(checklistMessage(run({ status, inputs })).blocks);
+  for (const status of liveStatuses) expect(shown(status)).not.toContain('Hana');
+  expect(shown('completed')).toContain('Hana');
+});
+
+test('no request can ping anyone but its requester, hide a character or break a limit', () => {
+  const unseen = ['\u202E', '\u2066', '\u200B', '\u3164', '\u{E0041}', '\r', '\u2028', '\0'];
+  const sly = fc.tuple(fc.constantFrom(...unseen), text).map((parts) => parts.join(''));
+  const values = fc.dictionary(sly, fc.oneof(sly, copies(sly, 3)), { maxKeys: 3 });
+  const requests = fc.record({
+    kind: fc.constantFrom('approval', 'confirmation', 'attention'),
+    summary: sly,
+    cause: sly,
+    arguments: values,
+    cleanup: copies(fc.record({ step: sly, tool: sly, arguments: values, exact: fc.boolean() }), 2),
+    requirements: copies(
+      fc.record({ policy: sly, reason: sly, role: fc.constant('admin'), quorum: fc.constant(1) }),
+      8,
+    ),
+  });
+  fc.assert(
+    fc.property(requests, steps, (details, all) => {
+      const asked = request(details);
+      const view = run({ requests: [asked], steps: all });
+      const reading = { run: view, request: asked, byRequester: false };
+      const card = requestCard(reading).asking;
+      for (const message of [card, approvalsMessage(Array(9).fill(reading))])
+        expectSafe(message, [view.requester.id]);
+      acceptView(detailsView(reading), 'modal');
+      expect(unseen.filter((character) => wordsOf(card.blocks).includes(character))).toEqual([]);
+    }),
+    seeded,
+  );
+});
+
+test('a card spells out a character that would reorder the query', () => {
+  const asked = request({ arguments: { query: 'SELECT 1 -- \u202Esdrac MORF', limit: 5 } });
+  const reading = { run: run({ requests: [asked] }), request: asked, byRequester: false };
+  expect(wordsOf(requestCard(reading).asking.blocks)).toContain(
+    'limit: 5\nquery: SELECT 1 -- ⟦U+202E⟧sdrac MORF',
   );
 });
 

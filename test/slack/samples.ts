@@ -1,5 +1,5 @@
 import type { Input, Skill } from '../../src/catalog/skill.js';
-import type { RunView, StepView } from '../../src/service/run-view.js';
+import type { RequestView, RunView, StepView } from '../../src/service/run-view.js';
 
 export function input(name: string, details: Partial<Input> = {}): Input {
   return { name, type: 'string', label: name, required: false, allowOther: false, ...details };
@@ -34,6 +34,26 @@ export function step(id: string, details: Partial<StepView> = {}): StepView {
     status: 'done',
     origin: 'live',
     cost: 0,
+    ...details,
+  };
+}
+
+export function request(details: Partial<RequestView> = {}): RequestView {
+  return {
+    id: '1',
+    kind: 'approval',
+    key: 'fetch/call',
+    step: 'fetch',
+    tool: 'database_query',
+    arguments: {},
+    requirements: [],
+    cleanup: [],
+    asked: ['U01ADMIN'],
+    expiresAt: 7_200_000,
+    status: 'open',
+    votes: [],
+    openedAt: 0,
+    reminded: false,
     ...details,
   };
 }

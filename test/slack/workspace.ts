@@ -6,12 +6,16 @@ import { loadCatalog } from '../../src/catalog/index.js';
 import type { Fetch } from '../../src/core/ports.js';
 import { startSlackStandIn, textOf, type UserDriver } from '../../src/playground/stand-in/index.js';
 import { buildManifest } from '../../src/slack/index.js';
+import { jumpingClock } from '../support/fakes.js';
 import { makeProject, onCleanup } from '../support/project.js';
 
 interface Options {
   /** Each skill's YAML, less its name and description. Everyone may run it unless it says. */
   skills: Record<string, string>;
   config?: object;
+  policies?: object[];
+  /** Makes the project's SQLite database. */
+  sql?: string;
   extraScopes?: string[];
   rateLimits?: boolean;
   /** Answers a call in Slack's place, when it gives a body. */
@@ -32,10 +36,13 @@ export async function startWorkspace(options: Options) {
   const errors: unknown[] = [];
   // The bot recovers from much, a layout that Slack refuses included, but always logs it.
   onCleanup(() => expect(errors).toEqual([]));
-  const config = makeProject({
+  const project = makeProject({
+    policies: options.policies,
+    sql: options.sql,
     skills: Object.fromEntries(Object.entries(options.skills).map(withHeading)),
     config: { roles: { admin: ['U01ADMIN'] }, ...options.config },
-  }).loadConfig();
+  });
+  const config = project.loadConfig();
   const catalog = loadCatalog(config, toolSpecs(config));
   expect(catalog.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   const { manifest } = buildManifest(catalog.skills, { emails: false, userGroups: false });
@@ -43,7 +50,15 @@ export async function startWorkspace(options: Options) {
   const slack = await startSlackStandIn({
     manifest,
     rateLimits: options.rateLimits,
-    users: ['member', 'other', 'admin'].map((name) => ({ id: `U01${name.toUpperCase()}`, name })),
+    users: [
+      ...['member', 'other', 'admin', 'second'].map((name) => ({
+        id: `U01${name.toUpperCase()}`,
+        name,
+        email: `${name}@example.com`,
+      })),
+      { id: 'U01GUEST', name: 'guest', guest: true },
+      { id: 'U01OUTSIDER', name: 'outsider', otherTeam: true },
+    ],
     channels: [
       { name: 'general' },
       { name: 'reports' },
@@ -73,6 +88,7 @@ export async function startWorkspace(options: Options) {
     error: (...entry: unknown[]) => errors.push(entry),
   };
 
+  const clock = jumpingClock();
   let bot: Bot | undefined;
   async function stop() {
     await bot?.stop();
@@ -84,7 +100,7 @@ export async function startWorkspace(options: Options) {
       config,
       settings,
       { host: '127.0.0.1', port: 0 },
-      { fetch: heldFetch, log },
+      { fetch: heldFetch, log, clock },
     );
   }
   onCleanup(stop);
@@ -92,12 +108,15 @@ export async function startWorkspace(options: Options) {
 
   return {
     slack,
+    project,
+    clock,
     config,
     settings,
     errors,
     member: slack.as('U01MEMBER'),
     other: slack.as('U01OTHER'),
     admin: slack.as('U01ADMIN'),
+    second: slack.as('U01SECOND'),
     stop,
     restart,
     bot: () => bot!,

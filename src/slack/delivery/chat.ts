@@ -1,15 +1,47 @@
 import { SkillrailError } from '../../core/errors.js';
 import { Deferred, type Chat } from '../../core/ports.js';
+import type { RunView } from '../../service/run-view.js';
 import type { Outbox } from '../../store/outbox.js';
+import type { Delivery } from './outgoing.js';
 
 /** A skill's posts go through the delivery loop, and its run waits for each. */
 export function outboxChat(outbox: Outbox): Chat {
   return {
-    async send(runId, key, post) {
-      const { status, channel, id, error } = await outbox.queuePost(runId, `post/${key}`, post);
-      if (error) throw new SkillrailError(error.code, error.message, { fix: error.fix });
+    async send(runId, callKey, post) {
+      const key = postKey(callKey);
+      const delivery: Delivery = await outbox.queuePost(runId, key, post);
+      if (delivery.referred) {
+        await outbox.save(runId, { key, post, status: 'queued' });
+        throw new Deferred();
+      }
+      const { status, channel, id, error } = delivery;
+      if (error) {
+        const uncertain = isInDoubt(delivery);
+        throw new SkillrailError(error.code, error.message, { fix: error.fix, uncertain });
+      }
       if (status !== 'sent' || !channel || !id) throw new Deferred();
       return { channel, id, sent: true };
     },
   };
+}
+
+/**
+ * The posts in doubt that have just been put to a person. Until then the gateway may call `send`
+ * again on its own, which must send nothing.
+ */
+export function newlyReferred(run: RunView, deliveries: Delivery[]): Delivery[] {
+  const keys = run.requests
+    .filter(({ kind, status }) => kind === 'attention' && status === 'open')
+    .map(({ key }) => postKey(key.replace(/#\d+$/, '')));
+  return deliveries
+    .filter((delivery) => keys.includes(delivery.key) && isInDoubt(delivery) && !delivery.referred)
+    .map((delivery) => ({ ...delivery, referred: true }));
+}
+
+function postKey(callKey: string): string {
+  return `post/${callKey}`;
+}
+
+function isInDoubt({ error }: Delivery): boolean {
+  return error?.code === 'timeout';
 }

@@ -3,11 +3,11 @@ import { sha256 } from '../../core/hash.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
 import type { Runs } from '../../service/service.js';
-import type { Delivery, Outbox } from '../../store/outbox.js';
+import type { Outbox } from '../../store/outbox.js';
 import type { File } from '../views/preview.js';
 import type { Message } from '../views/text.js';
+import { fingerprint, isDue, type Delivery, type Outgoing } from './outgoing.js';
 import type { Places } from './places.js';
-import { fingerprint, isDue, type Outgoing } from './plan.js';
 import { refusalOf } from './refusal.js';
 import type { SlackApi } from './slack-api.js';
 
@@ -25,6 +25,9 @@ interface Dependencies {
 const SETTLE_MS = 2000;
 // Steps that finish within this of each other cost one update.
 const COALESCE_MS = 400;
+
+/** The message stopped being wanted while it waited for its turn. */
+class Lapsed extends Error {}
 
 /** Takes one message of one run a step closer to being in Slack exactly once. */
 export class Courier {
@@ -55,7 +58,7 @@ export class Courier {
     const place = mayDetour ? 'that conversation' : address.to;
     let attempt = queued;
     try {
-      const spot = { channel: await places.channelFor(address.to, place), thread: address.thread };
+      const spot = { ...(await places.find(address, place)), thread: address.thread };
       const mark = (details: Partial<Delivery>): Promise<void> => {
         attempt = { ...queued, ...spot, ...details, status: 'sending', attemptedAt: clock.now() };
         return this.#save(attempt);
@@ -65,14 +68,17 @@ export class Courier {
         await api.share(spot, id, body.file, () => mark({ id }));
         await this.#save({ ...attempt, status: 'sent' });
       } else {
-        const id = await api.post(spot, this.#marker(), async () => {
+        const prepare = async (): Promise<Message> => {
+          if (this.#latest().lapsed) throw new Lapsed();
           const content = this.#latestMessage();
           await mark({ fingerprint: fingerprint(content), overflows: body.overflows });
           return content;
-        });
+        };
+        const id = await api.post(spot, this.#marker(), prepare, () => this.#canWait());
         await this.#save({ ...attempt, status: 'sent', id });
       }
     } catch (error) {
+      if (error instanceof Lapsed) return;
       const refusal = refusalOf(error, place);
       if (!refusal) throw error;
       if (mayDetour) await this.#save({ ...queued, detour: refusal });
@@ -94,7 +100,7 @@ export class Courier {
       // With no way to look, a view is better shown twice than never. A skill's post is a write.
       if (post) {
         const message = `Slack did not confirm this post, and it may have arrived. ${refusal.message}`;
-        const fix = `Look in the channel before you run it again. ${refusal.fix ?? ''}`.trim();
+        const fix = `Look in the channel before it is sent again. ${refusal.fix ?? ''}`.trim();
         return this.#giveUp(attempt, { code: 'timeout', message, fix }, error);
       }
     }
@@ -105,12 +111,12 @@ export class Courier {
   async #update(sent: Delivery): Promise<void> {
     const { api, places, clock, signal } = this.#dependencies;
     const { channel = '', id: ts = '' } = sent;
-    const canWait = (): boolean => this.#latest().provisional === true;
+    const canWait = (): boolean => this.#canWait();
     if (canWait()) await clock.sleep(COALESCE_MS, signal);
     if (!isDue(this.#latest(), sent)) return;
     try {
       // The channel may have been shared since the message was posted.
-      await places.channelFor(channel);
+      await places.find({ to: channel });
       const shown = await api.update({ channel, ts }, () => this.#latestMessage(), canWait);
       await this.#save({ ...sent, fingerprint: fingerprint(shown) });
     } catch (error) {
@@ -144,6 +150,10 @@ export class Courier {
     throw new SkillrailError('failed', `${name} is empty, and Slack takes no empty file.`, {
       fix: 'Skip the upload when there is nothing to send.',
     });
+  }
+
+  #canWait(): boolean {
+    return this.#latest().provisional === true;
   }
 
   #latestMessage(): Message {

@@ -4,8 +4,10 @@ import type { Clock, Log } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
 import type { Runs } from '../../service/service.js';
 import type { Outbox } from '../../store/outbox.js';
+import { newlyReferred } from './chat.js';
 import type { Courier } from './courier.js';
-import { outstanding, type Outgoing } from './plan.js';
+import { isDue, type Outgoing } from './outgoing.js';
+import { planMessages } from './plan.js';
 
 interface Dependencies {
   outbox: Outbox;
@@ -82,8 +84,12 @@ export class Dispatcher {
   async #plan(id: RunId, run: StaleRun): Promise<void> {
     const { outbox, runs } = this.#dependencies;
     const view = await runs.view(id);
-    for (const outgoing of outstanding(view, await outbox.deliveries(id))) {
+    const known = await outbox.deliveries(id);
+    for (const post of newlyReferred(view, known)) await outbox.save(id, post);
+    const deliveries = new Map(known.map((delivery) => [delivery.key, delivery]));
+    for (const outgoing of planMessages(view, deliveries)) {
       const isNew = !run.underway.has(outgoing.key);
+      if (isNew && !isDue(outgoing, deliveries.get(outgoing.key))) continue;
       run.underway.set(outgoing.key, outgoing);
       if (!isNew) continue;
       const errand = this.#deliver(id, () => run.underway.get(outgoing.key) ?? outgoing).then(

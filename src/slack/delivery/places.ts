@@ -2,7 +2,8 @@ import type { WebClient } from '@slack/web-api';
 import { SkillrailError } from '../../core/errors.js';
 import type { Clock, Directory } from '../../core/ports.js';
 import { BriefCache } from '../brief-cache.js';
-import { isChannelId, isUserId } from '../views/text.js';
+import { isChannelId, isPerson } from '../views/text.js';
+import type { Address } from './outgoing.js';
 import type { Pacer } from './pacer.js';
 
 interface Dependencies {
@@ -11,6 +12,12 @@ interface Dependencies {
   directory: Directory;
   clock: Clock;
   allowExternalChannels: boolean;
+}
+
+interface Found {
+  channel: string;
+  /** Whose DM it is. */
+  recipient?: string;
 }
 
 const SHARING_CACHE_MS = 30_000;
@@ -29,14 +36,15 @@ export class Places {
   }
 
   /** `place` is what a refusal calls it. */
-  async channelFor(to: string, place = to): Promise<string> {
-    if (isUserId(to) || to.indexOf('@') > 0) return this.#directMessage(to);
+  async find(address: Address, place = address.to): Promise<Found> {
+    const { to } = address;
+    if (isPerson(to)) return this.#directMessage(address);
     const channel = isChannelId(to) ? to : await this.#ids.get(to, () => this.#search(to));
     if (await this.#isOffLimits(channel)) throw external(`Outsiders can read ${place}.`);
-    return channel;
+    return { channel };
   }
 
-  async #directMessage(idOrEmail: string): Promise<string> {
+  async #directMessage({ to: idOrEmail, membersOnly }: Address): Promise<Found> {
     const { client, pacer, directory, allowExternalChannels } = this.#dependencies;
     const person = await directory.find(idOrEmail);
     if (!person || person.standing === 'deactivated') {
@@ -47,13 +55,16 @@ export class Places {
     if (person.standing === 'external' && !allowExternalChannels) {
       throw external(`${idOrEmail} is an outsider.`);
     }
-    return this.#ids.get(person.id, async () => {
+    if (membersOnly && person.standing !== 'member')
+      throw new SkillrailError('denied', `${idOrEmail} is not a full member of the workspace.`);
+    const dm = await this.#ids.get(person.id, async () => {
       const { channel } = await pacer.call('conversations.open', () =>
         client.conversations.open({ users: person.id }),
       );
       if (!channel?.id) throw new Error('Slack opened a direct message without an id.');
       return channel.id;
     });
+    return { channel: dm, recipient: person.name };
   }
 
   async #search(to: string): Promise<string> {

@@ -1,64 +1,25 @@
 import { explain } from '../../core/errors.js';
-import { sha256 } from '../../core/hash.js';
 import type { Post } from '../../core/ports.js';
 import { hasEnded } from '../../core/run.js';
 import type { RunView } from '../../service/run-view.js';
-import type { Delivery } from '../../store/outbox.js';
 import { checklistMessage } from '../views/checklist.js';
-import { isPrivate } from '../views/labels.js';
 import { outcomeParts } from '../views/outcome.js';
 import { postedFile, postMessage } from '../views/post.js';
-import type { File } from '../views/preview.js';
+import { isGuarded, isPrivate } from '../views/privacy.js';
 import { commandOf, statusMessage, statusOf } from '../views/status.js';
-import { message, notice, smallPrint, type Message } from '../views/text.js';
-
-export interface Address {
-  /** `#name`, a channel id, a user id or an email. */
-  to: string;
-  thread?: string;
-}
-
-type Body = { message: Message; overflows?: boolean } | { file: File };
-
-/** A message or file that Slack should have. */
-export interface Outgoing {
-  key: string;
-  address: Address;
-  body: Body;
-  /** If its address refuses it, it goes to the requester's DM instead of failing. */
-  mayDetour?: boolean;
-  /** A newer version will follow, so an update of it can wait. */
-  provisional?: boolean;
-}
-
-type Deliveries = ReadonlyMap<string, Delivery>;
+import { message, notice, smallPrint } from '../views/text.js';
+import { reachOf, requestMessages } from './cards.js';
+import { isSettled, type Body, type Deliveries, type Delivery, type Outgoing } from './outgoing.js';
 
 const PRIVATE_POINTER = 'The details are private, so they went to the requester by direct message.';
 
-/** What Slack lacks of a run and can be given now: a reply waits for the message before it. */
-export function outstanding(run: RunView, known: Delivery[]): Outgoing[] {
-  const deliveries = new Map(known.map((delivery) => [delivery.key, delivery]));
-  const wanted = [
+/** What Slack should have of a run by now: a reply waits for the message before it. */
+export function planMessages(run: RunView, deliveries: Deliveries): Outgoing[] {
+  return [
+    ...requestMessages(run, deliveries),
     ...runMessages(run, deliveries),
-    ...known.flatMap((delivery) => skillPosts(run, delivery, deliveries)),
-  ];
-  return wanted
-    .map((outgoing) => withDetour(outgoing, run, deliveries.get(outgoing.key)))
-    .filter((outgoing) => isDue(outgoing, deliveries.get(outgoing.key)));
-}
-
-export function isDue({ body }: Outgoing, delivery: Delivery | undefined): boolean {
-  if (!delivery || !isSettled(delivery)) return true;
-  if (delivery.status === 'failed' || delivery.post || 'file' in body) return false;
-  return delivery.fingerprint !== fingerprint(body.message);
-}
-
-export function fingerprint(content: Message): string {
-  return sha256(JSON.stringify(content));
-}
-
-function isSettled(delivery: Delivery | undefined): boolean {
-  return delivery?.status === 'sent' || delivery?.status === 'failed';
+    ...[...deliveries.values()].flatMap((delivery) => skillPosts(run, delivery, deliveries)),
+  ].map((outgoing) => withDetour(outgoing, run, deliveries.get(outgoing.key)));
 }
 
 /** The status in the channel, then its thread, each once the one before it has settled. */
@@ -75,7 +36,12 @@ function runMessages(run: RunView, deliveries: Deliveries): Outgoing[] {
       mayDetour: true,
       provisional,
     },
-    { key: 'checklist', ...inThread, body: { message: checklistMessage(run) }, provisional },
+    {
+      key: 'checklist',
+      ...inThread,
+      body: { message: checklistMessage(run, reachOf(deliveries)) },
+      provisional,
+    },
     ...(provisional ? [] : outcome(run, deliveries)),
   ];
   const next = sequence.findIndex(({ key }) => !isSettled(deliveries.get(key)));
@@ -84,7 +50,8 @@ function runMessages(run: RunView, deliveries: Deliveries): Outgoing[] {
 
 function outcome(run: RunView, deliveries: Deliveries): Outgoing[] {
   const inThread = threadOf(run, deliveries);
-  const forResults = placeForResults(run, deliveries);
+  const isForRequester = run.status === 'completed' ? isPrivate(run) : isGuarded(run);
+  const forResults = placeFor(run, deliveries, isForRequester);
   const isApart = forResults.address.to !== inThread.address.to;
   const { icon, words } = statusOf(run);
   const title = isApart ? [smallPrint(`${icon} ${commandOf(run)} · ${words}`)] : [];
@@ -127,11 +94,11 @@ function threadOf(run: RunView, deliveries: Deliveries): Place {
   return { address: { to: root.channel, thread: root.thread ?? root.id }, mayDetour: true };
 }
 
-function placeForResults(run: RunView, deliveries: Deliveries): Place {
+function placeFor(run: RunView, deliveries: Deliveries, isForRequester: boolean): Place {
   const thread = threadOf(run, deliveries);
   // The only DM that the bot can be asked from and also post in is the requester's own.
   const isInDm = thread.address.to.startsWith('D');
-  return isPrivate(run) && !isInDm ? { address: { to: run.requester.id } } : thread;
+  return isForRequester && !isInDm ? { address: { to: run.requester.id } } : thread;
 }
 
 function skillPosts(run: RunView, delivery: Delivery, deliveries: Deliveries): Outgoing[] {
@@ -151,7 +118,7 @@ function skillPosts(run: RunView, delivery: Delivery, deliveries: Deliveries): O
   // Threads do not nest, so a reply to a reply joins the same thread.
   if (to) return [{ key, address: { to, thread: parent?.thread ?? post.thread }, body }];
   if (run.conversation && !isSettled(deliveries.get('checklist'))) return [];
-  return [{ key, ...placeForResults(run, deliveries), body }];
+  return [{ key, ...placeFor(run, deliveries, isPrivate(run)), body }];
 }
 
 function postBody(post: Post, run: RunView): Body {

@@ -32,7 +32,12 @@ export class SlackApi {
   }
 
   /** `prepare` runs just before each attempt. Gives the message's `ts`. */
-  async post(spot: Spot, marker: string, prepare: () => Promise<Message>): Promise<string> {
+  async post(
+    spot: Spot,
+    marker: string,
+    prepare: () => Promise<Message>,
+    canWait: () => boolean,
+  ): Promise<string> {
     const { client, pacer } = this.#dependencies;
     const send = (content: Message): ReturnType<WebClient['chat']['postMessage']> =>
       client.chat.postMessage({
@@ -48,7 +53,7 @@ export class SlackApi {
     const { ts } = await pacer.call(
       'chat.postMessage',
       async () => this.#orAsText(await prepare(), send),
-      { channel: spot.channel },
+      { channel: spot.channel, canWait },
     );
     if (!ts) throw new Error('Slack took a message without giving its ts.');
     return ts;

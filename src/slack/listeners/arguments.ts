@@ -50,6 +50,11 @@ export function parseArguments(text: string, skill: Skill): Record<string, strin
   return Object.fromEntries(given);
 }
 
+/** A command's words as a shell would give them, with no quotes and none of Slack's markup. */
+export function plainWords(text: string): string[] {
+  return split(text).map(({ name, value }) => `${name ? `${name}=` : ''}${unwrap(value)}`);
+}
+
 function isProse(input: Input, skill: Skill): boolean {
   return input.type === 'text' || (input.type === 'string' && skill.inputs.length === 1);
 }

@@ -5,11 +5,19 @@ import { helpMessage, menuMessage, usageMessage } from '../views/menu.js';
 import { notice, oneLine, type Message } from '../views/text.js';
 import { mustBeGiven, UMBRELLA } from '../views/usage.js';
 import { parseArguments } from './arguments.js';
-import { ACK_WITHIN_MS, actorOf, settlesWithin, wordsFor } from './interaction.js';
+import { auditCommand } from './audit.js';
+import {
+  ACK_WITHIN_MS,
+  actorOf,
+  NOT_ACCEPTED_YET,
+  settlesWithin,
+  wordsFor,
+} from './interaction.js';
 import type { Interaction, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
+import { listApprovals } from './requests.js';
 
-const SUBCOMMANDS = ['list', 'run', 'help'];
+const SUBCOMMANDS = ['list', 'run', 'approvals', 'audit', 'help'];
 
 export function listenForCommands(app: App, context: ListenerContext): void {
   // Any name, so that a reloaded catalog needs no new listeners.
@@ -30,7 +38,7 @@ export function listenForCommands(app: App, context: ListenerContext): void {
       await ack(await answer);
       return;
     }
-    await ack(notice('Still checking. If nothing follows in a minute, send the command again.'));
+    await ack(notice(NOT_ACCEPTED_YET));
     const late = await answer;
     if (late) await respond({ ...late, response_type: 'ephemeral' });
   });
@@ -49,6 +57,8 @@ async function umbrellaCommand(
   if (subcommand === 'help') {
     return name ? usageMessage(await skills.open(name, interaction.actor), command) : helpMessage();
   }
+  if (subcommand === 'approvals') return listApprovals(context, interaction.actor);
+  if (subcommand === 'audit') return auditCommand(context, interaction.actor, rest);
   if (subcommand === 'run' && name) return skillCommand(context, interaction, name, args, command);
 
   const offered = await skills.offeredTo(interaction.actor);

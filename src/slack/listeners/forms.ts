@@ -1,19 +1,19 @@
-import type { App, ViewResponseAction, ViewStateValue } from '@slack/bolt';
+import type { App, ViewStateValue, ViewSubmitAction } from '@slack/bolt';
 import { InputError } from '../../catalog/check-inputs.js';
 import type { Input, Skill } from '../../catalog/skill.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { FIELD_ACTION, FORM_CALLBACK, formView, noticeView } from '../views/form.js';
 import { optionKey, otherBlockId, type FormOrigin } from '../views/form.js';
 import { clip } from '../views/text.js';
-import { ACK_WITHIN_MS, actorOf, settlesWithin, wordsFor } from './interaction.js';
-import type { ListenerContext } from './interaction.js';
+import { actorOf, wordsFor, type ListenerContext } from './interaction.js';
 import { skillNamed } from './launch.js';
+import { answerSubmission } from './modal.js';
 
 type Fields = Record<string, Record<string, ViewStateValue>>;
 
 export function listenForForms(app: App, context: ListenerContext): void {
-  const { service, client, clock, log } = context;
-  app.view(FORM_CALLBACK, async ({ view, body, ack }) => {
+  const { service, log } = context;
+  app.view<ViewSubmitAction>(FORM_CALLBACK, async ({ view, body, ack }) => {
     const { skill: name, channel } = JSON.parse(view.private_metadata) as FormOrigin;
     const skill = skillNamed(context, name);
     const inputs = skill ? readForm(skill, view.state.values) : {};
@@ -30,25 +30,14 @@ export function listenForForms(app: App, context: ListenerContext): void {
         ? formView(skill, channel, inputs, wordsFor(error, log))
         : noticeView(name, wordsFor(error, log));
 
-    if (await settlesWithin(clock, ACK_WITHIN_MS, starting)) {
-      const response = await starting.then(
-        () => undefined,
-        (error: unknown): ViewResponseAction => {
-          const errors = skill && fieldErrors(error, skill, view.state.values);
-          return errors
-            ? { response_action: 'errors', errors }
-            : { response_action: 'update', view: refusal(error) };
-        },
-      );
-      await ack(response);
-      return;
-    }
-    await ack({ response_action: 'update', view: noticeView(name, 'Starting…') });
-    const outcome = await starting.then(
-      () => noticeView(name, 'Started. You can close this window.'),
+    await answerSubmission(context, starting, {
+      viewId: view.id,
+      title: name,
+      ack,
+      done: 'Started.',
       refusal,
-    );
-    await client.views.update({ view_id: view.id, view: outcome });
+      fieldErrors: (error) => skill && fieldErrors(error, skill, view.state.values),
+    });
   });
 }
 

@@ -20,6 +20,23 @@ export interface Interaction {
   triggerId: string;
 }
 
+export interface Click extends Interaction {
+  /** The button is on a message that only this person sees. */
+  isOnEphemeral: boolean;
+  /** For a handler with nothing to commit. Otherwise the click is acknowledged when it returns. */
+  acknowledge: () => Promise<void>;
+}
+
+/** Acts as whoever clicked, since Slack lets anyone who sees a button. Gives what to tell them. */
+export type ButtonHandler = (
+  context: ListenerContext,
+  click: Click,
+  value: string,
+) => Promise<string | undefined>;
+
+export const NOT_ACCEPTED_YET =
+  'Not accepted yet: your roles are still being checked. If nothing follows in a minute, try again.';
+
 /** Slack allows three seconds, network included. */
 export const ACK_WITHIN_MS = 2200;
 

@@ -2,10 +2,12 @@ import type { KnownBlock } from '@slack/types';
 import { formatDuration } from '../../core/duration.js';
 import { hasEnded } from '../../core/run.js';
 import type { RunView, StepView } from '../../service/run-view.js';
-import { isPrivate, originLabels } from './labels.js';
+import { originLabels } from './labels.js';
+import { isGuarded } from './privacy.js';
 import { commandOf } from './status.js';
 import { button, buttons, message, oneLine, paragraph, smallPrint, span } from './text.js';
 import type { Message } from './text.js';
+import { waitingBlocks, type Reach } from './waiting.js';
 
 const icons: Record<StepView['status'], string> = {
   pending: '⚪',
@@ -23,10 +25,34 @@ const LONGEST_LINE = 300;
 const MOST_STEPS = 200;
 const STEPS_PER_BLOCK = 10;
 
-export function checklistMessage(run: RunView): Message {
+/** What of its steps a reader may be told. */
+interface Disclosure {
+  errors: boolean;
+  fact: (step: StepView) => boolean;
+}
+
+export function checklistMessage(run: RunView, reach: Reach = () => undefined): Message {
+  const neededApproval = (step: StepView): boolean =>
+    run.requests.some((request) => request.kind === 'approval' && request.step === step.id);
+  const blocks = [
+    ...inputBlocks(run),
+    ...stepBlocks(run, {
+      errors: !isGuarded(run),
+      fact: (step) => !run.confidential && !neededApproval(step),
+    }),
+    ...waitingBlocks(run, reach),
+  ];
+  if (!hasEnded(run.status) && !run.cancelledBy) {
+    blocks.push(buttons(button('Cancel', 'cancel_run', run.id)));
+  }
+  const done = run.steps.filter((step) => step.status === 'done').length;
+  return message(`${commandOf(run)}: ${done} of ${run.steps.length} steps done`, blocks);
+}
+
+export function stepBlocks(run: RunView, disclosure: Disclosure): KnownBlock[] {
   const steps = stepsAroundTheLatest(run.steps);
   const width = Math.min(LONGEST_LINE, Math.floor(CHARACTERS / steps.length) - 1);
-  const lines = steps.map((step) => stepLine(step, run, width));
+  const lines = steps.map((step) => stepLine(step, factOf(step, run, disclosure), width));
   const blocks: KnownBlock[] = [];
   for (let start = 0; start < lines.length; start += STEPS_PER_BLOCK) {
     blocks.push(paragraph(span(lines.slice(start, start + STEPS_PER_BLOCK).join('\n'))));
@@ -34,16 +60,15 @@ export function checklistMessage(run: RunView): Message {
   if (steps.length < run.steps.length) {
     blocks.push(smallPrint(`Showing ${steps.length} of ${run.steps.length} steps.`));
   }
+  return blocks;
+}
+
+/** Until a run has ended, any of its inputs may yet turn up in a call that needs approval. */
+function inputBlocks(run: RunView): KnownBlock[] {
   const inputs = Object.entries(run.inputs).filter(([, value]) => value !== null);
-  if (inputs.length > 0 && !isPrivate(run)) {
-    const pairs = inputs.map(([name, value]) => `${name}=${oneLine(JSON.stringify(value), 80)}`);
-    blocks.unshift(smallPrint(pairs.join('  ')));
-  }
-  if (!hasEnded(run.status) && !run.cancelledBy) {
-    blocks.push(buttons(button('Cancel', 'cancel_run', run.id)));
-  }
-  const done = run.steps.filter((step) => step.status === 'done').length;
-  return message(`${commandOf(run)}: ${done} of ${run.steps.length} steps done`, blocks);
+  if (inputs.length === 0 || !hasEnded(run.status) || isGuarded(run)) return [];
+  const pairs = inputs.map(([name, value]) => `${name}=${oneLine(JSON.stringify(value), 80)}`);
+  return [smallPrint(pairs.join('  '))];
 }
 
 /** All of them, unless `limits.skill_steps` was raised past what a message holds. */
@@ -53,18 +78,18 @@ function stepsAroundTheLatest(steps: StepView[]): StepView[] {
   return steps.slice(start, start + MOST_STEPS);
 }
 
-function stepLine(step: StepView, run: RunView, width: number): string {
+function stepLine(step: StepView, wholeFact: string, width: number): string {
   const label = step.origin === 'live' ? undefined : originLabels[step.origin];
   const time = step.durationMs === undefined ? undefined : formatDuration(step.durationMs);
   const tail = [label, step.status === 'skipped' ? undefined : time].filter(Boolean);
   const room = width - `${icons[step.status]} ${['', '', ...tail].join(' · ')}`.length;
   const name = step.description || step.id;
-  const fact = oneLine(factOf(step, run), Math.max(Math.floor(room / 2), room - name.length));
+  const fact = oneLine(wholeFact, Math.max(Math.floor(room / 2), room - name.length));
   const parts = [oneLine(name, room - fact.length), fact, ...tail];
   return `${icons[step.status]} ${parts.filter(Boolean).join(' · ')}`;
 }
 
-function factOf(step: StepView, run: RunView): string {
+function factOf(step: StepView, run: RunView, disclosure: Disclosure): string {
   switch (step.status) {
     case 'pending':
       return '';
@@ -73,12 +98,12 @@ function factOf(step: StepView, run: RunView): string {
       return `waiting until ${new Date(step.until).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
     case 'failed':
       // The error that ended the run is told in full by the result.
-      return step.error && !isPrivate(run) && run.error?.step !== step.id
+      return step.error && disclosure.errors && run.error?.step !== step.id
         ? `failed: ${step.error.message}`
         : 'failed';
     case 'done':
-      return step.fact ?? '';
+      return disclosure.fact(step) ? (step.fact ?? '') : '';
     default:
-      return step.status;
+      return step.status.replace('_', ' ');
   }
 }

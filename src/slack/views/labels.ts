@@ -21,8 +21,3 @@ export function labelled(file: File, run: RunView): File {
   const lines = [labelsOf({ ...run, labels }, file.comment), file.comment];
   return { ...file, comment: lines.filter(Boolean).join('\n') || undefined };
 }
-
-/** Its values and the details of its errors are for the requester alone. */
-export function isPrivate(run: RunView): boolean {
-  return run.replyTo === 'dm' || run.confidential;
-}

@@ -54,6 +54,9 @@ export function helpMessage(): Message {
     [`${UMBRELLA} run NAME`, "opens a skill's form"],
     [`${UMBRELLA} run NAME input=value`, 'runs it at once; put quotes around a value with spaces'],
     [`${UMBRELLA} help NAME`, "describes a skill's inputs"],
+    [`${UMBRELLA} approvals`, 'lists the requests that you may decide'],
+    [`${UMBRELLA} audit name=value`, 'searches the audit trail, for admins: table=cards since=30d'],
+    [`${UMBRELLA} audit ID`, "shows one run's audit record"],
   ];
   return message('How to use Skillrail', [paragraph(...lines.flatMap(definition))]);
 }

@@ -20,6 +20,9 @@ const statuses: Record<RunStatus, { icon: string; words: string }> = {
 
 export function statusOf(run: RunView): { icon: string; words: string } {
   if (run.cancelledBy && !hasEnded(run.status)) return { icon: '⏳', words: 'Cancelling' };
+  const open = run.requests.filter(({ status }) => status === 'open');
+  if (run.status === 'waiting_approval' && open[0]?.kind === 'confirmation')
+    return { ...statuses.waiting_approval, words: 'Waiting for confirmation' };
   // A run is also parked, for a moment, while each of its posts is sent. That is not news.
   const isSending =
     run.status === 'waiting' && run.steps.some((step) => step.status === 'waiting' && !step.until);

@@ -75,6 +75,21 @@ export function person(id: string): RichTextElement {
   return isUserId(id) ? { type: 'user', user_id: id } : span(oneLine(id, 100));
 }
 
+/** A time, in its reader's own zone. */
+export function moment(epochMs: number): RichTextElement {
+  return {
+    type: 'date',
+    timestamp: Math.floor(epochMs / 1000),
+    format: '{date_short} at {time}',
+    fallback: new Date(epochMs).toUTCString(),
+  };
+}
+
+/** A user id or an email. */
+export function isPerson(text: string): boolean {
+  return isUserId(text) || text.indexOf('@') > 0;
+}
+
 export function isUserId(text: string): boolean {
   return /^[UW][A-Z0-9_]+$/.test(text);
 }
@@ -91,7 +106,15 @@ export function smallPrint(text: string): ContextBlock {
   return { type: 'context', elements: [plain(text, 500)] };
 }
 
-export type ActionId = 'run_skill' | 'run_again' | 'cancel_run';
+export type ActionId =
+  | 'run_skill'
+  | 'run_again'
+  | 'cancel_run'
+  | 'approve_request'
+  | 'reject_request'
+  | 'retry_request'
+  | 'mark_request_done'
+  | 'show_request';
 
 export function button(label: string, action: ActionId, value: string): Button {
   return { type: 'button', text: plain(label, 75), action_id: action, value };

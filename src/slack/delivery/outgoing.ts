@@ -1,0 +1,51 @@
+import { sha256 } from '../../core/hash.js';
+import type { Delivery as StoredDelivery } from '../../store/outbox.js';
+import type { File } from '../views/preview.js';
+import type { Message } from '../views/text.js';
+
+export interface Address {
+  /** `#name`, a channel id, a user id or an email. */
+  to: string;
+  thread?: string;
+  /** It is for a full member of the workspace, and is refused for anyone else. */
+  membersOnly?: boolean;
+}
+
+export type Body = { message: Message; overflows?: boolean } | { file: File };
+
+/** A message or file that Slack should have. */
+export interface Outgoing {
+  key: string;
+  address: Address;
+  body: Body;
+  /** If its address refuses it, it goes to the requester's DM instead of failing. */
+  mayDetour?: boolean;
+  /** A newer version will follow, so it can wait behind cards and results. */
+  provisional?: boolean;
+  /** It is too late to send it. A copy that Slack already has is still kept up to date. */
+  lapsed?: boolean;
+}
+
+export interface Delivery extends StoredDelivery {
+  /** The name of the person whose DM it went to. */
+  recipient?: string;
+  /** A person is being asked about this post, so the next call to send it is their Retry. */
+  referred?: boolean;
+}
+
+export type Deliveries = ReadonlyMap<string, Delivery>;
+
+export function isDue({ body, lapsed }: Outgoing, delivery: Delivery | undefined): boolean {
+  if (!delivery || delivery.status === 'queued') return !lapsed;
+  if (delivery.status === 'sending') return true;
+  if (delivery.status === 'failed' || delivery.post || 'file' in body) return false;
+  return delivery.fingerprint !== fingerprint(body.message);
+}
+
+export function isSettled(delivery: Delivery | undefined): boolean {
+  return delivery?.status === 'sent' || delivery?.status === 'failed';
+}
+
+export function fingerprint(content: Message): string {
+  return sha256(JSON.stringify(content));
+}

@@ -1,0 +1,26 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isGuarded } from '../views/privacy.js';
+import type { ButtonHandler } from './interaction.js';
+
+const DOUBLE_CLICK_MS = 5000;
+
+export const runAgain: ButtonHandler = async ({ service, clock }, { actor, channel }, runId) => {
+  const run = await service.runs.view(runId);
+  const { inputs, dryRun, conversation = { channel } } = run;
+  const skill = run.skill.name;
+  if (isGuarded(run) && actor.id !== run.requester.id)
+    return `This run's inputs are private to its requester. Start your own with /skillrail run ${skill}.`;
+
+  const [latest] = await service.runs.list({ skill, requester: actor.id, limit: 1 });
+  const isRepeat =
+    latest &&
+    latest.id !== runId &&
+    clock.now() - latest.requestedAt < DOUBLE_CLICK_MS &&
+    isDeepStrictEqual(latest.inputs, inputs);
+  if (isRepeat) return `/${skill} was started again just now. For one more, wait a few seconds.`;
+
+  // Clicks that overlap all find the same latest run, and so share a key.
+  const dedupeKey = `slack:again:${runId}:${actor.id}:${latest?.id ?? 'first'}`;
+  await service.runs.start({ skill, inputs, dryRun, actor, dedupeKey, conversation });
+  return `Started /${skill} again, in a thread of its own.`;
+};

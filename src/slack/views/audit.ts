@@ -1,0 +1,95 @@
+import type { KnownBlock } from '@slack/types';
+import { count } from '../../core/wording.js';
+import type { AuditCheck, AuditPage, AuditRecord } from '../../insights/audit/index.js';
+import type { AuditDecision, AuditStep } from '../../insights/audit/index.js';
+import { argumentsText, exactBlocks, revealedLine } from './exact.js';
+import { originLabels } from './labels.js';
+import { namesOf } from './standing.js';
+import { message, moment, notice, paragraph, person, smallPrint, span } from './text.js';
+import type { Message } from './text.js';
+import { UMBRELLA } from './usage.js';
+
+export const MOST_RECORDS = 20;
+const MOST_CALLS = 10;
+const ARGUMENTS = { characters: 400, lines: 12 };
+
+export function auditListMessage({ records, truncated }: AuditPage): Message {
+  if (records.length === 0) return notice('No audit record matches.');
+  const text = `${count(records.length, 'audit record')}, newest first.`;
+  const more = truncated ? 'More match: add a filter, or use "skillrail audit search". ' : '';
+  return message(text, [
+    paragraph(span(text)),
+    ...records.map(heading),
+    smallPrint(`${more}${UMBRELLA} audit ID shows one.`),
+  ]);
+}
+
+export function auditRecordMessage(record: AuditRecord): Message {
+  const { audit_id: id, steps, error } = record;
+  const whole = `"skillrail audit show ${id}" has all of it.`;
+  const facts = [
+    `from ${record.origin}`,
+    count(record.total_api_calls, 'call'),
+    `$${record.total_cost_usd}`,
+    steps.length > MOST_CALLS &&
+      `only the first ${MOST_CALLS} of ${steps.length} entries are shown`,
+    whole,
+  ];
+  return message(`Audit record ${id}`, [
+    heading(record),
+    ...(error ? [paragraph(span(revealedLine(error.message, 500)))] : []),
+    ...steps.slice(0, MOST_CALLS).flatMap(stepBlocks),
+    smallPrint(facts.filter(Boolean).join(' · ')),
+  ]);
+}
+
+function heading(record: AuditRecord): KnownBlock {
+  const { refused, skill_name: skill } = record;
+  const subject = skill ? `/${skill}` : `${refused?.action} ${refused?.subject}`;
+  const decisions = record.steps.flatMap(({ policy_checks }) =>
+    policy_checks.flatMap((check) => check.decisions),
+  );
+  const approvers = record.approved_by.map(
+    (id) => decisions.find(({ user_id }) => user_id === id)?.user_name ?? id,
+  );
+  const facts = [
+    record.status.replace('_', ' '),
+    record.dry_run && 'dry run',
+    approvers.length > 0 && `approved by ${namesOf(approvers)}`,
+  ];
+  return paragraph(
+    span(revealedLine(subject, 100), { bold: true }),
+    span(' by '),
+    record.user_name ? span(revealedLine(record.user_name, 60)) : person(record.user_id),
+    span(` · ${facts.filter(Boolean).join(' · ')}\n`),
+    moment(Date.parse(record.timestamp)),
+    span(' · '),
+    span(record.audit_id, { code: true }),
+  );
+}
+
+function stepBlocks(step: AuditStep): KnownBlock[] {
+  const { status, summary, label, decisions = [] } = step.result;
+  const ending = [status.replace('_', ' '), summary, label && originLabels[label]];
+  const notes = [
+    ...step.policy_checks.filter(({ result }) => result !== 'PASS').map(checkLine),
+    ...decisions.map(decisionLine),
+    step.arguments_omitted && `arguments omitted: ${step.arguments_omitted}`,
+  ];
+  const note = revealedLine(notes.filter(Boolean).join(' · '), 300);
+  return [
+    paragraph(
+      span(revealedLine(`${step.step_id}: ${step.tool}`, 100), { bold: true }),
+      span(` · ${revealedLine(ending.filter(Boolean).join(' · '), 120)}${note && `\n${note}`}`),
+    ),
+    ...(step.arguments ? exactBlocks(argumentsText(step.arguments), ARGUMENTS, '') : []),
+  ];
+}
+
+function checkLine({ policy, result, decisions }: AuditCheck): string {
+  return [`${policy}: ${result}`, ...decisions.map(decisionLine)].join(', ');
+}
+
+function decisionLine({ decision, user_name, user_id, reason }: AuditDecision): string {
+  return `${user_name ?? user_id} chose ${decision.replace('_', ' ')}${reason ? ` (${reason})` : ''}`;
+}

@@ -1,0 +1,92 @@
+import type { ActionsBlock, Button } from '@slack/types';
+import { count } from '../../core/wording.js';
+import { revealedLine } from './exact.js';
+import type { File } from './preview.js';
+import { overflowOf, requestBlocks, summaryOf, titleOf } from './request.js';
+import type { Reading, Space } from './request.js';
+import { standingLine } from './standing.js';
+import { commandOf } from './status.js';
+import { button, buttons, message, notice, paragraph, span, type Message } from './text.js';
+
+const ON_A_CARD: Space = {
+  call: { characters: 2400, lines: 40 },
+  prose: 500,
+  policies: 5,
+  whereTheRestIs: "Read the rest before you decide: it is in the file in this message's thread.",
+};
+const IN_A_LIST: Space = {
+  call: { characters: 350, lines: 10 },
+  prose: 120,
+  policies: 2,
+  whereTheRestIs: 'Open Details before you decide.',
+};
+const MOST_LISTED = 5;
+
+export interface Card {
+  /** For someone who has yet to answer. */
+  asking: Message;
+  answered: Message;
+  /** All of the call, when the card cannot hold it. */
+  overflow?: File;
+}
+
+export function requestCard(reading: Reading): Card {
+  const { request } = reading;
+  const text = notification(reading);
+  const blocks = requestBlocks(reading, ON_A_CARD);
+  const whole = overflowOf(reading, ON_A_CARD.call);
+  return {
+    asking: message(text, [...blocks, actions(reading)]),
+    answered: message(text, [...blocks, buttons(detailsButton(reading))]),
+    ...(whole && { overflow: { name: `request-${request.id}.txt`, content: () => whole } }),
+  };
+}
+
+/** It has no decision of its own to offer, so it never needs to be brought up to date. */
+export function reminderMessage(reading: Reading): Message {
+  const text = `⏰ Reminder: ${titleOf(reading.request)} for ${commandOf(reading.run)} is halfway to its expiry. Answer on its card above, or with /skillrail approvals.`;
+  return message(text, [paragraph(span(text)), buttons(detailsButton(reading))]);
+}
+
+export function approvalsMessage(readings: Reading[]): Message {
+  if (readings.length === 0) return notice('Nothing is waiting for your decision.');
+  const rest = readings.length > MOST_LISTED ? ` These are the oldest ${MOST_LISTED}.` : '';
+  const text = `Waiting for your decision: ${count(readings.length, 'request')}.${rest}`;
+  return message(text, [
+    paragraph(span(text)),
+    ...readings
+      .slice(0, MOST_LISTED)
+      .flatMap((reading) => [...requestBlocks(reading, IN_A_LIST), actions(reading)]),
+  ]);
+}
+
+function notification(reading: Reading): string {
+  const { run, request } = reading;
+  const requester = revealedLine(run.requester.name ?? run.requester.id, 80);
+  const news = standingLine(request) ?? summaryOf(reading, 200);
+  return `${titleOf(request)}: ${commandOf(run)} for ${requester}${news ? `. ${news}` : ''}`;
+}
+
+function actions(reading: Reading): ActionsBlock {
+  const isOpen = reading.request.status === 'open';
+  return buttons(...(isOpen ? choices(reading) : []), detailsButton(reading));
+}
+
+function choices({ run, request: { id, kind } }: Reading): Button[] {
+  if (kind === 'attention') {
+    return [
+      button('Retry', 'retry_request', id),
+      button('Mark done', 'mark_request_done', id),
+      { ...button('Cancel', 'cancel_run', run.id), style: 'danger' },
+    ];
+  }
+  const yes = kind === 'approval' ? 'Approve' : 'Confirm';
+  return [
+    { ...button(yes, 'approve_request', id), style: 'primary' },
+    { ...button('Reject', 'reject_request', id), style: 'danger' },
+  ];
+}
+
+function detailsButton({ request }: Reading): Button {
+  return button('Details', 'show_request', request.id);
+}

@@ -1,0 +1,155 @@
+import type { KnownBlock, RichTextElement } from '@slack/types';
+import type { RequestView, RunView } from '../../service/run-view.js';
+import { argumentsText, exactBlocks, fitsIn, revealedLine, type Room } from './exact.js';
+import { labelsOf } from './labels.js';
+import { isPrivate, mayQuoteConfidential } from './privacy.js';
+import { outcomeLine, progressLine, standingLine } from './standing.js';
+import { commandOf } from './status.js';
+import { moment, paragraph, person, smallPrint, span } from './text.js';
+
+/** A request, and whether the one who will read it is its run's requester. */
+export interface Reading {
+  run: RunView;
+  request: RequestView;
+  byRequester: boolean;
+}
+
+/** How much of a request a surface has room for. */
+export interface Space {
+  call: Room;
+  /** Characters for a summary, a cause or a reason. */
+  prose: number;
+  policies: number;
+  whereTheRestIs: string;
+}
+
+const titles = { approval: 'Approval', confirmation: 'Confirmation', attention: 'Unknown outcome' };
+
+const RISK =
+  'It may or may not have happened, so check first. Retry sends it again, and would do it twice if it did happen. Mark done carries on without sending. Cancel stops the run.';
+const WITHHELD =
+  "The summary and arguments are withheld: they may quote a confidential result, which is the requester's alone. Ask the requester before you decide.";
+
+export function readingFor(run: RunView, request: RequestView, reader: string): Reading {
+  // Only its requester is ever shown a confirmation, whether named by id or by email.
+  const byRequester = request.kind === 'confirmation' || reader === run.requester.id;
+  return { run, request, byRequester };
+}
+
+export function titleOf({ kind, id }: RequestView): string {
+  return `${titles[kind]} #${id}`;
+}
+
+/** Everything that a decision rests on, and what has become of it. */
+export function requestBlocks(reading: Reading, space: Space): KnownBlock[] {
+  const { run, request, byRequester } = reading;
+  const summary = summaryOf(reading, space.prose);
+  const labels = labelsOf(run);
+  const news = [standingLine(request, space.prose), outcomeLine(run, request, byRequester)];
+  return [
+    lines(
+      [
+        span(`${titleOf(request)} · ${commandOf(run)}`, { bold: true }),
+        span(' for '),
+        person(run.requester.id),
+      ],
+      ...news.map((line) => line && [span(line, { bold: true })]),
+      summary && [span(summary)],
+    ),
+    ...callBlocks(reading, space),
+    ...termsBlocks(reading, space),
+    ...(labels ? [smallPrint(labels)] : []),
+  ];
+}
+
+export function summaryOf(reading: Reading, limit: number): string | undefined {
+  const { summary } = reading.request;
+  return summary && !isWithheld(reading) ? revealedLine(summary, limit) : undefined;
+}
+
+/** The whole call, when there is more of it than this room holds. */
+export function overflowOf(reading: Reading, room: Room): string | undefined {
+  if (isWithheld(reading)) return undefined;
+  const texts = callTexts(reading.request);
+  return texts.every((text) => fitsIn(text, room)) ? undefined : `${texts.join('\n\n')}\n`;
+}
+
+function isWithheld({ run, request, byRequester }: Reading): boolean {
+  return !byRequester && mayQuoteConfidential(run, request);
+}
+
+function callTexts({ arguments: values, cleanup }: RequestView): string[] {
+  const afterwards = cleanup.map(({ step, tool, exact, arguments: planned }) => {
+    const caveat = exact ? '' : ', with values that are filled in later';
+    return `# finally: ${revealedLine(tool, 80)} (step ${revealedLine(step, 80)})${caveat}\n${argumentsText(planned)}`;
+  });
+  return [argumentsText(values), ...(afterwards.length > 0 ? [afterwards.join('\n\n')] : [])];
+}
+
+function callBlocks(reading: Reading, { call: room, whereTheRestIs }: Space): KnownBlock[] {
+  const { run, request } = reading;
+  const step = run.steps.find(({ id }) => id === request.step)?.description || request.step;
+  const heading = paragraph(
+    span(`${revealedLine(step, 150)} · `),
+    span(revealedLine(request.tool, 80), { code: true }),
+  );
+  if (isWithheld(reading)) return [heading, paragraph(span(`🔒 ${WITHHELD}`))];
+  const [call = '', cleanup] = callTexts(request);
+  const lead = paragraph(span('Approved with it, to run however the run ends:', { bold: true }));
+  return [
+    heading,
+    ...exactBlocks(call, room, whereTheRestIs),
+    ...(cleanup ? [lead, ...exactBlocks(cleanup, room, whereTheRestIs)] : []),
+  ];
+}
+
+function termsBlocks({ run, request, byRequester }: Reading, space: Space): KnownBlock[] {
+  const { kind, status, requirements, cause, expiresAt } = request;
+  const isOpen = status === 'open';
+  if (kind === 'attention') {
+    const told = (byRequester || !isPrivate(run)) && cause;
+    const rows = [
+      told && term('What went wrong', span(revealedLine(told, space.prose))),
+      isOpen && term('The risk', span(RISK)),
+    ];
+    return rows.some(Boolean) ? [lines(...rows)] : [];
+  }
+  const unlisted = requirements.length - space.policies;
+  return [
+    lines(
+      kind === 'confirmation' &&
+        term('Why', span('No policy allows this write by itself, so it needs your go-ahead.')),
+      ...requirements
+        .slice(0, space.policies)
+        .map(({ policy, reason }) =>
+          term(`Policy ${revealedLine(policy, 60)}`, span(revealedLine(reason, space.prose))),
+        ),
+      unlisted > 0 && [span(`⚠️ Details has ${unlisted} more.`, { bold: true })],
+      isOpen && kind === 'approval' && term('Approvals', span(progressLine(request))),
+      isOpen && term('Result', ...destination(run, request)),
+      isOpen && expiresAt !== null && term('Expires', moment(expiresAt)),
+    ),
+  ];
+}
+
+function destination(run: RunView, { kind }: RequestView): RichTextElement[] {
+  const channel = run.conversation?.channel;
+  if (!channel) return [span("To the requester's command line.")];
+  if (isPrivate(run) || !/^[CG]/.test(channel)) return [span('To the requester, by DM.')];
+  const thread: RichTextElement[] = [
+    span('thread in '),
+    { type: 'channel', channel_id: channel },
+    span('.'),
+  ];
+  const lead =
+    kind === 'approval' ? 'To the requester by DM if this reads data, else to the ' : 'To the ';
+  return [span(lead), ...thread];
+}
+
+function term(name: string, ...meaning: RichTextElement[]): RichTextElement[] {
+  return [span(`${name}: `, { bold: true }), ...meaning];
+}
+
+function lines(...rows: (RichTextElement[] | false | '' | undefined)[]): KnownBlock {
+  return paragraph(...rows.flatMap((row) => (row ? [span('\n'), ...row] : [])).slice(1));
+}

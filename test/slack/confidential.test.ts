@@ -1,0 +1,53 @@
+import { textOf } from '../../src/playground/stand-in/index.js';
+import { startShop } from './shop.js';
+
+/** Every version of every message that was sent to #general. */
+function everSaidInChannel({ slack }) {
+  const { id } = slack.channel('general');
+  return JSON.stringify(slack.calls.filter(({ args }) => args.channel === id));
+}
+
+test('an approved read reaches only its requester, and the channel never sees what was asked', async () => {
+  const shop = await startShop();
+  const { member, admin, cardOf, modalOf, sees } = shop;
+  await member.command('/card Hana');
+  const card = await cardOf(admin);
+  expect(textOf(card)).toContain("SELECT number FROM cards WHERE name = 'Hana'");
+  await admin.click(card, 'Approve');
+
+  expect(textOf(await cardOf(member))).toContain('4242-4242');
+  await admin.click(await sees(admin, '✅ Done. Only the requester sees the details'), 'Details');
+  await sees(admin, 'by direct message');
+  await sees(admin, 'Approved by admin · request #1');
+  expect(JSON.stringify([await modalOf(admin), admin.everything()])).not.toMatch(/4242-|1 row/);
+  expect(everSaidInChannel(shop)).toContain('Approved by admin');
+  expect(everSaidInChannel(shop)).not.toMatch(/Hana|SELECT|4242-/);
+});
+
+test('the error of an approved read is for its requester too', async () => {
+  const { member, admin, cardOf, modalOf, sees } = await startShop();
+  await member.command('/bad-card Hana');
+  await admin.click(await cardOf(admin), 'Approve');
+  expect(textOf(await cardOf(member))).toContain('4242-4242');
+  await admin.click(await sees(admin, '❌ It failed. Only the requester'), 'Details');
+  expect(JSON.stringify([await modalOf(admin), admin.everything()])).not.toContain('4242-');
+});
+
+test('a later request does not show approvers what the read returned', async () => {
+  const { member, admin, cardOf, modalOf, sees } = await startShop();
+  await member.command('/copy-card Hana');
+  await admin.click(await cardOf(admin), 'Approve');
+  await admin.click(await sees(admin, 'arguments are withheld'), 'Details');
+  await admin.command('/skillrail approvals');
+  expect(textOf(admin.ephemerals()[0])).toContain('Approval #2');
+  expect(JSON.stringify([await modalOf(admin), admin.everything()])).not.toContain('4242-');
+});
+
+test("Run again does not hand an approved call's inputs to a bystander", async () => {
+  const { member, other, admin, cardOf, sees, ended, runs } = await startShop();
+  await member.command('/refund order 7');
+  await admin.click(await cardOf(admin), 'Approve');
+  await other.click((await ended(member)).result, 'Run again');
+  await sees(other, 'inputs are private');
+  expect(await runs()).toHaveLength(1);
+});
