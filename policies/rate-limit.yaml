@@ -7,6 +7,6 @@ policies:
       # A "finally" step takes back what its run granted, so refusing it would do the harm.
       - condition: >
           context.api_calls_last_minute > 60
-          and tool != "execute_code" and not (step.in_finally | default(false))
+          and tool != "execute_code" and not step.in_finally
         action: DENY
         reason: Your runs have made 60 calls in the last minute. Wait a minute, and try again.

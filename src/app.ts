@@ -16,6 +16,8 @@ import type { Tool, ToolSpec } from './core/tool.js';
 import { Runner } from './engine/runner.js';
 import { LEASE_MS, Worker } from './engine/worker.js';
 import { Gateway } from './gateway/gateway.js';
+import { Masker } from './gateway/masking/masker.js';
+import { Screen } from './gateway/masking/screen.js';
 import type { Interceptor } from './gateway/operation.js';
 import { Roles } from './gateway/roles.js';
 import { createModels } from './models/index.js';
@@ -26,7 +28,8 @@ import type { Service } from './service/service.js';
 import { createSkills } from './service/skills.js';
 import { outboxChat } from './slack/delivery/chat.js';
 import { openStore, type Store } from './store/index.js';
-import { builtInTools } from './tools/index.js';
+import { builtInTools, proxiedFetch } from './tools/index.js';
+import { Triggers } from './triggers/triggers.js';
 
 /** The world outside. Tests and the playground replace parts of it; nothing is ever patched. */
 export interface Ports {
@@ -54,6 +57,8 @@ export interface App extends Service {
   store: Store;
   /** Idle until told to `serve`, or to `settle` one run. */
   worker: Worker;
+  /** Stores what it receives at once, and acts on it once told to `serve` or to `work`. */
+  triggers: Triggers;
   /** Gives running steps this long to finish. */
   close(graceMs?: number): Promise<void>;
 }
@@ -75,9 +80,14 @@ const defaultPorts: Ports = {
   tools: [],
 };
 
+export function completePorts(overrides: Partial<Ports>): Ports {
+  const fetch = overrides.fetch ?? proxiedFetch(overrides.env ?? {});
+  return { ...defaultPorts, ...overrides, fetch };
+}
+
 /** Descriptions of the tools, for reading skills without running them. */
 export function toolSpecs(config: Config): ToolSpec[] {
-  return builtInTools(config).tools;
+  return builtInTools(config, defaultPorts).tools;
 }
 
 /** The tools without their means to act: enough to learn what a policy would see of a call. */
@@ -87,15 +97,15 @@ export interface Inspector {
 }
 
 export function openInspector(config: Config): Inspector {
-  return builtInTools(config);
+  return builtInTools(config, defaultPorts);
 }
 
 export async function createApp(config: Config, overrides: Partial<Ports> = {}): Promise<App> {
-  const ports = { ...defaultPorts, ...overrides };
+  const ports = completePorts(overrides);
   const { clock, ids, log, env, revise = (skill) => skill } = ports;
   const { limits, timezone } = config;
 
-  const toolbox = builtInTools(config);
+  const toolbox = builtInTools(config, ports);
   const toolList = [...toolbox.tools, ...ports.tools];
   const tools = new Map(toolList.map((tool) => [tool.name, tool]));
   const catalog = loadCatalog(config, toolList);
@@ -116,6 +126,8 @@ export async function createApp(config: Config, overrides: Partial<Ports> = {}):
     tools,
     models: ports.models ?? createModels(config.models, ports.fetch),
     modelConfigs: config.models,
+    masker: new Masker(config.masking, secrets),
+    screen: new Screen(config.masking.block, secrets),
     sandbox,
     chat: ports.chat(outboxChat(store.outbox), store),
     policies: () => catalog.policies,
@@ -141,6 +153,7 @@ export async function createApp(config: Config, overrides: Partial<Ports> = {}):
   const holder = { owner: ids.next(), forMs: LEASE_MS };
   const worker = new Worker({ store, runner, holder, capacity: limits.active_runs, clock, log });
   const parts = { config, catalog: () => catalog, store, roles, secrets, clock, ids, holder };
+  const triggers = new Triggers({ ...parts, directory: ports.directory }, log);
 
   return {
     skills: createSkills(parts),
@@ -151,7 +164,9 @@ export async function createApp(config: Config, overrides: Partial<Ports> = {}):
     ports,
     store,
     worker,
+    triggers,
     async close(graceMs = 0) {
+      await triggers.stop();
       await worker.stop(graceMs);
       sandbox.close();
       await toolbox.close();

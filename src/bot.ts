@@ -1,6 +1,5 @@
-import { createApp, type App, type Ports } from './app.js';
+import { completePorts, createApp, type App, type Ports } from './app.js';
 import type { Config } from './catalog/index.js';
-import { systemClock } from './core/system.js';
 import { healthCheck, startHttpServer, type Address } from './http/server.js';
 import { slackDirectory, startDelivery, startSlackBot, type SlackSettings } from './slack/index.js';
 
@@ -18,11 +17,9 @@ export function createSlackApp(
   settings: SlackSettings,
   ports: Partial<Ports>,
 ): Promise<App> {
-  const directory = slackDirectory(settings, {
-    clock: ports.clock ?? systemClock,
-    fetch: ports.fetch ?? fetch,
-  });
-  return createApp(config, { directory, ...ports });
+  const { clock, fetch } = completePorts(ports);
+  const directory = slackDirectory(settings, { clock, fetch });
+  return createApp(config, { directory, ...ports, fetch });
 }
 
 /** Shows the app's runs in Slack, whenever no other process is doing so. */
@@ -69,6 +66,7 @@ export async function startBot(
     );
     if (slack.handleHttp) routes.set('/slack/events', slack.handleHttp);
     app.worker.serve();
+    app.triggers.serve();
     ready = true;
     return { app, url: server.url, stop };
   } catch (error) {

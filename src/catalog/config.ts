@@ -1,5 +1,6 @@
 import type { JsonObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
+import type { AlertsConfig } from './response-levels.js';
 
 /** `skillrail.yml`, checked, with the environment read and every path made absolute. */
 export interface Config {
@@ -17,8 +18,8 @@ export interface Config {
   databases: Record<string, DatabaseConfig>;
   models: Record<string, ModelConfig>;
   connectors: Record<string, ConnectorConfig>;
-  /** `block` holds RE2 patterns. */
-  masking: { internalDomains: string[]; block: string[] };
+  masking: MaskingConfig;
+  alerts: AlertsConfig;
   limits: Limits;
   /** Whether requests may be decided from the command line. */
   cliDecisions: boolean;
@@ -50,6 +51,20 @@ export interface ModelConfig extends Configurable {
   baseUrl?: string;
   /** US dollars a million tokens. */
   price?: { input: number; output: number };
+}
+
+export interface MaskingConfig {
+  internalDomains: string[];
+  patterns?: MaskingPattern[];
+  /** RE2 patterns. */
+  block: string[];
+}
+
+export interface MaskingPattern {
+  /** Of its placeholders, in upper case. */
+  name: string;
+  /** RE2. */
+  pattern: string;
 }
 
 export interface ConnectorConfig extends Configurable {

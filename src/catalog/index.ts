@@ -9,3 +9,6 @@ export { compilePinned, loadCatalog, type Catalog } from './load-catalog.js';
 export { loadConfig } from './load-config.js';
 export type * from './policy.js';
 export * from './skill.js';
+export { search } from './pattern.js';
+export * from './response-levels.js';
+export * from './trigger.js';

@@ -1,5 +1,6 @@
 import { dirname, relative } from 'node:path';
 import type { ToolSpec } from '../core/tool.js';
+import { checkFollowUp } from './compile/follow-ups.js';
 import { compilePolicies } from './compile/policies.js';
 import { filesOnDisk, pinnedFiles } from './compile/skill-files.js';
 import { compileSkill } from './compile/skill.js';
@@ -58,6 +59,7 @@ function loadSkills(
   const ofFolders = new Findings();
   const loaded = roots
     .flatMap((root) => findSkills(root, ofFolders))
+    .filter(({ file }) => !vocabulary.config.policies.includes(file))
     .map((location) => {
       const findings = new Findings();
       const file = SourceFile.read(location.file, limits.skill_bytes, findings);
@@ -77,10 +79,13 @@ function loadSkills(
     );
   }
   const broken = loaded.filter(({ findings }) => findings.hasErrors);
+  const skills = loaded.flatMap(({ draft, findings }) =>
+    draft && !findings.hasErrors ? draft.skill : [],
+  );
+  for (const node of loaded.flatMap(({ draft }) => draft?.followUpNodes ?? []))
+    checkFollowUp(node, skills);
   return {
-    skills: loaded.flatMap(({ draft, findings }) =>
-      draft && !findings.hasErrors ? draft.skill : [],
-    ),
+    skills,
     withheld: [...new Set(broken.map(({ name }) => name))],
     skillNames: new Map(loaded.map(({ path, name }) => [path, name])),
     diagnostics: [...ofFolders.list(), ...loaded.flatMap(({ findings }) => findings.list())],

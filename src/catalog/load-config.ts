@@ -2,13 +2,15 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Static } from 'typebox';
 import { SkillrailError } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
 import { defaultLimits, type Limits } from '../core/limits.js';
-import { didYouMean } from '../core/wording.js';
 import type { Config, ConnectorConfig, DatabaseConfig, ModelConfig } from './config.js';
 import { DiagnosticsError, Findings, type Diagnostic } from './diagnostic.js';
 import type { Environment } from './environment.js';
-import { readPattern } from './pattern.js';
+import { readAlertsConfig } from './read-alerts-config.js';
 import { readDuration } from './read-duration.js';
+import { readMasking } from './read-masking.js';
+import { readTimezone } from './read-timezone.js';
 import { ConfigSchema, timeLimits } from './schemas/config.js';
 import type { DatabaseSchema, ModelSchema } from './schemas/config.js';
 import { SourceFile } from './source-file.js';
@@ -56,11 +58,10 @@ class ConfigReader {
   read(): Config {
     const { root, variables } = this;
     const files = variables.ifSet(root.get('files'));
-    const masking = root.get('masking');
     const models = root.get('models')?.entries() ?? [];
     return {
       file: this.file,
-      timezone: this.timezone(),
+      timezone: readTimezone(variables.ifSet(root.get('timezone'))) ?? 'UTC',
       state: this.state(),
       skills: this.paths('skills'),
       policies: this.paths('policies'),
@@ -69,27 +70,13 @@ class ConfigReader {
       databases: this.databases(),
       models: Object.fromEntries(models.map(([name, node]) => [name, this.model(node)])),
       connectors: this.connectors(),
-      masking: {
-        internalDomains: masking?.get('internal_domains')?.texts() ?? [],
-        block: (masking?.get('block')?.items() ?? []).flatMap((node) => readPattern(node) ?? []),
-      },
+      masking: readMasking(root.get('masking')),
+      alerts: readAlertsConfig(root.get('alerts')),
       limits: this.limits(),
       cliDecisions: root.get('cli_decisions')?.value ?? true,
       allowExternalChannels: root.get('allow_external_channels')?.value ?? false,
       secrets: [...variables.secrets],
     };
-  }
-
-  private timezone(): string {
-    const node = this.variables.ifSet(this.root.get('timezone'));
-    if (!node) return 'UTC';
-    try {
-      new Intl.DateTimeFormat('en', { timeZone: node.text }).format();
-    } catch {
-      const hint = didYouMean(node.text, Intl.supportedValuesOf('timeZone'));
-      node.error(`This is not a time zone. ${hint ?? 'Use a name such as Asia/Seoul or UTC.'}`);
-    }
-    return node.text;
   }
 
   private state(): string {
@@ -196,11 +183,22 @@ class ConfigReader {
 
   private connectors(): Record<string, ConnectorConfig> {
     return Object.fromEntries(
-      (this.root.get('connectors')?.entries() ?? []).map(([name, node]) => {
-        const usable = node.entries().filter(([, setting]) => this.variables.ifSet(setting));
-        const settings = Object.fromEntries(usable.map(([key, { value }]) => [key, value]));
-        return [name, { settings, missing: this.variables.missingIn(node) }];
-      }),
+      (this.root.get('connectors')?.entries() ?? []).map(([name, node]) => [
+        name,
+        { settings: this.settings(node), missing: this.variables.missingIn(node) },
+      ]),
+    );
+  }
+
+  /** One that lacks a variable is null, so that no shared setting or default takes its place. */
+  private settings(map: YamlNode<unknown>): JsonObject {
+    return Object.fromEntries(
+      (map as YamlNode<JsonObject>)
+        .entries()
+        .map(([key, node]) => [
+          key,
+          node.isMap ? this.settings(node) : (this.variables.ifSet(node)?.value ?? null),
+        ]),
     );
   }
 

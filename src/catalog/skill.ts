@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '../core/json.js';
 import type { Effect } from '../core/tool.js';
 import type { Expression, Template, ValueTemplate } from '../language/index.js';
 import type { Rule } from './policy.js';
+import type { FollowUp, Trigger } from './trigger.js';
 
 /** Everything that a skill was read from. A run pins it, so an edit never changes a run. */
 export interface SkillSource {
@@ -31,6 +32,12 @@ export interface Skill {
   constraints: Constraints;
   policies: SkillRule[];
   concurrencyKey?: Template;
+  triggers: Trigger[];
+  followUps: FollowUp[];
+  /** The channel to tell when a run fails. */
+  onFailure?: string;
+  /** Whether any step changes something outside Slack. */
+  writes: boolean;
   replyTo: 'channel' | 'dm';
   userInvocable: boolean;
   source: SkillSource;

@@ -12,6 +12,7 @@ import { addRuns } from './commands/runs.js';
 import { addSampleData } from './commands/sample-data.js';
 import { addStart } from './commands/start.js';
 import { addTest } from './commands/test.js';
+import { addTrigger } from './commands/trigger.js';
 import { addValidate } from './commands/validate.js';
 import { exitCode, exitCodeFor } from './exit-codes.js';
 import { printDiagnostics, printJson, say } from './output.js';
@@ -27,6 +28,7 @@ const commands = [
   addRun,
   addRuns,
   addApprovals,
+  addTrigger,
   addAudit,
 ];
 

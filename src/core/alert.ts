@@ -1,3 +1,4 @@
+import type { JsonObject } from './json.js';
 import type { RunId } from './run.js';
 
 /** An alert, whichever service sent it and however it arrived. */
@@ -23,4 +24,23 @@ export function pageMarker(runId: RunId): string {
 
 export function findPageMarker(text: string): RunId | undefined {
   return /\[skillrail ([\w-]+)\]/.exec(text)?.[1];
+}
+
+/** `context.trigger`. A schedule has a `source` and little else. */
+export type TriggerContext = {
+  source: string;
+  title: string;
+  message: string;
+  channel: string | null;
+  labels: Record<string, string>;
+  environment: string | null;
+  fingerprint: string | null;
+};
+
+/** A follow-up, with its label and inputs worked out from the run that offers it. */
+export interface Offer {
+  skill: string;
+  label: string;
+  inputs: JsonObject;
+  target?: string;
 }

@@ -55,6 +55,16 @@ export interface RunRequested {
   conversation?: Conversation;
   concurrencyKey?: string;
   dryRun?: true;
+  /** `context.trigger`, which a follow-up takes over from its parent. */
+  trigger?: Hash;
+  /** The run that this one is a follow-up of. */
+  parent?: RunId;
+  /** It passed the L3 gate. With `capped`, which says why, its writes go to an admin all the same. */
+  automatic?: { target: string; capped?: string };
+  /** Why a triggered run may not start. It is made only so that it can say so. */
+  refusal?: RunError;
+  /** The channel to tell if it fails. */
+  onFailure?: string;
 }
 
 export interface StepFinished {
@@ -111,7 +121,7 @@ export type RunEvent =
   | { type: 'run.cancel_requested'; by: string; via: Actor['via'] }
   /** The steps are over, and only `finally` is left. */
   | { type: 'run.concluded'; status: EndStatus; error?: RunError; message?: Hash }
-  | { type: 'run.ended'; status: EndStatus; error?: RunError; reply: Hash }
+  | { type: 'run.ended'; status: EndStatus; error?: RunError; reply: Hash; offers?: Hash }
   | { type: 'step.started'; step: string }
   | StepFinished
   | { type: 'timer.set'; key: string; step: string; until: number }
@@ -133,6 +143,7 @@ export const SYSTEM_STREAM = 'system';
 
 export type SystemEvent =
   | { type: 'run.sealed'; run: RunId; events: number; head: Hash }
+  | { type: 'alert.joined'; run: RunId; as: 'repeated' | 'resolved' | 'card'; source: string }
   | { type: 'settings.changed'; part: 'config' | 'roles' | 'policies'; content: Hash }
   | {
       type: 'access.refused';

@@ -25,6 +25,7 @@ export const defaultLimits = {
   parallel_steps: 16,
   active_runs: 50,
   queued_runs: 10_000,
+  trigger_runs_per_minute: 20,
   approval_expiry: 72 * 3600,
 };
 

@@ -3,14 +3,15 @@ export interface Person {
   id: string;
   name?: string;
   email?: string;
-  standing: 'member' | 'guest' | 'external' | 'bot' | 'deactivated';
+  /** A `service` is a name in the config that no person answers to: a trigger's, or an API client's. */
+  standing: 'service' | 'member' | 'guest' | 'external' | 'bot' | 'deactivated';
 }
 
 /** Who is asking, and by which way in. */
 export interface Actor {
   /** A Slack user id or an email. */
   id: string;
-  via: 'slack' | 'cli';
+  via: 'slack' | 'cli' | 'api' | 'trigger';
 }
 
 /** Whoever is at the command line and has not said who they are. They may cancel a run, and no more. */

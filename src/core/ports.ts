@@ -23,6 +23,8 @@ export interface Directory {
   find(idOrEmail: string): Promise<Person | undefined>;
   /** The user ids in a user group, by its handle without the `@`. */
   groupMembers(handle: string): Promise<string[]>;
+  /** Without its `#`. Absent when there is no Slack to ask. */
+  channelName?(id: string): Promise<string>;
 }
 
 /** Something that a skill posts itself. */

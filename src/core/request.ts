@@ -46,6 +46,8 @@ export interface Request {
   /** What is being judged. The decision binds to the key and to this. */
   arguments: Hash;
   summary?: string;
+  /** It is for a read of data, which will make the run's results the requester's alone. */
+  confidential?: true;
   /** For `attention`, what went wrong. */
   cause?: string;
   requirements: Requirement[];

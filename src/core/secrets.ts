@@ -1,11 +1,19 @@
-import { mapStrings, type Json } from './json.js';
+import type { Json } from './json.js';
+import { credentialDetectors } from './secrets/credentials.js';
+import { pairDetector } from './secrets/pairs.js';
+import { Redaction } from './secrets/redaction.js';
+import { merge, rewrite, scan, type Span } from './secrets/spans.js';
+import { tokenDetectors } from './secrets/tokens.js';
+import { REDACTED } from './secrets/values.js';
+
+export { REDACTED };
 
 /** Anything shorter turns up in ordinary text, where hiding it would only point it out. */
 const SHORTEST_SECRET = 6;
 
-export const REDACTED = '[secret]';
+const DETECTORS = [...tokenDetectors, ...credentialDetectors, pairDetector];
 
-/** Keeps secrets out of whatever is stored, shown or sent to a model. */
+/** Keeps secrets, configured or detected, out of whatever is stored, shown or sent to a model. */
 export class Secrets {
   readonly #values: string[];
 
@@ -17,16 +25,34 @@ export class Secrets {
         encodeURIComponent(secret),
         JSON.stringify(secret).slice(1, -1),
       ]);
-    // Longest first, so that a secret that holds another leaves nothing behind.
-    this.#values = [...new Set(spellings)].sort((a, b) => b.length - a.length);
+    this.#values = [...new Set(spellings)];
+  }
+
+  /** Where the secrets are, in order. */
+  find(text: string): Span[] {
+    if (text.length < SHORTEST_SECRET) return [];
+    const spans = scan(text, DETECTORS);
+    for (const value of this.#values) {
+      for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length))
+        spans.push({ start: at, end: at + value.length });
+    }
+    return spans.length === 0 ? spans : merge(spans.filter((span) => !isInMarker(text, span)));
   }
 
   redactText(text: string): string {
-    return this.#values.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
+    const spans = this.find(text);
+    // Taking one secret out can uncover another that was joined to it.
+    return spans.length === 0 ? text : this.redactText(rewrite(text, spans, () => REDACTED));
   }
 
+  /** A value that holds no secret comes back as the same object. */
   redact<T extends Json | object>(value: T): T {
-    if (this.#values.length === 0) return value;
-    return mapStrings(value as Json, (text) => this.redactText(text)) as T;
+    return new Redaction((text) => this.redactText(text)).of(value as Json) as T;
   }
+}
+
+/** A configured secret may be the very word "secret". */
+function isInMarker(text: string, { start, end }: Span): boolean {
+  const from = Math.max(0, end - REDACTED.length);
+  return text.slice(from, start + REDACTED.length).includes(REDACTED);
 }

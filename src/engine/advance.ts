@@ -5,6 +5,7 @@ import type { EndStatus } from '../core/run.js';
 import { cancellation } from '../gateway/budget.js';
 import type { Waiting } from '../gateway/call.js';
 import type { Journal } from '../store/journal.js';
+import { offersOf } from './offers.js';
 import { replyOf, type Reply } from './reply.js';
 import { runStage } from './run-stage.js';
 import { failStep, skipStep, type Halt, type Running } from './run-step.js';
@@ -32,14 +33,25 @@ export async function advance(running: Running, shouldHandBack: () => boolean): 
     if (halt?.kind === 'stopped') cleanupError ??= halt.error;
   }
 
-  const { error = cleanupError, message } = journal.state.concluded ?? {};
-  if (error) return end(journal, error);
-  const reply: Reply = message
-    ? [{ name: 'message', value: await journal.read(message) }]
+  const error = journal.state.concluded?.error ?? cleanupError;
+  return error ? end(journal, error) : complete(running);
+}
+
+async function complete({ engine, run: { journal, skill }, variables }: Running): Promise<void> {
+  const { concluded, requested } = journal.state;
+  const reply: Reply = concluded?.message
+    ? [{ name: 'message', value: await journal.read(concluded.message) }]
     : await replyOf(skill, journal);
+  const offers = requested.dryRun ? [] : engine.secrets.redact(offersOf(skill, variables.scope));
   await journal.commit({
     kind: 'end',
-    event: { type: 'run.ended', status: 'completed', reply: journal.keep(reply) },
+    event: {
+      type: 'run.ended',
+      status: 'completed',
+      reply: journal.keep(reply),
+      offers: offers.length > 0 ? journal.keep(offers) : undefined,
+    },
+    mayLeadToFix: offers.length > 0 && requested.via === 'trigger' && !requested.parent,
   });
 }
 

@@ -1,5 +1,5 @@
 import type { ModelStep } from '../catalog/skill.js';
-import { evaluate, renderApart, toText, type Scope } from '../language/index.js';
+import { evaluate, renderTextApart, toText, type Scope } from '../language/index.js';
 
 const CUT_NOTE = ' […cut here to fit the context limit]';
 
@@ -16,9 +16,7 @@ export function buildPrompt(
     label: item.label,
     text: 'file' in item ? (files[item.file] ?? '') : toText(evaluate(item.value, scope)),
   }));
-  const { parts, values } = renderApart(step.prompt, scope, (tag, inner) =>
-    toText(evaluate(tag.expression, inner)),
-  );
+  const { parts, values } = renderTextApart(step.prompt, scope);
 
   const assemble = (fit: (text: string) => string): string =>
     [

@@ -39,8 +39,9 @@ export class Runner {
     const { store, clock, roles } = engine;
     const state = await store.runs.load(lease.runId);
     const journal = new Journal(state, lease, store.blobs, clock);
-    const { concurrencyKey, requester, budget } = state.requested;
+    const { concurrencyKey, requester, budget, refusal } = state.requested;
 
+    if (refusal) return end(journal, refusal);
     if (state.cancelledBy) cancel.abort(cancellation());
     if (concurrencyKey !== undefined && (await lease.isBehindAnother(concurrencyKey))) {
       // It has not begun, so there is nothing for `finally` to undo.
@@ -65,7 +66,7 @@ export class Runner {
     const run = {
       journal,
       skill,
-      identity: () => (identity ??= roles.identify(requester.id, requester.email)),
+      identity: () => (identity ??= roles.refresh(requester)),
       cleaningUp: false,
       abandoned: abandon.signal,
       overtime: overtime.signal,

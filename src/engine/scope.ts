@@ -1,4 +1,5 @@
 import { stepsOf, type Skill } from '../catalog/skill.js';
+import type { TriggerContext } from '../core/alert.js';
 import type { RunRequested } from '../core/events.js';
 import type { JsonObject } from '../core/json.js';
 import type { RunId } from '../core/run.js';
@@ -11,6 +12,7 @@ export function openingScope(
   id: RunId,
   requested: Pick<RunRequested, 'requester' | 'now' | 'timezone' | 'skill'>,
   inputs: JsonObject,
+  trigger?: TriggerContext,
 ): Scope {
   const { requester, now, timezone, skill } = requested;
   return {
@@ -20,7 +22,7 @@ export function openingScope(
       now,
       timezone,
       run: { id, skill: skill.name },
-      trigger: null,
+      trigger: trigger ?? null,
     },
   };
 }
@@ -44,9 +46,13 @@ export class Variables {
 
   static async load(skill: Skill, journal: Journal): Promise<Variables> {
     const { id, requested, steps } = journal.state;
+    const trigger =
+      requested.trigger === undefined
+        ? undefined
+        : await journal.read<TriggerContext>(requested.trigger);
     const variables = new Variables(
       skill,
-      openingScope(id, requested, await journal.read(requested.inputs)),
+      openingScope(id, requested, await journal.read(requested.inputs), trigger),
     );
     for (const [step, { finished }] of steps) {
       if (finished) variables.add(step, finished.status, await journal.read(finished.outputs));

@@ -25,14 +25,14 @@ export interface StepContext {
   key: string;
 }
 
-export function summaryOf({ approval }: Step, scope: Scope): string | undefined {
-  return approval?.summary && renderText(approval.summary, scope);
+export function summaryOf({ approval }: Step, { engine, scope }: StepContext): string | undefined {
+  return approval?.summary && engine.secrets.redactText(renderText(approval.summary, scope));
 }
 
-export function send({ engine, run, scope, key }: StepContext, call: Call): Promise<Outcome> {
-  const summary = summaryOf(call.step, scope);
+export function send(context: StepContext, call: Call): Promise<Outcome> {
+  const { engine, run, key } = context;
   return engine.gateway.call(run, `${key}/call`, {
     ...call,
-    summary: summary && engine.secrets.redactText(summary),
+    summary: summaryOf(call.step, context),
   });
 }

@@ -1,14 +1,17 @@
+import { stepsOf } from '../catalog/skill.js';
 import { SkillrailError, toRunError, understood } from '../core/errors.js';
 import type { CallRecord } from '../core/events.js';
 import { toUsd } from '../core/money.js';
 import type { Identity } from '../core/people.js';
 import { zonedDate, zonedIso } from '../core/time.js';
 import type { Inspection } from '../core/tool.js';
+import { callerOf } from '../store/new-run.js';
 import { Approvals, type Cleanups } from './approvals.js';
 import { assertInTime, reserve } from './budget.js';
 import { CallRate } from './call-rate.js';
 import type { Call, RunScope, Waiting } from './call.js';
 import { allChecks, clearanceFor, type Clearance } from './clearance.js';
+import { assertExact } from './masking/exactness.js';
 import type { Operation } from './operation.js';
 import { actionOf, toOperation } from './operations/index.js';
 import { assertNotDenied, decide, policiesFor } from './policies.js';
@@ -46,21 +49,22 @@ export class Admission {
   }
 
   /** Once admitted, the call is in the log as started. A refusal is recorded, and thrown. */
-  admit(attempt: Attempt): Promise<Admitted | Waiting> {
+  async admit(attempt: Attempt): Promise<Admitted | Waiting> {
     const { run, key, call, operation } = attempt;
     const { journal } = run;
     const { secrets, limits, clock, timezone } = this.#supplies;
+    const objection = await operation.screen?.();
     const record: CallRecord = {
       key,
       step: call.step.id,
       tool: operation.name,
       effect: operation.effect,
-      arguments: journal.keep(secrets.redact(operation.arguments)),
+      arguments: journal.keep(objection ? {} : secrets.redact(operation.arguments)),
       checks: [],
     };
 
     return this.#rate.whileArriving(
-      journal.state.requested.requester.id,
+      callerOf(journal.state.id, journal.state.requested),
       operation.counted,
       async (lastMinute) => {
         try {
@@ -75,6 +79,9 @@ export class Admission {
           Object.assign(record, { sql, checks });
           assertNotDenied(checks);
           const quote = await operation.quote?.();
+          // Only now, because a `fallback` may answer this and must not hide the denials above.
+          if (objection) throw objection;
+          await assertExact(secrets, run, operation, { sql, clearance });
 
           const cleanups = (): Promise<Cleanups> => this.#judgeCleanup(attempt, user, lastMinute);
           const waiting = await this.#approvals.obtain(attempt, record, clearance, cleanups);
@@ -106,7 +113,8 @@ export class Admission {
     // What was granted must be taken back, even from someone who has since lost their role.
     if (run.cleaningUp) return run.journal.state.requested.requester;
     const identity = await run.identity();
-    assertMayRun(run.skill, identity);
+    // An automatic fix has its leave from the operator's lists, not from a role.
+    if (!run.journal.state.requested.automatic) assertMayRun(run.skill, identity);
     return identity;
   }
 
@@ -121,13 +129,14 @@ export class Admission {
     const policies = policiesFor(this.#supplies.policies(), operation.name);
     const decision = decide(policies, {
       tool: operation.name,
-      arguments: operation.arguments,
+      arguments: operation.unmasked ?? operation.arguments,
       sql: inspection.sql,
       skill: run.skill.name,
       step: {
         id: call.step.id,
         action: actionOf(call),
         has_fallback: call.kind === 'model' && !!call.fallback,
+        in_finally: stepsOf(run.skill.finally).includes(call.step),
       },
       user,
       cost: { spent: toUsd(spent.cost), budget: toUsd(requested.budget.cost) },
@@ -137,7 +146,7 @@ export class Admission {
     });
     const guardedWrite = operation.effect === 'write' && !operation.exempt;
     const clearance = clearanceFor(
-      run.skill,
+      run,
       call.step,
       { tool: operation.name, guardedWrite },
       decision,
@@ -172,13 +181,16 @@ export class Admission {
       const operation = planned && toOperation(this.#supplies, run, key, planned);
       const judged =
         operation && (await this.#judge({ run, key, call: planned, operation }, user, lastMinute));
-      if (judged) assertNotDenied(judged.checks);
+      if (judged) {
+        assertNotDenied(judged.checks);
+        await assertExact(this.#supplies.secrets, run, operation, judged);
+      }
       const shown = run.journal.keep(
         this.#supplies.secrets.redact(operation?.arguments ?? written),
       );
       cleanups.push({
         cleanup: { step: step.id, tool, arguments: shown, exact: !!operation },
-        clearance: judged?.clearance ?? clearanceFor(run.skill, step, { tool, guardedWrite: true }),
+        clearance: judged?.clearance ?? clearanceFor(run, step, { tool, guardedWrite: true }),
       });
     }
     return cleanups;

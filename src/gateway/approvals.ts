@@ -63,6 +63,9 @@ export class Approvals {
       tool: record.tool,
       arguments: record.arguments,
       summary: call.summary,
+      confidential:
+        (operation.effect === 'read' && (call.kind === 'tool' || call.kind === 'script')) ||
+        undefined,
       requirements,
       cleanup: cleanups.map(({ cleanup }) => cleanup),
     });

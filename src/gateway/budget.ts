@@ -5,9 +5,10 @@ import type { Limits } from '../core/limits.js';
 import { formatUsd, toMicros } from '../core/money.js';
 import { count } from '../core/wording.js';
 import type { RunScope } from './call.js';
+import { Withheld } from './operation.js';
 
-/** The budget cannot cover a call. Unlike the other verdicts, a `fallback` may answer it. */
-export class Shortfall extends SkillrailError {
+/** The budget cannot cover a call. */
+class Shortfall extends Withheld {
   constructor(message: string, fix: string) {
     super('limit_exceeded', message, { fix });
   }

@@ -39,6 +39,8 @@ export interface ToolCall extends CallBase {
   sql: Record<string, SqlText>;
   /** The arguments that the skill's author wrote out, with no `{{ }}` in them. */
   literal: string[];
+  /** A text argument, with the author's words and the values still apart. */
+  apart(name: string): { parts: string[]; values: string[] } | undefined;
 }
 
 export interface ModelCall extends CallBase {

@@ -1,6 +1,7 @@
-import type { Skill, Step } from '../catalog/skill.js';
+import type { Step } from '../catalog/skill.js';
 import type { PolicyCheck } from '../core/events.js';
 import type { Requirement } from '../core/request.js';
+import type { RunScope } from './call.js';
 import type { Decision } from './policies.js';
 
 /** The people whose leave a call needs. */
@@ -11,7 +12,7 @@ export interface Clearance {
 }
 
 export function clearanceFor(
-  skill: Skill,
+  { skill, journal }: RunScope,
   step: Step,
   call: { tool: string; guardedWrite: boolean },
   decision?: Decision,
@@ -24,10 +25,20 @@ export function clearanceFor(
       role,
       quorum: 1,
     }));
-  return {
-    requirements: [...(decision?.requirements ?? []), ...bySkill, ...stepRequirements(step)],
-    unallowed: call.guardedWrite && !decision?.allowed,
-  };
+  const requirements = [...(decision?.requirements ?? []), ...bySkill, ...stepRequirements(step)];
+  if (!call.guardedWrite) return { requirements, unallowed: false };
+
+  const { automatic, requester } = journal.state.requested;
+  const askAdmin = (policy: string, reason: string): Clearance => ({
+    requirements: [...requirements, { policy, reason, role: 'admin', quorum: 1 }],
+    unallowed: false,
+  });
+  if (automatic?.capped) return askAdmin('automatic_fix_cap', automatic.capped);
+  // A passed L3 gate stands in for the confirmation, and for nothing else.
+  const unallowed = !decision?.allowed && !automatic;
+  return unallowed && requirements.length === 0 && requester.standing === 'service'
+    ? askAdmin('confirmation', 'No rule allows this write, and no person asked for it.')
+    : { requirements, unallowed };
 }
 
 export function stepRequirements({ id, approval }: Step): Requirement[] {

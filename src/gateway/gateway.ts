@@ -3,10 +3,9 @@ import { isVerdict, SkillrailError, toRunError, understood } from '../core/error
 import type { JsonObject } from '../core/json.js';
 import type { Scope } from '../language/index.js';
 import { Admission, type Attempt } from './admission.js';
-import { Shortfall } from './budget.js';
 import type { Call, Done, Outcome, Question, RunScope, Stopped, Waiting } from './call.js';
 import { execute } from './execution.js';
-import type { Operation } from './operation.js';
+import { Withheld, type Operation } from './operation.js';
 import { nameOf, toOperation } from './operations/index.js';
 import { assertNotDenied, judge } from './policies.js';
 import { isInDoubt, recover } from './recovery.js';
@@ -45,7 +44,7 @@ export class Gateway {
       if (
         call.kind === 'model' &&
         call.fallback &&
-        (!isVerdict(error) || error instanceof Shortfall)
+        (!isVerdict(error) || error instanceof Withheld)
       ) {
         return { kind: 'done', value: call.fallback(toRunError(error)), origin: 'fallback' };
       }
@@ -136,14 +135,14 @@ export class Gateway {
     }
 
     for (;;) {
-      const startedBefore = run.journal.state.calls.get(key)?.attempts;
+      const failedBefore = run.journal.state.calls.get(key)?.failures ?? 0;
       try {
         return await this.#attempt(attempt);
       } catch (caught) {
         const error = understood(caught);
         const state = run.journal.state.calls.get(key);
         // A write that has just ended in doubt goes to `recover`, whatever `retry` says.
-        if (state && isInDoubt(state) && state.attempts !== startedBefore) continue;
+        if (state && isInDoubt(state) && state.failures !== failedBefore) continue;
         if (!isWorthRetrying(attempt.operation, error) || ++failures >= attempts) throw error;
         const signal = AbortSignal.any([run.abandoned, run.overtime, run.cancelled]);
         await this.#supplies.clock.sleep(Math.max(delayMs, error.retryAfterMs ?? 0), signal);

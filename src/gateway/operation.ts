@@ -10,8 +10,10 @@ import type { Effect, Inspection } from '../core/tool.js';
 export interface Operation {
   name: string;
   effect: Effect;
-  /** Checked, with defaults filled in. */
+  /** Checked, with defaults filled in: what is sent, recorded and approved. */
   arguments: JsonObject;
+  /** What policies read instead, when `arguments` are masked. */
+  unmasked?: JsonObject;
   /** Whether it counts toward `max_api_calls`. */
   counted: boolean;
   /** The limit that applies when the step sets no `timeout`. */
@@ -21,6 +23,8 @@ export interface Operation {
   /** What a dry run answers instead of writing. */
   example?: Json;
   inspect?: (signal: AbortSignal) => Promise<Inspection>;
+  /** Why its arguments may be neither sent nor recorded, if they may not. */
+  screen?(): Promise<Withheld | undefined>;
   /** The most that it can cost. Throws when it cannot be made at all. */
   quote?(): Promise<Quote>;
   /** `answer` stands in for the outside world, and goes through the same checks as a live one. */
@@ -44,6 +48,9 @@ export interface Result extends Bill {
   fact?: string;
   artifacts?: Artifact[];
 }
+
+/** The budget or masking kept a call back. Unlike the other verdicts, a `fallback` may answer it. */
+export class Withheld extends SkillrailError {}
 
 /** An answer that was paid for and cannot be used. */
 export class UnusableAnswer extends SkillrailError {

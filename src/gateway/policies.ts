@@ -14,7 +14,7 @@ export interface CallFacts {
   arguments: JsonObject;
   sql?: SqlFacts;
   skill: string;
-  step: { id: string; action: string; has_fallback: boolean };
+  step: { id: string; action: string; has_fallback: boolean; in_finally: boolean };
   user: Identity;
   cost: { spent: number; budget: number };
   /** This call included. */

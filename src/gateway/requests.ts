@@ -71,7 +71,10 @@ export class Requests {
 
   async #whomToAsk({ journal }: RunScope, { kind, requirements }: Draft): Promise<string[]> {
     const { requester } = journal.state.requested;
-    if (kind !== 'approval') return [requester.id];
+    if (kind !== 'approval') {
+      if (requester.standing !== 'service') return [requester.id];
+      return (await this.#roles.holders('admin')).map(({ id }) => id);
+    }
     const asked = new Set<string>();
     for (const requirement of requirements) {
       const others = (await this.#roles.holders(requirement.role)).filter(

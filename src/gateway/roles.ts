@@ -1,6 +1,6 @@
-import type { Config, Skill } from '../catalog/index.js';
+import { DEFAULT_RUN_AS, isServiceName, type Config, type Skill } from '../catalog/index.js';
 import { messageOf, SkillrailError } from '../core/errors.js';
-import { isSamePerson, type Identity, type Person } from '../core/people.js';
+import { isSamePerson, type Actor, type Identity, type Person } from '../core/people.js';
 import type { Directory } from '../core/ports.js';
 import { listOf } from '../core/wording.js';
 
@@ -31,6 +31,29 @@ export class Roles {
     });
   }
 
+  /** An API client may be a person, or a name that the config lists. */
+  async identifyActor({ id, via }: Actor): Promise<Identity> {
+    const listed =
+      via === 'api' && isServiceName(id) && id !== DEFAULT_RUN_AS ? this.service(id) : undefined;
+    return listed?.roles.length ? listed : this.identify(id);
+  }
+
+  /** What the same requester holds now. */
+  async refresh({ id, email, standing }: Identity): Promise<Identity> {
+    return standing === 'service' ? this.service(id) : this.identify(id, email);
+  }
+
+  service(name: string): Identity {
+    const listed = this.#roles
+      .filter(({ members }) => members.includes(name))
+      .map((role) => role.name);
+    return {
+      id: name,
+      standing: 'service',
+      roles: name === DEFAULT_RUN_AS ? [DEFAULT_RUN_AS] : listed,
+    };
+  }
+
   /** The full members who hold a role, each once however often the config names them. */
   holders(role: string): Promise<Person[]> {
     return orDeny(`who holds the role "${role}"`, async () => {
@@ -59,7 +82,9 @@ export class Roles {
   }
 }
 
-export function mayRun(skill: Skill, { roles, standing }: Identity): boolean {
+export function mayRun(skill: Skill, { id, roles, standing }: Identity): boolean {
+  if (standing === 'service' && id === DEFAULT_RUN_AS)
+    return skill.triggers.some(({ runAs }) => runAs === id);
   return skill.roles.some((role) =>
     role === 'everyone' ? standing === 'member' : roles.includes(role),
   );

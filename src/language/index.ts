@@ -4,7 +4,7 @@ export { evaluate, holds } from './evaluate.js';
 export { filterNames } from './filters/index.js';
 export { inspect, type Findings, type Reference } from './inspect.js';
 export { parseExpression } from './parser.js';
-export { renderApart, renderText, renderValue } from './render.js';
+export { renderText, renderTextApart, renderValue } from './render.js';
 export { bindSql, type BoundSql, type SqlParameter } from './sql/bind.js';
 export { checkSql } from './sql/check.js';
 export { renderSql } from './sql/render.js';

@@ -42,6 +42,13 @@ export function renderApart<Value>(
   return { parts: [...parts, text], values };
 }
 
+export function renderTextApart(
+  template: Template,
+  scope: Scope,
+): { parts: string[]; values: string[] } {
+  return renderApart(template, scope, (tag, inner) => toText(evaluate(tag.expression, inner)));
+}
+
 function expand(template: Template, scope: Scope): Segment[] {
   const segments: Segment[] = [];
   for (const piece of template.pieces) {

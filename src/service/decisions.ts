@@ -106,11 +106,11 @@ export function whyMayNotDecide(
   return `Request #${id} needs the role ${listOf(roles, 'or')}, which you do not hold.`;
 }
 
-function whatBecameOf({ id, status, votes }: RequestState): string {
+function whatBecameOf({ id, kind, status, votes }: RequestState): string {
   if (status === 'expired')
     return `Request #${id} expired before it was decided, so nothing was done.`;
   if (status === 'cancelled')
-    return `Request #${id} was withdrawn when its run stopped, so nothing was done.`;
+    return `Request #${id} was withdrawn when its run stopped, ${kind === 'attention' ? 'and its write was not sent again' : 'so nothing was done'}.`;
   const deciders = status === 'approved' ? votes : votes.slice(-1);
   const verb = status === 'retry' ? 'retried' : status.replace('_', ' ');
   return `Request #${id} was already ${verb} by ${listOf(deciders.map(({ person }) => person.name ?? person.id))}. Your answer changed nothing.`;

@@ -1,3 +1,4 @@
+import type { Offer, TriggerContext } from '../core/alert.js';
 import type { Artifact } from '../core/artifact.js';
 import type { RunError } from '../core/errors.js';
 import type { Budget, PolicyCheck, RunRequested } from '../core/events.js';
@@ -6,6 +7,7 @@ import type { Micros } from '../core/money.js';
 import type { Actor, Identity } from '../core/people.js';
 import type { Request, RequestStatus, Vote } from '../core/request.js';
 import type { Conversation, Origin, RunId, RunStatus } from '../core/run.js';
+import type { AlertTally } from '../store/alert-store.js';
 
 /** A run as its log tells it now: all that Slack and the command line ever show. */
 export interface RunView {
@@ -16,6 +18,16 @@ export interface RunView {
   requester: Identity;
   via: Actor['via'];
   conversation?: Conversation;
+  /** What fired it, or fired the run that it follows up. */
+  trigger?: TriggerContext;
+  /** For the run that an alert started. It goes on changing after the run has ended. */
+  alert?: AlertTally;
+  parent?: RunId;
+  automatic?: RunRequested['automatic'];
+  /** The channel to tell if it fails. */
+  onFailure?: string;
+  /** Those that its response level allows. */
+  followUps: (Offer & { index: number; writes: boolean })[];
   replyTo: 'channel' | 'dm';
   inputs: JsonObject;
   dryRun: boolean;

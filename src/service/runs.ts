@@ -3,6 +3,7 @@ import type { JsonObject } from '../core/json.js';
 import { isSamePerson, OPERATOR, type Actor } from '../core/people.js';
 import type { RunId } from '../core/run.js';
 import { decide, findRequest, whyMayNotDecide } from './decisions.js';
+import { startFollowUp } from './follow-ups.js';
 import { audited, type ServiceParts } from './parts.js';
 import type { RunView } from './run-view.js';
 import type { Runs } from './service.js';
@@ -11,24 +12,26 @@ import { toView } from './to-view.js';
 
 export function createRuns(parts: ServiceParts): Runs {
   const { store, roles } = parts;
-  const view = async (id: RunId): Promise<RunView> =>
-    toView(await store.runs.load(id), store.blobs);
+  const view = async (id: RunId): Promise<RunView> => toView(parts, await store.runs.load(id));
 
   return {
     view,
     start: async (request) => view(await startRun(parts, request)),
     decide: async (requestId, actor, answer) => view(await decide(parts, requestId, actor, answer)),
+    followUp: async (...request) => view(await startFollowUp(parts, ...request)),
     cancel: async (id, actor) => view(await cancel(parts, id, actor)),
     list: async (filter) => Promise.all((await store.runs.list(filter)).map(view)),
     download: ({ artifact }) => store.blobs.bytes(artifact),
 
     async viewRequest(requestId, actor) {
       const { run, request } = await findRequest(parts, requestId);
-      const person = await roles.identify(actor.id);
-      const objection = whyMayNotDecide(person, request, run);
-      if (objection && !isSamePerson(person, run.requested.requester))
-        throw new SkillrailError('denied', objection);
-      return toView(run, store.blobs);
+      await audited(parts, { action: 'decide', actor, subject: request.id }, async () => {
+        const person = await roles.identify(actor.id);
+        const objection = whyMayNotDecide(person, request, run);
+        if (objection && !isSamePerson(person, run.requested.requester))
+          throw new SkillrailError('denied', objection);
+      });
+      return toView(parts, run);
     },
 
     async awaiting(actor) {
@@ -38,7 +41,7 @@ export function createRuns(parts: ServiceParts): Runs {
         const run = await store.runs.load(id);
         const open = [...run.requests.values()].filter(({ status }) => status === 'open');
         if (open.some((request) => !person || !whyMayNotDecide(person, request, run)))
-          views.push(await toView(run, store.blobs));
+          views.push(await toView(parts, run));
       }
       return views;
     },

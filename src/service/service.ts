@@ -54,6 +54,8 @@ export interface Runs {
   decide(requestId: string, actor: Actor, answer: Answer): Promise<RunView>;
   /** For the requester or an admin. Throws `conflict` when the run has ended. */
   cancel(id: RunId, actor: Actor): Promise<RunView>;
+  /** Starts one of a run's `followUps` as this person. Throws `conflict` if someone already has. */
+  followUp(id: RunId, index: number, actor: Actor, conversation?: Conversation): Promise<RunView>;
   view(id: RunId): Promise<RunView>;
   /** The run of a request, for its requester or someone who may decide it. */
   viewRequest(requestId: string, actor: Actor): Promise<RunView>;

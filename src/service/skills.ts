@@ -11,7 +11,7 @@ export function createSkills(parts: ServiceParts): Skills {
   return {
     all: () => catalog().skills,
     async offeredTo(actor) {
-      const identity = await roles.identify(actor.id);
+      const identity = await roles.identifyActor(actor);
       return catalog().skills.filter((skill) => skill.userInvocable && mayRun(skill, identity));
     },
     open: async (name, actor) => (await admit(parts, name, actor)).skill,
@@ -26,7 +26,7 @@ export async function admit(
 ): Promise<{ skill: Skill; requester: Identity }> {
   const skill = findSkill(parts.catalog(), name.replace(/^\//, ''));
   return audited(parts, { action: 'start', actor, subject: skill.name }, async () => {
-    const requester = await parts.roles.identify(actor.id);
+    const requester = await parts.roles.identifyActor(actor);
     assertMayRun(skill, requester);
     return { skill, requester };
   });

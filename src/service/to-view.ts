@@ -3,9 +3,14 @@ import type { JsonObject } from '../core/json.js';
 import { hasEnded } from '../core/run.js';
 import type { Blobs } from '../store/blobs.js';
 import type { RequestState, RunState } from '../store/run-state.js';
+import { offeredBy, triggerOf } from './follow-ups.js';
+import type { ServiceParts } from './parts.js';
 import type { RequestView, RunView, StepView, UnsentWrite } from './run-view.js';
 
-export async function toView(run: RunState, blobs: Blobs): Promise<RunView> {
+export async function toView(parts: ServiceParts, run: RunState): Promise<RunView> {
+  const { blobs, alerts } = parts.store;
+  const trigger = await triggerOf(parts, run);
+  const alert = run.requested.via === 'trigger' ? await alerts.tally(run.id) : undefined;
   const { requested, ended } = run;
   const steps = requested.plan.map((planned) => stepView(run, planned));
   const origins = new Set([
@@ -14,11 +19,21 @@ export async function toView(run: RunState, blobs: Blobs): Promise<RunView> {
   ]);
   return {
     id: run.id,
-    version: run.version,
+    version: run.version + (alert?.revision ?? 0),
     skill: requested.skill,
     requester: requested.requester,
     via: requested.via,
     conversation: requested.conversation,
+    trigger,
+    alert,
+    parent: requested.parent,
+    automatic: requested.automatic,
+    onFailure: requested.onFailure,
+    followUps: (await offeredBy(parts, run)).map(({ index, offer, skill }) => ({
+      index,
+      ...offer,
+      writes: skill.writes,
+    })),
     replyTo: requested.replyTo,
     inputs: await blobs.json<JsonObject>(requested.inputs),
     dryRun: requested.dryRun ?? false,
@@ -33,7 +48,7 @@ export async function toView(run: RunState, blobs: Blobs): Promise<RunView> {
     stopMessage: run.concluded?.message && (await blobs.json<string>(run.concluded.message)),
     unsentWrites: requested.dryRun ? await unsentWrites(run, blobs) : [],
     confidential: [...run.requests.values()].some(
-      ({ key }) => run.calls.get(key)?.started.effect === 'read',
+      ({ key, confidential }) => confidential && run.calls.has(key),
     ),
     labels: (['sample', 'fallback'] as const).filter((origin) => origins.has(origin)),
     artifacts: [...run.calls.values()].flatMap(({ started, finished }) =>

@@ -6,7 +6,12 @@ import type { LogWriter } from './log.js';
 import type { Db } from './schema.js';
 
 /** Hints to this process, sent after a commit. Other processes find the same work by polling. */
-export type Signals = EventEmitter<{ wake: [RunId]; cancel: [RunId]; change: [RunId] }>;
+export type Signals = EventEmitter<{
+  wake: [RunId];
+  cancel: [RunId];
+  change: [RunId];
+  arrival: [];
+}>;
 
 /** What the parts of the store share. */
 export interface StoreContext {

@@ -1,9 +1,11 @@
 import { EventEmitter } from 'node:events';
 import type { Clock } from '../core/ports.js';
+import { AlertStore } from './alert-store.js';
 import { AuditStore } from './audit-store.js';
 import { Blobs } from './blobs.js';
 import { Connection } from './connection.js';
 import type { Signals, StoreContext } from './context.js';
+import { Inbox } from './inbox.js';
 import { Leases } from './leases.js';
 import { LogWriter } from './log.js';
 import { migrate } from './migrations.js';
@@ -18,6 +20,8 @@ export interface Store {
   leases: Leases;
   requests: RequestStore;
   blobs: Blobs;
+  inbox: Inbox;
+  alerts: AlertStore;
   outbox: Outbox;
   system: SystemLog;
   audit: AuditStore;
@@ -35,6 +39,8 @@ export async function openStore(path: string, clock: Clock, signingKey?: string)
     leases: new Leases(context),
     requests: new RequestStore(context),
     blobs: new Blobs(connection.db),
+    inbox: new Inbox(context),
+    alerts: new AlertStore(context),
     outbox: new Outbox(context),
     system: new SystemLog(context),
     audit: new AuditStore(connection.db, () => openSqlite(path), signingKey),

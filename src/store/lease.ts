@@ -4,6 +4,7 @@ import type { Request } from '../core/request.js';
 import type { RunId } from '../core/run.js';
 import { wakeRun, type StoreContext } from './context.js';
 import { addSpend, spentOn } from './daily-spend.js';
+import { insertArrival } from './inbox.js';
 import type { Entry } from './log.js';
 import { cancelOpenRequests, closeRequest, insertRequest } from './request-store.js';
 import type { Db } from './schema.js';
@@ -16,7 +17,7 @@ export type Change =
   | { kind: 'expire_request'; id: string }
   | { kind: 'conclude'; event: Extract<RunEvent, { type: 'run.concluded' }> }
   | { kind: 'park'; event: Extract<RunEvent, { type: 'run.parked' }> }
-  | { kind: 'end'; event: Extract<RunEvent, { type: 'run.ended' }> };
+  | { kind: 'end'; event: Extract<RunEvent, { type: 'run.ended' }>; mayLeadToFix?: boolean };
 
 export interface Committed {
   added: Logged<RunEvent>[];
@@ -48,10 +49,18 @@ export class Lease {
           events: [{ type: 'run.sealed', run: this.runId, events: head.seq, head: head.hash, at }],
         });
         await this.#close(db, at);
+        if (change.mayLeadToFix)
+          await insertArrival(
+            db,
+            `response:${this.runId}`,
+            { kind: 'response', run: this.runId },
+            at,
+          );
       }
       return result;
     });
     signals.emit('change', this.runId);
+    if (change.kind === 'end' && change.mayLeadToFix) signals.emit('arrival');
     return committed;
   }
 

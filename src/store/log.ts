@@ -34,7 +34,7 @@ export class LogWriter {
   async appendToRun(db: Db, runId: RunId, entry: Entry, epoch?: number): Promise<Head> {
     const run = await db
       .selectFrom('runs')
-      .select(['head_seq', 'head_hash', 'status', 'epoch', 'requester', 'in_slack', 'ended_at'])
+      .select(['head_seq', 'head_hash', 'status', 'epoch', 'caller', 'in_slack', 'ended_at'])
       .select('requested_at')
       .where('id', '=', runId)
       .executeTakeFirstOrThrow();
@@ -46,7 +46,7 @@ export class LogWriter {
       runId,
       { seq: run.head_seq, hash: run.head_hash },
       entry,
-      run.requester,
+      run.caller,
     );
     const inSlack = entry.events.some(({ type }) => type === 'request.opened') ? 1 : run.in_slack;
     await db
@@ -96,13 +96,13 @@ export class LogWriter {
     stream: string,
     after: Head,
     entry: Entry<RunEvent | SystemEvent | ChainEvent>,
-    requester: string | null,
+    runCaller: string | null,
   ): Promise<Head> {
     await insertBlobs(db, stream, entry.blobs ?? []);
     let head = after;
     for (const event of entry.events) {
       const { at, type, ...data } = event;
-      const caller = event.type === 'call.started' && event.counted ? requester : null;
+      const caller = event.type === 'call.started' && event.counted ? runCaller : null;
       const row = {
         stream,
         seq: head.seq + 1,

@@ -1,4 +1,4 @@
-import type { ColumnDefinitionBuilder } from 'kysely';
+import { sql, type ColumnDefinitionBuilder } from 'kysely';
 import { SkillrailError } from '../core/errors.js';
 import type { Db } from './schema.js';
 
@@ -53,6 +53,11 @@ async function createTables({ schema }: Db): Promise<void> {
       .columns(['caller', 'at'])
       .where('caller', 'is not', null),
     schema
+      .createIndex('events_of_settings')
+      .on('events')
+      .column('seq')
+      .where(sql.ref('type'), '=', 'settings.changed'),
+    schema
       .createTable('blobs')
       .addColumn('hash', 'text', required)
       .addColumn('stream', 'text', required)
@@ -65,12 +70,14 @@ async function createTables({ schema }: Db): Promise<void> {
       .addColumn('dedupe_key', 'text', (column) => column.notNull().unique())
       .addColumn('skill', 'text', required)
       .addColumn('requester', 'text', required)
+      .addColumn('caller', 'text', required)
       .addColumn('concurrency_key', 'text')
       .addColumn('status', 'text', required)
       .addColumn('requested_at', 'bigint', required)
       .addColumn('ended_at', 'bigint')
       .addColumn('head_seq', 'integer', required)
       .addColumn('head_hash', 'text', required)
+      .addColumn('revision', 'integer', required)
       .addColumn('wake_at', 'bigint')
       .addColumn('epoch', 'integer', required)
       .addColumn('lease_owner', 'text')
@@ -118,6 +125,40 @@ async function createTables({ schema }: Db): Promise<void> {
       .addColumn('at', 'bigint', required)
       .addPrimaryKeyConstraint('facets_key', ['entry', 'name', 'value']),
     schema.createIndex('facets_by_value').on('facets').columns(['name', 'value', 'at', 'entry']),
+    schema
+      .createTable('inbox')
+      .addColumn('number', 'integer', (column) => column.primaryKey().autoIncrement())
+      .addColumn('id', 'text', (column) => column.notNull().unique())
+      .addColumn('received_at', 'bigint', required)
+      .addColumn('arrival', 'text'),
+    schema
+      .createIndex('inbox_waiting')
+      .on('inbox')
+      .column('number')
+      .where(sql.ref('arrival'), 'is not', null),
+    schema
+      .createTable('cursors')
+      .addColumn('name', 'text', primary)
+      .addColumn('at', 'bigint', required),
+    schema
+      .createTable('alerts')
+      .addColumn('run_id', 'text', primary)
+      .addColumn('skill', 'text', required)
+      .addColumn('key', 'text', required)
+      .addColumn('starts_at', 'bigint', required)
+      .addColumn('joins_until', 'bigint', required)
+      .addColumn('count', 'integer', required)
+      .addColumn('last_at', 'bigint', required)
+      .addColumn('card_at', 'bigint')
+      .addColumn('resolved_at', 'bigint'),
+    schema.createIndex('alerts_by_key').on('alerts').columns(['key', 'resolved_at']),
+    schema.createIndex('alerts_by_start').on('alerts').columns(['skill', 'starts_at']),
+    schema
+      .createTable('automatic_fixes')
+      .addColumn('run_id', 'text', primary)
+      .addColumn('target', 'text', required)
+      .addColumn('at', 'bigint', required),
+    schema.createIndex('fixes_by_target').on('automatic_fixes').columns(['target', 'at']),
     schema
       .createTable('daily_spend')
       .addColumn('day', 'text', primary)

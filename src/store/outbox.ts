@@ -68,7 +68,7 @@ export class Outbox {
   staleRuns(): Promise<{ id: RunId; version: number }[]> {
     return this.#context.connection.db
       .selectFrom('runs')
-      .select(['id', 'head_seq as version'])
+      .select((run) => ['id', run('head_seq', '+', run.ref('revision')).as('version')])
       .where('stale', '=', 1)
       .orderBy('number')
       .execute();
@@ -86,7 +86,7 @@ export class Outbox {
         .updateTable('runs')
         .set({ stale: 0 })
         .where('id', '=', runId)
-        .where('head_seq', '=', version)
+        .where((run) => run(run('head_seq', '+', run.ref('revision')), '=', version))
         .execute();
     });
   }

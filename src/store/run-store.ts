@@ -1,24 +1,12 @@
 import { SkillrailError } from '../core/errors.js';
-import { SYSTEM_STREAM, type RunEvent, type RunRequested } from '../core/events.js';
+import { SYSTEM_STREAM, type RunEvent } from '../core/events.js';
 import type { Actor } from '../core/people.js';
 import type { RunId, RunStatus } from '../core/run.js';
-import { insertBlobs, type Blob } from './blobs.js';
-import { EMPTY_HEAD } from './chain.js';
 import { wakeRun, type StoreContext } from './context.js';
 import { toEvent } from './log.js';
+import { insertRun, runIdByKey, type NewRun } from './new-run.js';
 import { cancelOpenRequests } from './request-store.js';
 import { RunState } from './run-state.js';
-
-export interface NewRun {
-  id: RunId;
-  dedupeKey: string;
-  requested: RunRequested;
-  inputs: Blob;
-  skill: Blob;
-  /** Keeps other processes off it, for as long as a lease lasts. */
-  reserve?: { owner: string; forMs: number };
-  maxQueued: number;
-}
 
 export interface RunQuery {
   skill?: string;
@@ -35,56 +23,16 @@ export class RunStore {
     this.#context = context;
   }
 
-  /** The new run's id, the first one's for a repeated request, or undefined when the queue is full. */
-  async create(run: NewRun): Promise<RunId | undefined> {
-    const { connection, log, clock, signals } = this.#context;
-    const { requested, reserve } = run;
-    const id = await connection.write(async (db) => {
-      const first = await db
-        .selectFrom('runs')
-        .select('id')
-        .where('dedupe_key', '=', run.dedupeKey)
-        .executeTakeFirst();
-      if (first) return first.id;
-      const { queued } = await db
-        .selectFrom('runs')
-        .select(({ fn }) => fn.countAll<number>().as('queued'))
-        .where('status', '=', 'queued')
-        .executeTakeFirstOrThrow();
-      if (queued >= run.maxQueued) return undefined;
-
-      const at = clock.now();
-      await db
-        .insertInto('runs')
-        .values({
-          id: run.id,
-          dedupe_key: run.dedupeKey,
-          skill: requested.skill.name,
-          requester: requested.requester.id,
-          concurrency_key: requested.concurrencyKey ?? null,
-          status: 'queued',
-          requested_at: at,
-          head_seq: EMPTY_HEAD.seq,
-          head_hash: EMPTY_HEAD.hash,
-          wake_at: at,
-          epoch: 0,
-          lease_owner: reserve?.owner ?? null,
-          lease_until: reserve ? at + reserve.forMs : null,
-          cancelled: 0,
-          in_slack: requested.conversation ? 1 : 0,
-          stale: 0,
-        })
-        .execute();
-      // One copy of a skill serves all its runs.
-      await insertBlobs(db, SYSTEM_STREAM, [run.skill]);
-      await log.appendToRun(db, run.id, { events: [{ ...requested, at }], blobs: [run.inputs] });
-      return run.id;
-    });
-    if (id === run.id) {
-      signals.emit('wake', id);
-      signals.emit('change', id);
-    }
+  /** The new run's id, or the first one's for a repeated request. Throws when the queue is full. */
+  async create(run: NewRun): Promise<RunId> {
+    const { connection, signals } = this.#context;
+    const id = await connection.write((db) => insertRun(db, this.#context, run));
+    for (const signal of ['wake', 'change'] as const) signals.emit(signal, id);
     return id;
+  }
+
+  idByKey(dedupeKey: string): Promise<RunId | undefined> {
+    return runIdByKey(this.#context.connection.db, dedupeKey);
   }
 
   async load(id: RunId): Promise<RunState> {

@@ -27,12 +27,16 @@ export interface Tables {
     dedupe_key: string;
     skill: string;
     requester: string;
+    /** Whose calls its calls count among. */
+    caller: string;
     concurrency_key: string | null;
     status: RunStatus;
     requested_at: number;
     ended_at: number | null;
     head_seq: number;
     head_hash: string;
+    /** Counts the changes to its view that are not in its own log. */
+    revision: number;
     /** When it next needs a worker. */
     wake_at: number | null;
     /** Raised by each claim, so that a worker that lost the run cannot write to it. */
@@ -54,6 +58,20 @@ export interface Tables {
   votes: { request_id: number; person: string; vote: string };
   /** One row for each distinct thing that a run or a refusal can be found by. `at` is when it began. */
   facets: { entry: string; name: string; value: string; at: number };
+  inbox: { number: Generated<number>; id: string; received_at: number; arrival: string | null };
+  cursors: { name: string; at: number };
+  alerts: {
+    run_id: string;
+    skill: string;
+    key: string;
+    starts_at: number;
+    joins_until: number;
+    count: number;
+    last_at: number;
+    card_at: number | null;
+    resolved_at: number | null;
+  };
+  automatic_fixes: { run_id: string; target: string; at: number };
   daily_spend: { day: string; micros: number };
   messages: { run_id: string; key: string; data: string };
   leases: { name: string; owner: string; until: number };

@@ -1,4 +1,5 @@
-import { SYSTEM_STREAM, type SystemEvent } from '../core/events.js';
+import { sql } from 'kysely';
+import type { SystemEvent } from '../core/events.js';
 import { jsonBlob } from './blobs.js';
 import type { StoreContext } from './context.js';
 import { toEvent } from './log.js';
@@ -27,8 +28,8 @@ export class SystemLog {
       const rows = await db
         .selectFrom('events')
         .select(['at', 'type', 'data'])
-        .where('stream', '=', SYSTEM_STREAM)
-        .where('type', '=', 'settings.changed')
+        // Written out, not bound, so that the partial index is used.
+        .where('type', '=', sql.lit('settings.changed'))
         .orderBy('seq')
         .execute();
       const recorded = new Map(

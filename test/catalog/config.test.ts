@@ -15,6 +15,13 @@ test('needs only roles', () => {
   expect(config).toEqual({
     file: join(folder, 'skillrail.yml'),
     timezone: 'UTC',
+    alerts: {
+      cooldownMs: 1_800_000,
+      catchUpMs: 3_600_000,
+      levels: {},
+      production: [],
+      automatic: { classes: [], skills: [], namespaces: [], maxPerTarget: 2, perMs: 3_600_000 },
+    },
     state: join(folder, 'data/skillrail.db'),
     skills: [join(folder, 'skills')],
     policies: [],

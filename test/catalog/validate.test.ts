@@ -177,14 +177,12 @@ test('checks ids, actions and required keys', () => {
 test('says what this version lacks', () => {
   expectSkillFaults(
     `name: demo
-▹trigger: { type: slack_message, channel: "#alerts", pattern: CRITICAL }
+trigger: { type: slack_message, channel: "#alerts", pattern: CRITICAL }
 disable-model-invocation: true
-▸follow_ups: []
-▸on_failure: x
 steps:
   - { id: a, action: ▸run_agent, goal: x }
   - { id: b, action: ai_generate, prompt: x, ▸review: true, ▸verify: [], ▸contracts: [] }`,
-    ['Nothing fires', ...Array(6).fill('This version of Skillrail does not support')],
+    Array(4).fill('This version of Skillrail does not support'),
   );
 });
 

@@ -253,6 +253,16 @@ test('a read that needed approval makes its run confidential, and a write does n
   expect((await write.app.answer(write.asked, 'UADMIN1')).confidential).toBe(false);
 });
 
+test('an approval of a code step does not, as it reads nothing new', async () => {
+  const { app, asked } = await setUp({
+    skill: { steps: [{ id: 'a', action: 'execute_code', code: 'return 1', approval: {} }] },
+  });
+  expect(await app.answer(asked, 'UADMIN1')).toMatchObject({
+    status: 'completed',
+    confidential: false,
+  });
+});
+
 test('decisions from the command line can be turned off', async () => {
   const { app, asked } = await setUp({ config: { cli_decisions: false } });
   await expect(app.answer(asked, 'UADMIN1')).rejects.toMatchObject({ code: 'denied' });

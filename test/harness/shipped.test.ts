@@ -52,8 +52,7 @@ describe('the shipped rate limit, in a real run', () => {
     expect(await run({ steps: [posts(61)] }, { answers: sixty, expect: expected })).toEqual(['']);
   });
 
-  // The gateway does not yet tell a rule of step.in_finally.
-  test.failing('lets clean-up through', async () => {
+  test('lets clean-up through', async () => {
     const skill = { steps: [posts(60)], finally: [{ ...post, id: 'last' }] };
     const one = { answers: { ...sixty, last: {} }, expect: { status: 'completed' } };
     expect(await run(skill, one)).toEqual(['']);

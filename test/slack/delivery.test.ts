@@ -124,17 +124,24 @@ test('progress made while an update is on its way costs one more update', async 
   ).toBeLessThanOrEqual(2);
 });
 
-test('a post that may have arrived, where the bot cannot look, is not sent again', async () => {
-  const { slack, member } = await startWorkspace({
+test.each([
+  ['Mark done', ['News']],
+  ['Retry', ['News', 'News']],
+])('a post that may have arrived, where the bot cannot look, waits for %s', async (choice, all) => {
+  const { slack, member, ended } = await startWorkspace({
     skills: { news: skills.news.replace('#reports', '#uninvited') },
     extraScopes: ['chat:write.public'],
   });
   slack.faults.inject({ kind: 'lost_reply', method: 'chat.postMessage' });
   await member.command('/news');
-  await slack.until(() =>
-    member.everything().some((it) => textOf(it).includes('it may have arrived')),
-  );
+  const card = await slack.until(() => member.dm()[0]);
+  expect(textOf(card)).toMatch(/^Unknown outcome[^]*it may have arrived/);
   expect(member.messages('uninvited').map(textOf)).toEqual(['News']);
+
+  slack.faults.clear();
+  await member.click(card, choice);
+  expect(textOf((await ended(member)).status)).toContain('Completed');
+  expect(member.messages('uninvited').map(textOf)).toEqual(all);
 });
 
 test('the bot reconnects after a dropped socket, through an outage', async () => {

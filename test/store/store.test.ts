@@ -38,6 +38,7 @@ test('the system stream seals each finished run, and records settings only when 
     { part: 'config' },
     { part: 'roles' },
     { part: 'policies' },
+    { run: run.id, events: 1 },
     { run: run.id, events: head.seq, head: head.hash },
     { part: 'roles' },
   ]);

@@ -12,7 +12,15 @@ export const runContext = {
   now: 'any',
   timezone: 'any',
   run: shapeWith(['id']),
-  trigger: shapeWith(['message', 'channel', 'source', 'labels']),
+  trigger: shapeWith([
+    'message',
+    'title',
+    'channel',
+    'source',
+    'labels',
+    'environment',
+    'fingerprint',
+  ]),
 } satisfies Shape;
 
 export function problemIn(shape: Shape, path: string[], depth = 0): string | undefined {

@@ -2,18 +2,18 @@ import type { Static } from 'typebox';
 import { sha256 } from '../../core/hash.js';
 import { toMicros } from '../../core/money.js';
 import { commandNameProblem } from '../command-name.js';
-import { readPattern } from '../pattern.js';
 import { readDuration } from '../read-duration.js';
 import type { SkillRuleSchema } from '../schemas/policy.js';
 import { SkillSchema, type ConstraintsSchema } from '../schemas/skill.js';
-import type { Constraints, Skill, SkillRule } from '../skill.js';
+import { stepsOf, type Constraints, type Skill, type SkillRule, type Step } from '../skill.js';
 import type { SourceFile } from '../source-file.js';
 import { suggest } from '../suggest.js';
 import { conform } from '../yaml/conform.js';
 import type { YamlNode } from '../yaml/node.js';
 import { parseYaml } from '../yaml/parse.js';
+import { compileFollowUp, type FollowUpNode } from './follow-ups.js';
 import { compileInputs } from './inputs.js';
-import { checkUnique, namesIn, refuseUnsupported } from './names.js';
+import { checkUnique, namesIn } from './names.js';
 import { Phrases, referencesOf } from './phrases.js';
 import { planStages, type PlannedStage, type PlannedStep } from './plan.js';
 import { compileRule } from './rule.js';
@@ -21,6 +21,7 @@ import type { OpenFile } from './skill-files.js';
 import { SkillScope } from './skill-scope.js';
 import type { SkillContext } from './step-context.js';
 import { compileStage } from './step.js';
+import { compileTriggers, readChannel } from './triggers.js';
 import type { Vocabulary } from './vocabulary.js';
 
 type SkillNode = YamlNode<Static<typeof SkillSchema>>;
@@ -31,6 +32,7 @@ export interface Draft {
   nameNode: YamlNode<unknown> | undefined;
   /** Where each step names its tool or action, by the step's id. */
   actionNodes: Map<string, YamlNode | undefined>;
+  followUpNodes: FollowUpNode[];
 }
 
 export function compileSkill(
@@ -40,13 +42,11 @@ export function compileSkill(
 ): Draft | undefined {
   const parsed = parseYaml(file, vocabulary.config.limits);
   if (!parsed) return undefined;
-  refuseUnsupported(parsed, ['follow_ups', 'on_failure']);
   const root = conform(parsed, SkillSchema, 'A skill');
   const nameNode = root.get('name');
   const name = nameNode?.text ?? '';
   const nameProblem = commandNameProblem(name);
   if (nameProblem) nameNode?.error(nameProblem);
-  checkTriggers(root);
 
   const main = root.get('steps')?.items() ?? [];
   const cleanup = root.get('finally')?.items() ?? [];
@@ -61,7 +61,16 @@ export function compileSkill(
   }
 
   const inputNodes = root.get('inputs')?.items() ?? [];
-  const inputs = compileInputs(inputNodes);
+  const permissions = root.get('permissions');
+  const roles = permissions
+    ? namesIn(permissions, 'role').map((role) => vocabulary.readRole(role))
+    : ['admin'];
+  const { triggers, inputs } = compileTriggers(
+    root.get('trigger')?.items() ?? [],
+    compileInputs(inputNodes),
+    roles,
+    vocabulary,
+  );
   const areInputsKnown = !root.lost('inputs') && inputs.every((input) => input.name);
   const scope = new SkillScope(areInputsKnown ? inputs.map((i) => i.name) : undefined, planned);
   const files = new Map<string, string>();
@@ -82,7 +91,8 @@ export function compileSkill(
     rules.map((rule) => rule.get('name')),
     'policy',
   );
-  const permissions = root.get('permissions');
+  const followUpNodes = root.get('follow_ups')?.items() ?? [];
+  const onFailure = root.get('on_failure');
   const key = root.get('concurrency')?.get('key');
   const source = { name, yaml: file.text, files: Object.fromEntries(files) };
 
@@ -92,9 +102,7 @@ export function compileSkill(
     version: root.get('version')?.text ?? '0',
     author: root.get('author')?.text,
     emoji: root.get('emoji')?.text,
-    roles: permissions
-      ? namesIn(permissions, 'role').map((role) => vocabulary.readRole(role))
-      : ['admin'],
+    roles,
     inputs,
     outputs: compileOutputs(root, planned),
     steps: stages.slice(0, main.length),
@@ -103,6 +111,14 @@ export function compileSkill(
     constraints: context.constraints,
     policies: rules.map((rule) => compileSkillRule(rule, plan.slice(0, main.length), context)),
     concurrencyKey: key && new Phrases(scope.at({ position: 0 })).template(key),
+    triggers,
+    followUps: followUpNodes.map((node) =>
+      compileFollowUp(node, new Phrases(scope.at({ position: plan.length }))),
+    ),
+    onFailure: readChannel(
+      onFailure?.isMap ? (onFailure.get('notify') ?? onFailure.get('channel')) : onFailure,
+    ),
+    writes: stepsOf(stages).some((step) => writesOutsideSlack(step, vocabulary)),
     replyTo: root.get('reply_to')?.value ?? 'channel',
     userInvocable: root.get('user-invocable')?.value ?? true,
     source,
@@ -111,13 +127,13 @@ export function compileSkill(
   const actionNodes = new Map(
     planned.map(({ id, node }) => [id, node.at('tool') ?? node.at('action')]),
   );
-  return { skill, nameNode, actionNodes };
+  return { skill, nameNode, actionNodes, followUpNodes };
 }
 
-function checkTriggers(root: SkillNode): void {
-  const triggers = root.get('trigger');
-  triggers?.warnAtKey('Nothing fires a trigger in this version, so only people start this skill.');
-  for (const trigger of triggers?.items() ?? []) readPattern(trigger.get('pattern'));
+function writesOutsideSlack(step: Step, { tools }: Vocabulary): boolean {
+  if (step.kind === 'script') return step.effect === 'write';
+  const tool = step.kind === 'tool' ? tools.get(step.tool) : undefined;
+  return tool?.effect === 'write' && !tool.destination;
 }
 
 function compileOutputs(root: SkillNode, steps: PlannedStep[]): string[] {

@@ -4,6 +4,7 @@ import {
   Anything,
   Count,
   Duration,
+  either,
   fields,
   mapOf,
   oneOf,
@@ -43,6 +44,26 @@ export const ModelSchema = fields(
   ['provider', 'model'],
 );
 
+export const AlertsSchema = fields({
+  cooldown: Duration,
+  catch_up: Duration,
+  levels: mapOf(oneOf(['L1', 'L2', 'L3'])),
+  production: oneOrMany(Text),
+  automatic: fields({
+    classes: oneOrMany(Text),
+    skills: oneOrMany(Text),
+    namespaces: oneOrMany(Text),
+    max_per_target: Count,
+    per: Duration,
+  }),
+});
+
+export const MaskingSchema = fields({
+  internal_domains: oneOrMany(Text),
+  patterns: either(oneOrMany(Text), mapOf(Text)),
+  block: oneOrMany(Text),
+});
+
 export const ConfigSchema = fields(
   {
     timezone: Text,
@@ -54,10 +75,11 @@ export const ConfigSchema = fields(
     databases: orEmpty(mapOf(DatabaseSchema)),
     models: orEmpty(mapOf(ModelSchema)),
     connectors: orEmpty(mapOf(mapOf(Anything))),
-    masking: orEmpty(fields({ internal_domains: oneOrMany(Text), block: oneOrMany(Text) })),
+    masking: orEmpty(MaskingSchema),
     limits: orEmpty(
       fields(Object.fromEntries(Object.keys(defaultLimits).map((key) => [key, limitSchema(key)]))),
     ),
+    alerts: orEmpty(AlertsSchema),
     cli_decisions: Type.Boolean(),
     allow_external_channels: Type.Boolean(),
   },

@@ -1,6 +1,7 @@
 import { Type } from 'typebox';
 import { Anything, Duration, either, fields, mapOf, oneOf, oneOrMany, Text } from './parts.js';
 import { SkillRuleSchema } from './policy.js';
+import { FollowUpsSchema, OnFailureSchema, TriggerSchema } from './trigger.js';
 
 export const InputSchema = fields(
   {
@@ -44,20 +45,6 @@ export const ConstraintsSchema = fields({
   required_approvals: Type.Array(fields({ action: Text, approver_role: Text }, ['action'])),
 });
 
-export const TriggerSchema = fields(
-  {
-    type: oneOf(['slack_message', 'webhook', 'schedule']),
-    channel: Text,
-    pattern: Text,
-    from: oneOrMany(Text),
-    match: Anything,
-    cron: Text,
-    missed: Text,
-    run_as: Text,
-  },
-  ['type'],
-);
-
 /** Each step is checked against the schema of its own action. */
 const Stage = mapOf(Anything);
 
@@ -72,6 +59,8 @@ export const SkillSchema = fields(
     inputs: Type.Array(InputSchema),
     outputs: OutputsSchema,
     trigger: oneOrMany(TriggerSchema),
+    follow_ups: FollowUpsSchema,
+    on_failure: OnFailureSchema,
     steps: Type.Array(Stage, { minItems: 1 }),
     finally: Type.Array(Stage),
     constraints: ConstraintsSchema,

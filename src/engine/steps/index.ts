@@ -38,16 +38,17 @@ export async function perform(step: Step, context: StepContext): Promise<Outcome
 /** A step that makes no call can still have an `approval`, which is then for the text that it made. */
 async function heldForApproval(
   step: Step,
-  { engine, run, scope, key }: StepContext,
+  context: StepContext,
   text: string,
 ): Promise<Outcome | undefined> {
   if (!step.approval) return undefined;
+  const { engine, run, key } = context;
   const outcome = await engine.gateway.ask(run, `${key}/approval`, {
     step: step.id,
     subject: step.kind,
     details: text ? { text } : {},
     requirements: stepRequirements(step),
-    summary: summaryOf(step, scope),
+    summary: summaryOf(step, context),
   });
   return outcome.kind === 'done' ? undefined : outcome;
 }

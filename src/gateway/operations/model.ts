@@ -3,15 +3,18 @@ import { SkillrailError } from '../../core/errors.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import type { Completion, Model, ModelRequest } from '../../core/model.js';
-import type { Secrets } from '../../core/secrets.js';
 import { count, listOf } from '../../core/wording.js';
 import type { ModelCall } from '../call.js';
+import type { Masker } from '../masking/masker.js';
+import { Placeholders } from '../masking/placeholders.js';
+import type { Screen } from '../masking/screen.js';
 import { UnusableAnswer, type Bill, type Operation } from '../operation.js';
 
 export interface ModelSupplies {
   models: ReadonlyMap<string, Model>;
   modelConfigs: Record<string, ModelConfig>;
-  secrets: Secrets;
+  masker: Masker;
+  screen: Screen;
   limits: Limits;
 }
 
@@ -19,24 +22,28 @@ export interface ModelSupplies {
 const FRAMING_TOKENS = 32;
 
 export function modelOperation(supplies: ModelSupplies, { step, prompt }: ModelCall): Operation {
+  const { outputSchema: schema, temperature } = step;
+  const maxTokens = step.maxTokens ?? supplies.limits.model_tokens;
+  const placeholders = new Placeholders();
+  const original = { prompt, ...(schema && { output_schema: schema }) };
+  const masked = supplies.masker.mask(original, placeholders);
   const request: ModelRequest = {
-    prompt: supplies.secrets.redactText(prompt),
-    maxTokens: step.maxTokens ?? supplies.limits.model_tokens,
-    temperature: step.temperature,
-    schema: step.outputSchema,
+    prompt: masked.prompt,
+    schema: masked.output_schema,
+    maxTokens,
+    temperature,
   };
+  const settings = { model: step.model, max_tokens: maxTokens, temperature: temperature ?? null };
 
   return {
     name: step.action,
     effect: 'read',
-    arguments: {
-      model: step.model,
-      prompt: request.prompt,
-      max_tokens: request.maxTokens,
-      temperature: request.temperature ?? null,
-    },
+    arguments: { ...settings, ...masked, masked: placeholders.counts() },
+    unmasked: { ...settings, ...original },
     counted: true,
     timeLimit: 'model_timeout',
+
+    screen: () => supplies.screen.objection(original, masked),
 
     async quote() {
       const model = configuredModel(supplies, step.model);
@@ -64,7 +71,11 @@ export function modelOperation(supplies: ModelSupplies, { step, prompt }: ModelC
       const { usage } = completion;
       const bill = { usage, cost: usage && (await model.price(usage)) };
       const fact = usage && count(usage.inputTokens + usage.outputTokens, 'token');
-      return { ...bill, fact, value: usableAnswer(completion, request, bill) };
+      const text = usableText(completion, maxTokens, bill);
+      const value = schema
+        ? structured(text, schema, placeholders, bill)
+        : placeholders.restore(text);
+      return { ...bill, fact, value };
     },
   };
 }
@@ -78,11 +89,7 @@ function configuredModel({ models, modelConfigs }: ModelSupplies, name: string):
   });
 }
 
-function usableAnswer(
-  { text, ending }: Completion,
-  { maxTokens, schema }: ModelRequest,
-  bill: Bill,
-): Json {
+function usableText({ text, ending }: Completion, maxTokens: number, bill: Bill): string {
   if (ending === 'cut_off') {
     throw new UnusableAnswer(
       `The model's answer was cut off at ${count(maxTokens, 'token')}.`,
@@ -93,10 +100,16 @@ function usableAnswer(
   if (ending === 'refused' || text.trim() === '') {
     throw new UnusableAnswer('The model gave no answer.', "Check the step's prompt.", bill);
   }
-  return schema ? structured(text, schema, bill) : text;
+  return text;
 }
 
-function structured(text: string, schema: JsonObject, bill: Bill): Json {
+/** Restored after parsing, so that a value with a quote in it cannot change the answer's shape. */
+function structured(
+  text: string,
+  schema: JsonObject,
+  placeholders: Placeholders,
+  bill: Bill,
+): Json {
   const unusable = (problem: string): UnusableAnswer =>
     new UnusableAnswer(
       `The model's answer does not fit "output_schema": ${problem}`,
@@ -105,7 +118,7 @@ function structured(text: string, schema: JsonObject, bill: Bill): Json {
     );
   let value: Json;
   try {
-    value = JSON.parse(text) as Json;
+    value = placeholders.restore(JSON.parse(text) as Json);
   } catch {
     throw unusable('it is not JSON.');
   }

@@ -30,6 +30,10 @@ export function toolOperation(
   const input = checkArguments(tool, call.arguments);
   const runId = run.journal.state.id;
   const artifacts: Artifact[] = [];
+  const patterns = (tool.patternArguments ?? []).flatMap((name) => {
+    const apart = call.apart(name);
+    return apart ? [[name, apart] as const] : [];
+  });
 
   const context = (signal: AbortSignal): ToolContext => ({
     runId,
@@ -37,6 +41,7 @@ export function toolOperation(
     idempotencyKey: `${runId}/${key}`,
     signal,
     sql: call.sql,
+    patterns: Object.fromEntries(patterns),
     artifacts: runArtifacts(run.journal, artifacts),
     chat: { send: (id, postKey, post) => chat.send(id, postKey, secrets.redact(post)) },
     limits,

@@ -1,0 +1,156 @@
+import { Cron } from 'croner';
+import type { Static } from 'typebox';
+import { messageOf } from '../../core/errors.js';
+import type { ValueTemplate } from '../../language/index.js';
+import { groupNames, readPattern } from '../pattern.js';
+import { readDuration } from '../read-duration.js';
+import { readTimezone } from '../read-timezone.js';
+import type { TriggerSchema } from '../schemas/trigger.js';
+import type { Input } from '../skill.js';
+import type { Written } from '../source-file.js';
+import { noSuch } from '../suggest.js';
+import { DEFAULT_RUN_AS, isBotId, isServiceName, type Trigger } from '../trigger.js';
+import type { YamlNode } from '../yaml/node.js';
+import { Phrases } from './phrases.js';
+import { problemIn, runContext } from './shape.js';
+import type { Vocabulary } from './vocabulary.js';
+
+type TriggerNode = YamlNode<Static<typeof TriggerSchema>>;
+
+const foreignKeys: Record<Trigger['type'], string[]> = {
+  slack_message: ['cron', 'timezone', 'missed'],
+  webhook: ['cron', 'timezone', 'missed', 'from'],
+  schedule: ['pattern', 'match', 'cooldown', 'from'],
+};
+
+/** The triggers, and the skill's inputs with one more for each named group that it does not declare. */
+export function compileTriggers(
+  nodes: TriggerNode[],
+  declared: Input[],
+  skillRoles: string[],
+  vocabulary: Vocabulary,
+): { triggers: Trigger[]; inputs: Input[] } {
+  const inputs = [...declared];
+  const triggers = nodes.flatMap((node) => {
+    const trigger = compileTrigger(node, vocabulary);
+    if (!trigger) return [];
+    const groups = 'pattern' in trigger && trigger.pattern ? groupNames(trigger.pattern) : [];
+    for (const name of groups.filter((group) => !inputs.some((input) => input.name === group))) {
+      inputs.push({ name, label: name, type: 'string', required: false, allowOther: false });
+    }
+    checkInputsGiven(node, inputs, [...groups, ...Object.keys(trigger.inputs)]);
+    checkRunAs(node.get('run_as'), skillRoles, vocabulary);
+    return [trigger];
+  });
+  return { triggers, inputs };
+}
+
+export function readChannel(node: Written | undefined): string | undefined {
+  if (!node) return undefined;
+  if (/[\s{}@]/.test(node.text)) node.error('A channel is a fixed "#name" or an id.');
+  return /^(#|[CG][A-Z0-9]+$)/.test(node.text) ? node.text : `#${node.text}`;
+}
+
+export function valuesOf(
+  node: YamlNode<unknown> | undefined,
+  phrases: Phrases,
+): Record<string, ValueTemplate> {
+  return Object.fromEntries(
+    (node?.entries() ?? []).map(([name, value]) => [name, phrases.value(value)]),
+  );
+}
+
+function compileTrigger(node: TriggerNode, vocabulary: Vocabulary): Trigger | undefined {
+  const { config } = vocabulary;
+  const type = node.get('type')?.value;
+  if (!type) return undefined;
+  for (const key of foreignKeys[type])
+    node.at(key)?.errorAtKey(`A ${type} trigger has no "${key}". Remove it.`);
+  const base = {
+    runAs: node.get('run_as')?.text ?? DEFAULT_RUN_AS,
+    inputs: valuesOf(
+      node.get('inputs'),
+      new Phrases((path) => problemIn({ context: runContext }, path)),
+    ),
+    channel: readChannel(node.get('channel')),
+  };
+  const require = (key: string): void => {
+    if (!node.at(key) && !node.lost(key)) node.error(`A ${type} trigger needs "${key}".`);
+  };
+
+  if (type === 'schedule') {
+    require('cron');
+    const timezone = readTimezone(node.get('timezone')) ?? config.timezone;
+    return {
+      ...base,
+      type,
+      cron: readCron(node.get('cron')),
+      timezone,
+      missed: node.get('missed')?.value ?? 'skip',
+    };
+  }
+
+  const match = node.get('match');
+  // Written as text, "match" is a pattern.
+  const textMatch = match?.isMap ? undefined : match;
+  if (textMatch && node.get('pattern'))
+    textMatch.error('With a "pattern", "match" must be a map of labels to values.');
+  const ofAlerts = {
+    ...base,
+    pattern: readPattern(node.get('pattern') ?? textMatch),
+    match: Object.fromEntries(
+      (match?.entries() ?? []).map(([label, values]) => [label.toLowerCase(), values.texts()]),
+    ),
+    cooldownMs: readDuration(node.get('cooldown'), { allowZero: true }) ?? config.alerts.cooldownMs,
+  };
+  if (type === 'webhook') return { ...ofAlerts, type };
+
+  require('channel');
+  const from = node
+    .get('from')
+    ?.items()
+    .map((sender) =>
+      sender.text === 'bots' || isBotId(sender.text) ? sender.text : vocabulary.readRole(sender),
+    );
+  return { ...ofAlerts, type, channel: base.channel ?? '', from: from ?? ['bots'] };
+}
+
+function readCron(node: Written | undefined): string {
+  try {
+    if (node && !new Cron(node.text).nextRun())
+      node.error('This schedule never comes round. Check its day and month.');
+  } catch (error) {
+    node?.error(
+      `This is not a cron schedule (${messageOf(error)}). "0 9 * * MON" is Mondays at 09:00.`,
+    );
+  }
+  return node?.text ?? '';
+}
+
+function checkInputsGiven(node: TriggerNode, inputs: Input[], given: string[]): void {
+  const names = inputs.map(({ name }) => name);
+  for (const [name, value] of node.get('inputs')?.entries() ?? []) {
+    if (!names.includes(name)) value.errorAtKey(noSuch('input', name, names));
+  }
+  for (const { name } of inputs.filter(
+    (input) => input.required && input.default === undefined && !given.includes(input.name),
+  )) {
+    node.error(
+      `Nothing gives this trigger the required input "${name}". Add it under the trigger's "inputs", or name a group (?P<${name}>…).`,
+    );
+  }
+}
+
+function checkRunAs(node: Written | undefined, skillRoles: string[], { config }: Vocabulary): void {
+  if (!node || node.text === DEFAULT_RUN_AS) return;
+  if (!isServiceName(node.text)) {
+    return node.error(
+      'A trigger cannot act as a person. Choose a name such as "oncall-bot", and list it under a role in the config.',
+    );
+  }
+  const held = config.roles.filter(({ members }) => members.includes(node.text));
+  if (held.some(({ name }) => skillRoles.includes(name))) return;
+  node.warn(
+    `"${node.text}" is not listed under any of this skill's roles in the config, so its runs will be denied.`,
+  );
+}

@@ -1,0 +1,60 @@
+import type { Expression, Template, ValueTemplate } from '../language/index.js';
+
+/** The requester of a triggered run that names no `run_as`. It holds no role of the config's. */
+export const DEFAULT_RUN_AS = 'trigger';
+
+interface TriggerBase {
+  runAs: string;
+  /** They can read `context` alone. A pattern's named groups come before them. */
+  inputs: Record<string, ValueTemplate>;
+  /** `#name` or an id: where to listen, or for the other types where to report. */
+  channel?: string;
+}
+
+interface AlertTriggerBase extends TriggerBase {
+  /** RE2, searched anywhere in the alert's text. */
+  pattern?: string;
+  /** Labels that the alert must have, each with one of these values. */
+  match: Record<string, string[]>;
+  cooldownMs: number;
+}
+
+export interface MessageTrigger extends AlertTriggerBase {
+  type: 'slack_message';
+  channel: string;
+  /** Bot ids, roles or `bots`. */
+  from: string[];
+}
+
+export interface WebhookTrigger extends AlertTriggerBase {
+  type: 'webhook';
+}
+
+export interface ScheduleTrigger extends TriggerBase {
+  type: 'schedule';
+  cron: string;
+  timezone: string;
+  missed: 'skip' | 'run_once';
+}
+
+export type AlertTrigger = MessageTrigger | WebhookTrigger;
+export type Trigger = AlertTrigger | ScheduleTrigger;
+
+/** Another skill, offered as a button when this one completes. */
+export interface FollowUp {
+  skill: string;
+  label?: Template;
+  if?: Expression;
+  inputs: Record<string, ValueTemplate>;
+  /** What, within its namespace, an automatic run of it counts against. */
+  target?: Template;
+}
+
+export function isBotId(sender: string): boolean {
+  return /^B[A-Z0-9]+$/.test(sender);
+}
+
+/** Neither a Slack user id, an email nor a user group. */
+export function isServiceName(member: string): boolean {
+  return !/@|^[UW][A-Z0-9]+$/.test(member);
+}

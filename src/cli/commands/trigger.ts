@@ -1,0 +1,44 @@
+import { readFile } from 'node:fs/promises';
+import type { Command } from 'commander';
+import { messageOf, SkillrailError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import { listOf } from '../../core/wording.js';
+import { print, printJson } from '../output.js';
+import { withSession } from '../session.js';
+
+export function addTrigger(program: Command): void {
+  program
+    .command('trigger')
+    .description('look into triggers')
+    .command('test')
+    .description('explain which skills an alert would start, and start none')
+    .argument('<event.json>', 'a Slack message event, or the body of a webhook')
+    .action((file: string, _options, command: Command) =>
+      withSession(command, async ({ app, json }) => {
+        const explanation = await app.triggers.explain(await readJson(file));
+        if (json) return printJson(explanation);
+        const { state, source, text, labels = {}, reasons, skills } = explanation;
+        print(`State: ${state}${source ? `, from ${source}` : ''}\n${text.replace(/^/gm, '  | ')}`);
+        if (Object.keys(labels).length > 0) print(`Labels: ${JSON.stringify(labels)}`);
+        print(
+          [
+            '',
+            ...reasons,
+            '',
+            `It would start ${listOf(skills.map((name) => `/${name}`)) || 'nothing'}.`,
+          ].join('\n'),
+        );
+      }),
+    );
+}
+
+async function readJson(file: string): Promise<Json> {
+  try {
+    return JSON.parse(new TextDecoder().decode(await readFile(file))) as Json;
+  } catch (cause) {
+    throw new SkillrailError('invalid_input', `Cannot read ${file} as JSON: ${messageOf(cause)}.`, {
+      fix: 'Name a file that holds one event, saved as UTF-8.',
+      cause,
+    });
+  }
+}

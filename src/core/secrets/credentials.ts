@@ -1,0 +1,72 @@
+import { matching, type Detector } from './spans.js';
+import { isSecretValue, looksRandom, standsIn } from './values.js';
+
+const isGiven = (value: string): boolean => !standsIn(value);
+const isPassword = (value: string): boolean => isSecretValue(value, 'certain');
+
+/** Up to the last `@`, as drivers read it. Digits and a slash are a port. */
+const urlPassword = matching(
+  /:\/\/[^\s:/"\\[]{0,128}:(?!\d{1,5}[/?#,;|>)])([^\s"\\@]{1,256}(?:@[^\s"\\@/,?]{0,64}){0,4}(?:(?<=@\w{1,16})\/\w{1,64})?)@(?=[\w[</])/dg,
+  isGiven,
+);
+
+/** A key in the user's place, as in a Sentry DSN. */
+const urlKey = matching(/:\/\/([A-Za-z\d]{24,128})@/dg, looksRandom);
+
+/** `app:password@tcp(db:3306)`, as Go's MySQL driver has it. */
+const dsnPassword = matching(/@tcp\((?<=\w:([^\s:"\\]{1,128})@tcp\()/dg, isGiven);
+
+const urlSignature = matching(/[?&](?:sig|signature|x-(?:amz|goog)-signature)=([\w%+/=-]{16}[\w%+/=-]*)/dgi);
+
+const authorization = matching(
+  /authorization[\\"']{0,4} ?[:=] ?[[\\"']{0,5}(?:bearer|basic|token|bot|apikey|geniekey|splunk|negotiate|ntlm) +(?!token=)([\w.~+/=-]{3}[\w.~+/=-]*[\w/=-])/dgi,
+  (value) => !/^(tokens?|auth\w*|header|required|missing|[A-Z_]+)$/.test(value) && isGiven(value),
+);
+
+const bearer = matching(/bearer ([\w.~+/=-]{11}[\w.~+/=-]*[\w/=-])/dgi, looksRandom);
+
+/** `dXNlcjpwYXNz` is `user:pass`. */
+const basic = matching(/Basic ([A-Za-z\d+/]{8,512}={0,2})/dg, (value) =>
+  /^[!-~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString('latin1')),
+);
+
+const COOKIE = String.raw`[\w.-]{1,64}=[!#-&(-+\--:<-[\]-~]+`;
+const cookies = matching(
+  new RegExp(String.raw`cookie[\\"']{0,4}: ?[[\\"']{0,5}(${COOKIE}(?:; ?${COOKIE}){0,100})`, 'dgi'),
+  (value) => isGiven(value.slice(value.indexOf('=') + 1)),
+);
+
+/** The word that follows a flag, when the flag belongs to this command. */
+function flagOf(command: string, flag: string, lead = ''): Detector {
+  const cue = String.raw` ${flag}(?<=${command}(?: [^|;&\n]{0,200})? ${flag})[\\"']{0,2}${lead}([!#-&(-[\]-~]+)`;
+  return matching(new RegExp(cue, 'dg'), isGiven);
+}
+
+const commandFlags = [
+  flagOf('curl', '(?:-u|--user) ', String.raw`[\w.@-]{1,64}:`),
+  flagOf('(?:mysql|mysqldump|mysqladmin|mariadb)', '-p'),
+  flagOf('redis-cli', '-a '),
+  matching(/sshpass -p ?[\\"']{0,2}([!#-&(-[\]-~]+)/dg, isGiven),
+];
+
+const sqlPassword = matching(
+  /(?:identified (?:with \w{1,32} )?by|(?:with|login|encrypted) password) '([^'\n]{1,256})'/dgi,
+  isPassword,
+);
+
+const xmlElement = matching(/<(?:password|passphrase|secret|api_?key)>([^<\n]{1,512})<\//dgi, isPassword);
+
+/** Secrets that their place in a URL, a header, a command or a statement gives away. */
+export const credentialDetectors: Detector[] = [
+  urlPassword,
+  urlKey,
+  dsnPassword,
+  urlSignature,
+  authorization,
+  bearer,
+  basic,
+  cookies,
+  ...commandFlags,
+  sqlPassword,
+  xmlElement,
+];

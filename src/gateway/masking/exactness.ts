@@ -1,0 +1,63 @@
+import { SkillrailError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import { REDACTED, type Secrets } from '../../core/secrets.js';
+import type { SqlFacts } from '../../core/sql.js';
+import { listOf } from '../../core/wording.js';
+import type { RunScope } from '../call.js';
+import { needsPerson, type Clearance } from '../clearance.js';
+import type { Operation } from '../operation.js';
+
+/** The ways in by which someone chooses the inputs. An alert's page must go out whatever it quotes. */
+const CHOSEN_INPUTS = ['slack', 'cli', 'api'];
+
+/** Refuses a call that redaction would make other than what a person approves or asked for. */
+export async function assertExact(
+  secrets: Secrets,
+  run: RunScope,
+  operation: Operation,
+  { sql, clearance }: { sql?: SqlFacts; clearance: Clearance },
+): Promise<void> {
+  if (operation.effect === 'write' && !operation.exempt) await assertNothingLost(run, operation, sql);
+  if (needsPerson(clearance)) assertShowable(secrets, operation);
+}
+
+/** An approval binds to the redacted arguments, so it is exact only if redaction leaves them whole. */
+function assertShowable(secrets: Secrets, { name, arguments: args }: Operation): void {
+  if (secrets.redact(args) === args) return;
+  throw new SkillrailError(
+    'denied',
+    `The arguments of ${name} hold a secret, so nobody can be shown the exact call to approve it.`,
+    { fix: "Keep the secret in a connector's settings, or in a variable that a script inherits." },
+  );
+}
+
+/** A write must not put the marker where a person typed a value, or where a table expects one. */
+async function assertNothingLost(
+  { journal }: RunScope,
+  { name, arguments: args }: Operation,
+  sql: SqlFacts | undefined,
+): Promise<void> {
+  if (!holdsMarker(args)) return;
+  const { inputs, via } = journal.state.requested;
+  const typed = CHOSEN_INPUTS.includes(via) ? await journal.read(inputs) : null;
+  const lost = Object.entries(typed ?? {}).filter(([, value]) => holdsMarker(value as Json));
+  if (lost.length > 0) {
+    const names = listOf(lost.map(([input]) => `"${input}"`));
+    throw new SkillrailError(
+      'denied',
+      `What was given as ${names} looks like a secret and was not kept, so ${name} would write ${REDACTED} in its place.`,
+      { fix: 'Run the skill again without the secret.' },
+    );
+  }
+  if (sql) {
+    throw new SkillrailError(
+      'denied',
+      `A value for ${name} looked like a secret and was not kept, so the database would get ${REDACTED} in its place.`,
+      { fix: 'Leave that value out of the write.' },
+    );
+  }
+}
+
+function holdsMarker(value: Json): boolean {
+  return JSON.stringify(value).includes(REDACTED);
+}

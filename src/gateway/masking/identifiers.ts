@@ -1,0 +1,112 @@
+import { isIPv4, isIPv6 } from 'node:net';
+import { matching, textBefore, type Detector } from '../../core/secrets/spans.js';
+
+/** Not part of a longer word, decimal, version or UUID. Only ASCII counts, so Korean may touch it. */
+function alone(pattern: RegExp): RegExp {
+  return new RegExp(String.raw`(?<![A-Za-z\d]|\d[-.])(?:${pattern.source})(?![A-Za-z\d]|[-.]\d)`, 'g');
+}
+
+const digitsOf = (value: string): number[] => Array.from(value.replace(/\D/g, ''), Number);
+
+/** Private, shared (carrier and cluster) and link-local ranges. */
+const PRIVATE_IPV4 = /^(10|172\.(1[6-9]|2\d|3[01])|192\.168|169\.254|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\./;
+const SAYS_VERSION = /(version|\bver\.?|\bbuild|\brelease|버전[은이]?|[a-z]==)[\\"':= ]{0,6}$/i;
+
+const isPrivateIpv4 = (value: string): boolean => isIPv4(value) && PRIVATE_IPV4.test(value);
+
+/** A fifth number makes it a version or an OID, except as tcpdump writes a port. */
+const ipv4 = matching(
+  /(?<![A-Za-z\d]|\d\.)1\d\d?(?:\.\d{1,3}){3}(?:(?!\.?\d)|(?=\.\d{1,5}(?: >|: )))/g,
+  (value, start, text) => isPrivateIpv4(value) && !SAYS_VERSION.test(textBefore(text, start, 16)),
+);
+
+/** As EC2 and Kubernetes name their nodes. */
+const ipv4InName = matching(/\bip(?:-\d{1,3}){4}(?!\d)/g, (value) =>
+  isPrivateIpv4(value.slice('ip-'.length).replaceAll('-', '.')),
+);
+
+const ipv6 = matching(
+  /(?<![a-z\d]|\b[\da-f]{1,4}:)f(?:[cd][\da-f]|e[89ab])[\da-f](?:::?[\da-f]{1,4}(?![a-z\d])){0,7}(?:::(?![a-z\d]))?/gi,
+  isIPv6,
+);
+
+/** `logo@2x.png`, `getty@tty1.service` and `git@host` have the shape and are no one's address. */
+const email = matching(
+  /(?<![\w.%+-])\w(?:[\w.%+-]|(?<=\b[od])'){0,127}(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}(?![a-z])/gi,
+  (value) => !/^git@|\.(png|jpe?g|gif|svg|webp|js|css|json|tgz|service|socket|slice)$/.test(value),
+);
+
+const koreanPhone = matching(
+  alone(/01[016789][-. ]?\d{3,4}[-. ]?\d{4}|(?:\((?=\d+\)))?0(?:2|[3-6][1-5]|70|80|50\d)(?:[-. ]|\) ?)\d{3,4}[-. ]\d{4}/),
+);
+const northAmericanPhone = matching(
+  alone(/(?:1-)?(?:\([2-9]\d\d\) ?[2-9]\d\d[-. ]|[2-9]\d\d-[2-9]\d\d-|[2-9]\d\d\.[2-9]\d\d\.)\d{4}/),
+);
+const SAYS_PHONE = /(전화|연락처|고객센터|대표번호|팩스|phone|\btel\b|\bcall\b|\bfax\b)[^\n]{0,16}$/i;
+/** Shapes that other numbers have too, and that count only after a word such as "phone". */
+const labelledPhone = matching(
+  alone(/0[2-7]\d{7,9}|1[568]\d\d-\d{4}|[2-9]\d\d [2-9]\d\d \d{4}/),
+  (_, start, text) => SAYS_PHONE.test(textBefore(text, start, 32)),
+);
+const internationalPhone = matching(
+  alone(/\+[1-9](?:\d{9,13}|\d{0,2}(?:[-. ]?\(\d{1,4}\) ?\d{1,4})?(?:[-. ]\d{1,10}){1,5})/),
+  (value) => digitsOf(value).length >= 10 && !/^\+\d+\.\d+$/.test(value),
+);
+
+/** Visa, Mastercard, Amex, Diners, JCB, Discover and UnionPay. Epoch times begin with 1. */
+const ISSUED = /^((4\d|5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13}|3[068]\d{12})$/;
+
+function passesLuhn(value: string): boolean {
+  const sum = digitsOf(value)
+    .reverse()
+    .map((digit, place) => (place % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)))
+    .reduce((total, digit) => total + digit);
+  return sum % 10 === 0;
+}
+
+/** Looks ahead, so that a number before the card cannot use up its first groups. */
+const groupedCard = matching(
+  /(?<![A-Za-z\d]|\d[-.])(?=((?:2[2-7]|[3-69]\d)\d\d([- ])(?:\d{4}\2\d{4}\2\d{4}|\d{6}\2\d{4,5}))(?![A-Za-z\d]|[-.]\d))\d/dg,
+  passesLuhn,
+);
+const plainCard = matching(alone(/\d{14,16}/), (value) => ISSUED.test(value) && passesLuhn(value));
+
+const SAYS_RESIDENT = /(주민|외국인|등록번호|resident|rrn|jumin|ssn)\D{0,20}$/i;
+
+function hasResidentCheckDigit(value: string): boolean {
+  const digits = digitsOf(value);
+  const sum = digits.slice(0, 12).reduce((total, digit, at) => total + digit * ((at % 8) + 2), 0);
+  return (11 - (sum % 11)) % 10 === digits[12];
+}
+
+/**
+ * Numbers issued since October 2020 have no check digit, so a hyphen or a label is enough. Thirteen
+ * bare digits need it, and must not begin like a time in milliseconds or a Korean barcode.
+ */
+const residentNumber = matching(
+  alone(/\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?: ?- ?| )?[1-8]\d{6}/),
+  (value, start, text) =>
+    value.includes('-') ||
+    SAYS_RESIDENT.test(textBefore(text, start, 32)) ||
+    (hasResidentCheckDigit(value) && !/^(1|880)/.test(value)),
+);
+
+/** A domain and every name under it. */
+function hostsUnder(domain: string): Detector {
+  const suffix = domain.replaceAll('.', '\\.');
+  return matching(
+    new RegExp(String.raw`(?<![\w-])(?:[\w-]{1,63}\.){0,10}${suffix}(?![a-z\d])`, 'gi'),
+  );
+}
+
+/** What is private without being secret, by the name of its placeholder. */
+export function identifierDetectors(internalDomains: string[]): Record<string, Detector[]> {
+  return {
+    EMAIL: [email],
+    HOST: internalDomains.map(hostsUnder),
+    IP: [ipv4, ipv4InName, ipv6],
+    RRN: [residentNumber],
+    CARD: [groupedCard, plainCard],
+    PHONE: [koreanPhone, northAmericanPhone, labelledPhone, internationalPhone],
+  };
+}

@@ -1,0 +1,67 @@
+import { RE2JS } from 're2js';
+import type { MaskingConfig, MaskingPattern } from '../../catalog/index.js';
+import { mapStrings, type Json } from '../../core/json.js';
+import type { Secrets } from '../../core/secrets.js';
+import { matching, merge, rewrite, scan, type Span } from '../../core/secrets/spans.js';
+import { blankEscapes } from './escapes.js';
+import { identifierDetectors } from './identifiers.js';
+import { LITERAL, PLACEHOLDER, SECRET, type Placeholders } from './placeholders.js';
+
+interface Finder {
+  kind: string;
+  find(text: string, unescaped: string): Span[];
+}
+
+/** Replaces what a model must not see. It holds no state: that is in the table that it is given. */
+export class Masker {
+  readonly #secrets: Secrets;
+  readonly #finders: Finder[];
+
+  constructor({ internalDomains, patterns = [] }: MaskingConfig, secrets: Secrets) {
+    const builtIn = Object.entries(identifierDetectors(internalDomains)).map(
+      ([kind, detectors]): Finder => ({ kind, find: (_, unescaped) => scan(unescaped, detectors) }),
+    );
+    const finders = [...patterns.map(patternFinder), ...builtIn];
+    this.#secrets = secrets;
+    this.#finders = [...finders, lookalikeFinder(finders.map(({ kind }) => kind))];
+  }
+
+  mask<T extends Json>(value: T, table: Placeholders): T {
+    // Secrets are cut out first, so that no value that is later restored can hold one.
+    return mapStrings(value, (text) =>
+      rewrite(
+        text,
+        this.#secrets.find(text),
+        (secret) => table.for(SECRET, secret),
+        (rest) => this.#maskIdentifiers(rest, table),
+      ),
+    );
+  }
+
+  #maskIdentifiers(text: string, table: Placeholders): string {
+    const unescaped = blankEscapes(text);
+    const spans = this.#finders.flatMap((finder) =>
+      finder.find(text, unescaped).map((span) => ({ ...span, kind: finder.kind })),
+    );
+    return rewrite(text, merge(spans), (value, { kind }) => table.for(kind, value));
+  }
+}
+
+function patternFinder({ name, pattern }: MaskingPattern): Finder {
+  const compiled = RE2JS.compile(pattern);
+  const matchesIn = (text: string): Span[] => {
+    const spans: Span[] = [];
+    for (const matcher = compiled.matcher(text); matcher.find(); )
+      spans.push({ start: matcher.start(), end: matcher.end() });
+    return spans.filter(({ start, end }) => end > start);
+  };
+  return { kind: name, find: (text, unescaped) => [...new Set([text, unescaped])].flatMap(matchesIn) };
+}
+
+function lookalikeFinder(kinds: string[]): Finder {
+  const ours = new Set([...kinds, SECRET, LITERAL]);
+  const lookalike = matching(new RegExp(PLACEHOLDER), (value) =>
+    ours.has(value.slice(1, value.lastIndexOf('_'))),
+  );
+  return { kind: LITERAL, find: (text) => scan(text, [lookalike]) };
+}

@@ -1,0 +1,37 @@
+import { mapStrings, type Json } from '../../core/json.js';
+import { REDACTED } from '../../core/secrets.js';
+
+export const SECRET = 'SECRET';
+/** Text that already had a placeholder's shape. It is masked too, and so comes back as itself. */
+export const LITERAL = 'LITERAL';
+
+export const PLACEHOLDER = /<([A-Z][A-Z\d_]{0,63})_\d{1,9}>/g;
+
+/**
+ * Which placeholder stands for which value, in one conversation with a model. It is never stored:
+ * masking the same texts in the same order builds the same table again.
+ */
+export class Placeholders {
+  readonly #byKind = new Map<string, Map<string, string>>();
+  readonly #restored = new Map<string, string>();
+
+  for(kind: string, value: string): string {
+    const known = this.#byKind.get(kind) ?? new Map<string, string>();
+    const placeholder = known.get(value) ?? `<${kind}_${known.size + 1}>`;
+    this.#byKind.set(kind, known.set(value, placeholder));
+    this.#restored.set(placeholder, kind === SECRET ? REDACTED : value);
+    return placeholder;
+  }
+
+  /** In one pass, so that what is put back is never read as a placeholder itself. */
+  restore<T extends Json>(answer: T): T {
+    return mapStrings(answer, (text) =>
+      text.replace(PLACEHOLDER, (placeholder) => this.#restored.get(placeholder) ?? placeholder),
+    );
+  }
+
+  /** How many different values of each kind were masked. */
+  counts(): Record<string, number> {
+    return Object.fromEntries([...this.#byKind].map(([kind, known]) => [kind, known.size]));
+  }
+}

@@ -1,0 +1,30 @@
+/** The part of secretlint's rule interface that its recommended rules use on plain text. */
+interface Rule {
+  meta: { id: string };
+  create(
+    context: { createTranslator(): () => void; report(): void },
+    options: { enableIDScanRule: boolean },
+  ): { file(source: { content: string; filePath: string; ext: string }): void | Promise<void> };
+}
+
+const PREFIX = '@secretlint/secretlint-rule-';
+/** With this rule, the words `secretlint-disable` in a text would switch the others off. */
+const OBEYS_COMMENTS = `${PREFIX}filter-comments`;
+
+/**
+ * The name of the first of secretlint's rules that finds a secret. The rules are called directly,
+ * because `lintSource` keeps a profile of every call for as long as the process lives.
+ */
+export async function secretlintFinding(content: string): Promise<string | undefined> {
+  const { rules } = await import('@secretlint/secretlint-rule-preset-recommend');
+  for (const rule of rules as unknown as Rule[]) {
+    if (rule.meta.id === OBEYS_COMMENTS) continue;
+    let found = false;
+    const context = { createTranslator: () => () => {}, report: () => void (found = true) };
+    await rule
+      .create(context, { enableIDScanRule: true })
+      .file({ content, filePath: 'payload.txt', ext: '.txt' });
+    if (found) return rule.meta.id.replace(PREFIX, '');
+  }
+  return undefined;
+}

@@ -1,0 +1,90 @@
+import { levelFor, type Skill } from '../catalog/index.js';
+import type { Offer, TriggerContext } from '../core/alert.js';
+import { SkillrailError } from '../core/errors.js';
+import type { Actor } from '../core/people.js';
+import type { Conversation, RunId } from '../core/run.js';
+import type { RunState } from '../store/run-state.js';
+import { audited, type ServiceParts } from './parts.js';
+import { startRun } from './start-run.js';
+
+export interface OfferedSkill {
+  index: number;
+  offer: Offer;
+  skill: Skill;
+}
+
+export function triggerOf(
+  { store }: ServiceParts,
+  { requested }: RunState,
+): Promise<TriggerContext> | undefined {
+  return requested.trigger === undefined
+    ? undefined
+    : store.blobs.json<TriggerContext>(requested.trigger);
+}
+
+/** A completed run's follow-ups, less those that write where its alert's environment is L1 today. */
+export async function offeredBy(parts: ServiceParts, run: RunState): Promise<OfferedSkill[]> {
+  if (!run.ended?.offers) return [];
+  const offers = await parts.store.blobs.json<Offer[]>(run.ended.offers);
+  const trigger = await triggerOf(parts, run);
+  const readsOnly =
+    !!trigger?.fingerprint &&
+    levelFor(parts.config.alerts, trigger.environment ?? undefined) === 'L1';
+  return offers.flatMap((offer, index) => {
+    const skill = parts.catalog().skills.find(({ name }) => name === offer.skill);
+    return skill && !(readsOnly && skill.writes) ? [{ index, offer, skill }] : [];
+  });
+}
+
+/** One run for each follow-up, whoever asks first: two people at one alert do not restart twice. */
+export function followUpKey(parent: RunId, index: number): string {
+  return `follow-up:${parent}:${index}`;
+}
+
+export async function startFollowUp(
+  parts: ServiceParts,
+  id: RunId,
+  index: number,
+  actor: Actor,
+  conversation?: Conversation,
+): Promise<RunId> {
+  const { store } = parts;
+  const parent = await store.runs.load(id);
+  const { offer } = await audited(
+    parts,
+    { action: 'start', actor, subject: `follow-up of ${id}` },
+    async () => {
+      const offered = (await offeredBy(parts, parent)).find(
+        (candidate) => candidate.index === index,
+      );
+      if (offered) return offered;
+      throw new SkillrailError('denied', 'That follow-up is no longer on offer.', {
+        fix: '/skillrail shows what you can run yourself.',
+      });
+    },
+  );
+
+  const dedupeKey = followUpKey(id, index);
+  const earlier = await store.runs.idByKey(dedupeKey);
+  if (earlier) {
+    const { requested, status } = await store.runs.load(earlier);
+    const by = requested.automatic
+      ? 'automatically'
+      : `by ${requested.requester.name ?? requested.requester.id}`;
+    throw new SkillrailError(
+      'conflict',
+      `/${offer.skill} was already started from here, ${by} (${status.replace('_', ' ')}).`,
+      {
+        fix: `To run it once more, type /${offer.skill}.`,
+      },
+    );
+  }
+  const request = {
+    skill: offer.skill,
+    inputs: offer.inputs,
+    actor,
+    dedupeKey,
+    conversation: conversation ?? parent.requested.conversation,
+  };
+  return startRun(parts, request, { parent: id, trigger: await triggerOf(parts, parent) });
+}

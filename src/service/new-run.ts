@@ -1,0 +1,70 @@
+import { stepsOf, type Skill } from '../catalog/index.js';
+import type { TriggerContext } from '../core/alert.js';
+import type { RunRequested } from '../core/events.js';
+import type { JsonObject } from '../core/json.js';
+import { zonedIso } from '../core/time.js';
+import { openingScope } from '../engine/scope.js';
+import { renderText } from '../language/index.js';
+import { jsonBlob } from '../store/blobs.js';
+import type { NewRun } from '../store/new-run.js';
+import type { ServiceParts } from './parts.js';
+
+export interface Order extends Pick<
+  RunRequested,
+  'requester' | 'via' | 'conversation' | 'dryRun' | 'parent' | 'automatic' | 'refusal'
+> {
+  skill: Skill;
+  /** Already checked. */
+  inputs: JsonObject;
+  dedupeKey: string;
+  trigger?: TriggerContext;
+}
+
+/** All that the store needs to make a run. */
+export function newRun(
+  { config, clock, ids, holder }: ServiceParts,
+  { skill, inputs, dedupeKey, trigger, ...how }: Order,
+): NewRun {
+  const { name, version, hash, description, emoji, constraints } = skill;
+  const id = ids.next();
+  const [inputsBlob, triggerBlob] = [jsonBlob(inputs), trigger && jsonBlob(trigger)];
+  const requested: RunRequested = {
+    type: 'run.requested',
+    skill: { name, version, hash, description, emoji },
+    plan: planOf(skill),
+    inputs: inputsBlob.hash,
+    trigger: triggerBlob?.hash,
+    now: zonedIso(clock.now(), config.timezone),
+    timezone: config.timezone,
+    budget: { timeMs: constraints.timeMs, cost: constraints.cost, calls: constraints.calls },
+    replyTo: skill.replyTo,
+    onFailure: how.dryRun ? undefined : skill.onFailure,
+    ...how,
+  };
+  if (skill.concurrencyKey && !how.dryRun && !how.refusal) {
+    requested.concurrencyKey = renderText(
+      skill.concurrencyKey,
+      openingScope(id, requested, inputs, trigger),
+    );
+  }
+  return {
+    id,
+    dedupeKey,
+    requested,
+    blobs: triggerBlob ? [inputsBlob, triggerBlob] : [inputsBlob],
+    skill: jsonBlob(skill.source),
+    reserve: how.via === 'cli' ? holder : undefined,
+    maxQueued: config.limits.queued_runs,
+  };
+}
+
+function planOf(skill: Skill): RunRequested['plan'] {
+  return [
+    ...stepsOf(skill.steps).map(({ id, description }) => ({ id, description })),
+    ...stepsOf(skill.finally).map(({ id, description }) => ({
+      id,
+      description,
+      cleanup: true as const,
+    })),
+  ];
+}

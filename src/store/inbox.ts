@@ -1,0 +1,132 @@
+import type { Alert } from '../core/alert.js';
+import type { RunId } from '../core/run.js';
+import type { StoreContext } from './context.js';
+import type { Db } from './schema.js';
+
+/** Longer than any sender retries, and than any catch-up reaches back. */
+const REMEMBER_MS = 7 * 86_400_000;
+
+export interface PostedIn {
+  channel: string;
+  ts: string;
+  sender: { botId?: string; userId?: string };
+}
+
+export type Arrival =
+  /** Without `slack`, it came by webhook. */
+  | { kind: 'alert'; alert: Alert; slack?: PostedIn }
+  /** A run that an alert started has completed with follow-ups, of which one may be automatic. */
+  | { kind: 'response'; run: RunId };
+
+export interface InboxEntry {
+  id: string;
+  number: number;
+  receivedAt: number;
+  arrival: Arrival;
+}
+
+export async function insertArrival(
+  db: Db,
+  id: string,
+  arrival: Arrival,
+  at: number,
+): Promise<void> {
+  await db
+    .insertInto('inbox')
+    .values({ id, received_at: at, arrival: JSON.stringify(arrival) })
+    .onConflict((conflict) => conflict.column('id').doNothing())
+    .execute();
+}
+
+/** False when another process has dealt with it. Its id stays, so that a repeat is known. */
+export async function takeArrival(db: Db, id: string): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable('inbox')
+    .set({ arrival: null })
+    .where('id', '=', id)
+    .where('arrival', 'is not', null)
+    .executeTakeFirstOrThrow();
+  return numUpdatedRows > 0;
+}
+
+/** What has been acknowledged and not yet acted on, and how far each source has been read. */
+export class Inbox {
+  readonly #context: StoreContext;
+
+  constructor(context: StoreContext) {
+    this.#context = context;
+  }
+
+  /** A repeated id changes nothing. False, with nothing stored, when `most` are waiting already. */
+  async add(id: string, arrival: Arrival, most: number): Promise<boolean> {
+    const { connection, clock, signals } = this.#context;
+    const added = await connection.write(async (db) => {
+      const { waiting } = await db
+        .selectFrom('inbox')
+        .select(({ fn }) => fn.countAll<number>().as('waiting'))
+        .where('arrival', 'is not', null)
+        .executeTakeFirstOrThrow();
+      if (waiting >= most) return false;
+      await insertArrival(db, id, arrival, clock.now());
+      return true;
+    });
+    signals.emit('arrival');
+    return added;
+  }
+
+  /** Oldest first. */
+  async waiting(afterNumber: number, limit: number): Promise<InboxEntry[]> {
+    const rows = await this.#context.connection.db
+      .selectFrom('inbox')
+      .selectAll()
+      .where('arrival', 'is not', null)
+      .where('number', '>', afterNumber)
+      .orderBy('number')
+      .limit(limit)
+      .execute();
+    return rows.map(({ id, number, received_at, arrival }) => ({
+      id,
+      number,
+      receivedAt: received_at,
+      arrival: JSON.parse(arrival ?? '') as Arrival,
+    }));
+  }
+
+  async discard(id: string): Promise<void> {
+    await this.#context.connection.write((db) => takeArrival(db, id));
+  }
+
+  async forgetOld(): Promise<void> {
+    const { connection, clock } = this.#context;
+    await connection.write((db) =>
+      db
+        .deleteFrom('inbox')
+        .where('arrival', 'is', null)
+        .where('received_at', '<', clock.now() - REMEMBER_MS)
+        .execute(),
+    );
+  }
+
+  /** The time up to which a source, such as a schedule or a channel's history, has been dealt with. */
+  async cursor(name: string): Promise<number | undefined> {
+    const row = await this.#context.connection.db
+      .selectFrom('cursors')
+      .select('at')
+      .where('name', '=', name)
+      .executeTakeFirst();
+    return row?.at;
+  }
+
+  /** Only ever forward. */
+  async moveCursor(name: string, at: number): Promise<void> {
+    await this.#context.connection.write((db) =>
+      db
+        .insertInto('cursors')
+        .values({ name, at })
+        .onConflict((conflict) =>
+          conflict.column('name').doUpdateSet({ at }).where('cursors.at', '<', at),
+        )
+        .execute(),
+    );
+  }
+}

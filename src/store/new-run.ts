@@ -1,0 +1,84 @@
+import { SkillrailError } from '../core/errors.js';
+import { SYSTEM_STREAM, type RunRequested } from '../core/events.js';
+import type { RunId } from '../core/run.js';
+import { count } from '../core/wording.js';
+import { insertBlobs, type Blob } from './blobs.js';
+import { EMPTY_HEAD } from './chain.js';
+import type { StoreContext } from './context.js';
+import type { Db } from './schema.js';
+
+export interface NewRun {
+  id: RunId;
+  dedupeKey: string;
+  requested: RunRequested;
+  /** What `requested` refers to, besides the skill. */
+  blobs: Blob[];
+  skill: Blob;
+  /** Keeps other processes off it, for as long as a lease lasts. */
+  reserve?: { owner: string; forMs: number };
+  notBefore?: number;
+  maxQueued: number;
+}
+
+export async function runIdByKey(db: Db, dedupeKey: string): Promise<RunId | undefined> {
+  const run = await db
+    .selectFrom('runs')
+    .select('id')
+    .where('dedupe_key', '=', dedupeKey)
+    .executeTakeFirst();
+  return run?.id;
+}
+
+/** The new run's id, or the first one's for a repeated request. Throws when the queue is full. */
+export async function insertRun(db: Db, { log, clock }: StoreContext, run: NewRun): Promise<RunId> {
+  const { id, requested, reserve } = run;
+  const first = await runIdByKey(db, run.dedupeKey);
+  if (first) return first;
+  await assertRoom(db, run.maxQueued);
+
+  const at = clock.now();
+  await db
+    .insertInto('runs')
+    .values({
+      id,
+      dedupe_key: run.dedupeKey,
+      skill: requested.skill.name,
+      requester: requested.requester.id,
+      caller: callerOf(id, requested),
+      concurrency_key: requested.concurrencyKey ?? null,
+      status: 'queued',
+      requested_at: at,
+      head_seq: EMPTY_HEAD.seq,
+      head_hash: EMPTY_HEAD.hash,
+      revision: 0,
+      wake_at: run.notBefore ?? at,
+      epoch: 0,
+      lease_owner: reserve?.owner ?? null,
+      lease_until: reserve ? at + reserve.forMs : null,
+      cancelled: 0,
+      in_slack: requested.conversation || requested.onFailure ? 1 : 0,
+      stale: 0,
+    })
+    .execute();
+  // One copy of a skill serves all its runs.
+  await insertBlobs(db, SYSTEM_STREAM, [run.skill]);
+  await log.appendToRun(db, id, { events: [{ ...requested, at }], blobs: run.blobs });
+  return id;
+}
+
+/** Whose calls a run's calls count among. In a storm, one alert's run must not use up another's. */
+export function callerOf(id: RunId, { via, requester }: RunRequested): string {
+  return via === 'trigger' ? id : requester.id;
+}
+
+async function assertRoom(db: Db, maxQueued: number): Promise<void> {
+  const { queued } = await db
+    .selectFrom('runs')
+    .select(({ fn }) => fn.countAll<number>().as('queued'))
+    .where('status', '=', 'queued')
+    .executeTakeFirstOrThrow();
+  if (queued < maxQueued) return;
+  throw new SkillrailError('limit_exceeded', `The queue is full, with ${count(queued, 'run')}.`, {
+    fix: 'Try again later, or raise limits.queued_runs in the config.',
+  });
+}

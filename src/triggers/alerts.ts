@@ -1,0 +1,84 @@
+import { environmentOf } from '../catalog/index.js';
+import type { Alert } from '../core/alert.js';
+import type { Directory } from '../core/ports.js';
+import type { ServiceParts } from '../service/parts.js';
+import type { InboxEntry, PostedIn } from '../store/inbox.js';
+import { firstMatches, judgeTriggers, whyNotHeard, type Posting } from './match.js';
+import { triggeredRun } from './triggered-run.js';
+
+export interface TriggerParts extends ServiceParts {
+  directory: Directory;
+}
+
+/** Starts, joins or closes runs for one stored alert. It throws, and the alert waits, when it cannot tell. */
+export async function absorbAlert(
+  parts: TriggerParts,
+  entry: InboxEntry,
+  alert: Alert,
+  slack: PostedIn | undefined,
+): Promise<void> {
+  const { store, config } = parts;
+  const posting = slack && (await postingOf(parts, slack));
+  const verdicts = judgeTriggers(parts.catalog().skills, alert, posting);
+  const isHeard = verdicts.some(
+    ({ trigger }) =>
+      !posting || (trigger.type === 'slack_message' && !whyNotHeard(trigger, posting)),
+  );
+  if (!isHeard) return store.inbox.discard(entry.id);
+
+  const responses = (alert.state === 'firing' ? firstMatches(verdicts) : []).map(
+    ({ skill, trigger, groups }) => {
+      const labels = { ...groups, ...alert.labels };
+      const { source, title, text: message, fingerprint } = alert;
+      const run = triggeredRun(parts, {
+        skill,
+        runAs: trigger.runAs,
+        trigger: {
+          source,
+          title,
+          message,
+          channel: slack?.channel ?? null,
+          labels,
+          environment: environmentOf(labels) ?? null,
+          fingerprint,
+        },
+        templates: trigger.inputs,
+        given: groups,
+        dedupeKey: `${entry.id}:${skill.name}`,
+        conversation: slack
+          ? { channel: slack.channel, thread: slack.ts }
+          : trigger.channel
+            ? { channel: trigger.channel }
+            : undefined,
+      });
+      return {
+        run,
+        cooldownMs: trigger.cooldownMs,
+        perMinute: config.limits.trigger_runs_per_minute,
+      };
+    },
+  );
+  await store.alerts.absorb(
+    entry,
+    alert,
+    `${slack?.channel ?? 'webhook'}:${alert.fingerprint}`,
+    responses,
+  );
+}
+
+export async function postingOf(
+  { directory, roles, catalog }: TriggerParts,
+  { channel: id, sender }: PostedIn,
+): Promise<Posting> {
+  const listensByName = catalog().skills.some(({ triggers }) =>
+    triggers.some(({ type, channel }) => type === 'slack_message' && channel.startsWith('#')),
+  );
+  const channel = { id, name: listensByName ? await directory.channelName?.(id) : undefined };
+  if (sender.botId) return { channel, sender: { botId: sender.botId } };
+  const isKnown = sender.userId && (await directory.find(sender.userId));
+  const person = isKnown ? await roles.identify(isKnown.id) : undefined;
+  return {
+    channel,
+    sender: { roles: person?.standing === 'member' ? ['everyone', ...person.roles] : [] },
+  };
+}

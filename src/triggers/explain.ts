@@ -1,0 +1,60 @@
+import type { Alert } from '../core/alert.js';
+import { isObject, type Json } from '../core/json.js';
+import { postingOf, type TriggerParts } from './alerts.js';
+import { firstMatches, hearsPeople, judgeTriggers, type Verdict } from './match.js';
+import { readSlackEvent, readWebhook } from './read/index.js';
+
+export interface Explanation extends Partial<Pick<Alert, 'source' | 'labels' | 'fingerprint'>> {
+  state: Alert['state'] | 'ignored';
+  text: string;
+  /** Those that it would start, were it not a repeat. */
+  skills: string[];
+  reasons: string[];
+}
+
+/** What a Slack event or a webhook body would do, by the rules that act on a real one. */
+export async function explainEvent(parts: TriggerParts, body: Json): Promise<Explanation> {
+  const reading = isObject(body) && Array.isArray(body.alerts) ? undefined : readSlackEvent(body);
+  if (reading?.kind === 'ignored')
+    return { state: 'ignored', text: reading.text, skills: [], reasons: [reading.reason] };
+
+  const alert = reading?.alert ?? readWebhook(body);
+  const { state, text, source, labels, fingerprint, causedBy } = alert;
+  const posting = reading && (await postingOf(parts, reading));
+  const verdicts = judgeTriggers(parts.catalog().skills, alert, posting);
+  const read = { state, text, source, labels, fingerprint, skills: [] };
+  if (reading && !reading.sender.botId && !verdicts.some(({ trigger }) => hearsPeople(trigger))) {
+    return {
+      ...read,
+      state: 'ignored',
+      reasons: ['A person wrote it, and no trigger lists a role under "from".'],
+    };
+  }
+  if (causedBy)
+    return {
+      ...read,
+      reasons: [`It is the card of the page that run ${causedBy} sent, and joins that run.`],
+    };
+  if (state === 'resolved')
+    return { ...read, reasons: ['A resolve closes the runs of its alert, and starts none.'] };
+
+  const reasons = verdicts.map(describe);
+  if (verdicts.length === 0)
+    reasons.push(`No skill has a ${posting ? 'slack_message' : 'webhook'} trigger.`);
+  if (
+    posting &&
+    posting.channel.name === undefined &&
+    verdicts.some(({ trigger }) => trigger.channel?.startsWith('#'))
+  ) {
+    reasons.push(
+      `With no Slack token to look it up, ${posting.channel.id} is taken to be the channel that each trigger names.`,
+    );
+  }
+  return { ...read, skills: firstMatches(verdicts).map(({ skill }) => skill.name), reasons };
+}
+
+function describe(verdict: Verdict): string {
+  if (!verdict.matches) return `/${verdict.skill.name} does not match. ${verdict.reason}`;
+  const hasGroups = Object.keys(verdict.groups).length > 0;
+  return `/${verdict.skill.name} matches${hasGroups ? `, with the inputs ${JSON.stringify(verdict.groups)}` : ''}.`;
+}

@@ -1,0 +1,93 @@
+import {
+  isBotId,
+  search,
+  type AlertTrigger,
+  type MessageTrigger,
+  type Skill,
+} from '../catalog/index.js';
+import type { Alert } from '../core/alert.js';
+import { listOf } from '../core/wording.js';
+
+/** Where a Slack message was posted, and by whom. */
+export interface Posting {
+  /** With no Slack to ask there is no name, and any name is taken to fit. */
+  channel: { id: string; name?: string };
+  sender: { botId: string } | { roles: string[] };
+}
+
+export type Verdict = { skill: Skill; trigger: AlertTrigger } & (
+  { matches: true; groups: Record<string, string> } | { matches: false; reason: string }
+);
+
+export function alertTriggers(
+  skills: Skill[],
+  type: AlertTrigger['type'],
+): { skill: Skill; trigger: AlertTrigger }[] {
+  return skills.flatMap((skill) =>
+    skill.triggers
+      .filter((trigger): trigger is AlertTrigger => trigger.type === type)
+      .map((trigger) => ({ skill, trigger })),
+  );
+}
+
+/** Every trigger that listens where the alert came from, and why it does or does not match. */
+export function judgeTriggers(
+  skills: Skill[],
+  alert: Alert,
+  posting: Posting | undefined,
+): Verdict[] {
+  return alertTriggers(skills, posting ? 'slack_message' : 'webhook').map(({ skill, trigger }) => {
+    const reason =
+      (posting && trigger.type === 'slack_message' && whyNotHeard(trigger, posting)) ||
+      wrongLabel(trigger, alert);
+    if (reason) return { skill, trigger, matches: false, reason };
+    const groups = trigger.pattern === undefined ? {} : search(trigger.pattern, alert.text);
+    if (groups) return { skill, trigger, matches: true, groups };
+    return {
+      skill,
+      trigger,
+      matches: false,
+      reason: `The pattern ${trigger.pattern} is nowhere in the text.`,
+    };
+  });
+}
+
+/** A skill starts once for an alert, by the first of its triggers that matches. */
+export function firstMatches(verdicts: Verdict[]): Extract<Verdict, { matches: true }>[] {
+  const matches = verdicts.filter((verdict) => verdict.matches);
+  return matches.filter((match) => match === matches.find(({ skill }) => skill === match.skill));
+}
+
+export function hearsPeople(trigger: AlertTrigger): boolean {
+  return (
+    trigger.type === 'slack_message' &&
+    trigger.from.some((sender) => sender !== 'bots' && !isBotId(sender))
+  );
+}
+
+/** Also decides whose word that an alert is resolved counts. */
+export function whyNotHeard(
+  { channel: wanted, from }: MessageTrigger,
+  { channel, sender }: Posting,
+): string | undefined {
+  const isNamed =
+    wanted.startsWith('#') &&
+    (channel.name === undefined || wanted.slice(1).toLowerCase() === channel.name);
+  if (wanted !== channel.id && !isNamed)
+    return `It listens in ${wanted}, and this was posted in ${channel.name ? `#${channel.name}` : channel.id}.`;
+  const senderNames =
+    'botId' in sender ? ['bots', sender.botId] : sender.roles.filter((role) => role !== 'bots');
+  if (from.some((name) => senderNames.includes(name))) return undefined;
+  return `It listens to ${listOf(from, 'or')}, and this is from ${'botId' in sender ? `the bot ${sender.botId}` : 'a person with none of those roles'}.`;
+}
+
+function wrongLabel({ match }: AlertTrigger, { labels, source }: Alert): string | undefined {
+  const known = new Map(Object.entries({ source, ...labels }));
+  for (const [label, wanted] of Object.entries(match)) {
+    const value = known.get(label);
+    if (value === undefined) return `The alert has no label "${label}".`;
+    if (!wanted.some((one) => one.toLowerCase() === value.toLowerCase()))
+      return `Its label "${label}" is "${value}", not ${listOf(wanted, 'or')}.`;
+  }
+  return undefined;
+}

@@ -1,0 +1,78 @@
+import { Cron } from 'croner';
+import type { ScheduleTrigger, Skill } from '../catalog/index.js';
+import { zonedIso } from '../core/time.js';
+import type { ServiceParts } from '../service/parts.js';
+import { triggeredRun } from './triggered-run.js';
+
+/** A run this late, as after a quick restart, was not missed. */
+const GRACE_MS = 5 * 60_000;
+const HOUR_MS = 3_600_000;
+
+/** One `schedule` trigger. Its cursor is in the store, so a restart or a second process never repeats a time. */
+export class Schedule {
+  readonly #parts: ServiceParts;
+  readonly #skill: Skill;
+  readonly #trigger: ScheduleTrigger;
+  readonly #cron: Cron;
+  readonly #name: string;
+  #dueAt = -Infinity;
+
+  constructor(parts: ServiceParts, skill: Skill, trigger: ScheduleTrigger, position: number) {
+    this.#parts = parts;
+    this.#skill = skill;
+    this.#trigger = trigger;
+    this.#cron = new Cron(trigger.cron, { timezone: trigger.timezone });
+    this.#name = `schedule:${skill.name}:${trigger.timezone}:${trigger.cron}:${position}`;
+  }
+
+  async tick(): Promise<void> {
+    const { store, clock } = this.#parts;
+    const now = clock.now();
+    if (now < this.#dueAt) return;
+    // A new schedule begins now, and has missed nothing.
+    const doneUntil = (await store.inbox.cursor(this.#name)) ?? now;
+    const recent = this.#lastBetween(Math.max(doneUntil, now - GRACE_MS), now);
+    const due =
+      recent ??
+      (this.#trigger.missed === 'run_once' ? this.#firstBetween(doneUntil, now) : undefined);
+    if (due !== undefined) await this.#fire(due);
+    await store.inbox.moveCursor(this.#name, now);
+    this.#dueAt = this.#firstBetween(now, Infinity) ?? Infinity;
+  }
+
+  #firstBetween(after: number, until: number): number | undefined {
+    let next = this.#cron.nextRun(new Date(after))?.getTime();
+    // In the hour that comes twice, croner may answer with the first pass, which is over.
+    if (next !== undefined && next <= after)
+      next = this.#cron.nextRun(new Date(after + HOUR_MS))?.getTime();
+    return next !== undefined && next <= until ? next : undefined;
+  }
+
+  #lastBetween(after: number, until: number): number | undefined {
+    const first = this.#firstBetween(after, until);
+    return first === undefined ? undefined : (this.#lastBetween(first, until) ?? first);
+  }
+
+  async #fire(at: number): Promise<void> {
+    const { runAs, inputs, channel, cron, timezone } = this.#trigger;
+    const scheduledFor = zonedIso(at, timezone);
+    const run = triggeredRun(this.#parts, {
+      skill: this.#skill,
+      runAs,
+      trigger: {
+        source: 'schedule',
+        title: cron,
+        message: '',
+        channel: null,
+        labels: { scheduled_for: scheduledFor },
+        environment: null,
+        fingerprint: null,
+      },
+      templates: inputs,
+      // By the time on the clock, so that the hour that comes twice runs once.
+      dedupeKey: `${this.#name}:${scheduledFor.slice(0, 19)}`,
+      conversation: channel ? { channel } : undefined,
+    });
+    await this.#parts.store.runs.create(run);
+  }
+}

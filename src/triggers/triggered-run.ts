@@ -1,0 +1,50 @@
+import { checkInputs, type Skill } from '../catalog/index.js';
+import type { TriggerContext } from '../core/alert.js';
+import { toRunError, understood } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
+import { zonedIso } from '../core/time.js';
+import { userInScope } from '../gateway/policies.js';
+import { assertMayRun } from '../gateway/roles.js';
+import { renderTree, type ValueTemplate } from '../language/index.js';
+import { newRun, type Order } from '../service/new-run.js';
+import type { ServiceParts } from '../service/parts.js';
+import type { NewRun } from '../store/new-run.js';
+
+export interface Firing extends Pick<Order, 'dedupeKey' | 'conversation' | 'parent' | 'automatic'> {
+  skill: Skill;
+  runAs: string;
+  trigger: TriggerContext;
+  templates?: Record<string, ValueTemplate>;
+  given?: JsonObject;
+}
+
+/**
+ * Nobody is there to be told no, so a run that may not start is made all the same, and ends at
+ * once with the reason: in the alert's thread, in the audit trail and through `on_failure`.
+ */
+export function triggeredRun(
+  parts: ServiceParts,
+  { runAs, templates = {}, given = {}, ...firing }: Firing,
+): NewRun {
+  const { config, roles, clock } = parts;
+  const { skill, trigger } = firing;
+  const order = { ...firing, requester: roles.service(runAs), via: 'trigger' as const };
+  try {
+    if (!firing.automatic) assertMayRun(skill, order.requester);
+    const context = {
+      trigger,
+      user: userInScope(order.requester),
+      now: zonedIso(clock.now(), config.timezone),
+      timezone: config.timezone,
+    };
+    const rendered = Object.entries(templates)
+      .filter(([name]) => !Object.hasOwn(given, name))
+      .map(([name, value]) => [name, renderTree(value, { context })] as const);
+    return newRun(parts, {
+      ...order,
+      inputs: checkInputs(skill, { ...Object.fromEntries(rendered), ...given }, config.limits),
+    });
+  } catch (error) {
+    return newRun(parts, { ...order, inputs: {}, refusal: toRunError(understood(error)) });
+  }
+}

@@ -1,0 +1,168 @@
+import type { Alert } from '../core/alert.js';
+import { explain, SkillrailError, toRunError } from '../core/errors.js';
+import type { Json } from '../core/json.js';
+import { raiseLimit } from '../core/limits.js';
+import type { Log } from '../core/ports.js';
+import type { InboxEntry, PostedIn } from '../store/inbox.js';
+import { absorbAlert, type TriggerParts } from './alerts.js';
+import { startAutomaticFixes } from './automatic-fixes.js';
+import { explainEvent, type Explanation } from './explain.js';
+import { alertTriggers, hearsPeople } from './match.js';
+import { readSlackEvent, readWebhook } from './read/index.js';
+import { Schedule } from './schedules.js';
+
+const TICK_MS = 1000;
+const PAGE = 100;
+const FORGET_EVERY_MS = 3_600_000;
+
+/** Turns alerts and schedules into runs. An alert is stored first, and acted on from the store. */
+export class Triggers {
+  readonly #parts: TriggerParts;
+  readonly #log: Log;
+  readonly #schedules: Schedule[];
+  #timer: NodeJS.Timeout | undefined;
+  #working: Promise<void> = Promise.resolve();
+  #isQueued = false;
+  #forgetAt = 0;
+
+  constructor(parts: TriggerParts, log: Log) {
+    this.#parts = parts;
+    this.#log = log;
+    this.#schedules = parts.catalog().skills.flatMap((skill) => {
+      const schedules = skill.triggers.filter((trigger) => trigger.type === 'schedule');
+      // Counted among its twins alone, so that adding another trigger does not rename it.
+      return schedules.map(
+        (trigger) =>
+          new Schedule(
+            parts,
+            skill,
+            trigger,
+            schedules.filter(({ cron }) => cron === trigger.cron).indexOf(trigger),
+          ),
+      );
+    });
+    parts.store.signals.on('arrival', () => this.#timer && void this.work());
+  }
+
+  /** The channels that some skill listens in, each as `#name` or an id. */
+  channels(): string[] {
+    return [
+      ...new Set(
+        alertTriggers(this.#parts.catalog().skills, 'slack_message').flatMap(
+          ({ trigger }) => trigger.channel ?? [],
+        ),
+      ),
+    ];
+  }
+
+  /** A Slack `message` event, live or from history, that is not the bot's own. Resolves once it is safe to acknowledge. */
+  async receiveMessage(event: Json): Promise<void> {
+    const listening = alertTriggers(this.#parts.catalog().skills, 'slack_message');
+    const reading = listening.length > 0 ? readSlackEvent(event) : undefined;
+    if (reading?.kind !== 'alert') return;
+    const { alert, channel, ts, sender } = reading;
+    if (!sender.botId && !listening.some(({ trigger }) => hearsPeople(trigger))) return;
+    // A message that an edit resolves arrives twice under one `ts`. Slack does not wait, so there is no "full".
+    await this.#store(
+      `slack:${channel}:${ts}:${alert.state}`,
+      alert,
+      { channel, ts, sender },
+      Infinity,
+    );
+  }
+
+  /** Throws `invalid_input` for a body that is no alert, and `limit_exceeded` when too many wait. */
+  async receiveWebhook(body: Json): Promise<void> {
+    const { ids, config } = this.#parts;
+    if (
+      await this.#store(
+        `webhook:${ids.next()}`,
+        readWebhook(body),
+        undefined,
+        config.limits.queued_runs,
+      )
+    )
+      return;
+    throw new SkillrailError('limit_exceeded', 'Too many alerts are waiting.', {
+      fix: raiseLimit('queued_runs'),
+    });
+  }
+
+  async explain(body: Json): Promise<Explanation> {
+    return this.#parts.secrets.redact(await explainEvent(this.#parts, body));
+  }
+
+  /** Keeps working until `stop`. */
+  serve(): void {
+    this.#timer = setInterval(() => void this.work(), TICK_MS);
+    void this.work();
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+    await this.#working;
+  }
+
+  /** One pass over the inbox and the schedules, after any that is under way. Never rejects. */
+  work(): Promise<void> {
+    if (this.#isQueued) return this.#working;
+    this.#isQueued = true;
+    this.#working = this.#working.then(async () => {
+      this.#isQueued = false;
+      await this.#attempt('The inbox', () => this.#drain());
+      for (const schedule of this.#schedules)
+        await this.#attempt('A schedule', () => schedule.tick());
+    });
+    return this.#working;
+  }
+
+  #store(id: string, alert: Alert, slack: PostedIn | undefined, most: number): Promise<boolean> {
+    const { store, secrets } = this.#parts;
+    return store.inbox.add(id, { kind: 'alert', alert: secrets.redact(alert), slack }, most);
+  }
+
+  /** In order within each channel, so that a resolve never overtakes its alert. One stuck channel holds up no other. */
+  async #drain(): Promise<void> {
+    const { store, clock } = this.#parts;
+    const stuck = new Set<string>();
+    for (
+      let page = await store.inbox.waiting(0, PAGE);
+      page.length > 0;
+      page = await store.inbox.waiting(page.at(-1)?.number ?? 0, PAGE)
+    ) {
+      for (const entry of page) {
+        const lane = laneOf(entry);
+        if (
+          !stuck.has(lane) &&
+          !(await this.#attempt(`An alert from ${lane}`, () => this.#handle(entry)))
+        )
+          stuck.add(lane);
+      }
+    }
+    if (clock.now() < this.#forgetAt) return;
+    this.#forgetAt = clock.now() + FORGET_EVERY_MS;
+    await store.inbox.forgetOld();
+  }
+
+  #handle(entry: InboxEntry): Promise<void> {
+    const { arrival } = entry;
+    return arrival.kind === 'alert'
+      ? absorbAlert(this.#parts, entry, arrival.alert, arrival.slack)
+      : startAutomaticFixes(this.#parts, entry, arrival.run);
+  }
+
+  async #attempt(what: string, work: () => Promise<void>): Promise<boolean> {
+    try {
+      await work();
+      return true;
+    } catch (error) {
+      this.#log.warn({ error: explain(toRunError(error)) }, `${what} has to wait`);
+      return false;
+    }
+  }
+}
+
+function laneOf({ id, arrival }: InboxEntry): string {
+  return arrival.kind === 'alert' ? (arrival.slack?.channel ?? 'a webhook') : id;
+}
