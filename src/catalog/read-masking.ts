@@ -28,7 +28,9 @@ function readPatterns(node: YamlNode): MaskingPattern[] {
     : node.items().map((item) => [UNNAMED, item]);
   return named.flatMap(([name, written]) => {
     if (!/^[a-z]\w{0,39}$/i.test(name))
-      written.errorAtKey('Name a placeholder with up to 40 letters, digits and _, such as ORDER_ID.');
+      written.errorAtKey(
+        'Name a placeholder with up to 40 letters, digits and _, such as ORDER_ID.',
+      );
     const pattern = readPattern(written);
     return pattern ? [{ name: name.toUpperCase(), pattern }] : [];
   });

@@ -4,8 +4,8 @@ import { allow, spyModel, spyTool } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';
 
 test.each([
-['configured', 'correct-horse-battery'],
-['detectable', fake.github],
+  ['configured', 'correct-horse-battery'],
+  ['detectable', fake.github],
 ])('a %s secret reaches no model, post or record, however it gets into a run', async (_, key) => {
   const posts = [];
   const { models, requests } = spyModel();
@@ -30,7 +30,12 @@ test.each([
   const chat = () => ({
     send: async (_run, _key, post) => (posts.push(post), { channel: 'C1', id: '1', sent: true }),
   });
-  const app = await project.open({ env: { API_KEY: 'correct-horse-battery' }, tools, models, chat });
+  const app = await project.open({
+    env: { API_KEY: 'correct-horse-battery' },
+    tools,
+    models,
+    chat,
+  });
   const run = await app.run('job', { inputs: { note: `use ${key}` } });
   await app.close();
 
@@ -58,7 +63,10 @@ describe('a write', () => {
 
   test('is refused rather than put the marker where someone typed a secret', async () => {
     const inputs = { note: `password=${fake.password}` };
-    const { run, saved } = await runWrite({ steps: [saving('{{inputs.note}}')] }, { inputs, policies });
+    const { run, saved } = await runWrite(
+      { steps: [saving('{{inputs.note}}')] },
+      { inputs, policies },
+    );
     expect([run.status, saved]).toEqual(['denied', []]);
     expect(run.error.message).toContain('"note" looks like a secret');
   });
@@ -71,7 +79,10 @@ describe('a write', () => {
 
   test.each([
     ['its own', { steps: [saving({ password: '{{inputs.note}}' })] }],
-    ['those of a finally step', { steps: [saving('a')], finally: [saving({ password: 'b' }, 'undo')] }],
+    [
+      'those of a finally step',
+      { steps: [saving('a')], finally: [saving({ password: 'b' }, 'undo')] },
+    ],
   ])('is never put to a person when arguments hold a secret: %s', async (_, skill) => {
     const { run, saved } = await runWrite(skill, { inputs: { note: 'sunflower' } });
     expect([run.status, run.requests, saved]).toEqual(['denied', [], []]);
@@ -86,7 +97,13 @@ describe('a write', () => {
   test('never copies the marker into a database', async () => {
     const steps = [
       { id: 'read', action: 'database_query', query: 'SELECT * FROM users', outputs: ['rows'] },
-      { id: 'copy', action: 'database_insert', database: 'production', table: 'users', rows: '{{rows}}' },
+      {
+        id: 'copy',
+        action: 'database_insert',
+        database: 'production',
+        table: 'users',
+        rows: '{{rows}}',
+      },
     ];
     const project = makeProject({
       sql: "CREATE TABLE users (password); INSERT INTO users VALUES ('sunflower')",

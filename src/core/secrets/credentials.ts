@@ -16,7 +16,9 @@ const urlKey = matching(/:\/\/([A-Za-z\d]{24,128})@/dg, looksRandom);
 /** `app:password@tcp(db:3306)`, as Go's MySQL driver has it. */
 const dsnPassword = matching(/@tcp\((?<=\w:([^\s:"\\]{1,128})@tcp\()/dg, isGiven);
 
-const urlSignature = matching(/[?&](?:sig|signature|x-(?:amz|goog)-signature)=([\w%+/=-]{16}[\w%+/=-]*)/dgi);
+const urlSignature = matching(
+  /[?&](?:sig|signature|x-(?:amz|goog)-signature)=([\w%+/=-]{16}[\w%+/=-]*)/dgi,
+);
 
 const authorization = matching(
   /authorization[\\"']{0,4} ?[:=] ?[[\\"']{0,5}(?:bearer|basic|token|bot|apikey|geniekey|splunk|negotiate|ntlm) +(?!token=)([\w.~+/=-]{3}[\w.~+/=-]*[\w/=-])/dgi,
@@ -54,7 +56,10 @@ const sqlPassword = matching(
   isPassword,
 );
 
-const xmlElement = matching(/<(?:password|passphrase|secret|api_?key)>([^<\n]{1,512})<\//dgi, isPassword);
+const xmlElement = matching(
+  /<(?:password|passphrase|secret|api_?key)>([^<\n]{1,512})<\//dgi,
+  isPassword,
+);
 
 /** Secrets that their place in a URL, a header, a command or a statement gives away. */
 export const credentialDetectors: Detector[] = [

@@ -28,7 +28,8 @@ const OPENING_QUOTE = new RegExp(QUOTE, 'y');
 /** A comma, semicolon or ampersand is part of a value, unless another pair or a space follows. */
 const BARE_END = /[^!-~]|["'`\\<]|[,;&](?=[\w.-]{1,40}[=:]|[^!-~]|["'\\]|$)/g;
 const JUDGED_LENGTH = 128;
-const EXPRESSION = /^[&*!]?[a-z_]+\d{0,3}((\??\.|->|::)[a-z_]+\d{0,3})*[([]|^[a-z_]+\d?((\??\.|->|::)[a-z_]+\d?)+!?$|^[[(|>]|^[~.]?\/[a-z]+\//i;
+const EXPRESSION =
+  /^[&*!]?[a-z_]+\d{0,3}((\??\.|->|::)[a-z_]+\d{0,3})*[([]|^[a-z_]+\d?((\??\.|->|::)[a-z_]+\d?)+!?$|^[[(|>]|^[~.]?\/[a-z]+\//i;
 const WORD = /^[a-z_-]+$/i;
 
 /** `password=…` and its kin, in prose, logs, JSON, YAML, env files, URLs and command lines. */

@@ -64,7 +64,8 @@ export function rewrite<S extends Span>(
   let result = '';
   let done = 0;
   for (const span of spans) {
-    result += between(text.slice(done, span.start)) + inside(text.slice(span.start, span.end), span);
+    result +=
+      between(text.slice(done, span.start)) + inside(text.slice(span.start, span.end), span);
     done = span.end;
   }
   return result + between(text.slice(done));

@@ -17,7 +17,8 @@ export async function assertExact(
   operation: Operation,
   { sql, clearance }: { sql?: SqlFacts; clearance: Clearance },
 ): Promise<void> {
-  if (operation.effect === 'write' && !operation.exempt) await assertNothingLost(run, operation, sql);
+  if (operation.effect === 'write' && !operation.exempt)
+    await assertNothingLost(run, operation, sql);
   if (needsPerson(clearance)) assertShowable(secrets, operation);
 }
 

@@ -3,13 +3,17 @@ import { matching, textBefore, type Detector } from '../../core/secrets/spans.js
 
 /** Not part of a longer word, decimal, version or UUID. Only ASCII counts, so Korean may touch it. */
 function alone(pattern: RegExp): RegExp {
-  return new RegExp(String.raw`(?<![A-Za-z\d]|\d[-.])(?:${pattern.source})(?![A-Za-z\d]|[-.]\d)`, 'g');
+  return new RegExp(
+    String.raw`(?<![A-Za-z\d]|\d[-.])(?:${pattern.source})(?![A-Za-z\d]|[-.]\d)`,
+    'g',
+  );
 }
 
 const digitsOf = (value: string): number[] => Array.from(value.replace(/\D/g, ''), Number);
 
 /** Private, shared (carrier and cluster) and link-local ranges. */
-const PRIVATE_IPV4 = /^(10|172\.(1[6-9]|2\d|3[01])|192\.168|169\.254|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\./;
+const PRIVATE_IPV4 =
+  /^(10|172\.(1[6-9]|2\d|3[01])|192\.168|169\.254|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\./;
 const SAYS_VERSION = /(version|\bver\.?|\bbuild|\brelease|버전[은이]?|[a-z]==)[\\"':= ]{0,6}$/i;
 
 const isPrivateIpv4 = (value: string): boolean => isIPv4(value) && PRIVATE_IPV4.test(value);
@@ -37,12 +41,17 @@ const email = matching(
 );
 
 const koreanPhone = matching(
-  alone(/01[016789][-. ]?\d{3,4}[-. ]?\d{4}|(?:\((?=\d+\)))?0(?:2|[3-6][1-5]|70|80|50\d)(?:[-. ]|\) ?)\d{3,4}[-. ]\d{4}/),
+  alone(
+    /01[016789][-. ]?\d{3,4}[-. ]?\d{4}|(?:\((?=\d+\)))?0(?:2|[3-6][1-5]|70|80|50\d)(?:[-. ]|\) ?)\d{3,4}[-. ]\d{4}/,
+  ),
 );
 const northAmericanPhone = matching(
-  alone(/(?:1-)?(?:\([2-9]\d\d\) ?[2-9]\d\d[-. ]|[2-9]\d\d-[2-9]\d\d-|[2-9]\d\d\.[2-9]\d\d\.)\d{4}/),
+  alone(
+    /(?:1-)?(?:\([2-9]\d\d\) ?[2-9]\d\d[-. ]|[2-9]\d\d-[2-9]\d\d-|[2-9]\d\d\.[2-9]\d\d\.)\d{4}/,
+  ),
 );
-const SAYS_PHONE = /(전화|연락처|고객센터|대표번호|팩스|phone|\btel\b|\bcall\b|\bfax\b)[^\n]{0,16}$/i;
+const SAYS_PHONE =
+  /(전화|연락처|고객센터|대표번호|팩스|phone|\btel\b|\bcall\b|\bfax\b)[^\n]{0,16}$/i;
 /** Shapes that other numbers have too, and that count only after a word such as "phone". */
 const labelledPhone = matching(
   alone(/0[2-7]\d{7,9}|1[568]\d\d-\d{4}|[2-9]\d\d [2-9]\d\d \d{4}/),

@@ -51,11 +51,14 @@ function patternFinder({ name, pattern }: MaskingPattern): Finder {
   const compiled = RE2JS.compile(pattern);
   const matchesIn = (text: string): Span[] => {
     const spans: Span[] = [];
-    for (const matcher = compiled.matcher(text); matcher.find(); )
+    for (const matcher = compiled.matcher(text); matcher.find();)
       spans.push({ start: matcher.start(), end: matcher.end() });
     return spans.filter(({ start, end }) => end > start);
   };
-  return { kind: name, find: (text, unescaped) => [...new Set([text, unescaped])].flatMap(matchesIn) };
+  return {
+    kind: name,
+    find: (text, unescaped) => [...new Set([text, unescaped])].flatMap(matchesIn),
+  };
 }
 
 function lookalikeFinder(kinds: string[]): Finder {
