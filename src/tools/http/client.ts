@@ -9,7 +9,7 @@ import type { Path } from './path.js';
 import type { Service } from './service.js';
 
 const MAX_RETRIES = 3;
-/** A longer wait is left to the step's `retry`, which holds no worker meanwhile. */
+/** A longer wait is left to the step's `retry`. */
 const LONGEST_WAIT_MS = 10_000;
 const MAX_REDIRECTS = 3;
 

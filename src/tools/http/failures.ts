@@ -8,6 +8,7 @@ import type { Service } from './service.js';
 
 const LONGEST_DETAIL = 400;
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
+const TUNNEL_REFUSED = /^Proxy response \(\d+\)/;
 const BAD_CERTIFICATE = /CERT|^UNABLE_TO_VERIFY_LEAF_SIGNATURE$/;
 
 /** An answer whose status says no. Catch it to give one status a meaning of its own. */
@@ -42,10 +43,14 @@ export class Failures {
   }
 
   disconnected(error: unknown): SkillrailError {
-    const { cause = error } = error as { cause?: unknown };
+    const cause = rootCause(error);
     const { code = '', syscall } = cause as NodeJS.ErrnoException;
     const isUntrusted = BAD_CERTIFICATE.test(code);
-    const wasNeverSent = isUntrusted || syscall === 'connect' || NEVER_CONNECTED.test(code);
+    const wasNeverSent =
+      isUntrusted ||
+      syscall === 'connect' ||
+      NEVER_CONNECTED.test(code) ||
+      TUNNEL_REFUSED.test(messageOf(cause));
     const { title, baseUrl } = this.service;
     const what = wasNeverSent ? 'could not be reached' : 'gave no complete answer';
     return new SkillrailError(
@@ -118,6 +123,12 @@ export class Failures {
     const line = this.secrets.redactText(text).replace(/\s+/g, ' ').trim().replace(/\.$/, '');
     return line.length > LONGEST_DETAIL ? `${line.slice(0, LONGEST_DETAIL)}…` : line;
   }
+}
+
+/** Fetch wraps every failure in "fetch failed", and some twice. */
+function rootCause(error: unknown): unknown {
+  const { cause } = error as { cause?: unknown };
+  return cause ? rootCause(cause) : error;
 }
 
 function messagesIn(body: Json | undefined): string[] {

@@ -1,0 +1,158 @@
+import { Type, type Static } from 'typebox';
+import { parseDurationMs } from '../../core/duration.js';
+import { SkillrailError } from '../../core/errors.js';
+import { count } from '../../core/wording.js';
+import { isoTime, path } from '../http/index.js';
+import { summarise, Summary } from '../http/series.js';
+import { connector } from './connector.js';
+
+const TAG_VALUE = /^[\p{L}\p{N}_][\p{L}\p{N}_.:/-]*$/u;
+const METRIC_NAME = /^[A-Za-z][\w.]*$/;
+
+const Unit = Type.Union([Type.Object({ name: Type.Optional(Type.String()) }), Type.Null()]);
+
+const Answer = Type.Object({
+  status: Type.String(),
+  error: Type.Optional(Type.String()),
+  series: Type.Optional(
+    Type.Array(
+      Type.Object({
+        pointlist: Type.Array(
+          Type.Tuple([Type.Number(), Type.Union([Type.Number(), Type.Null()])]),
+        ),
+        unit: Type.Optional(Type.Union([Type.Array(Unit), Type.Null()])),
+      }),
+    ),
+  ),
+});
+
+const Series = Type.Object({
+  metric: Type.String(),
+  unit: Type.Union([Type.String(), Type.Null()]),
+  ...Summary.properties,
+});
+
+export const getMetrics = connector.tool({
+  name: 'datadog_get_metrics',
+  description:
+    "Gives the minimum, maximum, average, first and last value of each of a service's metrics.",
+  effect: 'read',
+  input: Type.Object({
+    service: Type.String({ description: 'The value of the service tag.' }),
+    metrics: Type.Array(Type.String(), {
+      minItems: 1,
+      maxItems: 20,
+      description: 'Names, such as system.cpu.user.',
+    }),
+    timeframe: Type.String({
+      default: 'last_10_minutes',
+      description: 'How far back, such as last_10_minutes, last_hour or 10m.',
+    }),
+    aggregate: Type.Enum(['avg', 'sum', 'min', 'max'], {
+      default: 'avg',
+      description: "How the service's hosts are combined.",
+    }),
+  }),
+  output: Type.Object({
+    series: Type.Array(Series, { description: 'One a metric. With no data its figures are null.' }),
+    no_data: Type.Array(Type.String(), { description: 'The metrics that have no points.' }),
+    start: Type.String(),
+    end: Type.String(),
+  }),
+  main: 'series',
+  examples: [
+    {
+      input: {
+        service: 'checkout',
+        metrics: ['system.cpu.user'],
+        timeframe: 'last_10_minutes',
+        aggregate: 'avg',
+      },
+      output: {
+        series: [
+          {
+            metric: 'system.cpu.user',
+            unit: 'percent',
+            points: 40,
+            min: 21.5,
+            max: 93.1,
+            avg: 58.4,
+            first: 22,
+            last: 91.7,
+            max_at: '2026-01-05T08:58:45Z',
+          },
+        ],
+        no_data: [],
+        start: '2026-01-05T08:50:00Z',
+        end: '2026-01-05T09:00:00Z',
+      },
+    },
+  ],
+  async run({ service, metrics, timeframe, aggregate }, { http, settings, clock }) {
+    // Datadog's queries have no escaping, so a name is either plain or refused.
+    assertPlain(
+      service,
+      TAG_VALUE,
+      "a service's name",
+      'letters, digits, "_", "-", ".", ":" and "/"',
+    );
+    for (const metric of metrics) {
+      assertPlain(metric, METRIC_NAME, "a metric's name", 'letters, digits, "_" and "."');
+    }
+    const scope = [`service:${service}`, ...(settings.tags ?? [])].join(',');
+    const to = Math.floor(clock.now() / 1000);
+    const from = to - secondsIn(timeframe);
+
+    const series: Static<typeof Series>[] = [];
+    for (const metric of metrics) {
+      const query = { from, to, query: `${aggregate}:${metric}{${scope}}` };
+      const reply = await http.read({ path: path`/api/v1/query`, query });
+      series.push(seriesOf(metric, reply.json(Answer)));
+    }
+    return {
+      series,
+      no_data: series.filter(({ points }) => points === 0).map(({ metric }) => metric),
+      start: isoTime(from * 1000),
+      end: isoTime(to * 1000),
+    };
+  },
+  fact({ series, no_data }) {
+    if (no_data.length === series.length) return 'no series';
+    const all = count(series.length, 'metric');
+    return no_data.length > 0 ? `${all}, ${no_data.length} with no data` : all;
+  },
+});
+
+function seriesOf(metric: string, answer: Static<typeof Answer>): Static<typeof Series> {
+  if (answer.status !== 'ok' || answer.error) {
+    const cause = (answer.error ?? answer.status).replace(/\.$/, '');
+    throw new SkillrailError('failed', `Datadog could not query ${metric}: ${cause}.`, {
+      fix: "Check the metric's name, and the tags in connectors.datadog.",
+    });
+  }
+  // A query that groups by nothing has at most one series.
+  const [found] = answer.series ?? [];
+  const unit = (found?.unit ?? []).flatMap((part) => part?.name ?? []).join('/');
+  return { metric, unit: unit || null, ...summarise(found?.pointlist ?? []) };
+}
+
+function assertPlain(name: string, form: RegExp, kind: string, characters: string): void {
+  if (form.test(name)) return;
+  throw new SkillrailError(
+    'invalid_input',
+    `${JSON.stringify(name.slice(0, 80))} is not ${kind}.`,
+    {
+      fix: `Give one name, made of ${characters}.`,
+    },
+  );
+}
+
+function secondsIn(timeframe: string): number {
+  const [, amount = '1', unit] =
+    /^last_(?:(\d+)_?)?(s(?:econd)?|m(?:inute)?|h(?:our)?|d(?:ay)?)s?$/.exec(timeframe) ?? [];
+  const ms = parseDurationMs(unit ? amount + unit.charAt(0) : timeframe);
+  if (ms) return Math.ceil(ms / 1000);
+  throw new SkillrailError('invalid_input', '"timeframe" is not a length of time.', {
+    fix: 'Write it as last_10_minutes, last_hour or 10m.',
+  });
+}

@@ -1,0 +1,28 @@
+import { Type } from 'typebox';
+import { isObject, type Json } from '../../core/json.js';
+import { address, authorization, defineConnector, login, secret } from '../http/index.js';
+
+export const connector = defineConnector({
+  name: 'elasticsearch',
+  title: 'Elasticsearch',
+  settings: Type.Object({
+    url: address('The address of an Elasticsearch or OpenSearch cluster.'),
+    ...login,
+    api_key: Type.Optional(secret("An Elasticsearch API key's encoded form.")),
+  }),
+  service: (settings) => ({
+    baseUrl: settings.url,
+    credentials: {
+      authorization: settings.api_key ? `ApiKey ${settings.api_key}` : authorization(settings),
+    },
+    errorDetail: rootCause,
+  }),
+});
+
+/** The outer reason is often only "all shards failed". */
+function rootCause(body: Json): string | undefined {
+  if (!isObject(body) || !isObject(body.error)) return undefined;
+  const [root] = [body.error.root_cause].flat();
+  const { reason } = isObject(root) ? root : body.error;
+  return typeof reason === 'string' ? reason : undefined;
+}

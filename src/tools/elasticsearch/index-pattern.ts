@@ -1,0 +1,24 @@
+import { SkillrailError } from '../../core/errors.js';
+import type { Inspection, ToolContext } from '../../core/tool.js';
+
+/** No wildcard, list, remote cluster or date math; nor a start that excludes, or names a system index. */
+const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u;
+
+/** Refuses a value that would reach indices beyond those that the author's pattern means. */
+export async function inspectIndex(
+  { index }: { index: string },
+  { patterns }: ToolContext,
+): Promise<Inspection> {
+  const { parts = [index], values = [] } = patterns?.index ?? {};
+  const spellsAll =
+    index.split(',').includes('_all') && !parts.some((part) => part.includes('_all'));
+  const widening = values.find((value) => spellsAll || !PLAIN_NAME.test(value));
+  if (widening === undefined) return {};
+  throw new SkillrailError(
+    'denied',
+    `The value ${JSON.stringify(widening.slice(0, 80))} could widen the index pattern.`,
+    {
+      fix: 'A value starts with a letter or a digit, and may also hold ".", "_" and "-". Write wildcards and lists in the skill: logs-{{ service }}-*.',
+    },
+  );
+}
