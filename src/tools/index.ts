@@ -3,14 +3,17 @@ import type { Tool } from '../core/tool.js';
 import { chartTools } from './chart/index.js';
 import { csvTools } from './csv/index.js';
 import { databaseTools } from './database/index.js';
+import { datadog } from './datadog/index.js';
+import { elasticsearch } from './elasticsearch/index.js';
 import { fileTools } from './files/index.js';
 import { connectorTools, type Connector, type ConnectorPorts } from './http/index.js';
+import { loki } from './loki/index.js';
 import { prometheus } from './prometheus/index.js';
 import { slackTools } from './slack/index.js';
 
 export { proxiedFetch } from './http/index.js';
 
-export const connectors: Connector[] = [prometheus];
+export const connectors: Connector[] = [datadog, elasticsearch, loki, prometheus];
 
 export interface Toolbox {
   tools: Tool[];
