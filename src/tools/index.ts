@@ -6,14 +6,25 @@ import { databaseTools } from './database/index.js';
 import { datadog } from './datadog/index.js';
 import { elasticsearch } from './elasticsearch/index.js';
 import { fileTools } from './files/index.js';
+import { github } from './github/index.js';
 import { connectorTools, type Connector, type ConnectorPorts } from './http/index.js';
+import { jenkins } from './jenkins/index.js';
 import { loki } from './loki/index.js';
+import { pagerduty } from './pagerduty/index.js';
 import { prometheus } from './prometheus/index.js';
 import { slackTools } from './slack/index.js';
 
 export { proxiedFetch } from './http/index.js';
 
-export const connectors: Connector[] = [datadog, elasticsearch, loki, prometheus];
+export const connectors: Connector[] = [
+  datadog,
+  elasticsearch,
+  loki,
+  prometheus,
+  github,
+  jenkins,
+  pagerduty,
+];
 
 export interface Toolbox {
   tools: Tool[];

@@ -1,0 +1,21 @@
+import { Type } from 'typebox';
+import { address, defineConnector, secret } from '../http/index.js';
+
+export const connector = defineConnector({
+  name: 'github',
+  title: 'GitHub',
+  settings: Type.Object({
+    token: secret('An access token.'),
+    url: Type.Optional(address('For Enterprise Server: https://HOST/api/v3.')),
+  }),
+  service: ({ token, url = 'https://api.github.com' }) => ({
+    baseUrl: url,
+    credentials: { authorization: `Bearer ${token}` },
+    headers: { accept: 'application/vnd.github+json', 'x-github-api-version': '2022-11-28' },
+    rateLimitMs({ status, headers }, now) {
+      const isSpent = [403, 429].includes(status) && headers.get('x-ratelimit-remaining') === '0';
+      const resetsAt = Number(headers.get('x-ratelimit-reset')) * 1000;
+      return isSpent && resetsAt ? Math.max(0, resetsAt - now) : undefined;
+    },
+  }),
+});

@@ -1,0 +1,127 @@
+import { Type, type Static } from 'typebox';
+import { count } from '../../core/wording.js';
+import { isoTime, path, readTime, TIME_FORMS, type HttpClient } from '../http/index.js';
+import { connector } from './connector.js';
+import { readRepository, Repository } from './repository.js';
+
+const Text = Type.Union([Type.String(), Type.Null()]);
+
+const Listed = Type.Object({
+  id: Type.Integer(),
+  sha: Type.String(),
+  ref: Type.String(),
+  environment: Type.String(),
+  description: Type.Optional(Text),
+  creator: Type.Optional(Type.Union([Type.Object({ login: Type.String() }), Type.Null()])),
+  created_at: Type.String(),
+});
+
+const Statuses = Type.Array(
+  Type.Object({ state: Type.String(), created_at: Type.String(), log_url: Type.Optional(Text) }),
+);
+
+const Deployment = Type.Object({
+  id: Type.Integer(),
+  sha: Type.String(),
+  ref: Type.String(),
+  environment: Type.String(),
+  description: Text,
+  creator: Text,
+  created_at: Type.String(),
+  status: Type.Union(Text.anyOf, { description: 'Its latest, or null when it has none yet.' }),
+  status_at: Text,
+  log_url: Text,
+});
+
+export const listDeployments = connector.tool({
+  name: 'github_list_deployments',
+  description: "Lists a repository's recent deployments, newest first, with how each one went.",
+  effect: 'read',
+  input: Type.Object({
+    repository: Repository,
+    environment: Type.Optional(Type.String({ minLength: 1, description: 'As GitHub names it.' })),
+    since: Type.String({ default: 'now-24h', description: `From when: ${TIME_FORMS}.` }),
+    limit: Type.Integer({ minimum: 1, maximum: 50, default: 20 }),
+  }),
+  output: Type.Object({
+    deployments: Type.Array(Deployment),
+    truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+    since: Type.String(),
+  }),
+  main: 'deployments',
+  examples: [
+    {
+      input: {
+        repository: 'acme/checkout',
+        environment: 'production',
+        since: 'now-24h',
+        limit: 20,
+      },
+      output: {
+        deployments: [
+          {
+            id: 4107,
+            sha: '9fceb02d0ae598e95dc970b74767f19372d61af8',
+            ref: 'v2.14.0',
+            environment: 'production',
+            description: 'Release 2.14.0',
+            creator: 'deploy-bot',
+            created_at: '2026-01-05T08:41:00Z',
+            status: 'success',
+            status_at: '2026-01-05T08:44:10Z',
+            log_url: null,
+          },
+        ],
+        truncated: false,
+        since: '2026-01-04T09:00:00Z',
+      },
+    },
+  ],
+  async run({ environment, limit, ...input }, { http, clock }) {
+    const repository = readRepository(input.repository);
+    const since = readTime('since', input.since, clock.now());
+
+    // GitHub has no filter by date, but lists the newest first.
+    const recent = new Map<number, Static<typeof Listed>>();
+    const query = { environment, per_page: 100 };
+    for await (const page of http.pages({ path: path`/repos/${repository}/deployments`, query })) {
+      const listed = page.json(Type.Array(Listed));
+      const inWindow = listed.filter(({ created_at }) => Date.parse(created_at) >= since);
+      for (const deployment of inWindow) recent.set(deployment.id, deployment);
+      if (inWindow.length < listed.length || recent.size > limit) break;
+    }
+
+    const shown = [...recent.values()].slice(0, limit);
+    return {
+      deployments: await Promise.all(shown.map((each) => withStatus(http, repository, each))),
+      truncated: recent.size > limit,
+      since: isoTime(since),
+    };
+  },
+  fact: ({ deployments, truncated }) =>
+    count(deployments.length, 'deployment') + (truncated ? ' (truncated)' : ''),
+});
+
+async function withStatus(
+  http: HttpClient,
+  repository: string[],
+  { id, sha, ref, environment, description, creator, created_at }: Static<typeof Listed>,
+): Promise<Static<typeof Deployment>> {
+  const reply = await http.read({
+    path: path`/repos/${repository}/deployments/${id}/statuses`,
+    query: { per_page: 1 },
+  });
+  const [latest] = reply.json(Statuses);
+  return {
+    id,
+    sha,
+    ref,
+    environment,
+    description: description ?? null,
+    creator: creator?.login ?? null,
+    created_at,
+    status: latest?.state ?? null,
+    status_at: latest?.created_at ?? null,
+    log_url: latest?.log_url || null,
+  };
+}

@@ -1,0 +1,44 @@
+import { Type, type Static } from 'typebox';
+import { path, type HttpClient } from '../http/index.js';
+import { jobOf, type Job } from '../jobs/job.js';
+
+const PAGES_SEARCHED = 5;
+
+const Run = Type.Object({
+  id: Type.Integer(),
+  display_title: Type.String(),
+  status: Type.Union([Type.String(), Type.Null()]),
+  conclusion: Type.Union([Type.String(), Type.Null()]),
+  html_url: Type.String(),
+});
+
+export async function readRun(http: HttpClient, repository: string[], id: number): Promise<Job> {
+  const reply = await http.read({ path: path`/repos/${repository}/actions/runs/${id}` });
+  return toJob(reply.json(Run));
+}
+
+/** GitHub does not tell a run's inputs, so the workflow has to show the id in its `run-name`. */
+export async function findRun(
+  http: HttpClient,
+  repository: string[],
+  workflow: string,
+  correlationId: string,
+): Promise<Job | undefined> {
+  const pages = http.pages({
+    path: path`/repos/${repository}/actions/workflows/${workflow}/runs`,
+    query: { event: 'workflow_dispatch', per_page: 100 },
+  });
+  let searched = 0;
+  for await (const page of pages) {
+    const { workflow_runs } = page.json(Type.Object({ workflow_runs: Type.Array(Run) }));
+    const run = workflow_runs.find(({ display_title }) => display_title.includes(correlationId));
+    if (run) return toJob(run);
+    if (++searched === PAGES_SEARCHED) break;
+  }
+  return undefined;
+}
+
+function toJob({ id, status, conclusion, html_url }: Static<typeof Run>): Job {
+  if (status === 'completed' && conclusion) return jobOf(conclusion, id, html_url);
+  return jobOf(status === 'in_progress' ? 'running' : 'queued', id, html_url);
+}

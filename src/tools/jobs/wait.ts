@@ -1,0 +1,78 @@
+import { Type, type Static } from 'typebox';
+import { formatDuration, parseDurationMs } from '../../core/duration.js';
+import { explain, SkillrailError, toRunError } from '../../core/errors.js';
+import type { Clock } from '../../core/ports.js';
+import type { Job } from './job.js';
+
+const FIRST_PAUSE_MS = 1000;
+const LONGEST_PAUSE_MS = 10_000;
+const MAX_FAILURES_IN_A_ROW = 5;
+const SEARCHES = 3;
+
+interface Timing {
+  clock: Clock;
+  signal: AbortSignal;
+}
+
+export const Wait = Type.Union([Type.Boolean(), Type.Number(), Type.String()], {
+  default: false,
+  description: "How long to wait for the job to end, such as 4m. true is the call's time limit.",
+});
+
+export function readWaitMs(wait: Static<typeof Wait>): number {
+  if (typeof wait === 'boolean') return wait ? Infinity : 0;
+  const ms = parseDurationMs(wait);
+  if (ms !== undefined) return ms;
+  throw new SkillrailError('invalid_input', '"wait" is not a duration.', {
+    fix: 'Write true, false, or a time such as 90s or 4m.',
+  });
+}
+
+/**
+ * Follows a job that has started. A failed look is never thrown, since the engine would take it
+ * for a write that did not happen. At the call's time limit the engine turns to `recover`.
+ */
+export async function waitFor(
+  started: Job,
+  waitMs: number,
+  look: (last: Job) => Promise<Job>,
+  { clock, signal }: Timing,
+): Promise<Job> {
+  const until = clock.now() + waitMs;
+  let job = started;
+  let failures = 0;
+  for (let pause = FIRST_PAUSE_MS; !job.finished && clock.now() < until; pause *= 1.5) {
+    await clock.sleep(Math.min(pause, LONGEST_PAUSE_MS, until - clock.now()), signal);
+    try {
+      job = await look(job);
+      failures = 0;
+    } catch (error) {
+      signal.throwIfAborted();
+      job = {
+        ...job,
+        note: `It started, but could not be followed: ${explain(toRunError(error))}`,
+      };
+      if (++failures === MAX_FAILURES_IN_A_ROW) break;
+    }
+  }
+  if (job.finished || job.note || waitMs === 0) return job;
+  return { ...job, note: `It had not ended after ${formatDuration(waitMs)}.` };
+}
+
+/**
+ * Finds a job whose start is in doubt, and gives it as it stands: waiting on could use up the time
+ * limit again. Not finding it proves nothing, as the request may still be on its way, or the job
+ * cancelled or deleted. So the answer is never `absent`.
+ */
+export async function findAgain(
+  search: () => Promise<Job | undefined>,
+  { clock, signal }: Timing,
+): Promise<Job | 'unknown'> {
+  for (let searches = 1; searches <= SEARCHES; searches++) {
+    const job = await search();
+    if (job?.finished) return job;
+    if (job) return { ...job, note: 'It had not ended when the call was cut short.' };
+    if (searches < SEARCHES) await clock.sleep(searches * 2 * FIRST_PAUSE_MS, signal);
+  }
+  return 'unknown';
+}

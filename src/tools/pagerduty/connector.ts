@@ -1,0 +1,28 @@
+import { Type } from 'typebox';
+import { address, defineConnector, secret } from '../http/index.js';
+
+export const connector = defineConnector({
+  name: 'pagerduty',
+  title: 'PagerDuty',
+  settings: Type.Object({
+    routing_key: Type.Optional(secret('The Events API v2 key that pages go to by default.')),
+    routes: Type.Optional(
+      Type.Record(
+        Type.String(),
+        // Null when its variable is unset. The page then takes the default route.
+        Type.Object({ routing_key: Type.Union([secret('Its key.'), Type.Null()]) }),
+        { description: 'Other keys, by the assigned_to that chooses them.' },
+      ),
+    ),
+    api_key: Type.Optional(secret('A REST API key. Read-only is enough.')),
+    url: Type.Optional(address('The REST API, for another region.')),
+    events_url: Type.Optional(address('The Events API, for another region.')),
+  }),
+  service: ({ api_key, url = 'https://api.pagerduty.com' }) => ({
+    baseUrl: url,
+    credentials: { authorization: api_key && `Token token=${api_key}` },
+    headers: { accept: 'application/vnd.pagerduty+json;version=2' },
+    rateLimitMs: ({ status, headers }) =>
+      (status === 429 && Number(headers.get('ratelimit-reset')) * 1000) || undefined,
+  }),
+});

@@ -1,0 +1,126 @@
+import { Type, type Static } from 'typebox';
+import { pageMarker } from '../../core/alert.js';
+import { understood } from '../../core/errors.js';
+import { sha256 } from '../../core/hash.js';
+import { path, type Connection } from '../http/index.js';
+import { connector } from './connector.js';
+import { listAll } from './list.js';
+
+// With every character at its widest, these still fit PagerDuty's 1,024 bytes and 512 KB.
+const LONGEST_TITLE = 240;
+const LONGEST_DESCRIPTION = 60_000;
+
+const Input = Type.Object({
+  title: Type.String({ minLength: 1 }),
+  description: Type.Optional(Type.String()),
+  severity: Type.Enum(['critical', 'error', 'warning', 'info'], { default: 'critical' }),
+  assigned_to: Type.Optional(
+    Type.String({
+      description: "One of the connector's routes. Any other name takes the default.",
+    }),
+  ),
+  dedup_key: Type.Optional(
+    Type.String({
+      minLength: 1,
+      maxLength: 255,
+      description: 'Pages with one key join one open incident. By default each call has its own.',
+    }),
+  ),
+});
+
+const Page = Type.Object({
+  incident_id: Type.String({
+    description: "The incident's dedup key. The Events API gives no other id.",
+  }),
+  title: Type.String({ description: 'As it was sent.' }),
+  route: Type.String({ description: 'The route that it took, or default.' }),
+});
+
+type Input = Static<typeof Input>;
+type Page = Static<typeof Page>;
+type Call = Connection<{ routes?: Record<string, { routing_key: string | null }> }>;
+
+export const createIncident = connector.tool({
+  name: 'pagerduty_create_incident',
+  description: 'Pages whoever is on call.',
+  effect: 'write',
+  requires: ['routing_key'],
+  input: Input,
+  output: Page,
+  main: 'incident_id',
+  examples: [
+    {
+      input: { title: 'checkout is failing', severity: 'critical', assigned_to: 'oncall-checkout' },
+      output: {
+        incident_id: 'skillrail-5d41402abc4b2a76',
+        title: `checkout is failing ${pageMarker('k7m2p9xq4hcd')}`,
+        route: 'default',
+      },
+    },
+  ],
+  async run(input, call) {
+    const { routing_key, events_url = 'https://events.pagerduty.com' } = call.settings;
+    const { title, description = '', severity, assigned_to } = input;
+    const page = pageFor(input, call);
+    const reply = await call.httpFor({ baseUrl: events_url }).write({
+      path: path`/v2/enqueue`,
+      json: {
+        routing_key: routeKey(input, call) ?? routing_key,
+        event_action: 'trigger',
+        dedup_key: page.incident_id,
+        payload: {
+          summary: page.title,
+          source: 'skillrail',
+          severity,
+          custom_details: {
+            title: cut(title, LONGEST_TITLE * 10),
+            description: cut(description, LONGEST_DESCRIPTION),
+            assigned_to,
+            run: call.runId,
+          },
+        },
+      },
+    });
+    reply.json(Type.Object({ status: Type.Literal('success') }));
+    return page;
+  },
+  // PagerDuty drops a repeat only while the incident is open, so one resolved meanwhile is looked
+  // for first. With no way to look, it is sent again: a page must not wait for a person.
+  async recover(input, call) {
+    const page = pageFor(input, call);
+    if (!call.settings.api_key) return 'absent';
+    return (await isKnown(page, call)) ? page : 'absent';
+  },
+  fact: ({ route }) => (route === 'default' ? 'paged' : `paged ${route}`),
+});
+
+function pageFor(input: Input, call: Call): Page {
+  // Another run's marker, quoted from an alert, would claim this page's card for that run.
+  const words = input.title.replaceAll('[skillrail ', '[run ').replace(/\s+/g, ' ').trim();
+  return {
+    incident_id: input.dedup_key ?? `skillrail-${sha256(call.idempotencyKey).slice(0, 16)}`,
+    title: `${cut(words, LONGEST_TITLE)} ${pageMarker(call.runId)}`,
+    route: (routeKey(input, call) && input.assigned_to) || 'default',
+  };
+}
+
+function routeKey({ assigned_to }: Input, { settings }: Call): string | undefined {
+  return (assigned_to && settings.routes?.[assigned_to]?.routing_key) || undefined;
+}
+
+/** An earlier incident may have had the same `dedup_key`, but not this run's marker. */
+async function isKnown({ incident_id }: Page, { http, runId }: Call): Promise<boolean> {
+  const request = { path: path`/incidents`, query: { incident_key: incident_id } };
+  try {
+    const found = await listAll(http, request, 'incidents', Type.Object({ title: Type.String() }));
+    return found.some(({ title }) => title.includes(pageMarker(runId)));
+  } catch (error) {
+    understood(error);
+    return false;
+  }
+}
+
+function cut(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length).replace(/\p{Surrogate}$/u, '')}… (cut)`;
+}
