@@ -58,7 +58,9 @@ export async function startBot(
     const routes = new Map([['/healthz', healthCheck(() => ready)]]);
     const server = await startHttpServer(address, routes);
     started.push(() => server.close());
-    const slack = await startSlackBot({ settings, service: app, clock, fetch, log });
+    const { catchUpMs } = config.alerts;
+    const alerts = { triggers: app.triggers, cursors: app.store.inbox, catchUpMs };
+    const slack = await startSlackBot({ settings, service: app, alerts, clock, fetch, log });
     const delivery = deliver(app, settings);
     started.push(
       () => delivery.stop(),

@@ -1,8 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { App, HTTPReceiver, type SocketModeReceiver } from '@slack/bolt';
+import { App, HTTPReceiver, type ReceiverEvent, type SocketModeReceiver } from '@slack/bolt';
 import { messageOf, SkillrailError } from '../core/errors.js';
+import { isObject, type Json } from '../core/json.js';
 import type { Clock, Fetch, Log } from '../core/ports.js';
 import type { Service } from '../service/service.js';
+import { AlertListener, type AlertOptions } from './alerts/listener.js';
 import { clientOptions, isTokenProblem, slackErrorCode, slackLogger, webClient } from './client.js';
 import type { SlackSettings } from './client.js';
 import { listenForButtons } from './listeners/buttons.js';
@@ -15,6 +17,7 @@ import { socketReceiver } from './socket.js';
 export interface SlackBotOptions {
   settings: SlackSettings;
   service: Service;
+  alerts: AlertOptions;
   clock: Clock;
   fetch: Fetch;
   log: Log;
@@ -51,12 +54,6 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     convoStore: false,
   });
   app.error(async (error) => log.error({ error: error.message }, 'A request from Slack failed'));
-  const inHand = new Set<Promise<void>>();
-  app.use(async ({ next }) => {
-    const handling = next();
-    inHand.add(handling);
-    await handling.finally(() => inHand.delete(handling));
-  });
   for (const listen of [
     listenForCommands,
     listenForForms,
@@ -66,11 +63,29 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   ]) {
     listen(app, { service, client, clock, log });
   }
+  const alerts = new AlertListener({ ...options.alerts, client, self, clock, log });
+  const inHand = new Set<Promise<void>>();
+  // Bolt acknowledges an event before any listener sees it, so messages are taken ahead of Bolt.
+  const toListeners = app.processEvent.bind(app);
+  const route = async (request: ReceiverEvent): Promise<void> => {
+    const event = request.body.event as Json | undefined;
+    if (!isObject(event) || event.type !== 'message') return toListeners(request);
+    if (await alerts.receive(event)) await request.ack();
+  };
+  app.processEvent = async (request) => {
+    const handling = route(request);
+    inHand.add(handling);
+    await handling.finally(() => inHand.delete(handling));
+  };
   const drain = async (): Promise<void> => {
-    await Promise.allSettled(inHand);
+    await Promise.allSettled([...inHand, alerts.stop()]);
   };
 
-  if (receiver instanceof HTTPReceiver) return { handleHttp: httpHandler(receiver), stop: drain };
+  if (receiver instanceof HTTPReceiver) {
+    alerts.catchUp();
+    return { handleHttp: httpHandler(receiver), stop: drain };
+  }
+  receiver.client.on('connected', () => alerts.catchUp());
   await receiver.start().catch(cannotConnect('SLACK_APP_TOKEN'));
   return {
     async stop() {

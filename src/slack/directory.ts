@@ -5,7 +5,7 @@ import type { Clock, Directory, Fetch } from '../core/ports.js';
 import { didYouMean } from '../core/wording.js';
 import { BriefCache } from './brief-cache.js';
 import { GRANT_SCOPES, slackErrorCode, webClient, type SlackSettings } from './client.js';
-import { isUserId } from './views/text.js';
+import { isPerson, isUserId } from './views/text.js';
 
 type User = NonNullable<UsersInfoResponse['user']>;
 
@@ -22,11 +22,12 @@ export function slackDirectory(
   const people = new BriefCache<Person | undefined>(clock, CACHE_MS);
   const groupIds = new BriefCache<Map<string, string | undefined>>(clock, CACHE_MS);
   const members = new BriefCache<string[]>(clock, CACHE_MS);
+  const channelNames = new BriefCache<string>(clock, CACHE_MS);
+  const lastNames = new Map<string, string>();
 
   async function findUser(idOrEmail: string): Promise<User | undefined> {
     try {
       if (isUserId(idOrEmail)) return (await client.users.info({ user: idOrEmail })).user;
-      if (!idOrEmail.includes('@')) return undefined;
       return (await client.users.lookupByEmail({ email: idOrEmail })).user;
     } catch (error) {
       if (/^users?_not_found$/.test(slackErrorCode(error) ?? '')) return undefined;
@@ -35,6 +36,8 @@ export function slackDirectory(
   }
 
   async function findPerson(idOrEmail: string): Promise<Person | undefined> {
+    // A service's name, which a role may list.
+    if (!isPerson(idOrEmail)) return undefined;
     const [user, team] = await Promise.all([
       findUser(idOrEmail),
       ownTeam.get('', async () => (await client.auth.test()).team_id),
@@ -60,7 +63,21 @@ export function slackDirectory(
     return (await client.usergroups.users.list({ usergroup })).users ?? [];
   }
 
+  /** A channel that is gone for good keeps the name that it last had here, or has none. */
+  async function findChannelName(channel: string): Promise<string> {
+    try {
+      lastNames.set(channel, (await client.conversations.info({ channel })).channel?.name ?? '');
+    } catch (error) {
+      if (!/^(channel_not_found|not_in_channel)$/.test(slackErrorCode(error) ?? '')) throw error;
+    }
+    return lastNames.get(channel) ?? '';
+  }
+
   return {
+    channelName: (id) =>
+      channelNames
+        .get(id, () => findChannelName(id))
+        .catch((error: unknown) => unanswered(error, 'channels', `which channel ${id} is`)),
     find: (idOrEmail) => people.get(idOrEmail, () => findPerson(idOrEmail)).catch(unanswered),
     groupMembers: (handle) => members.get(handle, () => findMembers(handle)).catch(unanswered),
   };
@@ -76,20 +93,24 @@ function standingOf(user: User, ownTeam: string | undefined): Person['standing']
   return user.is_restricted || user.is_ultra_restricted ? 'guest' : 'member';
 }
 
-function unanswered(error: unknown): never {
+function unanswered(error: unknown, things = 'people', question = 'who this is'): never {
   if (error instanceof SkillrailError) throw error;
   const code = slackErrorCode(error);
   if (code === 'missing_scope') {
-    throw new SkillrailError('not_configured', 'The Slack app lacks a scope to look people up.', {
-      fix: GRANT_SCOPES,
-      cause: error,
-    });
+    throw new SkillrailError(
+      'not_configured',
+      `The Slack app lacks a scope to look ${things} up.`,
+      {
+        fix: GRANT_SCOPES,
+        cause: error,
+      },
+    );
   }
   const retryAfterMs =
     error instanceof WebAPIRateLimitedError ? error.retryAfter * 1000 : undefined;
   throw new SkillrailError(
     'unavailable',
-    `Slack did not say who this is (${code ?? messageOf(error)}).`,
+    `Slack did not say ${question} (${code ?? messageOf(error)}).`,
     { fix: 'Try again in a moment.', cause: error, retryAfterMs },
   );
 }

@@ -81,6 +81,13 @@ export function buildManifest(
     ...(options.emails || skills.some(usesEmails) ? ['users:read.email'] : []),
     ...(options.userGroups ? ['usergroups:read'] : []),
   ];
+  const hearsAlerts = skills.some(({ triggers }) =>
+    triggers.some(({ type }) => type === 'slack_message'),
+  );
+  const events = [
+    'app_home_opened',
+    ...(hearsAlerts ? ['message.channels', 'message.groups'] : []),
+  ];
   const manifest: Manifest = {
     display_information: {
       name: 'Skillrail',
@@ -106,7 +113,7 @@ export function buildManifest(
     settings: {
       socket_mode_enabled: !requestUrl,
       interactivity: { is_enabled: true, ...request },
-      event_subscriptions: { ...request, bot_events: ['app_home_opened'] },
+      event_subscriptions: { ...request, bot_events: events },
     },
   };
   return { manifest, problems };

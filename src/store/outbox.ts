@@ -25,6 +25,10 @@ export interface Delivery {
   detour?: RunError;
   /** The post was too long for a message, so a file with all of it must follow. */
   overflows?: boolean;
+  /** The name of the person whose DM it went to. */
+  recipient?: string;
+  /** A person is being asked about this post, so the next call to send it is their Retry. */
+  referred?: boolean;
   error?: RunError;
 }
 

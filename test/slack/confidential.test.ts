@@ -33,14 +33,26 @@ test('the error of an approved read is for its requester too', async () => {
   expect(JSON.stringify([await modalOf(admin), admin.everything()])).not.toContain('4242-');
 });
 
-test('a later request does not show approvers what the read returned', async () => {
-  const { member, admin, cardOf, modalOf, sees } = await startShop();
+test('after a confidential read, approvers still see exactly what they are approving', async () => {
+  const shop = await startShop();
+  const { member, admin, cardOf, modalOf, sees } = shop;
   await member.command('/copy-card Hana');
   await admin.click(await cardOf(admin), 'Approve');
-  await admin.click(await sees(admin, 'arguments are withheld'), 'Details');
-  await admin.command('/skillrail approvals');
-  expect(textOf(admin.ephemerals()[0])).toContain('Approval #2');
-  expect(JSON.stringify([await modalOf(admin), admin.everything()])).not.toContain('4242-');
+  const card = await sees(admin, 'Approval #2');
+  const summaryAndArguments = /\n4242-4242\n[^]*note: 4242-4242/;
+  expect(textOf(card)).toMatch(summaryAndArguments);
+  await admin.click(card, 'Details');
+  expect(textOf(await modalOf(admin))).toMatch(summaryAndArguments);
+  expect(everSaidInChannel(shop)).not.toContain('4242-');
+});
+
+test.each([
+  ['/card Hana', 'Result: To the requester, by DM.'],
+  ['/refund order 7', 'Result: To the thread in '],
+])('the card for %s says where the result will go', async (command, words) => {
+  const { member, admin, cardOf } = await startShop();
+  await member.command(command);
+  expect(textOf(await cardOf(admin))).toContain(words);
 });
 
 test("Run again does not hand an approved call's inputs to a bystander", async () => {

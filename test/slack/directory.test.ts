@@ -8,7 +8,7 @@ let now = 0;
 async function start({ emails = true } = {}) {
   slack = await startSlackStandIn({
     manifest: buildManifest([], { emails, userGroups: true }).manifest,
-    channels: [],
+    channels: [{ name: 'alerts' }],
     groups: [{ handle: 'leads', members: ['U01MEMBER'] }],
     users: [
       { id: 'U01MEMBER', name: 'member', email: 'member@example.com' },
@@ -21,6 +21,23 @@ async function start({ emails = true } = {}) {
 }
 
 afterEach(() => slack.close());
+
+test("a service's name is not found, without asking Slack", async () => {
+  const directory = await start();
+  expect(await directory.find('oncall-bot')).toBeUndefined();
+  expect(slack.calls).toEqual([]);
+});
+
+test('names a channel from its cache, throws in an outage, and lets go of one that is gone', async () => {
+  const directory = await start();
+  const { id } = slack.channel('alerts');
+  expect(await directory.channelName!(id)).toBe('alerts');
+  expect(await directory.channelName!('C01GONE')).toBe('');
+  slack.faults.inject({ kind: 'outage' });
+  expect(await directory.channelName!(id)).toBe('alerts');
+  now += 31_000;
+  await expect(directory.channelName!(id)).rejects.toMatchObject({ code: 'unavailable' });
+});
 
 test('tells members from guests, outsiders, former members and bots', async () => {
   const directory = await start();

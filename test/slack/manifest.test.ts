@@ -34,6 +34,17 @@ test('each skill that people may start has a command with a usage hint', () => {
   expect(built.problems).toEqual([]);
 });
 
+test.each([
+  ['schedule', []],
+  ['slack_message', ['message.channels', 'message.groups']],
+])('with a %s trigger, the messages subscribed to are %j', (type, messages) => {
+  const { manifest } = buildManifest([skill({ triggers: [{ type } as any] })], plainRoles);
+  expect(manifest.settings.event_subscriptions.bot_events).toEqual([
+    'app_home_opened',
+    ...messages,
+  ]);
+});
+
 test('a name that Slack reserves is left out and reported', () => {
   const built = buildManifest([skill({ name: 'status' })], plainRoles);
   expect(commandsOf(built)).toEqual(['/skillrail']);

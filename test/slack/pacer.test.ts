@@ -25,8 +25,8 @@ function virtualTime() {
 test('after a burst, a channel gets one post a second, and holds up no other', async () => {
   const { pacer, finish, stamp } = virtualTime();
   const post = (channel: string) => pacer.call('chat.postMessage', stamp, { channel });
-  const times = await finish([...Array(9).fill('C01BUSY'), 'C01QUIET'].map(post));
-  expect(times).toEqual([0, 0, 0, 0, 0, 0, 1000, 2000, 3000, 0]);
+  const times = await finish([...Array(7).fill('C01BUSY'), 'C01QUIET'].map(post));
+  expect(times).toEqual([0, 0, 0, 3000, 4000, 5000, 6000, 0]);
 });
 
 test('a 429 pauses its own channel for as long as Slack asks', async () => {

@@ -4,6 +4,7 @@ import { toolSpecs } from '../../src/app.js';
 import { startBot, type Bot } from '../../src/bot.js';
 import { loadCatalog } from '../../src/catalog/index.js';
 import type { Fetch } from '../../src/core/ports.js';
+import type { Tool } from '../../src/core/tool.js';
 import { startSlackStandIn, textOf, type UserDriver } from '../../src/playground/stand-in/index.js';
 import { buildManifest } from '../../src/slack/index.js';
 import { jumpingClock } from '../support/fakes.js';
@@ -17,6 +18,7 @@ interface Options {
   /** Makes the project's SQLite database. */
   sql?: string;
   extraScopes?: string[];
+  tools?: Tool[];
   rateLimits?: boolean;
   /** Answers a call in Slack's place, when it gives a body. */
   answer?: (method: string, args: URLSearchParams) => object | undefined;
@@ -34,6 +36,7 @@ function withHeading([name, yaml]: [string, string]) {
 /** The real bot, connected to the stand-in. Both end with the test. */
 export async function startWorkspace(options: Options) {
   const errors: unknown[] = [];
+  const warnings: string[] = [];
   // The bot recovers from much, a layout that Slack refuses included, but always logs it.
   onCleanup(() => expect(errors).toEqual([]));
   const project = makeProject({
@@ -42,8 +45,9 @@ export async function startWorkspace(options: Options) {
     skills: Object.fromEntries(Object.entries(options.skills).map(withHeading)),
     config: { roles: { admin: ['U01ADMIN'] }, ...options.config },
   });
+  const { tools = [] } = options;
   const config = project.loadConfig();
-  const catalog = loadCatalog(config, toolSpecs(config));
+  const catalog = loadCatalog(config, [...toolSpecs(config), ...tools]);
   expect(catalog.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   const { manifest } = buildManifest(catalog.skills, { emails: false, userGroups: false });
   manifest.oauth_config.scopes.bot.push(...(options.extraScopes ?? []));
@@ -62,6 +66,7 @@ export async function startWorkspace(options: Options) {
     channels: [
       { name: 'general' },
       { name: 'reports' },
+      { name: 'alerts' },
       { name: 'uninvited', botIsMember: false },
       { name: 'secret', botIsMember: false, private: true },
       { name: 'partners', extShared: true },
@@ -84,7 +89,7 @@ export async function startWorkspace(options: Options) {
   const log = {
     debug() {},
     info() {},
-    warn() {},
+    warn: (fields: object, words: string) => warnings.push(`${words} ${JSON.stringify(fields)}`),
     error: (...entry: unknown[]) => errors.push(entry),
   };
 
@@ -100,7 +105,7 @@ export async function startWorkspace(options: Options) {
       config,
       settings,
       { host: '127.0.0.1', port: 0 },
-      { fetch: heldFetch, log, clock },
+      { fetch: heldFetch, log, clock, tools },
     );
   }
   onCleanup(stop);
@@ -113,6 +118,7 @@ export async function startWorkspace(options: Options) {
     config,
     settings,
     errors,
+    warnings,
     member: slack.as('U01MEMBER'),
     other: slack.as('U01OTHER'),
     admin: slack.as('U01ADMIN'),

@@ -1,15 +1,9 @@
-import { stringify } from 'csv-stringify/sync';
+import { BOM, csvLines } from '../../core/csv.js';
 import { explain } from '../../core/errors.js';
 import type { AuditRecord, AuditStep } from './record.js';
 
 /** Excel spills a cell of more than 32,767 characters into the next row. */
 const MAX_CELL_LENGTH = 32_000;
-
-const forExcel = {
-  record_delimiter: 'windows',
-  escape_formulas: true,
-  quoted_match: /[\r\n]/,
-} as const;
 
 type Cell = string | number | null | undefined;
 
@@ -75,16 +69,13 @@ export async function* toJsonArray(records: Records): AsyncIterable<string> {
 /** One row for each call, or a single row for a record that has none. */
 export async function* toCsv(records: Records): AsyncIterable<string> {
   // Held back until the first record, so that a refused query leaves no file that looks complete.
-  let heading = stringify([Object.keys({ ...runColumns, ...stepColumns })], {
-    ...forExcel,
-    bom: true,
-  });
+  let heading = BOM + csvLines([Object.keys({ ...runColumns, ...stepColumns })]);
   for await (const record of records) {
     const shared = Object.values(runColumns).map((cell) => cell(record));
     const rows = (record.steps.length > 0 ? record.steps : [undefined]).map((step) =>
       [...shared, ...Object.values(stepColumns).map((cell) => step && cell(step))].map(fitted),
     );
-    yield heading + stringify(rows, forExcel);
+    yield heading + csvLines(rows);
     heading = '';
   }
   if (heading) yield heading;

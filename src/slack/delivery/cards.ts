@@ -1,6 +1,7 @@
 import { explain } from '../../core/errors.js';
 import type { RequestView, RunView } from '../../service/run-view.js';
 import { reminderMessage, requestCard } from '../views/card.js';
+import { hasRequester } from '../views/privacy.js';
 import { hasVoted } from '../views/standing.js';
 import { commandOf } from '../views/status.js';
 import { isPerson, notice } from '../views/text.js';
@@ -26,12 +27,12 @@ function cardKey({ id }: RequestView, asked: string): string {
 
 function cards(run: RunView, request: RequestView, deliveries: Deliveries): Outgoing[] {
   const isApproval = request.kind === 'approval';
-  const reading = { run, request, byRequester: !isApproval };
+  const reading = { run, request, byRequester: !isApproval && hasRequester(run) };
   const { asking, answered, overflow } = requestCard(reading);
   // A command line with no Slack token takes any name, and one such as `general` is no address.
   return request.asked.filter(isPerson).flatMap((asked) => {
     const key = cardKey(request, asked);
-    const address = { to: asked, membersOnly: isApproval };
+    const address = { to: asked, membersOnly: !reading.byRequester };
     const lapsed = request.status !== 'open' || hasVoted(request, asked);
     const all: Outgoing[] = [
       { key, address, lapsed, body: { message: lapsed ? answered : asking } },
@@ -54,7 +55,8 @@ function cards(run: RunView, request: RequestView, deliveries: Deliveries): Outg
 function refusal(run: RunView): Outgoing[] {
   const { conversation, status, error, requester } = run;
   const wasRefused = status === 'rejected' || status === 'expired';
-  if (conversation || !wasRefused || !error || !isPerson(requester.id)) return [];
+  if (conversation || !wasRefused || !error || !hasRequester(run) || !isPerson(requester.id))
+    return [];
   const message = notice(`${commandOf(run)}, run ${run.id}: ${explain(error)}`);
   return [{ key: 'refusal', address: { to: requester.id }, body: { message } }];
 }

@@ -1,15 +1,14 @@
 import { SkillrailError } from '../../core/errors.js';
 import { Deferred, type Chat } from '../../core/ports.js';
 import type { RunView } from '../../service/run-view.js';
-import type { Outbox } from '../../store/outbox.js';
-import type { Delivery } from './outgoing.js';
+import type { Delivery, Outbox } from '../../store/outbox.js';
 
 /** A skill's posts go through the delivery loop, and its run waits for each. */
 export function outboxChat(outbox: Outbox): Chat {
   return {
     async send(runId, callKey, post) {
       const key = postKey(callKey);
-      const delivery: Delivery = await outbox.queuePost(runId, key, post);
+      const delivery = await outbox.queuePost(runId, key, post);
       if (delivery.referred) {
         await outbox.save(runId, { key, post, status: 'queued' });
         throw new Deferred();

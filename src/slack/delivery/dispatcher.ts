@@ -2,11 +2,12 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { messageOf, SkillrailError } from '../../core/errors.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
+import type { RunView } from '../../service/run-view.js';
 import type { Runs } from '../../service/service.js';
 import type { Outbox } from '../../store/outbox.js';
 import { newlyReferred } from './chat.js';
 import type { Courier } from './courier.js';
-import { isDue, type Outgoing } from './outgoing.js';
+import { isDue, isSettled, type Outgoing } from './outgoing.js';
 import { planMessages } from './plan.js';
 
 interface Dependencies {
@@ -83,7 +84,11 @@ export class Dispatcher {
 
   async #plan(id: RunId, run: StaleRun): Promise<void> {
     const { outbox, runs } = this.#dependencies;
-    const view = await runs.view(id);
+    const view = await this.#inParentsThread(await runs.view(id));
+    if (!view) {
+      run.planned = undefined;
+      return;
+    }
     const known = await outbox.deliveries(id);
     for (const post of newlyReferred(view, known)) await outbox.save(id, post);
     const deliveries = new Map(known.map((delivery) => [delivery.key, delivery]));
@@ -105,6 +110,17 @@ export class Dispatcher {
     if (run.underway.size > 0 || run.planned === undefined) return;
     await outbox.markShown(id, view.version);
     this.#stale.delete(id);
+  }
+
+  /** A webhook's run makes its own thread, which its automatic fix joins. Undefined until it has. */
+  async #inParentsThread(view: RunView): Promise<RunView | undefined> {
+    const { automatic, parent, conversation } = view;
+    if (!automatic || !parent || !conversation || conversation.thread) return view;
+    const root = await this.#dependencies.outbox.delivery(parent, 'status');
+    if (!isSettled(root)) return undefined;
+    return root?.channel
+      ? { ...view, conversation: { channel: root.channel, thread: root.id } }
+      : view;
   }
 
   async #deliver(runId: RunId, latest: () => Outgoing): Promise<void> {

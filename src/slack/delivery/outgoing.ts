@@ -1,5 +1,5 @@
 import { sha256 } from '../../core/hash.js';
-import type { Delivery as StoredDelivery } from '../../store/outbox.js';
+import type { Delivery } from '../../store/outbox.js';
 import type { File } from '../views/preview.js';
 import type { Message } from '../views/text.js';
 
@@ -9,6 +9,8 @@ export interface Address {
   thread?: string;
   /** It is for a full member of the workspace, and is refused for anyone else. */
   membersOnly?: boolean;
+  /** `to` is a service's name, which has no DM and must not be taken for a channel. It is refused. */
+  isService?: boolean;
 }
 
 export type Body = { message: Message; overflows?: boolean } | { file: File };
@@ -24,13 +26,6 @@ export interface Outgoing {
   provisional?: boolean;
   /** It is too late to send it. A copy that Slack already has is still kept up to date. */
   lapsed?: boolean;
-}
-
-export interface Delivery extends StoredDelivery {
-  /** The name of the person whose DM it went to. */
-  recipient?: string;
-  /** A person is being asked about this post, so the next call to send it is their Retry. */
-  referred?: boolean;
 }
 
 export type Deliveries = ReadonlyMap<string, Delivery>;

@@ -9,7 +9,7 @@ interface Rate {
 const TIER_2 = { perMinute: 20, burst: 10 };
 const TIER_3 = { perMinute: 50, burst: 15 };
 const TIER_4 = { perMinute: 100, burst: 20 };
-const POSTS_IN_A_CHANNEL = { perMinute: 60, burst: 6 };
+const POSTS_IN_A_CHANNEL = { perMinute: 60, burst: 3 };
 
 const rates = {
   'chat.postMessage': { perMinute: 300, burst: 50 },
@@ -54,6 +54,8 @@ export class Pacer {
       } catch (error) {
         if (!(error instanceof WebAPIRateLimitedError)) throw error;
         (forChannel ?? forMethod).pause(error.retryAfter * 1000);
+      } finally {
+        forChannel?.countAnswer();
       }
     }
   }
@@ -67,6 +69,9 @@ export class Pacer {
 
 class Queue {
   readonly #waiting: { canWait: () => boolean; proceed: () => void }[] = [];
+  /** When the latest calls were answered, oldest first: a burst's worth at most. */
+  readonly #answeredAt: number[] = [];
+  readonly #burst: number;
   readonly #gapMs: number;
   readonly #burstMs: number;
   readonly #clock: Clock;
@@ -75,6 +80,7 @@ class Queue {
   #nextAt = -Infinity;
 
   constructor({ perMinute, burst }: Rate, clock: Clock, signal: AbortSignal) {
+    this.#burst = burst;
     this.#gapMs = 60_000 / perMinute;
     this.#burstMs = (burst - 1) * this.#gapMs;
     this.#clock = clock;
@@ -90,6 +96,14 @@ class Queue {
 
   pause(ms: number): void {
     this.#nextAt = Math.max(this.#nextAt, this.#clock.now() + ms);
+  }
+
+  /** Makes a burst borrow from the calls after it, so that no stretch of time is over the rate. */
+  countAnswer(): void {
+    const now = this.#clock.now();
+    if (this.#answeredAt.push(now) < this.#burst) return;
+    const waitMs = (this.#answeredAt.shift() ?? now) + this.#burst * this.#gapMs - now;
+    if (waitMs > 0) this.pause(waitMs);
   }
 
   async #drain(): Promise<void> {

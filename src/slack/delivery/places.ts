@@ -2,7 +2,8 @@ import type { WebClient } from '@slack/web-api';
 import { SkillrailError } from '../../core/errors.js';
 import type { Clock, Directory } from '../../core/ports.js';
 import { BriefCache } from '../brief-cache.js';
-import { isChannelId, isPerson } from '../views/text.js';
+import { findChannel } from '../channels.js';
+import { isPerson } from '../views/text.js';
 import type { Address } from './outgoing.js';
 import type { Pacer } from './pacer.js';
 
@@ -38,8 +39,9 @@ export class Places {
   /** `place` is what a refusal calls it. */
   async find(address: Address, place = address.to): Promise<Found> {
     const { to } = address;
+    if (address.isService) throw nobodyToTell(to);
     if (isPerson(to)) return this.#directMessage(address);
-    const channel = isChannelId(to) ? to : await this.#ids.get(to, () => this.#search(to));
+    const channel = await this.#ids.get(to, () => this.#search(to));
     if (await this.#isOffLimits(channel)) throw external(`Outsiders can read ${place}.`);
     return { channel };
   }
@@ -67,21 +69,11 @@ export class Places {
     return { channel: dm, recipient: person.name };
   }
 
-  async #search(to: string): Promise<string> {
+  #search(to: string): Promise<string> {
     const { client, pacer } = this.#dependencies;
-    const name = to.replace(/^#/, '').toLowerCase();
-    let cursor: string | undefined;
-    do {
-      const page = await pacer.call('conversations.list', () =>
-        client.conversations.list({ types: 'public_channel,private_channel', limit: 999, cursor }),
-      );
-      const id = page.channels?.find((channel) => channel.name === name)?.id;
-      if (id) return id;
-      cursor = page.response_metadata?.next_cursor;
-    } while (cursor);
-    throw new SkillrailError('not_found', `Skillrail can see no channel named #${name}.`, {
-      fix: 'Check the name or create the channel, then invite Skillrail with /invite @Skillrail.',
-    });
+    return findChannel(to, (query) =>
+      pacer.call('conversations.list', () => client.conversations.list(query)),
+    );
   }
 
   async #isOffLimits(channel: string): Promise<boolean> {
@@ -94,6 +86,14 @@ export class Places {
       return Boolean(info.channel?.is_ext_shared || info.channel?.is_pending_ext_shared);
     });
   }
+}
+
+function nobodyToTell(service: string): SkillrailError {
+  return new SkillrailError(
+    'failed',
+    `This is private or has no thread to go in, and its requester, ${service}, is no person to send it to.`,
+    { fix: 'Give the post a channel, or give the trigger one that Skillrail is in.' },
+  );
 }
 
 function external(cause: string): SkillrailError {

@@ -2,22 +2,28 @@ import { explain } from '../../core/errors.js';
 import type { Post } from '../../core/ports.js';
 import { hasEnded } from '../../core/run.js';
 import type { RunView } from '../../service/run-view.js';
+import type { Delivery } from '../../store/outbox.js';
+import { resolvedMessage } from '../views/alert.js';
 import { checklistMessage } from '../views/checklist.js';
 import { outcomeParts } from '../views/outcome.js';
 import { postedFile, postMessage } from '../views/post.js';
-import { isGuarded, isPrivate } from '../views/privacy.js';
+import { hasRequester, isGuarded, isPrivate } from '../views/privacy.js';
 import { commandOf, statusMessage, statusOf } from '../views/status.js';
 import { message, notice, smallPrint } from '../views/text.js';
 import { reachOf, requestMessages } from './cards.js';
-import { isSettled, type Body, type Deliveries, type Delivery, type Outgoing } from './outgoing.js';
+import { failureReports } from './on-failure.js';
+import { isSettled, type Address, type Body, type Deliveries, type Outgoing } from './outgoing.js';
 
 const PRIVATE_POINTER = 'The details are private, so they went to the requester by direct message.';
+const UNSENT_POINTER =
+  'The details are private, and no person started this run, so they were not posted.';
 
 /** What Slack should have of a run by now: a reply waits for the message before it. */
 export function planMessages(run: RunView, deliveries: Deliveries): Outgoing[] {
   return [
     ...requestMessages(run, deliveries),
     ...runMessages(run, deliveries),
+    ...failureReports(run),
     ...[...deliveries.values()].flatMap((delivery) => skillPosts(run, delivery, deliveries)),
   ].map((outgoing) => withDetour(outgoing, run, deliveries.get(outgoing.key)));
 }
@@ -26,26 +32,36 @@ export function planMessages(run: RunView, deliveries: Deliveries): Outgoing[] {
 function runMessages(run: RunView, deliveries: Deliveries): Outgoing[] {
   if (!run.conversation) return [];
   const { channel, thread } = run.conversation;
-  const provisional = !hasEnded(run.status);
+  const isLive = !hasEnded(run.status);
   const inThread = threadOf(run, deliveries);
+  const [status, checklist] = [statusMessage(run), checklistMessage(run, reachOf(deliveries))];
+  const resolved = resolvedMessage(run);
   const sequence: Outgoing[] = [
     {
       key: 'status',
       address: { to: channel, ...(thread && { thread }) },
-      body: { message: statusMessage(run) },
+      body: {
+        message: isCompact(run)
+          ? { ...status, blocks: [...status.blocks, ...checklist.blocks] }
+          : status,
+      },
       mayDetour: true,
-      provisional,
+      // In a storm the count never stops changing, and must not crowd out anything else.
+      provisional: isLive || (run.alert?.count ?? 0) > 1,
     },
-    {
-      key: 'checklist',
-      ...inThread,
-      body: { message: checklistMessage(run, reachOf(deliveries)) },
-      provisional,
-    },
-    ...(provisional ? [] : outcome(run, deliveries)),
+    ...(isCompact(run)
+      ? []
+      : [{ key: 'checklist', ...inThread, body: { message: checklist }, provisional: isLive }]),
+    ...(isLive ? [] : outcome(run, deliveries)),
+    ...(resolved ? [{ key: 'resolved', ...inThread, body: { message: resolved } }] : []),
   ];
   const next = sequence.findIndex(({ key }) => !isSettled(deliveries.get(key)));
   return next === -1 ? sequence : sequence.slice(0, next + 1);
+}
+
+/** In a thread that it shares, a run's status and checklist are one message. */
+function isCompact({ conversation, trigger, parent }: RunView): boolean {
+  return !!conversation?.thread && !!(trigger ?? parent);
 }
 
 function outcome(run: RunView, deliveries: Deliveries): Outgoing[] {
@@ -68,11 +84,12 @@ function outcome(run: RunView, deliveries: Deliveries): Outgoing[] {
     })),
   ]);
   const lost = sequence.map(({ key }) => deliveries.get(key)?.error).find(Boolean);
-  if (lost) {
+  if (lost && !forResults.address.isService) {
     const body = { message: notice(`Part of the result could not be sent. ${explain(lost)}`) };
     sequence.push({ key: 'result/lost', ...forResults, body });
   }
-  const pointer = isApart ? PRIVATE_POINTER : detourPointer(deliveries);
+  const privatePointer = hasRequester(run) ? PRIVATE_POINTER : UNSENT_POINTER;
+  const pointer = isApart ? privatePointer : detourPointer(deliveries);
   if (!pointer) return sequence;
   const body = { message: notice(pointer) };
   return [...sequence, { key: 'pointer', address: inThread.address, body }];
@@ -88,9 +105,13 @@ function detourPointer(deliveries: Deliveries): string | undefined {
 
 type Place = Pick<Outgoing, 'address' | 'mayDetour'>;
 
+function requesterOf(run: RunView): Address {
+  return { to: run.requester.id, isService: !hasRequester(run) };
+}
+
 function threadOf(run: RunView, deliveries: Deliveries): Place {
   const root = deliveries.get('status');
-  if (root?.status !== 'sent' || !root.channel) return { address: { to: run.requester.id } };
+  if (root?.status !== 'sent' || !root.channel) return { address: requesterOf(run) };
   return { address: { to: root.channel, thread: root.thread ?? root.id }, mayDetour: true };
 }
 
@@ -98,7 +119,7 @@ function placeFor(run: RunView, deliveries: Deliveries, isForRequester: boolean)
   const thread = threadOf(run, deliveries);
   // The only DM that the bot can be asked from and also post in is the requester's own.
   const isInDm = thread.address.to.startsWith('D');
-  return isForRequester && !isInDm ? { address: { to: run.requester.id } } : thread;
+  return isForRequester && !isInDm ? { address: requesterOf(run) } : thread;
 }
 
 function skillPosts(run: RunView, delivery: Delivery, deliveries: Deliveries): Outgoing[] {
@@ -117,7 +138,8 @@ function skillPosts(run: RunView, delivery: Delivery, deliveries: Deliveries): O
   const to = post.channel ?? parent?.channel;
   // Threads do not nest, so a reply to a reply joins the same thread.
   if (to) return [{ key, address: { to, thread: parent?.thread ?? post.thread }, body }];
-  if (run.conversation && !isSettled(deliveries.get('checklist'))) return [];
+  const opening = deliveries.get(isCompact(run) ? 'status' : 'checklist');
+  if (run.conversation && !isSettled(opening)) return [];
   return [{ key, ...placeFor(run, deliveries, isPrivate(run)), body }];
 }
 
@@ -129,6 +151,7 @@ function postBody(post: Post, run: RunView): Body {
 
 /** Readdresses what was refused to the requester's DM, where it says why it is there. */
 function withDetour(outgoing: Outgoing, run: RunView, delivery: Delivery | undefined): Outgoing {
+  if (!hasRequester(run)) return { ...outgoing, mayDetour: false };
   if (!delivery?.detour) return outgoing;
   const note = `Sent here because it could not go to the conversation that it was meant for. ${explain(delivery.detour)}`;
   const { body } = outgoing;

@@ -1,5 +1,6 @@
 import type { App, BlockButtonAction } from '@slack/bolt';
 import { notice, type ActionId } from '../views/text.js';
+import { followUp } from './follow-up.js';
 import { publishHome } from './home.js';
 import {
   ACK_WITHIN_MS,
@@ -31,6 +32,7 @@ const handlers: Record<ActionId, ButtonHandler> = {
   },
 
   run_again: runAgain,
+  follow_up: followUp,
   approve_request: answerWith('approve'),
   retry_request: answerWith('retry'),
   mark_request_done: answerWith('mark_done'),
@@ -40,11 +42,12 @@ const handlers: Record<ActionId, ButtonHandler> = {
 
 export function listenForButtons(app: App, context: ListenerContext): void {
   for (const [actionId, handle] of Object.entries(handlers)) {
-    app.action<BlockButtonAction>(actionId, async ({ action, body, ack, respond }) => {
+    const numbered = new RegExp(`^${actionId}(:\\d+)?$`);
+    app.action<BlockButtonAction>(numbered, async ({ action, body, ack, respond }) => {
       const actor = actorOf(body.user.id);
+      const thread: unknown = body.message?.thread_ts;
       const tell = async (text: string): Promise<void> => {
         if (body.view?.type === 'home') return publishHome(context, actor, text);
-        const thread: unknown = body.message?.thread_ts;
         await respond({
           ...notice(text),
           response_type: 'ephemeral',
@@ -56,6 +59,7 @@ export function listenForButtons(app: App, context: ListenerContext): void {
       const click: Click = {
         actor,
         channel: body.channel?.id ?? actor.id,
+        thread: typeof thread === 'string' ? thread : body.message?.ts,
         triggerId: body.trigger_id,
         isOnEphemeral: body.container.is_ephemeral === true,
         acknowledge: () => (acknowledging ??= ack()),

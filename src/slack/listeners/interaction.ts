@@ -21,6 +21,8 @@ export interface Interaction {
 }
 
 export interface Click extends Interaction {
+  /** The thread that the button's message is in, or would start. */
+  thread: string | undefined;
   /** The button is on a message that only this person sees. */
   isOnEphemeral: boolean;
   /** For a handler with nothing to commit. Otherwise the click is acknowledged when it returns. */

@@ -1,6 +1,6 @@
 import type { ActionsBlock, Button } from '@slack/types';
 import { count } from '../../core/wording.js';
-import { revealedLine } from './exact.js';
+import { starterName } from './alert.js';
 import type { File } from './preview.js';
 import { overflowOf, requestBlocks, summaryOf, titleOf } from './request.js';
 import type { Reading, Space } from './request.js';
@@ -62,9 +62,8 @@ export function approvalsMessage(readings: Reading[]): Message {
 
 function notification(reading: Reading): string {
   const { run, request } = reading;
-  const requester = revealedLine(run.requester.name ?? run.requester.id, 80);
   const news = standingLine(request) ?? summaryOf(reading, 200);
-  return `${titleOf(request)}: ${commandOf(run)} for ${requester}${news ? `. ${news}` : ''}`;
+  return `${titleOf(request)}: ${commandOf(run)} for ${starterName(run)}${news ? `. ${news}` : ''}`;
 }
 
 function actions(reading: Reading): ActionsBlock {

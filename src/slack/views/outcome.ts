@@ -1,4 +1,4 @@
-import type { KnownBlock } from '@slack/types';
+import type { Button, KnownBlock } from '@slack/types';
 import { formatDuration } from '../../core/duration.js';
 import type { ErrorCode } from '../../core/errors.js';
 import { formatUsd } from '../../core/money.js';
@@ -8,6 +8,8 @@ import { replyParts, type ReplyPart } from './reply.js';
 import { commandOf, statusOf } from './status.js';
 import { button, buttons, clip, oneLine, paragraph, person, smallPrint, span } from './text.js';
 
+const MOST_BUTTONS = 25;
+
 const usualFixes: Partial<Record<ErrorCode, string>> = {
   unavailable: 'Run it again in a moment.',
   timeout: 'Run it again, or ask for less.',
@@ -16,7 +18,7 @@ const usualFixes: Partial<Record<ErrorCode, string>> = {
   expired: 'Run it again to ask afresh.',
 };
 
-/** How an ended run turned out: its reply or its failure, then its cost and Run again. */
+/** How an ended run turned out: its reply or its failure, then its cost and what can be run next. */
 export function outcomeParts(run: RunView): ReplyPart[] {
   const parts = run.status === 'completed' ? replyParts(run.reply) : [failure(run)];
   return parts.map((part, index) => {
@@ -46,7 +48,7 @@ function failure(run: RunView): ReplyPart {
   const cause = clip(run.error?.message ?? 'No cause was recorded.', 2500);
   const fix = clip(
     run.error?.fix ??
-      (run.error && usualFixes[run.error.code]) ??
+      (run.trigger ? `Show an admin run ${run.id}.` : run.error && usualFixes[run.error.code]) ??
       `Run it again, or show the skill's author run ${run.id}.`,
     1000,
   );
@@ -71,5 +73,19 @@ function footer(run: RunView): KnownBlock[] {
     formatDuration(run.spent.timeMs),
     `run ${run.id}`,
   ];
-  return [smallPrint(facts.join(' · ')), buttons(button('Run again', 'run_again', run.id))];
+  // A person cannot repeat what a trigger did: their run would have no alert.
+  const again = run.trigger ? [] : [button('Run again', 'run_again', run.id)];
+  const all = [...followUpButtons(run), ...again];
+  const blocks: KnownBlock[] = [smallPrint(facts.join(' · '))];
+  while (all.length > 0) blocks.push(buttons(...all.splice(0, MOST_BUTTONS)));
+  return blocks;
+}
+
+function followUpButtons({ id, followUps }: RunView): Button[] {
+  return followUps.map(({ index, label, writes }) => ({
+    ...button(label, 'follow_up', `${id} ${index}`),
+    // Slack refuses two buttons in a row with one id.
+    action_id: `follow_up:${index}`,
+    ...(writes && { style: 'danger' }),
+  }));
 }

@@ -1,6 +1,6 @@
 import type { KnownBlock } from '@slack/types';
-import { stringify } from 'csv-stringify/sync';
 import type { Artifact } from '../../core/artifact.js';
+import { toCsv } from '../../core/csv.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { count } from '../../core/wording.js';
 import { markdownBlocks } from './markdown.js';
@@ -64,24 +64,13 @@ export function previewRows(rows: JsonObject[], fileName: string): Preview {
   const size = `${count(rows.length, 'row')} and ${count(columns.length, 'column')}`;
   return {
     blocks: [...blocks, smallPrint(`This is only a preview. All ${size} are in ${fileName}.`)],
-    file: { name: fileName, content: () => csv(rows, columns) },
+    file: { name: fileName, content: () => toCsv(rows, columns) },
   };
 }
 
 function cellText(value: Json | undefined): string {
   if (value === null || value === undefined) return '';
   return typeof value === 'object' ? JSON.stringify(value) : String(value);
-}
-
-/** Opens in Excel with any script, and no text becomes a formula. */
-function csv(rows: JsonObject[], columns: string[]): string {
-  const defuse = (text: string): string => text.replace(/^(?=[=+\-@\t\r＝＋－＠])/, "'");
-  return stringify([columns, ...rows.map((row) => columns.map((column) => row[column]))], {
-    bom: true,
-    record_delimiter: 'windows',
-    quoted_match: /[\r\n]/,
-    cast: { string: defuse, boolean: String },
-  });
 }
 
 /** The start of a text, up to the end of a line where one is near. */

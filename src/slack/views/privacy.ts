@@ -1,4 +1,4 @@
-import type { RequestView, RunView } from '../../service/run-view.js';
+import type { RunView } from '../../service/run-view.js';
 
 /** Its values and the details of its errors are for the requester alone. */
 export function isPrivate(run: RunView): boolean {
@@ -10,14 +10,7 @@ export function isGuarded(run: RunView): boolean {
   return isPrivate(run) || run.requests.some(({ kind }) => kind === 'approval');
 }
 
-/** It was opened after a confidential read was let through, so it may quote that read's result. */
-export function mayQuoteConfidential(run: RunView, request: RequestView): boolean {
-  const earlier = run.requests.slice(0, run.requests.indexOf(request));
-  return (
-    run.confidential &&
-    earlier.some(
-      ({ status, votes }) =>
-        status === 'approved' && votes.every(({ at }) => at <= request.openedAt),
-    )
-  );
+/** A service, such as a trigger, is no Slack user: it is never mentioned, and has no DM. */
+export function hasRequester(run: RunView): boolean {
+  return run.requester.standing !== 'service';
 }

@@ -1,11 +1,12 @@
 import type { KnownBlock, RichTextElement } from '@slack/types';
 import type { RequestView, RunView } from '../../service/run-view.js';
+import { starterOf } from './alert.js';
 import { argumentsText, exactBlocks, fitsIn, revealedLine, type Room } from './exact.js';
 import { labelsOf } from './labels.js';
-import { isPrivate, mayQuoteConfidential } from './privacy.js';
+import { hasRequester, isPrivate } from './privacy.js';
 import { outcomeLine, progressLine, standingLine } from './standing.js';
 import { commandOf } from './status.js';
-import { moment, paragraph, person, smallPrint, span } from './text.js';
+import { moment, isChannelId, paragraph, smallPrint, span } from './text.js';
 
 /** A request, and whether the one who will read it is its run's requester. */
 export interface Reading {
@@ -27,8 +28,6 @@ const titles = { approval: 'Approval', confirmation: 'Confirmation', attention: 
 
 const RISK =
   'It may or may not have happened, so check first. Retry sends it again, and would do it twice if it did happen. Mark done carries on without sending. Cancel stops the run.';
-const WITHHELD =
-  "The summary and arguments are withheld: they may quote a confidential result, which is the requester's alone. Ask the requester before you decide.";
 
 export function readingFor(run: RunView, request: RequestView, reader: string): Reading {
   // Only its requester is ever shown a confirmation, whether named by id or by email.
@@ -51,9 +50,15 @@ export function requestBlocks(reading: Reading, space: Space): KnownBlock[] {
       [
         span(`${titleOf(request)} · ${commandOf(run)}`, { bold: true }),
         span(' for '),
-        person(run.requester.id),
+        starterOf(run),
+        ...(run.via === 'trigger' ? [span(`, run as ${revealedLine(run.requester.id, 80)}`)] : []),
       ],
       ...news.map((line) => line && [span(line, { bold: true })]),
+      run.automatic && [
+        span(
+          `🤖 An automatic fix. ${revealedLine(run.automatic.capped ?? '', space.prose)}`.trim(),
+        ),
+      ],
       summary && [span(summary)],
     ),
     ...callBlocks(reading, space),
@@ -64,18 +69,13 @@ export function requestBlocks(reading: Reading, space: Space): KnownBlock[] {
 
 export function summaryOf(reading: Reading, limit: number): string | undefined {
   const { summary } = reading.request;
-  return summary && !isWithheld(reading) ? revealedLine(summary, limit) : undefined;
+  return summary && revealedLine(summary, limit);
 }
 
 /** The whole call, when there is more of it than this room holds. */
 export function overflowOf(reading: Reading, room: Room): string | undefined {
-  if (isWithheld(reading)) return undefined;
   const texts = callTexts(reading.request);
   return texts.every((text) => fitsIn(text, room)) ? undefined : `${texts.join('\n\n')}\n`;
-}
-
-function isWithheld({ run, request, byRequester }: Reading): boolean {
-  return !byRequester && mayQuoteConfidential(run, request);
 }
 
 function callTexts({ arguments: values, cleanup }: RequestView): string[] {
@@ -93,7 +93,6 @@ function callBlocks(reading: Reading, { call: room, whereTheRestIs }: Space): Kn
     span(`${revealedLine(step, 150)} · `),
     span(revealedLine(request.tool, 80), { code: true }),
   );
-  if (isWithheld(reading)) return [heading, paragraph(span(`🔒 ${WITHHELD}`))];
   const [call = '', cleanup] = callTexts(request);
   const lead = paragraph(span('Approved with it, to run however the run ends:', { bold: true }));
   return [
@@ -126,24 +125,32 @@ function termsBlocks({ run, request, byRequester }: Reading, space: Space): Know
         ),
       unlisted > 0 && [span(`⚠️ Details has ${unlisted} more.`, { bold: true })],
       isOpen && kind === 'approval' && term('Approvals', span(progressLine(request))),
-      isOpen && term('Result', ...destination(run, request)),
+      isOpen && term('Result', ...destination(run)),
       isOpen && expiresAt !== null && term('Expires', moment(expiresAt)),
     ),
   ];
 }
 
-function destination(run: RunView, { kind }: RequestView): RichTextElement[] {
+function destination(run: RunView): RichTextElement[] {
   const channel = run.conversation?.channel;
+  const willBePrivate =
+    isPrivate(run) ||
+    run.requests.some(
+      ({ confidential, status }) => confidential && (status === 'open' || status === 'approved'),
+    );
+  if (run.via === 'api' && !channel) return [span('To the client that asked, over the API.')];
+  if (!hasRequester(run) && (willBePrivate || !channel))
+    return [
+      span(
+        `Not posted in Slack, as ${willBePrivate ? 'it is private' : 'the trigger names no channel'}.`,
+      ),
+    ];
   if (!channel) return [span("To the requester's command line.")];
-  if (isPrivate(run) || !/^[CG]/.test(channel)) return [span('To the requester, by DM.')];
-  const thread: RichTextElement[] = [
-    span('thread in '),
-    { type: 'channel', channel_id: channel },
-    span('.'),
-  ];
-  const lead =
-    kind === 'approval' ? 'To the requester by DM if this reads data, else to the ' : 'To the ';
-  return [span(lead), ...thread];
+  if (willBePrivate || !/^[CG#]/.test(channel)) return [span('To the requester, by DM.')];
+  const place: RichTextElement = isChannelId(channel)
+    ? { type: 'channel', channel_id: channel }
+    : span(revealedLine(channel, 80));
+  return [span('To the thread in '), place, span('.')];
 }
 
 function term(name: string, ...meaning: RichTextElement[]): RichTextElement[] {

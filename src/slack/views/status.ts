@@ -1,7 +1,8 @@
 import type { RichTextElement } from '@slack/types';
 import { hasEnded, type RunStatus } from '../../core/run.js';
 import type { RunView } from '../../service/run-view.js';
-import { message, oneLine, paragraph, person, span, type Message } from './text.js';
+import { alertBlocks, starterOf } from './alert.js';
+import { message, oneLine, paragraph, span, type Message } from './text.js';
 
 const statuses: Record<RunStatus, { icon: string; words: string }> = {
   queued: { icon: '🕓', words: 'Queued' },
@@ -40,8 +41,8 @@ export function statusMessage(run: RunView): Message {
     span(`${icon} `),
     span(commandOf(run), { bold: true }),
     span(' for '),
-    person(run.requester.id),
+    starterOf(run),
     span(` · ${words}`),
   ];
-  return message(`${commandOf(run)}: ${words}`, [paragraph(...line)]);
+  return message(`${commandOf(run)}: ${words}`, [paragraph(...line), ...alertBlocks(run)]);
 }

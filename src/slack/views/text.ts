@@ -109,6 +109,7 @@ export function smallPrint(text: string): ContextBlock {
 export type ActionId =
   | 'run_skill'
   | 'run_again'
+  | 'follow_up'
   | 'cancel_run'
   | 'approve_request'
   | 'reject_request'

@@ -1,10 +1,10 @@
 import { Type } from 'typebox';
 import { Artifact } from '../../core/artifact.js';
+import { toCsv } from '../../core/csv.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import { defineTool, type Tool } from '../../core/tool.js';
 import { count, didYouMean, listOf } from '../../core/wording.js';
-import { toCsv } from './to-csv.js';
 
 export function csvTools(): Tool[] {
   return [
@@ -41,7 +41,7 @@ export function csvTools(): Tool[] {
         },
       ],
       async run({ rows, columns, filename }, { artifacts }) {
-        const csv = await toCsv(rows, columnsOf(rows, columns));
+        const csv = toCsv(rows, columnsOf(rows, columns));
         const stem = filename.replace(/\.csv$/i, '').replace(/[/\\:*?"<>|\p{Cc}]/gu, '_');
         return { file: artifacts.save(`${stem}.csv`, 'text/csv', Buffer.from(csv)) };
       },

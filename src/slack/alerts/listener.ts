@@ -1,0 +1,87 @@
+import type { AuthTestResponse, WebClient } from '@slack/web-api';
+import { isObject, type JsonObject } from '../../core/json.js';
+import type { Clock, Log } from '../../core/ports.js';
+import type { Inbox } from '../../store/inbox.js';
+import { readSlackEvent } from '../../triggers/read/index.js';
+import type { Triggers } from '../../triggers/triggers.js';
+import { WatchedChannel } from './watched-channel.js';
+
+export interface AlertOptions {
+  triggers: Pick<Triggers, 'channels' | 'receiveMessage'>;
+  cursors: Pick<Inbox, 'cursor' | 'moveCursor'>;
+  catchUpMs: number;
+}
+
+interface Dependencies extends AlertOptions {
+  client: WebClient;
+  self: AuthTestResponse;
+  clock: Clock;
+  log: Log;
+}
+
+/** Hands channel messages to the triggers, live or from history, in the order that they were posted. */
+export class AlertListener {
+  readonly #dependencies: Dependencies;
+  readonly #channels: WatchedChannel[];
+  readonly #stopping = new AbortController();
+
+  constructor(dependencies: Dependencies) {
+    this.#dependencies = dependencies;
+    const forEach = {
+      ...dependencies,
+      signal: this.#stopping.signal,
+      store: (message: JsonObject) => this.#store(message),
+    };
+    this.#channels = dependencies.triggers
+      .channels()
+      .map((reference) => new WatchedChannel(reference, forEach));
+  }
+
+  /** To be called whenever events start to come, for the first time or again. */
+  catchUp(): void {
+    for (const channel of this.#channels) channel.noteGap();
+  }
+
+  /** Whether the event may be acknowledged. If not, Slack's retry or its history brings it again. */
+  async receive(event: JsonObject): Promise<boolean> {
+    const { channel: id, channel_type: type } = event;
+    if (typeof id !== 'string' || type === 'im' || type === 'mpim' || this.#isOwn(event))
+      return true;
+    const watched = this.#channels.filter((channel) => channel.mayBe(id));
+    await Promise.all(watched.filter(({ hasGap }) => hasGap).map(({ reading }) => reading));
+    // With history out of reach, a page cannot wait. A resolve can, and its alert may be in the gap.
+    if (watched.some((channel) => channel.hasGap && channel.mayBe(id)) && isNewResolve(event))
+      return false;
+    try {
+      await this.#store(event);
+      return true;
+    } catch (error) {
+      for (const channel of watched) if (!channel.hasGap) channel.noteGap();
+      throw error;
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await Promise.all(this.#channels.map((channel) => channel.stop()));
+  }
+
+  async #store(event: JsonObject): Promise<void> {
+    if (!this.#isOwn(event)) await this.#dependencies.triggers.receiveMessage(event);
+  }
+
+  #isOwn(event: JsonObject): boolean {
+    const { bot_id: botId, user_id: userId } = this.#dependencies.self;
+    return [event, event.message, event.previous_message].some(
+      (message) =>
+        isObject(message) &&
+        ((!!botId && message.bot_id === botId) || (!!userId && message.user === userId)),
+    );
+  }
+}
+
+/** An edit is no new message, and history would not bring it again. */
+function isNewResolve(event: JsonObject): boolean {
+  const reading = readSlackEvent(event);
+  return reading.kind === 'alert' && reading.alert.state === 'resolved' && !reading.edited;
+}

@@ -1,0 +1,43 @@
+import type { KnownBlock, RichTextElement } from '@slack/types';
+import { formatDuration } from '../../core/duration.js';
+import { count } from '../../core/wording.js';
+import type { RunView } from '../../service/run-view.js';
+import { revealedLine } from './exact.js';
+import { hasRequester } from './privacy.js';
+import { notice, person, smallPrint, span, type Message } from './text.js';
+
+/** Who a run is for, or with nobody, what started it. */
+export function starterOf(run: RunView): RichTextElement {
+  return hasRequester(run) ? person(run.requester.id) : span(starterName(run));
+}
+
+export function starterName(run: RunView): string {
+  const { requester, trigger } = run;
+  if (hasRequester(run) || !trigger) return revealedLine(requester.name ?? requester.id, 80);
+  if (!trigger.fingerprint) return 'its schedule';
+  const environment = trigger.environment ? ` in ${revealedLine(trigger.environment, 40)}` : '';
+  return `the alert “${revealedLine(trigger.title, 120)}”${environment}`;
+}
+
+/** What has been heard of its alert since, or that it is an automatic fix. */
+export function alertBlocks({ alert, automatic }: RunView): KnownBlock[] {
+  const facts = [
+    automatic &&
+      (automatic.capped
+        ? `🤖 Automatic fix held for an admin: ${automatic.capped}`
+        : `🤖 Automatic fix of ${automatic.target}, started with no click`),
+    alert && alert.count > 1 && `🔁 Fired ${count(alert.count, 'time')}`,
+    alert?.cardAt !== undefined && "📟 The paging service's card has arrived",
+    alert?.resolvedAt !== undefined && '🟢 Resolved',
+  ].filter(Boolean);
+  return facts.length > 0 ? [smallPrint(facts.join(' · '))] : [];
+}
+
+/** An edit notifies nobody, so a resolve also gets a reply. */
+export function resolvedMessage({ alert, requestedAt }: RunView): Message | undefined {
+  if (alert?.resolvedAt === undefined) return undefined;
+  // In a backlog, the resolve is stored before its alert's run is made.
+  const lastedMs = alert.resolvedAt - requestedAt;
+  const after = lastedMs >= 1000 ? ` after ${formatDuration(lastedMs)}` : '';
+  return notice(`🟢 The alert is resolved${after}. It fired ${count(alert.count, 'time')}.`);
+}

@@ -1,0 +1,29 @@
+import { explain } from '../../core/errors.js';
+import type { RequestView, RunView } from '../../service/run-view.js';
+import { starterName } from './alert.js';
+import { labelsOf } from './labels.js';
+import { isGuarded } from './privacy.js';
+import { standingLine } from './standing.js';
+import { commandOf, statusOf } from './status.js';
+import { clip, message, paragraph, smallPrint, span, type Message } from './text.js';
+
+export function failureMessage(run: RunView): Message {
+  const { icon, words } = statusOf(run);
+  const cause = isGuarded(run) ? 'The details are private.' : run.error && explain(run.error);
+  return report(run, icon, words, cause ?? 'No cause was recorded.');
+}
+
+export function attentionMessage(run: RunView, request: RequestView): Message {
+  const next = standingLine(request) ?? 'An admin can settle it with /skillrail approvals';
+  const doubt = `A write by ${request.tool} may or may not have happened (request #${request.id}).`;
+  return report(run, '⚠️', 'Needs attention', `${doubt} ${next}.`);
+}
+
+function report(run: RunView, icon: string, words: string, detail: string): Message {
+  const heading = `${commandOf(run)} for ${starterName(run)} · ${words}`;
+  const facts = [run.error?.step && `step ${run.error.step}`, `run ${run.id}`, labelsOf(run)];
+  return message(heading, [
+    paragraph(span(`${icon} ${heading}`, { bold: true }), span(`\n${clip(detail, 2500)}`)),
+    smallPrint(facts.filter(Boolean).join(' · ')),
+  ]);
+}
