@@ -1,11 +1,12 @@
 import { completePorts, createApp, type App, type Ports } from './app.js';
 import type { Config } from './catalog/index.js';
+import { configuredRoutes } from './http/routes.js';
 import { healthCheck, startHttpServer, type Address } from './http/server.js';
 import { slackDirectory, startDelivery, startSlackBot, type SlackSettings } from './slack/index.js';
 
 export interface Bot {
   app: App;
-  /** Where `/healthz` is served. */
+  /** Where `/healthz`, the webhooks and the API are served. */
   url: string;
   /** Stops listening, gives running steps this long to finish, and closes the store. */
   stop(graceMs?: number): Promise<void>;
@@ -55,7 +56,10 @@ export async function startBot(
   };
 
   try {
-    const routes = new Map([['/healthz', healthCheck(() => ready)]]);
+    const routes = new Map([
+      ['/healthz', healthCheck(() => ready)],
+      ...configuredRoutes(config, { ...app.ports, runs: app.runs, triggers: app.triggers }),
+    ]);
     const server = await startHttpServer(address, routes);
     started.push(() => server.close());
     const { catchUpMs } = config.alerts;

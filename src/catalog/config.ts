@@ -20,6 +20,7 @@ export interface Config {
   connectors: Record<string, ConnectorConfig>;
   masking: MaskingConfig;
   alerts: AlertsConfig;
+  http?: HttpConfig;
   limits: Limits;
   /** Whether requests may be decided from the command line. */
   cliDecisions: boolean;
@@ -51,6 +52,21 @@ export interface ModelConfig extends Configurable {
   baseUrl?: string;
   /** US dollars a million tokens. */
   price?: { input: number; output: number };
+}
+
+/** An endpoint is off while its part is absent. */
+export interface HttpConfig {
+  webhookToken?: string;
+  jwt?: JwtConfig;
+}
+
+export interface JwtConfig {
+  /** The only one that is accepted, whatever a token says of itself. */
+  algorithm: 'HS256' | 'RS256' | 'ES256' | 'ES384' | 'ES512' | 'EdDSA';
+  /** The secret for HS256, and otherwise a public key in PEM. */
+  key: string;
+  audience: string;
+  issuer?: string;
 }
 
 export interface MaskingConfig {

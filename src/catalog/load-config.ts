@@ -9,6 +9,7 @@ import { DiagnosticsError, Findings, type Diagnostic } from './diagnostic.js';
 import type { Environment } from './environment.js';
 import { readAlertsConfig } from './read-alerts-config.js';
 import { readDuration } from './read-duration.js';
+import { readHttpConfig } from './read-http-config.js';
 import { readMasking } from './read-masking.js';
 import { readTimezone } from './read-timezone.js';
 import { ConfigSchema, timeLimits } from './schemas/config.js';
@@ -58,6 +59,7 @@ class ConfigReader {
   read(): Config {
     const { root, variables } = this;
     const files = variables.ifSet(root.get('files'));
+    const http = root.get('http');
     const models = root.get('models')?.entries() ?? [];
     return {
       file: this.file,
@@ -72,6 +74,7 @@ class ConfigReader {
       connectors: this.connectors(),
       masking: readMasking(root.get('masking')),
       alerts: readAlertsConfig(root.get('alerts')),
+      ...(http && { http: readHttpConfig(http, variables) }),
       limits: this.limits(),
       cliDecisions: root.get('cli_decisions')?.value ?? true,
       allowExternalChannels: root.get('allow_external_channels')?.value ?? false,

@@ -10,6 +10,7 @@ const OPTIONAL_SECTIONS: Record<string, string> = {
   databases: 'database',
   models: 'model',
   connectors: 'connector',
+  http: 'HTTP setting',
 };
 
 /** Fills a config's `${NAME}`s after it is parsed, and notes what is secret and what is unset. */

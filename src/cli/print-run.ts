@@ -1,47 +1,21 @@
 import { isArtifact } from '../core/artifact.js';
-import { explain } from '../core/errors.js';
 import type { Json } from '../core/json.js';
-import { formatUsd, toUsd } from '../core/money.js';
+import { formatUsd } from '../core/money.js';
 import { count, listOf } from '../core/wording.js';
+import {
+  errorLine,
+  labelWords,
+  openRequestOf,
+  toDocument,
+  type RunDocument,
+} from '../service/run-document.js';
 import type { RequestView, RunView } from '../service/run-view.js';
 import { exitCodeFor } from './exit-codes.js';
 import { print, printJson } from './output.js';
 import type { Session } from './session.js';
 
-const labelWords = { sample: 'sample data', fallback: 'text written without a model' };
-
-export function openRequestOf(run: RunView): RequestView | undefined {
-  return run.requests.find(({ status }) => status === 'open');
-}
-
-export async function runDocument({ app }: Session, run: RunView): Promise<object> {
-  return {
-    run_id: run.id,
-    skill: run.skill.name,
-    requester: run.requester.id,
-    status: run.status,
-    outputs: await app.runs.outputs(run.id),
-    message: run.stopMessage ?? null,
-    error: run.error ? errorLine(run.error) : null,
-    error_code: run.error?.code ?? null,
-    approval_id: openRequestOf(run)?.id ?? null,
-    total_cost_usd: toUsd(run.spent.cost),
-    total_api_calls: run.spent.calls,
-    labels: run.labels.map((label) => labelWords[label]),
-    steps: run.steps.map(({ id, status, fact, durationMs }) => ({
-      id,
-      status,
-      fact,
-      duration_ms: durationMs,
-    })),
-    artifacts: run.artifacts.map(({ step, name, media_type, bytes }) => ({
-      step,
-      name,
-      media_type,
-      bytes,
-    })),
-    ...(run.dryRun && { dry_run: true, writes: run.unsentWrites }),
-  };
+export async function runDocument({ app }: Session, run: RunView): Promise<RunDocument> {
+  return toDocument(run, await app.runs.outputs(run.id));
 }
 
 /** Prints how a run stands, and sets the exit code from it. */
@@ -100,10 +74,6 @@ export function describeRequest(run: RunView, request: RequestView): string {
     `Request #${id}: /${run.skill.name}, by ${run.requester.id}, needs ${kind}`,
     ...lines.filter(Boolean),
   ].join('\n  ');
-}
-
-function errorLine(error: NonNullable<RunView['error']>): string {
-  return `${error.step ? `Step "${error.step}": ` : ''}${explain(error)}`;
 }
 
 function shown(value: Json, run: RunView): string {

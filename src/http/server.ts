@@ -1,7 +1,13 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, SkillrailError } from '../core/errors.js';
+import { Refusal, send } from './answer.js';
+
+const REQUEST_TIMEOUT_MS = 30_000;
+
+/** A path, whose last part may be `*`, and what serves it. */
+export type Route = [path: string, listener: RequestListener];
 
 export interface Address {
   host: string;
@@ -13,15 +19,21 @@ export interface HttpServer {
   close(): Promise<void>;
 }
 
-/** `routes` is keyed by path. */
+/** A client that takes longer than `timeoutMs` to send its request is cut off. */
 export async function startHttpServer(
   { host, port }: Address,
   routes: Map<string, RequestListener>,
+  timeoutMs = REQUEST_TIMEOUT_MS,
 ): Promise<HttpServer> {
-  const server = createServer((request, response) => {
-    const route = routes.get(request.url?.split('?')[0] ?? '');
-    if (route) route(request, response);
-    else response.writeHead(404, { 'content-type': 'text/plain' }).end('Not found\n');
+  const patience = {
+    requestTimeout: timeoutMs,
+    headersTimeout: Math.ceil(timeoutMs / 3),
+    connectionsCheckingInterval: Math.ceil(timeoutMs / 30),
+  };
+  const server = createServer(patience, (request, response) => {
+    const path = pathOf(request);
+    const anySibling = `${path.slice(0, path.lastIndexOf('/'))}/*`;
+    (routes.get(path) ?? routes.get(anySibling) ?? notFound)(request, response);
   });
   try {
     await once(server.listen(port, host), 'listening');
@@ -41,6 +53,19 @@ export async function startHttpServer(
     },
   };
 }
+
+export function pathOf({ url = '' }: IncomingMessage): string {
+  return url.split('?')[0] ?? '';
+}
+
+const notFound: RequestListener = (_request, response) => {
+  const refusal = new Refusal(404, {
+    code: 'not_found',
+    cause: 'Nothing is served at this address.',
+    fix: 'Check the path. Webhooks and the API are off until "http" in the config has their secrets.',
+  });
+  send(response, refusal.answer);
+};
 
 export function healthCheck(isReady: () => boolean): RequestListener {
   return (_request, response) => {

@@ -1,10 +1,10 @@
 import { SkillrailError } from '../core/errors.js';
-import type { JsonObject } from '../core/json.js';
 import { isSamePerson, OPERATOR, type Actor } from '../core/people.js';
 import type { RunId } from '../core/run.js';
 import { decide, findRequest, whyMayNotDecide } from './decisions.js';
 import { startFollowUp } from './follow-ups.js';
 import { audited, type ServiceParts } from './parts.js';
+import { outputsOf, readRun } from './read-run.js';
 import type { RunView } from './run-view.js';
 import type { Runs } from './service.js';
 import { startRun } from './start-run.js';
@@ -21,6 +21,8 @@ export function createRuns(parts: ServiceParts): Runs {
     followUp: async (...request) => view(await startFollowUp(parts, ...request)),
     cancel: async (id, actor) => view(await cancel(parts, id, actor)),
     list: async (filter) => Promise.all((await store.runs.list(filter)).map(view)),
+    read: (id, actor) => readRun(parts, id, actor),
+    outputs: async (id) => outputsOf(parts, await store.runs.load(id)),
     download: ({ artifact }) => store.blobs.bytes(artifact),
 
     async viewRequest(requestId, actor) {
@@ -44,16 +46,6 @@ export function createRuns(parts: ServiceParts): Runs {
           views.push(await toView(parts, run));
       }
       return views;
-    },
-
-    async outputs(id) {
-      const all: JsonObject = {};
-      for (const { finished } of (await store.runs.load(id)).steps.values()) {
-        const outputs = finished ? await store.blobs.json<JsonObject>(finished.outputs) : {};
-        // Where branches declare the same name, the one that ran gives its value.
-        for (const [name, value] of Object.entries(outputs)) all[name] = value ?? all[name] ?? null;
-      }
-      return all;
     },
   };
 }

@@ -11,6 +11,7 @@ import type {
   Verification,
   VerifyOptions,
 } from '../insights/audit/index.js';
+import type { RunDocument } from './run-document.js';
 import type { RunView } from './run-view.js';
 
 /** What every way in calls. A refusal is a `SkillrailError` whose words are fit to show. */
@@ -34,7 +35,7 @@ export interface RunRequest {
   /** As typed or picked: text is converted to each input's type. */
   inputs: JsonObject;
   actor: Actor;
-  /** The source's own id for this request. A repeat gets the first run back. */
+  /** The source's own id for this request. A repeat gets the first run back; from the API, one that differs is a `conflict`. */
   dedupeKey: string;
   conversation?: Conversation;
   dryRun?: boolean;
@@ -57,6 +58,8 @@ export interface Runs {
   /** Starts one of a run's `followUps` as this person. Throws `conflict` if someone already has. */
   followUp(id: RunId, index: number, actor: Actor, conversation?: Conversation): Promise<RunView>;
   view(id: RunId): Promise<RunView>;
+  /** For its requester; or for an admin, less a private run's data. Anyone else gets `denied`. */
+  read(id: RunId, actor: Actor): Promise<RunDocument>;
   /** The run of a request, for its requester or someone who may decide it. */
   viewRequest(requestId: string, actor: Actor): Promise<RunView>;
   /** Newest first. */

@@ -1,4 +1,6 @@
 import { checkInputs } from '../catalog/index.js';
+import { SkillrailError } from '../core/errors.js';
+import type { RunRequested } from '../core/events.js';
 import type { RunId } from '../core/run.js';
 import { newRun, type Order } from './new-run.js';
 import type { ServiceParts } from './parts.js';
@@ -15,16 +17,29 @@ export async function startRun(
   const { skill, requester } = await admit(parts, request.skill, actor);
   const inputs = secrets.redact(checkInputs(skill, request.inputs, config.limits));
   const dryRun = request.dryRun || undefined;
-  return store.runs.create(
-    newRun(parts, {
-      skill,
-      inputs,
-      requester,
-      via: actor.via,
-      dedupeKey,
-      conversation,
-      dryRun,
-      ...lineage,
-    }),
+  const run = newRun(parts, {
+    skill,
+    inputs,
+    requester,
+    via: actor.via,
+    dedupeKey,
+    conversation,
+    dryRun,
+    ...lineage,
+  });
+  const id = await store.runs.create(run);
+  // Only an API client picks its own keys, and so can use one twice by mistake.
+  if (id !== run.id && actor.via === 'api') {
+    assertSameRequest(id, (await store.runs.load(id)).requested, run.requested);
+  }
+  return id;
+}
+
+function assertSameRequest(id: RunId, first: RunRequested, repeat: RunRequested): void {
+  if (first.skill.name === repeat.skill.name && first.inputs === repeat.inputs) return;
+  throw new SkillrailError(
+    'conflict',
+    `That idempotency key started run ${id}, with another skill or other inputs.`,
+    { fix: 'Use a new key for a new request.' },
   );
 }

@@ -64,6 +64,12 @@ export const MaskingSchema = fields({
   block: oneOrMany(Text),
 });
 
+export const JwtSchema = fields({ secret: Text, public_key: Text, audience: Text, issuer: Text }, [
+  'audience',
+]);
+
+export const HttpSchema = fields({ webhook_token: Text, jwt: JwtSchema });
+
 export const ConfigSchema = fields(
   {
     timezone: Text,
@@ -80,6 +86,7 @@ export const ConfigSchema = fields(
       fields(Object.fromEntries(Object.keys(defaultLimits).map((key) => [key, limitSchema(key)]))),
     ),
     alerts: orEmpty(AlertsSchema),
+    http: orEmpty(HttpSchema),
     cli_decisions: Type.Boolean(),
     allow_external_channels: Type.Boolean(),
   },

@@ -1,0 +1,83 @@
+import { createPublicKey, type KeyObject } from 'node:crypto';
+import type { Static } from 'typebox';
+import type { HttpConfig, JwtConfig } from './config.js';
+import type { HttpSchema, JwtSchema } from './schemas/config.js';
+import type { Variables } from './variables.js';
+import type { YamlNode } from './yaml/node.js';
+
+type Verifier = Pick<JwtConfig, 'algorithm' | 'key'>;
+
+const SHORTEST_SAFE_TOKEN = 16;
+const SHORTEST_SECRET_BYTES = 32;
+const SHORTEST_RSA_BITS = 2048;
+const MAKE_ONE = '"openssl rand -hex 32" makes one.';
+
+/** By the key's curve, or else its type. */
+const algorithms: Record<string, JwtConfig['algorithm']> = {
+  rsa: 'RS256',
+  prime256v1: 'ES256',
+  secp384r1: 'ES384',
+  secp521r1: 'ES512',
+  ed25519: 'EdDSA',
+};
+
+export function readHttpConfig(
+  node: YamlNode<Static<typeof HttpSchema>>,
+  variables: Variables,
+): HttpConfig {
+  const token = variables.ifSet(node.get('webhook_token'));
+  if (token && token.text.length < SHORTEST_SAFE_TOKEN) {
+    token.warn(`A token of under ${SHORTEST_SAFE_TOKEN} characters can be guessed. ${MAKE_ONE}`);
+  }
+  // With any part unset, such as the issuer, it would admit more than was meant.
+  const jwt = variables.ifSet(node.get('jwt'));
+  // One that is all digits is a number to YAML, and has not been noted as a secret yet.
+  for (const secret of [token, jwt?.get('secret')]) {
+    if (secret?.text) variables.secrets.add(secret.text);
+  }
+  return { webhookToken: token?.text || undefined, jwt: jwt && readJwt(jwt) };
+}
+
+function readJwt(node: YamlNode<Static<typeof JwtSchema>>): JwtConfig | undefined {
+  const [secret, publicKey] = [node.get('secret'), node.get('public_key')];
+  if (!secret === !publicKey) node.errorAtKey('"jwt" takes one of "secret" and "public_key".');
+  const [audience, issuer] = [node.get('audience'), node.get('issuer')];
+  for (const claim of [audience, issuer]) {
+    if (claim?.text === '')
+      claim.error(`"${claim.name}" is empty. Give the value that tokens hold.`);
+  }
+  const verifier = secret ? readSecret(secret) : publicKey && readPublicKey(publicKey);
+  return verifier && audience && { ...verifier, audience: audience.text, issuer: issuer?.text };
+}
+
+function readSecret(node: YamlNode<unknown>): Verifier {
+  if (node.text.includes('-----BEGIN')) {
+    node.error('"secret" holds a PEM key. Put a public key under "public_key".');
+  } else if (Buffer.byteLength(node.text) < SHORTEST_SECRET_BYTES) {
+    node.error(`"secret" must be at least ${SHORTEST_SECRET_BYTES} bytes. ${MAKE_ONE}`);
+  }
+  return { algorithm: 'HS256', key: node.text };
+}
+
+function readPublicKey(node: YamlNode<unknown>): Verifier | undefined {
+  const key = parsePublicKey(node.text);
+  const { namedCurve, modulusLength = Infinity } = key?.asymmetricKeyDetails ?? {};
+  const algorithm = algorithms[namedCurve ?? key?.asymmetricKeyType ?? ''];
+  if (algorithm && modulusLength >= SHORTEST_RSA_BITS) return { algorithm, key: node.text };
+  node.error(
+    key
+      ? `"public_key" must be RSA of at least ${SHORTEST_RSA_BITS} bits, P-256, P-384, P-521 or Ed25519.`
+      : '"public_key" is not a public key in PEM. "openssl pkey -pubout" prints one.',
+  );
+  return undefined;
+}
+
+function parsePublicKey(pem: string): KeyObject | undefined {
+  // Node would take a private key too, which has no business here.
+  if (pem.includes('PRIVATE KEY')) return undefined;
+  try {
+    return createPublicKey(pem);
+  } catch {
+    return undefined;
+  }
+}

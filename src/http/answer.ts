@@ -1,0 +1,96 @@
+import type {
+  IncomingMessage,
+  OutgoingHttpHeaders,
+  RequestListener,
+  ServerResponse,
+} from 'node:http';
+import { messageOf, SkillrailError, type ErrorCode } from '../core/errors.js';
+import type { Log } from '../core/ports.js';
+
+const RETRY_AFTER_SECONDS = '10';
+
+export interface Answer {
+  status: number;
+  body: object;
+  headers?: OutgoingHttpHeaders;
+}
+
+/** A request that is turned down, in HTTP's terms. */
+export class Refusal extends Error {
+  readonly answer: Answer;
+
+  constructor(
+    status: number,
+    body: { code: ErrorCode | 'unauthenticated'; cause: string; fix: string },
+    headers?: OutgoingHttpHeaders,
+  ) {
+    super(body.cause);
+    this.answer = { status, body, headers };
+  }
+}
+
+const statuses: Partial<Record<ErrorCode, number>> = {
+  invalid_input: 400,
+  denied: 403,
+  not_found: 404,
+  conflict: 409,
+  limit_exceeded: 503,
+  unavailable: 503,
+};
+
+/** Serves one method, and answers in JSON whatever `handle` gives or throws. */
+export function endpoint(
+  method: 'GET' | 'POST',
+  log: Log,
+  handle: (request: IncomingMessage) => Promise<Answer>,
+): RequestListener {
+  return (request, response) => {
+    if (request.method !== method) return send(response, wrongMethod(method).answer);
+    void handle(request).then(
+      (answer) => send(response, answer),
+      (error: unknown) => send(response, refusalFor(error, log).answer),
+    );
+  };
+}
+
+export function send(response: ServerResponse, { status, body, headers }: Answer): void {
+  response.writeHead(status, {
+    'content-type': 'application/json; charset=utf-8',
+    'cache-control': 'no-store',
+    ...headers,
+  });
+  response.end(`${JSON.stringify(body)}\n`);
+}
+
+function refusalFor(error: unknown, log: Log): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof SkillrailError) {
+    const { code, message: cause, fix = 'Correct the request, and send it again.' } = error;
+    const status = isOutage(error) ? 503 : statuses[code];
+    const headers = status === 503 ? { 'retry-after': RETRY_AFTER_SECONDS } : {};
+    if (status) return new Refusal(status, { code, cause, fix }, headers);
+  }
+  log.error({ error: messageOf(error) }, 'An HTTP request failed');
+  return new Refusal(500, {
+    code: 'failed',
+    cause: 'Skillrail could not handle the request.',
+    fix: 'Its log says why.',
+  });
+}
+
+/** A denial for want of Slack's answer is worth trying again. */
+export function isOutage({ cause }: SkillrailError): boolean {
+  return cause instanceof SkillrailError && cause.code === 'unavailable';
+}
+
+function wrongMethod(allow: string): Refusal {
+  return new Refusal(
+    405,
+    {
+      code: 'invalid_input',
+      cause: 'This address does not take that method.',
+      fix: `Use ${allow}.`,
+    },
+    { allow },
+  );
+}

@@ -1,0 +1,85 @@
+import type { IncomingMessage } from 'node:http';
+import type { JwtConfig } from '../catalog/index.js';
+import { SkillrailError } from '../core/errors.js';
+import { sha256 } from '../core/hash.js';
+import { isObject, type Json } from '../core/json.js';
+import type { Limits } from '../core/limits.js';
+import type { Actor } from '../core/people.js';
+import type { Clock, Ids, Log } from '../core/ports.js';
+import { toDocument } from '../service/run-document.js';
+import type { RunRequest, Runs } from '../service/service.js';
+import { endpoint, isOutage } from './answer.js';
+import { readJson } from './body.js';
+import { jwtAuthenticator } from './credentials.js';
+import { pathOf, type Route } from './server.js';
+
+const RUNS = '/api/runs';
+
+export interface ApiParts {
+  runs: Runs;
+  limits: Limits;
+  clock: Clock;
+  ids: Ids;
+  log: Log;
+}
+
+/** Starts and reads runs. Nothing is decided here: a token is no proof that a person looked. */
+export function apiRoutes(jwt: JwtConfig, { runs, limits, clock, ids, log }: ApiParts): Route[] {
+  const authenticate = jwtAuthenticator(jwt, clock);
+
+  const start = endpoint('POST', log, async (request) => {
+    const actor = await authenticate(request);
+    const order = readOrder(await readJson(request, limits));
+    const dedupeKey = `api:${idempotencyKey(request, actor) ?? ids.next()}`;
+    const run = await runs.start({ ...order, actor, dedupeKey });
+    const body = toDocument(run, await runs.outputs(run.id));
+    return { status: 202, body, headers: { location: `${RUNS}/${run.id}` } };
+  });
+
+  const read = endpoint('GET', log, async (request) => {
+    const actor = await authenticate(request);
+    const id = pathOf(request).slice(RUNS.length + 1);
+    return { status: 200, body: await runs.read(id, actor).catch(hideWhetherItExists) };
+  });
+
+  return [
+    [RUNS, start],
+    [`${RUNS}/*`, read],
+  ];
+}
+
+function readOrder(body: Json): Pick<RunRequest, 'skill' | 'inputs'> {
+  if (!isObject(body)) throw badOrder('The body is not an object.');
+  const { skill, inputs = {}, ...rest } = body;
+  const [unknown] = Object.keys(rest);
+  if (unknown !== undefined) throw badOrder(`"${unknown}" is not expected.`);
+  if (typeof skill !== 'string') throw badOrder('"skill" must be the name of a skill.');
+  if (!isObject(inputs)) throw badOrder('"inputs" must be an object.');
+  const nested = Object.entries(inputs).find(([, value]) => ![value].flat().every(isScalar));
+  if (nested) throw badOrder(`The input "${nested[0]}" must be one value, or a list of values.`);
+  return { skill, inputs };
+}
+
+function isScalar(value: Json): boolean {
+  return value === null || typeof value !== 'object';
+}
+
+function badOrder(cause: string): SkillrailError {
+  return new SkillrailError('invalid_input', cause, {
+    fix: 'Send {"skill": "<name>", "inputs": {"<name>": <value>}}.',
+  });
+}
+
+/** Each subject has its own keys, so nobody can claim, or learn of, another's. */
+function idempotencyKey({ headers }: IncomingMessage, actor: Actor): string | undefined {
+  const key = headers['idempotency-key'];
+  return key ? sha256(JSON.stringify([actor.id, key])) : undefined;
+}
+
+function hideWhetherItExists(error: unknown): never {
+  const isRefusal = error instanceof SkillrailError && ['denied', 'not_found'].includes(error.code);
+  if (!isRefusal || isOutage(error)) throw error;
+  throw new SkillrailError('not_found', 'There is no such run, or it is not yours to read.', {
+    fix: 'Check the id, and use a token of its requester or of an admin.',
+  });
+}

@@ -1,0 +1,35 @@
+import { SkillrailError } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
+import { isSamePerson, type Actor } from '../core/people.js';
+import type { RunId } from '../core/run.js';
+import type { RunState } from '../store/run-state.js';
+import type { ServiceParts } from './parts.js';
+import { toDocument, toWithheldDocument, type RunDocument } from './run-document.js';
+import { toView } from './to-view.js';
+
+export async function readRun(parts: ServiceParts, id: RunId, actor: Actor): Promise<RunDocument> {
+  const reader = await parts.roles.identifyActor(actor);
+  // Loaded once: a second look could hold a confidential result that the first did not.
+  const run = await parts.store.runs.load(id);
+  const { standing, roles } = reader;
+  const isRequester = standing !== 'deactivated' && isSamePerson(reader, run.requested.requester);
+  const isAdmin = (standing === 'member' || standing === 'service') && roles.includes('admin');
+  if (!isRequester && !isAdmin) {
+    throw new SkillrailError('denied', 'Only its requester, or an admin, can read a run.');
+  }
+  const view = await toView(parts, run);
+  const isPrivate = view.confidential || view.replyTo === 'dm';
+  return isPrivate && !isRequester
+    ? toWithheldDocument(view)
+    : toDocument(view, await outputsOf(parts, run));
+}
+
+export async function outputsOf({ store }: ServiceParts, run: RunState): Promise<JsonObject> {
+  const all: JsonObject = {};
+  for (const { finished } of run.steps.values()) {
+    const outputs = finished ? await store.blobs.json<JsonObject>(finished.outputs) : {};
+    // Where branches declare the same name, the one that ran gives its value.
+    for (const [name, value] of Object.entries(outputs)) all[name] = value ?? all[name] ?? null;
+  }
+  return all;
+}

@@ -1,0 +1,82 @@
+import { explain, type ErrorCode, type RunError } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
+import { toUsd } from '../core/money.js';
+import type { RunId, RunStatus } from '../core/run.js';
+import type { RequestView, RunView, StepView, UnsentWrite } from './run-view.js';
+
+/** A run as JSON, for the command line and the API. Its fields are a public contract. */
+export interface RunDocument {
+  run_id: RunId;
+  skill: string;
+  requester: string;
+  status: RunStatus;
+  /** Null when they are withheld. */
+  outputs: JsonObject | null;
+  message: string | null;
+  error: string | null;
+  error_code: ErrorCode | null;
+  approval_id: string | null;
+  total_cost_usd: number;
+  total_api_calls: number;
+  labels: string[];
+  steps: (Pick<StepView, 'id' | 'status' | 'fact'> & { duration_ms?: number })[];
+  artifacts: { step: string; name: string; media_type: string; bytes: number }[];
+  dry_run?: true;
+  writes?: UnsentWrite[];
+  /** Its data is the requester's alone, and the reader is someone else. */
+  withheld?: true;
+}
+
+export const labelWords = { sample: 'sample data', fallback: 'text written without a model' };
+
+export function toDocument(run: RunView, outputs: JsonObject | null): RunDocument {
+  return {
+    run_id: run.id,
+    skill: run.skill.name,
+    requester: run.requester.id,
+    status: run.status,
+    outputs,
+    message: run.stopMessage ?? null,
+    error: run.error ? errorLine(run.error) : null,
+    error_code: run.error?.code ?? null,
+    approval_id: openRequestOf(run)?.id ?? null,
+    total_cost_usd: toUsd(run.spent.cost),
+    total_api_calls: run.spent.calls,
+    labels: run.labels.map((label) => labelWords[label]),
+    steps: run.steps.map(({ id, status, fact, durationMs }) => ({
+      id,
+      status,
+      fact,
+      duration_ms: durationMs,
+    })),
+    artifacts: run.artifacts.map(({ step, name, media_type, bytes }) => ({
+      step,
+      name,
+      media_type,
+      bytes,
+    })),
+    ...(run.dryRun && { dry_run: true, writes: run.unsentWrites }),
+  };
+}
+
+/** How the run went, less everything that could quote its data. */
+export function toWithheldDocument(run: RunView): RunDocument {
+  const message = 'Only the requester sees the details.';
+  const bare: RunView = {
+    ...run,
+    stopMessage: undefined,
+    error: run.error && { code: run.error.code, step: run.error.step, message },
+    steps: run.steps.map((step) => ({ ...step, fact: undefined })),
+    artifacts: [],
+    unsentWrites: [],
+  };
+  return { ...toDocument(bare, null), withheld: true };
+}
+
+export function openRequestOf(run: RunView): RequestView | undefined {
+  return run.requests.find(({ status }) => status === 'open');
+}
+
+export function errorLine(error: RunError): string {
+  return `${error.step ? `Step "${error.step}": ` : ''}${explain(error)}`;
+}
