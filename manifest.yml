@@ -19,6 +19,14 @@ features:
       description: A list of customers as a CSV file, sent to you by direct message
       usage_hint: '[region=all|americas|asia|europe] [plan=all|free|team|enterprise] [since=YYYY-MM-DD] [personal_data=email,phone,birth_date]'
       should_escape: true
+    - command: /incident-first-response
+      description: Page the on-call, and gather an alert's logs, deployments, metrics and likely causes
+      usage_hint: '[service=text] [environment=text] [problem=text]'
+      should_escape: true
+    - command: /restart-deployment
+      description: Restart a Kubernetes deployment through a CI job
+      usage_hint: deployment=text namespace=text environment=text
+      should_escape: true
     - command: /weekly-sales-report
       description: Sales for a week against the week before, with a chart and insights
       usage_hint: '[week_offset=0|1|2|…]'
@@ -44,3 +52,5 @@ settings:
   event_subscriptions:
     bot_events:
       - app_home_opened
+      - message.channels
+      - message.groups

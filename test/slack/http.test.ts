@@ -1,14 +1,14 @@
-import { createHmac } from 'node:crypto';
 import { startBot } from '../../src/bot.js';
-import { startWorkspace, type Workspace } from './workspace.js';
+import { sendSigned, startWorkspace, type Workspace } from './workspace.js';
 
 const signingSecret = 'a-secret-for-tests';
 const skills = { hello: `steps: [{ id: say, action: render, template: Hello, outputs: [text] }]` };
 
 function sendCommand(
-  { bot, slack }: Workspace,
+  workspace: Workspace,
   { secret = signingSecret, ageSeconds = 0, text = '' } = {},
 ) {
+  const { slack } = workspace;
   const body = new URLSearchParams({
     command: '/hello',
     text,
@@ -18,17 +18,7 @@ function sendCommand(
     trigger_id: '1.2.abc',
     response_url: `${slack.url}/unused`,
   }).toString();
-  const timestamp = String(Math.floor(Date.now() / 1000) - ageSeconds);
-  const signature = createHmac('sha256', secret).update(`v0:${timestamp}:${body}`).digest('hex');
-  return fetch(`${bot().url}/slack/events`, {
-    method: 'POST',
-    body,
-    headers: {
-      'content-type': 'application/x-www-form-urlencoded',
-      'x-slack-request-timestamp': timestamp,
-      'x-slack-signature': `v0=${signature}`,
-    },
-  });
+  return sendSigned(workspace, body, 'application/x-www-form-urlencoded', secret, ageSeconds);
 }
 
 test('a signed command is saved before it is answered, and a repeat makes no second run', async () => {

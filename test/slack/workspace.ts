@@ -1,4 +1,5 @@
 import { fork } from 'node:child_process';
+import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { toolSpecs } from '../../src/app.js';
 import { startBot, type Bot } from '../../src/bot.js';
@@ -28,6 +29,27 @@ interface Options {
 
 export type Workspace = Awaited<ReturnType<typeof startWorkspace>>;
 
+/** A request to the bot's HTTP address, signed as Slack signs them. */
+export function sendSigned(
+  { bot }: Workspace,
+  body: string,
+  type: string,
+  secret: string,
+  ageSeconds = 0,
+) {
+  const timestamp = String(Math.floor(Date.now() / 1000) - ageSeconds);
+  const signature = createHmac('sha256', secret).update(`v0:${timestamp}:${body}`).digest('hex');
+  return fetch(`${bot().url}/slack/events`, {
+    method: 'POST',
+    body,
+    headers: {
+      'content-type': type,
+      'x-slack-request-timestamp': timestamp,
+      'x-slack-signature': `v0=${signature}`,
+    },
+  });
+}
+
 function withHeading([name, yaml]: [string, string]) {
   const permissions = yaml.includes('permissions:') ? '' : 'permissions: [everyone]\n';
   return [name, `name: ${name}\ndescription: The ${name} skill\n${permissions}${yaml}`];
@@ -51,8 +73,10 @@ export async function startWorkspace(options: Options) {
   expect(catalog.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   const { manifest } = buildManifest(catalog.skills, { emails: false, userGroups: false });
   manifest.oauth_config.scopes.bot.push(...(options.extraScopes ?? []));
+  const clock = jumpingClock();
   const slack = await startSlackStandIn({
     manifest,
+    clock,
     rateLimits: options.rateLimits,
     users: [
       ...['member', 'other', 'admin', 'second'].map((name) => ({
@@ -93,7 +117,6 @@ export async function startWorkspace(options: Options) {
     error: (...entry: unknown[]) => errors.push(entry),
   };
 
-  const clock = jumpingClock();
   let bot: Bot | undefined;
   async function stop() {
     await bot?.stop();

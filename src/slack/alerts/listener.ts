@@ -27,14 +27,14 @@ export class AlertListener {
 
   constructor(dependencies: Dependencies) {
     this.#dependencies = dependencies;
-    const forEach = {
+    const shared = {
       ...dependencies,
       signal: this.#stopping.signal,
       store: (message: JsonObject) => this.#store(message),
     };
     this.#channels = dependencies.triggers
       .channels()
-      .map((reference) => new WatchedChannel(reference, forEach));
+      .map((reference) => new WatchedChannel(reference, shared));
   }
 
   /** To be called whenever events start to come, for the first time or again. */
@@ -48,10 +48,12 @@ export class AlertListener {
     if (typeof id !== 'string' || type === 'im' || type === 'mpim' || this.#isOwn(event))
       return true;
     const watched = this.#channels.filter((channel) => channel.mayBe(id));
+    const isResolve = isNewResolve(event);
+    // The bot may have been invited just now, after this one's alert was posted.
+    if (isResolve) for (const channel of watched) if (channel.isClosed) channel.noteGap();
     await Promise.all(watched.filter(({ hasGap }) => hasGap).map(({ reading }) => reading));
     // With history out of reach, a page cannot wait. A resolve can, and its alert may be in the gap.
-    if (watched.some((channel) => channel.hasGap && channel.mayBe(id)) && isNewResolve(event))
-      return false;
+    if (isResolve && watched.some((channel) => channel.hasGap && channel.mayBe(id))) return false;
     try {
       await this.#store(event);
       return true;

@@ -54,11 +54,7 @@ export function requestBlocks(reading: Reading, space: Space): KnownBlock[] {
         ...(run.via === 'trigger' ? [span(`, run as ${revealedLine(run.requester.id, 80)}`)] : []),
       ],
       ...news.map((line) => line && [span(line, { bold: true })]),
-      run.automatic && [
-        span(
-          `🤖 An automatic fix. ${revealedLine(run.automatic.capped ?? '', space.prose)}`.trim(),
-        ),
-      ],
+      run.automatic && [span('🤖 An automatic fix')],
       summary && [span(summary)],
     ),
     ...callBlocks(reading, space),
