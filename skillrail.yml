@@ -19,3 +19,10 @@ models:
     provider: anthropic
     model: claude-sonnet-5-5
     api_key: ${ANTHROPIC_API_KEY}
+
+# The alert webhooks and the API are each off without their secret. See docs/http.md.
+# http:
+#   webhook_token: ${WEBHOOK_TOKEN}
+#   jwt:
+#     secret: ${JWT_SECRET}
+#     audience: skillrail

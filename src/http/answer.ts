@@ -8,6 +8,8 @@ import { messageOf, SkillrailError, type ErrorCode } from '../core/errors.js';
 import type { Log } from '../core/ports.js';
 
 const RETRY_AFTER_SECONDS = '10';
+/** A cause may quote the request, which may be huge. */
+const LONGEST_CAUSE = 2000;
 
 export interface Answer {
   status: number;
@@ -65,7 +67,8 @@ export function send(response: ServerResponse, { status, body, headers }: Answer
 function refusalFor(error: unknown, log: Log): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof SkillrailError) {
-    const { code, message: cause, fix = 'Correct the request, and send it again.' } = error;
+    const { code, message, fix = 'Correct the request, and send it again.' } = error;
+    const cause = message.length > LONGEST_CAUSE ? `${message.slice(0, LONGEST_CAUSE)}…` : message;
     const status = isOutage(error) ? 503 : statuses[code];
     const headers = status === 503 ? { 'retry-after': RETRY_AFTER_SECONDS } : {};
     if (status) return new Refusal(status, { code, cause, fix }, headers);

@@ -150,6 +150,7 @@ test('a bad request gets its status, its cause and a fix, and makes no run', asy
     [{ skill: 'greet' }, 400, 'invalid_input', 'who is required'],
     [`{"skill": "greet", "inputs": {"who": ${deep}}}`, 400, 'invalid_input', '"who" must be one'],
     [{ skill: 'gret' }, 404, 'not_found', 'no skill named "gret"'],
+    [{ skill: 'x'.repeat(500_000) }, 404, 'not_found', 'xxx…'],
     [{ skill: 'x'.repeat(2_000_000) }, 413, 'limit_exceeded', 'larger than 1,048,576 bytes'],
   ]) {
     expect(await start('ci', body)).toMatchObject({

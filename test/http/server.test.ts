@@ -1,8 +1,9 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { startHttpServer } from '../../src/http/server.js';
 import { startWorkspace } from '../slack/workspace.js';
 import { onCleanup } from '../support/project.js';
-import { call, head, sendUnfinished } from './client.js';
+import { call, head, jwt, sendUnfinished, webhookToken } from './client.js';
 
 test('with no secrets there are no webhooks and no API', async () => {
   const { bot } = await startWorkspace({ skills: {} });
@@ -32,4 +33,13 @@ test("Slack's endpoint refuses a huge body too", async () => {
   const start = head('/slack/events', 'Content-Length: 999999999') + ' '.repeat(5_000_000);
   const { answer } = sendUnfinished(bot().url, start);
   expect(await answer).toMatch('413');
+});
+
+test('the secrets stay out of the record of the config', async () => {
+  const config = { http: { webhook_token: webhookToken, jwt } };
+  const { project, stop } = await startWorkspace({ skills: {}, config });
+  await stop();
+  const state = readFileSync(project.path('data/skillrail.db'), 'latin1');
+  expect(state).toContain('HS256');
+  expect([webhookToken, jwt.secret].filter((secret) => state.includes(secret))).toEqual([]);
 });

@@ -54,6 +54,8 @@ export interface SlackStandIn {
   until<T>(condition: () => T, timeoutMs?: number): Promise<Truthy<T>>;
   /** Posts as another integration, such as an alerting service. */
   postAsBot(channel: string, post: BotPost): Message;
+  /** Installs another integration in a channel, and gives the URL that it posts to. */
+  addIncomingWebhook(channel: string, botId: string): string;
   changeUser(id: string, changes: Partial<Omit<UserSpec, 'id'>>): void;
   setGroupMembers(handle: string, members: readonly string[]): void;
   /** Cuts the app's connections with no warning. */
@@ -106,6 +108,8 @@ export async function startSlackStandIn(options: StandInOptions): Promise<SlackS
         text: '',
         ...post,
       }),
+    addIncomingWebhook: (reference, botId) =>
+      world.incomingWebhooks.issue(channel(reference), botId),
     changeUser(id, changes) {
       Object.assign(workspace.user(id), changes);
       workspace.changed();

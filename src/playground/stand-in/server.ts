@@ -18,6 +18,8 @@ export function serve(server: Server, world: World, api: WebApi): void {
         return api.call(name, request, response);
       case 'POST /respond':
         return api.respond(name, request, response);
+      case 'POST /services':
+        return world.incomingWebhooks.receive(name, request, response);
       case 'POST /upload':
         return api.upload(name, request, response);
       case 'GET /':

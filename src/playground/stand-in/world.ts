@@ -1,5 +1,6 @@
 import { Faults } from './faults.js';
 import { Files } from './files.js';
+import { IncomingWebhooks } from './incoming-webhooks.js';
 import { Messages } from './messages.js';
 import type { StandInOptions } from './options.js';
 import { ResponseUrls } from './response-urls.js';
@@ -28,6 +29,7 @@ export interface World {
   views: Views;
   files: Files;
   responseUrls: ResponseUrls;
+  incomingWebhooks: IncomingWebhooks;
   faults: Faults;
   calls: Call[];
 }
@@ -43,6 +45,7 @@ export function createWorld(options: StandInOptions, url: string): World {
     views: new Views(workspace),
     files: new Files(workspace),
     responseUrls: new ResponseUrls(workspace, messages),
+    incomingWebhooks: new IncomingWebhooks(workspace, messages),
     faults: new Faults(),
     calls: [],
   };
