@@ -161,6 +161,8 @@ export interface WaitStep extends StepBase {
 export interface StopStep extends StepBase {
   kind: 'stop';
   message: Template;
+  /** The run fails with the message, instead of completing. */
+  fails: boolean;
 }
 
 export function stepsOf(stages: Stage[]): Step[] {

@@ -1,4 +1,5 @@
 import type { Expression, Template, ValueTemplate } from '../language/index.js';
+import type { Config } from './config.js';
 
 /** The requester of a triggered run that names no `run_as`. It holds no role of the config's. */
 export const DEFAULT_RUN_AS = 'trigger';
@@ -57,4 +58,9 @@ export function isBotId(sender: string): boolean {
 /** Neither a Slack user id, an email nor a user group. */
 export function isServiceName(member: string): boolean {
   return !/@|^[UW][A-Z0-9]+$/.test(member);
+}
+
+/** Where made-up people replace a role's members, a trigger's `run_as` keeps its place. */
+export function servicesHolding(role: string, { roles }: Config): string[] {
+  return roles.find(({ name }) => name === role)?.members.filter(isServiceName) ?? [];
 }

@@ -1,8 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { inspect } from 'node:util';
 import type { Command } from 'commander';
 import { createApp, type App } from '../app.js';
-import type { Chat } from '../core/ports.js';
+import type { Config } from '../catalog/index.js';
+import type { Chat, Log } from '../core/ports.js';
 import type { RunId } from '../core/run.js';
+import { Secrets } from '../core/secrets.js';
+import { silentLog } from '../core/system.js';
 import type { RunView } from '../service/run-view.js';
 import type { Store } from '../store/index.js';
 import { say } from './output.js';
@@ -25,10 +29,11 @@ export async function withSession<T>(
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
   const { config, env, slack } = loadProject(command);
+  const ports = { env, log: errorLog(config) };
   const bot = slack && (await import('../bot.js'));
   const app = await (bot
-    ? bot.createSlackApp(config, slack, { env })
-    : createApp(config, { env, chat: printedChat }));
+    ? bot.createSlackApp(config, slack, ports)
+    : createApp(config, { ...ports, chat: printedChat }));
 
   const follow = async (id: RunId): Promise<RunView> => {
     const progress = showProgress(app, id);
@@ -78,5 +83,14 @@ function printedChat(outbox: Chat, store: Store): Chat {
       );
       return { channel, id: 'not-sent', sent: false };
     },
+  };
+}
+
+/** A command says only what went wrong behind its back, as when the disk is full. */
+function errorLog(config: Config): Log {
+  const secrets = new Secrets(config.secrets);
+  return {
+    ...silentLog,
+    error: (fields, message) => say(secrets.redactText(`${message}: ${inspect(fields)}`)),
   };
 }

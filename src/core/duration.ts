@@ -1,9 +1,10 @@
 const unitMs = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
+const LONGEST_MS = 3650 * unitMs.d;
 
-/** Reads seconds, or text such as `90s`, `2h` or `1h30m`. Undefined when it is neither. */
+/** Reads seconds, or text such as `90s`, `2h` or `1h30m`. Undefined when it is neither, or over ten years. */
 export function parseDurationMs(value: unknown): number | undefined {
   if (typeof value === 'number') {
-    return Number.isFinite(value) && value >= 0 ? Math.round(value * 1000) : undefined;
+    return value >= 0 && value * 1000 <= LONGEST_MS ? Math.round(value * 1000) : undefined;
   }
   if (typeof value !== 'string') return undefined;
   const text = value.replaceAll(' ', '').toLowerCase();
@@ -13,7 +14,7 @@ export function parseDurationMs(value: unknown): number | undefined {
   for (const [, amount, unit] of text.matchAll(/([\d.]+)(ms|[dhms])/g)) {
     total += Number(amount) * unitMs[unit as keyof typeof unitMs];
   }
-  return Math.round(total);
+  return parseDurationMs(total / 1000);
 }
 
 /** `40ms`, `1.2s`, `5m`, `2h 30m`: the two largest units, for people. */

@@ -15,3 +15,8 @@ export function mapStrings(value: Json, rewrite: (text: string) => string): Json
     Object.entries(value).map(([key, item]) => [rewrite(key), mapStrings(item, rewrite)]),
   );
 }
+
+/** In bytes, as JSON. */
+export function sizeOf(value: Json): number {
+  return Buffer.byteLength(JSON.stringify(value));
+}

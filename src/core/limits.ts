@@ -1,3 +1,6 @@
+import { SkillrailError } from './errors.js';
+import { count } from './wording.js';
+
 const MB = 1024 * 1024;
 
 /** Keyed as under `limits` in the config, so a refusal can name its setting. Times are seconds. */
@@ -34,4 +37,11 @@ export type Limits = typeof defaultLimits;
 /** The standard advice when something is past a limit. */
 export function raiseLimit(setting: keyof Limits): string {
   return `Ask for less, or raise limits.${setting} in the config.`;
+}
+
+export function assertResultFits(bytes: number, { result_bytes: most }: Limits): void {
+  if (bytes <= most) return;
+  const message = `The result is ${count(bytes, 'byte')}, over the limit of ${count(most, 'byte')}.`;
+  // Uncertain, so that a write with an oversized answer is not taken for one that never happened.
+  throw new SkillrailError('failed', message, { fix: raiseLimit('result_bytes'), uncertain: true });
 }

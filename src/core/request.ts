@@ -30,10 +30,14 @@ export interface Requirement {
 /** A `finally` step that is approved together with the run's first write. */
 export interface Cleanup {
   step: string;
+  /** With `[*]` for every item of a list that is not known yet. */
+  key: string;
   tool: string;
   arguments: Hash;
   /** False when the arguments depend on steps still to come, and are shown as written. */
   exact: boolean;
+  /** Its own share of the request's requirements. It can lean on no other. */
+  meets: Requirement[];
 }
 
 export interface Request {

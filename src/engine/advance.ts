@@ -10,6 +10,7 @@ import { replyOf, type Reply } from './reply.js';
 import { runStage } from './run-stage.js';
 import { failStep, skipStep, type Halt, type Running } from './run-step.js';
 
+const MAX_FRUITLESS_CLAIMS = 10;
 const NEVER = new AbortController().signal;
 
 /** Takes a run from wherever its log stands to its end, or to the next thing that it must wait for. */
@@ -74,6 +75,14 @@ async function runSteps(
   shouldHandBack: () => boolean,
 ): Promise<Halt | undefined> {
   const { engine, run } = running;
+  const { fruitlessClaims, requests, timers } = run.journal.state;
+  if (fruitlessClaims > MAX_FRUITLESS_CLAIMS) {
+    const message = `It was taken up ${MAX_FRUITLESS_CLAIMS} times, and each time its worker stopped without getting anywhere.`;
+    return {
+      kind: 'stopped',
+      error: { code: 'failed', message, fix: "The bot's log may say why." },
+    };
+  }
   let halt = await checkPolicies(running, undefined);
   for (const stage of run.skill.steps) {
     if (halt) break;
@@ -82,7 +91,9 @@ async function runSteps(
     halt = (await runStage(running, stage)) ?? (await checkPolicies(running, stage.id));
     await yieldToOthers();
   }
-  return halt;
+  if (requests.size + timers.size === 0 || (halt && halt.kind !== 'finished_early')) return halt;
+  const outcome = await engine.gateway.checkRequester(run);
+  return outcome.kind === 'done' ? halt : outcome;
 }
 
 /** The skill's own policies that are due after this stage. Denials come first, so nobody is asked in vain. */
@@ -108,11 +119,12 @@ async function checkPolicies(
 /** Fixes how the run went before `finally` begins, so that a restart never goes back into its steps. */
 async function conclude(running: Running, halt: Exclude<Halt, Waiting> | undefined): Promise<void> {
   const { journal, skill } = running.run;
-  const error = halt?.kind === 'stopped' ? halt.error : undefined;
+  let error = halt?.kind === 'stopped' ? halt.error : undefined;
   for (const step of stepsOf(skill.steps)) {
     const state = journal.state.steps.get(step.id);
     if (state?.finished) continue;
-    if (state && error) await failStep(running, step, error);
+    if (state && error)
+      error = { ...error, message: failStep(running, step, error).error?.message ?? error.message };
     else skipStep(running, step, { unreached: true });
   }
   const message = halt?.kind === 'finished_early' ? journal.keep(halt.message) : undefined;

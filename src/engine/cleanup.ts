@@ -1,65 +1,109 @@
 import { stepsOf, type ScriptStep, type Step, type ToolStep } from '../catalog/skill.js';
-import type { Json, JsonObject } from '../core/json.js';
+import { isObject, type Json, type JsonObject } from '../core/json.js';
 import type { ToolSpec } from '../core/tool.js';
-import type { Call, PlannedCall } from '../gateway/call.js';
+import type { PlannedCall } from '../gateway/call.js';
 import {
-  isLiteralTree,
-  LanguageError,
+  holds,
+  inspect,
+  renderTree,
+  type Expression,
   type Scope,
   type Template,
   type ValueTemplate,
 } from '../language/index.js';
-import type { StepContext } from './step-context.js';
+import { itemsOf } from './for-each.js';
+import { callKey, passKey, type StepContext } from './step-context.js';
 import { scriptCall } from './steps/script.js';
 import { toolCall } from './steps/tool.js';
 
-export function isWrite(
-  step: Step,
-  tools: ReadonlyMap<string, ToolSpec>,
-): step is ToolStep | ScriptStep {
+type Write = ToolStep | ScriptStep;
+
+export function isWrite(step: Step, tools: ReadonlyMap<string, ToolSpec>): step is Write {
   return step.kind === 'script'
     ? step.effect === 'write'
     : step.kind === 'tool' && tools.get(step.tool)?.effect === 'write';
 }
 
 /** The writes in `finally`, as far as they can be known at the run's first write. */
-export function plannedCleanup({ engine: { tools }, run, scope }: StepContext): PlannedCall[] {
+export function plannedCleanup({
+  engine,
+  run,
+  scope: { item: _, ...scope },
+}: StepContext): PlannedCall[] {
+  const isKnown = (phrases: (Expression | Template)[]): boolean =>
+    phrases.every((phrase) => readsOnlyWhatIsIn(scope, phrase));
+
   return stepsOf(run.skill.finally)
-    .filter((step) => isWrite(step, tools))
-    .filter((step) => !postsToNamedPlace(step, tools))
-    .map((step) => ({
-      step,
-      tool: step.kind === 'tool' ? step.tool : 'run_script',
-      call: step.forEach ? undefined : renderedIfKnown(step, scope),
-      written: asWritten(step),
-    }));
+    .filter((step) => isWrite(step, engine.tools))
+    .filter((step) => !step.if || !isKnown([step.if]) || holds(step.if, scope))
+    .flatMap((step): PlannedCall[] => {
+      const base = {
+        step,
+        tool: step.kind === 'tool' ? step.tool : 'run_script',
+        written: asWritten(step),
+      };
+      const items =
+        step.forEach && isKnown(templatesIn(step.forEach))
+          ? itemsOf(renderTree(step.forEach, scope), engine.limits)
+          : undefined;
+      if (step.forEach && !items) return [{ ...base, key: callKey(passKey(step, '*')) }];
+
+      const passes = items?.map((item, index) => ({
+        key: passKey(step, index),
+        scope: { ...scope, item },
+      })) ?? [{ key: passKey(step), scope }];
+      const render = (inner: Scope): PlannedCall['call'] =>
+        step.kind === 'tool' ? toolCall(step, inner) : scriptCall(step, inner);
+      const isExact = isKnown(templatesOf(step));
+      return passes.map((pass) => ({
+        ...base,
+        key: callKey(pass.key),
+        call: isExact ? render(pass.scope) : undefined,
+      }));
+    })
+    .filter((planned) => !isPlainPost(planned, engine.tools));
 }
 
-function postsToNamedPlace(
-  step: ToolStep | ScriptStep,
+/** Even a reference with a `default` counts: its value would change once its step has run. */
+function readsOnlyWhatIsIn(scope: Scope, phrase: Expression | Template): boolean {
+  return inspect(phrase).references.every(({ path: [root = '', step] }) => {
+    if (root === 'steps')
+      return step !== undefined && isObject(scope.steps) && Object.hasOwn(scope.steps, step);
+    return root === 'item' || Object.hasOwn(scope, root);
+  });
+}
+
+/** Whatever its text turns out to be, a post to a channel that the author wrote out needs no leave. */
+function isPlainPost(
+  { step, written }: PlannedCall,
   tools: ReadonlyMap<string, ToolSpec>,
 ): boolean {
-  const destination = step.kind === 'tool' && tools.get(step.tool)?.destination;
-  if (!destination || step.approval) return false;
-  const place = step.arguments[destination];
-  return !place || isLiteralTree(place);
+  const destination = step.kind === 'tool' && !step.approval && tools.get(step.tool)?.destination;
+  return !!destination && !JSON.stringify(written[destination] ?? null).includes('{{');
 }
 
-function renderedIfKnown(step: ToolStep | ScriptStep, scope: Scope): Call | undefined {
-  try {
-    return step.kind === 'tool' ? toolCall(step, scope) : scriptCall(step, scope);
-  } catch (error) {
-    if (error instanceof LanguageError) return undefined;
-    throw error;
-  }
+function templatesOf(step: Write): Template[] {
+  return step.kind === 'script'
+    ? [...step.args.flatMap(templatesIn), ...Object.values(step.env)]
+    : [...Object.values(step.arguments).flatMap(templatesIn), ...Object.values(step.sql)];
 }
 
-function asWritten(step: ToolStep | ScriptStep): JsonObject {
+function templatesIn(value: ValueTemplate): Template[] {
+  if (value.kind === 'scalar') return [];
+  if (value.kind === 'template') return [value.template];
+  return (value.kind === 'list' ? value.items : value.fields.map(([, field]) => field)).flatMap(
+    templatesIn,
+  );
+}
+
+function asWritten(step: Write): JsonObject {
   const sources = (templates: Record<string, Template>): JsonObject =>
     Object.fromEntries(Object.entries(templates).map(([name, { source }]) => [name, source]));
-  if (step.kind === 'script')
-    return { script: step.script, args: step.args.map(sourceOf), env: sources(step.env) };
-  return { ...fieldSources(Object.entries(step.arguments)), ...sources(step.sql) };
+  const args: JsonObject =
+    step.kind === 'script'
+      ? { script: step.script, args: step.args.map(sourceOf), env: sources(step.env) }
+      : { ...fieldSources(Object.entries(step.arguments)), ...sources(step.sql) };
+  return step.forEach ? { for_each: sourceOf(step.forEach), ...args } : args;
 }
 
 function sourceOf(value: ValueTemplate): Json {

@@ -1,23 +1,21 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Step } from '../catalog/skill.js';
-import {
-  isVerdict,
-  SkillrailError,
-  toRunError,
-  understood,
-  type RunError,
-} from '../core/errors.js';
+import { isVerdict, toRunError, type RunError } from '../core/errors.js';
 import type { StepFinished } from '../core/events.js';
-import type { Json, JsonObject } from '../core/json.js';
-import { raiseLimit } from '../core/limits.js';
+import { sizeOf, type Json, type JsonObject } from '../core/json.js';
+import { assertResultFits } from '../core/limits.js';
 import type { Origin } from '../core/run.js';
 import { count } from '../core/wording.js';
 import { assertInTime } from '../gateway/budget.js';
 import type { Done, RunScope, Stopped, Waiting } from '../gateway/call.js';
 import { holds, renderTree } from '../language/index.js';
+import { LeaseLost } from '../store/log.js';
+import { mayHaveHappened } from '../store/run-state.js';
 import { isWrite } from './cleanup.js';
+import { itemsOf } from './for-each.js';
 import { mainValue, pickOutputs } from './outputs.js';
 import { nullOutputs, type Variables } from './scope.js';
-import type { Engine } from './step-context.js';
+import { passKey, type Engine } from './step-context.js';
 import { perform } from './steps/index.js';
 
 /** A run in a worker's hands. */
@@ -55,10 +53,15 @@ export async function runStep(running: Running, step: Step): Promise<Halt | unde
       ? performEach(running, step, renderTree(step.forEach, variables.scope))
       : performOnce(running, step));
   } catch (error) {
-    outcome = { kind: 'stopped', error: engine.secrets.redact(toRunError(understood(error))) };
+    // Trying again would only throw again. If it is the store that failed, no commit will follow.
+    if (error instanceof LeaseLost) throw error;
+    outcome = { kind: 'stopped', error: engine.secrets.redact(toRunError(error)) };
   }
   if (outcome.kind === 'waiting') return outcome;
-  if (outcome.kind === 'stopped') return failStep(running, step, outcome.error);
+  if (outcome.kind === 'stopped')
+    return outcome.needless
+      ? skipStep(running, step, { fact: outcome.error.message })
+      : haltAfter(running, step, failStep(running, step, outcome.error));
 
   const { outputs, value, origin, fact } = outcome;
   const mayBeReply =
@@ -82,15 +85,19 @@ export function skipStep(
   return undefined;
 }
 
-export async function failStep(
-  running: Running,
-  step: Step,
-  error: RunError,
-): Promise<Halt | undefined> {
-  if (error.code === 'cancelled' && running.run.cleaningUp)
-    return skipStep(running, step, { fact: error.message });
-  const failure = { status: 'failed', origin: 'live', error: { ...error, step: step.id } } as const;
-  return haltAfter(running, step, finish(running, step, nullOutputs(step.outputs), failure));
+export function failStep(running: Running, step: Step, error: RunError): StepFinished {
+  const isUnsettled = [...running.run.journal.state.calls.values()].some(
+    (call) => call.started.step === step.id && mayHaveHappened(call),
+  );
+  const message = isUnsettled
+    ? `${error.message} Its write may have happened all the same: check before repeating it.`
+    : error.message;
+  const failure = {
+    status: 'failed',
+    origin: 'live',
+    error: { ...error, message, step: step.id },
+  } as const;
+  return finish(running, step, nullOutputs(step.outputs), failure);
 }
 
 async function performOnce(
@@ -99,7 +106,7 @@ async function performOnce(
   each?: { item: Json; index: number },
 ): Promise<StepResult | Waiting | Stopped> {
   const scope = each ? { ...variables.scope, item: each.item } : variables.scope;
-  const key = each ? `${step.id}[${each.index}]` : step.id;
+  const key = passKey(step, each?.index);
   const outcome = await perform(step, { engine, run, scope, key });
   return outcome.kind === 'done' ? toResult(engine, step, outcome) : outcome;
 }
@@ -111,10 +118,16 @@ async function performEach(
   list: Json,
 ): Promise<StepResult | Waiting | Stopped> {
   const results: StepResult[] = [];
-  for (const [index, item] of itemsOf(list, running.engine).entries()) {
+  let bytes = 0;
+  for (const [index, item] of itemsOf(list, running.engine.limits).entries()) {
     const outcome = await performOnce(running, step, { item, index });
     if (outcome.kind !== 'result') return outcome;
     results.push(outcome);
+    bytes += sizeOf(step.outputs.length > 0 ? outcome.outputs : outcome.value);
+    assertResultFits(bytes, running.engine.limits);
+    // An item that makes no call awaits nothing else.
+    await yieldToOthers();
+    running.run.overtime.throwIfAborted();
   }
   return {
     kind: 'result',
@@ -125,22 +138,6 @@ async function performEach(
     origin: results.find(({ origin }) => origin !== 'live')?.origin ?? 'live',
     fact: count(results.length, 'item'),
   };
-}
-
-function itemsOf(list: Json, { limits }: Engine): Json[] {
-  if (!Array.isArray(list)) {
-    throw new SkillrailError('invalid_input', '"for_each" did not give a list.', {
-      fix: 'Name a list. If its step may be skipped, add "| default([])".',
-    });
-  }
-  if (list.length <= limits.for_each_items) return list;
-  throw new SkillrailError(
-    'limit_exceeded',
-    `"for_each" has ${count(list.length, 'item')}, over the limit of ${count(limits.for_each_items, 'item')}.`,
-    {
-      fix: raiseLimit('for_each_items'),
-    },
-  );
 }
 
 function toResult({ tools }: Engine, step: Step, { value, origin, fact }: Done): StepResult {
@@ -167,7 +164,7 @@ function finish(
     ...how,
   };
   run.journal.note(finished);
-  variables.add(step.id, how.status, outputs);
+  variables.add(finished, outputs);
   return finished;
 }
 
@@ -177,8 +174,16 @@ async function haltAfter(
   step: Step,
   { error, value }: StepFinished,
 ): Promise<Halt | undefined> {
+  // Later steps may count on this one's approval, so a failure before it was given is not waved through.
+  const isCleared =
+    !step.approval ||
+    [...run.journal.state.requests.values()].some(
+      (request) => request.step === step.id && request.status === 'approved',
+    );
   if (error)
-    return step.continueOnError && !isVerdict(error) ? undefined : { kind: 'stopped', error };
+    return step.continueOnError && isCleared && !isVerdict(error)
+      ? undefined
+      : { kind: 'stopped', error };
   if (step.kind === 'stop' && value)
     return { kind: 'finished_early', message: await run.journal.read<string>(value) };
   return undefined;

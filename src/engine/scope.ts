@@ -1,6 +1,7 @@
 import { stepsOf, type Skill } from '../catalog/skill.js';
 import type { TriggerContext } from '../core/alert.js';
-import type { RunRequested } from '../core/events.js';
+import { explain } from '../core/errors.js';
+import type { RunRequested, StepFinished } from '../core/events.js';
 import type { JsonObject } from '../core/json.js';
 import type { RunId } from '../core/run.js';
 import { userInScope } from '../gateway/policies.js';
@@ -10,18 +11,18 @@ import type { Journal } from '../store/journal.js';
 /** What can be read before any step has run. */
 export function openingScope(
   id: RunId,
-  requested: Pick<RunRequested, 'requester' | 'now' | 'timezone' | 'skill'>,
+  requested: Pick<RunRequested, 'requester' | 'now' | 'timezone'>,
   inputs: JsonObject,
   trigger?: TriggerContext,
 ): Scope {
-  const { requester, now, timezone, skill } = requested;
+  const { requester, now, timezone } = requested;
   return {
     inputs,
     context: {
       user: userInScope(requester),
       now,
       timezone,
-      run: { id, skill: skill.name },
+      run: { id },
       trigger: trigger ?? null,
     },
   };
@@ -54,14 +55,16 @@ export class Variables {
       skill,
       openingScope(id, requested, await journal.read(requested.inputs), trigger),
     );
-    for (const [step, { finished }] of steps) {
-      if (finished) variables.add(step, finished.status, await journal.read(finished.outputs));
+    for (const { finished } of steps.values()) {
+      if (finished) variables.add(finished, await journal.read(finished.outputs));
     }
     return variables;
   }
 
-  add(step: string, status: string, outputs: JsonObject): void {
-    this.#steps[step] = { status, ...outputs };
+  add({ step, status, error }: StepFinished, outputs: JsonObject): void {
+    const how = { status, error: error ? explain(error) : null };
+    // An output may take one of these names, but its null must not hide that its step did not run.
+    this.#steps[step] = status === 'done' ? { ...how, ...outputs } : { ...outputs, ...how };
     for (const [name, value] of Object.entries(outputs)) {
       if (this.#shortNames[name] !== step) continue;
       if (!this.#stepIds.has(name)) this.#steps[name] = value;

@@ -25,13 +25,21 @@ export interface StepContext {
   key: string;
 }
 
+export function passKey({ id }: Step, index?: number | '*'): string {
+  return index === undefined ? id : `${id}[${index}]`;
+}
+
+export function callKey(pass: string): string {
+  return `${pass}/call`;
+}
+
 export function summaryOf({ approval }: Step, { engine, scope }: StepContext): string | undefined {
   return approval?.summary && engine.secrets.redactText(renderText(approval.summary, scope));
 }
 
 export function send(context: StepContext, call: Call): Promise<Outcome> {
   const { engine, run, key } = context;
-  return engine.gateway.call(run, `${key}/call`, {
+  return engine.gateway.call(run, callKey(key), {
     ...call,
     summary: summaryOf(call.step, context),
   });

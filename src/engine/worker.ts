@@ -50,7 +50,7 @@ export class Worker {
   async settle(runId: RunId): Promise<void> {
     const { store, holder } = this.#parts;
     while (!this.#stopping && !(await store.leases.isAtRest(runId))) {
-      const [lease] = await store.leases.claim(holder, 1, runId);
+      const [lease] = await store.leases.claim(holder, 1, { only: runId, except: this.#held() });
       await (lease
         ? this.#take(lease)
         : new Promise((resolve) => setTimeout(resolve, POLL_MS / 5)));
@@ -86,7 +86,8 @@ export class Worker {
     const room = capacity - this.#active.size;
     try {
       if (room > 0)
-        for (const lease of await store.leases.claim(holder, room)) void this.#take(lease);
+        for (const lease of await store.leases.claim(holder, room, { except: this.#held() }))
+          void this.#take(lease);
     } catch (err) {
       log.error({ err }, 'Could not claim runs');
     }
@@ -132,6 +133,10 @@ export class Worker {
     } catch (err) {
       log.error({ err }, 'Could not renew leases');
     }
+  }
+
+  #held(): RunId[] {
+    return [...this.#active.keys()].map(({ runId }) => runId);
   }
 
   #cancel(id: RunId): void {

@@ -1,24 +1,18 @@
-import { stepsOf } from '../catalog/skill.js';
-import { SkillrailError, toRunError, understood } from '../core/errors.js';
+import { toRunError, understood } from '../core/errors.js';
 import type { CallRecord } from '../core/events.js';
-import { toUsd } from '../core/money.js';
-import type { Identity } from '../core/people.js';
-import { zonedDate, zonedIso } from '../core/time.js';
-import type { Inspection } from '../core/tool.js';
+import { zonedDate } from '../core/time.js';
 import { callerOf } from '../store/new-run.js';
-import { Approvals, type Cleanups } from './approvals.js';
+import { Approvals } from './approvals.js';
 import { assertInTime, reserve } from './budget.js';
 import { CallRate } from './call-rate.js';
 import type { Call, RunScope, Waiting } from './call.js';
-import { allChecks, clearanceFor, type Clearance } from './clearance.js';
+import { Judge, type JudgedCleanup } from './judge.js';
 import { assertExact } from './masking/exactness.js';
 import type { Operation } from './operation.js';
-import { actionOf, toOperation } from './operations/index.js';
-import { assertNotDenied, decide, policiesFor } from './policies.js';
+import { assertNotDenied } from './policies.js';
 import type { Requests } from './requests.js';
-import { assertMayRun } from './roles.js';
+import { currentRequester } from './roles.js';
 import type { Supplies } from './supplies.js';
-import { withinTimeLimit } from './time-limit.js';
 
 export interface Attempt {
   run: RunScope;
@@ -30,10 +24,6 @@ export interface Attempt {
 export interface Admitted {
   kind: 'admitted';
   sample: boolean;
-}
-
-interface Judged extends Inspection, Pick<CallRecord, 'checks'> {
-  clearance: Clearance;
 }
 
 /** Everything before "execute": roles, policies, approvals and budget, in that order. */
@@ -69,13 +59,8 @@ export class Admission {
       async (lastMinute) => {
         try {
           assertInTime(run);
-          const user = await this.#requester(run);
-          const {
-            sql,
-            sample = false,
-            checks,
-            clearance,
-          } = await this.#judge(attempt, user, lastMinute);
+          const judge = new Judge(this.#supplies, run, await currentRequester(run), lastMinute);
+          const { sql, sample = false, checks, clearance } = await judge.call(call, operation);
           Object.assign(record, { sql, checks });
           assertNotDenied(checks);
           const quote = await operation.quote?.();
@@ -83,7 +68,7 @@ export class Admission {
           if (objection) throw objection;
           await assertExact(secrets, run, operation, { sql, clearance });
 
-          const cleanups = (): Promise<Cleanups> => this.#judgeCleanup(attempt, user, lastMinute);
+          const cleanups = (): Promise<JudgedCleanup[]> => judge.cleanups(call.cleanup?.() ?? []);
           const waiting = await this.#approvals.obtain(attempt, record, clearance, cleanups);
           if (waiting) return waiting;
 
@@ -107,92 +92,5 @@ export class Admission {
         }
       },
     );
-  }
-
-  async #requester(run: RunScope): Promise<Identity> {
-    // What was granted must be taken back, even from someone who has since lost their role.
-    if (run.cleaningUp) return run.journal.state.requested.requester;
-    const identity = await run.identity();
-    // An automatic fix has its leave from the operator's lists, not from a role.
-    if (!run.journal.state.requested.automatic) assertMayRun(run.skill, identity);
-    return identity;
-  }
-
-  async #judge(
-    { run, call, operation }: Attempt,
-    user: Identity,
-    lastMinute: () => Promise<number>,
-  ): Promise<Judged> {
-    const { clock, timezone } = this.#supplies;
-    const inspection = await this.#inspect(run, call, operation);
-    const { spent, requested } = run.journal.state;
-    const policies = policiesFor(this.#supplies.policies(), operation.name);
-    const decision = decide(policies, {
-      tool: operation.name,
-      arguments: operation.unmasked ?? operation.arguments,
-      sql: inspection.sql,
-      skill: run.skill.name,
-      step: {
-        id: call.step.id,
-        action: actionOf(call),
-        has_fallback: call.kind === 'model' && !!call.fallback,
-        in_finally: stepsOf(run.skill.finally).includes(call.step),
-      },
-      user,
-      cost: { spent: toUsd(spent.cost), budget: toUsd(requested.budget.cost) },
-      callsLastMinute: policies.length > 0 ? await lastMinute() : 0,
-      now: zonedIso(clock.now(), timezone),
-      timezone,
-    });
-    const guardedWrite = operation.effect === 'write' && !operation.exempt;
-    const clearance = clearanceFor(
-      run,
-      call.step,
-      { tool: operation.name, guardedWrite },
-      decision,
-    );
-    return { ...inspection, checks: allChecks(decision, clearance), clearance };
-  }
-
-  async #inspect(run: RunScope, { step }: Call, operation: Operation): Promise<Inspection> {
-    if (!operation.inspect) return {};
-    const signals = [run.abandoned, run.overtime, run.cancelled];
-    try {
-      return await withinTimeLimit(this.#supplies, { step, operation }, signals, operation.inspect);
-    } catch (cause) {
-      run.abandoned.throwIfAborted();
-      if (cause instanceof SkillrailError) throw cause;
-      throw new SkillrailError(
-        'denied',
-        `The call could not be analysed: ${toRunError(cause).message}`,
-        { cause },
-      );
-    }
-  }
-
-  /** Judged now, so that nothing is begun that could not be undone. */
-  async #judgeCleanup(
-    { run, key, call }: Attempt,
-    user: Identity,
-    lastMinute: () => Promise<number>,
-  ): Promise<Cleanups> {
-    const cleanups: Cleanups = [];
-    for (const { step, tool, call: planned, written } of call.cleanup?.() ?? []) {
-      const operation = planned && toOperation(this.#supplies, run, key, planned);
-      const judged =
-        operation && (await this.#judge({ run, key, call: planned, operation }, user, lastMinute));
-      if (judged) {
-        assertNotDenied(judged.checks);
-        await assertExact(this.#supplies.secrets, run, operation, judged);
-      }
-      const shown = run.journal.keep(
-        this.#supplies.secrets.redact(operation?.arguments ?? written),
-      );
-      cleanups.push({
-        cleanup: { step: step.id, tool, arguments: shown, exact: !!operation },
-        clearance: judged?.clearance ?? clearanceFor(run, step, { tool, guardedWrite: true }),
-      });
-    }
-    return cleanups;
   }
 }

@@ -1,18 +1,19 @@
 import { SkillrailError } from '../core/errors.js';
 import type { CallRecord } from '../core/events.js';
-import type { Cleanup } from '../core/request.js';
+import type { Requirement } from '../core/request.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { RequestState } from '../store/run-state.js';
 import type { Call, RunScope, Waiting } from './call.js';
 import { needsPerson, type Clearance } from './clearance.js';
+import type { JudgedCleanup } from './judge.js';
 import type { Operation } from './operation.js';
-import { unmet, type Requests } from './requests.js';
+import type { Requests } from './requests.js';
 
-export type Cleanups = { cleanup: Cleanup; clearance: Clearance }[];
-
-/** A `finally` write of a run that ended before it wrote anything. Its step is skipped. */
-export function nothingToUndo(): SkillrailError {
-  return new SkillrailError('cancelled', 'Nothing was written, so there is nothing to undo.');
+/** A `finally` write of a run that ended before it wrote anything. */
+export class NothingToUndo extends SkillrailError {
+  constructor() {
+    super('cancelled', 'Nothing was written, so there is nothing to undo.');
+  }
 }
 
 /** Works out whose leave a call still lacks, and asks for it. */
@@ -30,7 +31,7 @@ export class Approvals {
     { run, call, operation }: { run: RunScope; call: Call; operation: Operation },
     record: CallRecord,
     own: Clearance,
-    judgeCleanups: () => Promise<Cleanups>,
+    judgeCleanups: () => Promise<JudgedCleanup[]>,
   ): Promise<Waiting | undefined> {
     const { requested, requests, concluded } = run.journal.state;
     if (requested.dryRun && operation.effect === 'write') return undefined;
@@ -44,16 +45,17 @@ export class Approvals {
     const clearances = [own, ...cleanups.map(({ clearance }) => clearance)];
     if (!clearances.some(needsPerson)) return undefined;
 
-    const approved = [...requests.values()].filter(
-      (request) => request.status === 'approved' && covers(request, record),
-    );
+    if (concluded && concluded.status !== 'completed' && !this.#hasWritten(run))
+      throw new NothingToUndo();
+
+    const approvals = [...requests.values()]
+      .filter(({ status }) => status === 'approved')
+      .flatMap((request) => grantedBy(request, record));
     const requirements = unmet(
       clearances.flatMap((clearance) => clearance.requirements),
-      approved,
+      approvals.flat(),
     );
-    if (approved.length > 0 && requirements.length === 0) return undefined;
-    if (concluded && concluded.status !== 'completed' && !this.#hasWritten(run))
-      throw nothingToUndo();
+    if (approvals.length > 0 && requirements.length === 0) return undefined;
 
     run.journal.note({ type: 'call.held', ...record });
     return this.#requests.open(run, {
@@ -79,10 +81,27 @@ export class Approvals {
   }
 }
 
-/** An approval is for one key with one set of arguments, and for the `finally` steps that it listed. */
-function covers(request: RequestState, call: CallRecord): boolean {
-  if (request.key === call.key) return request.arguments === call.arguments;
-  return request.cleanup.some(
-    ({ step, exact, arguments: hash }) => step === call.step && (!exact || hash === call.arguments),
+/**
+ * An approval is for one key with one set of arguments, and for the `finally` calls that it listed.
+ * Gives the requirements that it meets for this call, as a list of one, or else an empty list.
+ */
+function grantedBy(request: RequestState, call: CallRecord): Requirement[][] {
+  if (request.key === call.key)
+    return request.arguments === call.arguments ? [request.requirements] : [];
+  const keys = [call.key, call.key.replace(/\[\d+\]/, '[*]')];
+  return request.cleanup
+    .filter(
+      ({ key, exact, arguments: hash }) =>
+        keys.includes(key) && (!exact || hash === call.arguments),
+    )
+    .map(({ meets }) => meets);
+}
+
+/** Each once, though several calls share it. */
+function unmet(needed: Requirement[], met: Requirement[]): Requirement[] {
+  const satisfies = (a: Requirement, b: Requirement): boolean =>
+    a.policy === b.policy && a.reason === b.reason && a.role === b.role && a.quorum >= b.quorum;
+  return needed.filter(
+    (one, index) => ![...met, ...needed.slice(0, index)].some((other) => satisfies(other, one)),
   );
 }

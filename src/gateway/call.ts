@@ -69,6 +69,8 @@ export type Call = ToolCall | ModelCall | CodeCall | ScriptCall;
 /** A call still to come. Without `call`, its arguments are not known yet, and are shown as written. */
 export interface PlannedCall {
   step: Step;
+  /** With `[*]` for a `for_each` whose list is not known yet. */
+  key: string;
   tool: string;
   call?: Call;
   written: JsonObject;
@@ -101,6 +103,8 @@ export interface Waiting {
 export interface Stopped {
   kind: 'stopped';
   error: RunError;
+  /** A `finally` write had nothing to undo, and its step is skipped. */
+  needless?: boolean;
 }
 
 export type Outcome = Done | Waiting | Stopped;

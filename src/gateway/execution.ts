@@ -1,9 +1,9 @@
 import { SkillrailError, toRunError } from '../core/errors.js';
 import type { CallFailed, CallFinished } from '../core/events.js';
-import { raiseLimit } from '../core/limits.js';
+import { sizeOf } from '../core/json.js';
+import { assertResultFits } from '../core/limits.js';
 import { Deferred } from '../core/ports.js';
 import type { Origin } from '../core/run.js';
-import { count } from '../core/wording.js';
 import type { Attempt } from './admission.js';
 import type { Done, Waiting } from './call.js';
 import { UnusableAnswer, type Answerer, type Bill, type Result } from './operation.js';
@@ -121,18 +121,6 @@ function reservation({ run, key }: Attempt): { day?: string; micros: number } {
 }
 
 function assertFits({ limits }: Supplies, { value, artifacts = [] }: Result): void {
-  const bytes = artifacts.reduce(
-    (sum, file) => sum + file.bytes,
-    Buffer.byteLength(JSON.stringify(value)),
-  );
-  if (bytes <= limits.result_bytes) return;
-  // Uncertain, so that a write with an oversized answer is not taken for one that never happened.
-  throw new SkillrailError(
-    'failed',
-    `The result is ${count(bytes, 'byte')}, over the limit of ${count(limits.result_bytes, 'byte')}.`,
-    {
-      fix: raiseLimit('result_bytes'),
-      uncertain: true,
-    },
-  );
+  const bytes = artifacts.reduce((sum, file) => sum + file.bytes, sizeOf(value));
+  assertResultFits(bytes, limits);
 }

@@ -2,14 +2,17 @@ import type { SkillRule } from '../catalog/skill.js';
 import { isVerdict, SkillrailError, toRunError, understood } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { Scope } from '../language/index.js';
+import { isInDoubt } from '../store/run-state.js';
 import { Admission, type Attempt } from './admission.js';
+import { NothingToUndo } from './approvals.js';
 import type { Call, Done, Outcome, Question, RunScope, Stopped, Waiting } from './call.js';
 import { execute } from './execution.js';
 import { Withheld, type Operation } from './operation.js';
 import { nameOf, toOperation } from './operations/index.js';
 import { assertNotDenied, judge } from './policies.js';
-import { isInDoubt, recover } from './recovery.js';
+import { recover } from './recovery.js';
 import { Requests, requestsFor } from './requests.js';
+import { currentRequester } from './roles.js';
 import type { Supplies } from './supplies.js';
 
 const CLEAR: Done = { kind: 'done', value: null, origin: 'live' };
@@ -81,6 +84,14 @@ export class Gateway {
     } catch (error) {
       return stopped(understood(error));
     }
+  }
+
+  /** For a run that has waited and has no call left to check: may its requester still have its result? */
+  async checkRequester(run: RunScope): Promise<Outcome> {
+    return currentRequester(run).then(
+      () => CLEAR,
+      (error: unknown) => stopped(understood(error)),
+    );
   }
 
   /** One of a skill's own policies. An approval binds to `results`, the step outputs that it judged. */
@@ -175,5 +186,5 @@ function isWorthRetrying({ effect }: Operation, { code }: SkillrailError): boole
 }
 
 function stopped(error: SkillrailError): Stopped {
-  return { kind: 'stopped', error: toRunError(error) };
+  return { kind: 'stopped', error: toRunError(error), needless: error instanceof NothingToUndo };
 }

@@ -11,12 +11,6 @@ import { withinTimeLimit } from './time-limit.js';
 /** A write that keeps ending in doubt goes to a person after this many tries. */
 const MAX_UNATTENDED_ATTEMPTS = 3;
 
-/** A write that was sent, or may have been, with no answer to say how it went. */
-export function isInDoubt(call: CallState): boolean {
-  if (call.started.effect !== 'write' || call.finished || call.deferred) return false;
-  return call.failed?.uncertain ?? true;
-}
-
 /** Asks the tool what became of a write in doubt, or else a person. Undefined means: send it again. */
 export async function recover(
   supplies: Supplies,

@@ -98,17 +98,6 @@ export function requestsFor({ journal }: RunScope, key: string): RequestState[] 
   return [...journal.state.requests.values()].filter((request) => request.key === key);
 }
 
-/** The requirements that none of these approved requests has met. */
-export function unmet(requirements: Requirement[], approved: RequestState[]): Requirement[] {
-  const met = approved.flatMap((request) => request.requirements);
-  return requirements.filter(
-    ({ policy, role, quorum }) =>
-      !met.some(
-        (other) => other.policy === policy && other.role === role && other.quorum >= quorum,
-      ),
-  );
-}
-
 /** The one reminder comes halfway to the expiry. */
 function nextLook({ openedAt, expiresAt, reminded }: RequestState): number | undefined {
   if (expiresAt === null) return undefined;

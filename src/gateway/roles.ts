@@ -3,6 +3,7 @@ import { messageOf, SkillrailError } from '../core/errors.js';
 import { isSamePerson, type Actor, type Identity, type Person } from '../core/people.js';
 import type { Directory } from '../core/ports.js';
 import { listOf } from '../core/wording.js';
+import type { RunScope } from './call.js';
 
 /** Who holds which role: the config's ids, emails and user groups, read against the directory. */
 export class Roles {
@@ -103,6 +104,17 @@ export function assertMayRun(skill: Skill, identity: Identity): void {
       fix: 'An admin can change that under "roles" in the config.',
     },
   );
+}
+
+/** Throws if they may no longer run the skill. */
+export async function currentRequester(run: RunScope): Promise<Identity> {
+  const { requester, automatic } = run.journal.state.requested;
+  // What was granted must be taken back, even from someone who has since lost their role.
+  if (run.cleaningUp) return requester;
+  const identity = await run.identity();
+  // An automatic fix has its leave from the operator's lists, not from a role.
+  if (!automatic) assertMayRun(run.skill, identity);
+  return identity;
 }
 
 async function orDeny<T>(subject: string, lookup: () => Promise<T>): Promise<T> {

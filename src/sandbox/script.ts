@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -81,6 +81,7 @@ async function run(
   }
   const { pid } = child;
   const kill = (): void => killGroup(pid);
+  const watchdog = watch(pid, cwd);
   signal.addEventListener('abort', kill);
   try {
     signal.throwIfAborted();
@@ -94,7 +95,19 @@ async function run(
   } finally {
     signal.removeEventListener('abort', kill);
     kill();
+    watchdog.kill('SIGKILL');
   }
+}
+
+/** If this process is killed, the pipe closes and the watchdog ends the script, which must not go on writing unseen. */
+function watch(pid: number | undefined, folder: string): ChildProcess {
+  const onClose = 'read _; kill -9 "-$1"; rm -rf "$2"';
+  const watchdog = spawn('sh', ['-c', onClose, 'sh', String(pid), folder], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  // Without a shell there is no watchdog, and the script still runs.
+  return watchdog.on('error', () => {});
 }
 
 function killGroup(pid: number | undefined): void {

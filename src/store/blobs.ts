@@ -17,6 +17,10 @@ export function jsonBlob(value: Json | object): Blob {
   return bytesBlob(Buffer.from(JSON.stringify(value)));
 }
 
+export function parseBlob<T>(content: Uint8Array): T {
+  return JSON.parse(new TextDecoder().decode(content)) as T;
+}
+
 export async function insertBlobs(db: Db, stream: string, blobs: Blob[]): Promise<void> {
   for (const { hash, content } of blobs) {
     await db
@@ -53,6 +57,6 @@ export class Blobs {
   }
 
   async json<T = Json>(hash: Hash): Promise<T> {
-    return JSON.parse(new TextDecoder().decode(await this.bytes(hash))) as T;
+    return parseBlob<T>(await this.bytes(hash));
   }
 }

@@ -2,7 +2,7 @@ import type { Logged, RunEvent } from '../core/events.js';
 import type { Hash } from '../core/hash.js';
 import type { Json } from '../core/json.js';
 import type { Clock } from '../core/ports.js';
-import { bytesBlob, jsonBlob, type Blob, type Blobs } from './blobs.js';
+import { bytesBlob, jsonBlob, parseBlob, type Blob, type Blobs } from './blobs.js';
 import type { Change, Committed, Lease } from './lease.js';
 import type { RunState } from './run-state.js';
 
@@ -42,7 +42,7 @@ export class Journal {
   }
 
   async read<T = Json>(hash: Hash): Promise<T> {
-    return JSON.parse(new TextDecoder().decode(await this.readBytes(hash))) as T;
+    return parseBlob<T>(await this.readBytes(hash));
   }
 
   async readBytes(hash: Hash): Promise<Uint8Array> {

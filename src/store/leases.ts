@@ -8,6 +8,12 @@ export interface Holder {
   forMs: number;
 }
 
+export interface Among {
+  only?: RunId;
+  /** Those that the holder is working on. After a stall their leases have run out, but it is not dead. */
+  except: RunId[];
+}
+
 /** Hands runs to workers. A run is due when its wake time has come, or its worker has gone quiet. */
 export class Leases {
   readonly #context: StoreContext;
@@ -16,15 +22,15 @@ export class Leases {
     this.#context = context;
   }
 
-  /** Claims up to `limit` due runs; with `only`, no run but that one. */
-  async claim(holder: Holder, limit: number, only?: RunId): Promise<Lease[]> {
+  /** Claims up to `limit` due runs. */
+  async claim(holder: Holder, limit: number, among: Among): Promise<Lease[]> {
     const { connection, log, clock } = this.#context;
     // An idle worker polls, and should not take the write lock each time.
-    if ((await this.#due(connection.db, holder, 1, only)).length === 0) return [];
+    if ((await this.#due(connection.db, holder, 1, among)).length === 0) return [];
     return connection.write(async (db) => {
       const at = clock.now();
       const leases = [];
-      for (const { id, epoch } of await this.#due(db, holder, limit, only)) {
+      for (const { id, epoch } of await this.#due(db, holder, limit, among)) {
         await db
           .updateTable('runs')
           .set({
@@ -73,12 +79,15 @@ export class Leases {
     db: Db,
     { owner }: Holder,
     limit: number,
-    only?: RunId,
+    { only, except }: Among,
   ): Promise<{ id: RunId; epoch: number }[]> {
     const now = this.#context.clock.now();
     let runs = db.selectFrom('runs').select(['id', 'epoch']).limit(limit);
     if (only) runs = runs.where('id', '=', only);
-    const abandoned = await runs.where('lease_until', '<', now).execute();
+    const abandoned = await runs
+      .where('lease_until', '<', now)
+      .where('id', 'not in', except)
+      .execute();
     const woken = await runs
       .where('wake_at', '<=', now)
       .where((run) =>

@@ -19,6 +19,8 @@ export interface CallState {
   attempts: number;
   failures: number;
   deferred: boolean;
+  /** An earlier attempt ended in doubt. */
+  wasInDoubt: boolean;
   finished?: Logged<CallFinished>;
   failed?: Logged<CallFailed>;
 }
@@ -28,6 +30,17 @@ export interface RequestState extends Request {
   votes: Logged<Vote>[];
   openedAt: number;
   reminded: boolean;
+}
+
+/** A write that was sent, or may have been, with no answer to say how it went. */
+export function isInDoubt(call: CallState): boolean {
+  if (call.started.effect !== 'write' || call.finished || call.deferred) return false;
+  return call.failed?.uncertain ?? true;
+}
+
+/** A write with no result, that its service may have or may yet get. */
+export function mayHaveHappened(call: CallState): boolean {
+  return !call.finished && (call.deferred || call.wasInDoubt || isInDoubt(call));
 }
 
 export function statusAfter(status: RunStatus, event: RunEvent): RunStatus {
@@ -59,6 +72,8 @@ export class RunState {
   readonly spent: Budget = { timeMs: 0, cost: 0, calls: 0 };
   version = 1;
   status: RunStatus = 'queued';
+  /** How often in a row a worker has claimed it and recorded nothing. */
+  fruitlessClaims = 0;
   cancelledBy?: string;
   concluded?: EventOf<'run.concluded'>;
   ended?: EventOf<'run.ended'>;
@@ -75,6 +90,7 @@ export class RunState {
 
   apply(event: Logged<RunEvent>): void {
     this.version++;
+    this.fruitlessClaims = event.type === 'run.claimed' ? this.fruitlessClaims + 1 : 0;
     this.status = statusAfter(this.status, event);
     this.#countTime(event);
     switch (event.type) {
@@ -131,6 +147,7 @@ export class RunState {
         attempts: attempts + 1,
         failures,
         deferred: false,
+        wasInDoubt: !!call && (call.wasInDoubt || isInDoubt(call)),
       });
       this.spent.cost += event.reserved;
       if (event.counted) this.spent.calls++;

@@ -3,7 +3,8 @@ import type { Alert } from '../core/alert.js';
 import type { Directory } from '../core/ports.js';
 import type { ServiceParts } from '../service/parts.js';
 import type { InboxEntry, PostedIn } from '../store/inbox.js';
-import { firstMatches, judgeTriggers, whyNotHeard, type Posting } from './match.js';
+import type { NewRun } from '../store/new-run.js';
+import { firstMatches, judgeTriggers, whyNotHeard, type Match, type Posting } from './match.js';
 import { triggeredRun } from './triggered-run.js';
 
 export interface TriggerParts extends ServiceParts {
@@ -26,44 +27,46 @@ export async function absorbAlert(
   );
   if (!isHeard) return store.inbox.discard(entry.id);
 
-  const responses = (alert.state === 'firing' ? firstMatches(verdicts) : []).map(
-    ({ skill, trigger, groups }) => {
-      const labels = { ...groups, ...alert.labels };
-      const { source, title, text: message, fingerprint } = alert;
-      const run = triggeredRun(parts, {
-        skill,
-        runAs: trigger.runAs,
-        trigger: {
-          source,
-          title,
-          message,
-          channel: slack?.channel ?? null,
-          labels,
-          environment: environmentOf(labels) ?? null,
-          fingerprint,
-        },
-        templates: trigger.inputs,
-        given: groups,
-        dedupeKey: `${entry.id}:${skill.name}`,
-        conversation: slack
-          ? { channel: slack.channel, thread: slack.ts }
-          : trigger.channel
-            ? { channel: trigger.channel }
-            : undefined,
-      });
-      return {
-        run,
-        cooldownMs: trigger.cooldownMs,
-        perMinute: config.limits.trigger_runs_per_minute,
-      };
-    },
-  );
+  const responses = (alert.state === 'firing' ? firstMatches(verdicts) : []).map((match) => ({
+    run: runForAlert(parts, match, alert, entry.id, slack),
+    cooldownMs: match.trigger.cooldownMs,
+    perMinute: config.limits.trigger_runs_per_minute,
+  }));
   await store.alerts.absorb(
     entry,
     alert,
     `${slack?.channel ?? 'webhook'}:${alert.fingerprint}`,
     responses,
   );
+}
+
+export function runForAlert(
+  parts: ServiceParts,
+  { skill, trigger, groups }: Match,
+  alert: Alert,
+  sourceId: string,
+  slack?: PostedIn,
+): NewRun {
+  const { source, title, text: message, fingerprint } = alert;
+  const labels = { ...groups, ...alert.labels };
+  const reportIn = trigger.channel ? { channel: trigger.channel } : undefined;
+  return triggeredRun(parts, {
+    skill,
+    runAs: trigger.runAs,
+    trigger: {
+      source,
+      title,
+      message,
+      channel: slack?.channel ?? null,
+      labels,
+      environment: environmentOf(labels) ?? null,
+      fingerprint,
+    },
+    templates: trigger.inputs,
+    given: groups,
+    dedupeKey: `${sourceId}:${skill.name}`,
+    conversation: slack ? { channel: slack.channel, thread: slack.ts } : reportIn,
+  });
 }
 
 export async function postingOf(

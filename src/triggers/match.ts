@@ -19,6 +19,8 @@ export type Verdict = { skill: Skill; trigger: AlertTrigger } & (
   { matches: true; groups: Record<string, string> } | { matches: false; reason: string }
 );
 
+export type Match = Extract<Verdict, { matches: true }>;
+
 export function alertTriggers(
   skills: Skill[],
   type: AlertTrigger['type'],
@@ -37,23 +39,28 @@ export function judgeTriggers(
   posting: Posting | undefined,
 ): Verdict[] {
   return alertTriggers(skills, posting ? 'slack_message' : 'webhook').map(({ skill, trigger }) => {
-    const reason =
-      (posting && trigger.type === 'slack_message' && whyNotHeard(trigger, posting)) ||
-      wrongLabel(trigger, alert);
-    if (reason) return { skill, trigger, matches: false, reason };
-    const groups = trigger.pattern === undefined ? {} : search(trigger.pattern, alert.text);
-    if (groups) return { skill, trigger, matches: true, groups };
-    return {
-      skill,
-      trigger,
-      matches: false,
-      reason: `The pattern ${trigger.pattern} is nowhere in the text.`,
-    };
+    const reason = posting && trigger.type === 'slack_message' && whyNotHeard(trigger, posting);
+    return reason
+      ? { skill, trigger, matches: false, reason }
+      : judgeContent(skill, trigger, alert);
   });
 }
 
+export function judgeContent(skill: Skill, trigger: AlertTrigger, alert: Alert): Verdict {
+  const reason = wrongLabel(trigger, alert);
+  if (reason) return { skill, trigger, matches: false, reason };
+  const groups = trigger.pattern === undefined ? {} : search(trigger.pattern, alert.text);
+  if (groups) return { skill, trigger, matches: true, groups };
+  return {
+    skill,
+    trigger,
+    matches: false,
+    reason: `The pattern ${trigger.pattern} is nowhere in the text.`,
+  };
+}
+
 /** A skill starts once for an alert, by the first of its triggers that matches. */
-export function firstMatches(verdicts: Verdict[]): Extract<Verdict, { matches: true }>[] {
+export function firstMatches(verdicts: Verdict[]): Match[] {
   const matches = verdicts.filter((verdict) => verdict.matches);
   return matches.filter((match) => match === matches.find(({ skill }) => skill === match.skill));
 }

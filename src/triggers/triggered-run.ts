@@ -3,7 +3,7 @@ import type { TriggerContext } from '../core/alert.js';
 import { toRunError, understood } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { zonedIso } from '../core/time.js';
-import { userInScope } from '../gateway/policies.js';
+import { openingScope } from '../engine/scope.js';
 import { assertMayRun } from '../gateway/roles.js';
 import { renderTree, type ValueTemplate } from '../language/index.js';
 import { newRun, type Order } from '../service/new-run.js';
@@ -31,15 +31,16 @@ export function triggeredRun(
   const order = { ...firing, requester: roles.service(runAs), via: 'trigger' as const };
   try {
     if (!firing.automatic) assertMayRun(skill, order.requester);
-    const context = {
+    const { timezone } = config;
+    const scope = openingScope(
+      '',
+      { requester: order.requester, now: zonedIso(clock.now(), timezone), timezone },
+      {},
       trigger,
-      user: userInScope(order.requester),
-      now: zonedIso(clock.now(), config.timezone),
-      timezone: config.timezone,
-    };
+    );
     const rendered = Object.entries(templates)
       .filter(([name]) => !Object.hasOwn(given, name))
-      .map(([name, value]) => [name, renderTree(value, { context })] as const);
+      .map(([name, value]) => [name, renderTree(value, scope)] as const);
     return newRun(parts, {
       ...order,
       inputs: checkInputs(skill, { ...Object.fromEntries(rendered), ...given }, config.limits),

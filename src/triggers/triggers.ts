@@ -3,11 +3,12 @@ import { explain, SkillrailError, toRunError } from '../core/errors.js';
 import type { Json } from '../core/json.js';
 import { raiseLimit } from '../core/limits.js';
 import type { Log } from '../core/ports.js';
+import type { RunId } from '../core/run.js';
 import type { InboxEntry, PostedIn } from '../store/inbox.js';
-import { absorbAlert, type TriggerParts } from './alerts.js';
+import { absorbAlert, runForAlert, type TriggerParts } from './alerts.js';
 import { startAutomaticFixes } from './automatic-fixes.js';
 import { explainEvent, type Explanation } from './explain.js';
-import { alertTriggers, hearsPeople } from './match.js';
+import { alertTriggers, firstMatches, hearsPeople, judgeContent } from './match.js';
 import { readSlackEvent, readWebhook } from './read/index.js';
 import { Schedule } from './schedules.js';
 
@@ -90,6 +91,25 @@ export class Triggers {
 
   async explain(body: Json): Promise<Explanation> {
     return this.#parts.secrets.redact(await explainEvent(this.#parts, body));
+  }
+
+  /** For skill tests: starts one skill on an alert, wherever its triggers listen. Throws if none matches. */
+  async fire(name: string, alert: Alert): Promise<RunId> {
+    const { catalog, store, ids } = this.#parts;
+    const verdicts = catalog()
+      .skills.filter((skill) => skill.name === name)
+      .flatMap((skill) =>
+        skill.triggers.flatMap((trigger) =>
+          trigger.type === 'schedule' ? [] : judgeContent(skill, trigger, alert),
+        ),
+      );
+    const [match] = firstMatches(verdicts);
+    if (match) return store.runs.create(runForAlert(this.#parts, match, alert, ids.next()));
+    const reasons = verdicts.map((verdict) => (verdict.matches ? '' : ` ${verdict.reason}`));
+    throw new SkillrailError(
+      'invalid_input',
+      `No trigger of /${name} matches the alert.${reasons.join('')}`,
+    );
   }
 
   /** Keeps working until `stop`. */

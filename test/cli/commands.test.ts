@@ -169,11 +169,11 @@ describe('a write that needs approval', () => {
   });
 });
 
-test('after kill -9 in the middle of a write, a person decides, and it is not sent again', async () => {
+test('after kill -9 in the middle of a write, its script stops, a person decides, and it is not sent again', async () => {
   const steps = [{ id: 'send', action: 'run_script', script: 'send.sh', env: ['LEDGER'] }];
   const project = makeProject({
     skills: { job: { steps } },
-    files: { 'skills/job/send.sh': 'echo sent >> "$LEDGER"; sleep 5' },
+    files: { 'skills/job/send.sh': 'echo sent >> "$LEDGER"; sleep 3; echo unseen >> "$LEDGER"' },
   });
   const env = { LEDGER: project.path('ledger') };
   const { run_id, approval_id } = (await skillrail(project, 'run job --as UMEMBER --json')).json;

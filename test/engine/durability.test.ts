@@ -248,3 +248,51 @@ test('runs with one concurrency key go one at a time, in order', async () => {
   for (const run of [runs[0], runs[2], runs[1]]) await app.settle(run);
   expect(echo.calls).toEqual(['db1', 'web1', 'db2']);
 });
+
+test('a worker that stalled past its lease does not take its own run from itself', async () => {
+  let finishWrite;
+  const clock = jumpingClock();
+  const answer = () => new Promise((resolve) => (finishWrite = resolve));
+  const pay = spyTool('pay', { effect: 'write', answer, recover: async () => 'absent' });
+  const skills = {
+    job: { steps: [{ id: 'a', action: 'pay' }] },
+    other: { steps: [{ id: 'a', action: 'render', template: 'Hi' }] },
+  };
+  const app = await makeProject({ skills, policies: [allow('pay')] }).open({ clock, tools: [pay] });
+  app.worker.serve();
+  const run = await app.start('job');
+  await eventually(() => pay.calls.length);
+
+  clock.jump(PAST_THE_LEASE);
+  await app.run('other');
+  finishWrite({ value: 1 });
+  expect([(await app.settle(run)).status, pay.calls.length]).toEqual(['completed', 1]);
+});
+
+test('a run that is cancelled after a crash in its write says that the write may have happened', async () => {
+  const { app, run } = await crashDuring(spyTool('pay', { effect: 'write', answer: hang }), {
+    steps: [{ id: 'a', action: 'pay' }],
+  });
+  const { status, error } = await app.settle(await app.runs.cancel(run.id, cli('UMEMBER')));
+  expect([status, error.message]).toEqual([
+    'cancelled',
+    expect.stringContaining('may have happened'),
+  ]);
+});
+
+test('a run that takes down one worker after another is given up on', async () => {
+  const clock = jumpingClock();
+  const app = await makeProject({
+    skills: { job: { steps: [{ id: 'a', action: 'render', template: 'Hi' }] } },
+  }).open({ clock });
+  const run = await app.start('job');
+  for (let crash = 0; crash < 10; crash++) {
+    clock.jump(PAST_THE_LEASE);
+    await app.store.leases.claim({ owner: 'doomed', forMs: 1 }, 1, { except: [] });
+  }
+  clock.jump(PAST_THE_LEASE);
+  expect(await app.settle(run)).toMatchObject({
+    status: 'failed',
+    error: { message: expect.stringContaining('taken up 10 times') },
+  });
+});

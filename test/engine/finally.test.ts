@@ -28,7 +28,7 @@ async function setUp(changes = {}, policies) {
 
 test('one approval covers the grant and the revoke, which runs outside the limits, after a restart', async () => {
   const { app, asked, clock, grant, revoke, restart } = await setUp();
-  expect(asked.requests[0].cleanup).toEqual([
+  expect(asked.requests[0].cleanup).toMatchObject([
     { step: 'take', tool: 'revoke', arguments: { value: 'prod', limit: 1 }, exact: true },
   ]);
   expect((await app.answer(asked, 'UADMIN1')).status).toBe('waiting');
@@ -107,4 +107,103 @@ test('a finally step that fails does not stop the next, and fails the run', asyn
     error: { step: 'b' },
     outputs: { seen: 'done' },
   });
+});
+
+test('a value that is not known yet is not mistaken for its default', async () => {
+  const { app, asked, clock, revoke } = await setUp({
+    finally: [{ id: 'take', action: 'revoke', value: '{{grant_id | default("none")}}' }],
+  });
+  await app.answer(asked, 'UADMIN1');
+  clock.jump(HOUR);
+  expect([(await app.settle(asked)).status, revoke.calls]).toEqual(['completed', ['prod']]);
+});
+
+describe('a revoke whose arguments come later', () => {
+  const later = {
+    steps: grantAndRevoke.steps.slice(0, 1),
+    finally: [
+      { id: 'take', action: 'revoke', for_each: ['{{grant_id}}'], value: '{{item}}', limit: 50 },
+    ],
+  };
+
+  test('is judged at once by the rules that do not need them', async () => {
+    const denied = await setUp(later, [
+      { name: 'admins', applies_to: ['revoke'], requires_role: ['admin'] },
+    ]);
+    expect([denied.asked.error.message, denied.grant.calls]).toEqual([
+      expect.stringContaining('"finally" step "take"'),
+      [],
+    ]);
+
+    const { app, asked, revoke } = await setUp(later, [
+      rule('revoking', 'revoke', 'REQUIRE_APPROVAL'),
+    ]);
+    expect(asked.requests[0].cleanup[0].arguments.for_each).toEqual(['{{grant_id}}']);
+    expect([(await app.answer(asked, 'UADMIN1')).status, revoke.calls]).toEqual([
+      'completed',
+      ['prod'],
+    ]);
+  });
+
+  test("cannot lean on the first write's approval for a rule that does", async () => {
+    const { app, asked, revoke } = await setUp(later, [
+      rule('any', '*', 'REQUIRE_APPROVAL', 'arguments.limit > 0'),
+    ]);
+    expect([(await app.answer(asked, 'UADMIN1')).status, revoke.calls]).toEqual([
+      'waiting_approval',
+      [],
+    ]);
+  });
+});
+
+test('a list that is known is shown call by call, and a step that will not run is not', async () => {
+  const cleanup = [
+    { id: 'take', action: 'revoke', for_each: ['a', 'b'], value: '{{item}}' },
+    { id: 'never', action: 'revoke', if: 'context.user.role == "admin"' },
+  ];
+  const { asked } = await setUp({ finally: cleanup });
+  expect(
+    asked.requests[0].cleanup.map(({ arguments: args, exact }) => [args.value, exact]),
+  ).toEqual([
+    ['a', true],
+    ['b', true],
+  ]);
+});
+
+test('an approved grant that is never made is not revoked', async () => {
+  const { asked, project, restart, revoke } = await setUp();
+  project.writeConfig({ roles: { ...roles, member: ['UOTHER'] } });
+  expect([(await (await restart()).answer(asked, 'UADMIN1')).status, revoke.calls]).toEqual([
+    'denied',
+    [],
+  ]);
+});
+
+test('a cancel cuts a wait in finally short', async () => {
+  const { app, asked, revoke } = await setUp({
+    steps: grantAndRevoke.steps.slice(0, 1),
+    finally: [grantAndRevoke.steps[1], ...grantAndRevoke.finally],
+  });
+  await app.answer(asked, 'UADMIN1');
+  await app.settle(await app.runs.cancel(asked.id, cli('UMEMBER')));
+  expect(revoke.calls).toEqual(['prod']);
+});
+
+test('a run whose revoke is in doubt and is then cancelled has not completed', async () => {
+  const revoke = spyTool('revoke', {
+    effect: 'write',
+    answer: () => Promise.reject(new Error('socket hang up')),
+  });
+  const skills = {
+    job: {
+      steps: [{ id: 'a', action: 'render', template: 'Hi' }],
+      finally: grantAndRevoke.finally,
+    },
+  };
+  const app = await makeProject({ skills, policies: [allow('revoke')] }).open({ tools: [revoke] });
+  const ended = await app.settle(await app.runs.cancel((await app.run('job')).id, cli('UMEMBER')));
+  expect([ended.status, ended.error.message]).toEqual([
+    'cancelled',
+    expect.stringContaining('may have happened'),
+  ]);
 });

@@ -213,3 +213,36 @@ test('an oversized result fails, and is not cut', async () => {
   );
   expect(error.fix).toContain('limits.result_bytes');
 });
+
+test.each([
+  [{ action: 'render', template: 'x'.repeat(200) }],
+  [{ action: 'render', template: 'x'.repeat(60), for_each: [1, 2] }],
+])('the same limit holds for what is rendered: %#', async (step) => {
+  const { error } = await run(
+    { steps: [{ id: 'a', ...step }] },
+    { config: { limits: { result_bytes: 100 } } },
+  );
+  expect(error.fix).toContain('limits.result_bytes');
+});
+
+test('a result that cannot be handled fails its step, and is not fetched over and over', async () => {
+  const deep = spyTool('deep', {
+    answer: () => ({ value: JSON.parse(`${'['.repeat(5000)}${']'.repeat(5000)}`) }),
+  });
+  const { status } = await run({ steps: [{ id: 'a', action: 'deep' }] }, { tools: [deep] });
+  expect([status, deep.calls.length]).toEqual(['failed', 1]);
+});
+
+test('a later step can read why one failed, and stop can fail the run', async () => {
+  const steps = [
+    { id: 'a', action: 'echo', on_error: 'continue', outputs: ['status'] },
+    { id: 'b', action: 'stop', status: 'failed', message: '{{steps.a.status}}: {{steps.a.error}}' },
+  ];
+  const { status, error } = await run({ steps }, { tools: [spyTool('echo', { answer: down })] });
+  expect([status, error.message]).toEqual(['failed', 'failed: The service is down. Try later.']);
+});
+
+test('a wait of centuries is refused', async () => {
+  const { status } = await run({ steps: [{ id: 'a', action: 'wait', for: '{{9999999999}}h' }] });
+  expect(status).toBe('failed');
+});

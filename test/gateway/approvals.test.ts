@@ -267,3 +267,29 @@ test('decisions from the command line can be turned off', async () => {
   const { app, asked } = await setUp({ config: { cli_decisions: false } });
   await expect(app.answer(asked, 'UADMIN1')).rejects.toMatchObject({ code: 'denied' });
 });
+
+test("a fallback does not skip its step's approval", async () => {
+  const steps = [
+    { id: 'a', action: 'ai_generate', prompt: 'Write', fallback: 'Plain words', approval: {} },
+  ];
+  const { app, asked } = await setUp({ skill: { steps } });
+  expect(asked.requests).toMatchObject([
+    { status: 'open', arguments: { text: expect.stringContaining('Plain words') } },
+  ]);
+  expect((await app.answer(asked, 'UADMIN1')).status).toBe('completed');
+});
+
+test('nor does on_error', async () => {
+  const { asked } = await setUp({ step: { approval: { summary: '{{1 / 0}}' } } });
+  expect(asked.status).toBe('failed');
+});
+
+test('someone who lost their role gets no result, even with no call left to refuse', async () => {
+  const steps = [{ id: 'a', action: 'render', template: 'The figures', approval: {} }];
+  const { asked, project, restart } = await setUp({ skill: { steps } });
+  project.writeConfig({ roles: { ...roles, member: ['UOTHER'] } });
+  expect(await (await restart()).answer(asked, 'UADMIN1')).toMatchObject({
+    status: 'denied',
+    reply: [],
+  });
+});

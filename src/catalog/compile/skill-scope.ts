@@ -124,7 +124,7 @@ function orderProblem(step: PlannedStep, from: Viewpoint): string | undefined {
 
 function outputProblem(step: PlannedStep, path: string[]): string | undefined {
   const name = path[2];
-  const known = [...step.outputs, 'status'];
+  const known = [...step.outputs, 'status', 'error'];
   if (name === undefined || step.outputsUnknown || known.includes(name)) return undefined;
   return `Step "${step.id}" declares no output "${name}". ${suggest(name, known)}`.trim();
 }

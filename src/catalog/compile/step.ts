@@ -109,7 +109,12 @@ function compileAction(planned: PlannedStep, base: StepBase, context: StepContex
     case 'wait':
       return { ...base, kind: 'wait', duration: compilePause(as(action).get('for'), phrases) };
     case 'stop':
-      return { ...base, kind: 'stop', message: phrases.template(as(action).get('message')) };
+      return {
+        ...base,
+        kind: 'stop',
+        message: phrases.template(as(action).get('message')),
+        fails: as(action).get('status')?.value === 'failed',
+      };
     default:
       return { ...base, ...compileToolCall(planned, context) };
   }

@@ -76,7 +76,10 @@ export const ModelStepSchema = fields(
 
 export const RenderSchema = fields({ ...commonStepFields, template: Text }, ['id', 'template']);
 export const WaitSchema = fields({ ...commonStepFields, for: Duration }, ['id', 'for']);
-export const StopSchema = fields({ ...commonStepFields, message: Text }, ['id']);
+export const StopSchema = fields(
+  { ...commonStepFields, message: Text, status: oneOf(['completed', 'failed']) },
+  ['id'],
+);
 
 export const stepSchemas = {
   call_tool: CallToolSchema,

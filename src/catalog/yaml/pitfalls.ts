@@ -16,6 +16,11 @@ export function unquotedHash(word: string): string {
 const causes: [RegExp, string][] = [
   [/(?<=^ *)\t/, 'This line is indented with a tab. YAML allows only spaces there.'],
   [/(?<=^\s*)[\u00a0\u3000]/, 'This line is indented with a special space. Use plain spaces.'],
+  [
+    /(?<=^\s*(?:-|[\w -]+:))[\u00a0\u3000]/,
+    'This is a special space, as in text pasted from a chat or a web page. Use a plain one.',
+  ],
+  [/^\s*```/, 'This is a Markdown code fence, which is no part of the YAML. Remove it.'],
   [/(?<=(?:[:,-] |\[) *)\{\{/, unquotedTemplate],
   [/(?<=(?:[:,-] |\[) *)[“”‘’]/, curlyQuotes],
   [/(?<=[[{](?:.*[:,] *)?)\$\{/, 'Inside [ ] or { }, put a variable in quotes: "${NAME}".'],

@@ -8,13 +8,10 @@ export function addPlayground(program: Command): void {
   program
     .command('playground')
     .description('try skills in the browser, against a local stand-in for Slack')
-    .option(
-      '--port <port>',
-      'where to serve the page; 0 takes any free port (default: $PORT, or 4400)',
-    )
+    .option('--port <port>', 'where to serve the page; 0 takes any free port (default: 4400)')
     .action(async (options: { port?: string }, command: Command) => {
       const { config, env, warnings } = loadProject(command);
-      const port = parsePort(options.port ?? process.env.PORT ?? '4400', '--port');
+      const port = parsePort(options.port ?? '4400', '--port');
       const [{ startPlayground }, { createLogger }] = await Promise.all([
         import('../../playground/start.js'),
         import('../logger.js'),

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, join, parse } from 'node:path';
 import { Option, type Command } from 'commander';
-import { SkillrailError } from '../../core/errors.js';
+import { messageOf, SkillrailError } from '../../core/errors.js';
 import { formatUsd } from '../../core/money.js';
 import { OPERATOR, type Actor } from '../../core/people.js';
 import { endStatuses, liveStatuses, type RunId, type RunStatus } from '../../core/run.js';
@@ -111,7 +111,12 @@ async function show(session: Session, id: RunId, folder: string | undefined): Pr
 }
 
 async function saveArtifacts({ app }: Session, run: RunView, folder: string): Promise<void> {
-  await mkdir(folder, { recursive: true });
+  await mkdir(folder, { recursive: true }).catch((cause: unknown) => {
+    throw new SkillrailError('invalid_input', `Cannot save in ${folder}: ${messageOf(cause)}.`, {
+      fix: 'Give --save a folder.',
+      cause,
+    });
+  });
   for (const artifact of run.artifacts) {
     say(
       `Saved ${await writeNew(join(folder, basename(artifact.name)), await app.runs.download(artifact))}`,

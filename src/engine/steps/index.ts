@@ -1,9 +1,11 @@
 import type { Step } from '../../catalog/skill.js';
-import type { Outcome } from '../../gateway/call.js';
+import { assertResultFits } from '../../core/limits.js';
+import type { Outcome, RunScope } from '../../gateway/call.js';
 import { stepRequirements } from '../../gateway/clearance.js';
-import { renderText } from '../../language/index.js';
+import { requestsFor } from '../../gateway/requests.js';
+import { renderText, toText } from '../../language/index.js';
 import { plannedCleanup } from '../cleanup.js';
-import { send, summaryOf, type StepContext } from '../step-context.js';
+import { callKey, send, summaryOf, type StepContext } from '../step-context.js';
 import { codeCall } from './code.js';
 import { runModel } from './model.js';
 import { scriptCall } from './script.js';
@@ -20,14 +22,26 @@ export async function perform(step: Step, context: StepContext): Promise<Outcome
       return send(context, { ...scriptCall(step, scope), cleanup });
     case 'code':
       return send(context, codeCall(step, scope));
-    case 'model':
-      return runModel(step, context);
+    case 'model': {
+      const outcome = await runModel(step, context);
+      // A fallback can answer before anyone was asked, and must not be a way round the approval.
+      const isUnapproved =
+        outcome.kind === 'done' &&
+        outcome.origin === 'fallback' &&
+        !wasApproved(context.run, callKey(context.key));
+      return (
+        (isUnapproved && (await heldForApproval(step, context, toText(outcome.value)))) || outcome
+      );
+    }
     case 'wait':
       return (await heldForApproval(step, context, '')) ?? runWait(step, context);
     case 'render':
     case 'stop': {
       const text = renderText(step.kind === 'render' ? step.template : step.message, scope);
+      assertResultFits(Buffer.byteLength(text), context.engine.limits);
       const value = context.engine.secrets.redactText(text);
+      if (step.kind === 'stop' && step.fails)
+        return { kind: 'stopped', error: { code: 'failed', message: value } };
       return (
         (await heldForApproval(step, context, value)) ?? { kind: 'done', value, origin: 'live' }
       );
@@ -51,4 +65,8 @@ async function heldForApproval(
     summary: summaryOf(step, context),
   });
   return outcome.kind === 'done' ? undefined : outcome;
+}
+
+function wasApproved(run: RunScope, key: string): boolean {
+  return requestsFor(run, key).some(({ status }) => status === 'approved');
 }

@@ -10,7 +10,7 @@ export function runWait(step: WaitStep, { engine, run, scope, key }: StepContext
   const ms = parseDurationMs(renderTree(step.duration, scope));
   if (ms === undefined) {
     throw new SkillrailError('invalid_input', '"for" did not give a duration.', {
-      fix: 'Give seconds, or text such as 90s or 2h.',
+      fix: 'Give seconds, or text such as 90s or 2h, up to ten years.',
     });
   }
   if (journal.state.requested.dryRun) {
@@ -21,6 +21,9 @@ export function runWait(step: WaitStep, { engine, run, scope, key }: StepContext
       fact: `dry run: would wait ${formatDuration(ms)}`,
     };
   }
+  // Only `finally` is left after a cancel, and whoever cancelled wants it done now.
+  if (journal.state.cancelledBy)
+    return { kind: 'done', value: null, origin: 'live', fact: 'cut short by the cancel' };
   const now = engine.clock.now();
   const until = journal.state.timers.get(key)?.until ?? now + ms;
   if (now >= until) return { kind: 'done', value: null, origin: 'live' };

@@ -1,4 +1,4 @@
-import type { Skill } from '../../catalog/skill.js';
+import type { Skill, Step } from '../../catalog/skill.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { Call, RunScope } from '../call.js';
 import type { Operation } from '../operation.js';
@@ -24,14 +24,21 @@ export function toOperation(supplies: Supplies, run: RunScope, key: string, call
 }
 
 /** The step's `action`, as its author would write it. */
-export function actionOf(call: Call): string {
-  if (call.kind === 'model') return call.step.action;
-  return { tool: 'call_tool', code: 'execute_code', script: 'run_script' }[call.kind];
+export function actionOf(step: Step): string {
+  if (step.kind === 'model') return step.action;
+  return {
+    tool: 'call_tool',
+    code: 'execute_code',
+    script: 'run_script',
+    render: 'render',
+    wait: 'wait',
+    stop: 'stop',
+  }[step.kind];
 }
 
 /** The name that policies and constraints know the call by. */
 export function nameOf(call: Call): string {
-  return call.kind === 'tool' ? call.tool : actionOf(call);
+  return call.kind === 'tool' ? call.tool : actionOf(call.step);
 }
 
 function assertInScope({ constraints: { forbidden, allowedTools } }: Skill, call: Call): void {

@@ -1,0 +1,174 @@
+import type { Policy } from '../catalog/policy.js';
+import { stepsOf } from '../catalog/skill.js';
+import { SkillrailError, toRunError, understood } from '../core/errors.js';
+import type { PolicyCheck } from '../core/events.js';
+import { toUsd } from '../core/money.js';
+import type { Identity } from '../core/people.js';
+import type { Cleanup } from '../core/request.js';
+import { zonedIso } from '../core/time.js';
+import type { Inspection } from '../core/tool.js';
+import { inspect } from '../language/index.js';
+import type { Call, PlannedCall, RunScope } from './call.js';
+import { allChecks, clearanceFor, type Clearance } from './clearance.js';
+import { assertExact } from './masking/exactness.js';
+import type { Operation } from './operation.js';
+import { actionOf, toOperation } from './operations/index.js';
+import { assertNotDenied, decide, policiesFor, type CallFacts } from './policies.js';
+import type { Supplies } from './supplies.js';
+import { withinTimeLimit } from './time-limit.js';
+
+export interface Judged extends Inspection {
+  checks: PolicyCheck[];
+  clearance: Clearance;
+}
+
+export interface JudgedCleanup {
+  cleanup: Cleanup;
+  clearance: Clearance;
+}
+
+/** Puts one requester's calls to the policies, as things stand at this moment. */
+export class Judge {
+  readonly #supplies: Supplies;
+  readonly #run: RunScope;
+  readonly #user: Identity;
+  readonly #callsLastMinute: () => Promise<number>;
+
+  constructor(
+    supplies: Supplies,
+    run: RunScope,
+    user: Identity,
+    callsLastMinute: () => Promise<number>,
+  ) {
+    this.#supplies = supplies;
+    this.#run = run;
+    this.#user = user;
+    this.#callsLastMinute = callsLastMinute;
+  }
+
+  async call(call: Call, operation: Operation): Promise<Judged> {
+    const inspection = await this.#inspect(call, operation);
+    const facts = {
+      tool: operation.name,
+      arguments: operation.unmasked ?? operation.arguments,
+      sql: inspection.sql,
+    };
+    const guardedWrite = operation.effect === 'write' && !operation.exempt;
+    return {
+      ...inspection,
+      ...(await this.#decide(this.#supplies.policies(), call.step, facts, guardedWrite)),
+    };
+  }
+
+  /** Throws if one would be denied, so that nothing is begun that could not be undone. */
+  async cleanups(planned: PlannedCall[]): Promise<JudgedCleanup[]> {
+    const judged: JudgedCleanup[] = [];
+    for (const call of planned) {
+      try {
+        judged.push(...(await this.#cleanup(call)));
+      } catch (caught) {
+        const { code, message, fix } = understood(caught);
+        throw new SkillrailError(
+          code,
+          `The "finally" step "${call.step.id}" could not follow this write. ${message}`,
+          { fix },
+        );
+      }
+    }
+    return judged;
+  }
+
+  async #cleanup({ step, key, tool, call, written }: PlannedCall): Promise<JudgedCleanup[]> {
+    const { secrets, policies } = this.#supplies;
+    const operation = call && toOperation(this.#supplies, this.#run, key, call);
+    const judged: Judged = operation
+      ? await this.call(call, operation)
+      : await this.#decide(
+          policies().map(withoutRulesOnArguments),
+          step,
+          { tool, arguments: {} },
+          true,
+        );
+    assertNotDenied(judged.checks);
+    if (operation) await assertExact(secrets, this.#run, operation, judged);
+    const { clearance } = judged;
+    if (operation?.exempt && clearance.requirements.length === 0) return [];
+
+    const shown = this.#run.journal.keep(secrets.redact(operation?.arguments ?? written));
+    return [
+      {
+        cleanup: {
+          step: step.id,
+          key,
+          tool,
+          arguments: shown,
+          exact: !!operation,
+          meets: clearance.requirements,
+        },
+        clearance,
+      },
+    ];
+  }
+
+  async #decide(
+    policies: Policy[],
+    step: Call['step'],
+    call: Pick<CallFacts, 'tool' | 'arguments' | 'sql'>,
+    guardedWrite: boolean,
+  ): Promise<Judged> {
+    const { clock, timezone } = this.#supplies;
+    const { skill, journal } = this.#run;
+    const { spent, requested } = journal.state;
+    const decision = decide(policies, {
+      ...call,
+      skill: skill.name,
+      step: {
+        id: step.id,
+        action: actionOf(step),
+        has_fallback: step.kind === 'model' && !!step.fallback,
+        in_finally: stepsOf(skill.finally).includes(step),
+      },
+      user: this.#user,
+      cost: { spent: toUsd(spent.cost), budget: toUsd(requested.budget.cost) },
+      // Counting is a query, and is spared where no policy could ask.
+      callsLastMinute:
+        policiesFor(policies, call.tool).length > 0 ? await this.#callsLastMinute() : 0,
+      now: zonedIso(clock.now(), timezone),
+      timezone,
+    });
+    const clearance = clearanceFor(this.#run, step, { tool: call.tool, guardedWrite }, decision);
+    return { checks: allChecks(decision, clearance), clearance };
+  }
+
+  async #inspect({ step }: Call, operation: Operation): Promise<Inspection> {
+    if (!operation.inspect) return {};
+    const { abandoned, overtime, cancelled } = this.#run;
+    try {
+      return await withinTimeLimit(
+        this.#supplies,
+        { step, operation },
+        [abandoned, overtime, cancelled],
+        operation.inspect,
+      );
+    } catch (cause) {
+      abandoned.throwIfAborted();
+      if (cause instanceof SkillrailError) throw cause;
+      throw new SkillrailError(
+        'denied',
+        `The call could not be analysed: ${toRunError(cause).message}`,
+        { cause },
+      );
+    }
+  }
+}
+
+/** What can be judged of a call whose arguments are not known yet. The rest is judged when it is made. */
+function withoutRulesOnArguments(policy: Policy): Policy {
+  const rules = policy.rules.filter(
+    ({ condition }) =>
+      !inspect(condition).references.some(
+        ({ path }) => path[0] === 'arguments' || path[0] === 'sql',
+      ),
+  );
+  return { ...policy, rules };
+}
