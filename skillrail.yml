@@ -5,6 +5,7 @@ timezone: UTC
 roles:
   admin: [admin@example.com]
   manager: [manager@example.com]
+  sre: [sre@example.com]
   sales-member: [sales@example.com]
 
 databases:
@@ -26,3 +27,7 @@ models:
 #   jwt:
 #     secret: ${JWT_SECRET}
 #     audience: skillrail
+
+# At L2, an alert's report offers fixes as buttons. Production, and all else, is L1: it only reports.
+alerts:
+  levels: { staging: L2 }

@@ -1,4 +1,4 @@
-import type { Config } from '../catalog/index.js';
+import { servicesHolding, type Config } from '../catalog/index.js';
 import type { Identity } from '../core/people.js';
 import type { Directory } from '../core/ports.js';
 import type { SkillCase } from './skill-case.js';
@@ -30,7 +30,10 @@ export class Cast implements Directory {
     this.#everyone = [...named, ...bystanders];
     this.roles = roles.map((name) => ({
       name,
-      members: this.#everyone.filter((person) => person.roles.includes(name)).map(({ id }) => id),
+      members: [
+        ...this.#everyone.filter((person) => person.roles.includes(name)).map(({ id }) => id),
+        ...servicesHolding(name, config),
+      ],
     }));
   }
 

@@ -34,9 +34,12 @@ export async function rehearse(
 ): Promise<{ observed: JsonObject; problems: string[] }> {
   const { app, test, playback } = rehearsal;
   const actor = { id: test.user.id, via: 'cli' } as const;
-  const started = await app.runs
-    .start({ skill, inputs: test.inputs, actor, dedupeKey: test.name })
-    .catch(understood);
+  const starting = test.alert
+    ? app.triggers.fire(skill, test.alert)
+    : app.runs
+        .start({ skill, inputs: test.inputs, actor, dedupeKey: test.name })
+        .then(({ id }) => id);
+  const started = await starting.catch(understood);
   if (started instanceof Error) {
     return {
       observed: observeRefusal(started),
@@ -45,7 +48,7 @@ export async function rehearse(
   }
 
   const problems: string[] = [];
-  let run = await carryOn(rehearsal, started.id);
+  let run = await carryOn(rehearsal, started);
   for (const [position, approval] of test.approvals.entries()) {
     const request = openRequest(run);
     const label = `approvals[${position}]`;

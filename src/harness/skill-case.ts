@@ -14,6 +14,7 @@ import {
 import type { SourceFile } from '../catalog/source-file.js';
 import { noSuch } from '../catalog/suggest.js';
 import type { YamlNode } from '../catalog/yaml/node.js';
+import type { Alert } from '../core/alert.js';
 import type { JsonObject } from '../core/json.js';
 import type { Choice } from '../core/request.js';
 import { endStatuses } from '../core/run.js';
@@ -22,6 +23,8 @@ import { caseFields, readCases, readRoles, type Case } from './test-file.js';
 
 export interface SkillCase extends Case {
   inputs: JsonObject;
+  /** When present, this starts the run, and no person does. */
+  alert?: Alert;
   answers: Answers;
   noModel: boolean;
   approvals: ScriptedApproval[];
@@ -67,10 +70,13 @@ const ExpectSchema = fields(
   ['status'],
 );
 
+const AlertSchema = fields({ title: Text, message: Text, source: Text, labels: mapOf(Text) });
+
 const CaseSchema = fields(
   {
     ...caseFields,
     inputs: orEmpty(Values),
+    alert: AlertSchema,
     answers: AnswersSchema,
     no_model: Type.Boolean(),
     approvals: Type.Array(ApprovalSchema),
@@ -93,12 +99,28 @@ export function readSkillCases(
     );
     return {
       inputs: inputs?.value ?? {},
+      alert: readAlert(node.get('alert')),
       answers: readAnswers(node.get('answers'), skill, vocabulary.tools),
       noModel: node.get('no_model')?.value ?? false,
       approvals: (node.get('approvals')?.items() ?? []).map((one) => readApproval(one, vocabulary)),
       expected: readExpected(node.get('expect'), skill),
     };
   });
+}
+
+function readAlert(node: YamlNode<Static<typeof AlertSchema>> | undefined): Alert | undefined {
+  if (!node) return undefined;
+  const text = node.get('message')?.text ?? node.get('title')?.text ?? '';
+  return {
+    state: 'firing',
+    source: node.get('source')?.text ?? 'unknown',
+    fingerprint: 'test',
+    title: node.get('title')?.text ?? text.split('\n')[0] ?? '',
+    text,
+    labels: Object.fromEntries(
+      (node.get('labels')?.entries() ?? []).map(([name, value]) => [name, value.text]),
+    ),
+  };
 }
 
 function readApproval(

@@ -131,6 +131,7 @@ export interface Snapshot {
   home: Home | undefined;
   /** Bottom first. Errors are keyed by block id. */
   modals: { view: Modal; errors: Record<string, string> }[];
+  sampleAlerts: { label: string; channel: string | undefined }[];
   faults: Fault[];
   /** The latest calls that Slack would have refused, as sentences. */
   refusals: string[];
@@ -145,4 +146,5 @@ export type PageAction =
   | { type: 'submit'; typed: Entries }
   | { type: 'close_modal'; all: boolean }
   | { type: 'open_home' }
+  | { type: 'post_sample_alert'; label: string }
   | { type: 'set_fault'; fault: Fault | null };

@@ -1,4 +1,11 @@
-import { stepsOf, type Catalog, type Config } from '../catalog/index.js';
+import {
+  servicesHolding,
+  stepsOf,
+  type Catalog,
+  type Config,
+  type Skill,
+} from '../catalog/index.js';
+import type { Json } from '../core/json.js';
 import { isLiteralTree, renderTree } from '../language/index.js';
 import type { ChannelSpec, UserSpec } from './stand-in/index.js';
 
@@ -38,10 +45,13 @@ export function sampleWorkspace(config: Config, catalog: Catalog): SampleWorkspa
           : roles.join(', ') || 'no role';
       return { id, name: handle, realName: name, email: `${handle}@example.com`, title, guest };
     }),
-    channels: [...new Set(['general', ...postedChannels(catalog)])].map((name) => ({ name })),
+    channels: [...new Set(['general', ...namedChannels(catalog)])].map((name) => ({ name })),
     roles: all.map((name) => ({
       name,
-      members: people.filter(({ roles }) => roles.includes(name)).map(({ id }) => id),
+      members: [
+        ...people.filter(({ roles }) => roles.includes(name)).map(({ id }) => id),
+        ...servicesHolding(name, config),
+      ],
     })),
   };
 }
@@ -64,12 +74,17 @@ function approverRoles({ skills, policies }: Catalog): string[] {
   ];
 }
 
-function postedChannels({ skills }: Catalog): string[] {
-  return skills
-    .flatMap((skill) => stepsOf([...skill.steps, ...skill.finally]))
-    .flatMap((step) => {
+function namedChannels({ skills }: Catalog): string[] {
+  const posted = ({ steps, finally: cleanup }: Skill): Json[] =>
+    stepsOf([...steps, ...cleanup]).flatMap((step) => {
       const channel = step.kind === 'tool' ? step.arguments.channel : undefined;
-      const name = channel && isLiteralTree(channel) ? renderTree(channel, {}) : undefined;
-      return typeof name === 'string' && name.startsWith('#') ? [name.slice(1)] : [];
+      return channel && isLiteralTree(channel) ? [renderTree(channel, {})] : [];
     });
+  return skills
+    .flatMap((skill) => [
+      ...skill.triggers.map(({ channel }) => channel),
+      ...posted(skill),
+      skill.onFailure,
+    ])
+    .flatMap((name) => (typeof name === 'string' && name.startsWith('#') ? [name.slice(1)] : []));
 }

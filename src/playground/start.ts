@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { toolSpecs, type App, type Ports } from '../app.js';
 import { startBot } from '../bot.js';
 import { loadCatalog, type Config } from '../catalog/index.js';
+import { sampleAnswers } from '../harness/sample-answers.js';
 import { buildManifest } from '../slack/manifest.js';
+import { sampleAlerts } from './sample-alerts.js';
 import { sampleWorkspace } from './sample-workspace.js';
 import { startSlackStandIn, type SlackStandIn } from './stand-in/index.js';
 
@@ -19,7 +21,11 @@ export async function startPlayground(
   config: Config,
   options: { port: number; ports?: Partial<Ports> },
 ): Promise<Playground> {
-  const catalog = loadCatalog(config, toolSpecs(config));
+  const tools = toolSpecs(config);
+  const catalog = loadCatalog(config, tools);
+  const alertChannel = catalog.skills
+    .flatMap(({ triggers }) => triggers)
+    .find(({ type, channel }) => type === 'slack_message' && channel.startsWith('#'))?.channel;
   const { users, channels, roles } = sampleWorkspace(config, catalog);
   const { manifest } = buildManifest(catalog.skills, { emails: true, userGroups: false });
   const slack = await startSlackStandIn({
@@ -27,6 +33,7 @@ export async function startPlayground(
     manifest,
     users,
     channels,
+    sampleAlerts: alertChannel ? sampleAlerts(alertChannel) : [],
     rateLimits: true,
   });
   const folder = await mkdtemp(join(tmpdir(), 'skillrail-playground-'));
@@ -42,7 +49,7 @@ export async function startPlayground(
       own,
       { botToken, appToken, apiUrl },
       { host: '127.0.0.1', port: 0 },
-      options.ports,
+      { intercept: sampleAnswers(config, catalog, tools), ...options.ports },
     );
     return { slack, app: bot.app, stop: () => bot.stop().finally(cleanUp) };
   } catch (error) {

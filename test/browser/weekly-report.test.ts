@@ -10,7 +10,7 @@ test('typing the command and submitting its form gives a thread with the report 
   );
   const browser = await launchBrowser();
   onCleanup(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1360, height: 1180 } });
+  const page = await browser.newPage({ viewport: { width: 1560, height: 1330 } });
   await page.goto(url);
 
   const composer = page.getByRole('textbox', { name: 'Message' });

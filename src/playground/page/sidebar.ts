@@ -31,6 +31,7 @@ const faultChoices = FAULTS.map(({ label, fault }) => {
 
 export function showSidebar(go: (place: Place) => void): void {
   showPlaces(go);
+  showSampleAlerts(go);
   showHealth();
   const picker = byId<HTMLSelectElement>('user');
   reconcile(
@@ -84,6 +85,17 @@ function showPlaces(go: (place: Place) => void): void {
             ),
         ),
   );
+}
+
+function showSampleAlerts(go: (place: Place) => void): void {
+  byId('alerts').hidden = snapshot.sampleAlerts.length === 0;
+  reconcile(byId('alert-choices'), snapshot.sampleAlerts, ({ label, channel }) => {
+    const post = (): void => {
+      if (channel) go({ id: channel });
+      void act({ type: 'post_sample_alert', label });
+    };
+    return h('button', { onclick: post }, label);
+  });
 }
 
 function showHealth(): void {

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, SkillrailError } from '../../core/errors.js';
-import type { Content, Conversation, Message, UserSpec } from '../protocol.js';
+import type { Conversation, Message, UserSpec } from '../protocol.js';
 import type { Faults } from './faults.js';
-import type { StandInOptions } from './options.js';
+import type { BotPost, StandInOptions } from './options.js';
 import type { Ping } from './pings.js';
 import { refuse } from './refusal.js';
 import { serve } from './server.js';
@@ -12,18 +12,12 @@ import { until, type Truthy } from './until.js';
 import { UserDriver } from './user-driver.js';
 import { WebApi } from './web-api.js';
 import { BOT_ID, BOT_USER_ID } from './workspace.js';
-import { createWorld, type Call } from './world.js';
+import { createWorld, postAsBot, type Call } from './world.js';
 
 export type { Fault, GroupSpec, Home, Message, Modal, UserSpec } from '../protocol.js';
 export type { ChannelSpec, Manifest, StandInOptions } from './options.js';
 export type { Call, Ping, UserDriver };
 export { textOf } from './text.js';
-
-export interface BotPost extends Partial<Content> {
-  botId: string;
-  username: string;
-  thread_ts?: string;
-}
 
 /** A strict local imitation of one Slack workspace, with one app installed. */
 export interface SlackStandIn {
@@ -101,13 +95,7 @@ export async function startSlackStandIn(options: StandInOptions): Promise<SlackS
     channel,
     latest: (message) => messages.find(message.channel, message.ts),
     until: (condition, timeoutMs = 20_000) => until(world, condition, timeoutMs),
-    postAsBot: (reference, { botId, ...post }) =>
-      messages.post(channel(reference), {
-        subtype: 'bot_message',
-        bot_id: botId,
-        text: '',
-        ...post,
-      }),
+    postAsBot: (reference, post) => postAsBot(world, reference, post),
     addIncomingWebhook: (reference, botId) =>
       world.incomingWebhooks.issue(channel(reference), botId),
     changeUser(id, changes) {

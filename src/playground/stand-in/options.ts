@@ -1,5 +1,5 @@
 import type { Clock } from '../../core/ports.js';
-import type { GroupSpec, SlashCommand, UserSpec } from '../protocol.js';
+import type { Content, GroupSpec, SlashCommand, UserSpec } from '../protocol.js';
 
 /** The parts of a Slack app manifest that decide what the app can do. */
 export interface Manifest {
@@ -32,12 +32,26 @@ export interface ChannelSpec {
   members?: readonly string[];
 }
 
+export interface BotPost extends Partial<Content> {
+  botId: string;
+  username: string;
+  thread_ts?: string;
+}
+
+/** A button on the page that posts as another integration. */
+export interface SampleAlert {
+  label: string;
+  channel: string;
+  post: BotPost;
+}
+
 export interface StandInOptions {
   /** Any free port by default. */
   port?: number;
   manifest: Manifest;
   users: readonly UserSpec[];
   channels: readonly ChannelSpec[];
+  sampleAlerts?: readonly SampleAlert[];
   groups?: readonly GroupSpec[];
   /** Times messages and every deadline: acknowledgements, trigger ids, response URLs, rate limits. */
   clock?: Clock;

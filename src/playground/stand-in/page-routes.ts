@@ -8,7 +8,7 @@ import type { Message, PageAction, Snapshot, SurfaceId, View } from '../protocol
 import { sendJson } from './http.js';
 import { UserDriver } from './user-driver.js';
 import { BOT_USER_ID } from './workspace.js';
-import { latestRefusals, type World } from './world.js';
+import { latestRefusals, postAsBot, type World } from './world.js';
 
 /** The browser needs the compiled page, also when this file runs from `src`. */
 const PAGE_FOLDER = new URL('../../../dist/playground/page/', import.meta.url);
@@ -103,6 +103,10 @@ async function perform(action: PageAction, user: UserDriver, world: World): Prom
       return user.closeModal({ all: action.all });
     case 'open_home':
       return user.openHome();
+    case 'post_sample_alert':
+      return world.sampleAlerts
+        .filter(({ label }) => label === action.label)
+        .map(({ channel, post }) => postAsBot(world, channel, post));
     case 'set_fault':
       world.faults.clear();
       if (action.fault) world.faults.inject(action.fault);
@@ -139,6 +143,10 @@ function snapshotFor(user: UserDriver, world: World): Snapshot {
     messages: user.everything(),
     home: user.home(),
     modals: [...views.stackOf(user.id)],
+    sampleAlerts: world.sampleAlerts.map(({ label, channel }) => ({
+      label,
+      channel: workspace.find(channel)?.id,
+    })),
     faults: faults.active,
     refusals: latestRefusals(world),
   };

@@ -1,8 +1,10 @@
+import type { Message } from '../protocol.js';
 import { Faults } from './faults.js';
 import { Files } from './files.js';
 import { IncomingWebhooks } from './incoming-webhooks.js';
 import { Messages } from './messages.js';
-import type { StandInOptions } from './options.js';
+import type { BotPost, SampleAlert, StandInOptions } from './options.js';
+import { refuse } from './refusal.js';
 import { ResponseUrls } from './response-urls.js';
 import { SocketMode } from './socket-mode.js';
 import { Views } from './views.js';
@@ -30,6 +32,7 @@ export interface World {
   files: Files;
   responseUrls: ResponseUrls;
   incomingWebhooks: IncomingWebhooks;
+  sampleAlerts: readonly SampleAlert[];
   faults: Faults;
   calls: Call[];
 }
@@ -46,6 +49,7 @@ export function createWorld(options: StandInOptions, url: string): World {
     files: new Files(workspace),
     responseUrls: new ResponseUrls(workspace, messages),
     incomingWebhooks: new IncomingWebhooks(workspace, messages),
+    sampleAlerts: options.sampleAlerts ?? [],
     faults: new Faults(),
     calls: [],
   };
@@ -57,4 +61,13 @@ export function latestRefusals({ calls }: World): string[] {
     .filter((call) => call.error)
     .slice(-5)
     .map(({ method, error, details = [] }) => [method, error, ...details].join(': '));
+}
+
+export function postAsBot(
+  { workspace, messages }: World,
+  channel: string,
+  { botId, ...post }: BotPost,
+): Message {
+  const conversation = workspace.find(channel) ?? refuse('channel_not_found', channel);
+  return messages.post(conversation, { subtype: 'bot_message', bot_id: botId, text: '', ...post });
 }
