@@ -25,11 +25,7 @@ export function isWrite(step: Step, tools: ReadonlyMap<string, ToolSpec>): step 
 }
 
 /** The writes in `finally`, as far as they can be known at the run's first write. */
-export function plannedCleanup({
-  engine,
-  run,
-  scope: { item: _, ...scope },
-}: StepContext): PlannedCall[] {
+export function plannedCleanup({ engine, run, scope }: StepContext): PlannedCall[] {
   const isKnown = (phrases: (Expression | Template)[]): boolean =>
     phrases.every((phrase) => readsOnlyWhatIsIn(scope, phrase));
 

@@ -68,12 +68,15 @@ async function run(
 ): Promise<string> {
   signal.throwIfAborted();
   const env = { PATH: process.env.PATH, ...job.env };
+  const watchdog = watch(cwd);
   let child;
   try {
     // In a process group of its own, so that whatever it starts is stopped with it.
     child = spawn(command, args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    if (child.pid) watchdog.stdin?.write(`${child.pid}\n`);
     await once(child, 'spawn');
   } catch (cause) {
+    watchdog.kill('SIGKILL');
     throw new SkillrailError('failed', `${job.name} could not be started: ${messageOf(cause)}.`, {
       fix: 'Give it a #! line for an installed interpreter, and pass large data as a file.',
       cause,
@@ -81,7 +84,6 @@ async function run(
   }
   const { pid } = child;
   const kill = (): void => killGroup(pid);
-  const watchdog = watch(pid, cwd);
   signal.addEventListener('abort', kill);
   try {
     signal.throwIfAborted();
@@ -100,13 +102,14 @@ async function run(
 }
 
 /** If this process is killed, the pipe closes and the watchdog ends the script, which must not go on writing unseen. */
-function watch(pid: number | undefined, folder: string): ChildProcess {
-  const onClose = 'read _; kill -9 "-$1"; rm -rf "$2"';
-  const watchdog = spawn('sh', ['-c', onClose, 'sh', String(pid), folder], {
+function watch(folder: string): ChildProcess {
+  const onClose = 'read group; read _; kill -9 "-$group"; rm -rf "$1"';
+  const watchdog = spawn('sh', ['-c', onClose, 'sh', folder], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   // Without a shell there is no watchdog, and the script still runs.
+  watchdog.stdin.on('error', () => {});
   return watchdog.on('error', () => {});
 }
 

@@ -15,7 +15,7 @@ export function richText(block: RichTextBlock): Child {
     part.type === 'rich_text_list'
       ? h(
           part.style === 'ordered' ? 'ol' : 'ul',
-          { start: String((part.offset ?? 0) + 1), 'data-indent': String(part.indent ?? 0) },
+          { 'data-indent': String(part.indent ?? 0) },
           part.elements.map((item) => h('li', {}, item.elements.map(styled))),
         )
       : h(PART_TAGS[part.type], {}, part.elements.map(styled)),
