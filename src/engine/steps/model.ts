@@ -7,9 +7,15 @@ import { renderText, renderValue, type Scope, type Template } from '../../langua
 import { buildPrompt } from '../prompt.js';
 import { send, type StepContext } from '../step-context.js';
 
-export async function runModel(step: ModelStep, context: StepContext): Promise<Outcome> {
+/** `addendum` is put after the prompt, uncut. To ask anew, pass a context with another `key`. */
+export async function runModel(
+  step: ModelStep,
+  context: StepContext,
+  addendum?: string,
+): Promise<Outcome> {
   const { run, scope } = context;
-  const { prompt, cut } = buildPrompt(step, scope, run.skill.source.files);
+  const { prompt: given, cut } = buildPrompt(step, scope, run.skill.source.files);
+  const prompt = addendum === undefined ? given : `${given}\n\n${addendum}`;
   const { fallback: template } = step;
   let excuse: string | undefined;
   const fallback =
