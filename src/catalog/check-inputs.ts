@@ -1,10 +1,12 @@
 import { SkillrailError } from '../core/errors.js';
-import type { Json, JsonObject } from '../core/json.js';
+import { sizeOf, type Json, type JsonObject } from '../core/json.js';
 import { raiseLimit, type Limits } from '../core/limits.js';
 import { count } from '../core/wording.js';
 import { readInputValue, type Reading } from './input-value.js';
 import type { Input, Skill } from './skill.js';
 import { noSuch } from './suggest.js';
+
+const MOST_UNKNOWN_NAMED = 20;
 
 export interface InputProblem {
   input: string;
@@ -29,6 +31,7 @@ export function checkInputs(skill: Skill, given: JsonObject, limits: Limits): Js
   const names = skill.inputs.map(({ name }) => name);
   const problems = [...values.keys()]
     .filter((name) => !names.includes(name))
+    .slice(0, MOST_UNKNOWN_NAMED)
     .map((input) => ({
       input,
       message:
@@ -58,7 +61,6 @@ function readOrDefault(input: Input, given: Json): Reading {
 }
 
 function checkSize(given: JsonObject, limits: Limits): void {
-  const sizeOf = (value: Json): number => Buffer.byteLength(JSON.stringify(value));
   if (sizeOf(given) <= limits.input_bytes) return;
   const [largest] = Object.entries(given).sort(([, a], [, b]) => sizeOf(b) - sizeOf(a));
   const message = `The inputs are larger than ${count(limits.input_bytes, 'byte')}. ${raiseLimit('input_bytes')}`;

@@ -184,3 +184,11 @@ test("one triggered run's calls do not count against another's", async () => {
   const runs = await bot.hear(message('Down a'), message('Down b'), message('Down c'));
   expect(runs.map(({ status }) => status)).toEqual(['completed', 'completed', 'completed']);
 });
+
+test('a webhook with a flood of labels is refused', async () => {
+  const bot = await listening({ type: 'webhook' });
+  const labels = Object.fromEntries(
+    Array.from({ length: 501 }, (_, index) => [`label${index}`, 'x']),
+  );
+  await expect(bot.hear(webhook(labels))).rejects.toThrow('more than 500 labels');
+});

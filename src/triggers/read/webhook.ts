@@ -5,6 +5,8 @@ import { fingerprintOf, sorted } from './fingerprint.js';
 import { commonLabels, toLabels, type Labels, type Pair } from './labels.js';
 import { objectOf, textOf } from './loose.js';
 
+const MOST_LABELS = 500;
+
 interface Member {
   isFiring: boolean;
   labels: Labels;
@@ -86,9 +88,10 @@ function titleOf(body: JsonObject, labels: Labels, isFiring: boolean, firing: nu
 }
 
 function pairsOf(value: Json | undefined): Pair[] {
-  return Object.entries(objectOf(value)).filter(
-    (pair): pair is Pair => typeof pair[1] === 'string',
-  );
+  const entries = Object.entries(objectOf(value));
+  if (entries.length > MOST_LABELS)
+    throw notAWebhook(`An alert has more than ${MOST_LABELS} labels or annotations.`);
+  return entries.filter((pair): pair is Pair => typeof pair[1] === 'string');
 }
 
 function linesOf(labels: Labels): string[] {
