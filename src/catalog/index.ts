@@ -3,6 +3,7 @@ export { checkInputs, InputError, type InputProblem } from './check-inputs.js';
 export { commandNameProblem } from './command-name.js';
 export type * from './config.js';
 export { DiagnosticsError, formatDiagnostic, type Diagnostic } from './diagnostic.js';
+export { DOC_FRESH_DAYS, isStale, listDocs, type Doc } from './docs.js';
 export { readEnvironment, readVariable, type Environment } from './environment.js';
 export { schemaProblems } from './json-schema.js';
 export { compilePinned, loadCatalog, type Catalog } from './load-catalog.js';

@@ -32,6 +32,11 @@ export class SourceFile implements Written {
     }
   }
 
+  /** The start of the file, whose faults are reported at the same places. */
+  upTo(offset: number): SourceFile {
+    return new SourceFile(this.path, this.text.slice(0, offset), this.findings);
+  }
+
   error(message: string, offset = 0): void {
     this.report('error', message, offset);
   }

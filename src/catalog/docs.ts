@@ -1,0 +1,82 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join, posix } from 'node:path';
+import type { Limits } from '../core/limits.js';
+import { filesOnDisk } from './compile/skill-files.js';
+import type { Config } from './config.js';
+import { Findings } from './diagnostic.js';
+import { readMarkdown } from './front-matter.js';
+import { SourceFile, type Written } from './source-file.js';
+
+const DOCS = '_docs';
+const DAY_MS = 86_400_000;
+export const DOC_FRESH_DAYS = 90;
+
+/** Reference text under `_docs/`. It grants nothing. */
+export interface Doc {
+  /** As a step names it: `_docs/runbooks/checkout.md`. */
+  path: string;
+  title: string;
+  /** Without its front matter. */
+  text: string;
+  /** The date on which someone last checked it, as `2026-03-31`. */
+  verified?: string;
+}
+
+/** Every doc in the skills folders, by path. One that cannot be read is left out. */
+export function listDocs(config: Pick<Config, 'skills' | 'limits'>): Doc[] {
+  return openDocs(config, new Findings()).map(
+    ({ path, file }) => readDoc(path, file, config.limits).doc,
+  );
+}
+
+export function openDocs(
+  { skills: roots, limits }: Pick<Config, 'skills' | 'limits'>,
+  findings: Findings,
+): { path: string; file: SourceFile }[] {
+  return roots.flatMap((root) => {
+    const open = filesOnDisk({ folder: root, root, maxBytes: limits.skill_bytes }, findings);
+    return markdownUnder(root, DOCS).flatMap((path) => {
+      const file = open(new SourceFile(join(root, path), path, findings));
+      return file ? { path, file } : [];
+    });
+  });
+}
+
+export function isDoc(name: string): boolean {
+  return name.split('/').includes(DOCS) && name.endsWith('.md');
+}
+
+/** `dated` is where its `verified` date is written. */
+export function readDoc(
+  path: string,
+  file: SourceFile,
+  limits: Limits,
+): { doc: Doc; dated?: Written } {
+  const { header, body: text } = readMarkdown(file, limits);
+  const title = header?.at('title')?.text || /^# +(.+)/m.exec(text)?.[1] || basename(path, '.md');
+  const dated = header?.at('verified');
+  if (dated && isDate(dated.text))
+    return { doc: { path, title, text, verified: dated.text }, dated };
+  dated?.warn('"verified" must be a date, such as 2026-03-31.');
+  return { doc: { path, title, text } };
+}
+
+/** Whether it was last verified too long ago. A doc with no date makes no claim. */
+export function isStale({ verified }: Doc, now: number): boolean {
+  return !!verified && Math.floor((now - Date.parse(verified)) / DAY_MS) > DOC_FRESH_DAYS;
+}
+
+function isDate(text: string): boolean {
+  return new Date(text).toJSON()?.slice(0, 10) === text;
+}
+
+function markdownUnder(root: string, folder: string): string[] {
+  if (!existsSync(join(root, folder))) return [];
+  return readdirSync(join(root, folder), { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith('.'))
+    .flatMap((entry) => {
+      const path = posix.join(folder, entry.name);
+      return entry.isDirectory() ? markdownUnder(root, path) : path.endsWith('.md') ? path : [];
+    })
+    .sort();
+}
