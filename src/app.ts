@@ -23,6 +23,7 @@ import { Roles } from './gateway/roles.js';
 import { createModels } from './models/index.js';
 import { CodeSandbox } from './sandbox/code.js';
 import { createAudit } from './service/audit.js';
+import { pastRuns } from './service/past-runs.js';
 import { createRuns } from './service/runs.js';
 import type { Service } from './service/service.js';
 import { createSkills } from './service/skills.js';
@@ -130,6 +131,7 @@ export async function createApp(config: Config, overrides: Partial<Ports> = {}):
     screen: new Screen(config.masking.block, secrets),
     sandbox,
     chat: ports.chat(outboxChat(store.outbox), store),
+    pastRuns: (asking, reader, skills) => pastRuns(parts, asking, reader, skills),
     policies: () => catalog.policies,
     runs: store.runs,
     intercept: ports.intercept,

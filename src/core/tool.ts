@@ -1,6 +1,8 @@
 import type { Static, TObject } from 'typebox';
 import type { Artifacts } from './artifact.js';
+import type { JsonObject } from './json.js';
 import type { Limits } from './limits.js';
+import type { PastRuns } from './past-runs.js';
 import type { Chat } from './ports.js';
 import type { SqlFacts, SqlText } from './sql.js';
 
@@ -22,6 +24,10 @@ export interface ToolSpec<I extends TObject = TObject, O extends TObject = TObje
   sqlArguments?: string[];
   /** Text arguments with a syntax of their own, in which the tool keeps every `{{ }}` as data. */
   patternArguments?: string[];
+  /** Arguments that bound the call, and so must be written out in the skill, with no `{{ }}`. */
+  authorArguments?: string[];
+  /** Why these arguments do not go together: the rest of a sentence that starts with its name. */
+  combinationProblem?(given: string[]): string | undefined;
   /** For a Slack post, the argument that says where it goes. A fixed place needs no confirmation. */
   destination?: string;
   /** Present when its connector has no settings: what the config lacks, such as `connectors.loki`. */
@@ -45,12 +51,16 @@ export interface ToolContext {
   patterns?: Record<string, { parts: string[]; values: string[] }>;
   artifacts: Artifacts;
   chat: Chat;
+  /** Only those that this run may quote to its requester. */
+  pastRuns(skills?: string[]): Promise<PastRuns>;
   limits: Limits;
 }
 
 /** What a tool can tell of a call without making it. */
 export interface Inspection {
   sql?: SqlFacts;
+  /** What rules read among `arguments`, besides those that were given. */
+  impliedArguments?: JsonObject;
   /** The result will be sample data, and is labelled so. */
   sample?: boolean;
 }

@@ -94,9 +94,11 @@ async function factsOf(
     sql,
     artifacts: { save: unavailable, load: unavailable },
     chat: { send: unavailable },
+    pastRuns: unavailable,
     limits,
   };
-  return { ...facts, arguments: input, sql: (await tool.inspect?.(input, context))?.sql };
+  const found = await tool.inspect?.(input, context);
+  return { ...facts, arguments: { ...input, ...found?.impliedArguments }, sql: found?.sql };
 }
 
 /** Where several policies agree, any of them may be named as the deciding one. */

@@ -10,6 +10,7 @@ import { RunState } from './run-state.js';
 
 export interface RunQuery {
   skill?: string;
+  skills?: string[];
   requester?: string;
   statuses?: RunStatus[];
   limit: number;
@@ -51,9 +52,10 @@ export class RunStore {
   }
 
   /** Newest first. */
-  async list({ skill, requester, statuses, limit }: RunQuery): Promise<RunId[]> {
+  async list({ skill, skills, requester, statuses, limit }: RunQuery): Promise<RunId[]> {
     let query = this.#context.connection.db.selectFrom('runs').select('id');
     if (skill) query = query.where('skill', '=', skill);
+    if (skills) query = query.where('skill', 'in', skills);
     if (requester) query = query.where('requester', '=', requester);
     if (statuses) query = query.where('status', 'in', statuses);
     const rows = await query.orderBy('number', 'desc').limit(limit).execute();

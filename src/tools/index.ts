@@ -9,6 +9,8 @@ import { fileTools } from './files/index.js';
 import { github } from './github/index.js';
 import { connectorTools, type Connector, type ConnectorPorts } from './http/index.js';
 import { jenkins } from './jenkins/index.js';
+import { knowledgeTools } from './knowledge/index.js';
+import { kubernetes } from './kubernetes/index.js';
 import { loki } from './loki/index.js';
 import { pagerduty } from './pagerduty/index.js';
 import { prometheus } from './prometheus/index.js';
@@ -19,6 +21,7 @@ export { proxiedFetch } from './http/index.js';
 export const connectors: Connector[] = [
   datadog,
   elasticsearch,
+  kubernetes,
   loki,
   prometheus,
   github,
@@ -41,6 +44,7 @@ export function builtInTools(config: Config, ports: ConnectorPorts): Toolbox {
       ...chartTools(),
       ...csvTools(),
       ...fileTools(config.files),
+      ...knowledgeTools(config, ports.clock),
       ...connectorTools(connectors, config, ports),
     ],
     close: () => databases.close(),

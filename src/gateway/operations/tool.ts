@@ -3,10 +3,12 @@ import type { Artifact } from '../../core/artifact.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
-import { isSamePerson } from '../../core/people.js';
+import type { PastRuns } from '../../core/past-runs.js';
+import { isSamePerson, type Identity } from '../../core/people.js';
 import type { Chat } from '../../core/ports.js';
 import type { Secrets } from '../../core/secrets.js';
 import type { Tool, ToolContext } from '../../core/tool.js';
+import type { RunState } from '../../store/run-state.js';
 import { runArtifacts } from '../artifacts.js';
 import type { RunScope, ToolCall } from '../call.js';
 import type { Operation, Result } from '../operation.js';
@@ -14,12 +16,13 @@ import type { Operation, Result } from '../operation.js';
 export interface ToolSupplies {
   tools: ReadonlyMap<string, Tool>;
   chat: Chat;
+  pastRuns: (asking: RunState, reader: Identity, skills?: string[]) => Promise<PastRuns>;
   secrets: Secrets;
   limits: Limits;
 }
 
 export function toolOperation(
-  { tools, chat, secrets, limits }: ToolSupplies,
+  { tools, chat, pastRuns, secrets, limits }: ToolSupplies,
   run: RunScope,
   key: string,
   call: ToolCall,
@@ -28,6 +31,7 @@ export function toolOperation(
   if (!tool)
     throw new SkillrailError('not_configured', `The tool ${call.tool} is no longer installed.`);
   const input = checkArguments(tool, call.arguments);
+  assertBoundsAreWritten(tool, call);
   const runId = run.journal.state.id;
   const artifacts: Artifact[] = [];
   const patterns = (tool.patternArguments ?? []).flatMap((name) => {
@@ -44,6 +48,7 @@ export function toolOperation(
     patterns: Object.fromEntries(patterns),
     artifacts: runArtifacts(run.journal, artifacts),
     chat: { send: (id, postKey, post) => chat.send(id, postKey, secrets.redact(post)) },
+    pastRuns: async (skills) => pastRuns(run.journal.state, await run.identity(), skills),
     limits,
   });
   const toResult = (output: Record<string, unknown>): Result => ({
@@ -72,6 +77,13 @@ export function toolOperation(
           }
         : recover,
   };
+}
+
+/** Whatever chose the other arguments may not also choose their bounds. */
+function assertBoundsAreWritten({ name, authorArguments = [] }: Tool, call: ToolCall): void {
+  const chosen = authorArguments.find((one) => one in call.arguments && !call.literal.includes(one));
+  if (!chosen) return;
+  throw new SkillrailError('denied', `Only the skill's author may set "${chosen}" of ${name}.`);
 }
 
 /** A channel that the author named, the requester, or the run's own thread. */

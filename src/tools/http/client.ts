@@ -6,6 +6,7 @@ import { Secrets } from '../../core/secrets.js';
 import type { Effect } from '../../core/tool.js';
 import { Failures } from './failures.js';
 import type { Path } from './path.js';
+import type { TrustingInit } from './proxy.js';
 import type { Service } from './service.js';
 
 const MAX_RETRIES = 3;
@@ -74,8 +75,11 @@ export class HttpClient {
     return this.#exchange('write', this.#urlOf(request), request);
   }
 
-  /** Follows `Link: rel="next"` for as long as the caller iterates. The pages share one size cap. */
-  async *pages(request: HttpRequest): AsyncGenerator<Reply> {
+  /** Follows links to the next page for as long as the caller iterates. The pages share one size cap. */
+  async *pages(
+    request: HttpRequest,
+    nextLink: (reply: Reply, url: URL) => string | undefined = linkHeader,
+  ): AsyncGenerator<Reply> {
     const failures = this.#failures('read');
     const seen = new Set<string>();
     let room = this.#transport.maxBytes;
@@ -85,7 +89,7 @@ export class HttpClient {
       room -= Buffer.byteLength(reply.text);
       yield reply;
 
-      const link = /<([^<>]*)>[^<]*\brel="?next\b/.exec(reply.headers.get('link') ?? '')?.[1];
+      const link = nextLink(reply, url);
       if (link === undefined) return;
       const next = this.#onSameOrigin(link, url);
       if (!next) throw failures.unreadable('its next page is on another host');
@@ -148,7 +152,7 @@ export class HttpClient {
     }
   }
 
-  #initOf(effect: Effect, request: HttpRequest, failures: Failures): RequestInit {
+  #initOf(effect: Effect, request: HttpRequest, failures: Failures): TrustingInit {
     const body = request.json ? JSON.stringify(request.json) : request.form && encode(request.form);
     const headers = new Headers({ accept: 'application/json', 'user-agent': 'skillrail' });
     if (request.json) headers.set('content-type', 'application/json');
@@ -160,7 +164,7 @@ export class HttpClient {
       headers.set(name, value);
     }
     const method = request.method ?? (body || effect === 'write' ? 'POST' : 'GET');
-    return { method, headers, body };
+    return { method, headers, body, ca: this.#service.ca };
   }
 
   #urlOf({ path, query = {} }: HttpRequest): URL {
@@ -178,6 +182,10 @@ export class HttpClient {
   #failures(effect: Effect): Failures {
     return new Failures(this.#service, this.#transport.setting, this.#secrets, effect === 'write');
   }
+}
+
+function linkHeader({ headers }: Reply): string | undefined {
+  return /<([^<>]*)>[^<]*\brel="?next\b/.exec(headers.get('link') ?? '')?.[1];
 }
 
 function encode(parameters: Parameters): URLSearchParams {

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { Type, type Static, type TObject, type TSchema } from 'typebox';
 import type { Config } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
@@ -68,7 +69,7 @@ export function defineConnector<S extends TObject>(
 /** Every connector's tools, configured or not. Throws for settings that are wrong. */
 export function connectorTools(
   connectors: Connector[],
-  config: Pick<Config, 'connectors' | 'secrets'>,
+  config: Pick<Config, 'connectors' | 'secrets' | 'file'>,
   ports: ConnectorPorts,
 ): Tool[] {
   const names = connectors.map(({ name }) => name);
@@ -80,7 +81,7 @@ export function connectorTools(
   }
   return connectors.flatMap((connector) => {
     const { name, settings: schema, tools } = connector;
-    const settings = new Settings(name, schema, config.connectors[name]);
+    const settings = new Settings(name, schema, config.connectors[name], dirname(config.file));
     return tools.map((tool) => bind(tool, connector, settings, config.secrets, ports));
   });
 }

@@ -52,13 +52,14 @@ export class Failures {
       NEVER_CONNECTED.test(code) ||
       TUNNEL_REFUSED.test(messageOf(cause));
     const { title, baseUrl } = this.service;
+    const authorities = 'ca' in this.service ? `${this.setting}.ca_file` : 'NODE_EXTRA_CA_CERTS';
     const what = wasNeverSent ? 'could not be reached' : 'gave no complete answer';
     return new SkillrailError(
       'unavailable',
       `${title} at ${new URL(baseUrl).host} ${what}: ${this.quote(messageOf(cause) || code)}.`,
       {
         fix: isUntrusted
-          ? "Correct its certificate, or name your authority's in NODE_EXTRA_CA_CERTS."
+          ? `Correct its certificate, or name your authority's in ${authorities}.`
           : `Check that it is up, its address in ${this.setting}, and any proxy.`,
         uncertain: this.isWrite && !wasNeverSent,
       },

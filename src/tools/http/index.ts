@@ -6,5 +6,5 @@ export { authorization, login } from './login.js';
 export { path } from './path.js';
 export { proxiedFetch } from './proxy.js';
 export { basic, type Service } from './service.js';
-export { address, secret } from './settings.js';
+export { address, file, secret } from './settings.js';
 export { isoTime, readTime, readWindow, TIME_FORMS } from './time.js';

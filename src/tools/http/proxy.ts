@@ -5,21 +5,34 @@ import type { Fetch } from '../../core/ports.js';
 /** A proxy would take these to mean itself. */
 const THIS_MACHINE = ['localhost', '127.0.0.1', '[::1]'];
 
-/** `fetch`, by way of the proxy that the environment names, if it names one. */
+export interface TrustingInit extends RequestInit {
+  /** The only authority to trust for this request, in PEM. */
+  ca?: string;
+}
+
+/** `fetch`, by way of the proxy that the environment names, if it names one. It honours `ca`. */
 export function proxiedFetch(env: Environment): Fetch {
   const httpProxy = proxyIn(env, 'HTTP_PROXY');
   const httpsProxy = proxyIn(env, 'HTTPS_PROXY');
-  if (!httpProxy && !httpsProxy) return fetch;
-
   const noProxy = env.no_proxy ?? env.NO_PROXY ?? '';
-  let agent: Promise<unknown> | undefined;
-  return async (target, init) => {
+  const agents = new Map<string, unknown>();
+
+  return async (target, { ca, ...init }: TrustingInit = {}) => {
     const { hostname } = new URL(target instanceof Request ? target.url : target);
-    if (THIS_MACHINE.includes(hostname)) return fetch(target, init);
-    agent ??= import('undici').then(
-      ({ EnvHttpProxyAgent }) => new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy }),
-    );
-    return fetch(target, { ...init, dispatcher: (await agent) as RequestInit['dispatcher'] });
+    const isDirect = !(httpProxy || httpsProxy) || THIS_MACHINE.includes(hostname);
+    if (isDirect && !ca) return fetch(target, init);
+
+    const { Agent, EnvHttpProxyAgent } = await import('undici');
+    const key = `${isDirect} ${ca}`;
+    if (!agents.has(key)) {
+      const trust = ca ? { connect: { ca }, requestTls: { ca } } : {};
+      const proxies = { httpProxy, httpsProxy, noProxy };
+      agents.set(
+        key,
+        isDirect ? new Agent(trust) : new EnvHttpProxyAgent({ ...proxies, ...trust }),
+      );
+    }
+    return fetch(target, { ...init, dispatcher: agents.get(key) as RequestInit['dispatcher'] });
   };
 }
 

@@ -8,6 +8,8 @@ export interface Service {
   /** Headers that are secret. */
   credentials?: Record<string, string | undefined>;
   headers?: Record<string, string | undefined>;
+  /** The only authority to trust for its certificate, in PEM. */
+  ca?: string;
   /** Finds the cause in an error's JSON body, when it is not under `message`, `error` or `errors`. */
   errorDetail?(body: Json): string | undefined;
   /** The wait that a refusal asks for, when the service says so other than by `Retry-After`. */

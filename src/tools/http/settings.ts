@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Type, type TObject, type TString } from 'typebox';
 import { schemaProblems, type ConnectorConfig } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
@@ -14,6 +15,11 @@ export function secret(description: string): TString {
   return Type.String({ description, minLength: 1, writeOnly: true });
 }
 
+/** A setting that names a file. The tool gets its absolute path. */
+export function file(description: string): TString {
+  return Type.String({ description, format: 'path', minLength: 1 });
+}
+
 /** The settings for one place where a service runs. */
 export interface Site {
   /** Where they are in the config. */
@@ -27,13 +33,15 @@ export interface Site {
 export class Settings {
   readonly #at: string;
   readonly #schema: TObject;
+  readonly #folder: string;
   readonly #unsetVariables: string[];
   readonly #flat: Site | undefined;
   readonly #environments = new Map<string, Site>();
 
-  constructor(name: string, schema: TObject, config: ConnectorConfig | undefined) {
+  constructor(name: string, schema: TObject, config: ConnectorConfig | undefined, folder: string) {
     this.#at = `connectors.${name}`;
     this.#schema = schema;
+    this.#folder = folder;
     this.#unsetVariables = config?.missing ?? [];
     const { environments, ...rest } = config?.settings ?? {};
     const shared = this.#read(this.#at, rest, ['environments']);
@@ -113,6 +121,8 @@ export class Settings {
       else site.values[key] = value;
       const { format } = properties[key] as { format?: string };
       if (format === 'uri' && typeof value === 'string') assertBaseUrl(`${at}.${key}`, value);
+      if (format === 'path' && value && typeof value === 'string')
+        site.values[key] = resolve(this.#folder, value);
     }
     const problems = schemaProblems({ properties } as object as JsonObject, site.values);
     if (problems.length > 0) throw invalid(`In ${at}, ${problems.join(' ')}`);

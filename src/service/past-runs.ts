@@ -1,0 +1,73 @@
+import { isArtifact } from '../core/artifact.js';
+import { SkillrailError } from '../core/errors.js';
+import type { RunRequested } from '../core/events.js';
+import type { PastRun, PastRuns } from '../core/past-runs.js';
+import { isSamePerson, type Identity } from '../core/people.js';
+import { mayRun } from '../gateway/roles.js';
+import type { RunState } from '../store/run-state.js';
+import type { ServiceParts } from './parts.js';
+import type { RunView } from './run-view.js';
+import { toView } from './to-view.js';
+
+const MOST_RUNS = 200;
+const MOST_CHARACTERS_A_RUN = 20_000;
+
+/** The completed runs that a run may quote to its requester, of the named skills or of all. */
+export async function pastRuns(
+  parts: ServiceParts,
+  asking: RunState,
+  reader: Identity,
+  named?: string[],
+): Promise<PastRuns> {
+  const skills = parts
+    .catalog()
+    .skills.filter((skill) => mayRun(skill, reader) && (named?.includes(skill.name) ?? true))
+    .map(({ name }) => name);
+  if (skills.length === 0) return { runs: [], partial: false };
+
+  const ids = await parts.store.runs.list({
+    skills,
+    statuses: ['completed'],
+    limit: MOST_RUNS + 1,
+  });
+  const found: PastRuns = { runs: [], partial: ids.length > MOST_RUNS };
+  for (const id of ids.slice(0, MOST_RUNS)) {
+    // The run that this one follows up is the matter in hand, not its history.
+    if (id === asking.requested.parent) continue;
+    const run = await parts.store.runs.load(id);
+    if (run.requested.dryRun || !mayQuote(run.requested, asking.requested, reader)) continue;
+    const view = await toView(parts, run).catch(unlessContentIsGone);
+    // Not even for its requester: admins read the audit trail of the run that would quote it.
+    if (view?.confidential) continue;
+    const past = view && toPastRun(view);
+    if (past) found.runs.push({ ...past, text: past.text.slice(0, MOST_CHARACTERS_A_RUN) });
+    found.partial ||= !past || past.text.length > MOST_CHARACTERS_A_RUN;
+  }
+  return found;
+}
+
+/** What is found goes into the asking run's reply, so it must suit that audience as well. */
+function mayQuote(earlier: RunRequested, asking: RunRequested, reader: Identity): boolean {
+  const isOwn = isSamePerson(reader, earlier.requester);
+  if (isOwn && asking.replyTo === 'dm') return true;
+  if (earlier.replyTo === 'dm') return false;
+  if (earlier.trigger) return true;
+  // Any other channel may be a private one, or a DM.
+  return earlier.conversation
+    ? earlier.conversation.channel === asking.conversation?.channel
+    : isOwn;
+}
+
+function toPastRun({ id, skill, trigger, reply, requestedAt, labels }: RunView): PastRun {
+  const text = reply
+    .filter(({ value }) => value !== null && !isArtifact(value))
+    .map(({ value }) => (typeof value === 'string' ? value : JSON.stringify(value)))
+    .join('\n\n');
+  const title = trigger?.title || skill.description;
+  return { id, skill: skill.name, title, text, requestedAt, labels };
+}
+
+function unlessContentIsGone(error: unknown): undefined {
+  if (error instanceof SkillrailError && error.code === 'not_found') return undefined;
+  throw error;
+}

@@ -1,0 +1,109 @@
+import { Type, type Static } from 'typebox';
+import { describeList, listAll, MaybeText, namespace, NamespaceNote } from './api.js';
+import { connector } from './connector.js';
+
+const Text = Type.Optional(MaybeText);
+const ApiEvent = Type.Object({
+  metadata: Type.Object({ creationTimestamp: Text }),
+  involvedObject: Type.Object({ kind: Text, name: Text }),
+  type: Text,
+  reason: Text,
+  message: Text,
+  count: Type.Optional(Type.Integer()),
+  lastTimestamp: Text,
+  eventTime: Text,
+  series: Type.Optional(
+    Type.Object({ count: Type.Optional(Type.Integer()), lastObservedTime: Text }),
+  ),
+});
+
+const Event = Type.Object({
+  time: MaybeText,
+  type: MaybeText,
+  reason: MaybeText,
+  kind: MaybeText,
+  name: MaybeText,
+  message: MaybeText,
+  count: Type.Integer(),
+});
+
+export const getEvents = connector.tool({
+  name: 'kubernetes_get_events',
+  description: "Lists a namespace's events, newest first. A cluster keeps them for about an hour.",
+  effect: 'read',
+  input: Type.Object({
+    namespace,
+    prefix: Type.Optional(
+      Type.String({ description: 'Only events of objects whose name starts with it.' }),
+    ),
+    warnings_only: Type.Boolean({ default: true, description: 'False adds the normal events.' }),
+    limit: Type.Integer({
+      minimum: 1,
+      maximum: 1000,
+      default: 50,
+      description: 'The most events to return.',
+    }),
+  }),
+  output: Type.Object({
+    events: Type.Array(Event),
+    total: Type.Integer({ description: 'How many matched.' }),
+    truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+    note: NamespaceNote,
+  }),
+  main: 'events',
+  examples: [
+    {
+      input: { namespace: 'shop', prefix: 'checkout', warnings_only: true, limit: 50 },
+      output: {
+        events: [
+          {
+            time: '2026-01-05T08:58:12Z',
+            type: 'Warning',
+            reason: 'BackOff',
+            kind: 'Pod',
+            name: 'checkout-6d5f7-x2x9k',
+            message: 'Back-off restarting failed container app',
+            count: 12,
+          },
+        ],
+        total: 1,
+        truncated: false,
+        note: null,
+      },
+    },
+  ],
+  async run({ namespace, prefix = '', warnings_only, limit }, { http }) {
+    const { items, note } = await listAll(http, {
+      namespace,
+      resource: 'events',
+      item: ApiEvent,
+      query: { fieldSelector: warnings_only ? 'type=Warning' : undefined },
+    });
+    const events = items
+      .map(summarise)
+      .filter(({ name }) => (name ?? '').startsWith(prefix))
+      .sort((a, b) => epochOf(b.time) - epochOf(a.time));
+    const total = events.length;
+    return { events: events.slice(0, limit), total, truncated: total > limit, note };
+  },
+  fact: (output) => describeList('event', output.events.length, output),
+});
+
+/** Two generations of the events API fill in different times and counts. */
+function summarise(event: Static<typeof ApiEvent>): Static<typeof Event> {
+  const { series, involvedObject, metadata, type = null, reason = null, message = null } = event;
+  const time = series?.lastObservedTime ?? event.lastTimestamp ?? event.eventTime;
+  return {
+    time: time ?? metadata.creationTimestamp ?? null,
+    type,
+    reason,
+    kind: involvedObject.kind ?? null,
+    name: involvedObject.name ?? null,
+    message,
+    count: series?.count ?? event.count ?? 1,
+  };
+}
+
+function epochOf(time: string | null): number {
+  return time ? Date.parse(time) : 0;
+}
