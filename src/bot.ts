@@ -64,7 +64,15 @@ export async function startBot(
     started.push(() => server.close());
     const { catchUpMs } = config.alerts;
     const alerts = { triggers: app.triggers, cursors: app.store.inbox, catchUpMs };
-    const slack = await startSlackBot({ settings, service: app, alerts, clock, fetch, log });
+    const slack = await startSlackBot({
+      settings,
+      service: app,
+      alerts,
+      threads: app.store.outbox,
+      clock,
+      fetch,
+      log,
+    });
     const delivery = deliver(app, settings);
     started.push(
       () => delivery.stop(),

@@ -40,6 +40,8 @@ export interface Skill {
   writes: boolean;
   replyTo: 'channel' | 'dm';
   userInvocable: boolean;
+  /** Whether a model may be shown it, to suggest it. */
+  modelInvocable: boolean;
   source: SkillSource;
   /** The SHA-256 of `JSON.stringify(source)`. */
   hash: Hash;
@@ -102,6 +104,15 @@ export interface StepBase {
   retry?: { attempts: number; delayMs: number };
   continueOnError: boolean;
   approval?: { role: string; quorum: number; expiresInMs?: number; summary?: Template };
+  review?: Review;
+}
+
+export interface Review {
+  /** Absent for the requester, or an admin when no person asked for the run. */
+  role?: string;
+  /** How many revisions may be asked for. */
+  rounds: number;
+  expiresInMs?: number;
 }
 
 export interface ToolStep extends StepBase {
@@ -133,7 +144,7 @@ export interface ScriptStep extends StepBase {
 
 export interface ModelStep extends StepBase {
   kind: 'model';
-  action: 'ai_generate' | 'ai_analyze' | 'ai_review';
+  action: 'ai_generate' | 'ai_analyze' | 'ai_review' | 'run_agent';
   /** A key of the config's `models`. */
   model: string;
   prompt: Template;
@@ -143,10 +154,55 @@ export interface ModelStep extends StepBase {
   maxTokens?: number;
   temperature?: number;
   outputSchema?: JsonObject;
+  verify?: Verify;
   fallback?: Template;
+  contracts: Contract[];
+  /** Present for `run_agent`. */
+  agent?: Agent;
 }
 
-export type ContextItem = { label: string } & ({ value: Expression } | { file: string });
+export type AgentStep = ModelStep & { agent: Agent };
+
+export function isAgentStep(step: Step): step is AgentStep {
+  return step.kind === 'model' && !!step.agent;
+}
+
+export interface Contract {
+  name: string;
+  text: string;
+}
+
+export interface Agent {
+  name: string;
+  instructions: string;
+  /** Reads that both its file and the skill allow. */
+  tools: AgentTool[];
+  /** The turn in which it concludes included. */
+  maxTurns: number;
+  /** Of the run's cost and calls, from 0 to 1. */
+  budgetShare: number;
+}
+
+/** `arguments` and `sql` are those that the agent's file pins. */
+export interface AgentTool extends Pick<ToolStep, 'tool' | 'arguments' | 'sql'> {
+  /** The arguments that the model may not give. */
+  withheld: string[];
+  /** The arguments that it must pick from a list. */
+  choices: Record<string, Json[]>;
+  /** The pattern arguments whose syntax it may use. In any other, all that it gives is one value. */
+  modelWrites: string[];
+}
+
+/** What a model's answer must pass. */
+export interface Verify {
+  numbers: boolean;
+  sections: string[];
+  /** In characters. */
+  maxLength?: number;
+}
+
+/** `doc` is the text of a file under `_docs/`. */
+export type ContextItem = { label: string } & ({ value: Expression } | { file: string } | { doc: string });
 
 export interface RenderStep extends StepBase {
   kind: 'render';

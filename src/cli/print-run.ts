@@ -54,13 +54,12 @@ export function printRun(run: RunView): void {
 }
 
 export function describeRequest(run: RunView, request: RequestView): string {
-  const { id, kind, tool, summary, requirements, cleanup, cause, expiresAt } = request;
-  const answers =
-    kind === 'attention'
-      ? `skillrail runs resume ${run.id} --retry | --mark-done --as <user>, or skillrail runs cancel ${run.id}`
-      : `skillrail approvals approve | reject ${id} --as ${kind === 'confirmation' ? run.requester.id : '<user>'}`;
+  const { id, kind, tool, summary, requirements, cleanup, cause, review, expiresAt } = request;
   const lines = [
     summary,
+    review && `Round ${review.round}${review.role ? `, for the role ${review.role}` : ''}`,
+    review?.setback && `It could not be revised, so this is the same draft. ${review.setback}`,
+    review?.origin && review.origin !== 'live' && `It holds ${labelWords[review.origin]}.`,
     `${tool} ${JSON.stringify(request.arguments)}`,
     ...cleanup.map((step) => `and finally ${step.tool} ${JSON.stringify(step.arguments)}`),
     ...requirements.map(
@@ -68,12 +67,21 @@ export function describeRequest(run: RunView, request: RequestView): string {
     ),
     cause && `It may or may not have happened. ${cause}`,
     expiresAt && `Expires ${new Date(expiresAt).toISOString()}`,
-    `Answer with: ${answers}`,
+    `Answer with: ${answersTo(run, request)}`,
   ];
   return [
     `Request #${id}: /${run.skill.name}, by ${run.requester.id}, needs ${kind}`,
     ...lines.filter(Boolean),
   ].join('\n  ');
+}
+
+function answersTo(run: RunView, { id, kind, review }: RequestView): string {
+  if (kind === 'attention')
+    return `skillrail runs resume ${run.id} --retry | --mark-done --as <user>, or skillrail runs cancel ${run.id}`;
+  const user = kind === 'approval' || review?.role ? '<user>' : run.requester.id;
+  if (!review) return `skillrail approvals approve | reject ${id} --as ${user}`;
+  const revise = `, or skillrail approvals revise ${id} --as ${user} --feedback <text>`;
+  return `skillrail approvals send | discard ${id} --as ${user}${review.revisionsLeft > 0 ? revise : ''}`;
 }
 
 function shown(value: Json, run: RunView): string {

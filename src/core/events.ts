@@ -27,6 +27,12 @@ export interface PolicyCheck {
   reason?: string;
 }
 
+export const REVIEW_CHECK: PolicyCheck = {
+  policy: 'review',
+  result: 'REQUIRE_APPROVAL',
+  reason: 'The skill asks for a review of this draft.',
+};
+
 /** A call as the gateway judged it. */
 export interface CallRecord {
   key: string;
@@ -55,6 +61,8 @@ export interface RunRequested {
   conversation?: Conversation;
   concurrencyKey?: string;
   dryRun?: true;
+  /** It never waits for a person: a call that needs one is denied. */
+  unattended?: true;
   /** `context.trigger`, which a follow-up takes over from its parent. */
   trigger?: Hash;
   /** The run that this one is a follow-up of. */
@@ -79,6 +87,14 @@ export interface StepFinished {
   origin: Origin;
   fact?: string;
   error?: RunError;
+}
+
+/** A reviewer's feedback had a finished step done again. Its outputs are now these. */
+export interface StepRevised extends Pick<
+  StepFinished,
+  'step' | 'status' | 'outputs' | 'value' | 'origin' | 'fact'
+> {
+  type: 'step.revised';
 }
 
 export interface CallStarted extends CallRecord {
@@ -112,6 +128,8 @@ export interface CallFailed {
   usage?: Usage;
   /** The call may have taken effect all the same. */
   uncertain: boolean;
+  /** A model's answer that failed a check. It is kept for its repair, and is never a result. */
+  draft?: Hash;
 }
 
 export type RunEvent =
@@ -124,6 +142,7 @@ export type RunEvent =
   | { type: 'run.ended'; status: EndStatus; error?: RunError; reply: Hash; offers?: Hash }
   | { type: 'step.started'; step: string }
   | StepFinished
+  | StepRevised
   | { type: 'timer.set'; key: string; step: string; until: number }
   | { type: 'policy.checked'; key: string; step: string; check: PolicyCheck }
   | (CallRecord & { type: 'call.refused'; error: RunError })

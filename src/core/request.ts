@@ -1,21 +1,26 @@
 import type { Hash } from './hash.js';
 import type { Person } from './people.js';
+import type { Origin } from './run.js';
 
 /**
  * Why a run waits for a person: `approval` by someone else, `confirmation` of a write by its
- * requester, or `attention` to a write whose outcome is unknown.
+ * requester, `review` of a draft, or `attention` to a write whose outcome is unknown.
  */
-export type RequestKind = 'approval' | 'confirmation' | 'attention';
+export type RequestKind = 'approval' | 'confirmation' | 'review' | 'attention';
 
-export type Choice = 'approve' | 'reject' | 'retry' | 'mark_done';
+export type Choice = 'approve' | 'reject' | 'send' | 'revise' | 'discard' | 'retry' | 'mark_done';
 
 export interface Answer {
   choice: Choice;
+  /** For `revise`, the feedback. */
   reason?: string;
+  /** The message that it was given in, by which a second delivery of that message is known. */
+  source?: string;
 }
 
+/** A draft that was sent is `approved`, and one that was discarded is `rejected`. */
 export type RequestStatus =
-  'open' | 'approved' | 'rejected' | 'retry' | 'marked_done' | 'expired' | 'cancelled';
+  'open' | 'approved' | 'rejected' | 'revised' | 'retry' | 'marked_done' | 'expired' | 'cancelled';
 
 /** One demand for approval. A call may have several, and all must be met. */
 export interface Requirement {
@@ -40,6 +45,25 @@ export interface Cleanup {
   meets: Requirement[];
 }
 
+/** What a draft is like, and what may still be done with it. */
+export interface DraftState {
+  revisionsLeft: number;
+  /** Why the revision that was asked for could not be made. The draft is then the earlier one. */
+  setback?: string;
+  /** Of a model's answer. */
+  origin?: Origin;
+  fact?: string;
+}
+
+/** Each round of a review is a request of its own, so an answer is always to one draft. */
+export interface ReviewRound extends DraftState {
+  /** From 1. */
+  round: number;
+  /** Who reviews. Absent for the requester. */
+  role?: string;
+  expiresInMs?: number;
+}
+
 export interface Request {
   id: string;
   kind: RequestKind;
@@ -54,6 +78,7 @@ export interface Request {
   confidential?: true;
   /** For `attention`, what went wrong. */
   cause?: string;
+  review?: ReviewRound;
   requirements: Requirement[];
   cleanup: Cleanup[];
   /** Who was asked. Whoever answers is checked again at that moment. */
@@ -71,10 +96,11 @@ export interface Vote extends Answer {
 /** The status that these votes give a request. */
 export function tally(requirements: Requirement[], votes: Vote[]): RequestStatus {
   const chose = (choice: Choice): Vote[] => votes.filter((vote) => vote.choice === choice);
-  if (chose('reject').length > 0) return 'rejected';
+  if (chose('reject').length + chose('discard').length > 0) return 'rejected';
+  if (chose('revise').length > 0) return 'revised';
   if (chose('retry').length > 0) return 'retry';
   if (chose('mark_done').length > 0) return 'marked_done';
-  const approvals = chose('approve');
+  const approvals = [...chose('approve'), ...chose('send')];
   const isMet = ({ role, quorum }: Requirement): boolean =>
     approvals.filter((vote) => vote.roles.includes(role)).length >= quorum;
   return approvals.length > 0 && requirements.every(isMet) ? 'approved' : 'open';

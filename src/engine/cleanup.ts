@@ -1,4 +1,5 @@
 import { stepsOf, type ScriptStep, type Step, type ToolStep } from '../catalog/skill.js';
+import { templatesOf } from '../catalog/step-reads.js';
 import { isObject, type Json, type JsonObject } from '../core/json.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { PlannedCall } from '../gateway/call.js';
@@ -6,6 +7,7 @@ import {
   holds,
   inspect,
   renderTree,
+  templatesIn,
   type Expression,
   type Scope,
   type Template,
@@ -76,20 +78,6 @@ function isPlainPost(
 ): boolean {
   const destination = step.kind === 'tool' && !step.approval && tools.get(step.tool)?.destination;
   return !!destination && !JSON.stringify(written[destination] ?? null).includes('{{');
-}
-
-function templatesOf(step: Write): Template[] {
-  return step.kind === 'script'
-    ? [...step.args.flatMap(templatesIn), ...Object.values(step.env)]
-    : [...Object.values(step.arguments).flatMap(templatesIn), ...Object.values(step.sql)];
-}
-
-function templatesIn(value: ValueTemplate): Template[] {
-  if (value.kind === 'scalar') return [];
-  if (value.kind === 'template') return [value.template];
-  return (value.kind === 'list' ? value.items : value.fields.map(([, field]) => field)).flatMap(
-    templatesIn,
-  );
 }
 
 function asWritten(step: Write): JsonObject {

@@ -1,22 +1,18 @@
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Step } from '../catalog/skill.js';
 import { isVerdict, toRunError, type RunError } from '../core/errors.js';
 import type { StepFinished } from '../core/events.js';
-import { sizeOf, type Json, type JsonObject } from '../core/json.js';
-import { assertResultFits } from '../core/limits.js';
-import type { Origin } from '../core/run.js';
-import { count } from '../core/wording.js';
+import type { JsonObject } from '../core/json.js';
 import { assertInTime } from '../gateway/budget.js';
-import type { Done, RunScope, Stopped, Waiting } from '../gateway/call.js';
-import { holds, renderTree } from '../language/index.js';
+import type { RunScope, Stopped, Waiting } from '../gateway/call.js';
+import { oversightOf } from '../gateway/oversight.js';
+import { holds } from '../language/index.js';
 import { LeaseLost } from '../store/log.js';
 import { mayHaveHappened } from '../store/run-state.js';
 import { isWrite } from './cleanup.js';
-import { itemsOf } from './for-each.js';
-import { mainValue, pickOutputs } from './outputs.js';
+import { runPasses, type StepResult } from './passes.js';
+import { performUnderReview } from './review/index.js';
 import { nullOutputs, type Variables } from './scope.js';
-import { passKey, type Engine } from './step-context.js';
-import { perform } from './steps/index.js';
+import type { Engine } from './step-context.js';
 
 /** A run in a worker's hands. */
 export interface Running {
@@ -27,14 +23,6 @@ export interface Running {
 
 /** Why a run does not go on to its next step. */
 export type Halt = Waiting | Stopped | { kind: 'finished_early'; message: string };
-
-interface StepResult {
-  kind: 'result';
-  outputs: JsonObject;
-  value: Json;
-  origin: Origin;
-  fact?: string;
-}
 
 /** Runs a step, or after a restart runs it again: its finished calls answer from the log. */
 export async function runStep(running: Running, step: Step): Promise<Halt | undefined> {
@@ -49,9 +37,9 @@ export async function runStep(running: Running, step: Step): Promise<Halt | unde
       run.journal.note({ type: 'step.started', step: step.id });
       assertInTime(run);
     }
-    outcome = await (step.forEach
-      ? performEach(running, step, renderTree(step.forEach, variables.scope))
-      : performOnce(running, step));
+    outcome = await runPasses(running, step, (context) =>
+      performUnderReview(running, step, context),
+    );
   } catch (error) {
     // Trying again would only throw again. If it is the store that failed, no commit will follow.
     if (error instanceof LeaseLost) throw error;
@@ -100,57 +88,6 @@ export function failStep(running: Running, step: Step, error: RunError): StepFin
   return finish(running, step, nullOutputs(step.outputs), failure);
 }
 
-async function performOnce(
-  { engine, run, variables }: Running,
-  step: Step,
-  each?: { item: Json; index: number },
-): Promise<StepResult | Waiting | Stopped> {
-  const scope = each ? { ...variables.scope, item: each.item } : variables.scope;
-  const key = passKey(step, each?.index);
-  const outcome = await perform(step, { engine, run, scope, key });
-  return outcome.kind === 'done' ? toResult(engine, step, outcome) : outcome;
-}
-
-/** Each output becomes a list, with one entry an item. */
-async function performEach(
-  running: Running,
-  step: Step,
-  list: Json,
-): Promise<StepResult | Waiting | Stopped> {
-  const results: StepResult[] = [];
-  let bytes = 0;
-  for (const [index, item] of itemsOf(list, running.engine.limits).entries()) {
-    const outcome = await performOnce(running, step, { item, index });
-    if (outcome.kind !== 'result') return outcome;
-    results.push(outcome);
-    bytes += sizeOf(step.outputs.length > 0 ? outcome.outputs : outcome.value);
-    assertResultFits(bytes, running.engine.limits);
-    // An item that makes no call awaits nothing else.
-    await yieldToOthers();
-    running.run.overtime.throwIfAborted();
-  }
-  return {
-    kind: 'result',
-    outputs: Object.fromEntries(
-      step.outputs.map((name) => [name, results.map(({ outputs }) => outputs[name] ?? null)]),
-    ),
-    value: results.map(({ value }) => value),
-    origin: results.find(({ origin }) => origin !== 'live')?.origin ?? 'live',
-    fact: count(results.length, 'item'),
-  };
-}
-
-function toResult({ tools }: Engine, step: Step, { value, origin, fact }: Done): StepResult {
-  const tool = step.kind === 'tool' ? tools.get(step.tool) : undefined;
-  return {
-    kind: 'result',
-    outputs: pickOutputs(step, value, tool),
-    value: mainValue(value, tool),
-    origin,
-    fact,
-  };
-}
-
 function finish(
   { run, variables }: Running,
   step: Step,
@@ -176,9 +113,10 @@ async function haltAfter(
 ): Promise<Halt | undefined> {
   // Later steps may count on this one's approval, so a failure before it was given is not waved through.
   const isCleared =
-    !step.approval ||
+    !oversightOf(run, step).approval ||
     [...run.journal.state.requests.values()].some(
-      (request) => request.step === step.id && request.status === 'approved',
+      (request) =>
+        request.kind === 'approval' && request.step === step.id && request.status === 'approved',
     );
   if (error)
     return step.continueOnError && isCleared && !isVerdict(error)

@@ -38,9 +38,11 @@ export class Variables {
   readonly #steps: JsonObject = {};
   readonly #shortNames: Skill['shortNames'];
   readonly #stepIds: Set<string>;
+  readonly #roots: Set<string>;
 
   private constructor(skill: Skill, opening: Scope) {
     this.scope = { ...opening, steps: this.#steps };
+    this.#roots = new Set(Object.keys(this.scope));
     this.#shortNames = skill.shortNames;
     this.#stepIds = new Set(stepsOf([...skill.steps, ...skill.finally]).map(({ id }) => id));
   }
@@ -61,14 +63,17 @@ export class Variables {
     return variables;
   }
 
-  add({ step, status, error }: StepFinished, outputs: JsonObject): void {
+  add(
+    { step, status, error }: Pick<StepFinished, 'step' | 'status' | 'error'>,
+    outputs: JsonObject,
+  ): void {
     const how = { status, error: error ? explain(error) : null };
     // An output may take one of these names, but its null must not hide that its step did not run.
     this.#steps[step] = status === 'done' ? { ...how, ...outputs } : { ...outputs, ...how };
     for (const [name, value] of Object.entries(outputs)) {
       if (this.#shortNames[name] !== step) continue;
       if (!this.#stepIds.has(name)) this.#steps[name] = value;
-      if (!Object.hasOwn(this.scope, name)) this.scope[name] = value;
+      if (!this.#roots.has(name)) this.scope[name] = value;
     }
   }
 

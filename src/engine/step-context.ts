@@ -1,6 +1,7 @@
 import type { Step } from '../catalog/skill.js';
 import type { Limits } from '../core/limits.js';
 import type { Clock } from '../core/ports.js';
+import type { DraftState } from '../core/request.js';
 import type { Secrets } from '../core/secrets.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { Call, Outcome, RunScope } from '../gateway/call.js';
@@ -23,6 +24,8 @@ export interface StepContext {
   scope: Scope;
   /** `notify`, or `notify[3]`. */
   key: string;
+  /** For a write whose arguments are under review. */
+  draft?: DraftState;
 }
 
 export function passKey({ id }: Step, index?: number | '*'): string {
@@ -41,6 +44,7 @@ export function send(context: StepContext, call: Call): Promise<Outcome> {
   const { engine, run, key } = context;
   return engine.gateway.call(run, callKey(key), {
     ...call,
+    draft: context.draft,
     summary: summaryOf(call.step, context),
   });
 }

@@ -7,7 +7,7 @@ import type { Call, RunScope, Waiting } from './call.js';
 import { needsPerson, type Clearance } from './clearance.js';
 import type { JudgedCleanup } from './judge.js';
 import type { Operation } from './operation.js';
-import type { Requests } from './requests.js';
+import { nextRound, wasSent, type Requests } from './requests.js';
 
 /** A `finally` write of a run that ended before it wrote anything. */
 export class NothingToUndo extends SkillrailError {
@@ -48,6 +48,28 @@ export class Approvals {
     if (concluded && concluded.status !== 'completed' && !this.#hasWritten(run))
       throw new NothingToUndo();
 
+    const subject = {
+      key: record.key,
+      step: record.step,
+      tool: record.tool,
+      arguments: record.arguments,
+      summary: call.summary,
+      confidential:
+        (operation.effect === 'read' && (call.kind === 'tool' || call.kind === 'script')) ||
+        undefined,
+    };
+    if (own.review && !wasSent(run, record.key, record.arguments)) {
+      run.journal.note({ type: 'call.held', ...record });
+      return this.#requests.open(run, {
+        ...subject,
+        kind: 'review',
+        review: nextRound(run, record.key, own.review, call.draft ?? { revisionsLeft: 0 }),
+        // Send confirms what it shows, and meets no demand for approval.
+        requirements: [],
+        cleanup: cleanups.map(({ cleanup }) => ({ ...cleanup, meets: [] })),
+      });
+    }
+
     const approvals = [...requests.values()]
       .filter(({ status }) => status === 'approved')
       .flatMap((request) => grantedBy(request, record));
@@ -59,15 +81,8 @@ export class Approvals {
 
     run.journal.note({ type: 'call.held', ...record });
     return this.#requests.open(run, {
+      ...subject,
       kind: requirements.length > 0 ? 'approval' : 'confirmation',
-      key: record.key,
-      step: record.step,
-      tool: record.tool,
-      arguments: record.arguments,
-      summary: call.summary,
-      confidential:
-        (operation.effect === 'read' && (call.kind === 'tool' || call.kind === 'script')) ||
-        undefined,
       requirements,
       cleanup: cleanups.map(({ cleanup }) => cleanup),
     });

@@ -1,8 +1,9 @@
-import type { ModelStep, ScriptStep, Skill, Step } from '../catalog/skill.js';
+import type { AgentStep, ModelStep, Review, ScriptStep, Skill, Step } from '../catalog/skill.js';
 import type { RunError } from '../core/errors.js';
 import type { Json, JsonObject } from '../core/json.js';
+import type { Round } from '../core/model.js';
 import type { Identity } from '../core/people.js';
-import type { Requirement } from '../core/request.js';
+import type { DraftState, Requirement } from '../core/request.js';
 import type { LiveStatus, Origin } from '../core/run.js';
 import type { SqlText } from '../core/sql.js';
 import type { Journal } from '../store/journal.js';
@@ -29,6 +30,8 @@ interface CallBase {
   summary?: string;
   /** The writes in `finally`, to be approved together with this call if it is the first write. */
   cleanup?: () => PlannedCall[];
+  /** For a write whose arguments are reviewed. Without it, they cannot be revised. */
+  draft?: DraftState;
 }
 
 export interface ToolCall extends CallBase {
@@ -39,6 +42,8 @@ export interface ToolCall extends CallBase {
   sql: Record<string, SqlText>;
   /** The arguments that the skill's author wrote out, with no `{{ }}` in them. */
   literal: string[];
+  /** The arguments that an agent's model gave. */
+  chosen?: JsonObject;
   /** A text argument, with the author's words and the values still apart. */
   apart(name: string): { parts: string[]; values: string[] } | undefined;
 }
@@ -46,8 +51,19 @@ export interface ToolCall extends CallBase {
 export interface ModelCall extends CallBase {
   kind: 'model';
   step: ModelStep;
+  system?: string;
   prompt: string;
+  /** What is wrong with an answer, a sentence each. With any, the call fails. */
+  check?: (answer: Json) => string[];
   fallback?: (reason: RunError) => Json;
+}
+
+export interface TurnCall extends Omit<ModelCall, 'kind'> {
+  kind: 'turn';
+  step: AgentStep;
+  rounds: Round[];
+  /** It may ask for no tool: because of a limit, or because it is to mend a summary as told here. */
+  last?: 'at_limit' | { repair: string };
 }
 
 export interface CodeCall extends CallBase {
@@ -64,7 +80,7 @@ export interface ScriptCall extends CallBase {
   env: Record<string, string>;
 }
 
-export type Call = ToolCall | ModelCall | CodeCall | ScriptCall;
+export type Call = ToolCall | ModelCall | TurnCall | CodeCall | ScriptCall;
 
 /** A call still to come. Without `call`, its arguments are not known yet, and are shown as written. */
 export interface PlannedCall {
@@ -84,6 +100,14 @@ export interface Question {
   details: JsonObject;
   requirements: Requirement[];
   summary?: string;
+}
+
+/** A draft that is not a call's arguments: a model's answer, or a rendered text. */
+export interface Preview {
+  step: Step;
+  review: Review;
+  content: JsonObject;
+  draft: DraftState;
 }
 
 export interface Done {

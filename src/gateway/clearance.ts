@@ -1,7 +1,9 @@
-import type { Step } from '../catalog/skill.js';
-import type { PolicyCheck } from '../core/events.js';
+import { stepsOf, type Review, type Step } from '../catalog/skill.js';
+import { readsOf } from '../catalog/step-reads.js';
+import { REVIEW_CHECK, type PolicyCheck } from '../core/events.js';
 import type { Requirement } from '../core/request.js';
 import type { RunScope } from './call.js';
+import { oversightOf } from './oversight.js';
 import type { Decision } from './policies.js';
 
 /** The people whose leave a call needs. */
@@ -9,14 +11,19 @@ export interface Clearance {
   requirements: Requirement[];
   /** It is a write that no rule allows: failing an approval, its requester must confirm it. */
   unallowed: boolean;
+  /** Its arguments are a draft, which must be sent before anyone is asked to approve it. */
+  review?: Review;
 }
 
 export function clearanceFor(
-  { skill, journal }: RunScope,
+  run: RunScope,
   step: Step,
   call: { tool: string; guardedWrite: boolean },
   decision?: Decision,
 ): Clearance {
+  const { skill, journal } = run;
+  // A model step is reviewed for its answer, after the call.
+  const review = step.kind === 'model' ? undefined : oversightOf(run, step).review;
   const bySkill = skill.constraints.requiredApprovals
     .filter(({ tool }) => tool === call.tool)
     .map(({ role }) => ({
@@ -25,28 +32,53 @@ export function clearanceFor(
       role,
       quorum: 1,
     }));
-  const requirements = [...(decision?.requirements ?? []), ...bySkill, ...stepRequirements(step)];
-  if (!call.guardedWrite) return { requirements, unallowed: false };
+  const requirements = [
+    ...(decision?.requirements ?? []),
+    ...bySkill,
+    ...stepRequirements(run, step),
+  ];
+  if (!call.guardedWrite) return { requirements, unallowed: false, review };
 
   const { automatic, requester } = journal.state.requested;
   const askAdmin = (policy: string, reason: string): Clearance => ({
     requirements: [...requirements, { policy, reason, role: 'admin', quorum: 1 }],
     unallowed: false,
+    review,
   });
   if (automatic?.capped) return askAdmin('automatic_fix_cap', automatic.capped);
-  // A passed L3 gate stands in for the confirmation, and for nothing else.
-  const unallowed = !decision?.allowed && !automatic;
+  // A passed L3 gate and a review's Send stand in for the confirmation, and for nothing else.
+  const unallowed = !decision?.allowed && !automatic && !review && !sendsReviewedDrafts(run, step);
   return unallowed && requirements.length === 0 && requester.standing === 'service'
     ? askAdmin('confirmation', 'No rule allows this write, and no person asked for it.')
-    : { requirements, unallowed };
+    : { requirements, unallowed, review };
 }
 
-export function stepRequirements({ id, approval }: Step): Requirement[] {
+/** Whether a person has seen all that varies in the write. Nobody has seen a trigger's inputs. */
+function sendsReviewedDrafts({ skill, journal: { state } }: RunScope, step: Step): boolean {
+  const reads = readsOf(skill, step);
+  const wasSent = ({ id, kind }: Step): boolean =>
+    (kind === 'model' || kind === 'render') &&
+    state.steps.get(id)?.finished?.status === 'done' &&
+    [...state.requests.values()].some(
+      (request) =>
+        request.kind === 'review' && request.step === id && request.status === 'approved',
+    );
+  const sent = stepsOf(skill.steps).filter(wasSent);
+  return (
+    reads.steps.size > 0 &&
+    [...reads.steps].every((id) => sent.some((draft) => draft.id === id)) &&
+    !reads.context &&
+    !(reads.inputs && state.requested.requester.standing === 'service')
+  );
+}
+
+export function stepRequirements(run: RunScope, step: Step): Requirement[] {
+  const { approval } = oversightOf(run, step);
   if (!approval) return [];
   const { role, quorum, expiresInMs } = approval;
   return [
     {
-      policy: `step:${id}`,
+      policy: `step:${step.id}`,
       reason: 'The skill asks for approval of this step.',
       role,
       quorum,
@@ -55,14 +87,14 @@ export function stepRequirements({ id, approval }: Step): Requirement[] {
   ];
 }
 
-export function needsPerson({ requirements, unallowed }: Clearance): boolean {
-  return requirements.length > 0 || unallowed;
+export function needsPerson({ requirements, unallowed, review }: Clearance): boolean {
+  return requirements.length > 0 || unallowed || !!review;
 }
 
 /** The policies' checks, and one more for each demand that came from elsewhere. */
 export function allChecks(
   { checks }: Decision,
-  { requirements, unallowed }: Clearance,
+  { requirements, unallowed, review }: Clearance,
 ): PolicyCheck[] {
   const confirmation = {
     policy: 'confirmation',
@@ -72,6 +104,7 @@ export function allChecks(
   const others = demands.filter(({ policy }) => !checks.some((check) => check.policy === policy));
   return [
     ...checks,
+    ...(review ? [REVIEW_CHECK] : []),
     ...others.map(({ policy, reason }): PolicyCheck => ({
       policy,
       result: 'REQUIRE_APPROVAL',

@@ -5,13 +5,13 @@ import type { Scope } from '../language/index.js';
 import { isInDoubt } from '../store/run-state.js';
 import { Admission, type Attempt } from './admission.js';
 import { NothingToUndo } from './approvals.js';
-import type { Call, Done, Outcome, Question, RunScope, Stopped, Waiting } from './call.js';
+import type { Call, Done, Outcome, Preview, Question, RunScope, Stopped, Waiting } from './call.js';
 import { execute } from './execution.js';
 import { Withheld, type Operation } from './operation.js';
-import { nameOf, toOperation } from './operations/index.js';
+import { actionOf, nameOf, toOperation } from './operations/index.js';
 import { assertNotDenied, judge } from './policies.js';
 import { recover } from './recovery.js';
-import { Requests, requestsFor } from './requests.js';
+import { nextRound, Requests, requestsFor } from './requests.js';
 import { currentRequester } from './roles.js';
 import type { Supplies } from './supplies.js';
 
@@ -45,7 +45,7 @@ export class Gateway {
     } catch (caught) {
       const error = understood(caught);
       if (
-        call.kind === 'model' &&
+        'fallback' in call &&
         call.fallback &&
         (!isVerdict(error) || error instanceof Withheld)
       ) {
@@ -84,6 +84,34 @@ export class Gateway {
     } catch (error) {
       return stopped(understood(error));
     }
+  }
+
+  /** Opens the next round of the review under this key. */
+  async showDraft(
+    run: RunScope,
+    key: string,
+    { step, review, content, draft }: Preview,
+  ): Promise<Waiting | Stopped> {
+    const { secrets } = this.#supplies;
+    try {
+      return await this.#requests.open(run, {
+        kind: 'review',
+        key,
+        step: step.id,
+        tool: actionOf(step),
+        arguments: run.journal.keep(secrets.redact(content)),
+        review: nextRound(run, key, review, draft),
+        requirements: [],
+        cleanup: [],
+      });
+    } catch (error) {
+      return stopped(understood(error));
+    }
+  }
+
+  /** Why the run cannot get past the key's latest request, if it cannot. */
+  heldBy(run: RunScope, key: string): Promise<Waiting | Stopped | undefined> {
+    return this.#requests.standing(run, key).catch((error: unknown) => stopped(understood(error)));
   }
 
   /** For a run that has waited and has no call left to check: may its requester still have its result? */
@@ -139,7 +167,7 @@ export class Gateway {
     if (
       earlier?.failed &&
       !isInDoubt(earlier) &&
-      (failures >= attempts || isVerdict(earlier.failed.error))
+      (failures >= attempts || earlier.failed.draft || isVerdict(earlier.failed.error))
     ) {
       const { code, message, fix } = earlier.failed.error;
       throw new SkillrailError(code, message, { fix });
@@ -154,6 +182,7 @@ export class Gateway {
         const state = run.journal.state.calls.get(key);
         // A write that has just ended in doubt goes to `recover`, whatever `retry` says.
         if (state && isInDoubt(state) && state.failures !== failedBefore) continue;
+        if (state?.failed?.draft) throw error;
         if (!isWorthRetrying(attempt.operation, error) || ++failures >= attempts) throw error;
         const signal = AbortSignal.any([run.abandoned, run.overtime, run.cancelled]);
         await this.#supplies.clock.sleep(Math.max(delayMs, error.retryAfterMs ?? 0), signal);

@@ -1,8 +1,10 @@
+import type { Review } from '../catalog/skill.js';
 import { SkillrailError } from '../core/errors.js';
+import type { Hash } from '../core/hash.js';
 import type { Limits } from '../core/limits.js';
 import { isSamePerson } from '../core/people.js';
 import type { Clock } from '../core/ports.js';
-import type { Request, Requirement } from '../core/request.js';
+import type { DraftState, Request, Requirement, ReviewRound } from '../core/request.js';
 import { count } from '../core/wording.js';
 import type { RequestState } from '../store/run-state.js';
 import { cancellation } from './budget.js';
@@ -49,6 +51,8 @@ export class Requests {
   }
 
   async open(run: RunScope, draft: Draft): Promise<Waiting> {
+    if (run.journal.state.requested.unattended)
+      throw new SkillrailError('denied', 'The call needs a person, and this run waits for nobody.');
     const request = {
       ...draft,
       asked: await this.#whomToAsk(run, draft),
@@ -69,8 +73,16 @@ export class Requests {
       journal.note({ type: 'request.reminded', id: request.id });
   }
 
-  async #whomToAsk({ journal }: RunScope, { kind, requirements }: Draft): Promise<string[]> {
+  async #whomToAsk(
+    { journal }: RunScope,
+    { kind, requirements, review }: Draft,
+  ): Promise<string[]> {
     const { requester } = journal.state.requested;
+    if (review?.role) {
+      const reviewers = await this.#roles.holders(review.role);
+      if (reviewers.length === 0) throw noReviewer(review.role);
+      return reviewers.map(({ id }) => id);
+    }
     if (kind !== 'approval') {
       if (requester.standing !== 'service') return [requester.id];
       return (await this.#roles.holders('admin')).map(({ id }) => id);
@@ -86,9 +98,9 @@ export class Requests {
     return [...asked];
   }
 
-  #expiry({ kind, requirements }: Draft): number | null {
+  #expiry({ kind, requirements, review }: Draft): number | null {
     if (kind === 'attention') return null;
-    const usual = this.#limits.approval_expiry * 1000;
+    const usual = review?.expiresInMs ?? this.#limits.approval_expiry * 1000;
     const allowed = requirements.map(({ expiresInMs }) => expiresInMs ?? usual);
     return this.#clock.now() + (allowed.length > 0 ? Math.min(...allowed) : usual);
   }
@@ -96,6 +108,31 @@ export class Requests {
 
 export function requestsFor({ journal }: RunScope, key: string): RequestState[] {
   return [...journal.state.requests.values()].filter((request) => request.key === key);
+}
+
+export function reviewsFor(run: RunScope, key: string): RequestState[] {
+  return requestsFor(run, key).filter(({ kind }) => kind === 'review');
+}
+
+export function wasSent(run: RunScope, key: string, draft: Hash): boolean {
+  return reviewsFor(run, key).some(
+    (round) => round.status === 'approved' && round.arguments === draft,
+  );
+}
+
+export function nextRound(
+  run: RunScope,
+  key: string,
+  { role, expiresInMs }: Review,
+  draft: DraftState,
+): ReviewRound {
+  const hasRequester = run.journal.state.requested.requester.standing !== 'service';
+  return {
+    ...draft,
+    round: reviewsFor(run, key).length + 1,
+    role: role ?? (hasRequester ? undefined : 'admin'),
+    expiresInMs,
+  };
 }
 
 /** The one reminder comes halfway to the expiry. */
@@ -109,12 +146,21 @@ function waitingOn(request: RequestState): Waiting {
   return { kind: 'waiting', status, until: nextLook(request) };
 }
 
-function rejection({ id, votes }: RequestState): SkillrailError {
-  const vote = votes.find(({ choice }) => choice === 'reject');
+function rejection({ id, kind, votes }: RequestState): SkillrailError {
+  const vote = votes.at(-1);
+  const what = kind === 'review' ? `Draft #${id} was discarded` : `Request #${id} was rejected`;
   const by = vote?.person.name ?? vote?.person.id;
   return new SkillrailError(
     'rejected',
-    `Request #${id} was rejected by ${by}${vote?.reason ? `: ${vote.reason}` : '.'}`,
+    `${what} by ${by}${vote?.reason ? `: ${vote.reason}` : '.'}`,
+  );
+}
+
+function noReviewer(role: string): SkillrailError {
+  return new SkillrailError(
+    'no_approver',
+    `The draft is for the role "${role}" to review, and nobody holds it.`,
+    { fix: `Add full members of the workspace to roles.${role} in the config.` },
   );
 }
 

@@ -108,12 +108,13 @@ function unasked(position: number): string {
 
 function mismatches(
   label: string,
-  { step, policy }: ScriptedApproval,
+  { step, policy, draft }: ScriptedApproval,
   request: RequestView,
 ): string[] {
   const policies = request.requirements.map((requirement) => requirement.policy);
   return [
     ...(step ? differences(`${label}.step`, step, request.step) : []),
+    ...(draft === undefined ? [] : differences(`${label}.draft`, draft, request.arguments)),
     ...(policy && !policies.includes(policy)
       ? differences(`${label}.policy`, policy, policies)
       : []),

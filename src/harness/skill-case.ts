@@ -15,7 +15,7 @@ import type { SourceFile } from '../catalog/source-file.js';
 import { noSuch } from '../catalog/suggest.js';
 import type { YamlNode } from '../catalog/yaml/node.js';
 import type { Alert } from '../core/alert.js';
-import type { JsonObject } from '../core/json.js';
+import type { Json, JsonObject } from '../core/json.js';
 import type { Choice } from '../core/request.js';
 import { endStatuses } from '../core/run.js';
 import { AnswersSchema, readAnswers, type Answers } from './answers.js';
@@ -40,15 +40,28 @@ export interface ScriptedApproval {
   /** What the request must be for. */
   step?: string;
   policy?: string;
+  /** What the draft under review must be like. */
+  draft?: Json;
 }
 
 const Values = mapOf(Anything);
 
 const ApprovalSchema = fields(
   {
-    decision: oneOf(['approve', 'reject', 'expire', 'retry', 'mark_done']),
+    decision: oneOf([
+      'approve',
+      'reject',
+      'send',
+      'revise',
+      'discard',
+      'expire',
+      'retry',
+      'mark_done',
+    ]),
     by: oneOrMany(Text),
     reason: Text,
+    feedback: Text,
+    draft: Anything,
     step: Text,
     policy: Text,
   },
@@ -129,10 +142,13 @@ function readApproval(
 ): ScriptedApproval {
   const [decision = 'expire', by] = [node.get('decision')?.value, node.get('by')];
   if (!by && decision !== 'expire') node.error('This needs "by": a role, or "requester".');
+  const reason = node.get('feedback') ?? node.get('reason');
+  if (!reason && decision === 'revise') node.error('This needs "feedback": what should change.');
   return {
     decision,
     roles: by && by.text !== 'requester' ? readRoles(by, vocabulary) : undefined,
-    reason: node.get('reason')?.text,
+    reason: reason?.text,
+    draft: node.get('draft')?.value,
     step: node.get('step')?.text,
     policy: node.get('policy')?.text,
   };

@@ -11,5 +11,5 @@ export { renderSql } from './sql/render.js';
 export { showSql } from './sql/show.js';
 export type { Expression } from './syntax.js';
 export { isLiteral, parseCode, parseTemplate, soleExpression, type Template } from './template.js';
-export { isLiteralTree, parseValue, renderTree, type ValueTemplate } from './tree.js';
+export { isLiteralTree, parseValue, renderTree, templatesIn, type ValueTemplate } from './tree.js';
 export { isTruthy, toText, type Scope } from './values.js';

@@ -33,6 +33,14 @@ export function renderTree(value: ValueTemplate, scope: Scope): Json {
   }
 }
 
+export function templatesIn(value: ValueTemplate): Template[] {
+  if (value.kind === 'scalar') return [];
+  if (value.kind === 'template') return [value.template];
+  return (value.kind === 'list' ? value.items : value.fields.map(([, field]) => field)).flatMap(
+    templatesIn,
+  );
+}
+
 export function isLiteralTree(value: ValueTemplate): boolean {
   switch (value.kind) {
     case 'scalar':

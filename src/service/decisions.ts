@@ -11,8 +11,11 @@ const MAX_REASON_LENGTH = 3000;
 const choicesFor: Record<RequestKind, Choice[]> = {
   approval: ['approve', 'reject'],
   confirmation: ['approve', 'reject'],
+  review: ['send', 'revise', 'discard'],
   attention: ['retry', 'mark_done'],
 };
+
+const meaningInReview: Partial<Record<Choice, Choice>> = { approve: 'send', reject: 'discard' };
 
 export async function findRequest(
   { store }: ServiceParts,
@@ -32,11 +35,12 @@ export async function decide(
   parts: ServiceParts,
   requestId: string,
   actor: Actor,
-  { choice, reason }: Answer,
+  { choice: chosen, reason, source }: Answer,
 ): Promise<RunId> {
   const { config, store, roles, secrets } = parts;
   const { run, request } = await findRequest(parts, requestId);
   const { id, kind } = request;
+  const choice = (kind === 'review' && meaningInReview[chosen]) || chosen;
 
   const decider = await audited(parts, { action: 'decide', actor, subject: id }, async () => {
     if (actor.via === 'cli' && !config.cliDecisions) {
@@ -58,15 +62,21 @@ export async function decide(
       fix: `Its answers are ${choices}.`,
     });
   }
+  if (choice === 'revise' && request.status === 'open') assertRevisable(request, reason);
   if (reason && reason.length > MAX_REASON_LENGTH) {
-    throw new SkillrailError('invalid_input', 'The reason is too long.', {
-      fix: `Keep it to ${MAX_REASON_LENGTH} characters.`,
-    });
+    throw new SkillrailError(
+      'invalid_input',
+      `The ${choice === 'revise' ? 'feedback' : 'reason'} is too long.`,
+      {
+        fix: `Keep it to ${MAX_REASON_LENGTH} characters.`,
+      },
+    );
   }
 
   const result = await store.requests.vote(run.id, id, {
     choice,
     reason: reason && secrets.redactText(reason),
+    source,
     person: { id: decider.id, name: decider.name, email: decider.email },
     roles: decider.roles,
     via: actor.via,
@@ -81,10 +91,23 @@ export async function decide(
   throw new SkillrailError('conflict', whatBecameOf((await findRequest(parts, id)).request));
 }
 
+function assertRevisable({ id, review }: RequestState, feedback: string | undefined): void {
+  if (!review?.revisionsLeft) {
+    throw new SkillrailError('invalid_input', `Draft #${id} cannot be revised.`, {
+      fix: 'Send it or discard it.',
+    });
+  }
+  if (!feedback?.trim()) {
+    throw new SkillrailError('invalid_input', 'A revision needs feedback.', {
+      fix: 'Say what should change.',
+    });
+  }
+}
+
 /** Undefined for someone who may. */
 export function whyMayNotDecide(
   person: Identity,
-  { id, kind, requirements }: RequestState,
+  { id, kind, requirements, review }: RequestState,
   run: RunState,
 ): string | undefined {
   const isRequester = isSamePerson(person, run.requested.requester);
@@ -92,6 +115,8 @@ export function whyMayNotDecide(
     return isRequester
       ? undefined
       : `Only the person who started the run can confirm request #${id}.`;
+  if (review && !review.role)
+    return isRequester ? undefined : `Only the person who started the run can review draft #${id}.`;
   if (kind === 'attention' && isRequester && person.standing !== 'deactivated') return undefined;
   if (person.standing !== 'member')
     return 'Only full members of this workspace can decide a request.';
@@ -99,6 +124,11 @@ export function whyMayNotDecide(
     return person.roles.includes('admin')
       ? undefined
       : `Request #${id} is for the person who started the run, or an admin.`;
+  }
+  if (review?.role) {
+    return person.roles.includes(review.role)
+      ? undefined
+      : `Draft #${id} is for the role ${review.role}, which you do not hold.`;
   }
   if (isRequester) return `Request #${id} is your own, so someone else has to decide it.`;
   const roles = [...new Set(requirements.map(({ role }) => role))];
@@ -112,6 +142,11 @@ function whatBecameOf({ id, kind, status, votes }: RequestState): string {
   if (status === 'cancelled')
     return `Request #${id} was withdrawn when its run stopped, ${kind === 'attention' ? 'and its write was not sent again' : 'so nothing was done'}.`;
   const deciders = status === 'approved' ? votes : votes.slice(-1);
+  const by = listOf(deciders.map(({ person }) => person.name ?? person.id));
+  if (status === 'revised')
+    return `${by} asked for a revision of draft #${id}, so your answer changed nothing. Answer the newest draft instead.`;
+  if (kind === 'review')
+    return `Draft #${id} was already ${status === 'approved' ? 'sent' : 'discarded'} by ${by}. Your answer changed nothing.`;
   const verb = status === 'retry' ? 'retried' : status.replace('_', ' ');
-  return `Request #${id} was already ${verb} by ${listOf(deciders.map(({ person }) => person.name ?? person.id))}. Your answer changed nothing.`;
+  return `Request #${id} was already ${verb} by ${by}. Your answer changed nothing.`;
 }

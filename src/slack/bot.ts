@@ -9,8 +9,11 @@ import { clientOptions, isTokenProblem, slackErrorCode, slackLogger, webClient }
 import type { SlackSettings } from './client.js';
 import { listenForButtons } from './listeners/buttons.js';
 import { listenForCommands } from './listeners/commands.js';
+import { takeFeedback, type Threads } from './listeners/draft-replies.js';
+import { listenForFeedback } from './listeners/drafts.js';
 import { listenForForms } from './listeners/forms.js';
 import { listenForHome } from './listeners/home.js';
+import { isQuestionByDm, listenForQuestions } from './listeners/questions.js';
 import { listenForRejections } from './listeners/requests.js';
 import { socketReceiver } from './socket.js';
 
@@ -18,6 +21,7 @@ export interface SlackBotOptions {
   settings: SlackSettings;
   service: Service;
   alerts: AlertOptions;
+  threads: Threads;
   clock: Clock;
   fetch: Fetch;
   log: Log;
@@ -58,8 +62,10 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     listenForCommands,
     listenForForms,
     listenForRejections,
+    listenForFeedback,
     listenForButtons,
     listenForHome,
+    listenForQuestions,
   ]) {
     listen(app, { service, client, clock, log });
   }
@@ -70,6 +76,8 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   const route = async (request: ReceiverEvent): Promise<void> => {
     const event = request.body.event as Json | undefined;
     if (!isObject(event) || event.type !== 'message') return toListeners(request);
+    if (isQuestionByDm(event, self.user_id)) return toListeners(request);
+    await takeFeedback({ service, client, clock, log }, options.threads, event);
     if (await alerts.receive(event)) await request.ack();
   };
   app.processEvent = async (request) => {

@@ -3,6 +3,7 @@ import { commandNameProblem } from '../catalog/index.js';
 import { stepsOf, type Skill, type Step } from '../catalog/skill.js';
 import { listOf } from '../core/wording.js';
 import { isLiteral } from '../language/index.js';
+import { SHORTCUT } from './views/suggestions.js';
 import { oneLine } from './views/text.js';
 import { UMBRELLA, usageHint } from './views/usage.js';
 
@@ -32,6 +33,7 @@ export interface Manifest {
       messages_tab_enabled: boolean;
       messages_tab_read_only_enabled: boolean;
     };
+    shortcuts: (typeof SHORTCUT)[];
     slash_commands: SlashCommand[];
   };
   oauth_config: { scopes: { bot: string[] } };
@@ -48,6 +50,7 @@ const MOST_SKILL_COMMANDS = 25;
 // docs/slack.md says what each is for. There is no `chat:write.public`: the bot could not upload
 // to a channel that it has not joined, nor look there for a post whose answer was lost.
 const SCOPES = [
+  'app_mentions:read',
   'channels:history',
   'channels:read',
   'chat:write',
@@ -84,9 +87,12 @@ export function buildManifest(
   const hearsAlerts = skills.some(({ triggers }) =>
     triggers.some(({ type }) => type === 'slack_message'),
   );
+  const hearsFeedback = skills.some(({ steps }) => stepsOf(steps).some(({ review }) => review));
   const events = [
     'app_home_opened',
-    ...(hearsAlerts ? ['message.channels', 'message.groups'] : []),
+    'app_mention',
+    'message.im',
+    ...(hearsAlerts || hearsFeedback ? ['message.channels', 'message.groups'] : []),
   ];
   const manifest: Manifest = {
     display_information: {
@@ -100,6 +106,7 @@ export function buildManifest(
         messages_tab_enabled: true,
         messages_tab_read_only_enabled: false,
       },
+      shortcuts: [SHORTCUT],
       slash_commands: [
         command(
           UMBRELLA,

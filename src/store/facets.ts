@@ -57,7 +57,9 @@ export function facetsOf(event: RunEvent | SystemEvent): Facet[] {
     case 'request.opened':
       return policies(event.request.requirements);
     case 'request.voted':
-      return event.vote.choice === 'approve' ? person('approver', event.vote.person) : [];
+      return ['approve', 'send'].includes(event.vote.choice)
+        ? person('approver', event.vote.person)
+        : [];
     case 'access.refused':
       return [
         ALL,

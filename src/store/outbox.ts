@@ -99,6 +99,23 @@ export class Outbox {
     return readDeliveries(this.#context.connection.db, runId);
   }
 
+  /** The messages of unfinished runs that begin this thread, or are in it. */
+  async inThread(channel: string, ts: string): Promise<{ runId: RunId; key: string }[]> {
+    const rows = await this.#context.connection.db
+      .selectFrom('messages')
+      .select(['run_id', 'data'])
+      .where('run_id', 'in', (query) =>
+        query.selectFrom('runs').select('id').where('ended_at', 'is', null),
+      )
+      .where('data', 'like', `%"${ts}"%`)
+      .execute();
+    return rows.flatMap(({ run_id: runId, data }) => {
+      const sent = JSON.parse(data) as Delivery;
+      const isInIt = sent.channel === channel && (sent.thread ?? sent.id) === ts;
+      return isInIt ? [{ runId, key: sent.key }] : [];
+    });
+  }
+
   delivery(runId: RunId, key: string): Promise<Delivery | undefined> {
     return readDelivery(this.#context.connection.db, runId, key);
   }

@@ -8,6 +8,7 @@ import type {
   RunRequested,
   StepFinished,
 } from '../core/events.js';
+import type { Micros } from '../core/money.js';
 import type { Request, RequestStatus, Vote } from '../core/request.js';
 import type { RunId, RunStatus } from '../core/run.js';
 
@@ -18,6 +19,8 @@ export interface CallState {
   started: Logged<CallStarted>;
   attempts: number;
   failures: number;
+  /** Of every attempt, with reservations that are not settled. */
+  cost: Micros;
   deferred: boolean;
   /** An earlier attempt ended in doubt. */
   wasInDoubt: boolean;
@@ -117,6 +120,14 @@ export class RunState {
       case 'step.finished':
         this.steps.set(event.step, { ...this.steps.get(event.step), finished: event });
         return;
+      case 'step.revised': {
+        const step = this.steps.get(event.step);
+        if (step?.finished)
+          step.finished = { ...event, type: 'step.finished', at: step.finished.at };
+        // The skill's own policies are checked again, and their new verdicts belong in the log.
+        this.checkedPolicies.clear();
+        return;
+      }
       case 'timer.set':
         this.timers.set(event.key, event);
         return;
@@ -141,11 +152,12 @@ export class RunState {
   ): void {
     const call = this.calls.get(event.key);
     if (event.type === 'call.started') {
-      const { attempts = 0, failures = 0 } = call ?? {};
+      const { attempts = 0, failures = 0, cost = 0 } = call ?? {};
       this.calls.set(event.key, {
         started: event,
         attempts: attempts + 1,
         failures,
+        cost: cost + event.reserved,
         deferred: false,
         wasInDoubt: !!call && (call.wasInDoubt || isInDoubt(call)),
       });
@@ -157,6 +169,7 @@ export class RunState {
     call.deferred = event.type === 'call.deferred';
     if (event.type === 'call.deferred') return;
     this.spent.cost += event.cost - call.started.reserved;
+    call.cost += event.cost - call.started.reserved;
     if (event.type === 'call.finished') {
       call.finished = event;
     } else {

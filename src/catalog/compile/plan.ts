@@ -84,7 +84,7 @@ function planStep(
 ): PlannedStep {
   const action = findKey(written, 'action');
   const tool = vocabulary.tools.get(action?.text ?? '');
-  const unsupported = ['review', 'verify', 'contracts'];
+  const unsupported = ['contracts'];
   refuseUnsupported(
     written,
     unsupported.filter((key) => !tool || !Object.hasOwn(tool.input.properties, key)),
@@ -93,9 +93,7 @@ function planStep(
   let schema: TSchema = UnknownStepSchema;
   if (action && isAction(action.text)) schema = stepSchemas[action.text];
   else if (tool) schema = shorthandSchema(tool);
-  else if (action?.text === 'run_agent') {
-    action.error('This version of Skillrail does not support "run_agent". Use ai_analyze instead.');
-  } else if (action?.text) {
+  else if (action?.text) {
     const known = [...Object.keys(stepSchemas), ...vocabulary.tools.keys()];
     action.error(noSuch('action or tool', action.text, known));
   }

@@ -16,6 +16,7 @@ import { compileInputs } from './inputs.js';
 import { checkUnique, namesIn } from './names.js';
 import { Phrases, referencesOf } from './phrases.js';
 import { planStages, type PlannedStage, type PlannedStep } from './plan.js';
+import { refuseReviewsInFinally } from './review.js';
 import { compileRule } from './rule.js';
 import type { OpenFile } from './skill-files.js';
 import { SkillScope } from './skill-scope.js';
@@ -86,6 +87,7 @@ export function compileSkill(
     },
   };
   const stages = plan.map((stage) => compileStage(stage, context));
+  refuseReviewsInFinally(plan.slice(main.length).flatMap(({ steps }) => steps));
   const rules = root.get('policies')?.items() ?? [];
   checkUnique(
     rules.map((rule) => rule.get('name')),
@@ -95,6 +97,7 @@ export function compileSkill(
   const onFailure = root.get('on_failure');
   const key = root.get('concurrency')?.get('key');
   const source = { name, yaml: file.text, files: Object.fromEntries(files) };
+  const writes = stepsOf(stages).some((step) => writesOutsideSlack(step, vocabulary));
 
   const skill: Skill = {
     name,
@@ -118,9 +121,10 @@ export function compileSkill(
     onFailure: readChannel(
       onFailure?.isMap ? (onFailure.get('notify') ?? onFailure.get('channel')) : onFailure,
     ),
-    writes: stepsOf(stages).some((step) => writesOutsideSlack(step, vocabulary)),
+    writes,
     replyTo: root.get('reply_to')?.value ?? 'channel',
     userInvocable: root.get('user-invocable')?.value ?? true,
+    modelInvocable: !(root.get('disable-model-invocation')?.value ?? writes),
     source,
     hash: sha256(JSON.stringify(source)),
   };

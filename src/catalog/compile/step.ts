@@ -5,10 +5,12 @@ import { readDuration } from '../read-duration.js';
 import type * as schemas from '../schemas/step.js';
 import type { ScriptStep, Stage, Step, StepBase } from '../skill.js';
 import type { YamlNode } from '../yaml/node.js';
+import { compileAgentCall } from './agent-step.js';
 import { compileModelCall } from './model-step.js';
 import { namesIn } from './names.js';
 import { Phrases } from './phrases.js';
 import type { PlannedStage, PlannedStep } from './plan.js';
+import { checkReviewable, compileReview } from './review.js';
 import { templateOrFile, type SkillContext, type StepContext } from './step-context.js';
 import { checkOutputsAreFields, compileToolCall, forbiddenMessage } from './tool-step.js';
 
@@ -49,6 +51,7 @@ function compileStep(planned: PlannedStep, skill: SkillContext): Step {
     node.get('action')?.error(forbiddenMessage(action));
   }
   checkOutputs(planned, step, skill);
+  checkReviewable(planned, step, skill.vocabulary);
   return step;
 }
 
@@ -77,6 +80,7 @@ function compileBase(planned: PlannedStep, context: StepContext): StepBase {
       expiresInMs: readDuration(approval.get('expires_in')),
       summary: summary && phrases.template(summary),
     },
+    review: compileReview(planned, vocabulary),
   };
 }
 
@@ -96,6 +100,8 @@ function compileAction(planned: PlannedStep, base: StepBase, context: StepContex
     case 'ai_analyze':
     case 'ai_review':
       return { ...base, ...compileModelCall(as(action), action, context) };
+    case 'run_agent':
+      return { ...base, ...compileAgentCall(as(action), context) };
     case 'execute_code': {
       const language = as(action).get('language')?.value ?? 'python';
       return { ...base, kind: 'code', language, code: phrases.code(as(action).get('code')) };

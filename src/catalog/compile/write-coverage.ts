@@ -18,7 +18,7 @@ export function warnOfUncoveredWrites(
   ]);
   for (const step of stepsOf([...skill.steps, ...skill.finally])) {
     const name = guardedWriteOf(step, vocabulary);
-    if (!name || step.approval || covered.has(name)) continue;
+    if (!name || step.approval || step.review || covered.has(name)) continue;
     actionNodes
       .get(step.id)
       ?.warn(

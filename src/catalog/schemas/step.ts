@@ -1,4 +1,5 @@
 import { Type } from 'typebox';
+import { Turns } from './agent.js';
 import {
   Anything,
   Count,
@@ -23,6 +24,10 @@ export const commonStepFields = {
   retry: fields({ attempts: Count, delay: Duration }, ['attempts']),
   on_error: oneOf(['continue', 'fail']),
   approval: fields({ approver_role: Text, quorum: Count, expires_in: Duration, summary: Text }),
+  review: either(
+    Type.Boolean(),
+    fields({ role: Text, rounds: Type.Integer({ minimum: 0, maximum: 20 }), expires_in: Duration }),
+  ),
 };
 
 export const CommonStepSchema = fields(commonStepFields, ['id', 'action']);
@@ -60,8 +65,13 @@ export const ContextSchema = fields({
   max_tokens: Count,
 });
 
-export const ModelStepSchema = fields(
-  {
+export const VerifySchema = fields({
+  numbers: Type.Boolean(),
+  sections: Type.Array(Text),
+  max_length: Count,
+});
+
+const modelStepFields = {
     ...commonStepFields,
     prompt: Text,
     context: ContextSchema,
@@ -69,10 +79,16 @@ export const ModelStepSchema = fields(
     max_tokens: Count,
     temperature: Type.Number({ minimum: 0, maximum: 2 }),
     output_schema: mapOf(Anything),
+    verify: VerifySchema,
     fallback: Text,
-  },
-  ['id', 'prompt'],
-);
+contracts: oneOrMany(Text),
+};
+
+export const ModelStepSchema = fields(modelStepFields, ['id', 'prompt']);
+
+export const AgentStepSchema = fields(
+{
+...modelStepFields, agent: Text, max_turns: Turns, budget_share: Type.Number({ exclusiveMinimum: 0, maximum: 1 }) }, ['id', 'agent', 'prompt']);
 
 export const RenderSchema = fields({ ...commonStepFields, template: Text }, ['id', 'template']);
 export const WaitSchema = fields({ ...commonStepFields, for: Duration }, ['id', 'for']);
@@ -88,6 +104,7 @@ export const stepSchemas = {
   ai_generate: ModelStepSchema,
   ai_analyze: ModelStepSchema,
   ai_review: ModelStepSchema,
+  run_agent: AgentStepSchema,
   render: RenderSchema,
   wait: WaitSchema,
   stop: StopSchema,

@@ -4,6 +4,8 @@ import { print, printJson } from '../output.js';
 import { describeRequest, reportRun } from '../print-run.js';
 import { withSession, type Session } from '../session.js';
 
+const REASON = ['--reason <text>', 'why, for the requester and the audit trail'] as const;
+
 export function addApprovals(program: Command): void {
   const approvals = program
     .command('approvals')
@@ -16,20 +18,36 @@ export function addApprovals(program: Command): void {
       withSession(command, (session) => list(session, options.as)),
     );
   for (const choice of ['approve', 'reject'] as const) {
-    addDecision(approvals.command(choice), choice);
-    addDecision(program.command(choice, { hidden: true }), choice);
+    for (const command of [approvals.command(choice), program.command(choice, { hidden: true })])
+      addDecision(command, choice, `${choice} a request, and carry on with its run`).option(
+        ...REASON,
+      );
   }
+  addDecision(
+    approvals.command('send'),
+    'send',
+    'send a draft as it is, and carry on with its run',
+  );
+  addDecision(approvals.command('revise'), 'revise', 'have a draft written again').requiredOption(
+    '--feedback <text>',
+    'what should change',
+  );
+  addDecision(
+    approvals.command('discard'),
+    'discard',
+    'discard a draft, which ends its run',
+  ).option(...REASON);
 }
 
-function addDecision(command: Command, choice: Choice): void {
-  command
-    .description(`${choice} a request, and carry on with its run`)
+function addDecision(command: Command, choice: Choice, description: string): Command {
+  return command
+    .description(description)
     .argument('<id>', "the request's number")
     .requiredOption('--as <user>', 'who decides: a Slack user id or an email')
-    .option('--reason <text>', 'why, for the requester and the audit trail')
-    .action((id: string, { as, reason }: { as: string; reason?: string }) =>
+    .action((id: string, options: { as: string; reason?: string; feedback?: string }) =>
       withSession(command, async (session) => {
-        const run = await session.app.runs.decide(id, { id: as, via: 'cli' }, { choice, reason });
+        const answer = { choice, reason: options.feedback ?? options.reason };
+        const run = await session.app.runs.decide(id, { id: options.as, via: 'cli' }, answer);
         await reportRun(session, await session.follow(run.id));
       }),
     );
@@ -63,6 +81,14 @@ async function list({ app, json }: Session, user: string | undefined): Promise<v
         approver_role: role,
         quorum,
       })),
+      ...(request.review && {
+        review: {
+          round: request.review.round,
+          revisions_left: request.review.revisionsLeft,
+          role: request.review.role ?? null,
+          setback: request.review.setback ?? null,
+        },
+      }),
       approved_by: request.votes.map(({ person }) => person.id),
       expires_at: request.expiresAt && new Date(request.expiresAt).toISOString(),
     })),

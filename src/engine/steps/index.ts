@@ -1,4 +1,4 @@
-import type { Step } from '../../catalog/skill.js';
+import type { RenderStep, Step, StopStep } from '../../catalog/skill.js';
 import { assertResultFits } from '../../core/limits.js';
 import type { Outcome, RunScope } from '../../gateway/call.js';
 import { stepRequirements } from '../../gateway/clearance.js';
@@ -37,9 +37,7 @@ export async function perform(step: Step, context: StepContext): Promise<Outcome
       return (await heldForApproval(step, context, '')) ?? runWait(step, context);
     case 'render':
     case 'stop': {
-      const text = renderText(step.kind === 'render' ? step.template : step.message, scope);
-      assertResultFits(Buffer.byteLength(text), context.engine.limits);
-      const value = context.engine.secrets.redactText(text);
+      const value = textOf(step, context);
       if (step.kind === 'stop' && step.fails)
         return { kind: 'stopped', error: { code: 'failed', message: value } };
       return (
@@ -49,19 +47,26 @@ export async function perform(step: Step, context: StepContext): Promise<Outcome
   }
 }
 
+export function textOf(step: RenderStep | StopStep, { engine, scope }: StepContext): string {
+  const text = renderText(step.kind === 'render' ? step.template : step.message, scope);
+  assertResultFits(Buffer.byteLength(text), engine.limits);
+  return engine.secrets.redactText(text);
+}
+
 /** A step that makes no call can still have an `approval`, which is then for the text that it made. */
-async function heldForApproval(
+export async function heldForApproval(
   step: Step,
   context: StepContext,
   text: string,
 ): Promise<Outcome | undefined> {
-  if (!step.approval) return undefined;
   const { engine, run, key } = context;
+  const requirements = stepRequirements(run, step);
+  if (requirements.length === 0) return undefined;
   const outcome = await engine.gateway.ask(run, `${key}/approval`, {
     step: step.id,
     subject: step.kind,
     details: text ? { text } : {},
-    requirements: stepRequirements(step),
+    requirements,
     summary: summaryOf(step, context),
   });
   return outcome.kind === 'done' ? undefined : outcome;

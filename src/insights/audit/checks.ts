@@ -1,4 +1,4 @@
-import type { Logged, PolicyCheck } from '../../core/events.js';
+import { REVIEW_CHECK, type Logged, type PolicyCheck } from '../../core/events.js';
 import type { Vote } from '../../core/request.js';
 import type { RequestState, RunState } from '../../store/run-state.js';
 import type { History } from './histories.js';
@@ -19,12 +19,13 @@ export function checksOf(run: RunState, history: History): AuditCheck[] {
   return checks.map((check) => withDecisions(check, requests));
 }
 
-export function toDecision({ id }: RequestState, vote: Logged<Vote>): AuditDecision {
+export function toDecision({ id, review }: RequestState, vote: Logged<Vote>): AuditDecision {
   return {
     request_id: id,
     user_id: vote.person.id,
     user_name: vote.person.name ?? null,
     decision: vote.choice,
+    round: review?.round,
     reason: vote.reason ?? null,
     origin: vote.via,
     at: new Date(vote.at).toISOString(),
@@ -32,6 +33,7 @@ export function toDecision({ id }: RequestState, vote: Logged<Vote>): AuditDecis
 }
 
 function demandsOf({ kind, requirements }: RequestState): PolicyCheck[] {
+  if (kind === 'review') return [REVIEW_CHECK];
   if (kind === 'confirmation') return [{ policy: CONFIRMATION, result: 'REQUIRE_APPROVAL' }];
   return requirements.map(({ policy, reason }) => ({ policy, result: 'REQUIRE_APPROVAL', reason }));
 }
@@ -66,8 +68,9 @@ function withDecisions(check: PolicyCheck, requests: RequestState[]): AuditCheck
 /** Undefined when the request was not about this policy. */
 function votesOn(
   policy: string,
-  { requirements, votes }: RequestState,
+  { kind, requirements, votes }: RequestState,
 ): Logged<Vote>[] | undefined {
+  if (kind === 'review' && policy === REVIEW_CHECK.policy) return votes;
   const roles = requirements.filter((demand) => demand.policy === policy).map(({ role }) => role);
   // Any approval stands in for the requester's confirmation.
   if (roles.length === 0) return policy === CONFIRMATION ? votes : undefined;

@@ -24,6 +24,9 @@ const outcomes: Record<AuditResult['status'], string> = {
 const verbs: Record<AuditDecision['decision'], string> = {
   approve: 'Approved',
   reject: 'Rejected',
+  send: 'Sent',
+  revise: 'Revision asked for',
+  discard: 'Discarded',
   retry: 'Retried',
   mark_done: 'Marked done',
 };
@@ -76,6 +79,8 @@ export function describeStep(step: AuditStep, quote: Quote): string[] {
     model && `Model: ${quote(model)}, ${formatUsd(toMicros(step.cost_usd))}`,
     usage &&
       `Usage: ${count(usage.input_tokens, 'token')} in, ${count(usage.output_tokens, 'token')} out`,
+    usage?.cache_cost_usd !== undefined &&
+      `Cache: ${count(usage.cache_read_tokens ?? 0, 'token')} read, ${count(usage.cache_write_tokens ?? 0, 'token')} written, ${formatUsd(toMicros(usage.cache_cost_usd))}`,
   ]);
 }
 
@@ -88,7 +93,8 @@ function describeCheck({ policy, result, reason, decisions }: AuditCheck, quote:
 
 function describeDecision(made: AuditDecision, quote: Quote): string {
   const reason = made.reason ? `: ${quote(made.reason)}` : '';
-  return `${verbs[made.decision]} by ${quote(nameOf(made))} through ${made.origin} at ${made.at}${reason}`;
+  const round = made.round ? `Round ${made.round}: ` : '';
+  return `${round}${verbs[made.decision]} by ${quote(nameOf(made))} through ${made.origin} at ${made.at}${reason}`;
 }
 
 function nameOf({ user_id, user_name }: Pick<AuditRecord, 'user_id' | 'user_name'>): string {

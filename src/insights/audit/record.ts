@@ -50,7 +50,17 @@ export interface AuditStep {
   attempts: number;
   cost_usd: number;
   model?: string;
-  usage?: { input_tokens: number; output_tokens: number };
+  usage?: AuditUsage;
+}
+
+export interface AuditUsage {
+  /** The cached ones included. */
+  input_tokens: number;
+  output_tokens: number;
+  /** These three are present when the provider's cache was used. */
+  cache_read_tokens?: number;
+  cache_write_tokens?: number;
+  cache_cost_usd?: number;
 }
 
 export interface AuditCheck extends PolicyCheck {
@@ -65,6 +75,9 @@ export interface AuditDecision {
   user_id: string;
   user_name: string | null;
   decision: Choice;
+  /** Of a review, from 1. */
+  round?: number;
+  /** For `revise`, the feedback. */
   reason: string | null;
   origin: string;
   at: string;

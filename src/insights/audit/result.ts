@@ -30,7 +30,8 @@ function ending(run: RunState, history: History): AuditResult {
   if (call) return { status: 'interrupted' };
 
   if (history.checks.some(({ result }) => result === 'DENY')) return { status: 'refused' };
-  const demandsApproval = history.checks.some(({ result }) => result === 'REQUIRE_APPROVAL');
+  const demandsApproval =
+    asked === 'revised' || history.checks.some(({ result }) => result === 'REQUIRE_APPROVAL');
   if (history.effect === 'check' && (asked === 'approved' || !demandsApproval))
     return { status: 'passed' };
   return hasEnded(run.status)

@@ -2,13 +2,14 @@ import { understood, type RunError } from '../../core/errors.js';
 import type { Logged, RunEvent, SystemEvent } from '../../core/events.js';
 import type { Hash } from '../../core/hash.js';
 import type { JsonObject } from '../../core/json.js';
+import { totalUsage, type Usage } from '../../core/model.js';
 import { toUsd } from '../../core/money.js';
 import { isSamePerson, type Person } from '../../core/people.js';
 import type { Blobs } from '../../store/blobs.js';
 import { RunState } from '../../store/run-state.js';
 import { checksOf } from './checks.js';
 import { historiesOf, isConfidential, type History } from './histories.js';
-import type { AuditRecord, AuditStep } from './record.js';
+import type { AuditRecord, AuditStep, AuditUsage } from './record.js';
 import { resultOf } from './result.js';
 
 /** Whoever is `trusted` can read the state file, so nothing is kept from them. */
@@ -88,8 +89,6 @@ async function toStep(run: RunState, history: History, blobs: Blobs): Promise<Au
   const { key, usages } = history;
   const call = run.calls.get(key);
   const args = history.arguments ? await readIfIntact(blobs, history.arguments) : {};
-  const total = (tokens: 'inputTokens' | 'outputTokens'): number =>
-    usages.reduce((sum, usage) => sum + usage[tokens], 0);
   return {
     step_id: history.step,
     key,
@@ -104,10 +103,20 @@ async function toStep(run: RunState, history: History, blobs: Blobs): Promise<Au
     attempts: call?.attempts ?? 0,
     cost_usd: toUsd(history.cost),
     model: call?.started.model,
-    usage:
-      usages.length > 0
-        ? { input_tokens: total('inputTokens'), output_tokens: total('outputTokens') }
-        : undefined,
+    usage: usages.length > 0 ? usageOf(usages) : undefined,
+  };
+}
+
+function usageOf(usages: Usage[]): AuditUsage {
+  const total = totalUsage(usages);
+  return {
+    input_tokens: total.inputTokens,
+    output_tokens: total.outputTokens,
+    ...(total.cacheReadTokens + total.cacheWriteTokens > 0 && {
+      cache_read_tokens: total.cacheReadTokens,
+      cache_write_tokens: total.cacheWriteTokens,
+      cache_cost_usd: toUsd(total.cacheCost),
+    }),
   };
 }
 
@@ -117,7 +126,12 @@ function withoutConfidential(step: AuditStep, history: History): AuditStep {
   if (history.followsConfidential) {
     // A post's summary names where it went, which is one of its arguments.
     if (result.status === 'done') delete result.summary;
-    return { ...step, result, arguments: null, arguments_omitted: 'confidential' };
+    const policy_checks = step.policy_checks.map((check) => ({
+      ...check,
+      // Feedback on a draft may quote it.
+      decisions: check.decisions.map((made) => (made.round ? { ...made, reason: null } : made)),
+    }));
+    return { ...step, result, policy_checks, arguments: null, arguments_omitted: 'confidential' };
   }
   return isConfidential(history) ? { ...step, result } : step;
 }

@@ -21,13 +21,13 @@ export function reachOf(deliveries: Deliveries): Reach {
   };
 }
 
-function cardKey({ id }: RequestView, asked: string): string {
+export function cardKey({ id }: RequestView, asked: string): string {
   return `request/${id}/${asked}`;
 }
 
 function cards(run: RunView, request: RequestView, deliveries: Deliveries): Outgoing[] {
-  const isApproval = request.kind === 'approval';
-  const reading = { run, request, byRequester: !isApproval && hasRequester(run) };
+  const isForRole = request.kind === 'approval' || !!request.review?.role;
+  const reading = { run, request, byRequester: !isForRole && hasRequester(run) };
   const { asking, answered, overflow } = requestCard(reading);
   // A command line with no Slack token takes any name, and one such as `general` is no address.
   return request.asked.filter(isPerson).flatMap((asked) => {
@@ -39,10 +39,9 @@ function cards(run: RunView, request: RequestView, deliveries: Deliveries): Outg
     ];
     const card = deliveries.get(key);
     if (card?.status !== 'sent') return all;
-    if (overflow) {
-      const underCard = { ...address, thread: card.id };
-      all.push({ key: `${key}/whole`, address: underCard, body: { file: overflow } });
-    }
+    const underCard = { ...address, thread: card.id };
+    for (const file of overflow)
+      all.push({ key: `${key}/${file.name}`, address: underCard, body: { file } });
     if (request.reminded) {
       const body = { message: reminderMessage(reading) };
       all.push({ key: `${key}/reminder`, address, lapsed, body });

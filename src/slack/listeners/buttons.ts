@@ -1,5 +1,6 @@
 import type { App, BlockButtonAction } from '@slack/bolt';
 import { notice, type ActionId } from '../views/text.js';
+import { askForFeedback } from './drafts.js';
 import { followUp } from './follow-up.js';
 import { publishHome } from './home.js';
 import {
@@ -13,6 +14,7 @@ import type { ButtonHandler, Click, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
 import { answerWith, askForReason, showDetails } from './requests.js';
 import { runAgain } from './run-again.js';
+import { editSuggestion, runSuggestion } from './suggestions.js';
 
 const handlers: Record<ActionId, ButtonHandler> = {
   async run_skill(context, click, name) {
@@ -33,7 +35,12 @@ const handlers: Record<ActionId, ButtonHandler> = {
 
   run_again: runAgain,
   follow_up: followUp,
+  run_suggestion: runSuggestion,
+  edit_suggestion: editSuggestion,
   approve_request: answerWith('approve'),
+  send_draft: answerWith('send'),
+  revise_draft: askForFeedback,
+  discard_draft: answerWith('discard'),
   retry_request: answerWith('retry'),
   mark_request_done: answerWith('mark_done'),
   reject_request: askForReason,

@@ -67,7 +67,11 @@ export async function listApprovals(context: ListenerContext, actor: Actor): Pro
   return approvalsMessage(readings);
 }
 
-async function read({ service }: ListenerContext, id: string, actor: Actor): Promise<Reading> {
+export async function read(
+  { service }: ListenerContext,
+  id: string,
+  actor: Actor,
+): Promise<Reading> {
   const run = await service.runs.viewRequest(id, actor);
   const request = run.requests.find((candidate) => candidate.id === id);
   if (!request) throw new Error(`Run ${run.id} lacks its request #${id}.`);

@@ -1,6 +1,7 @@
 import type { ActionsBlock, Button } from '@slack/types';
 import { count } from '../../core/wording.js';
 import { starterName } from './alert.js';
+import { previewDraft } from './draft.js';
 import type { File } from './preview.js';
 import { overflowOf, requestBlocks, summaryOf, titleOf } from './request.js';
 import type { Reading, Space } from './request.js';
@@ -26,19 +27,25 @@ export interface Card {
   /** For someone who has yet to answer. */
   asking: Message;
   answered: Message;
-  /** All of the call, when the card cannot hold it. */
-  overflow?: File;
+  /** All of the draft and of the call, where the card cannot hold them. */
+  overflow: File[];
 }
 
 export function requestCard(reading: Reading): Card {
   const { request } = reading;
   const text = notification(reading);
-  const blocks = requestBlocks(reading, ON_A_CARD);
-  const whole = overflowOf(reading, ON_A_CARD.call);
+  const draft = previewDraft(request);
+  const blocks = requestBlocks(reading, ON_A_CARD, draft);
+  const exact = draft ? { ...reading, request: { ...request, arguments: draft.rest } } : reading;
+  const whole = overflowOf(exact, ON_A_CARD.call);
+  const overflow = [
+    ...(draft?.file ? [draft.file] : []),
+    ...(whole ? [{ name: `request-${request.id}.txt`, content: () => whole }] : []),
+  ];
   return {
     asking: message(text, [...blocks, actions(reading)]),
     answered: message(text, [...blocks, buttons(detailsButton(reading))]),
-    ...(whole && { overflow: { name: `request-${request.id}.txt`, content: () => whole } }),
+    overflow,
   };
 }
 
@@ -71,7 +78,14 @@ function actions(reading: Reading): ActionsBlock {
   return buttons(...(isOpen ? choices(reading) : []), detailsButton(reading));
 }
 
-function choices({ run, request: { id, kind } }: Reading): Button[] {
+function choices({ run, request: { id, kind, review } }: Reading): Button[] {
+  if (review) {
+    return [
+      { ...button('Send', 'send_draft', id), style: 'primary' },
+      ...(review.revisionsLeft > 0 ? [button('Revise', 'revise_draft', id)] : []),
+      { ...button('Discard', 'discard_draft', id), style: 'danger' },
+    ];
+  }
   if (kind === 'attention') {
     return [
       button('Retry', 'retry_request', id),

@@ -1,6 +1,7 @@
 import type { KnownBlock, RichTextElement } from '@slack/types';
 import type { RequestView, RunView } from '../../service/run-view.js';
 import { starterOf } from './alert.js';
+import { revisionsLine, type DraftPreview } from './draft.js';
 import { argumentsText, exactBlocks, fitsIn, revealedLine, type Room } from './exact.js';
 import { labelsOf } from './labels.js';
 import { hasRequester, isPrivate } from './privacy.js';
@@ -24,26 +25,39 @@ export interface Space {
   whereTheRestIs: string;
 }
 
-const titles = { approval: 'Approval', confirmation: 'Confirmation', attention: 'Unknown outcome' };
+const titles = {
+  approval: 'Approval',
+  confirmation: 'Confirmation',
+  review: 'Draft',
+  attention: 'Unknown outcome',
+};
 
 const RISK =
   'It may or may not have happened, so check first. Retry sends it again, and would do it twice if it did happen. Mark done carries on without sending. Cancel stops the run.';
 
 export function readingFor(run: RunView, request: RequestView, reader: string): Reading {
-  // Only its requester is ever shown a confirmation, whether named by id or by email.
-  const byRequester = request.kind === 'confirmation' || reader === run.requester.id;
+  const byRequester = isForRequester(request) || reader === run.requester.id;
   return { run, request, byRequester };
 }
 
-export function titleOf({ kind, id }: RequestView): string {
-  return `${titles[kind]} #${id}`;
+/** Nobody else is ever shown it, whether the requester is named by id or by email. */
+function isForRequester({ kind, review }: RequestView): boolean {
+  return kind === 'confirmation' || (!!review && !review.role);
+}
+
+export function titleOf({ kind, id, review }: RequestView): string {
+  return `${titles[kind]} #${id}${review && review.round > 1 ? `, round ${review.round}` : ''}`;
 }
 
 /** Everything that a decision rests on, and what has become of it. */
-export function requestBlocks(reading: Reading, space: Space): KnownBlock[] {
+export function requestBlocks(reading: Reading, space: Space, draft?: DraftPreview): KnownBlock[] {
   const { run, request, byRequester } = reading;
   const summary = summaryOf(reading, space.prose);
-  const labels = labelsOf(run);
+  const { origin = 'live', setback } = request.review ?? {};
+  const labels = labelsOf({
+    ...run,
+    labels: origin === 'live' ? run.labels : [...new Set([...run.labels, origin])],
+  });
   const news = [standingLine(request, space.prose), outcomeLine(run, request, byRequester)];
   return [
     lines(
@@ -55,9 +69,13 @@ export function requestBlocks(reading: Reading, space: Space): KnownBlock[] {
       ],
       ...news.map((line) => line && [span(line, { bold: true })]),
       run.automatic && [span('🤖 An automatic fix')],
+      setback && [
+        span('⚠️ It could not be revised, so this is the same draft. ', { bold: true }),
+        span(revealedLine(setback, space.prose)),
+      ],
       summary && [span(summary)],
     ),
-    ...callBlocks(reading, space),
+    ...callBlocks(reading, space, draft),
     ...termsBlocks(reading, space),
     ...(labels ? [smallPrint(labels)] : []),
   ];
@@ -82,7 +100,11 @@ function callTexts({ arguments: values, cleanup }: RequestView): string[] {
   return [argumentsText(values), ...(afterwards.length > 0 ? [afterwards.join('\n\n')] : [])];
 }
 
-function callBlocks(reading: Reading, { call: room, whereTheRestIs }: Space): KnownBlock[] {
+function callBlocks(
+  reading: Reading,
+  { call: room, whereTheRestIs }: Space,
+  draft?: DraftPreview,
+): KnownBlock[] {
   const { run, request } = reading;
   const step = run.steps.find(({ id }) => id === request.step)?.description || request.step;
   const heading = paragraph(
@@ -93,14 +115,28 @@ function callBlocks(reading: Reading, { call: room, whereTheRestIs }: Space): Kn
   const lead = paragraph(span('Approved with it, to run however the run ends:', { bold: true }));
   return [
     heading,
-    ...exactBlocks(call, room, whereTheRestIs),
+    ...(draft ? draftBlocks(draft, room, whereTheRestIs) : exactBlocks(call, room, whereTheRestIs)),
     ...(cleanup ? [lead, ...exactBlocks(cleanup, room, whereTheRestIs)] : []),
   ];
 }
 
+function draftBlocks(
+  { rest, blocks }: DraftPreview,
+  room: Room,
+  whereTheRestIs: string,
+): KnownBlock[] {
+  const beside =
+    Object.keys(rest).length > 0 ? exactBlocks(argumentsText(rest), room, whereTheRestIs) : [];
+  return [...beside, { type: 'divider' }, ...blocks, { type: 'divider' }];
+}
+
 function termsBlocks({ run, request, byRequester }: Reading, space: Space): KnownBlock[] {
-  const { kind, status, requirements, cause, expiresAt } = request;
+  const { kind, status, requirements, cause, review, expiresAt } = request;
   const isOpen = status === 'open';
+  if (review) {
+    const expiry = expiresAt !== null && term('Expires', moment(expiresAt));
+    return isOpen ? [lines(term('Revisions', span(revisionsLine(review))), expiry)] : [];
+  }
   if (kind === 'attention') {
     const told = (byRequester || !isPrivate(run)) && cause;
     const rows = [

@@ -39,19 +39,22 @@ export function progressLine({ requirements, votes }: RequestView): string {
   return clip(parts.join(', '), 400);
 }
 
-/** How a request was closed. With no room for it, a rejection's reason is left out. */
+/** How a request was closed. With no room for it, a reason or feedback is left out. */
 export function standingLine(request: RequestView, roomForReason = 0): string | undefined {
   const { kind, status, votes } = request;
   const decider = votersOf(votes.slice(-1));
+  const reason = roomForReason > 0 && votes.at(-1)?.reason;
+  const because = reason ? `: ${revealedLine(reason, roomForReason)}` : '';
   switch (status) {
     case 'open':
       return undefined;
     case 'approved':
+      if (kind === 'review') return `✅ Sent by ${decider}`;
       return `✅ ${kind === 'confirmation' ? 'Confirmed' : 'Approved'} by ${votersOf(votes)}`;
-    case 'rejected': {
-      const reason = roomForReason > 0 && votes.at(-1)?.reason;
-      return `🚫 Rejected by ${decider}${reason ? `: ${revealedLine(reason, roomForReason)}` : ''}`;
-    }
+    case 'rejected':
+      return `🚫 ${kind === 'review' ? 'Discarded' : 'Rejected'} by ${decider}${because}`;
+    case 'revised':
+      return `✏️ Revision asked for by ${decider}${because}`;
     case 'retry':
       return `🔁 Retried by ${decider}`;
     case 'marked_done':

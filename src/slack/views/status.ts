@@ -24,6 +24,8 @@ export function statusOf(run: RunView): { icon: string; words: string } {
   const open = run.requests.filter(({ status }) => status === 'open');
   if (run.status === 'waiting_approval' && open[0]?.kind === 'confirmation')
     return { ...statuses.waiting_approval, words: 'Waiting for confirmation' };
+  if (run.status === 'waiting_approval' && open[0]?.kind === 'review')
+    return { ...statuses.waiting_approval, words: 'Waiting for review' };
   // A run is also parked, for a moment, while each of its posts is sent. That is not news.
   const isSending =
     run.status === 'waiting' && run.steps.some((step) => step.status === 'waiting' && !step.until);

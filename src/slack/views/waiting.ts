@@ -1,5 +1,6 @@
 import type { KnownBlock } from '@slack/types';
 import type { RequestView, RunView } from '../../service/run-view.js';
+import { isPrivate } from './privacy.js';
 import { hasVoted, namesOf, progressLine, standingLine } from './standing.js';
 import { paragraph, span } from './text.js';
 
@@ -15,12 +16,12 @@ const MOST_REQUESTS = 3;
 export function waitingBlocks(run: RunView, reach: Reach): KnownBlock[] {
   const lines = run.requests.slice(-MOST_REQUESTS).map((request) => {
     const closed = standingLine(request);
-    return `${closed ?? waitingLine(request, reach)} · request #${request.id}`;
+    return `${closed ?? waitingLine(run, request, reach)} · request #${request.id}`;
   });
   return lines.length > 0 ? [paragraph(span(lines.join('\n')))] : [];
 }
 
-function waitingLine(request: RequestView, reach: Reach): string {
+function waitingLine(run: RunView, request: RequestView, reach: Reach): string {
   const cards = request.asked
     .filter((asked) => !hasVoted(request, asked))
     .map((asked) => reach(request, asked));
@@ -28,6 +29,7 @@ function waitingLine(request: RequestView, reach: Reach): string {
   const task = {
     approval: `approve · ${progressLine(request)}`,
     confirmation: 'confirm',
+    review: `review a draft${isPrivate(run) ? '' : whereTheDraftIs(request)}`,
     attention: 'say whether a write happened',
   }[request.kind];
   const who = names.length > 0 ? namesOf(names, 'or') : 'someone';
@@ -35,4 +37,8 @@ function waitingLine(request: RequestView, reach: Reach): string {
     ? ' · not everyone could be sent a DM, but /skillrail approvals lists it'
     : '';
   return `✋ Waiting for ${who} to ${task}${missed}`;
+}
+
+function whereTheDraftIs({ review }: RequestView): string {
+  return `, sent by DM${review?.revisionsLeft ? ' · their reply here is taken as feedback' : ''}`;
 }

@@ -33,9 +33,12 @@ function contentOf(event: RunEvent | SystemEvent): (Hash | undefined)[] {
     case 'run.ended':
       return [event.reply];
     case 'step.finished':
+    case 'step.revised':
       return [event.outputs, event.value];
     case 'call.finished':
       return [event.result, ...(event.artifacts ?? []).map(({ artifact }) => artifact)];
+    case 'call.failed':
+      return [event.draft];
     case 'request.opened':
       return [event.request, ...event.request.cleanup].map((judged) => judged.arguments);
     case 'settings.changed':

@@ -1,0 +1,88 @@
+import type { Step } from '../../catalog/skill.js';
+import { toRunError, understood } from '../../core/errors.js';
+import type { StepRevised } from '../../core/events.js';
+import type { Json, JsonObject } from '../../core/json.js';
+import type { Stopped, Waiting } from '../../gateway/call.js';
+import { holds, toText } from '../../language/index.js';
+import { runPasses, type StepResult } from '../passes.js';
+import type { Running } from '../run-step.js';
+import { nullOutputs, Variables } from '../scope.js';
+import type { StepContext } from '../step-context.js';
+import { perform } from '../steps/index.js';
+import { reviseAnswer } from './revise-answer.js';
+import type { Rounds } from './rounds.js';
+import { conditionsOf, type Source } from './source.js';
+
+type Skipped = Omit<StepResult, 'kind'> & { kind: 'skipped' };
+
+/** Asks the model again, and works out again what was made of its answer. All of it counts, or none. */
+export async function reviseSource(
+  running: Running,
+  source: Source,
+  rounds: Rounds,
+): Promise<Waiting | Stopped | undefined> {
+  const { skill, journal } = running.run;
+  const trial = { ...running, variables: await Variables.load(skill, journal) };
+  const revisions: [StepRevised, JsonObject][] = [];
+
+  for (const step of [source.model, ...source.derived]) {
+    const result = await redo(trial, step, source, rounds).catch((error: unknown): Stopped => ({
+      kind: 'stopped',
+      error: running.engine.secrets.redact(toRunError(understood(error))),
+    }));
+    if (result.kind === 'waiting' || result.kind === 'stopped') return result;
+    const { kind, outputs, value, origin, fact } = result;
+    const revised: StepRevised = {
+      type: 'step.revised',
+      step: step.id,
+      status: kind === 'result' ? 'done' : 'skipped',
+      outputs: journal.keep(outputs),
+      ...(step.outputs.length === 0 && value !== null && { value: journal.keep(value) }),
+      origin,
+      fact,
+    };
+    trial.variables.add(revised, outputs);
+    revisions.push([revised, outputs]);
+  }
+
+  for (const [revised, outputs] of revisions) {
+    journal.note(revised);
+    running.variables.add(revised, outputs);
+  }
+  return undefined;
+}
+
+async function redo(
+  trial: Running,
+  step: Step,
+  { model }: Source,
+  rounds: Rounds,
+): Promise<StepResult | Skipped | Waiting | Stopped> {
+  const inRound = (context: StepContext): StepContext => ({
+    ...context,
+    key: `${rounds.revisionKey}/${context.key}`,
+  });
+  if (step === model) {
+    const draft = await answerOf(trial, model);
+    return runPasses(trial, model, (context) =>
+      reviseAnswer(model, inRound(context), draft, rounds.feedback),
+    );
+  }
+  const conditions = conditionsOf(trial.run.skill, step);
+  if (!conditions.every((condition) => holds(condition, trial.variables.scope)))
+    return { kind: 'skipped', outputs: nullOutputs(step.outputs), value: null, origin: 'live' };
+
+  const result = await runPasses(trial, step, (context) => perform(step, inRound(context)));
+  if (step.kind !== 'stop' || result.kind !== 'result') return result;
+  const message = `The step "${step.id}" would have stopped the run: ${toText(result.value)}`;
+  return { kind: 'stopped', error: { code: 'failed', message } };
+}
+
+async function answerOf(
+  { run: { journal } }: Running,
+  { id, outputs: names }: Step,
+): Promise<Json> {
+  const finished = journal.state.steps.get(id)?.finished;
+  const outputs = finished ? await journal.read<JsonObject>(finished.outputs) : {};
+  return names.length === 1 ? (Object.values(outputs)[0] ?? null) : outputs;
+}

@@ -1,0 +1,51 @@
+import type { Review } from '../../catalog/skill.js';
+import type { JsonObject } from '../../core/json.js';
+import type { Done, RunScope } from '../../gateway/call.js';
+import { requestsFor, reviewsFor } from '../../gateway/requests.js';
+import type { RequestState } from '../../store/run-state.js';
+
+/** The rounds of one review so far, as the log has them. */
+export class Rounds {
+  readonly key: string;
+  readonly #run: RunScope;
+  readonly #review: Review;
+
+  constructor(run: RunScope, key: string, review: Review) {
+    this.key = key;
+    this.#run = run;
+    this.#review = review;
+  }
+
+  get awaitsRevision(): boolean {
+    return requestsFor(this.#run, this.key).at(-1)?.status === 'revised';
+  }
+
+  /** Oldest first. */
+  get feedback(): string[] {
+    return this.#all
+      .filter(({ status }) => status === 'revised')
+      .map(({ votes }) => votes.at(-1)?.reason ?? '');
+  }
+
+  get revisionsLeft(): number {
+    return this.#review.rounds - this.feedback.length;
+  }
+
+  /** Under which the next draft's calls are journaled. */
+  get revisionKey(): string {
+    return `${this.key.replace(/\/\w+$/, '')}/round${this.#all.length + 1}`;
+  }
+
+  /** The answer or text that was last shown. */
+  async latestDraft(): Promise<Done | undefined> {
+    const latest = this.#all.at(-1);
+    if (!latest) return undefined;
+    const { text, answer = null } = await this.#run.journal.read<JsonObject>(latest.arguments);
+    const { origin = 'live', fact } = latest.review ?? {};
+    return { kind: 'done', value: text ?? answer, origin, fact };
+  }
+
+  get #all(): RequestState[] {
+    return reviewsFor(this.#run, this.key);
+  }
+}

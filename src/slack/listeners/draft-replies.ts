@@ -1,0 +1,104 @@
+import { explain, SkillrailError, understood } from '../../core/errors.js';
+import type { JsonObject } from '../../core/json.js';
+import type { RequestView } from '../../service/run-view.js';
+import type { Outbox } from '../../store/outbox.js';
+import { fromPlainText } from '../../triggers/read/mrkdwn.js';
+import { cardKey } from '../delivery/cards.js';
+import { notice } from '../views/text.js';
+import { actorOf, type ListenerContext } from './interaction.js';
+
+export type Threads = Pick<Outbox, 'inThread'>;
+
+interface Reply {
+  channel: string;
+  thread: string;
+  user: string;
+  text: string;
+  /** The same each time that Slack delivers the message. */
+  source: string;
+}
+
+/** Takes a reviewer's reply in a draft's thread, or its run's, as feedback. It is saved when this returns. */
+export async function takeFeedback(
+  context: ListenerContext,
+  threads: Threads,
+  event: JsonObject,
+): Promise<void> {
+  const reply = replyIn(event);
+  if (!reply) return;
+  const { channel, thread, user, text, source } = reply;
+  const rounds = await roundsUnder(context, threads, reply);
+  if (hasTaken(rounds, reply)) return;
+  try {
+    const draft = draftMeant(rounds);
+    if (!draft) return;
+    await context.service.runs.decide(draft.id, actorOf(user), {
+      choice: 'revise',
+      reason: text,
+      source,
+    });
+  } catch (caught) {
+    const error = understood(caught);
+    // Two deliveries of one message can race, and the loser has nothing to report.
+    if (hasTaken(await roundsUnder(context, threads, reply), reply)) return;
+    const words = notice(`Your reply was not taken as feedback. ${explain(error)}`);
+    await context.client.chat.postEphemeral({ ...words, channel, user, thread_ts: thread });
+  }
+}
+
+/** A person's own new words in a thread: no edit, and nothing that a bot said. */
+function replyIn(event: JsonObject): Reply | undefined {
+  const { channel, thread_ts: thread, ts, user, text, subtype, bot_id: bot } = event;
+  const isSaid =
+    subtype === undefined || subtype === 'thread_broadcast' || subtype === 'file_share';
+  if (bot || !isSaid || thread === ts) return undefined;
+  if (typeof channel !== 'string' || typeof thread !== 'string' || typeof ts !== 'string')
+    return undefined;
+  if (typeof user !== 'string' || typeof text !== 'string') return undefined;
+  return {
+    channel,
+    thread,
+    user,
+    text: fromPlainText(text).lines.join('\n'),
+    source: `${channel}/${ts}`,
+  };
+}
+
+/** Every round of the reviews that this thread is about, and that were asked of this person. */
+async function roundsUnder(
+  { service }: ListenerContext,
+  threads: Threads,
+  { channel, thread, user }: Reply,
+): Promise<RequestView[]> {
+  const messages = await threads.inThread(channel, thread);
+  const rounds: RequestView[] = [];
+  for (const id of new Set(messages.map(({ runId }) => runId))) {
+    const keys = messages.filter(({ runId }) => runId === id).map(({ key }) => key);
+    const { requests } = await service.runs.view(id);
+    const asked = requests.filter((request) => request.review && request.asked.includes(user));
+    // People go on replying under the first card, so it stands for the later rounds too.
+    const carded = asked.find((request) => keys.includes(cardKey(request, user)));
+    rounds.push(...asked.filter(({ key }) => keys.includes('status') || key === carded?.key));
+  }
+  return rounds;
+}
+
+function hasTaken(rounds: RequestView[], { source }: Reply): boolean {
+  return rounds.some(({ votes }) => votes.some((vote) => vote.source === source));
+}
+
+/** Undefined when no review is under way, and the reply is only talk. */
+function draftMeant(rounds: RequestView[]): RequestView | undefined {
+  const [open, another] = rounds.filter(({ status }) => status === 'open');
+  if (another) {
+    throw new SkillrailError('invalid_input', 'Several drafts are waiting for you here.', {
+      fix: 'Reply under the one that you mean, in your DM.',
+    });
+  }
+  if (!open && rounds.at(-1)?.status === 'revised') {
+    throw new SkillrailError('conflict', 'The draft is being revised.', {
+      fix: 'Say it again when the new one has come, if it still applies.',
+    });
+  }
+  return open;
+}
