@@ -14,7 +14,11 @@ export async function freePort() {
 }
 
 /** Starts a program, and once `readyUrl` answers gives the function that stops it. */
-export async function startServer(program, args, { readyUrl, timeoutMs = 45_000, ...options }) {
+export async function startServer(
+  program,
+  args,
+  { readyUrl, fetch = globalThis.fetch, timeoutMs = 45_000, ...options },
+) {
   const child = spawn(program, args, options);
   await once(child, 'spawn');
   const exited = once(child, 'exit');

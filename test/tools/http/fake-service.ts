@@ -51,7 +51,11 @@ export function instantClock(start = NOW) {
 }
 
 /** A built-in tool under a real config file, called as the gateway calls it. */
-export function openTool(name, connectors, { env = {}, clock = instantClock(), limits = {} } = {}) {
+export function openTool(
+  name,
+  connectors,
+  { env = {}, clock = instantClock(), limits = {}, fetch = globalThis.fetch } = {},
+) {
   const config = makeProject({ config: { connectors } }).loadConfig(env);
   const tool = builtInTools(config, { fetch, clock }).tools.find((each) => each.name === name);
   const contextWith = (changes) => ({
