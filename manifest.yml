@@ -10,14 +10,27 @@ features:
     home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
+  shortcuts:
+    - type: message
+      name: Suggest a skill
+      description: Find skills that fit this message
+      callback_id: suggest_skill
   slash_commands:
     - command: /skillrail
       description: List and run your skills
       usage_hint: '[run NAME input=value | approvals | audit | help]'
       should_escape: true
+    - command: /ask-data
+      description: Answer a question about sales or customers, and show the SQL behind the answer
+      usage_hint: question=text
+      should_escape: true
     - command: /customer-data-export
       description: A list of customers as a CSV file, sent to you by direct message
       usage_hint: '[region=all|americas|asia|europe] [plan=all|free|team|enterprise] [since=YYYY-MM-DD] [personal_data=email,phone,birth_date]'
+      should_escape: true
+    - command: /incident-deep-analysis
+      description: Search past incidents and runbooks, then have specialist agents weigh the evidence
+      usage_hint: service=text [namespace=text] [environment=text] [problem=text]
       should_escape: true
     - command: /incident-first-response
       description: Page the on-call, and gather an alert's logs, deployments, metrics and likely causes
@@ -34,6 +47,7 @@ features:
 oauth_config:
   scopes:
     bot:
+      - app_mentions:read
       - channels:history
       - channels:read
       - chat:write
@@ -52,5 +66,7 @@ settings:
   event_subscriptions:
     bot_events:
       - app_home_opened
+      - app_mention
+      - message.im
       - message.channels
       - message.groups

@@ -202,7 +202,9 @@ export interface Verify {
 }
 
 /** `doc` is the text of a file under `_docs/`. */
-export type ContextItem = { label: string } & ({ value: Expression } | { file: string } | { doc: string });
+export type ContextItem = { label: string } & (
+  { value: Expression } | { file: string } | { doc: string }
+);
 
 export interface RenderStep extends StepBase {
   kind: 'render';

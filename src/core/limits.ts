@@ -9,6 +9,7 @@ export const defaultLimits = {
   max_cost_usd: 1,
   max_api_calls: 100,
   daily_cost_usd: 200,
+  suggestion_cost_usd: 0.1,
 
   skill_bytes: MB,
   skill_steps: 200,
@@ -26,6 +27,8 @@ export const defaultLimits = {
 
   for_each_items: 1000,
   parallel_steps: 16,
+  agent_turns: 25,
+  agent_result_bytes: 8000,
   active_runs: 50,
   queued_runs: 10_000,
   trigger_runs_per_minute: 20,

@@ -5,6 +5,9 @@ const FILLER = new Set(
   then there this to up us want was we what when which who will with would you your`.split(/\s+/),
 );
 
+/** Pairs of syllables that are only a particle or a polite ending. */
+const KOREAN_FILLER = new Set('니다 습니 합니 입니 세요 주세 해주 해줘 하는 에서 으로'.split(' '));
+
 const KOREAN = /\p{Script=Hangul}/u;
 const WORD = /\p{Script=Hangul}+|(?:(?!\p{Script=Hangul})[\p{L}\p{M}\p{N}])+/gu;
 
@@ -15,7 +18,7 @@ const WORD = /\p{Script=Hangul}+|(?:(?!\p{Script=Hangul})[\p{L}\p{M}\p{N}])+/gu;
 export function searchTerms(text: string): string[] {
   const words = text.normalize('NFKC').toLowerCase().match(WORD) ?? [];
   return words.flatMap((word) => {
-    if (KOREAN.test(word)) return syllablePairs(word);
+    if (KOREAN.test(word)) return syllablePairs(word).filter((pair) => !KOREAN_FILLER.has(pair));
     return FILLER.has(word) ? [] : [singular(word)];
   });
 }

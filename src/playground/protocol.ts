@@ -119,6 +119,12 @@ export interface SlashCommand {
   should_escape?: boolean;
 }
 
+export interface Shortcut {
+  type: 'message' | 'global';
+  name: string;
+  callback_id: string;
+}
+
 /** Everything that one person can see, sent to the page whenever anything changes. */
 export interface Snapshot {
   me: string;
@@ -126,6 +132,8 @@ export interface Snapshot {
   users: UserSpec[];
   groups: GroupSpec[];
   commands: readonly SlashCommand[];
+  /** The names of the message shortcuts. */
+  shortcuts: string[];
   conversations: Conversation[];
   messages: Message[];
   home: Home | undefined;
@@ -143,6 +151,7 @@ export type PageAction =
   | { type: 'command'; text: string; channel: string }
   | { type: 'say'; text: string; channel: string; thread?: string }
   | { type: 'use'; surface: SurfaceId; control: ControlId; entry: Entry; typed?: Entries }
+  | { type: 'shortcut'; name: string; channel: string; ts: string }
   | { type: 'submit'; typed: Entries }
   | { type: 'close_modal'; all: boolean }
   | { type: 'open_home' }

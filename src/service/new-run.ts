@@ -11,7 +11,14 @@ import type { ServiceParts } from './parts.js';
 
 export interface Order extends Pick<
   RunRequested,
-  'requester' | 'via' | 'conversation' | 'dryRun' | 'parent' | 'automatic' | 'refusal'
+  | 'requester'
+  | 'via'
+  | 'conversation'
+  | 'dryRun'
+  | 'parent'
+  | 'automatic'
+  | 'refusal'
+  | 'unattended'
 > {
   skill: Skill;
   /** Already checked. */

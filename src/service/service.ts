@@ -13,6 +13,7 @@ import type {
 } from '../insights/audit/index.js';
 import type { RunDocument } from './run-document.js';
 import type { RunView } from './run-view.js';
+import type { Question, Suggestions } from './suggest/index.js';
 
 /** What every way in calls. A refusal is a `SkillrailError` whose words are fit to show. */
 export interface Service {
@@ -28,6 +29,8 @@ export interface Skills {
   offeredTo(actor: Actor): Promise<Skill[]>;
   /** Throws `not_found`, or `denied`, which is audited. */
   open(name: string, actor: Actor): Promise<Skill>;
+  /** Starts none of them. Undefined when no answer is due: to a repeat, a bot or an outsider. */
+  suggest(question: Question): Promise<Suggestions | undefined>;
 }
 
 export interface RunRequest {

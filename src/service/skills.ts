@@ -5,6 +5,7 @@ import { didYouMean } from '../core/wording.js';
 import { assertMayRun, mayRun } from '../gateway/roles.js';
 import { audited, type ServiceParts } from './parts.js';
 import type { Skills } from './service.js';
+import { suggest } from './suggest/index.js';
 
 export function createSkills(parts: ServiceParts): Skills {
   const { catalog, roles } = parts;
@@ -15,6 +16,7 @@ export function createSkills(parts: ServiceParts): Skills {
       return catalog().skills.filter((skill) => skill.userInvocable && mayRun(skill, identity));
     },
     open: async (name, actor) => (await admit(parts, name, actor)).skill,
+    suggest: (question) => suggest(parts, question),
   };
 }
 

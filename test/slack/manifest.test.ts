@@ -41,6 +41,8 @@ test.each([
   const { manifest } = buildManifest([skill({ triggers: [{ type } as any] })], plainRoles);
   expect(manifest.settings.event_subscriptions.bot_events).toEqual([
     'app_home_opened',
+    'app_mention',
+    'message.im',
     ...messages,
   ]);
 });

@@ -21,6 +21,7 @@ export function skill(details: Partial<Skill> = {}): Skill {
     triggers: [],
     replyTo: 'channel',
     userInvocable: true,
+    modelInvocable: true,
     source: { name: 'report', yaml: '', files: {} },
     hash: 'hash',
     ...details,

@@ -21,6 +21,8 @@ interface Options {
   extraScopes?: string[];
   tools?: Tool[];
   rateLimits?: boolean;
+  /** The one address besides the stand-in's that the bot may call. */
+  modelUrl?: string;
   /** Answers a call in Slack's place, when it gives a body. */
   answer?: (method: string, args: URLSearchParams) => object | undefined;
   /** With it, the bot listens on HTTP. */
@@ -52,7 +54,8 @@ export function sendSigned(
 
 function withHeading([name, yaml]: [string, string]) {
   const permissions = yaml.includes('permissions:') ? '' : 'permissions: [everyone]\n';
-  return [name, `name: ${name}\ndescription: The ${name} skill\n${permissions}${yaml}`];
+  const description = /^description:/m.test(yaml) ? '' : `description: The ${name} skill\n`;
+  return [name, `name: ${name}\n${description}${permissions}${yaml}`];
 }
 
 /** The real bot, connected to the stand-in. Both end with the test. */
@@ -104,6 +107,7 @@ export async function startWorkspace(options: Options) {
   const holds = new Map<string, Promise<void>>();
   const heldFetch: Fetch = async (target, init) => {
     const url = new URL(target instanceof Request ? target.url : target);
+    if (url.origin === options.modelUrl) return fetch(url, init);
     if (url.origin !== slack.url) throw new Error(`${url.origin} is not the stand-in.`);
     const method = url.pathname.replace('/api/', '');
     await holds.get(method);

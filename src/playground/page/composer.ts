@@ -4,11 +4,15 @@ import { h, uniqueId } from './dom.js';
 interface ComposerOptions {
   label: string;
   commands(): readonly SlashCommand[];
+  /** The names that may follow an `@`. */
+  mentions(): string[];
   /** Resolves to false when the text was not taken, and should be given back. */
   send(text: string): Promise<boolean>;
 }
 
-/** A message box with `/` completion. It is built once, so no update disturbs a draft. */
+const MENTION = /(?<!\S)@\S*$/;
+
+/** A message box with `/` and `@` completion. It is built once, so no update disturbs a draft. */
 export class Composer {
   readonly element: HTMLElement;
   readonly input: HTMLTextAreaElement;
@@ -17,7 +21,7 @@ export class Composer {
     id: uniqueId(),
     class: 'suggestions',
     role: 'listbox',
-    'aria-label': 'Commands',
+    'aria-label': 'Completions',
     hidden: true,
   });
   readonly #usage = h('p', { class: 'usage' });
@@ -49,9 +53,10 @@ export class Composer {
     );
   }
 
-  /** Puts a command in the box, ready for its arguments. */
+  /** Puts a command in the box, ready for its arguments, or finishes the mention being typed. */
   start({ command }: SlashCommand): void {
-    this.#setText(`${command} `);
+    const before = command.startsWith('@') ? this.input.value.replace(MENTION, '') : '';
+    this.#setText(`${before}${command} `);
     this.input.focus();
   }
 
@@ -95,7 +100,7 @@ export class Composer {
     const commands = this.#options.commands();
     const matches = /^\/\S*$/.test(text)
       ? commands.filter(({ command }) => command.includes(text.slice(1)))
-      : [];
+      : this.#mentionsFor(text);
     // A full name must come first, or Enter would swap it for a longer one.
     const rank = ({ command }: SlashCommand): number =>
       command === text ? 0 : command.startsWith(text) ? 1 : 2;
@@ -104,6 +109,15 @@ export class Composer {
     this.#usage.replaceChildren(
       ...(current ? [h('strong', {}, current.command), ` ${current.usage_hint ?? ''}`] : []),
     );
+  }
+
+  #mentionsFor(text: string): SlashCommand[] {
+    const typed = MENTION.exec(text)?.[0].toLowerCase();
+    if (!typed) return [];
+    return this.#options
+      .mentions()
+      .map((name) => ({ command: `@${name}` }))
+      .filter(({ command }) => command.toLowerCase().startsWith(typed));
   }
 
   #suggest(suggestions: SlashCommand[], selected = 0): void {

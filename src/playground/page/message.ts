@@ -48,7 +48,8 @@ export function renderMessage(message: Message, openThread?: () => void): HTMLEl
         : text && h('div', { class: 'text' }, mrkdwn(text)),
       attachments.map((attachment) => renderAttachment(attachment, use)),
       files.map(renderFile),
-      openThread && !visibleTo && threadButton(reply_count, openThread),
+      openThread && !!reply_count && replyCount(reply_count, openThread),
+      !visibleTo && menu(message, reply_count ? undefined : openThread),
     ),
   );
 }
@@ -66,8 +67,21 @@ export function avatar(userId: string | undefined, name: string): HTMLElement {
   return element;
 }
 
-function threadButton(replies: number | undefined, onclick: () => void): HTMLElement {
-  if (!replies) return h('button', { class: 'button start-thread', onclick }, 'Reply in thread');
+/** What shows on hovering over a message. */
+function menu({ channel, ts }: Message, startThread: (() => void) | undefined): HTMLElement {
+  const item = (label: string, onclick: () => void): HTMLElement =>
+    h('button', { class: 'button', onclick }, label);
+  return h(
+    'div',
+    { class: 'message-menu' },
+    snapshot.shortcuts.map((name) =>
+      item(name, () => void act({ type: 'shortcut', name, channel, ts })),
+    ),
+    startThread && item('Reply in thread', startThread),
+  );
+}
+
+function replyCount(replies: number, onclick: () => void): HTMLElement {
   return h(
     'button',
     { class: 'reply-count', onclick },

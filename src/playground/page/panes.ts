@@ -7,14 +7,17 @@ import { renderMessage } from './message.js';
 import { currentConversation, isReply, place, type Place } from './place.js';
 import { act, snapshot, toast } from './session.js';
 
+const mentions = (): string[] => [snapshot.bot.name, ...snapshot.users.map(({ name }) => name)];
 const composer = new Composer({
   label: 'Message',
   commands: () => snapshot.commands,
+  mentions,
   send: (text) => act({ type: text.startsWith('/') ? 'command' : 'say', text, channel: place.id }),
 });
 const replyComposer = new Composer({
   label: 'Reply',
   commands: () => [],
+  mentions,
   async send(text) {
     if (!text.startsWith('/'))
       return act({ type: 'say', text, channel: place.id, thread: place.thread });
@@ -42,7 +45,7 @@ function showConversation(conversation: Conversation, go: (place: Place) => void
     title,
     [extShared && 'Shared with another organisation', topic].filter(Boolean).join(' · '),
   );
-  composer.input.placeholder = `Message ${title}, or type /`;
+  composer.input.placeholder = `Message ${title}, or type / or @`;
   const messages = snapshot.messages.filter(
     (message) =>
       message.channel === id && (!isReply(message) || message.subtype === 'thread_broadcast'),

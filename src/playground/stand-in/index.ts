@@ -52,6 +52,8 @@ export interface SlackStandIn {
   addIncomingWebhook(channel: string, botId: string): string;
   changeUser(id: string, changes: Partial<Omit<UserSpec, 'id'>>): void;
   setGroupMembers(handle: string, members: readonly string[]): void;
+  /** Sends every event so far again, as Slack does when an acknowledgement is lost. */
+  repeatEvents(): Promise<void>;
   /** Cuts the app's connections with no warning. */
   dropSocket(): void;
   close(): Promise<void>;
@@ -107,6 +109,7 @@ export async function startSlackStandIn(options: StandInOptions): Promise<SlackS
       (group ?? refuse('no_such_subteam', handle)).members = members;
       workspace.changed();
     },
+    repeatEvents: () => socket.repeatEvents(),
     dropSocket: () => socket.drop(),
     async close() {
       await socket.close();

@@ -1,6 +1,14 @@
 import { SkillrailError } from '../../core/errors.js';
 import { isObject, type JsonObject } from '../../core/json.js';
-import type { ControlId, Conversation, Entry, Message, UserSpec, View } from '../protocol.js';
+import type {
+  ControlId,
+  Conversation,
+  Entry,
+  Message,
+  Shortcut,
+  UserSpec,
+  View,
+} from '../protocol.js';
 import { Args } from './args.js';
 import { controlsOf, type Control } from './controls.js';
 import { problemWith, stateOf } from './fields.js';
@@ -49,6 +57,20 @@ export class Interactions {
     if (!reply.text && !reply.blocks && !reply.attachments) return;
     const refusal = this.#apply(reply, () => responseUrls.respond(origin, new Args(reply)));
     if (refusal) this.notify(conversation, `${command} failed with the error "${refusal.error}".`);
+  }
+
+  async shortcut({ callback_id }: Shortcut, { channel, ...message }: Message): Promise<void> {
+    const { workspace, messages, responseUrls } = this.#world;
+    const conversation = workspace.find(channel) ?? refuse('channel_not_found', channel);
+    await this.#send({
+      type: 'message_action',
+      callback_id,
+      channel: { id: channel, name: nameInPayloads(conversation) },
+      message,
+      message_ts: message.ts,
+      action_ts: messages.newTs(),
+      response_url: responseUrls.issue({ userId: this.#user.id, conversation }),
+    });
   }
 
   /** A word from Slack itself, for this person only. */

@@ -69,6 +69,7 @@ export class Messages {
     this.#store(message, linkNames);
     if (!message.visibleTo) {
       this.#announce(message, { ...message, ...(message.bot_id === BOT_ID && { app_id: APP_ID }) });
+      this.#announceMention(message, conversation);
       if (parent)
         this.#replace(parent, {
           ...parent,
@@ -123,6 +124,16 @@ export class Messages {
       const known = this.pings.some((ping) => ping.ts === ts && ping.target === target);
       if (!known) this.pings.push({ channel, ts, target });
     }
+  }
+
+  /** As in Slack, this comes besides the message's own event, and never from a DM. */
+  #announceMention(message: Message, conversation: Conversation): void {
+    if (!message.text.includes(`<@${BOT_USER_ID}>`)) return;
+    if (conversation.kind === 'im' || !hasBot(conversation)) return;
+    if (!this.#workspace.subscribesTo('app_mention')) return;
+    if (!this.#workspace.scopes.includes('app_mentions:read')) return;
+    const event = { ...message, type: 'app_mention', event_ts: message.ts };
+    void this.#socket.emit(event, conversation.extShared);
   }
 
   #announce(about: Message, fields: { ts: string } & Record<string, unknown>): void {

@@ -1,5 +1,5 @@
 import type { Clock } from '../../core/ports.js';
-import type { Content, GroupSpec, SlashCommand, UserSpec } from '../protocol.js';
+import type { Content, GroupSpec, Shortcut, SlashCommand, UserSpec } from '../protocol.js';
 
 /** The parts of a Slack app manifest that decide what the app can do. */
 export interface Manifest {
@@ -11,6 +11,7 @@ export interface Manifest {
       messages_tab_enabled?: boolean;
       messages_tab_read_only_enabled?: boolean;
     };
+    shortcuts?: readonly Shortcut[];
     slash_commands?: readonly SlashCommand[];
   };
   oauth_config?: { scopes?: { bot?: readonly string[] } };

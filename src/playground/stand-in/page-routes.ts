@@ -97,6 +97,8 @@ async function perform(action: PageAction, user: UserDriver, world: World): Prom
     case 'use':
       if (action.typed) user.fill(action.typed);
       return user.choose(surfaceOf(action.surface, user, world), action.control, action.entry);
+    case 'shortcut':
+      return user.useShortcut(world.messages.find(action.channel, action.ts), action.name);
     case 'submit':
       return user.submit(action.typed);
     case 'close_modal':
@@ -139,6 +141,7 @@ function snapshotFor(user: UserDriver, world: World): Snapshot {
     users: workspace.users,
     groups: workspace.groups,
     commands: features?.slash_commands ?? [],
+    shortcuts: user.shortcuts().map(({ name }) => name),
     conversations: user.conversations(),
     messages: user.everything(),
     home: user.home(),

@@ -22,6 +22,7 @@ export class SocketMode {
   readonly #tickets = new Set<string>();
   readonly #awaitingAck = new Map<string, (reply: JsonObject) => void>();
   readonly #closing = new AbortController();
+  readonly #events: object[] = [];
   #turn = 0;
 
   constructor(workspace: Workspace) {
@@ -65,18 +66,17 @@ export class SocketMode {
       is_ext_shared_channel: extShared,
       event,
     };
+    this.#events.push(payload);
     for (let attempt = 0; ; attempt++) {
-      const { acknowledged } = await this.#deliver({
-        type: 'events_api',
-        payload,
-        accepts_response_payload: false,
-        retry_attempt: attempt,
-        retry_reason: attempt > 0 ? 'timeout' : '',
-      });
+      const { acknowledged } = await this.#deliverEvent(payload, attempt);
       const delay = EVENT_RETRY_DELAYS_MS[attempt];
       if (acknowledged || delay === undefined || this.#closing.signal.aborted) return;
       if (delay > 0) await this.#sleep(delay);
     }
+  }
+
+  async repeatEvents(): Promise<void> {
+    await Promise.all(this.#events.map((payload) => this.#deliverEvent(payload, 1)));
   }
 
   drop(): void {
@@ -124,6 +124,16 @@ export class SocketMode {
     } catch {
       socket.close(1007, 'An acknowledgement must be a JSON object.');
     }
+  }
+
+  #deliverEvent(payload: object, attempt: number): Promise<Delivery> {
+    return this.#deliver({
+      type: 'events_api',
+      payload,
+      accepts_response_payload: false,
+      retry_attempt: attempt,
+      retry_reason: attempt > 0 ? 'timeout' : '',
+    });
   }
 
   async #deliver(envelope: object): Promise<Delivery> {

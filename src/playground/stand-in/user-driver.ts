@@ -8,6 +8,7 @@ import type {
   Home,
   Message,
   Modal,
+  Shortcut,
   UserSpec,
   View,
 } from '../protocol.js';
@@ -17,6 +18,7 @@ import { Interactions } from './interactions.js';
 import { isReply, showsInChannel } from './messages.js';
 import { escapeText } from './text.js';
 import type { OpenModal } from './views.js';
+import { BOT_USER_ID } from './workspace.js';
 import type { World } from './world.js';
 
 /**
@@ -77,6 +79,21 @@ export class UserDriver {
       text: this.#linkNames(escapeText(text)),
       thread_ts: thread?.ts,
     });
+  }
+
+  /** The app's entries in a message's menu. As with commands, outsiders have none. */
+  shortcuts(): Shortcut[] {
+    const { manifest, scopes } = this.#world.workspace;
+    if (this.#user.otherTeam || !scopes.includes('commands')) return [];
+    return manifest.features?.shortcuts?.filter(({ type }) => type === 'message') ?? [];
+  }
+
+  async useShortcut(message: Message | undefined, name: string): Promise<void> {
+    const shortcut = this.shortcuts().find((each) => each.name === name);
+    if (!shortcut || !message || message.visibleTo || !this.#canSee(message)) {
+      throw new SkillrailError('not_found', `${this.#user.name} has no "${name}" on that message.`);
+    }
+    await this.#interactions.shortcut(shortcut, message);
   }
 
   /**
@@ -211,6 +228,7 @@ export class UserDriver {
       const name = word.slice(1);
       if (word.startsWith('http')) return `<${word}>`;
       if (/^@(here|channel|everyone)$/.test(word)) return `<!${name}>`;
+      if (word.toLowerCase() === `@${workspace.botName.toLowerCase()}`) return `<@${BOT_USER_ID}>`;
       const named = word.startsWith('#')
         ? workspace.find(word)
         : workspace.users.find((user) => user.name === name);

@@ -93,7 +93,7 @@ function inputNamed(typed: string, skill: Skill): Input {
 }
 
 /** Undoes what Slack does to typed text: it wraps links and mentions, and escapes the rest. */
-function unwrap(text: string, input?: Input): string {
+export function unwrap(text: string, input?: Input): string {
   return text
     .replace(/<([^<>|]*)(?:\|([^<>]*))?>/g, (_, target: string, label: string | undefined) => {
       if (target.startsWith('@')) return target.slice(1);

@@ -1,0 +1,74 @@
+import type { Skill } from '../../catalog/index.js';
+import type { JsonObject } from '../../core/json.js';
+import type { Identity } from '../../core/people.js';
+import type { RunId } from '../../core/run.js';
+import type { RunState } from '../../store/run-state.js';
+import { newRun } from '../new-run.js';
+import type { ServiceParts } from '../parts.js';
+import { STEP, suggestingSkill, type Choice } from './built-in-skill.js';
+import type { Question } from './index.js';
+
+/** The model's own time limit, and a little for the queue. */
+const PATIENCE_MS = 20_000;
+const POLL_MS = 50;
+
+export interface ModelAnswer {
+  id: RunId;
+  /** Only skills that it was shown, each once. The inputs are not checked yet. */
+  picks: { skill: Skill; inputs: JsonObject }[];
+  withoutModel?: string;
+}
+
+/** Undefined for a repeated question. There is a run even with no model, since its key is what tells. */
+export async function askModel(
+  parts: ServiceParts,
+  { words, actor, dedupeKey }: Question,
+  requester: Identity,
+  skills: Skill[],
+): Promise<ModelAnswer | undefined> {
+  const { config, store, clock, secrets } = parts;
+  const order = newRun(parts, {
+    skill: suggestingSkill(config),
+    inputs: { words, skills: JSON.stringify(secrets.redact(skills.map(describe))) },
+    requester,
+    via: actor.via,
+    dedupeKey,
+    unattended: true,
+  });
+  const { id } = order;
+  if ((await store.runs.create(order)) !== id) return undefined;
+
+  const giveUpAt = clock.now() + PATIENCE_MS;
+  while (!(await store.leases.isAtRest(id))) {
+    if (clock.now() > giveUpAt && (await store.runs.requestCancel(id, actor)))
+      return { id, picks: [], withoutModel: 'the bot is too busy to ask one' };
+    await clock.sleep(POLL_MS);
+  }
+
+  const run = await store.runs.load(id);
+  const step = run.steps.get(STEP)?.finished;
+  if (step?.status !== 'done' || step.origin !== 'live')
+    return { id, picks: [], withoutModel: excuseFor(run) };
+  return { id, picks: picksAmong(skills, await store.blobs.json<Choice>(step.outputs)) };
+}
+
+/** All that a model may know of a skill. */
+function describe({ name, description, inputs }: Skill): object {
+  return { name, description, inputs };
+}
+
+function picksAmong(skills: Skill[], { suggestions }: Choice): ModelAnswer['picks'] {
+  return suggestions.flatMap(({ skill: name, inputs }, index) => {
+    const skill = skills.find((shown) => shown.name === name);
+    if (!skill || suggestions.findIndex((other) => other.skill === name) < index) return [];
+    return [{ skill, inputs: Object.fromEntries(inputs.map(({ name, value }) => [name, value])) }];
+  });
+}
+
+function excuseFor({ status, steps }: RunState): string {
+  if (status === 'denied') return 'the call was not allowed';
+  if (status === 'limit_exceeded') return 'the call would have passed a limit';
+  if (status !== 'completed') return 'the model call failed';
+  const step = steps.get(STEP)?.finished;
+  return (step?.origin === 'fallback' && step.fact) || 'there was nothing to ask one';
+}

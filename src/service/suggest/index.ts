@@ -1,0 +1,72 @@
+import type { Skill } from '../../catalog/index.js';
+import type { JsonObject } from '../../core/json.js';
+import type { Actor } from '../../core/people.js';
+import type { RunId } from '../../core/run.js';
+import { mayRun } from '../../gateway/roles.js';
+import type { ServiceParts } from '../parts.js';
+import { askModel } from './ask-model.js';
+import { checkGuess, obviousInputs, type Filled } from './inputs.js';
+import { searchSkills } from './search.js';
+
+export const LONGEST_QUESTION = 4000;
+const MOST_SUGGESTIONS = 3;
+const MOST_SHOWN_TO_MODEL = 30;
+
+export interface Question {
+  words: string;
+  actor: Actor;
+  /** The source's own id for it. */
+  dedupeKey: string;
+}
+
+export interface Suggestion extends Filled {
+  skill: Skill;
+  foundBy: 'model' | 'search';
+}
+
+export interface Suggestions {
+  /** The run that the audit trail has the question under. */
+  id: RunId;
+  best: Suggestion[];
+  /** Why no model chose them, as the end of a sentence. */
+  withoutModel?: string;
+  /** The words went on past `LONGEST_QUESTION`. */
+  isCut: boolean;
+}
+
+export async function suggest(
+  parts: ServiceParts,
+  question: Question,
+): Promise<Suggestions | undefined> {
+  const { catalog, config, roles, secrets } = parts;
+  const requester = await roles.identifyActor(question.actor);
+  if (requester.standing !== 'member' && requester.standing !== 'guest') return undefined;
+
+  // Redacted first, because half a secret would not be recognised.
+  const whole = secrets.redactText(question.words);
+  const words = whole.slice(0, LONGEST_QUESTION).replace(/[\uD800-\uDBFF]$/, '');
+  const offered = catalog().skills.filter(
+    (skill) => skill.userInvocable && mayRun(skill, requester),
+  );
+  const found = searchSkills(offered, words);
+  const shown = [...new Set([...found, ...offered])]
+    .filter(({ modelInvocable }) => modelInvocable)
+    .slice(0, MOST_SHOWN_TO_MODEL);
+  const answer = await askModel(parts, { ...question, words }, requester, shown);
+  if (!answer) return undefined;
+
+  const { id, picks, withoutModel } = answer;
+  const suggestion = (
+    skill: Skill,
+    guess: JsonObject,
+    foundBy: Suggestion['foundBy'],
+  ): Suggestion => ({ skill, foundBy, ...checkGuess(skill, guess, config.limits) });
+  const chosen = picks.map(({ skill, inputs }) => suggestion(skill, inputs, 'model'));
+  const searched = found
+    .filter((skill) => withoutModel || !shown.includes(skill))
+    .map((skill) => suggestion(skill, obviousInputs(skill, words), 'search'));
+  // The model could not weigh a skill that it never saw, so the best of those keeps a place.
+  const room = MOST_SUGGESTIONS - Math.min(searched.length, 1);
+  const best = [...chosen.slice(0, room), ...searched].slice(0, MOST_SUGGESTIONS);
+  return { id, best, withoutModel, isCut: words.length < whole.length };
+}

@@ -1,0 +1,81 @@
+import type { App, MessageShortcut } from '@slack/bolt';
+import type { JsonObject } from '../../core/json.js';
+import { toCard } from '../../triggers/read/card.js';
+import { SHORTCUT, suggestionsMessage, type Asker } from '../views/suggestions.js';
+import { notice, type Message } from '../views/text.js';
+import { unwrap } from './arguments.js';
+import { actorOf, wordsFor, type ListenerContext } from './interaction.js';
+
+interface Said {
+  channel: string;
+  ts: string;
+  thread_ts?: string;
+  user?: string;
+  bot_id?: string;
+  text?: string;
+}
+
+/** Slack sends no `app_mention` from a DM. A reply there is a question only if it names the bot. */
+export function isQuestionByDm(event: JsonObject, botUserId: string | undefined): boolean {
+  const { channel_type, subtype, thread_ts, text } = event;
+  if (channel_type !== 'im' || (subtype !== undefined && subtype !== 'file_share')) return false;
+  return !thread_ts || (typeof text === 'string' && mentionOf(botUserId).test(text));
+}
+
+/** Plain words, by mention, DM or message shortcut, get suggestions that only the asker sees. */
+export function listenForQuestions(app: App, context: ListenerContext): void {
+  app.event('app_mention', ({ event, context: { botUserId } }) =>
+    answerMessage(context, event, botUserId),
+  );
+  // Only those that pass `isQuestionByDm` get as far as Bolt.
+  app.event('message', ({ event, context: { botUserId } }) =>
+    answerMessage(context, event, botUserId),
+  );
+
+  app.shortcut<MessageShortcut>(SHORTCUT.callback_id, async ({ shortcut, ack, respond }) => {
+    await ack();
+    const { message } = shortcut;
+    const { thread_ts, ts } = message as Pick<Said, 'ts' | 'thread_ts'>;
+    const answer = await answerTo(
+      context,
+      toCard(message).lines.join('\n'),
+      { user: shortcut.user.id, thread: thread_ts ?? ts },
+      shortcut.trigger_id,
+    );
+    // A message that starts a thread is read in the channel, so its answer goes there.
+    const place = thread_ts && thread_ts !== ts && { thread_ts };
+    if (answer) await respond({ ...answer, ...place, response_type: 'ephemeral' });
+  });
+}
+
+async function answerMessage(
+  context: ListenerContext,
+  { channel, ts, thread_ts, user, bot_id, text = '' }: Said,
+  botUserId: string | undefined,
+): Promise<void> {
+  if (!user || bot_id) return;
+  const words = unwrap(text.replace(mentionOf(botUserId), '')).trim();
+  const answer = await answerTo(context, words, { user, thread: thread_ts }, `${channel}:${ts}`);
+  if (!answer) return;
+  const { chat } = context.client;
+  const post = { ...answer, channel, ...(thread_ts && { thread_ts }) };
+  await (channel.startsWith('D') ? chat.postMessage(post) : chat.postEphemeral({ ...post, user }));
+}
+
+function answerTo(
+  { service, log }: ListenerContext,
+  words: string,
+  asker: Asker,
+  id: string,
+): Promise<Message | undefined> {
+  return service.skills
+    .suggest({ words, actor: actorOf(asker.user), dedupeKey: `slack:question:${id}` })
+    .then(
+      (suggestions) => suggestions && suggestionsMessage(suggestions, asker),
+      (error: unknown) => notice(wordsFor(error, log)),
+    );
+}
+
+function mentionOf(userId: string | undefined): RegExp {
+  return new RegExp(`<@${userId}(\\|[^<>]*)?>`, 'g');
+}

@@ -1,0 +1,102 @@
+import type { Button, KnownBlock, RichTextElement } from '@slack/types';
+import type { Input } from '../../catalog/skill.js';
+import type { Json, JsonObject } from '../../core/json.js';
+import { count } from '../../core/wording.js';
+import { LONGEST_QUESTION } from '../../service/suggest/index.js';
+import type { Suggestion, Suggestions } from '../../service/suggest/index.js';
+import { reveal } from './exact.js';
+import { button, buttons, message, oneLine, paragraph, smallPrint, span } from './text.js';
+import type { Message } from './text.js';
+import { UMBRELLA } from './usage.js';
+
+export const SHORTCUT = {
+  type: 'message',
+  name: 'Suggest a skill',
+  description: 'Find skills that fit this message',
+  callback_id: 'suggest_skill',
+} as const;
+
+export interface Asker {
+  user: string;
+  /** Where a run that they start reports. */
+  thread?: string;
+}
+
+/** A button's value. It holds the inputs, so that what runs is what was shown. */
+export interface Offered extends Asker {
+  question: string;
+  skill: string;
+  inputs: JsonObject;
+}
+
+/** Of the 2,000 characters that Slack allows a button's value. */
+const ROOM_FOR_INPUTS = 1800;
+
+export function suggestionsMessage(suggestions: Suggestions, asker: Asker): Message {
+  const { id, best, withoutModel, isCut } = suggestions;
+  const lead =
+    best.length > 0
+      ? `${count(best.length, 'skill')} may fit. Nothing starts until you click.`
+      : `No skill that you may run matches that. Type ${UMBRELLA} to see them all.`;
+  const notes = [
+    withoutModel && `No model was used, only text search: ${withoutModel}.`,
+    isCut && `Only the first ${count(LONGEST_QUESTION, 'character')} were read.`,
+  ].filter(Boolean);
+  return message(lead, [
+    paragraph(span(lead)),
+    ...best.map(withinAButton).flatMap((suggestion): KnownBlock[] => {
+      const { skill, inputs, foundBy } = suggestion;
+      const isOdd = foundBy === 'search' && !withoutModel;
+      return [
+        paragraph(...summary(suggestion)),
+        ...(isOdd ? [smallPrint('Found by text search, without a model.')] : []),
+        buttons(...choices(suggestion, { ...asker, question: id, skill: skill.name, inputs })),
+      ];
+    }),
+    ...(notes.length > 0 ? [smallPrint(notes.join(' '))] : []),
+  ]);
+}
+
+/** An input that is too long to carry is left for the form. */
+function withinAButton(suggestion: Suggestion): Suggestion {
+  let inputs: JsonObject = {};
+  const missing = [...suggestion.missing];
+  for (const [name, value] of Object.entries(suggestion.inputs)) {
+    const more = { ...inputs, [name]: value };
+    if (JSON.stringify(more).length <= ROOM_FOR_INPUTS) inputs = more;
+    else missing.push(name);
+  }
+  return { ...suggestion, inputs, missing };
+}
+
+function summary({ skill, inputs, missing }: Suggestion): RichTextElement[] {
+  const values = new Map(Object.entries(inputs));
+  return [
+    span(`/${skill.name}`, { bold: true }),
+    span(` ${oneLine(skill.description, 200)}`),
+    ...skill.inputs.flatMap((input) => {
+      const value = values.get(input.name);
+      const label = span(`\n${oneLine(input.label, 60)}: `);
+      if (value !== undefined) return [label, span(shown(input, value), { code: true })];
+      return missing.includes(input.name) ? [label, span('to fill in', { italic: true })] : [];
+    }),
+  ];
+}
+
+function shown({ options }: Input, value: Json): string {
+  const items = [value].flat().map((item) => {
+    const label = options?.find((option) => option.value === item)?.label;
+    return label ?? (typeof item === 'string' ? item : JSON.stringify(item));
+  });
+  // A line break would let one value pass for another input.
+  return reveal(items.join(', ')).replaceAll('\n', '↵') || 'none';
+}
+
+function choices({ skill, missing }: Suggestion, offered: Offered): Button[] {
+  const value = JSON.stringify(offered);
+  if (missing.length > 0) return [button(`Fill in /${skill.name}`, 'edit_suggestion', value)];
+  return [
+    { ...button(`Run /${skill.name}`, 'run_suggestion', value), style: 'primary' },
+    ...(skill.inputs.length > 0 ? [button('Change inputs', 'edit_suggestion', value)] : []),
+  ];
+}
