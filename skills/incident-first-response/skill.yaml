@@ -147,6 +147,12 @@ steps:
 
       ### Actions
       What to do now, safest first.
+
+      State no figure that the context does not hold.
+    verify:
+      numbers: true
+      sections: [Likely causes, Check next, Actions]
+      max_length: 2500
     max_tokens: 1500
     timeout: 60s
     fallback: analysis.md
@@ -174,6 +180,14 @@ follow_ups:
       namespace: '{{namespace}}'
       environment: '{{environment}}'
     target: '{{service}}'
+  - skill: incident-deep-analysis
+    label: Analyse in depth
+    if: service
+    inputs:
+      service: '{{service}}'
+      namespace: '{{namespace}}'
+      environment: '{{environment}}'
+      problem: '{{headline | truncate(200)}}{{#if top_errors}}: {{top_errors[0].message}}{{/if}}'
 
 constraints:
   max_execution_time: 5m

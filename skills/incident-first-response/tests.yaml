@@ -84,7 +84,15 @@ tests:
     alert: *alert
     answers:
       <<: *usual
-      analyse: { result: 'It is the pool.', usage: { input_tokens: 900, output_tokens: 10 } }
+      analyse:
+        result: |
+          ### Likely causes
+          1. It is the pool. Connections rose from 22 to 100 after v2.14.0 went out at 02:41.
+          ### Check next
+          - The pool's size.
+          ### Actions
+          - Roll back.
+        usage: { input_tokens: 900, output_tokens: 60 }
     expect:
       status: completed
       calls:

@@ -121,7 +121,9 @@ steps:
       seven days before. A "change" is a fraction, and null where there was nothing to compare with.
 
       Write two or three Markdown bullet points for the sales team on what stands out. Use only
-      these figures, and do not guess at causes. Write nothing but the bullet points.
+      these figures, work out no new ones, and do not guess at causes. Write nothing but the bullet
+      points.
+    verify: { numbers: true, max_length: 1200 }
     max_tokens: 1000
     fallback: insights.md
     outputs: [insights]

@@ -95,6 +95,17 @@ tests:
             - Lamp fell the most, by $700.00.
             - 'written without a model: the model did not answer'
 
+  - name: an invented figure is repaired before the report goes out
+    user: *sales
+    answers:
+      <<: *usual
+      write_insights:
+        - result: '- Desks rose 65%.'
+        - result: '- Desks rose 50%, to $3K.'
+    expect:
+      status: completed
+      outputs: { report_text: { $contains: 'Desks rose 50%, to $3K.', $lacks: 65% } }
+
   - name: with the database down, nothing is posted
     user: *sales
     answers:

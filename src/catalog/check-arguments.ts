@@ -18,10 +18,12 @@ export function checkArguments(tool: ToolSpec, args: JsonObject): JsonObject {
   const schema = argumentSchema(tool);
   const checked = coerce(schema, args) as JsonObject;
   const faults = findFaults(schema, checked);
-  if (faults.length === 0) return checked;
+  const mismatch = tool.combinationProblem?.(Object.keys(checked));
+  if (faults.length === 0 && !mismatch) return checked;
 
   const told = faults.slice(0, MOST_FAULTS_TOLD).map(describeFault);
   if (faults.length > told.length) told.push(`There are ${faults.length - told.length} more.`);
+  if (mismatch) told.push(`It ${mismatch}`);
   throw new SkillrailError(
     'invalid_input',
     `The arguments do not fit ${tool.name}: ${told.join(' ')}`,

@@ -32,6 +32,16 @@ interface CallBase {
   cleanup?: () => PlannedCall[];
   /** For a write whose arguments are reviewed. Without it, they cannot be revised. */
   draft?: DraftState;
+  share?: Share;
+}
+
+/** The part of the run's cost and calls that an agent may use. */
+export interface Share {
+  /** Every call of the agent has a key under this one. */
+  key: string;
+  fraction: number;
+  /** As much again must be left after this call, for the agent to conclude with. */
+  keepsRoom: boolean;
 }
 
 export interface ToolCall extends CallBase {

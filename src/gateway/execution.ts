@@ -6,7 +6,13 @@ import { Deferred } from '../core/ports.js';
 import type { Origin } from '../core/run.js';
 import type { Attempt } from './admission.js';
 import type { Done, Waiting } from './call.js';
-import { UnusableAnswer, type Answerer, type Bill, type Result } from './operation.js';
+import {
+  RejectedAnswer,
+  UnusableAnswer,
+  type Answerer,
+  type Bill,
+  type Result,
+} from './operation.js';
 import type { Supplies } from './supplies.js';
 import { withinTimeLimit } from './time-limit.js';
 
@@ -101,7 +107,17 @@ async function fail(
   const bill: Bill = cause instanceof UnusableAnswer ? cause.bill : {};
   const error = secrets.redact(toRunError(cause));
   const cost = bill.cost ?? (uncertain ? reservation(attempt).micros : 0);
-  await settle(attempt, { type: 'call.failed', key, error, cost, usage: bill.usage, uncertain });
+  const draft =
+    cause instanceof RejectedAnswer ? run.journal.keep(secrets.redact(cause.draft)) : undefined;
+  await settle(attempt, {
+    type: 'call.failed',
+    key,
+    error,
+    cost,
+    usage: bill.usage,
+    uncertain,
+    draft,
+  });
   const retryAfterMs = cause instanceof SkillrailError ? cause.retryAfterMs : undefined;
   return new SkillrailError(error.code, error.message, { fix: error.fix, uncertain, retryAfterMs });
 }

@@ -44,11 +44,7 @@ export class Gateway {
       return await this.#withRetries({ run, key, call, operation: this.#prepare(run, key, call) });
     } catch (caught) {
       const error = understood(caught);
-      if (
-        'fallback' in call &&
-        call.fallback &&
-        (!isVerdict(error) || error instanceof Withheld)
-      ) {
+      if ('fallback' in call && call.fallback && (!isVerdict(error) || error instanceof Withheld)) {
         return { kind: 'done', value: call.fallback(toRunError(error)), origin: 'fallback' };
       }
       return stopped(error);

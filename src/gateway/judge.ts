@@ -50,7 +50,7 @@ export class Judge {
     const inspection = await this.#inspect(call, operation);
     const facts = {
       tool: operation.name,
-      arguments: operation.unmasked ?? operation.arguments,
+      arguments: { ...(operation.unmasked ?? operation.arguments), ...inspection.impliedArguments },
       sql: inspection.sql,
     };
     const guardedWrite = operation.effect === 'write' && !operation.exempt;
@@ -126,7 +126,7 @@ export class Judge {
         id: step.id,
         action: actionOf(step),
         has_fallback: step.kind === 'model' && !!step.fallback,
-        in_finally: stepsOf(skill.finally).includes(step),
+        in_finally: stepsOf(skill.finally).some(({ id }) => id === step.id),
       },
       user: this.#user,
       cost: { spent: toUsd(spent.cost), budget: toUsd(requested.budget.cost) },

@@ -62,6 +62,16 @@ export class UnusableAnswer extends SkillrailError {
   }
 }
 
+/** A whole answer that failed a check. It is for a repair to mend, and not for `retry`. */
+export class RejectedAnswer extends UnusableAnswer {
+  readonly draft: Json;
+
+  constructor(message: string, fix: string, bill: Bill, draft: Json) {
+    super(message, fix, bill);
+    this.draft = draft;
+  }
+}
+
 export type Answerer = <T>(live: () => Promise<T>) => Promise<T>;
 
 export interface InterceptedCall {
@@ -69,7 +79,7 @@ export interface InterceptedCall {
   skill: string;
   step: string;
   key: string;
-  kind: 'tool' | 'model' | 'code' | 'script';
+  kind: 'tool' | 'model' | 'turn' | 'code' | 'script';
   tool: string;
   effect: Effect;
   arguments: JsonObject;

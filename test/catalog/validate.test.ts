@@ -174,18 +174,6 @@ test('checks ids, actions and required keys', () => {
   );
 });
 
-test('says what this version lacks', () => {
-  expectSkillFaults(
-    `name: demo
-trigger: { type: slack_message, channel: "#alerts", pattern: CRITICAL }
-disable-model-invocation: true
-steps:
-  - { id: a, action: ▸run_agent, goal: x }
-  - { id: b, action: ai_generate, prompt: x, ▸review: true, ▸verify: [], ▸contracts: [] }`,
-    Array(4).fill('This version of Skillrail does not support'),
-  );
-});
-
 test('checks the definitions of inputs', () => {
   expectSkillFaults(
     `name: demo

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { SkillrailError } from '../../src/core/errors.js';
+import { generatedContract } from '../tools/database/generated-contract.js';
 import { inspectContract } from '../tools/database/inspect-contract.js';
 import { queryContract } from '../tools/database/query-contract.js';
 import { config, ENDLESS, refusal, toolsFor, type Subject } from '../tools/database/support.js';
@@ -25,6 +26,7 @@ export async function until<T>(find: () => Promise<T>): Promise<NonNullable<T>> 
 export function serverContract(db: Subject, sql: ServerSql) {
   queryContract(db);
   inspectContract(db);
+  generatedContract(db);
   writeContract(db);
 
   const session = async (marker: string) =>

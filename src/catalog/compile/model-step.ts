@@ -2,11 +2,12 @@ import type { Static } from 'typebox';
 import { messageOf } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import { validatorFor } from '../json-schema.js';
-import type { ModelStepSchema } from '../schemas/step.js';
-import type { ModelStep, StepBase } from '../skill.js';
+import type { ModelStepSchema, VerifySchema } from '../schemas/step.js';
+import type { ModelStep, StepBase, Verify } from '../skill.js';
 import type { Written } from '../source-file.js';
 import { suggest } from '../suggest.js';
 import type { YamlNode } from '../yaml/node.js';
+import { loadContracts } from './layers.js';
 import { compileModelContext } from './model-context.js';
 import { templateOrFile, type StepContext } from './step-context.js';
 
@@ -27,12 +28,14 @@ export function compileModelCall(
     maxTokens: node.get('max_tokens')?.value,
     temperature: node.get('temperature')?.value,
     outputSchema: readOutputSchema(node.get('output_schema')),
+    verify: readVerify(node.get('verify')),
     fallback: fallback && templateOrFile(fallback, context),
+    contracts: loadContracts(node.get('contracts')?.items() ?? [], context),
   };
 }
 
 /** `default` is always a name: with no such model configured, the step uses its fallback. */
-function readModel(node: Written | undefined, known: string[]): string {
+export function readModel(node: Written | undefined, known: string[]): string {
   if (!node || node.text === 'default') return (known.length === 1 && known[0]) || 'default';
   if (!known.includes(node.text)) {
     const hint = suggest(node.text, known) || 'Add it under "models" there.';
@@ -41,7 +44,18 @@ function readModel(node: Written | undefined, known: string[]): string {
   return node.text;
 }
 
-function readOutputSchema(node: YamlNode<JsonObject> | undefined): JsonObject | undefined {
+export function readVerify(
+  node: YamlNode<Static<typeof VerifySchema>> | undefined,
+): Verify | undefined {
+  if (!node) return undefined;
+  return {
+    numbers: node.get('numbers')?.value ?? false,
+    sections: (node.get('sections')?.items() ?? []).map(({ text }) => text),
+    maxLength: node.get('max_length')?.value,
+  };
+}
+
+export function readOutputSchema(node: YamlNode<JsonObject> | undefined): JsonObject | undefined {
   if (!node) return undefined;
   const schema = node.value;
   try {

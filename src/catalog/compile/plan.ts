@@ -12,7 +12,7 @@ import {
 import { likelyMeant, noSuch } from '../suggest.js';
 import { conform } from '../yaml/conform.js';
 import type { YamlNode } from '../yaml/node.js';
-import { checkIdentifier, checkUnique, namesIn, refuseUnsupported } from './names.js';
+import { checkIdentifier, checkUnique, namesIn } from './names.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** With no known action, there is no telling which other keys belong. */
@@ -84,11 +84,6 @@ function planStep(
 ): PlannedStep {
   const action = findKey(written, 'action');
   const tool = vocabulary.tools.get(action?.text ?? '');
-  const unsupported = ['contracts'];
-  refuseUnsupported(
-    written,
-    unsupported.filter((key) => !tool || !Object.hasOwn(tool.input.properties, key)),
-  );
 
   let schema: TSchema = UnknownStepSchema;
   if (action && isAction(action.text)) schema = stepSchemas[action.text];

@@ -14,7 +14,7 @@ import { commonStepFields } from '../schemas/step.js';
 import type { Input, InputType, ToolStep } from '../skill.js';
 import { likelyMeant, noSuch, suggest } from '../suggest.js';
 import type { YamlNode } from '../yaml/node.js';
-import { referencesOf } from './phrases.js';
+import { referencesOf, type Phrases } from './phrases.js';
 import type { PlannedStep } from './plan.js';
 import type { StepContext } from './step-context.js';
 
@@ -34,14 +34,22 @@ export function compileToolCall(
   if (named && tool) {
     checkAllowed(named, context);
     checkArgumentsFit(step, tool, given, context.inputs);
+    checkCombination(step, tool, given);
+    checkWrittenOut(tool, given);
     checkDatabase(tool, given, context);
   }
+  return { kind: 'tool', tool: named?.text ?? '', ...compileArguments(tool, given, phrases) };
+}
+
+export function compileArguments(
+  tool: ToolSpec | undefined,
+  given: Arguments,
+  phrases: Phrases,
+): Pick<ToolStep, 'arguments' | 'sql'> {
   const isSql = ([name, node]: [string, YamlNode]): boolean =>
     !!tool?.sqlArguments?.includes(name) && typeof node.value === 'string';
   const [sql, plain] = [[...given].filter(isSql), [...given].filter((entry) => !isSql(entry))];
   return {
-    kind: 'tool',
-    tool: named?.text ?? '',
     arguments: Object.fromEntries(plain.map(([name, node]) => [name, phrases.value(node)])),
     sql: Object.fromEntries(sql.map(([name, node]) => [name, phrases.sql(node)])),
   };
@@ -69,6 +77,25 @@ function checkAllowed(named: YamlNode, { constraints }: StepContext): void {
 
 export function forbiddenMessage(name: string): string {
   return `This skill's forbidden_actions rule out ${name}. Remove the step, or that constraint.`;
+}
+
+function checkCombination({ node }: PlannedStep, tool: ToolSpec, given: Arguments): void {
+  if (node.lost('inputs')) return;
+  const known = Object.keys(tool.input.properties);
+  // A misspelt name is reported once, as that.
+  const meant = [...given.keys()].map((name) =>
+    known.includes(name) ? name : (likelyMeant(name, known) ?? name),
+  );
+  const problem = tool.combinationProblem?.(meant);
+  if (problem) (node.at('inputs') ?? node).errorAtKey(`${tool.name} ${problem}`);
+}
+
+export function checkWrittenOut({ authorArguments = [] }: ToolSpec, given: Arguments): void {
+  for (const name of authorArguments) {
+    const leaves = given.get(name)?.leaves() ?? [];
+    for (const { node } of leaves.filter((leaf) => isTemplate(leaf.node)))
+      node.error(`"${name}" bounds the call, so it cannot hold a {{ }}. Write it out.`);
+  }
 }
 
 function checkDatabase(tool: ToolSpec, given: Arguments, { vocabulary }: StepContext): void {

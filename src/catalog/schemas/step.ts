@@ -72,23 +72,29 @@ export const VerifySchema = fields({
 });
 
 const modelStepFields = {
-    ...commonStepFields,
-    prompt: Text,
-    context: ContextSchema,
-    model: Text,
-    max_tokens: Count,
-    temperature: Type.Number({ minimum: 0, maximum: 2 }),
-    output_schema: mapOf(Anything),
-    verify: VerifySchema,
-    fallback: Text,
-contracts: oneOrMany(Text),
+  ...commonStepFields,
+  prompt: Text,
+  context: ContextSchema,
+  model: Text,
+  max_tokens: Count,
+  temperature: Type.Number({ minimum: 0, maximum: 2 }),
+  output_schema: mapOf(Anything),
+  verify: VerifySchema,
+  fallback: Text,
+  contracts: oneOrMany(Text),
 };
 
 export const ModelStepSchema = fields(modelStepFields, ['id', 'prompt']);
 
 export const AgentStepSchema = fields(
-{
-...modelStepFields, agent: Text, max_turns: Turns, budget_share: Type.Number({ exclusiveMinimum: 0, maximum: 1 }) }, ['id', 'agent', 'prompt']);
+  {
+    ...modelStepFields,
+    agent: Text,
+    max_turns: Turns,
+    budget_share: Type.Number({ exclusiveMinimum: 0, maximum: 1 }),
+  },
+  ['id', 'agent', 'prompt'],
+);
 
 export const RenderSchema = fields({ ...commonStepFields, template: Text }, ['id', 'template']);
 export const WaitSchema = fields({ ...commonStepFields, for: Duration }, ['id', 'for']);

@@ -1,11 +1,12 @@
-import type { ModelStep } from '../../catalog/skill.js';
-import { SkillrailError, type RunError } from '../../core/errors.js';
-import type { Json } from '../../core/json.js';
+import { isAgentStep, type ModelStep } from '../../catalog/skill.js';
 import { count } from '../../core/wording.js';
-import type { Outcome } from '../../gateway/call.js';
-import { renderText, renderValue, type Scope, type Template } from '../../language/index.js';
+import type { ModelCall, Outcome } from '../../gateway/call.js';
+import { runAgent } from '../agent/index.js';
 import { buildPrompt } from '../prompt.js';
 import { send, type StepContext } from '../step-context.js';
+import { checkedFact, checkOf } from '../verify/step.js';
+import { rejectionIn, repairPrompt, type Rejection } from '../verify/repair.js';
+import { fallBack, orUnanswered, type Unanswered } from './model-fallback.js';
 
 /** `addendum` is put after the prompt, uncut. To ask anew, pass a context with another `key`. */
 export async function runModel(
@@ -14,52 +15,50 @@ export async function runModel(
   addendum?: string,
 ): Promise<Outcome> {
   const { run, scope } = context;
-  const { prompt: given, cut } = buildPrompt(step, scope, run.skill.source.files);
-  const prompt = addendum === undefined ? given : `${given}\n\n${addendum}`;
-  const { fallback: template } = step;
-  let excuse: string | undefined;
-  const fallback =
-    template &&
-    ((reason: RunError): Json => {
-      excuse = excuseFor(reason);
-      return step.outputSchema
-        ? structuredFallback(template, scope)
-        : labelledFallback(template, scope, excuse);
-    });
+  const { system, prompt: built, cut } = buildPrompt(step, scope, run.skill.source.files);
+  const prompt = addendum === undefined ? built : `${built}\n\n${addendum}`;
+  if (isAgentStep(step)) return runAgent(step, context, { system, prompt, cut });
+  const check = checkOf(step, [system ?? '', prompt]);
+  const call: ModelCall = { kind: 'model', step, system, prompt, check };
 
-  const outcome = await send(context, { kind: 'model', step, prompt, fallback });
+  const first = await ask(context, call);
+  const rejection = first.kind === 'unanswered' ? await rejectionIn(context) : undefined;
+  const outcome = rejection ? await repair(context, call, rejection) : first;
+  if (outcome.kind === 'unanswered') return fallBack(step, scope, outcome);
   if (outcome.kind !== 'done') return outcome;
-  const cutNote = cut && `input cut to fit ${count(step.contextMaxTokens ?? 0, 'token')}`;
+
+  const facts = [
+    outcome.fact,
+    cut && `input cut to fit ${count(step.contextMaxTokens ?? 0, 'token')}`,
+    checkedFact(step, outcome.value),
+    rejection && 'repaired once',
+  ];
+  return { ...outcome, fact: facts.filter(Boolean).join(', ') || undefined };
+}
+
+function ask(context: StepContext, call: ModelCall): Promise<Outcome | Unanswered> {
+  return orUnanswered((fallback) => send(context, { ...call, fallback }));
+}
+
+async function repair(
+  original: StepContext,
+  call: ModelCall,
+  rejection: Rejection,
+): Promise<Outcome | Unanswered> {
+  const context = { ...original, key: `${original.key}/repair` };
+  // The step was approved to send this prompt, to which only the model's own draft is added.
+  // Policies judge the repair as the new call that it is.
+  const step = { ...call.step, approval: undefined };
+  const prompt = repairPrompt(call.prompt, rejection);
+  const outcome = await ask(context, { ...call, step, prompt });
+  if (outcome.kind !== 'unanswered') return outcome;
+
+  if (await rejectionIn(context))
+    return { ...outcome, excuse: "the model's answer failed its checks, and so did its repair" };
+  const message = `${rejection.error.message} It could not be repaired. ${outcome.error.message}`;
   return {
-    ...outcome,
-    fact: excuse ?? ([outcome.fact, cutNote].filter(Boolean).join(', ') || undefined),
+    kind: 'unanswered',
+    error: { code: 'failed', message, fix: outcome.error.fix },
+    excuse: `the model's answer failed its checks, and for its repair ${outcome.excuse}`,
   };
-}
-
-function excuseFor({ code }: RunError): string {
-  if (code === 'not_configured') return 'no model is configured';
-  if (code === 'limit_exceeded') return 'the budget could not cover the call';
-  if (code === 'denied') return 'masking blocked the call';
-  return code === 'failed' ? 'the model call failed' : 'the model did not answer';
-}
-
-/** The label is part of the text, so that it goes wherever the text goes. */
-function labelledFallback(template: Template, scope: Scope, excuse: string): string {
-  return `${renderText(template, scope).trimEnd()}\n\n_This was written without a model: ${excuse}._`;
-}
-
-function structuredFallback(template: Template, scope: Scope): Json {
-  const value = renderValue(template, scope);
-  try {
-    return typeof value === 'string' ? (JSON.parse(value) as Json) : value;
-  } catch (cause) {
-    throw new SkillrailError(
-      'failed',
-      'The step has an "output_schema", but its "fallback" did not render as JSON.',
-      {
-        fix: 'Write the fallback as JSON, and put values in with "| json".',
-        cause,
-      },
-    );
-  }
 }

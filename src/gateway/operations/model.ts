@@ -2,13 +2,14 @@ import { schemaProblems, type ModelConfig } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
-import type { Completion, Model, ModelRequest } from '../../core/model.js';
+import { describeUsage, type Completion, type Model, type ModelRequest } from '../../core/model.js';
 import { count, listOf } from '../../core/wording.js';
 import type { ModelCall } from '../call.js';
 import type { Masker } from '../masking/masker.js';
 import { Placeholders } from '../masking/placeholders.js';
 import type { Screen } from '../masking/screen.js';
-import { UnusableAnswer, type Bill, type Operation } from '../operation.js';
+import { RejectedAnswer, UnusableAnswer, type Bill, type Operation } from '../operation.js';
+import { billFor, quoteFor } from './model-cost.js';
 
 export interface ModelSupplies {
   models: ReadonlyMap<string, Model>;
@@ -18,16 +19,15 @@ export interface ModelSupplies {
   limits: Limits;
 }
 
-/** Providers add a few tokens of their own around a message. */
-const FRAMING_TOKENS = 32;
-
-export function modelOperation(supplies: ModelSupplies, { step, prompt }: ModelCall): Operation {
+export function modelOperation(supplies: ModelSupplies, call: ModelCall): Operation {
+  const { step, system, prompt } = call;
   const { outputSchema: schema, temperature } = step;
   const maxTokens = step.maxTokens ?? supplies.limits.model_tokens;
   const placeholders = new Placeholders();
-  const original = { prompt, ...(schema && { output_schema: schema }) };
+  const original = { ...(system && { system }), prompt, ...(schema && { output_schema: schema }) };
   const masked = supplies.masker.mask(original, placeholders);
   const request: ModelRequest = {
+    ...(system && { system: masked.system }),
     prompt: masked.prompt,
     schema: masked.output_schema,
     maxTokens,
@@ -45,42 +45,35 @@ export function modelOperation(supplies: ModelSupplies, { step, prompt }: ModelC
 
     screen: () => supplies.screen.objection(original, masked),
 
-    async quote() {
-      const model = configuredModel(supplies, step.model);
-      // No token is shorter than a byte.
-      const inputBytes = Buffer.byteLength(
-        request.prompt + (request.schema ? JSON.stringify(request.schema) : ''),
-      );
-      const cost = await model.price({
-        inputTokens: inputBytes + FRAMING_TOKENS,
-        outputTokens: request.maxTokens,
-      });
-      if (cost !== undefined) return { cost, model: model.id };
-      throw new SkillrailError(
-        'denied',
-        `No price is known for the model ${model.id}, so no budget can bound it.`,
-        {
-          fix: `Set models.${step.model}.price in the config; for a local model, { input: 0, output: 0 }.`,
-        },
-      );
-    },
+    quote: async () => quoteFor(configuredModel(supplies, step.model), step.model, request),
 
     async execute(signal, answer) {
       const model = configuredModel(supplies, step.model);
       const completion = await answer(() => model.complete(request, signal));
-      const { usage } = completion;
-      const bill = { usage, cost: usage && (await model.price(usage)) };
-      const fact = usage && count(usage.inputTokens + usage.outputTokens, 'token');
-      const text = usableText(completion, maxTokens, bill);
-      const value = schema
-        ? structured(text, schema, placeholders, bill)
-        : placeholders.restore(text);
-      return { ...bill, fact, value };
+      const bill = await billFor(model, completion.usage);
+      const fact = bill.usage && describeUsage([bill.usage]);
+      return { ...bill, fact, value: answerIn(completion, call, placeholders, bill, maxTokens) };
     },
   };
 }
 
-function configuredModel({ models, modelConfigs }: ModelSupplies, name: string): Model {
+/** The answer with its real values back, if it is whole and passes the step's checks. */
+export function answerIn(
+  completion: Completion,
+  { step: { outputSchema }, check }: Pick<ModelCall, 'step' | 'check'>,
+  placeholders: Placeholders,
+  bill: Bill,
+  maxTokens: number,
+): Json {
+  const text = usableText(completion, maxTokens, bill);
+  const value = outputSchema
+    ? structured(text, outputSchema, placeholders, bill)
+    : placeholders.restore(text);
+  assertPasses(value, check?.(value) ?? [], bill);
+  return value;
+}
+
+export function configuredModel({ models, modelConfigs }: ModelSupplies, name: string): Model {
   const model = models.get(name);
   if (model) return model;
   const missing = modelConfigs[name]?.missing;
@@ -103,6 +96,16 @@ function usableText({ text, ending }: Completion, maxTokens: number, bill: Bill)
   return text;
 }
 
+function assertPasses(answer: Json, problems: string[], bill: Bill): void {
+  if (problems.length === 0) return;
+  throw new RejectedAnswer(
+    `The model's answer failed a check. ${problems.join(' ')}`,
+    'Say in the prompt what "verify" demands, and work out in an earlier step any figure that the answer needs.',
+    bill,
+    answer,
+  );
+}
+
 /** Restored after parsing, so that a value with a quote in it cannot change the answer's shape. */
 function structured(
   text: string,
@@ -110,11 +113,12 @@ function structured(
   placeholders: Placeholders,
   bill: Bill,
 ): Json {
-  const unusable = (problem: string): UnusableAnswer =>
-    new UnusableAnswer(
+  const unusable = (problem: string): RejectedAnswer =>
+    new RejectedAnswer(
       `The model's answer does not fit "output_schema": ${problem}`,
       'Simplify the schema, or use a stronger model.',
       bill,
+      placeholders.restore(text),
     );
   let value: Json;
   try {

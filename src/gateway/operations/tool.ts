@@ -81,7 +81,9 @@ export function toolOperation(
 
 /** Whatever chose the other arguments may not also choose their bounds. */
 function assertBoundsAreWritten({ name, authorArguments = [] }: Tool, call: ToolCall): void {
-  const chosen = authorArguments.find((one) => one in call.arguments && !call.literal.includes(one));
+  const chosen = authorArguments.find(
+    (one) => one in call.arguments && !call.literal.includes(one),
+  );
   if (!chosen) return;
   throw new SkillrailError('denied', `Only the skill's author may set "${chosen}" of ${name}.`);
 }

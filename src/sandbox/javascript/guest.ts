@@ -17,6 +17,15 @@ export function setUpGuest(variables: string, nowMs: number): (result: unknown) 
     }),
   });
 
+  // With these, a value that a model wrote could become code.
+  function runText(): never {
+    throw new EvalError('text cannot be run as code');
+  }
+  runText.prototype = Function.prototype;
+  for (const kind of [function () {}, function* () {}, async () => {}, async function* () {}])
+    Object.defineProperty(Object.getPrototypeOf(kind), 'constructor', { value: runText });
+  Object.assign(globalThis, { eval: runText, Function: runText });
+
   function refuse(what: string): never {
     throw new TypeError(`the result holds ${what}`);
   }

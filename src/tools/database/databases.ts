@@ -1,3 +1,4 @@
+import { Type, type TOptional, type TString } from 'typebox';
 import type { DatabaseConfig } from '../../catalog/config.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { SqlDialect } from '../../core/sql.js';
@@ -94,6 +95,16 @@ export class Databases {
   async close(): Promise<void> {
     await Promise.all(this.#all.map((database) => database.close()));
   }
+}
+
+/** The `database` of a tool that reads. */
+export function databaseArgument({ defaultName }: Databases): TOptional<TString> {
+  return Type.Optional(
+    Type.String({
+      description: 'A name under "databases" in the config.',
+      ...(defaultName && { default: defaultName }),
+    }),
+  );
 }
 
 /** An `@` after the host means that a password was cut in two, and errors would show its parts. */

@@ -2,7 +2,7 @@ import { messageOf, SkillrailError, type ErrorCode } from '../../core/errors.js'
 import type { SqlDialect } from '../../core/sql.js';
 import { count } from '../../core/wording.js';
 
-const productNames = { sqlite: 'SQLite', postgres: 'PostgreSQL', mysql: 'MySQL' };
+export const productNames = { sqlite: 'SQLite', postgres: 'PostgreSQL', mysql: 'MySQL' };
 const MYSQL_SYNTAX =
   /`|\b(date_(sub|add|format)|curdate|datediff|str_to_date|now|year|month)\s*\(|\binterval\s+[\d?$]/i;
 

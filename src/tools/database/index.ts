@@ -3,6 +3,7 @@ import type { Tool } from '../../core/tool.js';
 import { Parser } from './analysis/index.js';
 import { Databases } from './databases.js';
 import { queryTool } from './query-tool.js';
+import { schemaTool } from './schema-tool.js';
 import { writeTools } from './write-tools.js';
 import { Writer } from './writer.js';
 
@@ -16,7 +17,11 @@ export function databaseTools(configs: Record<string, DatabaseConfig>): Database
   const databases = new Databases(configs);
   const parser = new Parser();
   return {
-    tools: [queryTool(databases, parser), ...writeTools(new Writer(databases, parser))],
+    tools: [
+      queryTool(databases, parser),
+      schemaTool(databases),
+      ...writeTools(new Writer(databases, parser)),
+    ],
     async close() {
       parser.close();
       await databases.close();

@@ -1,28 +1,39 @@
 import { Type } from 'typebox';
-import { defineTool, type Tool } from '../../core/tool.js';
+import type { SqlDialect } from '../../core/sql.js';
+import { defineTool, type Tool, type ToolContext } from '../../core/tool.js';
 import { count } from '../../core/wording.js';
 import { bindSql } from '../../language/index.js';
 import { startSurvey, type Parser } from './analysis/index.js';
-import type { Databases } from './databases.js';
+import { databaseArgument, type Databases } from './databases.js';
+import type { Statement } from './drivers/driver.js';
+import { assertWithinTables, queryArgumentsProblem } from './generated-query.js';
 import { sqlArgument } from './sql-argument.js';
 
 export function queryTool(databases: Databases, parser: Parser): Tool {
-  const { defaultName } = databases;
   return defineTool({
     name: 'database_query',
     description: 'Runs one SELECT on a read-only connection.',
     effect: 'read',
     input: Type.Object(
       {
-        query: Type.String({
-          description: "SQL in the database's own dialect. Each {{ }} is a bound parameter.",
-        }),
-        database: Type.Optional(
+        query: Type.Optional(
           Type.String({
-            description: 'A name under "databases" in the config.',
-            ...(defaultName && { default: defaultName }),
+            description: "SQL in the database's own dialect. Each {{ }} is a bound parameter.",
           }),
         ),
+        generated_query: Type.Optional(
+          Type.String({ description: 'Instead of "query": a SELECT that a model wrote.' }),
+        ),
+        allowed_tables: Type.Optional(
+          Type.Array(Type.String(), {
+            minItems: 1,
+            description: 'All that a generated query may read, the tables beneath a view included.',
+          }),
+        ),
+        max_rows: Type.Optional(
+          Type.Integer({ minimum: 1, description: 'How many rows of a generated query to keep.' }),
+        ),
+        database: databaseArgument(databases),
       },
       { additionalProperties: false },
     ),
@@ -30,9 +41,13 @@ export function queryTool(databases: Databases, parser: Parser): Tool {
       rows: Type.Array(Type.Record(Type.String(), Type.Unknown())),
       row_count: Type.Integer(),
       columns: Type.Array(Type.String()),
+      query: Type.Optional(Type.String({ description: 'A generated query, as it was run.' })),
+      truncated: Type.Optional(Type.Boolean({ description: 'It had more than max_rows.' })),
     }),
     main: 'rows',
     sqlArguments: ['query'],
+    authorArguments: ['allowed_tables', 'max_rows'],
+    combinationProblem: queryArgumentsProblem,
     examples: [
       {
         input: { query: 'SELECT region, SUM(amount) AS total FROM orders GROUP BY region' },
@@ -44,23 +59,48 @@ export function queryTool(databases: Databases, parser: Parser): Tool {
       },
     ],
 
-    async inspect(input, context) {
-      const database = databases.get(input.database);
-      const sql = sqlArgument(context, 'query');
+    async inspect({ database: name, generated_query: generated, allowed_tables = [] }, context) {
+      const database = databases.get(name);
+      const sql =
+        generated === undefined
+          ? sqlArgument(context, 'query')
+          : { parts: [generated], values: [] };
       const survey = await startSurvey(database, sql, parser, context.signal);
-      await survey.add(bindSql(sql, survey.dialect).text);
-      return { sql: { kind: 'select', ...survey.facts() }, sample: database.config.sample };
+      const { dialect } = survey;
+      const { text } = statementOf(generated, context, dialect);
+      await survey.add(text);
+      const facts = { kind: 'select' as const, ...survey.facts() };
+      const inspection = { sql: facts, sample: database.config.sample };
+      if (generated === undefined) return inspection;
+
+      const { qualifiedTables: qualified } = await parser.parse(text, dialect, context.signal);
+      assertWithinTables({ read: facts.tables, qualified }, allowed_tables, dialect);
+      return { ...inspection, impliedArguments: { query: generated } };
     },
 
-    async run(input, context) {
-      const { driver, dialect } = await databases.get(input.database).open();
-      const statement = bindSql(sqlArgument(context, 'query'), dialect);
+    async run({ database, generated_query: generated, max_rows }, context) {
+      const { driver, dialect } = await databases.get(database).open();
+      const statement = statementOf(generated, context, dialect);
       // Cached since `inspect`. A read-only transaction alone would allow COPY or INTO OUTFILE.
       await parser.parse(statement.text, dialect, context.signal);
-      const { rows, columns } = await driver.read(statement, context.limits, context.signal);
-      return { rows, row_count: rows.length, columns };
+      const limits = { ...context.limits, max_rows };
+      const { rows, columns, truncated } = await driver.read(statement, limits, context.signal);
+      const result = { rows, row_count: rows.length, columns };
+      return generated === undefined ? result : { ...result, query: generated, truncated };
     },
 
-    fact: ({ row_count }) => count(row_count, 'row'),
+    fact: ({ row_count, truncated }) =>
+      truncated ? `only the first ${count(row_count, 'row')}` : count(row_count, 'row'),
   });
+}
+
+/** A generated query is a value, and so has nothing in it to bind. */
+function statementOf(
+  generated: string | undefined,
+  context: ToolContext,
+  dialect: SqlDialect,
+): Statement {
+  return generated === undefined
+    ? bindSql(sqlArgument(context, 'query'), dialect)
+    : { text: generated, parameters: [] };
 }

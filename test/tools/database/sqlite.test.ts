@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
+import { generatedContract } from './generated-contract.js';
 import { inspectContract } from './inspect-contract.js';
 import { queryContract } from './query-contract.js';
 import { config, ENDLESS, refusal, toolsFor, useShop } from './support.js';
@@ -25,6 +26,7 @@ const db = useShop('sqlite', async () => {
 
 queryContract(db);
 inspectContract(db);
+generatedContract(db);
 writeContract(db);
 
 test('a missing file is an error, and is not created', async () => {

@@ -25,6 +25,7 @@ export function toolsFor(databases: Record<string, DatabaseConfig>) {
     const input = { ...written };
     const sql: ToolContext['sql'] = {};
     for (const argument of tool(name).sqlArguments ?? []) {
+      if (!(argument in written)) continue;
       sql[argument] = renderSql(parseTemplate(written[argument]), options.scope ?? {});
       input[argument] = showSql(sql[argument]);
     }

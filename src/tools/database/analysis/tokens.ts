@@ -95,6 +95,12 @@ export function tokenize(sql: string, dialect: SqlDialect): Token[] {
     throw fault(isQuote ? 'a quote is never closed' : `${describe(sql.charAt(at))} is unexpected`);
   };
 
+  // SQLite stops reading at one, even inside a comment.
+  if (sql.includes('\0')) {
+    at = sql.indexOf('\0');
+    throw fault(`${describe('\0')} is unexpected`);
+  }
+
   while (at < sql.length) {
     const blank = match(SPACE) ?? match(patterns[dialect].comment) ?? blockComment();
     if (blank) {

@@ -10,6 +10,8 @@ export interface Outline {
   mentions: string[];
   /** Each table in a FROM, once under its name and once under each alias. */
   sources: { label: string; table: string }[];
+  /** Those named with a schema, as `schema.table`. */
+  qualifiedTables: string[];
   /** Tables whose every column is read. */
   starred: string[];
   columns: string[];
@@ -45,6 +47,7 @@ class TreeReader {
     selects: 0,
     mentions: [],
     sources: [],
+    qualifiedTables: [],
     starred: [],
     columns: [],
     bareColumns: [],
@@ -91,6 +94,10 @@ class TreeReader {
       if (!node.table) this.found.bareColumns.push(...this.#names(node.name));
     }
     if (kind === 'table') this.#label(node.name, this.#tableOf(node, scope));
+    if (kind === 'table' && node.schema)
+      this.found.qualifiedTables.push(
+        [node.schema, node.name ?? null].flatMap(this.#names).join('.'),
+      );
   }
 
   #noteSelect(select: JsonObject, outer: Scope): void {

@@ -9,9 +9,14 @@ export interface Statement {
 export interface Result {
   columns: string[];
   rows: JsonObject[];
+  /** There were more rows than `max_rows`. */
+  truncated: boolean;
 }
 
-export type ResultLimits = Pick<Limits, 'result_rows' | 'result_bytes'>;
+export interface ResultLimits extends Pick<Limits, 'result_rows' | 'result_bytes'> {
+  /** Past this the query is stopped, and keeps the rows that it has. Past the others, it fails. */
+  max_rows?: number;
+}
 
 /** One database. Every call has a connection of its own, so none inherits another's state. */
 export interface Driver {

@@ -10,9 +10,15 @@ export class ResultBuilder {
   readonly #rows: JsonObject[] = [];
   #columns: string[] = [];
   #bytes = 0;
+  #truncated = false;
 
   constructor(limits: ResultLimits) {
     this.#limits = limits;
+  }
+
+  /** It has met a row past `max_rows`, and wants no more. */
+  get isTruncated(): boolean {
+    return this.#truncated;
   }
 
   setColumns(names: string[]): void {
@@ -26,7 +32,9 @@ export class ResultBuilder {
   }
 
   add(values: Json[]): void {
-    const { result_rows, result_bytes } = this.#limits;
+    const { result_rows, result_bytes, max_rows } = this.#limits;
+    this.#truncated = this.#rows.length === max_rows;
+    if (this.#truncated) return;
     if (this.#rows.length >= result_rows) throw tooLarge('result_rows', this.#limits);
     const row = Object.fromEntries(this.#columns.map((name, at) => [name, values[at] ?? null]));
     this.#bytes += Buffer.byteLength(JSON.stringify(row));
@@ -35,11 +43,14 @@ export class ResultBuilder {
   }
 
   finish(): Result {
-    return { columns: this.#columns, rows: this.#rows };
+    return { columns: this.#columns, rows: this.#rows, truncated: this.#truncated };
   }
 }
 
-export function tooLarge(setting: keyof ResultLimits, limits: ResultLimits): SkillrailError {
+export function tooLarge(
+  setting: 'result_rows' | 'result_bytes',
+  limits: ResultLimits,
+): SkillrailError {
   const most = count(limits[setting], setting === 'result_rows' ? 'row' : 'byte');
   return new SkillrailError('limit_exceeded', `The query returned more than ${most}.`, {
     fix: raiseLimit(setting),

@@ -53,10 +53,14 @@ export class ServerDriver implements Driver {
     this.#url = url;
   }
 
-  read(statement: Statement, limits: ResultLimits, signal: AbortSignal): Promise<Result> {
-    return this.#call('READ ONLY', signal, (connection, halt) =>
-      this.#explained(collect(connection, statement, limits, halt), statement.text),
-    );
+  async read(statement: Statement, limits: ResultLimits, signal: AbortSignal): Promise<Result> {
+    const result = new ResultBuilder(limits);
+    await this.#call('READ ONLY', signal, (connection, halt) =>
+      this.#explained(collect(connection, statement, result, limits, halt), statement.text),
+    ).catch((error: unknown) => {
+      if (!result.isTruncated) throw error;
+    });
+    return result.finish();
   }
 
   async write(statements: Statement[], limit: number, signal: AbortSignal): Promise<number> {
@@ -149,10 +153,10 @@ export class ServerDriver implements Driver {
 async function collect(
   connection: Connection,
   statement: Statement,
+  result: ResultBuilder,
   limits: ResultLimits,
   halt: AbortController,
-): Promise<Result> {
-  const result = new ResultBuilder(limits);
+): Promise<void> {
   // The drivers call back from a socket's events, where a throw would end the process.
   const orHalt = (step: () => void): void => {
     try {
@@ -174,9 +178,9 @@ async function collect(
     row: (values) => {
       rowBytes = 0;
       orHalt(() => result.add(values));
+      if (result.isTruncated) halt.abort();
     },
   });
-  return result.finish();
 }
 
 function rejection(signal: AbortSignal): Promise<never> {

@@ -52,6 +52,7 @@ function read(database: Sqlite.Database, { statement, limits }: ReadRequest): Re
   result.setColumns(columns.map(({ name }) => name));
   for (const row of query.iterate(...statement.parameters.map(toCell))) {
     result.add(row.map((cell, at) => (holdsJson[at] ? fromJsonCell(cell) : fromCell(cell))));
+    if (result.isTruncated) break;
   }
   return result.finish();
 }

@@ -1,0 +1,65 @@
+import type { ModelStep } from '../../catalog/skill.js';
+import { SkillrailError, type RunError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import type { Done, ModelCall, Outcome, Stopped } from '../../gateway/call.js';
+import { renderText, renderValue, type Scope, type Template } from '../../language/index.js';
+
+/** The model gave nothing to use, for a reason that a `fallback` may make up for. */
+export interface Unanswered {
+  kind: 'unanswered';
+  error: RunError;
+  /** The reason, for a label. It never quotes the model. */
+  excuse: string;
+}
+
+/** The gateway says which failures a fallback may answer. Another try may come before it does. */
+export async function orUnanswered(
+  call: (fallback: ModelCall['fallback']) => Promise<Outcome>,
+): Promise<Outcome | Unanswered> {
+  let unanswered: Unanswered | undefined;
+  const outcome = await call((error) => {
+    unanswered = { kind: 'unanswered', error, excuse: excuseFor(error) };
+    return null;
+  });
+  return unanswered ?? outcome;
+}
+
+function excuseFor({ code }: RunError): string {
+  if (code === 'not_configured') return 'no model is configured';
+  if (code === 'limit_exceeded') return 'the budget could not cover the call';
+  if (code === 'denied') return 'masking blocked the call';
+  return code === 'failed' ? 'the model call failed' : 'the model did not answer';
+}
+
+export function fallBack(
+  { fallback, outputSchema }: ModelStep,
+  scope: Scope,
+  { error, excuse }: Unanswered,
+): Done | Stopped {
+  if (!fallback) return { kind: 'stopped', error };
+  const value = outputSchema
+    ? structuredFallback(fallback, scope)
+    : labelledFallback(fallback, scope, excuse);
+  return { kind: 'done', value, origin: 'fallback', fact: excuse };
+}
+
+/** The label is part of the text, so that it goes wherever the text goes. */
+function labelledFallback(template: Template, scope: Scope, excuse: string): string {
+  return `${renderText(template, scope).trimEnd()}\n\n_This was written without a model: ${excuse}._`;
+}
+
+function structuredFallback(template: Template, scope: Scope): Json {
+  const value = renderValue(template, scope);
+  try {
+    return typeof value === 'string' ? (JSON.parse(value) as Json) : value;
+  } catch (cause) {
+    throw new SkillrailError(
+      'failed',
+      'The step has an "output_schema", but its "fallback" did not render as JSON.',
+      {
+        fix: 'Write the fallback as JSON, and put values in with "| json".',
+        cause,
+      },
+    );
+  }
+}
