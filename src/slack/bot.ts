@@ -77,7 +77,7 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     const event = request.body.event as Json | undefined;
     if (!isObject(event) || event.type !== 'message') return toListeners(request);
     if (isQuestionByDm(event, self.user_id)) return toListeners(request);
-    await takeFeedback({ service, client, clock, log }, options.threads, event);
+    if (!(await takeFeedback({ service, client, clock, log }, options.threads, event))) return;
     if (await alerts.receive(event)) await request.ack();
   };
   app.processEvent = async (request) => {

@@ -99,21 +99,19 @@ export class Outbox {
     return readDeliveries(this.#context.connection.db, runId);
   }
 
-  /** The messages of unfinished runs that begin this thread, or are in it. */
-  async inThread(channel: string, ts: string): Promise<{ runId: RunId; key: string }[]> {
+  /** What unfinished runs have sent to this channel, or are sending. */
+  async liveIn(channel: string): Promise<(Delivery & { runId: RunId })[]> {
     const rows = await this.#context.connection.db
       .selectFrom('messages')
       .select(['run_id', 'data'])
       .where('run_id', 'in', (query) =>
         query.selectFrom('runs').select('id').where('ended_at', 'is', null),
       )
-      .where('data', 'like', `%"${ts}"%`)
+      .where('data', 'like', `%"${channel}"%`)
       .execute();
-    return rows.flatMap(({ run_id: runId, data }) => {
-      const sent = JSON.parse(data) as Delivery;
-      const isInIt = sent.channel === channel && (sent.thread ?? sent.id) === ts;
-      return isInIt ? [{ runId, key: sent.key }] : [];
-    });
+    return rows
+      .map(({ run_id: runId, data }) => ({ ...(JSON.parse(data) as Delivery), runId }))
+      .filter((delivery) => delivery.channel === channel);
   }
 
   delivery(runId: RunId, key: string): Promise<Delivery | undefined> {

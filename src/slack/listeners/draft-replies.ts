@@ -7,7 +7,12 @@ import { cardKey } from '../delivery/cards.js';
 import { notice } from '../views/text.js';
 import { actorOf, type ListenerContext } from './interaction.js';
 
-export type Threads = Pick<Outbox, 'inThread'>;
+export type Threads = Pick<Outbox, 'liveIn'>;
+type Sent = Awaited<ReturnType<Threads['liveIn']>>[number];
+
+// Long enough for delivery to pass from a killed process to this one.
+const WAIT_FOR_CARD_MS = 15_000;
+const LOOK_EVERY_MS = 200;
 
 interface Reply {
   channel: string;
@@ -18,32 +23,46 @@ interface Reply {
   source: string;
 }
 
-/** Takes a reviewer's reply in a draft's thread, or its run's, as feedback. It is saved when this returns. */
+/** Takes a reviewer's reply in a draft's thread, or its run's, as feedback. False leaves it for Slack to send again. */
 export async function takeFeedback(
   context: ListenerContext,
   threads: Threads,
   event: JsonObject,
-): Promise<void> {
+): Promise<boolean> {
   const reply = replyIn(event);
-  if (!reply) return;
+  if (!reply) return true;
+  const messages = await messagesInThread(context, threads, reply);
+  if (!messages) return false;
   const { channel, thread, user, text, source } = reply;
-  const rounds = await roundsUnder(context, threads, reply);
-  if (hasTaken(rounds, reply)) return;
+  const rounds = (): Promise<RequestView[]> => roundsAskedOf(context, user, messages);
   try {
-    const draft = draftMeant(rounds);
-    if (!draft) return;
-    await context.service.runs.decide(draft.id, actorOf(user), {
-      choice: 'revise',
-      reason: text,
-      source,
-    });
+    const before = await rounds();
+    const draft = !hasTaken(before, reply) && draftMeant(before);
+    const answer = { choice: 'revise', reason: text, source } as const;
+    if (draft) await context.service.runs.decide(draft.id, actorOf(user), answer);
   } catch (caught) {
-    const error = understood(caught);
+    const words = notice(`Your reply was not taken as feedback. ${explain(understood(caught))}`);
     // Two deliveries of one message can race, and the loser has nothing to report.
-    if (hasTaken(await roundsUnder(context, threads, reply), reply)) return;
-    const words = notice(`Your reply was not taken as feedback. ${explain(error)}`);
-    await context.client.chat.postEphemeral({ ...words, channel, user, thread_ts: thread });
+    if (!hasTaken(await rounds(), reply))
+      await context.client.chat.postEphemeral({ ...words, channel, user, thread_ts: thread });
   }
+  return true;
+}
+
+/** A card can be replied to before its id is known here, above all after a kill. Undefined if it stays so. */
+async function messagesInThread(
+  { clock }: ListenerContext,
+  threads: Threads,
+  { channel, thread }: Reply,
+): Promise<Sent[] | undefined> {
+  for (let waited = 0; waited < WAIT_FOR_CARD_MS; waited += LOOK_EVERY_MS) {
+    const all = await threads.liveIn(channel);
+    const found = all.filter((message) => (message.thread ?? message.id) === thread);
+    const mayBeUnknown = channel.startsWith('D') && all.some(({ status }) => status === 'sending');
+    if (found.length > 0 || !mayBeUnknown) return found;
+    await clock.sleep(LOOK_EVERY_MS);
+  }
+  return undefined;
 }
 
 /** A person's own new words in a thread: no edit, and nothing that a bot said. */
@@ -64,13 +83,12 @@ function replyIn(event: JsonObject): Reply | undefined {
   };
 }
 
-/** Every round of the reviews that this thread is about, and that were asked of this person. */
-async function roundsUnder(
+/** Every round of the reviews that these messages are about. */
+async function roundsAskedOf(
   { service }: ListenerContext,
-  threads: Threads,
-  { channel, thread, user }: Reply,
+  user: string,
+  messages: Sent[],
 ): Promise<RequestView[]> {
-  const messages = await threads.inThread(channel, thread);
   const rounds: RequestView[] = [];
   for (const id of new Set(messages.map(({ runId }) => runId))) {
     const keys = messages.filter(({ runId }) => runId === id).map(({ key }) => key);
