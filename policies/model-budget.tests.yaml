@@ -41,3 +41,9 @@ tests:
     spent: 0
     budget: 0
     expect: { decision: PASS }
+
+  - name: an agent's turn is bounded by its share instead
+    tool: run_agent
+    spent: 0.9
+    budget: 1
+    expect: { decision: PASS }

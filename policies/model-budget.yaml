@@ -1,5 +1,6 @@
 # Whatever the policies say, a model call is made only if the budget covers its worst case. A step
-# with a fallback has an answer for that, so it is not held up here.
+# with a fallback has an answer for that, so it is not held up here. Nor is run_agent, which
+# concludes by itself when its share of the budget runs out.
 policies:
   - name: model-budget
     description: A person decides whether a run may spend the last fifth of its budget.

@@ -51,7 +51,7 @@ export interface ModelConfig extends Configurable {
   apiKey?: string;
   baseUrl?: string;
   /** US dollars a million tokens. */
-  price?: { input: number; output: number };
+  price?: { input: number; output: number; cache_read?: number; cache_write?: number };
 }
 
 /** An endpoint is off while its part is absent. */

@@ -1,4 +1,5 @@
 export { checkArguments } from './check-arguments.js';
+export { checkDocs } from './check-docs.js';
 export { checkInputs, InputError, type InputProblem } from './check-inputs.js';
 export { commandNameProblem } from './command-name.js';
 export type * from './config.js';

@@ -173,13 +173,13 @@ class ConfigReader {
     if (baseUrl && !/^https?:\/\//.test(baseUrl.text)) {
       baseUrl.error('"base_url" must start with http:// or https://.');
     }
-    const { input, output } = node.get('price')?.value ?? {};
+    const { input, output, ...cache } = node.get('price')?.value ?? {};
     return {
       provider: node.get('provider')?.value ?? 'anthropic',
       model: node.get('model')?.text ?? '',
       ...(apiKey && { apiKey }),
       ...(baseUrl && { baseUrl: baseUrl.text }),
-      ...(input !== undefined && output !== undefined && { price: { input, output } }),
+      ...(input !== undefined && output !== undefined && { price: { input, output, ...cache } }),
       missing: this.variables.missingIn(node),
     };
   }

@@ -80,6 +80,7 @@ export class Admission {
             run,
             { type: 'call.started', ...record, counted: operation.counted, ...reservation },
             limits,
+            call.share,
           );
           return { kind: 'admitted', sample };
         } catch (error) {

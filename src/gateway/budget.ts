@@ -4,8 +4,9 @@ import type { CallStarted } from '../core/events.js';
 import type { Limits } from '../core/limits.js';
 import { formatUsd, toMicros } from '../core/money.js';
 import { count } from '../core/wording.js';
-import type { RunScope } from './call.js';
+import type { RunScope, Share } from './call.js';
 import { Withheld } from './operation.js';
+import { overdraft } from './share.js';
 
 /** The budget cannot cover a call. */
 class Shortfall extends Withheld {
@@ -33,11 +34,16 @@ export function assertInTime({ journal, cleaningUp, overtime }: RunScope): void 
 }
 
 /** Records the call as started and reserves its worst case, in one transaction, or throws. */
-export async function reserve(run: RunScope, call: CallStarted, limits: Limits): Promise<void> {
+export async function reserve(
+  run: RunScope,
+  call: CallStarted,
+  limits: Limits,
+  share?: Share,
+): Promise<void> {
   const dailyBudget = toMicros(limits.daily_cost_usd);
   const { veto, refusal } = await run.journal.commit(
     { kind: 'start_call', call, dailyBudget, despiteCancel: run.cleaningUp },
-    () => (run.cleaningUp ? undefined : shortfall(run, call)),
+    () => (run.cleaningUp ? undefined : (shareShortfall(run, call, share) ?? shortfall(run, call))),
   );
   if (veto) throw veto;
   if (refusal === 'cancelled') throw cancellation();
@@ -47,6 +53,16 @@ export async function reserve(run: RunScope, call: CallStarted, limits: Limits):
       'Try again tomorrow, or raise limits.daily_cost_usd in the config.',
     );
   }
+}
+
+function shareShortfall(
+  { journal }: RunScope,
+  call: CallStarted,
+  share?: Share,
+): Shortfall | undefined {
+  const problem = share && overdraft(journal.state, call, share);
+  const fix = 'Raise the step\'s "budget_share", or the skill\'s constraints.';
+  return problem ? new Shortfall(problem, fix) : undefined;
 }
 
 function shortfall(

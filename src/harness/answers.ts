@@ -1,5 +1,5 @@
 import { Type, type Static } from 'typebox';
-import { stepsOf, type ModelStep, type Skill, type Step } from '../catalog/index.js';
+import { isAgentStep, stepsOf, type ModelStep, type Skill, type Step } from '../catalog/index.js';
 import {
   Anything,
   fields,
@@ -13,14 +13,15 @@ import { noSuch } from '../catalog/suggest.js';
 import type { YamlNode } from '../catalog/yaml/node.js';
 import { SkillrailError } from '../core/errors.js';
 import type { Json, JsonObject } from '../core/json.js';
-import type { Completion } from '../core/model.js';
+import type { Completion, Usage } from '../core/model.js';
 import type { ToolSpec } from '../core/tool.js';
+import type { InterceptedCall } from '../gateway/operation.js';
 import { readToolResult } from './tool-result.js';
 
 /** What the outside world says to a call with these arguments. A canned failure is thrown. */
 export type CannedAnswer = (args: JsonObject) => Json | Completion;
 
-/** By step, in the order of its calls. */
+/** By `answerKey`, in the order of the calls. */
 export type Answers = ReadonlyMap<string, readonly CannedAnswer[]>;
 
 const failures = {
@@ -31,10 +32,17 @@ const failures = {
 };
 
 const Tokens = Type.Integer({ minimum: 0 });
-const AnswerSchema = fields({
+const outcomeFields = {
   result: Anything,
   error: oneOf(Object.keys(failures) as (keyof typeof failures)[]),
   message: Text,
+};
+const RequestSchema = fields({ tool: Text, arguments: mapOf(Anything), ...outcomeFields }, [
+  'tool',
+]);
+const AnswerSchema = fields({
+  ...outcomeFields,
+  tools: Type.Array(RequestSchema, { minItems: 1 }),
   usage: fields({ input_tokens: Tokens, output_tokens: Tokens }, ['input_tokens', 'output_tokens']),
   times: Type.Integer({ minimum: 1, maximum: 10_000 }),
 });
@@ -47,6 +55,11 @@ const SELF_CONTAINED = ['execute_code', 'chart_render', 'csv_export'];
 /** It works on its arguments alone and reaches nothing outside, so it never needs an answer. */
 export function runsForReal(tool: string): boolean {
   return SELF_CONTAINED.includes(tool);
+}
+
+/** The step's id, or for a tool that an agent calls, `step/tool`. */
+export function answerKey({ step, key, tool }: InterceptedCall): string {
+  return /\/turn\d+\/tool\d+$/.test(key) ? `${step}/${tool}` : step;
 }
 
 /** Faults are reported on the node's file. */
@@ -62,9 +75,14 @@ export function readAnswers(
     if (!step) written.errorAtKey(noSuch('step', id, steps.keys()));
     else if (!takesAnswers(step)) written.errorAtKey(`"${id}" runs for real. Remove its answer.`);
     else {
-      const repeated = (one: AnswerNode): CannedAnswer[] =>
-        Array<CannedAnswer>(one.get('times')?.value ?? 1).fill(readAnswer(one, step, tools));
-      answers.set(id, written.items().flatMap(repeated));
+      for (const one of written.items()) {
+        const given = one.get('tools')
+          ? readTurn(one, step, tools)
+          : [{ key: id, answer: readAnswer(one, step, toolOf(step, tools)) }];
+        const repeated = Array.from({ length: one.get('times')?.value ?? 1 }, () => given);
+        for (const { key, answer } of repeated.flat())
+          answers.set(key, [...(answers.get(key) ?? []), answer]);
+      }
     }
   }
   return answers;
@@ -75,11 +93,38 @@ function takesAnswers(step: Step): boolean {
   return step.kind === 'model' || step.kind === 'script';
 }
 
-function readAnswer(
+function toolOf(step: Step, tools: ReadonlyMap<string, ToolSpec>): ToolSpec | undefined {
+  return step.kind === 'tool' ? tools.get(step.tool) : undefined;
+}
+
+/** An agent's turn that asks for tools, and their answers. A request that is to be refused has none. */
+function readTurn(
   node: AnswerNode,
   step: Step,
   tools: ReadonlyMap<string, ToolSpec>,
-): CannedAnswer {
+): { key: string; answer: CannedAnswer }[] {
+  if (!isAgentStep(step)) node.get('tools')?.errorAtKey('Only an agent asks for "tools".');
+  (node.get('result') ?? node.get('error'))?.errorAtKey(
+    'A turn asks for "tools", or has a "result" or an "error". Make this the next answer.',
+  );
+  const asked = node.get('tools')?.items() ?? [];
+  const requests = asked.map((request, index) => ({
+    id: `request${index}`,
+    tool: request.get('tool')?.text ?? '',
+    arguments: request.get('arguments')?.value ?? {},
+  }));
+  const replies = asked.flatMap((request) => {
+    const name = request.get('tool');
+    if (!name || !(request.get('result') ?? request.get('error'))) return [];
+    const tool = tools.get(name.text);
+    if (!tool) name.error(noSuch('tool', name.text, tools.keys()));
+    return tool ? { key: `${step.id}/${tool.name}`, answer: readAnswer(request, step, tool) } : [];
+  });
+  const turn: Completion = { text: '', ending: 'finished', requests, usage: readUsage(node) };
+  return [{ key: step.id, answer: () => turn }, ...replies];
+}
+
+function readAnswer(node: AnswerNode, step: Step, tool: ToolSpec | undefined): CannedAnswer {
   const [result, error] = [node.get('result'), node.get('error')];
   if (error || step.kind !== 'model')
     node.get('usage')?.errorAtKey('Only a model\'s "result" has "usage". Remove it.');
@@ -93,7 +138,6 @@ function readAnswer(
   }
   node.get('message')?.errorAtKey('Only an "error" has a "message". Remove it.');
 
-  const tool = step.kind === 'tool' ? tools.get(step.tool) : undefined;
   const needsResult = step.kind === 'model' || tool?.effect === 'read';
   if (needsResult && !result && !node.lost('error'))
     node.error('This answer needs "result" or "error".');
@@ -106,11 +150,14 @@ function readCompletion(node: AnswerNode, { outputSchema }: ModelStep): CannedAn
   const isStructured = !!result && (result.isMap || result.isList);
   if (isStructured && !outputSchema)
     result.error('This step has no "output_schema", so its model answers with text.');
-  const { input_tokens: inputTokens = 0, output_tokens: outputTokens = 0 } =
-    node.get('usage')?.value ?? {};
   return () => ({
     text: isStructured ? JSON.stringify(result.value) : (result?.text ?? ''),
     ending: 'finished',
-    ...(node.get('usage') && { usage: { inputTokens, outputTokens } }),
+    usage: readUsage(node),
   });
+}
+
+function readUsage(node: AnswerNode): Usage | undefined {
+  const given = node.get('usage')?.value;
+  return given && { inputTokens: given.input_tokens ?? 0, outputTokens: given.output_tokens ?? 0 };
 }

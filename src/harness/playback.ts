@@ -1,7 +1,7 @@
 import { SkillrailError } from '../core/errors.js';
 import { count } from '../core/wording.js';
 import type { InterceptedCall, Interceptor } from '../gateway/operation.js';
-import { runsForReal, type Answers } from './answers.js';
+import { answerKey, runsForReal, type Answers } from './answers.js';
 
 /** Gives each canned answer once, and notes every call. Nothing gets past it to a service. */
 export class Playback {
@@ -16,10 +16,10 @@ export class Playback {
   }
 
   readonly intercept: Interceptor = async (call) => {
-    const position = this.#callsBy(call.step);
+    const position = this.#callsBy(answerKey(call));
     if (call.kind !== 'code') this.calls.push(call);
     if (runsForReal(call.tool)) return undefined;
-    const answer = this.#answers.get(call.step)?.[position];
+    const answer = this.#answers.get(answerKey(call))?.[position];
     if (answer) return { answer: answer(call.arguments), origin: 'sample' };
 
     const which = position > 0 ? ` for call ${position + 1}` : '';
@@ -37,7 +37,7 @@ export class Playback {
     });
   }
 
-  #callsBy(step: string): number {
-    return this.calls.filter((call) => call.step === step).length;
+  #callsBy(key: string): number {
+    return this.calls.filter((call) => answerKey(call) === key).length;
   }
 }

@@ -4,7 +4,7 @@ import type { Catalog, Config } from '../catalog/index.js';
 import { SourceFile } from '../catalog/source-file.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { Interceptor } from '../gateway/operation.js';
-import type { Answers } from './answers.js';
+import { answerKey, type Answers } from './answers.js';
 import { findTestFiles } from './discover.js';
 import { readSkillCases } from './skill-case.js';
 
@@ -24,9 +24,11 @@ export function sampleAnswers(config: Config, catalog: Catalog, tools: ToolSpec[
       );
   }
 
-  return async ({ skill, step, tool, arguments: args }) => {
+  return async (call) => {
+    const { skill, tool, arguments: args } = call;
     if (!vocabulary.tools.get(tool)?.needs) return undefined;
-    const [canned] = casesBySkill.get(skill)?.flatMap((answers) => answers.get(step) ?? []) ?? [];
+    const [canned] =
+      casesBySkill.get(skill)?.flatMap((answers) => answers.get(answerKey(call)) ?? []) ?? [];
     return canned && { answer: canned(args), origin: 'sample' };
   };
 }

@@ -3,7 +3,7 @@ import { transformJSONSchema } from '@anthropic-ai/sdk/lib/transform-json-schema
 import type { ModelConfig } from '../catalog/config.js';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
-import type { Completion, Usage } from '../core/model.js';
+import type { Completion, ModelRequest, Usage } from '../core/model.js';
 import type { Fetch } from '../core/ports.js';
 import { clientOptions, knownUsage, type Complete } from './provider.js';
 
@@ -13,6 +13,9 @@ const ENDINGS: Partial<Record<Anthropic.StopReason, Completion['ending']>> = {
   refusal: 'refused',
   schema_enforcement_failed: 'refused',
 };
+
+/** Marks the end of a prefix to cache. */
+const CACHED = { cache_control: { type: 'ephemeral' } } as const;
 
 class Client extends Anthropic {
   declare private readonly _options: ClientOptions;
@@ -26,23 +29,76 @@ class Client extends Anthropic {
 
 export function connect(config: ModelConfig, fetch: Fetch): Complete {
   const client = new Client(clientOptions(config, fetch));
-  return async ({ prompt, maxTokens, temperature, schema }, signal) => {
+  return async (request, signal) => {
+    const { system, maxTokens, temperature, schema } = request;
     const message = await client.messages.create(
       {
         model: config.model,
         max_tokens: maxTokens,
-        messages: [{ role: 'user', content: prompt }],
+        ...(system && { system: [{ type: 'text', text: system, ...CACHED }] }),
+        ...toolsOf(request),
+        messages: messagesOf(request),
         ...(temperature !== undefined && { temperature }),
         ...(schema && { output_config: { format: outputFormat(schema) } }),
       },
       { signal },
     );
+    const requests = message.content
+      .filter((block) => block.type === 'tool_use')
+      .map(({ id, name, input }) => ({ id, tool: name, arguments: input as JsonObject }));
     return {
       text: message.content.map((block) => (block.type === 'text' ? block.text : '')).join(''),
       ending: ENDINGS[message.stop_reason ?? 'end_turn'] ?? 'finished',
+      ...(requests.length > 0 && { requests }),
       usage: message.usage ? usageOf(message.usage) : undefined,
     };
   };
+}
+
+function toolsOf({
+  tools = [],
+  closing,
+}: ModelRequest): Pick<Anthropic.MessageCreateParams, 'tools' | 'tool_choice'> {
+  if (tools.length === 0) return {};
+  return {
+    tools: tools.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      input_schema: { ...parameters, type: 'object' },
+    })),
+    ...(closing && { tool_choice: { type: 'none' } }),
+  };
+}
+
+function messagesOf({ prompt, rounds, closing }: ModelRequest): Anthropic.MessageParam[] {
+  if (!rounds) return [{ role: 'user', content: prompt }];
+  const messages: Anthropic.MessageParam[] = [];
+  let told: (Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam)[] = textBlocks(prompt);
+  for (const { text, requests, replies } of rounds) {
+    const uses = requests.map(
+      ({ id, tool: name, arguments: input }) => ({ type: 'tool_use', id, name, input }) as const,
+    );
+    messages.push(
+      { role: 'user', content: told },
+      { role: 'assistant', content: [...textBlocks(text), ...uses] },
+    );
+    told = replies.map(({ id, text: content, isError }) => ({
+      type: 'tool_result',
+      tool_use_id: id,
+      content,
+      is_error: isError,
+    }));
+  }
+  // The next turn reads all of this from the cache. After the last one, nothing would.
+  const last = closing
+    ? [...told, ...textBlocks(closing)]
+    : told.map((block) => (block === told.at(-1) ? { ...block, ...CACHED } : block));
+  return [...messages, { role: 'user', content: last }];
+}
+
+/** The API refuses a blank one. */
+function textBlocks(text: string): Anthropic.TextBlockParam[] {
+  return text.trim() ? [{ type: 'text', text }] : [];
 }
 
 /** The API takes a subset of JSON Schema; the SDK moves the rest into descriptions. */

@@ -1,8 +1,12 @@
 import { OpenAI, type ClientOptions } from 'openai';
 import type { ModelConfig } from '../catalog/config.js';
-import type { Completion, Usage } from '../core/model.js';
+import { sha256 } from '../core/hash.js';
+import { isObject, type JsonObject } from '../core/json.js';
+import type { Completion, ModelRequest, Usage } from '../core/model.js';
 import type { Fetch } from '../core/ports.js';
 import { clientOptions, knownUsage, type Complete } from './provider.js';
+
+type Message = OpenAI.ChatCompletionMessageParam;
 
 const OPENAI_MODEL = /^(ft:|openai\/)?(gpt-\d|o\d|chatgpt)/;
 
@@ -18,14 +22,20 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
   const client = new Client(clientOptions(config, fetch));
   // OpenAI's newer models refuse `max_tokens`, even behind a proxy. Other servers may know no other.
   const isOpenAI = !config.baseUrl || OPENAI_MODEL.test(config.model);
-  return async ({ prompt, maxTokens, temperature, schema }, signal) => {
+  return async (request, signal) => {
+    const { system, maxTokens, temperature, schema } = request;
     const { choices, usage } = await client.chat.completions.create(
       {
         model: config.model,
-        messages: [{ role: 'user', content: prompt }],
+        messages: messagesOf(request),
+        ...toolsOf(request),
         temperature,
         ...(isOpenAI
-          ? { max_completion_tokens: maxTokens, store: false }
+          ? {
+              max_completion_tokens: maxTokens,
+              store: false,
+              prompt_cache_key: system && sha256(system),
+            }
           : { max_tokens: maxTokens }),
         // Not `strict`, which refuses any schema that has an optional field.
         response_format: schema && { type: 'json_schema', json_schema: { name: 'result', schema } },
@@ -34,12 +44,67 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
     );
     const [choice] = choices;
     if (!choice) throw new Error('The answer has no choices');
+    const requests = (choice.message.tool_calls ?? [])
+      .filter((call) => call.type !== 'custom')
+      .map(({ id, function: asked }) => ({
+        id,
+        tool: asked.name,
+        arguments: argumentsOf(asked.arguments),
+      }));
     return {
       text: choice.message.refusal || (choice.message.content ?? ''),
       ending: endingOf(choice),
+      ...(requests.length > 0 && { requests }),
       usage: usage ? usageOf(usage) : undefined,
     };
   };
+}
+
+function toolsOf({
+  tools = [],
+  closing,
+}: ModelRequest): Pick<OpenAI.ChatCompletionCreateParams, 'tools' | 'tool_choice'> {
+  if (tools.length === 0) return {};
+  return {
+    tools: tools.map((tool) => ({ type: 'function', function: tool })),
+    ...(closing && { tool_choice: 'none' }),
+  };
+}
+
+function messagesOf({ system, prompt, rounds = [], closing }: ModelRequest): Message[] {
+  const said = (role: 'system' | 'user', content?: string): Message[] =>
+    content ? [{ role, content }] : [];
+  return [
+    ...said('system', system),
+    { role: 'user', content: prompt },
+    ...rounds.flatMap(({ text, requests, replies }): Message[] => [
+      {
+        role: 'assistant',
+        content: text || null,
+        tool_calls: requests.map(({ id, tool: name, arguments: args }) => ({
+          id,
+          type: 'function',
+          function: { name, arguments: JSON.stringify(args) },
+        })),
+      },
+      ...replies.map(({ id, text: content }): Message => ({
+        role: 'tool',
+        tool_call_id: id,
+        content,
+      })),
+    ]),
+    ...said('user', closing),
+  ];
+}
+
+/** Anything but a JSON object becomes an argument that no tool has, so that the model is told. */
+function argumentsOf(text: string): JsonObject {
+  try {
+    const parsed: unknown = JSON.parse(text || '{}');
+    return isObject(parsed) ? parsed : { not_an_object: text };
+  } catch {
+    return { not_json: text };
+  }
 }
 
 function endingOf({ message, finish_reason }: OpenAI.ChatCompletion.Choice): Completion['ending'] {

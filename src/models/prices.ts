@@ -2,12 +2,18 @@ import type { ModelConfig } from '../catalog/config.js';
 import type { Usage } from '../core/model.js';
 import type { Micros } from '../core/money.js';
 
-/** By the config's price, which has no rate for cached tokens, or else by the published one. */
+/** By the config's price, or else by the published one. */
 export async function priceOf(config: ModelConfig, usage: Usage): Promise<Micros | undefined> {
   // Dollars a million tokens are micro-dollars a token.
   if (config.price) {
+    const { input, output, cache_read: read = input, cache_write: write = input } = config.price;
+    const { cacheReadTokens = 0, cacheWriteTokens = 0 } = usage;
+    const uncached = usage.inputTokens - cacheReadTokens - cacheWriteTokens;
     return roundUp(
-      usage.inputTokens * config.price.input + usage.outputTokens * config.price.output,
+      uncached * input +
+        cacheReadTokens * read +
+        cacheWriteTokens * write +
+        usage.outputTokens * output,
     );
   }
   const { calcPrice } = await import('@pydantic/genai-prices');

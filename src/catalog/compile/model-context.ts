@@ -1,11 +1,13 @@
 import type { Static } from 'typebox';
 import type { Template } from '../../language/index.js';
+import { isDoc } from '../docs.js';
 import type { ContextSchema } from '../schemas/step.js';
 import type { ContextItem } from '../skill.js';
 import type { Written } from '../source-file.js';
 import type { YamlNode } from '../yaml/node.js';
+import { loadDoc } from './layers.js';
 import { referencesOf } from './phrases.js';
-import { looksLikeFile } from './skill-files.js';
+import { looksLikeFile, pinnedTo } from './skill-files.js';
 import type { StepContext } from './step-context.js';
 
 const PLAIN_PATH = /^[\p{L}\p{M}\p{N}_]+(\.[\p{L}\p{M}\p{N}_]+)*(\.\*)?$/u;
@@ -46,6 +48,10 @@ export function compileModelContext(
 function readEntry(entry: Written, context: StepContext): Candidate[] {
   const { text } = entry;
   const { scope, phrases, viewpoint } = context;
+  if (isDoc(text))
+    return [
+      { item: { label: text, doc: loadDoc(entry, context) }, reads: [[text]], isWhole: true },
+    ];
   if (isFile(text, context)) {
     context.open(entry);
     return [{ item: { label: text, file: text }, reads: [[text]], isWhole: true }];
@@ -61,11 +67,6 @@ function readEntry(entry: Written, context: StepContext): Candidate[] {
     const value = phrases.expression(pinnedTo(entry, root + keys.map(accessor).join('')));
     return { item: { label: path.join('.'), value }, reads: [path], isWhole: true };
   });
-}
-
-/** Text made from an entry, whose faults are the entry's. */
-function pinnedTo(entry: Written, text: string): Written {
-  return { text, error: (message) => entry.error(message), warn: (message) => entry.warn(message) };
 }
 
 function accessor(key: string): string {

@@ -40,11 +40,3 @@ export function checkUnique(nodes: (YamlNode<unknown> | undefined)[], kind: stri
 export function namesIn(list: YamlNode<unknown> | undefined, key: string): YamlNode<unknown>[] {
   return (list?.items() ?? []).flatMap((item) => (item.isMap ? (item.at(key) ?? []) : item));
 }
-
-/** Reports and drops keys that belong to the skill language, but not to this version. */
-export function refuseUnsupported(node: YamlNode<unknown>, keys: string[]): void {
-  for (const key of keys) {
-    node.at(key)?.errorAtKey(`This version of Skillrail does not support "${key}". Remove it.`);
-    node.drop(key);
-  }
-}

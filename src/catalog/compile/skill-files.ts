@@ -48,3 +48,8 @@ function isInside(folder: string, path: string): boolean {
 export function looksLikeFile(text: string): boolean {
   return /^[\p{L}\p{N}_./-]*[\p{L}\p{N}_]\.[A-Za-z][A-Za-z0-9]*$/u.test(text);
 }
+
+/** Text made from an entry, whose faults are the entry's. */
+export function pinnedTo(entry: Written, text: string): Written {
+  return { text, error: (message) => entry.error(message), warn: (message) => entry.warn(message) };
+}

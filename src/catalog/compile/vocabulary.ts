@@ -10,6 +10,7 @@ export const GATED_ACTIONS = [
   'ai_generate',
   'ai_analyze',
   'ai_review',
+  'run_agent',
   'execute_code',
   'run_script',
 ];

@@ -39,7 +39,10 @@ export const ModelSchema = fields(
     model: Text,
     api_key: Text,
     base_url: Text,
-    price: fields({ input: Dollars, output: Dollars }, ['input', 'output']),
+    price: fields({ input: Dollars, output: Dollars, cache_read: Dollars, cache_write: Dollars }, [
+      'input',
+      'output',
+    ]),
   },
   ['provider', 'model'],
 );

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
-import { DiagnosticsError, type Diagnostic } from '../../catalog/index.js';
+import { toolSpecs } from '../../app.js';
+import { checkDocs, DiagnosticsError, type Diagnostic } from '../../catalog/index.js';
 import { count } from '../../core/wording.js';
 import { exitCode } from '../exit-codes.js';
 import { nearHere, print, printDiagnostics, printJson } from '../output.js';
@@ -29,8 +31,12 @@ function check(command: Command): { diagnostics: Diagnostic[]; checked: string }
   try {
     const project = loadProject(command);
     const { skills, withheld, policies, diagnostics } = catalogOf(project);
+    // A doc that a step names has been checked with its skill.
+    const ofDocs = checkDocs(project.config, toolSpecs(project.config), Date.now()).filter(
+      (found) => !diagnostics.some((known) => isDeepStrictEqual(known, found)),
+    );
     return {
-      diagnostics: [...project.warnings, ...diagnostics],
+      diagnostics: [...project.warnings, ...diagnostics, ...ofDocs],
       checked: `Checked ${count(skills.length + withheld.length, 'skill')} and ${count(policies.length, 'policy', 'policies')}`,
     };
   } catch (error) {

@@ -5,7 +5,7 @@ import type { Secrets } from '../../core/secrets.js';
 import { matching, merge, rewrite, scan, type Span } from '../../core/secrets/spans.js';
 import { blankEscapes } from './escapes.js';
 import { identifierDetectors } from './identifiers.js';
-import { LITERAL, PLACEHOLDER, SECRET, type Placeholders } from './placeholders.js';
+import { LITERAL, PLACEHOLDER, SECRET, type Masked, type Placeholders } from './placeholders.js';
 
 interface Finder {
   kind: string;
@@ -26,25 +26,31 @@ export class Masker {
     this.#finders = [...finders, lookalikeFinder(finders.map(({ kind }) => kind))];
   }
 
-  mask<T extends Json>(value: T, table: Placeholders): T {
+  /** `known` values are masked wherever they stand, even where no detector would see them. */
+  mask<T extends Json>(value: T, table: Placeholders, known: Masked[] = []): T {
+    const finders = [...this.#finders, ...known.map(valueFinder)];
     // Secrets are cut out first, so that no value that is later restored can hold one.
     return mapStrings(value, (text) =>
       rewrite(
         text,
         this.#secrets.find(text),
         (secret) => table.for(SECRET, secret),
-        (rest) => this.#maskIdentifiers(rest, table),
+        (rest) => maskIdentifiers(rest, table, finders),
       ),
     );
   }
+}
 
-  #maskIdentifiers(text: string, table: Placeholders): string {
-    const unescaped = blankEscapes(text);
-    const spans = this.#finders.flatMap((finder) =>
-      finder.find(text, unescaped).map((span) => ({ ...span, kind: finder.kind })),
-    );
-    return rewrite(text, merge(spans), (value, { kind }) => table.for(kind, value));
-  }
+function maskIdentifiers(text: string, table: Placeholders, finders: Finder[]): string {
+  const unescaped = blankEscapes(text);
+  const spans = finders.flatMap((finder) =>
+    finder.find(text, unescaped).map((span) => ({ ...span, kind: finder.kind })),
+  );
+  return rewrite(text, merge(spans), (value, { kind }) => table.for(kind, value));
+}
+
+function valueFinder({ kind, value }: Masked): Finder {
+  return patternFinder({ name: kind, pattern: RE2JS.quote(value) });
 }
 
 function patternFinder({ name, pattern }: MaskingPattern): Finder {

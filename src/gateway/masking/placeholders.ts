@@ -7,6 +7,11 @@ export const LITERAL = 'LITERAL';
 
 export const PLACEHOLDER = /<([A-Z][A-Z\d_]{0,63})_\d{1,9}>/g;
 
+export interface Masked {
+  kind: string;
+  value: string;
+}
+
 /**
  * Which placeholder stands for which value, in one conversation with a model. It is never stored:
  * masking the same texts in the same order builds the same table again.
@@ -28,6 +33,15 @@ export class Placeholders {
     return mapStrings(answer, (text) =>
       text.replace(PLACEHOLDER, (placeholder) => this.#restored.get(placeholder) ?? placeholder),
     );
+  }
+
+  /** The values that `restore` would put into a text. */
+  restoredIn(text: string): Masked[] {
+    const used = new Map(Array.from(text.matchAll(PLACEHOLDER), ([whole, kind]) => [whole, kind]));
+    return [...used].flatMap(([placeholder, kind = SECRET]) => {
+      const value = this.#restored.get(placeholder);
+      return value === undefined || kind === SECRET ? [] : { kind, value };
+    });
   }
 
   /** How many different values of each kind were masked. */

@@ -1,5 +1,6 @@
-import type { Skill, Step } from '../../catalog/skill.js';
+import { isAgentStep, type Skill, type Step } from '../../catalog/skill.js';
 import { SkillrailError } from '../../core/errors.js';
+import { assertInAgentScope } from '../agent-scope.js';
 import type { Call, RunScope } from '../call.js';
 import type { Operation } from '../operation.js';
 import type { Supplies } from '../supplies.js';
@@ -7,15 +8,20 @@ import { codeOperation } from './code.js';
 import { modelOperation } from './model.js';
 import { scriptOperation } from './script.js';
 import { toolOperation } from './tool.js';
+import { turnOperation } from './turn.js';
 
 /** Throws when the skill may not make the call, or its arguments do not fit. */
 export function toOperation(supplies: Supplies, run: RunScope, key: string, call: Call): Operation {
+  if (call.kind === 'tool' && isAgentStep(call.step))
+    assertInAgentScope(supplies, call.step.agent, call);
   assertInScope(run.skill, call);
   switch (call.kind) {
     case 'tool':
       return toolOperation(supplies, run, key, call);
     case 'model':
       return modelOperation(supplies, call);
+    case 'turn':
+      return turnOperation(supplies, call);
     case 'code':
       return codeOperation(supplies, run, call);
     case 'script':

@@ -1,0 +1,21 @@
+import type { ToolSpec } from '../core/tool.js';
+import { warnOfOrdersToWrite } from './compile/layers.js';
+import { Vocabulary } from './compile/vocabulary.js';
+import type { Config } from './config.js';
+import { Findings, type Diagnostic } from './diagnostic.js';
+import { DOC_FRESH_DAYS, isStale, openDocs, readDoc } from './docs.js';
+
+/** Every doc, named by a step or not: a search can put any of them before a model. */
+export function checkDocs(config: Config, tools: readonly ToolSpec[], now: number): Diagnostic[] {
+  const findings = new Findings();
+  const vocabulary = new Vocabulary(config, tools);
+  for (const { path, file } of openDocs(config, findings)) {
+    warnOfOrdersToWrite(file, vocabulary);
+    const { doc, dated } = readDoc(path, file, config.limits);
+    if (!isStale(doc, now)) continue;
+    dated?.warn(
+      `This doc was last verified over ${DOC_FRESH_DAYS} days ago. Check that it still holds, and update the date.`,
+    );
+  }
+  return findings.list();
+}

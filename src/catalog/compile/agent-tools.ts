@@ -1,0 +1,106 @@
+import type { Static } from 'typebox';
+import type { Json } from '../../core/json.js';
+import type { ToolSpec } from '../../core/tool.js';
+import { argumentSchema } from '../check-arguments.js';
+import type { AgentToolSchema } from '../schemas/agent.js';
+import type { AgentTool } from '../skill.js';
+import type { Written } from '../source-file.js';
+import { noSuch, suggest } from '../suggest.js';
+import type { YamlNode } from '../yaml/node.js';
+import { checkUnique } from './names.js';
+import { pinnedTo } from './skill-files.js';
+import type { StepContext } from './step-context.js';
+import { checkWrittenOut, compileArguments } from './tool-step.js';
+
+type Entry = YamlNode<Static<typeof AgentToolSchema>>;
+
+/** The tools of an agent's file that the skill allows too. `agent` is where the step names it. */
+export function compileAgentTools(
+  list: YamlNode<unknown> | undefined,
+  agent: Written,
+  context: StepContext,
+): AgentTool[] {
+  const { vocabulary, constraints } = context;
+  const entries = entriesOf(list);
+  if (list?.isList) checkUnique(list.items().map(nameIn), 'tool');
+
+  return entries.flatMap(({ name, entry }) => {
+    const tool = vocabulary.tools.get(name.text);
+    if (!tool) {
+      name.error(noSuch('tool', name.text, vocabulary.tools.keys()));
+      return [];
+    }
+    if (tool.effect === 'write') {
+      name.error(`${tool.name} writes, and an agent only reads. Make the write a step of a skill.`);
+      return [];
+    }
+    const granted = compileTool(tool, name, entry, context);
+    const { allowedTools, forbidden } = constraints;
+    if (!forbidden.includes(tool.name) && (allowedTools?.includes(tool.name) ?? true))
+      return granted;
+    agent.warn(`This skill does not allow ${tool.name}, so the agent goes without it.`);
+    return [];
+  });
+}
+
+/** A list, or names between commas, as Claude Code writes them. */
+function entriesOf(list: YamlNode<unknown> | undefined): { name: Written; entry?: Entry }[] {
+  if (list && !list.isList)
+    return (list.text.match(/[^\s,]+/g) ?? []).map((name) => ({ name: pinnedTo(list, name) }));
+  return (list?.items() ?? []).flatMap((item) => {
+    const name = nameIn(item);
+    return name ? { name, entry: item as Entry } : [];
+  });
+}
+
+function nameIn(item: YamlNode<unknown>): YamlNode<unknown> | undefined {
+  return item.isMap ? item.at('name') : item;
+}
+
+function compileTool(
+  tool: ToolSpec,
+  name: Written,
+  entry: Entry | undefined,
+  { phrases }: StepContext,
+): AgentTool {
+  const known = Object.keys(argumentSchema(tool).properties ?? {});
+  const pinned = new Map(entry?.get('with')?.entries() as [string, YamlNode][] | undefined);
+  const limited = (entry?.get('one_of')?.entries() ?? []) as [string, YamlNode<Json[]>][];
+  const authorsOwn = [...(tool.sqlArguments ?? []), ...(tool.authorArguments ?? [])];
+
+  for (const [argument, node] of [...pinned, ...limited]) {
+    if (!known.includes(argument))
+      node.errorAtKey(`${tool.name} has no argument "${argument}". ${suggest(argument, known)}`);
+  }
+  checkWrittenOut(tool, pinned);
+  for (const [argument, node] of limited) {
+    if (pinned.has(argument)) node.errorAtKey(`"${argument}" is also under "with". Keep only one.`);
+    else if (authorsOwn.includes(argument))
+      node.errorAtKey(`A model never chooses "${argument}". Give it under "with".`);
+  }
+  if (tool.sqlArguments && !authorsOwn.some((argument) => pinned.has(argument))) {
+    name.error(
+      `An agent's ${tool.name} needs bounds. Give ${authorsOwn.map((key) => `"${key}"`).join(' or ')} under "with".`,
+    );
+  }
+
+  const free = entry?.get('model_writes')?.items() ?? [];
+  for (const argument of free.filter(({ text }) => !tool.patternArguments?.includes(text)))
+    argument.error(`"${argument.text}" is not a query or a pattern of ${tool.name}. Remove it.`);
+  const choices = Object.fromEntries(limited.map(([argument, { value }]) => [argument, value]));
+  const modelWrites = free.map(({ text }) => text);
+  const settled = [...pinned.keys(), ...Object.keys(choices), ...modelWrites];
+  if (tool.patternArguments?.includes('query') && !settled.includes('query')) {
+    name.error(
+      `What a model gives is a value, and never a query. Write the "query" of ${tool.name} under "with" or "one_of", or let the agent read all that the tool can: { name: ${tool.name}, model_writes: [query] }.`,
+    );
+  }
+
+  return {
+    tool: tool.name,
+    ...compileArguments(tool, pinned, phrases),
+    withheld: [...new Set([...pinned.keys(), ...authorsOwn])],
+    choices,
+    modelWrites,
+  };
+}

@@ -1,0 +1,48 @@
+import type { AgentStep } from '../../catalog/skill.js';
+import { deadline } from '../../core/deadline.js';
+import { isVerdict, SkillrailError, type RunError } from '../../core/errors.js';
+import type { Outcome, Stopped, ToolCall, TurnCall } from '../../gateway/call.js';
+import type { StepContext } from '../step-context.js';
+
+/** The rest of the run's time is for concluding, and for the steps that follow. */
+const SHARE_OF_TIME = 0.75;
+
+/** Every call but an agent's last leaves the money, the call and the time for that one. */
+export async function callInShare(
+  { engine, run, key: pass }: StepContext,
+  key: string,
+  call: ToolCall | TurnCall,
+  { agent }: AgentStep,
+): Promise<Outcome> {
+  const keepsRoom = call.kind === 'tool' || !call.last;
+  const bounded = { ...call, share: { key: pass, fraction: agent.budgetShare, keepsRoom } };
+  if (!keepsRoom || run.cleaningUp) return engine.gateway.call(run, key, bounded);
+
+  const { requested, spent } = run.journal.state;
+  const ms = requested.budget.timeMs * SHARE_OF_TIME - spent.timeMs;
+  const late = new SkillrailError('limit_exceeded', "The run's time is nearly used up.");
+  const timer = deadline(engine.clock, Math.max(0, ms), () => late);
+  const overtime = AbortSignal.any([run.overtime, ms > 0 ? timer.signal : AbortSignal.abort(late)]);
+  try {
+    return await engine.gateway.call({ ...run, overtime }, key, bounded);
+  } finally {
+    timer.clear();
+  }
+}
+
+/** The gateway would judge such a call afresh, but later turns were built on how it went. */
+export function failureOf({ run }: StepContext, key: string): Stopped | undefined {
+  const { calls, refusals } = run.journal.state;
+  const call = calls.get(key);
+  if (call?.finished) return undefined;
+  const error = (refusals.findLast((refusal) => refusal.key === key) ?? call?.failed)?.error;
+  return error && { kind: 'stopped', error };
+}
+
+/** The model is told of its own mistakes. What a policy or a person decided is not its to get round. */
+export function endsRun({ run }: StepContext, key: string, error: RunError): boolean {
+  if (error.code === 'limit_exceeded') return false;
+  if (error.code !== 'denied') return isVerdict(error);
+  const refusal = run.journal.state.refusals.findLast((refused) => refused.key === key);
+  return !refusal || refusal.checks.some(({ result }) => result === 'DENY');
+}

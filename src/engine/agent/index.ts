@@ -1,0 +1,72 @@
+import type { AgentStep } from '../../catalog/skill.js';
+import { isObject, type Json } from '../../core/json.js';
+import { describeUsage } from '../../core/model.js';
+import { count } from '../../core/wording.js';
+import type { Done, Outcome } from '../../gateway/call.js';
+import { stepRequirements } from '../../gateway/clearance.js';
+import type { Prompt } from '../prompt.js';
+import { callKey, summaryOf, type StepContext } from '../step-context.js';
+import { fallBack } from '../steps/model-fallback.js';
+import { checkedFact } from '../verify/step.js';
+import { Investigation, type Summary } from './investigation.js';
+
+/** Runs an agent, and gives only its summary. */
+export async function runAgent(
+  step: AgentStep,
+  context: StepContext,
+  task: Prompt,
+): Promise<Outcome> {
+  const { engine, run, scope, key } = context;
+  // The step's own approval is for its task, and not for each turn. Policies judge every call.
+  const requirements = stepRequirements(run, step);
+  if (requirements.length > 0) {
+    const outcome = await engine.gateway.ask(run, callKey(key), {
+      step: step.id,
+      subject: step.action,
+      details: { agent: step.agent.name, prompt: engine.secrets.redactText(task.prompt) },
+      requirements,
+      summary: summaryOf(step, context),
+    });
+    if (outcome.kind !== 'done') return outcome;
+  }
+  const ending = await new Investigation({ ...step, approval: undefined }, context, task).run();
+  if (ending.kind === 'unanswered') return fallBack(step, scope, ending);
+  return ending.kind === 'summary' ? toDone(step, context, task, ending) : ending;
+}
+
+function toDone(
+  step: AgentStep,
+  { run, key }: StepContext,
+  { cut }: Prompt,
+  { value, cutShort, repaired }: Summary,
+): Done {
+  const { state } = run.journal;
+  const isOwn = (call: { key: string }): boolean => call.key.startsWith(`${key}/`);
+  const calls = [...state.calls.values()].filter(({ started }) => isOwn(started));
+  const turns = calls.filter(({ started }) => started.tool === step.action);
+  const usages = turns.flatMap(({ finished, failed }) => (finished ?? failed)?.usage ?? []);
+  const refused = state.refusals.filter((call) => isOwn(call) && call.error.code === 'denied');
+  const facts = [
+    count(turns.length, 'turn'),
+    count(calls.length - turns.length, 'tool call'),
+    refused.length > 0 && `${refused.length} refused`,
+    usages.length > 0 && describeUsage(usages),
+    cut && `input cut to fit ${count(step.contextMaxTokens ?? 0, 'token')}`,
+    checkedFact(step, value),
+    repaired && 'repaired once',
+    cutShort && 'cut short',
+  ];
+  return {
+    kind: 'done',
+    value: cutShort ? labelled(value, cutShort) : value,
+    origin: calls.some(({ finished }) => finished?.origin === 'sample') ? 'sample' : 'live',
+    fact: facts.filter(Boolean).join(', '),
+  };
+}
+
+/** The label is part of the summary, so that it goes wherever the summary goes. */
+function labelled(summary: Json, limit: string): Json {
+  if (isObject(summary)) return { ...summary, cut_short: limit };
+  if (typeof summary !== 'string') return summary;
+  return `${summary.trimEnd()}\n\n_This was cut short. ${limit}_`;
+}

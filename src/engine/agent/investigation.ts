@@ -1,0 +1,135 @@
+import type { AgentStep } from '../../catalog/skill.js';
+import type { RunError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import type { Round, ToolReply } from '../../core/model.js';
+import { count } from '../../core/wording.js';
+import type { Outcome, Stopped, TurnCall, Waiting } from '../../gateway/call.js';
+import type { TurnResult } from '../../gateway/operations/turn.js';
+import { toText } from '../../language/index.js';
+import type { Prompt } from '../prompt.js';
+import type { StepContext } from '../step-context.js';
+import { orUnanswered, type Unanswered } from '../steps/model-fallback.js';
+import { repairPrompt } from '../verify/repair.js';
+import { checkOf } from '../verify/step.js';
+import { callInShare, endsRun, failureOf } from './calls.js';
+import { replyTo, requestedCall } from './tools.js';
+
+export interface Summary {
+  kind: 'summary';
+  value: Json;
+  /** The limit that the agent reached, as a sentence. */
+  cutShort?: string;
+  repaired?: boolean;
+}
+
+type Ending = Summary | Unanswered | Waiting | Stopped;
+
+/**
+ * An agent's loop. It stores nothing of its own: after a restart or a wait it is walked again from
+ * the start, and the log answers every call that has an outcome, so it takes the same path.
+ */
+export class Investigation {
+  readonly #step: AgentStep;
+  readonly #context: StepContext;
+  readonly #task: Prompt;
+  readonly #rounds: Round[] = [];
+
+  constructor(step: AgentStep, context: StepContext, task: Prompt) {
+    this.#step = step;
+    this.#context = context;
+    this.#task = task;
+  }
+
+  async run(): Promise<Ending> {
+    const { maxTurns } = this.#step.agent;
+    for (let turn = 1; turn < maxTurns; turn++) {
+      const key = `${this.#context.key}/turn${turn}`;
+      const outcome = await this.#ask(key);
+      const limit = limitIn(outcome);
+      if (limit) return this.#conclude(limit);
+      if (outcome.kind !== 'done') return this.#summaryOf(key, outcome);
+      const result = outcome.value as TurnResult;
+      if ('summary' in result) return this.#summaryOf(key, outcome);
+
+      const ending = await this.#useTools(key, result);
+      if (ending) return ending;
+    }
+    return this.#conclude(`The agent is at the end of its ${count(maxTurns, 'turn')}.`);
+  }
+
+  /** Undefined when the agent may take another turn. */
+  async #useTools(
+    turnKey: string,
+    { said, requests }: Exclude<TurnResult, { summary: Json }>,
+  ): Promise<Ending | undefined> {
+    const context = this.#context;
+    const replies: ToolReply[] = [];
+    let limit: string | undefined;
+    for (const [index, request] of requests.entries()) {
+      const key = `${turnKey}/tool${index}`;
+      const call = requestedCall(this.#step, request, context.scope);
+      const outcome =
+        failureOf(context, key) ?? (await callInShare(context, key, call, this.#step));
+      if (outcome.kind === 'waiting') return outcome;
+      if (outcome.kind === 'stopped' && endsRun(context, key, outcome.error)) return outcome;
+      limit ??= limitIn(outcome);
+      replies.push(replyTo(request, outcome, context.engine));
+    }
+    this.#rounds.push({ ...said, replies });
+    return limit === undefined ? undefined : this.#conclude(limit);
+  }
+
+  async #conclude(limit: string): Promise<Ending> {
+    const key = `${this.#context.key}/conclusion`;
+    const shorter = `${key}/shorter`;
+    if (!this.#context.run.journal.state.calls.has(shorter)) {
+      const outcome = await this.#ask(key, 'at_limit');
+      if (!limitIn(outcome) || this.#rounds.length === 0)
+        return cutShort(await this.#summaryOf(key, outcome), limit);
+    }
+    // Room was kept for the conversation as it stood before the last results.
+    this.#rounds.pop();
+    const ending = await this.#summaryOf(shorter, await this.#ask(shorter, 'at_limit'));
+    return cutShort(ending, `${limit} Its last results did not fit, and were not read.`);
+  }
+
+  /** A summary that failed a check gets one repair, as any model's answer does. */
+  async #summaryOf(key: string, outcome: Outcome | Unanswered): Promise<Ending> {
+    const { journal } = this.#context.run;
+    const failed = journal.state.calls.get(key)?.failed;
+    if (outcome.kind !== 'unanswered' || !failed?.draft) return toEnding(outcome);
+
+    const draft = toText(await journal.read(failed.draft));
+    const repair = repairPrompt('You can call no more tools.', { draft, error: failed.error });
+    const ending = toEnding(await this.#ask(`${this.#context.key}/repair`, { repair }));
+    if (ending.kind === 'summary') return { ...ending, repaired: true };
+    const excuse = "the agent's summary failed its checks, and could not be repaired";
+    return ending.kind === 'unanswered' ? { ...outcome, excuse } : ending;
+  }
+
+  async #ask(key: string, last?: TurnCall['last']): Promise<Outcome | Unanswered> {
+    const [step, context, rounds] = [this.#step, this.#context, [...this.#rounds]];
+    const earlier = failureOf(context, key);
+    if (earlier && limitIn(earlier) && !last) return earlier;
+
+    const { system = '', prompt } = this.#task;
+    // An error may quote the model's own arguments, which vouch for nothing.
+    const results = rounds.flatMap(({ replies }) => replies.filter(({ isError }) => !isError));
+    const check = checkOf(step, [system, prompt, ...results.map(({ text }) => text)]);
+    const turn: TurnCall = { kind: 'turn', step, system, prompt, rounds, last, check };
+    return orUnanswered((fallback) => callInShare(context, key, { ...turn, fallback }, step));
+  }
+}
+
+function toEnding(outcome: Outcome | Unanswered): Ending {
+  if (outcome.kind !== 'done') return outcome;
+  return { kind: 'summary', value: (outcome.value as { summary: Json }).summary };
+}
+
+function cutShort(ending: Ending, limit: string): Ending {
+  return ending.kind === 'summary' ? { ...ending, cutShort: limit } : ending;
+}
+
+function limitIn(outcome: { kind: string; error?: RunError }): string | undefined {
+  return outcome.error?.code === 'limit_exceeded' ? outcome.error.message : undefined;
+}

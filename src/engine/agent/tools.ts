@@ -1,0 +1,47 @@
+import type { AgentStep } from '../../catalog/skill.js';
+import { explain } from '../../core/errors.js';
+import type { ToolReply, ToolRequest } from '../../core/model.js';
+import { count } from '../../core/wording.js';
+import type { Done, Stopped, ToolCall } from '../../gateway/call.js';
+import type { Scope } from '../../language/index.js';
+import { cutTo } from '../prompt.js';
+import type { Engine } from '../step-context.js';
+import { toolCall } from '../steps/tool.js';
+
+/** A name is the model's own text, and goes into the audit trail. */
+const LONGEST_NAME = 64;
+
+/** The call that a model asked for, as it asked: it is for the gateway to refuse. */
+export function requestedCall(step: AgentStep, request: ToolRequest, scope: Scope): ToolCall {
+  const tool = request.tool.slice(0, LONGEST_NAME);
+  const grant = step.agent.tools.find((granted) => granted.tool === tool);
+  const pinned = toolCall({ ...step, kind: 'tool', tool, arguments: {}, sql: {}, ...grant }, scope);
+  const chosen = request.arguments;
+  return {
+    ...pinned,
+    step,
+    chosen,
+    arguments: { ...pinned.arguments, ...chosen },
+    apart(name) {
+      if (!Object.hasOwn(chosen, name)) return pinned.apart(name);
+      const isPermitted = grant?.modelWrites.includes(name) || grant?.choices[name];
+      const value = chosen[name];
+      const text = typeof value === 'string' ? value : JSON.stringify(value);
+      return isPermitted ? { parts: [text], values: [] } : { parts: ['', ''], values: [text] };
+    },
+  };
+}
+
+export function replyTo(
+  { id }: ToolRequest,
+  outcome: Done | Stopped,
+  { secrets, limits }: Engine,
+): ToolReply {
+  const isError = outcome.kind === 'stopped';
+  const label = !isError && outcome.origin === 'sample' ? 'Sample data: ' : '';
+  const text = isError
+    ? secrets.redactText(explain(outcome.error))
+    : label + JSON.stringify(outcome.value);
+  const note = ` […cut here, of ${count(Buffer.byteLength(text), 'byte')}: ask for less]`;
+  return { id, text: cutTo(text, limits.agent_result_bytes, note), isError };
+}

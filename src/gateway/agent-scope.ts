@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from 'node:util';
+import { argumentSchema } from '../catalog/check-arguments.js';
+import type { Agent, AgentTool } from '../catalog/skill.js';
+import { SkillrailError } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
+import type { ToolDefinition } from '../core/model.js';
+import type { ToolSpec } from '../core/tool.js';
+import { listOf } from '../core/wording.js';
+import type { ToolCall } from './call.js';
+import type { Supplies } from './supplies.js';
+
+interface Granted {
+  grant: AgentTool;
+  spec: ToolSpec;
+}
+
+/** What the model is told that it may call, less the arguments that are not its to give. */
+export function toolDefinitions(supplies: Supplies, agent: Agent): ToolDefinition[] {
+  return grantedTools(supplies, agent).map(({ grant, spec }) => {
+    const { properties = {}, required = [] } = argumentSchema(spec);
+    const isOpen = (name: string): boolean => !grant.withheld.includes(name);
+    const open = Object.entries(properties)
+      .filter(([name]) => isOpen(name))
+      .map(
+        ([name, schema]) =>
+          [name, { ...schema, enum: grant.choices[name] ?? schema.enum }] as const,
+      );
+    const parameters = {
+      type: 'object',
+      properties: Object.fromEntries(open),
+      required: [...new Set([...required.filter(isOpen), ...Object.keys(grant.choices)])],
+      additionalProperties: false,
+    };
+    return {
+      name: spec.name,
+      description: spec.description,
+      parameters: JSON.parse(JSON.stringify(parameters)) as JsonObject,
+    };
+  });
+}
+
+/** Whatever the model was offered, this is what decides. */
+export function assertInAgentScope(supplies: Supplies, agent: Agent, call: ToolCall): void {
+  const granted = grantedTools(supplies, agent);
+  const { grant } = granted.find(({ spec }) => spec.name === call.tool) ?? {};
+  if (!grant) {
+    const names = granted.map(({ spec }) => spec.name);
+    const isWrite = supplies.tools.get(call.tool)?.effect === 'write';
+    throw new SkillrailError(
+      'denied',
+      isWrite
+        ? `${call.tool} writes, and an agent only reads.`
+        : `${call.tool} is not among the tools of the agent "${agent.name}".`,
+      { fix: names.length > 0 ? `Use ${listOf(names, 'or')}.` : 'It has no tools.' },
+    );
+  }
+
+  const chosen = call.chosen ?? {};
+  const taken = grant.withheld.find((name) => Object.hasOwn(chosen, name));
+  if (taken) {
+    throw new SkillrailError('denied', `The agent may not choose "${taken}" for ${call.tool}.`, {
+      fix: 'Leave it out.',
+    });
+  }
+  for (const [name, choices] of Object.entries(grant.choices)) {
+    if (choices.some((choice) => isDeepStrictEqual(choice, chosen[name]))) continue;
+    const permitted = choices.map((choice) => JSON.stringify(choice));
+    throw new SkillrailError('denied', `"${name}" must be ${listOf(permitted, 'or')}.`);
+  }
+}
+
+/** Where canned answers stand in for services, a connector needs no settings. */
+function grantedTools({ tools, intercept }: Supplies, agent: Agent): Granted[] {
+  return agent.tools.flatMap((grant) => {
+    const spec = tools.get(grant.tool);
+    return spec?.effect === 'read' && (!spec.needs || intercept) ? { grant, spec } : [];
+  });
+}

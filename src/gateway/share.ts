@@ -1,0 +1,35 @@
+import type { CallStarted } from '../core/events.js';
+import { formatUsd } from '../core/money.js';
+import { count } from '../core/wording.js';
+import type { RunState } from '../store/run-state.js';
+import type { Share } from './call.js';
+
+/** Why an agent's share of the budget cannot cover a call, if it cannot. */
+export function overdraft(
+  run: RunState,
+  { reserved }: CallStarted,
+  { key, fraction, keepsRoom }: Share,
+): string | undefined {
+  const { budget } = run.requested;
+  const own = [...run.calls.values()].filter(({ started }) => started.key.startsWith(`${key}/`));
+  const share = {
+    calls: Math.floor(budget.calls * fraction),
+    cost: Math.floor(budget.cost * fraction),
+  };
+  const callsLeft = Math.min(
+    share.calls - own.reduce((sum, { attempts }) => sum + attempts, 0),
+    budget.calls - run.spent.calls,
+  );
+  const costLeft = Math.min(
+    share.cost - own.reduce((sum, { cost }) => sum + cost, 0),
+    budget.cost - run.spent.cost,
+  );
+
+  const times = keepsRoom ? 2 : 1;
+  if (callsLeft < times) return `The agent is at the end of its ${count(share.calls, 'call')}.`;
+  if (reserved > 0 && costLeft < reserved * times) {
+    const left = `${formatUsd(Math.max(0, costLeft))} left of ${formatUsd(share.cost)}`;
+    return `A turn could cost ${formatUsd(reserved)}, and the agent has ${left}.`;
+  }
+  return undefined;
+}
