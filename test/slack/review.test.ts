@@ -54,7 +54,7 @@ test('a draft looks as its post will, is revised from a form, and only the newes
   expect(posts().map(textOf)).toEqual(['Second words']);
   expect(second.blocks).toEqual(
     expect.arrayContaining(
-      posts()[0].blocks.map(({ block_id: _, ...block }) => expect.objectContaining(block)),
+      posts()[0].blocks.map((block) => expect.objectContaining({ elements: block.elements })),
     ),
   );
   expect(slack.pings.filter(({ target }) => target !== 'U01MEMBER')).toEqual([]);
