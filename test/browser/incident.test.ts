@@ -3,17 +3,21 @@ import { launch } from '../support/cli.js';
 import { onCleanup } from '../support/project.js';
 import { shippedProject } from '../support/shipped.js';
 
-test('a sample alert gets its report, a repeat joins it, a click restarts, and a resolve closes it', async () => {
+async function openPlayground(height) {
   const [url] = await launch(shippedProject(), ['playground', '--port', '0']).printed(
     /http:\/\/127\.0\.0\.1:\d+/,
   );
   const browser = await launchBrowser();
   onCleanup(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1360, height: 1500 } });
+  const page = await browser.newPage({ viewport: { width: 1360, height } });
   await page.goto(url);
   const click = (name) => page.getByRole('button', { name }).first().click();
   const thread = page.getByRole('region', { name: 'Thread' });
+  return { page, click, thread };
+}
 
+test('a sample alert gets its report, a repeat joins it, a click restarts, and a resolve closes it', async () => {
+  const { page, click, thread } = await openPlayground(1500);
   await click('Errors in staging');
   await click(/\d+ repl/);
   await thread.getByText('The on-call has been paged.').waitFor();
@@ -37,4 +41,31 @@ test('a sample alert gets its report, a repeat joins it, a click restarts, and a
     await thread.getByText(expected).first().waitFor();
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
   expect(await page.getByRole('button', { name: /\d+ repl/ }).count()).toBe(1);
+});
+
+test("a report's button gives a deep analysis, which finds the runbook and the earlier incident", async () => {
+  const { page, click, thread } = await openPlayground(2600);
+  await click('Errors in staging');
+  await click(/\d+ repl/);
+  await thread.getByText('The on-call has been paged.').waitFor();
+  await click('Staging recovers');
+  await click('Errors in staging');
+  await page
+    .getByRole('button', { name: /\d+ repl/ })
+    .nth(1)
+    .click();
+
+  await click('Analyse in depth');
+  await thread.getByText('Rejected hypotheses').waitFor();
+  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
+  const [, report] = (await thread.innerText()).split('In depth: ');
+  expect(report).toMatch(/HighErrorRate checkout-api.*Conclusion.*Evidence.*Risks.*Actions/s);
+  for (const expected of [
+    '[hypothesis] A recent release brought the fault.',
+    'CrashLoopBackOff',
+    'Sample runbook: no free database connection',
+    '1 of 1 earlier run matched.',
+    '[sample data, written without a model]',
+  ])
+    expect(report).toContain(expected);
 });

@@ -46,7 +46,7 @@ beforeAll(async () => {
     stops.unshift(
       await startServer(
         join(prefix, 'bin', program),
-        Object.entries(flags).map(([name, value]) => `--${name}=${value}`),
+        Object.entries<string>(flags).map(([name, value]) => `--${name}=${value}`),
         { cwd: folder, env: {}, ...options },
       ),
     );
