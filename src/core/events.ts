@@ -1,4 +1,5 @@
 import type { Artifact } from './artifact.js';
+import type { Evidence, StepLevel, StepVersion } from './autonomy.js';
 import type { RunError } from './errors.js';
 import type { Hash } from './hash.js';
 import type { Usage } from './model.js';
@@ -163,10 +164,18 @@ export const SYSTEM_STREAM = 'system';
 export type SystemEvent =
   | { type: 'run.sealed'; run: RunId; events: number; head: Hash }
   | { type: 'alert.joined'; run: RunId; as: 'repeated' | 'resolved' | 'card'; source: string }
+  | (StepVersion & {
+      type: 'autonomy.changed';
+      /** Null is back to what the skill says. */
+      level: StepLevel | null;
+      by?: Actor;
+      evidence?: Evidence;
+      reason?: string;
+    })
   | { type: 'settings.changed'; part: 'config' | 'roles' | 'policies'; content: Hash }
   | {
       type: 'access.refused';
-      action: 'start' | 'decide' | 'cancel' | 'audit';
+      action: 'start' | 'decide' | 'cancel' | 'audit' | 'autonomy';
       actor: Actor;
       /** The skill's name, the request's number or the run's id. */
       subject: string;

@@ -4,7 +4,9 @@ import { isVerdict, toRunError, type RunError } from '../core/errors.js';
 import type { EndStatus } from '../core/run.js';
 import { cancellation } from '../gateway/budget.js';
 import type { Waiting } from '../gateway/call.js';
+import type { StepRecord } from '../store/autonomy-store.js';
 import type { Journal } from '../store/journal.js';
+import { evidenceOf } from './evidence.js';
 import { offersOf } from './offers.js';
 import { replyOf, type Reply } from './reply.js';
 import { runStage } from './run-stage.js';
@@ -35,10 +37,11 @@ export async function advance(running: Running, shouldHandBack: () => boolean): 
   }
 
   const error = journal.state.concluded?.error ?? cleanupError;
-  return error ? end(journal, error) : complete(running);
+  return error ? end(journal, error, evidenceOf(running.run, error)) : complete(running);
 }
 
-async function complete({ engine, run: { journal, skill }, variables }: Running): Promise<void> {
+async function complete({ engine, run, variables }: Running): Promise<void> {
+  const { journal, skill } = run;
   const { concluded, requested } = journal.state;
   const reply: Reply = concluded?.message
     ? [{ name: 'message', value: await journal.read(concluded.message) }]
@@ -52,14 +55,20 @@ async function complete({ engine, run: { journal, skill }, variables }: Running)
       reply: journal.keep(reply),
       offers: offers.length > 0 ? journal.keep(offers) : undefined,
     },
+    evidence: evidenceOf(run, undefined),
     mayLeadToFix: offers.length > 0 && requested.via === 'trigger' && !requested.parent,
   });
 }
 
-export async function end(journal: Journal, error: RunError): Promise<void> {
+export async function end(
+  journal: Journal,
+  error: RunError,
+  evidence?: StepRecord[],
+): Promise<void> {
   await journal.commit({
     kind: 'end',
     event: { type: 'run.ended', status: statusFor(error), error, reply: journal.keep([]) },
+    evidence,
   });
 }
 

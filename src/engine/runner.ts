@@ -1,4 +1,6 @@
-import type { Skill, SkillSource } from '../catalog/skill.js';
+import { stepsOf, type Skill, type SkillSource } from '../catalog/skill.js';
+import { versionOf } from '../catalog/step-version.js';
+import type { StepLevel } from '../core/autonomy.js';
 import { deadline } from '../core/deadline.js';
 import { toRunError, understood } from '../core/errors.js';
 import type { Hash } from '../core/hash.js';
@@ -59,6 +61,7 @@ export class Runner {
       return end(journal, toRunError(understood(error)));
     }
 
+    const promotions = await this.#promotionsOf(skill);
     let identity: Promise<Identity> | undefined;
     const overtime = deadline(clock, budget.timeMs - state.spent.timeMs, () =>
       outOfTime(budget.timeMs),
@@ -67,6 +70,7 @@ export class Runner {
       journal,
       skill,
       identity: () => (identity ??= roles.refresh(requester)),
+      promotions,
       cleaningUp: false,
       abandoned: abandon.signal,
       overtime: overtime.signal,
@@ -77,6 +81,15 @@ export class Runner {
     } finally {
       overtime.clear();
     }
+  }
+
+  async #promotionsOf(skill: Skill): Promise<Map<string, StepLevel>> {
+    const steps = stepsOf([...skill.steps, ...skill.finally]);
+    const inForce = (await this.#parts.store.autonomy.promotions(skill.name)).filter(
+      ({ step: id, hash }) =>
+        steps.some((step) => step.id === id && versionOf(skill, step).hash === hash),
+    );
+    return new Map(inForce.map(({ step, level }) => [step, level]));
   }
 
   async #skill(hash: Hash): Promise<Skill> {

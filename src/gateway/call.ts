@@ -1,4 +1,5 @@
 import type { AgentStep, ModelStep, Review, ScriptStep, Skill, Step } from '../catalog/skill.js';
+import type { StepLevel } from '../core/autonomy.js';
 import type { RunError } from '../core/errors.js';
 import type { Json, JsonObject } from '../core/json.js';
 import type { Round } from '../core/model.js';
@@ -14,6 +15,8 @@ export interface RunScope {
   skill: Skill;
   /** The requester's roles now: looked up once each time the run wakes. */
   identity(): Promise<Identity>;
+  /** The levels that admins have given these very steps, by step id, as of when the run woke. */
+  promotions: ReadonlyMap<string, StepLevel>;
   /** The run is in its `finally` steps, which are outside its limits and outlive a cancel. */
   cleaningUp: boolean;
   /** Aborts when the worker lets the run go. Nothing more may be recorded. */

@@ -46,8 +46,10 @@ export function clearanceFor(
     review,
   });
   if (automatic?.capped) return askAdmin('automatic_fix_cap', automatic.capped);
-  // A passed L3 gate and a review's Send stand in for the confirmation, and for nothing else.
-  const unallowed = !decision?.allowed && !automatic && !review && !sendsReviewedDrafts(run, step);
+  const isPromoted = run.promotions.get(step.id) === 'automatic';
+  // A passed L3 gate, a promotion and a review's Send stand in for the confirmation, and for nothing else.
+  const unallowed =
+    !decision?.allowed && !automatic && !isPromoted && !review && !sendsReviewedDrafts(run, step);
   return unallowed && requirements.length === 0 && requester.standing === 'service'
     ? askAdmin('confirmation', 'No rule allows this write, and no person asked for it.')
     : { requirements, unallowed, review };

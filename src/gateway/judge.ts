@@ -137,7 +137,17 @@ export class Judge {
       timezone,
     });
     const clearance = clearanceFor(this.#run, step, { tool: call.tool, guardedWrite }, decision);
-    return { checks: allChecks(decision, clearance), clearance };
+    const level = this.#run.promotions.get(step.id);
+    const promotion: PolicyCheck[] = level
+      ? [
+          {
+            policy: 'promotion',
+            result: 'ALLOW',
+            reason: `An admin has promoted this step to ${level}.`,
+          },
+        ]
+      : [];
+    return { checks: [...allChecks(decision, clearance), ...promotion], clearance };
   }
 
   async #inspect({ step }: Call, operation: Operation): Promise<Inspection> {

@@ -37,17 +37,13 @@ export async function decide(
   actor: Actor,
   { choice: chosen, reason, source }: Answer,
 ): Promise<RunId> {
-  const { config, store, roles, secrets } = parts;
+  const { store, roles, secrets } = parts;
   const { run, request } = await findRequest(parts, requestId);
   const { id, kind } = request;
   const choice = (kind === 'review' && meaningInReview[chosen]) || chosen;
 
   const decider = await audited(parts, { action: 'decide', actor, subject: id }, async () => {
-    if (actor.via === 'cli' && !config.cliDecisions) {
-      throw new SkillrailError('denied', 'Decisions from the command line are turned off.', {
-        fix: 'Decide in Slack, or set cli_decisions in the config.',
-      });
-    }
+    assertDecidesHere(parts, actor);
     const identity = await roles.identify(actor.id);
     const objection = whyMayNotDecide(identity, request, run);
     if (objection) throw new SkillrailError('denied', objection);
@@ -102,6 +98,13 @@ function assertRevisable({ id, review }: RequestState, feedback: string | undefi
       fix: 'Say what should change.',
     });
   }
+}
+
+export function assertDecidesHere({ config }: ServiceParts, { via }: Actor): void {
+  if (via !== 'cli' || config.cliDecisions) return;
+  throw new SkillrailError('denied', 'Decisions from the command line are turned off.', {
+    fix: 'Decide in Slack, or set cli_decisions in the config.',
+  });
 }
 
 /** Undefined for someone who may. */

@@ -11,6 +11,7 @@ import type {
   Verification,
   VerifyOptions,
 } from '../insights/audit/index.js';
+import type { Autonomy } from './autonomy.js';
 import type { RunDocument } from './run-document.js';
 import type { RunView } from './run-view.js';
 import type { Question, Suggestions } from './suggest/index.js';
@@ -20,6 +21,7 @@ export interface Service {
   skills: Skills;
   runs: Runs;
   audit: Audit;
+  autonomy: Autonomy;
 }
 
 export interface Skills {

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Clock } from '../core/ports.js';
 import { AlertStore } from './alert-store.js';
 import { AuditStore } from './audit-store.js';
+import { AutonomyStore } from './autonomy-store.js';
 import { Blobs } from './blobs.js';
 import { Connection } from './connection.js';
 import type { Signals, StoreContext } from './context.js';
@@ -22,6 +23,7 @@ export interface Store {
   blobs: Blobs;
   inbox: Inbox;
   alerts: AlertStore;
+  autonomy: AutonomyStore;
   outbox: Outbox;
   system: SystemLog;
   audit: AuditStore;
@@ -41,6 +43,7 @@ export async function openStore(path: string, clock: Clock, signingKey?: string)
     blobs: new Blobs(connection.db),
     inbox: new Inbox(context),
     alerts: new AlertStore(context),
+    autonomy: new AutonomyStore(context),
     outbox: new Outbox(context),
     system: new SystemLog(context),
     audit: new AuditStore(connection.db, () => openSqlite(path), signingKey),

@@ -2,6 +2,7 @@ import type { CallStarted, Logged, RunEvent } from '../core/events.js';
 import type { Micros } from '../core/money.js';
 import type { Request } from '../core/request.js';
 import type { RunId } from '../core/run.js';
+import { recordSteps, type StepRecord } from './autonomy-store.js';
 import { wakeRun, type StoreContext } from './context.js';
 import { addSpend, spentOn } from './daily-spend.js';
 import { insertArrival } from './inbox.js';
@@ -17,7 +18,12 @@ export type Change =
   | { kind: 'expire_request'; id: string }
   | { kind: 'conclude'; event: Extract<RunEvent, { type: 'run.concluded' }> }
   | { kind: 'park'; event: Extract<RunEvent, { type: 'run.parked' }> }
-  | { kind: 'end'; event: Extract<RunEvent, { type: 'run.ended' }>; mayLeadToFix?: boolean };
+  | {
+      kind: 'end';
+      event: Extract<RunEvent, { type: 'run.ended' }>;
+      mayLeadToFix?: boolean;
+      evidence?: StepRecord[];
+    };
 
 export interface Committed {
   added: Logged<RunEvent>[];
@@ -49,6 +55,7 @@ export class Lease {
           events: [{ type: 'run.sealed', run: this.runId, events: head.seq, head: head.hash, at }],
         });
         await this.#close(db, at);
+        await recordSteps(db, this.#context, this.runId, change.evidence ?? []);
         if (change.mayLeadToFix)
           await insertArrival(
             db,

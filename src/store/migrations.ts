@@ -160,6 +160,30 @@ async function createTables({ schema }: Db): Promise<void> {
       .addColumn('at', 'bigint', required),
     schema.createIndex('fixes_by_target').on('automatic_fixes').columns(['target', 'at']),
     schema
+      .createTable('step_evidence')
+      .addColumn('skill', 'text', required)
+      .addColumn('step', 'text', required)
+      .addColumn('hash', 'text', required)
+      .addColumn('level', 'text', required)
+      .addColumn('decisions', 'integer', required)
+      .addColumn('approvals', 'integer', required)
+      .addColumn('revisions', 'integer', required)
+      .addColumn('failures', 'integer', required)
+      .addColumn('waivable', 'integer', required)
+      .addPrimaryKeyConstraint('step_evidence_key', ['skill', 'step', 'hash', 'level']),
+    schema
+      .createTable('promotions')
+      .addColumn('skill', 'text', required)
+      .addColumn('step', 'text', required)
+      .addColumn('hash', 'text', required)
+      .addColumn('level', 'text', required)
+      .addPrimaryKeyConstraint('promotions_key', ['skill', 'step', 'hash']),
+    schema
+      .createIndex('events_of_autonomy')
+      .on('events')
+      .column('seq')
+      .where(sql.ref('type'), '=', 'autonomy.changed'),
+    schema
       .createTable('daily_spend')
       .addColumn('day', 'text', primary)
       .addColumn('micros', 'bigint', required),

@@ -1,4 +1,5 @@
 import type { Generated, Kysely } from 'kysely';
+import type { Evidence, Promotion } from '../core/autonomy.js';
 import type { RequestStatus } from '../core/request.js';
 import type { RunStatus } from '../core/run.js';
 
@@ -72,6 +73,8 @@ export interface Tables {
     resolved_at: number | null;
   };
   automatic_fixes: { run_id: string; target: string; at: number };
+  step_evidence: Promotion & Evidence;
+  promotions: Promotion;
   daily_spend: { day: string; micros: number };
   messages: { run_id: string; key: string; data: string };
   leases: { name: string; owner: string; until: number };

@@ -1,5 +1,6 @@
 import type { App, BlockButtonAction } from '@slack/bolt';
 import { notice, type ActionId } from '../views/text.js';
+import { demoteStep, promoteStep } from './autonomy.js';
 import { askForFeedback } from './drafts.js';
 import { followUp } from './follow-up.js';
 import { publishHome } from './home.js';
@@ -34,6 +35,8 @@ const handlers: Record<ActionId, ButtonHandler> = {
   },
 
   run_again: runAgain,
+  promote_step: promoteStep,
+  demote_step: demoteStep,
   follow_up: followUp,
   run_suggestion: runSuggestion,
   edit_suggestion: editSuggestion,

@@ -1,6 +1,7 @@
 import type { App } from '@slack/bolt';
 import { explain, SkillrailError } from '../../core/errors.js';
 import { didYouMean } from '../../core/wording.js';
+import { autonomyMessage } from '../views/autonomy.js';
 import { helpMessage, menuMessage, usageMessage } from '../views/menu.js';
 import { notice, oneLine, type Message } from '../views/text.js';
 import { mustBeGiven, UMBRELLA } from '../views/usage.js';
@@ -17,7 +18,7 @@ import type { Interaction, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
 import { listApprovals } from './requests.js';
 
-const SUBCOMMANDS = ['list', 'run', 'approvals', 'audit', 'help'];
+const SUBCOMMANDS = ['list', 'run', 'approvals', 'audit', 'autonomy', 'help'];
 
 export function listenForCommands(app: App, context: ListenerContext): void {
   // Any name, so that a reloaded catalog needs no new listeners.
@@ -58,6 +59,8 @@ async function umbrellaCommand(
     return name ? usageMessage(await skills.open(name, interaction.actor), command) : helpMessage();
   }
   if (subcommand === 'approvals') return listApprovals(context, interaction.actor);
+  if (subcommand === 'autonomy')
+    return autonomyMessage(await context.service.autonomy.report(interaction.actor));
   if (subcommand === 'audit') return auditCommand(context, interaction.actor, rest);
   if (subcommand === 'run' && name) return skillCommand(context, interaction, name, args, command);
 

@@ -113,6 +113,8 @@ export type ActionId =
   | 'run_suggestion'
   | 'edit_suggestion'
   | 'cancel_run'
+  | 'promote_step'
+  | 'demote_step'
   | 'approve_request'
   | 'reject_request'
   | 'send_draft'

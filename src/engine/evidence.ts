@@ -1,0 +1,51 @@
+import { stepsOf, type Step } from '../catalog/skill.js';
+import { versionOf } from '../catalog/step-version.js';
+import { levelAsWritten } from '../core/autonomy.js';
+import { isVerdict, type RunError } from '../core/errors.js';
+import type { RunScope } from '../gateway/call.js';
+import type { StepRecord } from '../store/autonomy-store.js';
+import type { RequestState } from '../store/run-state.js';
+
+/** What a run that is ending shows of each step that a person decided on, or that ran on a promotion. */
+export function evidenceOf(
+  { skill, journal: { state }, promotions }: RunScope,
+  error: RunError | undefined,
+): StepRecord[] {
+  if (state.requested.dryRun) return [];
+  return stepsOf([...skill.steps, ...skill.finally]).flatMap((step): StepRecord[] => {
+    const decided = [...state.requests.values()].filter(
+      (request) =>
+        request.step === step.id && ['approved', 'rejected', 'revised'].includes(request.status),
+    );
+    const promotion = promotions.get(step.id);
+    if (decided.length === 0 && !promotion) return [];
+
+    const approvals = decided.filter(({ status }) => status === 'approved').length;
+    const { startedAt, finished } = state.steps.get(step.id) ?? {};
+    const wentAhead = approvals > 0 || (promotion === 'automatic' && startedAt !== undefined);
+    // A later step may be the one to find out, as when it checks a job's result.
+    const failed = [finished?.error, error].some((cause) => cause && !isVerdict(cause));
+    return [
+      {
+        ...versionOf(skill, step),
+        level: promotion ?? levelAsWritten(step),
+        decisions: decided.length,
+        approvals,
+        revisions: decided.filter(({ status }) => status === 'revised').length,
+        failures: wentAhead && failed ? 1 : 0,
+        waivable: stepsOf(skill.finally).includes(step)
+          ? 0
+          : decided.filter((request) => isWaivable(step, request)).length,
+      },
+    ];
+  });
+}
+
+/** Only what the step itself asks, and only of what it writes or says: the approval of a read is what keeps it private. */
+function isWaivable({ id, kind }: Step, request: RequestState): boolean {
+  if (request.confidential || kind === 'code' || kind === 'wait' || kind === 'stop') return false;
+  return (
+    request.kind !== 'approval' ||
+    request.requirements.some(({ policy }) => policy === `step:${id}` || policy === 'confirmation')
+  );
+}

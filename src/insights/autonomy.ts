@@ -1,0 +1,68 @@
+import { stepsOf, type Config, type Skill } from '../catalog/index.js';
+import { versionOf } from '../catalog/step-version.js';
+import { levelAsWritten, stepLevels, type StepLevel, type Promotion } from '../core/autonomy.js';
+import { count } from '../core/wording.js';
+import type { AutonomyStore, StepRecord } from '../store/autonomy-store.js';
+
+export interface StepStanding extends StepRecord {
+  /** Undefined with no decisions yet. A revision counts against it. */
+  approvalRate?: number;
+  isPromoted: boolean;
+  /** The level that its evidence would justify. */
+  proposal?: StepLevel;
+}
+
+/** Each step that people have decided on, or that a skill or an admin has given a level, as it is today. */
+export async function autonomyReport(
+  store: AutonomyStore,
+  skills: Skill[],
+  { autonomy }: Config,
+): Promise<StepStanding[]> {
+  const [promotions, records] = [await store.promotions(), await store.evidence()];
+  return skills.flatMap((skill) =>
+    stepsOf([...skill.steps, ...skill.finally]).flatMap((step): StepStanding[] => {
+      const version = versionOf(skill, step);
+      const isThis = (other: Promotion): boolean =>
+        other.skill === version.skill && other.step === version.step && other.hash === version.hash;
+      const promotion = promotions.find(isThis);
+      const level = promotion?.level ?? levelAsWritten(step);
+      const record = records.find((candidate) => isThis(candidate) && candidate.level === level);
+      if (!record && !promotion && !step.approval && !step.review) return [];
+
+      const {
+        decisions = 0,
+        approvals = 0,
+        revisions = 0,
+        failures = 0,
+        waivable = 0,
+      } = record ?? {};
+      const approvalRate = decisions > 0 ? approvals / decisions : undefined;
+      const isEarned =
+        waivable >= autonomy.minDecisions && (approvalRate ?? 0) >= autonomy.minApprovalRate;
+      const proposal = isEarned ? stepLevels[stepLevels.indexOf(level) + 1] : undefined;
+      return [
+        {
+          ...version,
+          level,
+          decisions,
+          approvals,
+          revisions,
+          failures,
+          waivable,
+          approvalRate,
+          isPromoted: !!promotion,
+          proposal,
+        },
+      ];
+    }),
+  );
+}
+
+export function describeEvidence({
+  decisions,
+  approvals,
+  revisions,
+  failures,
+}: StepRecord): string {
+  return `${approvals} of ${count(decisions, 'decision')} approved, ${count(revisions, 'revision')}, ${count(failures, 'failure')}`;
+}

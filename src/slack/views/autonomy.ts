@@ -1,0 +1,42 @@
+import type { KnownBlock } from '@slack/types';
+import { describeEvidence, type StepStanding } from '../../insights/autonomy.js';
+import {
+  button,
+  buttons,
+  message,
+  notice,
+  paragraph,
+  smallPrint,
+  span,
+  type Message,
+} from './text.js';
+
+const MOST_STEPS = 20;
+
+/** Proposals first. */
+export function autonomyMessage(steps: StepStanding[]): Message {
+  if (steps.length === 0) return notice('No step has an approval, a review or a confirmation yet.');
+  const shown = steps
+    .toSorted((a, b) => Number(!!b.proposal) - Number(!!a.proposal))
+    .slice(0, MOST_STEPS);
+  const rest =
+    steps.length > shown.length
+      ? [smallPrint('There are more: see "skillrail insights autonomy".')]
+      : [];
+  return message('How much each step does alone', [...shown.flatMap(stepBlocks), ...rest]);
+}
+
+function stepBlocks(standing: StepStanding): KnownBlock[] {
+  const { skill, step, hash, level, isPromoted, proposal } = standing;
+  const line = paragraph(
+    span(`/${skill} ${step}`, { bold: true }),
+    span(` · ${level}${isPromoted ? ' (promoted)' : ''}\n${describeEvidence(standing)}`),
+  );
+  const actions = [
+    ...(proposal
+      ? [button(`Promote to ${proposal}`, 'promote_step', [skill, step, hash, proposal].join(' '))]
+      : []),
+    ...(isPromoted ? [button('Demote', 'demote_step', [skill, step].join(' '))] : []),
+  ];
+  return actions.length > 0 ? [line, buttons(...actions)] : [line];
+}

@@ -1,0 +1,152 @@
+import { sql } from 'kysely';
+import type { Evidence, Promotion, StepVersion } from '../core/autonomy.js';
+import type { Logged, SystemEvent } from '../core/events.js';
+import type { RunId } from '../core/run.js';
+import type { StoreContext } from './context.js';
+import { toEvent } from './log.js';
+import type { Db } from './schema.js';
+
+type Changed = Extract<SystemEvent, { type: 'autonomy.changed' }>;
+
+/** What one run showed of one step, at the level that the step then had. */
+export type StepRecord = Promotion & Evidence;
+
+/** With the run's end, so that no run can start on a promotion that this one has just disproved. */
+export async function recordSteps(
+  db: Db,
+  context: StoreContext,
+  run: RunId,
+  records: StepRecord[],
+): Promise<void> {
+  for (const {
+    level,
+    decisions,
+    approvals,
+    revisions,
+    failures,
+    waivable,
+    ...version
+  } of records) {
+    await db
+      .insertInto('step_evidence')
+      .values({ ...version, level, decisions, approvals, revisions, failures, waivable })
+      .onConflict((conflict) =>
+        conflict.columns(['skill', 'step', 'hash', 'level']).doUpdateSet((row) => ({
+          decisions: row('step_evidence.decisions', '+', decisions),
+          approvals: row('step_evidence.approvals', '+', approvals),
+          revisions: row('step_evidence.revisions', '+', revisions),
+          failures: row('step_evidence.failures', '+', failures),
+          waivable: row('step_evidence.waivable', '+', waivable),
+        })),
+      )
+      .execute();
+    if (failures > 0) await demote(db, context, version, { reason: `Run ${run} failed.` });
+  }
+}
+
+/** Back to what the skill's file says, with its evidence to earn anew. False if it was not promoted. */
+async function demote(
+  db: Db,
+  { log, clock }: StoreContext,
+  { skill, step, hash }: StepVersion,
+  why: Pick<Changed, 'reason' | 'by'>,
+): Promise<boolean> {
+  const { numDeletedRows } = await db
+    .deleteFrom('promotions')
+    .where('skill', '=', skill)
+    .where('step', '=', step)
+    .where('hash', '=', hash)
+    .executeTakeFirstOrThrow();
+  if (numDeletedRows === 0n) return false;
+  await db
+    .deleteFrom('step_evidence')
+    .where('skill', '=', skill)
+    .where('step', '=', step)
+    .where('hash', '=', hash)
+    .execute();
+  await log.appendToSystem(db, {
+    events: [{ type: 'autonomy.changed', skill, step, hash, level: null, ...why, at: clock.now() }],
+  });
+  return true;
+}
+
+/** Running totals of people's decisions on each step, and the promotions in force. */
+export class AutonomyStore {
+  readonly #context: StoreContext;
+
+  constructor(context: StoreContext) {
+    this.#context = context;
+  }
+
+  promotions(skill?: string): Promise<Promotion[]> {
+    const all = this.#context.connection.db.selectFrom('promotions').selectAll();
+    return (skill === undefined ? all : all.where('skill', '=', skill)).execute();
+  }
+
+  evidence(): Promise<StepRecord[]> {
+    return this.#context.connection.db.selectFrom('step_evidence').selectAll().execute();
+  }
+
+  /** False if the evidence that the admin saw has been wiped by a demotion, or the step is there already. */
+  promote(
+    from: StepRecord,
+    level: Promotion['level'],
+    by: NonNullable<Changed['by']>,
+  ): Promise<boolean> {
+    const { connection, log, clock } = this.#context;
+    const {
+      skill,
+      step,
+      hash,
+      level: earlier,
+      decisions,
+      approvals,
+      revisions,
+      failures,
+      waivable,
+    } = from;
+    const evidence = { decisions, approvals, revisions, failures, waivable };
+    return connection.write(async (db) => {
+      const still = await db
+        .selectFrom('step_evidence')
+        .select('decisions')
+        .where((row) => row.and({ skill, step, hash, level: earlier }))
+        .executeTakeFirst();
+      if (!still || still.decisions < evidence.decisions) return false;
+      const moved = await db
+        .insertInto('promotions')
+        .values({ skill, step, hash, level })
+        .onConflict((conflict) =>
+          conflict
+            .columns(['skill', 'step', 'hash'])
+            .doUpdateSet({ level })
+            .where('promotions.level', '=', earlier),
+        )
+        .returning('level')
+        .executeTakeFirst();
+      if (moved)
+        await log.appendToSystem(db, {
+          events: [
+            { type: 'autonomy.changed', skill, step, hash, level, by, evidence, at: clock.now() },
+          ],
+        });
+      return !!moved;
+    });
+  }
+
+  demote(version: StepVersion, why: Pick<Changed, 'reason' | 'by'>): Promise<boolean> {
+    return this.#context.connection.write((db) => demote(db, this.#context, version, why));
+  }
+
+  /** Newest first. */
+  async changes(limit: number): Promise<Logged<Changed>[]> {
+    const rows = await this.#context.connection.db
+      .selectFrom('events')
+      .select(['at', 'type', 'data'])
+      .where('type', '=', sql.lit('autonomy.changed'))
+      .orderBy('seq', 'desc')
+      .limit(limit)
+      .execute();
+    return rows.map(toEvent<Changed>);
+  }
+}
