@@ -3,13 +3,15 @@ import { warnOfOrdersToWrite } from './compile/layers.js';
 import { Vocabulary } from './compile/vocabulary.js';
 import type { Config } from './config.js';
 import { Findings, type Diagnostic } from './diagnostic.js';
-import { DOC_FRESH_DAYS, isStale, openDocs, readDoc } from './docs.js';
+import { DOC_FRESH_DAYS, DOCS, isStale, openMarkdown, readDoc } from './docs.js';
 
-/** Every doc, named by a step or not: a search can put any of them before a model. */
+/** Every contract and doc, whether or not a step names it. */
 export function checkDocs(config: Config, tools: readonly ToolSpec[], now: number): Diagnostic[] {
   const findings = new Findings();
   const vocabulary = new Vocabulary(config, tools);
-  for (const { path, file } of openDocs(config, findings)) {
+  for (const { file } of openMarkdown('_contracts', config, findings))
+    warnOfOrdersToWrite(file, vocabulary);
+  for (const { path, file } of openMarkdown(DOCS, config, findings)) {
     warnOfOrdersToWrite(file, vocabulary);
     const { doc, dated } = readDoc(path, file, config.limits);
     if (!isStale(doc, now)) continue;

@@ -7,7 +7,7 @@ import { Findings } from './diagnostic.js';
 import { readMarkdown } from './front-matter.js';
 import { SourceFile, type Written } from './source-file.js';
 
-const DOCS = '_docs';
+export const DOCS = '_docs';
 const DAY_MS = 86_400_000;
 export const DOC_FRESH_DAYS = 90;
 
@@ -24,18 +24,20 @@ export interface Doc {
 
 /** Every doc in the skills folders, by path. One that cannot be read is left out. */
 export function listDocs(config: Pick<Config, 'skills' | 'limits'>): Doc[] {
-  return openDocs(config, new Findings()).map(
+  return openMarkdown(DOCS, config, new Findings()).map(
     ({ path, file }) => readDoc(path, file, config.limits).doc,
   );
 }
 
-export function openDocs(
+/** Every Markdown file under this folder of each skills folder. */
+export function openMarkdown(
+  layer: string,
   { skills: roots, limits }: Pick<Config, 'skills' | 'limits'>,
   findings: Findings,
 ): { path: string; file: SourceFile }[] {
   return roots.flatMap((root) => {
     const open = filesOnDisk({ folder: root, root, maxBytes: limits.skill_bytes }, findings);
-    return markdownUnder(root, DOCS).flatMap((path) => {
+    return markdownUnder(root, layer).flatMap((path) => {
       const file = open(new SourceFile(join(root, path), path, findings));
       return file ? { path, file } : [];
     });

@@ -25,10 +25,12 @@ export function toolDefinitions(supplies: Supplies, agent: Agent): ToolDefinitio
         ([name, schema]) =>
           [name, { ...schema, enum: grant.choices[name] ?? schema.enum }] as const,
       );
+    const lacksDefault = (name: string): boolean => properties[name]?.default === undefined;
+    const needed = required.filter(isOpen).filter(lacksDefault);
     const parameters = {
       type: 'object',
       properties: Object.fromEntries(open),
-      required: [...new Set([...required.filter(isOpen), ...Object.keys(grant.choices)])],
+      required: [...new Set([...needed, ...Object.keys(grant.choices)])],
       additionalProperties: false,
     };
     return {

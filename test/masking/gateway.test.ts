@@ -88,7 +88,9 @@ describe('masking', () => {
     const price = async (usage) => (priced.push(usage.inputTokens), 1);
     await ask({ prompt: '<HOST_X>' }, { price });
     await ask({ prompt: 'a-very-long-name-for-a-host.internal.corp' }, { price });
-    expect(priced[2]).toBe(priced[0]);
+    const half = priced.length / 2;
+    expect(priced[0]).toBeGreaterThan('<HOST_X>'.length);
+    expect(priced.slice(half)).toEqual(priced.slice(0, half));
   });
 
   test('policies read the prompt as it was written', async () => {

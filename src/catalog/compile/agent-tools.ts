@@ -1,6 +1,7 @@
 import type { Static } from 'typebox';
 import type { Json } from '../../core/json.js';
 import type { ToolSpec } from '../../core/tool.js';
+import { listOf } from '../../core/wording.js';
 import { argumentSchema } from '../check-arguments.js';
 import type { AgentToolSchema } from '../schemas/agent.js';
 import type { AgentTool } from '../skill.js';
@@ -78,11 +79,7 @@ function compileTool(
     else if (authorsOwn.includes(argument))
       node.errorAtKey(`A model never chooses "${argument}". Give it under "with".`);
   }
-  if (tool.sqlArguments && !authorsOwn.some((argument) => pinned.has(argument))) {
-    name.error(
-      `An agent's ${tool.name} needs bounds. Give ${authorsOwn.map((key) => `"${key}"`).join(' or ')} under "with".`,
-    );
-  }
+  checkSqlIsBounded(tool, pinned, name);
 
   const free = entry?.get('model_writes')?.items() ?? [];
   for (const argument of free.filter(({ text }) => !tool.patternArguments?.includes(text)))
@@ -103,4 +100,13 @@ function compileTool(
     choices,
     modelWrites,
   };
+}
+
+/** Either the author writes the SQL, or sets all the bounds on what the model writes. */
+function checkSqlIsBounded(tool: ToolSpec, pinned: Map<string, YamlNode>, name: Written): void {
+  const ways = [tool.sqlArguments, tool.authorArguments].filter((way) => way !== undefined);
+  if (!tool.sqlArguments || ways.some((way) => way.every((argument) => pinned.has(argument))))
+    return;
+  const named = ways.map((way) => listOf(way.map((argument) => `"${argument}"`)));
+  name.error(`An agent's ${tool.name} needs bounds. Under "with", give ${named.join(', or ')}.`);
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
-import { toolSpecs } from '../../app.js';
+import { loadToolSpecs } from '../../app.js';
 import { checkDocs, DiagnosticsError, type Diagnostic } from '../../catalog/index.js';
 import { count } from '../../core/wording.js';
 import { exitCode } from '../exit-codes.js';
@@ -11,8 +11,8 @@ export function addValidate(program: Command): void {
   program
     .command('validate')
     .description('check the config, skills and policies')
-    .action((_options, command: Command) => {
-      const { diagnostics, checked } = check(command);
+    .action(async (_options, command: Command) => {
+      const { diagnostics, checked } = await check(command);
       const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
       if (errors > 0) process.exitCode = exitCode.failed;
       if (wantsJson(command)) {
@@ -27,14 +27,16 @@ export function addValidate(program: Command): void {
     });
 }
 
-function check(command: Command): { diagnostics: Diagnostic[]; checked: string } {
+async function check(command: Command): Promise<{ diagnostics: Diagnostic[]; checked: string }> {
   try {
     const project = loadProject(command);
-    const { skills, withheld, policies, diagnostics } = catalogOf(project);
-    // A doc that a step names has been checked with its skill.
-    const ofDocs = checkDocs(project.config, toolSpecs(project.config), Date.now()).filter(
-      (found) => !diagnostics.some((known) => isDeepStrictEqual(known, found)),
-    );
+    const { skills, withheld, policies, diagnostics } = await catalogOf(project);
+    // A contract or doc that a step names has been checked with its skill.
+    const ofDocs = checkDocs(
+      project.config,
+      await loadToolSpecs(project.config),
+      Date.now(),
+    ).filter((found) => !diagnostics.some((known) => isDeepStrictEqual(known, found)));
     return {
       diagnostics: [...project.warnings, ...diagnostics, ...ofDocs],
       checked: `Checked ${count(skills.length + withheld.length, 'skill')} and ${count(policies.length, 'policy', 'policies')}`,
