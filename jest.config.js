@@ -5,7 +5,10 @@ const typescript = {
 };
 
 export default {
-  testTimeout: 60_000,
+  testTimeout: 120_000,
+  // Most tests wait on child processes, and ES modules are never unloaded from a worker.
+  maxWorkers: 2,
+  workerIdleMemoryLimit: '1GB',
   projects: [
     {
       ...typescript,

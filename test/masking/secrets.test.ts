@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { Secrets } from '../../src/core/secrets.js';
 import { development } from './corpus/development.js';
@@ -105,3 +106,17 @@ test.each(['ghp_', 'password=1', 'password="', 'Authorization: Bearer ', 'Cookie
     expect(result.slice(0, 100)).toMatch(/^[^[]{0,30}\[secret\]$/);
   },
 );
+
+test('also once V8 has stopped optimising patterns, as it does in a process that has compiled many', () => {
+  const program = `
+    const { Secrets } = await import(${JSON.stringify(new URL('../../dist/core/secrets.js', import.meta.url).href)});
+    for (const lead of ['Cookie: a=', 'sshpass -p ', 'mysql -p'])
+      console.log(new Secrets([]).redactText(lead + 'a'.repeat(2 ** 25)));`;
+  const printed = execFileSync(process.execPath, [
+    '--no-regexp-optimization',
+    '--input-type=module',
+    '-e',
+    program,
+  ]);
+  expect(String(printed)).toBe('Cookie: [secret]\nsshpass -p [secret]\nmysql -p[secret]\n');
+});

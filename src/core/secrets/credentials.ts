@@ -21,7 +21,7 @@ const urlSignature = matching(
 );
 
 const authorization = matching(
-  /authorization[\\"']{0,4} ?[:=] ?[[\\"']{0,5}(?:bearer|basic|token|bot|apikey|geniekey|splunk|negotiate|ntlm) +(?!token=)([\w.~+/=-]{3}[\w.~+/=-]*[\w/=-])/dgi,
+  /authorization[\\"']{0,4} ?[:=] ?[[\\"']{0,5}(?:bearer|basic|token|bot|apikey|geniekey|splunk|negotiate|ntlm) {1,16}(?!token=)([\w.~+/=-]{3}[\w.~+/=-]*[\w/=-])/dgi,
   (value) => !/^(tokens?|auth\w*|header|required|missing|[A-Z_]+)$/.test(value) && isGiven(value),
 );
 
@@ -32,7 +32,11 @@ const basic = matching(/Basic ([A-Za-z\d+/]{8,512}={0,2})/dg, (value) =>
   /^[!-~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString('latin1')),
 );
 
-const COOKIE = String.raw`[\w.-]{1,64}=[!#-&(-+\--:<-[\]-~]+`;
+/** As `x+`, which a long-lived V8 stops optimising, and then overflows its stack on a run of megabytes. */
+const runOf = (characters: string): string => `${characters}${characters}*`;
+const ARGUMENT = runOf(String.raw`[!#-&(-[\]-~]`);
+
+const COOKIE = String.raw`[\w.-]{1,64}=${runOf(String.raw`[!#-&(-+\--:<-[\]-~]`)}`;
 const cookies = matching(
   new RegExp(String.raw`cookie[\\"']{0,4}: ?[[\\"']{0,5}(${COOKIE}(?:; ?${COOKIE}){0,100})`, 'dgi'),
   (value) => isGiven(value.slice(value.indexOf('=') + 1)),
@@ -40,7 +44,7 @@ const cookies = matching(
 
 /** The word that follows a flag, when the flag belongs to this command. */
 function flagOf(command: string, flag: string, lead = ''): Detector {
-  const cue = String.raw` ${flag}(?<=${command}(?: [^|;&\n]{0,200})? ${flag})[\\"']{0,2}${lead}([!#-&(-[\]-~]+)`;
+  const cue = String.raw` ${flag}(?<=${command}(?: [^|;&\n]{0,200})? ${flag})[\\"']{0,2}${lead}(${ARGUMENT})`;
   return matching(new RegExp(cue, 'dg'), isGiven);
 }
 
@@ -48,7 +52,7 @@ const commandFlags = [
   flagOf('curl', '(?:-u|--user) ', String.raw`[\w.@-]{1,64}:`),
   flagOf('(?:mysql|mysqldump|mysqladmin|mariadb)', '-p'),
   flagOf('redis-cli', '-a '),
-  matching(/sshpass -p ?[\\"']{0,2}([!#-&(-[\]-~]+)/dg, isGiven),
+  matching(new RegExp(String.raw`sshpass -p ?[\\"']{0,2}(${ARGUMENT})`, 'dg'), isGiven),
 ];
 
 const sqlPassword = matching(
