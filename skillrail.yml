@@ -6,6 +6,8 @@ roles:
   admin: [admin@example.com]
   manager: [manager@example.com]
   sre: [sre@example.com]
+  senior-engineer: [senior@example.com]
+  engineer: [engineer@example.com]
   sales-member: [sales@example.com]
 
 databases:

@@ -6,12 +6,15 @@ import {
   type Catalog,
   type Config,
   type Environment,
+  type McpServerConfig,
   type Skill,
 } from './catalog/index.js';
+import { SkillrailError } from './core/errors.js';
 import type { Model } from './core/model.js';
 import type { Chat, Clock, Directory, Fetch, Ids, Log } from './core/ports.js';
 import { Secrets } from './core/secrets.js';
 import { randomIds, silentLog, systemClock } from './core/system.js';
+import type { ReadThread } from './core/threads.js';
 import type { Tool, ToolSpec } from './core/tool.js';
 import { Runner } from './engine/runner.js';
 import { LEASE_MS, Worker } from './engine/worker.js';
@@ -23,13 +26,16 @@ import { Roles } from './gateway/roles.js';
 import { createModels } from './models/index.js';
 import { CodeSandbox } from './sandbox/code.js';
 import { createAudit } from './service/audit.js';
+import { createAutonomy, demoteChangedSteps } from './service/autonomy.js';
 import { pastRuns } from './service/past-runs.js';
 import { createRuns } from './service/runs.js';
 import type { Service } from './service/service.js';
 import { createSkills } from './service/skills.js';
 import { outboxChat } from './slack/delivery/chat.js';
 import { openStore, type Store } from './store/index.js';
-import { builtInTools, proxiedFetch } from './tools/index.js';
+import { proxiedFetch } from './tools/index.js';
+import { surveyMcpServer, type Survey } from './tools/mcp/survey.js';
+import { loadToolbox, openToolbox } from './tools/toolbox.js';
 import { Triggers } from './triggers/triggers.js';
 
 /** The world outside. Tests and the playground replace parts of it; nothing is ever patched. */
@@ -40,6 +46,7 @@ export interface Ports {
   log: Log;
   env: Environment;
   directory: Directory;
+  readThread: ReadThread;
   /** Where a skill's own posts go, given the usual way: the outbox that the delivery loop empties. */
   chat: (outbox: Chat, store: Store) => Chat;
   /** Besides the built-in ones. */
@@ -70,6 +77,12 @@ const configOnlyDirectory: Directory = {
   groupMembers: async () => [],
 };
 
+const noThreads: ReadThread = async () => {
+  throw new SkillrailError('not_configured', 'There is no Slack to read the thread from.', {
+    fix: 'Set SLACK_BOT_TOKEN.',
+  });
+};
+
 const defaultPorts: Ports = {
   clock: systemClock,
   ids: randomIds,
@@ -77,6 +90,7 @@ const defaultPorts: Ports = {
   log: silentLog,
   env: {},
   directory: configOnlyDirectory,
+  readThread: noThreads,
   chat: (outbox) => outbox,
   tools: [],
 };
@@ -87,8 +101,18 @@ export function completePorts(overrides: Partial<Ports>): Ports {
 }
 
 /** Descriptions of the tools, for reading skills without running them. */
+export async function loadToolSpecs(config: Config): Promise<ToolSpec[]> {
+  return (await loadToolbox(config, defaultPorts)).tools;
+}
+
+/** As `loadToolSpecs`, less the tools of `tool_modules`, which have to be imported. */
 export function toolSpecs(config: Config): ToolSpec[] {
-  return builtInTools(config, defaultPorts).tools;
+  return openToolbox(config, defaultPorts).tools;
+}
+
+/** What an MCP server offers now, against its snapshot. */
+export function surveyMcp(config: Config, server: McpServerConfig, env: Environment): Promise<Survey> {
+  return surveyMcpServer(config, server, proxiedFetch(env));
 }
 
 /** The tools without their means to act: enough to learn what a policy would see of a call. */
@@ -97,8 +121,8 @@ export interface Inspector {
   close(): Promise<void>;
 }
 
-export function openInspector(config: Config): Inspector {
-  return builtInTools(config, defaultPorts);
+export function openInspector(config: Config): Promise<Inspector> {
+  return loadToolbox(config, defaultPorts);
 }
 
 export async function createApp(config: Config, overrides: Partial<Ports> = {}): Promise<App> {
@@ -106,7 +130,7 @@ export async function createApp(config: Config, overrides: Partial<Ports> = {}):
   const { clock, ids, log, env, revise = (skill) => skill } = ports;
   const { limits, timezone } = config;
 
-  const toolbox = builtInTools(config, ports);
+  const toolbox = await loadToolbox(config, ports);
   const toolList = [...toolbox.tools, ...ports.tools];
   const tools = new Map(toolList.map((tool) => [tool.name, tool]));
   const catalog = loadCatalog(config, toolList);
@@ -132,6 +156,7 @@ export async function createApp(config: Config, overrides: Partial<Ports> = {}):
     sandbox,
     chat: ports.chat(outboxChat(store.outbox), store),
     pastRuns: (asking, reader, skills) => pastRuns(parts, asking, reader, skills),
+    readThread: ports.readThread,
     policies: () => catalog.policies,
     runs: store.runs,
     intercept: ports.intercept,
@@ -154,13 +179,15 @@ export async function createApp(config: Config, overrides: Partial<Ports> = {}):
   });
   const holder = { owner: ids.next(), forMs: LEASE_MS };
   const worker = new Worker({ store, runner, holder, capacity: limits.active_runs, clock, log });
-  const parts = { config, catalog: () => catalog, store, roles, secrets, clock, ids, holder };
+  const parts = { config, catalog: () => catalog, store, roles, secrets, clock, ids, holder, hasStandIns: !!ports.intercept };
+  await demoteChangedSteps(parts);
   const triggers = new Triggers({ ...parts, directory: ports.directory }, log);
 
   return {
     skills: createSkills(parts),
     runs: createRuns(parts),
     audit: createAudit(parts),
+    autonomy: createAutonomy(parts),
     config,
     catalog,
     ports,

@@ -2,7 +2,7 @@ import { completePorts, createApp, type App, type Ports } from './app.js';
 import type { Config } from './catalog/index.js';
 import { configuredRoutes } from './http/routes.js';
 import { healthCheck, startHttpServer, type Address } from './http/server.js';
-import { slackDirectory, startDelivery, startSlackBot, type SlackSettings } from './slack/index.js';
+import { slackDirectory, slackThreads, startDelivery, startSlackBot, type SlackSettings } from './slack/index.js';
 
 export interface Bot {
   app: App;
@@ -20,7 +20,8 @@ export function createSlackApp(
 ): Promise<App> {
   const { clock, fetch } = completePorts(ports);
   const directory = slackDirectory(settings, { clock, fetch });
-  return createApp(config, { directory, ...ports, fetch });
+  const readThread = slackThreads(settings, { fetch, directory });
+  return createApp(config, { directory, readThread, ...ports, fetch });
 }
 
 /** Shows the app's runs in Slack, whenever no other process is doing so. */

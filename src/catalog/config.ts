@@ -1,5 +1,6 @@
 import type { JsonObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
+import type { CustomToolsConfig } from './custom-tools/config.js';
 import type { AlertsConfig } from './response-levels.js';
 
 /** `skillrail.yml`, checked, with the environment read and every path made absolute. */
@@ -18,9 +19,12 @@ export interface Config {
   databases: Record<string, DatabaseConfig>;
   models: Record<string, ModelConfig>;
   connectors: Record<string, ConnectorConfig>;
+  customTools: CustomToolsConfig;
   masking: MaskingConfig;
   alerts: AlertsConfig;
   http?: HttpConfig;
+  /** The evidence that a step needs before its promotion is proposed. */
+  autonomy: { minDecisions: number; minApprovalRate: number };
   limits: Limits;
   /** Whether requests may be decided from the command line. */
   cliDecisions: boolean;

@@ -33,6 +33,11 @@ export class DiagnosticsError extends SkillrailError {
   }
 }
 
+/** For a fault that shows only after its file has been read. */
+export function errorAtLine(file: string, line: number, message: string): DiagnosticsError {
+  return new DiagnosticsError([{ file, line, column: 1, severity: 'error', message }]);
+}
+
 export function isError(diagnostic: Diagnostic): boolean {
   return diagnostic.severity === 'error';
 }

@@ -5,6 +5,7 @@ import { SkillrailError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { defaultLimits, type Limits } from '../core/limits.js';
 import type { Config, ConnectorConfig, DatabaseConfig, ModelConfig } from './config.js';
+import { readCustomTools } from './custom-tools/index.js';
 import { DiagnosticsError, Findings, type Diagnostic } from './diagnostic.js';
 import type { Environment } from './environment.js';
 import { readAlertsConfig } from './read-alerts-config.js';
@@ -72,9 +73,14 @@ class ConfigReader {
       databases: this.databases(),
       models: Object.fromEntries(models.map(([name, node]) => [name, this.model(node)])),
       connectors: this.connectors(),
+      customTools: readCustomTools(root, variables, this.folder),
       masking: readMasking(root.get('masking')),
       alerts: readAlertsConfig(root.get('alerts')),
       ...(http && { http: readHttpConfig(http, variables) }),
+      autonomy: {
+        minDecisions: root.get('autonomy')?.get('min_decisions')?.value ?? 100,
+        minApprovalRate: root.get('autonomy')?.get('min_approval_rate')?.value ?? 0.99,
+      },
       limits: this.limits(),
       cliDecisions: root.get('cli_decisions')?.value ?? true,
       allowExternalChannels: root.get('allow_external_channels')?.value ?? false,

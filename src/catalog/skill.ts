@@ -38,6 +38,8 @@ export interface Skill {
   onFailure?: string;
   /** Whether any step changes something outside Slack. */
   writes: boolean;
+  /** What the config lacks for its tools. */
+  needs?: Need[];
   replyTo: 'channel' | 'dm';
   userInvocable: boolean;
   /** Whether a model may be shown it, to suggest it. */
@@ -45,6 +47,14 @@ export interface Skill {
   source: SkillSource;
   /** The SHA-256 of `JSON.stringify(source)`. */
   hash: Hash;
+}
+
+export interface Need {
+  /** As the tool's `needs` words it. */
+  setting: string;
+  effect: Effect;
+  /** The step has no `if` and no `on_error: continue`, so it is there in every whole run. */
+  isEssential: boolean;
 }
 
 export type InputType =

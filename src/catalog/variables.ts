@@ -10,6 +10,9 @@ const OPTIONAL_SECTIONS: Record<string, string> = {
   databases: 'database',
   models: 'model',
   connectors: 'connector',
+  tools: 'tool',
+  mcp: 'MCP server',
+  tool_modules: 'tool module',
   http: 'HTTP setting',
 };
 
@@ -41,7 +44,8 @@ export class Variables {
         }),
       );
       if (this.unset.has(node)) continue;
-      if (path[0] !== 'roles' && SECRET_NAME.test(node.name)) this.keepSecret(node.text);
+      const isOnlyData = path[0] === 'roles' || (path[0] === 'tools' && path[2] === 'example');
+      if (!isOnlyData && SECRET_NAME.test(node.name)) this.keepSecret(node.text);
       this.keepUrlPassword(node.text);
     }
   }
@@ -70,7 +74,8 @@ export class Variables {
       const kind = OPTIONAL_SECTIONS[section];
       const fix = 'Set it in the environment or in .env.';
       if (!kind) throw new SkillrailError('invalid_input', `${name} is not set.`, { fix });
-      node.warn(`${name} is not set, so the ${kind} "${entry}" cannot be used. ${fix}`, offset);
+      const subject = section === 'tool_modules' ? `this ${kind}` : `the ${kind} "${entry}"`;
+      node.warn(`${name} is not set, so ${subject} cannot be used. ${fix}`, offset);
     } catch (error) {
       if (!(error instanceof SkillrailError)) throw error;
       node.error(explain(error), offset);

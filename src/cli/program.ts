@@ -4,6 +4,7 @@ import { DiagnosticsError } from '../catalog/index.js';
 import { explain, SkillrailError } from '../core/errors.js';
 import { addApprovals } from './commands/approvals.js';
 import { addAudit } from './commands/audit.js';
+import { addInsights } from './commands/insights.js';
 import { addList } from './commands/list.js';
 import { addManifest } from './commands/manifest.js';
 import { addPlayground } from './commands/playground.js';
@@ -12,6 +13,7 @@ import { addRuns } from './commands/runs.js';
 import { addSampleData } from './commands/sample-data.js';
 import { addStart } from './commands/start.js';
 import { addTest } from './commands/test.js';
+import { addTools } from './commands/tools.js';
 import { addTrigger } from './commands/trigger.js';
 import { addValidate } from './commands/validate.js';
 import { exitCode, exitCodeFor } from './exit-codes.js';
@@ -22,6 +24,7 @@ const commands = [
   addPlayground,
   addSampleData,
   addList,
+  addTools,
   addValidate,
   addTest,
   addManifest,
@@ -29,6 +32,7 @@ const commands = [
   addRuns,
   addApprovals,
   addTrigger,
+  addInsights,
   addAudit,
 ];
 

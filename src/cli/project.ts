@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { toolSpecs } from '../app.js';
+import { loadToolSpecs } from '../app.js';
 import {
   loadCatalog,
   loadConfig,
@@ -42,6 +42,6 @@ export function loadProject(command: Command): Project {
 }
 
 /** Reads the skills and policies, and leaves the state file alone. */
-export function catalogOf({ config }: Project): Catalog {
-  return loadCatalog(config, toolSpecs(config));
+export async function catalogOf({ config }: Project): Promise<Catalog> {
+  return loadCatalog(config, await loadToolSpecs(config));
 }

@@ -5,6 +5,7 @@ import type { Limits } from './limits.js';
 import type { PastRuns } from './past-runs.js';
 import type { Chat } from './ports.js';
 import type { SqlFacts, SqlText } from './sql.js';
+import type { Thread, ThreadQuery } from './threads.js';
 
 export type Effect = 'read' | 'write';
 
@@ -53,6 +54,8 @@ export interface ToolContext {
   chat: Chat;
   /** Only those that this run may quote to its requester. */
   pastRuns(skills?: string[]): Promise<PastRuns>;
+  /** Only one that the requester can see. */
+  readThread(query: ThreadQuery): Promise<Thread>;
   limits: Limits;
 }
 

@@ -50,7 +50,7 @@ export const AnswersSchema = orEmpty(mapOf(oneOrMany(AnswerSchema)));
 
 type AnswerNode = YamlNode<Static<typeof AnswerSchema>>;
 
-const SELF_CONTAINED = ['execute_code', 'chart_render', 'csv_export'];
+const SELF_CONTAINED = ['execute_code', 'chart_render', 'csv_export', 'confluence_convert'];
 
 /** It works on its arguments alone and reaches nothing outside, so it never needs an answer. */
 export function runsForReal(tool: string): boolean {

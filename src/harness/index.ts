@@ -1,4 +1,4 @@
-import { toolSpecs } from '../app.js';
+import { loadToolSpecs } from '../app.js';
 import { Vocabulary } from '../catalog/compile/vocabulary.js';
 import { Findings } from '../catalog/diagnostic.js';
 import { loadCatalog, type Catalog, type Config, type Diagnostic } from '../catalog/index.js';
@@ -44,7 +44,7 @@ export async function runTests(
   names: string[],
   onResult: (result: TestResult) => void = () => {},
 ): Promise<TestReport> {
-  const tools = toolSpecs(config);
+  const tools = await loadToolSpecs(config);
   const catalog = loadCatalog(config, tools);
   const report: TestReport = { tests: [], diagnostics: [], untested: [] };
   const errors = catalog.diagnostics.filter(({ severity }) => severity === 'error');

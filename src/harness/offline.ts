@@ -1,7 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Config, DatabaseConfig, ModelConfig } from '../catalog/index.js';
+import type { Config, CustomToolsConfig, DatabaseConfig, ModelConfig } from '../catalog/index.js';
 
 /** For a project that has no model yet. */
 const STAND_IN_MODEL: ModelConfig = {
@@ -31,6 +31,7 @@ export async function withOfflineConfig<T>(
       databases: mapValues(config.databases, (real) => offlineDatabase(real, schemaFile)),
       models: { default: STAND_IN_MODEL, ...mapValues(config.models, offlineModel) },
       connectors: {},
+      customTools: offlineTools(config.customTools),
     });
   } finally {
     await rm(folder, { recursive: true, force: true });
@@ -41,6 +42,15 @@ export async function withOfflineConfig<T>(
 function offlineDatabase(real: DatabaseConfig, schemaFile: string | undefined): DatabaseConfig {
   if (schemaFile) return { ...real, url: `sqlite:${schemaFile}`, missing: [] };
   return { ...real, url: real.url.replace(/:.*/s, ':'), missing: ['its URL'] };
+}
+
+function offlineTools({ http, mcp, modules }: CustomToolsConfig): CustomToolsConfig {
+  const missing = ['its address'];
+  return {
+    http: http.map((tool) => ({ ...tool, endpoint: undefined, missing })),
+    mcp: mcp.map((server) => ({ ...server, transport: undefined, missing })),
+    modules: modules.map((module) => ({ ...module, settings: {}, missing })),
+  };
 }
 
 function offlineModel({ provider, model, price }: ModelConfig): ModelConfig {

@@ -24,7 +24,7 @@ export function withPolicyBench<T>(
 ): Promise<T> {
   const databases = { ...namedDatabases(cases), ...config.databases };
   return withOfflineConfig({ ...config, databases }, cases[0]?.database, async (offline) => {
-    const inspector = openInspector(offline);
+    const inspector = await openInspector(offline);
     try {
       return await work((test) => judge(test, policies, inspector, offline));
     } finally {
@@ -93,6 +93,7 @@ async function factsOf(
     signal: AbortSignal.timeout(limits.tool_timeout * 1000),
     sql,
     artifacts: { save: unavailable, load: unavailable },
+    readThread: unavailable,
     chat: { send: unavailable },
     pastRuns: unavailable,
     limits,

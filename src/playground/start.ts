@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { toolSpecs, type App, type Ports } from '../app.js';
+import { loadToolSpecs, type App, type Ports } from '../app.js';
 import { startBot } from '../bot.js';
 import { loadCatalog, type Config } from '../catalog/index.js';
 import { sampleAnswers } from '../harness/sample-answers.js';
@@ -21,7 +21,7 @@ export async function startPlayground(
   config: Config,
   options: { port: number; ports?: Partial<Ports> },
 ): Promise<Playground> {
-  const tools = toolSpecs(config);
+  const tools = await loadToolSpecs(config);
   const catalog = loadCatalog(config, tools);
   const alertChannel = catalog.skills
     .flatMap(({ triggers }) => triggers)

@@ -17,6 +17,8 @@ export interface ServiceParts {
   ids: Ids;
   /** This process, which works on the runs that its own command line starts. */
   holder: Holder;
+  /** Tests and the playground answer for a tool that has no settings. */
+  hasStandIns: boolean;
 }
 
 type Access = Pick<

@@ -1,4 +1,4 @@
-import { checkInputs } from '../catalog/index.js';
+import { assertSetUp, checkInputs } from '../catalog/index.js';
 import { SkillrailError } from '../core/errors.js';
 import type { RunRequested } from '../core/events.js';
 import type { RunId } from '../core/run.js';
@@ -15,6 +15,7 @@ export async function startRun(
   const { config, store, secrets } = parts;
   const { actor, dedupeKey, conversation } = request;
   const { skill, requester } = await admit(parts, request.skill, actor);
+  if (!parts.hasStandIns) assertSetUp(skill, !!request.dryRun);
   const inputs = secrets.redact(checkInputs(skill, request.inputs, config.limits));
   const dryRun = request.dryRun || undefined;
   const run = newRun(parts, {

@@ -6,6 +6,7 @@ export { outboxChat } from './delivery/chat.js';
 export { startDelivery, type DeliveryOptions } from './delivery/start.js';
 export { slackDirectory } from './directory.js';
 export { buildManifest, createAppLink, manifestYaml } from './manifest.js';
+export { slackThreads } from './threads.js';
 export type { Manifest, ManifestOptions } from './manifest.js';
 
 /** Bolt is slow to load, and only the commands that listen to Slack need it. */

@@ -1,6 +1,8 @@
 import type { Config } from '../catalog/index.js';
 import type { Tool } from '../core/tool.js';
 import { chartTools } from './chart/index.js';
+import { confluence, confluenceConvert } from './confluence/index.js';
+import { codecov } from './codecov/index.js';
 import { csvTools } from './csv/index.js';
 import { databaseTools } from './database/index.js';
 import { datadog } from './datadog/index.js';
@@ -9,12 +11,15 @@ import { fileTools } from './files/index.js';
 import { github } from './github/index.js';
 import { connectorTools, type Connector, type ConnectorPorts } from './http/index.js';
 import { jenkins } from './jenkins/index.js';
+import { jira } from './jira/index.js';
 import { knowledgeTools } from './knowledge/index.js';
 import { kubernetes } from './kubernetes/index.js';
 import { loki } from './loki/index.js';
 import { pagerduty } from './pagerduty/index.js';
 import { prometheus } from './prometheus/index.js';
+import { eslint, semgrep } from './scanners/index.js';
 import { slackTools } from './slack/index.js';
+import { zendesk } from './zendesk/index.js';
 
 export { proxiedFetch } from './http/index.js';
 
@@ -25,8 +30,14 @@ export const connectors: Connector[] = [
   loki,
   prometheus,
   github,
+  codecov,
+  semgrep,
+  eslint,
   jenkins,
   pagerduty,
+  zendesk,
+  jira,
+  confluence,
 ];
 
 export interface Toolbox {
@@ -43,6 +54,7 @@ export function builtInTools(config: Config, ports: ConnectorPorts): Toolbox {
       ...slackTools(),
       ...chartTools(),
       ...csvTools(),
+      confluenceConvert,
       ...fileTools(config.files),
       ...knowledgeTools(config, ports.clock),
       ...connectorTools(connectors, config, ports),

@@ -14,6 +14,7 @@ import { parseYaml } from '../yaml/parse.js';
 import { compileFollowUp, type FollowUpNode } from './follow-ups.js';
 import { compileInputs } from './inputs.js';
 import { checkUnique, namesIn } from './names.js';
+import { needsOf } from './needs.js';
 import { Phrases, referencesOf } from './phrases.js';
 import { planStages, type PlannedStage, type PlannedStep } from './plan.js';
 import { refuseReviewsInFinally } from './review.js';
@@ -122,6 +123,7 @@ export function compileSkill(
       onFailure?.isMap ? (onFailure.get('notify') ?? onFailure.get('channel')) : onFailure,
     ),
     writes,
+    needs: needsOf(stages, vocabulary),
     replyTo: root.get('reply_to')?.value ?? 'channel',
     userInvocable: root.get('user-invocable')?.value ?? true,
     modelInvocable: !(root.get('disable-model-invocation')?.value ?? writes),

@@ -1,5 +1,6 @@
 import { Type, type TSchema } from 'typebox';
 import { defaultLimits } from '../../core/limits.js';
+import { customToolFields } from './custom-tools.js';
 import {
   Anything,
   Count,
@@ -84,12 +85,17 @@ export const ConfigSchema = fields(
     databases: orEmpty(mapOf(DatabaseSchema)),
     models: orEmpty(mapOf(ModelSchema)),
     connectors: orEmpty(mapOf(mapOf(Anything))),
+    ...customToolFields,
     masking: orEmpty(MaskingSchema),
     limits: orEmpty(
       fields(Object.fromEntries(Object.keys(defaultLimits).map((key) => [key, limitSchema(key)]))),
     ),
     alerts: orEmpty(AlertsSchema),
     http: orEmpty(HttpSchema),
+    autonomy: fields({
+      min_decisions: Count,
+      min_approval_rate: Type.Number({ minimum: 0, maximum: 1 }),
+    }),
     cli_decisions: Type.Boolean(),
     allow_external_channels: Type.Boolean(),
   },

@@ -1,22 +1,24 @@
 import type { Command } from 'commander';
+import { describeNeeds, settingsNeeded } from '../../catalog/index.js';
 import { listOf } from '../../core/wording.js';
-import { printJson, printTable, say } from '../output.js';
+import { print, printJson, printTable, say } from '../output.js';
 import { catalogOf, loadProject, wantsJson } from '../project.js';
 
 export function addList(program: Command): void {
   program
     .command('list')
     .description('list the skills')
-    .action((_options, command: Command) => {
-      const { skills, withheld } = catalogOf(loadProject(command));
+    .action(async (_options, command: Command) => {
+      const { skills, withheld } = await catalogOf(loadProject(command));
       if (withheld.length > 0)
         say(`Withheld for errors, which "skillrail validate" shows: ${listOf(withheld)}.`);
       if (wantsJson(command)) {
-        const describe = skills.map(({ name, version, description, roles, inputs }) => ({
+        const describe = skills.map(({ name, version, description, roles, inputs, needs }) => ({
           name,
           version,
           description,
           roles,
+          needs: settingsNeeded(needs),
           inputs: inputs.map(({ allowOther, ...input }) => ({ ...input, allow_other: allowOther })),
         }));
         return printJson(describe);
@@ -30,5 +32,9 @@ export function addList(program: Command): void {
           description,
         ]),
       );
+      for (const skill of skills) {
+        const needs = describeNeeds(skill);
+        if (needs) print(`! ${skill.name}: ${needs}`);
+      }
     });
 }

@@ -15,9 +15,9 @@ export function addManifest(program: Command): void {
       '--request-url <url>',
       'the public address of /slack/events, to use HTTP instead of Socket Mode',
     )
-    .action((options: { check?: boolean; requestUrl?: string }, command: Command) => {
+    .action(async (options: { check?: boolean; requestUrl?: string }, command: Command) => {
       const project = loadProject(command);
-      const { skills, withheld, diagnostics } = catalogOf(project);
+      const { skills, withheld, diagnostics } = await catalogOf(project);
       const members = project.config.roles.flatMap((role) => role.members);
       const { manifest, problems } = buildManifest(skills, {
         requestUrl: options.requestUrl,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
+import { describeNeeds } from '../../catalog/index.js';
 import { explain, isVerdict, SkillrailError, understood } from '../../core/errors.js';
 import type { Actor } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';
@@ -65,6 +66,9 @@ async function run(session: Session, skill: string, options: Options): Promise<v
       error_code: error.code,
     });
   }
+
+  const needs = app.skills.all().flatMap((one) => (one.name === skill && describeNeeds(one)) || []);
+  needs.forEach(say);
 
   const cancel = (): void => {
     say('Cancelling. Ctrl-C again leaves at once.');

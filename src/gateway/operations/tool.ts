@@ -7,6 +7,7 @@ import type { PastRuns } from '../../core/past-runs.js';
 import { isSamePerson, type Identity } from '../../core/people.js';
 import type { Chat } from '../../core/ports.js';
 import type { Secrets } from '../../core/secrets.js';
+import type { ReadThread } from '../../core/threads.js';
 import type { Tool, ToolContext } from '../../core/tool.js';
 import type { RunState } from '../../store/run-state.js';
 import { runArtifacts } from '../artifacts.js';
@@ -17,12 +18,13 @@ export interface ToolSupplies {
   tools: ReadonlyMap<string, Tool>;
   chat: Chat;
   pastRuns: (asking: RunState, reader: Identity, skills?: string[]) => Promise<PastRuns>;
+  readThread: ReadThread;
   secrets: Secrets;
   limits: Limits;
 }
 
 export function toolOperation(
-  { tools, chat, pastRuns, secrets, limits }: ToolSupplies,
+  { tools, chat, pastRuns, readThread, secrets, limits }: ToolSupplies,
   run: RunScope,
   key: string,
   call: ToolCall,
@@ -49,6 +51,7 @@ export function toolOperation(
     artifacts: runArtifacts(run.journal, artifacts),
     chat: { send: (id, postKey, post) => chat.send(id, postKey, secrets.redact(post)) },
     pastRuns: async (skills) => pastRuns(run.journal.state, await run.identity(), skills),
+    readThread: async (query) => readThread(await run.identity(), query),
     limits,
   });
   const toResult = (output: Record<string, unknown>): Result => ({

@@ -1,4 +1,5 @@
 import type { InputBlock, KnownBlock, ModalView, PlainTextOption } from '@slack/types';
+import { describeNeeds } from '../../catalog/needs.js';
 import type { Input, Skill } from '../../catalog/skill.js';
 import { SkillrailError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
@@ -28,8 +29,10 @@ export function formView(
   given: JsonObject = {},
   problem?: string,
 ): ModalView {
+  const needs = describeNeeds(skill);
   const blocks: KnownBlock[] = [
     paragraph(span(clip(problem ? `⚠️ ${problem}` : skill.description, 2000))),
+    ...(needs ? [paragraph(span(clip(`⚠️ ${needs}`, 2000)))] : []),
     ...skill.inputs.flatMap((input) => fields(input, given[input.name] ?? input.default)),
   ];
   if (blocks.length > MOST_BLOCKS) {

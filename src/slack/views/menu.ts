@@ -1,4 +1,5 @@
 import type { HomeView, KnownBlock } from '@slack/types';
+import { describeNeeds } from '../../catalog/needs.js';
 import type { Input, Skill } from '../../catalog/skill.js';
 import { count } from '../../core/wording.js';
 import { button, clip, escape, message, oneLine, paragraph, plain, smallPrint } from './text.js';
@@ -38,9 +39,11 @@ function menu(skills: Skill[], rows: number): KnownBlock[] {
   ];
 }
 
-function skillRow({ name, emoji, description }: Skill): KnownBlock {
+function skillRow(skill: Skill): KnownBlock {
+  const { name, emoji, description } = skill;
+  const needs = describeNeeds(skill);
   const title = `${emoji ? `${escape(emoji, 40)} ` : ''}*/${escape(name, 64)}*`;
-  const text = `${title}\n${escape(oneLine(description, 140), 140)}`;
+  const text = `${title}\n${escape(oneLine(description, 140), 140)}${needs ? `\n⚠️ ${escape(needs, 300)}` : ''}`;
   return {
     type: 'section',
     text: { type: 'mrkdwn', text, verbatim: true },
@@ -57,6 +60,7 @@ export function helpMessage(): Message {
     [`${UMBRELLA} approvals`, 'lists the requests that you may decide'],
     [`${UMBRELLA} audit name=value`, 'searches the audit trail, for admins: table=cards since=30d'],
     [`${UMBRELLA} audit ID`, "shows one run's audit record"],
+    [`${UMBRELLA} autonomy`, 'shows admins which steps have earned a promotion'],
   ];
   return message('How to use Skillrail', [paragraph(...lines.flatMap(definition))]);
 }

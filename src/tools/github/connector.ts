@@ -1,5 +1,6 @@
 import { Type } from 'typebox';
 import { address, defineConnector, secret } from '../http/index.js';
+import { DefaultRepository } from './repository.js';
 
 export const connector = defineConnector({
   name: 'github',
@@ -7,6 +8,7 @@ export const connector = defineConnector({
   settings: Type.Object({
     token: secret('An access token.'),
     url: Type.Optional(address('For Enterprise Server: https://HOST/api/v3.')),
+    repository: DefaultRepository,
   }),
   service: ({ token, url = 'https://api.github.com' }) => ({
     baseUrl: url,

@@ -1,5 +1,16 @@
+import { compare } from './compare.js';
 import { connector } from './connector.js';
 import { dispatchWorkflow } from './dispatch-workflow.js';
+import { getChecks } from './get-checks.js';
+import { getPr } from './get-pr.js';
 import { listDeployments } from './list-deployments.js';
+import { postReview } from './post-review.js';
 
-export const github = connector.with([listDeployments, dispatchWorkflow]);
+export const github = connector.with([
+  getPr,
+  postReview,
+  compare,
+  getChecks,
+  listDeployments,
+  dispatchWorkflow,
+]);

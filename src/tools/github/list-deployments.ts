@@ -41,7 +41,12 @@ export const listDeployments = connector.tool({
     repository: Repository,
     environment: Type.Optional(Type.String({ minLength: 1, description: 'As GitHub names it.' })),
     since: Type.String({ default: 'now-24h', description: `From when: ${TIME_FORMS}.` }),
-    limit: Type.Integer({ minimum: 1, maximum: 50, default: 20 }),
+    limit: Type.Integer({
+      minimum: 1,
+      maximum: 50,
+      default: 20,
+      description: 'The most deployments to return.',
+    }),
   }),
   output: Type.Object({
     deployments: Type.Array(Deployment),

@@ -41,7 +41,8 @@ interface Definition<S extends TObject> {
   name: string;
   title: string;
   settings: S;
-  service(settings: Static<S>): Omit<Service, 'title'>;
+  /** Absent for a program on this machine, whose tools have no `http`. */
+  service?(settings: Static<S>): Omit<Service, 'title'>;
 }
 
 export type AnyTool = ConnectorTool<Record<string, unknown>, TObject, TObject>;
@@ -104,7 +105,10 @@ function bind(
       ...context,
       settings: values,
       clock,
-      http: httpFor(connector.service(values)),
+      get http() {
+        if (!connector.service) throw new Error(`${title} is not an HTTP service.`);
+        return httpFor(connector.service(values));
+      },
       httpFor,
     };
   };

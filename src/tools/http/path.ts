@@ -9,7 +9,7 @@ export type Path = string & { [encoded]: true };
  * path`/repos/${owner}/${name}`: each value stays inside its own segment. A list gives one segment
  * an item.
  */
-export function path(parts: TemplateStringsArray, ...values: (string | number | string[])[]): Path {
+export function path(parts: readonly string[], ...values: (string | number | string[])[]): Path {
   const segments = values.map((value) => [value].flat().map(String).map(segment).join('/'));
   return String.raw({ raw: parts }, ...segments) as Path;
 }

@@ -59,19 +59,27 @@ export async function waitFor(
   return { ...job, note: `It had not ended after ${formatDuration(waitMs)}.` };
 }
 
-/**
- * Finds a job whose start is in doubt, and gives it as it stands: waiting on could use up the time
- * limit again. Not finding it proves nothing, as the request may still be on its way, or the job
- * cancelled or deleted. So the answer is never `absent`.
- */
+/** Finds a job whose start is in doubt, and gives it as it stands: waiting on could use up the time limit again. */
 export async function findAgain(
   search: () => Promise<Job | undefined>,
-  { clock, signal }: Timing,
+  timing: Timing,
 ): Promise<Job | 'unknown'> {
+  const job = await searchAgain(search, timing);
+  if (job === 'unknown' || job.finished) return job;
+  return { ...job, note: 'It had not ended when the call was cut short.' };
+}
+
+/**
+ * Looks a few times for what a write in doubt would have made. Not finding it proves nothing, as
+ * the request may still be on its way, or its result deleted. So the answer is never `absent`.
+ */
+export async function searchAgain<T extends object>(
+  search: () => Promise<T | undefined>,
+  { clock, signal }: Timing,
+): Promise<T | 'unknown'> {
   for (let searches = 1; searches <= SEARCHES; searches++) {
-    const job = await search();
-    if (job?.finished) return job;
-    if (job) return { ...job, note: 'It had not ended when the call was cut short.' };
+    const found = await search();
+    if (found) return found;
     if (searches < SEARCHES) await clock.sleep(searches * 2 * FIRST_PAUSE_MS, signal);
   }
   return 'unknown';

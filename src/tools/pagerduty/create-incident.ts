@@ -11,9 +11,12 @@ const LONGEST_TITLE = 240;
 const LONGEST_DESCRIPTION = 60_000;
 
 const Input = Type.Object({
-  title: Type.String({ minLength: 1 }),
-  description: Type.Optional(Type.String()),
-  severity: Type.Enum(['critical', 'error', 'warning', 'info'], { default: 'critical' }),
+  title: Type.String({ minLength: 1, description: 'What is wrong, in a line.' }),
+  description: Type.Optional(Type.String({ description: 'The details.' })),
+  severity: Type.Enum(['critical', 'error', 'warning', 'info'], {
+    default: 'critical',
+    description: 'How bad it is.',
+  }),
   assigned_to: Type.Optional(
     Type.String({
       description: "One of the connector's routes. Any other name takes the default.",

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { checkArguments, schemaProblems } from '../../../src/catalog/index.js';
 import { defaultLimits } from '../../../src/core/limits.js';
-import { builtInTools } from '../../../src/tools/index.js';
+import { openToolbox } from '../../../src/tools/toolbox.js';
 import { makeProject, onCleanup } from '../../support/project.js';
 
 export const NOW = Date.parse('2026-01-05T09:00:00Z');
@@ -50,14 +50,14 @@ export function instantClock(start = NOW) {
   };
 }
 
-/** A built-in tool under a real config file, called as the gateway calls it. */
+/** A tool under a real config file, called as the gateway calls it. `connectors` goes under `section`. */
 export function openTool(
   name,
   connectors,
-  { env = {}, clock = instantClock(), limits = {}, fetch = globalThis.fetch } = {},
+  { env = {}, clock = instantClock(), limits = {}, fetch = globalThis.fetch, section = 'connectors' } = {},
 ) {
-  const config = makeProject({ config: { connectors } }).loadConfig(env);
-  const tool = builtInTools(config, { fetch, clock }).tools.find((each) => each.name === name);
+  const config = makeProject({ config: { [section]: connectors } }).loadConfig(env);
+  const tool = openToolbox(config, { fetch, clock }).tools.find((each) => each.name === name);
   const contextWith = (changes) => ({
     runId: 'run1',
     key: 'step/call',
@@ -95,10 +95,13 @@ export const failureOf = (promise) =>
  * - `connectors(url)` is the config, and `input` the arguments.
  * - `success` and `empty` are each `{ answer, output }`. A write has no `empty`.
  * - `when(request)` picks the request that fails, for a tool that makes others first.
+ * - `section: 'tools'` is for a tool that the config declares, and `unset` is its config with no settings.
  * - `readsBody: false` is for a write that takes nothing from the body of its answer.
  */
 export function httpContract(name, options) {
   const { connectors, input, success, empty, when = () => true, readsBody = true } = options;
+  const { section = 'connectors', unset = {} } = options;
+  const open = (config, settings = {}) => openTool(name, config, { section, ...settings });
 
   async function against(fault, settings) {
     const hits = [];
@@ -107,18 +110,18 @@ export function httpContract(name, options) {
       const usual = success.answer;
       return reply || (typeof usual === 'function' ? usual(request, number) : usual);
     });
-    const opened = openTool(name, connectors(service.url), settings);
+    const opened = open(connectors(service.url), settings);
     return { ...opened, service, hits, isWrite: opened.tool.effect === 'write' };
   }
 
   describe(`${name} keeps the HTTP contract`, () => {
     test.each(Object.entries({ success, ...(empty && { empty }) }))('%s', async (_, example) => {
       const { url } = await fakeService(example.answer);
-      expect(await openTool(name, connectors(url)).call(input)).toMatchObject(example.output);
+      expect(await open(connectors(url)).call(input)).toMatchObject(example.output);
     });
 
     test('its examples fit its schemas', () => {
-      const { tool } = openTool(name, {});
+      const { tool } = open(unset);
       expect(tool.examples).not.toEqual([]);
       for (const example of tool.examples) {
         expect(schemaProblems(tool.input, example.input)).toEqual([]);
@@ -127,8 +130,8 @@ export function httpContract(name, options) {
     });
 
     test('with no settings it says what to set', async () => {
-      const { tool, call } = openTool(name, {});
-      expect(tool.needs).toMatch(/^connectors\./);
+      const { tool, call } = open(unset);
+      expect(tool.needs).toMatch(new RegExp(`^${section}\\.`));
       const error = await failureOf(call(input));
       expect(error).toMatchObject({ code: 'not_configured', uncertain: false });
       expect(error.fix).toContain(tool.needs);
@@ -141,7 +144,7 @@ export function httpContract(name, options) {
       }));
       const error = await failureOf(call(input));
       expect(error).toMatchObject({ code: 'failed', uncertain: false });
-      expect(error.fix).toMatch(/credentials in connectors\./);
+      expect(error.fix).toContain(`credentials in ${section}.`);
       expect(error.message).toContain('401: Refused');
       expect(error.message).not.toContain(SECRET);
       expect(error.message).not.toContain(hits[0].headers.authorization ?? SECRET);

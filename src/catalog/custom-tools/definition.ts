@@ -1,0 +1,23 @@
+import { messageOf } from '../../core/errors.js';
+import type { JsonObject } from '../../core/json.js';
+import { GATED_ACTIONS } from '../compile/vocabulary.js';
+import { validatorFor } from '../json-schema.js';
+
+const RESERVED = [...GATED_ACTIONS, 'call_tool', 'render', 'wait', 'stop', 'database_write'];
+
+/** The names that skills, policies and every model provider can all use. */
+export function toolNameProblem(name: string): string | undefined {
+  if (RESERVED.includes(name)) return `"${name}" is the name of an action. Choose another.`;
+  if (/^[a-z]\w{0,63}$/i.test(name)) return undefined;
+  return `"${name}" cannot name a tool. Use up to 64 letters, digits and _, starting with a letter.`;
+}
+
+/** The rest of a sentence that starts with the schema's name. */
+export function schemaProblem(schema: JsonObject): string | undefined {
+  try {
+    validatorFor(schema);
+    return undefined;
+  } catch (error) {
+    return `is not a JSON Schema: ${messageOf(error)}.`;
+  }
+}

@@ -1,0 +1,29 @@
+import { SkillrailError } from '../core/errors.js';
+import { listOf } from '../core/wording.js';
+import type { Need, Skill } from './skill.js';
+
+/** What the config lacks, each setting once: those that stop a run, and those that only may. */
+export function settingsNeeded(needs: Need[] = []): { essential: string[]; optional: string[] } {
+  const settingsOf = (some: Need[]): string[] => [...new Set(some.map(({ setting }) => setting))];
+  const essential = settingsOf(needs.filter(({ isEssential }) => isEssential));
+  return { essential, optional: settingsOf(needs).filter((one) => !essential.includes(one)) };
+}
+
+/** For menus, forms and lists. Undefined when the skill has all that it needs. */
+export function describeNeeds({ needs }: Skill): string | undefined {
+  const { essential, optional } = settingsNeeded(needs);
+  const sentences = [
+    ...(essential.length > 0 ? [`Not set up: it needs ${listOf(essential)}.`] : []),
+    ...(optional.length > 0 ? [`Some steps need ${listOf(optional)}.`] : []),
+  ];
+  return sentences.join(' ') || undefined;
+}
+
+/** Refuses a run that would fail halfway. A dry run sends no write, and needs nothing for one. */
+export function assertSetUp({ name, needs = [] }: Skill, dryRun: boolean): void {
+  const { essential } = settingsNeeded(needs.filter(({ effect }) => !dryRun || effect === 'read'));
+  if (essential.length === 0) return;
+  throw new SkillrailError('not_configured', `/${name} is not set up, so nothing was run.`, {
+    fix: `It needs ${listOf(essential)}. Ask whoever keeps skillrail.yml.`,
+  });
+}

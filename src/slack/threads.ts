@@ -1,0 +1,98 @@
+import type { ConversationsRepliesResponse, WebClient } from '@slack/web-api';
+import { messageOf, SkillrailError } from '../core/errors.js';
+import type { Person } from '../core/people.js';
+import type { Directory, Fetch } from '../core/ports.js';
+import type { ReadThread, Thread, ThreadQuery } from '../core/threads.js';
+import { GRANT_SCOPES, slackErrorCode, webClient, type SlackSettings } from './client.js';
+import { unwrap } from './listeners/arguments.js';
+
+type Message = NonNullable<ConversationsRepliesResponse['messages']>[number];
+
+const TIMEOUT_MS = 10_000;
+const PAGE_SIZE = 200;
+const MENTION = /<@(\w+)(?:\|[^<>]*)?>/g;
+
+/** The bot sees more than any one person does, so each read is checked, and nothing is cached. */
+export function slackThreads(
+  settings: SlackSettings,
+  { fetch, directory }: { fetch: Fetch; directory: Directory },
+): ReadThread {
+  const client = webClient(settings, { fetch, timeoutMs: TIMEOUT_MS });
+  return async (reader, query) => {
+    if (!(await canSee(client, reader, query.channel).catch(unchecked))) {
+      // The same for a channel that does not exist, so that nobody learns which do.
+      throw new SkillrailError('denied', 'That thread is not in a conversation that both you and Skillrail can see.', {
+        fix: 'Link to a channel that you are in, and invite Skillrail to it with /invite @Skillrail.',
+      });
+    }
+    const messages = await repliesIn(client, query).catch(unread);
+    return {
+      messages: await withNames(messages.slice(0, query.limit), directory),
+      truncated: messages.length > query.limit,
+    };
+  };
+}
+
+async function canSee(client: WebClient, { id, standing }: Person, channel: string): Promise<boolean> {
+  if (standing !== 'member' && standing !== 'guest') return false;
+  if (channel.startsWith('D')) return (await client.conversations.open({ users: id })).channel?.id === channel;
+
+  const info = (await client.conversations.info({ channel })).channel;
+  if (standing === 'member' && info?.is_channel && info.is_private === false) return true;
+  let cursor: string | undefined;
+  do {
+    const page = await client.conversations.members({ channel, limit: PAGE_SIZE, cursor });
+    if (page.members?.includes(id)) return true;
+    cursor = page.response_metadata?.next_cursor;
+  } while (cursor);
+  return false;
+}
+
+async function repliesIn(client: WebClient, { channel, ts, limit }: ThreadQuery): Promise<Message[]> {
+  // Slack repeats the first message on every page.
+  const messages = new Map<string | undefined, Message>();
+  let cursor: string | undefined;
+  do {
+    const page = await client.conversations.replies({ channel, ts, limit: PAGE_SIZE, cursor });
+    for (const message of page.messages ?? []) messages.set(message.ts, message);
+    cursor = page.response_metadata?.next_cursor;
+  } while (cursor && messages.size <= limit);
+  return [...messages.values()];
+}
+
+async function withNames(messages: Message[], directory: Directory): Promise<Thread['messages']> {
+  const ids = messages.flatMap(({ user, text = '' }) => [user, ...[...text.matchAll(MENTION)].map(([, id]) => id)]);
+  const names = new Map<string | undefined, string | undefined>();
+  for (const id of new Set(ids)) if (id) names.set(id, (await directory.find(id))?.name);
+
+  return messages.map(({ user, bot_profile, text = '', ts }) => ({
+    author: names.get(user) ?? bot_profile?.name ?? user ?? 'An app',
+    text: unwrap(text.replace(MENTION, (_, id: string) => `@${names.get(id) ?? id}`)),
+    at: new Date(Number(ts) * 1000).toISOString(),
+  }));
+}
+
+function unchecked(error: unknown): false {
+  const code = slackErrorCode(error);
+  if (code === 'channel_not_found') return false;
+  throw new SkillrailError('denied', `Slack did not say whether you can see that thread (${code ?? messageOf(error)}).`, {
+    fix: code === 'missing_scope' ? GRANT_SCOPES : 'Try again in a moment.',
+    cause: error,
+  });
+}
+
+function unread(error: unknown): never {
+  const code = slackErrorCode(error);
+  if (code === 'thread_not_found') {
+    throw new SkillrailError('not_found', 'Slack has no such thread.', { fix: 'Copy its link again.' });
+  }
+  if (code === 'not_in_channel') {
+    throw new SkillrailError('not_found', "Skillrail is not in that thread's channel.", {
+      fix: 'Invite it with /invite @Skillrail.',
+    });
+  }
+  throw new SkillrailError('unavailable', `Slack did not give the thread (${code ?? messageOf(error)}).`, {
+    fix: code === 'missing_scope' ? GRANT_SCOPES : 'Try again in a moment.',
+    cause: error,
+  });
+}

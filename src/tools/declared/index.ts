@@ -1,0 +1,58 @@
+import { Type, type TObject } from 'typebox';
+import type { HttpToolConfig } from '../../catalog/index.js';
+import { SkillrailError } from '../../core/errors.js';
+import type { JsonObject } from '../../core/json.js';
+import type { Tool } from '../../core/tool.js';
+import { HttpClient } from '../http/client.js';
+import { HttpError, type ConnectorPorts, type Reply } from '../http/index.js';
+import { needsOf, unconfigured } from '../unconfigured.js';
+import { requestFor } from './request.js';
+
+/** One of the config's `tools`. */
+export function declaredTool(
+  declared: HttpToolConfig,
+  secrets: string[],
+  { fetch, clock }: ConnectorPorts,
+): Tool {
+  const { name, description, effect, endpoint, missing, example, idempotencyHeader } = declared;
+  const setting = `tools.${name}`;
+  return {
+    name,
+    description,
+    effect,
+    input: declared.input as object as TObject,
+    output: Type.Object({
+      body: Type.Unsafe({ description: "The service's answer.", ...declared.output }),
+      status: Type.Optional(Type.Integer({ description: 'Its HTTP status.' })),
+    }),
+    main: 'body',
+    examples: example ? [{ input: example.input, output: { body: example.body } }] : [],
+    needs: needsOf(setting, missing),
+    async run(input, { signal, limits, idempotencyKey }) {
+      if (!endpoint) throw unconfigured(setting, missing);
+      const { url: baseUrl, headers, credentials } = endpoint;
+      const http = new HttpClient(
+        { title: name, baseUrl, headers, credentials },
+        { fetch, clock, signal, maxBytes: limits.result_bytes, setting, secrets },
+      );
+      const request = requestFor(declared, input as JsonObject, idempotencyKey);
+      const reply = await http[effect](request).catch((error: unknown) => {
+        throw idempotencyHeader ? doubtingConflict(error) : error;
+      });
+      return { body: bodyOf(reply, declared), status: reply.status };
+    },
+    fact: ({ status }) => (typeof status === 'number' ? `answered ${status}` : 'answered'),
+    ...(idempotencyHeader && { recover: 'resend' }),
+  };
+}
+
+function bodyOf(reply: Reply, { response, output }: HttpToolConfig): unknown {
+  if (response === 'text') return reply.text;
+  return output || reply.text ? reply.json(Type.Unsafe(output ?? {})) : null;
+}
+
+/** 409 is also how a service says that the first request with this key is still under way. */
+function doubtingConflict(error: unknown): unknown {
+  if (!(error instanceof HttpError) || error.status !== 409) return error;
+  return new SkillrailError(error.code, error.message, { fix: error.fix, uncertain: true });
+}

@@ -1,0 +1,142 @@
+import { Type, type Static } from 'typebox';
+import { count } from '../../core/wording.js';
+import { path, type HttpClient } from '../http/index.js';
+import { Source } from '../scanners/scan.js';
+import { connector } from './connector.js';
+import { readPull, type PullFile } from './pull.js';
+import { chooseRepository, OptionalRepository, PullNumber } from './repository.js';
+
+const MOST_FILES_READ = 100;
+const LARGEST_FILE_BYTES = 200_000;
+const READ_AT_ONCE = 10;
+
+const Contents = Type.Object({ size: Type.Integer(), content: Type.Optional(Type.String()) });
+
+const ChangedFile = Type.Object({
+  ...Source.properties,
+  status: Type.String({ description: 'added, modified, removed, renamed and so on.' }),
+  additions: Type.Integer(),
+  deletions: Type.Integer(),
+});
+
+type Text = Pick<Source, 'content' | 'omitted'>;
+
+export const getPr = connector.tool({
+  name: 'github_get_pr',
+  description: 'Reads a pull request: its description, its diff and the new text of its files.',
+  effect: 'read',
+  input: Type.Object({ repository: OptionalRepository, pr_number: PullNumber }),
+  output: Type.Object({
+    repository: Type.String(),
+    pr_title: Type.String(),
+    pr_description: Type.String(),
+    author: Type.Union([Type.String(), Type.Null()]),
+    state: Type.String({ description: 'open or closed.' }),
+    url: Type.String(),
+    head_sha: Type.String(),
+    changed_files: Type.Array(ChangedFile),
+    diff: Type.String(),
+    not_in_diff: Type.Array(Type.String(), {
+      description: 'Files whose changes GitHub does not show, being binary or too large.',
+    }),
+  }),
+  main: 'diff',
+  examples: [
+    {
+      input: { repository: 'acme/checkout', pr_number: 42 },
+      output: {
+        repository: 'acme/checkout',
+        pr_title: 'Add a tax rate',
+        pr_description: '',
+        author: 'sample-author',
+        state: 'open',
+        url: 'https://github.example.com/acme/checkout/pull/42',
+        head_sha: '9fceb02d0ae598e95dc970b74767f19372d61af8',
+        changed_files: [
+          {
+            path: 'tax.js',
+            status: 'added',
+            additions: 1,
+            deletions: 0,
+            content: 'export const rate = 0.1;\n',
+          },
+        ],
+        diff: 'diff --git a/tax.js b/tax.js\n--- /dev/null\n+++ b/tax.js\n@@ -0,0 +1 @@\n+export const rate = 0.1;\n',
+        not_in_diff: [],
+      },
+    },
+  ],
+  async run(input, { http, settings }) {
+    const repository = chooseRepository(input, settings);
+    const { files, head, ...pull } = await readPull(http, repository, input.pr_number);
+    const kept = files.filter(({ status }) => status !== 'removed');
+    const toRead = new Set(kept.slice(0, MOST_FILES_READ));
+
+    const withText = async (file: PullFile): Promise<Static<typeof ChangedFile>> => {
+      const { filename, status, additions, deletions } = file;
+      const text = toRead.has(file)
+        ? await readText(http, repository, filename, head.sha)
+        : without(
+            status === 'removed' ? 'it was removed' : `only ${MOST_FILES_READ} files are read`,
+          );
+      return { path: filename, status, additions, deletions, ...text };
+    };
+    const changed = [];
+    for (let start = 0; start < files.length; start += READ_AT_ONCE)
+      changed.push(...(await Promise.all(files.slice(start, start + READ_AT_ONCE).map(withText))));
+
+    return {
+      repository: repository.join('/'),
+      pr_title: pull.title,
+      pr_description: pull.body ?? '',
+      author: pull.user?.login ?? null,
+      state: pull.state,
+      url: pull.html_url,
+      head_sha: head.sha,
+      changed_files: changed,
+      diff: files.map(diffOf).join(''),
+      not_in_diff: kept.filter(({ patch }) => !patch).map(({ filename }) => filename),
+    };
+  },
+  fact: ({ changed_files, not_in_diff: { length } }) =>
+    count(changed_files.length, 'file') + (length > 0 ? `, ${length} not in the diff` : ''),
+});
+
+async function readText(
+  http: HttpClient,
+  repository: string[],
+  name: string,
+  ref: string,
+): Promise<Text> {
+  const reply = await http.read({
+    path: path`/repos/${repository}/contents/${name.split('/')}`,
+    query: { ref },
+    accept: [404],
+  });
+  if (reply.status === 404) return without('GitHub did not find it');
+  const { size, content } = reply.json(Contents);
+  if (content === undefined) return without('it is a link or a submodule');
+  if (size > LARGEST_FILE_BYTES) return without(`it is over ${count(LARGEST_FILE_BYTES, 'byte')}`);
+  const bytes = Buffer.from(content, 'base64');
+  return bytes.includes(0) ? without('it is binary') : { content: bytes.toString() };
+}
+
+function without(omitted: string): Text {
+  return { content: null, omitted };
+}
+
+/** Built from the list of files, since GitHub refuses to give a large diff whole. */
+function diffOf({ filename, previous_filename = filename, status, patch }: PullFile): string {
+  const [before, after] = [quoted(`a/${previous_filename}`), quoted(`b/${filename}`)];
+  return [
+    `diff --git ${before} ${after}`,
+    `--- ${status === 'added' ? '/dev/null' : before}`,
+    `+++ ${status === 'removed' ? '/dev/null' : after}`,
+    `${patch || '(GitHub does not show this change.)'}\n`,
+  ].join('\n');
+}
+
+/** So that a name cannot add lines to the diff. */
+function quoted(name: string): string {
+  return /["\\\p{Cc}]/u.test(name) ? JSON.stringify(name) : name;
+}

@@ -1,0 +1,73 @@
+import { CATEGORIES, SEVERITIES, type Finding } from '../scanners/finding.js';
+
+/** GitHub refuses more than 65,536 characters. */
+const LONGEST_TEXT = 60_000;
+const ZERO_WIDTH_SPACE = '\u200b';
+
+export interface Review {
+  summary?: string;
+  notes: string[];
+  coverage?: number;
+  /** Those that are line comments, and those that are not. */
+  onLines: Finding[];
+  inBody: Finding[];
+  text?: string;
+}
+
+/** By category, then severity. Those with no category come last. */
+export function inReviewOrder(findings: Finding[]): Finding[] {
+  const rank = ({ category, severity }: Finding): number =>
+    (category ? CATEGORIES.indexOf(category) : CATEGORIES.length) * SEVERITIES.length +
+    SEVERITIES.indexOf(severity);
+  return findings.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** What a cut would cost most comes first, and free text last, where it can hide nothing else. */
+export function reviewBody(marker: string, review: Review): string {
+  const { summary, notes, coverage, onLines, inBody, text } = review;
+  const parts = [
+    `${marker}\n## Skillrail review`,
+    ...notes.map((note) => `> **Note:** ${oneLine(note)}`),
+    summary && `**Summary:** ${oneLine(summary)}`,
+    coverage !== undefined && `**Coverage:** ${coverage > 0 ? '+' : ''}${coverage} points`,
+    onLines.length > 0 && `**Line comments:** ${onLines.length}`,
+    inBody.map((finding) => `- ${describe(finding, placeOf(finding))}`).join('\n'),
+    text && defused(text),
+  ];
+  return fitted(parts.filter(Boolean).join('\n\n'));
+}
+
+export function lineComment(finding: Finding): string {
+  return fitted(describe(finding));
+}
+
+function describe({ severity, category, rule, message, suggestion }: Finding, place = ''): string {
+  const about = oneLine([category, rule, place].filter(Boolean).join(', '));
+  const advice = suggestion ? ` **Suggestion:** ${oneLine(suggestion)}` : '';
+  return `**${severity}**${about && ` (${about.replaceAll(/[\\`*_[~]/g, '\\$&')})`}: ${oneLine(message)}${advice}`;
+}
+
+function placeOf({ path = '', line }: Finding): string {
+  return path && line ? `${path}:${line}` : path;
+}
+
+function oneLine(text: string): string {
+  return defused(text).replaceAll(/\s+/g, ' ').trim();
+}
+
+/**
+ * Breaks mentions, entities, HTML (so markers too), images and disguised links. A backslash would
+ * not stop a mention, and would show inside code.
+ */
+function defused(text: string): string {
+  return text.replaceAll(
+    /@|&(?=#|\w+;)|<(?=[a-z!/?])|!(?=\[)|\](?=[(:])/gi,
+    `$&${ZERO_WIDTH_SPACE}`,
+  );
+}
+
+function fitted(text: string): string {
+  if (text.length <= LONGEST_TEXT) return text;
+  const kept = text.slice(0, LONGEST_TEXT).replace(/\p{Surrogate}$/u, '');
+  return `${kept}\n\n_Cut here to fit GitHub's limit. The run's record has the rest._`;
+}

@@ -1,0 +1,42 @@
+import { SkillrailError } from '../../core/errors.js';
+import type { ToolContext } from '../../core/tool.js';
+
+/** Stands for a value while the author's text is read. */
+const SLOT = '\0';
+const NUMBER_OR_DATE = /^(\d+(\.\d+)?|\d{4}-\d\d-\d\d)$/;
+
+/** A search language in which values go between quotes. */
+export interface SearchSyntax {
+  /** Matches each quoted string. */
+  strings: RegExp;
+  /** A value as it is written inside a string, given the query up to that string. */
+  quoted(value: string, before: string): string;
+  /** A query with a value in the right place. */
+  example: string;
+}
+
+/** The query to send, in which no value can end its string or add a clause. */
+export function withValues(
+  query: string,
+  pattern: NonNullable<ToolContext['patterns']>[string] | undefined,
+  syntax: SearchSyntax,
+): string {
+  if (!pattern?.values.length) return query;
+  const refusal = (fault: string): SkillrailError =>
+    new SkillrailError('denied', `A value in the query ${fault}, so it could change the query.`, {
+      fix: `Write the query in the skill, with values in double quotes: ${syntax.example}.`,
+    });
+
+  const written = pattern.parts.join(SLOT);
+  // A backslash of the author's would undo the value's own escaping.
+  if (written.replaceAll('\\\\', '').includes(`\\${SLOT}`)) throw refusal('follows a backslash');
+  const strings = [...written.matchAll(syntax.strings)];
+  const values = pattern.values.values();
+  return written.replaceAll(SLOT, (_, at: number) => {
+    const value = values.next().value ?? '';
+    const around = strings.find(({ index, 0: text }) => index < at && at < index + text.length);
+    if (around) return syntax.quoted(value, written.slice(0, around.index));
+    if (NUMBER_OR_DATE.test(value)) return value;
+    throw refusal('is outside quotes, and is not a number or a date');
+  });
+}

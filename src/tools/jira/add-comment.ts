@@ -1,0 +1,55 @@
+import { Type, type Static } from 'typebox';
+import { sha256 } from '../../core/hash.js';
+import type { ToolContext } from '../../core/tool.js';
+import { linkTo, type Site } from '../atlassian/site.js';
+import { path } from '../http/index.js';
+import { commentsOn } from './comments.js';
+import { connector } from './connector.js';
+import { documentOf } from './document.js';
+import { IssueKey } from './issue.js';
+
+const Receipt = Type.Object({ comment_id: Type.String(), url: Type.String() });
+
+export const addComment = connector.tool({
+  name: 'jira_add_comment',
+  description: 'Adds a comment to a Jira issue.',
+  effect: 'write',
+  input: Type.Object({
+    key: IssueKey,
+    text: Type.String({ minLength: 1, maxLength: 30_000, description: 'The comment, as plain text.' }),
+  }),
+  output: Receipt,
+  main: 'comment_id',
+  examples: [
+    {
+      input: { key: 'SHOP-481', text: 'It began with v2.14.0.' },
+      output: {
+        comment_id: '10042',
+        url: 'https://example.atlassian.net/browse/SHOP-481?focusedCommentId=10042',
+      },
+    },
+  ],
+  async run({ key, text }, call) {
+    const reply = await call.http.write({
+      path: path`/rest/api/3/issue/${key}/comment`,
+      json: { body: documentOf(`${text}\n${markerOf(call)}`) },
+    });
+    return receipt(call.settings, key, reply.json(Type.Object({ id: Type.String() })).id);
+  },
+  // Jira drops no repeats, and a comment that is not there yet may still be on its way.
+  async recover({ key }, call) {
+    for await (const { id, text } of commentsOn(call.http, key)) {
+      if (text.includes(markerOf(call))) return receipt(call.settings, key, id);
+    }
+    return 'unknown';
+  },
+  fact: (_, { key }) => `commented on ${key}`,
+});
+
+function markerOf({ idempotencyKey }: ToolContext): string {
+  return `[skillrail ${sha256(idempotencyKey).slice(0, 16)}]`;
+}
+
+function receipt(site: Site, key: string, id: string): Static<typeof Receipt> {
+  return { comment_id: id, url: linkTo(site, `/browse/${key}?focusedCommentId=${id}`) };
+}

@@ -1,0 +1,44 @@
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { Endpoint, Program } from '../../catalog/index.js';
+import type { Fetch } from '../../core/ports.js';
+
+export async function stdioTransport(
+  { command, args, env, cwd }: Program,
+  maxBytes: number,
+  onStderr: (line: string) => void,
+): Promise<Transport> {
+  const { StdioClientTransport, DEFAULT_INHERITED_ENV_VARS } =
+    await import('@modelcontextprotocol/sdk/client/stdio.js');
+  // The SDK passes some of our own variables on, unless each is overridden.
+  const withheld = DEFAULT_INHERITED_ENV_VARS.filter((name) => name !== 'PATH');
+  const blanks = Object.fromEntries(withheld.map((name) => [name, undefined]));
+  const transport = new StdioClientTransport({
+    command,
+    args,
+    cwd,
+    env: { ...blanks, ...env } as Record<string, string>,
+    stderr: 'pipe',
+    maxBufferSize: maxBytes,
+  });
+  createInterface(transport.stderr as Readable).on('line', onStderr);
+  return transport;
+}
+
+export async function httpTransport(
+  { url, headers, credentials }: Endpoint,
+  fetch: Fetch,
+): Promise<Transport> {
+  const { StreamableHTTPClientTransport } =
+    await import('@modelcontextprotocol/sdk/client/streamableHttp.js');
+  return new StreamableHTTPClientTransport(new URL(url), {
+    requestInit: { headers: { ...headers, ...credentials } },
+    async fetch(target, init) {
+      // Nothing that a server sends unasked is used, so that stream is never opened.
+      const isForNews = init?.method === 'GET' && !new Headers(init.headers).has('last-event-id');
+      if (isForNews) return new Response(null, { status: 405 });
+      return fetch(target, { ...init, redirect: 'manual' });
+    },
+  });
+}

@@ -1,0 +1,110 @@
+import { Type, type Static } from 'typebox';
+import { runProgram } from '../../sandbox/program.js';
+import { defineConnector, file } from '../http/index.js';
+import { Finding } from './finding.js';
+import { describeScan, hasEnding, reach, readReport, scan, Sources, type Report } from './scan.js';
+import type { Workspace } from './workspace.js';
+
+const EXTENSIONS = ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'];
+
+const Results = Type.Array(
+  Type.Object({
+    filePath: Type.String(),
+    messages: Type.Array(
+      Type.Object({
+        ruleId: Type.Optional(Type.Union([Type.String(), Type.Null()])),
+        severity: Type.Integer(),
+        message: Type.String(),
+        line: Type.Optional(Type.Integer()),
+      }),
+    ),
+  }),
+);
+
+const connector = defineConnector({
+  name: 'eslint',
+  title: 'ESLint',
+  settings: Type.Object({
+    config: file("Your own flat config. A pull request's is never read."),
+    command: Type.Optional(file('The program. By default eslint on the PATH.')),
+    extensions: Type.Optional(
+      Type.Array(Type.String(), { minItems: 1, description: 'The endings of the files to lint.' }),
+    ),
+  }),
+});
+
+const check = connector.tool({
+  name: 'eslint_check',
+  description: "Lints changed files with ESLint, under the operator's config.",
+  effect: 'read',
+  input: Type.Object({ files: Sources }),
+  output: Type.Object({
+    quality_issues: Type.Array(Finding, { description: 'An error is Major, a warning Minor.' }),
+    ...reach,
+  }),
+  main: 'quality_issues',
+  examples: [
+    {
+      input: { files: [{ path: 'src/cart.js', content: 'const total = 0;\n' }] },
+      output: {
+        quality_issues: [
+          {
+            severity: 'Major',
+            category: 'readability',
+            path: 'src/cart.js',
+            line: 1,
+            rule: 'no-unused-vars',
+            message: "'total' is assigned a value but never used.",
+          },
+        ],
+        scanned: 1,
+        skipped: [],
+      },
+    },
+  ],
+  async run({ files }, { settings, limits, signal }) {
+    const { command = 'eslint', config, extensions = EXTENSIONS } = settings;
+    const job = {
+      name: 'ESLint',
+      env: { HOME: process.env.HOME },
+      exitCodes: {},
+      findingsExitCode: 1,
+      // It opens with an apology and its version, and ends with a stack or a link.
+      causeIn: (lines: string[]) => lines.find((line) => line && !/^(Oops|ESLint: )/.test(line)),
+      maxOutputBytes: limits.result_bytes,
+      startFix: 'Install ESLint 9, and give its path as connectors.eslint.command.',
+    };
+    const options = ['--config', config, '--no-inline-config', '--format', 'json'];
+    const lintable = files.filter(({ path }) => hasEnding(path, extensions));
+    const { issues, ...rest } = await scan(lintable, 'readability', async (workspace) => {
+      const args = [...options, ...workspace.places];
+      const printed = await runProgram(job, command, args, workspace.folder, signal);
+      return toReport(readReport('ESLint', printed, Results), workspace);
+    });
+    return { quality_issues: issues, ...rest };
+  },
+  fact: (output) => describeScan(output.quality_issues, output),
+});
+
+export const eslint = connector.with([check]);
+
+function toReport(results: Static<typeof Results>, workspace: Workspace): Report {
+  const report: Report = { findings: [], read: [], skipped: [] };
+  for (const { filePath, messages } of results) {
+    const path = workspace.pathOf(filePath);
+    report.read.push(path);
+    for (const { ruleId: rule, severity, message, line } of messages) {
+      // With no rule, it is about a file that was ignored or could not be parsed.
+      if (!rule) report.skipped.push({ path, reason: message });
+      else
+        report.findings.push({
+          severity: severity === 2 ? 'Major' : 'Minor',
+          path,
+          line,
+          rule,
+          message,
+        });
+    }
+  }
+  return report;
+}

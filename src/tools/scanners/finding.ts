@@ -1,0 +1,23 @@
+import { Type, type Static } from 'typebox';
+
+/** In the order in which a review lists them. */
+export const CATEGORIES = [
+  'reliability',
+  'security',
+  'observability',
+  'cost',
+  'deployment',
+  'readability',
+] as const;
+export const SEVERITIES = ['Critical', 'Major', 'Minor'] as const;
+
+export const Finding = Type.Object({
+  severity: Type.Enum(SEVERITIES),
+  message: Type.String(),
+  category: Type.Optional(Type.Enum(CATEGORIES)),
+  path: Type.Optional(Type.String()),
+  line: Type.Optional(Type.Integer({ description: 'In the new version of the file.' })),
+  rule: Type.Optional(Type.String({ description: "The scanner's rule." })),
+  suggestion: Type.Optional(Type.String()),
+});
+export type Finding = Static<typeof Finding>;

@@ -1,0 +1,2 @@
+export { eslint } from './eslint.js';
+export { semgrep } from './semgrep.js';

@@ -1,0 +1,99 @@
+import { Type, type Static, type TObject, type TSchema } from 'typebox';
+import { schemaProblems } from '../../catalog/index.js';
+import { messageOf, SkillrailError } from '../../core/errors.js';
+import type { Json, JsonObject } from '../../core/json.js';
+import { count } from '../../core/wording.js';
+import type { Finding } from './finding.js';
+import { Workspace } from './workspace.js';
+
+const NOT_SCANNED = 'not-scanned';
+
+export const Source = Type.Object({
+  path: Type.String(),
+  content: Type.Union([Type.String(), Type.Null()], { description: 'Its whole new text.' }),
+  status: Type.Optional(Type.String({ description: 'A removed file is not scanned.' })),
+  omitted: Type.Optional(Type.String({ description: 'Why it has no content.' })),
+});
+export type Source = Static<typeof Source>;
+
+export const Sources = Type.Array(Source, { description: "github_get_pr's changed_files." });
+
+const Skip = Type.Object({ path: Type.String(), reason: Type.String() });
+export type Skip = Static<typeof Skip>;
+
+/** The fields of a result that say how much was scanned. */
+export const reach = {
+  scanned: Type.Integer({ description: 'How many files were scanned in full.' }),
+  skipped: Type.Array(Skip, {
+    description: `The others. Each is also an issue, with the rule ${NOT_SCANNED}.`,
+  }),
+};
+type Reach = Static<TObject<typeof reach>>;
+
+/** What a scanner says of a workspace, by the repository's paths. */
+export interface Report {
+  findings: Finding[];
+  read: string[];
+  skipped: Skip[];
+}
+
+/** Accounts for every file: one that was not read is an issue, so an empty list means clean. */
+export function scan(
+  sources: Source[],
+  category: Finding['category'],
+  run: (workspace: Workspace) => Promise<Report>,
+): Promise<Reach & { issues: Finding[] }> {
+  return Workspace.during(async (workspace) => {
+    const skipped: Skip[] = [];
+    const added: string[] = [];
+    for (const { path, content, status, omitted = 'its text was not given' } of sources) {
+      if (status === 'removed') continue;
+      const reason = content === null ? omitted : await workspace.add(path, content);
+      if (reason) skipped.push({ path, reason });
+      else added.push(path);
+    }
+
+    const report =
+      added.length > 0 ? await run(workspace) : { findings: [], read: [], skipped: [] };
+    const reasons = new Map(report.skipped.map(({ path, reason }) => [path, reason]));
+    const read = new Set(report.read);
+    for (const path of added)
+      if (!read.has(path) && !reasons.has(path)) reasons.set(path, 'the scanner passed it by');
+    for (const [path, reason] of reasons) skipped.push({ path, reason });
+
+    const gaps = skipped.map(({ path, reason }): Finding => ({
+      severity: 'Major',
+      path,
+      rule: NOT_SCANNED,
+      message: `Not scanned: ${reason}`,
+    }));
+    return {
+      issues: [...report.findings, ...gaps].map((issue) => ({ ...issue, category })),
+      scanned: added.filter((path) => !reasons.has(path)).length,
+      skipped,
+    };
+  });
+}
+
+export function describeScan(issues: Finding[], { scanned, skipped }: Reach): string {
+  const found = `${count(issues.length - skipped.length, 'issue')} in ${count(scanned, 'file')}`;
+  return skipped.length > 0 ? `${found}, ${skipped.length} not scanned` : found;
+}
+
+export function hasEnding(path: string, endings: string[]): boolean {
+  return endings.some((ending) => path.toLowerCase().endsWith(ending.toLowerCase()));
+}
+
+export function readReport<S extends TSchema>(scanner: string, text: string, schema: S): Static<S> {
+  try {
+    const report = JSON.parse(text) as Json;
+    const [problem] = schemaProblems(schema as object as JsonObject, report);
+    if (problem) throw new Error(problem);
+    return report as Static<S>;
+  } catch (cause) {
+    throw new SkillrailError('failed', `${scanner} gave no report: ${messageOf(cause)}`, {
+      fix: `Check that the connector's command is ${scanner}, and that it runs by hand.`,
+      cause,
+    });
+  }
+}

@@ -1,0 +1,13 @@
+import { SkillrailError } from '../core/errors.js';
+import { listOf } from '../core/wording.js';
+
+/** A tool's `needs`, when a part of the config lacks variables: `tools.refund (PAY_TOKEN)`. */
+export function needsOf(setting: string, missing: string[]): string | undefined {
+  return missing.length > 0 ? `${setting} (${listOf(missing)})` : undefined;
+}
+
+export function unconfigured(setting: string, missing: string[]): SkillrailError {
+  return new SkillrailError('not_configured', `${setting} is not configured.`, {
+    fix: `Set the variables of ${needsOf(setting, missing)} in the environment or in .env.`,
+  });
+}
