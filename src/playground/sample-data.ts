@@ -20,6 +20,7 @@ const products = [
 
 const CUSTOMERS = 120;
 const plans = ['free', 'free', 'team', 'team', 'enterprise'];
+const features = ['reports', 'export', 'alerts', 'api'];
 
 /** Given and family names are paired at random. The phone numbers are in ranges that nobody has. */
 const regions = [
@@ -63,6 +64,7 @@ export function writeSampleData(file: string, today: string): void {
     db.transaction(() => {
       writeSales(db, today);
       writeCustomers(db, today);
+      writeSubscriptions(db, today);
     })();
   } finally {
     db.close();
@@ -110,6 +112,38 @@ function writeCustomers(db: Sqlite.Database, today: string): void {
       random() < 0.8 ? phone + String(id % 100).padStart(2, '0') : null,
       daysBefore('2004-12-31', below(40 * 365)),
     );
+  }
+}
+
+/** Every ninth customer has left, most of them after their usage faded. */
+function writeSubscriptions(db: Sqlite.Database, today: string): void {
+  db.exec(`
+    DROP TABLE IF EXISTS subscriptions;
+    DROP TABLE IF EXISTS usage_logs;
+    CREATE TABLE subscriptions (
+      customer_id INTEGER PRIMARY KEY, plan TEXT NOT NULL, monthly_fee REAL NOT NULL,
+      started_on TEXT NOT NULL, cancelled_on TEXT
+    );
+    CREATE TABLE usage_logs (
+      customer_id INTEGER NOT NULL, date TEXT NOT NULL, feature TEXT NOT NULL, minutes INTEGER NOT NULL
+    );
+    INSERT INTO subscriptions
+    SELECT id, plan, CASE plan WHEN 'enterprise' THEN 900 WHEN 'team' THEN 100 ELSE 0 END, signed_up_on, NULL
+    FROM customers;
+  `);
+  const cancel = db.prepare('UPDATE subscriptions SET cancelled_on = ? WHERE customer_id = ?');
+  const insert = db.prepare('INSERT INTO usage_logs VALUES (?, ?, ?, ?)');
+  const random = seededRandom(3);
+  for (let id = 1; id <= CUSTOMERS; id++) {
+    const hasLeft = id % 9 === 0;
+    const leftDaysAgo = hasLeft ? (CUSTOMERS - id) % 41 : 0;
+    if (hasLeft) cancel.run(daysBefore(today, leftDaysAgo), id);
+    const used = features.slice(0, 1 + (id % features.length));
+    for (let age = Math.min(DAYS, (CUSTOMERS - id) * 6); age >= leftDaysAgo; age -= 3) {
+      const hasFaded = hasLeft && id % 27 !== 0 && age - leftDaysAgo < 30;
+      for (const feature of used)
+        insert.run(id, daysBefore(today, age), feature, Math.ceil(random() * (hasFaded ? 8 : 40)));
+    }
   }
 }
 

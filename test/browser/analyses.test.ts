@@ -1,0 +1,39 @@
+import { launchBrowser } from '../support/browser.js';
+import { launch } from '../support/cli.js';
+import { onCleanup } from '../support/project.js';
+import { shippedProject } from '../support/shipped.js';
+
+async function threadOf(project, command) {
+  const [url] = await launch(project, ['playground', '--port', '0']).printed(
+    /http:\/\/127\.0\.0\.1:\d+/,
+  );
+  const browser = await launchBrowser();
+  onCleanup(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 1560, height: 1300 } });
+  await page.goto(url);
+  const composer = page.getByRole('textbox', { name: 'Message' });
+  await composer.fill(command);
+  await composer.press('Enter');
+  const thread = page.getByRole('region', { name: 'Thread' });
+  await thread.getByRole('button', { name: 'Run again' }).waitFor();
+  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
+  return thread.innerText();
+}
+
+test('the churn analysis counts what an independent query counts', async () => {
+  const project = shippedProject();
+  const [{ lost }] = project.query(
+    "SELECT count(*) AS lost FROM subscriptions WHERE cancelled_on > date('now', '-30 days')",
+    'data/sample.db',
+  );
+  const text = await threadOf(project, '/customer-churn-analysis 30');
+  expect(text).toMatch(new RegExp(`Who left\\s+${lost} of \\d+ customers`));
+  expect(text).toMatch(/Patterns.*half as much.*Proposals.*written without a model/s);
+  expect(text).toMatch(/sample data/i);
+});
+
+test("a bug's ticket gives causes with their evidence", async () => {
+  const text = await threadOf(shippedProject(), '/bug-root-cause SHOP-481');
+  expect(text).toMatch(/Likely causes.*src\/discount\.js.*Evidence.*2 × TypeError/s);
+  expect(text).toMatch(/sample data/i);
+});
