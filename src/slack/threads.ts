@@ -21,9 +21,13 @@ export function slackThreads(
   return async (reader, query) => {
     if (!(await canSee(client, reader, query.channel).catch(unchecked))) {
       // The same for a channel that does not exist, so that nobody learns which do.
-      throw new SkillrailError('denied', 'That thread is not in a conversation that both you and Skillrail can see.', {
-        fix: 'Link to a channel that you are in, and invite Skillrail to it with /invite @Skillrail.',
-      });
+      throw new SkillrailError(
+        'denied',
+        'That thread is not in a conversation that both you and Skillrail can see.',
+        {
+          fix: 'Link to a channel that you are in, and invite Skillrail to it with /invite @Skillrail.',
+        },
+      );
     }
     const messages = await repliesIn(client, query).catch(unread);
     return {
@@ -33,9 +37,14 @@ export function slackThreads(
   };
 }
 
-async function canSee(client: WebClient, { id, standing }: Person, channel: string): Promise<boolean> {
+async function canSee(
+  client: WebClient,
+  { id, standing }: Person,
+  channel: string,
+): Promise<boolean> {
   if (standing !== 'member' && standing !== 'guest') return false;
-  if (channel.startsWith('D')) return (await client.conversations.open({ users: id })).channel?.id === channel;
+  if (channel.startsWith('D'))
+    return (await client.conversations.open({ users: id })).channel?.id === channel;
 
   const info = (await client.conversations.info({ channel })).channel;
   if (standing === 'member' && info?.is_channel && info.is_private === false) return true;
@@ -48,7 +57,10 @@ async function canSee(client: WebClient, { id, standing }: Person, channel: stri
   return false;
 }
 
-async function repliesIn(client: WebClient, { channel, ts, limit }: ThreadQuery): Promise<Message[]> {
+async function repliesIn(
+  client: WebClient,
+  { channel, ts, limit }: ThreadQuery,
+): Promise<Message[]> {
   // Slack repeats the first message on every page.
   const messages = new Map<string | undefined, Message>();
   let cursor: string | undefined;
@@ -61,7 +73,10 @@ async function repliesIn(client: WebClient, { channel, ts, limit }: ThreadQuery)
 }
 
 async function withNames(messages: Message[], directory: Directory): Promise<Thread['messages']> {
-  const ids = messages.flatMap(({ user, text = '' }) => [user, ...[...text.matchAll(MENTION)].map(([, id]) => id)]);
+  const ids = messages.flatMap(({ user, text = '' }) => [
+    user,
+    ...[...text.matchAll(MENTION)].map(([, id]) => id),
+  ]);
   const names = new Map<string | undefined, string | undefined>();
   for (const id of new Set(ids)) if (id) names.set(id, (await directory.find(id))?.name);
 
@@ -75,24 +90,34 @@ async function withNames(messages: Message[], directory: Directory): Promise<Thr
 function unchecked(error: unknown): false {
   const code = slackErrorCode(error);
   if (code === 'channel_not_found') return false;
-  throw new SkillrailError('denied', `Slack did not say whether you can see that thread (${code ?? messageOf(error)}).`, {
-    fix: code === 'missing_scope' ? GRANT_SCOPES : 'Try again in a moment.',
-    cause: error,
-  });
+  throw new SkillrailError(
+    'denied',
+    `Slack did not say whether you can see that thread (${code ?? messageOf(error)}).`,
+    {
+      fix: code === 'missing_scope' ? GRANT_SCOPES : 'Try again in a moment.',
+      cause: error,
+    },
+  );
 }
 
 function unread(error: unknown): never {
   const code = slackErrorCode(error);
   if (code === 'thread_not_found') {
-    throw new SkillrailError('not_found', 'Slack has no such thread.', { fix: 'Copy its link again.' });
+    throw new SkillrailError('not_found', 'Slack has no such thread.', {
+      fix: 'Copy its link again.',
+    });
   }
   if (code === 'not_in_channel') {
     throw new SkillrailError('not_found', "Skillrail is not in that thread's channel.", {
       fix: 'Invite it with /invite @Skillrail.',
     });
   }
-  throw new SkillrailError('unavailable', `Slack did not give the thread (${code ?? messageOf(error)}).`, {
-    fix: code === 'missing_scope' ? GRANT_SCOPES : 'Try again in a moment.',
-    cause: error,
-  });
+  throw new SkillrailError(
+    'unavailable',
+    `Slack did not give the thread (${code ?? messageOf(error)}).`,
+    {
+      fix: code === 'missing_scope' ? GRANT_SCOPES : 'Try again in a moment.',
+      cause: error,
+    },
+  );
 }

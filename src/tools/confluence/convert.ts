@@ -10,7 +10,8 @@ const MEDIA_TYPE = 'text/xml';
 /** It asks nothing of Confluence, and so works without the connector's settings. */
 export const confluenceConvert = defineTool({
   name: 'confluence_convert',
-  description: "Turns Markdown into a file in Confluence's storage format, as confluence_publish does.",
+  description:
+    "Turns Markdown into a file in Confluence's storage format, as confluence_publish does.",
   effect: 'read',
   input: Type.Object({ text: Markdown }, { additionalProperties: false }),
   output: Type.Object({

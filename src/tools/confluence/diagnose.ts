@@ -12,7 +12,8 @@ interface Target {
 
 /** Confluence answers 404 both for what is missing and for what is forbidden. */
 export function isRefusal(error: unknown): error is SkillrailError {
-  if (error instanceof HttpError) return [401, 403, 404].includes(error.status) && error.code !== 'unavailable';
+  if (error instanceof HttpError)
+    return [401, 403, 404].includes(error.status) && error.code !== 'unavailable';
   return error instanceof SkillrailError && error.code === 'not_found';
 }
 
@@ -28,12 +29,17 @@ export async function diagnose(
     'the space': async () => (spaceId = await spaceIdOf(http, space)),
     ...(parent_id && { 'the parent page': () => pageById(http, parent_id) }),
     async 'the page'() {
-      if (!(await pageTitled(http, spaceId, title)) && mode === 'update') throw noSuchPage(space, title);
+      if (!(await pageTitled(http, spaceId, title)) && mode === 'update')
+        throw noSuchPage(space, title);
     },
   };
 
   const sound: string[] = [];
-  const broken = (link: string, { code, message }: SkillrailError, fix?: string): SkillrailError => {
+  const broken = (
+    link: string,
+    { code, message }: SkillrailError,
+    fix?: string,
+  ): SkillrailError => {
     const passed = sound.length > 0 ? `, after ${listOf(sound)} passed` : '';
     return new SkillrailError(code, `The broken link is ${link}${passed}. ${message}`, { fix });
   };

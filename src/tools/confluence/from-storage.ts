@@ -1,7 +1,22 @@
-const PIECE = /<!\[CDATA\[(?<code>[^]*?)\]\]>|<ac:parameter\b[^<>]*>[^<]*|<(?<tag>\/?[\w:-]+)[^<>]*>|&(?<entity>#?\w+);/g;
+const PIECE =
+  /<!\[CDATA\[(?<code>[^]*?)\]\]>|<ac:parameter\b[^<>]*>[^<]*|<(?<tag>\/?[\w:-]+)[^<>]*>|&(?<entity>#?\w+);/g;
 const ENDS_A_LINE = /^(br|\/(p|h\d|li|tr|pre|ac:plain-text-body|ac:task))$/;
 const ENTITIES = new Map(
-  Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ', lsquo: '‘', rsquo: '’', ldquo: '“', rdquo: '”', ndash: '–', mdash: '—', hellip: '…' }),
+  Object.entries({
+    amp: '&',
+    lt: '<',
+    gt: '>',
+    quot: '"',
+    apos: "'",
+    nbsp: ' ',
+    lsquo: '‘',
+    rsquo: '’',
+    ldquo: '“',
+    rdquo: '”',
+    ndash: '–',
+    mdash: '—',
+    hellip: '…',
+  }),
 );
 
 /** A page's words, with a line for each block. An entity that is not known is left as it is. */
@@ -18,5 +33,7 @@ export function textOfStorage(storage: string): string {
 
 function characterFor(entity: string): string | undefined {
   const point = Number(entity.replace('#', '0'));
-  return entity.startsWith('#') && point <= 0x10ffff ? String.fromCodePoint(point) : ENTITIES.get(entity);
+  return entity.startsWith('#') && point <= 0x10ffff
+    ? String.fromCodePoint(point)
+    : ENTITIES.get(entity);
 }

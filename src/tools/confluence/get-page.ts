@@ -8,7 +8,9 @@ export const getPage = connector.tool({
   description: 'Reads a Confluence page as plain text.',
   effect: 'read',
   input: Type.Object({
-    page_id: Type.Optional(Type.String({ pattern: '^\\d+$', description: "The page's id, instead of space and title." })),
+    page_id: Type.Optional(
+      Type.String({ pattern: '^\\d+$', description: "The page's id, instead of space and title." }),
+    ),
     space: Type.Optional(SpaceKey),
     title: Type.Optional(Type.String({ minLength: 1, description: "The page's exact title." })),
   }),

@@ -33,7 +33,11 @@ export async function spaceIdOf(http: HttpClient, key: string): Promise<string> 
   });
 }
 
-export async function pageTitled(http: HttpClient, spaceId: string, title: string): Promise<Page | undefined> {
+export async function pageTitled(
+  http: HttpClient,
+  spaceId: string,
+  title: string,
+): Promise<Page | undefined> {
   const reply = await http.read({
     path: path`/wiki/api/v2/pages`,
     query: { 'space-id': spaceId, title, status: 'current', 'body-format': 'storage' },

@@ -12,11 +12,16 @@ const ACTIONS = ['created', 'updated'] as const;
 
 const Input = Type.Object({
   space: SpaceKey,
-  title: Type.String({ pattern: '\\S', maxLength: 255, description: 'It names the page within its space.' }),
+  title: Type.String({
+    pattern: '\\S',
+    maxLength: 255,
+    description: 'It names the page within its space.',
+  }),
   text: Markdown,
   mode: Type.Enum(['create', 'update', 'upsert'], {
     default: 'create',
-    description: 'create needs the title to be free, update replaces the whole page, and upsert does whichever fits.',
+    description:
+      'create needs the title to be free, update replaces the whole page, and upsert does whichever fits.',
   }),
   parent_id: Type.Optional(
     Type.String({
@@ -72,7 +77,10 @@ export const publish = connector.tool({
   fact: ({ action, version }) => `${action}, version ${version}`,
 });
 
-async function save({ space, text, mode, parent_id, ...input }: Input, call: Call): Promise<Published> {
+async function save(
+  { space, text, mode, parent_id, ...input }: Input,
+  call: Call,
+): Promise<Published> {
   const { http } = call;
   const title = input.title.trim();
   const spaceId = await spaceIdOf(http, space);

@@ -17,15 +17,28 @@ const Results = Type.Object({
   _links: Type.Optional(Type.Object({ next: Type.Optional(Type.String()) })),
 });
 
-const Hit = Type.Object({ id: Type.String(), title: Type.String(), excerpt: Type.String(), url: Type.String() });
+const Hit = Type.Object({
+  id: Type.String(),
+  title: Type.String(),
+  excerpt: Type.String(),
+  url: Type.String(),
+});
 
 export const search = connector.tool({
   name: 'confluence_search',
   description: 'Finds Confluence pages with CQL.',
   effect: 'read',
   input: Type.Object({
-    cql: Type.String({ minLength: 1, description: 'The query, such as type = page AND text ~ "rollback".' }),
-    limit: Type.Integer({ minimum: 1, maximum: 500, default: 25, description: 'The most pages to return.' }),
+    cql: Type.String({
+      minLength: 1,
+      description: 'The query, such as type = page AND text ~ "rollback".',
+    }),
+    limit: Type.Integer({
+      minimum: 1,
+      maximum: 500,
+      default: 25,
+      description: 'The most pages to return.',
+    }),
   }),
   output: Type.Object({
     pages: Type.Array(Hit),
@@ -55,13 +68,21 @@ export const search = connector.tool({
   },
   async run({ limit, ...input }, { http, settings, patterns }) {
     const cql = withValues(input.cql, patterns?.cql, atlassianQuery);
-    const request = { path: path`/wiki/rest/api/search`, query: { cql, limit: Math.min(limit + 1, 100) } };
+    const request = {
+      path: path`/wiki/rest/api/search`,
+      query: { cql, limit: Math.min(limit + 1, 100) },
+    };
     const pages: Static<typeof Hit>[] = [];
     for await (const reply of http.pages(request, nextPage)) {
       for (const { content, excerpt = '' } of reply.json(Results).results) {
         if (!content) continue;
         const words = textOfStorage(excerpt.replace(/@@@(end)?hl@@@/g, ''));
-        pages.push({ id: content.id, title: content.title, excerpt: words, url: pageUrl(settings, content.id) });
+        pages.push({
+          id: content.id,
+          title: content.title,
+          excerpt: words,
+          url: pageUrl(settings, content.id),
+        });
       }
       if (pages.length > limit) break;
     }

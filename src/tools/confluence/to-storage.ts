@@ -83,12 +83,19 @@ function link({ href, tokens, raw }: Tokens.Link | Tokens.Image): string {
 function codeMacro({ text, lang = '' }: Tokens.Code): string {
   const language = /^[\w#+-]+/.exec(lang)?.[0];
   const parameter = language ? `<ac:parameter ac:name="language">${language}</ac:parameter>` : '';
-  const body = tag('ac:plain-text-body', `<![CDATA[${text.replaceAll(']]>', ']]]]><![CDATA[>')}]]>`);
+  const body = tag(
+    'ac:plain-text-body',
+    `<![CDATA[${text.replaceAll(']]>', ']]]]><![CDATA[>')}]]>`,
+  );
   return `<ac:structured-macro ac:name="code">${parameter}${body}</ac:structured-macro>`;
 }
 
 function escape(text: string): string {
-  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('"', '&quot;');
+  return text
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replaceAll('"', '&quot;');
 }
 
 /** Outside code, Markdown has entities too. Those that XML knows are kept. */

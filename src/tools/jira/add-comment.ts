@@ -16,7 +16,11 @@ export const addComment = connector.tool({
   effect: 'write',
   input: Type.Object({
     key: IssueKey,
-    text: Type.String({ minLength: 1, maxLength: 30_000, description: 'The comment, as plain text.' }),
+    text: Type.String({
+      minLength: 1,
+      maxLength: 30_000,
+      description: 'The comment, as plain text.',
+    }),
   }),
   output: Receipt,
   main: 'comment_id',

@@ -26,7 +26,7 @@ export type Comment = Static<typeof Comment>;
 
 /** Newest first. One that is restricted to a group or a role is not for Slack, and is left out. */
 export async function* commentsOn(http: HttpClient, key: string): AsyncGenerator<Comment> {
-  for (let startAt = 0; ; ) {
+  for (let startAt = 0; ;) {
     const reply = await http.read({
       path: path`/rest/api/3/issue/${key}/comment`,
       query: { startAt, maxResults: 100, orderBy: '-created' },

@@ -10,8 +10,16 @@ export const connector = defineConnector({
     ...serviceAt(settings),
     errorDetail(body) {
       if (!isObject(body)) return undefined;
-      const messages = [body.errorMessages, isObject(body.errors) ? Object.values(body.errors) : []];
-      return messages.flat().filter((message) => typeof message === 'string').join('; ') || undefined;
+      const messages = [
+        body.errorMessages,
+        isObject(body.errors) ? Object.values(body.errors) : [],
+      ];
+      return (
+        messages
+          .flat()
+          .filter((message) => typeof message === 'string')
+          .join('; ') || undefined
+      );
     },
   }),
 });

@@ -12,7 +12,12 @@ export const getIssue = connector.tool({
   effect: 'read',
   input: Type.Object({
     key: IssueKey,
-    comment_limit: Type.Integer({ minimum: 0, maximum: 500, default: 20, description: 'The most comments to return.' }),
+    comment_limit: Type.Integer({
+      minimum: 0,
+      maximum: 500,
+      default: 20,
+      description: 'The most comments to return.',
+    }),
   }),
   output: Type.Object({
     issue: Type.Object({

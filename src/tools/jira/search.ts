@@ -16,7 +16,12 @@ export const search = connector.tool({
   effect: 'read',
   input: Type.Object({
     jql: Type.String({ minLength: 1, description: 'The query. Jira refuses one that only sorts.' }),
-    limit: Type.Integer({ minimum: 1, maximum: 1000, default: 50, description: 'The most issues to return.' }),
+    limit: Type.Integer({
+      minimum: 1,
+      maximum: 1000,
+      default: 50,
+      description: 'The most issues to return.',
+    }),
   }),
   output: Type.Object({
     issues: Type.Array(Issue),
@@ -50,5 +55,6 @@ export const search = connector.tool({
     if (issues.length === 0) await http.read({ path: path`/rest/api/3/myself` });
     return { issues: issues.slice(0, limit), truncated: issues.length > limit };
   },
-  fact: ({ issues, truncated }) => count(issues.length, 'issue') + (truncated ? ' (truncated)' : ''),
+  fact: ({ issues, truncated }) =>
+    count(issues.length, 'issue') + (truncated ? ' (truncated)' : ''),
 });

@@ -10,35 +10,53 @@ export const readThread = defineTool({
   effect: 'read',
   input: Type.Object(
     {
-      permalink: Type.String({ description: 'What "Copy link" gives for any message in the thread.' }),
-      limit: Type.Integer({ minimum: 1, maximum: 1000, default: 200, description: 'The most messages to return.' }),
+      permalink: Type.String({
+        description: 'What "Copy link" gives for any message in the thread.',
+      }),
+      limit: Type.Integer({
+        minimum: 1,
+        maximum: 1000,
+        default: 200,
+        description: 'The most messages to return.',
+      }),
     },
     { additionalProperties: false },
   ),
   output: Type.Object({
-    messages: Type.Array(Type.Object({ author: Type.String(), text: Type.String(), at: Type.String() }), {
-      description: 'From the first, in order.',
-    }),
+    messages: Type.Array(
+      Type.Object({ author: Type.String(), text: Type.String(), at: Type.String() }),
+      {
+        description: 'From the first, in order.',
+      },
+    ),
     truncated: Type.Boolean({ description: 'True when limit left the last ones out.' }),
   }),
   main: 'messages',
   examples: [
     {
-      input: { permalink: 'https://example.slack.com/archives/C01TEAM/p1767603600000100', limit: 200 },
+      input: {
+        permalink: 'https://example.slack.com/archives/C01TEAM/p1767603600000100',
+        limit: 200,
+      },
       output: {
-        messages: [{ author: 'Sample Lead', text: 'We ship on Tuesday.', at: '2026-01-05T09:00:00.000Z' }],
+        messages: [
+          { author: 'Sample Lead', text: 'We ship on Tuesday.', at: '2026-01-05T09:00:00.000Z' },
+        ],
         truncated: false,
       },
     },
   ],
-  run: async ({ permalink, limit }, context) => context.readThread({ ...threadAt(permalink), limit }),
-  fact: ({ messages, truncated }) => count(messages.length, 'message') + (truncated ? ' (truncated)' : ''),
+  run: async ({ permalink, limit }, context) =>
+    context.readThread({ ...threadAt(permalink), limit }),
+  fact: ({ messages, truncated }) =>
+    count(messages.length, 'message') + (truncated ? ' (truncated)' : ''),
 });
 
 /** The link is only read, and never opened. */
 function threadAt(permalink: string): Omit<ThreadQuery, 'limit'> {
   const url = URL.parse(permalink);
-  const [, channel, seconds, micros] = /^\/archives\/([CDG][A-Z0-9]+)\/p(\d+)(\d{6})$/.exec(url?.pathname ?? '') ?? [];
+  const [, channel, seconds, micros] =
+    /^\/archives\/([CDG][A-Z0-9]+)\/p(\d+)(\d{6})$/.exec(url?.pathname ?? '') ?? [];
   if (channel) return { channel, ts: url?.searchParams.get('thread_ts') ?? `${seconds}.${micros}` };
   throw new SkillrailError('invalid_input', '"permalink" is not a link to a Slack message.', {
     fix: 'Choose "Copy link" in the menu of a message in the thread.',

@@ -16,17 +16,22 @@ const zendeskSearch: SearchSyntax = {
 
 export const getTickets = connector.tool({
   name: 'zendesk_get_tickets',
-  description: 'Lists the support tickets of some customers, or those that a search finds, newest first.',
+  description:
+    'Lists the support tickets of some customers, or those that a search finds, newest first.',
   effect: 'read',
   input: Type.Object({
     customer_ids: Type.Optional(
       Type.Array(CustomerId, {
         maxItems: 500,
-        description: 'Your ids for the customers, which Zendesk holds as the external ids of users.',
+        description:
+          'Your ids for the customers, which Zendesk holds as the external ids of users.',
       }),
     ),
     query: Type.Optional(
-      Type.String({ minLength: 1, description: 'A Zendesk search without type:, instead of customer_ids.' }),
+      Type.String({
+        minLength: 1,
+        description: 'A Zendesk search without type:, instead of customer_ids.',
+      }),
     ),
     date_range: Type.Optional(
       Type.String({
@@ -34,7 +39,12 @@ export const getTickets = connector.tool({
         description: 'Only tickets opened in this time, such as last_60_days. By default, all.',
       }),
     ),
-    limit: Type.Integer({ minimum: 1, maximum: 5000, default: 500, description: 'The most tickets to return.' }),
+    limit: Type.Integer({
+      minimum: 1,
+      maximum: 5000,
+      default: 500,
+      description: 'The most tickets to return.',
+    }),
   }),
   output: Type.Object({
     tickets: Type.Array(Ticket),
@@ -78,7 +88,9 @@ export const getTickets = connector.tool({
     const { tickets, unknown_customers } = await byCustomer(http, [...new Set(customer_ids)]);
     if (query) {
       const terms = withValues(query, call.patterns?.query, zendeskSearch);
-      tickets.push(...(await search(http, since ? `${terms} created>${isoTime(since)}` : terms, limit)));
+      tickets.push(
+        ...(await search(http, since ? `${terms} created>${isoTime(since)}` : terms, limit)),
+      );
     }
     const recent = tickets
       .filter(({ created_at }) => Date.parse(created_at) >= since)

@@ -80,5 +80,14 @@ function nextPage(reply: Reply, url: URL): string | undefined {
 
 function toTicket(listed: Static<typeof Listed>, customer_id: CustomerId | null): Ticket {
   const { id, subject, description, status, priority = null, tags = [], created_at } = listed;
-  return { id, customer_id, subject: subject ?? '', description: description ?? '', status, priority, tags, created_at };
+  return {
+    id,
+    customer_id,
+    subject: subject ?? '',
+    description: description ?? '',
+    status,
+    priority,
+    tags,
+    created_at,
+  };
 }
