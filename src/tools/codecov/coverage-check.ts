@@ -3,8 +3,8 @@ import { chooseRepository, OptionalRepository, PullNumber } from '../github/repo
 import { path } from '../http/index.js';
 import { connector } from './connector.js';
 
-const Figure = [Type.Number(), Type.Null()];
-const Totals = Type.Union([Type.Object({ coverage: Type.Union(Figure) }), Type.Null()]);
+const Figure = Type.Union([Type.Number(), Type.Null()]);
+const Totals = Type.Union([Type.Object({ coverage: Figure }), Type.Null()]);
 
 const Pull = Type.Object({
   base_totals: Totals,
@@ -24,14 +24,16 @@ export const coverageCheck = connector.tool({
   effect: 'read',
   input: Type.Object({ repository: OptionalRepository, pr_number: PullNumber }),
   output: Type.Object({
-    coverage_delta: Type.Union(Figure, { description: 'In percentage points, against the base.' }),
-    coverage: Type.Union(Figure, {
+    coverage_delta: Type.Union(Figure.anyOf, {
+      description: 'In percentage points, against the base.',
+    }),
+    coverage: Type.Union(Figure.anyOf, {
       description: 'Of the whole project, from 0 to 100. Null with no report.',
     }),
-    patch_coverage: Type.Union(Figure, {
+    patch_coverage: Type.Union(Figure.anyOf, {
       description: 'Of the changed lines, if any can be measured.',
     }),
-    uncovered_lines: Type.Union(Figure, {
+    uncovered_lines: Type.Union(Figure.anyOf, {
       description: 'How many changed lines the tests miss, wholly or partly.',
     }),
   }),

@@ -1,16 +1,13 @@
 import { Type, type Static } from 'typebox';
 import { count } from '../../core/wording.js';
-import { path, type HttpClient } from '../http/index.js';
 import { Source } from '../scanners/scan.js';
 import { connector } from './connector.js';
+import { readText, without } from './file-text.js';
 import { readPull, type PullFile } from './pull.js';
 import { chooseRepository, OptionalRepository, PullNumber } from './repository.js';
 
 const MOST_FILES_READ = 100;
-const LARGEST_FILE_BYTES = 200_000;
 const READ_AT_ONCE = 10;
-
-const Contents = Type.Object({ size: Type.Integer(), content: Type.Optional(Type.String()) });
 
 const ChangedFile = Type.Object({
   ...Source.properties,
@@ -18,8 +15,6 @@ const ChangedFile = Type.Object({
   additions: Type.Integer(),
   deletions: Type.Integer(),
 });
-
-type Text = Pick<Source, 'content' | 'omitted'>;
 
 export const getPr = connector.tool({
   name: 'github_get_pr',
@@ -37,7 +32,7 @@ export const getPr = connector.tool({
     changed_files: Type.Array(ChangedFile),
     diff: Type.String(),
     not_in_diff: Type.Array(Type.String(), {
-      description: 'Files whose changes GitHub does not show, being binary or too large.',
+      description: 'Files with no patch from GitHub: binary, too large, empty or only renamed.',
     }),
   }),
   main: 'diff',
@@ -101,29 +96,6 @@ export const getPr = connector.tool({
   fact: ({ changed_files, not_in_diff: { length } }) =>
     count(changed_files.length, 'file') + (length > 0 ? `, ${length} not in the diff` : ''),
 });
-
-async function readText(
-  http: HttpClient,
-  repository: string[],
-  name: string,
-  ref: string,
-): Promise<Text> {
-  const reply = await http.read({
-    path: path`/repos/${repository}/contents/${name.split('/')}`,
-    query: { ref },
-    accept: [404],
-  });
-  if (reply.status === 404) return without('GitHub did not find it');
-  const { size, content } = reply.json(Contents);
-  if (content === undefined) return without('it is a link or a submodule');
-  if (size > LARGEST_FILE_BYTES) return without(`it is over ${count(LARGEST_FILE_BYTES, 'byte')}`);
-  const bytes = Buffer.from(content, 'base64');
-  return bytes.includes(0) ? without('it is binary') : { content: bytes.toString() };
-}
-
-function without(omitted: string): Text {
-  return { content: null, omitted };
-}
 
 /** Built from the list of files, since GitHub refuses to give a large diff whole. */
 function diffOf({ filename, previous_filename = filename, status, patch }: PullFile): string {

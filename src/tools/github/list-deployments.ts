@@ -2,7 +2,7 @@ import { Type, type Static } from 'typebox';
 import { count } from '../../core/wording.js';
 import { isoTime, path, readTime, TIME_FORMS, type HttpClient } from '../http/index.js';
 import { connector } from './connector.js';
-import { readRepository, Repository } from './repository.js';
+import { chooseRepository, OptionalRepository } from './repository.js';
 
 const Text = Type.Union([Type.String(), Type.Null()]);
 
@@ -38,7 +38,7 @@ export const listDeployments = connector.tool({
   description: "Lists a repository's recent deployments, newest first, with how each one went.",
   effect: 'read',
   input: Type.Object({
-    repository: Repository,
+    repository: OptionalRepository,
     environment: Type.Optional(Type.String({ minLength: 1, description: 'As GitHub names it.' })),
     since: Type.String({ default: 'now-24h', description: `From when: ${TIME_FORMS}.` }),
     limit: Type.Integer({
@@ -82,8 +82,8 @@ export const listDeployments = connector.tool({
       },
     },
   ],
-  async run({ environment, limit, ...input }, { http, clock }) {
-    const repository = readRepository(input.repository);
+  async run({ environment, limit, ...input }, { http, clock, settings }) {
+    const repository = chooseRepository(input, settings);
     const since = readTime('since', input.since, clock.now());
 
     // GitHub has no filter by date, but lists the newest first.

@@ -14,12 +14,12 @@ export interface Review {
   text?: string;
 }
 
-/** By category, then severity. Those with no category come last. */
+/** Known pitfalls first, then by category, then severity. Those with no category come last. */
 export function inReviewOrder(findings: Finding[]): Finding[] {
   const rank = ({ category, severity }: Finding): number =>
     (category ? CATEGORIES.indexOf(category) : CATEGORIES.length) * SEVERITIES.length +
     SEVERITIES.indexOf(severity);
-  return findings.toSorted((a, b) => rank(a) - rank(b));
+  return findings.toSorted((a, b) => Number(!a.pitfall) - Number(!b.pitfall) || rank(a) - rank(b));
 }
 
 /** What a cut would cost most comes first, and free text last, where it can hide nothing else. */
@@ -41,8 +41,10 @@ export function lineComment(finding: Finding): string {
   return fitted(describe(finding));
 }
 
-function describe({ severity, category, rule, message, suggestion }: Finding, place = ''): string {
-  const about = oneLine([category, rule, place].filter(Boolean).join(', '));
+function describe(finding: Finding, place = ''): string {
+  const { severity, category, rule, message, suggestion, pitfall } = finding;
+  const known = pitfall && `pitfall of ${pitfall}`;
+  const about = oneLine([known, category, rule, place].filter(Boolean).join(', '));
   const advice = suggestion ? ` **Suggestion:** ${oneLine(suggestion)}` : '';
   return `**${severity}**${about && ` (${about.replaceAll(/[\\`*_[~]/g, '\\$&')})`}: ${oneLine(message)}${advice}`;
 }

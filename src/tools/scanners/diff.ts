@@ -19,7 +19,10 @@ export function sourcesIn(diff: string): Source[] {
   // Not /^/m, which also starts a line after a \r or a U+2028 in a file's own text.
   const sections = diff.split(/\n(?=diff --git )/).filter((section) => section.trim());
   return sections.flatMap((section): Source[] => {
-    const header = section.split('\n@@', 1).join('').split('\n');
+    // Without git's headers, one file's lines would be written over another's.
+    if (!section.trimStart().startsWith('diff --git '))
+      return [{ path: 'the diff', content: null, omitted: "it is not in git's format" }];
+    const header = section.split('\n@@', 1).join('').split(/\r?\n/);
     if (header.includes('+++ /dev/null')) return [];
     const name = header.find((line) => line.startsWith('+++ '))?.slice(4);
     const path = name ? unquote(name).replace(/^b\//, '') : (header[0] ?? '').slice(0, 200);

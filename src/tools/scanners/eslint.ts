@@ -2,10 +2,25 @@ import { Type, type Static } from 'typebox';
 import { runProgram } from '../../sandbox/program.js';
 import { defineConnector, file } from '../http/index.js';
 import { Finding } from './finding.js';
-import { describeScan, hasEnding, reach, readReport, scan, Sources, type Report } from './scan.js';
+import {
+  describeScan,
+  hasEnding,
+  reach,
+  readReport,
+  scan,
+  Sources,
+  type Report,
+  type Scanner,
+} from './scan.js';
 import type { Workspace } from './workspace.js';
 
 const EXTENSIONS = ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'];
+
+const SCANNER: Scanner = {
+  category: 'readability',
+  // Wide, since plugins load Prettier's, Babel's and others' settings, which may be code.
+  obeyed: /^\.|\.config\.|^(node_modules|package\.(json5?|yaml)|eslint-suppressions\.json)$/i,
+};
 
 const Results = Type.Array(
   Type.Object({
@@ -76,7 +91,7 @@ const check = connector.tool({
     };
     const options = ['--config', config, '--no-inline-config', '--format', 'json'];
     const lintable = files.filter(({ path }) => hasEnding(path, extensions));
-    const { issues, ...rest } = await scan(lintable, 'readability', async (workspace) => {
+    const { issues, ...rest } = await scan(lintable, SCANNER, async (workspace) => {
       const args = [...options, ...workspace.places];
       const printed = await runProgram(job, command, args, workspace.folder, signal);
       return toReport(readReport('ESLint', printed, Results), workspace);

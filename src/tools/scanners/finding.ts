@@ -19,5 +19,8 @@ export const Finding = Type.Object({
   line: Type.Optional(Type.Integer({ description: 'In the new version of the file.' })),
   rule: Type.Optional(Type.String({ description: "The scanner's rule." })),
   suggestion: Type.Optional(Type.String()),
+  pitfall: Type.Optional(
+    Type.String({ description: 'The date of a known pitfall that it repeats.' }),
+  ),
 });
 export type Finding = Static<typeof Finding>;

@@ -37,13 +37,18 @@ export interface Report {
   skipped: Skip[];
 }
 
+export interface Scanner {
+  category: Finding['category'];
+  obeyed: RegExp;
+}
+
 /** Accounts for every file: one that was not read is an issue, so an empty list means clean. */
 export function scan(
   sources: Source[],
-  category: Finding['category'],
+  { category, obeyed }: Scanner,
   run: (workspace: Workspace) => Promise<Report>,
 ): Promise<Reach & { issues: Finding[] }> {
-  return Workspace.during(async (workspace) => {
+  return Workspace.during(obeyed, async (workspace) => {
     const skipped: Skip[] = [];
     const added: string[] = [];
     for (const { path, content, status, omitted = 'its text was not given' } of sources) {

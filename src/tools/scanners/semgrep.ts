@@ -7,7 +7,16 @@ import { runProgram } from '../../sandbox/program.js';
 import { defineConnector, file } from '../http/index.js';
 import { sourcesIn } from './diff.js';
 import { Finding } from './finding.js';
-import { describeScan, hasEnding, reach, readReport, scan, Sources, type Report } from './scan.js';
+import {
+  describeScan,
+  hasEnding,
+  reach,
+  readReport,
+  scan,
+  Sources,
+  type Report,
+  type Scanner,
+} from './scan.js';
 import type { Workspace } from './workspace.js';
 
 const NOT_CODE = [
@@ -30,6 +39,12 @@ const OPTIONS = [
   '--disable-nosem',
   '--no-git-ignore',
 ];
+
+const SCANNER: Scanner = {
+  category: 'security',
+  // Narrow, since a rule may choose files by name, as for .env.
+  obeyed: /^\.(git(ignore)?$|semgrep)/i,
+};
 
 const Output = Type.Object({
   results: Type.Array(
@@ -114,7 +129,7 @@ const scanChanges = connector.tool({
     };
     const configs = (await ruleSets(settings.rules, rules)).flatMap((set) => ['--config', set]);
     const code = (files ?? sourcesIn(diff)).filter(({ path }) => !hasEnding(path, not_code));
-    const { issues, ...rest } = await scan(code, 'security', async (workspace) => {
+    const { issues, ...rest } = await scan(code, SCANNER, async (workspace) => {
       // Without one, Semgrep leaves out tests, vendored code and more.
       await writeFile(join(workspace.folder, '.semgrepignore'), '');
       const args = [...OPTIONS, ...configs, '.'];

@@ -2,20 +2,20 @@ import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 
-/** Names from which a scanner, or one of its plugins, would take settings or code. */
-const OBEYED_FILE = /^\.|\.config\.|^eslint-suppressions\.json$/i;
-const OBEYED_FOLDER = /^(node_modules|\.git|\.config|\.semgrep)$/i;
-
 /** A temporary folder of untrusted files, in which they can be read but have no say. */
 export class Workspace {
   readonly #pathsByPlace = new Map<string, string>();
 
-  private constructor(readonly folder: string) {}
+  private constructor(
+    readonly folder: string,
+    private readonly obeyed: RegExp,
+  ) {}
 
-  static async during<T>(use: (workspace: Workspace) => Promise<T>): Promise<T> {
+  /** `obeyed` matches the names of files and folders from which the scanner would take settings or code. */
+  static async during<T>(obeyed: RegExp, use: (workspace: Workspace) => Promise<T>): Promise<T> {
     const folder = await realpath(await mkdtemp(join(tmpdir(), 'skillrail-scan-')));
     try {
-      return await use(new Workspace(folder));
+      return await use(new Workspace(folder, obeyed));
     } finally {
       await rm(folder, { recursive: true, force: true });
     }
@@ -36,10 +36,7 @@ export class Workspace {
     const segments = path.split('/');
     if (segments.some((segment) => /^\.{0,2}$|[\\\0]/.test(segment)))
       return 'its path is not a plain one inside the repository';
-    const disarmed = segments.map((segment, index) => {
-      const obeyed = index === segments.length - 1 ? OBEYED_FILE : OBEYED_FOLDER;
-      return obeyed.test(segment) ? `_${segment}` : segment;
-    });
+    const disarmed = segments.map((name) => (this.obeyed.test(name) ? `_${name}` : name));
     const place = join(this.folder, ...disarmed);
     try {
       await mkdir(dirname(place), { recursive: true });
