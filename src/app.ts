@@ -35,7 +35,7 @@ import { outboxChat } from './slack/delivery/chat.js';
 import { openStore, type Store } from './store/index.js';
 import { proxiedFetch } from './tools/index.js';
 import { surveyMcpServer, type Survey } from './tools/mcp/survey.js';
-import { loadToolbox, openToolbox } from './tools/toolbox.js';
+import { loadToolbox } from './tools/toolbox.js';
 import { Triggers } from './triggers/triggers.js';
 
 /** The world outside. Tests and the playground replace parts of it; nothing is ever patched. */
@@ -105,13 +105,12 @@ export async function loadToolSpecs(config: Config): Promise<ToolSpec[]> {
   return (await loadToolbox(config, defaultPorts)).tools;
 }
 
-/** As `loadToolSpecs`, less the tools of `tool_modules`, which have to be imported. */
-export function toolSpecs(config: Config): ToolSpec[] {
-  return openToolbox(config, defaultPorts).tools;
-}
-
 /** What an MCP server offers now, against its snapshot. */
-export function surveyMcp(config: Config, server: McpServerConfig, env: Environment): Promise<Survey> {
+export function surveyMcp(
+  config: Config,
+  server: McpServerConfig,
+  env: Environment,
+): Promise<Survey> {
   return surveyMcpServer(config, server, proxiedFetch(env));
 }
 
@@ -179,7 +178,17 @@ export async function createApp(config: Config, overrides: Partial<Ports> = {}):
   });
   const holder = { owner: ids.next(), forMs: LEASE_MS };
   const worker = new Worker({ store, runner, holder, capacity: limits.active_runs, clock, log });
-  const parts = { config, catalog: () => catalog, store, roles, secrets, clock, ids, holder, hasStandIns: !!ports.intercept };
+  const parts = {
+    config,
+    catalog: () => catalog,
+    store,
+    roles,
+    secrets,
+    clock,
+    ids,
+    holder,
+    hasStandIns: !!ports.intercept,
+  };
   await demoteChangedSteps(parts);
   const triggers = new Triggers({ ...parts, directory: ports.directory }, log);
 

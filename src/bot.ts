@@ -2,7 +2,13 @@ import { completePorts, createApp, type App, type Ports } from './app.js';
 import type { Config } from './catalog/index.js';
 import { configuredRoutes } from './http/routes.js';
 import { healthCheck, startHttpServer, type Address } from './http/server.js';
-import { slackDirectory, slackThreads, startDelivery, startSlackBot, type SlackSettings } from './slack/index.js';
+import {
+  slackDirectory,
+  slackThreads,
+  startDelivery,
+  startSlackBot,
+  type SlackSettings,
+} from './slack/index.js';
 
 export interface Bot {
   app: App;

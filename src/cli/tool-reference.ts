@@ -11,7 +11,11 @@ Generated from the tools' definitions by \`skillrail tools --markdown\`. A step'
 export function toolReference(tools: ToolSpec[]): string {
   const index = table(
     ['Tool', 'Effect', 'Does'],
-    tools.map(({ name, effect, description }) => [`[${code(name)}](#${name})`, effect, description]),
+    tools.map(({ name, effect, description }) => [
+      `[${code(name)}](#${name})`,
+      effect,
+      description,
+    ]),
   );
   return [PREFACE, index, ...tools.flatMap(section)].join('\n\n');
 }
@@ -24,15 +28,19 @@ function section({ name, description, effect, input, output, main }: ToolSpec): 
     whenOmitted(schema, required.includes(key)),
     schema.description ?? '',
   ]);
-  const fields = Object.entries<Schema>((output as Schema).properties ?? {}).map(([key, schema]) => [
-    key === main ? `**${code(key)}**` : code(key),
-    typeName(schema),
-    [schema.description, membersOf(schema)].filter(Boolean).join(' '),
-  ]);
+  const fields = Object.entries<Schema>((output as Schema).properties ?? {}).map(
+    ([key, schema]) => [
+      key === main ? `**${code(key)}**` : code(key),
+      typeName(schema),
+      [schema.description, membersOf(schema)].filter(Boolean).join(' '),
+    ],
+  );
   return [
     `## ${name}`,
     `A ${effect}. ${plain(description)}`,
-    args.length > 0 ? table(['Argument', 'Type', 'Default', 'Meaning'], args) : 'It takes no arguments.',
+    args.length > 0
+      ? table(['Argument', 'Type', 'Default', 'Meaning'], args)
+      : 'It takes no arguments.',
     table(['Gives', 'Type', 'Meaning'], fields),
   ];
 }
@@ -64,7 +72,9 @@ function table(headings: string[], rows: string[][]): string {
 
 /** On one line, and with no HTML outside code. */
 function plain(text: string): string {
-  return text.replace(/\s+/g, ' ').replace(/`[^`]*`|</g, (found) => (found === '<' ? '&lt;' : found));
+  return text
+    .replace(/\s+/g, ' ')
+    .replace(/`[^`]*`|</g, (found) => (found === '<' ? '&lt;' : found));
 }
 
 function code(text: string): string {

@@ -1,4 +1,4 @@
-import { toolSpecs } from '../../src/app.js';
+import { loadToolSpecs } from '../../src/app.js';
 import { asks, told, withAgent } from './support.js';
 
 const url = 'http://127.0.0.1:9';
@@ -19,8 +19,8 @@ async function request(grant, args, setup = {}) {
     ports: { intercept },
     ...setup,
   });
-  const example = (name) =>
-    toolSpecs(project.loadConfig()).find((tool) => tool.name === name).examples[0].output;
+  const specs = await loadToolSpecs(project.loadConfig());
+  const example = (name) => specs.find((tool) => tool.name === name).examples[0].output;
   expect((await app.run('dig')).status).toBe('completed');
   return { reached, offered: requests[0].tools[0].parameters, reply: told(requests[1])[0].text };
 }
@@ -83,7 +83,9 @@ describe('SQL', () => {
 
 test('masking lets the definition of every built-in read tool through unchanged', async () => {
   const { project } = await withAgent();
-  const reads = toolSpecs(project.loadConfig()).filter(({ effect }) => effect === 'read');
+  const reads = (await loadToolSpecs(project.loadConfig())).filter(
+    ({ effect }) => effect === 'read',
+  );
   const bounds = { allowed_tables: ['orders'], max_rows: 10 };
   const tools = reads.map(({ name, patternArguments = [], authorArguments = [] }) => ({
     name,

@@ -1,4 +1,4 @@
-import { toolSpecs } from '../../src/app.js';
+import { loadToolSpecs } from '../../src/app.js';
 import { listDocs, loadCatalog } from '../../src/catalog/index.js';
 import { skillrail } from '../support/cli.js';
 import { allow, spyModel } from '../support/fakes.js';
@@ -84,12 +84,12 @@ test.each([
   [{}, { tools: [{ name: 'file_read', model_writes: 'path' }] }, 'not a query or a pattern'],
   [{}, { tools: [{ name: 'file_read', with: { pth: 'a' } }] }, 'has no argument "pth"'],
   [{}, { tools: [{ name: 'file_read', with: { path: '{{ inputs.x }}' } }] }, 'is not defined'],
-])('a step with %j and an agent with %j is withheld', (step, agent, message) => {
+])('a step with %j and an agent with %j is withheld', async (step, agent, message) => {
   const config = makeProject({
     skills: { dig: { steps: [{ ...probe, ...step }] } },
     files: { 'skills/_agents/scout.yaml': { ...scout, tools: ['file_read'], ...agent } },
   }).loadConfig();
-  expect(loadCatalog(config, toolSpecs(config))).toMatchObject({
+  expect(loadCatalog(config, await loadToolSpecs(config))).toMatchObject({
     withheld: ['dig'],
     diagnostics: [{ severity: 'error', message: expect.stringContaining(message) }],
   });

@@ -41,10 +41,13 @@ describe('a skill whose connector has no settings', () => {
     expect((await skillrail(project, 'runs list --json')).json).toEqual([]);
   });
 
-  test.each(['lenient', 'page --dry-run'])('still runs as %s, and says what it lacks', async (args) => {
-    expect(await skillrail(setUp(), `run ${args} --as UMEMBER`)).toMatchObject({
-      code: 0,
-      stderr: expect.stringMatching(/needs? connectors\./),
-    });
-  });
+  test.each(['lenient', 'page --dry-run'])(
+    'still runs as %s, and says what it lacks',
+    async (args) => {
+      expect(await skillrail(setUp(), `run ${args} --as UMEMBER`)).toMatchObject({
+        code: 0,
+        stderr: expect.stringMatching(/needs? connectors\./),
+      });
+    },
+  );
 });

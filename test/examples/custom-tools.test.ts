@@ -34,7 +34,9 @@ test('the HTTP tool of the docs', async () => {
 test('the MCP server of the docs', async () => {
   const env = { PATH: `${root}node_modules/.bin:${process.env.PATH}` };
   const project = projectFrom('An MCP server');
-  expect((await skillrail(project, 'tools snapshot', env)).stdout).toContain('saved in mcp/demo.json');
+  expect((await skillrail(project, 'tools snapshot', env)).stdout).toContain(
+    'saved in mcp/demo.json',
+  );
   expect(await answerOf(project, 'add', env)).toBe('The sum of 2 and 3 is 5.');
 });
 

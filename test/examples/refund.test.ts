@@ -32,13 +32,17 @@ test('a refund over $50 is sent only once a lead approves', async () => {
   const { json: waiting } = await cli(refund(120));
   expect([waiting.status, refunds.size]).toEqual(['waiting_approval', 0]);
 
-  const { json } = await cli(`approvals approve ${waiting.approval_id} --as lead@example.com --json`);
+  const { json } = await cli(
+    `approvals approve ${waiting.approval_id} --as lead@example.com --json`,
+  );
   expect(json.outputs.receipt).toBe('Refunded $120.00 of A-1 as re_1.');
   expect([...refunds.values()]).toEqual([{ amount_cents: 12_000, reason: 'Broken' }]);
 });
 
 test('killed after sending, it sends again under the same key', async () => {
-  const { project, env, cli, refunds, requests } = await setUp((n) => (n === 2 ? 'hang' : undefined));
+  const { project, env, cli, refunds, requests } = await setUp((n) =>
+    n === 2 ? 'hang' : undefined,
+  );
   const first = launch(project, refund(20).split(' '), env);
   await eventually(() => refunds.size);
   await first.kill();

@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
-import { toolSpecs } from '../../src/app.js';
+import { loadToolSpecs } from '../../src/app.js';
 import { startBot, type Bot } from '../../src/bot.js';
 import { loadCatalog } from '../../src/catalog/index.js';
 import type { Fetch } from '../../src/core/ports.js';
@@ -72,7 +72,7 @@ export async function startWorkspace(options: Options) {
   });
   const { tools = [] } = options;
   const config = project.loadConfig();
-  const catalog = loadCatalog(config, [...toolSpecs(config), ...tools]);
+  const catalog = loadCatalog(config, [...(await loadToolSpecs(config)), ...tools]);
   expect(catalog.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   const { manifest } = buildManifest(catalog.skills, { emails: false, userGroups: false });
   manifest.oauth_config.scopes.bot.push(...(options.extraScopes ?? []));

@@ -11,7 +11,11 @@ const declare = (url, changes = {}) => ({
     path: '/orders/{order}/refunds',
     input: {
       required: ['order'],
-      properties: { order: { type: 'string' }, cents: { type: 'integer' }, tags: { type: 'array' } },
+      properties: {
+        order: { type: 'string' },
+        cents: { type: 'integer' },
+        tags: { type: 'array' },
+      },
     },
     output: { type: 'object', properties: { id: { type: 'string' } } },
     example: { input, body: { id: 're_1' } },
@@ -22,7 +26,7 @@ const declare = (url, changes = {}) => ({
 describe.each([
   ['a write', {}],
   ['a read', { effect: 'read', method: 'GET' }],
-])('%s', (_, changes) =>
+])('%s', (_, changes) => {
   httpContract('pay', {
     section: 'tools',
     connectors: (url) => declare(url, changes),
@@ -30,8 +34,8 @@ describe.each([
     input,
     success: { answer: { json: { id: 're_1' } }, output: { body: { id: 're_1' }, status: 200 } },
     empty: { answer: { json: {} }, output: { body: {} } },
-  }),
-);
+  });
+});
 
 async function open(changes, answer = { json: {} }) {
   const { url, requests } = await fakeService(answer);

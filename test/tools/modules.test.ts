@@ -4,7 +4,8 @@ import { root, skillrail } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 
 const IMPORT = "import { defineTool, SkillrailError, Type } from 'skillrail';\n";
-const tool = (fields) => `export default defineTool({ name: 'mine', description: 'Mine.', ${fields} });`;
+const tool = (fields) =>
+  `export default defineTool({ name: 'mine', description: 'Mine.', ${fields} });`;
 
 /** The module imports a second copy of the package, as under a global install. */
 function setUp(source, entry = './tool.mjs') {
@@ -12,7 +13,11 @@ function setUp(source, entry = './tool.mjs') {
     config: { tool_modules: [entry] },
     skills: { demo: { steps: [{ id: 'call', action: 'mine', outputs: ['answer'] }] } },
     policies: [
-      { name: 'p', applies_to: ['mine'], rules: [{ condition: 'true', action: 'ALLOW', reason: 'Ok.' }] },
+      {
+        name: 'p',
+        applies_to: ['mine'],
+        rules: [{ condition: 'true', action: 'ALLOW', reason: 'Ok.' }],
+      },
     ],
     files: { 'tool.mjs': IMPORT + source },
   });
@@ -25,7 +30,8 @@ function setUp(source, entry = './tool.mjs') {
   return project;
 }
 
-const run = async (project, env) => (await skillrail(project, 'run demo --as UMEMBER --json', env)).json;
+const run = async (project, env) =>
+  (await skillrail(project, 'run demo --as UMEMBER --json', env)).json;
 
 test.each([
   ['run: () => [new Date(0)]', { outputs: { answer: ['1970-01-01T00:00:00.000Z'] } }],
@@ -74,7 +80,10 @@ test.each([
   [tool('run() {}, input: Type.String()'), '"input" must be a Type.Object'],
   [tool("run() {}, main: 'rows'"), '"main" must be a field of "output": result.'],
   [tool("run() {}, name: 'csv_export'"), 'already names a built-in tool'],
-  [`${tool('run() {}')} export const twins = [defineTool({ name: 'mine', description: 'Twin.', run() {} })];`, 'already names the tool from line'],
+  [
+    `${tool('run() {}')} export const twins = [defineTool({ name: 'mine', description: 'Twin.', run() {} })];`,
+    'already names the tool from line',
+  ],
 ])('validate reports %s', async (source, message) => {
   expect((await skillrail(setUp(source), 'validate --json')).json.diagnostics).toMatchObject([
     { file: 'skillrail.yml', severity: 'error', message: expect.stringContaining(message) },
@@ -83,7 +92,8 @@ test.each([
 
 test("the package's types follow the schemas", () => {
   const project = setUp('');
-  const schemas = 'input: Type.Object({ id: Type.String() }), output: Type.Object({ n: Type.Number() })';
+  const schemas =
+    'input: Type.Object({ id: Type.String() }), output: Type.Object({ n: Type.Number() })';
   project.write('good.mts', IMPORT + tool(`${schemas}, run: async ({ id }) => ({ n: id.length })`));
   project.write('plain.mts', IMPORT + tool('run: (_, { runId }) => [runId]'));
   project.write('bad.mts', IMPORT + tool(`${schemas}, run: ({ id }) => ({ n: id })`));

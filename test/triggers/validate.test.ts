@@ -1,4 +1,4 @@
-import { toolSpecs } from '../../src/app.js';
+import { loadToolSpecs } from '../../src/app.js';
 import { loadCatalog } from '../../src/catalog/index.js';
 import { makeProject } from '../support/project.js';
 
@@ -35,10 +35,10 @@ test.each([
   ],
   [{ follow_ups: ['other'] }, 'warning', 'needs the input "app"'],
   [{ on_failure: '{{context.user.id}}' }, 'error', 'fixed "#name"'],
-])('%j gets the %s: %s', (keys, severity, message) => {
+])('%j gets the %s: %s', async (keys, severity, message) => {
   const other = { inputs: [{ name: 'app', required: true }], steps };
   const config = makeProject({ skills: { job: { steps, ...keys }, other } }).loadConfig();
-  expect(loadCatalog(config, toolSpecs(config)).diagnostics).toMatchObject([
+  expect(loadCatalog(config, await loadToolSpecs(config)).diagnostics).toMatchObject([
     { severity, message: expect.stringContaining(message) },
   ]);
 });

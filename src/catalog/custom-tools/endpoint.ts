@@ -67,6 +67,8 @@ function readCredentials(node: EndpointNode, variables: Variables): Record<strin
     variables.secrets.add(login.toString('base64'));
     return { authorization: `Basic ${login.toString('base64')}` };
   }
-  auth.errorAtKey('"auth" takes "token", or "username" with "password", or "header" with "api_key".');
+  auth.errorAtKey(
+    '"auth" takes "token", or "username" with "password", or "header" with "api_key".',
+  );
   return {};
 }

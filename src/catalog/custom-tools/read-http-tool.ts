@@ -26,12 +26,16 @@ export function readHttpTool(name: string, node: ToolNode, variables: Variables)
   const endpoint = readEndpoint(node, variables);
   const missing = variables.missingIn(node);
   const idempotency = node.get('idempotency_header');
-  if (effect === 'read') idempotency?.errorAtKey('A read needs no "idempotency_header". Remove it.');
+  if (effect === 'read')
+    idempotency?.errorAtKey('A read needs no "idempotency_header". Remove it.');
   const response = node.get('response')?.value ?? 'json';
-  if (response === 'text') node.get('output')?.errorAtKey('An answer in text has no "output" schema.');
+  if (response === 'text')
+    node.get('output')?.errorAtKey('An answer in text has no "output" schema.');
 
   const listed = readQuery(node, input);
-  const outsidePath = Object.keys(input?.properties ?? {}).filter((key) => !path.names.includes(key));
+  const outsidePath = Object.keys(input?.properties ?? {}).filter(
+    (key) => !path.names.includes(key),
+  );
   return {
     name,
     line: node.line,
@@ -57,7 +61,9 @@ function readInput(tool: ToolNode): (JsonObject & JsonSchema) | undefined {
   if (!node) return tool.lost('input') ? undefined : { type: 'object', properties: {} };
   const { type = 'object', properties, additionalProperties } = node.value;
   if (type !== 'object' || !properties) {
-    node.errorAtKey('"input" is the JSON Schema of an object. List its arguments under "properties".');
+    node.errorAtKey(
+      '"input" is the JSON Schema of an object. List its arguments under "properties".',
+    );
     return undefined;
   }
   if (additionalProperties) {

@@ -45,7 +45,11 @@ export function readMcpServer(
   return { name, ...(missing.length === 0 && { transport }), missing, snapshotFile, tools };
 }
 
-function savedIn(snapshot: Snapshot, name: string, entry: YamlNode<unknown>): McpToolConfig['saved'] {
+function savedIn(
+  snapshot: Snapshot,
+  name: string,
+  entry: YamlNode<unknown>,
+): McpToolConfig['saved'] {
   const saved = snapshot.get(name);
   const problem = saved && (schemaProblem(saved.input) ?? schemaProblem(saved.output ?? {}));
   if (!saved) entry.warnAtKey(`The snapshot has no tool "${name}". ${TAKE_ONE}`);
@@ -58,8 +62,11 @@ function checkOneTransport(node: ServerNode): void {
   if (!node.get('url') === !node.get('command')) {
     return node.errorAtKey('An MCP server takes one of "command" and "url".');
   }
-  const [keys, owner] = node.get('url') ? [['args', 'env'], 'command'] : [['auth', 'headers'], 'url'];
-  for (const key of keys) node.at(key)?.errorAtKey(`"${key}" goes only with "${owner}". Remove it.`);
+  const [keys, owner] = node.get('url')
+    ? [['args', 'env'], 'command']
+    : [['auth', 'headers'], 'url'];
+  for (const key of keys)
+    node.at(key)?.errorAtKey(`"${key}" goes only with "${owner}". Remove it.`);
 }
 
 function readProgram(node: ServerNode, cwd: string): Program {

@@ -19,7 +19,9 @@ interface SnapshotReport {
 }
 
 export function addTools(program: Command): void {
-  const tools = program.command('tools').description('list the tools, or save those of MCP servers');
+  const tools = program
+    .command('tools')
+    .description('list the tools, or save those of MCP servers');
   tools
     .command('list', { isDefault: true })
     .description('list the tools')

@@ -45,7 +45,7 @@ export class Database {
         fix: 'Write sqlite:PATH, or postgres:// or mysql:// and USER:PASSWORD@HOST/NAME. Percent-encode any / ? or # in the password.',
       });
     }
-    this.#driver ??= loadDriver(dialect, name, config.url);
+    this.#driver ??= loadDriver(dialect, name, config);
     return { driver: await this.#driver, dialect };
   }
 
@@ -114,10 +114,14 @@ function isServerUrl(text: string): boolean {
   return !(pathname + search + hash).includes('@');
 }
 
-async function loadDriver(dialect: SqlDialect, name: string, url: string): Promise<Driver> {
+async function loadDriver(
+  dialect: SqlDialect,
+  name: string,
+  { url, sample }: DatabaseConfig,
+): Promise<Driver> {
   switch (dialect) {
     case 'sqlite':
-      return new SqliteDriver({ name, path: url.slice('sqlite:'.length) });
+      return new SqliteDriver({ name, sample, path: url.slice('sqlite:'.length) });
     case 'postgres':
       return new ServerDriver((await import('./drivers/postgres.js')).postgres, name, url);
     case 'mysql':

@@ -20,11 +20,15 @@ export function sqlFailed(cause: unknown, text: string, dialect: SqlDialect): Sk
   });
 }
 
-export function unreachable(database: string, cause: unknown): SkillrailError {
+export function unreachable(
+  database: string,
+  cause: unknown,
+  fix = `Check that it is up, and that databases.${database}.url in the config is right.`,
+): SkillrailError {
   return new SkillrailError(
     'unavailable',
     `The database "${database}" cannot be reached: ${sentence(cause)}`,
-    { fix: `Check that it is up, and that databases.${database}.url in the config is right.` },
+    { fix },
   );
 }
 

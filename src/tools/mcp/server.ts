@@ -65,7 +65,8 @@ export class McpServer {
       const { code = 0 } = error as { code?: number };
       // The SDK gives these codes to an answer that misses the output schema too.
       const wasAnswered = /structured content/i.test(messageOf(error));
-      const wasRefused = (code >= 400 && code < 500) || (NOT_ACTED_ON.includes(code) && !wasAnswered);
+      const wasRefused =
+        (code >= 400 && code < 500) || (NOT_ACTED_ON.includes(code) && !wasAnswered);
       const what = wasRefused ? `refused ${name}` : `gave no usable answer to ${name}`;
       throw this.#failure(what, error, effect === 'write' && !wasRefused);
     }
@@ -143,7 +144,7 @@ function toSaved({ description = '', inputSchema, outputSchema }: Listed): Saved
 }
 
 /** Ajv refuses a schema that names a draft other than its own. */
-function withoutDialect({ $schema: _, ...schema }: Record<string, unknown>): JsonObject {
+function withoutDialect({ $schema: _dialect, ...schema }: Record<string, unknown>): JsonObject {
   return schema as JsonObject;
 }
 

@@ -1,4 +1,10 @@
-import type { Config, McpServerConfig, McpToolConfig, SavedTool, Snapshot } from '../../catalog/index.js';
+import type {
+  Config,
+  McpServerConfig,
+  McpToolConfig,
+  SavedTool,
+  Snapshot,
+} from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { Fetch } from '../../core/ports.js';
 import { didYouMean, listOf } from '../../core/wording.js';

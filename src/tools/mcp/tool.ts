@@ -65,7 +65,9 @@ async function assertUnchanged(
   }
   const changes = server.quote(listOf(schemaChanges(saved, live)));
   if (!changes) return;
-  throw new SkillrailError('denied', `${subject} has changed since its snapshot: ${changes}.`, { fix });
+  throw new SkillrailError('denied', `${subject} has changed since its snapshot: ${changes}.`, {
+    fix,
+  });
 }
 
 function textOf(part: CallToolResult['content'][number]): string[] {

@@ -61,10 +61,12 @@ export function adapt(definition: ToolDefinition, module: ToolModuleConfig, fetc
     main: definition.main ?? Object.keys(output.properties)[0] ?? '',
     examples: examples.map((example) => ({ input: example.input, output: wrap(example.output) })),
     needs: needsOf(setting, missing),
-    run: async (input, call) => checked(await attempt(call, (context) => definition.run(input, context))),
+    run: async (input, call) =>
+      checked(await attempt(call, (context) => definition.run(input, context))),
     fact:
       definition.fact &&
-      ((result, input) => String(definition.fact?.(definition.output ? result : result.result, input))),
+      ((result, input) =>
+        String(definition.fact?.(definition.output ? result : result.result, input))),
     recover:
       typeof recover === 'function'
         ? async (input, call) => {

@@ -20,7 +20,10 @@ const RULES: Record<string, Rule> = {
   input: objectSchema,
   output: objectSchema,
   main: text,
-  examples: [(value) => Array.isArray(value) && value.every(isObject), 'a list of { input, output }'],
+  examples: [
+    (value) => Array.isArray(value) && value.every(isObject),
+    'a list of { input, output }',
+  ],
   run: callable,
   fact: callable,
   recover: [(value) => value === 'resend' || typeof value === 'function', '"resend" or a function'],
@@ -43,7 +46,9 @@ export function definitionProblems(given: Given): string[] {
   const examples = (given.examples ?? []) as { input: Json; output: Json }[];
   return [
     toolNameProblem(name) ?? [],
-    fields.includes(main) ? [] : `"main" must be a field of "output": ${listOf(fields, 'or') || 'it has none'}.`,
+    fields.includes(main)
+      ? []
+      : `"main" must be a field of "output": ${listOf(fields, 'or') || 'it has none'}.`,
     examples
       .flatMap((example) => [
         ...schemaProblems(input, example.input),

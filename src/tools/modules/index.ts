@@ -41,7 +41,8 @@ async function definitionsIn(
   }
   for (const definition of definitions) {
     const problems = definitionProblems(definition);
-    const subject = typeof definition.name === 'string' ? `The tool "${definition.name}"` : 'A tool';
+    const subject =
+      typeof definition.name === 'string' ? `The tool "${definition.name}"` : 'A tool';
     if (problems.length > 0) throw fault(`${subject} in ${file} is faulty. ${problems.join(' ')}`);
   }
   return definitions as unknown as ToolDefinition[];

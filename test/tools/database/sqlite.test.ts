@@ -82,3 +82,11 @@ test('a killed write is uncertain, and leaves the file readable', async () => {
   await expect(write).rejects.toMatchObject({ uncertain: true });
   expect(await db.rows('SELECT n FROM slow')).toEqual([]);
 });
+
+test('a sample database that has not been made says how to make it', async () => {
+  const tools = toolsFor({ demo: config(`sqlite:${join(folder, 'none.db')}`, { sample: true }) });
+  await expect(
+    tools.run('database_query', { database: 'demo', query: 'SELECT 1' }),
+  ).rejects.toMatchObject(refusal('unavailable', /no file at/, /skillrail sample-data/));
+  await tools.close();
+});

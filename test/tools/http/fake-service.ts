@@ -54,7 +54,13 @@ export function instantClock(start = NOW) {
 export function openTool(
   name,
   connectors,
-  { env = {}, clock = instantClock(), limits = {}, fetch = globalThis.fetch, section = 'connectors' } = {},
+  {
+    env = {},
+    clock = instantClock(),
+    limits = {},
+    fetch = globalThis.fetch,
+    section = 'connectors',
+  } = {},
 ) {
   const config = makeProject({ config: { [section]: connectors } }).loadConfig(env);
   const tool = openToolbox(config, { fetch, clock }).tools.find((each) => each.name === name);

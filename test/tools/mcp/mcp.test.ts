@@ -66,7 +66,9 @@ describe.each([
     expect((await app.run('image')).outputs).toEqual({ omitted: 1 });
     expect(await app.run('wrong')).toMatchObject({
       status: 'failed',
-      error: { message: expect.stringMatching(/^demo_get_resource_reference failed: .*resourceId/) },
+      error: {
+        message: expect.stringMatching(/^demo_get_resource_reference failed: .*resourceId/),
+      },
     });
 
     // The server calls it read-only, and the config does not.
@@ -112,7 +114,9 @@ test('a stdio server gets only PATH and what is declared, whose secrets stay hid
 });
 
 test('a changed schema is reported, and denied until the snapshot is renewed', async () => {
-  const project = await setUp((await overStdio()).server, { sum: { action: 'demo_get_sum', a: 2, b: 3 } });
+  const project = await setUp((await overStdio()).server, {
+    sum: { action: 'demo_get_sum', a: 2, b: 3 },
+  });
   const saved = JSON.parse(readFileSync(project.path('mcp/demo.json'), 'utf8'));
   saved.tools['get-sum'].input.properties.b.type = 'integer';
   project.write('mcp/demo.json', JSON.stringify(saved));
@@ -147,7 +151,9 @@ test('with no snapshot, validate says so and nothing runs', async () => {
     skills: { echo: { steps: [{ id: 'call', action: 'demo_echo', inputs: { message: 'hi' } }] } },
   });
   expect((await skillrail(project, 'validate')).stdout).toContain('Run "skillrail tools snapshot"');
-  expect((await failureOf((await project.open()).run('echo'))).fix).toContain('a snapshot of mcp.demo');
+  expect((await failureOf((await project.open()).run('echo'))).fix).toContain(
+    'a snapshot of mcp.demo',
+  );
   expect(await skillrail(project, 'tools snapshot')).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('ENOENT'),
@@ -161,7 +167,9 @@ test('credentials are sent, and neither follow a redirect nor show in an error',
     { status: 401, text: `Refused ${SECRET}` },
   ];
   const { url, requests } = await fakeService((_, number) => replies[number - 1]);
-  const project = makeProject({ config: { mcp: { demo: { url, auth: { token: SECRET }, tools } } } });
+  const project = makeProject({
+    config: { mcp: { demo: { url, auth: { token: SECRET }, tools } } },
+  });
   expect((await skillrail(project, 'tools snapshot')).code).toBe(1);
   const { stdout } = await skillrail(project, 'tools snapshot');
   expect(stdout).toContain('Refused');

@@ -8,6 +8,7 @@ import type { Result, ResultLimits, Statement } from './driver.js';
 import { ResultBuilder, toFloat, toNumber, toScalar } from './result.js';
 
 export interface SqliteFile {
+  sample?: boolean;
   name: string;
   path: string;
 }
@@ -36,11 +37,13 @@ serve((request: ReadRequest | WriteRequest): Result | number => {
   }
 });
 
-function open({ name, path }: SqliteFile, readonly: boolean): Sqlite.Database {
+function open({ name, path, sample }: SqliteFile, readonly: boolean): Sqlite.Database {
   try {
     return new Sqlite(path, { readonly, fileMustExist: true }).defaultSafeIntegers();
   } catch (error) {
-    throw unreachable(name, existsSync(path) ? error : `there is no file at ${path}`);
+    if (existsSync(path)) throw unreachable(name, error);
+    const fix = sample ? 'Run "skillrail sample-data" to make it.' : undefined;
+    throw unreachable(name, `there is no file at ${path}`, fix);
   }
 }
 
