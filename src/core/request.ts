@@ -1,3 +1,4 @@
+import type { StepLevel } from './autonomy.js';
 import type { Hash } from './hash.js';
 import type { Person } from './people.js';
 import type { Origin } from './run.js';
@@ -76,6 +77,8 @@ export interface Request {
   summary?: string;
   /** It is for a read of data, which will make the run's results the requester's alone. */
   confidential?: true;
+  /** The level that an admin had given its step when it was opened. */
+  promotion?: StepLevel;
   /** For `attention`, what went wrong. */
   cause?: string;
   review?: ReviewRound;

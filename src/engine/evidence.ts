@@ -13,11 +13,13 @@ export function evidenceOf(
 ): StepRecord[] {
   if (state.requested.dryRun) return [];
   return stepsOf([...skill.steps, ...skill.finally]).flatMap((step): StepRecord[] => {
+    const promotion = promotions.get(step.id);
     const decided = [...state.requests.values()].filter(
       (request) =>
-        request.step === step.id && ['approved', 'rejected', 'revised'].includes(request.status),
+        request.step === step.id &&
+        request.promotion === promotion &&
+        ['approved', 'rejected', 'revised'].includes(request.status),
     );
-    const promotion = promotions.get(step.id);
     if (decided.length === 0 && !promotion) return [];
 
     const approvals = decided.filter(({ status }) => status === 'approved').length;

@@ -1,11 +1,12 @@
 import { stepsOf, type Skill, type SkillSource } from '../catalog/skill.js';
 import { versionOf } from '../catalog/step-version.js';
-import type { StepLevel } from '../core/autonomy.js';
+import type { Promotion } from '../core/autonomy.js';
 import { deadline } from '../core/deadline.js';
 import { toRunError, understood } from '../core/errors.js';
 import type { Hash } from '../core/hash.js';
 import type { Identity } from '../core/people.js';
 import { cancellation, outOfTime } from '../gateway/budget.js';
+import { promotionsFor } from '../gateway/oversight.js';
 import type { Roles } from '../gateway/roles.js';
 import type { Store } from '../store/index.js';
 import { Journal } from '../store/journal.js';
@@ -61,7 +62,7 @@ export class Runner {
       return end(journal, toRunError(understood(error)));
     }
 
-    const promotions = await this.#promotionsOf(skill);
+    const promotions = promotionsFor(state, await this.#promotionsOf(skill));
     let identity: Promise<Identity> | undefined;
     const overtime = deadline(clock, budget.timeMs - state.spent.timeMs, () =>
       outOfTime(budget.timeMs),
@@ -83,13 +84,11 @@ export class Runner {
     }
   }
 
-  async #promotionsOf(skill: Skill): Promise<Map<string, StepLevel>> {
+  async #promotionsOf(skill: Skill): Promise<Promotion[]> {
     const steps = stepsOf([...skill.steps, ...skill.finally]);
-    const inForce = (await this.#parts.store.autonomy.promotions(skill.name)).filter(
-      ({ step: id, hash }) =>
-        steps.some((step) => step.id === id && versionOf(skill, step).hash === hash),
+    return (await this.#parts.store.autonomy.promotions(skill.name)).filter(({ step: id, hash }) =>
+      steps.some((step) => step.id === id && versionOf(skill, step).hash === hash),
     );
-    return new Map(inForce.map(({ step, level }) => [step, level]));
   }
 
   async #skill(hash: Hash): Promise<Skill> {

@@ -1,5 +1,7 @@
 import { DEFAULT_ROUNDS } from '../catalog/compile/review.js';
 import type { Step } from '../catalog/skill.js';
+import type { Promotion, StepLevel } from '../core/autonomy.js';
+import type { RunState } from '../store/run-state.js';
 import type { RunScope } from './call.js';
 
 /** What a step needs of people on its own account: either, both or neither. */
@@ -11,12 +13,23 @@ export function oversightOf(
   { id, approval, review }: Step,
 ): Oversight {
   const level = promotions.get(id);
-  if (!level) return { approval, review };
-  // A review that has begun is seen through, or a revision would go out unseen.
-  const isUnderReview = [...journal.state.requests.values()].some(
-    ({ kind, step }) => kind === 'review' && step === id,
-  );
-  return level === 'review' || isUnderReview
-    ? { review: review ?? { rounds: DEFAULT_ROUNDS } }
-    : {};
+  if (level === 'automatic') return {};
+  // A review that has begun outlasts a demotion, or its Discard or Revise would go unheard.
+  const isReviewed =
+    level === 'review' ||
+    [...journal.state.requests.values()].some(({ kind, step }) => kind === 'review' && step === id);
+  return {
+    approval: level ? undefined : approval,
+    review: review ?? (isReviewed ? { rounds: DEFAULT_ROUNDS } : undefined),
+  };
+}
+
+/** By step id. A promotion that came after people were asked about the step is too late for this run. */
+export function promotionsFor(run: RunState, inForce: Promotion[]): Map<string, StepLevel> {
+  const levels = new Map(inForce.map(({ step, level }) => [step, level]));
+  for (const { step, promotion } of run.requests.values()) {
+    if (!promotion) levels.delete(step);
+    else if (levels.get(step) === 'automatic') levels.set(step, promotion);
+  }
+  return levels;
 }

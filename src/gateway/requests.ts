@@ -11,7 +11,7 @@ import { cancellation } from './budget.js';
 import type { RunScope, Waiting } from './call.js';
 import type { Roles } from './roles.js';
 
-export type Draft = Omit<Request, 'id' | 'asked' | 'expiresAt'>;
+export type Draft = Omit<Request, 'id' | 'promotion' | 'asked' | 'expiresAt'>;
 
 /** The one way to wait for a person: opens requests, reminds, expires, and reads the answers. */
 export class Requests {
@@ -55,6 +55,7 @@ export class Requests {
       throw new SkillrailError('denied', 'The call needs a person, and this run waits for nobody.');
     const request = {
       ...draft,
+      promotion: run.promotions.get(draft.step),
       asked: await this.#whomToAsk(run, draft),
       expiresAt: this.#expiry(draft),
     };

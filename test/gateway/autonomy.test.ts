@@ -2,7 +2,7 @@ import { SkillrailError } from '../../src/core/errors.js';
 import { textOf } from '../../src/playground/stand-in/index.js';
 import { startWorkspace } from '../slack/workspace.js';
 import { skillrail } from '../support/cli.js';
-import { rule, spyTool } from '../support/fakes.js';
+import { rule, spyModel, spyTool } from '../support/fakes.js';
 import { cli, makeProject } from '../support/project.js';
 
 const word = { id: 'word', action: 'render', template: 'Hello', outputs: ['text'] };
@@ -20,7 +20,7 @@ async function setUp({ steps = [word, send], policies, autonomy = { min_decision
     skills: { job: { steps } },
     policies,
   });
-  let app = await project.open({ tools });
+  let app = await project.open({ tools, models: spyModel().models });
   return {
     service,
     project,
@@ -111,6 +111,44 @@ test('a change elsewhere does not', async () => {
   const { edit, asks } = await promotedTwice();
   await edit([{ id: 'other', action: 'echo' }, word, { ...send, description: 'Pay up' }]);
   expect(await asks()).toEqual([]);
+});
+
+describe.each([
+  ['a text', [{ ...word, id: 'send', approval: {} }]],
+  [
+    'an answer',
+    [{ id: 'send', action: 'ai_generate', prompt: 'Go.', max_tokens: 100, approval: {} }],
+  ],
+  ['a write', [word, send]],
+])('while people are asked about %s', (_what, steps) => {
+  async function earned() {
+    const bot = await setUp({ steps });
+    await bot.decide(2, 'UADMIN2', 'approve');
+    return bot;
+  }
+
+  test('a promotion does not undo a rejection, which is no evidence for the new level', async () => {
+    const { app, standing } = await earned();
+    const waiting = await app().run('job');
+    await app().autonomy.promote(name, admin);
+    expect((await app().answer(waiting, 'UADMIN2', 'reject')).status).toBe('rejected');
+    expect(await standing()).toMatchObject({ level: 'review', decisions: 0 });
+  });
+
+  test('a demotion does not undo a Discard', async () => {
+    const { app } = await earned();
+    await app().autonomy.promote(name, admin);
+    const waiting = await app().run('job');
+    await app().autonomy.demote(name, admin);
+    expect((await app().answer(waiting, 'UMEMBER', 'discard')).status).toBe('rejected');
+  });
+
+  test('an approval given after a promotion is enough', async () => {
+    const { app } = await earned();
+    const waiting = await app().run('job');
+    await app().autonomy.promote(name, admin);
+    expect((await app().answer(waiting, 'UADMIN2', 'approve')).status).toBe('completed');
+  });
 });
 
 test('what a policy requires is still required', async () => {
