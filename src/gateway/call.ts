@@ -113,6 +113,8 @@ export interface Question {
   details: JsonObject;
   requirements: Requirement[];
   summary?: string;
+  /** It lets its step read data. */
+  confidential?: true;
 }
 
 /** A draft that is not a call's arguments: a model's answer, or a rendered text. */

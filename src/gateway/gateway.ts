@@ -55,7 +55,7 @@ export class Gateway {
   async ask(
     run: RunScope,
     key: string,
-    { step, subject, details, requirements, summary }: Question,
+    { step, subject, details, requirements, summary, confidential }: Question,
   ): Promise<Outcome> {
     const judged = run.journal.keep(details);
     try {
@@ -74,6 +74,7 @@ export class Gateway {
         tool: subject,
         arguments: judged,
         summary,
+        confidential,
         requirements,
         cleanup: [],
       });

@@ -2,7 +2,7 @@ import type { RunRequested } from '../core/events.js';
 import type { JsonObject } from '../core/json.js';
 import { hasEnded } from '../core/run.js';
 import type { Blobs } from '../store/blobs.js';
-import type { RequestState, RunState } from '../store/run-state.js';
+import { clearsRead, type RequestState, type RunState } from '../store/run-state.js';
 import { offeredBy, triggerOf } from './follow-ups.js';
 import type { ServiceParts } from './parts.js';
 import type { RequestView, RunView, StepView, UnsentWrite } from './run-view.js';
@@ -48,7 +48,9 @@ export async function toView(parts: ServiceParts, run: RunState): Promise<RunVie
     stopMessage: run.concluded?.message && (await blobs.json<string>(run.concluded.message)),
     unsentWrites: requested.dryRun ? await unsentWrites(run, blobs) : [],
     confidential: [...run.requests.values()].some(
-      ({ key, confidential }) => confidential && run.calls.has(key),
+      (request) =>
+        clearsRead(request) &&
+        [...run.calls.values()].some(({ started }) => started.step === request.step),
     ),
     labels: (['sample', 'fallback'] as const).filter((origin) => origins.has(origin)),
     artifacts: [...run.calls.values()].flatMap(({ started, finished }) =>

@@ -46,6 +46,11 @@ export function mayHaveHappened(call: CallState): boolean {
   return !call.finished && (call.deferred || call.wasInDoubt || isInDoubt(call));
 }
 
+/** What its step reads from then on is for the requester alone. */
+export function clearsRead({ confidential, status }: RequestState): boolean {
+  return !!confidential && status === 'approved';
+}
+
 export function statusAfter(status: RunStatus, event: RunEvent): RunStatus {
   switch (event.type) {
     case 'run.claimed':

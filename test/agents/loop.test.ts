@@ -2,6 +2,7 @@ import { SkillrailError } from '../../src/core/errors.js';
 import { allow, hang, jumpingClock, rule } from '../support/fakes.js';
 import { asks, probe, told, trail, withAgent } from './support.js';
 
+const inSlack = { id: 'UADMIN1', via: 'slack' };
 const forEver = (request) => (request.closing ? { text: 'So far.' } : asks(['logs']));
 
 test('an agent calls its tools, and only its summary returns', async () => {
@@ -111,7 +112,7 @@ describe('a model that misbehaves', () => {
   });
 
   test('gets one repair for a figure that no tool gave it', async () => {
-    const { app, requests } = await withAgent({
+    const { app, requests, audit } = await withAgent({
       turns: [asks(['logs']), { text: '977 errors.' }, { text: '214 errors.' }],
       logs: { answer: () => ({ value: 214 }) },
       step: { verify: { numbers: true } },
@@ -119,6 +120,7 @@ describe('a model that misbehaves', () => {
     const run = await app.run('dig');
     expect(requests[2].closing).toContain('It states "977"');
     expect(run.outputs.summary).toBe('214 errors.');
+    expect(trail(await audit(run))).toContainEqual(['probe/turn2', 'run_agent', 'failed']);
     expect(run.steps[0].fact).toContain('checked 1 figure, repaired once');
   });
 });
@@ -258,6 +260,33 @@ describe('policies', () => {
     expect(requests).toEqual([]);
     const run = await app.answer(waiting, 'UADMIN1');
     expect([run.status, run.requests.length]).toEqual(['completed', 1]);
+  });
+
+  test('that approval is one of a read: it keeps the result private, and is never waived', async () => {
+    const { app } = await withAgent({
+      turns: ({ rounds }) => (rounds.length > 0 ? { text: 'Kim earns most.' } : asks(['logs'])),
+      logs: { answer: () => ({ value: 'Kim' }) },
+      step: { approval: {} },
+      config: { autonomy: { min_decisions: 1 } },
+    });
+    const run = await app.answer(await app.run('dig'), 'UADMIN1');
+    expect(run.confidential).toBe(true);
+    expect(JSON.stringify(await app.audit.show(run.id, inSlack))).not.toContain('Kim');
+    expect(await app.autonomy.report(inSlack)).toMatchObject([
+      { decisions: 1, proposal: undefined },
+    ]);
+  });
+
+  test("a revised draft that quotes an approved read is kept from the audit's other readers", async () => {
+    const { app } = await withAgent({
+      turns: [{ text: 'Nobody.' }, asks(['logs']), { text: 'Kim earns most.' }],
+      step: { review: true },
+      policies: [rule('ask', 'logs', 'REQUIRE_APPROVAL')],
+    });
+    const held = await app.answer(await app.run('dig'), 'UMEMBER', 'revise', 'Look it up');
+    const run = await app.answer(held, 'UADMIN1');
+    expect(run.requests.at(-1).arguments).toEqual({ text: 'Kim earns most.' });
+    expect(JSON.stringify(await app.audit.show(run.id, inSlack))).not.toContain('Kim');
   });
 });
 

@@ -26,6 +26,7 @@ export async function runAgent(
       details: { agent: step.agent.name, prompt: engine.secrets.redactText(task.prompt) },
       requirements,
       summary: summaryOf(step, context),
+      confidential: true,
     });
     if (outcome.kind !== 'done') return outcome;
   }

@@ -3,7 +3,7 @@ import type { CallRecord, Logged, PolicyCheck, RunEvent } from '../../core/event
 import type { Hash } from '../../core/hash.js';
 import type { Usage } from '../../core/model.js';
 import type { Micros } from '../../core/money.js';
-import type { RequestState, RunState } from '../../store/run-state.js';
+import { clearsRead, type RequestState, type RunState } from '../../store/run-state.js';
 import type { AuditStep } from './record.js';
 
 /** All that happened under one key, across its waits and attempts. */
@@ -21,7 +21,7 @@ export interface History extends Pick<CallRecord, 'key' | 'step' | 'tool' | 'sql
   cost: Micros;
   reserved: Micros;
   usages: Usage[];
-  /** A read that needed approval had begun by then, so this may quote its result. */
+  /** A read that needed approval had begun before its latest arguments, which may quote its result. */
   followsConfidential: boolean;
 }
 
@@ -29,6 +29,7 @@ export interface History extends Pick<CallRecord, 'key' | 'step' | 'tool' | 'sql
 export function historiesOf(run: RunState, events: Logged<RunEvent>[]): History[] {
   const histories = new Map<string, History>();
   const unsettled = new Set<string>();
+  const stepsClearedToRead = new Set<string>();
   let followsConfidential = false;
 
   const open = (first: Pick<History, 'key' | 'step' | 'tool' | 'at'>): History => {
@@ -51,11 +52,17 @@ export function historiesOf(run: RunState, events: Logged<RunEvent>[]): History[
     return history;
   };
 
+  // A revised draft comes under its old key, and may quote what was read in between.
+  const setArguments = (history: History, hash: Hash): void => {
+    if (history.arguments !== hash) history.followsConfidential = followsConfidential;
+    history.arguments = hash;
+  };
+
   for (const event of events) {
     if ('checks' in event) {
       const history = open(event);
       history.effect = event.effect;
-      history.arguments = event.arguments;
+      setArguments(history, event.arguments);
       history.refusal = event.type === 'call.refused' ? event.error : undefined;
       // A call refused before it was judged again keeps its earlier judgement.
       history.sql = event.sql ?? history.sql;
@@ -65,7 +72,7 @@ export function historiesOf(run: RunState, events: Logged<RunEvent>[]): History[
       history.cost += event.reserved;
       history.reserved = event.reserved;
       unsettled.add(event.key);
-      followsConfidential ||= isConfidential(history);
+      followsConfidential ||= isConfidential(history) || stepsClearedToRead.has(event.step);
     } else if (event.type === 'call.finished' || event.type === 'call.failed') {
       const history = histories.get(event.key);
       if (!history) continue;
@@ -79,7 +86,8 @@ export function historiesOf(run: RunState, events: Logged<RunEvent>[]): History[
       if (!request) continue;
       // A request for attention is keyed by the call and its attempt.
       const history = open({ ...request, key: request.key.replace(/#\d+$/, ''), at: event.at });
-      history.arguments = request.arguments;
+      setArguments(history, request.arguments);
+      if (clearsRead(request)) stepsClearedToRead.add(request.step);
       history.requests.push(request);
     }
   }
@@ -87,5 +95,7 @@ export function historiesOf(run: RunState, events: Logged<RunEvent>[]): History[
 }
 
 export function isConfidential({ effect, requests }: History): boolean {
-  return effect === 'read' && requests.some(({ status }) => status === 'approved');
+  return requests.some(
+    (request) => clearsRead(request) || (effect === 'read' && request.status === 'approved'),
+  );
 }
