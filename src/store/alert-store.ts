@@ -116,6 +116,18 @@ export class AlertStore {
     });
   }
 
+  /** The `key` of the alert that started one of these runs, if any did. */
+  async keyOfRuns(dedupeKeys: string[]): Promise<string | undefined> {
+    if (dedupeKeys.length === 0) return undefined;
+    const row = await this.#context.connection.db
+      .selectFrom('alerts')
+      .innerJoin('runs', 'runs.id', 'alerts.run_id')
+      .select('alerts.key')
+      .where('runs.dedupe_key', 'in', dedupeKeys)
+      .executeTakeFirst();
+    return row?.key;
+  }
+
   async tally(runId: RunId): Promise<AlertTally | undefined> {
     const row = await this.#context.connection.db
       .selectFrom('alerts')

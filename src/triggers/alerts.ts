@@ -32,12 +32,26 @@ export async function absorbAlert(
     cooldownMs: match.trigger.cooldownMs,
     perMinute: config.limits.trigger_runs_per_minute,
   }));
-  await store.alerts.absorb(
-    entry,
-    alert,
-    `${slack?.channel ?? 'webhook'}:${alert.fingerprint}`,
-    responses,
-  );
+  // History has only the new words of an edited message, and they may not name its alert.
+  const ownRuns =
+    slack && alert.state === 'resolved'
+      ? verdicts.map(({ skill }) => runKey(messageId(slack, 'firing'), skill.name))
+      : [];
+  const key =
+    (await store.alerts.keyOfRuns(ownRuns)) ??
+    `${slack?.channel ?? 'webhook'}:${alert.fingerprint}`;
+  await store.alerts.absorb(entry, alert, key, responses);
+}
+
+export function messageId(
+  { channel, ts }: Omit<PostedIn, 'sender'>,
+  state: Alert['state'],
+): string {
+  return `slack:${channel}:${ts}:${state}`;
+}
+
+function runKey(sourceId: string, skill: string): string {
+  return `${sourceId}:${skill}`;
 }
 
 export function runForAlert(
@@ -64,7 +78,7 @@ export function runForAlert(
     },
     templates: trigger.inputs,
     given: groups,
-    dedupeKey: `${sourceId}:${skill.name}`,
+    dedupeKey: runKey(sourceId, skill.name),
     conversation: slack ? { channel: slack.channel, thread: slack.ts } : reportIn,
   });
 }

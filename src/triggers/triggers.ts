@@ -5,7 +5,7 @@ import { raiseLimit } from '../core/limits.js';
 import type { Log } from '../core/ports.js';
 import type { RunId } from '../core/run.js';
 import type { InboxEntry, PostedIn } from '../store/inbox.js';
-import { absorbAlert, runForAlert, type TriggerParts } from './alerts.js';
+import { absorbAlert, messageId, runForAlert, type TriggerParts } from './alerts.js';
 import { startAutomaticFixes } from './automatic-fixes.js';
 import { explainEvent, type Explanation } from './explain.js';
 import { alertTriggers, firstMatches, hearsPeople, judgeContent } from './match.js';
@@ -65,7 +65,7 @@ export class Triggers {
     if (!sender.botId && !listening.some(({ trigger }) => hearsPeople(trigger))) return;
     // A message that an edit resolves arrives twice under one `ts`. Slack does not wait, so there is no "full".
     await this.#store(
-      `slack:${channel}:${ts}:${alert.state}`,
+      messageId({ channel, ts }, alert.state),
       alert,
       { channel, ts, sender },
       Infinity,

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { HOUR } from '../support/fakes.js';
-import { eventually, REPORT, startOnCall } from './on-call.js';
+import { alertPost, eventually, REPORT, startOnCall } from './on-call.js';
 
 async function startListening(options = {}) {
   const workspace = await startOnCall(options);
@@ -22,6 +22,28 @@ test('after downtime, every page of history is read, oldest first', async () => 
   await restart();
   await reply(first, 'It fired 230 times.');
   expect(await runs()).toHaveLength(1);
+});
+
+test.each([
+  ['an older message', HOUR / 6, 'DiskFull'],
+  ['an older message, reworded', HOUR / 6, 'All clear'],
+  ['the last message, reworded', 0, 'All clear'],
+])('an edit during downtime resolves %s, and a new firing is a new run', async (_, age, title) => {
+  const { slack, clock, fire, reply, stop, restart, runs } = await startListening();
+  const [first, other] = [fire('DiskFull'), fire('CpuHigh')];
+  for (const alert of [first, other]) await reply(alert, 'Looked into it');
+  clock.jump(age);
+  await restart();
+  await reply(fire('Later'), 'Looked into it');
+  await stop();
+  slack.editAsBot(first, { attachments: alertPost(title, 'RESOLVED').attachments });
+  slack.editAsBot(other, { attachments: alertPost('StillFiring').attachments });
+  const again = fire('DiskFull');
+  await restart();
+  await reply(again, 'Looked into it');
+  await reply(first, 'The alert is resolved');
+  const resolved = (await runs()).map(({ alert }) => alert?.resolvedAt !== undefined);
+  expect(resolved).toEqual([false, false, false, true]);
 });
 
 test('a live resolve waits for the alert that was missed', async () => {

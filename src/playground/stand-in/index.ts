@@ -48,6 +48,8 @@ export interface SlackStandIn {
   until<T>(condition: () => T, timeoutMs?: number): Promise<Truthy<T>>;
   /** Posts as another integration, such as an alerting service. */
   postAsBot(channel: string, post: BotPost): Message;
+  /** Rewrites a post, as the integration that made it. */
+  editAsBot(message: Message, content: Omit<BotPost, 'botId'>): Message;
   /** Installs another integration in a channel, and gives the URL that it posts to. */
   addIncomingWebhook(channel: string, botId: string): string;
   changeUser(id: string, changes: Partial<Omit<UserSpec, 'id'>>): void;
@@ -98,6 +100,7 @@ export async function startSlackStandIn(options: StandInOptions): Promise<SlackS
     latest: (message) => messages.find(message.channel, message.ts),
     until: (condition, timeoutMs = 20_000) => until(world, condition, timeoutMs),
     postAsBot: (reference, post) => postAsBot(world, reference, post),
+    editAsBot: (message, content) => messages.edit(message, { text: '', ...content }),
     addIncomingWebhook: (reference, botId) =>
       world.incomingWebhooks.issue(channel(reference), botId),
     changeUser(id, changes) {

@@ -6,6 +6,7 @@ import type { Clock, Log } from '../../core/ports.js';
 import type { Inbox } from '../../store/inbox.js';
 import { findChannel } from '../channels.js';
 import { refusalOf } from '../delivery/refusal.js';
+import { eventsSince } from './missed-events.js';
 
 interface Dependencies {
   client: WebClient;
@@ -125,9 +126,11 @@ export class WatchedChannel {
     const channel = (this.#id ??= await findChannel(this.#reference, (query) =>
       client.conversations.list(query),
     ));
-    for (const message of await this.#history(channel, from)) {
+    // History lists a message by when it was posted, and an edit can resolve an older one.
+    const oldest = this.hasGap ? from - catchUpMs : from;
+    for (const event of eventsSince(from, await this.#history(channel, oldest))) {
       signal.throwIfAborted();
-      await store({ ...message, channel });
+      await store({ ...event, channel });
     }
     if (from > readUntil && (this.hasGap || now - readUntil > 2 * (READ_EVERY_MS + OVERLAP_MS))) {
       const [start, end] = [readUntil, from].map((at) => new Date(at).toISOString());
@@ -139,7 +142,7 @@ export class WatchedChannel {
     await cursors.moveCursor(name, Math.max(from, now - OVERLAP_MS));
   }
 
-  /** Oldest first. Slack gives the newest page first, so all are read before any is used. */
+  /** Slack gives the newest page first, so all are read before any is used. */
   async #history(channel: string, from: number): Promise<JsonObject[]> {
     const { client, signal } = this.#dependencies;
     const query = { channel, oldest: (from / 1000).toFixed(6), inclusive: true, limit: 200 };
@@ -151,7 +154,7 @@ export class WatchedChannel {
       messages.push(...((page.messages ?? []) as JsonObject[]));
       cursor = page.response_metadata?.next_cursor;
     } while (cursor);
-    return messages.reverse();
+    return messages;
   }
 
   #complain(what: string, cause: string, fix?: string): void {
