@@ -49,6 +49,23 @@ test('over max_tokens, long values are cut with a note, and the instructions sta
 });
 
 test.each([
+  ['an email', 'kim.minsu@example.org', /kim/],
+  ['an address', '10.20.30.40', /10\.2/],
+  ['a card number', '4111 1111 1111 1111', /4111/],
+  ['a figure', '987654321', /98765/],
+])('a cut leaves no part of %s', async (_what, value, part) => {
+  const before = '오류 '.repeat(20);
+  const note = ' […cut here to fit the context limit]';
+  const max_tokens = Buffer.byteLength(before + value + note) - 3;
+  const { prompt } = await ask(
+    { prompt: '{{logs}}', context: { max_tokens } },
+    { logs: `${before}${value} ${before}` },
+  );
+  expect(prompt).not.toMatch(part);
+  expect(prompt).toBe(before + note);
+});
+
+test.each([
   ['{"score": 3, "why": "Fine"}', { status: 'completed', outputs: { score: 3, why: 'Fine' } }],
   ['{"score": "three", "why": ""}', { status: 'failed' }],
   ['Three.', { status: 'failed' }],
