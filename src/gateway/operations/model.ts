@@ -19,21 +19,47 @@ export interface ModelSupplies {
   limits: Limits;
 }
 
+/** What differs between a single answer and an agent's turn. */
+interface Exchange {
+  placeholders: Placeholders;
+  original: JsonObject;
+  masked: Omit<ModelRequest, 'schema' | 'maxTokens' | 'temperature'> &
+    JsonObject & { output_schema?: JsonObject };
+  /** It is priced as if it ended with these words, unless it has a closing of its own. */
+  pricedClosing?: string;
+  read(completion: Completion, bill: Bill, answer: () => Json): Json;
+}
+
 export function modelOperation(supplies: ModelSupplies, call: ModelCall): Operation {
   const { step, system, prompt } = call;
-  const { outputSchema: schema, temperature } = step;
-  const maxTokens = step.maxTokens ?? supplies.limits.model_tokens;
+  const { outputSchema: schema } = step;
   const placeholders = new Placeholders();
   const original = { ...(system && { system }), prompt, ...(schema && { output_schema: schema }) };
-  const masked = supplies.masker.mask(original, placeholders);
-  const request: ModelRequest = {
-    ...(system && { system: masked.system }),
-    prompt: masked.prompt,
-    schema: masked.output_schema,
-    maxTokens,
-    temperature,
+  return exchangeOperation(supplies, call, {
+    placeholders,
+    original,
+    masked: supplies.masker.mask(original, placeholders),
+    read: (_completion, _bill, answer) => answer(),
+  });
+}
+
+export function exchangeOperation(
+  supplies: ModelSupplies,
+  call: Pick<ModelCall, 'step' | 'check'>,
+  exchange: Exchange,
+): Operation {
+  const { placeholders, original, masked, pricedClosing } = exchange;
+  const { step } = call;
+  const { agent, temperature } = step;
+  const maxTokens = step.maxTokens ?? supplies.limits.model_tokens;
+  const { output_schema: schema, ...conversation } = masked;
+  const request: ModelRequest = { ...conversation, schema, maxTokens, temperature };
+  const settings = {
+    ...(agent && { agent: agent.name }),
+    model: step.model,
+    max_tokens: maxTokens,
+    temperature: temperature ?? null,
   };
-  const settings = { model: step.model, max_tokens: maxTokens, temperature: temperature ?? null };
 
   return {
     name: step.action,
@@ -45,20 +71,25 @@ export function modelOperation(supplies: ModelSupplies, call: ModelCall): Operat
 
     screen: () => supplies.screen.objection(original, masked),
 
-    quote: async () => quoteFor(configuredModel(supplies, step.model), step.model, request),
+    quote: async () =>
+      quoteFor(configuredModel(supplies, step.model), step.model, {
+        closing: pricedClosing,
+        ...request,
+      }),
 
     async execute(signal, answer) {
       const model = configuredModel(supplies, step.model);
       const completion = await answer(() => model.complete(request, signal));
       const bill = await billFor(model, completion.usage);
       const fact = bill.usage && describeUsage([bill.usage]);
-      return { ...bill, fact, value: answerIn(completion, call, placeholders, bill, maxTokens) };
+      const checked = (): Json => answerIn(completion, call, placeholders, bill, maxTokens);
+      return { ...bill, fact, value: exchange.read(completion, bill, checked) };
     },
   };
 }
 
 /** The answer with its real values back, if it is whole and passes the step's checks. */
-export function answerIn(
+function answerIn(
   completion: Completion,
   { step: { outputSchema }, check }: Pick<ModelCall, 'step' | 'check'>,
   placeholders: Placeholders,
@@ -73,7 +104,7 @@ export function answerIn(
   return value;
 }
 
-export function configuredModel({ models, modelConfigs }: ModelSupplies, name: string): Model {
+function configuredModel({ models, modelConfigs }: ModelSupplies, name: string): Model {
   const model = models.get(name);
   if (model) return model;
   const missing = modelConfigs[name]?.missing;
