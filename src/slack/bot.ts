@@ -9,7 +9,7 @@ import { clientOptions, isTokenProblem, slackErrorCode, slackLogger, webClient }
 import type { SlackSettings } from './client.js';
 import { listenForButtons } from './listeners/buttons.js';
 import { listenForCommands } from './listeners/commands.js';
-import { takeFeedback, type Threads } from './listeners/draft-replies.js';
+import { isFeedback, takeFeedback, type Threads } from './listeners/draft-replies.js';
 import { listenForFeedback } from './listeners/drafts.js';
 import { listenForForms } from './listeners/forms.js';
 import { listenForHome } from './listeners/home.js';
@@ -58,6 +58,7 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     convoStore: false,
   });
   app.error(async (error) => log.error({ error: error.message }, 'A request from Slack failed'));
+  const context = { service, client, clock, log };
   for (const listen of [
     listenForCommands,
     listenForForms,
@@ -67,7 +68,7 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     listenForHome,
     listenForQuestions,
   ]) {
-    listen(app, { service, client, clock, log });
+    listen(app, context);
   }
   const alerts = new AlertListener({ ...options.alerts, client, self, clock, log });
   const inHand = new Set<Promise<void>>();
@@ -75,9 +76,14 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   const toListeners = app.processEvent.bind(app);
   const route = async (request: ReceiverEvent): Promise<void> => {
     const event = request.body.event as Json | undefined;
-    if (!isObject(event) || event.type !== 'message') return toListeners(request);
-    if (isQuestionByDm(event, self.user_id)) return toListeners(request);
-    if (!(await takeFeedback({ service, client, clock, log }, options.threads, event))) return;
+    if (!isObject(event)) return toListeners(request);
+    const isMessage = event.type === 'message';
+    if (isMessage && !(await takeFeedback(context, options.threads, event, self.user_id))) return;
+    if (isMessage ? isQuestionByDm(event, self.user_id) : event.type === 'app_mention')
+      return (await isFeedback(context, options.threads, event))
+        ? request.ack()
+        : toListeners(request);
+    if (!isMessage) return toListeners(request);
     if (await alerts.receive(event)) await request.ack();
   };
   app.processEvent = async (request) => {

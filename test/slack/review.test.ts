@@ -88,6 +88,26 @@ test("only the reviewer's replies are feedback, in either thread, and each count
   expect([...member.ephemerals(), ...admin.ephemerals(), ...member.dm()]).toEqual([]);
 });
 
+test("a reviewer's mention of the bot is feedback alone, and anyone else's is a question", async () => {
+  const { slack, member, other, sees, runs } = await startDesk();
+  await member.command('/news');
+  const card = await sees(member, 'Draft #1');
+  await sees(other, 'to review a draft');
+  const [status] = member.messages();
+  member.say('@Skillrail Shorter', undefined, status);
+  await sees(member, 'Draft #2');
+  member.say('Kinder @Skillrail', card.channel, card);
+  await sees(member, 'Draft #3');
+  other.say('@Skillrail news', undefined, status);
+  await slack.until(() => other.ephemerals()[0]);
+
+  const [question, { requests }, ...others] = await runs();
+  expect(question.requester.id).toBe(other.id);
+  expect(requests.map(({ votes }) => votes[0]?.reason)).toEqual(['Shorter', 'Kinder', undefined]);
+  expect([others, member.ephemerals()]).toEqual([[], []]);
+  expect(member.thread(card).filter(({ bot_id }) => bot_id)).toEqual([]);
+});
+
 test('a reply that cannot be taken gets an answer', async () => {
   const { member, sees, prompts } = await startDesk();
   await member.command('/news');

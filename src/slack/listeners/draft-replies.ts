@@ -6,6 +6,7 @@ import { fromPlainText } from '../../triggers/read/mrkdwn.js';
 import { cardKey } from '../delivery/cards.js';
 import { notice } from '../views/text.js';
 import { actorOf, type ListenerContext } from './interaction.js';
+import { mentionOf } from './questions.js';
 
 export type Threads = Pick<Outbox, 'liveIn'>;
 type Sent = Awaited<ReturnType<Threads['liveIn']>>[number];
@@ -28,6 +29,7 @@ export async function takeFeedback(
   context: ListenerContext,
   threads: Threads,
   event: JsonObject,
+  botUserId: string | undefined,
 ): Promise<boolean> {
   const reply = replyIn(event);
   if (!reply) return true;
@@ -38,7 +40,8 @@ export async function takeFeedback(
   try {
     const before = await rounds();
     const draft = !hasTaken(before, reply) && draftMeant(before);
-    const answer = { choice: 'revise', reason: text, source } as const;
+    const reason = fromPlainText(text.replace(mentionOf(botUserId), '')).lines.join('\n');
+    const answer = { choice: 'revise', reason, source } as const;
     if (draft) await context.service.runs.decide(draft.id, actorOf(user), answer);
   } catch (caught) {
     const words = notice(`Your reply was not taken as feedback. ${explain(understood(caught))}`);
@@ -47,6 +50,23 @@ export async function takeFeedback(
       await context.client.chat.postEphemeral({ ...words, channel, user, thread_ts: thread });
   }
   return true;
+}
+
+/** Whether `takeFeedback` answers this message, be that before or after its `app_mention` event. */
+export async function isFeedback(
+  context: ListenerContext,
+  threads: Threads,
+  event: JsonObject,
+): Promise<boolean> {
+  const reply = replyIn(event);
+  if (!reply) return false;
+  const messages = (await messagesInThread(context, threads, reply)) ?? [];
+  const rounds = await roundsAskedOf(context, reply.user, messages);
+  return (
+    hasTaken(rounds, reply) ||
+    rounds.some(({ status }) => status === 'open') ||
+    rounds.at(-1)?.status === 'revised'
+  );
 }
 
 /** A card can be replied to before its id is known here, above all after a kill. Undefined if it stays so. */
@@ -74,13 +94,7 @@ function replyIn(event: JsonObject): Reply | undefined {
   if (typeof channel !== 'string' || typeof thread !== 'string' || typeof ts !== 'string')
     return undefined;
   if (typeof user !== 'string' || typeof text !== 'string') return undefined;
-  return {
-    channel,
-    thread,
-    user,
-    text: fromPlainText(text).lines.join('\n'),
-    source: `${channel}/${ts}`,
-  };
+  return { channel, thread, user, text, source: `${channel}/${ts}` };
 }
 
 /** Every round of the reviews that these messages are about. */

@@ -76,6 +76,6 @@ function answerTo(
     );
 }
 
-function mentionOf(userId: string | undefined): RegExp {
+export function mentionOf(userId: string | undefined): RegExp {
   return new RegExp(`<@${userId}(\\|[^<>]*)?>`, 'g');
 }
