@@ -35,6 +35,14 @@ test('an answer that passes takes one call, and the checklist says what was chec
   expect(run.steps[1].fact).toBe('105 tokens, checked 1 figure, 2 sections and length');
 });
 
+test.each(['## Actions ##', '### :wrench: Actions', '⚠️ Actions ⚠️', '[Actions]', '【Actions】'])(
+  '%s is a heading',
+  async (heading) => {
+    const { run } = await setUp([`${heading}\nWait.`], { verify: { sections: ['Actions'] } });
+    expect(run.status).toBe('completed');
+  },
+);
+
 test('an invented figure is repaired under its own key, and audited', async () => {
   const { project, run, requests } = await setUp([INVENTED, TRUE]);
   expect(run.outputs.text).toBe(TRUE);

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { unsupportedFigures } from '../../src/engine/verify/figures.js';
 import { problemsWith } from '../../src/engine/verify/index.js';
 import { development } from './corpus/development.js';
 import { heldOut } from './corpus/held-out.js';
@@ -40,4 +41,14 @@ test("the manual's examples pass", () => {
   const page = readFileSync(new URL('../../docs/checked-output.md', import.meta.url), 'utf8');
   const rows = [...page.matchAll(/^\| (`-?\d[^|]*)\| (`[^|]*)\|$/gm)];
   expect(rows.map(([, given, answer]) => passes(answer, given))).toEqual([true, true, true, true]);
+});
+
+test.each([
+  ['It lasted 2h30m.', '12', ['2', '30']],
+  ['It lasted 2 hours 30 minutes.', '{"for":"2h30m0s"}', []],
+  ['JPY977 or GBP455', '12', ['977', '455']],
+  ['[1,200 units] and [3,400건]', '1200 3400', []],
+  ['1,200 units', '[1,200]', ['1,200']],
+])('a figure that touches letters or a bracket is read: %s', (answer, given, unsupported) => {
+  expect(unsupportedFigures(answer, given)).toEqual(unsupported);
 });

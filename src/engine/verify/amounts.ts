@@ -36,11 +36,13 @@ const HEDGE_AFTER = /^(?:\+|여|[^\s\d]{0,3} ?(?:가량|정도|이상|남짓|가
 const RANGE = /^ ?(?:[-–~]|to) ?[$€£¥₩]?$/;
 const NEARBY = 24;
 
-// After a comma or a bracket, commas part a list's items: [100,200] is two numbers.
-const DIGITS = String.raw`(?:(?<![,[])\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?`;
+// After a comma or a bracket, commas part a list's items: [100,200] is two numbers, [1,200 units] one.
+const GROUPED = String.raw`\d{1,3}(?:,\d{3})+`;
+const DIGITS = String.raw`(?:(?<![,[])${GROUPED}(?!\d)|(?<=\[)${GROUPED}(?= ?[A-Za-z가-힣])|\d+)(?:\.\d+)?`;
+const CURRENCY = 'USD|KRW|EUR|GBP|JPY|CNY|RMB|INR|CAD|AUD|NZD|CHF|HKD|SGD|TWD|BRL|MXN|Rs';
 const KOREAN = String.raw`(?:${DIGITS}(?:[십백천][만억조]?|[만억조]))(?: ?${DIGITS}(?:[십백천][만억조]?|[만억조])){0,8}(?:${DIGITS}| ${DIGITS}(?= ?[원명건개]|\s?달러))?`;
 const NUMBER = new RegExp(
-  String.raw`(?:(?<![A-Za-z\d])|(?<=USD|KRW|EUR|\bx))(?:${KOREAN}|${DIGITS}(?:e[-+]?\d+)?|(?<!\.)\.\d+)`,
+  String.raw`(?:(?<![A-Za-z\d])|(?<=${CURRENCY}|\bx))(?:${KOREAN}|${DIGITS}(?:e[-+]?\d+)?|(?<!\.)\.\d+)`,
   'g',
 );
 const KOREAN_TERM = /([\d.]+)([십백천]?)([만억조]?)/g;

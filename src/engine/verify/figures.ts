@@ -12,6 +12,7 @@ const DOTTED = /(?<![\d.])\d+(?:\.\d+){2,}/g;
 const WORD = /[A-Za-z\d]+/g;
 /** A hash such as `9fceb02`, or a class of status such as `5xx`. */
 const NAME = /^(?!\d+e\d{1,2}$)(?:\d+[A-Za-z]+\d|\dxx$)/;
+const DURATION = /\b(?:\d+(?:\.\d+)?(?:ms|[dhms])){2,4}\b/g;
 const LIST_NUMBER = /^([ \t>#*_]*)(?:\(?(\d{1,3})[.)](?=[\s*_])|\| *(\d{1,3}) *(?=\|))/gm;
 const RANK =
   /(?:\b(?:top|bottom|step|no\.) |#|(?:상위|하위) ?)(?:10|[1-9])(?![\d%]|[.,]\d)|(?<![\d.,])(?:10|[1-9])(?:(?:st|nd|rd|th)\b|위|순위|번째|단계)/gi;
@@ -53,7 +54,10 @@ function claimsIn(answer: string): Figures {
 
 function figuresIn(text: string, sift = (rest: string): string => rest): Figures {
   const { moments, rest } = takeMoments(text.normalize('NFKC'));
-  const numbers = rest.replace(DOTTED, ' ').replace(WORD, (word) => (NAME.test(word) ? ' ' : word));
+  const numbers = rest
+    .replace(DOTTED, ' ')
+    .replace(DURATION, (duration) => duration.replace(/[a-z](?=\d)/g, '$& '))
+    .replace(WORD, (word) => (NAME.test(word) ? ' ' : word));
   return { moments, dotted: rest.match(DOTTED) ?? [], amounts: amountsIn(sift(numbers)) };
 }
 

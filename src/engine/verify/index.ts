@@ -4,6 +4,7 @@ import { count, listOf } from '../../core/wording.js';
 import { countFigures, unsupportedFigures } from './figures.js';
 
 const MOST_FIGURES_NAMED = 10;
+const CLOSING_MARKS = /(?:[\s#\]】\p{Extended_Pictographic}]|\uFE0F){1,20}$/u;
 
 /** What is wrong with an answer, a sentence each. `given` is all that its model was shown. */
 export function problemsWith(answer: Json, given: string, verify: Verify): string[] {
@@ -41,7 +42,9 @@ function hasSection(text: string, name: string): boolean {
     line
       .normalize('NFKC')
       .replace(/[*_]/g, '')
+      .replace(/(?<!\S):[a-z\d+-]+:/g, '')
       .replace(/^[^\p{L}]+/u, '')
+      .replace(CLOSING_MARKS, '')
       .trim()
       .toLowerCase();
   const wanted = title(name);
