@@ -195,6 +195,35 @@ tests:
             - '**[inferred]** No secret is missing.'
             - The data agent reached a limit
 
+  - name: four agents that use every call they have stay under the limit of 60 a minute
+    <<: *asked
+    answers:
+      <<: *usual
+      # A share is ten calls: two turns, seven tools and the conclusion.
+      application: &busy
+        - tools: [&search { tool: elasticsearch_query, <<: *errors }, *search, *search, *search]
+        - tools: [*search, *search, *search, { tool: elasticsearch_query }]
+        - result: *nothing
+      network: *busy
+      data: *busy
+      kubernetes:
+        - tools:
+            - &ask {
+                tool: secret_exists,
+                arguments: { name: db },
+                result: { exists: true, note: null },
+              }
+            - *ask
+            - *ask
+            - *ask
+        - tools: [*ask, *ask, *ask, { tool: secret_exists, arguments: { name: db } }]
+        - result: *nothing
+    expect:
+      status: completed
+      outputs:
+        report:
+          $contains: [The application agent reached a limit, The kubernetes agent reached a limit]
+
   - name: with no evidence and no history, it says so and asks no agent
     <<: *asked
     answers: &quiet
