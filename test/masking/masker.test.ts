@@ -22,6 +22,11 @@ test('a pattern that matches inside a value does not uncover the rest of it', ()
   expect(masker.mask('kim@example.com, example', new Placeholders())).toBe('<EMAIL_1>, <TEAM_1>');
 });
 
+test('an address may have a Korean name, and Korean beside another one is not its name', () => {
+  const text = '김민수@shop.kr로, 담당자는kim@shop.kr';
+  expect(masker.mask(text, new Placeholders())).toBe('<EMAIL_1>로, 담당자는<EMAIL_2>');
+});
+
 test('restoring gives back exactly the text that was masked', () => {
   const pieces = fc.constantFrom(
     '10.0.0.1',

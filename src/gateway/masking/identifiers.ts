@@ -36,7 +36,7 @@ const ipv6 = matching(
 
 /** `logo@2x.png`, `getty@tty1.service` and `git@host` have the shape and are no one's address. */
 const email = matching(
-  /(?<![\w.%+-])\w(?:[\w.%+-]|(?<=\b[od])'){0,127}(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}(?![a-z])/gi,
+  /(?:(?<![\w.%+-])\w(?:[\w.%+-]|(?<=\b[od])'){0,127}|(?<![가-힣])[가-힣]{1,64})(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}(?![a-z])/gi,
   (value) => !/^git@|\.(png|jpe?g|gif|svg|webp|js|css|json|tgz|service|socket|slice)$/.test(value),
 );
 
