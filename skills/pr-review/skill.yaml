@@ -32,9 +32,10 @@ steps:
     pr_number: '{{steps.number}}'
     timeout: 2m
     retry: { attempts: 2, delay: 2s }
-    outputs: [repository, pr_title, pr_description, head_sha, changed_files, diff, not_in_diff]
+    outputs: [repository, url, pr_title, pr_description, head_sha, changed_files, diff, not_in_diff]
 
   - id: nothing_changed
+    description: Stop if it changes nothing
     if: not changed_files
     action: stop
     message: '{{repository | escape}}#{{steps.number}} changes no file, so no review was posted.'
@@ -200,13 +201,16 @@ steps:
         .map((severity) => `${all.filter((finding) => finding.severity === severity).length} ${severity}`)
         .join(', ');
       return {
+        pull_request: steps.url,
+        was_scanned: steps.security.status === 'done',
         comments,
         notes,
         errors,
         summary: `Findings: ${tally}. ${answer.summary}`.trim(),
         security_findings: all.filter(({ category }) => category === 'security'),
       };
-    outputs: [comments, notes, errors, summary, security_findings]
+    # The senior's card shows these, in this order.
+    outputs: [pull_request, summary, was_scanned, security_findings, notes, errors, comments]
 
   - id: post
     description: Post the review
@@ -230,7 +234,7 @@ steps:
 
 policies:
   - name: security-findings
-    condition: steps.gather.security_findings | length > 0 or steps.security.status != "done"
+    condition: security_findings | length > 0 or not was_scanned
     action: REQUIRE_APPROVAL
     approver_role: senior-engineer
     reason: The review has a security finding, or the security scan did not run.
