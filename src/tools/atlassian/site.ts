@@ -12,12 +12,17 @@ export type Site = Static<typeof Site>;
 
 export function serviceAt({ url, token, email }: Site): Omit<Service, 'title'> {
   return {
-    baseUrl: url,
+    baseUrl: rootOf(url),
     credentials: { authorization: email ? basic(email, token) : `Bearer ${token}` },
   };
 }
 
 /** Where a person opens that path. */
 export function linkTo({ url, site_url = url }: Site, path: string): string {
-  return site_url.replace(/\/$/, '') + path;
+  return rootOf(site_url) + path;
+}
+
+/** Confluence's address in a browser ends with /wiki, which every path here has already. */
+function rootOf(url: string): string {
+  return url.replace(/(\/wiki)?\/?$/, '');
 }

@@ -2,7 +2,7 @@ import { Type, type Static } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Site } from '../atlassian/site.js';
-import { path, type Connection } from '../http/index.js';
+import { HttpError, path, type Connection } from '../http/index.js';
 import { connector } from './connector.js';
 import { diagnose, isRefusal } from './diagnose.js';
 import { noSuchPage, pageTitled, pageUrl, Saved, spaceIdOf, SpaceKey, type Page } from './pages.js';
@@ -65,6 +65,15 @@ export const publish = connector.tool({
     try {
       return await save(input, call);
     } catch (error) {
+      if (
+        error instanceof HttpError &&
+        error.status === 400 &&
+        /already exists/i.test(error.detail)
+      ) {
+        throw new SkillrailError('conflict', `The title is taken in ${input.space}.`, {
+          fix: 'Choose another. The page that has it may be new, archived, or hidden from the credentials in connectors.confluence.',
+        });
+      }
       throw isRefusal(error) ? await diagnose(call.http, input, error) : error;
     }
   },

@@ -1,5 +1,8 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { Type } from 'typebox';
+import { SkillrailError } from '../../core/errors.js';
+import { ENTITIES } from './entities.js';
+import { tokensOf } from './tokens.js';
 
 export const Markdown = Type.String({
   minLength: 1,
@@ -12,8 +15,11 @@ const INLINE_TAGS = { strong: 'strong', em: 'em', del: 's' };
 
 /** Confluence's storage format, which is XHTML. Every tag is written here; none comes from the text. */
 export async function toStorage(markdown: string): Promise<string> {
-  const { Lexer } = await import('marked');
-  return write(Lexer.lex(markdown.replace(NOT_IN_XML, '\uFFFD')));
+  const storage = write(await tokensOf(markdown.replace(/^\uFEFF/, '')));
+  if (storage) return storage.replace(NOT_IN_XML, '\uFFFD');
+  throw new SkillrailError('invalid_input', 'The page would be empty.', {
+    fix: 'Give Markdown that has some text.',
+  });
 }
 
 function write(tokens: Token[]): string {
@@ -56,7 +62,9 @@ function writeToken(token: MarkedToken): string {
     case 'hr':
       return `<${token.type} />`;
     case 'html':
-      return token.block ? tag('p', escape(token.text)) : escape(token.text);
+      return token.block
+        ? tag('p', escape(token.text.trim()).replaceAll('\n', '<br />'))
+        : escape(token.text);
     case 'escape':
       return escape(token.text);
     case 'text':
@@ -98,7 +106,7 @@ function escape(text: string): string {
     .replaceAll('"', '&quot;');
 }
 
-/** Outside code, Markdown has entities too. Those that XML knows are kept. */
+/** Outside code, Markdown has entities too. XML knows few, so they become characters. */
 function escapeProse(text: string): string {
-  return escape(text).replace(/&amp;(amp|lt|gt|quot);/g, '&$1;');
+  return escape(text.replace(/&(\w+);/g, (entity, name: string) => ENTITIES.get(name) ?? entity));
 }

@@ -83,9 +83,11 @@ export const getTickets = connector.tool({
     return {};
   },
   async run({ customer_ids = [], query, date_range, limit }, call) {
-    const since = date_range ? call.clock.now() - Number(date_range.split('_')[1]) * DAY_MS : 0;
+    // Zendesk's times are whole seconds.
+    const now = Math.floor(call.clock.now() / 1000) * 1000;
+    const since = date_range ? now - Number(date_range.split('_')[1]) * DAY_MS : 0;
     const http = await signIn(call);
-    const { tickets, unknown_customers } = await byCustomer(http, [...new Set(customer_ids)]);
+    const { tickets, unknown_customers } = await byCustomer(http, distinct(customer_ids));
     if (query) {
       const terms = withValues(query, call.patterns?.query, zendeskSearch);
       tickets.push(
@@ -102,6 +104,11 @@ export const getTickets = connector.tool({
     (truncated ? ' (truncated)' : '') +
     (unknown.length > 0 ? `, ${count(unknown.length, 'customer')} not in Zendesk` : ''),
 });
+
+/** To Zendesk, 17 and "17" are one id, and so are "a1" and "A1". */
+function distinct(ids: CustomerId[]): CustomerId[] {
+  return [...new Map(ids.map((id) => [String(id).toLowerCase(), id])).values()];
+}
 
 async function byCustomer(
   http: HttpClient,
