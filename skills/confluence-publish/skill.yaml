@@ -39,8 +39,17 @@ steps:
     comment: "**{{inputs.title | escape}}** in Confluence's storage format. It is not published yet."
     outputs: [file_id]
 
+  - id: preview
+    description: Send you a preview
+    action: slack_send_message
+    channel: '{{context.user.id}}'
+    text: |
+      Preview of **{{inputs.title | escape}}**:
+
+      {{inputs.markdown}}
+
   - id: publish
-    description: Preview it, then publish
+    description: Publish it, once you choose Send
     action: confluence_publish
     inputs:
       space: '{{inputs.space}}'
@@ -65,4 +74,4 @@ constraints:
   max_execution_time: 3m
   max_cost_usd: 0
   max_api_calls: 6
-  allowed_tools: [confluence_convert, slack_upload_file, confluence_publish]
+  allowed_tools: [confluence_convert, slack_upload_file, slack_send_message, confluence_publish]

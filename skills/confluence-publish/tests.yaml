@@ -7,6 +7,7 @@ tests:
     no_model: true
     answers:
       hand_over: &sent { result: {} }
+      preview: *sent
       publish: { result: { action: created, version: 1 } }
     approvals: &send
       - by: requester
@@ -17,6 +18,7 @@ tests:
       calls:
         - convert
         - { step: hand_over, arguments: { channel: U01WRITER } }
+        - { step: preview, arguments: { channel: U01WRITER, text: { $contains: '# Days' } } }
         - { step: publish, arguments: { mode: create } }
       outputs:
         file: { content: '<h1>Days</h1><p>We ship on <strong>Tuesdays</strong> &lt;3</p>' }
@@ -25,19 +27,20 @@ tests:
   - name: an upsert says which it did
     user: *user
     inputs: { <<: *inputs, mode: Create or replace }
-    answers: { hand_over: *sent, publish: { result: { action: updated, version: 5 } } }
+    answers:
+      { hand_over: *sent, preview: *sent, publish: { result: { action: updated, version: 5 } } }
     approvals: *send
     expect:
       status: completed
-      calls: [convert, hand_over, { step: publish, arguments: { mode: upsert } }]
+      calls: [convert, hand_over, preview, { step: publish, arguments: { mode: upsert } }]
       reply: { summary: { $contains: 'updated in ENG, as version 5' } }
 
   - name: a discarded preview publishes nothing
     user: *user
     inputs: *inputs
-    answers: { hand_over: *sent }
+    answers: { hand_over: *sent, preview: *sent }
     approvals: [{ by: requester, decision: discard }]
-    expect: { status: rejected, calls: [convert, hand_over] }
+    expect: { status: rejected, calls: [convert, hand_over, preview] }
 
   - name: no text is refused
     user: *user
@@ -52,18 +55,19 @@ tests:
   - name: when Confluence is down it fails, and the requester keeps the file
     user: *user
     inputs: *inputs
-    answers: { hand_over: *sent, publish: { error: unavailable } }
+    answers: { hand_over: *sent, preview: *sent, publish: { error: unavailable } }
     approvals: *send
-    expect: { status: failed, error: cannot be reached, calls: [convert, hand_over, publish] }
+    expect:
+      { status: failed, error: cannot be reached, calls: [convert, hand_over, preview, publish] }
 
   - name: after a time-out a person decides, and no link is made up
     user: *user
     inputs: *inputs
-    answers: { hand_over: *sent, publish: { error: timeout } }
+    answers: { hand_over: *sent, preview: *sent, publish: { error: timeout } }
     approvals: [{ by: requester, decision: send }, { by: requester, decision: mark_done }]
     expect:
       status: completed
-      calls: [convert, hand_over, publish]
+      calls: [convert, hand_over, preview, publish]
       reply: { summary: { $contains: gave no link } }
 
   - name: someone with no role may not publish

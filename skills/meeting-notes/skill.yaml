@@ -3,11 +3,18 @@ description: Turn a thread or a meeting's text into decisions and action items
 version: 1.0.0
 emoji: ':memo:'
 permissions: [everyone]
+# The source may be private, so others see nothing but a draft that was sent.
+reply_to: dm
 
 inputs:
+  - name: channel
+    label: Post in
+    description: You see a draft first.
+    type: channel
+    required: true
   - name: source
     label: Thread or text
-    description: A link to a Slack thread, or the text itself. You see a draft before it is posted here.
+    description: A link to a Slack thread, or the text itself.
     type: text
     required: true
     max: 100000
@@ -134,14 +141,20 @@ steps:
     outputs: [answer]
 
   - id: write_up
-    description: Have the draft reviewed
+    description: Put the notes together
     action: render
     template: notes.md
-    review: true
     outputs: [notes]
+
+  - id: post
+    description: Post them, once you choose Send
+    action: slack_send_message
+    channel: '{{inputs.channel}}'
+    text: '{{notes}}'
+    review: true
 
 constraints:
   max_execution_time: 5m
   max_cost_usd: 2
   max_api_calls: 12
-  allowed_tools: [slack_read_thread]
+  allowed_tools: [slack_read_thread, slack_send_message]

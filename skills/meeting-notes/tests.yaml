@@ -1,6 +1,10 @@
 tests:
   - name: a thread becomes notes, once its requester sends the draft
-    inputs: &link { source: 'https://example.slack.com/archives/C01TEAM/p1767603600000100' }
+    inputs:
+      &link {
+        channel: '#team',
+        source: 'https://example.slack.com/archives/C01TEAM/p1767603600000100',
+      }
     answers: &usual
       thread:
         result:
@@ -10,6 +14,7 @@ tests:
             - { author: Hana, text: I’ll write the release notes by Monday., at: *at }
             - { author: Joon, text: I will not be in on Friday., at: *at }
           truncated: false
+      post: &posted { result: {} }
       extract: &answer
         result:
           decisions: [Ship on Tuesday]
@@ -17,7 +22,8 @@ tests:
     approvals: &send [{ by: requester, decision: send }]
     expect:
       status: completed
-      calls: [thread, extract]
+      private: true
+      calls: [thread, extract, { step: post, arguments: { channel: '#team' } }]
       reply:
         notes:
           $contains: ['- Ship on Tuesday', '- **Hana**: Write the release notes (due: Monday)']
@@ -26,7 +32,8 @@ tests:
   - name: with no model, a question or a refusal is neither a decision nor a task
     inputs: *link
     no_model: true
-    answers: { thread: &thread { result: { messages: *messages, truncated: false } } }
+    answers:
+      { post: *posted, thread: &thread { result: { messages: *messages, truncated: false } } }
     approvals: *send
     expect:
       status: completed
@@ -39,12 +46,14 @@ tests:
 
   - name: pasted text needs no Slack, and its labels, lists and speakers are understood
     inputs:
+      channel: '#team'
       source: "See https://example.com/agenda\r\n**Decisions:**\r\n- Keep the old API\r\n\r\n## Action items\r\n1. Mina: update the docs\r\n2. Book a room\r\nOther news\r\n- Lunch was good\r\n[10:02] Joon: Mina Park will call the vendor by 2026-01-09\r\nHana: It will rain\r\nTODO: renew the domain"
     no_model: true
+    answers: { post: *posted }
     approvals: *send
     expect:
       status: completed
-      calls: []
+      calls: [post]
       outputs:
         by_rule:
           decisions: [Keep the old API]
@@ -57,11 +66,13 @@ tests:
 
   - name: so is Korean
     inputs:
+      channel: '#team'
       source: |
         하나: 화요일에 배포하기로 했습니다.
         준: 제가 금요일까지 문서를 고치겠습니다.
         하나: 점심은 뭐 먹을까요?
     no_model: true
+    answers: { post: *posted }
     approvals: *send
     expect:
       status: completed
@@ -82,11 +93,11 @@ tests:
       status: completed
       reply: { notes: { $contains: Ship next Tuesday, $lacks: Hana } }
 
-  - name: a discarded draft ends the run
+  - name: a discarded draft is not posted
     inputs: *link
-    answers: *usual
+    answers: { thread: *thread, extract: *answer }
     approvals: [{ by: requester, decision: discard }]
-    expect: { status: rejected }
+    expect: { status: rejected, calls: [thread, extract] }
 
   - name: a thread with no text asks no model and no reviewer
     inputs: *link
@@ -95,8 +106,9 @@ tests:
     expect: { status: completed, calls: [thread] }
 
   - name: a meeting that settled nothing says so
-    inputs: { source: 'Hana: Nice weather.' }
+    inputs: { channel: '#team', source: 'Hana: Nice weather.' }
     no_model: true
+    answers: { post: *posted }
     approvals: *send
     expect:
       status: completed
@@ -110,7 +122,7 @@ tests:
 
   - name: when the model is down, the rules write the draft
     inputs: *link
-    answers: { thread: *thread, extract: { error: unavailable } }
+    answers: { post: *posted, thread: *thread, extract: { error: unavailable } }
     approvals: *send
     expect:
       status: completed
