@@ -2,15 +2,52 @@ import { Vocabulary } from '../catalog/compile/vocabulary.js';
 import { Findings } from '../catalog/diagnostic.js';
 import type { Catalog, Config } from '../catalog/index.js';
 import { SourceFile } from '../catalog/source-file.js';
+import { stepsOf } from '../catalog/skill.js';
+import { SkillrailError } from '../core/errors.js';
+import type { RunId } from '../core/run.js';
 import type { ToolSpec } from '../core/tool.js';
-import type { Interceptor } from '../gateway/operation.js';
+import type { InterceptedCall, Interceptor } from '../gateway/operation.js';
 import { answerKey, type Answers } from './answers.js';
 import { findTestFiles } from './discover.js';
 import { readSkillCases } from './skill-case.js';
 
-/** For the playground: a connector with no settings gives the answer of the first test case that has one. */
+/**
+ * For the playground: a connector with no settings gives the answer of the first test case that has
+ * one. So does every later write of that run, which would put made-up data in a real system.
+ */
 export function sampleAnswers(config: Config, catalog: Catalog, tools: ToolSpec[]): Interceptor {
   const vocabulary = new Vocabulary(config, tools);
+  const casesBySkill = readCases(config, catalog, vocabulary);
+  const sampledRuns = new Set<RunId>();
+
+  const wouldSpreadSamples = ({ runId, skill, step, tool, effect }: InterceptedCall): boolean => {
+    if (effect === 'read' || !sampledRuns.has(runId)) return false;
+    // A post stays in the playground, and a cleanup may have a real write to undo.
+    const cleanup = stepsOf(catalog.skills.find(({ name }) => name === skill)?.finally ?? []);
+    return !vocabulary.tools.get(tool)?.destination && !cleanup.some(({ id }) => id === step);
+  };
+
+  return async (call) => {
+    const isHeldBack = wouldSpreadSamples(call);
+    if (!isHeldBack && !vocabulary.tools.get(call.tool)?.needs) return undefined;
+    const [canned] =
+      casesBySkill.get(call.skill)?.flatMap((answers) => answers.get(answerKey(call)) ?? []) ?? [];
+    if (canned) {
+      sampledRuns.add(call.runId);
+      return { answer: canned(call.arguments), origin: 'sample' };
+    }
+    if (!isHeldBack) return undefined;
+    throw new SkillrailError('denied', `${call.tool} was not sent: this run has sample data.`, {
+      fix: `Set up the skill's other connectors, or answer "${call.step}" in its tests.yaml.`,
+    });
+  };
+}
+
+function readCases(
+  config: Config,
+  catalog: Catalog,
+  vocabulary: Vocabulary,
+): Map<string, Answers[]> {
   const casesBySkill = new Map<string, Answers[]>();
   for (const { kind, name, path } of findTestFiles(config, catalog)) {
     const skill = catalog.skills.find((candidate) => kind === 'skill' && candidate.name === name);
@@ -23,12 +60,5 @@ export function sampleAnswers(config: Config, catalog: Catalog, tools: ToolSpec[
         cases.map(({ answers }) => answers),
       );
   }
-
-  return async (call) => {
-    const { skill, tool, arguments: args } = call;
-    if (!vocabulary.tools.get(tool)?.needs) return undefined;
-    const [canned] =
-      casesBySkill.get(skill)?.flatMap((answers) => answers.get(answerKey(call)) ?? []) ?? [];
-    return canned && { answer: canned(args), origin: 'sample' };
-  };
+  return casesBySkill;
 }
