@@ -15,6 +15,7 @@ test('needs only roles', () => {
   expect(config).toEqual({
     file: join(folder, 'skillrail.yml'),
     timezone: 'UTC',
+    customTools: { http: [], mcp: [], modules: [] },
     autonomy: { minDecisions: 100, minApprovalRate: 0.99 },
     alerts: {
       cooldownMs: 1_800_000,

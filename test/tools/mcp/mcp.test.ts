@@ -23,13 +23,12 @@ async function overHttp(port = '0') {
   const preload = ['--require', `${root}test/tools/mcp/loopback.cjs`];
   const child = spawn(process.execPath, [...preload, EVERYTHING, 'streamableHttp'], {
     env: { PORT: port },
-    stdio: ['ignore', 'pipe', 'ignore'],
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
   const closed = once(child, 'close');
   const kill = () => (child.kill('SIGKILL'), closed);
   onCleanup(kill);
-  const bound = String((await once(child.stdout, 'data'))[0]).trim();
-  child.stdout.resume();
+  const bound = String((await once(child, 'message'))[0]);
   return { server: { url: `http://127.0.0.1:${bound}/mcp` }, port: bound, kill };
 }
 
