@@ -37,7 +37,7 @@ describe('a skill whose connector has no settings', () => {
   test('is refused before a run exists', async () => {
     const project = setUp();
     const { code, stderr } = await skillrail(project, 'run strict --as UMEMBER');
-    expect([code, stderr]).toEqual([1, expect.stringContaining('It needs connectors.loki.')]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('It needs connectors.loki.')]);
     expect((await skillrail(project, 'runs list --json')).json).toEqual([]);
   });
 
