@@ -4,6 +4,8 @@ version: 1.0.0
 emoji: ':page_facing_up:'
 # It writes with the connector's credentials, whatever the requester may do in Confluence.
 permissions: [engineer, senior-engineer, sre, manager, admin]
+# So that the channel never sees a page that was discarded, or is for a closed space.
+reply_to: dm
 
 inputs:
   - name: space

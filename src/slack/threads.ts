@@ -6,7 +6,10 @@ import type { ReadThread, Thread, ThreadQuery } from '../core/threads.js';
 import { GRANT_SCOPES, slackErrorCode, webClient, type SlackSettings } from './client.js';
 import { unwrap } from './listeners/arguments.js';
 
-type Message = NonNullable<ConversationsRepliesResponse['messages']>[number];
+type Message = NonNullable<ConversationsRepliesResponse['messages']>[number] & {
+  /** The name that an integration posts under. */
+  username?: string;
+};
 
 const TIMEOUT_MS = 10_000;
 const PAGE_SIZE = 200;
@@ -80,8 +83,8 @@ async function withNames(messages: Message[], directory: Directory): Promise<Thr
   const names = new Map<string | undefined, string | undefined>();
   for (const id of new Set(ids)) if (id) names.set(id, (await directory.find(id))?.name);
 
-  return messages.map(({ user, bot_profile, text = '', ts }) => ({
-    author: names.get(user) ?? bot_profile?.name ?? user ?? 'An app',
+  return messages.map(({ user, bot_profile, username, text = '', ts }) => ({
+    author: names.get(user) ?? username ?? bot_profile?.name ?? user ?? 'An app',
     text: unwrap(text.replace(MENTION, (_, id: string) => `@${names.get(id) ?? id}`)),
     at: new Date(Number(ts) * 1000).toISOString(),
   }));

@@ -1,0 +1,135 @@
+import { makeProject } from '../support/project.js';
+import { startWorkspace } from './workspace.js';
+
+const read = `
+inputs:
+  - { name: link, required: true }
+  - { name: limit, type: integer, default: 200 }
+steps:
+  - id: read
+    action: slack_read_thread
+    permalink: '{{ inputs.link }}'
+    limit: '{{ inputs.limit }}'
+    outputs: [messages, truncated]`;
+
+const linkTo = ({ channel, ts, thread_ts }) =>
+  `https://example.slack.com/archives/${channel}/p${ts.replace('.', '')}` +
+  (thread_ts ? `?thread_ts=${thread_ts}&cid=${channel}` : '');
+
+async function start(options = {}) {
+  const workspace = await startWorkspace({
+    skills: { read: `permissions: [everyone, contractor]${read}` },
+    config: { roles: { admin: ['U01ADMIN'], contractor: ['U01GUEST'] } },
+    ...options,
+  });
+  const { slack, bot, other } = workspace;
+  // One private channel and one public, each with only the bot and one person in it.
+  for (const name of ['secret', 'alerts'])
+    slack.channel(name).members = [slack.botUserId, other.id];
+
+  /** Types the command, and gives the run once it has ended. */
+  async function reads(user, link, more = '') {
+    const before = user.messages('general').length;
+    await user.command(`/read link=${link} ${more}`, 'general');
+    await slack.until(() => user.messages('general').length > before);
+    const { text } = await workspace.ended(user, 'general');
+    // A DM to the bot is a run too, which suggests skills.
+    const { id } = (await workspace.runs()).find(({ skill }) => skill.name === 'read');
+    const { runs } = bot().app;
+    return { ...(await runs.view(id)), outputs: await runs.outputs(id), text };
+  }
+  return { ...workspace, reads };
+}
+
+test("a reply's link gives the whole thread, with names and plain text", async () => {
+  const { slack, member, other, reads } = await start();
+  const first = other.say('Is a < b, @member? See https://example.com/x', 'reports');
+  other.say('Not in the thread', 'reports');
+  const reply = member.say('네 & yes', 'reports', first);
+  slack.postAsBot('reports', { botId: 'B01CI', username: 'CI', text: 'Ok', thread_ts: first.ts });
+
+  const { outputs } = await reads(member, linkTo(reply));
+  expect(outputs).toMatchObject({
+    messages: [
+      { author: 'other', text: 'Is a < b, @member? See https://example.com/x' },
+      { author: 'member', text: '네 & yes', at: new Date(reply.ts * 1000).toISOString() },
+      { author: 'CI', text: 'Ok' },
+    ],
+    truncated: false,
+  });
+});
+
+test('a long thread is read page by page, and a cut is labelled', async () => {
+  const { member, other, reads } = await start();
+  const first = other.say('0', 'reports');
+  for (let number = 1; number <= 205; number++) other.say(`${number}`, 'reports', first);
+
+  const { outputs } = await reads(member, linkTo(first), 'limit=206');
+  expect(outputs.messages.map(({ text }) => Number(text))).toEqual([...Array(206).keys()]);
+  expect(outputs.truncated).toBe(false);
+  expect((await reads(member, linkTo(first))).text).toContain('200 messages (truncated)');
+});
+
+test('a private channel is read only for someone who is in it now, whatever their role', async () => {
+  const { slack, member, other, admin, reads, callsTo } = await start();
+  const link = linkTo(other.say('The merger', 'secret'));
+  const refused = await reads(member, link);
+  expect(refused.status).toBe('denied');
+  expect((await reads(admin, link)).status).toBe('denied');
+  expect(callsTo('conversations.replies')).toEqual([]);
+
+  const absent = await reads(member, linkTo({ channel: 'C0NOSUCH', ts: '1767603600.000100' }));
+  expect(absent.error).toEqual(refused.error);
+
+  expect((await reads(other, link)).outputs.messages).toMatchObject([{ text: 'The merger' }]);
+  const { members } = slack.channel('secret');
+  members.splice(members.indexOf(other.id), 1);
+  expect((await reads(other, link)).status).toBe('denied');
+});
+
+test('a public channel is open to any full member, and to a guest only if they are in it', async () => {
+  const { slack, member, other, reads } = await start();
+  const guest = slack.as('U01GUEST');
+  const link = linkTo(other.say('New logo', 'alerts'));
+  expect((await reads(member, link)).status).toBe('completed');
+  expect((await reads(guest, link)).error.message).toContain('both you and Skillrail can see');
+  expect((await reads(guest, linkTo(other.say('Hello', 'reports')))).status).toBe('completed');
+});
+
+test("someone else's DM with the bot is refused, and one's own is read", async () => {
+  const { member, other, reads } = await start();
+  const link = linkTo(other.say('My salary', 'dm'));
+  expect((await reads(member, link)).status).toBe('denied');
+  expect((await reads(other, link)).outputs.messages[0].text).toBe('My salary');
+});
+
+test('when Slack cannot say who is in a channel, nothing is read', async () => {
+  const { other, reads, callsTo } = await start({
+    answer: (method) =>
+      method === 'conversations.members' ? { ok: false, error: 'internal_error' } : undefined,
+  });
+  const { status, text } = await reads(other, linkTo(other.say('The merger', 'secret')));
+  expect(status).toBe('denied');
+  expect(text).toContain('did not say whether you can see that thread (internal_error)');
+  expect(callsTo('conversations.replies')).toEqual([]);
+});
+
+test('a thread that cannot be read says what to do', async () => {
+  const { member, other, reads } = await start();
+  const deleted = { ...other.say('Hello', 'reports'), ts: '1767603600.000100' };
+  for (const [link, advice] of [
+    [linkTo(other.say('Hello', 'uninvited')), '/invite @Skillrail'],
+    [linkTo(deleted), 'Copy its link again'],
+    ['https://example.com/minutes', 'Choose "Copy link"'],
+  ]) {
+    const { status, text } = await reads(member, link);
+    expect([status, text]).toEqual(['failed', expect.stringContaining(advice)]);
+  }
+});
+
+test('with no Slack it says what to set', async () => {
+  const permalink = 'https://example.slack.com/archives/C01TEAM/p1767603600000100';
+  const steps = [{ id: 'read', action: 'slack_read_thread', permalink }];
+  const app = await makeProject({ skills: { read: { steps } } }).open();
+  expect((await app.run('read')).error.fix).toBe('Set SLACK_BOT_TOKEN.');
+});
