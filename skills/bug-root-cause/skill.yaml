@@ -26,7 +26,8 @@ steps:
     language: javascript
     code: |
       const inLink = /(?:\/browse\/|\/issues\/|selectedIssue=)([A-Za-z]\w*-\d+)/.exec(inputs.ticket);
-      return { ticket_key: (inLink?.[1] ?? inputs.ticket).toUpperCase() };
+      const [, key] = inLink ?? /(?:^|[/=])([A-Za-z]\w*-\d+)(?=$|[?#&/])/.exec(inputs.ticket);
+      return { ticket_key: key.toUpperCase() };
     outputs: [ticket_key]
 
   - id: ticket
@@ -34,7 +35,7 @@ steps:
     action: jira_get_issue
     key: '{{ticket_key}}'
     retry: { attempts: 2, delay: 2s }
-    outputs: [issue]
+    outputs: [issue, truncated]
 
   - id: scope
     description: Choose the service and the time
@@ -115,21 +116,25 @@ steps:
       const story = [issue.summary, issue.description, ...issue.comments.map(({ text }) => text)].join('\n');
       const ticket = note(`The ticket says: ${issue.summary}`);
 
+      const textOf = (value) => (value && typeof value === 'object' ? Object.values(value).map(textOf).join('\n') : String(value));
+
       // Lines that differ only in their numbers and ids are one error. The newest come first.
       const kinds = new Map();
       for (const hit of steps.hits ?? []) {
         const message = String(hit.message ?? JSON.stringify(hit)).slice(0, 200);
         const kind = message.replace(/\b[0-9a-f-]*\d[0-9a-f-]*/g, '#');
-        kinds.set(kind, { message, whole: JSON.stringify(hit), count: (kinds.get(kind)?.count ?? 0) + 1 });
+        kinds.set(kind, { message, whole: textOf(hit), count: (kinds.get(kind)?.count ?? 0) + 1 });
       }
       const errors = [...kinds.values()].sort((a, b) => b.count - a.count).slice(0, 5);
       for (const error of errors) error.id = note(`Logged ${error.count} × ${error.message}`);
       const released = release && note(`${release.ref} was the last release before the ticket, at ${release.created_at}`);
 
+      // A whole name only: "discount.js" does not name count.js, nor "index.json" index.js.
+      const names = (text, name) => new RegExp(`(?<![\\w.-])${name.replace(/[^\w]/g, '\\$&')}(?!\\.?\\w)`).test(text);
       const causes = [];
       for (const { path } of steps.files ?? []) {
         const name = path.split('/').pop();
-        const naming = [...errors, { whole: story, id: ticket }].filter(({ whole }) => name.includes('.') && whole.includes(name));
+        const naming = [...errors, { whole: story, id: ticket }].filter(({ whole }) => name.includes('.') && whole.includes(name) && names(whole, name));
         if (naming.length === 0) continue;
         const changed = note(`${release.ref} changed ${path}`);
         causes.push({ text: `The change to ${path}, which the failure names`, evidence: [...naming.map(({ id }) => id), changed] });
@@ -145,9 +150,11 @@ steps:
         .map(([name, step]) => `${name}: ${step.error}`);
       if (!steps.service) gaps.push('Logs and changes: the ticket names no service. Run it again with service=<name>.');
       if (release && !steps.previous) gaps.push(`What ${release.ref} changed: no earlier release was found to compare it with.`);
+      if (steps.ticket.truncated) gaps.push(`All but the ticket's latest ${issue.comments.length} comments.`);
+      if (kinds.size > errors.length) gaps.push(`All but the ${errors.length} commonest of ${kinds.size} kinds of error.`);
       if (steps.incomplete) gaps.push(`Some logs: ${steps.incomplete}`);
       if (steps.total > steps.hits?.length) gaps.push(`All but the newest ${steps.hits.length} of ${steps.total} errors.`);
-      if (steps.history.truncated) gaps.push('The oldest deployments.');
+      if (steps.history.truncated) gaps.push(`All but the newest ${steps.history.deployments.length} deployments.`);
       if (steps.changes.truncated) gaps.push('Some of the commits and files.');
 
       const next_step = 'Reproduce it, and see whether this explains it.';

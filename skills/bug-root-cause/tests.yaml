@@ -68,7 +68,7 @@ tests:
           truncated: false
           since: '2026-03-17T09:00:00Z'
       changes:
-        result:
+        result: &changes
           status: ahead
           ahead_by: 2
           behind_by: 0
@@ -153,3 +153,68 @@ tests:
     inputs: *inputs
     answers: { ticket: { error: unavailable, times: 2 } }
     expect: { status: failed, error: cannot be reached }
+
+  - name: a file is not blamed for a longer name that holds its own
+    user: *user
+    inputs: *inputs
+    no_model: true
+    answers:
+      <<: *usual
+      logs:
+        result:
+          hits: [{ message: Failed, stack: "at discount.js:42\nreading rates.json\n[id].js:7" }]
+          total: 1
+          truncated: false
+          incomplete: null
+      changes:
+        result:
+          <<: *changes
+          commits: []
+          files:
+            - &file { path: src/count.js, status: modified, additions: 1, deletions: 1 }
+            - { <<: *file, path: src/rates.js }
+            - { <<: *file, path: 'pages/[id].js' }
+    expect:
+      status: completed
+      outputs:
+        causes: [{ text: { $contains: 'pages/[id].js' } }, { text: { $contains: commonest } }]
+
+  - name: what was only partly read never reads as nothing found
+    user: *user
+    inputs: { ticket: SHOP-481/ }
+    answers:
+      ticket: { result: { issue: *issue, truncated: true } }
+      logs: { result: { hits: [], total: 0, truncated: false, incomplete: 2 shards failed } }
+      history:
+        result: { deployments: [*release], truncated: true, since: '2026-03-17T09:00:00Z' }
+    expect:
+      status: completed
+      calls: [{ step: ticket, arguments: { key: SHOP-481 } }, logs, history]
+      outputs:
+        report:
+          $contains: [2 shards failed, All but the newest 1 deployments, "ticket's latest"]
+          $lacks: [No error was logged, No release was]
+
+  - name: kinds of error that are left out are counted
+    user: *user
+    inputs: *inputs
+    no_model: true
+    answers:
+      <<: *usual
+      logs:
+        result:
+          hits:
+            [
+              { message: u },
+              { message: v },
+              { message: w },
+              { message: x },
+              { message: y },
+              { message: z },
+            ]
+          total: 6
+          truncated: false
+          incomplete: null
+    expect:
+      status: completed
+      outputs: { report: { $contains: 5 commonest of 6 kinds } }

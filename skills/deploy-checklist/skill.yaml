@@ -100,7 +100,8 @@ steps:
 
       const history = steps.deployments ?? [];
       const since = history.slice(0, live ? history.findIndex(({ id }) => id === live.id) : undefined);
-      const underWay = since.find(({ status }) => ['queued', 'pending', 'in_progress'].includes(status));
+      // Any status but a failure may still end in a release, such as "waiting" for a reviewer.
+      const underWay = since.find(({ status }) => status && !['failure', 'error'].includes(status));
       if (underWay) blockers.push(`A deployment of ${underWay.ref} has been under way since ${underWay.created_at}.`);
       else if (since.length > 0) warnings.push(`The last deployment, of ${since[0].ref}, did not succeed: ${since[0].status ?? 'it has no status'}.`);
       if (steps.deployments && !live) {

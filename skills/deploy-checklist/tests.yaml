@@ -112,6 +112,19 @@ tests:
       status: completed
       outputs: { verdict: no-go, live: { id: 2 }, blockers: [{ $contains: v2.13.1 }] }
 
+  - name: so does one that waits for its environment's reviewer
+    user: *user
+    inputs: *inputs
+    answers:
+      <<: *usual
+      history:
+        result:
+          <<: *history
+          deployments: [{ <<: *live, id: 3, ref: v2.13.1, status: waiting }, *live]
+    expect:
+      status: completed
+      outputs: { verdict: no-go, blockers: [{ $contains: under way }] }
+
   - name: so many failed deployments that the live one is out of sight block
     user: *user
     inputs: *inputs
