@@ -155,3 +155,17 @@ test('kill -9 while a draft waits, and again just after feedback, repeats no fin
   expect(prompts()).toHaveLength(2);
   expect(member.dm()).toHaveLength(2);
 }, 120_000);
+
+test('the inputs of a discarded draft are neither shown to the channel nor run again by it', async () => {
+  const note = `
+inputs: [{ name: words, required: true }]
+steps:
+  - { id: post, action: slack_send_message, channel: '#reports', text: '{{ inputs.words }}', review: true }`;
+  const { slack, member, other, ended, runs } = await startWorkspace({ skills: { note } });
+  await member.command('/note resigning');
+  await member.click(await slack.until(() => member.dm()[0]), 'Discard');
+  await other.click((await ended(member)).result, 'Run again');
+  await slack.until(() => other.ephemerals()[0]);
+  expect(JSON.stringify(other.everything())).not.toContain('resigning');
+  expect(await runs()).toHaveLength(1);
+});

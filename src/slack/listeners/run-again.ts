@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isGuarded } from '../views/privacy.js';
+import { hasPrivateInputs } from '../views/privacy.js';
 import type { ButtonHandler } from './interaction.js';
 
 const DOUBLE_CLICK_MS = 5000;
@@ -8,7 +8,7 @@ export const runAgain: ButtonHandler = async ({ service, clock }, { actor, chann
   const run = await service.runs.view(runId);
   const { inputs, dryRun, conversation = { channel } } = run;
   const skill = run.skill.name;
-  if (isGuarded(run) && actor.id !== run.requester.id)
+  if (hasPrivateInputs(run) && actor.id !== run.requester.id)
     return `This run's inputs are private to its requester. Start your own with /skillrail run ${skill}.`;
 
   const [latest] = await service.runs.list({ skill, requester: actor.id, limit: 1 });

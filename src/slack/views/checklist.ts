@@ -3,7 +3,7 @@ import { formatDuration } from '../../core/duration.js';
 import { hasEnded } from '../../core/run.js';
 import type { RunView, StepView } from '../../service/run-view.js';
 import { originLabels } from './labels.js';
-import { isGuarded } from './privacy.js';
+import { hasPrivateInputs, isGuarded } from './privacy.js';
 import { commandOf } from './status.js';
 import { button, buttons, message, oneLine, paragraph, smallPrint, span } from './text.js';
 import type { Message } from './text.js';
@@ -66,7 +66,7 @@ export function stepBlocks(run: RunView, disclosure: Disclosure): KnownBlock[] {
 /** Until a run has ended, any of its inputs may yet turn up in a call that needs approval. */
 function inputBlocks(run: RunView): KnownBlock[] {
   const inputs = Object.entries(run.inputs).filter(([, value]) => value !== null);
-  if (inputs.length === 0 || !hasEnded(run.status) || isGuarded(run)) return [];
+  if (inputs.length === 0 || !hasEnded(run.status) || hasPrivateInputs(run)) return [];
   const pairs = inputs.map(([name, value]) => `${name}=${oneLine(JSON.stringify(value), 80)}`);
   return [smallPrint(pairs.join('  '))];
 }

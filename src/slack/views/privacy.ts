@@ -10,6 +10,11 @@ export function isGuarded(run: RunView): boolean {
   return isPrivate(run) || run.requests.some(({ kind }) => kind === 'approval');
 }
 
+/** A draft is seen by its reviewers alone, and is made from the inputs. */
+export function hasPrivateInputs(run: RunView): boolean {
+  return isGuarded(run) || run.requests.some(({ kind }) => kind === 'review');
+}
+
 /** A service, such as a trigger, is no Slack user: it is never mentioned, and has no DM. */
 export function hasRequester(run: RunView): boolean {
   return run.requester.standing !== 'service';
