@@ -26,13 +26,9 @@ export async function execute(
   const { id: runId, requested } = run.journal.state;
   const isWrite = operation.effect === 'write';
   if (isWrite && requested.dryRun) {
-    return finish(
-      supplies,
-      attempt,
-      { value: operation.example ?? null, fact: 'dry run: not sent' },
-      'sample',
-      'dry_run',
-    );
+    const { example = null } = operation;
+    const fact = `dry run: not sent${example ? '' : '; it has no example, so its outputs are null'}`;
+    return finish(supplies, attempt, { value: example, fact }, 'sample', 'dry_run');
   }
 
   let origin: Origin = sample ? 'sample' : 'live';

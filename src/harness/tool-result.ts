@@ -9,6 +9,12 @@ export function readToolResult(
   node: YamlNode<unknown> | undefined,
   tool: ToolSpec,
 ): (args: JsonObject) => JsonObject {
+  if (node && isBareMainValue(node, tool)) {
+    node.errorAtKey(
+      `A map is read as the fields of ${tool.name}'s result. Put this one under "${tool.main}".`,
+    );
+    return () => ({});
+  }
   const given = node ? readFields(node, tool) : {};
   const implied = impliedBy(given[tool.main], tool);
   if (tool.effect === 'read') {
@@ -23,6 +29,14 @@ export function readToolResult(
   // What a write gives back is a receipt, which few tests care about.
   const example = tool.examples[0]?.output as JsonObject | undefined;
   return (args) => ({ ...example, ...fieldsOfResult(args, tool), ...implied, ...given });
+}
+
+/** Such as a service's answer that was written without `body`. */
+function isBareMainValue(node: YamlNode<unknown>, { output, main }: ToolSpec): boolean {
+  const { type, anyOf } = (output.properties[main] ?? {}) as { type?: string; anyOf?: unknown };
+  const mayBeMap = type ? type === 'object' : !anyOf;
+  const keys = node.isMap ? Object.keys(node.value as JsonObject) : [];
+  return mayBeMap && !keys.includes(main) && keys.some((key) => !(key in output.properties));
 }
 
 function readFields(node: YamlNode<unknown>, { name, output, main }: ToolSpec): JsonObject {

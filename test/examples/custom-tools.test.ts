@@ -31,6 +31,41 @@ test('the HTTP tool of the docs', async () => {
   ]);
 });
 
+describe('the approval bands of the docs', () => {
+  const refund = (cents) => `run refund --as agent@example.com -i cents=${cents}`;
+
+  test.each([
+    [5000, 'completed', 1],
+    [5001, 'waiting_approval', 0],
+    [500_001, 'denied', 0],
+  ])('%i cents are %s', async (cents, status, sent) => {
+    const { url, requests } = await fakeService({ json: { id: 're_1' } });
+    const project = projectFrom('Approval bands');
+    const env = { SHOP_URL: url, SHOP_TOKEN: SECRET };
+    const { json } = await skillrail(project, `${refund(cents)} --json`, env);
+    expect([json.status, requests.length]).toEqual([status, sent]);
+  });
+
+  test('a dry run with no example says why the output is null', async () => {
+    const project = projectFrom('Approval bands');
+    const config = readFileSync(project.path('skillrail.yml'), 'utf8');
+    project.write('skillrail.yml', config.replace(/.*example: .*/, ''));
+    const { stderr } = await skillrail(project, `${refund(100)} --dry-run`, {});
+    expect(stderr).toContain('it has no example, so its outputs are null');
+  });
+
+  test("a test's answer without its body gets one error, with the fix", async () => {
+    const project = projectFrom('Approval bands');
+    const answers = { pay: { result: { id: 're_1', status: 'paid' } } };
+    project.write('skills/refund.tests.yaml', {
+      tests: [{ name: 'small', answers, expect: { status: 'completed' } }],
+    });
+    expect((await skillrail(project, 'test --json', {})).json.diagnostics).toMatchObject([
+      { message: expect.stringContaining('Put this one under "body".') },
+    ]);
+  });
+});
+
 test('the MCP server of the docs', async () => {
   const env = { PATH: `${root}node_modules/.bin:${process.env.PATH}` };
   const project = projectFrom('An MCP server');
