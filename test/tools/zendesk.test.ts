@@ -165,6 +165,13 @@ describe('signing in', () => {
     expect(message).not.toContain(SECRET);
   });
 
+  test('an address alone is known to lack credentials before anything runs', () => {
+    const { tool } = openTool(name, { zendesk: { url: 'https://acme.zendesk.example' } });
+    expect(tool.needs).toBe(
+      'connectors.zendesk.client_id with client_secret (or token, or email with api_token)',
+    );
+  });
+
   test('half of a pair sends nothing, and says what to set', async () => {
     const { call, requests } = await open({ client_id: 'skillrail' });
     expect((await failureOf(call(input))).fix).toContain('client_id with client_secret');

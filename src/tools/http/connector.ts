@@ -41,6 +41,8 @@ interface Definition<S extends TObject> {
   name: string;
   title: string;
   settings: S;
+  /** Sets of optional settings, of which one must be whole. */
+  signIns?: string[][];
   /** Absent for a program on this machine, whose tools have no `http`. */
   service?(settings: Static<S>): Omit<Service, 'title'>;
 }
@@ -81,8 +83,8 @@ export function connectorTools(
     });
   }
   return connectors.flatMap((connector) => {
-    const { name, settings: schema, tools } = connector;
-    const settings = new Settings(name, schema, config.connectors[name], dirname(config.file));
+    const { name, tools } = connector;
+    const settings = new Settings(connector, config.connectors[name], dirname(config.file));
     return tools.map((tool) => bind(tool, connector, settings, config.secrets, ports));
   });
 }

@@ -29,18 +29,26 @@ export interface Site {
   blank: string[];
 }
 
+interface Described {
+  name: string;
+  settings: TObject;
+  signIns?: string[][];
+}
+
 /** One connector's part of the config: checked, and resolved for each environment. */
 export class Settings {
   readonly #at: string;
   readonly #schema: TObject;
+  readonly #signIns: string[][];
   readonly #folder: string;
   readonly #unsetVariables: string[];
   readonly #flat: Site | undefined;
   readonly #environments = new Map<string, Site>();
 
-  constructor(name: string, schema: TObject, config: ConnectorConfig | undefined, folder: string) {
-    this.#at = `connectors.${name}`;
-    this.#schema = schema;
+  constructor(connector: Described, config: ConnectorConfig | undefined, folder: string) {
+    this.#at = `connectors.${connector.name}`;
+    this.#schema = connector.settings;
+    this.#signIns = connector.signIns ?? [];
     this.#folder = folder;
     this.#unsetVariables = config?.missing ?? [];
     const { environments, ...rest } = config?.settings ?? {};
@@ -101,9 +109,12 @@ export class Settings {
   }
 
   #lacking({ at, values, blank }: Site, required: string[]): string[] {
-    const absent = [...(this.#schema.required ?? []), ...required].filter(
-      (key) => !Object.hasOwn(values, key) && !blank.some((place) => keyOf(place) === key),
-    );
+    const isWritten = (key: string): boolean =>
+      Object.hasOwn(values, key) || blank.some((place) => keyOf(place) === key);
+    const absent = [...(this.#schema.required ?? []), ...required].filter((key) => !isWritten(key));
+    const [first, ...others] = this.#signIns.map((keys) => keys.join(' with '));
+    if (first && !this.#signIns.some((keys) => keys.every(isWritten)))
+      absent.push(`${first} (or ${others.join(', or ')})`);
     return [...blank, ...absent.map((key) => `${at}.${key}`)];
   }
 

@@ -1,12 +1,13 @@
 import { Type, type Static } from 'typebox';
-import { SkillrailError } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
 import { address, basic, defineConnector, path, secret } from '../http/index.js';
 import type { Connection, HttpClient, Service } from '../http/index.js';
 
 const Settings = Type.Object({
   url: address('https://SUBDOMAIN.zendesk.com'),
-  client_id: Type.Optional(Type.String({ description: "A confidential OAuth client's id." })),
+  client_id: Type.Optional(
+    Type.String({ minLength: 1, description: "A confidential OAuth client's id." }),
+  ),
   client_secret: Type.Optional(secret('Goes with client_id.')),
   token: Type.Optional(secret('An OAuth access token, instead of a client.')),
   email: Type.Optional(Type.String({ description: "An agent's, to go with api_token." })),
@@ -18,6 +19,7 @@ export const connector = defineConnector({
   name: 'zendesk',
   title: 'Zendesk',
   settings: Settings,
+  signIns: [['client_id', 'client_secret'], ['token'], ['email', 'api_token']],
   service: ({ url }) => service(url),
 });
 
@@ -38,7 +40,7 @@ export async function signIn(call: Connection<Settings>): Promise<HttpClient> {
 }
 
 async function authorization({ settings, http }: Connection<Settings>): Promise<string> {
-  const { client_id, client_secret, token, email, api_token } = settings;
+  const { client_id, client_secret, token, email, api_token = '' } = settings;
   if (client_id && client_secret) {
     const reply = await http.read({
       path: path`/oauth/tokens`,
@@ -46,9 +48,5 @@ async function authorization({ settings, http }: Connection<Settings>): Promise<
     });
     return `Bearer ${reply.json(Type.Object({ access_token: Type.String() })).access_token}`;
   }
-  if (token) return `Bearer ${token}`;
-  if (email && api_token) return basic(`${email}/token`, api_token);
-  throw new SkillrailError('not_configured', 'Zendesk has no credentials.', {
-    fix: 'In connectors.zendesk, set client_id with client_secret, or token, or email with api_token.',
-  });
+  return token ? `Bearer ${token}` : basic(`${email}/token`, api_token);
 }
