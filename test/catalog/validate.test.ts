@@ -200,6 +200,12 @@ describe('YAML as people type it', () => {
   const step = (lines) => steps(`\n  - id: a\n    action: post\n${lines}`);
   test.each([
     ['a tab', step('▸\ttext: x'), 'tab'],
+    ['a special space', step('    text:▸\u00a0x\n    channel: a'), 'special space'],
+    [
+      'a special space after a first key',
+      step('    inputs:\n      text:▸\u00a0x\n      channel: a'),
+      'special space',
+    ],
     ['a duplicate key', step('    channel: a\n    text: x\n    ▸text: y'), 'line 6'],
     ['an unquoted #channel', step('    channel: ▸#sales\n    text: x'), 'starts a comment'],
     [

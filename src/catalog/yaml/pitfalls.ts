@@ -12,14 +12,16 @@ export function unquotedHash(word: string): string {
   return `YAML drops ${word}, because an unquoted # starts a comment. Put the whole value in quotes, or a space after a comment's #.`;
 }
 
+const specialSpace: [RegExp, string] = [
+  /(?<=^\s*(?:-|[\w -]+:))[\u00a0\u3000]/,
+  'This is a special space, as in text pasted from a chat or a web page. Use a plain one.',
+];
+
 /** What a line may hold that makes YAML give up, with a reason that misleads. */
 const causes: [RegExp, string][] = [
   [/(?<=^ *)\t/, 'This line is indented with a tab. YAML allows only spaces there.'],
   [/(?<=^\s*)[\u00a0\u3000]/, 'This line is indented with a special space. Use plain spaces.'],
-  [
-    /(?<=^\s*(?:-|[\w -]+:))[\u00a0\u3000]/,
-    'This is a special space, as in text pasted from a chat or a web page. Use a plain one.',
-  ],
+  specialSpace,
   [/^\s*```/, 'This is a Markdown code fence, which is no part of the YAML. Remove it.'],
   [/(?<=(?:[:,-] |\[) *)\{\{/, unquotedTemplate],
   [/(?<=(?:[:,-] |\[) *)[“”‘’]/, curlyQuotes],
@@ -56,9 +58,19 @@ export function reportSyntaxError(file: SourceFile, error: YAMLException, limits
     return;
   }
   const line = file.lineAt(offset);
-  for (const [sign, message] of causes) {
-    const match = sign.exec(line.text.slice(0, LONGEST_LINE_EXAMINED));
-    if (match) return file.error(message, line.start + match.index);
+  // In a map's first key it starts a text, so YAML gives up only at the next line.
+  const above = file.lineAt(Math.max(0, line.start - 1));
+  const suspects = [
+    ...causes.map((cause) => ({ ...line, cause })),
+    { ...above, cause: specialSpace },
+  ];
+  for (const {
+    text,
+    start,
+    cause: [sign, message],
+  } of suspects) {
+    const match = sign.exec(text.slice(0, LONGEST_LINE_EXAMINED));
+    if (match) return file.error(message, start + match.index);
   }
   file.error(
     `This is not valid YAML: ${error.reason}. Check the indentation, quotes and brackets here and just above.`,
