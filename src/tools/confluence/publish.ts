@@ -78,10 +78,11 @@ export const publish = connector.tool({
     }
   },
   // A title is unique, so a page cannot be created twice. But a page without this call's anchor may
-  // have had it, and been rewritten since.
-  async recover({ space, title }, call) {
+  // have had it, and been rewritten since. And a page that was updated may have been renamed.
+  async recover({ space, title, mode }, call) {
     const page = await pageTitled(call.http, await spaceIdOf(call.http, space), title.trim());
-    return page ? (alreadyPublished(page, call) ?? 'unknown') : 'absent';
+    if (page) return alreadyPublished(page, call) ?? 'unknown';
+    return mode === 'update' ? 'unknown' : 'absent';
   },
   fact: ({ action, version }) => `${action}, version ${version}`,
 });

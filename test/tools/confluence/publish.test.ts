@@ -60,6 +60,14 @@ test.each([
   expect([run.status, seen, pages.length]).toEqual([status, writes, 1]);
 });
 
+test('an update whose page has been renamed since is not called absent', async () => {
+  const pages = [page()];
+  const { call, recover } = await open(name, wiki(pages));
+  await call({ ...input, mode: 'update' });
+  pages[0].title = 'Release days';
+  expect(await recover({ ...input, mode: 'update' })).toBe('unknown');
+});
+
 test('create never replaces a page', async () => {
   const { call, requests } = await open(name, wiki([page()]));
   expect((await failureOf(call(input))).message).toBe('ENG already has a page "Releases".');
