@@ -48,7 +48,8 @@ steps:
     query: |
       SELECT customer_id, monthly_fee, started_on, cancelled_on
       FROM subscriptions
-      WHERE cancelled_on >= {{first_day}} AND cancelled_on < {{day_after}}
+      WHERE started_on < {{day_after}}
+        AND cancelled_on >= {{first_day}} AND cancelled_on < {{day_after}}
       ORDER BY monthly_fee DESC, customer_id
       LIMIT 100
     outputs: [leavers]

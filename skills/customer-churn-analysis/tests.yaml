@@ -54,7 +54,8 @@ tests:
       status: completed
       calls:
         - { step: count, arguments: { query: { $contains: "cancelled_on >= '2026-03-02'" } } }
-        - find
+        # As in the count, which leaves out a row with no start date.
+        - { step: find, arguments: { query: { $contains: "started_on < '2026-04-01'" } } }
         - { step: usage, arguments: { query: { $contains: 'IN (9, 18, 27)' } } }
         - { step: support, arguments: { customer_ids: [9, 18, 27], date_range: last_90_days } }
       outputs:
