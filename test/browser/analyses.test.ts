@@ -1,16 +1,8 @@
-import { launchBrowser } from '../support/browser.js';
-import { launch } from '../support/cli.js';
-import { onCleanup } from '../support/project.js';
+import { openPlaygroundPage } from '../support/browser.js';
 import { shippedProject } from '../support/shipped.js';
 
 async function threadOf(project, command) {
-  const [url] = await launch(project, ['playground', '--port', '0']).printed(
-    /http:\/\/127\.0\.0\.1:\d+/,
-  );
-  const browser = await launchBrowser();
-  onCleanup(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1560, height: 1300 } });
-  await page.goto(url);
+  const page = await openPlaygroundPage(project, { width: 1560, height: 1300 });
   const composer = page.getByRole('textbox', { name: 'Message' });
   await composer.fill(command);
   await composer.press('Enter');

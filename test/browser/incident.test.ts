@@ -1,16 +1,8 @@
-import { launchBrowser } from '../support/browser.js';
-import { launch } from '../support/cli.js';
-import { onCleanup } from '../support/project.js';
+import { openPlaygroundPage } from '../support/browser.js';
 import { shippedProject } from '../support/shipped.js';
 
 async function openPlayground(height) {
-  const [url] = await launch(shippedProject(), ['playground', '--port', '0']).printed(
-    /http:\/\/127\.0\.0\.1:\d+/,
-  );
-  const browser = await launchBrowser();
-  onCleanup(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1360, height } });
-  await page.goto(url);
+  const page = await openPlaygroundPage(shippedProject(), { width: 1360, height });
   const click = (name) => page.getByRole('button', { name }).first().click();
   const thread = page.getByRole('region', { name: 'Thread' });
   return { page, click, thread };

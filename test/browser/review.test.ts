@@ -1,6 +1,6 @@
 import { textOf } from '../../src/playground/stand-in/index.js';
 import { startPlayground } from '../../src/playground/start.js';
-import { launchBrowser } from '../support/browser.js';
+import { openPage } from '../support/browser.js';
 import { makeProject, onCleanup } from '../support/project.js';
 import { startWriter } from '../support/writer.js';
 
@@ -34,10 +34,7 @@ test('a draft is revised from a form, and the revision is what is posted', async
   });
   const playground = await startPlayground(project.loadConfig(), { port: 0 });
   onCleanup(() => playground.stop());
-  const browser = await launchBrowser();
-  onCleanup(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1360, height: 1000 } });
-  await page.goto(playground.slack.url);
+  const page = await openPage(playground.slack.url, { width: 1360, height: 1000 });
   const messages = page.getByRole('log', { name: 'Messages' });
   const form = page.getByRole('dialog');
   const visit = (place: string) =>

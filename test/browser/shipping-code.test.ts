@@ -1,15 +1,12 @@
 import { startPlayground } from '../../src/playground/start.js';
-import { launchBrowser } from '../support/browser.js';
+import { openPage } from '../support/browser.js';
 import { onCleanup } from '../support/project.js';
 import { shippedProject } from '../support/shipped.js';
 
 async function typeInPlayground(command) {
   const playground = await startPlayground(shippedProject().loadConfig(), { port: 0 });
   onCleanup(() => playground.stop());
-  const browser = await launchBrowser();
-  onCleanup(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1560, height: 1300 } });
-  await page.goto(playground.slack.url);
+  const page = await openPage(playground.slack.url, { width: 1560, height: 1300 });
   await visit(page, 'U0MEMBER', 'general');
   await page.getByRole('textbox', { name: 'Message' }).fill(command);
   await page.keyboard.press('Enter');

@@ -1,16 +1,8 @@
-import { launchBrowser } from '../support/browser.js';
-import { launch } from '../support/cli.js';
-import { onCleanup } from '../support/project.js';
+import { openPlaygroundPage } from '../support/browser.js';
 import { shippedProject } from '../support/shipped.js';
 
 test('a mention and a message shortcut each get suggestions, and a click runs one', async () => {
-  const [url] = await launch(shippedProject(), ['playground', '--port', '0']).printed(
-    /http:\/\/127\.0\.0\.1:\d+/,
-  );
-  const browser = await launchBrowser();
-  onCleanup(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1360, height: 1000 } });
-  await page.goto(url);
+  const page = await openPlaygroundPage(shippedProject(), { width: 1360, height: 1000 });
   const box = page.getByRole('textbox', { name: 'Message' });
   const answers = page.getByRole('article').filter({ hasText: 'Only visible to you' });
 

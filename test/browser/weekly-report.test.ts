@@ -1,17 +1,9 @@
-import { launchBrowser } from '../support/browser.js';
-import { launch } from '../support/cli.js';
-import { onCleanup } from '../support/project.js';
+import { openPlaygroundPage } from '../support/browser.js';
 import { shippedProject, weekInSampleData } from '../support/shipped.js';
 
 test('typing the command and submitting its form gives a thread with the report and the chart', async () => {
   const project = shippedProject();
-  const [url] = await launch(project, ['playground', '--port', '0']).printed(
-    /http:\/\/127\.0\.0\.1:\d+/,
-  );
-  const browser = await launchBrowser();
-  onCleanup(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1560, height: 1330 } });
-  await page.goto(url);
+  const page = await openPlaygroundPage(project, { width: 1560, height: 1330 });
 
   const composer = page.getByRole('textbox', { name: 'Message' });
   await composer.pressSequentially('/week');

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium, type Browser } from 'playwright-core';
+import { launch } from './cli.js';
+import { onCleanup } from './project.js';
 
 const NAMES = ['chromium', 'chromium-browser'];
 
@@ -22,4 +24,20 @@ export function launchBrowser(): Promise<Browser> {
       '--no-first-run',
     ],
   });
+}
+
+/** A page at that address, in a browser that closes after the test. */
+export async function openPage(url, viewport) {
+  const browser = await launchBrowser();
+  onCleanup(() => browser.close());
+  const page = await browser.newPage({ viewport });
+  await page.goto(url);
+  return page;
+}
+
+/** Runs `skillrail playground` in the project, and opens the address that it prints. */
+export async function openPlaygroundPage(project, viewport) {
+  const playground = launch(project, ['playground', '--port', '0']);
+  const [url] = await playground.printed(/http:\/\/127\.0\.0\.1:\d+/);
+  return openPage(url, viewport);
 }
