@@ -3,7 +3,7 @@ import { listOf } from '../core/wording.js';
 import type { Need, Skill } from './skill.js';
 
 /** What the config lacks, each setting once: those that stop a run, and those that only may. */
-export function settingsNeeded(needs: Need[] = []): { essential: string[]; optional: string[] } {
+export function settingsNeeded(needs: Need[]): { essential: string[]; optional: string[] } {
   const settingsOf = (some: Need[]): string[] => [...new Set(some.map(({ setting }) => setting))];
   const essential = settingsOf(needs.filter(({ isEssential }) => isEssential));
   return { essential, optional: settingsOf(needs).filter((one) => !essential.includes(one)) };
@@ -20,7 +20,7 @@ export function describeNeeds({ needs }: Skill): string | undefined {
 }
 
 /** Refuses a run that would fail halfway. A dry run sends no write, and needs nothing for one. */
-export function assertSetUp({ name, needs = [] }: Skill, dryRun: boolean): void {
+export function assertSetUp({ name, needs }: Skill, dryRun: boolean): void {
   const { essential } = settingsNeeded(needs.filter(({ effect }) => !dryRun || effect === 'read'));
   if (essential.length === 0) return;
   throw new SkillrailError('not_configured', `/${name} is not set up, so nothing was run.`, {

@@ -39,7 +39,7 @@ export interface Skill {
   /** Whether any step changes something outside Slack. */
   writes: boolean;
   /** What the config lacks for its tools. */
-  needs?: Need[];
+  needs: Need[];
   replyTo: 'channel' | 'dm';
   userInvocable: boolean;
   /** Whether a model may be shown it, to suggest it. */

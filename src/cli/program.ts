@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { DiagnosticsError } from '../catalog/index.js';
 import { explain, SkillrailError } from '../core/errors.js';
+import { ownVersion } from '../core/version.js';
 import { addApprovals } from './commands/approvals.js';
 import { addAudit } from './commands/audit.js';
 import { addInsights } from './commands/insights.js';
@@ -38,12 +38,9 @@ const commands = [
 
 /** Resolves to the exit code. A command that ends well sets `process.exitCode` to say more. */
 export async function runCli(args: string[]): Promise<typeof process.exitCode> {
-  const { version } = JSON.parse(
-    readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
-  ) as { version: string };
   const program = new Command('skillrail')
     .description("Runs a team's recurring work from Slack, as skills with fixed steps.")
-    .version(version)
+    .version(ownVersion())
     .option('--config <file>', 'the config file', './skillrail.yml')
     .option('--json', 'print the result as one JSON document')
     .configureHelp({ showGlobalOptions: true })

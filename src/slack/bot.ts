@@ -77,13 +77,12 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   const route = async (request: ReceiverEvent): Promise<void> => {
     const event = request.body.event as Json | undefined;
     if (!isObject(event)) return toListeners(request);
-    const isMessage = event.type === 'message';
-    if (isMessage && !(await takeFeedback(context, options.threads, event, self.user_id))) return;
-    if (isMessage ? isQuestionByDm(event, self.user_id) : event.type === 'app_mention')
-      return (await isFeedback(context, options.threads, event))
-        ? request.ack()
-        : toListeners(request);
-    if (!isMessage) return toListeners(request);
+    const askUnlessFeedback = async (): Promise<void> =>
+      (await isFeedback(context, options.threads, event)) ? request.ack() : toListeners(request);
+    if (event.type === 'app_mention') return askUnlessFeedback();
+    if (event.type !== 'message') return toListeners(request);
+    if (!(await takeFeedback(context, options.threads, event, self.user_id))) return;
+    if (isQuestionByDm(event, self.user_id)) return askUnlessFeedback();
     if (await alerts.receive(event)) await request.ack();
   };
   app.processEvent = async (request) => {

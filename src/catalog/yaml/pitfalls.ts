@@ -61,14 +61,10 @@ export function reportSyntaxError(file: SourceFile, error: YAMLException, limits
   // In a map's first key it starts a text, so YAML gives up only at the next line.
   const above = file.lineAt(Math.max(0, line.start - 1));
   const suspects = [
-    ...causes.map((cause) => ({ ...line, cause })),
-    { ...above, cause: specialSpace },
+    ...causes.map((cause) => [line, cause] as const),
+    [above, specialSpace] as const,
   ];
-  for (const {
-    text,
-    start,
-    cause: [sign, message],
-  } of suspects) {
+  for (const [{ text, start }, [sign, message]] of suspects) {
     const match = sign.exec(text.slice(0, LONGEST_LINE_EXAMINED));
     if (match) return file.error(message, start + match.index);
   }

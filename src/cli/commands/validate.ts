@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
 import { loadToolSpecs } from '../../app.js';
-import { checkDocs, DiagnosticsError, type Diagnostic } from '../../catalog/index.js';
+import { checkDocs, DiagnosticsError, loadCatalog, type Diagnostic } from '../../catalog/index.js';
 import { count } from '../../core/wording.js';
 import { exitCode } from '../exit-codes.js';
 import { nearHere, print, printDiagnostics, printJson } from '../output.js';
-import { catalogOf, loadProject, wantsJson } from '../project.js';
+import { loadProject, wantsJson } from '../project.js';
 
 export function addValidate(program: Command): void {
   program
@@ -30,13 +30,13 @@ export function addValidate(program: Command): void {
 async function check(command: Command): Promise<{ diagnostics: Diagnostic[]; checked: string }> {
   try {
     const project = loadProject(command);
-    const { skills, withheld, policies, diagnostics } = await catalogOf(project);
+    const { config } = project;
+    const tools = await loadToolSpecs(config);
+    const { skills, withheld, policies, diagnostics } = loadCatalog(config, tools);
     // A contract or doc that a step names has been checked with its skill.
-    const ofDocs = checkDocs(
-      project.config,
-      await loadToolSpecs(project.config),
-      Date.now(),
-    ).filter((found) => !diagnostics.some((known) => isDeepStrictEqual(known, found)));
+    const ofDocs = checkDocs(config, tools, Date.now()).filter(
+      (found) => !diagnostics.some((known) => isDeepStrictEqual(known, found)),
+    );
     return {
       diagnostics: [...project.warnings, ...diagnostics, ...ofDocs],
       checked: `Checked ${count(skills.length + withheld.length, 'skill')} and ${count(policies.length, 'policy', 'policies')}`,

@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
-import { sha256 } from '../../core/hash.js';
 import type { Site } from '../atlassian/site.js';
+import { callDigest } from '../call-id.js';
 import { HttpError, path, type Connection } from '../http/index.js';
 import { connector } from './connector.js';
 import { diagnose, isRefusal } from './diagnose.js';
@@ -124,8 +124,8 @@ function alreadyPublished(page: Page, call: Call): Published | undefined {
   return action && receipt(page, action, call);
 }
 
-function markerOf({ idempotencyKey }: Call, action: Action): string {
-  return `skillrail-${action}-${sha256(idempotencyKey).slice(0, 16)}`;
+function markerOf(call: Call, action: Action): string {
+  return `skillrail-${action}-${callDigest(call)}`;
 }
 
 /** Readers do not see it. Confluence rewrites markup, so a page cannot be known by comparing it. */

@@ -1,6 +1,7 @@
 import { Type } from 'typebox';
+import { correlationId } from '../call-id.js';
 import { path, type Reply } from '../http/index.js';
-import { asText, correlationId, describeJob, Job, jobOf, JobValues } from '../jobs/job.js';
+import { asText, describeJob, Job, jobOf, JobValues } from '../jobs/job.js';
 import { findAgain, readWaitMs, Wait, waitFor } from '../jobs/wait.js';
 import { connector } from './connector.js';
 import { readRepository, Repository } from './repository.js';

@@ -1,5 +1,6 @@
 import { Type, type Static } from 'typebox';
 import { count } from '../../core/wording.js';
+import { inBatches } from '../http/index.js';
 import { Source } from '../scanners/scan.js';
 import { connector } from './connector.js';
 import { readText, without } from './file-text.js';
@@ -76,9 +77,6 @@ export const getPr = connector.tool({
           );
       return { path: filename, status, additions, deletions, ...text };
     };
-    const changed = [];
-    for (let start = 0; start < files.length; start += READ_AT_ONCE)
-      changed.push(...(await Promise.all(files.slice(start, start + READ_AT_ONCE).map(withText))));
 
     return {
       repository: repository.join('/'),
@@ -88,7 +86,7 @@ export const getPr = connector.tool({
       state: pull.state,
       url: pull.html_url,
       head_sha: head.sha,
-      changed_files: changed,
+      changed_files: await inBatches(files, READ_AT_ONCE, withText),
       diff: files.map(diffOf).join(''),
       not_in_diff: kept.filter(({ patch }) => !patch).map(({ filename }) => filename),
     };

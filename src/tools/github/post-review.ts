@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
 import type { ToolContext } from '../../core/tool.js';
+import { correlationId } from '../call-id.js';
 import { HttpError, path, type Reply } from '../http/index.js';
-import { correlationId } from '../jobs/job.js';
 import { searchAgain } from '../jobs/wait.js';
 import { linesShown } from '../scanners/diff.js';
 import { Finding } from '../scanners/finding.js';

@@ -4,9 +4,9 @@ import { isObject, type Json } from '../../core/json.js';
 import { raiseLimit } from '../../core/limits.js';
 import type { Secrets } from '../../core/secrets.js';
 import { count } from '../../core/wording.js';
+import { quote } from '../quote.js';
 import type { Service } from './service.js';
 
-const LONGEST_DETAIL = 400;
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 const TUNNEL_REFUSED = /^Proxy response \(\d+\)/;
 const BAD_CERTIFICATE = /CERT|^UNABLE_TO_VERIFY_LEAF_SIGNATURE$/;
@@ -34,7 +34,7 @@ export class Failures {
   ) {}
 
   refused(status: number, body: string, retryAfterMs: number | undefined): HttpError {
-    const detail = this.quote(this.detailIn(body));
+    const detail = quote(this.detailIn(body), this.secrets);
     const [code, fix] = this.advice(status, retryAfterMs);
     const message = `${this.service.title} answered ${status}${detail && `: ${detail}`}.`;
     // 302 and 303 are also how a form is told that it worked.
@@ -56,7 +56,7 @@ export class Failures {
     const what = wasNeverSent ? 'could not be reached' : 'gave no complete answer';
     return new SkillrailError(
       'unavailable',
-      `${title} at ${new URL(baseUrl).host} ${what}: ${this.quote(messageOf(cause) || code)}.`,
+      `${title} at ${new URL(baseUrl).host} ${what}: ${quote(messageOf(cause) || code, this.secrets)}.`,
       {
         fix: isUntrusted
           ? `Correct its certificate, or name your authority's in ${authorities}.`
@@ -84,7 +84,7 @@ export class Failures {
     const { title } = this.service;
     return new SkillrailError(
       'failed',
-      `${title}'s answer is not what was expected: ${this.quote(problem)}.`,
+      `${title}'s answer is not what was expected: ${quote(problem, this.secrets)}.`,
       {
         fix: `Check that ${this.setting} points at ${title}'s API, and not at a login page.`,
         uncertain: this.isWrite,
@@ -117,12 +117,6 @@ export class Failures {
       return text.trimStart().startsWith('<') ? '' : text;
     }
     return this.service.errorDetail?.(body) ?? messagesIn(body).join('; ');
-  }
-
-  /** Redacted before it is cut, so that no part of a secret is left. */
-  private quote(text: string): string {
-    const line = this.secrets.redactText(text).replace(/\s+/g, ' ').trim().replace(/\.$/, '');
-    return line.length > LONGEST_DETAIL ? `${line.slice(0, LONGEST_DETAIL)}…` : line;
   }
 }
 

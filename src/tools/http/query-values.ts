@@ -2,7 +2,7 @@ import { SkillrailError } from '../../core/errors.js';
 import type { ToolContext } from '../../core/tool.js';
 
 /** Stands for a value while the author's text is read. */
-const SLOT = '\0';
+export const SLOT = '\0';
 const NUMBER_OR_DATE = /^(\d+(\.\d+)?|\d{4}-\d\d-\d\d)$/;
 
 /** A search language in which values go between quotes. */
@@ -22,14 +22,8 @@ export function withValues(
   syntax: SearchSyntax,
 ): string {
   if (!pattern?.values.length) return query;
-  const refusal = (fault: string): SkillrailError =>
-    new SkillrailError('denied', `A value in the query ${fault}, so it could change the query.`, {
-      fix: `Write the query in the skill, with values in double quotes: ${syntax.example}.`,
-    });
-
   const written = pattern.parts.join(SLOT);
-  // A backslash of the author's would undo the value's own escaping.
-  if (written.replaceAll('\\\\', '').includes(`\\${SLOT}`)) throw refusal('follows a backslash');
+  assertNoBackslashBeforeValue(written, syntax.example);
   const strings = [...written.matchAll(syntax.strings)];
   const values = pattern.values.values();
   return written.replaceAll(SLOT, (_, at: number) => {
@@ -37,6 +31,22 @@ export function withValues(
     const around = strings.find(({ index, 0: text }) => index < at && at < index + text.length);
     if (around) return syntax.quoted(value, written.slice(0, around.index));
     if (NUMBER_OR_DATE.test(value)) return value;
-    throw refusal('is outside quotes, and is not a number or a date');
+    throw valueRefusal('is outside quotes, and is not a number or a date', syntax.example);
   });
+}
+
+/** A backslash of the author's would undo the value's own escaping. */
+export function assertNoBackslashBeforeValue(written: string, example: string): void {
+  if (written.replaceAll('\\\\', '').includes(`\\${SLOT}`))
+    throw valueRefusal('follows a backslash', example);
+}
+
+export function valueRefusal(fault: string, example: string): SkillrailError {
+  return new SkillrailError(
+    'denied',
+    `A value in the query ${fault}, so it could change the query.`,
+    {
+      fix: `Write the query in the skill, with values in double quotes: ${example}.`,
+    },
+  );
 }

@@ -1,7 +1,8 @@
 import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { didYouMean } from '../../core/wording.js';
-import { asText, correlationId, describeJob, Job, jobOf, JobValues } from '../jobs/job.js';
+import { correlationId } from '../call-id.js';
+import { asText, describeJob, Job, jobOf, JobValues } from '../jobs/job.js';
 import { findAgain, readWaitMs, Wait, waitFor } from '../jobs/wait.js';
 import { connector } from './connector.js';
 import { JenkinsJob } from './jenkins-job.js';

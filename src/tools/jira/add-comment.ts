@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
-import { sha256 } from '../../core/hash.js';
 import type { ToolContext } from '../../core/tool.js';
 import { linkTo, type Site } from '../atlassian/site.js';
+import { callDigest } from '../call-id.js';
 import { path } from '../http/index.js';
 import { commentsOn } from './comments.js';
 import { connector } from './connector.js';
@@ -50,8 +50,8 @@ export const addComment = connector.tool({
   fact: (_, { key }) => `commented on ${key}`,
 });
 
-function markerOf({ idempotencyKey }: ToolContext): string {
-  return `[skillrail ${sha256(idempotencyKey).slice(0, 16)}]`;
+function markerOf(call: ToolContext): string {
+  return `[skillrail ${callDigest(call)}]`;
 }
 
 function receipt(site: Site, key: string, id: string): Static<typeof Receipt> {

@@ -1,6 +1,4 @@
 import { Type, type Static } from 'typebox';
-import { sha256 } from '../../core/hash.js';
-import type { ToolContext } from '../../core/tool.js';
 
 /** A job on a CI service, as it was last seen. */
 export const Job = Type.Object({
@@ -36,9 +34,4 @@ export const JobValues = Type.Record(
 
 export function asText(values: Static<typeof JobValues>): Record<string, string> {
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value)]));
-}
-
-/** Sent along with a job, so that it can be found again. The same on every attempt at one call. */
-export function correlationId({ idempotencyKey }: ToolContext): string {
-  return `skillrail-${sha256(idempotencyKey).slice(0, 16)}`;
 }

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { CallToolResult, Tool as Listed } from '@modelcontextprotocol/sdk/types.js';
 import type { Config, McpServerConfig, SavedTool, Snapshot } from '../../catalog/index.js';
@@ -7,12 +6,13 @@ import type { JsonObject } from '../../core/json.js';
 import type { Fetch } from '../../core/ports.js';
 import { Secrets } from '../../core/secrets.js';
 import type { Effect } from '../../core/tool.js';
+import { ownVersion } from '../../core/version.js';
+import { quote } from '../quote.js';
 import { unconfigured } from '../unconfigured.js';
 import { httpTransport, stdioTransport } from './transport.js';
 
 /** The caller's signal is the time limit. This only keeps the SDK's own minute out of its way. */
 const NO_TIME_LIMIT = 2 ** 31 - 1;
-const LONGEST_DETAIL = 400;
 /** JSON-RPC's invalid request, unknown method and invalid parameters. */
 const NOT_ACTED_ON = [-32600, -32601, -32602];
 
@@ -78,10 +78,8 @@ export class McpServer {
     await session?.client.close();
   }
 
-  /** Redacted before it is cut, so that no part of a secret is left. */
   quote(text: string): string {
-    const line = this.#secrets.redactText(text).replace(/\s+/g, ' ').trim().replace(/\.$/, '');
-    return line.length > LONGEST_DETAIL ? `${line.slice(0, LONGEST_DETAIL)}…` : line;
+    return quote(text, this.#secrets);
   }
 
   async #connect(signal: AbortSignal): Promise<Client> {
@@ -146,9 +144,4 @@ function toSaved({ description = '', inputSchema, outputSchema }: Listed): Saved
 /** Ajv refuses a schema that names a draft other than its own. */
 function withoutDialect({ $schema: _dialect, ...schema }: Record<string, unknown>): JsonObject {
   return schema as JsonObject;
-}
-
-function ownVersion(): string {
-  const manifest = readFileSync(new URL('../../../package.json', import.meta.url), 'utf8');
-  return (JSON.parse(manifest) as { version: string }).version;
 }

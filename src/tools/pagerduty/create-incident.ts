@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
 import { pageMarker } from '../../core/alert.js';
 import { understood } from '../../core/errors.js';
-import { sha256 } from '../../core/hash.js';
+import { correlationId } from '../call-id.js';
 import { path, type Connection } from '../http/index.js';
 import { connector } from './connector.js';
 import { listAll } from './list.js';
@@ -101,7 +101,7 @@ function pageFor(input: Input, call: Call): Page {
   // Another run's marker, quoted from an alert, would claim this page's card for that run.
   const words = input.title.replaceAll('[skillrail ', '[run ').replace(/\s+/g, ' ').trim();
   return {
-    incident_id: input.dedup_key ?? `skillrail-${sha256(call.idempotencyKey).slice(0, 16)}`,
+    incident_id: input.dedup_key ?? correlationId(call),
     title: `${cut(words, LONGEST_TITLE)} ${pageMarker(call.runId)}`,
     route: (routeKey(input, call) && input.assigned_to) || 'default',
   };

@@ -1,8 +1,8 @@
-import { SkillrailError } from '../../core/errors.js';
+import type { SkillrailError } from '../../core/errors.js';
 import type { Inspection, ToolContext } from '../../core/tool.js';
+import { assertNoBackslashBeforeValue, SLOT, valueRefusal } from '../http/query-values.js';
 
-/** Stands for a value while the author's text is read. */
-const SLOT = '\0';
+const EXAMPLE = 'up{job="{{ job }}"}';
 const TOKEN =
   /(?<comment>#.*|\/\/.*|\/\*[^]*?\*\/)|(?<quote>["'])(?:\\.|(?!\k<quote>)[^\\])*\k<quote>|(?<raw>`)[^`]*`|[^]/g;
 const NUMBER_OR_DURATION = /^(\d+(\.\d+)?|(\d+(ms|[smhdwy]))+)$/;
@@ -27,8 +27,7 @@ export function queryText(query: string, { patterns }: ToolContext): string {
       text += fill(token, () => '');
     } else if (quote) {
       reading = readingAfter(code, reading);
-      // A backslash of the author's would undo the value's own escaping.
-      if (token.replaceAll('\\\\', '').includes(`\\${SLOT}`)) throw refusal('follows a backslash');
+      assertNoBackslashBeforeValue(token, EXAMPLE);
       text += fill(token, (value) => quoted(value, quote, reading));
       code += '""';
     } else {
@@ -76,11 +75,5 @@ function bare(value: string): string {
 }
 
 function refusal(fault: string): SkillrailError {
-  return new SkillrailError(
-    'denied',
-    `A value in the query ${fault}, so it could change the query.`,
-    {
-      fix: 'Write the query in the skill, with values in double quotes: up{job="{{ job }}"}.',
-    },
-  );
+  return valueRefusal(fault, EXAMPLE);
 }

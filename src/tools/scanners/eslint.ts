@@ -1,12 +1,11 @@
 import { Type, type Static } from 'typebox';
-import { runProgram } from '../../sandbox/program.js';
 import { defineConnector, file } from '../http/index.js';
 import { Finding } from './finding.js';
+import { runScanner, type Program } from './program.js';
 import {
   describeScan,
   hasEnding,
   reach,
-  readReport,
   scan,
   Sources,
   type Report,
@@ -35,6 +34,14 @@ const Results = Type.Array(
     ),
   }),
 );
+
+const PROGRAM: Program<typeof Results> = {
+  name: 'ESLint',
+  report: Results,
+  // It opens with an apology and its version, and ends with a stack or a link.
+  causeIn: (lines) => lines.find((line) => line && !/^(Oops|ESLint: )/.test(line)),
+  startFix: 'Install ESLint 9, and give its path as connectors.eslint.command.',
+};
 
 const connector = defineConnector({
   name: 'eslint',
@@ -77,24 +84,13 @@ const check = connector.tool({
       },
     },
   ],
-  async run({ files }, { settings, limits, signal }) {
-    const { command = 'eslint', config, extensions = EXTENSIONS } = settings;
-    const job = {
-      name: 'ESLint',
-      env: { HOME: process.env.HOME },
-      exitCodes: {},
-      findingsExitCode: 1,
-      // It opens with an apology and its version, and ends with a stack or a link.
-      causeIn: (lines: string[]) => lines.find((line) => line && !/^(Oops|ESLint: )/.test(line)),
-      maxOutputBytes: limits.result_bytes,
-      startFix: 'Install ESLint 9, and give its path as connectors.eslint.command.',
-    };
+  async run({ files }, call) {
+    const { command = 'eslint', config, extensions = EXTENSIONS } = call.settings;
     const options = ['--config', config, '--no-inline-config', '--format', 'json'];
     const lintable = files.filter(({ path }) => hasEnding(path, extensions));
     const { issues, ...rest } = await scan(lintable, SCANNER, async (workspace) => {
       const args = [...options, ...workspace.places];
-      const printed = await runProgram(job, command, args, workspace.folder, signal);
-      return toReport(readReport('ESLint', printed, Results), workspace);
+      return toReport(await runScanner(PROGRAM, command, args, workspace, call), workspace);
     });
     return { quality_issues: issues, ...rest };
   },

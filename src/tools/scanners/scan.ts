@@ -1,7 +1,4 @@
-import { Type, type Static, type TObject, type TSchema } from 'typebox';
-import { schemaProblems } from '../../catalog/index.js';
-import { messageOf, SkillrailError } from '../../core/errors.js';
-import type { Json, JsonObject } from '../../core/json.js';
+import { Type, type Static, type TObject } from 'typebox';
 import { count } from '../../core/wording.js';
 import type { Finding } from './finding.js';
 import { Workspace } from './workspace.js';
@@ -87,18 +84,4 @@ export function describeScan(issues: Finding[], { scanned, skipped }: Reach): st
 
 export function hasEnding(path: string, endings: string[]): boolean {
   return endings.some((ending) => path.toLowerCase().endsWith(ending.toLowerCase()));
-}
-
-export function readReport<S extends TSchema>(scanner: string, text: string, schema: S): Static<S> {
-  try {
-    const report = JSON.parse(text) as Json;
-    const [problem] = schemaProblems(schema as object as JsonObject, report);
-    if (problem) throw new Error(problem);
-    return report as Static<S>;
-  } catch (cause) {
-    throw new SkillrailError('failed', `${scanner} gave no report: ${messageOf(cause)}`, {
-      fix: `Check that the connector's command is ${scanner}, and that it runs by hand.`,
-      cause,
-    });
-  }
 }

@@ -3,15 +3,14 @@ import { join } from 'node:path';
 import { Type, type Static } from 'typebox';
 import { messageOf, SkillrailError } from '../../core/errors.js';
 import { didYouMean } from '../../core/wording.js';
-import { runProgram } from '../../sandbox/program.js';
 import { defineConnector, file } from '../http/index.js';
 import { sourcesIn } from './diff.js';
 import { Finding } from './finding.js';
+import { runScanner, type Program } from './program.js';
 import {
   describeScan,
   hasEnding,
   reach,
-  readReport,
   scan,
   Sources,
   type Report,
@@ -60,6 +59,12 @@ const Output = Type.Object({
   ),
   paths: Type.Object({ scanned: Type.Array(Type.String()) }),
 });
+
+const PROGRAM: Program<typeof Output> = {
+  name: 'Semgrep',
+  report: Output,
+  startFix: 'Install Semgrep, and give its path as connectors.semgrep.command.',
+};
 
 const connector = defineConnector({
   name: 'semgrep',
@@ -117,24 +122,16 @@ const scanChanges = connector.tool({
       },
     },
   ],
-  async run({ files, diff = '', rules }, { settings, limits, signal }) {
-    const { command = 'semgrep', not_code = NOT_CODE } = settings;
-    const job = {
-      name: 'Semgrep',
-      env: { HOME: process.env.HOME },
-      exitCodes: {},
-      findingsExitCode: 1,
-      maxOutputBytes: limits.result_bytes,
-      startFix: 'Install Semgrep, and give its path as connectors.semgrep.command.',
-    };
-    const configs = (await ruleSets(settings.rules, rules)).flatMap((set) => ['--config', set]);
+  async run({ files, diff = '', rules }, call) {
+    const { command = 'semgrep', not_code = NOT_CODE } = call.settings;
+    const sets = await ruleSets(call.settings.rules, rules);
+    const configs = sets.flatMap((set) => ['--config', set]);
     const code = (files ?? sourcesIn(diff)).filter(({ path }) => !hasEnding(path, not_code));
     const { issues, ...rest } = await scan(code, SCANNER, async (workspace) => {
       // Without one, Semgrep leaves out tests, vendored code and more.
       await writeFile(join(workspace.folder, '.semgrepignore'), '');
       const args = [...OPTIONS, ...configs, '.'];
-      const printed = await runProgram(job, command, args, workspace.folder, signal);
-      return toReport(readReport('Semgrep', printed, Output), workspace);
+      return toReport(await runScanner(PROGRAM, command, args, workspace, call), workspace);
     });
     return { security_issues: issues, ...rest };
   },

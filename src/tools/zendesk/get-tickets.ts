@@ -1,6 +1,12 @@
 import { Type } from 'typebox';
 import { count } from '../../core/wording.js';
-import { isoTime, withValues, type HttpClient, type SearchSyntax } from '../http/index.js';
+import {
+  inBatches,
+  isoTime,
+  withValues,
+  type HttpClient,
+  type SearchSyntax,
+} from '../http/index.js';
 import { connector, signIn } from './connector.js';
 import { CustomerId, search, Ticket, ticketsOf } from './tickets.js';
 
@@ -114,11 +120,7 @@ async function byCustomer(
   http: HttpClient,
   ids: CustomerId[],
 ): Promise<{ tickets: Ticket[]; unknown_customers: CustomerId[] }> {
-  const found: (Ticket[] | undefined)[] = [];
-  while (found.length < ids.length) {
-    const some = ids.slice(found.length, found.length + CUSTOMERS_AT_ONCE);
-    found.push(...(await Promise.all(some.map((id) => ticketsOf(http, id)))));
-  }
+  const found = await inBatches(ids, CUSTOMERS_AT_ONCE, (id) => ticketsOf(http, id));
   return {
     tickets: found.flatMap((tickets) => tickets ?? []),
     unknown_customers: ids.filter((_, index) => !found[index]),
