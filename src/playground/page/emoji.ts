@@ -23,7 +23,7 @@ const EMOJI = new Map(Object.entries({
   thinking_face: '🤔', thumbsdown: '👎', thumbsup: '👍', timer_clock: '⏲️', toolbox: '🧰',
   trophy: '🏆', unlock: '🔓', warning: '⚠️', wastebasket: '🗑️', wave: '👋', white_check_mark: '✅',
   white_circle: '⚪', white_large_square: '⬜', wrench: '🔧', x: '❌', zap: '⚡',
-  black_right_pointing_double_triangle_with_vertical_bar: '⏭️',
+  black_right_pointing_double_triangle_with_vertical_bar: '⏭️', vertical_traffic_light: '🚦',
 }));
 
 /** Replaces the common `:shortcodes:`. Others stay as they were written. */
