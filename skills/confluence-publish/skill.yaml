@@ -38,7 +38,7 @@ steps:
     action: slack_upload_file
     channel: '{{context.user.id}}'
     file: '{{file}}'
-    comment: "**{{inputs.title | escape}}** in Confluence's storage format. It is not published yet."
+    comment: The page in Confluence's storage format. It is not published yet.
     outputs: [file_id]
 
   - id: preview

@@ -26,7 +26,9 @@ const Input = Type.Object(
       }),
     ),
     title: Type.Optional(Type.String({ description: 'Shown in place of the name.' })),
-    comment: Type.Optional(Type.String({ description: 'A message to go with it, in Markdown.' })),
+    comment: Type.Optional(
+      Type.String({ description: 'A short message to go with it. Markdown is not converted.' }),
+    ),
     ...destination,
   },
   { additionalProperties: false },
