@@ -19,6 +19,7 @@ export function skill(details: Partial<Skill> = {}): Skill {
     constraints: { timeMs: 300_000, cost: 1e6, calls: 100, forbidden: [], requiredApprovals: [] },
     policies: [],
     triggers: [],
+    needs: [],
     replyTo: 'channel',
     userInvocable: true,
     modelInvocable: true,
