@@ -77,12 +77,10 @@ export const publish = connector.tool({
       throw isRefusal(error) ? await diagnose(call.http, input, error) : error;
     }
   },
-  // A title is unique, so a page cannot be created twice. But a page without this call's anchor may
-  // have had it, and been rewritten since. And a page that was updated may have been renamed.
-  async recover({ space, title, mode }, call) {
+  // Finding no anchor proves nothing: the page may have been rewritten, renamed or deleted since.
+  async recover({ space, title }, call) {
     const page = await pageTitled(call.http, await spaceIdOf(call.http, space), title.trim());
-    if (page) return alreadyPublished(page, call) ?? 'unknown';
-    return mode === 'update' ? 'unknown' : 'absent';
+    return (page && alreadyPublished(page, call)) ?? 'unknown';
   },
   fact: ({ action, version }) => `${action}, version ${version}`,
 });

@@ -50,22 +50,27 @@ describe.each([
 });
 
 test.each([
-  ['create', [], 'completed', 2],
-  ['update', [page()], 'needs_attention', 1],
-])('a crash after a lost %s', async (mode, pages, status, writes) => {
+  ['create', []],
+  ['upsert', []],
+  ['update', [page()]],
+])('after a crash, a lost %s waits for a person', async (mode, pages) => {
   const site = wiki(pages);
   let seen = 0;
   const { url } = await fakeService((one) => (isWrite(one) && ++seen === 1 ? 'hang' : site(one)));
   const run = await crashAfterSending(name, { ...input, mode }, connectors(url), () => seen > 0);
-  expect([run.status, seen, pages.length]).toEqual([status, writes, 1]);
+  expect([run.status, seen]).toEqual(['needs_attention', 1]);
 });
 
-test('an update whose page has been renamed since is not called absent', async () => {
-  const pages = [page()];
+test.each([
+  ['create', []],
+  ['upsert', []],
+  ['upsert', [page()]],
+  ['update', [page()]],
+])('a page renamed since its %s is not called absent', async (mode, pages) => {
   const { call, recover } = await open(name, wiki(pages));
-  await call({ ...input, mode: 'update' });
+  await call({ ...input, mode });
   pages[0].title = 'Release days';
-  expect(await recover({ ...input, mode: 'update' })).toBe('unknown');
+  expect(await recover({ ...input, mode })).toBe('unknown');
 });
 
 test('create never replaces a page', async () => {
