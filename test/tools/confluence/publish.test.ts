@@ -50,15 +50,15 @@ describe.each([
 });
 
 test.each([
-  ['create', []],
-  ['upsert', []],
-  ['update', [page()]],
-])('after a crash, a lost %s waits for a person', async (mode, pages) => {
+  ['create', [], 0],
+  ['upsert', [], 0],
+  ['update', [page()], 1],
+])('after a crash, a lost %s waits for a person', async (mode, pages, left) => {
   const site = wiki(pages);
   let seen = 0;
   const { url } = await fakeService((one) => (isWrite(one) && ++seen === 1 ? 'hang' : site(one)));
   const run = await crashAfterSending(name, { ...input, mode }, connectors(url), () => seen > 0);
-  expect([run.status, seen]).toEqual(['needs_attention', 1]);
+  expect([run.status, seen, pages.length]).toEqual(['needs_attention', 1, left]);
 });
 
 test.each([
