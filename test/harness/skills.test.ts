@@ -184,8 +184,9 @@ test('nothing that the config names is read or written', async () => {
   });
   // Had it seen the real file, the write in doubt would count as done, and not be sent again.
   const answers = { read: { result: [] }, wipe: {}, save: [{ error: 'timeout' }, {}] };
+  const approvals = [{ by: 'requester', decision: 'retry' }];
   project.write('skills/demo/tests.yaml', {
-    tests: [{ name: 'a', user: member, answers, expect: { status: 'completed' } }],
+    tests: [{ name: 'a', user: member, answers, approvals, expect: { status: 'completed' } }],
   });
   const before = readFileSync(project.path('shop.db'));
   expect(await failuresOf(project)).toEqual(['']);

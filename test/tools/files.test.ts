@@ -7,6 +7,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { SkillrailError } from '../../src/core/errors.js';
+import { sha256 } from '../../src/core/hash.js';
 import { makeProject } from '../support/project.js';
 
 const allowWrites = {
@@ -163,10 +164,10 @@ describe('a write whose outcome was never heard', () => {
   const remove = ['file_delete', { path: 'a.txt' }];
 
   test.each([
-    [write, undefined, 'completed', 2, 'ours'],
+    [write, undefined, 'needs_attention', 1, undefined],
     [write, 'ours', 'completed', 1, 'ours'],
     [write, 'edit', 'needs_attention', 1, 'edit'],
-    [remove, 'old', 'completed', 2, undefined],
+    [remove, 'newer', 'needs_attention', 1, 'newer'],
     [remove, undefined, 'completed', 1, undefined],
     [['file_delete', { path: '*.txt' }], 'newer', 'needs_attention', 1, 'newer'],
   ])('%j, with the file holding %j, is %s', async (call, found, status, attempts, left) => {
@@ -178,5 +179,18 @@ describe('a write whose outcome was never heard', () => {
     const run = await project.call([call], { intercept });
     const content = project.list().includes('a.txt') ? project.read('files/a.txt') : undefined;
     expect([run.status, made, content]).toEqual([status, attempts, left]);
+  });
+
+  test('is made again if it never got past its temporary file', async () => {
+    const project = projectWith();
+    let made = 0;
+    const intercept = async ({ runId, key }) => {
+      if (++made > 1) return;
+      project.write(`files/.skillrail-${sha256(`${runId}/${key}`)}`, 'ou');
+      throw new SkillrailError('timeout', 'No answer.');
+    };
+    const run = await project.call([write], { intercept });
+    expect([run.status, made, project.read('files/a.txt')]).toEqual(['completed', 2, 'ours']);
+    expect(project.list()).toEqual(['.keep', 'a.txt']);
   });
 });

@@ -54,8 +54,9 @@ export function deleteTool(folder: Folder): Tool {
     async recover({ path }) {
       // What a pattern matched is gone with the files, and it may match newer ones by now.
       if (WILDCARD.test(path)) return 'unknown';
+      // A file that is there may have been made since.
       const isThere = (await findMatches(folder, path)).length > 0;
-      return isThere ? 'absent' : { deleted: [path], file_count: 1 };
+      return isThere ? 'unknown' : { deleted: [path], file_count: 1 };
     },
     fact: ({ file_count }) => `${count(file_count, 'file')} deleted`,
   });

@@ -53,10 +53,10 @@ export function writeTool(folder: Folder): Tool {
     },
     async recover(input, context) {
       const { file, draft, bytes } = await plan(input, context);
+      if (await ifPresent(stat(draft))) return 'absent';
       const present = await ifPresent(stat(file));
-      if (!present || (await ifPresent(stat(draft)))) return 'absent';
-      const isOurs = present.size === bytes.length && (await readFile(file)).equals(bytes);
-      // Other content may be older than this write, or someone's edit of it.
+      const isOurs = present?.size === bytes.length && (await readFile(file)).equals(bytes);
+      // Someone may have edited or collected the file since it was written.
       return isOurs ? { path: input.path, bytes: bytes.length } : 'unknown';
     },
     fact: ({ bytes }) => `${count(bytes, 'byte')} written`,
