@@ -1,6 +1,6 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { once } from 'node:events';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import { raiseLimit } from '../core/limits.js';
 
@@ -19,7 +19,10 @@ export interface ProgramJob {
   startFix: string;
 }
 
-/** Runs it with no shell, and gives what it printed. `cwd` is deleted if this process is killed. */
+/** What the shell calls itself when it says that it cannot start the program. */
+const LAUNCHER = 'skillrail-launcher';
+
+/** Runs it, with no shell reading its arguments, and gives what it printed. `cwd` is deleted if this process is killed. */
 export async function runProgram(
   job: ProgramJob,
   command: string,
@@ -28,20 +31,15 @@ export async function runProgram(
   signal: AbortSignal,
 ): Promise<string> {
   signal.throwIfAborted();
-  const env = { PATH: process.env.PATH, ...job.env };
   const watchdog = watch(cwd);
   let child;
   try {
-    // In a process group of its own, so that whatever it starts is stopped with it.
-    child = spawn(command, args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
-    if (child.pid) watchdog.stdin?.write(`${child.pid}\n`);
+    await once(watchdog, 'spawn');
+    child = launch([command, ...args], cwd, job.env, watchdog.stdin);
     await once(child, 'spawn');
   } catch (cause) {
     watchdog.kill('SIGKILL');
-    throw new SkillrailError('failed', `${job.name} could not be started: ${messageOf(cause)}.`, {
-      fix: job.startFix,
-      cause,
-    });
+    throw notStarted(job, messageOf(cause));
   }
   const { pid } = child;
   const kill = (): void => killGroup(pid);
@@ -64,15 +62,29 @@ export async function runProgram(
 }
 
 /** If this process is killed, the pipe closes and the watchdog ends the program, which must not go on writing unseen. */
-function watch(folder: string): ChildProcess {
+function watch(folder: string): ChildProcessByStdio<Writable, null, null> {
   const onClose = 'read group; read _; kill -9 "-$group"; rm -rf "$1"';
-  const watchdog = spawn('sh', ['-c', onClose, 'sh', folder], {
+  return spawn('/bin/sh', ['-c', onClose, 'sh', folder], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
-  // Without a shell there is no watchdog, and the script still runs.
-  watchdog.stdin.on('error', () => {});
-  return watchdog.on('error', () => {});
+}
+
+/** The child tells the watchdog its id before it becomes the program: this process may not live to. */
+function launch(
+  commandLine: string[],
+  cwd: string,
+  env: ProgramJob['env'],
+  watchdog: Writable,
+): ChildProcessByStdio<null, Readable, Readable> {
+  const reportThenRun = 'unset PWD; echo $$ >&3 && exec "$@" 3>&-';
+  return spawn('/bin/sh', ['-c', reportThenRun, LAUNCHER, ...commandLine], {
+    cwd,
+    env: { PATH: process.env.PATH, ...env },
+    // In a process group of its own, so that whatever it starts is stopped with it.
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe', watchdog],
+  }) as ChildProcessByStdio<null, Readable, Readable>;
 }
 
 function killGroup(pid: number | undefined): void {
@@ -99,11 +111,14 @@ async function read({ name, maxOutputBytes }: ProgramJob, stream: Readable): Pro
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
-function failure(
-  { name, exitCodes, causeIn = (lines) => lines.at(-1) }: ProgramJob,
-  exitCode: number | null,
-  stderr: string,
-): SkillrailError {
+function notStarted({ name, startFix }: ProgramJob, cause: string): SkillrailError {
+  return new SkillrailError('failed', `${name} could not be started: ${cause}.`, { fix: startFix });
+}
+
+function failure(job: ProgramJob, exitCode: number | null, stderr: string): SkillrailError {
+  const { name, exitCodes, causeIn = (lines) => lines.at(-1) } = job;
+  if (stderr.startsWith(`${LAUNCHER}: `))
+    return notStarted(job, stderr.trim().split(': ').slice(-2).join(': '));
   if (exitCode === null)
     return new SkillrailError('failed', `${name} was killed.`, { uncertain: true });
   const cause = causeIn(stderr.trim().split('\n'));

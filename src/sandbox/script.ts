@@ -26,7 +26,7 @@ const interpreters: Record<string, string> = {
   '.sh': 'sh',
 };
 
-/** Runs a pinned copy of the script, with no shell, in a folder that lasts as long as it does. */
+/** Runs a pinned copy of the script, in a folder that lasts as long as it does. */
 export async function runScript(job: ScriptJob, signal: AbortSignal): Promise<Json> {
   const folder = await mkdtemp(join(tmpdir(), 'skillrail-script-'));
   try {

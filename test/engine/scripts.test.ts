@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { eventually, skillrail } from '../support/cli.js';
+import { hasEnded } from '../support/processes.js';
 import { makeProject } from '../support/project.js';
 
 async function runScript(name, source, step = {}, { before = [], env = {} } = {}) {
@@ -57,6 +60,8 @@ test.each([
   ['exit 3', 'The account is locked.'],
   ['echo oops >&2; exit 4', 'fail.sh exited with code 4: oops'],
   ['echo hello', 'fail.sh ran, but what it printed is not JSON.'],
+  ['exit 127', 'fail.sh exited with code 127.'],
+  ['#!/no/such/shell', expect.stringMatching(/^fail.sh could not be started: .*fail.sh: /)],
   ['sleep 600', 'run_script was stopped at its time limit of 2s.'],
 ])('"%s" fails with: %s', async (source, message) => {
   const { run } = await runScript('fail.sh', source, {
@@ -72,4 +77,17 @@ test('a script that writes needs confirmation, and the confirmed copy is the one
   project.write('skills/job/which.sh', 'echo 2');
   await app.close();
   expect((await (await project.open()).answer(run, 'UMEMBER')).outputs.out).toBe(1);
+});
+
+test('a script is stopped even by a crash in the instant that it starts', async () => {
+  const project = makeProject({
+    skills: {
+      job: { steps: [{ id: 'go', action: 'run_script', script: 'send.sh', effect: 'read' }] },
+    },
+    files: { 'skills/job/send.sh': 'sleep 100' },
+  });
+  const crash = new URL('../sandbox/fixtures/crash-at-start.mjs', import.meta.url);
+  await skillrail(project, 'run job --as UMEMBER', { NODE_OPTIONS: `--import=${crash.href}` });
+  const pid = readFileSync(project.path('script.pid'), 'utf8');
+  expect(await eventually(() => hasEnded(pid))).toBe(true);
 });

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,6 +7,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { SkillrailError } from '../../src/core/errors.js';
 import { ChildPool } from '../../src/sandbox/child-pool.js';
+import { hasEnded } from '../support/processes.js';
 
 const parentScript = fileURLToPath(new URL('./fixtures/parent.mjs', import.meta.url));
 const never = new AbortController().signal;
@@ -29,10 +30,6 @@ async function eventually(read) {
 }
 
 const spinningPid = () => eventually(() => existsSync(pidFile) && readFileSync(pidFile, 'utf8'));
-
-// An orphan that nobody reaps stays listed, as a zombie.
-const hasEnded = (pid) =>
-  /^(Z.*)?$/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString().trim());
 
 test('a child inherits no environment and no Node options', async () => {
   const { env, execArgv } = await pool.request({ action: 'describe' }, never);

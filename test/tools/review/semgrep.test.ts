@@ -31,10 +31,8 @@ test("it gets the operator's rules, no secrets, and none of a pull request's set
     path('rules/security.yaml'),
     path('rules/owasp-top-10'),
   ]);
-  expect(Object.keys(seen.env).filter((name) => !name.startsWith('__CF'))).toEqual([
-    'PATH',
-    'HOME',
-  ]);
+  const variables = Object.keys(seen.env).filter((name) => !name.startsWith('__CF'));
+  expect(variables.sort()).toEqual(['HOME', 'PATH']);
   expect(seen.files.filter((name) => name.startsWith('src/.'))).toEqual([]);
   expect(existsSync(seen.folder)).toBe(false);
 });
