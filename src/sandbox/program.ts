@@ -39,7 +39,7 @@ export async function runProgram(
     await once(child, 'spawn');
   } catch (cause) {
     watchdog.kill('SIGKILL');
-    throw notStarted(job, messageOf(cause));
+    throw notStarted(job, cause);
   }
   const { pid } = child;
   const kill = (): void => killGroup(pid);
@@ -111,8 +111,11 @@ async function read({ name, maxOutputBytes }: ProgramJob, stream: Readable): Pro
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
-function notStarted({ name, startFix }: ProgramJob, cause: string): SkillrailError {
-  return new SkillrailError('failed', `${name} could not be started: ${cause}.`, { fix: startFix });
+function notStarted({ name, startFix }: ProgramJob, cause: unknown): SkillrailError {
+  return new SkillrailError('failed', `${name} could not be started: ${messageOf(cause)}.`, {
+    fix: startFix,
+    cause,
+  });
 }
 
 function failure(job: ProgramJob, exitCode: number | null, stderr: string): SkillrailError {
