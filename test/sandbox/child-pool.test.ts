@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { SkillrailError } from '../../src/core/errors.js';
 import { ChildPool } from '../../src/sandbox/child-pool.js';
+import { eventually } from '../support/cli.js';
 import { hasEnded } from '../support/processes.js';
 
 const parentScript = fileURLToPath(new URL('./fixtures/parent.mjs', import.meta.url));
@@ -23,11 +23,6 @@ afterEach(() => {
   pool.close();
   rmSync(folder, { recursive: true });
 });
-
-async function eventually(read) {
-  for (let attempt = 0; attempt < 600 && !read(); attempt++) await delay(50);
-  return read();
-}
 
 const spinningPid = () => eventually(() => existsSync(pidFile) && readFileSync(pidFile, 'utf8'));
 

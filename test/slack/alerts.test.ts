@@ -1,7 +1,8 @@
 import Sqlite from 'better-sqlite3';
 import { textOf } from '../../src/playground/stand-in/index.js';
 import { onCleanup } from '../support/project.js';
-import { alertPost, eventually, IN_ALERTS, startOnCall } from './on-call.js';
+import { eventually } from '../support/cli.js';
+import { alertPost, IN_ALERTS, startOnCall } from './on-call.js';
 import { sendSigned } from './workspace.js';
 
 const signingSecret = 'a-secret-for-tests';

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { HOUR } from '../support/fakes.js';
-import { alertPost, eventually, REPORT, startOnCall } from './on-call.js';
+import { eventually } from '../support/cli.js';
+import { alertPost, REPORT, startOnCall } from './on-call.js';
 
 async function startListening(options = {}) {
   const workspace = await startOnCall(options);

@@ -1,4 +1,5 @@
 import { textOf, type Message } from '../../src/playground/stand-in/index.js';
+import { eventually } from '../support/cli.js';
 import { startWorkspace } from './workspace.js';
 
 export const IN_ALERTS = "trigger: { type: slack_message, channel: '#alerts' }";
@@ -28,14 +29,4 @@ export async function startOnCall(options = {}) {
     warned: (words: string) =>
       eventually(() => workspace.warnings.find((it) => it.includes(words))),
   };
-}
-
-/** For what happens outside Slack, which the stand-in's `until` would not wake for. */
-export async function eventually<T>(condition: () => T | Promise<T>) {
-  for (const deadline = Date.now() + 40_000; Date.now() < deadline;) {
-    const value = await condition();
-    if (value) return value;
-    await new Promise((resolve) => setTimeout(resolve, 25));
-  }
-  throw new Error(`Never true: ${String(condition)}`);
 }

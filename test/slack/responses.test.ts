@@ -1,7 +1,8 @@
 import { textOf } from '../../src/playground/stand-in/index.js';
 import { allow, rule, spyTool } from '../support/fakes.js';
 import { webhook } from '../triggers/setup.js';
-import { eventually, IN_ALERTS, REPORT, startOnCall } from './on-call.js';
+import { eventually } from '../support/cli.js';
+import { IN_ALERTS, REPORT, startOnCall } from './on-call.js';
 
 const FOLLOW_UPS = `follow_ups:
   - { skill: dig, label: Dig deeper }
