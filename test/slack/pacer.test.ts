@@ -19,7 +19,7 @@ function virtualTime() {
     return Promise.all(work);
   }
   const stamp = async () => now;
-  return { pacer: new Pacer(clock, new AbortController().signal), finish, stamp };
+  return { pacer: new Pacer(clock, new AbortController().signal), finish, stamp, clock };
 }
 
 test('after a burst, a channel gets one post a second, and holds up no other', async () => {
@@ -27,6 +27,28 @@ test('after a burst, a channel gets one post a second, and holds up no other', a
   const post = (channel: string) => pacer.call('chat.postMessage', stamp, { channel });
   const times = await finish([...Array(7).fill('C01BUSY'), 'C01QUIET'].map(post));
   expect(times).toEqual([0, 0, 0, 3000, 4000, 5000, 6000, 0]);
+});
+
+test.each([
+  [
+    [0, 0, 2000, 0],
+    [0, 0, 0, 3000],
+  ],
+  [
+    [2000, 2000, 2000, 0],
+    [0, 0, 0, 5000],
+  ],
+])('posts that are not yet answered count against their channel: %j', async (delays, expected) => {
+  const { pacer, finish, clock } = virtualTime();
+  const post = (delayMs: number) => {
+    const send = async () => {
+      const sentAt = clock.now();
+      await clock.sleep(delayMs);
+      return sentAt;
+    };
+    return pacer.call('chat.postMessage', send, { channel: 'C01BUSY' });
+  };
+  expect(await finish(delays.map(post))).toEqual(expected);
 });
 
 test('a 429 pauses its own channel for as long as Slack asks', async () => {

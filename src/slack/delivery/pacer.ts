@@ -4,12 +4,14 @@ import type { Clock } from '../../core/ports.js';
 interface Rate {
   perMinute: number;
   burst: number;
+  /** No stretch of this length holds more than a burst. Every call must then report its answer. */
+  windowMs?: number;
 }
 
 const TIER_2 = { perMinute: 20, burst: 10 };
 const TIER_3 = { perMinute: 50, burst: 15 };
 const TIER_4 = { perMinute: 100, burst: 20 };
-const POSTS_IN_A_CHANNEL = { perMinute: 60, burst: 3 };
+const POSTS_IN_A_CHANNEL = { perMinute: 60, burst: 3, windowMs: 3000 };
 
 const rates = {
   'chat.postMessage': { perMinute: 300, burst: 50 },
@@ -69,9 +71,7 @@ export class Pacer {
 
 class Queue {
   readonly #waiting: { canWait: () => boolean; proceed: () => void }[] = [];
-  /** When the latest calls were answered, oldest first: a burst's worth at most. */
-  readonly #answeredAt: number[] = [];
-  readonly #burst: number;
+  readonly #window: SlidingWindow | undefined;
   readonly #gapMs: number;
   readonly #burstMs: number;
   readonly #clock: Clock;
@@ -79,8 +79,8 @@ class Queue {
   /** When the next call may go. It lags behind the clock by as much as a burst has been saved up. */
   #nextAt = -Infinity;
 
-  constructor({ perMinute, burst }: Rate, clock: Clock, signal: AbortSignal) {
-    this.#burst = burst;
+  constructor({ perMinute, burst, windowMs }: Rate, clock: Clock, signal: AbortSignal) {
+    this.#window = windowMs ? new SlidingWindow(burst, windowMs) : undefined;
     this.#gapMs = 60_000 / perMinute;
     this.#burstMs = (burst - 1) * this.#gapMs;
     this.#clock = clock;
@@ -98,24 +98,52 @@ class Queue {
     this.#nextAt = Math.max(this.#nextAt, this.#clock.now() + ms);
   }
 
-  /** Makes a burst borrow from the calls after it, so that no stretch of time is over the rate. */
   countAnswer(): void {
-    const now = this.#clock.now();
-    if (this.#answeredAt.push(now) < this.#burst) return;
-    const waitMs = (this.#answeredAt.shift() ?? now) + this.#burst * this.#gapMs - now;
-    if (waitMs > 0) this.pause(waitMs);
+    this.#window?.countAnswer(this.#clock.now());
   }
 
   async #drain(): Promise<void> {
     while (this.#waiting.length > 0) {
       const now = this.#clock.now();
+      this.#nextAt = Math.max(this.#nextAt, this.#window?.fullUntil(now) ?? -Infinity);
       if (now < this.#nextAt && !this.#signal.aborted) {
         await this.#clock.sleep(this.#nextAt - now, this.#signal).catch(() => {});
         continue;
       }
       this.#nextAt = Math.max(this.#nextAt, now - this.#burstMs) + this.#gapMs;
+      this.#window?.countCall();
       const urgent = this.#waiting.findIndex(({ canWait }) => !canWait());
       this.#waiting.splice(Math.max(urgent, 0), 1)[0]?.proceed();
     }
+  }
+}
+
+/** Slack may count a call at any moment before its answer, so it holds a place until a window after that. */
+class SlidingWindow {
+  readonly #places: number;
+  readonly #lengthMs: number;
+  #unanswered = 0;
+  /** When the places of answered calls come free, soonest first. */
+  #freeAt: number[] = [];
+
+  constructor(places: number, lengthMs: number) {
+    this.#places = places;
+    this.#lengthMs = lengthMs;
+  }
+
+  countCall(): void {
+    this.#unanswered++;
+  }
+
+  countAnswer(now: number): void {
+    this.#unanswered--;
+    this.#freeAt.push(now + this.#lengthMs);
+  }
+
+  /** The soonest that a place can come free, if none is. */
+  fullUntil(now: number): number | undefined {
+    this.#freeAt = this.#freeAt.filter((at) => at > now);
+    if (this.#unanswered + this.#freeAt.length < this.#places) return undefined;
+    return this.#freeAt[0] ?? now + this.#lengthMs;
   }
 }
