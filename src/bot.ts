@@ -146,10 +146,10 @@ export class Bot {
       this.#server?.close(lastWordsMs),
       this.#upkeep?.stop(),
     ]);
-    const giveUpAt = Date.now() + lastWordsMs;
+    const giveUpAt = performance.now() + lastWordsMs;
     // With the store down there is nothing to wait for, and the rest must still be stopped.
     const unshownRuns = (): Promise<number> => app.store.backlog.unshownRuns().catch(() => 0);
-    while (Date.now() < giveUpAt && (await unshownRuns()) > 0) await delay(POLL_MS);
+    while (performance.now() < giveUpAt && (await unshownRuns()) > 0) await delay(POLL_MS);
     await this.#delivery?.stop();
     await app.close();
   }

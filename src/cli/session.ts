@@ -59,12 +59,12 @@ export async function withSession<T>(
 
 /** Each post that Slack takes wakes the run, which may then go on to post again. */
 async function awaitDelivery({ worker, store }: App, id: RunId): Promise<void> {
-  let giveUpAt = Date.now() + DELIVERY_PATIENCE_MS;
-  while (Date.now() < giveUpAt) {
+  let giveUpAt = performance.now() + DELIVERY_PATIENCE_MS;
+  while (performance.now() < giveUpAt) {
     const isStale = (await store.outbox.staleRuns()).some((run) => run.id === id);
     if (!(await store.leases.isAtRest(id))) {
       await worker.settle(id);
-      giveUpAt = Date.now() + DELIVERY_PATIENCE_MS;
+      giveUpAt = performance.now() + DELIVERY_PATIENCE_MS;
     } else if (isStale) await delay(50);
     else return;
   }

@@ -2,7 +2,10 @@ import type { Artifact } from './artifact.js';
 import type { Person } from './people.js';
 
 export interface Clock {
+  /** The time of day, for what is stored or shown. It can be set back or forward. */
   now(): number;
+  /** Milliseconds since some fixed moment, for every interval within a process. */
+  monotonic(): number;
   /** Rejects with the signal's reason when it aborts. */
   sleep(ms: number, signal?: AbortSignal): Promise<void>;
 }

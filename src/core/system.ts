@@ -8,6 +8,7 @@ const ID_TICK_MS = 100;
 
 export const systemClock: Clock = {
   now: () => Date.now(),
+  monotonic: () => performance.now(),
   // Not `node:timers/promises`: nearly every sleep is a time limit that is called off, and it
   // would make an error with a stack for each.
   sleep: (ms, signal) =>

@@ -11,6 +11,7 @@ export class StoppedClock implements Clock {
   constructor(public time: number) {}
 
   now = (): number => this.time;
+  monotonic = (): number => systemClock.monotonic();
   sleep = (ms: number, signal?: AbortSignal): Promise<void> => systemClock.sleep(ms, signal);
 }
 

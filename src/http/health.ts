@@ -47,8 +47,8 @@ function readiness(vitals: Vitals, { clock, log }: { clock: Clock; log: Log }): 
     );
 
   return endpoint('GET', log, async () => {
-    if (!last || Math.abs(clock.now() - last.at) >= WRITE_AT_MOST_EVERY_MS)
-      last = { at: clock.now(), isWritable: tryStore() };
+    if (!last || clock.monotonic() - last.at >= WRITE_AT_MOST_EVERY_MS)
+      last = { at: clock.monotonic(), isWritable: tryStore() };
     const isWritable = await last.isWritable;
     const [phase, isConnected] = [vitals.phase(), vitals.isSlackConnected()];
     const ready = phase === 'serving' && isWritable;

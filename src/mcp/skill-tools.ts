@@ -43,8 +43,8 @@ export class SkillTools {
     const { service, clock, workOn, closing } = this.#parts;
     let run = await (name === GET_RUN ? this.#find(args) : this.#start(name, args));
     if (!hasEnded(run.status)) workOn?.(run.id);
-    const giveUpAt = clock.now() + PATIENCE_MS;
-    while (isMoving(run, clock.now()) && clock.now() < giveUpAt && !closing?.aborted) {
+    const giveUpAt = clock.monotonic() + PATIENCE_MS;
+    while (isMoving(run, clock.now()) && clock.monotonic() < giveUpAt && !closing?.aborted) {
       await clock.sleep(POLL_MS, signal);
       run = await service.runs.view(run.id);
     }

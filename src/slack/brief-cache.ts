@@ -12,7 +12,7 @@ export class BriefCache<T> {
   }
 
   get(key: string, lookUp: () => Promise<T>): Promise<T> {
-    const now = this.#clock.now();
+    const now = this.#clock.monotonic();
     for (const [oldest, { expiresAt }] of this.#entries) {
       if (expiresAt > now) break;
       this.#entries.delete(oldest);
@@ -22,7 +22,7 @@ export class BriefCache<T> {
     const entry = { answer: lookUp(), expiresAt: Infinity };
     this.#entries.set(key, entry);
     entry.answer.then(
-      () => (entry.expiresAt = this.#clock.now() + this.#lifeMs),
+      () => (entry.expiresAt = this.#clock.monotonic() + this.#lifeMs),
       () => this.#entries.delete(key),
     );
     return entry.answer;

@@ -10,11 +10,17 @@ export async function whileStillHeld<T>(
   write: () => Promise<T>,
   renew: () => Promise<unknown>,
 ): Promise<T> {
-  let askedAt = clock.now();
+  let elapsed = stopwatch(clock);
   const result = await write();
-  while (clock.now() - askedAt > forMs / 2) {
-    askedAt = clock.now();
+  while (elapsed() > forMs / 2) {
+    elapsed = stopwatch(clock);
     await renew();
   }
   return result;
+}
+
+/** Reads both clocks: the monotonic one stops while a machine is suspended, and leases do not. */
+function stopwatch(clock: Clock): () => number {
+  const [now, monotonic] = [clock.now(), clock.monotonic()];
+  return () => Math.max(clock.now() - now, clock.monotonic() - monotonic);
 }

@@ -159,8 +159,8 @@ export class Triggers {
           stuck.add(lane);
       }
     }
-    if (clock.now() < this.#forgetAt) return;
-    this.#forgetAt = clock.now() + FORGET_EVERY_MS;
+    if (clock.monotonic() < this.#forgetAt) return;
+    this.#forgetAt = clock.monotonic() + FORGET_EVERY_MS;
     await store.inbox.forgetOld();
   }
 

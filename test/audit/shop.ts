@@ -52,6 +52,7 @@ export function stillClock(time) {
   let now = Date.parse(time);
   return {
     now: () => now,
+    monotonic: () => now,
     set: (later) => (now = Date.parse(later)),
     sleep: (ms, signal) => systemClock.sleep(ms, signal),
   };

@@ -203,7 +203,9 @@ describe('the manifest', () => {
 
   test('without a live configuration token the app is skipped', async () => {
     let now = Date.now();
-    const { check } = await setUp({ clock: { ...systemClock, now: () => now } });
+    const { check } = await setUp({
+      clock: { ...systemClock, now: () => now, monotonic: () => now },
+    });
     expect((await check({ SLACK_CONFIG_TOKEN: '' }))[1]).toMatch(
       /^skipped .*takes a configuration token/,
     );

@@ -20,6 +20,7 @@ function skippingClock() {
   const now = () => Date.now() + ahead;
   return {
     now,
+    monotonic: now,
     async sleep(ms: number, signal?: AbortSignal) {
       const until = now() + ms;
       do {

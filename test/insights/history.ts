@@ -13,6 +13,7 @@ function stillClock(start) {
   return {
     ...systemClock,
     now: () => now,
+    monotonic: () => now,
     jump: (ms) => (now += ms),
     set: (time) => (now = new Date(time).getTime()),
   };

@@ -52,6 +52,7 @@ function manualClock() {
   const sleepers = new Set<{ until: number; wake: () => void }>();
   return {
     now: () => now,
+    monotonic: () => now,
     sleep: (ms, signal) =>
       new Promise<void>((wake, reject) => {
         sleepers.add({ until: now + ms, wake });

@@ -14,7 +14,7 @@ async function pair(steps, { answer, policies } = {}) {
     policies,
   });
   let now = Date.now();
-  const clock = { ...systemClock, now: () => now, jump: (ms) => (now += ms) };
+  const clock = { ...systemClock, now: () => now, monotonic: () => now, jump: (ms) => (now += ms) };
   const echo = spyTool('echo', { answer });
   const open = () => project.open({ clock, tools: [echo] });
   const [one, other] = await Promise.all([open(), open()]);

@@ -17,7 +17,10 @@ async function start({ emails = true } = {}) {
       { id: 'U01FORMER', name: 'former', deactivated: true },
     ],
   });
-  return slackDirectory(slack, { clock: { ...systemClock, now: () => now }, fetch });
+  return slackDirectory(slack, {
+    clock: { ...systemClock, now: () => now, monotonic: () => now },
+    fetch,
+  });
 }
 
 afterEach(() => slack.close());

@@ -8,6 +8,7 @@ function virtualTime() {
   const sleepers: { at: number; wake: () => void }[] = [];
   const clock = {
     now: () => now,
+    monotonic: () => now,
     sleep: (ms: number) => new Promise<void>((wake) => void sleepers.push({ at: now + ms, wake })),
   };
   async function finish<T>(work: Promise<T>[]): Promise<T[]> {

@@ -50,10 +50,17 @@ export function spyModel(answer?) {
   return { model, requests, models: new Map([['default', model]]) };
 }
 
-/** The real clock, but for jumps. Whatever is asleep is not woken early. */
+/** The real clock, but `jump` lets time pass, and `adjust` only resets the time of day. Whatever is asleep is not woken early. */
 export function jumpingClock(start = Date.now()) {
   let offset = start - Date.now();
-  return { ...systemClock, now: () => Date.now() + offset, jump: (ms) => (offset += ms) };
+  let passed = 0;
+  return {
+    ...systemClock,
+    now: () => Date.now() + offset + passed,
+    monotonic: () => performance.now() + passed,
+    jump: (ms) => (passed += ms),
+    adjust: (ms) => (offset += ms),
+  };
 }
 
 export const HOUR = 3_600_000;

@@ -22,7 +22,7 @@ export class RateLimits {
 
   /** Counts the call and returns 0, or returns the seconds until there is room for it. */
   admit(key: string, { calls, windowMs }: Rate): number {
-    const now = this.#clock.now();
+    const now = this.#clock.monotonic();
     const recent = (this.#recentCalls.get(key) ?? []).filter((at) => at + windowMs > now);
     if (recent.length >= calls) return Math.ceil((Math.min(...recent) + windowMs - now) / 1000);
     this.#recentCalls.set(key, [...recent, now]);

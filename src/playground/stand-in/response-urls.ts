@@ -29,13 +29,13 @@ export class ResponseUrls {
 
   issue(origin: Origin): string {
     const ticket = randomUUID();
-    this.#issued.set(ticket, { origin, issuedAt: this.#workspace.clock.now(), uses: 0 });
+    this.#issued.set(ticket, { origin, issuedAt: this.#workspace.clock.monotonic(), uses: 0 });
     return `${this.#workspace.url}/respond/${ticket}`;
   }
 
   use(ticket: string, args: Args): void {
     const url = this.#issued.get(ticket) ?? refuse('invalid_url');
-    if (this.#workspace.clock.now() - url.issuedAt > LIFETIME_MS) refuse('expired_url');
+    if (this.#workspace.clock.monotonic() - url.issuedAt > LIFETIME_MS) refuse('expired_url');
     if (++url.uses > MAX_USES) refuse('used_url');
     this.respond(url.origin, args);
   }

@@ -27,7 +27,7 @@ export class Views {
 
   issueTrigger(userId: string): string {
     const id = randomUUID();
-    this.#triggers.set(id, { userId, issuedAt: this.#workspace.clock.now(), used: false });
+    this.#triggers.set(id, { userId, issuedAt: this.#workspace.clock.monotonic(), used: false });
     return id;
   }
 
@@ -35,7 +35,7 @@ export class Views {
   redeemTrigger(id: string): string {
     const trigger = this.#triggers.get(id) ?? refuse('invalid_trigger_id');
     if (trigger.used) refuse('exchanged_trigger_id');
-    if (this.#workspace.clock.now() - trigger.issuedAt > TRIGGER_LIFETIME_MS)
+    if (this.#workspace.clock.monotonic() - trigger.issuedAt > TRIGGER_LIFETIME_MS)
       refuse('expired_trigger_id');
     trigger.used = true;
     return trigger.userId;

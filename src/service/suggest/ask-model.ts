@@ -38,10 +38,13 @@ export async function askModel(
   const { id } = order;
   if ((await store.runs.create(order)) !== id) return undefined;
 
-  const giveUpAt = clock.now() + PATIENCE_MS;
+  const giveUpAt = clock.monotonic() + PATIENCE_MS;
   while (!(await store.leases.isAtRest(id))) {
     const isStopping = !!closing?.aborted;
-    if ((isStopping || clock.now() > giveUpAt) && (await store.runs.requestCancel(id, actor))) {
+    if (
+      (isStopping || clock.monotonic() > giveUpAt) &&
+      (await store.runs.requestCancel(id, actor))
+    ) {
       const withoutModel = isStopping ? 'the bot is stopping' : 'the bot is too busy to ask one';
       return { id, picks: [], withoutModel };
     }

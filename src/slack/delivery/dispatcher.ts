@@ -69,14 +69,14 @@ export class Dispatcher {
     for (const { id, version } of await outbox.staleRuns()) {
       const run: StaleRun = this.#stale.get(id) ?? { underway: new Map(), notBefore: 0 };
       this.#stale.set(id, run);
-      if (run.planned === version || clock.now() < run.notBefore || signal.aborted) continue;
+      if (run.planned === version || clock.monotonic() < run.notBefore || signal.aborted) continue;
       run.planned = version;
       try {
         await this.#plan(id, run);
       } catch (error) {
         log.error({ run: id, error: messageOf(error) }, 'A run could not be shown in Slack');
         run.planned = undefined;
-        run.notBefore = clock.now() + LONGEST_BACKOFF_MS;
+        run.notBefore = clock.monotonic() + LONGEST_BACKOFF_MS;
       }
       await yieldToOthers();
     }

@@ -98,16 +98,16 @@ class Queue {
   }
 
   pause(ms: number): void {
-    this.#nextAt = Math.max(this.#nextAt, this.#clock.now() + ms);
+    this.#nextAt = Math.max(this.#nextAt, this.#clock.monotonic() + ms);
   }
 
   countAnswer(): void {
-    this.#window?.countAnswer(this.#clock.now());
+    this.#window?.countAnswer(this.#clock.monotonic());
   }
 
   async #drain(): Promise<void> {
     while (this.#waiting.length > 0) {
-      const now = this.#clock.now();
+      const now = this.#clock.monotonic();
       this.#nextAt = Math.max(this.#nextAt, this.#window?.fullUntil(now) ?? -Infinity);
       if (now < this.#nextAt && !this.#signal.aborted) {
         await this.#clock.sleep(this.#nextAt - now, this.#signal).catch(() => {});

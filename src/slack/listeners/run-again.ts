@@ -18,7 +18,7 @@ export const runAgain: ButtonHandler = async ({ service, clock }, { actor, chann
   const isRepeat =
     latest &&
     latest.id !== runId &&
-    clock.now() - latest.requestedAt < DOUBLE_CLICK_MS &&
+    Math.abs(clock.now() - latest.requestedAt) < DOUBLE_CLICK_MS &&
     isDeepStrictEqual(latest.inputs, inputs);
   if (isRepeat) return `/${skill} was started again just now. For one more, wait a few seconds.`;
 

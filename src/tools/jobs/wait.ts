@@ -38,11 +38,11 @@ export async function waitFor(
   look: (last: Job) => Promise<Job>,
   { clock, signal }: Timing,
 ): Promise<Job> {
-  const until = clock.now() + waitMs;
+  const until = clock.monotonic() + waitMs;
   let job = started;
   let failures = 0;
-  for (let pause = FIRST_PAUSE_MS; !job.finished && clock.now() < until; pause *= 1.5) {
-    await clock.sleep(Math.min(pause, LONGEST_PAUSE_MS, until - clock.now()), signal);
+  for (let pause = FIRST_PAUSE_MS; !job.finished && clock.monotonic() < until; pause *= 1.5) {
+    await clock.sleep(Math.min(pause, LONGEST_PAUSE_MS, until - clock.monotonic()), signal);
     try {
       job = await look(job);
       failures = 0;

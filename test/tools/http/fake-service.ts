@@ -46,6 +46,7 @@ export function instantClock(start = NOW) {
   return {
     sleeps,
     now: () => sleeps.reduce((time, ms) => time + ms, start),
+    monotonic: () => sleeps.reduce((time, ms) => time + ms, 0),
     sleep: async (ms, signal) => void (signal?.throwIfAborted(), sleeps.push(ms)),
   };
 }
