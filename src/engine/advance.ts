@@ -40,13 +40,14 @@ export async function advance(running: Running, shouldHandBack: () => boolean): 
   return error ? end(journal, error, evidenceOf(running.run, error)) : complete(running);
 }
 
-async function complete({ engine, run, variables }: Running): Promise<void> {
+async function complete(running: Running): Promise<void> {
+  const { engine, run } = running;
   const { journal, skill } = run;
   const { concluded, requested } = journal.state;
   const reply: Reply = concluded?.message
     ? [{ name: 'message', value: await journal.read(concluded.message) }]
     : await replyOf(skill, journal);
-  const offers = requested.dryRun ? [] : engine.secrets.redact(offersOf(skill, variables.scope));
+  const offers = requested.dryRun ? [] : engine.secrets.redact(await offersOf(running));
   await journal.commit({
     kind: 'end',
     event: {

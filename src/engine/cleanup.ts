@@ -4,9 +4,7 @@ import { isObject, type Json, type JsonObject } from '../core/json.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { PlannedCall } from '../gateway/call.js';
 import {
-  holds,
   inspect,
-  renderTree,
   templatesIn,
   type Expression,
   type Scope,
@@ -14,7 +12,7 @@ import {
   type ValueTemplate,
 } from '../language/index.js';
 import { itemsOf } from './for-each.js';
-import { callKey, passKey, type StepContext } from './step-context.js';
+import { callKey, passKey, rendererFor, type StepContext } from './step-context.js';
 import { scriptCall } from './steps/script.js';
 import { toolCall } from './steps/tool.js';
 
@@ -27,39 +25,48 @@ export function isWrite(step: Step, tools: ReadonlyMap<string, ToolSpec>): step 
 }
 
 /** The writes in `finally`, as far as they can be known at the run's first write. */
-export function plannedCleanup({ engine, run, scope }: StepContext): PlannedCall[] {
+export async function plannedCleanup(context: StepContext): Promise<PlannedCall[]> {
+  const { engine, run } = context;
+  const planned: PlannedCall[] = [];
+  for (const step of stepsOf(run.skill.finally))
+    if (isWrite(step, engine.tools)) planned.push(...(await plannedCalls(step, context)));
+  return planned.filter((call) => !isPlainPost(call, engine.tools));
+}
+
+async function plannedCalls(step: Write, context: StepContext): Promise<PlannedCall[]> {
+  const { engine, scope } = context;
+  const render = rendererFor(context, step);
   const isKnown = (phrases: (Expression | Template)[]): boolean =>
     phrases.every((phrase) => readsOnlyWhatIsIn(scope, phrase));
+  if (step.if && isKnown([step.if]) && !(await render.holds(step.if, scope))) return [];
 
-  return stepsOf(run.skill.finally)
-    .filter((step) => isWrite(step, engine.tools))
-    .filter((step) => !step.if || !isKnown([step.if]) || holds(step.if, scope))
-    .flatMap((step): PlannedCall[] => {
-      const base = {
-        step,
-        tool: step.kind === 'tool' ? step.tool : 'run_script',
-        written: asWritten(step),
-      };
-      const items =
-        step.forEach && isKnown(templatesIn(step.forEach))
-          ? itemsOf(renderTree(step.forEach, scope), engine.limits)
-          : undefined;
-      if (step.forEach && !items) return [{ ...base, key: callKey(passKey(step, '*')) }];
+  const base = {
+    step,
+    tool: step.kind === 'tool' ? step.tool : 'run_script',
+    written: asWritten(step),
+  };
+  const items =
+    step.forEach && isKnown(templatesIn(step.forEach))
+      ? itemsOf(await render.tree(step.forEach, scope), engine.limits)
+      : undefined;
+  if (step.forEach && !items) return [{ ...base, key: callKey(passKey(step, '*')) }];
 
-      const passes = items?.map((item, index) => ({
-        key: passKey(step, index),
-        scope: { ...scope, item },
-      })) ?? [{ key: passKey(step), scope }];
-      const render = (inner: Scope): PlannedCall['call'] =>
-        step.kind === 'tool' ? toolCall(step, inner) : scriptCall(step, inner);
-      const isExact = isKnown(templatesOf(step));
-      return passes.map((pass) => ({
-        ...base,
-        key: callKey(pass.key),
-        call: isExact ? render(pass.scope) : undefined,
-      }));
-    })
-    .filter((planned) => !isPlainPost(planned, engine.tools));
+  const passes = items?.map((item, index) => ({
+    ...context,
+    key: passKey(step, index),
+    scope: { ...scope, item },
+  })) ?? [{ ...context, key: passKey(step) }];
+  const callFor = (pass: StepContext): Promise<PlannedCall['call']> =>
+    step.kind === 'tool' ? toolCall(step, pass) : scriptCall(step, pass);
+  const isExact = isKnown(templatesOf(step));
+  const planned: PlannedCall[] = [];
+  for (const pass of passes)
+    planned.push({
+      ...base,
+      key: callKey(pass.key),
+      call: isExact ? await callFor(pass) : undefined,
+    });
+  return planned;
 }
 
 /** Even a reference with a `default` counts: its value would change once its step has run. */

@@ -1,23 +1,35 @@
+import type { FollowUp } from '../catalog/trigger.js';
 import type { Offer } from '../core/alert.js';
-import type { Skill } from '../catalog/skill.js';
-import { holds, LanguageError, renderText, renderTree, type Scope } from '../language/index.js';
+import { understood } from '../core/errors.js';
+import type { Running } from './run-step.js';
+import { rendererFor } from './step-context.js';
 
-/** One that cannot be worked out, for want of a failed step's output, is not offered. */
-export function offersOf({ followUps }: Skill, scope: Scope): Offer[] {
-  return followUps.flatMap(({ skill, label, if: condition, inputs, target }) => {
+/** Skips a follow-up whose templates read a failed step's output, or pass the run's limits. */
+export async function offersOf(running: Running): Promise<Offer[]> {
+  const offers: Offer[] = [];
+  for (const followUp of running.run.skill.followUps) {
     try {
-      if (condition && !holds(condition, scope)) return [];
-      return {
-        skill,
-        label: label ? renderText(label, scope) : `/${skill}`,
-        inputs: Object.fromEntries(
-          Object.entries(inputs).map(([name, value]) => [name, renderTree(value, scope)]),
-        ),
-        target: target && renderText(target, scope),
-      };
+      offers.push(...(await offerOf(followUp, running)));
     } catch (error) {
-      if (error instanceof LanguageError) return [];
-      throw error;
+      understood(error);
     }
-  });
+  }
+  return offers;
+}
+
+async function offerOf(
+  { skill, label, if: condition, inputs, target }: FollowUp,
+  running: Running,
+): Promise<Offer[]> {
+  const render = rendererFor(running);
+  const { scope } = running.variables;
+  if (condition && !(await render.holds(condition, scope))) return [];
+  return [
+    {
+      skill,
+      label: label ? await render.text(label, scope) : `/${skill}`,
+      inputs: await render.fields(inputs, scope),
+      target: target && (await render.text(target, scope)),
+    },
+  ];
 }

@@ -5,11 +5,10 @@ import { assertResultFits } from '../core/limits.js';
 import type { Origin } from '../core/run.js';
 import { count } from '../core/wording.js';
 import type { Done, Outcome, Stopped, Waiting } from '../gateway/call.js';
-import { renderTree } from '../language/index.js';
 import { itemsOf } from './for-each.js';
 import { mainValue, pickOutputs } from './outputs.js';
 import type { Running } from './run-step.js';
-import { passKey, type Engine, type StepContext } from './step-context.js';
+import { passKey, rendererFor, type Engine, type StepContext } from './step-context.js';
 
 export interface StepResult {
   kind: 'result';
@@ -22,14 +21,14 @@ export interface StepResult {
 type Perform = (context: StepContext) => Promise<Outcome>;
 
 /** Performs a step once, or once for each of its items, and gathers its outputs. */
-export function runPasses(
+export async function runPasses(
   running: Running,
   step: Step,
   perform: Perform,
 ): Promise<StepResult | Waiting | Stopped> {
-  return step.forEach
-    ? performEach(running, step, perform, renderTree(step.forEach, running.variables.scope))
-    : performOnce(running, step, perform);
+  if (!step.forEach) return performOnce(running, step, perform);
+  const list = await rendererFor(running, step).tree(step.forEach, running.variables.scope);
+  return performEach(running, step, perform, list);
 }
 
 async function performOnce(

@@ -1,5 +1,5 @@
 import type { ContextItem, ModelStep } from '../catalog/skill.js';
-import { evaluate, renderTextApart, toText, type Scope } from '../language/index.js';
+import { rendererFor, type StepContext } from './step-context.js';
 
 const CUT_NOTE = ' […cut here to fit the context limit]';
 
@@ -20,17 +20,18 @@ export interface Prompt {
  * `context.max_tokens`, the longest values and docs are cut and the author's own words are kept. A
  * byte counts as a token.
  */
-export function buildPrompt(step: ModelStep, scope: Scope, files: Record<string, string>): Prompt {
-  const textOf = (item: ContextItem): string => {
+export async function buildPrompt(step: ModelStep, context: StepContext): Promise<Prompt> {
+  const { run, scope } = context;
+  const render = rendererFor(context, step);
+  const textOf = async (item: ContextItem): Promise<string> => {
     if ('doc' in item) return item.doc;
-    return 'file' in item ? (files[item.file] ?? '') : toText(evaluate(item.value, scope));
+    if ('file' in item) return run.skill.source.files[item.file] ?? '';
+    return render.printed(item.value, scope);
   };
-  const included = step.context.map((item) => ({
-    label: item.label,
-    text: textOf(item),
-    isDoc: 'doc' in item,
-  }));
-  const { parts, values } = renderTextApart(step.prompt, scope);
+  const included: { label: string; text: string; isDoc: boolean }[] = [];
+  for (const item of step.context)
+    included.push({ label: item.label, text: await textOf(item), isDoc: 'doc' in item });
+  const { parts, values } = await render.textApart(step.prompt, scope);
 
   const assemble = (fit: (text: string) => string): { docs: string[]; prompt: string } => {
     const blocks = (ofDocs: boolean): string[] =>

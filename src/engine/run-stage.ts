@@ -1,8 +1,8 @@
 import type { Parallel, Stage } from '../catalog/skill.js';
 import { toRunError, understood } from '../core/errors.js';
 import type { Waiting } from '../gateway/call.js';
-import { holds } from '../language/index.js';
 import { runStep, skipStep, type Halt, type Running } from './run-step.js';
+import { rendererFor } from './step-context.js';
 
 export function runStage(running: Running, stage: Stage): Promise<Halt | undefined> {
   return stage.kind === 'parallel' ? runParallel(running, stage) : runStep(running, stage);
@@ -14,7 +14,7 @@ async function runParallel(
   { id, if: condition, steps }: Parallel,
 ): Promise<Halt | undefined> {
   try {
-    if (condition && !holds(condition, running.variables.scope)) {
+    if (condition && !(await rendererFor(running).holds(condition, running.variables.scope))) {
       for (const step of steps)
         if (!running.run.journal.state.steps.has(step.id)) skipStep(running, step);
       return undefined;

@@ -5,14 +5,13 @@ import type { JsonObject } from '../core/json.js';
 import { assertInTime } from '../gateway/budget.js';
 import type { RunScope, Stopped, Waiting } from '../gateway/call.js';
 import { oversightOf } from '../gateway/oversight.js';
-import { holds } from '../language/index.js';
 import { LeaseLost } from '../store/log.js';
 import { mayHaveHappened } from '../store/run-state.js';
 import { isWrite } from './cleanup.js';
 import { runPasses, type StepResult } from './passes.js';
 import { performUnderReview } from './review/index.js';
 import { nullOutputs, type Variables } from './scope.js';
-import type { Engine } from './step-context.js';
+import { rendererFor, type Engine } from './step-context.js';
 
 /** A run in a worker's hands. */
 export interface Running {
@@ -33,7 +32,8 @@ export async function runStep(running: Running, step: Step): Promise<Halt | unde
   let outcome: StepResult | Waiting | Stopped;
   try {
     if (!earlier) {
-      if (step.if && !holds(step.if, variables.scope)) return skipStep(running, step);
+      if (step.if && !(await rendererFor(running, step).holds(step.if, variables.scope)))
+        return skipStep(running, step);
       run.journal.note({ type: 'step.started', step: step.id });
       assertInTime(run);
     }

@@ -6,7 +6,9 @@ import type { Secrets } from '../core/secrets.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { Call, Outcome, RunScope } from '../gateway/call.js';
 import type { Gateway } from '../gateway/gateway.js';
-import { renderText, type Scope } from '../language/index.js';
+import { runRenderer } from '../gateway/renderer.js';
+import type { Scope } from '../language/index.js';
+import type { Renderer } from '../sandbox/render/renderer.js';
 
 export interface Engine {
   gateway: Gateway;
@@ -36,15 +38,25 @@ export function callKey(pass: string): string {
   return `${pass}/call`;
 }
 
-export function summaryOf({ approval }: Step, { engine, scope }: StepContext): string | undefined {
-  return approval?.summary && engine.secrets.redactText(renderText(approval.summary, scope));
+/** Evaluates templates and expressions within the run's limits, and the step's `timeout`. */
+export function rendererFor(
+  { engine, run }: Pick<StepContext, 'engine' | 'run'>,
+  step?: Step,
+): Renderer {
+  return runRenderer(engine, run, step);
 }
 
-export function send(context: StepContext, call: Call): Promise<Outcome> {
+export async function summaryOf(step: Step, context: StepContext): Promise<string | undefined> {
+  if (!step.approval?.summary) return undefined;
+  const summary = await rendererFor(context, step).text(step.approval.summary, context.scope);
+  return context.engine.secrets.redactText(summary);
+}
+
+export async function send(context: StepContext, call: Call): Promise<Outcome> {
   const { engine, run, key } = context;
   return engine.gateway.call(run, callKey(key), {
     ...call,
     draft: context.draft,
-    summary: summaryOf(call.step, context),
+    summary: await summaryOf(call.step, context),
   });
 }

@@ -77,7 +77,8 @@ export class Admission {
           if (objection) throw objection;
           await assertExact(secrets, run, operation, { sql, clearance });
 
-          const cleanups = (): Promise<JudgedCleanup[]> => judge.cleanups(call.cleanup?.() ?? []);
+          const cleanups = async (): Promise<JudgedCleanup[]> =>
+            judge.cleanups((await call.cleanup?.()) ?? []);
           const waiting = await this.#approvals.obtain(attempt, record, clearance, cleanups);
           if (waiting) return waiting;
 

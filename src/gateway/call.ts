@@ -34,7 +34,7 @@ interface CallBase {
   /** The step's `approval.summary`, rendered. */
   summary?: string;
   /** The writes in `finally`, to be approved together with this call if it is the first write. */
-  cleanup?: () => PlannedCall[];
+  cleanup?: () => Promise<PlannedCall[]>;
   /** For a write whose arguments are reviewed. Without it, they cannot be revised. */
   draft?: DraftState;
   share?: Share;

@@ -12,6 +12,7 @@ import { actionOf, nameOf, toOperation } from './operations/index.js';
 import { goesOnInPause, heldByPause } from './paused.js';
 import { assertNotDenied, judge } from './policies.js';
 import { recover } from './recovery.js';
+import { runRenderer } from './renderer.js';
 import { nextRound, Requests, requestsFor } from './requests.js';
 import { currentRequester } from './roles.js';
 import type { Supplies } from './supplies.js';
@@ -124,17 +125,17 @@ export class Gateway {
   async check(run: RunScope, rule: SkillRule, scope: Scope, results: JsonObject): Promise<Outcome> {
     const key = `policy:${rule.name}`;
     const step = rule.judges.at(-1) ?? '';
-    const { check, requirements } = judge(rule.name, [rule], scope);
-    if (!run.journal.state.checkedPolicies.has(key))
-      run.journal.note({ type: 'policy.checked', key, step, check });
     try {
+      const render = runRenderer(this.#supplies, run);
+      const { check, requirements } = await judge(render, rule.name, [rule], scope);
+      if (!run.journal.state.checkedPolicies.has(key))
+        run.journal.note({ type: 'policy.checked', key, step, check });
       assertNotDenied([check]);
+      if (requirements.length === 0) return CLEAR;
+      return await this.ask(run, key, { step, subject: rule.name, details: results, requirements });
     } catch (error) {
       return stopped(understood(error));
     }
-    return requirements.length === 0
-      ? CLEAR
-      : this.ask(run, key, { step, subject: rule.name, details: results, requirements });
   }
 
   #prepare(run: RunScope, key: string, call: Call): Operation {

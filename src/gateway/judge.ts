@@ -22,6 +22,7 @@ import {
   type CallFacts,
   type Moment,
 } from './policies.js';
+import { runRenderer } from './renderer.js';
 import type { Supplies } from './supplies.js';
 import { withinTimeLimit } from './time-limit.js';
 
@@ -142,7 +143,7 @@ export class Judge {
       callsLastMinute:
         policiesFor(policies, call.tool).length > 0 ? await this.#callsLastMinute() : undefined,
     };
-    const decision = decide(policies, {
+    const decision = await decide(runRenderer(this.#supplies, this.#run), policies, {
       skill: skill.name,
       step: {
         id: step.id,

@@ -1,12 +1,13 @@
 import type { Policy, Rule } from '../catalog/policy.js';
-import { explain, SkillrailError, toRunError } from '../core/errors.js';
+import { explain, isVerdict, SkillrailError, understood } from '../core/errors.js';
 import type { PolicyCheck } from '../core/events.js';
 import type { JsonObject } from '../core/json.js';
 import type { Identity } from '../core/people.js';
 import type { Requirement } from '../core/request.js';
 import type { SqlFacts } from '../core/sql.js';
 import { listOf } from '../core/wording.js';
-import { holds, inspect, type Scope } from '../language/index.js';
+import { inspect, type Scope } from '../language/index.js';
+import type { Renderer } from '../sandbox/render/renderer.js';
 
 /** All that a rule may know of a call. */
 export interface CallFacts {
@@ -49,12 +50,16 @@ export function asksForRate(policies: Policy[], tool: string): boolean {
 }
 
 /** Evaluates every rule of every policy that applies. */
-export function decide(policies: Policy[], facts: CallFacts): Decision {
+export async function decide(
+  render: Renderer,
+  policies: Policy[],
+  facts: CallFacts,
+): Promise<Decision> {
   const scope = ruleScope(facts);
   const decision: Decision = { checks: [], requirements: [], allowed: false };
   for (const policy of policiesFor(policies, facts.tool)) {
     const { check, requirements } =
-      missingRole(policy, facts) ?? judge(policy.name, policy.rules, scope);
+      missingRole(policy, facts) ?? (await judge(render, policy.name, policy.rules, scope));
     decision.checks.push(check);
     decision.requirements.push(...requirements);
     decision.allowed ||= check.result === 'ALLOW' && policy.appliesTo.includes(facts.tool);
@@ -67,15 +72,24 @@ interface Judgement {
   requirements: Requirement[];
 }
 
-export function judge(policy: string, rules: Rule[], scope: Scope): Judgement {
-  const matched = rules.flatMap((rule, index) => {
+export async function judge(
+  render: Renderer,
+  policy: string,
+  rules: Rule[],
+  scope: Scope,
+): Promise<Judgement> {
+  const matched: (Rule & { position: number })[] = [];
+  for (const [index, rule] of rules.entries()) {
     try {
-      return holds(rule.condition, scope) ? [{ ...rule, position: index + 1 }] : [];
-    } catch (error) {
-      const reason = `Its rule could not be evaluated, so it denies. ${explain(toRunError(error))}`;
-      return [{ ...rule, position: index + 1, action: 'DENY' as const, reason }];
+      if (await render.holds(rule.condition, scope)) matched.push({ ...rule, position: index + 1 });
+    } catch (caught) {
+      const error = understood(caught);
+      // The run was cancelled or is out of time, which is not this policy's doing.
+      if (isVerdict(error)) throw error;
+      const reason = `Its rule could not be evaluated, so it denies. ${explain(error)}`;
+      matched.push({ ...rule, position: index + 1, action: 'DENY', reason });
     }
-  });
+  }
   const [deciding] = strictestFirst.flatMap((action) =>
     matched.filter((rule) => rule.action === action),
   );

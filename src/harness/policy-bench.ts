@@ -3,9 +3,11 @@ import { checkArguments, type Config, type Policy } from '../catalog/index.js';
 import { explain, understood } from '../core/errors.js';
 import type { PolicyCheck } from '../core/events.js';
 import type { JsonObject } from '../core/json.js';
+import { systemClock } from '../core/system.js';
 import { zonedIso } from '../core/time.js';
 import type { ToolContext } from '../core/tool.js';
 import { decide, type CallFacts, type Decision } from '../gateway/policies.js';
+import { rendererOutsideRuns } from '../gateway/renderer.js';
 import { differences } from './compare.js';
 import { withOfflineConfig } from './offline.js';
 import type { PolicyCase } from './policy-case.js';
@@ -56,7 +58,7 @@ async function judge(
     return differences('', expected, { decision: 'DENY', reason: explain(facts) });
   }
 
-  const decision = decide(policies, facts);
+  const decision = await decide(rendererOutsideRuns(systemClock, config.limits), policies, facts);
   // Such a rule denies, and a case that expects DENY would pass for the wrong reason.
   const broken = decision.checks.find((check) => couldNotBeEvaluated(check, policies));
   if (broken && !expected.reason)

@@ -44,14 +44,17 @@ export async function withStage<T>(
 }
 
 /** Makes a run as a past one was made, under its id, by whichever way in that was. */
-export function restage(
+export async function restage(
   { config, ports, store }: App,
   id: RunId,
   order: Omit<Order, 'dedupeKey'>,
 ): Promise<RunId> {
   const nobody = { owner: '', forMs: 0 };
   const parts = { config, clock: ports.clock, ids: { next: () => id }, holder: nobody };
-  return store.runs.create({ ...newRun(parts, { ...order, dedupeKey: id }), reserve: undefined });
+  return store.runs.create({
+    ...(await newRun(parts, { ...order, dedupeKey: id })),
+    reserve: undefined,
+  });
 }
 
 function withoutRetryDelay(step: Step): Step {

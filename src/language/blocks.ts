@@ -1,15 +1,16 @@
 import { createRequire } from 'node:module';
 import type Handlebars from 'handlebars';
-import { isObject, type Json } from '../core/json.js';
+import { isObject } from '../core/json.js';
 import { count } from '../core/wording.js';
+import { checkResultSize, spend, WORK } from './allowance.js';
 import { LanguageError, quote } from './errors.js';
 import { evaluate, holds } from './evaluate.js';
 import type { Block, Tag, ValueTag } from './tags.js';
 import type { Template } from './template.js';
-import { kindOf, type Scope } from './values.js';
+import { keysOf, kindOf, type Scope } from './values.js';
 
-/** The author's text, or a `{{ }}` with the scope in force where it stands. */
-export type Segment = string | { tag: ValueTag; scope: Scope };
+/** Takes a `{{ }}` with the scope in force where it stands, and says what it adds to the result. */
+export type Fill = (tag: ValueTag, scope: Scope) => number;
 
 const MAX_REPEATS = 1_000_000;
 const SLOT = '\0';
@@ -29,21 +30,27 @@ interface Skeleton {
 
 const skeletons = new WeakMap<Template, Skeleton>();
 
-export function expandBlocks(template: Template, scope: Scope): Segment[] {
+/** The author's text, split at each `{{ }}`. Those go to `fill`, in order, as they are reached. */
+export function expandBlocks(template: Template, scope: Scope, fill: Fill): string[] {
   const skeleton = skeletons.get(template) ?? compile(template);
   skeletons.set(template, skeleton);
-  const filled: Segment[] = [];
+  const passed: Skeleton['slots'] = [];
   let repeats = 0;
+  /** The size so far of what slots stand for, less their marks; and of what Handlebars wrote. */
+  let [inSlots, written] = [0, 0];
   const helpers = {
     slot(this: Scope, index: number): string {
       const slot = skeleton.slots[index] ?? '';
-      filled.push(typeof slot === 'string' ? slot : { tag: slot, scope: this });
+      passed.push(slot);
+      const size = typeof slot === 'string' ? slot.length : fill(slot, this);
+      spend(WORK.item * 4);
+      checkResultSize((inSlots += Math.max(size - SLOT.length, 0)) + written);
       return SLOT;
     },
     block(this: Scope, index: number, { fn, inverse }: Handlebars.HelperOptions): string {
       const block = skeleton.blocks[index] as Block;
-      const turns = turnsOf(block, this);
-      repeats += turns.length;
+      const { length, scopeAt } = turnsOf(block, this);
+      repeats += length;
       if (repeats > MAX_REPEATS) {
         throw new LanguageError(
           `This template repeats its blocks more than ${count(MAX_REPEATS, 'time')}.`,
@@ -51,11 +58,24 @@ export function expandBlocks(template: Template, scope: Scope): Segment[] {
           'Shorten its lists with | take(n).',
         );
       }
-      return turns.length > 0 ? turns.map((turn) => fn(turn)).join('') : inverse(this);
+      const before = written;
+      let text = '';
+      for (let turn = 0; turn < Math.max(length, 1); turn++) {
+        const body = length > 0 ? fn(scopeAt(turn)) : inverse(this);
+        text += body;
+        spend(WORK.turn + body.length);
+        checkResultSize(inSlots + (written = before + text.length));
+      }
+      return text;
     },
   };
-  const texts = skeleton.run(scope, { helpers }).split(SLOT);
-  return texts.flatMap((text, index) => [text, filled[index] ?? '']);
+  const [first = '', ...texts] = skeleton.run(scope, { helpers }).split(SLOT);
+  const parts = [first];
+  for (const [index, text] of texts.entries()) {
+    const slot = passed[index];
+    parts.push(typeof slot === 'string' ? `${parts.pop()}${slot}${text}` : text);
+  }
+  return parts;
 }
 
 /** The names that a block defines for its body. */
@@ -63,29 +83,40 @@ export function localsOf({ name, parameters }: Block): string[] {
   return name === 'each' ? ['this', '@index', '@key', '@first', '@last', ...parameters] : [];
 }
 
-/** One scope for each time that the block's body is rendered. */
-function turnsOf({ name, expression, parameters }: Block, scope: Scope): Scope[] {
-  if (name !== 'each') return holds(expression, scope) === (name === 'if') ? [scope] : [];
+/** How often the block's body is rendered, and its scope each time. */
+function turnsOf(
+  { name, expression, parameters }: Block,
+  scope: Scope,
+): { length: number; scopeAt: (turn: number) => Scope } {
+  if (name !== 'each')
+    return { length: Number(holds(expression, scope) === (name === 'if')), scopeAt: () => scope };
   const items = evaluate(expression, scope) ?? [];
   if (typeof items !== 'object') {
     const message = `#each needs a list, but ${quote(expression.source)} is ${kindOf(items)}.`;
     throw new LanguageError(message, expression.root.offset);
   }
-  const entries: [Json, Json][] = isObject(items) ? Object.entries(items) : [...items.entries()];
+  const keys = isObject(items) ? keysOf(items) : undefined;
+  const values = isObject(items) ? Object.values(items) : items;
+  const { length } = values;
   const [itemName = 'this', keyName = '@key'] = parameters;
-  return entries.map(([key, item], index) => ({
-    ...scope,
-    this: item,
-    '@index': index,
-    '@key': key,
-    '@first': index === 0,
-    '@last': index === entries.length - 1,
-    [itemName]: item,
-    [keyName]: key,
-  }));
+  const scopeAt = (index: number): Scope => {
+    const [key, item] = [keys?.[index] ?? index, values[index] ?? null];
+    return {
+      ...scope,
+      this: item,
+      '@index': index,
+      '@key': key,
+      '@first': index === 0,
+      '@last': index === length - 1,
+      [itemName]: item,
+      [keyName]: key,
+    };
+  };
+  return { length, scopeAt };
 }
 
-function compile({ pieces }: Template): Skeleton {
+function compile({ pieces, source: written }: Template): Skeleton {
+  spend(pieces.length * WORK.compiling + written.length * WORK.item * 8);
   const slots: Skeleton['slots'] = [];
   const blocks: Block[] = [];
   const callFor = (tag: Tag): string => {

@@ -1,10 +1,10 @@
 import type { Json } from '../core/json.js';
-import { didYouMean } from '../core/wording.js';
+import { spend, WORK } from './allowance.js';
 import { LanguageError, Missing, quote, ValueFault } from './errors.js';
 import { resolveFilter } from './filters/index.js';
 import { calculate, comparisons } from './operators.js';
 import type { Expression, Node, NodeOf } from './syntax.js';
-import { isTruthy, kindOf, member, own, USE_DEFAULT, type Scope } from './values.js';
+import { isTruthy, kindOf, member, own, suggest, USE_DEFAULT, type Scope } from './values.js';
 
 export function evaluate(expression: Expression, scope: Scope): Json {
   return new Evaluation(expression, scope).value(expression.root);
@@ -26,9 +26,12 @@ class Evaluation {
 
   /** When `optional`, whatever is missing along a chain of fields and filters gives null. */
   value(node: Node, optional = false): Json {
+    spend(WORK.item);
     try {
       return this.compute(node, optional);
     } catch (error) {
+      // An error records its stack, which is slow.
+      if (error instanceof Missing) spend(WORK.error);
       if (optional && error instanceof Missing) return null;
       if (!(error instanceof ValueFault)) throw error;
       const message = `${error.message} in ${quote(this.expression.source)}.`;
@@ -72,7 +75,7 @@ class Evaluation {
   private lookUp(name: string): Json {
     const value = own(this.scope, name);
     if (value !== undefined) return value;
-    const fix = didYouMean(name, Object.keys(this.scope)) ?? USE_DEFAULT;
+    const fix = suggest(name, Object.keys(this.scope)) ?? USE_DEFAULT;
     throw new Missing(`${quote(name)} is not defined`, fix);
   }
 

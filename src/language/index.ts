@@ -1,10 +1,11 @@
-export { bindCode } from './code/bind.js';
+export { OutOfWork, sizeUpTo, TooLarge, withAllowance, type Allowance } from './allowance.js';
+export { bindCode, type BoundCode } from './code/bind.js';
 export { LanguageError } from './errors.js';
 export { evaluate, holds } from './evaluate.js';
 export { filterNames } from './filters/index.js';
 export { inspect, type Reference } from './inspect.js';
 export { parseExpression } from './parser.js';
-export { renderText, renderTextApart, renderValue } from './render.js';
+export { printed, renderText, renderTextApart, renderValue } from './render.js';
 export { bindSql } from './sql/bind.js';
 export { checkSql } from './sql/check.js';
 export { blockCommentEnd, SQL_LETTER, SQL_SPACE, sqlGrammars } from './sql/grammar.js';

@@ -1,7 +1,10 @@
 import type { Json } from '../core/json.js';
+import { makeRoom } from './allowance.js';
 import { ValueFault } from './errors.js';
 import type { Arithmetic, Comparison } from './syntax.js';
 import { compare, contains, conversionFor, isEqual, kindOf } from './values.js';
+
+const POINTER_BYTES = 8;
 
 export const comparisons: Record<Comparison, (a: Json, b: Json) => boolean> = {
   '==': isEqual,
@@ -26,8 +29,14 @@ const arithmetic: Record<Arithmetic, (a: number, b: number) => number> = {
 
 export function calculate(operator: Arithmetic, a: Json, b: Json): Json {
   if (typeof a === 'number' && typeof b === 'number') return finite(arithmetic[operator](a, b));
-  if (operator === '+' && typeof a === 'string' && typeof b === 'string') return a + b;
-  if (operator === '+' && Array.isArray(a) && Array.isArray(b)) return [...a, ...b];
+  if (operator === '+' && typeof a === 'string' && typeof b === 'string') {
+    makeRoom(a.length + b.length);
+    return a + b;
+  }
+  if (operator === '+' && Array.isArray(a) && Array.isArray(b)) {
+    makeRoom((a.length + b.length) * POINTER_BYTES);
+    return a.concat(b);
+  }
   throw new ValueFault(
     `Cannot use ${operator} on ${kindOf(a)} and ${kindOf(b)}`,
     conversionFor(a, b),

@@ -1,18 +1,30 @@
 import type { Json } from '../core/json.js';
-import { expandBlocks, type Segment } from './blocks.js';
+import { checkResultSize, spend } from './allowance.js';
+import { expandBlocks, type Fill } from './blocks.js';
 import { evaluate } from './evaluate.js';
+import type { Expression } from './syntax.js';
 import type { ValueTag } from './tags.js';
 import { soleExpression, type Template } from './template.js';
 import { toText, type Scope } from './values.js';
 
+/** What it takes to keep one value apart from the text, however short the value is. */
+const APART_BYTES = 32;
+
+/** An expression's value, as a template prints it. */
+export function printed(expression: Expression, scope: Scope): string {
+  const text = toText(evaluate(expression, scope));
+  spend(text.length >> 2);
+  return text;
+}
+
 export function renderText(template: Template, scope: Scope): string {
-  return expand(template, scope)
-    .map((segment) =>
-      typeof segment === 'string'
-        ? segment
-        : toText(evaluate(segment.tag.expression, segment.scope)),
-    )
-    .join('');
+  const values: string[] = [];
+  const parts = expand(template, scope, ({ expression }, inner) => {
+    const text = printed(expression, inner);
+    values.push(text);
+    return text.length;
+  });
+  return parts.map((part, index) => part + (values[index] ?? '')).join('');
 }
 
 /** As `renderText`, except that a template which is only one `{{ }}` keeps its value's type. */
@@ -27,35 +39,36 @@ export function renderApart<Value>(
   scope: Scope,
   valueOf: (tag: ValueTag, scope: Scope) => Value,
 ): { parts: string[]; values: Value[] } {
-  const parts: string[] = [];
   const values: Value[] = [];
-  let text = '';
-  for (const segment of expand(template, scope)) {
-    if (typeof segment === 'string') {
-      text += segment;
-    } else {
-      parts.push(text);
-      values.push(valueOf(segment.tag, segment.scope));
-      text = '';
-    }
-  }
-  return { parts: [...parts, text], values };
+  const parts = expand(template, scope, (tag, inner) => {
+    const value = valueOf(tag, inner);
+    values.push(value);
+    return APART_BYTES + (typeof value === 'string' ? value.length : 0);
+  });
+  return { parts, values };
 }
 
 export function renderTextApart(
   template: Template,
   scope: Scope,
 ): { parts: string[]; values: string[] } {
-  return renderApart(template, scope, (tag, inner) => toText(evaluate(tag.expression, inner)));
+  return renderApart(template, scope, (tag, inner) => printed(tag.expression, inner));
 }
 
-function expand(template: Template, scope: Scope): Segment[] {
-  const segments: Segment[] = [];
+function expand(template: Template, scope: Scope, fill: Fill): string[] {
+  const isPlain = template.pieces.every(
+    (piece) =>
+      piece.kind === 'text' || (piece.kind === 'value' && !piece.trimsBefore && !piece.trimsAfter),
+  );
+  if (!isPlain) return expandBlocks(template, scope, fill);
+  const parts = [''];
+  let size = 0;
   for (const piece of template.pieces) {
-    if (piece.kind === 'text') segments.push(piece.text);
-    else if (piece.kind === 'value' && !piece.trimsBefore && !piece.trimsAfter) {
-      segments.push({ tag: piece, scope });
-    } else return expandBlocks(template, scope);
+    if (piece.kind === 'text') parts.push(parts.pop() + piece.text);
+    else if (piece.kind === 'value') {
+      checkResultSize((size += fill(piece, scope)));
+      parts.push('');
+    }
   }
-  return segments;
+  return parts;
 }

@@ -1,5 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../core/json.js';
+import { startOf } from '../core/text.js';
 import { count, didYouMean } from '../core/wording.js';
+import { makeRoomForJson, spend, WORK } from './allowance.js';
 import { Missing, quote, ValueFault } from './errors.js';
 
 /** The names that an expression can read. */
@@ -17,13 +19,32 @@ export function kindOf(value: Json): string {
 
 export function isTruthy(value: Json): boolean {
   if (Array.isArray(value)) return value.length > 0;
-  return isObject(value) ? Object.keys(value).length > 0 : Boolean(value);
+  return isObject(value) ? keysOf(value).length > 0 : Boolean(value);
+}
+
+export function keysOf(object: JsonObject): string[] {
+  const keys = Object.keys(object);
+  spend(keys.length * WORK.item);
+  return keys;
+}
+
+export function charactersOf(text: string): string[] {
+  spend(text.length * WORK.item);
+  return Array.from(text);
+}
+
+/** `didYouMean`, whose work grows with the square of a name's length. */
+export function suggest(typed: string, known: string[]): string | undefined {
+  spend(typed.length ** 2 * known.length * WORK.item);
+  return didYouMean(typed, known);
 }
 
 /** A value as a template prints it. */
 export function toText(value: Json): string {
   if (value === null) return '';
-  return typeof value === 'string' ? value : JSON.stringify(value);
+  if (typeof value === 'string') return value;
+  makeRoomForJson(value);
+  return JSON.stringify(value);
 }
 
 export function own(object: JsonObject, key: string): Json | undefined {
@@ -31,16 +52,23 @@ export function own(object: JsonObject, key: string): Json | undefined {
 }
 
 export function isEqual(a: Json | undefined, b: Json | undefined): boolean {
+  spend(comparing(a));
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((item, index) => isEqual(item, b[index]));
   }
   if (!isObject(a) || !isObject(b)) return a === b;
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => isEqual(a[key], own(b, key)));
+  const keys = keysOf(a);
+  return keys.length === keysOf(b).length && keys.every((key) => isEqual(a[key], own(b, key)));
+}
+
+/** Texts are compared many characters at a time. */
+function comparing(value: Json | undefined): number {
+  return WORK.item + (typeof value === 'string' ? value.length >> 4 : 0);
 }
 
 /** Negative when `a` comes first. Only two numbers or two texts have an order. */
 export function compare(a: Json, b: Json): number {
+  spend(comparing(a));
   if (typeof a === 'number' && typeof b === 'number') return a - b;
   if (typeof a === 'string' && typeof b === 'string') return a < b ? -1 : Number(a > b);
   throw new ValueFault(`Cannot order ${kindOf(a)} and ${kindOf(b)}`, conversionFor(a, b));
@@ -53,6 +81,7 @@ export function conversionFor(...operands: Json[]): string {
 }
 
 function foldCase(text: string): string {
+  spend(WORK.item + text.length);
   // Lower case alone depends on position: a final sigma differs from one inside a word.
   return text.normalize().toLowerCase().toUpperCase();
 }
@@ -61,7 +90,7 @@ export function contains(whole: Json, part: Json): boolean {
   if (typeof whole === 'string' && typeof part === 'string') {
     return foldCase(whole).includes(foldCase(part));
   }
-  const items = isObject(whole) ? Object.keys(whole) : whole;
+  const items = isObject(whole) ? keysOf(whole) : whole;
   if (!Array.isArray(items)) {
     throw new ValueFault(
       `Cannot look for ${kindOf(part)} in ${kindOf(whole)}`,
@@ -69,21 +98,22 @@ export function contains(whole: Json, part: Json): boolean {
     );
   }
   if (typeof part !== 'string') return items.some((item) => isEqual(item, part));
+  spend(items.length);
   const folded = foldCase(part);
   return items.some((item) => typeof item === 'string' && foldCase(item) === folded);
 }
 
 /** An object's own field, or an item of a list or text, counted from the end when negative. */
 export function member(holder: Json, key: Json): Json {
-  const name = (): string => quote(toText(key), 40);
+  const name = (): string => quote(startOf(toText(key), 1000), 40);
   if (holder === null) throw new Missing(`Cannot read ${name()} of null`, USE_DEFAULT);
   if (isObject(holder) && (typeof key === 'string' || typeof key === 'number')) {
     const value = own(holder, String(key));
     if (value !== undefined) return value;
-    const fix = didYouMean(String(key), Object.keys(holder)) ?? USE_DEFAULT;
+    const fix = suggest(String(key), keysOf(holder)) ?? USE_DEFAULT;
     throw new Missing(`There is no field ${name()}`, fix);
   }
-  const items = typeof holder === 'string' ? Array.from(holder) : holder;
+  const items = typeof holder === 'string' ? charactersOf(holder) : holder;
   if (Array.isArray(items) && typeof key === 'number' && Number.isInteger(key)) {
     const item = items.at(key);
     if (item !== undefined) return item;

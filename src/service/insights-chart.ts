@@ -11,7 +11,7 @@ export async function orderChart(
   chart: UsageChart,
   order: { requester: Identity; via: Actor['via']; dedupeKey: string },
 ): Promise<void> {
-  const run = newRun(parts, {
+  const run = await newRun(parts, {
     ...order,
     skill: { ...chartingSkill(parts), onFailure: order.requester.id },
     inputs: parts.secrets.redact(chart),

@@ -4,7 +4,7 @@ import type { RunRequested } from '../core/events.js';
 import type { JsonObject } from '../core/json.js';
 import { zonedIso } from '../core/time.js';
 import { openingScope } from '../engine/scope.js';
-import { renderText } from '../language/index.js';
+import { startRenderer } from '../gateway/renderer.js';
 import { jsonBlob } from '../store/blobs.js';
 import type { NewRun } from '../store/new-run.js';
 import type { ServiceParts } from './parts.js';
@@ -29,10 +29,10 @@ export interface Order extends Pick<
 }
 
 /** All that the store needs to make a run. */
-export function newRun(
+export async function newRun(
   { config, clock, ids, holder }: Pick<ServiceParts, 'config' | 'clock' | 'ids' | 'holder'>,
   { skill, inputs, dedupeKey, trigger, ...how }: Order,
-): NewRun {
+): Promise<NewRun> {
   const { name, version, hash, description, emoji, constraints } = skill;
   const id = ids.next();
   const [inputsBlob, triggerBlob] = [jsonBlob(inputs), trigger && jsonBlob(trigger)];
@@ -50,7 +50,7 @@ export function newRun(
     ...how,
   };
   if (skill.concurrencyKey && !how.dryRun && !how.refusal) {
-    requested.concurrencyKey = renderText(
+    requested.concurrencyKey = await startRenderer(clock, config.limits, skill).text(
       skill.concurrencyKey,
       openingScope(id, requested, inputs, trigger),
     );

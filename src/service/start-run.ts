@@ -18,7 +18,7 @@ export async function startRun(
   if (!parts.hasStandIns) assertSetUp(skill, !!request.dryRun);
   const inputs = secrets.redact(checkInputs(skill, request.inputs, config.limits));
   const dryRun = request.dryRun || undefined;
-  const run = newRun(parts, {
+  const run = await newRun(parts, {
     skill,
     inputs,
     requester,

@@ -27,11 +27,13 @@ export async function absorbAlert(
   );
   if (!isHeard) return store.inbox.discard(entry.id);
 
-  const responses = (alert.state === 'firing' ? firstMatches(verdicts) : []).map((match) => ({
-    run: runForAlert(parts, match, alert, entry.id, slack),
-    cooldownMs: match.trigger.cooldownMs,
-    perMinute: config.limits.trigger_runs_per_minute,
-  }));
+  const responses = await Promise.all(
+    (alert.state === 'firing' ? firstMatches(verdicts) : []).map(async (match) => ({
+      run: await runForAlert(parts, match, alert, entry.id, slack),
+      cooldownMs: match.trigger.cooldownMs,
+      perMinute: config.limits.trigger_runs_per_minute,
+    })),
+  );
   // History has only the new words of an edited message, and they may not name its alert.
   const ownRuns =
     slack && alert.state === 'resolved'
@@ -60,7 +62,7 @@ export function runForAlert(
   alert: Alert,
   sourceId: string,
   slack?: PostedIn,
-): NewRun {
+): Promise<NewRun> {
   const { source, title, text: message, fingerprint } = alert;
   const labels = { ...groups, ...alert.labels };
   const reportIn = trigger.channel ? { channel: trigger.channel } : undefined;

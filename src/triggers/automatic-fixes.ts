@@ -21,33 +21,30 @@ export async function startAutomaticFixes(
   const [trigger, tally] = [await triggerOf(parts, parent), await store.alerts.tally(runId)];
   if (!trigger || !tally || tally.resolvedAt !== undefined) return store.inbox.discard(entry.id);
 
-  const fixes = (await offeredBy(parts, parent)).flatMap(
-    ({ index, offer, skill }): AutomaticFix[] => {
-      const namespace = namespaceThatPasses(config.alerts, trigger, offer);
-      if (namespace === undefined) return [];
-      const target = offer.target ? `${namespace}/${offer.target}` : namespace;
-      const { requester, conversation } = parent.requested;
-      const firing = {
-        skill,
-        runAs: requester.id,
-        trigger,
-        given: offer.inputs,
-        dedupeKey: followUpKey(runId, index),
-        conversation,
-        parent: runId,
-      };
-      const capped = `${target} has already had ${count(most, 'automatic fix', 'automatic fixes')} in ${formatDuration(perMs)}.`;
-      return [
-        {
-          target,
-          most,
-          perMs,
-          run: triggeredRun(parts, { ...firing, automatic: { target } }),
-          capped: triggeredRun(parts, { ...firing, automatic: { target, capped } }),
-        },
-      ];
-    },
-  );
+  const fixes: AutomaticFix[] = [];
+  for (const { index, offer, skill } of await offeredBy(parts, parent)) {
+    const namespace = namespaceThatPasses(config.alerts, trigger, offer);
+    if (namespace === undefined) continue;
+    const target = offer.target ? `${namespace}/${offer.target}` : namespace;
+    const { requester, conversation } = parent.requested;
+    const firing = {
+      skill,
+      runAs: requester.id,
+      trigger,
+      given: offer.inputs,
+      dedupeKey: followUpKey(runId, index),
+      conversation,
+      parent: runId,
+    };
+    const capped = `${target} has already had ${count(most, 'automatic fix', 'automatic fixes')} in ${formatDuration(perMs)}.`;
+    fixes.push({
+      target,
+      most,
+      perMs,
+      run: await triggeredRun(parts, { ...firing, automatic: { target } }),
+      capped: await triggeredRun(parts, { ...firing, automatic: { target, capped } }),
+    });
+  }
   await store.alerts.startFixes(entry, fixes);
 }
 

@@ -67,7 +67,7 @@ export class Schedule {
   async #fire(at: number): Promise<void> {
     const { runAs, inputs, channel, cron, timezone } = this.#trigger;
     const scheduledFor = zonedIso(at, timezone);
-    const run = triggeredRun(this.#parts, {
+    const run = await triggeredRun(this.#parts, {
       skill: this.#skill,
       runAs,
       trigger: {

@@ -4,8 +4,9 @@ import { toRunError, understood } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { zonedIso } from '../core/time.js';
 import { openingScope } from '../engine/scope.js';
+import { startRenderer } from '../gateway/renderer.js';
 import { assertMayRun } from '../gateway/roles.js';
-import { renderTree, type ValueTemplate } from '../language/index.js';
+import type { ValueTemplate } from '../language/index.js';
 import { newRun, type Order } from '../service/new-run.js';
 import type { ServiceParts } from '../service/parts.js';
 import type { NewRun } from '../store/new-run.js';
@@ -22,10 +23,10 @@ export interface Firing extends Pick<Order, 'dedupeKey' | 'conversation' | 'pare
  * Nobody is there to be told no, so a run that may not start is made all the same, and ends at
  * once with the reason: in the alert's thread, in the audit trail and through `on_failure`.
  */
-export function triggeredRun(
+export async function triggeredRun(
   parts: ServiceParts,
   { runAs, templates = {}, given = {}, ...firing }: Firing,
-): NewRun {
+): Promise<NewRun> {
   const { config, roles, clock } = parts;
   const { skill, trigger } = firing;
   const order = { ...firing, requester: roles.service(runAs), via: 'trigger' as const };
@@ -38,12 +39,12 @@ export function triggeredRun(
       {},
       trigger,
     );
-    const rendered = Object.entries(templates)
-      .filter(([name]) => !Object.hasOwn(given, name))
-      .map(([name, value]) => [name, renderTree(value, scope)] as const);
-    return newRun(parts, {
+    const wanted = Object.entries(templates).filter(([name]) => !Object.hasOwn(given, name));
+    const render = startRenderer(clock, config.limits, skill);
+    const rendered = await render.fields(Object.fromEntries(wanted), scope);
+    return await newRun(parts, {
       ...order,
-      inputs: checkInputs(skill, { ...Object.fromEntries(rendered), ...given }, config.limits),
+      inputs: checkInputs(skill, { ...rendered, ...given }, config.limits),
     });
   } catch (error) {
     return newRun(parts, { ...order, inputs: {}, refusal: toRunError(understood(error)) });

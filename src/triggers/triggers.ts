@@ -96,7 +96,7 @@ export class Triggers {
         ),
       );
     const [match] = firstMatches(verdicts);
-    if (match) return store.runs.create(runForAlert(this.#parts, match, alert, ids.next()));
+    if (match) return store.runs.create(await runForAlert(this.#parts, match, alert, ids.next()));
     const reasons = verdicts.map((verdict) => (verdict.matches ? '' : ` ${verdict.reason}`));
     throw new SkillrailError(
       'invalid_input',

@@ -16,7 +16,7 @@ export async function runAgent(
   context: StepContext,
   task: Prompt,
 ): Promise<Outcome> {
-  const { engine, run, scope, key } = context;
+  const { engine, run, key } = context;
   // The step's own approval is for its task, and not for each turn. Policies judge every call.
   const requirements = stepRequirements(run, step);
   if (requirements.length > 0) {
@@ -25,13 +25,13 @@ export async function runAgent(
       subject: step.action,
       details: { agent: step.agent.name, prompt: engine.secrets.redactText(task.prompt) },
       requirements,
-      summary: summaryOf(step, context),
+      summary: await summaryOf(step, context),
       confidential: true,
     });
     if (outcome.kind !== 'done') return outcome;
   }
   const ending = await new Investigation({ ...step, approval: undefined }, context, task).run();
-  if (ending.kind === 'unanswered') return fallBack(step, scope, ending);
+  if (ending.kind === 'unanswered') return fallBack(step, context, ending);
   return ending.kind === 'summary' ? toDone(step, context, task, ending) : ending;
 }
 

@@ -67,7 +67,7 @@ export class Investigation {
     let limit: string | undefined;
     for (const [index, request] of requests.entries()) {
       const key = `${turnKey}/tool${index}`;
-      const call = requestedCall(this.#step, request, context.scope);
+      const call = await requestedCall(this.#step, request, context);
       const outcome =
         failureOf(context, key) ?? (await callInShare(context, key, call, this.#step));
       if (outcome.kind === 'waiting') return outcome;

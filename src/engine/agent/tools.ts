@@ -4,19 +4,25 @@ import type { ToolReply, ToolRequest } from '../../core/model.js';
 import { startOf } from '../../core/text.js';
 import { count } from '../../core/wording.js';
 import type { Done, Stopped, ToolCall } from '../../gateway/call.js';
-import type { Scope } from '../../language/index.js';
 import { cutTo } from '../prompt.js';
-import type { Engine } from '../step-context.js';
+import type { Engine, StepContext } from '../step-context.js';
 import { toolCall } from '../steps/tool.js';
 
 /** A name is the model's own text, and goes into the audit trail. */
 const LONGEST_NAME = 64;
 
 /** The call that a model asked for, as it asked: it is for the gateway to refuse. */
-export function requestedCall(step: AgentStep, request: ToolRequest, scope: Scope): ToolCall {
+export async function requestedCall(
+  step: AgentStep,
+  request: ToolRequest,
+  context: StepContext,
+): Promise<ToolCall> {
   const tool = startOf(request.tool, LONGEST_NAME);
   const grant = step.agent.tools.find((granted) => granted.tool === tool);
-  const pinned = toolCall({ ...step, kind: 'tool', tool, arguments: {}, sql: {}, ...grant }, scope);
+  const pinned = await toolCall(
+    { ...step, kind: 'tool', tool, arguments: {}, sql: {}, ...grant },
+    context,
+  );
   const chosen = request.arguments;
   return {
     ...pinned,

@@ -77,7 +77,7 @@ async function reviewText(
 
   const draft = await nextDraft(running, step, rounds);
   if ('kind' in draft) return draft;
-  const content = { text: textOf(step, context) };
+  const content = { text: await textOf(step, context) };
   return engine.gateway.showDraft(run, rounds.key, { step, review, content, draft });
 }
 

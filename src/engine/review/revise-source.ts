@@ -3,11 +3,11 @@ import { toRunError, understood } from '../../core/errors.js';
 import type { StepRevised } from '../../core/events.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import type { Stopped, Waiting } from '../../gateway/call.js';
-import { holds, toText } from '../../language/index.js';
+import { toText } from '../../language/index.js';
 import { runPasses, type StepResult } from '../passes.js';
 import type { Running } from '../run-step.js';
 import { nullOutputs, Variables } from '../scope.js';
-import type { StepContext } from '../step-context.js';
+import { rendererFor, type StepContext } from '../step-context.js';
 import { perform } from '../steps/index.js';
 import { reviseAnswer } from './revise-answer.js';
 import type { Rounds } from './rounds.js';
@@ -68,9 +68,9 @@ async function redo(
       reviseAnswer(model, inRound(context), draft, rounds.feedback),
     );
   }
-  const conditions = conditionsOf(trial.run.skill, step);
-  if (!conditions.every((condition) => holds(condition, trial.variables.scope)))
-    return { kind: 'skipped', outputs: nullOutputs(step.outputs), value: null, origin: 'live' };
+  for (const condition of conditionsOf(trial.run.skill, step))
+    if (!(await rendererFor(trial, step).holds(condition, trial.variables.scope)))
+      return { kind: 'skipped', outputs: nullOutputs(step.outputs), value: null, origin: 'live' };
 
   const result = await runPasses(trial, step, (context) => perform(step, inRound(context)));
   if (step.kind !== 'stop' || result.kind !== 'result') return result;

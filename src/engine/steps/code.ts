@@ -1,10 +1,11 @@
 import type { CodeStep } from '../../catalog/skill.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 import type { CodeCall } from '../../gateway/call.js';
-import { bindCode, type Scope } from '../../language/index.js';
+import { rendererFor, type StepContext } from '../step-context.js';
 
-export function codeCall(step: CodeStep, scope: Scope): CodeCall {
-  const { code, variables } = bindCode(step.code, scope, step.language);
+export async function codeCall(step: CodeStep, pass: StepContext): Promise<CodeCall> {
+  const { scope } = pass;
+  const { code, variables } = await rendererFor(pass, step).code(step.code, scope, step.language);
   // Only what the code names is copied to the sandbox and the log: earlier results can be large.
   const words = new Set(code.match(/[\p{L}\p{N}_]+/gu));
   const named = (values: JsonObject): JsonObject =>

@@ -1,11 +1,10 @@
 import type { RenderStep, Step, StopStep } from '../../catalog/skill.js';
-import { assertResultFits } from '../../core/limits.js';
 import type { Outcome, RunScope } from '../../gateway/call.js';
 import { stepRequirements } from '../../gateway/clearance.js';
 import { requestsFor } from '../../gateway/requests.js';
-import { renderText, toText } from '../../language/index.js';
+import { toText } from '../../language/index.js';
 import { plannedCleanup } from '../cleanup.js';
-import { callKey, send, summaryOf, type StepContext } from '../step-context.js';
+import { callKey, rendererFor, send, summaryOf, type StepContext } from '../step-context.js';
 import { codeCall } from './code.js';
 import { runModel } from './model.js';
 import { scriptCall } from './script.js';
@@ -13,15 +12,14 @@ import { toolCall } from './tool.js';
 import { runWait } from './wait.js';
 
 export async function perform(step: Step, context: StepContext): Promise<Outcome> {
-  const { scope } = context;
   const cleanup = (): ReturnType<typeof plannedCleanup> => plannedCleanup(context);
   switch (step.kind) {
     case 'tool':
-      return send(context, { ...toolCall(step, scope), cleanup });
+      return send(context, { ...(await toolCall(step, context)), cleanup });
     case 'script':
-      return send(context, { ...scriptCall(step, scope), cleanup });
+      return send(context, { ...(await scriptCall(step, context)), cleanup });
     case 'code':
-      return send(context, codeCall(step, scope));
+      return send(context, await codeCall(step, context));
     case 'model': {
       const outcome = await runModel(step, context);
       // A fallback can answer before anyone was asked, and must not be a way round the approval.
@@ -37,7 +35,7 @@ export async function perform(step: Step, context: StepContext): Promise<Outcome
       return (await heldForApproval(step, context, '')) ?? runWait(step, context);
     case 'render':
     case 'stop': {
-      const value = textOf(step, context);
+      const value = await textOf(step, context);
       if (step.kind === 'stop' && step.fails)
         return { kind: 'stopped', error: { code: 'failed', message: value } };
       return (
@@ -47,10 +45,10 @@ export async function perform(step: Step, context: StepContext): Promise<Outcome
   }
 }
 
-export function textOf(step: RenderStep | StopStep, { engine, scope }: StepContext): string {
-  const text = renderText(step.kind === 'render' ? step.template : step.message, scope);
-  assertResultFits(Buffer.byteLength(text), engine.limits);
-  return engine.secrets.redactText(text);
+export async function textOf(step: RenderStep | StopStep, context: StepContext): Promise<string> {
+  const template = step.kind === 'render' ? step.template : step.message;
+  const text = await rendererFor(context, step).text(template, context.scope);
+  return context.engine.secrets.redactText(text);
 }
 
 /** A step that makes no call can still have an `approval`, which is then for the text that it made. */
@@ -67,7 +65,7 @@ export async function heldForApproval(
     subject: step.kind,
     details: text ? { text } : {},
     requirements,
-    summary: summaryOf(step, context),
+    summary: await summaryOf(step, context),
   });
   return outcome.kind === 'done' ? undefined : outcome;
 }

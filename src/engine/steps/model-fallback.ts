@@ -2,7 +2,7 @@ import type { ModelStep } from '../../catalog/skill.js';
 import { SkillrailError, type RunError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import type { Done, ModelCall, Outcome, Stopped } from '../../gateway/call.js';
-import { renderText, renderValue, type Scope, type Template } from '../../language/index.js';
+import { rendererFor, type StepContext } from '../step-context.js';
 
 /** The model gave nothing to use, for a reason that a `fallback` may make up for. */
 export interface Unanswered {
@@ -31,25 +31,26 @@ function excuseFor({ code }: RunError): string {
   return code === 'failed' ? 'the model call failed' : 'the model did not answer';
 }
 
-export function fallBack(
-  { fallback, outputSchema }: ModelStep,
-  scope: Scope,
+export async function fallBack(
+  step: ModelStep,
+  context: StepContext,
   { error, excuse }: Unanswered,
-): Done | Stopped {
+): Promise<Done | Stopped> {
+  const { fallback, outputSchema } = step;
   if (!fallback) return { kind: 'stopped', error };
+  const render = rendererFor(context, step);
   const value = outputSchema
-    ? structuredFallback(fallback, scope)
-    : labelledFallback(fallback, scope, excuse);
+    ? structuredFallback(await render.value(fallback, context.scope))
+    : labelledFallback(await render.text(fallback, context.scope), excuse);
   return { kind: 'done', value, origin: 'fallback', fact: excuse };
 }
 
 /** The label is part of the text, so that it goes wherever the text goes. */
-function labelledFallback(template: Template, scope: Scope, excuse: string): string {
-  return `${renderText(template, scope).trimEnd()}\n\n_This was written without a model: ${excuse}._`;
+function labelledFallback(text: string, excuse: string): string {
+  return `${text.trimEnd()}\n\n_This was written without a model: ${excuse}._`;
 }
 
-function structuredFallback(template: Template, scope: Scope): Json {
-  const value = renderValue(template, scope);
+function structuredFallback(value: Json): Json {
   try {
     return typeof value === 'string' ? (JSON.parse(value) as Json) : value;
   } catch (cause) {

@@ -14,8 +14,7 @@ export async function runModel(
   context: StepContext,
   addendum?: string,
 ): Promise<Outcome> {
-  const { run, scope } = context;
-  const { system, prompt: built, cut } = buildPrompt(step, scope, run.skill.source.files);
+  const { system, prompt: built, cut } = await buildPrompt(step, context);
   const prompt = addendum === undefined ? built : `${built}\n\n${addendum}`;
   if (isAgentStep(step)) return runAgent(step, context, { system, prompt, cut });
   const check = checkOf(step, [system ?? '', prompt]);
@@ -24,7 +23,7 @@ export async function runModel(
   const first = await ask(context, call);
   const rejection = first.kind === 'unanswered' ? await rejectionIn(context) : undefined;
   const outcome = rejection ? await repair(context, call, rejection) : first;
-  if (outcome.kind === 'unanswered') return fallBack(step, scope, outcome);
+  if (outcome.kind === 'unanswered') return fallBack(step, context, outcome);
   if (outcome.kind !== 'done') return outcome;
 
   const facts = [

@@ -1,14 +1,11 @@
 import type { ScriptStep } from '../../catalog/skill.js';
+import type { Json } from '../../core/json.js';
 import type { ScriptCall } from '../../gateway/call.js';
-import { renderText, renderTree, type Scope } from '../../language/index.js';
+import { rendererFor, type StepContext } from '../step-context.js';
 
-export function scriptCall(step: ScriptStep, scope: Scope): ScriptCall {
-  return {
-    kind: 'script',
-    step,
-    args: step.args.map((arg) => renderTree(arg, scope)),
-    env: Object.fromEntries(
-      Object.entries(step.env).map(([name, value]) => [name, renderText(value, scope)]),
-    ),
-  };
+export async function scriptCall(step: ScriptStep, context: StepContext): Promise<ScriptCall> {
+  const render = rendererFor(context, step);
+  const args = (await render.tree({ kind: 'list', items: step.args }, context.scope)) as Json[];
+  const env = await render.texts(step.env, context.scope);
+  return { kind: 'script', step, args, env };
 }

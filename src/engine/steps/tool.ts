@@ -1,33 +1,32 @@
 import type { ToolStep } from '../../catalog/skill.js';
 import type { ToolCall } from '../../gateway/call.js';
-import {
-  isLiteralTree,
-  renderSql,
-  renderTextApart,
-  renderTree,
-  showSql,
-  type Scope,
-} from '../../language/index.js';
+import { isLiteralTree } from '../../language/index.js';
+import { rendererFor, type StepContext } from '../step-context.js';
 
-export function toolCall(step: ToolStep, scope: Scope): ToolCall {
-  const plain = Object.entries(step.arguments);
-  const sql = Object.entries(step.sql).map(
-    ([name, template]) => [name, renderSql(template, scope)] as const,
-  );
+export async function toolCall(step: ToolStep, context: StepContext): Promise<ToolCall> {
+  const { engine, scope } = context;
+  const render = rendererFor(context, step);
+  const args = await render.fields(step.arguments, scope);
+  const sql: ToolCall['sql'] = {};
+  for (const [name, template] of Object.entries(step.sql)) {
+    const { shown, ...text } = await render.sql(template, scope);
+    [args[name], sql[name]] = [shown, text];
+  }
+  const patterns = new Map<string, ReturnType<ToolCall['apart']>>();
+  for (const name of engine.tools.get(step.tool)?.patternArguments ?? []) {
+    const value = step.arguments[name];
+    if (value?.kind === 'template')
+      patterns.set(name, await render.textApart(value.template, scope));
+  }
   return {
     kind: 'tool',
     step,
     tool: step.tool,
-    arguments: Object.fromEntries([
-      ...plain.map(([name, value]) => [name, renderTree(value, scope)] as const),
-      ...sql.map(([name, text]) => [name, showSql(text)] as const),
-    ]),
-    sql: Object.fromEntries(sql),
-    apart(name) {
-      const value = step.arguments[name];
-      if (value?.kind !== 'template') return undefined;
-      return renderTextApart(value.template, scope);
-    },
-    literal: plain.filter(([, value]) => isLiteralTree(value)).map(([name]) => name),
+    arguments: args,
+    sql,
+    apart: (name) => patterns.get(name),
+    literal: Object.entries(step.arguments)
+      .filter(([, value]) => isLiteralTree(value))
+      .map(([name]) => name),
   };
 }

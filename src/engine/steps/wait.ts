@@ -2,12 +2,12 @@ import type { WaitStep } from '../../catalog/skill.js';
 import { formatDuration, parseDurationMs } from '../../core/duration.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { Outcome } from '../../gateway/call.js';
-import { renderTree } from '../../language/index.js';
-import type { StepContext } from '../step-context.js';
+import { rendererFor, type StepContext } from '../step-context.js';
 
-export function runWait(step: WaitStep, { engine, run, scope, key }: StepContext): Outcome {
+export async function runWait(step: WaitStep, context: StepContext): Promise<Outcome> {
+  const { engine, run, scope, key } = context;
   const { journal } = run;
-  const ms = parseDurationMs(renderTree(step.duration, scope));
+  const ms = parseDurationMs(await rendererFor(context, step).tree(step.duration, scope));
   if (ms === undefined) {
     throw new SkillrailError('invalid_input', '"for" did not give a duration.', {
       fix: 'Give seconds, or text such as 90s or 2h, up to ten years.',

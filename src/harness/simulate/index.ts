@@ -2,10 +2,13 @@ import { loadToolSpecs } from '../../app.js';
 import { DiagnosticsError, loadCatalog, type Config, type Policy } from '../../catalog/index.js';
 import { groupBy } from '../../core/collections.js';
 import type { RunId } from '../../core/run.js';
+import { systemClock } from '../../core/system.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { decide } from '../../gateway/policies.js';
+import { rendererOutsideRuns } from '../../gateway/renderer.js';
 import type { AuditQuery } from '../../insights/audit/index.js';
 import { periodOf } from '../../insights/audit/period.js';
+import type { Renderer } from '../../sandbox/render/renderer.js';
 import type { EntryFilter, FoundEntry } from '../../store/audit-store.js';
 import { systemSeq } from '../../store/facets.js';
 import type { Store } from '../../store/index.js';
@@ -55,6 +58,7 @@ export async function simulatePolicies(
   );
   if (policiesBroken) throw new DiagnosticsError(diagnostics);
   const facts = new PastFacts(config, tools, policies);
+  const render = rendererOutsideRuns(systemClock, config.limits);
 
   return withHistory(config, async (store) => {
     const result: Simulation = { runs: 0, calls: 0, changes: [], not_judged: {} };
@@ -62,7 +66,9 @@ export async function simulatePolicies(
       const isDropped = (await store.retention.droppedAt(run.state.id)) !== undefined;
       result.runs++;
       for (const hearings of callsOf(run, query.tool)) {
-        const found = isDropped ? 'dropped' : await judgeAgain(run, hearings, facts, policies);
+        const found = isDropped
+          ? 'dropped'
+          : await judgeAgain(run, hearings, facts, policies, render);
         if (typeof found === 'string')
           result.not_judged[found] = (result.not_judged[found] ?? 0) + 1;
         else result.calls++;
@@ -96,6 +102,7 @@ async function judgeAgain(
   hearings: Hearing[],
   pastFacts: PastFacts,
   policies: Policy[],
+  render: Renderer,
 ): Promise<Change | Obstacle | undefined> {
   let obstacle: Obstacle | undefined;
   for (const hearing of hearings) {
@@ -107,7 +114,7 @@ async function judgeAgain(
     }
     if (obstacle === 'not_heard') obstacle = undefined;
     const before = rulingThen(run.state, hearing, policies);
-    const after = rulingOf(decide(policies, facts), hearing.effect);
+    const after = rulingOf(await decide(render, policies, facts), hearing.effect);
     if (isSameRuling(before, after)) continue;
     const { at, step, key: call, tool } = hearing;
     const whose = { run_id: run.state.id, skill: facts.skill, user_id: facts.user.id };

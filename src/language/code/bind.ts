@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../core/json.js';
+import { spend, WORK } from '../allowance.js';
 import { LanguageError } from '../errors.js';
 import { evaluate } from '../evaluate.js';
 import { joinWithHoles } from '../holes.js';
@@ -27,6 +28,7 @@ export function bindCode(
     value: evaluate(tag.expression, inner),
   }));
   if (values.length === 0) return { code: parts.join(''), variables: {} };
+  spend(template.source.length * WORK.scanning);
   let prefix = '_value';
   while (template.source.includes(prefix)) prefix += '_';
 

@@ -2,6 +2,7 @@ import { DAY_MS } from '../../core/duration.js';
 import { isObject, type Json } from '../../core/json.js';
 import { zonedIso } from '../../core/time.js';
 import { listOf } from '../../core/wording.js';
+import { spend, WORK } from '../allowance.js';
 import { ValueFault } from '../errors.js';
 import type { Scope } from '../values.js';
 import { asInteger, asText, wrongKind, type Filter, type Filters } from './filter.js';
@@ -51,7 +52,8 @@ function zoneOf({ context }: Scope): string {
 /** A time with an offset is moved to the zone; one without is taken to be in it already. */
 function readMoment(value: Json, zone: string): Moment {
   if (typeof value !== 'string') throw wrongKind('a date', value);
-  const [, day, time, offset] = ISO.exec(value.trim()) ?? [];
+  const [, day, time, offset] = ISO.exec(asText(value).trim()) ?? [];
+  spend(WORK.turn);
   const written = `${day}T${time ?? '00:00'}`;
   const wall = new Date(`${written}Z`);
   const instant = Date.parse(written + (offset?.length === 3 ? `${offset}:00` : (offset ?? 'Z')));
@@ -63,6 +65,7 @@ function readMoment(value: Json, zone: string): Moment {
 }
 
 function wallAt(instant: number, zone: string): Date {
+  spend(WORK.intl);
   return new Date(`${zonedIso(instant, zone).slice(0, 19)}Z`);
 }
 
@@ -97,8 +100,10 @@ const isoPart =
     wall.toISOString().slice(start, end);
 const named =
   (options: Intl.DateTimeFormatOptions): Field =>
-  (wall) =>
-    wall.toLocaleString('en-US', { ...options, timeZone: 'UTC' });
+  (wall) => {
+    spend(WORK.intl);
+    return wall.toLocaleString('en-US', { ...options, timeZone: 'UTC' });
+  };
 
 const directives: Record<string, Field> = {
   '%Y': isoPart(0, 4),
@@ -124,6 +129,7 @@ function strftime(wall: Date, format: string): string {
       `Build it from ${listOf(Object.keys(directives))}, as in "%Y-%m-%d".`,
     );
   if (!format.includes('%')) throw unreadable();
+  spend(format.length * WORK.item * 4);
   return format.replace(/%(-?)(.?)/g, (_, unpadded: string, letter: string) => {
     const text = directives[`%${letter}`]?.(wall);
     if (text === undefined) throw unreadable();

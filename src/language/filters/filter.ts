@@ -1,4 +1,5 @@
 import type { Json } from '../../core/json.js';
+import { spend, WORK } from '../allowance.js';
 import { ValueFault } from '../errors.js';
 import { kindOf, type Scope } from '../values.js';
 
@@ -16,13 +17,21 @@ export function wrongKind(wanted: string, value: Json | undefined, fix?: string)
   return new ValueFault(`Expected ${wanted} but got ${kindOf(found)}`, advice);
 }
 
-export function asList(value: Json): Json[] {
+/** A list to pick from by position, which is no work however long it is. */
+export function asUnreadList(value: Json): Json[] {
   if (!Array.isArray(value)) throw wrongKind('a list', value);
   return value;
 }
 
+export function asList(value: Json, workPerItem = WORK.item): Json[] {
+  const list = asUnreadList(value);
+  spend(list.length * workPerItem);
+  return list;
+}
+
 export function asText(value: Json | undefined): string {
   if (typeof value !== 'string') throw wrongKind('text', value, 'Convert it with | string.');
+  spend(value.length);
   return value;
 }
 

@@ -1,8 +1,27 @@
 import { isObject, type Json } from '../../core/json.js';
+import { makeRoom, makeRoomForJson, spend, WORK } from '../allowance.js';
 import { Missing, ValueFault } from '../errors.js';
 import { finite } from '../operators.js';
-import { compare, isEqual, isTruthy, member, toText, USE_DEFAULT } from '../values.js';
-import { asInteger, asList, asNumber, asText, wrongKind, type Filters } from './filter.js';
+import {
+  charactersOf,
+  compare,
+  isEqual,
+  isTruthy,
+  keysOf,
+  member,
+  own,
+  toText,
+  USE_DEFAULT,
+} from '../values.js';
+import {
+  asInteger,
+  asList,
+  asNumber,
+  asText,
+  asUnreadList,
+  wrongKind,
+  type Filters,
+} from './filter.js';
 
 export const listFilters: Filters = {
   map: { parameters: ['field'], apply: (input, [field]) => column(input, field) },
@@ -14,15 +33,12 @@ export const listFilters: Filters = {
         return wanted === undefined ? isTruthy(value) : isEqual(value, wanted);
       }),
   },
-  join: {
-    parameters: ['separator?'],
-    apply: (input, [separator = ', ']) => asList(input).map(toText).join(asText(separator)),
-  },
+  join: { parameters: ['separator?'], apply: join },
   length: {
     parameters: [],
     apply(input) {
-      if (typeof input === 'string') return Array.from(input).length;
-      if (isObject(input)) return Object.keys(input).length;
+      if (typeof input === 'string') return charactersOf(input).length;
+      if (isObject(input)) return keysOf(input).length;
       if (Array.isArray(input)) return input.length;
       throw wrongKind('a list, text or an object', input);
     },
@@ -35,19 +51,21 @@ export const listFilters: Filters = {
   min: { parameters: ['field?'], apply: (input, [field]) => extreme(present(input, field), -1) },
   max: { parameters: ['field?'], apply: (input, [field]) => extreme(present(input, field), 1) },
   sort: { parameters: ['field?', 'direction?'], apply: sort },
-  first: { parameters: [], apply: (input) => asList(input).at(0) ?? null },
-  last: { parameters: [], apply: (input) => asList(input).at(-1) ?? null },
+  first: { parameters: [], apply: (input) => asUnreadList(input).at(0) ?? null },
+  last: { parameters: [], apply: (input) => asUnreadList(input).at(-1) ?? null },
   take: {
     parameters: ['count'],
-    apply: (input, [amount]) => asList(input).slice(0, asInteger(amount, 0)),
+    apply: (input, [amount]) => asList(asUnreadList(input).slice(0, asInteger(amount, 0))),
   },
   reverse: { parameters: [], apply: (input) => asList(input).toReversed() },
   unique: {
     parameters: ['field?'],
     apply(input, [field]) {
       const firsts = new Map<string, Json>();
-      for (const item of asList(input)) {
-        const identity = JSON.stringify(fieldOf(item, field), sortKeys);
+      for (const item of asList(input, WORK.item * 8)) {
+        const value = fieldOf(item, field);
+        makeRoomForJson(value);
+        const identity = JSON.stringify(value, sortKeys);
         if (!firsts.has(identity)) firsts.set(identity, item);
       }
       return [...firsts.values()];
@@ -58,14 +76,23 @@ export const listFilters: Filters = {
 /** A field may be a path, `user.name`, unless the item has a field of that very name. */
 function fieldOf(item: Json, field: Json | undefined): Json {
   if (field === undefined) return item;
-  const isPath = typeof field === 'string' && !(isObject(item) && Object.hasOwn(item, field));
+  const isName = typeof field === 'string';
+  const value = isName && isObject(item) ? own(item, field) : undefined;
+  if (value !== undefined) return value;
   try {
-    return (isPath ? field.split('.') : [field]).reduce(member, item);
+    return (isName ? asText(field).split('.') : [field]).reduce(member, item);
   } catch (error) {
     // The usual advice does not apply: `| default` cannot reach one item's field.
     if (!(error instanceof Missing) || error.fix !== USE_DEFAULT) throw error;
     throw new ValueFault(error.message, 'Name a field that every item has.');
   }
+}
+
+function join(input: Json, [separator = ', ']: Json[]): string {
+  const [items, between] = [asList(input), asText(separator)];
+  makeRoomForJson(items);
+  makeRoom(items.length * between.length);
+  return items.map(toText).join(between);
 }
 
 function column(input: Json, field: Json | undefined): Json[] {
@@ -104,6 +131,7 @@ function sort(input: Json, args: Json[]): Json {
 }
 
 function sortKeys(_key: string, value: Json): Json {
+  spend(WORK.item * 4);
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => compare(a, b)));
 }

@@ -1,7 +1,8 @@
 import type { Json } from '../../core/json.js';
+import { spend, WORK } from '../allowance.js';
 import { ValueFault } from '../errors.js';
 import { finite } from '../operators.js';
-import { asInteger, asNumber, wrongKind, type Filters } from './filter.js';
+import { asInteger, asNumber, asText, wrongKind, type Filters } from './filter.js';
 
 // A comma counts only between groups of three, so "1,5" is refused and never read as 15.
 const NUMERAL = /^[+-]?(?:(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
@@ -12,7 +13,7 @@ export const numberFilters: Filters = {
     apply(input) {
       if (typeof input === 'number' || typeof input === 'boolean') return Number(input);
       if (typeof input !== 'string') throw wrongKind('text or a number', input);
-      if (NUMERAL.test(input.trim())) return finite(Number(input.replaceAll(',', '')));
+      if (NUMERAL.test(asText(input).trim())) return finite(Number(input.replaceAll(',', '')));
       throw new ValueFault('The text is not a number', 'Give it digits, such as "1,234.5".');
     },
   },
@@ -43,6 +44,7 @@ export const numberFilters: Filters = {
 };
 
 function format(value: Json, digits: Json | undefined, options: Intl.NumberFormatOptions): string {
+  spend(WORK.intl);
   const exactly = digits === undefined ? undefined : asInteger(digits, 0, 20);
   return asNumber(value).toLocaleString('en-US', {
     ...options,

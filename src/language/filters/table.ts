@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../../core/json.js';
-import { didYouMean } from '../../core/wording.js';
+import { makeRoom, makeRoomForJson, spend, WORK } from '../allowance.js';
 import { quote, ValueFault } from '../errors.js';
-import { own, toText } from '../values.js';
+import { keysOf, own, suggest, toText } from '../values.js';
 import { asList, asText, wrongKind, type Filter } from './filter.js';
 
 // Markup, an underscore that is not inside a word, and the starts of automatic links.
@@ -11,13 +11,17 @@ export const table: Filter = {
   parameters: ['columns?'],
   apply(input, [wanted]) {
     const rows = asList(input).map(asRow);
-    const present = [...new Set(rows.flatMap((row) => Object.keys(row)))];
-    if (present.length === 0) return '(no rows)';
-    const columns = wanted === undefined ? present : asList(wanted).map(asText);
-    const unknown = columns.find((name) => !present.includes(name));
+    const present = new Set<string>();
+    for (const row of rows) for (const name of keysOf(row)) present.add(name);
+    if (present.size === 0) return '(no rows)';
+    const columns = wanted === undefined ? [...present] : asList(wanted).map(asText);
+    const unknown = columns.find((name) => !present.has(name));
     if (unknown !== undefined) {
-      throw new ValueFault(`There is no column ${quote(unknown)}`, didYouMean(unknown, present));
+      throw new ValueFault(`There is no column ${quote(unknown)}`, suggest(unknown, [...present]));
     }
+    // Rows with different fields make more cells than they hold values.
+    makeRoom(rows.length * columns.length * ' | '.length);
+    makeRoomForJson(rows);
     const isNumeric = (name: string): boolean =>
       rows.every((row) => typeof (own(row, name) ?? 0) === 'number');
     return [
@@ -37,5 +41,7 @@ function asRow(item: Json): JsonObject {
 
 /** A value on one line, which Markdown shows as it is. */
 export function escapeMarkdown(value: Json): string {
-  return toText(value).replace(/\s+/g, ' ').replace(MARKUP, '\\$&');
+  const text = toText(value);
+  spend((text.length + WORK.item) * WORK.item);
+  return text.replace(/\s+/g, ' ').replace(MARKUP, '\\$&');
 }

@@ -1,4 +1,5 @@
-import { toText } from '../values.js';
+import { makeRoom, makeRoomForJson } from '../allowance.js';
+import { charactersOf, toText } from '../values.js';
 import { asInteger, asText, type Filters } from './filter.js';
 import { escapeMarkdown } from './table.js';
 
@@ -10,15 +11,22 @@ export const textFilters: Filters = {
   trim: { parameters: [], apply: (input) => asText(input).trim() },
   replace: {
     parameters: ['old', 'new'],
-    // Through a function, so that `$&` in the new text is only text.
-    apply: (input, [old, replacement]) =>
-      asText(input).replaceAll(asText(old), () => asText(replacement)),
+    apply(input, [old, replacement]) {
+      const [text, sought] = [asText(input), asText(old)];
+      const found = occurrences(text, sought);
+      if (found === 0) return text;
+      const added = asText(replacement);
+      makeRoom(text.length + found * (added.length - sought.length));
+      // Through a function, so that `$&` in the new text is only text.
+      return text.replaceAll(sought, () => added);
+    },
   },
   truncate: {
     parameters: ['length'],
     apply(input, [limit]) {
       const length = asInteger(limit, 1);
-      const characters = Array.from(asText(input));
+      // A character is two units at most.
+      const characters = charactersOf(asText(input).slice(0, 2 * length + 1));
       return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : input;
     },
   },
@@ -27,7 +35,7 @@ export const textFilters: Filters = {
     apply(input, [separator]) {
       const text = asText(input);
       if (separator === undefined) return text.match(/\S+/g)?.slice() ?? [];
-      return separator === '' ? Array.from(text) : text.split(asText(separator));
+      return separator === '' ? charactersOf(text) : text.split(asText(separator));
     },
   },
   starts_with: {
@@ -40,6 +48,18 @@ export const textFilters: Filters = {
   },
   json: {
     parameters: ['indent?'],
-    apply: (input, [indent = 0]) => JSON.stringify(input, null, asInteger(indent, 0, 10)),
+    apply(input, [indent = 0]) {
+      const spaces = asInteger(indent, 0, 10);
+      makeRoomForJson(input, spaces);
+      return JSON.stringify(input, null, spaces);
+    },
   },
 };
+
+function occurrences(text: string, sought: string): number {
+  if (sought === '') return text.length + 1;
+  let found = 0;
+  for (let at = text.indexOf(sought); at !== -1; at = text.indexOf(sought, at + sought.length))
+    found++;
+  return found;
+}

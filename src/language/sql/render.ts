@@ -1,4 +1,5 @@
 import type { SqlText, SqlValue } from '../../core/sql.js';
+import { makeRoom, makeRoomForJson, spend, WORK } from '../allowance.js';
 import { evaluate } from '../evaluate.js';
 import { renderApart } from '../render.js';
 import type { ValueTag } from '../tags.js';
@@ -6,12 +7,18 @@ import type { Template } from '../template.js';
 import { toText, type Scope } from '../values.js';
 
 export function renderSql(template: Template, scope: Scope): SqlText {
-  return renderApart(template, scope, sqlValue);
+  const sql = renderApart(template, scope, sqlValue);
+  // For showing it, which reads all of the text and writes every value out.
+  spend(sql.parts.reduce((sum, part) => sum + part.length + 1, 0) * WORK.scanning);
+  makeRoomForJson(sql.values);
+  return sql;
 }
 
 /** A value as it reads between quotes. */
 export function textOf(value: SqlValue): string {
-  return 'value' in value ? toText(value.value) : value.spread.map(toText).join(value.separator);
+  if ('value' in value) return toText(value.value);
+  makeRoom(value.spread.length * value.separator.length);
+  return value.spread.map(toText).join(value.separator);
 }
 
 function sqlValue({ expression }: ValueTag, scope: Scope): SqlValue {

@@ -27,7 +27,7 @@ export async function askModel(
   skills: Skill[],
 ): Promise<ModelAnswer | undefined> {
   const { config, store, clock, secrets } = parts;
-  const order = newRun(parts, {
+  const order = await newRun(parts, {
     skill: suggestingSkill(config),
     inputs: { words, skills: JSON.stringify(secrets.redact(skills.map(describe))) },
     requester,

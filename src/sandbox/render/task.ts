@@ -1,0 +1,67 @@
+import type { Json } from '../../core/json.js';
+import { defaultLimits } from '../../core/limits.js';
+import {
+  bindCode,
+  holds,
+  printed,
+  renderSql,
+  renderText,
+  renderTextApart,
+  renderTree,
+  showSql,
+  sizeUpTo,
+  TooLarge,
+  withAllowance,
+  type Allowance,
+  type Expression,
+  type Scope,
+  type Template,
+  type ValueTemplate,
+} from '../../language/index.js';
+
+/** One evaluation, as data that can be sent to a child process. */
+export type Task =
+  | { kind: 'holds' | 'printed'; expression: Expression }
+  | { kind: 'text' | 'textApart' | 'sql'; template: Template }
+  | { kind: 'code'; template: Template; language: 'python' | 'javascript' }
+  | { kind: 'texts'; templates: Record<string, Template> }
+  | { kind: 'tree'; tree: ValueTemplate };
+
+/** A value on the way may be larger than the result, as in `rows | json | truncate(100)`. */
+export function allowanceFor(work: number, resultBytes: number): Allowance {
+  return { work, resultBytes, valueBytes: 4 * Math.max(resultBytes, defaultLimits.result_bytes) };
+}
+
+export function perform(task: Task, scope: Scope, allowance: Allowance): unknown {
+  const result = withAllowance(allowance, () => evaluate(task, scope));
+  const most = allowance.resultBytes;
+  const size =
+    typeof result === 'string' ? Buffer.byteLength(result) : sizeUpTo(result as Json, most);
+  if (size > most) throw new TooLarge();
+  return result;
+}
+
+function evaluate(task: Task, scope: Scope): unknown {
+  switch (task.kind) {
+    case 'holds':
+      return holds(task.expression, scope);
+    case 'printed':
+      return printed(task.expression, scope);
+    case 'text':
+      return renderText(task.template, scope);
+    case 'textApart':
+      return renderTextApart(task.template, scope);
+    case 'sql': {
+      const sql = renderSql(task.template, scope);
+      return { ...sql, shown: showSql(sql) };
+    }
+    case 'code':
+      return bindCode(task.template, scope, task.language);
+    case 'texts':
+      return Object.fromEntries(
+        Object.entries(task.templates).map(([name, text]) => [name, renderText(text, scope)]),
+      );
+    case 'tree':
+      return renderTree(task.tree, scope);
+  }
+}
