@@ -26,6 +26,7 @@ export interface GroupSpec {
   id?: string;
   handle: string;
   members: readonly string[];
+  disabled?: boolean;
 }
 
 export interface Conversation {

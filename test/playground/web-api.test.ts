@@ -132,7 +132,7 @@ test('the directory tells guests, outsiders, leavers and groups apart', async ()
   expect(await info('UGONE')).toMatchObject({ is_restricted: false, deleted: true });
   expect((await info('UOUT')).team_id).not.toBe((await client.auth.test()).team_id);
   expect((await client.users.lookupByEmail({ email: 'ANA@example.com' })).user.id).toBe('UANA');
-  slack.setGroupMembers('leads', ['UANA']);
+  slack.changeGroup('leads', { members: ['UANA'] });
   const [leads] = (await client.usergroups.list()).usergroups;
   expect((await client.usergroups.users.list({ usergroup: leads.id })).users).toEqual(['UANA']);
 });

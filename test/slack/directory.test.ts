@@ -62,7 +62,7 @@ test('tells members from guests, outsiders, former members and bots', async () =
 test('shares one lookup among callers, and asks again after half a minute', async () => {
   const directory = await start();
   await Promise.all([directory.groupMembers('leads'), directory.groupMembers('leads')]);
-  slack.setGroupMembers('leads', []);
+  slack.changeGroup('leads', { members: [] });
   expect(await directory.groupMembers('leads')).toEqual(['U01MEMBER']);
   expect(slack.calls.filter(({ method }) => method === 'usergroups.users.list')).toHaveLength(1);
   now += 30_000;

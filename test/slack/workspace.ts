@@ -6,6 +6,8 @@ import { startBot, type Bot } from '../../src/bot.js';
 import { loadCatalog } from '../../src/catalog/index.js';
 import type { Fetch } from '../../src/core/ports.js';
 import type { Tool } from '../../src/core/tool.js';
+import type { GroupSpec, UserSpec } from '../../src/playground/protocol.js';
+import type { ChannelSpec } from '../../src/playground/stand-in/options.js';
 import { startSlackStandIn, textOf, type UserDriver } from '../../src/playground/stand-in/index.js';
 import { buildManifest } from '../../src/slack/index.js';
 import { jumpingClock } from '../support/fakes.js';
@@ -19,6 +21,10 @@ interface Options {
   /** Makes the project's SQLite database. */
   sql?: string;
   extraScopes?: string[];
+  /** Besides the usual ones, and listed ahead of them. */
+  users?: UserSpec[];
+  channels?: ChannelSpec[];
+  groups?: GroupSpec[];
   tools?: Tool[];
   models?: Ports['models'];
   rateLimits?: boolean;
@@ -75,14 +81,19 @@ export async function startWorkspace(options: Options) {
   const config = project.loadConfig();
   const catalog = loadCatalog(config, [...(await loadToolSpecs(config)), ...tools]);
   expect(catalog.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
-  const { manifest } = buildManifest(catalog.skills, { emails: false, userGroups: false });
+  const { manifest } = buildManifest(catalog.skills, {
+    emails: false,
+    userGroups: !!options.groups,
+  });
   manifest.oauth_config.scopes.bot.push(...(options.extraScopes ?? []));
   const clock = jumpingClock();
   const slack = await startSlackStandIn({
     manifest,
     clock,
     rateLimits: options.rateLimits,
+    groups: options.groups,
     users: [
+      ...(options.users ?? []),
       ...['member', 'other', 'admin', 'second'].map((name) => ({
         id: `U01${name.toUpperCase()}`,
         name,
@@ -92,6 +103,7 @@ export async function startWorkspace(options: Options) {
       { id: 'U01OUTSIDER', name: 'outsider', otherTeam: true },
     ],
     channels: [
+      ...(options.channels ?? []),
       { name: 'general' },
       { name: 'reports' },
       { name: 'alerts' },

@@ -39,11 +39,15 @@ export class Args {
   }
 
   /** The page that `cursor` and `limit` ask for, and the reply's fields that lead to the next. */
-  page<T>(items: readonly T[], keyOf: (item: T) => string): { items: T[]; paging: object } {
+  page<T>(
+    items: readonly T[],
+    keyOf: (item: T) => string,
+    most = 1000,
+  ): { items: T[]; paging: object } {
     const cursor = this.optional('cursor');
     const start = cursor ? items.findIndex((item) => btoa(keyOf(item)) === cursor) : 0;
     if (start < 0) refuse('invalid_cursor');
-    const end = start + Math.min(Number(this.optional('limit')) || 100, 1000);
+    const end = start + Math.min(Number(this.optional('limit')) || 100, most);
     const next = items[end];
     return {
       items: items.slice(start, end),

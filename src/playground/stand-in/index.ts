@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, SkillrailError } from '../../core/errors.js';
-import type { Conversation, Message, UserSpec } from '../protocol.js';
+import type { Conversation, GroupSpec, Message, UserSpec } from '../protocol.js';
 import type { Faults } from './faults.js';
 import type { BotPost, ChannelSpec, Manifest, StandInOptions } from './options.js';
 import type { Ping } from './pings.js';
@@ -61,7 +61,7 @@ export interface SlackStandIn {
   /** Does nothing if there is one of that name. */
   addChannel(channel: ChannelSpec): void;
   changeUser(id: string, changes: Partial<Omit<UserSpec, 'id'>>): void;
-  setGroupMembers(handle: string, members: readonly string[]): void;
+  changeGroup(handle: string, changes: Partial<Omit<GroupSpec, 'id'>>): void;
   /** Sends every event so far again, as Slack does when an acknowledgement is lost. */
   repeatEvents(): Promise<void>;
   /** Cuts the app's connections with no warning. */
@@ -122,9 +122,9 @@ export async function startSlackStandIn(options: StandInOptions): Promise<SlackS
       Object.assign(workspace.user(id), changes);
       workspace.changed();
     },
-    setGroupMembers(handle, members) {
+    changeGroup(handle, changes) {
       const group = workspace.groups.find((candidate) => candidate.handle === handle);
-      (group ?? refuse('no_such_subteam', handle)).members = members;
+      Object.assign(group ?? refuse('no_such_subteam', handle), changes);
       workspace.changed();
     },
     repeatEvents: () => socket.repeatEvents(),

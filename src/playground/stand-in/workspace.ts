@@ -39,6 +39,7 @@ export class Workspace {
     this.botName = manifest.features?.bot_user?.display_name ?? manifest.display_information.name;
     this.users = options.users.map((user) => ({ ...user }));
     this.groups = (options.groups ?? []).map((group) => ({
+      disabled: false,
       ...group,
       id: group.id ?? this.newId('S'),
     }));

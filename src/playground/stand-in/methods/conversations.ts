@@ -13,6 +13,9 @@ const KINDS: Record<string, Conversation['kind']> = {
   im: 'im',
 };
 
+/** Slack may give fewer than `limit` asks for. */
+const LONGEST_LIST_PAGE = 200;
+
 export const conversationMethods: Methods = {
   'conversations.open': {
     scope: 'im:write',
@@ -26,17 +29,20 @@ export const conversationMethods: Methods = {
 
   'conversations.list': {
     rate: TIER_2,
+    run: (args, { workspace }) =>
+      list(args, workspace, (channel) => channel.kind === 'public' || hasBot(channel)),
+  },
+
+  'users.conversations': {
+    rate: TIER_3,
     run(args, { workspace }) {
-      const types = (args.optional('types') ?? 'public_channel').split(',');
-      const kinds = types.map((type) => KINDS[type.trim()] ?? refuse('invalid_types', type));
-      for (const kind of kinds) workspace.requireScope(`${familyOf({ kind })}:read`);
-      const visible = workspace.conversations.filter(
-        (conversation) =>
-          kinds.includes(conversation.kind) &&
-          (conversation.kind === 'public' || hasBot(conversation)),
+      const user = args.optional('user') ?? BOT_USER_ID;
+      return list(
+        args,
+        workspace,
+        (channel) =>
+          channel.members.includes(user) && (channel.kind === 'public' || hasBot(channel)),
       );
-      const { items, paging } = args.page(visible, ({ id }) => id);
-      return { channels: items.map(describe), ...paging };
     },
   },
 
@@ -79,6 +85,20 @@ export const conversationMethods: Methods = {
     },
   },
 };
+
+/** Slack filters a page after it has cut it, so a page may be short, or empty, with more to come. */
+function list(
+  args: Args,
+  workspace: Workspace,
+  isListed: (conversation: Conversation) => boolean,
+): object {
+  const types = (args.optional('types') ?? 'public_channel').split(',');
+  const kinds = types.map((type) => KINDS[type.trim()] ?? refuse('invalid_types', type));
+  for (const kind of kinds) workspace.requireScope(`${familyOf({ kind })}:read`);
+  const ofKinds = workspace.conversations.filter(({ kind }) => kinds.includes(kind));
+  const { items, paging } = args.page(ofKinds, ({ id }) => id, LONGEST_LIST_PAGE);
+  return { channels: items.filter(isListed).map(describe), ...paging };
+}
 
 function readable(args: Args, workspace: Workspace): Conversation {
   const conversation = workspace.seenByBot(args.required('channel'));

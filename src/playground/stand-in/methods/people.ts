@@ -1,8 +1,11 @@
 import type { UserSpec } from '../../protocol.js';
+import type { Args } from '../args.js';
 import { TIER_2, TIER_3, TIER_4 } from '../rate-limits.js';
 import { refuse } from '../refusal.js';
 import { BOT_USER_ID, TEAM, teamOf, type Workspace } from '../workspace.js';
 import type { Methods } from './method.js';
+
+const DISABLED_AT = 1_700_000_000;
 
 export const peopleMethods: Methods = {
   'users.info': {
@@ -34,12 +37,12 @@ export const peopleMethods: Methods = {
     scope: 'usergroups:read',
     rate: TIER_2,
     run: (args, { workspace }) => ({
-      usergroups: workspace.groups.map(({ id, handle, members }) => ({
+      usergroups: listedGroups(args, workspace).map(({ id, handle, members, disabled }) => ({
         id,
         handle,
         name: handle,
         team_id: TEAM.id,
-        date_delete: 0,
+        date_delete: disabled ? DISABLED_AT : 0,
         ...(args.flag('include_users') && { users: members }),
       })),
     }),
@@ -52,11 +55,16 @@ export const peopleMethods: Methods = {
       const id = args.required('usergroup');
       return {
         users:
-          workspace.groups.find((group) => group.id === id)?.members ?? refuse('no_such_subteam'),
+          listedGroups(args, workspace).find((group) => group.id === id)?.members ??
+          refuse('no_such_subteam'),
       };
     },
   },
 };
+
+function listedGroups(args: Args, { groups }: Workspace): Workspace['groups'] {
+  return groups.filter(({ disabled }) => !disabled || args.flag('include_disabled'));
+}
 
 function describe(user: UserSpec, workspace: Workspace): object {
   const realName = user.realName ?? user.name;
