@@ -50,8 +50,21 @@ steps:
         action: /^((actions?(\s+items?)?|to-?\s?dos?|next steps?|할\s*일|액션\s*아이템)\s*([:：]\s*|$)|\[ \]\s*)/i,
       };
       const DECIDES = /\b(we('ve| have)? (decided|agreed)|let's go with|we('ll| will) go with)\b|기로 (했|결정|합의)/i;
-      const VOLUNTEERS = /\bI('ll| will)\b|제가 .*(겠습니다|게요)/i;
-      const ASSIGNS = /^@?(?!(?:We|It|This|That|There|They|You|Nobody)\b)(\p{Lu}[\p{L}.-]*(?: \p{Lu}[\p{L}.-]*)?),? (?:will|please)\b/u;
+      const VOLUNTEERS = /\b(I|we)('ll| will| shall|('m| am|'re| are) (going to|on it))\b|\bI can (take|do|handle)\b|\blet me (?!know|think|see)|\b(leave|assign) .* (to|with) me\b|(제가|내가|저는|나는|저희가|우리가) .*(겠습니다|겠어요?|게요?)[.!]?(\s|$)/i;
+      const NAME = String.raw`(?!(?:I|We|He|She|It|This|That|There|They|You|Who|(?:No|Some|Every|Any)(?:body|one))\b)\p{Lu}[\p{L}-]*`;
+      const ASSIGNS = new RegExp(`^@?(${NAME}(?: ${NAME})?),? (?:will|please)\\b`, 'u');
+      const JOINS = new RegExp(`^@?(${NAME}(?: ${NAME})?) and I\\b`, 'u');
+      const UNNAMED = /^(He|She|Someone|Somebody) will\b/;
+      const SELF = /^(I|me|myself|we|us|나|저|본인)$/i;
+      const CAPTIONS = /^(notes?|fyi|ps|re|update|subject|topic|agenda|date|attendees|summary|참고|메모|안건)$/i;
+      const TIME = String.raw`[[(]?(?:오[전후] )?\d{1,2}(?::\d\d){1,2}(?: ?[AP]M)?[\])]?`;
+      const WHO = String.raw`(?<who>\p{L}[\p{L} .'-]{0,30}?)`;
+      // "Hana: words" with a time on either side, a name and a time alone as Slack copies them, and WebVTT.
+      const TURNS = [
+        `^(?:${TIME}\\s*)?${WHO}(?:\\s+${TIME})?(?::\\s+|：)(?<said>.+)`,
+        `^(?<who>[\\p{Lu}\\p{Lo}][\\p{L}.'-]*(?: [\\p{Lu}\\p{Lo}][\\p{L}.'-]*){0,2}?)\\s+${TIME}(?<said>)$`,
+        `^<v ${WHO}>(?<said>.*?)(?:</v>)?$`,
+      ].map((pattern) => new RegExp(pattern, 'u'));
       const DENIES = /\b(not|never)\b|n't\b|않/i;
       const DUE = /\bby ((?:next )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|week)|tomorrow|today|\d{4}-\d\d-\d\d)\b|(\S+)까지/i;
 
@@ -68,29 +81,42 @@ steps:
 
       const labelOf = (text) => Object.keys(LABELS).find((kind) => LABELS[kind].test(text));
       const found = { decisions: [], action_items: [] };
+      const turnOf = (text) => TURNS.map((turn) => turn.exec(text)?.groups).find(Boolean);
+      const isSpeaker = (turn) => !!turn && !CAPTIONS.test(turn.who) && !labelOf(turn.who);
+      const bullet = /^([-*•]|\d+[.)])\s+/;
+      const bareOf = (line) => line.replace(bullet, '').replace(/^#+\s*|\*/g, '').replaceAll('’', "'");
+      // Text that names no speaker is in the words of whoever gave it.
+      const requester = context.user.name ?? context.user.id;
+      let speaker = read.some(({ line }) => isSpeaker(turnOf(bareOf(line)))) ? '' : requester;
+      const writer = speaker;
       // A label alone on its line covers the list under it.
       let heading;
       for (const { author, line } of read) {
-        const bullet = /^([-*•]|\d+[.)])\s+/;
-        const bare = line.replace(bullet, '').replace(/^#+\s*|\*/g, '').replaceAll('’', "'");
-        const spoken = author || labelOf(bare) ? null : /^(?:\[[\d:]+\]\s*)?(\p{L}[\p{L} .-]{0,30}):\s+(.+)/u.exec(bare);
-        const said = spoken?.[2] ?? bare;
+        const bare = bareOf(line);
+        const turn = author || labelOf(bare) ? undefined : turnOf(bare);
+        const named = isSpeaker(turn) ? (SELF.test(turn.who) ? requester : turn.who) : undefined;
+        const said = named ? turn.said : bare;
         const label = labelOf(said);
         const text = label ? said.replace(LABELS[label], '') : said;
         if (!text || !bullet.test(line)) heading = text ? undefined : label;
+        // A speaker has the floor until the next one. A name in a list of tasks is an owner.
+        speaker = author ?? (heading ? writer : (named ?? speaker));
         if (!text) continue;
 
         const isPlain = !text.endsWith('?') && !DENIES.test(text);
-        const speaker = author ?? spoken?.[1] ?? '';
         const volunteers = VOLUNTEERS.test(text);
         const assigned = ASSIGNS.exec(text)?.[1];
-        const guess = DECIDES.test(text) ? 'decision' : volunteers || assigned ? 'action' : undefined;
+        const guess = DECIDES.test(text) ? 'decision' : volunteers || assigned || UNNAMED.test(text) ? 'action' : undefined;
         const kind = label ?? heading ?? (isPlain ? guess : undefined);
         if (kind === 'decision') found.decisions.push(text);
         if (kind === 'action') {
           const due = DUE.exec(text);
-          const isTheirs = volunteers || (heading && spoken);
-          found.action_items.push({ task: text, owner: assigned ?? (isTheirs ? speaker : ''), due: due?.[1] ?? due?.[2] ?? '' });
+          const self = named ?? speaker;
+          const entry = label || heading ? turnOf(text) : undefined;
+          const isOwn = !!entry?.said && SELF.test(entry.who);
+          const own = volunteers || isOwn || (heading && named) ? [JOINS.exec(text)?.[1], self] : [];
+          const owner = assigned ?? own.filter(Boolean).join(' and ');
+          found.action_items.push({ task: isOwn ? entry.said : text, owner, due: due?.[1] ?? due?.[2] ?? '' });
         }
       }
 
@@ -118,7 +144,8 @@ steps:
 
       List what was decided, and what someone is to do, in the language of the meeting. Leave out
       what was only proposed or was later withdrawn. Give "owner" and "due" in the meeting's own
-      words, and leave each empty if it was not said. Either list may be empty.
+      words, and leave each empty if it was not said. Where someone says "I" or "we", the owner is
+      that speaker's name. Either list may be empty.
     output_schema:
       type: object
       additionalProperties: false

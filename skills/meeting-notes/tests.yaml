@@ -81,6 +81,84 @@ tests:
           decisions: [화요일에 배포하기로 했습니다.]
           action_items: [{ owner: 준, due: 금요일 }]
 
+  - name: in a thread, the first person is the message's author
+    inputs: *link
+    no_model: true
+    answers:
+      post: *posted
+      thread:
+        result:
+          messages:
+            - { author: Hana, text: I will send it, at: *at }
+            - { author: Joon, text: Then I will check it, at: *at }
+            - { author: Hana, text: We will update the wiki., at: *at }
+            - { author: Joon, text: "we'll book the room", at: *at }
+            - { author: Hana, text: Leave the invoice to me., at: *at }
+            - { author: Joon, text: Let me call them., at: *at }
+            - { author: Hana, text: "I'm going to fix the build", at: *at }
+            - { author: Joon, text: Mina and I will write the plan., at: *at }
+            - { author: Hana, text: 'Mina, please draft it and I will review', at: *at }
+            - { author: Joon, text: 'TODO: me: renew the domain', at: *at }
+            - { author: Hana, text: 내가 보낼게, at: *at }
+            - { author: Joon, text: 저희가 정리하겠습니다., at: *at }
+            - { author: Hana, text: She will sign it., at: *at }
+            - { author: Joon, text: Let me know what you think., at: *at }
+          truncated: false
+    approvals: *send
+    expect:
+      status: completed
+      outputs:
+        by_rule:
+          action_items:
+            - { task: I will send it, owner: Hana }
+            - { owner: Joon }
+            - { owner: Hana }
+            - { owner: Joon }
+            - { owner: Hana }
+            - { owner: Joon }
+            - { owner: Hana }
+            - { owner: Mina and Joon }
+            - { owner: Mina }
+            - { task: renew the domain, owner: Joon }
+            - { owner: Hana }
+            - { owner: Joon }
+            - { task: She will sign it., owner: '' }
+
+  - name: in a transcript, it is whoever is speaking
+    inputs:
+      channel: '#team'
+      source: |
+        I will take the minutes.
+        Hana: I will send it
+        I will also print it.
+        [10:02 AM] Joon Park: I will call them
+        Mina (10:03): I will book a room
+        00:10:04 Sora: I'll ask legal
+        Dae Kim  10:05 AM
+        Fine. I will pay.
+        Note: I will be quick about the invoice
+        하나 오전 10:06
+        제가 보내겠습니다.
+        <v Yuna>I will test it</v>
+    no_model: true
+    answers: { post: *posted }
+    approvals: *send
+    expect:
+      status: completed
+      outputs:
+        by_rule:
+          action_items:
+            - { task: I will take the minutes., owner: '' }
+            - { task: I will send it, owner: Hana }
+            - { owner: Hana }
+            - { task: I will call them, owner: Joon Park }
+            - { owner: Mina }
+            - { owner: Sora }
+            - { owner: Dae Kim }
+            - { owner: Dae Kim }
+            - { owner: 하나 }
+            - { task: I will test it, owner: Yuna }
+
   - name: a revision replaces the draft
     inputs: *link
     answers:

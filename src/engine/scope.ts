@@ -19,7 +19,7 @@ export function openingScope(
   return {
     inputs,
     context: {
-      user: userInScope(requester),
+      user: { ...userInScope(requester), name: requester.name ?? null },
       now,
       timezone,
       run: { id },

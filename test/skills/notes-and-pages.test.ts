@@ -43,6 +43,12 @@ describe('/meeting-notes', () => {
     expect(slack.pings.slice(pings).filter(({ target }) => target !== member.id)).toEqual([]);
   }, 90_000);
 
+  test('"I" in text that names no speaker is the person who typed it', async () => {
+    const { member, sees } = await play();
+    await member.command('/meeting-notes #general I will send it');
+    expect(textOf(await sees(member, 'Draft #1'))).toContain('Sample Member: I will send it');
+  }, 90_000);
+
   test('pasted text is not shown to the channel when its draft is discarded', async () => {
     const { member, bystander, sees } = await play();
     await member.command(

@@ -9,7 +9,7 @@ import type { YamlNode } from '../yaml/node.js';
 import { parseYaml } from '../yaml/parse.js';
 import { Phrases, referencesOf } from './phrases.js';
 import { compileRule } from './rule.js';
-import { problemIn, runContext, shapeWith, type Shape } from './shape.js';
+import { problemIn, policyUser, shapeWith, type Shape } from './shape.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** The policies are fit to use only if no error was reported. */
@@ -66,7 +66,7 @@ function ruleShape(args: Shape): Shape {
     step: shapeWith(['id', 'action', 'has_fallback', 'in_finally']),
     sql: shapeWith(['kind', 'tables', 'columns']),
     context: {
-      user: runContext.user,
+      user: policyUser,
       now: 'any',
       timezone: 'any',
       cost_tracker: shapeWith(['spent', 'budget']),

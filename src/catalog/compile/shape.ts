@@ -7,8 +7,11 @@ export function shapeWith(names: Iterable<string>): Record<string, Shape> {
   return Object.fromEntries(Array.from(names, (name) => [name, 'any']));
 }
 
+/** Without `name`, which people choose for themselves. */
+export const policyUser = shapeWith(['id', 'email', 'roles', 'role']);
+
 export const runContext = {
-  user: shapeWith(['id', 'email', 'roles', 'role']),
+  user: { ...policyUser, name: 'any' },
   now: 'any',
   timezone: 'any',
   run: shapeWith(['id']),
