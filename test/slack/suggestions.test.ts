@@ -81,6 +81,42 @@ async function startWithModel(picks, { config = {}, policies = [] } = {}) {
 
 const namesIn = (answer) => textOf(answer).match(/(?<=^\/)[\w-]+/gm) ?? [];
 
+const listedIn = (answer) => (textOf(answer).match(/(?<=^\*\/)[\w-]+/gm) ?? []).toSorted();
+const OPEN_TO_MEMBERS = ['clear-cache', 'refunds', 'restart', 'salaries', 'sales-report', 'uptime'];
+
+test('asking for help lists the skills that this person may run, and asks no model', async () => {
+  const { ask, answerTo, member, admin, prompts } = await startWithModel([['uptime']]);
+  for (const words of [
+    '',
+    '?',
+    'help',
+    'HELP!',
+    'hi, can you help me please?',
+    'what can you do?',
+    'What’s available :wave:',
+    'list your skills',
+    'how do I use this bot',
+    '도움말',
+    '도와줘',
+    '뭐 할 수 있어?',
+    '무엇을 할수있나요',
+    '스킬 목록 보여줘',
+    '사용법 알려주세요',
+  ]) {
+    const answer = await ask(words);
+    expect([words, textOf(answer).split('\n')[0]]).toEqual([words, 'You can run 6 skills.']);
+    expect(listedIn(answer)).toEqual(OPEN_TO_MEMBERS);
+  }
+  expect(listedIn(await ask('help', admin))).toContain('sales-payroll');
+  const byDm = await answerTo(() => member.say('what can you do?', 'dm'));
+  expect(listedIn(byDm)).toEqual(OPEN_TO_MEMBERS);
+  expect(prompts()).toEqual([]);
+
+  for (const words of ['help me check the uptime', '환불 목록 보여줘'])
+    expect(namesIn(await ask(words))).toContain('uptime');
+  expect(prompts()).toHaveLength(2);
+});
+
 describe('with no model', () => {
   test('a mention gets a private answer, and only the click starts a run, once', async () => {
     const { ask, answerTo, member, other, started, ended } = await start();
@@ -155,16 +191,16 @@ describe('with no model', () => {
     expect(namesIn(answer)).toEqual(['uptime']);
   });
 
-  test('with no match, it points to the list', async () => {
+  test('with no match, it lists the skills that this person may run', async () => {
     const { ask, slack } = await start();
-    const answers = [
-      await ask('can you order a pizza for me?'),
-      await ask('감사합니다'),
-      await ask(''),
-      await ask('sales', slack.as('U01GUEST')),
-    ];
-    for (const answer of answers)
-      expect(textOf(answer)).toContain('No skill that you may run matches that. Type /skillrail');
+    for (const words of ['can you order a pizza for me?', '감사합니다']) {
+      const answer = await ask(words);
+      expect(textOf(answer)).toMatch(/^No skill that you may run matches that. You can run 6/);
+      expect(listedIn(answer)).toEqual(OPEN_TO_MEMBERS);
+    }
+    expect(textOf(await ask('sales', slack.as('U01GUEST')))).toBe(
+      'There is no skill that you may run. Ask an admin to give you a role.',
+    );
   });
 
   test('long words are cut and say so, and a value too long for a button is asked for', async () => {

@@ -6,6 +6,7 @@ import { startOf } from '../../core/text.js';
 import { mayRun } from '../../gateway/roles.js';
 import type { ServiceParts } from '../parts.js';
 import { askModel } from './ask-model.js';
+import { asksForHelp } from './help.js';
 import { checkGuess, obviousInputs, type Filled } from './inputs.js';
 import { searchSkills } from './search.js';
 
@@ -31,6 +32,10 @@ export interface Suggestions {
   /** The run that the audit trail has the question under. */
   id: RunId;
   best: Suggestion[];
+  /** Every skill that the asker may run. */
+  offered: Skill[];
+  /** The words ask only what there is, so nothing was matched. */
+  wantsHelp: boolean;
   /** Why no model chose them, as the end of a sentence. */
   withoutModel?: string;
   /** The words went on past `LONGEST_QUESTION`. */
@@ -51,8 +56,11 @@ export async function suggest(
   const offered = catalog().skills.filter(
     (skill) => skill.userInvocable && mayRun(skill, requester),
   );
-  const found = searchSkills(offered, words);
-  const shown = [...new Set([...found, ...offered])]
+  // A skill may be named with a word that also asks for help, such as "features".
+  const wantsHelp = asksForHelp(words) && !offered.some(({ name }) => name === words);
+  const candidates = wantsHelp ? [] : offered;
+  const found = searchSkills(candidates, words);
+  const shown = [...new Set([...found, ...candidates])]
     .filter(({ modelInvocable }) => modelInvocable)
     .slice(0, MOST_SHOWN_TO_MODEL);
   const answer = await askModel(parts, { ...question, words }, requester, shown);
@@ -71,5 +79,5 @@ export async function suggest(
   // The model could not weigh a skill that it never saw, so the best of those keeps a place.
   const room = MOST_SUGGESTIONS - Math.min(searched.length, 1);
   const best = [...chosen.slice(0, room), ...searched].slice(0, MOST_SUGGESTIONS);
-  return { id, best, withoutModel, isCut: words.length < whole.length };
+  return { id, best, offered, wantsHelp, withoutModel, isCut: words.length < whole.length };
 }

@@ -11,9 +11,19 @@ const BLOCKS_IN_A_MESSAGE = 42;
 const NOTHING_OFFERED = 'There is no skill that you may run. Ask an admin to give you a role.';
 
 export function menuMessage(skills: Skill[]): Message {
-  const text =
-    skills.length > 0 ? `You can run ${count(skills.length, 'skill')}.` : NOTHING_OFFERED;
-  return message(text, menuBlocks(skills, BLOCKS_IN_A_MESSAGE));
+  return message(tallyOf(skills), menuBlocks(skills, BLOCKS_IN_A_MESSAGE));
+}
+
+/** The menu as the answer to plain words, after `lead` if there is one. */
+export function menuAnswer(skills: Skill[], lead = ''): Message {
+  const menu = menuMessage(skills);
+  if (skills.length === 0) return menu;
+  const text = `${lead} ${tallyOf(skills)}`.trim();
+  return message(text, [paragraph(span(text)), ...menu.blocks]);
+}
+
+function tallyOf(skills: Skill[]): string {
+  return skills.length > 0 ? `You can run ${count(skills.length, 'skill')}.` : NOTHING_OFFERED;
 }
 
 /** In at most `room` blocks. */

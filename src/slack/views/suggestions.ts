@@ -5,9 +5,9 @@ import { count } from '../../core/wording.js';
 import { LONGEST_QUESTION } from '../../service/suggest/index.js';
 import type { Suggestion, Suggestions } from '../../service/suggest/index.js';
 import { reveal } from './exact.js';
+import { menuAnswer } from './menu.js';
 import { button, buttons, message, oneLine, paragraph, smallPrint, span } from './text.js';
 import type { Message } from './text.js';
-import { UMBRELLA } from './usage.js';
 
 export const SHORTCUT = {
   type: 'message',
@@ -33,15 +33,18 @@ export interface Offered extends Asker {
 const ROOM_FOR_INPUTS = 1800;
 
 export function suggestionsMessage(suggestions: Suggestions, asker: Asker): Message {
-  const { id, best, withoutModel, isCut } = suggestions;
-  const lead =
-    best.length > 0
-      ? `${count(best.length, 'skill')} may fit. Nothing starts until you click.`
-      : `No skill that you may run matches that. Type ${UMBRELLA} to see them all.`;
+  const { id, best, offered, wantsHelp, withoutModel, isCut } = suggestions;
+  if (wantsHelp || offered.length === 0) return menuAnswer(offered);
   const notes = [
     withoutModel && `No model was used, only text search: ${withoutModel}.`,
     isCut && `Only the first ${count(LONGEST_QUESTION, 'character')} were read.`,
   ].filter(Boolean);
+  const footer = notes.length > 0 ? [smallPrint(notes.join(' '))] : [];
+  if (best.length === 0) {
+    const menu = menuAnswer(offered, 'No skill that you may run matches that.');
+    return { ...menu, blocks: [...menu.blocks, ...footer] };
+  }
+  const lead = `${count(best.length, 'skill')} may fit. Nothing starts until you click.`;
   return message(lead, [
     paragraph(span(lead)),
     ...best.map(withinAButton).flatMap((suggestion): KnownBlock[] => {
@@ -53,7 +56,7 @@ export function suggestionsMessage(suggestions: Suggestions, asker: Asker): Mess
         buttons(...choices(suggestion, { ...asker, question: id, skill: skill.name, inputs })),
       ];
     }),
-    ...(notes.length > 0 ? [smallPrint(notes.join(' '))] : []),
+    ...footer,
   ]);
 }
 
