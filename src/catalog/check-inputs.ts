@@ -1,6 +1,7 @@
 import { SkillrailError } from '../core/errors.js';
 import { sizeOf, type Json, type JsonObject } from '../core/json.js';
 import { raiseLimit, type Limits } from '../core/limits.js';
+import { isBlank } from '../core/text.js';
 import { count } from '../core/wording.js';
 import { readInputValue, type Reading } from './input-value.js';
 import type { Input, Skill } from './skill.js';
@@ -51,11 +52,11 @@ export function checkInputs(skill: Skill, given: JsonObject, limits: Limits): Js
 }
 
 function readOrDefault(input: Input, given: Json): Reading {
-  const isBlank = given === null || (typeof given === 'string' && given.trim() === '');
-  const reading = isBlank ? { value: input.default ?? null } : readInputValue(input, given);
+  const isMissing = given === null || (typeof given === 'string' && isBlank(given));
+  const reading = isMissing ? { value: input.default ?? null } : readInputValue(input, given);
   if ('problem' in reading || !input.required) return reading;
   const isEmpty = Array.isArray(reading.value)
-    ? reading.value.length === 0
+    ? reading.value.every((item) => typeof item === 'string' && isBlank(item))
     : reading.value === null;
   return isEmpty ? { problem: 'is required.' } : reading;
 }

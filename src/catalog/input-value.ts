@@ -1,4 +1,5 @@
 import type { Json } from '../core/json.js';
+import { isBlank } from '../core/text.js';
 import { count, didYouMean, listOf } from '../core/wording.js';
 import { matchesWhole } from './pattern.js';
 import type { Input, InputType } from './skill.js';
@@ -34,7 +35,7 @@ function splitList(input: Input, text: string): string[] {
   return text
     .split(/[,\n]/)
     .map((item) => item.trim())
-    .filter(Boolean);
+    .filter((item) => !isBlank(item));
 }
 
 function readOne(input: Input, given: Json): Reading<Scalar> {

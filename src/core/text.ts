@@ -10,6 +10,11 @@ export function shorten(text: string, length: number, mark = '…'): string {
   return text.length <= length ? text : startOf(text, length) + mark;
 }
 
+/** Whether it shows nothing: spaces, and characters that draw nothing. */
+export function isBlank(text: string): boolean {
+  return !/[^\s\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}\u2800]/u.test(text);
+}
+
 export function singleLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }

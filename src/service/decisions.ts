@@ -2,6 +2,7 @@ import { SkillrailError } from '../core/errors.js';
 import { isSamePerson, type Actor, type Identity } from '../core/people.js';
 import type { Answer, Choice, RequestKind } from '../core/request.js';
 import type { RunId } from '../core/run.js';
+import { isBlank } from '../core/text.js';
 import { listOf } from '../core/wording.js';
 import type { RequestState, RunState } from '../store/run-state.js';
 import { audited, type ServiceParts } from './parts.js';
@@ -35,12 +36,13 @@ export async function decide(
   parts: ServiceParts,
   requestId: string,
   actor: Actor,
-  { choice: chosen, reason, source }: Answer,
+  { choice: chosen, reason: typed, source }: Answer,
 ): Promise<RunId> {
   const { store, roles, secrets } = parts;
   const { run, request } = await findRequest(parts, requestId);
   const { id, kind } = request;
   const choice = (kind === 'review' && meaningInReview[chosen]) || chosen;
+  const reason = typed === undefined || isBlank(typed) ? undefined : typed.trim();
 
   const decider = await audited(parts, { action: 'decide', actor, subject: id }, async () => {
     assertDecidesHere(parts, actor);
@@ -59,6 +61,12 @@ export async function decide(
     });
   }
   if (choice === 'revise' && request.status === 'open') assertRevisable(request, reason);
+  // A script may leave the reason out. A person who was asked for one may not leave it blank.
+  if (choice === 'reject' && kind === 'approval' && typed !== undefined && !reason) {
+    throw new SkillrailError('invalid_input', 'A rejection needs a reason.', {
+      fix: 'Say why, so that the requester knows what to change.',
+    });
+  }
   if (reason && reason.length > MAX_REASON_LENGTH) {
     throw new SkillrailError(
       'invalid_input',
@@ -93,7 +101,7 @@ function assertRevisable({ id, review }: RequestState, feedback: string | undefi
       fix: 'Send it or discard it.',
     });
   }
-  if (!feedback?.trim()) {
+  if (!feedback) {
     throw new SkillrailError('invalid_input', 'A revision needs feedback.', {
       fix: 'Say what should change.',
     });
@@ -149,7 +157,8 @@ function whatBecameOf({ id, kind, status, votes }: RequestState): string {
   if (status === 'revised')
     return `${by} asked for a revision of draft #${id}, so your answer changed nothing. Answer the newest draft instead.`;
   if (kind === 'review')
-    return `Draft #${id} was already ${status === 'approved' ? 'sent' : 'discarded'} by ${by}. Your answer changed nothing.`;
-  const verb = status === 'retry' ? 'retried' : status.replace('_', ' ');
-  return `Request #${id} was already ${verb} by ${by}. Your answer changed nothing.`;
+    return `${by} already chose ${status === 'approved' ? 'Send' : 'Discard'} for draft #${id}. Your answer changed nothing.`;
+  if (status === 'retry')
+    return `${by} already chose Retry for request #${id}. Your answer changed nothing.`;
+  return `Request #${id} was already ${status.replace('_', ' ')} by ${by}. Your answer changed nothing.`;
 }

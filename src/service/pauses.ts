@@ -2,7 +2,7 @@ import { SkillrailError } from '../core/errors.js';
 import { describePause, LONGEST_PAUSE_REASON, pausedName, pauseOver } from '../core/pause.js';
 import type { Pause } from '../core/pause.js';
 import type { Actor } from '../core/people.js';
-import { singleLine } from '../core/text.js';
+import { isBlank, singleLine } from '../core/text.js';
 import { count, didYouMean } from '../core/wording.js';
 import { assertDecidesHere } from './decisions.js';
 import { admitAdmin, audited, type ServiceParts } from './parts.js';
@@ -78,7 +78,7 @@ async function admit(
   const access = { action, actor, subject: pausedName(skill) };
   await audited(parts, access, async () => assertDecidesHere(parts, actor));
   const { id, name } = await admitAdmin(parts, access, `Only admins can ${action} skills.`);
-  const line = singleLine(reason ?? '');
+  const line = !reason || isBlank(reason) ? '' : singleLine(reason);
   if (line && line.length > LONGEST_PAUSE_REASON) {
     throw new SkillrailError('invalid_input', 'The reason is too long.', {
       fix: `Keep it to ${count(LONGEST_PAUSE_REASON, 'character')}.`,

@@ -1,11 +1,10 @@
 import type { App, ViewSubmitAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
-import { SkillrailError } from '../../core/errors.js';
 import type { Actor } from '../../core/people.js';
 import { FEEDBACK, feedbackView } from '../views/draft.js';
 import { noticeView } from '../views/form.js';
 import { actorOf, wordsFor, type ButtonHandler, type ListenerContext } from './interaction.js';
-import { answerSubmission, openModal } from './modal.js';
+import { answerSubmission, openModal, underField } from './modal.js';
 import { publishHome } from './publish-home.js';
 import { read } from './requests.js';
 
@@ -19,7 +18,7 @@ export function listenForFeedback(app: App, context: ListenerContext): void {
   app.view<ViewSubmitAction>(FEEDBACK.callback, async ({ view, body, ack }) => {
     const id = view.private_metadata;
     const title = `Draft #${id}`;
-    const reason = view.state.values[FEEDBACK.block]?.[FEEDBACK.action]?.value?.trim();
+    const reason = view.state.values[FEEDBACK.block]?.[FEEDBACK.action]?.value ?? '';
     const deciding = context.service.runs.decide(id, actorOf(body.user.id), {
       choice: 'revise',
       reason,
@@ -30,10 +29,7 @@ export function listenForFeedback(app: App, context: ListenerContext): void {
       ack,
       done: 'A new draft is on its way.',
       refusal: (error) => noticeView(title, wordsFor(error, context.log)),
-      fieldErrors: (error) =>
-        error instanceof SkillrailError && error.code === 'invalid_input'
-          ? { [FEEDBACK.block]: wordsFor(error, context.log) }
-          : undefined,
+      fieldErrors: underField(context, FEEDBACK.block),
     });
     await publishHome(context, actorOf(body.user.id));
   });

@@ -1,5 +1,6 @@
 import type { ViewResponseAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
+import { SkillrailError } from '../../core/errors.js';
 import { noticeView } from '../views/form.js';
 import { ACK_WITHIN_MS, NOT_ACCEPTED_YET, settlesWithin, wordsFor } from './interaction.js';
 import type { Interaction, ListenerContext } from './interaction.js';
@@ -38,6 +39,17 @@ interface Submission {
   done: string;
   refusal: (error: unknown) => ModalView;
   fieldErrors?: (error: unknown) => Record<string, string> | undefined;
+}
+
+/** For a form with one field: shows an `invalid_input` under it, and leaves the form open. */
+export function underField(
+  { log }: ListenerContext,
+  block: string,
+): NonNullable<Submission['fieldErrors']> {
+  return (error) =>
+    error instanceof SkillrailError && error.code === 'invalid_input'
+      ? { [block]: wordsFor(error, log) }
+      : undefined;
 }
 
 /** A modal closes only once its work is committed. */

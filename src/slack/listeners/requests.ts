@@ -9,7 +9,7 @@ import { decisionView, detailsView, REJECTION, rejectionView } from '../views/re
 import { hasVoted, progressLine, standingLine } from '../views/standing.js';
 import type { Message } from '../views/text.js';
 import { actorOf, wordsFor, type ButtonHandler, type ListenerContext } from './interaction.js';
-import { answerSubmission, openModal } from './modal.js';
+import { answerSubmission, openModal, underField } from './modal.js';
 import { publishHome } from './publish-home.js';
 
 export function answerWith(choice: Choice): ButtonHandler {
@@ -49,8 +49,8 @@ export function listenForRejections(app: App, context: ListenerContext): void {
   app.view<ViewSubmitAction>(REJECTION.callback, async ({ view, body, ack }) => {
     const id = view.private_metadata;
     const title = `Request #${id}`;
-    const reason = view.state.values[REJECTION.block]?.[REJECTION.action]?.value?.trim();
-    const answer = { choice: 'reject', ...(reason && { reason }) } as const;
+    const reason = view.state.values[REJECTION.block]?.[REJECTION.action]?.value ?? '';
+    const answer = { choice: 'reject', reason } as const;
     const deciding = context.service.runs.decide(id, actorOf(body.user.id), answer);
     await answerSubmission(context, deciding, {
       viewId: view.id,
@@ -58,6 +58,7 @@ export function listenForRejections(app: App, context: ListenerContext): void {
       ack,
       done: 'Rejected.',
       refusal: (error) => noticeView(title, wordsFor(error, context.log)),
+      fieldErrors: underField(context, REJECTION.block),
     });
     await publishHome(context, actorOf(body.user.id));
   });
