@@ -25,15 +25,15 @@ import { createAudit } from './service/audit.js';
 import { createAutonomy, demoteChangedSteps } from './service/autonomy.js';
 import { createHome } from './service/home.js';
 import { createInsights, recordSkills } from './service/insights.js';
-import type { ServiceParts } from './service/parts.js';
 import { pastRuns } from './service/past-runs.js';
 import { createPauses } from './service/pauses.js';
 import { createRetention } from './service/retention.js';
 import { createRuns } from './service/runs.js';
 import type { Service } from './service/service.js';
+import { recordSettings } from './service/settings.js';
 import { createSkills } from './service/skills.js';
 import { outboxChat } from './slack/delivery/chat.js';
-import { openStore, type Store } from './store/index.js';
+import { openStore, readStore, type Store } from './store/index.js';
 import type { Holder } from './store/leases.js';
 import { proxiedFetch, type Toolbox } from './tools/index.js';
 import { surveyMcpServer, type Survey } from './tools/mcp/survey.js';
@@ -51,12 +51,20 @@ export interface Settings {
   env: Environment;
 }
 
+/**
+ * What a process does with the state. The bot's settings are the ones in force. A command's are too,
+ * unless its shell lacks variables that the bot has. A reader changes nothing.
+ */
+export type Use = 'bot' | 'command' | 'reader';
+
 /** Read its service, config and catalog at each use: a reload replaces them. */
 export interface App extends Service {
   config: Config;
   catalog: Catalog;
   ports: Ports;
   store: Store;
+  /** For a command, the config's variables that the bot has and this shell does not. */
+  lackedVariables: string[];
   /** Idle until told to `serve`, or to `settle` one run. */
   worker: Worker;
   /** Stores what it receives at once, and acts on it once told to `serve` or to `work`. */
@@ -115,21 +123,32 @@ interface Foundation {
   catalog: () => Catalog;
 }
 
-export async function createApp(config: Config, overrides: Partial<Ports> = {}): Promise<App> {
+export async function createApp(
+  config: Config,
+  overrides: Partial<Ports> = {},
+  use: Use = 'bot',
+): Promise<App> {
   const ports = completePorts(overrides);
   const { clock, ids, log, env } = ports;
 
   const toolbox = await openTools(config, ports);
   let catalog = loadCatalog(config, toolbox.tools);
   if (catalog.policiesBroken) throw new DiagnosticsError(catalog.diagnostics);
-  const store = await openStore(config.state, clock, readVariable(env, 'SKILLRAIL_AUDIT_KEY'));
-  await recordSettings(store, config, catalog);
+  const open = use === 'reader' ? readStore : openStore;
+  const store = await open(config.state, clock, readVariable(env, 'SKILLRAIL_AUDIT_KEY'));
+  let lackedVariables =
+    use === 'reader' ? [] : await recordSettings(store, config, catalog, use === 'bot');
 
   const holder = { owner: ids.next(), forMs: LEASE_MS };
   const sandbox = new CodeSandbox();
   const foundation = { ports, store, sandbox, holder, catalog: () => catalog };
   let current = assemble(foundation, { config, env }, toolbox);
-  await noteSkills(current.parts);
+  const noteSkills = async (): Promise<void> => {
+    if (use === 'reader' || lackedVariables.length > 0) return;
+    await demoteChangedSteps(current.parts);
+    await recordSkills(current.parts);
+  };
+  await noteSkills();
   const worker = new Worker({
     store,
     holder,
@@ -158,13 +177,13 @@ export async function createApp(config: Config, overrides: Partial<Ports> = {}):
       : assemble(foundation, settings, await openTools(settings.config, ports));
     try {
       const reloaded = reloadCatalog(catalog, settings.config, next.tools);
-      await recordSettings(store, settings.config, reloaded);
+      lackedVariables = await recordSettings(store, settings.config, reloaded, use === 'bot');
       [current, catalog] = [next, reloaded];
     } finally {
       if (current !== old) retiring = Promise.all([retiring, retire(old)]);
       else if (next !== old) await next.close();
     }
-    await noteSkills(current.parts);
+    await noteSkills();
   }
 
   return {
@@ -198,6 +217,9 @@ export async function createApp(config: Config, overrides: Partial<Ports> = {}):
     get catalog() {
       return catalog;
     },
+    get lackedVariables() {
+      return lackedVariables;
+    },
     ports,
     store,
     worker,
@@ -222,20 +244,6 @@ async function openTools(config: Config, ports: Ports): Promise<Toolbox> {
 function carriedOver({ config: old }: Settings, { config, env }: Settings): Settings {
   const secrets = [...new Set([...old.secrets, ...config.secrets])];
   return { config: { ...config, state: old.state, secrets }, env };
-}
-
-function recordSettings(store: Store, config: Config, catalog: Catalog): Promise<void> {
-  const { roles, secrets, ...rest } = config;
-  return store.system.recordSettings({
-    config: new Secrets(secrets).redact(rest),
-    roles,
-    policies: catalog.policySources,
-  });
-}
-
-async function noteSkills(parts: ServiceParts): Promise<void> {
-  await demoteChangedSteps(parts);
-  await recordSkills(parts);
 }
 
 function assemble(foundation: Foundation, settings: Settings, toolbox: Toolbox): Assembly {

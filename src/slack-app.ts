@@ -1,4 +1,4 @@
-import { completePorts, createApp, type App, type Ports } from './app.js';
+import { completePorts, createApp, type App, type Ports, type Use } from './app.js';
 import type { Config } from './catalog/index.js';
 import { slackDirectory, slackThreads, startDelivery, type SlackSettings } from './slack/index.js';
 
@@ -7,11 +7,12 @@ export function createSlackApp(
   config: Config,
   settings: SlackSettings,
   ports: Partial<Ports>,
+  use?: Use,
 ): Promise<App> {
   const { clock, fetch } = completePorts(ports);
   const directory = slackDirectory(settings, { clock, fetch });
   const readThread = slackThreads(settings, { fetch, directory });
-  return createApp(config, { directory, readThread, ...ports, fetch });
+  return createApp(config, { directory, readThread, ...ports, fetch }, use);
 }
 
 /** Shows the app's runs in Slack, whenever no other process is doing so. */

@@ -4,7 +4,7 @@ import type { CustomToolsConfig } from './custom-tools/config.js';
 import type { AlertsConfig } from './response-levels.js';
 
 /** `skillrail.yml`, checked, with the environment read and every path made absolute. */
-export interface Config {
+export interface Config extends Configurable {
   file: string;
   timezone: string;
   state: string;

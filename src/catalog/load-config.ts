@@ -90,6 +90,7 @@ class ConfigReader {
       cliDecisions: root.get('cli_decisions')?.value ?? true,
       allowExternalChannels: root.get('allow_external_channels')?.value ?? false,
       variables: [...variables.names],
+      missing: variables.missingIn(root),
       secrets: [...variables.secrets],
     };
   }

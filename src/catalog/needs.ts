@@ -1,6 +1,8 @@
 import { SkillrailError } from '../core/errors.js';
 import { listOf } from '../core/wording.js';
-import type { Need, Skill } from './skill.js';
+import { toolsOf } from './compile/needs.js';
+import type { Config, DatabaseConfig } from './config.js';
+import { stepsOf, type Need, type Skill, type Step } from './skill.js';
 
 /** What the config lacks, each setting once: those that stop a run, and those that only may. */
 export function settingsNeeded(needs: Need[]): { essential: string[]; optional: string[] } {
@@ -26,4 +28,28 @@ export function assertSetUp({ name, needs }: Skill, dryRun: boolean): void {
   throw new SkillrailError('not_configured', `/${name} is not set up, so nothing was run.`, {
     fix: `It needs ${listOf(essential)}. Ask whoever keeps skillrail.yml.`,
   });
+}
+
+/** Whether a step may call a tool, model or database that goes without this unset variable. */
+export function usesVariable(skill: Skill, { models, databases }: Config, name: string): boolean {
+  const steps = stepsOf([...skill.steps, ...skill.finally]);
+  const parts = steps.flatMap((step) => [
+    step.kind === 'model' ? models[step.model] : undefined,
+    ...databasesOf(step, databases),
+  ]);
+  return (
+    parts.some((part) => part?.missing.includes(name)) ||
+    skill.needs.some(({ setting }) => setting.includes(name))
+  );
+}
+
+/** All of them, where a template or an agent chooses. */
+function databasesOf(step: Step, databases: Config['databases']): DatabaseConfig[] {
+  if (!toolsOf(step).some((tool) => tool.startsWith('database_'))) return [];
+  const all = Object.values(databases);
+  if (step.kind !== 'tool') return all;
+  const given = step.arguments.database;
+  if (!given) return all.filter((database) => database.default);
+  const named = given.kind === 'template' && databases[given.template.source];
+  return named ? [named] : all;
 }

@@ -1,11 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import type { Command } from 'commander';
-import { createApp, type App } from '../app.js';
+import { createApp, type App, type Use } from '../app.js';
+import { usesVariable } from '../catalog/needs.js';
 import type { Chat, Log } from '../core/ports.js';
 import type { RunId } from '../core/run.js';
 import { Secrets } from '../core/secrets.js';
 import { silentLog } from '../core/system.js';
+import { listOf } from '../core/wording.js';
 import type { RunView } from '../service/run-view.js';
 import type { Store } from '../store/index.js';
 import { say } from './output.js';
@@ -21,19 +23,30 @@ export interface Session {
   json: boolean;
   /** Takes a run to its end or its next long wait, showing its steps on the way. */
   follow(id: RunId): Promise<RunView>;
+  /** As `follow`, for a run that began elsewhere. One that this shell would fail is left for the bot. */
+  carryOn(id: RunId): Promise<RunView>;
 }
 
-export async function withSession<T>(
-  command: Command,
-  work: (session: Session) => Promise<T>,
-): Promise<T> {
+type Work<T> = (session: Session) => Promise<T>;
+
+/** For a command that changes the state. */
+export function withSession<T>(command: Command, work: Work<T>): Promise<T> {
+  return open(command, 'command', work);
+}
+
+/** For a command that only reads. It needs no signing key, and any write fails. */
+export function withReader<T>(command: Command, work: Work<T>): Promise<T> {
+  return open(command, 'reader', work);
+}
+
+async function open<T>(command: Command, use: Use, work: Work<T>): Promise<T> {
   const { config, env, slack } = loadProject(command);
   let secrets = (): string[] => config.secrets;
   const ports = { env, log: errorLog(() => secrets()) };
   const bot = slack && (await import('../slack-app.js'));
   const app = await (bot
-    ? bot.createSlackApp(config, slack, ports)
-    : createApp(config, { ...ports, chat: printedChat }));
+    ? bot.createSlackApp(config, slack, ports, use)
+    : createApp(config, { ...ports, chat: printedChat }, use));
   // A command that stays up reloads its config.
   secrets = () => app.config.secrets;
 
@@ -50,8 +63,21 @@ export async function withSession<T>(
     }
   };
 
+  const carryOn = async (id: RunId): Promise<RunView> => {
+    const run = await app.runs.view(id);
+    const skill = app.catalog.skills.find(({ name }) => name === run.skill.name);
+    const lacked = app.lackedVariables.filter(
+      (name) => !skill || usesVariable(skill, app.config, name),
+    );
+    if (lacked.length === 0 || run.endedAt) return follow(id);
+    say(
+      `This shell lacks ${listOf(lacked)}, so the run is left for the bot. To carry on here, set what it lacks and run: skillrail runs resume ${id}`,
+    );
+    return run;
+  };
+
   try {
-    return await work({ app, json: wantsJson(command), follow });
+    return await work({ app, json: wantsJson(command), follow, carryOn });
   } finally {
     await app.close();
   }

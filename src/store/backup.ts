@@ -92,7 +92,7 @@ function createPrivate(target: string): string {
   }
 }
 
-async function copyChecked(source: string, copy: string): Promise<void> {
+export async function copyChecked(source: string, copy: string): Promise<void> {
   try {
     if (isPostgres(source)) {
       const { exportToSqlite } = await import('./postgres/export.js');

@@ -4,12 +4,13 @@ import { AuditStore } from './audit-store.js';
 import { AutonomyStore } from './autonomy-store.js';
 import { Backlog } from './backlog.js';
 import { Blobs } from './blobs.js';
-import type { Signals } from './context.js';
+import type { Signals, StoreContext } from './context.js';
 import { Inbox } from './inbox.js';
 import { Leases } from './leases.js';
 import { openContext } from './open-context.js';
 import { Outbox } from './outbox.js';
 import { PauseStore } from './pause-store.js';
+import { readContext } from './read-context.js';
 import { RequestStore } from './request-store.js';
 import { RetentionStore } from './retention-store.js';
 import { RunStore } from './run-store.js';
@@ -36,7 +37,15 @@ export interface Store {
 }
 
 export async function openStore(state: string, clock: Clock, signingKey?: string): Promise<Store> {
-  const context = await openContext(state, clock, signingKey);
+  return storeOver(await openContext(state, clock, signingKey), signingKey);
+}
+
+/** Leaves the state as it is, whatever its format, and reads a missing one as empty. The key only verifies. */
+export async function readStore(state: string, clock: Clock, signingKey?: string): Promise<Store> {
+  return storeOver(await readContext(state, clock), signingKey);
+}
+
+function storeOver(context: StoreContext, signingKey: string | undefined): Store {
   const { connection, signals } = context;
   return {
     runs: new RunStore(context),

@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import { assertNotMoved, isPostgres } from './location.js';
+import { openFileToRead } from './sqlite.js';
 
 /**
  * The format of a state that this user could work with, or undefined if it has yet to be made.
@@ -12,6 +12,20 @@ export async function inspectState(state: string): Promise<number | undefined> {
   if (!isPostgres(state)) return inspectFile(state);
   const { inspectPostgres } = await import('./postgres/read.js');
   return inspectPostgres(state);
+}
+
+/** As `inspectState`, for a user who will only read. */
+export async function formatOf(state: string): Promise<number | undefined> {
+  if (isPostgres(state)) {
+    const { formatIn, readPostgres } = await import('./postgres/read.js');
+    return readPostgres(state, formatIn);
+  }
+  assertNotMoved(state);
+  try {
+    return existsSync(state) ? formatOfFile(state) : undefined;
+  } catch (cause) {
+    throw unusable(state, cause);
+  }
 }
 
 export async function stateExists(state: string): Promise<boolean> {
@@ -30,18 +44,21 @@ function inspectFile(path: string): number | undefined {
     accessSync(folder, constants.W_OK);
     if (!existsSync(path)) return undefined;
     accessSync(path, constants.R_OK | constants.W_OK);
-    return formatOf(path);
+    return formatOfFile(path);
   } catch (cause) {
-    throw new SkillrailError('invalid_input', `${path} cannot be used: ${messageOf(cause)}.`, {
-      fix: 'Point "state" in the config at a Skillrail state file, or at a new one, in a folder that this user may write to.',
-      cause,
-    });
+    throw unusable(path, cause);
   }
 }
 
-function formatOf(path: string): number | undefined {
-  // On closing, a writer would fold in a log that is there, and a reader would leave a new one behind.
-  const file = new Sqlite(path, { fileMustExist: true, readonly: existsSync(`${path}-wal`) });
+function unusable(path: string, cause: unknown): SkillrailError {
+  return new SkillrailError('invalid_input', `${path} cannot be used: ${messageOf(cause)}.`, {
+    fix: 'Point "state" in the config at a Skillrail state file, or at a new one, in a folder that this user may write to.',
+    cause,
+  });
+}
+
+function formatOfFile(path: string): number | undefined {
+  const file = openFileToRead(path);
   try {
     const tables = file
       .prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")

@@ -1,4 +1,5 @@
-import { sql } from 'kysely';
+import { sql, type SelectQueryBuilder } from 'kysely';
+import { StateUnavailable } from '../core/errors.js';
 import {
   EVENT_VERSION,
   SYSTEM_STREAM,
@@ -11,16 +12,23 @@ import { anchor, beginSigning, needsAnchor, type ChainEvent } from './anchors.js
 import { insertBlobs, type Blob } from './blobs.js';
 import { EMPTY_HEAD, linkHash, sign, type EventRow, type Head } from './chain.js';
 import { entryId, facetsOf, insertFacets } from './facets.js';
-import type { Db } from './schema.js';
+import type { Db, Tables } from './schema.js';
 import { statusAfter } from './run-state.js';
 import { onlyRow, statement } from './statement.js';
 import { indexEvents, indexUsage } from './usage-index.js';
 
+const newestSystemEvent = (db: Db): SelectQueryBuilder<Tables, 'events', object> =>
+  db
+    .selectFrom('events')
+    .where('stream', '=', SYSTEM_STREAM)
+    .orderBy('seq', 'desc')
+    .limit(sql.lit(1));
 const readRun = statement((db, { runId }: { runId: RunId }) =>
   db
     .selectFrom('runs')
     .select(['head_seq', 'head_hash', 'status', 'epoch', 'caller', 'in_slack', 'stale'])
     .select(['requested_at', 'ended_at', 'indexed_seq'])
+    .select(newestSystemEvent(db).select('signature').as('log_signature'))
     .where('id', '=', runId),
 );
 const moveHead = statement((db, { runId, seq, hash }: Head & { runId: RunId }) =>
@@ -36,14 +44,7 @@ const setStatus = statement(
       .set({ status, in_slack: inSlack, stale: inSlack })
       .where('id', '=', runId),
 );
-const systemHead = statement((db) =>
-  db
-    .selectFrom('events')
-    .select(['seq', 'hash', 'signature'])
-    .where('stream', '=', SYSTEM_STREAM)
-    .orderBy('seq', 'desc')
-    .limit(sql.lit(1)),
-);
+const systemHead = statement((db) => newestSystemEvent(db).select(['seq', 'hash', 'signature']));
 const insertEvent = statement((db, row: EventRow) => db.insertInto('events').values(row));
 
 /** Events, and the content that they refer to. */
@@ -68,6 +69,7 @@ export class LogWriter {
     const run = onlyRow(await readRun(db, { runId }));
     if (run.ended_at !== null || (epoch !== undefined && epoch !== run.epoch))
       throw new LeaseLost();
+    this.#assertCanFollow(run.log_signature);
 
     const head = await this.#append(
       db,
@@ -99,8 +101,18 @@ export class LogWriter {
       await insertFacets(db, entryId(SYSTEM_STREAM, ++seq), event.at, facetsOf(event));
   }
 
+  /** Another process may have begun to sign since this one opened the log. Its runs wait for the key. */
+  #assertCanFollow(signature: string | null | undefined): void {
+    if (!signature || this.#signingKey) return;
+    throw new StateUnavailable('The log is now signed, and SKILLRAIL_AUDIT_KEY is not set here.', {
+      fix: 'Set it to the key that signs the log, and start this process again.',
+      cause: undefined,
+    });
+  }
+
   async #extendSystem(db: Db, entry: Entry<SystemEvent | ChainEvent>): Promise<Head> {
     const [head] = (await systemHead(db, {})).rows;
+    this.#assertCanFollow(head?.signature);
     const [first] = entry.events;
     const opening =
       first && this.#signingKey && !head?.signature

@@ -24,21 +24,23 @@ export async function migrateTo(db: Db, format: number): Promise<void> {
     .ifNotExists()
     .addColumn('version', 'integer', primary)
     .execute();
-  const applied = await db.selectFrom('schema_version').select('version').execute();
-  const newest = Math.max(applied.length, format);
-  if (newest > CURRENT_FORMAT) {
-    throw new SkillrailError(
-      'invalid_input',
-      `The state is in format ${newest}, and this Skillrail reads up to format ${CURRENT_FORMAT}.`,
-      { fix: 'Upgrade Skillrail.' },
-    );
-  }
+  const applied = (await db.selectFrom('schema_version').select('version').execute()).length;
+  assertKnownFormat(Math.max(applied, format));
   for (const [index, migration] of migrations.slice(0, format).entries()) {
-    if (index < applied.length) continue;
+    if (index < applied) continue;
     await migration(db);
     await db
       .insertInto('schema_version')
       .values({ version: index + 1 })
       .execute();
   }
+}
+
+export function assertKnownFormat(format: number): void {
+  if (format <= CURRENT_FORMAT) return;
+  throw new SkillrailError(
+    'invalid_input',
+    `The state is in format ${format}, and this Skillrail reads up to format ${CURRENT_FORMAT}.`,
+    { fix: 'Upgrade Skillrail.' },
+  );
 }

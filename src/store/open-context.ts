@@ -6,9 +6,10 @@ import type { StoreContext } from './context.js';
 import { isPostgres } from './location.js';
 import { LogWriter } from './log.js';
 import { migrate } from './migrations.js';
+import { assertKeyFits } from './signing-key.js';
 import { openSqlite } from './sqlite.js';
 
-/** Creates the state, or brings it to today's format. */
+/** Creates the state, or brings it to today's format. A key that does not fit leaves it as it was. */
 export async function openContext(
   state: string,
   clock: Clock,
@@ -16,7 +17,10 @@ export async function openContext(
 ): Promise<StoreContext> {
   const connection = new Connection(await openBackend(state));
   try {
-    await connection.write(migrate);
+    await connection.write(async (db) => {
+      await migrate(db);
+      await assertKeyFits(db, signingKey);
+    });
   } catch (error) {
     await connection.close();
     throw error;

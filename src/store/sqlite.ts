@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Kysely } from 'kysely';
@@ -21,14 +21,29 @@ const OUTAGES: [code: RegExp, fix: string][] = [
 
 export function openSqlite(path: string): Backend {
   assertNotMoved(path);
-  const db = toDb(openFile(path), (error) => outageOf(error, path) ?? error);
+  return toBackend(path, openFile);
+}
+
+export function openSqliteToRead(path: string): Backend {
+  return toBackend(path, openFileToRead);
+}
+
+export function openFileToRead(path: string): Sqlite.Database {
+  // On closing, a writer would fold in a log that is there, and a reader would leave a new one behind.
+  const file = new Sqlite(path, { fileMustExist: true, readonly: existsSync(`${path}-wal`) });
+  file.pragma('query_only = ON');
+  return file;
+}
+
+function toBackend(path: string, open: (path: string) => Sqlite.Database): Backend {
+  const db = toDb(open(path), (error) => outageOf(error, path) ?? error);
   return {
     db,
     // A deferred BEGIN would fail at its first write whenever another process wrote in between.
     begin: 'begin immediate',
     dispatch: sweepOnly,
     async inspect(read) {
-      const reader = toDb(openFile(path));
+      const reader = toDb(open(path));
       try {
         return await reader.transaction().execute(read);
       } finally {

@@ -1,10 +1,13 @@
 import { sql } from 'kysely';
 import type { SystemEvent } from '../core/events.js';
+import type { Hash } from '../core/hash.js';
 import { jsonBlob } from './blobs.js';
 import type { StoreContext } from './context.js';
 import { toEvent } from './read-events.js';
+import type { Db } from './schema.js';
 
 type SettingsChanged = Extract<SystemEvent, { type: 'settings.changed' }>;
+type RecordedSettings = Map<SettingsChanged['part'], Hash>;
 
 /** Records what belongs to no run. */
 export class SystemLog {
@@ -21,22 +24,20 @@ export class SystemLog {
     );
   }
 
+  /** The content of each part, as last recorded. */
+  settings(): Promise<RecordedSettings> {
+    return recordedSettings(this.#context.connection.db);
+  }
+
   /** Records each part that differs from when it was last recorded. */
-  async recordSettings(settings: Record<SettingsChanged['part'], object>): Promise<void> {
+  async recordSettings(settings: Partial<Record<SettingsChanged['part'], object>>): Promise<void> {
     const { connection, log, clock } = this.#context;
     await connection.write(async (db) => {
-      const rows = await db
-        .selectFrom('events')
-        .select(['at', 'type', 'data'])
-        // Written out, not bound, so that the partial index is used.
-        .where('type', '=', sql.lit('settings.changed'))
-        .orderBy('seq')
-        .execute();
-      const recorded = new Map(
-        rows.map(toEvent<SettingsChanged>).map(({ part, content }) => [part, content]),
-      );
+      const recorded = await recordedSettings(db);
       for (const part of ['config', 'roles', 'policies'] as const) {
-        const blob = jsonBlob(settings[part]);
+        const content = settings[part];
+        if (!content) continue;
+        const blob = jsonBlob(content);
         if (recorded.get(part) === blob.hash) continue;
         const event = {
           type: 'settings.changed',
@@ -48,4 +49,15 @@ export class SystemLog {
       }
     });
   }
+}
+
+async function recordedSettings(db: Db): Promise<RecordedSettings> {
+  const rows = await db
+    .selectFrom('events')
+    .select(['at', 'type', 'data'])
+    // Written out, not bound, so that the partial index is used.
+    .where('type', '=', sql.lit('settings.changed'))
+    .orderBy('seq')
+    .execute();
+  return new Map(rows.map(toEvent<SettingsChanged>).map(({ part, content }) => [part, content]));
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Choice } from '../../core/request.js';
 import { print, printJson } from '../output.js';
 import { describeRequest, reportRun } from '../print-run.js';
-import { withSession, type Session } from '../session.js';
+import { withReader, withSession, type Session } from '../session.js';
 
 const REASON = ['--reason <text>', 'why, for the requester and the audit trail'] as const;
 
@@ -15,7 +15,7 @@ export function addApprovals(program: Command): void {
     .description('list the open requests')
     .option('--as <user>', 'only those that this person may decide')
     .action((options: { as?: string }, command: Command) =>
-      withSession(command, (session) => list(session, options.as)),
+      withReader(command, (session) => list(session, options.as)),
     );
   for (const choice of ['approve', 'reject'] as const) {
     for (const command of [approvals.command(choice), program.command(choice, { hidden: true })])
@@ -48,7 +48,7 @@ function addDecision(command: Command, choice: Choice, description: string): Com
       withSession(command, async (session) => {
         const answer = { choice, reason: options.feedback ?? options.reason };
         const run = await session.app.runs.decide(id, { id: options.as, via: 'cli' }, answer);
-        await reportRun(session, await session.follow(run.id));
+        await reportRun(session, await session.carryOn(run.id));
       }),
     );
 }

@@ -5,7 +5,7 @@ import { systemClock } from '../../core/system.js';
 import { count } from '../../core/wording.js';
 import type { Verification, VerifyOptions } from '../../insights/audit/index.js';
 import { verifyLog } from '../../insights/audit/verify/verify.js';
-import { openStore } from '../../store/index.js';
+import { readStore } from '../../store/index.js';
 import { stateExists } from '../../store/inspect-state.js';
 import { exitCode } from '../exit-codes.js';
 import { print, printJson, stateName } from '../output.js';
@@ -25,7 +25,7 @@ export function addVerify(audit: Command): void {
     });
 }
 
-/** Opens the store alone: starting the app may append, and so sign a log that is yet to be checked. */
+/** Opens the store alone, so that an error in a policy or a tool does not stop the check. */
 export async function verifyState(
   state: string,
   env: Environment,
@@ -36,7 +36,7 @@ export async function verifyState(
       fix: 'Check "state" in the config. If Skillrail has run here before, restore it from a backup.',
     });
   }
-  const store = await openStore(state, systemClock, readVariable(env, 'SKILLRAIL_AUDIT_KEY'));
+  const store = await readStore(state, systemClock, readVariable(env, 'SKILLRAIL_AUDIT_KEY'));
   try {
     return await verifyLog(store, options);
   } finally {

@@ -15,7 +15,7 @@ import {
   type AuditRecord,
 } from '../../insights/audit/index.js';
 import { print, printJson, printTable, say } from '../output.js';
-import { withSession, type Session } from '../session.js';
+import { withReader, type Session } from '../session.js';
 import { addVerify } from './audit-verify.js';
 
 export type FilterOptions = Partial<Record<keyof AuditQuery, string[]>>;
@@ -43,16 +43,16 @@ export function addAudit(program: Command): void {
     .argument('<run>')
     .addOption(new Option('--format <format>').choices(['text', 'markdown']).default('text'))
     .action((id: string, { format }: { format: string }, command: Command) =>
-      withSession(command, (session) => show(session, id, format)),
+      withReader(command, (session) => show(session, id, format)),
     );
   withFilters(audit.command('search').description('find runs, refusals and pauses')).action(
     (options: FilterOptions, command: Command) =>
-      withSession(command, (session) => search(session, toQuery(options))),
+      withReader(command, (session) => search(session, toQuery(options))),
   );
   withFilters(audit.command('export').description('write every matching record to standard output'))
     .addOption(new Option('--format <format>').choices(['jsonl', 'csv']).default('jsonl'))
     .action((options: FilterOptions & { format: string }, command: Command) =>
-      withSession(command, (session) => exportAll(session, toQuery(options), options.format)),
+      withReader(command, (session) => exportAll(session, toQuery(options), options.format)),
     );
   addVerify(audit);
 }

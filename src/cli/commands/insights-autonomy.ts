@@ -4,7 +4,7 @@ import { OPERATOR } from '../../core/people.js';
 import { zonedIso } from '../../core/time.js';
 import { describeEvidence, type StepStanding } from '../../insights/autonomy.js';
 import { print, printJson, printTable } from '../output.js';
-import { withSession, type Session } from '../session.js';
+import { withReader, withSession, type Session } from '../session.js';
 
 const RECENT_CHANGES = 20;
 
@@ -22,7 +22,7 @@ export function addAutonomy(insights: Command): void {
       "people's decisions on each step, the promotions that they justify, and stale docs",
     )
     .action((_options, command: Command) =>
-      withSession(command, async (session) => {
+      withReader(command, async (session) => {
         const report = await readAutonomy(session);
         if (session.json) printJson(autonomyDocument(report));
         else printAutonomy(report);

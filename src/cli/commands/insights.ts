@@ -17,7 +17,7 @@ import type { UsageQuery } from '../../insights/usage/query.js';
 import type { UsageReport } from '../../insights/usage/report.js';
 import { UNUSED_DAYS } from '../../service/insights.js';
 import { print, printJson, printTable } from '../output.js';
-import { withSession, type Session } from '../session.js';
+import { withReader, type Session } from '../session.js';
 import { addAutonomy, autonomyDocument, printAutonomy, readAutonomy } from './insights-autonomy.js';
 
 type Format = 'table' | 'json' | 'csv';
@@ -36,12 +36,12 @@ export function addInsights(program: Command): void {
   withUsageOptions(insights.command('summary', { isDefault: true }))
     .description('usage, unused skills and autonomy together')
     .action((options: UsageOptions, command: Command) =>
-      withSession(command, (session) => summary(session, options)),
+      withReader(command, (session) => summary(session, options)),
     );
   withUsageOptions(insights.command('usage'))
     .description('cost, tokens, cache hits, runs, failure rate, duration and approval wait')
     .action((options: UsageOptions, command: Command) =>
-      withSession(command, (session) => usage(session, options)),
+      withReader(command, (session) => usage(session, options)),
     );
   insights
     .command('unused')
@@ -49,7 +49,7 @@ export function addInsights(program: Command): void {
     .option('--days <count>', 'for how long', String(UNUSED_DAYS))
     .addOption(formatOption())
     .action(({ days, format }: { days: string; format: Format }, command: Command) =>
-      withSession(command, (session) => unused(session, parseDays(days, '--days'), format)),
+      withReader(command, (session) => unused(session, parseDays(days, '--days'), format)),
     );
   addAutonomy(insights);
 }

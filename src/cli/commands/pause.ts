@@ -3,7 +3,7 @@ import { pausedName } from '../../core/pause.js';
 import { zonedIso } from '../../core/time.js';
 import { pauseDocument } from '../../service/run-document.js';
 import { print, printJson, printTable } from '../output.js';
-import { withSession, type Session } from '../session.js';
+import { withReader, withSession, type Session } from '../session.js';
 
 const switches = {
   pause: {
@@ -35,7 +35,7 @@ export function addPause(program: Command): void {
   program
     .command('pauses')
     .description('list what is paused')
-    .action((_: unknown, command: Command) => withSession(command, list));
+    .action((_: unknown, command: Command) => withReader(command, list));
 }
 
 async function list({ app, json }: Session): Promise<void> {

@@ -10,7 +10,7 @@ import { parseCount } from '../parse.js';
 import { printRun, reportRun, runDocument } from '../print-run.js';
 import { stepLine } from '../progress.js';
 import { saveArtifacts } from '../save-artifacts.js';
-import { withSession, type Session } from '../session.js';
+import { withReader, withSession, type Session } from '../session.js';
 import { addReplay } from './runs-replay.js';
 
 interface ListOptions {
@@ -36,7 +36,7 @@ export function addRuns(program: Command): void {
     .addOption(new Option('--status <status>').choices([...liveStatuses, ...endStatuses]))
     .option('--limit <count>', 'how many to show', '50')
     .action((options: ListOptions, command: Command) =>
-      withSession(command, (session) => list(session, options)),
+      withReader(command, (session) => list(session, options)),
     );
   runs
     .command('show')
@@ -44,7 +44,7 @@ export function addRuns(program: Command): void {
     .argument('<run>')
     .option('--save <folder>', 'save its files there')
     .action((id: string, options: { save?: string }, command: Command) =>
-      withSession(command, (session) => show(session, id, options.save)),
+      withReader(command, (session) => show(session, id, options.save)),
     );
   runs
     .command('resume')
@@ -136,12 +136,12 @@ async function resume(
       { choice: retry ? 'retry' : 'mark_done' },
     );
   }
-  await reportRun(session, await session.follow(id));
+  await reportRun(session, await session.carryOn(id));
 }
 
 async function cancel(session: Session, id: RunId, actor: Actor): Promise<void> {
   await session.app.runs.cancel(id, actor);
-  const run = await session.follow(id);
+  const run = await session.carryOn(id);
   await reportRun(session, run);
   // The run did not complete, but the command did what it was asked.
   if (run.status === 'cancelled') process.exitCode = 0;

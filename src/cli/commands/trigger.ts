@@ -4,7 +4,7 @@ import { messageOf, SkillrailError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { listOf } from '../../core/wording.js';
 import { print, printJson } from '../output.js';
-import { withSession } from '../session.js';
+import { withReader } from '../session.js';
 
 export function addTrigger(program: Command): void {
   program
@@ -14,7 +14,7 @@ export function addTrigger(program: Command): void {
     .description('explain which skills an alert would start, and start none')
     .argument('<event.json>', 'a Slack message event, or the body of a webhook')
     .action((file: string, _options, command: Command) =>
-      withSession(command, async ({ app, json }) => {
+      withReader(command, async ({ app, json }) => {
         const explanation = await app.triggers.explain(readJson(file));
         if (json) return printJson(explanation);
         const { state, source, text, labels = {}, reasons, skills } = explanation;

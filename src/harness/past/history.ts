@@ -1,5 +1,3 @@
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import {
   compilePinned,
   DiagnosticsError,
@@ -12,14 +10,12 @@ import { SkillrailError } from '../../core/errors.js';
 import type { RunId } from '../../core/run.js';
 import { systemClock } from '../../core/system.js';
 import type { ToolSpec } from '../../core/tool.js';
-import { withCopy } from '../../store/backup.js';
-import { openStore, type Store } from '../../store/index.js';
-import { inspectState, stateExists } from '../../store/inspect-state.js';
-import { isPostgres, withoutCredentials } from '../../store/location.js';
-import { CURRENT_FORMAT } from '../../store/migrations.js';
+import { readStore, type Store } from '../../store/index.js';
+import { stateExists } from '../../store/inspect-state.js';
+import { withoutCredentials } from '../../store/location.js';
 import { Recording } from './recording.js';
 
-/** The real state, to read. An app would record its settings there, and so none is made. */
+/** The real state, to read. */
 export async function withHistory<T>(
   { state }: Config,
   work: (store: Store) => Promise<T>,
@@ -30,18 +26,12 @@ export async function withHistory<T>(
       fix: 'Run this where the bot keeps its state, or point "state" in the config at a backup.',
     });
   }
-  const read = async (file: string): Promise<T> => {
-    const store = await openStore(file, systemClock);
-    try {
-      return await work(store);
-    } finally {
-      await store.close();
-    }
-  };
-  // Opening migrates, and an earlier release may be running on this file, or need it to go back to.
-  const isOlder = ((await inspectState(state)) ?? 0) < CURRENT_FORMAT;
-  const beside = isPostgres(state) ? join(tmpdir(), 'skillrail.db') : state;
-  return isOlder ? withCopy(state, beside, read) : read(state);
+  const store = await readStore(state, systemClock);
+  try {
+    return await work(store);
+  } finally {
+    await store.close();
+  }
 }
 
 /** A run that began, has ended, and still has its content. */

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { SkillrailError } from '../../core/errors.js';
+import { sweepOnly, type Backend } from '../backend.js';
 import { withoutCredentials } from '../location.js';
 import type { Db } from '../schema.js';
 import { toPostgresDb } from './dialect.js';
@@ -8,6 +9,20 @@ import { openPool } from './pool.js';
 
 export function atOneInstant<T>(db: Db, read: (frozen: Db) => Promise<T>): Promise<T> {
   return db.transaction().setIsolationLevel('repeatable read').execute(read);
+}
+
+/** Starts no queue, since pg-boss makes and tends tables of its own. */
+export function openPostgresToRead(url: string): Backend {
+  const pool = openPool(url);
+  const db = toPostgresDb(pool, withoutCredentials(url));
+  return {
+    db,
+    begin: 'begin read only',
+    dispatch: sweepOnly,
+    inspect: (read) => atOneInstant(db, read),
+    wipeDeleted() {},
+    close: () => pool.end(),
+  };
 }
 
 /** Looks at the state, and creates and migrates nothing. */

@@ -5,7 +5,7 @@ import type { Clock } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
 import { count } from '../../core/wording.js';
 import { putInPlace, withCopy } from '../backup.js';
-import { EMPTY_HEAD, sign, type Head } from '../chain.js';
+import { EMPTY_HEAD, type Head } from '../chain.js';
 import type { StoreContext } from '../context.js';
 import { isPostgres } from '../location.js';
 import { openContext } from '../open-context.js';
@@ -77,10 +77,10 @@ export async function restore(
 async function makeSafe(
   context: StoreContext,
   replaced: ReplacedState | undefined,
-  { unfinished: choice, signingKey }: RestoreOptions,
+  { unfinished: choice }: RestoreOptions,
 ): Promise<Omit<Restoration, 'state' | 'replaced'>> {
   const { connection, log, clock } = context;
-  const head = await signedHead(connection.db, signingKey);
+  const head = await headOf(connection.db);
   const unfinished: Unfinished[] = await connection.db
     .selectFrom('runs')
     .select(['id', 'skill', 'status', 'head_seq as seq', 'epoch'])
@@ -105,22 +105,15 @@ async function makeSafe(
   });
 }
 
-/** One event under no key, or the wrong one, would be a finding for good. */
-async function signedHead(db: Db, key: string | undefined): Promise<Head> {
+async function headOf(db: Db): Promise<Head> {
   const head = await db
     .selectFrom('events')
-    .select(['seq', 'hash', 'signature'])
+    .select(['seq', 'hash'])
     .where('stream', '=', SYSTEM_STREAM)
     .orderBy('seq', 'desc')
     .limit(1)
     .executeTakeFirst();
-  if (!head?.signature || (key && sign(key, head.hash) === head.signature))
-    return head ?? EMPTY_HEAD;
-  throw new SkillrailError(
-    'invalid_input',
-    `The backup's log is signed, and SKILLRAIL_AUDIT_KEY is ${key ? 'another key' : 'not set'}.`,
-    { fix: 'Set it to the key that the bot uses.' },
-  );
+  return head ?? EMPTY_HEAD;
 }
 
 function undecided(runs: Unfinished[]): SkillrailError {
