@@ -5,6 +5,7 @@ import { describeHold } from '../core/pause.js';
 import { droppedNote } from '../core/retention.js';
 import { count, listOf } from '../core/wording.js';
 import {
+  describeDelay,
   errorLine,
   labelWords,
   openRequestOf,
@@ -43,6 +44,7 @@ export function printRun(run: RunView): void {
   if (run.pause) print(`\n${describeHold(run.pause)}`);
   const request = openRequestOf(run);
   if (request) print(`\n${describeRequest(run, request)}`);
+  for (const delay of run.delays) print(`\nWaiting: ${describeDelay(delay)}.`);
   const until = run.steps.find((step) => step.status === 'waiting')?.until;
   if (until)
     print(

@@ -2,6 +2,7 @@ import { clearLine, cursorTo } from 'node:readline';
 import type { App } from '../app.js';
 import { formatDuration } from '../core/duration.js';
 import type { RunId } from '../core/run.js';
+import { describeDelay } from '../service/run-document.js';
 import type { StepView } from '../service/run-view.js';
 import { printable, say } from './output.js';
 
@@ -29,19 +30,23 @@ export function stepLine({ status, description, id, fact, origin, durationMs }: 
   return `${marks[status]} ${description || id}${notes.length > 0 ? `  (${notes.join(', ')})` : ''}`;
 }
 
-/** Prints each step as it ends and, on a terminal, spins beside the one that is running. */
+/** Prints each step as it ends and each wait as it begins and, on a terminal, spins beside the one that is running. */
 export function showProgress(app: App, id: RunId): { stop(): Promise<void> } {
   const { stderr } = process;
   const printed = new Set<string>();
   let frame = 0;
 
   const draw = async (): Promise<void> => {
-    const { steps } = await app.runs.view(id);
+    const { steps, delays } = await app.runs.view(id);
     if (stderr.isTTY) clearLine(stderr, 0);
     for (const step of steps) {
       if (printed.has(step.id) || !['done', 'skipped', 'failed'].includes(step.status)) continue;
       printed.add(step.id);
       say(stepLine(step));
+    }
+    for (const line of delays.map((delay) => `Waiting: ${describeDelay(delay)}.`)) {
+      if (!printed.has(line)) say(`${marks.waiting} ${line}`);
+      printed.add(line);
     }
     const running = steps
       .filter(({ status }) => status === 'running')

@@ -54,7 +54,7 @@ async function open<T>(command: Command, use: Use, work: Work<T>): Promise<T> {
     const progress = showProgress(app, id);
     const delivery = slack && bot?.deliver(app, slack);
     try {
-      await app.worker.settle(id);
+      await app.worker.follow(id);
       if (delivery) await awaitDelivery(app, id);
       return await app.runs.view(id);
     } finally {
@@ -89,7 +89,7 @@ async function awaitDelivery({ worker, store }: App, id: RunId): Promise<void> {
   while (performance.now() < giveUpAt) {
     const isStale = (await store.outbox.staleRuns()).some((run) => run.id === id);
     if (!(await store.leases.isAtRest(id))) {
-      await worker.settle(id);
+      await worker.follow(id);
       giveUpAt = performance.now() + DELIVERY_PATIENCE_MS;
     } else if (isStale) await delay(50);
     else return;

@@ -31,6 +31,8 @@ export interface RunError {
   message: string;
   /** What the reader can do about it, as a sentence. */
   fix?: string;
+  /** The cause in a few words that quote no data, for labels and logs: "the model answered 529". */
+  summary?: string;
   step?: string;
 }
 
@@ -40,6 +42,11 @@ interface ErrorDetails {
   /** The request may have taken effect: a write goes to `recover`, a reservation stays spent. */
   uncertain?: boolean;
   retryAfterMs?: number;
+  summary?: string;
+  /** Waiting will not end this outage, so only a step's own `retry` tries again. */
+  lasting?: boolean;
+  /** How many requests of the call were answered, and need not be sent again. */
+  progress?: number;
 }
 
 /** A failure that is understood. Anything else that a tool throws has an uncertain outcome. */
@@ -48,6 +55,9 @@ export class SkillrailError extends Error {
   readonly fix: string | undefined;
   readonly uncertain: boolean;
   readonly retryAfterMs: number | undefined;
+  readonly summary: string | undefined;
+  readonly lasting: boolean;
+  readonly progress: number | undefined;
 
   constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
     super(message, { cause: details.cause });
@@ -56,6 +66,18 @@ export class SkillrailError extends Error {
     this.fix = details.fix;
     this.uncertain = details.uncertain ?? code === 'timeout';
     this.retryAfterMs = details.retryAfterMs;
+    this.summary = details.summary;
+    this.lasting = details.lasting ?? false;
+    this.progress = details.progress;
+  }
+
+  get isPassing(): boolean {
+    return this.code === 'unavailable' && !this.lasting;
+  }
+
+  /** The same failure, with one more sentence about its cause. */
+  with(sentence: string): SkillrailError {
+    return new SkillrailError(this.code, `${this.message} ${sentence}`, this);
   }
 }
 
@@ -93,7 +115,8 @@ export function rootCause(error: unknown): unknown {
 
 export function toRunError(error: unknown): RunError {
   if (!(error instanceof SkillrailError)) return { code: 'failed', message: messageOf(error) };
-  return { code: error.code, message: error.message, ...(error.fix && { fix: error.fix }) };
+  const { code, message, fix, summary } = error;
+  return { code, message, ...(fix && { fix }), ...(summary && { summary }) };
 }
 
 /** The cause and the fix on one line. */

@@ -105,7 +105,7 @@ export interface StepRevised extends Pick<
 
 export interface CallStarted extends CallRecord {
   type: 'call.started';
-  /** Whether it counts toward `max_api_calls`; code steps do not. */
+  /** Whether it counts toward `max_api_calls`; code steps, and tries after passing trouble, do not. */
   counted: boolean;
   reserved: Micros;
   /** The day whose budget holds the reservation. */
@@ -138,6 +138,24 @@ export interface CallFailed {
   draft?: Hash;
 }
 
+/**
+ * What a call waits for: the end of passing trouble, its step's own `retry`, a lookup of people
+ * that comes before it, or a policy.
+ */
+export type DelayKind = 'trouble' | 'retry' | 'lookup' | 'policy';
+
+export interface CallDelayed {
+  type: 'call.delayed';
+  key: string;
+  step: string;
+  kind: DelayKind;
+  /** A few words that quote no data, since anyone who sees the run sees them. */
+  reason: string;
+  until: number;
+  /** How many of its requests the failed try had had answered. */
+  progress?: number;
+}
+
 export type RunEvent =
   | RunRequested
   | { type: 'run.claimed' }
@@ -156,6 +174,7 @@ export type RunEvent =
   | (CallRecord & { type: 'call.held' })
   | CallStarted
   | { type: 'call.deferred'; key: string }
+  | CallDelayed
   | CallFinished
   | CallFailed
   | { type: 'request.opened'; request: Request }

@@ -21,6 +21,8 @@ export const defaultLimits = {
   result_bytes: 32 * MB,
   tool_timeout: 60,
   model_timeout: 180,
+  retry_time: 60,
+  retry_after: 15 * 60,
   model_tokens: 4096,
   code_timeout: 30,
   code_memory_bytes: 256 * MB,

@@ -65,6 +65,16 @@ export class Worker {
     }
   }
 
+  /** Settles the run, and stays with it while its calls wait for passing trouble or a policy. */
+  async follow(runId: RunId): Promise<void> {
+    await this.settle(runId);
+    // Polled, since a cancel or another process may end the wait early.
+    while (!this.#stopping && (await this.#isDelayed(runId))) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      await this.settle(runId);
+    }
+  }
+
   /** Lets go of each run in hand after the step that it is on, to be taken up by the runner of that time. */
   async handBack(): Promise<void> {
     for (const lease of this.#active.keys()) this.#toHandBack.add(lease);
@@ -83,6 +93,11 @@ export class Worker {
     await this.handBack();
     grace.clear();
     this.#timers.forEach(clearInterval);
+  }
+
+  async #isDelayed(runId: RunId): Promise<boolean> {
+    const { ended, status, delays } = await this.#parts.store.runs.load(runId);
+    return !ended && (status === 'running' || delays.pending().length > 0);
   }
 
   #fill(): void {

@@ -12,8 +12,10 @@ import type { Operation } from './operation.js';
 import { goesOnInPause, heldByPause } from './paused.js';
 import { assertNotDenied } from './policies.js';
 import type { Requests } from './requests.js';
+import { nextTry } from './retry.js';
 import { currentRequester } from './roles.js';
 import type { Supplies } from './supplies.js';
+import { wait } from './waits.js';
 
 export interface Attempt {
   run: RunScope;
@@ -54,10 +56,12 @@ export class Admission {
       checks: [],
     };
 
+    // However often passing trouble has it tried, it is one call.
+    const counted = operation.counted && journal.state.calls.get(key)?.waited !== 'trouble';
     const caller = callerOf(journal.state.id, journal.state.requested);
     const outcome = await this.#rate.whileArriving(
       caller,
-      operation.counted,
+      counted,
       async (lastMinute): Promise<Admitted | Waiting | undefined> => {
         try {
           assertInTime(run);
@@ -89,19 +93,21 @@ export class Admission {
           const rate = decidingRate === undefined ? undefined : { caller, calls: decidingRate };
           const start = await reserve(
             run,
-            { type: 'call.started', ...record, counted: operation.counted, ...reservation },
+            { type: 'call.started', ...record, counted, ...reservation },
             limits,
             { share: call.share, despitePause: goesOnInPause(run, tools), rate },
           );
           if (start === 'rate_has_risen') return undefined;
           return start === 'paused' ? heldByPause(run) : { kind: 'admitted', sample };
         } catch (error) {
+          const next = nextTry(this.#supplies, attempt, understood(error));
+          if (!(next instanceof Error)) return wait(run, next);
           journal.note({
             type: 'call.refused',
             ...record,
-            error: secrets.redact(toRunError(understood(error))),
+            error: secrets.redact(toRunError(next)),
           });
-          throw error;
+          throw next;
         }
       },
     );

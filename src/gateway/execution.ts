@@ -1,5 +1,5 @@
 import type { Artifact } from '../core/artifact.js';
-import { SkillrailError, StateUnavailable, toRunError } from '../core/errors.js';
+import { messageOf, SkillrailError, StateUnavailable, toRunError } from '../core/errors.js';
 import type { CallFailed, CallFinished } from '../core/events.js';
 import { sizeOf } from '../core/json.js';
 import { assertResultFits } from '../core/limits.js';
@@ -15,10 +15,12 @@ import {
   type Bill,
   type Result,
 } from './operation.js';
+import { nextTry } from './retry.js';
 import type { Supplies } from './supplies.js';
 import { withinTimeLimit } from './time-limit.js';
+import { wait } from './waits.js';
 
-/** Makes a call that is already in the log as started, and records how it went. A failure is thrown. */
+/** Makes a call that is already in the log as started, and records how it went. A final failure is thrown. */
 export async function execute(
   supplies: Supplies,
   attempt: Attempt,
@@ -65,7 +67,7 @@ export async function execute(
   } catch (error) {
     run.abandoned.throwIfAborted();
     if (error instanceof StateUnavailable) throw error;
-    if (!(error instanceof Deferred)) throw await fail(supplies, attempt, error);
+    if (!(error instanceof Deferred)) return fail(supplies, attempt, error);
     if (!run.journal.state.calls.get(key)?.deferred)
       run.journal.note({ type: 'call.deferred', key });
     return { kind: 'waiting', status: 'waiting' };
@@ -85,7 +87,7 @@ export async function finish(
   // Redacted on the way in, so that no later step, message or record can hold a secret.
   const value = secrets.redact(result.value);
   const fact = result.fact && secrets.redactText(result.fact);
-  await settle(attempt, {
+  const event: CallFinished = {
     type: 'call.finished',
     key,
     result: run.journal.keep(value),
@@ -95,24 +97,31 @@ export async function finish(
     fact,
     settledBy,
     ...(artifacts?.length && { artifacts }),
-  });
+  };
+  run.journal.note(event);
+  await settle(attempt, event);
   return { kind: 'done', value, origin, fact };
 }
 
-async function fail(
-  { secrets }: Supplies,
-  attempt: Attempt,
-  cause: unknown,
-): Promise<SkillrailError> {
-  const { run, key } = attempt;
+/** The failure and the wait that follows it share a commit, so the log alone says if it was final. */
+async function fail(supplies: Supplies, attempt: Attempt, cause: unknown): Promise<Waiting> {
+  const { secrets, clock } = supplies;
+  const { run, key, operation } = attempt;
   const wasInterrupted = cause === run.overtime.reason || cause === run.cancelled.reason;
-  const uncertain = wasInterrupted || !(cause instanceof SkillrailError) || cause.uncertain;
+  const known = cause instanceof SkillrailError ? cause : undefined;
+  const uncertain = wasInterrupted || !known || known.uncertain;
   const bill: Bill = cause instanceof UnusableAnswer ? cause.bill : {};
-  const error = secrets.redact(toRunError(cause));
   const cost = bill.cost ?? (uncertain ? reservation(attempt).micros : 0);
   const draft =
     cause instanceof RejectedAnswer ? run.journal.keep(secrets.redact(cause.draft)) : undefined;
-  await settle(attempt, {
+
+  const failure = known ?? new SkillrailError('failed', messageOf(cause));
+  const ms = clock.now() - (run.journal.state.calls.get(key)?.started.at ?? clock.now());
+  // A write in doubt goes to `recover`, whatever `retry` says.
+  const isInDoubt = uncertain && operation.effect === 'write';
+  const next = isInDoubt ? failure : nextTry(supplies, attempt, failure, { cost, ms });
+  const error = secrets.redact(toRunError(next instanceof Error ? next : failure));
+  const event = {
     type: 'call.failed',
     key,
     error,
@@ -120,15 +129,18 @@ async function fail(
     usage: bill.usage,
     uncertain,
     draft,
-  });
-  const retryAfterMs = cause instanceof SkillrailError ? cause.retryAfterMs : undefined;
-  return new SkillrailError(error.code, error.message, { fix: error.fix, uncertain, retryAfterMs });
+  } as const;
+  run.journal.note(event);
+  const waiting = next instanceof Error ? undefined : wait(run, next);
+  await settle(attempt, event);
+  if (waiting) return waiting;
+  throw new SkillrailError(error.code, error.message, { ...error, uncertain });
 }
 
+/** Commits a call's outcome, which has been noted. */
 async function settle(attempt: Attempt, event: CallFinished | CallFailed): Promise<void> {
   const { day, micros } = reservation(attempt);
   const { journal, abandoned } = attempt.run;
-  journal.note(event);
   // After a crash a read is simply made again, and nothing can act on its result without a commit.
   if (event.type === 'call.finished' && attempt.operation.effect === 'read' && !day)
     return journal.commitSoon(abandoned);

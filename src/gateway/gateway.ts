@@ -16,6 +16,7 @@ import { runRenderer } from './renderer.js';
 import { nextRound, Requests, requestsFor } from './requests.js';
 import { currentRequester } from './roles.js';
 import type { Supplies } from './supplies.js';
+import { stillWaiting } from './waits.js';
 
 const CLEAR: Done = { kind: 'done', value: null, origin: 'live' };
 
@@ -43,7 +44,7 @@ export class Gateway {
       };
     }
     try {
-      return await this.#withRetries({ run, key, call, operation: this.#prepare(run, key, call) });
+      return await this.#make({ run, key, call, operation: this.#prepare(run, key, call) });
     } catch (caught) {
       const error = understood(caught);
       if ('fallback' in call && call.fallback && (!isVerdict(error) || error instanceof Withheld)) {
@@ -158,34 +159,24 @@ export class Gateway {
     }
   }
 
-  async #withRetries(attempt: Attempt): Promise<Done | Waiting> {
-    const { run, key, call } = attempt;
-    const { attempts = 1, delayMs = 0 } = call.step.retry ?? {};
-    const earlier = run.journal.state.calls.get(key);
-    let failures = earlier?.failures ?? 0;
-    if (
-      earlier?.failed &&
-      !isInDoubt(earlier) &&
-      (failures >= attempts || earlier.failed.draft || isVerdict(earlier.failed.error))
-    ) {
-      const { code, message, fix } = earlier.failed.error;
-      throw new SkillrailError(code, message, { fix });
+  async #make(attempt: Attempt): Promise<Done | Waiting> {
+    const { run, key } = attempt;
+    const { calls } = run.journal.state;
+    const earlier = calls.get(key);
+    if (earlier?.failed && !earlier.waited && !isInDoubt(earlier)) {
+      const { error } = earlier.failed;
+      throw new SkillrailError(error.code, error.message, { ...error, lasting: true });
     }
 
-    for (;;) {
-      const failedBefore = run.journal.state.calls.get(key)?.failures ?? 0;
-      try {
-        return await this.#attempt(attempt);
-      } catch (caught) {
-        const error = understood(caught);
-        const state = run.journal.state.calls.get(key);
-        // A write that has just ended in doubt goes to `recover`, whatever `retry` says.
-        if (state && isInDoubt(state) && state.failures !== failedBefore) continue;
-        if (state?.failed?.draft) throw error;
-        if (!isWorthRetrying(attempt.operation, error) || ++failures >= attempts) throw error;
-        const signal = AbortSignal.any([run.abandoned, run.overtime, run.cancelled]);
-        await this.#supplies.clock.sleep(Math.max(delayMs, error.retryAfterMs ?? 0), signal);
-      }
+    const failures = earlier?.failures ?? 0;
+    try {
+      return await this.#attempt(attempt);
+    } catch (caught) {
+      const error = understood(caught);
+      const state = calls.get(key);
+      const hasJustEndedInDoubt = state && isInDoubt(state) && state.failures !== failures;
+      if (hasJustEndedInDoubt) return this.#make(attempt);
+      throw error;
     }
   }
 
@@ -196,6 +187,7 @@ export class Gateway {
 
     const held =
       (await this.#requests.standing(run, key)) ??
+      stillWaiting(this.#supplies.clock, run, key) ??
       (await this.#pausedNow(run)) ??
       (earlier && isInDoubt(earlier)
         ? await recover(this.#supplies, this.#requests, attempt, earlier)
@@ -213,11 +205,6 @@ export class Gateway {
     const isHeld = !goesOnInPause(run, this.#supplies.tools) && (await run.isPaused());
     return isHeld ? heldByPause(run) : undefined;
   }
-}
-
-/** A write is tried again only when it never reached its service. */
-function isWorthRetrying({ effect }: Operation, { code }: SkillrailError): boolean {
-  return code === 'unavailable' || (effect === 'read' && (code === 'timeout' || code === 'failed'));
 }
 
 function stopped(error: SkillrailError): Stopped {

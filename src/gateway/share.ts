@@ -7,7 +7,7 @@ import type { Share } from './call.js';
 /** Why an agent's share of the budget cannot cover a call, if it cannot. */
 export function overdraft(
   run: RunState,
-  { reserved }: CallStarted,
+  { reserved, counted }: CallStarted,
   { key, fraction, keepsRoom }: Share,
 ): string | undefined {
   const { budget } = run.requested;
@@ -17,7 +17,7 @@ export function overdraft(
     cost: Math.floor(budget.cost * fraction),
   };
   const callsLeft = Math.min(
-    share.calls - own.reduce((sum, { attempts }) => sum + attempts, 0),
+    share.calls - own.reduce((sum, call) => sum + call.counted, 0),
     budget.calls - run.spent.calls,
   );
   const costLeft = Math.min(
@@ -26,7 +26,8 @@ export function overdraft(
   );
 
   const times = keepsRoom ? 2 : 1;
-  if (callsLeft < times) return `The agent is at the end of its ${count(share.calls, 'call')}.`;
+  if (counted && callsLeft < times)
+    return `The agent is at the end of its ${count(share.calls, 'call')}.`;
   if (reserved > 0 && costLeft < reserved * times) {
     const left = `${formatUsd(Math.max(0, costLeft))} left of ${formatUsd(share.cost)}`;
     return `A turn could cost ${formatUsd(reserved)}, and the agent has ${left}.`;

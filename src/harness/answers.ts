@@ -20,7 +20,8 @@ import { readToolResult } from './tool-result.js';
 
 /** What the outside world says to a call with these arguments. A canned failure is thrown. */
 export interface CannedAnswer {
-  (args: JsonObject): Json | Completion;
+  /** With `isLastWord`, an outage is one that no waiting ends. */
+  (args: JsonObject, isLastWord?: boolean): Json | Completion;
   /** A call with other arguments does not get it. */
   onlyFor?: JsonObject;
 }
@@ -148,8 +149,9 @@ function readAnswer(node: AnswerNode, step: Step, tool: ToolSpec | undefined): C
     result?.errorAtKey(
       'An answer is a "result" or an "error". For one and then the other, use a list.',
     );
-    return () => {
-      throw new SkillrailError(error.value, node.get('message')?.text ?? failures[error.value]);
+    return (_args, lasting) => {
+      const message = node.get('message')?.text ?? failures[error.value];
+      throw new SkillrailError(error.value, message, { lasting });
     };
   }
   node.get('message')?.errorAtKey('Only an "error" has a "message". Remove it.');

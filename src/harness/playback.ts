@@ -1,7 +1,7 @@
 import { SkillrailError } from '../core/errors.js';
 import { count } from '../core/wording.js';
 import type { InterceptedCall, Interceptor } from '../gateway/operation.js';
-import { answerKey, runsForReal, type Answers } from './answers.js';
+import { answerKey, runsForReal, turnThatAsked, type Answers } from './answers.js';
 import { differences } from './compare.js';
 import type { Improviser } from './improvise.js';
 
@@ -27,7 +27,7 @@ export class Playback {
     if (runsForReal(call.tool)) return undefined;
     const answer = this.#answers.get(answerKey(call))?.[position];
     if (answer && differences('', answer.onlyFor ?? {}, call.arguments).length === 0)
-      return { answer: answer(call.arguments), origin: 'sample' };
+      return { answer: answer(call.arguments, this.#isLastWord(call, position)), origin: 'sample' };
     if (this.#improvise) {
       this.improvised.add(call.step);
       return { answer: this.#improvise(call), origin: 'sample' };
@@ -47,6 +47,12 @@ export class Playback {
       if (made >= length) return [];
       return `The step "${step}" has ${count(length, 'answer')}, and made ${count(made, 'call')}.`;
     });
+  }
+
+  /** In a loop, and for an agent's tool, the next answer is for the next call. */
+  #isLastWord(call: InterceptedCall, position: number): boolean {
+    const isOneOfMany = call.key.includes('[') || !!turnThatAsked(call.key);
+    return isOneOfMany || !this.#answers.get(answerKey(call))?.[position + 1];
   }
 
   #callsBy(key: string): number {

@@ -81,12 +81,12 @@ async function answerAll(rehearsal: Rehearsal, id: RunId): Promise<string[]> {
   }
 }
 
-/** To the run's end, or to the next thing that a person must answer. A `wait` passes at once. */
+/** To the run's end, or to the next thing that a person must answer. Every wait passes at once. */
 async function carryOn({ app, clock }: Rehearsal, id: RunId): Promise<RunView> {
   for (;;) {
     await app.worker.settle(id);
     const run = await app.runs.view(id);
-    const until = run.steps.find((step) => step.until !== undefined)?.until ?? 0;
+    const until = (run.delays[0] ?? run.steps.find((step) => step.until !== undefined))?.until ?? 0;
     if (hasEnded(run.status) || until <= clock.time) return run;
     clock.time = until;
   }

@@ -85,8 +85,9 @@ export class SkillTools {
 }
 
 /** False once it has ended, or waits for a person, a timer or the end of a pause. */
-function isMoving({ status, steps, pause }: RunView, now: number): boolean {
+function isMoving({ status, steps, pause, delays }: RunView, now: number): boolean {
   if (pause) return false;
+  if (status === 'waiting' && delays.length > 0) return true;
   // With no timer, it waits only for Slack to take a post.
   if (status === 'waiting') return steps.every(({ until = 0 }) => until <= now);
   return status === 'queued' || status === 'running';

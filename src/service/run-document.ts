@@ -3,7 +3,7 @@ import type { JsonObject } from '../core/json.js';
 import { toUsd } from '../core/money.js';
 import type { Pause } from '../core/pause.js';
 import type { RunId, RunStatus } from '../core/run.js';
-import type { RequestView, RunView, StepView, UnsentWrite } from './run-view.js';
+import type { DelayView, RequestView, RunView, StepView, UnsentWrite } from './run-view.js';
 
 /** A run as JSON, for the command line and the API. Its fields are a public contract. */
 export interface RunDocument {
@@ -24,6 +24,8 @@ export interface RunDocument {
   artifacts: { step: string; name: string; media_type: string; bytes: number }[];
   /** Present while a pause keeps it from its next call. */
   paused?: PauseDocument;
+  /** Present while a call waits for passing trouble or a policy. */
+  waiting?: { step: string; reason: string; next_try_at: string }[];
   dry_run?: true;
   writes?: UnsentWrite[];
   /** Its data is the requester's alone, and the reader is someone else. */
@@ -69,6 +71,13 @@ export function toDocument(run: RunView, outputs: JsonObject | null): RunDocumen
       bytes,
     })),
     ...(run.pause && { paused: pauseDocument(run.pause) }),
+    ...(run.delays.length > 0 && {
+      waiting: run.delays.map(({ step, reason, until }) => ({
+        step,
+        reason,
+        next_try_at: new Date(until).toISOString(),
+      })),
+    }),
     ...(run.droppedAt && { content_dropped_at: new Date(run.droppedAt).toISOString() }),
     ...(run.dryRun && { dry_run: true, writes: run.unsentWrites }),
   };
@@ -94,6 +103,11 @@ export function pauseDocument({ skill, by, at, reason }: Pause): PauseDocument {
 
 export function openRequestOf(run: RunView): RequestView | undefined {
   return run.requests.find(({ status }) => status === 'open');
+}
+
+/** To follow the word "Waiting". */
+export function describeDelay({ reason, until }: DelayView): string {
+  return `${reason}; next try at ${new Date(until).toISOString().slice(11, 19)} UTC`;
 }
 
 export function errorLine(error: RunError): string {

@@ -1,7 +1,7 @@
 import type { Offer, TriggerContext } from '../core/alert.js';
 import type { Artifact } from '../core/artifact.js';
 import type { RunError } from '../core/errors.js';
-import type { Budget, PolicyCheck, RunRequested } from '../core/events.js';
+import type { Budget, CallDelayed, PolicyCheck, RunRequested } from '../core/events.js';
 import type { Json, JsonObject } from '../core/json.js';
 import type { Micros } from '../core/money.js';
 import type { Pause } from '../core/pause.js';
@@ -37,6 +37,8 @@ export interface RunView {
   cancelledBy?: string;
   /** What keeps an unfinished run from its next call. */
   pause?: Pause;
+  /** The calls that wait for passing trouble or a policy, soonest first. */
+  delays: DelayView[];
   error?: RunError;
   steps: StepView[];
   requests: RequestView[];
@@ -68,10 +70,12 @@ export interface StepView {
   fact?: string;
   error?: RunError;
   durationMs?: number;
-  /** For a `wait` step that is waiting. */
+  /** When a `wait` step ends, or its delayed call is next tried. */
   until?: number;
   cost: Micros;
 }
+
+export type DelayView = Pick<CallDelayed, 'step' | 'kind' | 'reason' | 'until'>;
 
 export interface RequestView extends Omit<Request, 'arguments' | 'cleanup'> {
   arguments: JsonObject;

@@ -6,7 +6,7 @@ import { hasEnded } from '../core/run.js';
 import { clearsRead, type RequestState, type RunState } from '../store/run-state.js';
 import { offeredBy, triggerOf } from './follow-ups.js';
 import type { ServiceParts } from './parts.js';
-import type { RequestView, RunView, StepView, UnsentWrite } from './run-view.js';
+import type { DelayView, RequestView, RunView, StepView, UnsentWrite } from './run-view.js';
 
 type Read = (hash: Hash) => Promise<JsonObject>;
 
@@ -47,6 +47,7 @@ export async function toView(parts: ServiceParts, run: RunState): Promise<RunVie
     status: run.status,
     cancelledBy: run.cancelledBy,
     pause: await pauseOf(parts, run),
+    delays: delaysOf(run),
     error: ended?.error,
     steps,
     requests: await Promise.all(
@@ -82,6 +83,11 @@ async function pauseOf({ store }: ServiceParts, run: RunState): Promise<Pause | 
   return pauseOver(await store.pauses.list(), requested.skill.name);
 }
 
+function delaysOf({ ended, delays }: RunState): DelayView[] {
+  const pending = ended ? [] : delays.pending();
+  return pending.map(({ step, kind, reason, until }) => ({ step, kind, reason, until }));
+}
+
 function stepView(
   run: RunState,
   { id, description, cleanup }: RunRequested['plan'][number],
@@ -104,10 +110,11 @@ function stepView(
   }
   if (startedAt === undefined)
     return { ...base, status: hasEnded(run.status) ? 'not_reached' : 'pending', origin: 'live' };
-  const until = [...run.timers.values()].findLast(({ step }) => step === id)?.until;
+  const delay = delaysOf(run).find(({ step }) => step === id);
+  const until = (delay ?? [...run.timers.values()].findLast(({ step }) => step === id))?.until;
   return {
     ...base,
-    status: run.status === 'running' ? 'running' : 'waiting',
+    status: run.status === 'running' && !delay ? 'running' : 'waiting',
     origin: 'live',
     until,
   };

@@ -3,6 +3,7 @@ import type {
   CallFailed,
   CallFinished,
   CallStarted,
+  DelayKind,
   Logged,
   RunEvent,
   RunRequested,
@@ -11,6 +12,7 @@ import type {
 import type { Micros } from '../core/money.js';
 import type { Request, RequestStatus, Vote } from '../core/request.js';
 import type { RunId, RunStatus } from '../core/run.js';
+import { Delays } from './delays.js';
 
 type EventOf<T extends RunEvent['type']> = Logged<Extract<RunEvent, { type: T }>>;
 
@@ -18,6 +20,8 @@ export interface CallState {
   /** The latest attempt. With neither `finished` nor `failed`, it is under way or was cut short. */
   started: Logged<CallStarted>;
   attempts: number;
+  /** The attempts that count toward `max_api_calls`. */
+  counted: number;
   failures: number;
   /** Of every attempt, with reservations that are not settled. */
   cost: Micros;
@@ -26,6 +30,8 @@ export interface CallState {
   wasInDoubt: boolean;
   finished?: Logged<CallFinished>;
   failed?: Logged<CallFailed>;
+  /** The first wait since the latest attempt. A failure with none after it is final. */
+  waited?: DelayKind;
 }
 
 export interface RequestState extends Request {
@@ -75,6 +81,7 @@ export class RunState {
   readonly refusals: EventOf<'call.refused'>[] = [];
   readonly requests = new Map<string, RequestState>();
   readonly timers = new Map<string, EventOf<'timer.set'>>();
+  readonly delays = new Delays();
   readonly checkedPolicies = new Set<string>();
   /** The cost includes reservations that are not yet settled. */
   readonly spent: Budget = { timeMs: 0, cost: 0, calls: 0 };
@@ -103,6 +110,7 @@ export class RunState {
     this.fruitlessClaims = event.type === 'run.claimed' ? this.fruitlessClaims + 1 : 0;
     this.status = statusAfter(this.status, event);
     this.#countTime(event);
+    this.delays.apply(event);
     switch (event.type) {
       case 'run.requested':
       case 'run.claimed':
@@ -140,6 +148,11 @@ export class RunState {
       case 'timer.set':
         this.timers.set(event.key, event);
         return;
+      case 'call.delayed': {
+        const call = this.calls.get(event.key);
+        if (call) call.waited ??= event.kind;
+        return;
+      }
       case 'policy.checked':
         this.checkedPolicies.add(event.key);
         return;
@@ -161,10 +174,11 @@ export class RunState {
   ): void {
     const call = this.calls.get(event.key);
     if (event.type === 'call.started') {
-      const { attempts = 0, failures = 0, cost = 0 } = call ?? {};
+      const { attempts = 0, counted = 0, failures = 0, cost = 0 } = call ?? {};
       this.calls.set(event.key, {
         started: event,
         attempts: attempts + 1,
+        counted: counted + Number(event.counted),
         failures,
         cost: cost + event.reserved,
         deferred: false,

@@ -116,7 +116,7 @@ test('a failure ends the run, and names the step, the cause and the fix', async 
   expect(result.error).toEqual({
     code: 'unavailable',
     step: 'a',
-    message: 'The service is down.',
+    message: 'The service is down. It still failed after 1m of tries.',
     fix: 'Try later.',
   });
   expect([result.status, statuses(result)]).toEqual(['failed', { a: 'failed', b: 'not_reached' }]);
@@ -239,7 +239,10 @@ test('a later step can read why one failed, and stop can fail the run', async ()
     { id: 'b', action: 'stop', status: 'failed', message: '{{steps.a.status}}: {{steps.a.error}}' },
   ];
   const { status, error } = await run({ steps }, { tools: [spyTool('echo', { answer: down })] });
-  expect([status, error.message]).toEqual(['failed', 'failed: The service is down. Try later.']);
+  expect([status, error.message]).toEqual([
+    'failed',
+    'failed: The service is down. It still failed after 1m of tries. Try later.',
+  ]);
 });
 
 test('a wait of centuries is refused', async () => {

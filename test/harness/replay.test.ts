@@ -99,7 +99,7 @@ describe('an unchanged skill shows no difference', () => {
       ],
       { echo: { answer } },
     );
-    await expectSame(await app.run('job'), 'completed');
+    await expectSame(await app.waitOut(await app.start('job')), 'completed');
   });
 
   test('when it failed, and "finally" ran', async () => {
@@ -118,7 +118,7 @@ describe('an unchanged skill shows no difference', () => {
     ['is blocked by masking', { config: { masking: { block: ['Write'] } } }],
   ])('when a fallback answered for a model that %s', async (_, options) => {
     const { app, project, expectSame } = await setUp([{ ...write, fallback: 'Plain.' }], options);
-    const run = await app.run('job');
+    const run = await app.waitOut(await app.start('job'));
     expect(run.labels).toEqual(['fallback']);
     project.writeConfig({ limits: {} });
     await expectSame(run, 'completed');
@@ -405,7 +405,7 @@ describe('the first difference', () => {
   test('may be an attempt that was not made, and no "on_error" hides it', async () => {
     const { app, replay } = await setUp([look], { echo: { answer: failing('unavailable') } });
     const changed = [{ ...look, retry: { attempts: 2, delay: '1h' }, on_error: 'continue' }];
-    expect(await replay(await app.run('job'), changed)).toMatchObject({
+    expect(await replay(await app.waitOut(await app.start('job')), changed)).toMatchObject({
       error: expect.stringContaining('The replay stopped here'),
       difference: { call: 'look/call', path: 'attempt', before: null, after: 2 },
     });

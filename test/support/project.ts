@@ -5,6 +5,7 @@ import Sqlite from 'better-sqlite3';
 import { dump } from 'js-yaml';
 import { createApp } from '../../src/app.js';
 import { formatDiagnostic, loadConfig } from '../../src/catalog/index.js';
+import { jumpingClock } from './fakes.js';
 import { newPostgresState } from './postgres-state.js';
 
 const cleanups = [];
@@ -76,13 +77,16 @@ export function makeProject({ config = {}, skills = {}, policies, files = {}, sq
 
     /** The real app on this project's files and state. Opening it again is a restart. */
     async open(ports = {}) {
-      const app = await createApp(project.loadConfig(ports.env), ports);
+      const app = await createApp(project.loadConfig(ports.env), {
+        clock: jumpingClock(),
+        ...ports,
+      });
       let closing;
       const close = () => (closing ??= app.close());
       onCleanup(close);
       const errors = app.catalog.diagnostics.filter(({ severity }) => severity === 'error');
       if (errors.length > 0) throw new Error(errors.map(formatDiagnostic).join('\n'));
-      return { ...app, ...driver(app), app, close };
+      return { ...app, ...driver(app, !!ports.clock), app, close };
     },
   };
 
@@ -96,16 +100,28 @@ export function makeProject({ config = {}, skills = {}, policies, files = {}, sq
 
 export const cli = (id) => ({ id, via: 'cli' });
 
-function driver(app) {
-  const settle = async ({ id }) => {
+/** Waits for trouble or a policy pass at once, unless the test keeps the time with a clock of its own. */
+function driver(app, keepsTime) {
+  const settleOnce = async ({ id }) => {
     await app.worker.settle(id);
     return { ...(await app.runs.view(id)), outputs: await app.runs.outputs(id) };
   };
+  const waitOut = async (started) => {
+    const { clock } = app.ports;
+    for (;;) {
+      const run = await settleOnce(started);
+      if (run.delays.length === 0) return run;
+      clock.jump(Math.max(0, run.delays[0].until - clock.now()) + 1);
+    }
+  };
+  const settle = keepsTime ? settleOnce : waitOut;
   const start = (skill, { as = 'UMEMBER', inputs = {}, ...rest } = {}) =>
     app.runs.start({ skill, inputs, actor: cli(as), dedupeKey: crypto.randomUUID(), ...rest });
   return {
     start,
     settle,
+    /** Carries on past every wait for trouble or a policy. The app needs a `jumpingClock`. */
+    waitOut,
     /** Starts a run, and takes it to its end or its next wait. */
     run: async (skill, options) => settle(await start(skill, options)),
     /** Answers the run's newest request, and carries on. */

@@ -6,6 +6,8 @@ export const timeLimits = [
   'max_execution_time',
   'tool_timeout',
   'model_timeout',
+  'retry_time',
+  'retry_after',
   'code_timeout',
   'approval_expiry',
 ];
@@ -27,6 +29,8 @@ const meanings: Record<keyof Limits, string> = {
   result_bytes: "The size of a tool's result",
   tool_timeout: 'The time for a tool call',
   model_timeout: 'The time for a model call',
+  retry_time: 'How long a call is tried again in passing trouble',
+  retry_after: "The longest wait that a service's Retry-After may ask for",
   model_tokens: "The length of a model's answer",
   code_timeout: 'The time for a code step',
   code_memory_bytes: 'The memory of a code step',

@@ -37,7 +37,7 @@ async function serve(app: App, reloader: Reloader): Promise<void> {
   const workOn = (id: RunId): void => {
     if (working.has(id)) return;
     const settling = app.worker
-      .settle(id)
+      .follow(id)
       .catch((error: unknown) => app.ports.log.error({ error: messageOf(error) }, 'A run stalled'))
       .finally(() => working.delete(id));
     working.set(id, settling);

@@ -35,7 +35,8 @@ export function failureOf({ run }: StepContext, key: string): Stopped | undefine
   const { calls, refusals } = run.journal.state;
   const call = calls.get(key);
   if (call?.finished) return undefined;
-  const error = (refusals.findLast((refusal) => refusal.key === key) ?? call?.failed)?.error;
+  const failed = call?.waited ? undefined : call?.failed;
+  const error = (refusals.findLast((refusal) => refusal.key === key) ?? failed)?.error;
   return error && { kind: 'stopped', error };
 }
 

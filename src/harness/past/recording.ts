@@ -26,7 +26,7 @@ export class Recording {
   readonly events: Logged<RunEvent>[];
   /** In order. */
   readonly hearings: Hearing[] = [];
-  /** The calls that went out. A read that a crash cut short was simply made again, and is left out. */
+  /** The calls that went out. A try that a crash or passing trouble cut short was made again, and is left out. */
   readonly attempts: Hearing[];
   readonly #store: Store;
 
@@ -35,6 +35,7 @@ export class Recording {
     this.events = events;
     this.state = new RunState(id, events.slice(0, 1));
     const underWay = new Map<string, Hearing>();
+    const repeated = new Set<Hearing>();
     for (const event of events.slice(1)) {
       if ('checks' in event) {
         const hearing = { ...event, spent: this.state.spent.cost };
@@ -43,11 +44,17 @@ export class Recording {
       } else if (event.type === 'call.failed' || (event.type === 'call.finished' && isOwn(event))) {
         const hearing = underWay.get(event.key);
         if (hearing) hearing.outcome = event;
+      } else if (event.type === 'call.delayed' && event.kind === 'trouble') {
+        const hearing = underWay.get(event.key);
+        if (hearing?.outcome) repeated.add(hearing);
       }
       this.state.apply(event);
     }
     this.attempts = this.hearings.filter(
-      ({ type, effect, outcome }) => type === 'call.started' && (outcome || effect === 'write'),
+      (one) =>
+        one.type === 'call.started' &&
+        !repeated.has(one) &&
+        (one.outcome || one.effect === 'write'),
     );
   }
 

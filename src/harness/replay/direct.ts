@@ -50,7 +50,7 @@ async function answerRequest(
 }
 
 function endWait(clock: StoppedClock, run: RunState, past: RunState): boolean {
-  const timer = [...run.timers.values()].find(
+  const timer = [...run.delays.pending(), ...run.timers.values()].find(
     ({ step, until }) =>
       until > clock.time && past.steps.get(step)?.finished?.error?.code !== 'cancelled',
   );

@@ -108,7 +108,7 @@ export class Echo implements Hindsight {
     if (draft === undefined) {
       throw usage
         ? new UnusableAnswer(error.message, error.fix ?? '', { cost, usage })
-        : new SkillrailError(error.code, error.message, { fix: error.fix, uncertain });
+        : new SkillrailError(error.code, error.message, { ...error, uncertain, lasting: true });
     }
     // It is for today's checks to refuse it again.
     const refused = await this.#past.read(draft);
@@ -139,5 +139,5 @@ function wordsOf(value: Json, call: InterceptedCall): Pick<Completion, 'text' | 
 
 function again(error: RunError): SkillrailError {
   const Refusal = isOverDailyBudget(error) ? Withheld : SkillrailError;
-  return new Refusal(error.code, error.message, { fix: error.fix });
+  return new Refusal(error.code, error.message, { ...error, lasting: true });
 }

@@ -26,6 +26,13 @@ export function runLog(log: Log): Observer {
         const { error, uncertain } = event;
         return log.warn({ ...run, step, tool, code: error.code, uncertain }, 'A call failed');
       }
+      case 'call.delayed': {
+        const { step, reason, until } = event;
+        return log.info(
+          { ...run, step, reason, until: new Date(until).toISOString() },
+          'A call waits',
+        );
+      }
       case 'request.opened': {
         const { id: request, kind } = event.request;
         return log.info({ ...run, request, kind }, 'A run waits for a person');

@@ -1,6 +1,7 @@
 import type { KnownBlock } from '@slack/types';
 import { formatDuration } from '../../core/duration.js';
 import { hasEnded } from '../../core/run.js';
+import { describeDelay } from '../../service/run-document.js';
 import type { RunView, StepView } from '../../service/run-view.js';
 import { originLabels } from './labels.js';
 import { hasPrivateInputs, isGuarded } from './privacy.js';
@@ -90,6 +91,8 @@ function stepLine(step: StepView, wholeFact: string, width: number): string {
 }
 
 function factOf(step: StepView, run: RunView, disclosure: Disclosure): string {
+  const delay = run.delays.find((one) => one.step === step.id);
+  if (delay) return `waiting: ${describeDelay(delay)}`;
   switch (step.status) {
     case 'pending':
       return '';

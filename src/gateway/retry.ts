@@ -1,0 +1,61 @@
+import type { Step } from '../catalog/skill.js';
+import type { SkillrailError } from '../core/errors.js';
+import type { CallDelayed } from '../core/events.js';
+import type { Micros } from '../core/money.js';
+import type { Attempt } from './admission.js';
+import { RejectedAnswer } from './operation.js';
+import { backOff, overlongWait, type WaitSupplies } from './waits.js';
+
+/** What the try that failed has used up. */
+interface Used {
+  cost: Micros;
+  ms: number;
+}
+
+/** The wait before a failed call's next try, or else the error to fail with. It records nothing. */
+export function nextTry(
+  supplies: WaitSupplies,
+  attempt: Attempt,
+  error: SkillrailError,
+  used: Used = { cost: 0, ms: 0 },
+): CallDelayed | SkillrailError {
+  const { run, key, call, operation } = attempt;
+  const { id: step, retry } = call.step;
+  const reason = `${operation.name} ${error.code === 'unavailable' ? 'is unavailable' : 'failed'}`;
+  if (retry) return byStep(supplies, attempt, retry, error, reason);
+
+  const next = backOff(supplies, run, { key, step, kind: 'trouble', reason }, error);
+  if (next instanceof Error || run.cleaningUp) return next;
+  // A try that runs into a limit would hide the cause, and a `fallback` could no longer answer.
+  const { spent, requested } = run.journal.state;
+  if (used.cost > 0 && spent.cost + used.cost > requested.budget.cost)
+    return error.with("The run's budget cannot cover another try.");
+  if (spent.timeMs + used.ms > requested.budget.timeMs)
+    return error.with('The run has no time left for another try.');
+  return next;
+}
+
+function byStep(
+  { clock, limits }: WaitSupplies,
+  { run, key, call, operation }: Attempt,
+  { attempts, delayMs }: NonNullable<Step['retry']>,
+  error: SkillrailError,
+  reason: string,
+): CallDelayed | SkillrailError {
+  const { code, retryAfterMs = 0 } = error;
+  const isWorthRetrying =
+    code === 'unavailable' ||
+    (operation.effect === 'read' && (code === 'timeout' || code === 'failed'));
+  const made = (run.journal.state.delays.latest(key, 'retry')?.count ?? 0) + 1;
+  if (!isWorthRetrying || error instanceof RejectedAnswer || made >= attempts) return error;
+  return (
+    overlongWait(limits, error) ?? {
+      type: 'call.delayed',
+      key,
+      step: call.step.id,
+      kind: 'retry',
+      reason: error.summary ?? reason,
+      until: clock.now() + Math.ceil(Math.max(delayMs, retryAfterMs)),
+    }
+  );
+}
