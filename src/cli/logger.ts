@@ -5,16 +5,34 @@ import { Secrets } from '../core/secrets.js';
 import { listOf } from '../core/wording.js';
 
 const LEVELS = ['debug', 'info', 'warn', 'error'];
+const MOST_UNREAD_BYTES = 1024 * 1024;
 
-/** JSON lines on standard error, with the secrets of the moment taken out of each finished line. */
+/**
+ * JSON lines on standard error, with the secrets of the moment taken out of each finished line.
+ * A line that cannot be written, or that a slow reader has no room for, is dropped and counted.
+ */
 export function createLogger(secrets: () => string[], level: string): Log {
   if (!LEVELS.includes(level.toLowerCase())) {
     throw new SkillrailError('invalid_input', `"${level}" is not a log level.`, {
       fix: `Set LOG_LEVEL to ${listOf(LEVELS, 'or')}.`,
     });
   }
-  return pino(
-    { level: level.toLowerCase(), base: undefined },
-    { write: (line) => process.stderr.write(new Secrets(secrets()).redactText(line)) },
-  );
+  let lost = 0;
+  const reportLoss = (): void => {
+    const lines = lost;
+    if (lines === 0) return;
+    lost = 0;
+    // Written directly, so that a report that is lost in turn keeps its count.
+    const report = { level: 50, time: Date.now(), lines, msg: 'Log lines were lost' };
+    // A full disk may have cut the line before it short.
+    process.stderr.write(`\n${JSON.stringify(report)}\n`, (error) => error && (lost += lines));
+  };
+  const write = (line: string): void => {
+    if (process.stderr.writableLength > MOST_UNREAD_BYTES) lost++;
+    else
+      process.stderr.write(new Secrets(secrets()).redactText(line), (error) =>
+        error ? lost++ : reportLoss(),
+      );
+  };
+  return pino({ level: level.toLowerCase(), base: undefined }, { write });
 }

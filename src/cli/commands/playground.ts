@@ -6,6 +6,7 @@ import { print, printDiagnostics, say } from '../output.js';
 import { parsePort } from '../parse.js';
 import { loadProject } from '../project.js';
 import { untilInterrupted } from '../signals.js';
+import { exitDespiteUnreadOutput } from '../streams.js';
 
 export function addPlayground(program: Command): void {
   program
@@ -43,6 +44,7 @@ export function addPlayground(program: Command): void {
       await interrupted;
       await reloader.stop();
       await playground.stop();
+      exitDespiteUnreadOutput();
     });
 }
 

@@ -8,6 +8,7 @@ import { nearHere } from '../output.js';
 import { parsePort } from '../parse.js';
 import { loadProject } from '../project.js';
 import { untilInterrupted } from '../signals.js';
+import { exitDespiteUnreadOutput } from '../streams.js';
 
 const DRAIN_MS = 20_000;
 
@@ -58,6 +59,7 @@ export function addStart(program: Command): void {
       await reloader?.stop();
       await bot.stop(DRAIN_MS);
       log.info({}, 'Skillrail has stopped');
+      exitDespiteUnreadOutput();
     });
 }
 
