@@ -57,6 +57,7 @@ export class Bot {
   readonly #closing = new AbortController();
   #phase: Phase = 'starting';
   #routes = new Map<string, RequestListener>();
+  #host = '';
   #routedConfig: Config | undefined;
   #server: HttpServer | undefined;
   #slack: SlackBot | undefined;
@@ -93,6 +94,7 @@ export class Bot {
   async start(address: Address): Promise<void> {
     const { app } = this;
     const { clock, fetch, log, env } = app.ports;
+    this.#host = address.host;
     this.#route();
     this.#server = await startHttpServer(address, { get: (path) => this.#routes.get(path) });
     this.#slack = await startSlackBot({
@@ -160,7 +162,7 @@ export class Bot {
     this.#routedConfig = config;
     this.#routes = new Map([
       ...healthRoutes(this.#vitals, ports),
-      ...configuredRoutes(config, { ...ports, runs, triggers, metrics }),
+      ...configuredRoutes(config, { ...ports, runs, triggers, metrics, host: this.#host }),
       ...mcpRoutes(config, { ...ports, service: app, closing: this.#closing.signal }),
     ]);
     if (this.#slack?.handleHttp) this.#routes.set('/slack/events', this.#slack.handleHttp);

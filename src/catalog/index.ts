@@ -15,6 +15,7 @@ export { loadConfig } from './load-config.js';
 export { assertSetUp, describeNeeds, settingsNeeded } from './needs.js';
 export type * from './policy.js';
 export * from './skill.js';
+export { isGuessable } from './read-http-config.js';
 export { reloadCatalog } from './reload-catalog.js';
 export { search } from './pattern.js';
 export * from './response-levels.js';

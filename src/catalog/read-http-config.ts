@@ -36,9 +36,13 @@ export function readHttpConfig(
   };
 }
 
+export function isGuessable(token: string): boolean {
+  return token.length < SHORTEST_SAFE_TOKEN;
+}
+
 function readToken(node: YamlNode<unknown> | undefined, variables: Variables): string | undefined {
   const token = variables.ifSet(node);
-  if (token && token.text.length < SHORTEST_SAFE_TOKEN) {
+  if (token && isGuessable(token.text)) {
     token.warn(`A token of under ${SHORTEST_SAFE_TOKEN} characters can be guessed. ${MAKE_ONE}`);
   }
   keepSecret(token, variables);

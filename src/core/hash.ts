@@ -1,8 +1,13 @@
-import { hash } from 'node:crypto';
+import { hash, timingSafeEqual } from 'node:crypto';
 
 /** A SHA-256 in hex. Content is stored, and referred to from the log, under its hash. */
 export type Hash = string;
 
 export function sha256(content: string | Uint8Array): Hash {
   return hash('sha256', content);
+}
+
+/** Compares hashes, which have one length, so the time taken gives nothing away. */
+export function isSameSecret(given: string, secret: string): boolean {
+  return timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(secret)));
 }

@@ -1,24 +1,29 @@
-import { createPublicKey, createSecretKey, timingSafeEqual } from 'node:crypto';
+import { createPublicKey, createSecretKey } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import type { JwtConfig } from '../catalog/index.js';
+import { isGuessable, type JwtConfig } from '../catalog/index.js';
 import { messageOf } from '../core/errors.js';
-import { sha256 } from '../core/hash.js';
+import { isSameSecret } from '../core/hash.js';
 import type { Actor } from '../core/people.js';
 import type { Clock } from '../core/ports.js';
 import { Refusal } from './answer.js';
+import { Attempts } from './attempts.js';
 
-export function assertToken(
-  request: IncomingMessage,
+/** Refuses a request that lacks the token of that setting. */
+export function tokenAuthenticator(
   token: string,
-  setting = 'http.webhook_token',
-): void {
-  const given = credential(request, 'bearer') ?? basicPassword(request);
-  // Hashes have one length, so the time taken does not give away the token's.
-  if (given && timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)))) return;
-  throw unauthenticated(
-    given ? 'The token is wrong.' : 'The request has no token.',
-    `Send ${setting} as a bearer token, or as basic auth's password.`,
-  );
+  setting: string,
+  clock: Clock,
+): (request: IncomingMessage) => Promise<void> {
+  const attempts = new Attempts(clock, { isGuessable: isGuessable(token) });
+  const fix = `Send ${setting} as a bearer token, or as basic auth's password.`;
+
+  return async (request) => {
+    const given = credential(request, 'bearer') ?? basicPassword(request);
+    if (!given) throw unauthenticated('The request has no token.', fix);
+    await attempts.check(request, given, () => {
+      if (!isSameSecret(given, token)) throw unauthenticated('The token is wrong.', fix);
+    });
+  };
 }
 
 /** Says who a request is from. No claim but `sub` is passed on: roles are the config's to give. */
@@ -29,21 +34,36 @@ export function jwtAuthenticator(
   const key = algorithm === 'HS256' ? createSecretKey(keyText, 'utf8') : createPublicKey(keyText);
   const fix = `Send "Authorization: Bearer <JWT>", signed with ${algorithm}, with "sub", a future "exp", and the "aud"${issuer ? ' and "iss"' : ''} that http.jwt names.`;
 
+  const attempts = new Attempts(clock, { isGuessable: false });
+
+  const refused = (why: string): Refusal => unauthenticated(`The token was refused: ${why}.`, fix);
+
+  /** Gives the subject, or the fault in the claims of a rightly signed token, which is no guess. */
+  const verify = async (token: string): Promise<Actor | Refusal> => {
+    const { jwtVerify, errors } = await import('jose');
+    try {
+      const { payload } = await jwtVerify(token, key, {
+        algorithms: [algorithm],
+        audience,
+        issuer,
+        requiredClaims: ['exp', 'sub'],
+        currentDate: new Date(clock.now()),
+      });
+      if (typeof payload.sub === 'string' && payload.sub) return { id: payload.sub, via: 'api' };
+      return refused('"sub" is not a name');
+    } catch (error) {
+      if (error instanceof errors.JWTExpired || error instanceof errors.JWTClaimValidationFailed)
+        return refused(error.message);
+      throw refused(messageOf(error));
+    }
+  };
+
   return async (request) => {
     const token = credential(request, 'bearer');
     if (!token) throw unauthenticated('The request has no bearer token.', fix);
-    const { jwtVerify } = await import('jose');
-    const { payload } = await jwtVerify(token, key, {
-      algorithms: [algorithm],
-      audience,
-      issuer,
-      requiredClaims: ['exp', 'sub'],
-      currentDate: new Date(clock.now()),
-    }).catch((error: unknown) => {
-      throw unauthenticated(`The token was refused: ${messageOf(error)}.`, fix);
-    });
-    if (typeof payload.sub === 'string' && payload.sub) return { id: payload.sub, via: 'api' };
-    throw unauthenticated('The token was refused: "sub" is not a name.', fix);
+    const verified = await attempts.check(request, token, () => verify(token));
+    if (verified instanceof Refusal) throw verified;
+    return verified;
   };
 }
 

@@ -1,14 +1,40 @@
+import type { IncomingMessage } from 'node:http';
 import type { Registry } from 'prom-client';
-import type { Log } from '../core/ports.js';
-import { endpoint } from './answer.js';
-import { assertToken } from './credentials.js';
+import type { Clock, Log } from '../core/ports.js';
+import { endpoint, Refusal } from './answer.js';
+import { tokenAuthenticator } from './credentials.js';
+import { isLoopback, isRelayed } from './peer.js';
 import type { Route } from './server.js';
 
-export function metricsRoute(token: string | undefined, registry: Registry, log: Log): Route {
+export interface MetricsParts {
+  metrics: Registry;
+  /** What the server listens on. */
+  host: string;
+  clock: Clock;
+  log: Log;
+}
+
+export function metricsRoute(
+  token: string | undefined,
+  { metrics, host, clock, log }: MetricsParts,
+): Route {
+  const authenticate = token && tokenAuthenticator(token, 'http.metrics_token', clock);
   const scrape = endpoint('GET', log, async (request) => {
-    if (token) assertToken(request, token, 'http.metrics_token');
-    const headers = { 'content-type': registry.contentType };
-    return { status: 200, body: await registry.metrics(), headers };
+    if (authenticate) await authenticate(request);
+    else assertLocal(request, host);
+    const headers = { 'content-type': metrics.contentType };
+    return { status: 200, body: await metrics.metrics(), headers };
   });
   return ['/metrics', scrape];
+}
+
+/** On a public address even a peer on loopback proves nothing: sidecars and port forwards look so. */
+function assertLocal(request: IncomingMessage, host: string): void {
+  if (isLoopback(host) && !isRelayed(request)) return;
+  throw new Refusal(403, {
+    code: 'denied',
+    cause:
+      'With no token, metrics are served only while HOST is loopback, and not through a proxy.',
+    fix: 'Set http.metrics_token, and send it as a bearer token.',
+  });
 }

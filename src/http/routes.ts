@@ -1,19 +1,16 @@
-import type { Registry } from 'prom-client';
 import type { Config } from '../catalog/index.js';
 import { apiRoutes, type ApiParts } from './api.js';
-import { metricsRoute } from './metrics.js';
+import { metricsRoute, type MetricsParts } from './metrics.js';
 import type { Route } from './server.js';
 import { webhookRoutes, type WebhookParts } from './webhooks.js';
 
 /** An endpoint that needs a secret, and lacks it, does not exist. */
 export function configuredRoutes(
   { http, limits }: Config,
-  parts: Omit<ApiParts & WebhookParts, 'limits'> & { metrics: Registry },
+  parts: Omit<ApiParts & WebhookParts, 'limits'> & MetricsParts,
 ): Route[] {
   return [
-    ...(http?.metricsToken === null
-      ? []
-      : [metricsRoute(http?.metricsToken, parts.metrics, parts.log)]),
+    ...(http?.metricsToken === null ? [] : [metricsRoute(http?.metricsToken, parts)]),
     ...(http?.webhookToken ? webhookRoutes(http.webhookToken, { ...parts, limits }) : []),
     ...(http?.jwt ? apiRoutes(http.jwt, { ...parts, limits }) : []),
   ];

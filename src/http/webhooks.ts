@@ -1,21 +1,26 @@
 import { messageOf, SkillrailError } from '../core/errors.js';
 import type { Limits } from '../core/limits.js';
-import type { Log } from '../core/ports.js';
+import type { Clock, Log } from '../core/ports.js';
 import type { Triggers } from '../triggers/triggers.js';
 import { endpoint } from './answer.js';
 import { readJson } from './body.js';
-import { assertToken } from './credentials.js';
+import { tokenAuthenticator } from './credentials.js';
 import type { Route } from './server.js';
 
 export interface WebhookParts {
   triggers: Triggers;
   limits: Limits;
+  clock: Clock;
   log: Log;
 }
 
-export function webhookRoutes(token: string, { triggers, limits, log }: WebhookParts): Route[] {
+export function webhookRoutes(
+  token: string,
+  { triggers, limits, clock, log }: WebhookParts,
+): Route[] {
+  const authenticate = tokenAuthenticator(token, 'http.webhook_token', clock);
   const receive = endpoint('POST', log, async (request) => {
-    assertToken(request, token);
+    await authenticate(request);
     await triggers.receiveWebhook(await readJson(request, limits)).catch((error: unknown) => {
       if (error instanceof SkillrailError && error.code === 'invalid_input') throw error;
       log.error({ error: messageOf(error) }, 'A webhook was not stored');
