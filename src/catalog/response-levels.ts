@@ -1,3 +1,5 @@
+import type { Offer, TriggerContext } from '../core/alert.js';
+
 /** L1 reads and pages, L2 also offers fixes, and L3 may run one with no click. */
 export type Level = 'L1' | 'L2' | 'L3';
 
@@ -40,4 +42,28 @@ export function levelFor(
     Object.hasOwn(levels, name) ? levels[name] : undefined;
   const kind = environment && isProduction(environment, production) ? 'production' : 'unknown';
   return listed(environment ?? kind) ?? listed(kind) ?? 'L1';
+}
+
+/** The gate: an L3 environment, and then the alert's class, the skill and the namespace, each on its own list. */
+export function namespaceThatPasses(
+  alerts: AlertsConfig,
+  { environment, labels }: TriggerContext,
+  { skill, inputs }: Offer,
+): string | undefined {
+  const { classes, skills, namespaces } = alerts.automatic;
+  const { namespace } = inputs;
+  const alertClass = labels.class ?? labels.alertname;
+  // An alert about staging is no leave to act anywhere else.
+  const staysPut = [inputs.environment, inputs.env].every(
+    (aim) => !aim || (typeof aim === 'string' && aim.toLowerCase() === environment),
+  );
+  const passes =
+    levelFor(alerts, environment ?? undefined) === 'L3' &&
+    staysPut &&
+    alertClass !== undefined &&
+    classes.includes(alertClass) &&
+    skills.includes(skill) &&
+    typeof namespace === 'string' &&
+    namespaces.includes(namespace);
+  return passes ? namespace : undefined;
 }

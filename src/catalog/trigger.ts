@@ -55,6 +55,11 @@ export function isBotId(sender: string): boolean {
   return /^B[A-Z0-9]+$/.test(sender);
 }
 
+/** The entries of `from` that stand for whoever can post. */
+export function isAnyone(sender: string): boolean {
+  return sender === 'bots' || sender === 'everyone';
+}
+
 /** Neither a Slack user id, an email nor a user group. */
 export function isServiceName(member: string): boolean {
   return !/@|^[UW][A-Z0-9]+$/.test(member);

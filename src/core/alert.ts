@@ -35,6 +35,8 @@ export type TriggerContext = {
   labels: Record<string, string>;
   environment: string | null;
   fingerprint: string | null;
+  /** Who posted it in Slack, and whether a trigger's `from` names them. */
+  sender?: { id: string; named: boolean };
 };
 
 /** A follow-up, with its label and inputs worked out from the run that offers it. */
@@ -43,4 +45,6 @@ export interface Offer {
   label: string;
   inputs: JsonObject;
   target?: string;
+  /** Why it was not run automatically, though it passes the gate of L3. */
+  needsClick?: string;
 }

@@ -1,4 +1,4 @@
-import { levelFor, type Skill } from '../catalog/index.js';
+import { levelFor, namespaceThatPasses, type Skill } from '../catalog/index.js';
 import type { Offer, TriggerContext } from '../core/alert.js';
 import { SkillrailError } from '../core/errors.js';
 import type { Actor } from '../core/people.js';
@@ -35,8 +35,21 @@ export async function offeredBy(parts: ServiceParts, run: RunState): Promise<Off
     levelFor(parts.config.alerts, trigger.environment ?? undefined) === 'L1';
   return offers.flatMap((offer, index) => {
     const skill = parts.catalog().skills.find(({ name }) => name === offer.skill);
-    return skill && !(readsOnly && skill.writes) ? [{ index, offer, skill }] : [];
+    if (!skill || (readsOnly && skill.writes)) return [];
+    const needsClick = !run.requested.parent && trigger && whyNotAutomatic(parts, trigger, offer);
+    return [{ index, offer: { ...offer, ...(needsClick && { needsClick }) }, skill }];
   });
+}
+
+function whyNotAutomatic(
+  { config }: ServiceParts,
+  trigger: TriggerContext,
+  offer: Offer,
+): string | undefined {
+  const { sender } = trigger;
+  if (!sender || sender.named || !namespaceThatPasses(config.alerts, trigger, offer))
+    return undefined;
+  return `/${offer.skill} was not run automatically: the alert is from ${sender.id}, and the trigger does not name that sender under "from".`;
 }
 
 /** One run for each follow-up, whoever asks first: two people at one alert do not restart twice. */

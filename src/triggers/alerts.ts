@@ -4,7 +4,14 @@ import type { Directory } from '../core/ports.js';
 import type { ServiceParts } from '../service/parts.js';
 import type { InboxEntry, PostedIn } from '../store/inbox.js';
 import type { NewRun } from '../store/new-run.js';
-import { firstMatches, judgeTriggers, whyNotHeard, type Match, type Posting } from './match.js';
+import {
+  firstMatches,
+  judgeTriggers,
+  namesSender,
+  whyNotHeard,
+  type Match,
+  type Posting,
+} from './match.js';
 import { triggeredRun } from './triggered-run.js';
 
 export interface TriggerParts extends ServiceParts {
@@ -27,9 +34,19 @@ export async function absorbAlert(
   );
   if (!isHeard) return store.inbox.discard(entry.id);
 
+  const isNamedBy = ({ skill }: Match): boolean =>
+    verdicts.some(
+      (one) => one.skill === skill && one.matches && posting && namesSender(one.trigger, posting),
+    );
   const responses = await Promise.all(
     (alert.state === 'firing' ? firstMatches(verdicts) : []).map(async (match) => ({
-      run: await runForAlert(parts, match, alert, entry.id, slack),
+      run: await runForAlert(
+        parts,
+        match,
+        alert,
+        entry.id,
+        slack && { ...slack, isNamed: isNamedBy(match) },
+      ),
       cooldownMs: match.trigger.cooldownMs,
       perMinute: config.limits.trigger_runs_per_minute,
     })),
@@ -61,7 +78,7 @@ export function runForAlert(
   { skill, trigger, groups }: Match,
   alert: Alert,
   sourceId: string,
-  slack?: PostedIn,
+  slack?: PostedIn & { isNamed: boolean },
 ): Promise<NewRun> {
   const { source, title, text: message, fingerprint } = alert;
   const labels = { ...groups, ...alert.labels };
@@ -77,6 +94,9 @@ export function runForAlert(
       labels,
       environment: environmentOf(labels) ?? null,
       fingerprint,
+      ...(slack && {
+        sender: { id: slack.sender.botId ?? slack.sender.userId ?? '', named: slack.isNamed },
+      }),
     },
     templates: trigger.inputs,
     given: groups,

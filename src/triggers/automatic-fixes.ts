@@ -1,5 +1,4 @@
-import { levelFor, type AlertsConfig } from '../catalog/index.js';
-import type { Offer, TriggerContext } from '../core/alert.js';
+import { namespaceThatPasses } from '../catalog/index.js';
 import { formatDuration } from '../core/duration.js';
 import type { RunId } from '../core/run.js';
 import { count } from '../core/wording.js';
@@ -20,6 +19,8 @@ export async function startAutomaticFixes(
   const parent = await store.runs.load(runId);
   const [trigger, tally] = [await triggerOf(parts, parent), await store.alerts.tally(runId)];
   if (!trigger || !tally || tally.resolvedAt !== undefined) return store.inbox.discard(entry.id);
+  // Whoever can post in a channel chooses an alert's labels. A webhook's sender has the token.
+  if (trigger.channel !== null && !trigger.sender?.named) return store.inbox.discard(entry.id);
 
   const fixes: AutomaticFix[] = [];
   for (const { index, offer, skill } of await offeredBy(parts, parent)) {
@@ -46,28 +47,4 @@ export async function startAutomaticFixes(
     });
   }
   await store.alerts.startFixes(entry, fixes);
-}
-
-/** The gate: an L3 environment, and then the alert's class, the skill and the namespace, each on its own list. */
-function namespaceThatPasses(
-  alerts: AlertsConfig,
-  { environment, labels }: TriggerContext,
-  { skill, inputs }: Offer,
-): string | undefined {
-  const { classes, skills, namespaces } = alerts.automatic;
-  const { namespace } = inputs;
-  const alertClass = labels.class ?? labels.alertname;
-  // An alert about staging is no leave to act anywhere else.
-  const staysPut = [inputs.environment, inputs.env].every(
-    (aim) => !aim || (typeof aim === 'string' && aim.toLowerCase() === environment),
-  );
-  const passes =
-    levelFor(alerts, environment ?? undefined) === 'L3' &&
-    staysPut &&
-    alertClass !== undefined &&
-    classes.includes(alertClass) &&
-    skills.includes(skill) &&
-    typeof namespace === 'string' &&
-    namespaces.includes(namespace);
-  return passes ? namespace : undefined;
 }

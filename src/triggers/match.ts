@@ -1,4 +1,5 @@
 import {
+  isAnyone,
   isBotId,
   search,
   type AlertTrigger,
@@ -86,6 +87,15 @@ export function whyNotHeard(
     'botId' in sender ? ['bots', sender.botId] : sender.roles.filter((role) => role !== 'bots');
   if (from.some((name) => senderNames.includes(name))) return undefined;
   return `It listens to ${listOf(from, 'or')}, and this is from ${'botId' in sender ? `the bot ${sender.botId}` : 'a person with none of those roles'}.`;
+}
+
+/** Whether the trigger hears this sender by its bot id or a role, and not as just anyone. */
+export function namesSender(trigger: AlertTrigger, posting: Posting): boolean {
+  if (trigger.type !== 'slack_message') return false;
+  return !whyNotHeard(
+    { ...trigger, from: trigger.from.filter((name) => !isAnyone(name)) },
+    posting,
+  );
 }
 
 function wrongLabel({ match }: AlertTrigger, { labels, source }: Alert): string | undefined {

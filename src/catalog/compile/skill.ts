@@ -23,7 +23,7 @@ import type { OpenFile } from './skill-files.js';
 import { SkillScope } from './skill-scope.js';
 import type { SkillContext } from './step-context.js';
 import { compileStage } from './step.js';
-import { compileTriggers, readChannel } from './triggers.js';
+import { compileTriggers, readChannel, warnOfUnnamedSenders } from './triggers.js';
 import type { Vocabulary } from './vocabulary.js';
 
 type SkillNode = YamlNode<Static<typeof SkillSchema>>;
@@ -130,6 +130,7 @@ export function compileSkill(
     source,
     hash: sha256(JSON.stringify(source)),
   };
+  warnOfUnnamedSenders(root.get('trigger')?.items() ?? [], skill.followUps, vocabulary);
   const actionNodes = new Map(
     planned.map(({ id, node }) => [id, node.at('tool') ?? node.at('action')]),
   );

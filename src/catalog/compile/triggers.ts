@@ -1,6 +1,7 @@
 import { Cron } from 'croner';
 import type { Static } from 'typebox';
 import { messageOf } from '../../core/errors.js';
+import { didYouMean } from '../../core/wording.js';
 import type { ValueTemplate } from '../../language/index.js';
 import { groupNames, readPattern } from '../pattern.js';
 import { readDuration } from '../read-duration.js';
@@ -9,7 +10,14 @@ import type { TriggerSchema } from '../schemas/trigger.js';
 import type { Input } from '../skill.js';
 import type { Written } from '../source-file.js';
 import { noSuch } from '../suggest.js';
-import { DEFAULT_RUN_AS, isBotId, isServiceName, type Trigger } from '../trigger.js';
+import {
+  DEFAULT_RUN_AS,
+  isAnyone,
+  isBotId,
+  isServiceName,
+  type FollowUp,
+  type Trigger,
+} from '../trigger.js';
 import type { YamlNode } from '../yaml/node.js';
 import { Phrases } from './phrases.js';
 import { problemIn, runContext } from './shape.js';
@@ -109,10 +117,36 @@ function compileTrigger(node: TriggerNode, vocabulary: Vocabulary): Trigger | un
   const from = node
     .get('from')
     ?.items()
-    .map((sender) =>
-      sender.text === 'bots' || isBotId(sender.text) ? sender.text : vocabulary.readRole(sender),
-    );
+    .map((sender) => readSender(sender, vocabulary));
   return { ...ofAlerts, type, channel: base.channel ?? '', from: from ?? ['bots'] };
+}
+
+function readSender(node: Written, { config }: Vocabulary): string {
+  const roles = config.roles.map(({ name }) => name);
+  if (!isAnyone(node.text) && !isBotId(node.text) && !roles.includes(node.text)) {
+    const hint = didYouMean(node.text, ['bots', 'everyone', ...roles]);
+    node.warn(
+      `The config has no role "${node.text}", so nobody holds it. ${hint ?? 'Name a bot by its id, such as B0123ABCD: any webhook can take a display name.'}`,
+    );
+  }
+  return node.text;
+}
+
+/** An automatic fix needs a named sender, which the author would otherwise learn in an incident. */
+export function warnOfUnnamedSenders(
+  nodes: TriggerNode[],
+  followUps: FollowUp[],
+  { config: { alerts } }: Vocabulary,
+): void {
+  const fix = followUps.find(({ skill }) => alerts.automatic.skills.includes(skill));
+  if (!fix || !Object.values(alerts.levels).includes('L3')) return;
+  for (const node of nodes.filter((one) => one.get('type')?.value === 'slack_message')) {
+    const from = node.get('from');
+    if (from?.texts().some((sender) => !isAnyone(sender))) continue;
+    (from ?? node).warn(
+      `This trigger names no sender, so its alerts never run /${fix.skill} automatically. List the bot ids of your alerting services under "from".`,
+    );
+  }
 }
 
 function readCron(node: Written | undefined): string {

@@ -77,6 +77,7 @@ function footer(run: RunView): KnownBlock[] {
   const again = run.trigger ? [] : [button('Run again', 'run_again', run.id)];
   const all = [...followUpButtons(run), ...again];
   const blocks: KnownBlock[] = [smallPrint(facts.join(' · '))];
+  for (const { needsClick } of run.followUps) if (needsClick) blocks.push(smallPrint(needsClick));
   while (all.length > 0) blocks.push(buttons(...all.splice(0, MOST_BUTTONS)));
   return blocks;
 }
