@@ -6,7 +6,9 @@ import { eventually, root, skillrail } from '../support/cli.js';
 import { makeProject, onCleanup } from '../support/project.js';
 
 const hello = { steps: [{ id: 'a', action: 'render', template: 'Still here' }] };
-const onLinux = existsSync('/dev/full') ? test : test.skip;
+/** Only Linux has a device that is always full. A file opened for reading refuses writes too. */
+const fullDisk = () =>
+  existsSync('/dev/full') ? openSync('/dev/full', 'w') : openSync('/dev/null', 'r');
 
 function run(project, args, [stdout, stderr], env = {}) {
   const child = spawn(process.execPath, [`${root}dist/cli/main.js`, ...args], {
@@ -37,7 +39,7 @@ async function startBot(output, skills = {}) {
   const member = slack.as('UMEMBER');
   return {
     child,
-    async greet() {
+    greet: async () => {
       await slack.until(() => slack.connected, 45_000);
       await member.command('/hello');
       await slack.until(() => member.everything().map(textOf).join().includes('Still here'));
@@ -50,12 +52,12 @@ async function startBot(output, skills = {}) {
 const noisy = Object.fromEntries(
   Array.from({ length: 200 }, (_, index) => [
     `noisy-${index}`,
-    { ...hello, ...Object.fromEntries([...'abcdefghij'].map((key) => [key.repeat(900), 1])) },
+    { ...hello, ...Object.fromEntries('abcdefghij'.split('').map((key) => [key.repeat(900), 1])) },
   ]),
 );
 
-onLinux('with its log on a full disk, the bot serves and stops as usual', async () => {
-  const { greet, stop } = await startBot(openSync('/dev/full', 'w'));
+test('with its log on a full disk, the bot serves and stops as usual', async () => {
+  const { greet, stop } = await startBot(fullDisk());
   await greet();
   expect(await stop()).toBe(0);
 });
@@ -87,9 +89,9 @@ test('lines that a slow reader has no room for are dropped, and counted when it 
   expect(lines.at(-1).msg).toBe('Skillrail has stopped');
 });
 
-onLinux('a command whose result cannot be written finishes its run, and fails', async () => {
+test('a command whose result cannot be written finishes its run, and fails', async () => {
   const project = makeProject({ skills: { hello } });
-  const full = openSync('/dev/full', 'w');
+  const full = fullDisk();
   expect(await run(project, ['run', 'hello', '--as', 'UMEMBER'], [full, full]).exited).toBe(1);
   expect((await skillrail(project, 'runs list --json')).json).toMatchObject([
     { status: 'completed' },

@@ -59,7 +59,7 @@ describe('wrong tokens', () => {
       await response.text();
       return response.status;
     };
-    const guess = async (from = (_index) => '', path = undefined) => {
+    const guess = async (from = (_index) => '', path?: string) => {
       const statuses = [];
       for (let index = 0; index < 22; index++)
         statuses.push(await send(`guess-${index}`, from(index), path));

@@ -50,8 +50,10 @@ test.each([[[['B01ALERTS']]], [[['bots', 'B01ALERTS']]], [[['bots'], ['B01ALERTS
 
 test('"everyone" names nobody', async () => {
   const { member, reply } = await start(['everyone']);
-  await member.say('CrashLoop in staging', 'alerts');
-  await reply(member.messages('alerts')[0], 'not run automatically: the alert is from U01MEMBER');
+  member.say('CrashLoop in staging', 'alerts');
+  expect(textOf(await reply(member.messages('alerts')[0], 'Looked into it'))).toContain(
+    'not run automatically: the alert is from U01MEMBER',
+  );
 });
 
 test.each([
