@@ -99,19 +99,23 @@ export class Outbox {
     return readDeliveries(this.#context.connection.db, runId);
   }
 
-  /** What unfinished runs have sent to this channel, or are sending. */
-  async liveIn(channel: string): Promise<(Delivery & { runId: RunId })[]> {
+  /** What unfinished runs have in this thread. Without one, their messages on the way to the channel itself. */
+  async liveIn(channel: string, thread?: string): Promise<(Delivery & { runId: RunId })[]> {
     const rows = await this.#context.connection.db
       .selectFrom('messages')
       .select(['run_id', 'data'])
-      .where('run_id', 'in', (query) =>
-        query.selectFrom('runs').select('id').where('ended_at', 'is', null),
+      .where('thread', '=', threadKey(channel, thread))
+      .where((row) =>
+        row.exists(
+          row
+            .selectFrom('runs')
+            .select('id')
+            .whereRef('id', '=', 'run_id')
+            .where('ended_at', 'is', null),
+        ),
       )
-      .where('data', 'like', `%"${channel}"%`)
       .execute();
-    return rows
-      .map(({ run_id: runId, data }) => ({ ...(JSON.parse(data) as Delivery), runId }))
-      .filter((delivery) => delivery.channel === channel);
+    return rows.map(({ run_id: runId, data }) => ({ ...(JSON.parse(data) as Delivery), runId }));
   }
 
   delivery(runId: RunId, key: string): Promise<Delivery | undefined> {
@@ -160,6 +164,16 @@ export class Outbox {
   }
 }
 
+/** The thread that a message is in or starts, as `messages.thread` holds it. */
+export function threadOf({ channel, thread, id, status }: Delivery): string | null {
+  const root = thread ?? id;
+  return channel && (root || status === 'sending') ? threadKey(channel, root) : null;
+}
+
+function threadKey(channel: string, root = ''): string {
+  return `${channel}/${root}`;
+}
+
 async function readDeliveries(db: Db, runId: RunId): Promise<Delivery[]> {
   const rows = await db.selectFrom('messages').select('data').where('run_id', '=', runId).execute();
   return rows.map(({ data }) => JSON.parse(data) as Delivery);
@@ -176,10 +190,10 @@ async function readDelivery(db: Db, runId: RunId, key: string): Promise<Delivery
 }
 
 async function writeDelivery(db: Db, runId: RunId, delivery: Delivery): Promise<void> {
-  const data = JSON.stringify(delivery);
+  const row = { data: JSON.stringify(delivery), thread: threadOf(delivery) };
   await db
     .insertInto('messages')
-    .values({ run_id: runId, key: delivery.key, data })
-    .onConflict((conflict) => conflict.columns(['run_id', 'key']).doUpdateSet({ data }))
+    .values({ run_id: runId, key: delivery.key, ...row })
+    .onConflict((conflict) => conflict.columns(['run_id', 'key']).doUpdateSet(row))
     .execute();
 }

@@ -122,7 +122,7 @@ export interface Tables {
   approval_waits: { run_id: string; seq: number; waited_ms: number };
   /** The skills of the latest catalog, and since when each has been there. */
   known_skills: { skill: string; since: number };
-  messages: { run_id: string; key: string; data: string };
+  messages: { run_id: string; key: string; data: string; thread: string | null };
   leases: { name: string; owner: string; until: number };
 }
 

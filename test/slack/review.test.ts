@@ -169,3 +169,20 @@ steps:
   expect(JSON.stringify(other.everything())).not.toContain('resigning');
   expect(await runs()).toHaveLength(1);
 });
+
+test('a reply finds its draft without reading the messages of other threads', async () => {
+  const { member, other, sees, project } = await startDesk();
+  await other.command('/news');
+  await sees(other, 'Draft #1');
+  await sees(member, 'Waiting for other to review a draft');
+  const [{ ts }] = member.messages();
+  await member.command('/news');
+  await sees(member, 'Waiting for member to review a draft');
+  project.query(
+    `UPDATE messages SET data = 'unreadable ' || data WHERE data LIKE '%"id":"${ts}"%'`,
+    'data/skillrail.db',
+  );
+
+  member.say('Shorter', undefined, member.messages().at(-1));
+  expect(textOf(await sees(member, 'Draft #3'))).toContain('Second words');
+});

@@ -58,3 +58,13 @@ test('a key too long for format 2 to index still finds its run', async () => {
   const app = await project.open();
   expect(await app.store.runs.idByKey(dedupeKey)).toBe(approved);
 });
+
+test('the thread of a run that was waiting in format 2 still finds it', async () => {
+  const project = format2.copy();
+  const { waiting } = format2.runs;
+  const status = { key: 'status', status: 'sent', channel: 'C01SALES', id: '1.5' };
+  const row = `'${waiting}', 'status', '${JSON.stringify(status)}'`;
+  project.query(`INSERT INTO messages VALUES (${row})`, 'state.db');
+  const { store } = await project.open();
+  expect(await store.outbox.liveIn('C01SALES', '1.5')).toEqual([{ ...status, runId: waiting }]);
+});

@@ -76,9 +76,9 @@ async function messagesInThread(
   { channel, thread }: Reply,
 ): Promise<Sent[] | undefined> {
   for (let waited = 0; waited < WAIT_FOR_CARD_MS; waited += LOOK_EVERY_MS) {
-    const all = await threads.liveIn(channel);
-    const found = all.filter((message) => (message.thread ?? message.id) === thread);
-    const mayBeUnknown = channel.startsWith('D') && all.some(({ status }) => status === 'sending');
+    // Asked first, so that a card that arrives between the two questions is not missed by both.
+    const mayBeUnknown = channel.startsWith('D') && (await threads.liveIn(channel)).length > 0;
+    const found = await threads.liveIn(channel, thread);
     if (found.length > 0 || !mayBeUnknown) return found;
     await clock.sleep(LOOK_EVERY_MS);
   }
