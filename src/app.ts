@@ -253,7 +253,7 @@ function assemble(foundation: Foundation, settings: Settings, toolbox: Toolbox):
   const { limits, timezone } = config;
   const tools = new Map(toolbox.tools.map((tool) => [tool.name, tool]));
   const secrets = new Secrets(config.secrets);
-  const roles = new Roles(config.roles, directory);
+  const roles = new Roles(config.roles, directory, ports.log);
   const hasStandIns = !!ports.intercept;
   const parts = {
     config,

@@ -16,6 +16,8 @@ import { createSlackApp, deliver } from './slack-app.js';
 import { startSlackBot, type SlackBot, type SlackSettings } from './slack/index.js';
 import { startUpkeep } from './upkeep.js';
 
+/** How long running steps get to finish when the process stops. */
+export const DRAIN_MS = 20_000;
 /** At most this long each, after the steps: for requests in hand, and for Slack to be told. */
 const LAST_WORDS_MS = 3000;
 const POLL_MS = 50;
@@ -39,11 +41,16 @@ export async function startBot(
   const bot = new Bot(app, settings, metrics);
   try {
     await bot.start(address);
-    return bot;
   } catch (error) {
     await bot.stop();
     throw error;
   }
+  // Runs are under way by now, so a refused token lets their steps finish.
+  await bot.triedSlack().catch(async (error: unknown) => {
+    await bot.stop(DRAIN_MS);
+    throw error;
+  });
+  return bot;
 }
 
 /** The long-running process: the app, its worker, Slack in both directions, and the HTTP server. */
@@ -70,8 +77,10 @@ export class Bot {
     this.metrics = metrics;
     this.fileErrors = app.catalog.diagnostics.filter(isError).length;
     this.#settings = settings;
-    const isSlackConnected = (): boolean | undefined =>
-      settings.appToken ? !!this.#slack?.isConnected() : undefined;
+    const isSlackConnected = (): boolean | undefined => {
+      const isConnected = !!this.#slack?.isConnected();
+      return isConnected && !settings.appToken ? undefined : isConnected;
+    };
     this.#vitals = {
       phase: () => this.#phase,
       isSlackConnected,
@@ -82,6 +91,7 @@ export class Bot {
       catalog: () => app.catalog,
       pausedSkills: async () => (await app.pauses.list()).map(({ skill }) => skill),
       fileErrors: () => this.fileErrors,
+      slackMode: settings.appToken ? 'socket' : 'http',
       isSlackConnected,
     });
   }
@@ -103,6 +113,7 @@ export class Bot {
       alerts: {
         triggers: app.triggers,
         cursors: app.store.inbox,
+        directory: app.ports.directory,
         catchUpMs: () => app.config.alerts.catchUpMs,
       },
       threads: app.store.outbox,
@@ -118,6 +129,16 @@ export class Bot {
     app.triggers.serve();
     this.#upkeep = startUpkeep(app);
     this.#phase = 'serving';
+  }
+
+  /** Resolves once Slack is connected, or has to be waited for. Rejects if it refuses a token at once. */
+  async triedSlack(): Promise<void> {
+    await this.#slack?.firstTry();
+  }
+
+  /** Resolves if Slack, once it is back, refuses a token. The bot should then be stopped. */
+  async tokenRefused(): Promise<Error | undefined> {
+    return this.#slack?.refused;
   }
 
   /** One call at a time, and none once it is stopping. */

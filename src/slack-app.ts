@@ -17,12 +17,13 @@ export function createSlackApp(
 
 /** Shows the app's runs in Slack, whenever no other process is doing so. */
 export function deliver(app: App, settings: SlackSettings): { stop(): Promise<void> } {
-  const { clock, fetch, log } = app.ports;
+  const { clock, fetch, log, directory } = app.ports;
   const { allowExternalChannels } = app.config;
   return startDelivery({
     settings,
     service: app,
     outbox: app.store.outbox,
+    directory,
     clock,
     fetch,
     log,

@@ -81,7 +81,8 @@ export class Requests {
     const { requester } = journal.state.requested;
     if (review?.role) {
       const reviewers = await this.#roles.holders(review.role);
-      if (reviewers.length === 0) throw noReviewer(review.role);
+      if (reviewers.length === 0)
+        throw this.#roles.withGroupFaults(noReviewer(review.role), [review.role]);
       return reviewers.map(({ id }) => id);
     }
     if (kind !== 'approval') {
@@ -93,7 +94,10 @@ export class Requests {
       const others = (await this.#roles.holders(requirement.role)).filter(
         (person) => !isSamePerson(person, requester),
       );
-      if (others.length < requirement.quorum) throw tooFewApprovers(requirement, others.length);
+      if (others.length < requirement.quorum)
+        throw this.#roles.withGroupFaults(tooFewApprovers(requirement, others.length), [
+          requirement.role,
+        ]);
       for (const { id } of others) asked.add(id);
     }
     return [...asked];

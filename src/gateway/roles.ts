@@ -1,16 +1,21 @@
 import { DEFAULT_RUN_AS, isServiceName, type Config, type Skill } from '../catalog/index.js';
-import { messageOf, SkillrailError } from '../core/errors.js';
+import { explain, messageOf, SkillrailError } from '../core/errors.js';
 import { isSamePerson, type Actor, type Identity, type Person } from '../core/people.js';
-import type { Directory } from '../core/ports.js';
+import type { Directory, Log } from '../core/ports.js';
 import { listOf } from '../core/wording.js';
 import type { RunScope } from './call.js';
+import { peopleNamed } from './people-named.js';
 
 /** Who holds which role: the config's ids, emails and user groups, read against the directory. */
 export class Roles {
   readonly #roles: Config['roles'];
   readonly #directory: Directory;
+  readonly #log: Log;
+  /** Why each `@group` granted nothing when it was last looked up. */
+  readonly #groupFaults = new Map<string, string>();
 
-  constructor(roles: Config['roles'], directory: Directory) {
+  constructor(roles: Config['roles'], directory: Directory, log: Log) {
+    this.#log = log;
     this.#roles = roles;
     this.#directory = directory;
   }
@@ -62,8 +67,8 @@ export class Roles {
       const members = this.#roles.find(({ name }) => name === role)?.members ?? [];
       const names = (await Promise.all(members.map((member) => this.#expand(member)))).flat();
       const people: Person[] = [];
-      for (const person of await Promise.all(names.map((name) => this.#directory.find(name)))) {
-        if (person?.standing === 'member' && !people.some((other) => isSamePerson(other, person)))
+      for (const person of await peopleNamed(this.#directory, names)) {
+        if (person.standing === 'member' && !people.some((other) => isSamePerson(other, person)))
           people.push(person);
       }
       return people;
@@ -79,8 +84,30 @@ export class Roles {
     );
   }
 
+  /** Adds to a refusal any user group of these roles that is out of use, since that may be its cause. */
+  withGroupFaults(error: SkillrailError, roles: string[]): SkillrailError {
+    const members = this.#roles.flatMap(({ name, members }) =>
+      roles.includes(name) ? members : [],
+    );
+    const faults = new Set(members.flatMap((member) => this.#groupFaults.get(member) ?? []));
+    if (faults.size === 0) return error;
+    return new SkillrailError(error.code, [error.message, ...faults].join(' '), { fix: error.fix });
+  }
+
+  /** A group that is disabled, missing or unreadable has no members, so that it locks nobody else out. */
   async #expand(member: string): Promise<string[]> {
-    return member.startsWith('@') ? this.#directory.groupMembers(member.slice(1)) : [member];
+    if (!member.startsWith('@')) return [member];
+    try {
+      const members = await this.#directory.groupMembers(member.slice(1));
+      this.#groupFaults.delete(member);
+      return members;
+    } catch (error) {
+      if (!(error instanceof SkillrailError) || error.code !== 'not_configured') throw error;
+      if (this.#groupFaults.get(member) !== error.message)
+        this.#log.warn({ group: member, cause: explain(error) }, 'A user group grants no role');
+      this.#groupFaults.set(member, error.message);
+      return [];
+    }
   }
 }
 
@@ -93,12 +120,15 @@ export function mayRun(skill: Skill, { id, roles, standing }: Identity): boolean
 }
 
 export function assertMayRun(skill: Skill, identity: Identity): void {
-  if (mayRun(skill, identity)) return;
+  if (!mayRun(skill, identity)) throw notAllowed(skill, identity);
+}
+
+export function notAllowed(skill: Skill, identity: Identity): SkillrailError {
   const needed = skill.roles.includes('everyone')
     ? 'full members of the workspace'
     : `the role ${listOf(skill.roles, 'or')}`;
   const held = identity.roles.length > 0 ? listOf(identity.roles) : 'no role';
-  throw new SkillrailError(
+  return new SkillrailError(
     'denied',
     `/${skill.name} is for ${needed}, and ${identity.name ?? identity.id} holds ${held}.`,
     {

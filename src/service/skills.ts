@@ -2,7 +2,7 @@ import type { Catalog, Skill } from '../catalog/index.js';
 import { SkillrailError } from '../core/errors.js';
 import type { Actor, Identity } from '../core/people.js';
 import { didYouMean } from '../core/wording.js';
-import { assertMayRun, mayRun } from '../gateway/roles.js';
+import { mayRun, notAllowed } from '../gateway/roles.js';
 import { audited, type ServiceParts } from './parts.js';
 import type { Skills } from './service.js';
 import { suggest } from './suggest/index.js';
@@ -29,7 +29,8 @@ export async function admit(
   const skill = findSkill(parts.catalog(), name.replace(/^\//, ''));
   return audited(parts, { action: 'start', actor, subject: skill.name }, async () => {
     const requester = await parts.roles.identifyActor(actor);
-    assertMayRun(skill, requester);
+    if (!mayRun(skill, requester))
+      throw parts.roles.withGroupFaults(notAllowed(skill, requester), skill.roles);
     return { skill, requester };
   });
 }

@@ -1,22 +1,81 @@
-import type { ConversationsListArguments, ConversationsListResponse } from '@slack/web-api';
+import type { WebClient } from '@slack/web-api';
 import { SkillrailError } from '../core/errors.js';
+import type { Clock } from '../core/ports.js';
+import { slackErrorCode } from './client.js';
 import { isChannelId } from './views/text.js';
 
-/** The id of a channel that is given by id or by name. */
-export async function findChannel(
-  reference: string,
-  list: (query: ConversationsListArguments) => Promise<ConversationsListResponse>,
-): Promise<string> {
-  if (isChannelId(reference)) return reference;
-  const name = reference.replace(/^#/, '').toLowerCase();
-  let cursor: string | undefined;
-  do {
-    const page = await list({ types: 'public_channel,private_channel', limit: 999, cursor });
-    const id = page.channels?.find((channel) => channel.name === name)?.id;
+/** A listing that stands still for longer is begun again, since the bot may have been invited. */
+const RESUME_WITHIN_MS = 60_000;
+
+/** Makes a call of `users.conversations` in its turn. */
+type Pace = <T>(send: () => Promise<T>) => Promise<T>;
+
+interface Listing {
+  ids: Map<string, string>;
+  cursor?: string | undefined;
+  nextPage?: Promise<void> | undefined;
+  lastPageAt: number;
+  isComplete: boolean;
+}
+
+/** Finds the bot's own channels by name. Searches share one listing, which goes on after a failure. */
+export class Channels {
+  readonly #client: WebClient;
+  readonly #pace: Pace;
+  readonly #clock: Clock;
+  #listing: Listing | undefined;
+
+  constructor(client: WebClient, clock: Clock, pace: Pace) {
+    this.#client = client;
+    this.#pace = pace;
+    this.#clock = clock;
+  }
+
+  /** The id of a channel that is given by id or by name. */
+  async idOf(reference: string): Promise<string> {
+    if (isChannelId(reference)) return reference;
+    const name = channelNameIn(reference);
+    const listing = this.#currentListing();
+    while (!listing.ids.has(name) && !listing.isComplete) {
+      listing.nextPage ??= this.#readPage(listing).finally(() => (listing.nextPage = undefined));
+      await listing.nextPage;
+    }
+    const id = listing.ids.get(name);
     if (id) return id;
-    cursor = page.response_metadata?.next_cursor;
-  } while (cursor);
-  throw new SkillrailError('not_found', `Skillrail can see no channel named #${name}.`, {
-    fix: 'Check the name or create the channel, then invite Skillrail with /invite @Skillrail.',
-  });
+    throw new SkillrailError(
+      'not_found',
+      `Skillrail is not a member of #${name}, or there is no channel named #${name}.`,
+      {
+        fix: 'Check the name or create the channel, then type /invite @Skillrail there.',
+      },
+    );
+  }
+
+  #currentListing(): Listing {
+    const [last, now] = [this.#listing, this.#clock.monotonic()];
+    if (last && !last.isComplete && (last.nextPage || now - last.lastPageAt < RESUME_WITHIN_MS))
+      return last;
+    return (this.#listing = { ids: new Map(), lastPageAt: now, isComplete: false });
+  }
+
+  /** Not `conversations.list`, which pages through the whole workspace at 20 calls a minute. */
+  async #readPage(listing: Listing): Promise<void> {
+    const query = { types: 'public_channel,private_channel', limit: 999, cursor: listing.cursor };
+    const page = await this.#pace(() => this.#client.users.conversations(query)).catch(
+      (error: unknown) => {
+        if (slackErrorCode(error) !== 'invalid_cursor') throw error;
+        listing.cursor = undefined;
+        throw new SkillrailError('unavailable', 'Slack lost its place in the list of channels.');
+      },
+    );
+    for (const { id, name } of page.channels ?? []) if (id && name) listing.ids.set(name, id);
+    listing.cursor = page.response_metadata?.next_cursor;
+    listing.isComplete = !listing.cursor;
+    listing.lastPageAt = this.#clock.monotonic();
+  }
+}
+
+/** As Slack spells it: `#Ops` is `ops`. */
+export function channelNameIn(reference: string): string {
+  return reference.replace(/^#/, '').toLowerCase();
 }

@@ -1,6 +1,7 @@
 import { format } from 'node:util';
 import { LogLevel, WebAPIPlatformError, WebClient } from '@slack/web-api';
-import type { Logger, WebClientOptions } from '@slack/web-api';
+import type { AuthTestResponse, Logger, WebClientOptions } from '@slack/web-api';
+import { SkillrailError } from '../core/errors.js';
 import type { Fetch, Log } from '../core/ports.js';
 import { silentLog } from '../core/system.js';
 
@@ -62,6 +63,19 @@ export function slackErrorCode(error: unknown): string | undefined {
 export function isTokenProblem(code: string | undefined): boolean {
   return /^(invalid_auth|not_authed|account_inactive|token_\w+|not_allowed_token_type)$/.test(
     code ?? '',
+  );
+}
+
+/** Who the bot is. Across an organisation, anyone's workspace could have a group or channel of a name that the config uses. */
+export async function identifyBot(client: WebClient): Promise<AuthTestResponse> {
+  const self = await client.auth.test();
+  if (!self.is_enterprise_install) return self;
+  throw new SkillrailError(
+    'not_configured',
+    'SLACK_BOT_TOKEN is for a whole Enterprise Grid organisation, and Skillrail serves one workspace.',
+    {
+      fix: "Make an app that is installed in that workspace alone, and use its tokens: see Skillrail's docs/slack.md.",
+    },
   );
 }
 

@@ -1,13 +1,21 @@
-import { WebAPIRateLimitedError, type UsersInfoResponse } from '@slack/web-api';
+import type { UsergroupsListResponse, UsersInfoResponse } from '@slack/web-api';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import type { Person } from '../core/people.js';
 import type { Clock, Directory, Fetch } from '../core/ports.js';
 import { didYouMean } from '../core/wording.js';
 import { BriefCache } from './brief-cache.js';
-import { GRANT_SCOPES, slackErrorCode, webClient, type SlackSettings } from './client.js';
+import {
+  GRANT_SCOPES,
+  identifyBot,
+  slackErrorCode,
+  webClient,
+  type SlackSettings,
+} from './client.js';
+import { LookupLimit } from './lookup-limit.js';
 import { isPerson, isUserId } from './views/text.js';
 
 type User = NonNullable<UsersInfoResponse['user']>;
+type Group = NonNullable<UsergroupsListResponse['usergroups']>[number];
 
 // How long someone keeps a role after losing it in Slack.
 const CACHE_MS = 30_000;
@@ -20,15 +28,24 @@ export function slackDirectory(
   const client = webClient(settings, { fetch, timeoutMs: TIMEOUT_MS });
   const ownTeam = new BriefCache<string | undefined>(clock, Infinity);
   const people = new BriefCache<Person | undefined>(clock, CACHE_MS);
-  const groupIds = new BriefCache<Map<string, string | undefined>>(clock, CACHE_MS);
-  const members = new BriefCache<string[]>(clock, CACHE_MS);
+  const groups = new BriefCache<Group[]>(clock, CACHE_MS);
   const channelNames = new BriefCache<string>(clock, CACHE_MS);
   const lastNames = new Map<string, string>();
+  // Calls a minute, by each method's tier.
+  const limits = {
+    self: new LookupLimit(100, clock),
+    byId: new LookupLimit(100, clock),
+    byEmail: new LookupLimit(50, clock),
+    groups: new LookupLimit(20, clock),
+    channel: new LookupLimit(50, clock),
+  };
 
   async function findUser(idOrEmail: string): Promise<User | undefined> {
     try {
-      if (isUserId(idOrEmail)) return (await client.users.info({ user: idOrEmail })).user;
-      return (await client.users.lookupByEmail({ email: idOrEmail })).user;
+      const { user } = await (isUserId(idOrEmail)
+        ? limits.byId.call(() => client.users.info({ user: idOrEmail }))
+        : limits.byEmail.call(() => client.users.lookupByEmail({ email: idOrEmail })));
+      return user;
     } catch (error) {
       if (/^users?_not_found$/.test(slackErrorCode(error) ?? '')) return undefined;
       throw error;
@@ -40,7 +57,7 @@ export function slackDirectory(
     if (!isPerson(idOrEmail)) return undefined;
     const [user, team] = await Promise.all([
       findUser(idOrEmail),
-      ownTeam.get('', async () => (await client.auth.test()).team_id),
+      ownTeam.get('', async () => (await limits.self.call(() => identifyBot(client))).team_id),
     ]);
     if (!user?.id) return undefined;
     const name = user.real_name ?? user.name;
@@ -49,24 +66,23 @@ export function slackDirectory(
     return { id: user.id, ...(name && { name }), ...(email && { email }), standing };
   }
 
-  async function findMembers(handle: string): Promise<string[]> {
-    const ids = await groupIds.get('', async () => {
-      const { usergroups = [] } = await client.usergroups.list();
-      return new Map(usergroups.map((group) => [group.handle ?? '', group.id]));
-    });
-    const usergroup = ids.get(handle.toLowerCase());
-    if (!usergroup) {
-      throw new SkillrailError('not_configured', `Slack has no user group @${handle}.`, {
-        fix: didYouMean(handle, ids.keys()) ?? 'Correct it under roles in the config.',
-      });
+  /** One call for every group: asking for each one's members would pass the limit at ten groups. */
+  async function listGroups(): Promise<Group[]> {
+    const query = { include_users: true, include_disabled: true };
+    try {
+      return (await limits.groups.call(() => client.usergroups.list(query))).usergroups ?? [];
+    } catch (error) {
+      // A free plan has no user groups.
+      if (/^(plan_upgrade_required|paid_teams_only)$/.test(slackErrorCode(error) ?? '')) return [];
+      throw error;
     }
-    return (await client.usergroups.users.list({ usergroup })).users ?? [];
   }
 
   /** A channel that is gone for good keeps the name that it last had here, or has none. */
   async function findChannelName(channel: string): Promise<string> {
     try {
-      lastNames.set(channel, (await client.conversations.info({ channel })).channel?.name ?? '');
+      const info = await limits.channel.call(() => client.conversations.info({ channel }));
+      lastNames.set(channel, info.channel?.name ?? '');
     } catch (error) {
       if (!/^(channel_not_found|not_in_channel)$/.test(slackErrorCode(error) ?? '')) throw error;
     }
@@ -79,8 +95,27 @@ export function slackDirectory(
         .get(id, () => findChannelName(id))
         .catch((error: unknown) => unanswered(error, 'channels', `which channel ${id} is`)),
     find: (idOrEmail) => people.get(idOrEmail, () => findPerson(idOrEmail)).catch(unanswered),
-    groupMembers: (handle) => members.get(handle, () => findMembers(handle)).catch(unanswered),
+    groupMembers: (handle) =>
+      groups.get('', listGroups).then(
+        (all) => membersOf(handle, all),
+        (error: unknown) => unanswered(error, 'user groups', `who is in @${handle}`),
+      ),
   };
+}
+
+function membersOf(handle: string, groups: Group[]): string[] {
+  const named = groups.filter((group) => group.handle === handle.toLowerCase());
+  const enabled = named.find((group) => !group.date_delete);
+  if (enabled) return enabled.users ?? [];
+  if (named.length > 0) {
+    throw new SkillrailError('not_configured', `The user group @${handle} is disabled.`, {
+      fix: 'Enable it in Slack, or remove it from roles in the config.',
+    });
+  }
+  const handles = groups.flatMap((group) => group.handle ?? []);
+  throw new SkillrailError('not_configured', `Slack has no user group @${handle}.`, {
+    fix: didYouMean(handle, handles) ?? 'Correct it under roles in the config.',
+  });
 }
 
 function standingOf(user: User, ownTeam: string | undefined): Person['standing'] {
@@ -106,11 +141,9 @@ function unanswered(error: unknown, things = 'people', question = 'who this is')
       },
     );
   }
-  const retryAfterMs =
-    error instanceof WebAPIRateLimitedError ? error.retryAfter * 1000 : undefined;
   throw new SkillrailError(
     'unavailable',
     `Slack did not say ${question} (${code ?? messageOf(error)}).`,
-    { fix: 'Try again in a moment.', cause: error, retryAfterMs },
+    { fix: 'Try again in a moment.', cause: error },
   );
 }

@@ -30,7 +30,7 @@ test('a sound project passes every check in order, and nothing is written', asyn
   expect(readdirSync(project.folder, { recursive: true })).toEqual(before);
   expect(new Set(slack.calls.map(({ method }) => method))).toEqual(
     new Set(
-      'auth.test bots.info users.info conversations.list conversations.info apps.connections.open apps.manifest.export'.split(
+      'auth.test bots.info users.info users.conversations conversations.info apps.connections.open apps.manifest.export'.split(
         ' ',
       ),
     ),

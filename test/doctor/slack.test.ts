@@ -122,8 +122,8 @@ describe('channels', () => {
     const { slack, env } = await installed(project, { channels });
     expect((await doctor(project, env)).of('channels')).toEqual(
       lines(
-        /^failed #alerts: The bot is not a member. Used by watch \(trigger\).*\/invite @Skillrail/,
-        /^failed #hidden: .*no such channel.*on_failure.*If it is private/,
+        /^failed #alerts: The bot is a member of no such channel. Used by watch \(trigger\).*\/invite @Skillrail/,
+        /^failed #hidden: .*no such channel.*on_failure.*\/invite @Skillrail/,
         /^ok #ops: .*step a.*step b/,
         /^failed #partners: .*shared with another organisation/,
         /^ok member@example.com/,
@@ -132,7 +132,7 @@ describe('channels', () => {
         /^skipped watch \(step f\)/,
       ),
     );
-    expect(slack.calls.filter(({ method }) => method === 'conversations.list')).toHaveLength(1);
+    expect(slack.calls.filter(({ method }) => method === 'users.conversations')).toHaveLength(1);
     project.writeConfig({ allow_external_channels: true });
     expect((await doctor(project, env)).of('channels')[3]).toMatch(/^ok #partners/);
   });

@@ -262,7 +262,7 @@ test('a running bot takes up a new alert channel, schedule and webhook, and goes
   );
   slack.postAsBot('alerts', alertPost('DiskFull'));
   await eventually(() => ran('respond'));
-  expect(workspace.callsTo('conversations.list')).not.toEqual([]);
+  expect(workspace.callsTo('users.conversations')).not.toEqual([]);
   clock.jump(60_000);
   await eventually(() => ran('minutely'));
 });

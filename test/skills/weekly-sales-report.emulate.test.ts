@@ -106,7 +106,11 @@ test.each([
     // Emulate has no way to read a modal back, so it is taken from emulate's answer to the bot.
     let opened;
     const watchingFetch = async (target, init) => {
-      const response = await fetch(target, init);
+      // Emulate lacks this method, and its list of every channel has the same shape.
+      const response = await fetch(
+        target.replace('users.conversations', 'conversations.list'),
+        init,
+      );
       if (/views\.(open|update)$/.test(target)) opened = (await response.clone().json()).view;
       return response;
     };

@@ -31,6 +31,7 @@ test.each([
   ['<http://example.com|example.com>', { title: 'example.com' }],
   ['<mailto:a@example.com|a@example.com>', { title: 'a@example.com' }],
   ['<!subteam^S1|@oncall>', { title: '@oncall' }],
+  ['<!subteam^S123>', { title: 'S123' }],
   [
     'a b c the rest,  as typed',
     { title: 'a', owner: 'b', post_to: 'c', notes: 'the rest,  as typed' },

@@ -137,15 +137,17 @@ test.each(['uninvited', 'secret'])(
   async (name) => {
     const trigger = (channel) => `{ type: slack_message, channel: '#${channel}' }`;
     const respond = `trigger: [${trigger(name)}, ${trigger('alerts')}]\n${REPORT}`;
-    const { fire, resolve, reply, warnings, callsTo } = await startListening({
+    const { slack, clock, fire, resolve, reply, warnings, callsTo } = await startListening({
       skills: { respond },
     });
     const alert = fire('DiskFull');
     await reply(alert, 'Looked into it');
-    // A resolve has it try the closed channel again.
-    const tries = callsTo('conversations.list').length;
+    // A resolve from a channel that Slack cannot name has it try the closed channel again.
+    const tries = callsTo('users.conversations').length;
+    clock.jump(60_000);
+    slack.faults.inject({ kind: 'outage', method: 'conversations.info', times: 1 });
     resolve('DiskFull');
-    await eventually(() => callsTo('conversations.list').length > tries);
+    await eventually(() => callsTo('users.conversations').length > tries);
     await reply(alert, 'The alert is resolved');
     expect(warnings).toEqual([expect.stringMatching(`#${name} are not heard.*/invite @Skillrail`)]);
   },

@@ -1,11 +1,11 @@
-import { systemClock } from '../../src/core/system.js';
 import { startSlackStandIn, type SlackStandIn } from '../../src/playground/stand-in/index.js';
 import { buildManifest, slackDirectory } from '../../src/slack/index.js';
 
 let slack: SlackStandIn;
-let now = 0;
+let now: number;
 
 async function start({ emails = true } = {}) {
+  now = 0;
   slack = await startSlackStandIn({
     manifest: buildManifest([], { emails, userGroups: true }).manifest,
     channels: [{ name: 'alerts' }],
@@ -18,7 +18,7 @@ async function start({ emails = true } = {}) {
     ],
   });
   return slackDirectory(slack, {
-    clock: { ...systemClock, now: () => now, monotonic: () => now },
+    clock: { now: () => now, monotonic: () => now, sleep: async (ms) => void (now += ms) },
     fetch,
   });
 }
@@ -64,12 +64,12 @@ test('shares one lookup among callers, and asks again after half a minute', asyn
   await Promise.all([directory.groupMembers('leads'), directory.groupMembers('leads')]);
   slack.changeGroup('leads', { members: [] });
   expect(await directory.groupMembers('leads')).toEqual(['U01MEMBER']);
-  expect(slack.calls.filter(({ method }) => method === 'usergroups.users.list')).toHaveLength(1);
+  expect(slack.calls.filter(({ method }) => method === 'usergroups.list')).toHaveLength(1);
   now += 30_000;
   expect(await directory.groupMembers('leads')).toEqual([]);
 });
 
-test.each(['outage', 'rate_limit', 'lost_reply'] as const)(
+test.each(['outage', 'lost_reply'] as const)(
   'after %s it throws, with no old answer and no memory of the failure',
   async (kind) => {
     const directory = await start();
@@ -80,6 +80,33 @@ test.each(['outage', 'rate_limit', 'lost_reply'] as const)(
     expect(await directory.find('U01MEMBER')).toMatchObject({ standing: 'member' });
   },
 );
+
+test('it waits out a short Retry-After, and sends nothing during a long one', async () => {
+  const directory = await start();
+  slack.faults.inject({ kind: 'rate_limit', method: 'users.info', times: 1 });
+  expect(await directory.find('U01MEMBER')).toMatchObject({ standing: 'member' });
+  expect(now).toBe(1000);
+  slack.faults.inject({
+    kind: 'rate_limit',
+    method: 'users.info',
+    times: 1,
+    retryAfterSeconds: 20,
+  });
+  for (const id of ['U01GUEST', 'U01GUEST', 'U01FORMER'])
+    await expect(directory.find(id)).rejects.toMatchObject({
+      code: 'unavailable',
+      retryAfterMs: 20_000,
+    });
+  expect(slack.calls.filter(({ method }) => method === 'users.info')).toHaveLength(3);
+  now += 20_000;
+  expect(await directory.find('U01GUEST')).toMatchObject({ standing: 'guest' });
+});
+
+test('it makes no more lookups in a minute than Slack allows', async () => {
+  const directory = await start();
+  await Promise.allSettled(Array.from({ length: 150 }, (_, n) => directory.find(`U01NOBODY${n}`)));
+  expect(slack.calls.filter(({ method }) => method === 'users.info')).toHaveLength(100);
+});
 
 test('a misspelt group and a missing scope say how to mend them', async () => {
   const directory = await start({ emails: false });

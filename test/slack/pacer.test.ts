@@ -78,7 +78,7 @@ test('a final update goes before progress that has waited longer', async () => {
 });
 
 test.each([
-  ['conversations.list', 20],
+  ['users.conversations', 50],
   ['chat.update', 50],
   ['files.getUploadURLExternal', 100],
 ] as const)(

@@ -10,8 +10,6 @@ import { loadProject } from '../project.js';
 import { untilInterrupted } from '../signals.js';
 import { exitDespiteUnreadOutput } from '../streams.js';
 
-const DRAIN_MS = 20_000;
-
 export function addStart(program: Command): void {
   program
     .command('start')
@@ -29,19 +27,16 @@ export function addStart(program: Command): void {
         host: env.HOST ?? '127.0.0.1',
         port: parsePort(env.PORT ?? '3000', 'PORT'),
       };
-      const [{ startBot }, { createLogger }, { collectDefaultMetrics }] = await Promise.all([
-        import('../../bot.js'),
-        import('../logger.js'),
-        import('prom-client'),
-      ]);
+      const [{ startBot, DRAIN_MS }, { createLogger }, { collectDefaultMetrics }] =
+        await Promise.all([import('../../bot.js'), import('../logger.js'), import('prom-client')]);
       let bot: Bot | undefined;
       const log = createLogger(() => (bot?.app.config ?? config).secrets, env.LOG_LEVEL ?? 'info');
       const reloader = options.reload
         ? await Reloader.from({ config, env }, process.env)
         : undefined;
 
-      const started = (bot = await startBot(config, slack, address, { env, log }));
       const interrupted = untilInterrupted();
+      const started = (bot = await startBot(config, slack, address, { env, log }));
       collectDefaultMetrics({ register: bot.metrics });
       const { skills, withheld, diagnostics } = bot.app.catalog;
       logDiagnostics(log, [...warnings, ...diagnostics]);
@@ -54,11 +49,12 @@ export function addStart(program: Command): void {
         logReload(log, reloaded);
       });
 
-      await interrupted;
+      const refusal = await Promise.race([interrupted, bot.tokenRefused()]);
       log.info({}, 'Stopping after the steps that are running');
       await reloader?.stop();
       await bot.stop(DRAIN_MS);
       log.info({}, 'Skillrail has stopped');
+      if (refusal) throw refusal;
       exitDespiteUnreadOutput();
     });
 }

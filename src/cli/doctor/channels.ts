@@ -1,10 +1,10 @@
 import { stepsOf, type Skill } from '../../catalog/index.js';
-import type { Directory } from '../../core/ports.js';
+import type { Clock, Directory } from '../../core/ports.js';
 import { failed, known, ok, skipped, type Diagnosis, type Probe } from '../../core/probe.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
 import { isLiteral } from '../../language/index.js';
-import type { Installation } from '../../slack/setup/installation.js';
+import type { FindChannel, Installation } from '../../slack/setup/installation.js';
 import { isChannelId, isPerson } from '../../slack/views/text.js';
 import type { Contents } from './read-project.js';
 
@@ -23,7 +23,9 @@ export function channelProbes(
   { config, catalog, tools }: Contents,
   slack: Installation,
   directory: Directory,
+  clock: Clock,
 ): Probe[] {
+  const find = slack.channelFinder(clock);
   const uses = catalog.skills.flatMap((skill) => usesOf(skill, tools));
   const places = new Set(uses.flatMap(({ place }) => place ?? []));
   const usersOf = (place: string | undefined): string[] => [
@@ -34,7 +36,7 @@ export function channelProbes(
     async run() {
       const found = await (isPerson(place)
         ? checkPerson(place, directory, config.allowExternalChannels)
-        : checkChannel(place, slack, config.allowExternalChannels));
+        : checkChannel(place, find, slack, config.allowExternalChannels));
       return { ...found, message: `${found.message} Used by ${listOf(usersOf(place))}.` };
     },
   }));
@@ -68,16 +70,17 @@ function spelled(place: string): string {
 
 async function checkChannel(
   place: string,
+  find: FindChannel,
   slack: Installation,
   allowsExternal: boolean,
 ): Promise<Diagnosis> {
   if (place.startsWith('D')) return skipped('The app has no scope to look at a DM by its id.');
-  const channel = await slack.channel(place);
+  const channel = await find(place);
   const invite = `type /invite @${(await slack.identity()).name} there`;
   if (!channel) {
     return failed(
-      'The bot can see no such channel.',
-      `Correct the name or create it. If it is private, ${invite}.`,
+      'The bot is a member of no such channel.',
+      `Correct the name or create it, and ${invite}.`,
     );
   }
   if (channel.is_archived)

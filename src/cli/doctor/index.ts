@@ -50,7 +50,7 @@ export async function* examine(options: DoctorOptions): AsyncGenerator<Result[]>
   yield run('scopes', contents && slack ? [scopeProbe(contents, slack)] : blocker);
   yield run(
     'channels',
-    contents && directory ? channelProbes(contents, slack, directory) : blocker,
+    contents && directory ? channelProbes(contents, slack, directory, clock) : blocker,
   );
   yield run('manifest', contents && outside ? manifestProbes(contents, outside) : NO_CONFIG);
   yield run('roles', contents ? roleProbes(contents, directory) : NO_CONFIG);

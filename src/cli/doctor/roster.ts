@@ -1,6 +1,7 @@
 import { isServiceName } from '../../catalog/index.js';
 import { isSamePerson, type Person } from '../../core/people.js';
 import type { Directory } from '../../core/ports.js';
+import { peopleNamed } from '../../gateway/people-named.js';
 import type { Contents } from './read-project.js';
 
 /**
@@ -48,8 +49,7 @@ export class Roster {
       return [{ id: member, email: member, standing: 'member' }];
     }
     const names = isGroup ? await directory.groupMembers(member.slice(1)) : [member];
-    const people = await Promise.all(names.map((name) => directory.find(name)));
-    return people.flatMap((person) => person ?? []);
+    return peopleNamed(directory, names);
   }
 
   #canAct(name: string): boolean {

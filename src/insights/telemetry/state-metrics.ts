@@ -11,7 +11,8 @@ export interface Standing {
   catalog(): Catalog;
   /** Null stands for all of them. */
   pausedSkills(): Promise<(string | null)[]>;
-  /** Undefined when Slack calls over HTTP. */
+  slackMode: 'socket' | 'http';
+  /** Undefined over HTTP, once Slack has answered. */
   isSlackConnected(): boolean | undefined;
   fileErrors(): number;
 }
@@ -84,10 +85,10 @@ export function stateMetrics(
   gauge('file_errors', 'Errors in the config, skills and policies.', () => standing.fileErrors());
   gauge(
     'slack_connected',
-    'Whether the socket to Slack is open.',
+    'Whether the socket to Slack is open. Over HTTP, 0 until Slack has first answered.',
     () => {
       const isConnected = standing.isSlackConnected();
-      return isConnected === undefined ? [] : [[{ mode: 'socket' }, Number(isConnected)]];
+      return isConnected === undefined ? [] : [[{ mode: standing.slackMode }, Number(isConnected)]];
     },
     ['mode'],
   );

@@ -1,32 +1,52 @@
 import type { AuthTestResponse, WebClient } from '@slack/web-api';
 import { isObject, type JsonObject } from '../../core/json.js';
-import type { Clock, Log } from '../../core/ports.js';
+import type { Clock, Directory, Log } from '../../core/ports.js';
 import type { Inbox } from '../../store/inbox.js';
 import { readSlackEvent } from '../../triggers/read/index.js';
 import type { Triggers } from '../../triggers/triggers.js';
-import { WatchedChannel } from './watched-channel.js';
+import { Channels } from '../channels.js';
+import { Pacer } from '../delivery/pacer.js';
+import { settlesWithin } from '../listeners/interaction.js';
+import { WatchedChannel, type Posted } from './watched-channel.js';
 
 export interface AlertOptions {
   triggers: Pick<Triggers, 'channels' | 'receiveMessage'>;
   cursors: Pick<Inbox, 'cursor' | 'moveCursor'>;
   catchUpMs: () => number;
+  directory: Directory;
 }
 
 interface Dependencies extends AlertOptions {
   client: WebClient;
-  self: AuthTestResponse;
+  /** Undefined if the bot stops before Slack has said who it is. */
+  identified: Promise<AuthTestResponse | undefined>;
   clock: Clock;
   log: Log;
 }
+
+/** How long a new alert waits for older ones to be read from history. */
+const KEEP_ORDER_MS = 5000;
 
 /** Hands channel messages to the triggers, live or from history, in the order that they were posted. */
 export class AlertListener {
   readonly #dependencies: Dependencies;
   readonly #channels = new Map<string, WatchedChannel>();
+  readonly #stopping = new AbortController();
+  readonly #pacer: Pacer;
+  readonly #finder: Channels;
 
   constructor(dependencies: Dependencies) {
     this.#dependencies = dependencies;
+    this.#pacer = new Pacer(dependencies.clock, this.#stopping.signal);
+    this.#finder = new Channels(dependencies.client, dependencies.clock, (send) =>
+      this.#pacer.call('users.conversations', send),
+    );
     this.#addChannels();
+  }
+
+  /** Alerts count from now, though Slack may not answer until later. */
+  async begin(): Promise<void> {
+    for (const channel of this.#channels.values()) await channel.begin();
   }
 
   /** To be called whenever events start to come, for the first time or again. */
@@ -48,15 +68,24 @@ export class AlertListener {
   /** Whether the event may be acknowledged. If not, Slack's retry or its history brings it again. */
   async receive(event: JsonObject): Promise<boolean> {
     const { channel: id, channel_type: type } = event;
-    if (typeof id !== 'string' || type === 'im' || type === 'mpim' || this.#isOwn(event))
+    if (typeof id !== 'string' || type === 'im' || type === 'mpim' || (await this.#isOwn(event)))
       return true;
-    const watched = [...this.#channels.values()].filter((channel) => channel.mayBe(id));
     const isResolve = isNewResolve(event);
-    // Its alert may have gone to a process that died, or been posted before the bot was invited.
-    if (isResolve) for (const channel of watched) if (!channel.hasGap) channel.noteGap();
-    await Promise.all(watched.filter(({ hasGap }) => hasGap).map(({ reading }) => reading));
-    // With history out of reach, a page cannot wait. A resolve can, and its alert may be in the gap.
-    if (isResolve && watched.some((channel) => channel.hasGap && channel.mayBe(id))) return false;
+    const posted = isResolve ? await this.#whereIs(id) : { id };
+    const watched = [...this.#channels.values()].filter((channel) => channel.mayBe(posted));
+    if (isResolve) {
+      // Its alert may have gone to a process that died, or been posted before the bot was invited.
+      for (const channel of watched) {
+        channel.recognise(posted);
+        if (!channel.hasGap) channel.noteGap();
+      }
+      // With history out of reach, a page cannot wait. A resolve can, and its alert may be in the gap.
+      const read = await Promise.all(watched.map((channel) => channel.caughtUp()));
+      if (read.includes(false)) return false;
+    } else {
+      const reads = watched.filter(({ hasGap }) => hasGap).map(({ reading }) => reading);
+      await settlesWithin(this.#dependencies.clock, KEEP_ORDER_MS, Promise.all(reads));
+    }
     try {
       await this.#store(event);
       return true;
@@ -67,11 +96,24 @@ export class AlertListener {
   }
 
   async stop(): Promise<void> {
+    this.#stopping.abort();
     await Promise.all([...this.#channels.values()].map((channel) => channel.stop()));
   }
 
+  /** Its name is asked for only while some watched channel has not been found. */
+  async #whereIs(id: string): Promise<Posted> {
+    if ([...this.#channels.values()].every(({ isFound }) => isFound)) return { id };
+    const name = await this.#dependencies.directory.channelName?.(id).catch(() => undefined);
+    return { id, name: name || undefined };
+  }
+
   #addChannels(): WatchedChannel[] {
-    const shared = { ...this.#dependencies, store: (message: JsonObject) => this.#store(message) };
+    const shared = {
+      ...this.#dependencies,
+      pacer: this.#pacer,
+      channels: this.#finder,
+      store: (message: JsonObject) => this.#store(message),
+    };
     return this.#dependencies.triggers
       .channels()
       .filter((reference) => !this.#channels.has(reference))
@@ -83,11 +125,13 @@ export class AlertListener {
   }
 
   async #store(event: JsonObject): Promise<void> {
-    if (!this.#isOwn(event)) await this.#dependencies.triggers.receiveMessage(event);
+    if (!(await this.#isOwn(event))) await this.#dependencies.triggers.receiveMessage(event);
   }
 
-  #isOwn(event: JsonObject): boolean {
-    const { bot_id: botId, user_id: userId } = this.#dependencies.self;
+  async #isOwn(event: JsonObject): Promise<boolean> {
+    const self = await this.#dependencies.identified;
+    if (!self) throw new Error('Slack has not said who the bot is.');
+    const { bot_id: botId, user_id: userId } = self;
     return [event, event.message, event.previous_message].some(
       (message) =>
         isObject(message) &&

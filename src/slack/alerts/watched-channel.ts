@@ -1,20 +1,32 @@
-import { WebAPIRateLimitedError, type WebClient } from '@slack/web-api';
+import { EventEmitter, once } from 'node:events';
+import type { WebClient } from '@slack/web-api';
+import { orAbort } from '../../core/deadline.js';
 import { formatDuration } from '../../core/duration.js';
 import { messageOf } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { Inbox } from '../../store/inbox.js';
-import { findChannel } from '../channels.js';
+import { channelNameIn, type Channels } from '../channels.js';
+import type { Pacer } from '../delivery/pacer.js';
 import { refusalOf } from '../delivery/refusal.js';
+import { isChannelId } from '../views/text.js';
 import { eventsSince } from './missed-events.js';
 
 interface Dependencies {
   client: WebClient;
+  pacer: Pacer;
+  channels: Channels;
   cursors: Pick<Inbox, 'cursor' | 'moveCursor'>;
   catchUpMs: () => number;
   store: (message: JsonObject) => Promise<void>;
   clock: Clock;
   log: Log;
+}
+
+/** Where an event came from. */
+export interface Posted {
+  id: string;
+  name?: string | undefined;
 }
 
 const READ_EVERY_MS = 60_000;
@@ -28,6 +40,8 @@ export class WatchedChannel {
   /** `#name` or an id. */
   readonly #reference: string;
   readonly #stopping = new AbortController();
+  /** Emits `named` when an event gives the id, and `read` after each attempt. */
+  readonly #news = new EventEmitter().setMaxListeners(0);
   #id: string | undefined;
   #gapsNoted = 0;
   #gapsRead = 0;
@@ -38,6 +52,15 @@ export class WatchedChannel {
   constructor(reference: string, dependencies: Dependencies) {
     this.#reference = reference;
     this.#dependencies = dependencies;
+    if (isChannelId(reference)) this.#id = reference;
+  }
+
+  /** What was posted before the bot first listened is not its business. Gives how far it has read. */
+  async begin(): Promise<number> {
+    const { cursors, clock } = this.#dependencies;
+    const [cursor, now] = [await cursors.cursor(this.#cursorName), clock.now()];
+    if (cursor === undefined) await cursors.moveCursor(this.#cursorName, now);
+    return cursor ?? now;
   }
 
   /** Events may have been missed, so the history is read now. */
@@ -46,9 +69,21 @@ export class WatchedChannel {
     this.#readAgain();
   }
 
-  /** Until Slack has said which channel a name means, it could be any. */
-  mayBe(channel: string): boolean {
-    return (this.#id ?? channel) === channel;
+  get isFound(): boolean {
+    return this.#id !== undefined;
+  }
+
+  /** Until Slack has said which channel a name means, it could be any whose name is not known. */
+  mayBe({ id, name }: Posted): boolean {
+    if (this.#id) return this.#id === id;
+    return name === undefined || name === channelNameIn(this.#reference);
+  }
+
+  /** An event from this channel spares it the search for its id. */
+  recognise(posted: Posted): void {
+    if (this.#id || posted.name === undefined || !this.mayBe(posted)) return;
+    this.#id = posted.id;
+    this.#news.emit('named');
   }
 
   get hasGap(): boolean {
@@ -60,6 +95,18 @@ export class WatchedChannel {
     return this.#reading;
   }
 
+  /** False if it is stopped first. */
+  async caughtUp(): Promise<boolean> {
+    const { signal } = this.#stopping;
+    while (this.hasGap && !signal.aborted)
+      await once(this.#news, 'read', { signal }).catch(() => {});
+    return !this.hasGap;
+  }
+
+  get #cursorName(): string {
+    return `slack:${this.#reference}`;
+  }
+
   #readAgain(): void {
     const { clock } = this.#dependencies;
     const { signal } = this.#stopping;
@@ -67,6 +114,7 @@ export class WatchedChannel {
       this.#pause.abort();
       if (signal.aborted) return;
       const waitMs = await this.#attempt();
+      this.#news.emit('read');
       if (signal.aborted) return;
       this.#pause = new AbortController();
       clock.sleep(waitMs, this.#pause.signal).then(
@@ -96,30 +144,24 @@ export class WatchedChannel {
       if (refusal) {
         // No events come from a channel that is closed to the bot, so there is no order to keep.
         this.#gapsRead = gaps;
-        this.#id = undefined;
+        if (!isChannelId(this.#reference)) this.#id = undefined;
         this.#complain(`Alerts in ${this.#reference} are not heard`, refusal.message, refusal.fix);
         return READ_EVERY_MS;
       }
       this.#gapsNoted++;
       this.#complain(`Catching up on ${this.#reference} is delayed`, messageOf(error));
-      return error instanceof WebAPIRateLimitedError ? error.retryAfter * 1000 : RETRY_MS;
+      return RETRY_MS;
     }
   }
 
   async #read(): Promise<void> {
-    const { client, cursors, store, clock, log } = this.#dependencies;
+    const { cursors, store, clock, log } = this.#dependencies;
     const catchUpMs = this.#dependencies.catchUpMs();
-    const name = `slack:${this.#reference}`;
+    const readUntil = await this.begin();
     const now = clock.now();
-    const cursor = await cursors.cursor(name);
-    // What was posted before the bot first listened is not its business.
-    if (cursor === undefined) await cursors.moveCursor(name, now);
-    const readUntil = cursor ?? now;
     const from = Math.max(readUntil, now - catchUpMs);
 
-    const channel = (this.#id ??= await findChannel(this.#reference, (query) =>
-      client.conversations.list(query),
-    ));
+    const channel = this.#id ?? (await this.#find());
     // History lists a message by when it was posted, and an edit can resolve an older one.
     const oldest = this.hasGap ? from - catchUpMs : from;
     for (const event of eventsSince(from, await this.#history(channel, oldest))) {
@@ -133,18 +175,31 @@ export class WatchedChannel {
         `Alerts in ${this.#reference} may have been missed: the gap is longer than ${formatDuration(catchUpMs)}`,
       );
     }
-    await cursors.moveCursor(name, Math.max(from, now - OVERLAP_MS));
+    await cursors.moveCursor(this.#cursorName, Math.max(from, now - OVERLAP_MS));
+  }
+
+  async #find(): Promise<string> {
+    const found = new AbortController();
+    const signal = AbortSignal.any([found.signal, this.#stopping.signal]);
+    const listed = await Promise.race([
+      this.#dependencies.channels.idOf(this.#reference),
+      once(this.#news, 'named', { signal }).then(() => ''),
+    ]).finally(() => found.abort());
+    return (this.#id ??= listed);
   }
 
   /** Slack gives the newest page first, so all are read before any is used. */
   async #history(channel: string, from: number): Promise<JsonObject[]> {
-    const { client } = this.#dependencies;
+    const { client, pacer } = this.#dependencies;
     const query = { channel, oldest: (from / 1000).toFixed(6), inclusive: true, limit: 200 };
     const messages: JsonObject[] = [];
     let cursor: string | undefined;
     do {
-      this.#stopping.signal.throwIfAborted();
-      const page = await client.conversations.history({ ...query, cursor });
+      const page = await orAbort(this.#stopping.signal, () =>
+        pacer.call('conversations.history', () =>
+          client.conversations.history({ ...query, cursor }),
+        ),
+      );
       messages.push(...((page.messages ?? []) as JsonObject[]));
       cursor = page.response_metadata?.next_cursor;
     } while (cursor);

@@ -11,7 +11,6 @@ interface Rate {
 /** Slack counts a burst within the minute, so the steady rate leaves room for one. */
 const tier = (limit: number, burst: number): Rate => ({ perMinute: limit - burst, burst });
 
-const TIER_2 = tier(20, 10);
 const TIER_3 = tier(50, 15);
 const TIER_4 = tier(100, 20);
 const POSTS_IN_A_CHANNEL = { perMinute: 60, burst: 3, windowMs: 3000 };
@@ -21,11 +20,13 @@ const rates = {
   'chat.update': TIER_3,
   'conversations.history': TIER_3,
   'conversations.info': TIER_3,
-  'conversations.list': TIER_2,
   'conversations.open': TIER_3,
   'conversations.replies': TIER_3,
   'files.completeUploadExternal': TIER_4,
   'files.getUploadURLExternal': TIER_4,
+  'users.conversations': TIER_3,
+  // Half of `users.info`'s limit, so that a large group's cards leave room for people's clicks.
+  'new recipient': TIER_3,
 } satisfies Record<string, Rate>;
 
 interface Turn {
@@ -122,7 +123,7 @@ class Queue {
 }
 
 /** Slack may count a call at any moment before its answer, so it holds a place until a window after that. */
-class SlidingWindow {
+export class SlidingWindow {
   readonly #places: number;
   readonly #lengthMs: number;
   #unanswered = 0;

@@ -2,7 +2,7 @@ import type { WebClient } from '@slack/web-api';
 import { SkillrailError } from '../../core/errors.js';
 import type { Clock, Directory } from '../../core/ports.js';
 import { BriefCache } from '../brief-cache.js';
-import { findChannel } from '../channels.js';
+import { Channels } from '../channels.js';
 import { isPerson } from '../views/text.js';
 import type { Address } from './outgoing.js';
 import type { Pacer } from './pacer.js';
@@ -28,11 +28,16 @@ const ID_CACHE_MS = 300_000;
 export class Places {
   readonly #dependencies: Dependencies;
   readonly #ids: BriefCache<string>;
+  readonly #channels: Channels;
+  readonly #turns: BriefCache<void>;
   readonly #isShared: BriefCache<boolean>;
 
   constructor(dependencies: Dependencies) {
     this.#dependencies = dependencies;
     this.#ids = new BriefCache(dependencies.clock, ID_CACHE_MS);
+    const { client, clock, pacer } = dependencies;
+    this.#channels = new Channels(client, clock, (send) => pacer.call('users.conversations', send));
+    this.#turns = new BriefCache(dependencies.clock, ID_CACHE_MS);
     this.#isShared = new BriefCache(dependencies.clock, SHARING_CACHE_MS);
   }
 
@@ -41,13 +46,14 @@ export class Places {
     const { to } = address;
     if (address.isService) throw nobodyToTell(to);
     if (isPerson(to)) return this.#directMessage(address);
-    const channel = await this.#ids.get(to, () => this.#search(to));
+    const channel = await this.#ids.get(to, () => this.#channels.idOf(to));
     if (await this.#isOffLimits(channel)) throw external(`Outsiders can read ${place}.`);
     return { channel };
   }
 
   async #directMessage({ to: idOrEmail, membersOnly }: Address): Promise<Found> {
     const { client, pacer, directory, allowExternalChannels } = this.#dependencies;
+    await this.#turns.get(idOrEmail, () => pacer.call('new recipient', async () => {}));
     const person = await directory.find(idOrEmail);
     if (!person || person.standing === 'deactivated') {
       throw new SkillrailError('not_found', `Slack has no active user ${idOrEmail}.`, {
@@ -67,13 +73,6 @@ export class Places {
       return channel.id;
     });
     return { channel: dm, recipient: person.name };
-  }
-
-  #search(to: string): Promise<string> {
-    const { client, pacer } = this.#dependencies;
-    return findChannel(to, (query) =>
-      pacer.call('conversations.list', () => client.conversations.list(query)),
-    );
   }
 
   async #isOffLimits(channel: string): Promise<boolean> {

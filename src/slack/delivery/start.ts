@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { messageOf } from '../../core/errors.js';
-import type { Clock, Fetch, Log } from '../../core/ports.js';
+import type { Clock, Directory, Fetch, Log } from '../../core/ports.js';
 import type { Service } from '../../service/service.js';
 import type { Outbox } from '../../store/outbox.js';
 import { webClient, type SlackSettings } from '../client.js';
-import { slackDirectory } from '../directory.js';
 import { Courier } from './courier.js';
 import { Dispatcher } from './dispatcher.js';
 import { Pacer } from './pacer.js';
@@ -16,6 +15,7 @@ export interface DeliveryOptions {
   settings: SlackSettings;
   service: Service;
   outbox: Outbox;
+  directory: Directory;
   clock: Clock;
   fetch: Fetch;
   log: Log;
@@ -85,7 +85,7 @@ function dispatch(options: DeliveryOptions, signal: AbortSignal): Promise<void> 
     pacer: new Pacer(clock, signal),
   };
   const api = new SlackApi(shared);
-  const places = new Places({ ...shared, directory: slackDirectory(settings, options) });
+  const places = new Places(shared);
   return new Dispatcher({
     ...shared,
     courierFor: (runId, latest) => new Courier({ ...shared, api, places }, runId, latest),

@@ -103,6 +103,7 @@ export function unwrap(text: string, input?: Input): string {
       if (target.startsWith('#')) {
         return label && input?.type !== 'channel' ? `#${label}` : target.slice(1);
       }
+      if (target.startsWith('!subteam^') && !label) return target.slice('!subteam^'.length);
       if (target.startsWith('!')) return `@${label?.replace(/^@/, '') ?? target.slice(1)}`;
       if (target.startsWith('tel:') && label) return label;
       return label && target === `http://${label}` ? label : target.replace(/^mailto:/, '');

@@ -1,12 +1,9 @@
-import type {
-  ConversationsInfoResponse,
-  ConversationsListResponse,
-  WebClient,
-} from '@slack/web-api';
+import type { ConversationsInfoResponse, WebClient } from '@slack/web-api';
 import { SkillrailError } from '../../core/errors.js';
-import type { Fetch } from '../../core/ports.js';
-import { findChannel } from '../channels.js';
-import { slackErrorCode, webClient, type SlackSettings } from '../client.js';
+import type { Clock, Fetch } from '../../core/ports.js';
+import { Channels } from '../channels.js';
+import { identifyBot, slackErrorCode, webClient, type SlackSettings } from '../client.js';
+import { LookupLimit } from '../lookup-limit.js';
 import { TOKEN_SOURCES } from './credentials.js';
 import { setupFailure } from './failures.js';
 
@@ -24,12 +21,11 @@ export interface BotIdentity {
 }
 
 export type Channel = NonNullable<ConversationsInfoResponse['channel']>;
+export type FindChannel = (reference: string) => Promise<Channel | undefined>;
 
 /** Asks Slack what the bot token is and what it can see. It changes nothing. */
 export class Installation {
   readonly #client: WebClient;
-  /** Listing is limited to 20 calls a minute, so every search shares the pages. */
-  readonly #pages = new Map<string | undefined, Promise<ConversationsListResponse>>();
   #identity: Promise<BotIdentity> | undefined;
 
   constructor(
@@ -48,23 +44,26 @@ export class Installation {
     return (await this.#client.bots.info({ bot: botId }).catch(asBot)).bot?.app_id;
   }
 
-  /** Undefined if there is none, or if it is private and the bot is not in it. */
-  async channel(reference: string): Promise<Channel | undefined> {
-    try {
-      const channel = await findChannel(reference, (query) => {
-        const page = this.#pages.get(query?.cursor) ?? this.#client.conversations.list(query);
-        this.#pages.set(query?.cursor, page);
-        return page;
-      });
-      return (await this.#client.conversations.info({ channel })).channel;
-    } catch (error) {
-      const isUnlisted = error instanceof SkillrailError && error.code === 'not_found';
-      return isUnlisted || slackErrorCode(error) === 'channel_not_found' ? undefined : asBot(error);
-    }
+  /** Its searches share one listing. Undefined is a channel that the bot cannot see or, by name, is not in. */
+  channelFinder(clock: Clock): FindChannel {
+    const client = this.#client;
+    const [listing, reading] = [new LookupLimit(50, clock), new LookupLimit(50, clock)];
+    const channels = new Channels(client, clock, (send) => listing.call(send));
+    return async (reference) => {
+      try {
+        const channel = await channels.idOf(reference);
+        return (await reading.call(() => client.conversations.info({ channel }))).channel;
+      } catch (error) {
+        const isUnlisted = error instanceof SkillrailError && error.code === 'not_found';
+        return isUnlisted || slackErrorCode(error) === 'channel_not_found'
+          ? undefined
+          : asBot(error);
+      }
+    };
   }
 
   async #identify(): Promise<BotIdentity> {
-    const { bot_id: botId, user, team, response_metadata } = await this.#client.auth.test();
+    const { bot_id: botId, user, team, response_metadata } = await identifyBot(this.#client);
     if (botId) return { botId, name: user, workspace: team, scopes: response_metadata?.scopes };
     throw new SkillrailError('not_configured', "SLACK_BOT_TOKEN is a token, but not a bot's.", {
       fix: TOKEN_SOURCES.SLACK_BOT_TOKEN,

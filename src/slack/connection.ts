@@ -1,0 +1,67 @@
+import { EventEmitter, once } from 'node:events';
+import { orAbort } from '../core/deadline.js';
+import type { SkillrailError } from '../core/errors.js';
+import type { Clock, Log } from '../core/ports.js';
+import type { TokenName } from './setup/credentials.js';
+import { setupFailure } from './setup/failures.js';
+
+const LONGEST_BACKOFF_MS = 15_000;
+
+/** Reaches Slack, however long that takes, and tells the process how it is going. */
+export class Connection {
+  /** Resolves once it is open, or a first try has failed. */
+  readonly tried: Promise<unknown>;
+  /** Resolves if Slack refuses a token that has never worked, which waiting cannot mend. */
+  readonly refused: Promise<SkillrailError>;
+  readonly #news = new EventEmitter();
+  readonly #stopping = new AbortController();
+  readonly #clock: Clock;
+  readonly #log: Log;
+  #hasOpened = false;
+
+  constructor({ clock, log }: { clock: Clock; log: Log }) {
+    this.#clock = clock;
+    this.#log = log;
+    this.tried = once(this.#news, 'tried');
+    this.refused = once(this.#news, 'refused').then(([error]) => error as SkillrailError);
+  }
+
+  get hasOpened(): boolean {
+    return this.#hasOpened;
+  }
+
+  noteOpen(): void {
+    this.#hasOpened = true;
+    this.#log.info({}, 'Connected to Slack');
+    this.#news.emit('tried');
+  }
+
+  noteTrouble(cause: string, fix: string | undefined): void {
+    this.#log.warn({ cause, fix }, 'Slack cannot be reached, and will be tried again');
+    this.#news.emit('tried');
+  }
+
+  /** Undefined if the token is refused, or the bot stops, before Slack has answered. */
+  async keepTrying<T>(token: TokenName, call: () => Promise<T>): Promise<T | undefined> {
+    const { signal } = this.#stopping;
+    for (let waitMs = 1000; !signal.aborted; waitMs = Math.min(waitMs * 2, LONGEST_BACKOFF_MS)) {
+      try {
+        return await orAbort(signal, call);
+      } catch (caught) {
+        if (signal.aborted) break;
+        const error = setupFailure(caught, token);
+        if (error.code === 'not_configured' && !this.#hasOpened) {
+          this.#news.emit('refused', error);
+          break;
+        }
+        this.noteTrouble(error.message, error.fix);
+        await this.#clock.sleep(Math.max(waitMs, error.retryAfterMs ?? 0), signal).catch(() => {});
+      }
+    }
+    return undefined;
+  }
+
+  stop(): void {
+    this.#stopping.abort();
+  }
+}

@@ -1,0 +1,81 @@
+import { eventually } from '../support/cli.js';
+import { doctor, installed, lines } from '../doctor/support.js';
+import { HOUR } from '../support/fakes.js';
+import { makeProject } from '../support/project.js';
+import { startOnCall } from './on-call.js';
+import { startWorkspace } from './workspace.js';
+
+// Five pages with nothing of the bot's come before its own channels.
+const channels = Array.from({ length: 1000 }, (_, n) => ({
+  name: `other-${n}`,
+  botIsMember: false,
+  members: [],
+}));
+const post = { id: 'a', action: 'slack_send_message', channel: '#reports', text: 'Found you' };
+
+/** The third page meets the fault, once. */
+function troubleAtPageThree(slack, kind) {
+  const pages = () => slack.calls.filter(({ method }) => method === 'users.conversations');
+  let isDue = true;
+  return {
+    pages,
+    before(method) {
+      if (method !== 'users.conversations' || pages().length !== 2 || !isDue) return;
+      isDue = false;
+      slack.faults.inject({ kind, method, times: 1 });
+    },
+  };
+}
+
+test.each(['rate_limit', 'outage'])(
+  'a post finds its channel past short pages, and goes on from where it was after %s',
+  async (kind) => {
+    let trouble;
+    const { slack, member, ended } = await startWorkspace({
+      skills: { tell: `steps: [${JSON.stringify(post)}]` },
+      channels,
+      answer: (method) => trouble?.before(method),
+    });
+    trouble = troubleAtPageThree(slack, kind);
+    await member.command('/tell');
+    await ended(member);
+    expect(member.messages('reports')).toHaveLength(1);
+    expect(trouble.pages()).toHaveLength(7);
+    expect(trouble.pages().filter(({ args }) => !args.cursor)).toHaveLength(1);
+  },
+);
+
+test('doctor waits out a 429 among the pages', async () => {
+  const project = makeProject({ skills: { tell: { steps: [post] } } });
+  const { slack, env } = await installed(project, { channels: [...channels, { name: 'reports' }] });
+  const trouble = troubleAtPageThree(slack, 'rate_limit');
+  const troubled = (url, init) => (trouble.before(String(url).split('/').at(-1)), fetch(url, init));
+  expect((await doctor(project, env, { fetch: troubled })).of('channels')).toEqual(
+    lines(/^ok #reports/),
+  );
+  expect(trouble.pages()).toHaveLength(7);
+});
+
+test('an alert and its resolve are heard while the list of channels is out of reach', async () => {
+  const { slack, fire, resolve, reply, stop, restart } = await startOnCall();
+  await stop();
+  for (const method of ['users.conversations', 'conversations.list'])
+    slack.faults.inject({ kind: 'rate_limit', method, retryAfterSeconds: 3600 });
+  await restart();
+  const alert = fire('DiskFull');
+  await reply(alert, 'Looked into it');
+  resolve('DiskFull');
+  expect(await reply(alert, 'The alert is resolved')).toBeDefined();
+});
+
+test('a resolve outlasts history that is out of reach for longer than the catch-up', async () => {
+  const { slack, clock, fire, resolve, reply, callsTo } = await startOnCall();
+  const alert = fire('DiskFull');
+  await reply(alert, 'Looked into it');
+  const end = slack.faults.inject({ kind: 'outage', method: 'conversations.history' });
+  resolve('DiskFull');
+  await eventually(() => callsTo('conversations.history').filter(({ fault }) => fault).length > 1);
+  clock.jump(48 * HOUR);
+  end();
+  expect(await reply(alert, 'The alert is resolved')).toBeDefined();
+});
