@@ -13,7 +13,7 @@ test('an export of personal data is approved in a DM and arrives as a CSV; anoth
   const browser = await launchBrowser();
   onCleanup(() => browser.close());
   const page = await browser.newPage({ viewport: DESKTOP });
-  await page.goto(playground.slack.url);
+  await page.goto(playground.slack.pageUrl);
   const messages = page.getByRole('log', { name: 'Messages' });
   const form = page.getByRole('dialog');
 

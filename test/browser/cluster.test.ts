@@ -13,7 +13,7 @@ test('three processes on PostgreSQL serve the playground, and killing any one lo
   // With room for one run each, three runs under way means that every process has one.
   const limits = { active_runs: 1 };
   const rig = await startRig({ state: postgres.url, processes: PROCESSES.length, limits });
-  const page = await openPage(rig.url, { width: 1360, height: 900 });
+  const page = await openPage(rig.slack.pageUrl, { width: 1360, height: 900 });
   const messages = page.getByRole('log', { name: 'Messages' });
   const approveButtons = messages.getByRole('button', { name: 'Approve' });
   const shows = (locator, count) => eventually(async () => (await locator.count()) === count);

@@ -6,7 +6,7 @@ import { shippedProject } from '../support/shipped.js';
 test('from App Home, an admin pauses a skill, approves its request, and resumes it', async () => {
   const playground = await startPlayground(shippedProject().loadConfig(), { port: 0 });
   onCleanup(() => playground.stop());
-  const page = await openPage(playground.slack.url, { width: 1360, height: 900 });
+  const page = await openPage(playground.slack.pageUrl, { width: 1360, height: 900 });
   const home = page.getByRole('region', { name: 'App Home' });
   const dialog = page.getByRole('dialog');
   async function visit(user: string, place: string) {

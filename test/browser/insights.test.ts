@@ -8,7 +8,7 @@ test('an admin gets insights in the channel, and their chart as a picture in the
     port: 0,
   });
   onCleanup(() => playground.stop());
-  const page = await openPage(playground.slack.url, { width: 1360, height: 900 });
+  const page = await openPage(playground.slack.pageUrl, { width: 1360, height: 900 });
   const type = async (command: string) => {
     await page.getByRole('textbox', { name: 'Message' }).fill(command);
     await page.keyboard.press('Enter');

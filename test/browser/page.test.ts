@@ -29,7 +29,7 @@ async function openPage(listen = (_app) => {}, viewport = { width: 1360, height:
     'request',
     (request) => request.url().startsWith(workspace.slack.url) || problems.push(request.url()),
   );
-  await page.goto(workspace.slack.url);
+  await page.goto(workspace.slack.pageUrl);
   await page.getByRole('heading', { name: '#general', exact: true }).waitFor();
   const post = (content) =>
     workspace.client.chat.postMessage({ channel: workspace.general, text: 'fallback', ...content });
@@ -40,6 +40,24 @@ const problems = [];
 afterEach(async () => {
   await Promise.all(browser.contexts().map((context) => context.close()));
   if (problems.length > 0) throw new Error(problems.splice(0).join('\n'));
+});
+
+/** A run's line in its channel, laid out as the bot does. */
+const runOf = (user_id) => ({
+  blocks: [
+    {
+      type: 'rich_text',
+      elements: [
+        {
+          type: 'rich_text_section',
+          elements: [
+            { type: 'text', text: '/report for ' },
+            { type: 'user', user_id },
+          ],
+        },
+      ],
+    },
+  ],
 });
 
 const weeks = [option('This week', '0'), option('Last week', '1')];
@@ -120,7 +138,7 @@ test('a command is completed, its form is filled in, and its thread opens', asyn
     note: { value: { value: '첫째 줄\nsecond' } },
   });
 
-  const { ts: thread_ts } = await post({ text: ':bar_chart: <@UANA> ran *Weekly report*' });
+  const { ts: thread_ts } = await post(runOf('UANA'));
   const steps = await post({ thread_ts, text: ':hourglass_flowing_sand: Query sales' });
   const thread = page.getByRole('region', { name: 'Thread' });
   await thread.getByText('⏳ Query sales').waitFor();
@@ -213,7 +231,7 @@ test('another user finds a DM unread, and confirms a button in it', async () => 
       .click();
   };
   await reject('No');
-  await Promise.all([page.waitForResponse('**/actions/UBEN'), reject('Yes')]);
+  await Promise.all([page.waitForResponse('**/actions/UBEN?*'), reject('Yes')]);
   expect(clickers).toEqual(['UBEN']);
 });
 

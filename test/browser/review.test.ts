@@ -34,7 +34,7 @@ test('a draft is revised from a form, and the revision is what is posted', async
   });
   const playground = await startPlayground(project.loadConfig(), { port: 0 });
   onCleanup(() => playground.stop());
-  const page = await openPage(playground.slack.url, { width: 1360, height: 1000 });
+  const page = await openPage(playground.slack.pageUrl, { width: 1360, height: 1000 });
   const messages = page.getByRole('log', { name: 'Messages' });
   const form = page.getByRole('dialog');
   const visit = (place: string) =>

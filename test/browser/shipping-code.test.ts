@@ -6,7 +6,7 @@ import { shippedProject } from '../support/shipped.js';
 async function typeInPlayground(command) {
   const playground = await startPlayground(shippedProject().loadConfig(), { port: 0 });
   onCleanup(() => playground.stop());
-  const page = await openPage(playground.slack.url, { width: 1560, height: 1300 });
+  const page = await openPage(playground.slack.pageUrl, { width: 1560, height: 1300 });
   await visit(page, 'U0MEMBER', 'general');
   await page.getByRole('textbox', { name: 'Message' }).fill(command);
   await page.keyboard.press('Enter');

@@ -9,7 +9,7 @@ const DESKTOP = { width: 1280, height: 800 };
 export async function startTour(project) {
   const playground = await startPlayground(project.loadConfig(), { port: 0 });
   onCleanup(() => playground.stop());
-  const page = await openPage(playground.slack.url, DESKTOP);
+  const page = await openPage(playground.slack.pageUrl, DESKTOP);
   // A whole run may lie between a click and what it shows.
   page.setDefaultTimeout(100_000);
   const messages = page.getByRole('log', { name: 'Messages' });

@@ -70,8 +70,6 @@ export async function startRig(options: Options = {}) {
   await Promise.all(Array.from({ length: processes }, (_, index) => start(index)));
 
   return {
-    /** The stand-in's page. */
-    url: slack.url,
     slack,
     service,
     project,

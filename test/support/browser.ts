@@ -38,6 +38,6 @@ export async function openPage(url, viewport) {
 /** Runs `skillrail playground` in the project, and opens the address that it prints. */
 export async function openPlaygroundPage(project, viewport) {
   const playground = launch(project, ['playground', '--port', '0']);
-  const [url] = await playground.printed(/http:\/\/127\.0\.0\.1:\d+/);
+  const [url] = await playground.printed(/http:\/\/127\.0\.0\.1:\d+\S+/);
   return openPage(url, viewport);
 }

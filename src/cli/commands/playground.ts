@@ -31,7 +31,7 @@ export function addPlayground(program: Command): void {
       const interrupted = untilInterrupted();
       const { skills, diagnostics } = playground.app.catalog;
       printDiagnostics([...warnings, ...diagnostics], say);
-      print(`\nThe playground is at ${playground.slack.url}`);
+      print(`\nThe playground is at ${playground.slack.pageUrl}`);
       print(
         'Slack and its people are simulated. Databases, models and tools are the ones in your config.',
       );

@@ -7,6 +7,7 @@ import { markdown, table } from './markdown.js';
 import { textObject } from './mrkdwn.js';
 import { isSafeUrl } from './references.js';
 import { richText } from './rich-text.js';
+import { isOwnAddress, withToken } from './token.js';
 
 /** Tells the app that a control was used. */
 export type Use = (control: ControlId, entry: Entry) => Promise<unknown>;
@@ -139,7 +140,7 @@ function tableBlock({ rows, column_settings = [] }: TableBlock): HTMLElement {
 function image(source: ImageBlock | ImageElement): HTMLElement {
   const file = 'slack_file' in source ? source.slack_file : { url: source.image_url };
   const url = 'id' in file ? `${location.origin}/files/${file.id}` : file.url;
-  return url.startsWith(`${location.origin}/files/`)
-    ? h('img', { src: url, alt: source.alt_text })
+  return isOwnAddress(url) && url.includes('/files/')
+    ? h('img', { src: withToken(url), alt: source.alt_text })
     : h('span', { class: 'remote-image', title: `Not loaded: ${url}` }, `🖼 ${source.alt_text}`);
 }

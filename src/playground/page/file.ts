@@ -1,12 +1,12 @@
 import type { SharedFile } from '../protocol.js';
 import { h } from './dom.js';
+import { withToken } from './token.js';
 
 const PREVIEW_LINES = 8;
 const PREVIEW_CHARACTERS = 2000;
 
 export function renderFile({ title, name, mimetype, size, url_private }: SharedFile): HTMLElement {
-  // The page may be open as `localhost`, which is another origin than the URL's.
-  const path = new URL(url_private).pathname;
+  const path = withToken(url_private);
   const isText = mimetype.startsWith('text/') || mimetype === 'application/json';
   return h(
     'figure',

@@ -56,7 +56,7 @@ export function renderMessage(message: Message, openThread?: () => void): HTMLEl
 
 export function avatar(userId: string | undefined, name: string): HTMLElement {
   if (userId === snapshot.bot.id)
-    return h('img', { class: 'avatar', src: '/page/icon.svg', alt: '' });
+    return h('img', { class: 'avatar', src: new URL('icon.svg', import.meta.url).href, alt: '' });
   const element = h(
     'span',
     { class: 'avatar', 'aria-hidden': 'true' },

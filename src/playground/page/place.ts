@@ -57,14 +57,24 @@ export function placeOf(url: URL): Place | undefined {
   return { id, thread: url.searchParams.get('thread_ts') ?? `${seconds}.${micros}` };
 }
 
-/** When the bot answers this person's request by starting a thread, that thread is their run. */
+/** Opens the thread of the run that this person has just asked for. */
 function followNewRun(): void {
   if (!lastRequest || Date.now() - lastRequest.at > FOLLOW_WITHIN_MS) return;
   const { afterTs } = lastRequest;
   const run = snapshot.messages.find(
-    ({ ts, user, reply_count }) => ts > afterTs && user === snapshot.bot.id && reply_count,
+    (message) => message.ts > afterTs && message.reply_count && isOwnRun(message),
   );
   if (!run) return;
   place = { id: run.channel, thread: run.ts };
   forgetRequest();
+}
+
+/** The bot's line for a run names whom it is for. */
+function isOwnRun({ user, blocks: [line] = [] }: Message): boolean {
+  const [section] = line?.type === 'rich_text' ? line.elements : [];
+  return (
+    user === snapshot.bot.id &&
+    section?.type === 'rich_text_section' &&
+    section.elements.some((element) => element.type === 'user' && element.user_id === snapshot.me)
+  );
 }

@@ -1,6 +1,7 @@
 // Links, mentions and dates: what Slack writes between angle brackets.
 import { h, type Child } from './dom.js';
 import { nameOf, snapshot } from './session.js';
+import { isOwnAddress, withToken } from './token.js';
 
 const DATE_TOKENS: Record<string, Intl.DateTimeFormatOptions> = {
   date: { dateStyle: 'long' },
@@ -16,8 +17,9 @@ export function isSafeUrl(url: string): boolean {
 }
 
 export function link(url: string, label: Child): Child {
+  const href = isOwnAddress(url) ? withToken(url) : url;
   return isSafeUrl(url)
-    ? h('a', { href: url, title: url, target: '_blank', rel: 'noreferrer' }, label)
+    ? h('a', { href, title: url, target: '_blank', rel: 'noreferrer' }, label)
     : label;
 }
 

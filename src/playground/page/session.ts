@@ -1,5 +1,6 @@
 import type { PageAction, Snapshot } from '../protocol.js';
 import { h } from './dom.js';
+import { withToken } from './token.js';
 
 const TOAST_MS = 6000;
 
@@ -14,7 +15,7 @@ let stream: EventSource | undefined;
 export function watchAs(userId: string, onChange: () => void): void {
   stream?.close();
   forgetRequest();
-  stream = new EventSource(`/snapshots/${encodeURIComponent(userId)}`);
+  stream = new EventSource(withToken(`/snapshots/${encodeURIComponent(userId)}`));
   stream.addEventListener('message', (event: MessageEvent<string>) => {
     snapshot = JSON.parse(event.data) as Snapshot;
     online = true;
@@ -36,12 +37,12 @@ export async function act(action: PageAction): Promise<boolean> {
   if (['command', 'submit', 'use'].includes(action.type)) {
     lastRequest = { at: Date.now(), afterTs: snapshot.messages.at(-1)?.ts ?? '' };
   }
-  const { error } = await fetch(`/actions/${encodeURIComponent(snapshot.me)}`, {
+  const { error } = await fetch(withToken(`/actions/${encodeURIComponent(snapshot.me)}`), {
     method: 'POST',
     body: JSON.stringify(action),
   }).then(
     (response) => response.json() as Promise<{ error?: string }>,
-    () => ({ error: 'The playground has stopped. Start it again, then reload this page.' }),
+    () => ({ error: 'The playground has stopped. Start it again, and open its new address.' }),
   );
   if (error) toast(error);
   return !error;

@@ -6,8 +6,8 @@ export function sendJson(response: ServerResponse, status: number, body: object)
 }
 
 /**
- * Anyone who can reach the stand-in can act as any user, so another site open in the same
- * browser must not reach it, whether directly or by pointing its own name at loopback.
+ * Another site that is open in the same browser must not reach the stand-in,
+ * whether directly or by pointing its own name at loopback.
  */
 export function isLocal({ headers, socket }: IncomingMessage): boolean {
   const hosts = ['127.0.0.1', 'localhost'].map((name) => `${name}:${socket.localPort}`);

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -21,8 +22,9 @@ export { textOf } from './text.js';
 
 /** A strict local imitation of one Slack workspace, with one app installed. */
 export interface SlackStandIn {
-  /** The browser page. */
   readonly url: string;
+  /** The browser page, with the token that admits whoever has it. */
+  readonly pageUrl: string;
   /** For the Slack client's `slackApiUrl`. */
   readonly apiUrl: string;
   readonly botToken: string;
@@ -82,12 +84,14 @@ export async function startSlackStandIn(options: StandInOptions): Promise<SlackS
   const world = createWorld(options, url);
   const { workspace, socket, messages, calls } = world;
   const api = new WebApi(world, options.rateLimits ?? false);
-  serve(server, world, api);
+  const pageToken = randomBytes(16).toString('hex');
+  serve(server, world, api, pageToken);
   const channel = (reference: string): Conversation =>
     workspace.find(reference) ?? refuse('channel_not_found', reference);
 
   return {
     url,
+    pageUrl: `${url}/?token=${pageToken}`,
     apiUrl: `${url}/api/`,
     botToken: api.botToken,
     appToken: api.appToken,

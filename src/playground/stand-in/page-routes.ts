@@ -22,13 +22,18 @@ const PAGE_POLICY =
   "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 const COALESCE_MS = 25;
 
-export async function sendAsset(name: string, response: ServerResponse): Promise<void> {
+export async function sendAsset(
+  name: string,
+  token: string,
+  response: ServerResponse,
+): Promise<void> {
   const type = ASSET_TYPES[extname(name)];
   const path =
     name === 'marked.js'
       ? createRequire(import.meta.url).resolve('marked')
       : new URL(name, PAGE_FOLDER);
-  const content = type && /^[\w.-]+$/.test(name) && (await readFile(path).catch(() => undefined));
+  const content =
+    type && /^[\w.-]+$/.test(name) && (await readFile(path, 'utf8').catch(() => undefined));
   if (!content)
     throw new SkillrailError(
       'not_found',
@@ -38,7 +43,7 @@ export async function sendAsset(name: string, response: ServerResponse): Promise
     'content-type': `${type}; charset=utf-8`,
     'content-security-policy': PAGE_POLICY,
   });
-  response.end(content);
+  response.end(name === 'index.html' ? content.replaceAll('"/page/', `"/page/${token}/`) : content);
 }
 
 /** Always as a download, so that an uploaded page never runs as this one. */

@@ -1,17 +1,17 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import { messageOf, SkillrailError } from '../../core/errors.js';
+import { isSameSecret } from '../../core/hash.js';
 import { isLocal, sendJson } from './http.js';
 import { act, sendAsset, sendFile, streamSnapshots } from './page-routes.js';
 import type { WebApi } from './web-api.js';
 import type { World } from './world.js';
 
 /** Serves the app's endpoints and the browser page from one loopback server. */
-export function serve(server: Server, world: World, api: WebApi): void {
+export function serve(server: Server, world: World, api: WebApi, pageToken: string): void {
+  /** Each of the app's endpoints checks a random token or ticket of its own, as in Slack. */
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const [, area = '', name = ''] = new URL(
-      request.url ?? '/',
-      world.workspace.url,
-    ).pathname.split('/');
+    const url = new URL(request.url ?? '/', world.workspace.url);
+    const [, area = '', name = ''] = url.pathname.split('/');
     switch (`${request.method} /${area}`) {
       case 'GET /api':
       case 'POST /api':
@@ -22,11 +22,30 @@ export function serve(server: Server, world: World, api: WebApi): void {
         return world.incomingWebhooks.receive(name, request, response);
       case 'POST /upload':
         return api.upload(name, request, response);
+      default:
+        return routePage(url, request, response);
+    }
+  }
+
+  /** The token is in no cookie, which the browser would send to every other port of this host. */
+  async function routePage(
+    url: URL,
+    request: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<void> {
+    const [, area = '', name = '', asset = ''] = url.pathname.split('/');
+    // A module's imports keep its folder, but not its query.
+    const given = area === 'page' ? name : url.searchParams.get('token');
+    if (!isSameSecret(given ?? '', pageToken)) {
+      const error = 'The token is missing or old. Open the address that the playground printed.';
+      return sendJson(response, 401, { ok: false, error });
+    }
+    switch (`${request.method} /${area}`) {
       case 'GET /':
       case 'GET /archives':
-        return sendAsset('index.html', response);
+        return sendAsset('index.html', pageToken, response);
       case 'GET /page':
-        return sendAsset(name, response);
+        return sendAsset(asset, pageToken, response);
       case 'GET /files':
         return sendFile(world, name, response);
       case 'GET /snapshots':
@@ -42,6 +61,7 @@ export function serve(server: Server, world: World, api: WebApi): void {
     response.setHeader('cache-control', 'no-store');
     response.setHeader('x-content-type-options', 'nosniff');
     response.setHeader('cross-origin-resource-policy', 'same-origin');
+    response.setHeader('referrer-policy', 'same-origin');
     if (!isLocal(request)) {
       sendJson(response, 403, {
         ok: false,
