@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring';
 import { explain, SkillrailError } from '../core/errors.js';
+import { isSecretVariable, withItsLines } from '../core/secrets/environment.js';
 import { readVariable, type Environment } from './environment.js';
 import type { YamlNode } from './yaml/node.js';
 
@@ -82,6 +83,14 @@ export class Variables {
       this.names.add(name);
       const value = readVariable(this.env, name);
       if (isSecretName(name)) this.keepSecret(value);
+      const isForServer = path[0] === 'mcp' && path[2] === 'env';
+      if (
+        value &&
+        isForServer &&
+        isSecretVariable(node.name, value) &&
+        isSecretVariable(name, value)
+      )
+        withItsLines(value).forEach(this.keepSecret);
       if (value !== undefined) return value;
 
       const [section = '', entry] = path;

@@ -1,18 +1,22 @@
 import { isArtifact } from '../../core/artifact.js';
 import type { Limits } from '../../core/limits.js';
+import type { Secrets } from '../../core/secrets.js';
+import { isSecretVariable } from '../../core/secrets/environment.js';
 import { runScript, type ScriptArgument } from '../../sandbox/script.js';
 import { runArtifacts } from '../artifacts.js';
 import type { RunScope, ScriptCall } from '../call.js';
 import type { Operation } from '../operation.js';
+import { withoutSecrets } from './script-secrets.js';
 
 export interface ScriptSupplies {
   /** The bot's environment. A script gets only the variables that its step names. */
   env: Record<string, string | undefined>;
+  secrets: Secrets;
   limits: Limits;
 }
 
 export function scriptOperation(
-  { env, limits }: ScriptSupplies,
+  { env, secrets, limits }: ScriptSupplies,
   run: RunScope,
   key: string,
   call: ScriptCall,
@@ -48,7 +52,12 @@ export function scriptOperation(
         exitCodes: step.exitCodes,
         maxOutputBytes: limits.result_bytes,
       };
-      return { value: await answer(() => runScript(job, signal)) };
+      const shown = secrets.redact(call.env);
+      const hidden = [
+        ...step.inheritEnv.filter((name) => isSecretVariable(name, env[name] ?? '')),
+        ...Object.keys(call.env).filter((name) => shown[name] !== call.env[name]),
+      ].flatMap((name) => call.env[name] || env[name] || []);
+      return { value: await answer(() => withoutSecrets(hidden, () => runScript(job, signal))) };
     },
   };
 }

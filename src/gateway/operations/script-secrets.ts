@@ -1,0 +1,37 @@
+import { isDeepStrictEqual } from 'node:util';
+import { SkillrailError } from '../../core/errors.js';
+import { isObject, type Json } from '../../core/json.js';
+import { REDACTED, Secrets } from '../../core/secrets.js';
+import { withItsLines } from '../../core/secrets/environment.js';
+
+/** Runs a script, and takes the secrets of its environment out of its result or its error. */
+export async function withoutSecrets(values: string[], run: () => Promise<Json>): Promise<Json> {
+  if (values.length === 0) return run();
+  const secrets = new Secrets(values.flatMap(withItsLines));
+  try {
+    return secrets.redact(withoutWhole(await run(), [...values, ...values.flatMap(asJson)]));
+  } catch (error) {
+    if (!(error instanceof SkillrailError)) throw error;
+    const { code, message, fix, uncertain } = error;
+    const redacted = secrets.redactText(message);
+    throw redacted === message ? error : new SkillrailError(code, redacted, { fix, uncertain });
+  }
+}
+
+/** Finds what a search of text cannot: a short secret, or one that was printed as a number or an object. */
+function withoutWhole(value: Json, secrets: Json[]): Json {
+  if (secrets.some((secret) => isDeepStrictEqual(secret, value))) return REDACTED;
+  if (Array.isArray(value)) return value.map((item) => withoutWhole(item, secrets));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, withoutWhole(item, secrets)]),
+  );
+}
+
+function asJson(text: string): Json[] {
+  try {
+    return [JSON.parse(text) as Json];
+  } catch {
+    return [];
+  }
+}
