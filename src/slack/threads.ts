@@ -1,8 +1,10 @@
 import type { ConversationsRepliesResponse, WebClient } from '@slack/web-api';
 import { messageOf, SkillrailError } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
 import type { Person } from '../core/people.js';
 import type { Directory, Fetch } from '../core/ports.js';
 import type { ReadThread, Thread, ThreadQuery } from '../core/threads.js';
+import { toCard } from '../triggers/read/card.js';
 import { GRANT_SCOPES, slackErrorCode, webClient, type SlackSettings } from './client.js';
 import { unwrap } from './listeners/arguments.js';
 
@@ -13,7 +15,7 @@ type Message = NonNullable<ConversationsRepliesResponse['messages']>[number] & {
 
 const TIMEOUT_MS = 10_000;
 const PAGE_SIZE = 200;
-const MENTION = /<@(\w+)(?:\|[^<>]*)?>/g;
+const MENTION = /(?<!\w)@([UW][A-Z0-9_]{2,})\b/g;
 
 /** The bot sees more than any one person does, so each read is checked, and nothing is cached. */
 export function slackThreads(
@@ -76,18 +78,42 @@ async function repliesIn(
 }
 
 async function withNames(messages: Message[], directory: Directory): Promise<Thread['messages']> {
-  const ids = messages.flatMap(({ user, text = '' }) => [
+  const said = messages.map((message) => ({ ...message, text: wordsOf(message) }));
+  const ids = said.flatMap(({ user, text }) => [
     user,
     ...[...text.matchAll(MENTION)].map(([, id]) => id),
   ]);
   const names = new Map<string | undefined, string | undefined>();
   for (const id of new Set(ids)) if (id) names.set(id, (await directory.find(id))?.name);
 
-  return messages.map(({ user, bot_profile, username, text = '', ts }) => ({
+  return said.map(({ user, bot_profile, username, text, ts }) => ({
     author: names.get(user) ?? username ?? bot_profile?.name ?? user ?? 'An app',
-    text: unwrap(text.replace(MENTION, (_, id: string) => `@${names.get(id) ?? id}`)),
+    text: text.replace(MENTION, (_, id: string) => `@${names.get(id) ?? id}`),
     at: new Date(Number(ts) * 1000).toISOString(),
   }));
+}
+
+/** All that a message shows, with each mention as `@` and an id. */
+function wordsOf({
+  text = '',
+  blocks = [],
+  attachments = [],
+  files = [],
+  bot_id,
+}: Message): string {
+  // What a person types is whole in `text`, and its blocks only say it again.
+  const isTyped = !!text && !bot_id && blocks.every(({ type }) => String(type) === 'rich_text');
+  const isPlain = isTyped || blocks.length === 0;
+  const shown = { attachments, ...(!isPlain && { text, blocks }) };
+  return [
+    isPlain && unwrap(text.replace(/<(@\w+)(?:\|[^<>]*)?>/g, '$1')),
+    ...toCard(shown as object as JsonObject).lines,
+    ...files.map(({ title = 'deleted', name = title, preview }) =>
+      preview ? `[file ${name}, which begins:]\n${preview}` : `[file ${name}, not read]`,
+    ),
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function unchecked(error: unknown): false {

@@ -133,3 +133,30 @@ test('with no Slack it says what to set', async () => {
   const app = await makeProject({ skills: { read: { steps } } }).open();
   expect((await app.run('read')).error.fix).toBe('Set SLACK_BOT_TOKEN.');
 });
+
+test('what a message says in attachments, blocks and files is read too', async () => {
+  const { slack, member, reads } = await start();
+  const fields = [{ title: 'Severity', value: 'critical' }];
+  const first = slack.postAsBot('reports', {
+    botId: 'B01AM',
+    username: 'Alertmanager',
+    attachments: [{ title: '[FIRING:1] DiskFull', text: 'db-1 is at 97%', fields }],
+  });
+  const reply = (content) =>
+    slack.postAsBot('reports', { botId: 'B01CI', thread_ts: first.ts, ...content });
+  const section = (text) => ({ type: 'section', text: { type: 'mrkdwn', text } });
+  reply({ blocks: [section('Build *41* by <@U01OTHER>')] });
+  reply({ text: 'Deployed', blocks: [section('Deployed'), section('to eu-1')] });
+  reply({ text: 'See' }).files = [
+    { name: 'plan.pdf' },
+    { name: 'minutes.txt', preview: 'We ship' },
+  ];
+
+  const { outputs } = await reads(member, linkTo(first));
+  expect(outputs.messages.map(({ text }) => text)).toEqual([
+    '[FIRING:1] DiskFull\ndb-1 is at 97%\nSeverity: critical',
+    'Build 41 by @other',
+    'Deployed\nto eu-1',
+    'See\n[file plan.pdf, not read]\n[file minutes.txt, which begins:]\nWe ship',
+  ]);
+});
