@@ -43,6 +43,14 @@ export function matching(
   };
 }
 
+/** Not part of a longer word, decimal, version or UUID. Only ASCII counts, so Korean may touch it. */
+export function alone(pattern: RegExp): RegExp {
+  return new RegExp(
+    String.raw`(?<![A-Za-z\d]|\d[-.])(?:${pattern.source})(?![A-Za-z\d]|[-.]\d)`,
+    'g',
+  );
+}
+
 /** In order, with spans that overlap joined into the first and longest of them. */
 export function merge<S extends Span>(spans: S[]): S[] {
   const merged: S[] = [];

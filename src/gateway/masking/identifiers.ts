@@ -1,13 +1,6 @@
 import { isIPv4, isIPv6 } from 'node:net';
-import { matching, textBefore, type Detector } from '../../core/secrets/spans.js';
-
-/** Not part of a longer word, decimal, version or UUID. Only ASCII counts, so Korean may touch it. */
-function alone(pattern: RegExp): RegExp {
-  return new RegExp(
-    String.raw`(?<![A-Za-z\d]|\d[-.])(?:${pattern.source})(?![A-Za-z\d]|[-.]\d)`,
-    'g',
-  );
-}
+import { cardDetectors } from '../../core/cards.js';
+import { alone, matching, textBefore, type Detector } from '../../core/secrets/spans.js';
 
 const digitsOf = (value: string): number[] => Array.from(value.replace(/\D/g, ''), Number);
 
@@ -62,24 +55,6 @@ const internationalPhone = matching(
   (value) => digitsOf(value).length >= 10 && !/^\+\d+\.\d+$/.test(value),
 );
 
-/** Visa, Mastercard, Amex, Diners, JCB, Discover and UnionPay. Epoch times begin with 1. */
-const ISSUED = /^((4\d|5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13}|3[068]\d{12})$/;
-
-function passesLuhn(value: string): boolean {
-  const sum = digitsOf(value)
-    .reverse()
-    .map((digit, place) => (place % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)))
-    .reduce((total, digit) => total + digit);
-  return sum % 10 === 0;
-}
-
-/** Looks ahead, so that a number before the card cannot use up its first groups. */
-const groupedCard = matching(
-  /(?<![A-Za-z\d]|\d[-.])(?=((?:2[2-7]|[3-69]\d)\d\d([- ])(?:\d{4}\2\d{4}\2\d{4}|\d{6}\2\d{4,5}))(?![A-Za-z\d]|[-.]\d))\d/dg,
-  passesLuhn,
-);
-const plainCard = matching(alone(/\d{14,16}/), (value) => ISSUED.test(value) && passesLuhn(value));
-
 const SAYS_RESIDENT = /(주민|외국인|등록번호|resident|rrn|jumin|ssn)\D{0,20}$/i;
 
 function hasResidentCheckDigit(value: string): boolean {
@@ -115,7 +90,7 @@ export function identifierDetectors(internalDomains: string[]): Record<string, D
     HOST: internalDomains.map(hostsUnder),
     IP: [ipv4, ipv4InName, ipv6],
     RRN: [residentNumber],
-    CARD: [groupedCard, plainCard],
+    CARD: cardDetectors,
     PHONE: [koreanPhone, northAmericanPhone, labelledPhone, internationalPhone],
   };
 }

@@ -1,5 +1,5 @@
 import type { App } from '@slack/bolt';
-import { explain, SkillrailError } from '../../core/errors.js';
+import { SkillrailError } from '../../core/errors.js';
 import { didYouMean } from '../../core/wording.js';
 import { autonomyMessage } from '../views/autonomy.js';
 import { helpMessage, menuMessage, usageMessage } from '../views/menu.js';
@@ -96,7 +96,7 @@ async function skillCommand(
     return undefined;
   } catch (error) {
     if (!(error instanceof SkillrailError) || error.code !== 'invalid_input') throw error;
-    return usage(explain(error));
+    return usage(wordsFor(error, context.log));
   }
 }
 

@@ -3,6 +3,7 @@ import { explain, messageOf, SkillrailError, StateUnavailable } from '../../core
 import type { Actor } from '../../core/people.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { Service } from '../../service/service.js';
+import { withoutCards } from '../card-numbers.js';
 
 export interface ListenerContext {
   service: Service;
@@ -70,7 +71,7 @@ export async function settlesWithin(
 
 /** A refusal's own words. Anything else is logged, since it may say more than its reader may know. */
 export function wordsFor(error: unknown, log: Log): string {
-  if (error instanceof SkillrailError) return explain(error);
+  if (error instanceof SkillrailError) return withoutCards(explain(error));
   log.error({ error: messageOf(error) }, 'A request from Slack failed');
   if (error instanceof StateUnavailable)
     return "Skillrail cannot use its database just now. Try again later; the cause is in the bot's log.";

@@ -4,6 +4,7 @@ import { count } from '../../core/wording.js';
 import { subjectOf } from '../../insights/audit/index.js';
 import type { AuditCheck, AuditPage, AuditRecord } from '../../insights/audit/index.js';
 import type { AuditDecision, AuditStep } from '../../insights/audit/index.js';
+import { withoutCards } from '../card-numbers.js';
 import { argumentsText, exactBlocks, revealedLine } from './exact.js';
 import { originLabels } from './labels.js';
 import { namesOf } from './standing.js';
@@ -21,12 +22,13 @@ export function auditListMessage({ records, truncated }: AuditPage): Message {
   const more = truncated ? 'More match: add a filter, or use "skillrail audit search". ' : '';
   return message(text, [
     paragraph(span(text)),
-    ...records.map(heading),
+    ...withoutCards(records).map(heading),
     smallPrint(`${more}${UMBRELLA} audit ID shows one.`),
   ]);
 }
 
-export function auditRecordMessage(record: AuditRecord): Message {
+export function auditRecordMessage(exact: AuditRecord): Message {
+  const record = withoutCards(exact);
   const { audit_id: id, steps, error } = record;
   const whole = `"skillrail audit show ${id}" has all of it.`;
   const facts = [

@@ -1,5 +1,6 @@
 import type { KnownBlock, RichTextElement } from '@slack/types';
 import type { RequestView, RunView } from '../../service/run-view.js';
+import { withoutCards } from '../card-numbers.js';
 import { starterOf } from './alert.js';
 import { revisionsLine, type DraftPreview } from './draft.js';
 import { argumentsText, exactBlocks, fitsIn, revealedLine, type Room } from './exact.js';
@@ -37,7 +38,7 @@ const RISK =
 
 export function readingFor(run: RunView, request: RequestView, reader: string): Reading {
   const byRequester = isForRequester(request) || reader === run.requester.id;
-  return { run, request, byRequester };
+  return withoutCards({ run, request, byRequester });
 }
 
 /** Nobody else is ever shown it, whether the requester is named by id or by email. */

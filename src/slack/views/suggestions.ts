@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '../../core/json.js';
 import { count } from '../../core/wording.js';
 import { LONGEST_QUESTION } from '../../service/suggest/index.js';
 import type { Suggestion, Suggestions } from '../../service/suggest/index.js';
+import { withoutCards } from '../card-numbers.js';
 import { reveal } from './exact.js';
 import { menuAnswer } from './menu.js';
 import { button, buttons, message, oneLine, paragraph, smallPrint, span } from './text.js';
@@ -73,7 +74,7 @@ function withinAButton(suggestion: Suggestion): Suggestion {
 }
 
 function summary({ skill, inputs, missing }: Suggestion): RichTextElement[] {
-  const values = new Map(Object.entries(inputs));
+  const values = new Map(Object.entries(withoutCards(inputs)));
   return [
     span(`/${skill.name}`, { bold: true }),
     span(`\n${oneLine(skill.description, 200)}`),
