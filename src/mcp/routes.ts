@@ -2,20 +2,16 @@ import type { IncomingMessage } from 'node:http';
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { Config } from '../catalog/index.js';
 import type { Json } from '../core/json.js';
-import type { Log } from '../core/ports.js';
 import { endpoint, type Answer } from '../http/answer.js';
 import { readJson } from '../http/body.js';
 import { jwtAuthenticator } from '../http/credentials.js';
 import type { Route } from '../http/server.js';
-import type { McpParts } from './skill-tools.js';
+import type { ServerParts } from './server.js';
 
 const PROTOCOL_HEADERS = ['accept', 'content-type', 'mcp-protocol-version'];
 
 /** A call is made as its token's subject. As `run_as`, any token would gain that name's roles. */
-export function mcpRoutes(
-  { http, mcpServer, limits }: Config,
-  parts: McpParts & { log: Log },
-): Route[] {
+export function mcpRoutes({ http, mcpServer, limits }: Config, parts: ServerParts): Route[] {
   if (!mcpServer || !http?.jwt) return [];
   const authenticate = jwtAuthenticator(http.jwt, parts.clock);
   const serve = endpoint('POST', parts.log, async (request) => {

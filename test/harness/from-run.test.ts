@@ -370,3 +370,50 @@ test('a tool whose name begins as a model action does is kept as a tool', async 
   await addCase(await app.run('job'));
   expect(newest().answers.find).toMatchObject({ error: 'not_found', only_for: { words: 'a' } });
 });
+
+describe('people do not get into the case', () => {
+  const rows = [
+    {
+      name: 'Hana Moon',
+      mobile: '5550142',
+      home_address: '12 Alder Row, Leeds',
+      birth_date: '1988-07-23',
+      passport_no: 'M48213377',
+      plan: 'gold',
+      amount: 10,
+    },
+    { customerName: '김철수', note: '김철수님 called about Hana', plan: 'free', amount: null },
+    { name: 'Oskar Brandt', plan: 'free', amount: 5 },
+  ];
+  const PEOPLE = /Hana|Moon|5550142|Alder|07-23|48213377|김철수|Oskar|Brandt|UMEMBER|Ines|Varga/;
+  const directory = {
+    find: async (id) => ({ id, name: 'Ines Varga', standing: 'member' }),
+    groupMembers: async () => [],
+  };
+
+  test('of a run that completed, which passes with its reply', async () => {
+    const greet = say('{{ inputs.note }} {{ rows[0].name }} pays {{ rows[0].amount }}');
+    const skill = { inputs: [{ name: 'note' }], steps: [read, greet] };
+    const { app, project, addCase, text, newest } = await setUp(skill, {
+      rows,
+      ports: { directory },
+    });
+    await addCase(await app.run('job', { inputs: { note: 'From Ines:' } }));
+    expect(text()).not.toMatch(PEOPLE);
+    expect(newest().expect.reply.text).toMatch(/^From Name\w+: Name\w+ Name\w+ pays 10$/);
+    expect(newest().answers.read.result.rows[0]).toMatchObject({
+      birth_date: '1988-01-01',
+      plan: 'gold',
+    });
+    expect(await failuresOf(project)).toEqual(['']);
+  });
+
+  test('of a run that failed, which fails until the skill is mended', async () => {
+    const { app, project, addCase, text } = await setUp([read, buggy], { rows });
+    await addCase(await app.run('job'));
+    expect(text()).not.toMatch(PEOPLE);
+    expect(await failuresOf(project)).toEqual([says('NoneType')]);
+    project.writeSkill('job', { steps: [read, fixed] });
+    expect(await failuresOf(project)).toEqual(['']);
+  });
+});

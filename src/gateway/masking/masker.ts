@@ -1,11 +1,13 @@
 import { RE2JS } from 're2js';
 import type { MaskingConfig, MaskingPattern } from '../../catalog/index.js';
-import { mapStrings, type Json } from '../../core/json.js';
+import { groupBy } from '../../core/collections.js';
+import { isObject, mapStrings, type Json } from '../../core/json.js';
 import type { Secrets } from '../../core/secrets.js';
 import { matching, merge, rewrite, scan, type Span } from '../../core/secrets/spans.js';
 import { blankEscapes } from './escapes.js';
 import { identifierDetectors } from './identifiers.js';
-import { LITERAL, PLACEHOLDER, SECRET, type Masked, type Placeholders } from './placeholders.js';
+import { LITERAL, PLACEHOLDER, Placeholders, SECRET, type Masked } from './placeholders.js';
+import { wordsIn } from './words.js';
 
 interface Finder {
   kind: string;
@@ -28,7 +30,35 @@ export class Masker {
 
   /** `known` values are masked wherever they stand, even where no detector would see them. */
   mask<T extends Json>(value: T, table: Placeholders, known: Masked[] = []): T {
-    const finders = [...this.#finders, ...known.map(valueFinder)];
+    return this.#maskWith(value, table, [...this.#finders, ...known.map(valueFinder)]);
+  }
+
+  /** For rows and results: it also masks `personal` values, and those that are held as numbers. */
+  maskData(data: Json, table: Placeholders, personal: Masked[]): Json {
+    const labelled = new Found();
+    // Some values are known only by a word before them, such as their column's name.
+    this.mask(JSON.stringify(data), labelled);
+    const byKind = groupBy([...labelled.values, ...personal], ({ kind }) => kind);
+    const finders = [
+      ...this.#finders,
+      ...[...byKind].map(([kind, all]) => ({ kind, find: wordsIn(all.map(({ value }) => value)) })),
+    ];
+    const masked = (value: Json): Json => {
+      if (Array.isArray(value)) return value.map(masked);
+      if (isObject(value)) {
+        const entries = Object.entries(value);
+        return Object.fromEntries(
+          entries.map(([key, item]) => [this.#maskWith(key, table, finders), masked(item)]),
+        );
+      }
+      if (typeof value !== 'number') return this.#maskWith(value, table, finders);
+      const text = this.#maskWith(String(value), table, finders);
+      return Number.isNaN(Number(text)) ? text : Number(text);
+    };
+    return masked(data);
+  }
+
+  #maskWith<T extends Json>(value: T, table: Placeholders, finders: Finder[]): T {
     // Secrets are cut out first, so that no value that is later restored can hold one.
     return mapStrings(value, (text) =>
       rewrite(
@@ -38,6 +68,16 @@ export class Masker {
         (rest) => maskIdentifiers(rest, table, finders),
       ),
     );
+  }
+}
+
+/** Only notes what would be masked. */
+class Found extends Placeholders {
+  readonly values: Masked[] = [];
+
+  override for(kind: string, value: string): string {
+    if (kind !== SECRET && kind !== LITERAL) this.values.push({ kind, value });
+    return value;
   }
 }
 

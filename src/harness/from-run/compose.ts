@@ -11,6 +11,7 @@ import { runSkillCase, type Trial } from '../run-skill-case.js';
 import { readSkillCases } from '../skill-case.js';
 import { Disguise } from './disguise.js';
 import { expectationsFrom, wasStopped } from './expectations.js';
+import { peopleIn } from './people.js';
 import { shrink } from './shrink.js';
 import { transcribe, type Transcript } from './transcribe.js';
 
@@ -44,14 +45,18 @@ export class Composer {
     // A draft is tried before it is cut to size.
     const limits = { ...config.limits, skill_bytes: Infinity };
     this.#vocabulary = new Vocabulary({ ...config, limits }, tools);
-    this.#published = [skill.source.yaml, ...Object.values(skill.source.files), ...policies].join(
-      '\n',
-    );
+    this.#published = [
+      skill.source.yaml,
+      ...Object.values(skill.source.files),
+      ...policies,
+      ...config.roles.map(({ name }) => name),
+    ].join('\n');
   }
 
   async compose(): Promise<Composed> {
-    const disguise = new Disguise(this.#vocabulary.config, this.#published);
     const { transcript, isCut } = await this.#faithfulTranscript();
+    const personal = await peopleIn(this.#past);
+    const disguise = new Disguise(this.#vocabulary.config, this.#published, personal);
     const body = written(disguise.of(transcript));
     const notes = [
       ...maskingNotes(disguise.counts),

@@ -1,20 +1,23 @@
 import type { Config } from '../../catalog/index.js';
-import { isObject, type Json } from '../../core/json.js';
+import type { Json } from '../../core/json.js';
 import { REDACTED, Secrets } from '../../core/secrets.js';
 import { Masker } from '../../gateway/masking/masker.js';
+import { NAME } from '../../gateway/masking/personal.js';
 import { LITERAL, Placeholders, SECRET, type Masked } from '../../gateway/masking/placeholders.js';
 
 /**
- * Replaces what masking hides from a model with made-up values of the same shape, each always by the
+ * Replaces personal data and addresses with made-up values of the same shape, each always by the
  * same one, so that inputs still pass their checks and rows still join.
  */
 export class Disguise {
   readonly #secrets: Secrets;
   readonly #masker: Masker;
   readonly #standIns: StandIns;
+  readonly #personal: Masked[];
 
   /** What stands in `published` is in the repository already, and the skill may compare with it. */
-  constructor(config: Config, published: string) {
+  constructor(config: Config, published: string, personal: Masked[]) {
+    this.#personal = personal;
     this.#secrets = new Secrets(config.secrets);
     this.#masker = new Masker(config.masking, this.#secrets);
     this.#standIns = new StandIns(config.masking, published);
@@ -28,19 +31,9 @@ export class Disguise {
   }
 
   of<T extends Json>(value: T): T {
-    const [masker, table, clean] = [this.#masker, this.#standIns, this.#secrets.redact(value)];
-    // Some values are known only by a word before them, such as their column's name.
-    masker.mask(JSON.stringify(clean), table);
-    const known = table.replaced.filter((found) => masker.mask(found.value, table) === found.value);
-    return masker.mask(this.#numbers(clean), table, known) as T;
-  }
-
-  /** A card or a phone may be stored as a number. */
-  #numbers(value: Json): Json {
-    if (typeof value === 'number') return Number(this.#standIns.given(String(value)) ?? value);
-    if (Array.isArray(value)) return value.map((item) => this.#numbers(item));
-    if (!isObject(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([k, item]) => [k, this.#numbers(item)]));
+    const clean = this.#secrets.redact(value);
+    const personal = [...this.#standIns.replaced, ...this.#personal];
+    return this.#masker.maskData(clean, this.#standIns, personal) as T;
   }
 }
 
@@ -58,14 +51,10 @@ class StandIns extends Placeholders {
     this.#published = published;
   }
 
-  given(value: string): string | undefined {
-    return this.#standIns.get(value);
-  }
-
   override for(kind: string, value: string): string {
     if (kind === SECRET) return REDACTED;
     if (kind === LITERAL || this.#madeUp.has(value)) return value;
-    const earlier = this.given(value);
+    const earlier = this.#standIns.get(value);
     if (earlier !== undefined) return earlier;
     if (this.#isPublished(value)) return value;
     const standIn = this.#invent(kind, value);
@@ -83,6 +72,19 @@ class StandIns extends Placeholders {
       const [, sign = '@', domain = ''] = /(@|%40)([^@]*)$/.exec(value) ?? [];
       const other = (): string => `domain${this.#number('domain', domain)}.example`;
       return `${spelt('person')}${number}${sign}${this.#isPublished(domain) ? domain : other()}`;
+    }
+    if (kind === NAME) {
+      // Word by word, for a skill that takes a first name. Only letters, for an input's pattern.
+      return value.replace(
+        /[\p{L}\p{N}]+/gu,
+        (word) => `Name${letters(this.#number('word', word))}`,
+      );
+    }
+    if (kind === 'USER') return `U0PERSON${number}`;
+    if (kind === 'BIRTH' && /^\d{4}-\d\d-\d\d/.test(value)) {
+      // The year stays, for a skill that works out an age.
+      const day = new Date(Date.UTC(Number(value.slice(0, 4)), 0, 1 + ((number - 1) % 365)));
+      return day.toISOString().slice(0, 10) + value.slice(10);
     }
     if (kind === 'HOST') {
       const under = (domain: string): boolean => value.toLowerCase().endsWith(domain.toLowerCase());
@@ -113,6 +115,12 @@ class StandIns extends Placeholders {
       .slice(1)
       .some((after, index) => !/^\.?\w/.test(after) && !/\w$/.test(pieces[index] ?? ''));
   }
+}
+
+/** A, B, … Z, AA, as a spreadsheet names its columns. */
+function letters(number: number): string {
+  if (number === 0) return '';
+  return letters(Math.floor((number - 1) / 26)) + String.fromCharCode(65 + ((number - 1) % 26));
 }
 
 /** Its digits count up and its letters are crossed out, but for words that its pattern spells out. */

@@ -1,0 +1,69 @@
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { Config } from '../catalog/index.js';
+import { invalidInput } from '../core/errors.js';
+import type { Json, JsonObject } from '../core/json.js';
+import { Secrets } from '../core/secrets.js';
+import { Masker } from '../gateway/masking/masker.js';
+import { personalValues } from '../gateway/masking/personal.js';
+import { Placeholders } from '../gateway/masking/placeholders.js';
+import { Screen } from '../gateway/masking/screen.js';
+import type { Runs } from '../service/service.js';
+
+/** The fields of a result that can quote a run's data. */
+const DATA = ['requester', 'message', 'error', 'steps', 'artifacts', 'paused', 'writes', 'reply'];
+const STAND_IN = /<(?:EMAIL|PHONE|CARD|RRN|IP|HOST|NAME|ADDRESS|BIRTH|ID|CUSTOM)_\d+>/;
+
+const MASKED =
+  'Personal data and internal addresses are masked, as in <EMAIL_1>. A placeholder stands for one value in this result alone, and is no input.';
+const WITHHELD =
+  'The data is withheld, since it matches masking.block or still holds a secret. A person can read it with "skillrail runs show".';
+
+/** An MCP client is a model, so it is kept from what the bot's own models are. */
+export class ClientMasking {
+  readonly #masker: Masker;
+  readonly #screen: Screen;
+  readonly #runs: Runs;
+
+  constructor({ config, runs }: { config: Config; runs: Runs }) {
+    const secrets = new Secrets(config.secrets);
+    this.#masker = new Masker(config.masking, secrets);
+    this.#screen = new Screen(config.masking.block, secrets);
+    this.#runs = runs;
+  }
+
+  text(words: string): string {
+    return this.#masker.mask(words, new Placeholders());
+  }
+
+  async result({ structuredContent, isError }: CallToolResult): Promise<CallToolResult> {
+    const document = JSON.parse(JSON.stringify(structuredContent)) as JsonObject;
+    const fields = DATA.filter((field) => field in document);
+    const data = fields.map((field) => document[field] ?? null);
+    // A reply in prose no longer says which of its words came from a column of names.
+    const sources = [await this.#runs.outputs(document.run_id as string), document.reply ?? null];
+    const table = new Placeholders();
+    const masked = this.#masker.maskData(data, table, personalValues(sources)) as Json[];
+    const isWithheld = !!(await this.#screen.objection(data, masked));
+    fields.forEach((field, index) => {
+      document[field] = isWithheld ? emptied(data[index]) : (masked[index] ?? null);
+    });
+    const remark = isWithheld ? WITHHELD : Object.keys(table.counts()).length > 0 && MASKED;
+    document.note = [document.note as string | null, remark].filter(Boolean).join(' ') || null;
+    if (isWithheld) document.withheld = true;
+    const text = JSON.stringify(document);
+    return { content: [{ type: 'text', text }], structuredContent: document, isError };
+  }
+}
+
+/** Run as it stands, a placeholder would be looked up, or written, in place of its value. */
+export function assertNoPlaceholder(inputs: JsonObject): void {
+  if (!STAND_IN.test(JSON.stringify(inputs))) return;
+  throw invalidInput(
+    'An input is a placeholder from a masked result, not the value that it stands for.',
+    'Ask the person for the value, or name the record by an id.',
+  );
+}
+
+function emptied(value: Json | undefined): Json {
+  return Array.isArray(value) ? [] : null;
+}
