@@ -1,5 +1,6 @@
 import { makeProject } from '../support/project.js';
 import { failureOf, fakeService, httpContract, openTool, SECRET } from './http/fake-service.js';
+import { runStep } from './jobs/through-engine.js';
 
 const connectors = (url) => ({ elasticsearch: { url, api_key: SECRET } });
 const answer = (documents, { total = documents.length, ...rest } = {}) => ({
@@ -122,5 +123,33 @@ describe('a value in the index of a skill', () => {
       error: { message: expect.stringContaining('could widen the index pattern') },
       paths: [],
     });
+  });
+});
+
+describe('a value in a query with a syntax of its own', () => {
+  async function send(clause, value) {
+    const { url, requests } = await fakeService(answer([]));
+    const inputs = { index: 'logs-*', query: { bool: { must: [clause] } } };
+    const run = await runStep('elasticsearch_query', inputs, connectors(url), { value });
+    return { run, sent: requests[0]?.json.query.bool.must[0] };
+  }
+  const queryString = (query) => ({ query_string: { query } });
+
+  test.each([
+    [queryString, 'team:{{inputs.value}} AND ok', 'a OR x:*', String.raw`team:a\ OR\ x\:\* AND ok`],
+    [queryString, 'team:"{{inputs.value}}"', 'a" b', String.raw`team:"a\"\ b"`],
+    [queryString, 'a {{inputs.value}} b', 'OR', String.raw`a \OR b`],
+    [queryString, 'team:{{inputs.value}}', '결제', 'team:결제'],
+    [queryString, '{{inputs.value}}', 'a OR b*', 'a OR b*'],
+    [(it) => ({ wildcard: { 'pod.name': it } }), '{{inputs.value}}-*', '*', String.raw`\*-*`],
+    [(value) => ({ regexp: { pod: { value } } }), '{{inputs.value}}-.*', '.*', String.raw`\.\*-.*`],
+    [(it) => ({ match: { message: it } }), 'at {{inputs.value}}', 'a:*', 'at a:*'],
+  ])('is only searched for, case %#', async (clause, written, value, expected) => {
+    expect((await send(clause(written), value)).sent).toEqual(clause(expected));
+  });
+
+  test('cannot make a range', async () => {
+    const { run, sent } = await send(queryString('customer:{{inputs.value}}'), '>0');
+    expect([run.status, sent]).toEqual(['denied', undefined]);
   });
 });

@@ -1,6 +1,6 @@
 import type { ToolStep } from '../../catalog/skill.js';
 import type { ToolCall } from '../../gateway/call.js';
-import { isLiteralTree } from '../../language/index.js';
+import { isLiteralTree, type Template, type ValueTemplate } from '../../language/index.js';
 import { rendererFor, type StepContext } from '../step-context.js';
 
 export async function toolCall(step: ToolStep, context: StepContext): Promise<ToolCall> {
@@ -14,9 +14,8 @@ export async function toolCall(step: ToolStep, context: StepContext): Promise<To
   }
   const patterns = new Map<string, ReturnType<ToolCall['apart']>>();
   for (const name of engine.tools.get(step.tool)?.patternArguments ?? []) {
-    const value = step.arguments[name];
-    if (value?.kind === 'template')
-      patterns.set(name, await render.textApart(value.template, scope));
+    for (const [path, template] of templatesByPath(step.arguments[name], name))
+      patterns.set(path, await render.textApart(template, scope));
   }
   return {
     kind: 'tool',
@@ -29,4 +28,12 @@ export async function toolCall(step: ToolStep, context: StepContext): Promise<To
       .filter(([, value]) => isLiteralTree(value))
       .map(([name]) => name),
   };
+}
+
+/** The templates in an argument, by paths such as `query.bool.must.0`. */
+function templatesByPath(value: ValueTemplate | undefined, path: string): [string, Template][] {
+  if (!value || value.kind === 'scalar') return [];
+  if (value.kind === 'template') return [[path, value.template]];
+  const children = value.kind === 'list' ? [...value.items.entries()] : value.fields;
+  return children.flatMap(([key, child]) => templatesByPath(child, `${path}.${key}`));
 }

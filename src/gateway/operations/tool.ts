@@ -1,7 +1,7 @@
 import { checkArguments } from '../../catalog/index.js';
 import type { Artifact } from '../../core/artifact.js';
 import { SkillrailError } from '../../core/errors.js';
-import type { JsonObject } from '../../core/json.js';
+import type { Json, JsonObject } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import type { PastRuns } from '../../core/past-runs.js';
 import { isSamePerson, type Identity } from '../../core/people.js';
@@ -36,10 +36,12 @@ export function toolOperation(
   assertBoundsAreWritten(tool, call);
   const runId = run.journal.state.id;
   const artifacts: Artifact[] = [];
-  const patterns = (tool.patternArguments ?? []).flatMap((name) => {
-    const apart = call.apart(name);
-    return apart ? [[name, apart] as const] : [];
-  });
+  const patterns = (tool.patternArguments ?? [])
+    .flatMap((name) => pathsIn(input[name], name))
+    .flatMap((path) => {
+      const apart = call.apart(path);
+      return apart ? [[path, apart] as const] : [];
+    });
 
   const context = (signal: AbortSignal): ToolContext => ({
     runId,
@@ -82,6 +84,12 @@ export function toolOperation(
           }
         : recover,
   };
+}
+
+/** The path of an argument, and of all that is inside it. */
+function pathsIn(value: Json | undefined, path: string): string[] {
+  const children = value && typeof value === 'object' ? Object.entries(value) : [];
+  return [path, ...children.flatMap(([key, child]) => pathsIn(child, `${path}.${key}`))];
 }
 
 /** Whatever chose the other arguments may not also choose their bounds. */

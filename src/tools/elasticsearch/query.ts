@@ -4,6 +4,7 @@ import { count } from '../../core/wording.js';
 import { HttpError, path } from '../http/index.js';
 import { connector } from './connector.js';
 import { inspectIndex } from './index-pattern.js';
+import { withValuesEscaped } from './query-values.js';
 
 const Document = Type.Record(Type.String(), Type.Unknown());
 const SortKey = Type.Union([Type.String({ minLength: 1 }), Document]);
@@ -71,16 +72,19 @@ export const query = connector.tool({
       },
     },
   ],
-  patternArguments: ['index'],
-  inspect: inspectIndex,
-  async run({ index, query, size, sort }, { http }) {
+  patternArguments: ['index', 'query'],
+  async inspect(input, context) {
+    withValuesEscaped(input.query, context.patterns);
+    return inspectIndex(input, context);
+  },
+  async run({ index, query, size, sort }, { http, patterns }) {
     const reply = await http
       .read({
         path: path`/${index}/_search`,
         // Otherwise a wildcard that matches nothing looks like a search that found nothing.
         query: { allow_no_indices: false },
         json: {
-          query,
+          query: withValuesEscaped(query, patterns),
           size,
           sort: sort && [sort].flat().flatMap(sortKeys),
           track_total_hits: true,
