@@ -114,4 +114,26 @@ describe('a write', () => {
     expect(run.error.message).toContain('the database would get [secret]');
     expect(project.query('SELECT * FROM users')).toEqual([{ password: 'sunflower' }]);
   });
+
+  test('does not put the marker in place of a secret in a file that it edits', async () => {
+    const settings = 'port: 80\npassword: sunflower-77\n';
+    const steps = [
+      { id: 'read', action: 'file_read', path: 'app.yml', outputs: ['text'] },
+      {
+        id: 'save',
+        action: 'file_write',
+        path: 'app.yml',
+        content: '{{text | replace("80", "81")}}',
+      },
+    ];
+    const project = makeProject({
+      config: { files: './files' },
+      files: { 'files/app.yml': settings },
+      policies: [allow('file_write')],
+      skills: { job: { steps } },
+    });
+    const run = await (await project.open()).run('job');
+    expect(run.error?.message).toContain('file_write would write [secret]');
+    expect(readFileSync(project.path('files/app.yml'), 'utf8')).toBe(settings);
+  });
 });

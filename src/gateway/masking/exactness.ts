@@ -32,7 +32,7 @@ function assertShowable(secrets: Secrets, { name, arguments: args }: Operation):
   );
 }
 
-/** A write must not put the marker where a person typed a value, or where a table expects one. */
+/** A write must not put the marker where a person typed a value, or where a table or a file had one. */
 async function assertNothingLost(
   { journal }: RunScope,
   { name, arguments: args }: Operation,
@@ -57,6 +57,25 @@ async function assertNothingLost(
       { fix: 'Leave that value out of the write.' },
     );
   }
+  if (name === 'file_write' && (await hasReadRedactedFile(journal))) {
+    throw new SkillrailError(
+      'denied',
+      `A file that the run read holds a secret, which was not kept, so ${name} would write ${REDACTED} in its place.`,
+      { fix: 'Read it with "as: file" to copy it whole, or edit it with a script.' },
+    );
+  }
+}
+
+async function hasReadRedactedFile(journal: RunScope['journal']): Promise<boolean> {
+  for (const { started, finished } of journal.state.calls.values()) {
+    if (
+      started.tool === 'file_read' &&
+      finished &&
+      holdsMarker(await journal.read(finished.result))
+    )
+      return true;
+  }
+  return false;
 }
 
 function holdsMarker(value: Json): boolean {
