@@ -31,6 +31,8 @@ export interface Ports {
   /** Changes a skill as it is run. Skill tests take out its retry delays. */
   revise?: (skill: Skill) => Skill;
   observe?: Observer;
+  /** The module that a child process runs to work on suspect runs, with ports of its own. */
+  isolationEntry?: URL;
 }
 
 /** With no Slack to ask, everyone is who they say, and user groups are empty. */

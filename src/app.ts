@@ -13,6 +13,9 @@ import {
 } from './catalog/index.js';
 import { Secrets } from './core/secrets.js';
 import type { Tool, ToolSpec } from './core/tool.js';
+import { Isolation } from './engine/isolation/index.js';
+import type { Setup } from './engine/isolation/protocol.js';
+import type { RunHost } from './engine/isolation/serve.js';
 import { Runner } from './engine/runner.js';
 import { LEASE_MS, Worker } from './engine/worker.js';
 import { Gateway } from './gateway/gateway.js';
@@ -121,6 +124,7 @@ interface Foundation {
   sandbox: CodeSandbox;
   holder: Holder;
   catalog: () => Catalog;
+  isolation?: Isolation;
 }
 
 export async function createApp(
@@ -141,7 +145,10 @@ export async function createApp(
 
   const holder = { owner: ids.next(), forMs: LEASE_MS };
   const sandbox = new CodeSandbox();
-  const foundation = { ports, store, sandbox, holder, catalog: () => catalog };
+  const setup = (): Setup => ({ ...current.settings, catalog });
+  const isolation =
+    ports.isolationEntry && new Isolation({ ...ports, entry: ports.isolationEntry, setup });
+  const foundation = { ports, store, sandbox, holder, catalog: () => catalog, isolation };
   let current = assemble(foundation, { config, env }, toolbox);
   const noteSkills = async (): Promise<void> => {
     if (use === 'reader' || lackedVariables.length > 0) return;
@@ -155,7 +162,7 @@ export async function createApp(
     clock,
     log,
     runner: () => current.runner,
-    capacity: () => current.settings.config.limits.active_runs,
+    capacity: () => current.settings.config.limits.active_runs + (isolation?.waiting ?? 0),
   });
   const triggers = new Triggers(() => current.parts, log);
   let retiring: Promise<unknown> = Promise.resolve();
@@ -235,6 +242,23 @@ export async function createApp(
   };
 }
 
+/** What a child process needs to work on its parent's runs. It reads no skill or policy from disk. */
+export async function openRunHost(
+  { config, env, catalog }: Setup,
+  overrides: Partial<Ports>,
+): Promise<RunHost> {
+  const ports = completePorts(overrides);
+  const store = await openStore(
+    config.state,
+    ports.clock,
+    readVariable(env, 'SKILLRAIL_AUDIT_KEY'),
+  );
+  const holder = { owner: ports.ids.next(), forMs: LEASE_MS };
+  const foundation = { ports, store, sandbox: new CodeSandbox(), holder, catalog: () => catalog };
+  const { runner } = assemble(foundation, { config, env }, await openTools(config, ports));
+  return { runner, store, log: ports.log };
+}
+
 async function openTools(config: Config, ports: Ports): Promise<Toolbox> {
   const toolbox = await loadToolbox(config, ports);
   return { tools: [...toolbox.tools, ...ports.tools], close: () => toolbox.close() };
@@ -247,7 +271,7 @@ function carriedOver({ config: old }: Settings, { config, env }: Settings): Sett
 }
 
 function assemble(foundation: Foundation, settings: Settings, toolbox: Toolbox): Assembly {
-  const { ports, store, sandbox, holder, catalog } = foundation;
+  const { ports, store, sandbox, holder, catalog, isolation } = foundation;
   const { clock, ids, directory, observe, revise = (skill) => skill } = ports;
   const { config, env } = settings;
   const { limits, timezone } = config;
@@ -299,6 +323,7 @@ function assemble(foundation: Foundation, settings: Settings, toolbox: Toolbox):
     limits,
     clock,
     observe,
+    isolation,
     compile: (source) => revise(compilePinned(source, config, toolbox.tools)),
   });
   const service = {

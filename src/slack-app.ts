@@ -9,10 +9,14 @@ export function createSlackApp(
   ports: Partial<Ports>,
   use?: Use,
 ): Promise<App> {
+  return createApp(config, withSlack(settings, ports), use);
+}
+
+export function withSlack(settings: SlackSettings, ports: Partial<Ports>): Partial<Ports> {
   const { clock, fetch } = completePorts(ports);
   const directory = slackDirectory(settings, { clock, fetch });
   const readThread = slackThreads(settings, { fetch, directory });
-  return createApp(config, { directory, readThread, ...ports, fetch }, use);
+  return { directory, readThread, ...ports, fetch };
 }
 
 /** Shows the app's runs in Slack, whenever no other process is doing so. */

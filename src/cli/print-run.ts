@@ -13,6 +13,7 @@ import {
   type RunDocument,
 } from '../service/run-document.js';
 import type { RequestView, RunView } from '../service/run-view.js';
+import { shortLoops, withFailedItems } from '../service/items.js';
 import { exitCodeFor } from './exit-codes.js';
 import { print, printJson } from './output.js';
 import type { Session } from './session.js';
@@ -40,6 +41,7 @@ export function printRun(run: RunView): void {
     );
   }
   if (run.droppedAt) print(`\n${droppedNote(run.droppedAt)}`);
+  for (const { error } of shortLoops(run)) if (error) print(`\n${errorLine(error)}`);
   if (run.error) print(`\n${errorLine(run.error)}`);
   if (run.pause) print(`\n${describeHold(run.pause)}`);
   const request = openRequestOf(run);
@@ -56,7 +58,9 @@ export function printRun(run: RunView): void {
     run.labels.length > 0
       ? ` It holds ${listOf(run.labels.map((label) => labelWords[label]))}.`
       : '';
-  print(`\nRun ${run.id}: ${run.status.replace('_', ' ')} (${spent}).${labels}`);
+  print(
+    `\nRun ${run.id}: ${run.status.replace('_', ' ')}${withFailedItems(run)} (${spent}).${labels}`,
+  );
 }
 
 export function describeRequest(run: RunView, request: RequestView): string {

@@ -3,6 +3,7 @@ import type { App } from '../app.js';
 import { formatDuration } from '../core/duration.js';
 import type { RunId } from '../core/run.js';
 import { describeDelay } from '../service/run-document.js';
+import { tally } from '../engine/loop/progress.js';
 import type { StepView } from '../service/run-view.js';
 import { printable, say } from './output.js';
 
@@ -19,11 +20,12 @@ const marks: Record<StepView['status'], string> = {
   failed: '✗',
 };
 
-export function stepLine({ status, description, id, fact, origin, durationMs }: StepView): string {
+export function stepLine(step: StepView): string {
+  const { status, description, id, fact, items, origin, durationMs } = step;
   const notes = [
     status === 'skipped' && 'skipped',
     origin === 'fallback' && 'written without a model',
-    fact,
+    fact ?? (items && tally(items)),
     origin === 'sample' && 'sample data',
     durationMs !== undefined && formatDuration(durationMs),
   ].filter(Boolean);

@@ -13,6 +13,8 @@ import {
 } from '../catalog/index.js';
 import type { SlackSettings } from '../slack/index.js';
 
+export const isolationEntry = new URL('./isolated.js', import.meta.url);
+
 /** What every command starts from. */
 export interface Project {
   config: Config;
@@ -30,15 +32,18 @@ export function loadProject(command: Command): Project {
   const file = resolve(command.optsWithGlobals<{ config: string }>().config);
   const env = readEnvironment(dirname(file), process.env);
   const { config, diagnostics: warnings } = loadConfig(file, env);
+  return { config, env, warnings, slack: slackSettings(env) };
+}
+
+export function slackSettings(env: Environment): SlackSettings | undefined {
   const botToken = readVariable(env, 'SLACK_BOT_TOKEN');
-  if (!botToken) return { config, env, warnings };
-  const slack = {
+  if (!botToken) return undefined;
+  return {
     botToken,
     appToken: readVariable(env, 'SLACK_APP_TOKEN'),
     signingSecret: readVariable(env, 'SLACK_SIGNING_SECRET'),
     apiUrl: readVariable(env, 'SLACK_API_URL'),
   };
-  return { config, env, warnings, slack };
 }
 
 /** Reads the skills and policies, and leaves the state file alone. */

@@ -12,7 +12,7 @@ import type { RunView } from '../service/run-view.js';
 import type { Store } from '../store/index.js';
 import { say } from './output.js';
 import { showProgress } from './progress.js';
-import { loadProject, wantsJson } from './project.js';
+import { isolationEntry, loadProject, wantsJson } from './project.js';
 
 /** How long the command line waits for Slack to take a run's messages. The bot sends the rest. */
 const DELIVERY_PATIENCE_MS = 20_000;
@@ -42,7 +42,7 @@ export function withReader<T>(command: Command, work: Work<T>): Promise<T> {
 async function open<T>(command: Command, use: Use, work: Work<T>): Promise<T> {
   const { config, env, slack } = loadProject(command);
   let secrets = (): string[] => config.secrets;
-  const ports = { env, log: errorLog(() => secrets()) };
+  const ports = { env, log: errorLog(() => secrets()), isolationEntry };
   const bot = slack && (await import('../slack-app.js'));
   const app = await (bot
     ? bot.createSlackApp(config, slack, ports, use)
@@ -97,7 +97,7 @@ async function awaitDelivery({ worker, store }: App, id: RunId): Promise<void> {
 }
 
 /** With no token, a post is printed. One that Slack is expecting is left for the bot to send. */
-function printedChat(outbox: Chat, store: Store): Chat {
+export function printedChat(outbox: Chat, store: Store): Chat {
   return {
     async send(runId, key, post) {
       const { requested, calls } = await store.runs.load(runId);

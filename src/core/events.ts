@@ -90,6 +90,8 @@ export interface StepFinished {
   outputs: Hash;
   /** The main value of a step that declares no outputs, which may yet be the reply. */
   value?: Hash;
+  /** `steps.<id>.items`, for a step with `for_each`. */
+  items?: Hash;
   origin: Origin;
   fact?: string;
   error?: RunError;
@@ -98,9 +100,30 @@ export interface StepFinished {
 /** A reviewer's feedback had a finished step done again. Its outputs are now these. */
 export interface StepRevised extends Pick<
   StepFinished,
-  'step' | 'status' | 'outputs' | 'value' | 'origin' | 'fact'
+  'step' | 'status' | 'outputs' | 'value' | 'items' | 'origin' | 'fact'
 > {
   type: 'step.revised';
+}
+
+export interface LoopStarted {
+  type: 'loop.started';
+  /** Its step's id, or in a revision a key under the review's. */
+  key: string;
+  list: Hash;
+  total: number;
+}
+
+/** It has an `output` or an `error`. Either way, the item is not performed again. */
+export interface ItemFinished {
+  type: 'item.finished';
+  /** Its loop's. */
+  key: string;
+  index: number;
+  output?: Hash;
+  /** The size of `output`. */
+  bytes?: number;
+  origin?: Origin;
+  error?: RunError;
 }
 
 export interface CallStarted extends CallRecord {
@@ -159,6 +182,10 @@ export interface CallDelayed {
 export type RunEvent =
   | RunRequested
   | { type: 'run.claimed' }
+  /** It goes on in a process of its own, where it can harm no other run. */
+  | { type: 'run.isolated' }
+  /** It was seen to take down the process that it had to itself, or to break the engine. */
+  | { type: 'run.crashed'; error: RunError }
   | { type: 'run.parked'; status: Exclude<LiveStatus, 'running'>; until?: number; paused?: true }
   | { type: 'run.cancel_requested'; by: string; via: Actor['via'] }
   /** The steps are over, and only `finally` is left. */
@@ -167,6 +194,8 @@ export type RunEvent =
   | { type: 'step.started'; step: string }
   | StepFinished
   | StepRevised
+  | LoopStarted
+  | ItemFinished
   | { type: 'timer.set'; key: string; step: string; until: number }
   | { type: 'policy.checked'; key: string; step: string; check: PolicyCheck }
   | (CallRecord & { type: 'call.refused'; error: RunError })

@@ -16,11 +16,11 @@ import { failStep, skipStep, type Halt, type Running } from './run-step.js';
 const NEVER = new AbortController().signal;
 
 /** Takes a run from wherever its log stands to its end, or to the next thing that it must wait for. */
-export async function advance(running: Running, shouldHandBack: () => boolean): Promise<void> {
+export async function advance(running: Running): Promise<void> {
   const { journal, skill } = running.run;
 
   if (!journal.state.concluded) {
-    const halt = await runSteps(running, shouldHandBack);
+    const halt = await runSteps(running);
     if (halt?.kind === 'waiting') return park(journal, halt);
     await conclude(running, halt);
   }
@@ -80,11 +80,8 @@ export async function park(
   await journal.commit({ kind: 'park', event: { type: 'run.parked', status, until, paused } });
 }
 
-async function runSteps(
-  running: Running,
-  shouldHandBack: () => boolean,
-): Promise<Halt | undefined> {
-  const { engine, run } = running;
+async function runSteps(running: Running): Promise<Halt | undefined> {
+  const { engine, run, shouldHandBack } = running;
   const { state } = run.journal;
   const { requests, timers } = state;
   if (isCrashLooping(state)) return { kind: 'stopped', error: crashLoop(state) };
@@ -114,7 +111,7 @@ async function checkPolicies(
       run,
       rule,
       variables.scope,
-      variables.resultsOf(rule.judges),
+      variables.resultsOf(rule),
     );
     if (outcome.kind !== 'done') return outcome;
   }
@@ -129,7 +126,10 @@ async function conclude(running: Running, halt: Exclude<Halt, Waiting> | undefin
     const state = journal.state.steps.get(step.id);
     if (state?.finished) continue;
     if (state && error)
-      error = { ...error, message: failStep(running, step, error).error?.message ?? error.message };
+      error = {
+        ...error,
+        message: (await failStep(running, step, error)).error?.message ?? error.message,
+      };
     else skipStep(running, step, { unreached: true });
   }
   const message = halt?.kind === 'finished_early' ? journal.keep(halt.message) : undefined;

@@ -1,16 +1,58 @@
 import type { Step } from '../catalog/skill.js';
-import { SkillrailError } from '../core/errors.js';
+import { SkillrailError, type RunError } from '../core/errors.js';
 import { isObject, type Json, type JsonObject } from '../core/json.js';
+import type { Origin } from '../core/run.js';
 import type { ToolSpec } from '../core/tool.js';
 import { didYouMean, listOf } from '../core/wording.js';
+import type { Done } from '../gateway/call.js';
+import { nullOutputs } from './scope.js';
+import type { Engine } from './step-context.js';
+
+export interface StepResult {
+  kind: 'result';
+  outputs: JsonObject;
+  value: Json;
+  origin: Origin;
+  fact?: string;
+  /** For a loop, `steps.<id>.items`. */
+  items?: Json[];
+  /** For a loop that was stopped, or in which an item failed. */
+  error?: RunError;
+}
+
+/** Of a step that was skipped, or that failed before it had anything to show. */
+export function emptyResult({ outputs, forEach }: Step): StepResult {
+  return {
+    kind: 'result',
+    outputs: nullOutputs(outputs),
+    value: null,
+    origin: 'live',
+    items: forEach && [],
+  };
+}
+
+export function toResult(
+  { tools }: Engine,
+  step: Step,
+  { value, origin, fact }: Omit<Done, 'kind'>,
+): StepResult {
+  const tool = step.kind === 'tool' ? tools.get(step.tool) : undefined;
+  return {
+    kind: 'result',
+    outputs: pickOutputs(step, value, tool),
+    value: mainValue(value, tool),
+    origin,
+    fact,
+  };
+}
 
 /** A tool's rows or message id, and for any other step its whole result. */
-export function mainValue(result: Json, tool: ToolSpec | undefined): Json {
+function mainValue(result: Json, tool: ToolSpec | undefined): Json {
   return tool && isObject(result) ? (result[tool.main] ?? null) : result;
 }
 
 /** A declared name takes the result's field of that name; a lone name that is none takes the main value. */
-export function pickOutputs(
+function pickOutputs(
   { outputs: names }: Step,
   result: Json,
   tool: ToolSpec | undefined,

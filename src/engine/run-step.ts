@@ -1,23 +1,25 @@
 import type { Step } from '../catalog/skill.js';
-import { isVerdict, StateUnavailable, toRunError, type RunError } from '../core/errors.js';
+import { isVerdict, type RunError } from '../core/errors.js';
 import type { StepFinished } from '../core/events.js';
-import type { JsonObject } from '../core/json.js';
 import { assertInTime } from '../gateway/budget.js';
 import type { RunScope, Stopped, Waiting } from '../gateway/call.js';
 import { oversightOf } from '../gateway/oversight.js';
-import { LeaseLost } from '../store/log.js';
 import { mayHaveHappened } from '../store/run-state.js';
 import { isWrite } from './cleanup.js';
-import { runPasses, type StepResult } from './passes.js';
+import { loopResult } from './loop/result.js';
+import { emptyResult, type StepResult } from './outputs.js';
+import { runPasses } from './passes.js';
 import { performUnderReview } from './review/index.js';
-import { nullOutputs, type Variables } from './scope.js';
-import { rendererFor, type Engine } from './step-context.js';
+import type { Variables } from './scope.js';
+import { rendererFor, stoppedBy, type Engine } from './step-context.js';
 
 /** A run in a worker's hands. */
 export interface Running {
   engine: Engine;
   run: RunScope;
   variables: Variables;
+  /** The worker wants it back, between two steps or two items. */
+  shouldHandBack: () => boolean;
 }
 
 /** Why a run does not go on to its next step. */
@@ -41,27 +43,19 @@ export async function runStep(running: Running, step: Step): Promise<Halt | unde
       performUnderReview(running, step, context),
     );
   } catch (error) {
-    // These pass, so the run is taken up again. With anything else, that would only throw again.
-    if (error instanceof LeaseLost || error instanceof StateUnavailable) throw error;
-    outcome = { kind: 'stopped', error: engine.secrets.redact(toRunError(error)) };
+    outcome = stoppedBy(engine, error);
   }
   if (outcome.kind === 'waiting') return outcome;
   if (outcome.kind === 'stopped')
     return outcome.needless
       ? skipStep(running, step, { fact: outcome.error.message })
-      : haltAfter(running, step, failStep(running, step, outcome.error));
+      : haltAfter(running, step, await failStep(running, step, outcome.error));
 
-  const { outputs, value, origin, fact } = outcome;
   const mayBeReply =
     step.kind === 'stop' ||
-    (step.outputs.length === 0 && value !== null && !isWrite(step, engine.tools));
-  const finished = finish(running, step, outputs, {
-    status: 'done',
-    origin,
-    fact,
-    ...(mayBeReply && { value: run.journal.keep(value) }),
-  });
-  return haltAfter(running, step, finished);
+    (step.outputs.length === 0 && outcome.value !== null && !isWrite(step, engine.tools));
+  const value = mayBeReply ? run.journal.keep(outcome.value) : undefined;
+  return haltAfter(running, step, finish(running, step, outcome, { value }));
 }
 
 export function skipStep(
@@ -69,39 +63,47 @@ export function skipStep(
   step: Step,
   why?: Pick<StepFinished, 'fact' | 'unreached'>,
 ): undefined {
-  finish(running, step, nullOutputs(step.outputs), { status: 'skipped', origin: 'live', ...why });
+  finish(running, step, emptyResult(step), { status: 'skipped', ...why });
   return undefined;
 }
 
-export function failStep(running: Running, step: Step, error: RunError): StepFinished {
-  const isUnsettled = [...running.run.journal.state.calls.values()].some(
+export async function failStep(
+  running: Running,
+  step: Step,
+  error: RunError,
+): Promise<StepFinished> {
+  const { calls, loops } = running.run.journal.state;
+  const loop = loops.get(step.id);
+  if (loop) return finish(running, step, await loopResult(running, step, loop, error));
+
+  const isUnsettled = [...calls.values()].some(
     (call) => call.started.step === step.id && mayHaveHappened(call),
   );
   const message = isUnsettled
     ? `${error.message} Its write may have happened all the same: check before repeating it.`
     : error.message;
-  const failure = {
-    status: 'failed',
-    origin: 'live',
-    error: { ...error, message, step: step.id },
-  } as const;
-  return finish(running, step, nullOutputs(step.outputs), failure);
+  return finish(running, step, { ...emptyResult(step), error: { ...error, message } });
 }
 
 function finish(
-  { run, variables }: Running,
+  { run: { journal }, variables }: Running,
   step: Step,
-  outputs: JsonObject,
-  how: Omit<StepFinished, 'type' | 'step' | 'outputs'>,
+  { outputs, items, origin, fact, error }: StepResult,
+  how?: Partial<Pick<StepFinished, 'status' | 'value' | 'fact' | 'unreached'>>,
 ): StepFinished {
   const finished: StepFinished = {
     type: 'step.finished',
     step: step.id,
-    outputs: run.journal.keep(outputs),
+    status: error ? 'failed' : 'done',
+    outputs: journal.keep(outputs),
+    items: items && journal.keep(items),
+    origin,
+    fact,
+    error: error && { ...error, step: step.id },
     ...how,
   };
-  run.journal.note(finished);
-  variables.add(finished, outputs);
+  journal.note(finished);
+  variables.add(finished, outputs, items);
   return finished;
 }
 

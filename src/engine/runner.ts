@@ -2,7 +2,13 @@ import { stepsOf, type Skill, type SkillSource } from '../catalog/skill.js';
 import { versionOf } from '../catalog/step-version.js';
 import type { Promotion } from '../core/autonomy.js';
 import { deadline } from '../core/deadline.js';
-import { toRunError, understood, type RunError } from '../core/errors.js';
+import {
+  messageOf,
+  StateUnavailable,
+  toRunError,
+  understood,
+  type RunError,
+} from '../core/errors.js';
 import type { Hash } from '../core/hash.js';
 import { pauseOver } from '../core/pause.js';
 import type { Identity } from '../core/people.js';
@@ -12,9 +18,11 @@ import type { Roles } from '../gateway/roles.js';
 import type { Store } from '../store/index.js';
 import { Journal, type Observer } from '../store/journal.js';
 import type { Lease } from '../store/lease.js';
+import { LeaseLost } from '../store/log.js';
 import type { RunState } from '../store/run-state.js';
 import { advance, end, park } from './advance.js';
-import { crashLoop, isBeyondCleanup } from './crash-loop.js';
+import { crashLoop, isBeyondCleanup, isSuspect, recordCrash, withLooseEnds } from './crash-loop.js';
+import type { Isolation } from './isolation/index.js';
 import { Variables } from './scope.js';
 import type { Engine } from './step-context.js';
 
@@ -30,6 +38,8 @@ export interface RunnerParts extends Engine {
   roles: Roles;
   compile(source: SkillSource): Skill;
   observe?: Observer;
+  /** Without it, a suspect is run like any other. */
+  isolation?: Isolation;
 }
 
 /** Sets a claimed run up from its log, and lets it advance. */
@@ -41,7 +51,23 @@ export class Runner {
     this.#parts = parts;
   }
 
-  async run(lease: Lease, { cancel, abandon, shouldHandBack }: Controls): Promise<void> {
+  async run(lease: Lease, controls: Controls): Promise<void> {
+    const { clock, secrets } = this.#parts;
+    try {
+      await this.#run(lease, controls);
+    } catch (error) {
+      if (error instanceof LeaseLost || error instanceof StateUnavailable) throw error;
+      const message = secrets.redactText(
+        `Skillrail could not go on with it (${messageOf(error)}).`,
+      );
+      controls.abandon.abort(new LeaseLost());
+      await recordCrash(lease, clock.now(), message, 'let_lease_lapse');
+      throw error;
+    }
+  }
+
+  async #run(lease: Lease, controls: Controls): Promise<void> {
+    const { cancel, abandon, shouldHandBack } = controls;
     const engine = this.#parts;
     const { store, clock, roles } = engine;
     const state = await store.runs.load(lease.runId);
@@ -49,7 +75,16 @@ export class Runner {
     const { concurrencyKey, requester, budget, refusal } = state.requested;
 
     if (refusal) return end(journal, refusal);
-    if (isBeyondCleanup(state)) return end(journal, withUndoneCleanup(state, crashLoop(state)));
+    if (isBeyondCleanup(state))
+      return end(journal, withUndoneCleanup(state, withLooseEnds(state, crashLoop(state))));
+    if (engine.isolation && isSuspect(state)) {
+      const finding = await engine.isolation.run({ lease, journal, controls });
+      if (finding.kind === 'let_go') return;
+      if (finding.kind === 'crashed') {
+        const message = `With no other run beside it, its process ${finding.fault}.`;
+        return recordCrash(lease, clock.now(), engine.secrets.redactText(message), 'retry_now');
+      }
+    }
     if (state.cancelledBy) cancel.abort(cancellation());
     if (concurrencyKey !== undefined && (await lease.isBehindAnother(concurrencyKey))) {
       // It has not begun, so there is nothing for `finally` to undo.
@@ -64,7 +99,10 @@ export class Runner {
       skill = await this.#skill(state.requested.skill.hash);
       variables = await Variables.load(skill, journal);
     } catch (error) {
-      return end(journal, withUndoneCleanup(state, toRunError(understood(error))));
+      return end(
+        journal,
+        withUndoneCleanup(state, withLooseEnds(state, toRunError(understood(error)))),
+      );
     }
 
     const promotions = promotionsFor(state, await this.#promotionsOf(skill));
@@ -84,7 +122,7 @@ export class Runner {
       cancelled: cancel.signal,
     };
     try {
-      await advance({ engine, run, variables }, shouldHandBack);
+      await advance({ engine, run, variables, shouldHandBack });
     } finally {
       overtime.clear();
     }
@@ -98,9 +136,11 @@ export class Runner {
   }
 
   async #skill(hash: Hash): Promise<Skill> {
-    const skill =
-      this.#pinned.get(hash) ??
-      this.#parts.compile(await this.#parts.store.blobs.json<SkillSource>(hash));
+    const known = this.#pinned.get(hash);
+    if (known) return known;
+    const source = await this.#parts.store.blobs.json<SkillSource>(hash);
+    // After a restart a whole backlog waits for the source together, and must not each compile it.
+    const skill = this.#pinned.get(hash) ?? this.#parts.compile(source);
     this.#pinned.set(hash, skill);
     return skill;
   }

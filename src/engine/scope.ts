@@ -1,11 +1,11 @@
-import { stepsOf, type Skill } from '../catalog/skill.js';
+import { stepsOf, type Skill, type SkillRule } from '../catalog/skill.js';
 import type { TriggerContext } from '../core/alert.js';
 import { explain } from '../core/errors.js';
 import type { RunRequested, StepFinished } from '../core/events.js';
-import type { JsonObject } from '../core/json.js';
+import type { Json, JsonObject } from '../core/json.js';
 import type { RunId } from '../core/run.js';
 import { userInScope } from '../gateway/policies.js';
-import type { Scope } from '../language/index.js';
+import { inspect, type Scope } from '../language/index.js';
 import type { Journal } from '../store/journal.js';
 
 /** What can be read before any step has run. */
@@ -36,6 +36,8 @@ export function nullOutputs(names: string[]): JsonObject {
 export class Variables {
   readonly scope: Scope;
   readonly #steps: JsonObject = {};
+  /** Each step without its `items`. */
+  readonly #results: JsonObject = {};
   readonly #shortNames: Skill['shortNames'];
   readonly #stepIds: Set<string>;
   readonly #roots: Set<string>;
@@ -58,7 +60,9 @@ export class Variables {
       openingScope(id, requested, await journal.read(requested.inputs), trigger),
     );
     for (const { finished } of steps.values()) {
-      if (finished) variables.add(finished, await journal.read(finished.outputs));
+      if (!finished) continue;
+      const items = finished.items ? await journal.read<Json[]>(finished.items) : undefined;
+      variables.add(finished, await journal.read(finished.outputs), items);
     }
     return variables;
   }
@@ -66,10 +70,13 @@ export class Variables {
   add(
     { step, status, error }: Pick<StepFinished, 'step' | 'status' | 'error'>,
     outputs: JsonObject,
+    items?: Json[],
   ): void {
     const how = { status, error: error ? explain(error) : null };
     // An output may take one of these names, but its null must not hide that its step did not run.
-    this.#steps[step] = status === 'done' ? { ...how, ...outputs } : { ...outputs, ...how };
+    const result = status === 'done' ? { ...how, ...outputs } : { ...outputs, ...how };
+    this.#results[step] = result;
+    this.#steps[step] = items ? { items, ...result } : result;
     for (const [name, value] of Object.entries(outputs)) {
       if (this.#shortNames[name] !== step) continue;
       if (!this.#stepIds.has(name)) this.#steps[name] = value;
@@ -77,7 +84,10 @@ export class Variables {
     }
   }
 
-  resultsOf(steps: string[]): JsonObject {
-    return Object.fromEntries(steps.map((step) => [step, this.#steps[step] ?? null]));
+  /** What a rule judges. A loop's `items` repeat its outputs, so they are left out unless it reads them. */
+  resultsOf({ judges, condition }: SkillRule): JsonObject {
+    const readsItems = inspect(condition).references.some(({ path }) => path[2] === 'items');
+    const results = readsItems ? this.#steps : this.#results;
+    return Object.fromEntries(judges.map((step) => [step, results[step] ?? null]));
   }
 }

@@ -1,14 +1,16 @@
 import type { Step } from '../catalog/skill.js';
+import { StateUnavailable, toRunError } from '../core/errors.js';
 import type { Limits } from '../core/limits.js';
 import type { Clock } from '../core/ports.js';
 import type { DraftState } from '../core/request.js';
 import type { Secrets } from '../core/secrets.js';
 import type { ToolSpec } from '../core/tool.js';
-import type { Call, Outcome, RunScope } from '../gateway/call.js';
+import type { BatchItem, Call, Outcome, RunScope, Stopped } from '../gateway/call.js';
 import type { Gateway } from '../gateway/gateway.js';
 import { runRenderer } from '../gateway/renderer.js';
 import type { Scope } from '../language/index.js';
 import type { Renderer } from '../sandbox/render/renderer.js';
+import { LeaseLost } from '../store/log.js';
 
 export interface Engine {
   gateway: Gateway;
@@ -28,7 +30,11 @@ export interface StepContext {
   key: string;
   /** For a write whose arguments are under review. */
   draft?: DraftState;
+  /** For the first write of a loop: the rest. */
+  batch?: BatchItem[];
 }
+
+export type Perform = (context: StepContext) => Promise<Outcome>;
 
 export function passKey({ id }: Step, index?: number | '*'): string {
   return index === undefined ? id : `${id}[${index}]`;
@@ -57,6 +63,14 @@ export async function send(context: StepContext, call: Call): Promise<Outcome> {
   return engine.gateway.call(run, callKey(key), {
     ...call,
     draft: context.draft,
+    batch: context.batch,
     summary: await summaryOf(call.step, context),
   });
+}
+
+/** For a `catch` around a step's work. */
+export function stoppedBy({ secrets }: Engine, error: unknown): Stopped {
+  // These pass, so the run is taken up again. With anything else, that would only throw again.
+  if (error instanceof LeaseLost || error instanceof StateUnavailable) throw error;
+  return { kind: 'stopped', error: secrets.redact(toRunError(error)) };
 }

@@ -3,6 +3,7 @@ import type { CallRecord } from '../core/events.js';
 import { zonedDate } from '../core/time.js';
 import { callerOf } from '../store/new-run.js';
 import { Approvals } from './approvals.js';
+import { ItemRefused, judgeBatch } from './batch.js';
 import { assertInTime, reserve } from './budget.js';
 import { CallRate } from './call-rate.js';
 import type { Call, RunScope, Waiting } from './call.js';
@@ -32,11 +33,13 @@ export interface Admitted {
 /** Everything before "execute": roles, policies, approvals and budget, in that order. */
 export class Admission {
   readonly #supplies: Supplies;
+  readonly #requests: Requests;
   readonly #approvals: Approvals;
   readonly #rate: CallRate;
 
   constructor(supplies: Supplies, requests: Requests) {
     this.#supplies = supplies;
+    this.#requests = requests;
     this.#approvals = new Approvals(requests, supplies.tools);
     this.#rate = new CallRate(supplies.runs);
   }
@@ -56,8 +59,10 @@ export class Admission {
       checks: [],
     };
 
-    // However often passing trouble has it tried, it is one call.
-    const counted = operation.counted && journal.state.calls.get(key)?.waited !== 'trouble';
+    // However often passing trouble or a kill has it tried, it is one call.
+    const earlier = journal.state.calls.get(key);
+    const isRepeat = !!earlier && (earlier.waited === 'trouble' || !earlier.failed);
+    const counted = operation.counted && !isRepeat;
     const caller = callerOf(journal.state.id, journal.state.requested);
     const outcome = await this.#rate.whileArriving(
       caller,
@@ -80,6 +85,7 @@ export class Admission {
           // Only now, because a `fallback` may answer this and must not hide the denials above.
           if (objection) throw objection;
           await assertExact(secrets, run, operation, { sql, clearance });
+          await judgeBatch({ supplies: this.#supplies, judge, requests: this.#requests }, attempt);
 
           const cleanups = async (): Promise<JudgedCleanup[]> =>
             judge.cleanups((await call.cleanup?.()) ?? []);
@@ -100,6 +106,7 @@ export class Admission {
           if (start === 'rate_has_risen') return undefined;
           return start === 'paused' ? heldByPause(run) : { kind: 'admitted', sample };
         } catch (error) {
+          if (error instanceof ItemRefused) throw error;
           const next = nextTry(this.#supplies, attempt, understood(error));
           if (!(next instanceof Error)) return wait(run, next);
           journal.note({

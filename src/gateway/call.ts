@@ -35,9 +35,18 @@ interface CallBase {
   summary?: string;
   /** The writes in `finally`, to be approved together with this call if it is the first write. */
   cleanup?: () => Promise<PlannedCall[]>;
+  /** The rest of a loop's writes, to be judged before this one, its first. */
+  batch?: BatchItem[];
   /** For a write whose arguments are reviewed. Without it, they cannot be revised. */
   draft?: DraftState;
   share?: Share;
+}
+
+export interface BatchItem {
+  index: number;
+  key: string;
+  /** Throws if its arguments cannot be rendered. */
+  call: () => Promise<Call>;
 }
 
 /** The part of the run's cost and calls that an agent may use. */
@@ -148,6 +157,8 @@ export interface Stopped {
   error: RunError;
   /** A `finally` write had nothing to undo, and its step is skipped. */
   needless?: boolean;
+  /** The index of the item in the call's `batch` that was refused, if it was not the call itself. */
+  item?: number;
 }
 
 export type Outcome = Done | Waiting | Stopped;

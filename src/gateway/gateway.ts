@@ -5,6 +5,7 @@ import type { Scope } from '../language/index.js';
 import { isInDoubt } from '../store/run-state.js';
 import { Admission, type Attempt } from './admission.js';
 import { NothingToUndo } from './approvals.js';
+import { ItemRefused } from './batch.js';
 import type { Call, Done, Outcome, Preview, Question, RunScope, Stopped, Waiting } from './call.js';
 import { execute } from './execution.js';
 import { Withheld, type Operation } from './operation.js';
@@ -208,5 +209,10 @@ export class Gateway {
 }
 
 function stopped(error: SkillrailError): Stopped {
-  return { kind: 'stopped', error: toRunError(error), needless: error instanceof NothingToUndo };
+  return {
+    kind: 'stopped',
+    error: toRunError(error),
+    needless: error instanceof NothingToUndo,
+    item: error instanceof ItemRefused ? error.item : undefined,
+  };
 }

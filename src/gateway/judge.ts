@@ -45,6 +45,7 @@ export class Judge {
   readonly #run: RunScope;
   readonly #user: Identity;
   readonly #callsLastMinute: () => Promise<number>;
+  #then: Moment | undefined;
 
   constructor(
     supplies: Supplies,
@@ -59,7 +60,13 @@ export class Judge {
   }
 
   async call(call: Call, operation: Operation): Promise<Judged> {
-    return this.#operation(call, operation, await operation.moment?.());
+    this.#then = await operation.moment?.();
+    return this.#operation(call, operation, this.#then);
+  }
+
+  /** A call that is to follow the one just judged. In a replay it uses up none of the log's answers. */
+  ahead(call: Call, operation: Operation): Promise<Judged> {
+    return this.#operation(call, operation, this.#then);
   }
 
   /** Throws if one would be denied, so that nothing is begun that could not be undone. */

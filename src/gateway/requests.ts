@@ -9,6 +9,7 @@ import { count } from '../core/wording.js';
 import type { RequestState } from '../store/run-state.js';
 import { cancellation } from './budget.js';
 import type { RunScope, Waiting } from './call.js';
+import { needsPerson, type Clearance } from './clearance.js';
 import type { Roles } from './roles.js';
 
 export type Draft = Omit<Request, 'id' | 'promotion' | 'asked' | 'expiresAt'>;
@@ -51,8 +52,7 @@ export class Requests {
   }
 
   async open(run: RunScope, draft: Draft): Promise<Waiting> {
-    if (run.journal.state.requested.unattended)
-      throw new SkillrailError('denied', 'The call needs a person, and this run waits for nobody.');
+    assertAttended(run);
     const request = {
       ...draft,
       promotion: run.promotions.get(draft.step),
@@ -63,6 +63,13 @@ export class Requests {
     const opened = requestsFor(run, draft.key).at(-1);
     if (opened?.status !== 'open') throw cancellation();
     return waitingOn(opened);
+  }
+
+  /** Throws what `open` would, for a call that is still to come. */
+  async assertCanAsk(run: RunScope, clearance: Clearance): Promise<void> {
+    if (!needsPerson(clearance)) return;
+    assertAttended(run);
+    await this.#whomToAsk(run, { kind: 'approval', requirements: clearance.requirements });
   }
 
   async #keepTime({ journal }: RunScope, request: RequestState): Promise<void> {
@@ -76,7 +83,7 @@ export class Requests {
 
   async #whomToAsk(
     { journal }: RunScope,
-    { kind, requirements, review }: Draft,
+    { kind, requirements, review }: Pick<Draft, 'kind' | 'requirements' | 'review'>,
   ): Promise<string[]> {
     const { requester } = journal.state.requested;
     if (review?.role) {
@@ -109,6 +116,11 @@ export class Requests {
     const allowed = requirements.map(({ expiresInMs }) => expiresInMs ?? usual);
     return this.#clock.now() + (allowed.length > 0 ? Math.min(...allowed) : usual);
   }
+}
+
+function assertAttended({ journal }: RunScope): void {
+  if (journal.state.requested.unattended)
+    throw new SkillrailError('denied', 'The call needs a person, and this run waits for nobody.');
 }
 
 export function requestsFor({ journal }: RunScope, key: string): RequestState[] {

@@ -34,6 +34,7 @@ export async function observeRun(
         })),
     ),
     outputs: await readable(await app.runs.outputs(run.id)),
+    steps: await stepsOf(app, run),
     reply: await readable(Object.fromEntries(run.reply.map(({ name, value }) => [name, value]))),
     private: run.replyTo === 'dm' || run.confidential,
     cost_usd: toUsd(run.spent.cost),
@@ -42,8 +43,18 @@ export async function observeRun(
 
 /** A request that was turned away before it became a run. */
 export function observeRefusal(error: SkillrailError): JsonObject {
-  const nothing = { calls: [], outputs: {}, reply: {}, cost_usd: 0 };
+  const nothing = { calls: [], outputs: {}, steps: {}, reply: {}, cost_usd: 0 };
   return { status: error.code, error: explain(error), ...nothing };
+}
+
+async function stepsOf({ store }: App, run: RunView): Promise<JsonObject> {
+  const { steps } = await store.runs.load(run.id);
+  const entries = run.steps.map(async ({ id, status, error }): Promise<[string, Json]> => {
+    const items = steps.get(id)?.finished?.items;
+    const how = { status, error: error ? explain(error) : null };
+    return [id, items ? { ...how, items: await store.blobs.json(items) } : how];
+  });
+  return Object.fromEntries(await Promise.all(entries));
 }
 
 /** A text file gains its `content`, with no BOM and with `\n` line ends, as a test would write it. */

@@ -81,6 +81,7 @@ const ExpectSchema = fields(
     error: Text,
     calls: Type.Array(CallSchema),
     outputs: Values,
+    steps: mapOf(fields({ status: Text, error: Anything, items: Type.Array(Anything) })),
     reply: Values,
     private: Type.Boolean(),
     cost_usd: Type.Number(),
@@ -167,8 +168,10 @@ function readExpected(
   node: YamlNode<Static<typeof ExpectSchema>> | undefined,
   skill: Skill,
 ): JsonObject {
-  const outputs = stepsOf([...skill.steps, ...skill.finally]).flatMap((step) => step.outputs);
+  const steps = stepsOf([...skill.steps, ...skill.finally]);
+  const [ids, outputs] = [steps.map(({ id }) => id), steps.flatMap((step) => step.outputs)];
   checkKeys(node?.get('outputs'), 'output', outputs);
+  checkKeys(node?.get('steps') as YamlNode<JsonObject> | undefined, 'step', ids);
   const [error, calls] = [node?.get('error'), node?.get('calls')];
   return {
     ...(node?.value as JsonObject | undefined),

@@ -4,6 +4,7 @@ import { toUsd } from '../core/money.js';
 import type { Pause } from '../core/pause.js';
 import type { RunId, RunStatus } from '../core/run.js';
 import type { DelayView, RequestView, RunView, StepView, UnsentWrite } from './run-view.js';
+import { failedItems } from './items.js';
 
 /** A run as JSON, for the command line and the API. Its fields are a public contract. */
 export interface RunDocument {
@@ -20,7 +21,12 @@ export interface RunDocument {
   total_cost_usd: number;
   total_api_calls: number;
   labels: string[];
-  steps: (Pick<StepView, 'id' | 'status' | 'fact'> & { duration_ms?: number })[];
+  steps: (Pick<StepView, 'id' | 'status' | 'fact'> & {
+    duration_ms?: number;
+    items?: ItemsDocument;
+  })[];
+  /** Present when items of a `for_each` failed, whatever the status. */
+  failed_items?: number;
   artifacts: { step: string; name: string; media_type: string; bytes: number }[];
   /** Present while a pause keeps it from its next call. */
   paused?: PauseDocument;
@@ -32,6 +38,15 @@ export interface RunDocument {
   withheld?: true;
   /** When retention took its inputs, results and files. */
   content_dropped_at?: string;
+}
+
+/** The lists hold positions, from 1. */
+interface ItemsDocument {
+  total: number;
+  done: number;
+  failed: number[];
+  written: number[];
+  in_doubt: number[];
 }
 
 export interface PauseDocument {
@@ -58,12 +73,20 @@ export function toDocument(run: RunView, outputs: JsonObject | null): RunDocumen
     total_cost_usd: toUsd(run.spent.cost),
     total_api_calls: run.spent.calls,
     labels: run.labels.map((label) => labelWords[label]),
-    steps: run.steps.map(({ id, status, fact, durationMs }) => ({
+    steps: run.steps.map(({ id, status, fact, durationMs, items }) => ({
       id,
       status,
       fact,
       duration_ms: durationMs,
+      items: items && {
+        total: items.total,
+        done: items.done.length,
+        failed: items.failed,
+        written: items.written,
+        in_doubt: items.inDoubt,
+      },
     })),
+    ...(failedItems(run) > 0 && { failed_items: failedItems(run) }),
     artifacts: run.artifacts.map(({ step, name, media_type, bytes }) => ({
       step,
       name,

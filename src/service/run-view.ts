@@ -8,6 +8,7 @@ import type { Pause } from '../core/pause.js';
 import type { Actor, Identity } from '../core/people.js';
 import type { Request, RequestStatus, Vote } from '../core/request.js';
 import type { Conversation, Origin, RunId, RunStatus } from '../core/run.js';
+import type { LoopProgress } from '../engine/loop/progress.js';
 import type { AlertTally } from '../store/alert-store.js';
 
 /** A run as its log tells it now: all that Slack and the command line ever show. */
@@ -70,6 +71,8 @@ export interface StepView {
   fact?: string;
   error?: RunError;
   durationMs?: number;
+  /** For a `for_each` that has begun. */
+  items?: LoopProgress;
   /** When a `wait` step ends, or its delayed call is next tried. */
   until?: number;
   cost: Micros;

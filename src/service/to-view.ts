@@ -3,6 +3,7 @@ import type { Hash } from '../core/hash.js';
 import type { JsonObject } from '../core/json.js';
 import { pauseOver, type Pause } from '../core/pause.js';
 import { hasEnded } from '../core/run.js';
+import { progressOf } from '../engine/loop/progress.js';
 import { clearsRead, type RequestState, type RunState } from '../store/run-state.js';
 import { offeredBy, triggerOf } from './follow-ups.js';
 import type { ServiceParts } from './parts.js';
@@ -95,7 +96,9 @@ function stepView(
   const { startedAt, finished } = run.steps.get(id) ?? {};
   const calls = [...run.calls.values()].filter(({ started }) => started.step === id);
   const cost = calls.reduce((sum, call) => sum + ((call.finished ?? call.failed)?.cost ?? 0), 0);
-  const base = { id, description, cleanup: cleanup ?? false, cost };
+  const loop = run.loops.get(id);
+  const items = loop && progressOf(run, loop);
+  const base = { id, description, cleanup: cleanup ?? false, cost, items };
   if (finished?.unreached) return { ...base, status: 'not_reached', origin: 'live' };
   if (finished) {
     const { status, origin, fact, error, at } = finished;

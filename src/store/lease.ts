@@ -99,6 +99,11 @@ export class Lease {
     this.#forMs = forMs;
   }
 
+  /** For the child process that is to work under it. */
+  get claim(): Claim {
+    return { runId: this.runId, epoch: this.epoch, forMs: this.#forMs };
+  }
+
   /** Appends the entry and makes the change, in one transaction. */
   async commit(entry: Entry, change: Change): Promise<Committed> {
     const { connection, clock, signals } = this.#context;

@@ -2,10 +2,9 @@ import type { RunId } from '../core/run.js';
 import type { Job } from './backend.js';
 import type { StoreContext } from './context.js';
 import { dueRuns, type DueRun } from './due-runs.js';
-import { Lease } from './lease.js';
+import { Lease, type Claim } from './lease.js';
 import type { Db } from './schema.js';
 import { statement } from './statement.js';
-import { withOneSuspect } from './suspects.js';
 
 const takeRun = statement(
   (db, { id, epoch, owner, until }: DueRun & { owner: string; until: number }) =>
@@ -51,6 +50,11 @@ export class Leases {
     const used = new Set(leases.flatMap((lease) => lease.jobs));
     await dispatch.finish(jobs.filter((job) => !used.has(job)));
     return leases;
+  }
+
+  /** The lease that this process's parent holds, and keeps alive. */
+  share(claim: Claim): Lease {
+    return new Lease(this.#context, claim);
   }
 
   /** Extends those of the leases that the holder still has, and says which runs have been cancelled. */
@@ -100,8 +104,7 @@ export class Leases {
   }
 
   async #claimable(db: Db, holder: Holder, limit: number, offer: Offer): Promise<DueRun[]> {
-    const due = await this.#due(db, holder, limit, offer);
-    return (await withOneSuspect(db, due, offer.except)).slice(0, limit);
+    return (await this.#due(db, holder, limit, offer)).slice(0, limit);
   }
 
   /** The runs that were asked for or offered, and then those that the queue has overlooked. */

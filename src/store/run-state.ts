@@ -13,6 +13,8 @@ import type { Micros } from '../core/money.js';
 import type { Request, RequestStatus, Vote } from '../core/request.js';
 import type { RunId, RunStatus } from '../core/run.js';
 import { Delays } from './delays.js';
+import { Interruptions } from './interruptions.js';
+import { Loops } from './loops.js';
 
 type EventOf<T extends RunEvent['type']> = Logged<Extract<RunEvent, { type: T }>>;
 
@@ -82,13 +84,13 @@ export class RunState {
   readonly requests = new Map<string, RequestState>();
   readonly timers = new Map<string, EventOf<'timer.set'>>();
   readonly delays = new Delays();
+  readonly loops = new Loops();
+  readonly interruptions = new Interruptions();
   readonly checkedPolicies = new Set<string>();
   /** The cost includes reservations that are not yet settled. */
   readonly spent: Budget = { timeMs: 0, cost: 0, calls: 0 };
   version = 1;
   status: RunStatus = 'queued';
-  /** How often in a row a worker has claimed it and recorded nothing. */
-  fruitlessClaims = 0;
   /** It was last parked by a pause. */
   isHeldByPause = false;
   cancelledBy?: string;
@@ -107,13 +109,18 @@ export class RunState {
 
   apply(event: Logged<RunEvent>): void {
     this.version++;
-    this.fruitlessClaims = event.type === 'run.claimed' ? this.fruitlessClaims + 1 : 0;
     this.status = statusAfter(this.status, event);
     this.#countTime(event);
     this.delays.apply(event);
+    this.loops.apply(event);
+    this.interruptions.apply(event);
     switch (event.type) {
       case 'run.requested':
       case 'run.claimed':
+      case 'run.isolated':
+      case 'run.crashed':
+      case 'loop.started':
+      case 'item.finished':
       case 'call.held':
         return;
       case 'run.parked':
@@ -220,7 +227,9 @@ export class RunState {
     // People cause these at any time, also long after a worker has died.
     if (type === 'request.voted' || type === 'request.closed' || type === 'run.cancel_requested')
       return;
-    if (type !== 'run.claimed' && this.#countedUntil !== undefined) {
+    // Before these, the run had no worker, waited in line, or was stuck.
+    const wasIdle = type === 'run.claimed' || type === 'run.isolated' || type === 'run.crashed';
+    if (!wasIdle && this.#countedUntil !== undefined) {
       this.spent.timeMs += Math.max(0, at - this.#countedUntil);
     }
     this.#countedUntil = this.status === 'running' ? at : undefined;

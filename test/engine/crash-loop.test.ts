@@ -1,106 +1,134 @@
-import { eventually } from '../support/cli.js';
-import { allow, hang, jumpingClock, PAST_THE_LEASE, spyTool } from '../support/fakes.js';
-import { makeProject } from '../support/project.js';
+import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { eventually, root } from '../support/cli.js';
+import { culpritModule } from '../support/culprit.js';
+import { allow, hang, jumpingClock, PAST_THE_LEASE, rule, spyTool } from '../support/fakes.js';
+import { cli, makeProject } from '../support/project.js';
 
 const greeting = { steps: [{ id: 'a', action: 'render', template: 'Hi' }] };
-const doomed = { owner: 'doomed', forMs: 1000 };
+const misbehave = (how, id = 'work') => ({ id, action: 'misbehave', how });
+const mark = (id, how = 'well') => ({ id, action: 'leave_mark', mark: id, how });
 
-async function open(job = greeting, tools = []) {
+/** Isolated runs get a real child process, so their tools come from a module. */
+async function open(skills, ports = {}) {
+  const project = makeProject({
+    skills,
+    policies: [allow('leave_mark')],
+    config: { tool_modules: ['./culprit.mjs'] },
+    files: { 'culprit.mjs': culpritModule, marks: '' },
+  });
+  const isolationEntry = pathToFileURL(`${root}dist/cli/isolated.js`);
+  const app = await project.open({ isolationEntry, ...ports });
+  return {
+    app,
+    project,
+    marks: () => readFileSync(project.path('marks'), 'utf8').split('\n').filter(Boolean),
+    eventsOf: async ({ id }, wanted) =>
+      (await app.store.audit.events(id)).filter(({ type }) => type === wanted),
+  };
+}
+
+/** Workers that take all they are given, and are killed before they record anything. */
+async function killWorkers(app, times) {
+  for (let kills = 0; kills < times; kills++)
+    await app.store.leases.claim({ owner: 'doomed', forMs: -PAST_THE_LEASE }, 50, { except: [] });
+}
+
+/** A run whose workers have died twice, so that the next isolates it. */
+async function suspect(app, skill) {
+  const run = await app.start(skill);
+  await killWorkers(app, 2);
+  return run;
+}
+
+test('no number of killed workers ends a healthy run', async () => {
+  const seen = [];
+  const observe = ({ type }) => seen.push(type);
+  const { app, eventsOf } = await open({ job: greeting }, { observe });
+  const run = await app.start('job');
+  await killWorkers(app, 30);
+  expect((await app.settle(run)).status).toBe('completed');
+  expect(await eventsOf(run, 'run.isolated')).toHaveLength(1);
+  expect(seen).toContain('run.ended');
+});
+
+test('a call that a kill cut short is made again within max_api_calls', async () => {
   const clock = jumpingClock();
-  const policies = tools.length > 0 ? [allow(...tools.map(({ name }) => name))] : undefined;
-  const project = makeProject({ skills: { job }, policies });
-  const reopen = () => project.open({ clock, tools });
-  return { app: await reopen(), reopen, clock };
-}
+  const look = spyTool('look', { answer: (input, _, number) => (number === 1 ? hang() : input) });
+  const job = { constraints: { max_api_calls: 1 }, steps: [{ id: 'a', action: 'look', value: 1 }] };
+  const project = makeProject({ skills: { job } });
+  const first = await project.open({ clock, tools: [look] });
+  const run = await first.start('job');
+  first.worker.serve();
+  await eventually(() => look.calls.length === 1);
+  await first.close();
 
-/** Workers that take all they are given, and die before they record anything. */
-async function crash(app, clock, times) {
-  for (let crashes = 0; crashes < times; crashes++) {
-    clock.jump(PAST_THE_LEASE);
-    await app.store.leases.claim(doomed, 50, { except: [] });
-  }
   clock.jump(PAST_THE_LEASE);
-}
+  const { status, spent } = await (await project.open({ clock, tools: [look] })).settle(run);
+  expect([status, spent.calls]).toEqual(['completed', 1]);
+});
+
+test('runs that are claimed together compile their skill once', async () => {
+  let compiled = 0;
+  const revise = (skill) => (compiled++, skill);
+  const app = await makeProject({ skills: { job: greeting } }).open({ revise });
+  const runs = await Promise.all([1, 2, 3, 4].map(() => app.start('job')));
+  app.worker.serve();
+  await Promise.all(runs.map(app.settle));
+  expect(compiled).toBe(1);
+});
 
 test.each([
-  [9, 'completed', undefined],
-  [10, 'failed', expect.stringContaining('taken up 10 times')],
-])('a run that has taken down %i workers in a row ends as %s', async (times, ...ending) => {
-  const { app, clock } = await open();
-  const run = await app.start('job');
-  await crash(app, clock, times);
-  const { status, error } = await app.settle(run);
-  expect([status, error?.message]).toEqual(ending);
+  ['exit', 'exited with code 7'],
+  ['throw', 'threw an error that nothing caught (Stray)'],
+  ['suicide', 'killed itself'],
+  ['swell', 'was killed after it had grown to'],
+])(
+  'a run whose tool does "%s" is failed and cleaned up, and its neighbour completes',
+  async (how, cause) => {
+    const job = { steps: [mark('lock'), misbehave(how)], finally: [mark('unlock')] };
+    const { app, marks, eventsOf } = await open({ job, other: greeting });
+    const runs = [await app.start('job'), await suspect(app, 'other')];
+
+    const [culprit, neighbour] = await Promise.all(runs.map(app.settle));
+    expect(culprit).toMatchObject({ status: 'failed', error: { step: 'work' } });
+    expect(culprit.error.message).toContain(cause);
+    expect(await eventsOf(culprit, 'run.crashed')).toHaveLength(2);
+    expect([marks(), neighbour.status]).toEqual([['lock', 'unlock'], 'completed']);
+  },
+);
+
+test('a loop that is ended as a crash loop names what it wrote, and the write in doubt', async () => {
+  const loop = { ...mark('each'), for_each: ['well', 'exit', 'well'], how: '{{ item }}' };
+  const { app } = await open({ job: { steps: [loop] } });
+  expect((await app.settle(await suspect(app, 'job'))).error.message).toContain(
+    '1 of 3 done. Written: item 1 (well). In doubt, so check before repeating: item 2 (exit).',
+  );
 });
 
-test('runs that keep dying together take turns, so none is blamed for every crash', async () => {
-  const { app, clock } = await open();
-  const runs = [await app.start('job'), await app.start('job'), await app.start('job')];
-  // Three together, and then six each.
-  await crash(app, clock, 3 + 3 * 6);
-  for (const run of runs) expect((await app.settle(run)).status).toBe('completed');
+test('a run whose "finally" crashes too keeps its error, and names the write in doubt', async () => {
+  const halt = { id: 'halt', action: 'stop', status: 'failed', message: 'Out of stock.' };
+  const job = { steps: [mark('lock'), halt], finally: [mark('unlock', 'exit'), mark('tell')] };
+  const { app } = await open({ job });
+  const { status, error } = await app.settle(await suspect(app, 'job'));
+  expect(status).toBe('failed');
+  expect(error.message).toMatch(/Out of stock\..*exited with code 7/);
+  expect(error.message).toContain('The write by step "unlock" may have happened');
 });
 
-test('a worker takes new runs beside a suspect, and the next suspect once that one records something', async () => {
-  const { app, clock } = await open();
-  const suspects = [(await app.start('job')).id, (await app.start('job')).id];
-  await crash(app, clock, 3);
-  const held = [];
-  async function claimOne() {
-    const except = held.map(({ runId }) => runId);
-    const leases = await app.store.leases.claim(doomed, 1, { except });
-    held.push(...leases);
-    return leases[0]?.runId;
-  }
-
-  const first = await claimOne();
-  expect(await claimOne()).toBeUndefined();
-  const newcomer = await app.start('job');
-  clock.jump(PAST_THE_LEASE);
-  expect(await claimOne()).toBe(newcomer.id);
-
-  const events = [{ type: 'step.started', step: 'a', at: clock.now() }];
-  await held[0].commit({ events, blobs: [] }, { kind: 'append' });
-  expect(new Set([first, await claimOne()])).toEqual(new Set(suspects));
+test('an isolated run obeys the policies in force, and not files that were since edited', async () => {
+  const { app, project, marks } = await open({ job: { steps: [mark('lock')] } });
+  project.writePolicies([rule('later', 'leave_mark', 'DENY')]);
+  const { status } = await app.settle(await suspect(app, 'job'));
+  expect([status, marks()]).toEqual(['completed', ['lock']]);
 });
 
-describe('a run that has written, and has a "finally"', () => {
-  const job = {
-    steps: [
-      { id: 'lock', action: 'lock' },
-      { id: 'work', action: 'look', value: 'work' },
-    ],
-    finally: [
-      { id: 'check', action: 'look', value: 'check' },
-      { id: 'unlock', action: 'lock' },
-    ],
-  };
-  const byHand = expect.stringMatching(/by hand \(check, unlock\)\. It was taken up \d+ times/);
-
-  test.each([
-    {
-      at: 'work',
-      crashes: 19,
-      writes: 2,
-      message: expect.stringMatching(/^(?!.*by hand).*19 times/),
-    },
-    { at: 'work', crashes: 20, writes: 1, message: byHand },
-    { at: 'check', crashes: 9, writes: 2, message: undefined },
-    { at: 'check', crashes: 10, writes: 1, message: byHand },
-  ])('after $crashes crashes at $at, has made $writes of its two writes', async (row) => {
-    let isStuck = true;
-    const answer = ({ value }) => (isStuck && value === row.at ? hang() : { value });
-    const [lock, look] = [spyTool('lock', { effect: 'write' }), spyTool('look', { answer })];
-    const { app, reopen, clock } = await open(job, [lock, look]);
-    const run = await app.start('job');
-    app.worker.serve();
-    await eventually(() => look.calls.includes(row.at));
-    await app.close();
-
-    isStuck = false;
-    const next = await reopen();
-    await crash(next, clock, row.crashes);
-    const { error } = await next.settle(run);
-    expect([lock.calls.length, error?.message]).toEqual([row.writes, row.message]);
-  });
+test('an isolated run can be cancelled in a call', async () => {
+  const job = { steps: [mark('lock'), misbehave('hang')], finally: [mark('unlock')] };
+  const { app, marks, eventsOf } = await open({ job });
+  const run = await suspect(app, 'job');
+  const settling = app.settle(run);
+  await eventually(async () => (await eventsOf(run, 'call.started')).length === 2);
+  await app.runs.cancel(run.id, cli('UMEMBER'));
+  expect([(await settling).status, marks()]).toEqual(['cancelled', ['lock', 'unlock']]);
 });

@@ -4,6 +4,7 @@ import { formatUsd } from '../../core/money.js';
 import { OPERATOR, type Actor } from '../../core/people.js';
 import { endStatuses, liveStatuses, type RunId, type RunStatus } from '../../core/run.js';
 import { zonedIso } from '../../core/time.js';
+import { withFailedItems } from '../../service/items.js';
 import { count } from '../../core/wording.js';
 import { print, printJson, printTable } from '../output.js';
 import { parseCount } from '../parse.js';
@@ -88,7 +89,7 @@ async function list(session: Session, { skill, user, status, limit }: ListOption
       zonedIso(run.requestedAt, config.timezone),
       run.skill.name,
       run.requester.id,
-      run.status,
+      run.status + withFailedItems(run),
       formatUsd(run.spent.cost),
     ]),
   );

@@ -6,7 +6,7 @@ import type { Log } from '../../core/ports.js';
 import { Reloader, type Reloaded } from '../../reload.js';
 import { nearHere } from '../output.js';
 import { parsePort } from '../parse.js';
-import { loadProject } from '../project.js';
+import { isolationEntry, loadProject } from '../project.js';
 import { untilInterrupted } from '../signals.js';
 import { exitDespiteUnreadOutput } from '../streams.js';
 
@@ -36,7 +36,7 @@ export function addStart(program: Command): void {
         : undefined;
 
       const interrupted = untilInterrupted();
-      const started = (bot = await startBot(config, slack, address, { env, log }));
+      const started = (bot = await startBot(config, slack, address, { env, log, isolationEntry }));
       collectDefaultMetrics({ register: bot.metrics });
       const { skills, withheld, diagnostics } = bot.app.catalog;
       logDiagnostics(log, [...warnings, ...diagnostics]);

@@ -4,10 +4,11 @@ import type { StepRevised } from '../../core/events.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import type { Stopped, Waiting } from '../../gateway/call.js';
 import { toText } from '../../language/index.js';
-import { runPasses, type StepResult } from '../passes.js';
+import { emptyResult, type StepResult } from '../outputs.js';
+import { runPasses } from '../passes.js';
 import type { Running } from '../run-step.js';
-import { nullOutputs, Variables } from '../scope.js';
-import { rendererFor, type StepContext } from '../step-context.js';
+import { Variables } from '../scope.js';
+import { rendererFor } from '../step-context.js';
 import { perform } from '../steps/index.js';
 import { reviseAnswer } from './revise-answer.js';
 import type { Rounds } from './rounds.js';
@@ -23,7 +24,7 @@ export async function reviseSource(
 ): Promise<Waiting | Stopped | undefined> {
   const { skill, journal } = running.run;
   const trial = { ...running, variables: await Variables.load(skill, journal) };
-  const revisions: [StepRevised, JsonObject][] = [];
+  const revisions: [StepRevised, JsonObject, Json[] | undefined][] = [];
 
   for (const step of [source.model, ...source.derived]) {
     const result = await redo(trial, step, source, rounds).catch((error: unknown): Stopped => ({
@@ -31,23 +32,25 @@ export async function reviseSource(
       error: running.engine.secrets.redact(toRunError(understood(error))),
     }));
     if (result.kind === 'waiting' || result.kind === 'stopped') return result;
-    const { kind, outputs, value, origin, fact } = result;
+    if (result.error) return { kind: 'stopped', error: result.error };
+    const { kind, outputs, value, items, origin, fact } = result;
     const revised: StepRevised = {
       type: 'step.revised',
       step: step.id,
       status: kind === 'result' ? 'done' : 'skipped',
       outputs: journal.keep(outputs),
       ...(step.outputs.length === 0 && value !== null && { value: journal.keep(value) }),
+      items: items && journal.keep(items),
       origin,
       fact,
     };
-    trial.variables.add(revised, outputs);
-    revisions.push([revised, outputs]);
+    trial.variables.add(revised, outputs, items);
+    revisions.push([revised, outputs, items]);
   }
 
-  for (const [revised, outputs] of revisions) {
+  for (const [revised, outputs, items] of revisions) {
     journal.note(revised);
-    running.variables.add(revised, outputs);
+    running.variables.add(revised, outputs, items);
   }
   return undefined;
 }
@@ -58,21 +61,21 @@ async function redo(
   { model }: Source,
   rounds: Rounds,
 ): Promise<StepResult | Skipped | Waiting | Stopped> {
-  const inRound = (context: StepContext): StepContext => ({
-    ...context,
-    key: `${rounds.revisionKey}/${context.key}`,
-  });
+  const key = `${rounds.revisionKey}/${step.id}`;
   if (step === model) {
     const draft = await answerOf(trial, model);
-    return runPasses(trial, model, (context) =>
-      reviseAnswer(model, inRound(context), draft, rounds.feedback),
+    return runPasses(
+      trial,
+      model,
+      (context) => reviseAnswer(model, context, draft, rounds.feedback),
+      key,
     );
   }
   for (const condition of conditionsOf(trial.run.skill, step))
     if (!(await rendererFor(trial, step).holds(condition, trial.variables.scope)))
-      return { kind: 'skipped', outputs: nullOutputs(step.outputs), value: null, origin: 'live' };
+      return { ...emptyResult(step), kind: 'skipped' };
 
-  const result = await runPasses(trial, step, (context) => perform(step, inRound(context)));
+  const result = await runPasses(trial, step, (context) => perform(step, context), key);
   if (step.kind !== 'stop' || result.kind !== 'result') return result;
   const message = `The step "${step.id}" would have stopped the run: ${toText(result.value)}`;
   return { kind: 'stopped', error: { code: 'failed', message } };

@@ -2,6 +2,7 @@ import type { KnownBlock } from '@slack/types';
 import { formatDuration } from '../../core/duration.js';
 import { hasEnded } from '../../core/run.js';
 import { describeDelay } from '../../service/run-document.js';
+import { tally } from '../../engine/loop/progress.js';
 import type { RunView, StepView } from '../../service/run-view.js';
 import { originLabels } from './labels.js';
 import { hasPrivateInputs, isGuarded } from './privacy.js';
@@ -91,6 +92,12 @@ function stepLine(step: StepView, wholeFact: string, width: number): string {
 }
 
 function factOf(step: StepView, run: RunView, disclosure: Disclosure): string {
+  const standing = standingOf(step, run, disclosure);
+  if (!step.items || step.status === 'skipped' || run.confidential) return standing;
+  return step.status === 'done' ? tally(step.items) : `${tally(step.items)} · ${standing}`;
+}
+
+function standingOf(step: StepView, run: RunView, disclosure: Disclosure): string {
   const delay = run.delays.find((one) => one.step === step.id);
   if (delay) return `waiting: ${describeDelay(delay)}`;
   switch (step.status) {

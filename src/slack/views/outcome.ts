@@ -4,6 +4,7 @@ import type { ErrorCode } from '../../core/errors.js';
 import { formatUsd } from '../../core/money.js';
 import type { RunView } from '../../service/run-view.js';
 import { labelled, labelsOf } from './labels.js';
+import { loopBlocks } from './loops.js';
 import { replyParts, type ReplyPart } from './reply.js';
 import { commandOf, statusOf } from './status.js';
 import { button, buttons, clip, oneLine, paragraph, person, smallPrint, span } from './text.js';
@@ -29,6 +30,7 @@ export function outcomeParts(run: RunView): ReplyPart[] {
       summary: part.summary,
       blocks: [
         ...part.blocks,
+        ...(index === parts.length - 1 ? loopBlocks(run) : []),
         ...(labels ? [smallPrint(labels)] : []),
         ...(index === parts.length - 1 ? footer(run) : []),
       ],

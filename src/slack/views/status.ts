@@ -1,6 +1,7 @@
 import type { KnownBlock, RichTextElement } from '@slack/types';
 import { describeHold } from '../../core/pause.js';
 import { hasEnded, type RunStatus } from '../../core/run.js';
+import { failedItems, withFailedItems } from '../../service/items.js';
 import type { RunView } from '../../service/run-view.js';
 import { alertBlocks, starterOf } from './alert.js';
 import { message, oneLine, paragraph, smallPrint, span, type Message } from './text.js';
@@ -24,6 +25,11 @@ export function statusOf(run: RunView): { icon: string; words: string } {
   if (run.cancelledBy && !hasEnded(run.status)) return { icon: '⏳', words: 'Cancelling' };
   if (run.pause && run.status !== 'waiting_approval' && run.status !== 'needs_attention')
     return { icon: '⏸️', words: 'Paused' };
+  if (run.status === 'completed' && failedItems(run) > 0) {
+    // How many there are is a fact about its data.
+    const failed = run.confidential ? ' with failed items' : withFailedItems(run);
+    return { icon: '⚠️', words: `Completed${failed}` };
+  }
   const open = run.requests.filter(({ status }) => status === 'open');
   if (run.status === 'waiting_approval' && open[0]?.kind === 'confirmation')
     return { ...statuses.waiting_approval, words: 'Waiting for confirmation' };

@@ -13,7 +13,12 @@ import { Snapshot } from '../snapshot.js';
 import { toDb } from '../sqlite.js';
 
 /** What a run records while it only waits. */
-const IDLE_EVENTS: RunEvent['type'][] = ['run.claimed', 'run.parked', 'request.reminded'];
+const IDLE_EVENTS: RunEvent['type'][] = [
+  'run.claimed',
+  'run.isolated',
+  'run.parked',
+  'request.reminded',
+];
 
 /** What happened after a backup was made. */
 export interface Sequel {

@@ -1,0 +1,15 @@
+// The child process in which the bot, or a command, works on a run that may take its process down.
+import { openRunHost } from '../app.js';
+import { serveIsolatedRuns } from '../engine/isolation/serve.js';
+import { createLogger } from './logger.js';
+import { slackSettings } from './project.js';
+import { printedChat } from './session.js';
+
+serveIsolatedRuns(async (setup, observe) => {
+  const { config, env } = setup;
+  const ports = { env, observe, log: createLogger(() => config.secrets, env.LOG_LEVEL ?? 'info') };
+  const slack = slackSettings(env);
+  if (!slack) return openRunHost(setup, { ...ports, chat: printedChat });
+  const { withSlack } = await import('../slack-app.js');
+  return openRunHost(setup, withSlack(slack, ports));
+});

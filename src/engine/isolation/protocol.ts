@@ -1,0 +1,19 @@
+import type { Catalog, Config, Environment } from '../../catalog/index.js';
+import type { Logged, RunEvent } from '../../core/events.js';
+import type { Claim } from '../../store/lease.js';
+
+/** What the parent is running under. The files may say something else by now. */
+export interface Setup {
+  config: Config;
+  env: Environment;
+  catalog: Catalog;
+}
+
+export type ToChild =
+  | { type: 'open'; setup: Setup }
+  | { type: 'run'; claim: Claim }
+  | { type: 'cancel' }
+  | { type: 'hand_back' };
+
+export type ToParent =
+  { type: 'ready' } | { type: 'committed'; event: Logged<RunEvent> } | { type: 'let_go' };

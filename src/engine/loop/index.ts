@@ -1,0 +1,90 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import type { Step } from '../../catalog/skill.js';
+import { isVerdict, type RunError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import { assertResultFits } from '../../core/limits.js';
+import type { Stopped, Waiting } from '../../gateway/call.js';
+import type { ValueTemplate } from '../../language/index.js';
+import type { LoopState } from '../../store/loops.js';
+import { itemsOf } from '../for-each.js';
+import { toResult, type StepResult } from '../outputs.js';
+import type { Running } from '../run-step.js';
+import { rendererFor, stoppedBy, type Perform, type StepContext } from '../step-context.js';
+import { laterWrites } from './batch.js';
+import { itemCall, itemKey, numbered } from './progress.js';
+import { recordDone, recordFailed } from './record.js';
+import { loopResult } from './result.js';
+
+/** Performs a step for each item that the log does not show as finished. */
+export async function runLoop(
+  running: Running,
+  step: Step,
+  { forEach, key, perform }: { forEach: ValueTemplate; key: string; perform: Perform },
+): Promise<StepResult | Waiting | Stopped> {
+  const { engine, run, variables, shouldHandBack } = running;
+  const { journal } = run;
+  const loop = journal.state.loops.get(key) ?? (await start(running, step, forEach, key));
+  const list = await journal.read<Json[]>(loop.list);
+  const contextOf = (index: number): StepContext => ({
+    engine,
+    run,
+    scope: { ...variables.scope, item: list[index] ?? null },
+    key: itemKey(key, index),
+  });
+  // One item's failure in `finally` is no reason to leave the others undone.
+  const triesEveryItem = step.continueOnError || run.cleaningUp;
+  let bytes = [...loop.finished.values()].reduce((sum, item) => sum + (item.bytes ?? 0), 0);
+
+  for (let index = 0; index < loop.total; index++) {
+    if (loop.finished.has(index)) continue;
+    const outcome = await perform({
+      ...contextOf(index),
+      batch: laterWrites(running, step, { loop, index, contextOf }),
+    })
+      .then((made) => (made.kind === 'done' ? toResult(engine, step, made) : made))
+      .catch((error: unknown) => stoppedBy(engine, error));
+
+    if (outcome.kind === 'waiting') return outcome;
+    if (outcome.kind === 'result') {
+      bytes += recordDone(journal, loop, index, step, outcome);
+      assertResultFits(bytes, engine.limits);
+    } else {
+      const { error, needless, item = index } = outcome;
+      if (needless || (isOfTheRun(error) && item === index && !itemCall(journal.state, key, index)))
+        return outcome;
+      if (item === index || !isOfTheRun(error)) recordFailed(journal, loop, item, error);
+      if (isVerdict(error) || !triesEveryItem) {
+        const message = `Item ${numbered(item + 1, list)}: ${error.message}`;
+        return { kind: 'stopped', error: { ...error, message } };
+      }
+    }
+
+    // An item that makes no call awaits nothing else.
+    await yieldToOthers();
+    run.overtime.throwIfAborted();
+    if (!run.cleaningUp && index + 1 < loop.total && shouldHandBack())
+      return { kind: 'waiting', status: 'queued', until: engine.clock.now() };
+  }
+  return loopResult(running, step, loop);
+}
+
+async function start(
+  running: Running,
+  step: Step,
+  forEach: ValueTemplate,
+  key: string,
+): Promise<LoopState> {
+  const { engine, run, variables } = running;
+  const items = itemsOf(
+    await rendererFor(running, step).tree(forEach, variables.scope),
+    engine.limits,
+  );
+  const list = run.journal.keep(items);
+  run.journal.note({ type: 'loop.started', key, list, total: items.length });
+  return run.journal.state.loops.get(key) as LoopState;
+}
+
+/** A cancel or a limit is no fault of the item that it finds next in line. */
+function isOfTheRun({ code }: RunError): boolean {
+  return code === 'cancelled' || code === 'limit_exceeded';
+}

@@ -1,0 +1,121 @@
+import type { Step } from '../../catalog/skill.js';
+import { explain, toRunError, understood, type RunError } from '../../core/errors.js';
+import { isObject, type Json } from '../../core/json.js';
+import type { LoopState } from '../../store/loops.js';
+import { mayHaveHappened, type CallState } from '../../store/run-state.js';
+import { isWrite } from '../cleanup.js';
+import { toResult, type StepResult } from '../outputs.js';
+import type { Running } from '../run-step.js';
+import { nullOutputs } from '../scope.js';
+import {
+  describeWrites,
+  itemCall,
+  nameItems,
+  numbered,
+  progressOf,
+  tally,
+  wasWritten,
+} from './progress.js';
+import { recordDone, recordFailed } from './record.js';
+
+/** An entry of `steps.<id>.items`. */
+export type ItemReport = {
+  item: Json;
+  status: 'done' | 'failed' | 'not_started';
+  output: Json;
+  error: string | null;
+};
+
+/** What a loop has to show, whether it has tried every item or was stopped by `stop`. */
+export async function loopResult(
+  running: Running,
+  step: Step,
+  loop: LoopState,
+  stop?: RunError,
+): Promise<StepResult> {
+  const { engine, run } = running;
+  const { journal } = run;
+  if (stop) await finishOpenItems(running, step, loop, stop);
+  const list = await journal.read<Json[]>(loop.list);
+  const items: ItemReport[] = [];
+  for (const [index, item] of list.entries()) {
+    const { output, error } = loop.finished.get(index) ?? {};
+    items.push({
+      item,
+      status: output ? 'done' : error ? 'failed' : 'not_started',
+      output: output ? await journal.read(output) : null,
+      error: error ? explain(error) + writeNote(itemCall(journal.state, loop.key, index)) : null,
+    });
+  }
+
+  const progress = progressOf(journal.state, loop);
+  const error = stop ?? failureOf(loop, progress.failed, list);
+  const account = [
+    `${tally(progress)}.`,
+    ...(isWrite(step, engine.tools) ? [describeWrites(progress, list)] : []),
+  ];
+  const listOfOutput = (name: string): Json[] =>
+    items.map(({ output }) => (isObject(output) ? (output[name] ?? null) : null));
+  return {
+    kind: 'result',
+    // A `finally` step that loops over an output must not be given a null for each item never begun.
+    outputs:
+      stop && progress.done.length === 0
+        ? nullOutputs(step.outputs)
+        : Object.fromEntries(step.outputs.map((name) => [name, listOfOutput(name)])),
+    value: items.map(({ output }) => output),
+    items,
+    origin:
+      [...loop.finished.values()].find(({ origin }) => origin && origin !== 'live')?.origin ??
+      'live',
+    fact: tally(progress),
+    error: error && { ...error, message: [asSentence(error.message), ...account].join(' ') },
+  };
+}
+
+/** Finishes the items whose call had begun when the run was stopped from outside the loop. */
+async function finishOpenItems(
+  { engine, run: { journal } }: Running,
+  step: Step,
+  loop: LoopState,
+  stop: RunError,
+): Promise<void> {
+  for (let index = 0; index < loop.total; index++) {
+    const call = itemCall(journal.state, loop.key, index);
+    if (!call || loop.finished.has(index)) continue;
+    // A model's answer is not its item's until it has been checked and reviewed.
+    if (!call.finished || step.kind === 'model') {
+      recordFailed(journal, loop, index, stop);
+      continue;
+    }
+    const { result, origin } = call.finished;
+    const value = await journal.read(result);
+    try {
+      recordDone(journal, loop, index, step, toResult(engine, step, { value, origin }));
+    } catch (error) {
+      recordFailed(journal, loop, index, toRunError(understood(error)));
+    }
+  }
+}
+
+function failureOf(loop: LoopState, failed: number[], list: Json[]): RunError | undefined {
+  const [first, ...others] = failed;
+  const error = first && loop.finished.get(first - 1)?.error;
+  if (!error) return undefined;
+  const rest = others.length > 0 ? ` Also failed: ${nameItems(others, list)}.` : '';
+  return {
+    ...error,
+    message: `Item ${numbered(first, list)}: ${asSentence(error.message)}${rest}`,
+  };
+}
+
+/** Whoever repeats the failed items must know which of them reached their service. */
+function writeNote(call: CallState | undefined): string {
+  if (wasWritten(call)) return ' Its write was made.';
+  return call && mayHaveHappened(call) ? ' Its write may have happened all the same.' : '';
+}
+
+/** A rejection ends in the approver's own words. */
+function asSentence(text: string): string {
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}

@@ -1,0 +1,96 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { isVerdict, SkillrailError, toRunError, understood } from '../core/errors.js';
+import type { CallRecord } from '../core/events.js';
+import { count } from '../core/wording.js';
+import type { Attempt } from './admission.js';
+import { assertInTime } from './budget.js';
+import type { BatchItem, RunScope } from './call.js';
+import type { Judge } from './judge.js';
+import { assertExact } from './masking/exactness.js';
+import { toOperation } from './operations/index.js';
+import { assertNotDenied } from './policies.js';
+import type { Requests } from './requests.js';
+import type { Supplies } from './supplies.js';
+
+/** A later item of a loop stands in the way of its first write. */
+export class ItemRefused extends SkillrailError {
+  readonly item: number;
+
+  constructor(item: number, { code, message, fix }: SkillrailError) {
+    super(code, message, { fix });
+    this.item = item;
+  }
+}
+
+interface Judges {
+  supplies: Supplies;
+  judge: Judge;
+  requests: Requests;
+}
+
+/**
+ * Throws if a loop could not make the writes that follow its first. Each is judged again in its
+ * turn, so a rule that asks for approval or a delay is no refusal here.
+ */
+export async function judgeBatch(judges: Judges, first: Attempt): Promise<void> {
+  const { run, call } = first;
+  const { spent, requested } = run.journal.state;
+  const batch = call.batch ?? [];
+  const left = requested.budget.calls - spent.calls;
+  let needed = 1;
+  for (const item of batch) {
+    await yieldToOthers();
+    assertInTime(run);
+    if (await willBeSent(judges, first, item)) needed++;
+    if (left > 0 && needed > left) throw new ItemRefused(item.index, overBudget(run, left));
+  }
+}
+
+/** False for an item that will fail by itself in its turn, under `on_error: continue`. */
+async function willBeSent(
+  { supplies, judge, requests }: Judges,
+  { run, call: { step }, operation: { name: tool, effect } }: Attempt,
+  { index, key, call: render }: BatchItem,
+): Promise<boolean> {
+  const { secrets } = supplies;
+  const seen: Pick<CallRecord, 'checks' | 'sql' | 'circumstances'> = { checks: [] };
+  let args = {};
+  try {
+    const call = await render();
+    if (call.kind === 'tool') args = call.arguments;
+    const operation = toOperation(supplies, run, key, call);
+    args = operation.arguments;
+    const judged = await judge.ahead(call, operation);
+    const { checks, sql, circumstances, clearance } = judged;
+    Object.assign(seen, { checks, sql, circumstances });
+    assertNotDenied(checks);
+    await assertExact(secrets, run, operation, judged);
+    if (!run.journal.state.requested.dryRun) await requests.assertCanAsk(run, clearance);
+    return true;
+  } catch (caught) {
+    const error = understood(caught);
+    // An outage, a cancel or the run's time limit says nothing about this item.
+    if (error.code === 'unavailable' || run.cancelled.aborted || run.overtime.aborted) throw error;
+    if (step.continueOnError && !isVerdict(error)) return false;
+    run.journal.note({
+      type: 'call.refused',
+      key,
+      step: step.id,
+      tool,
+      effect,
+      arguments: run.journal.keep(secrets.redact(args)),
+      ...seen,
+      error: secrets.redact(toRunError(error)),
+    });
+    throw new ItemRefused(index, error);
+  }
+}
+
+function overBudget({ journal }: RunScope, left: number): SkillrailError {
+  const budget = count(journal.state.requested.budget.calls, 'call');
+  return new SkillrailError(
+    'limit_exceeded',
+    `The run has ${left.toLocaleString('en-US')} of its ${budget} left, too few to reach this item.`,
+    { fix: "Give it fewer items, or raise the skill's constraints.max_api_calls." },
+  );
+}
