@@ -10,7 +10,7 @@ export { DiagnosticsError, errorAtLine, formatDiagnostic, type Diagnostic } from
 export { DOC_FRESH_DAYS, isStale, listDocs, type Doc } from './docs.js';
 export { readEnvironment, readVariable, type Environment } from './environment.js';
 export { schemaProblems } from './json-schema/faults.js';
-export { compilePinned, loadCatalog, type Catalog } from './load-catalog.js';
+export { compilePinned, loadCatalog, loadCheckedCatalog, type Catalog } from './load-catalog.js';
 export { loadConfig } from './load-config.js';
 export { assertSetUp, describeNeeds, settingsNeeded } from './needs.js';
 export type * from './policy.js';

@@ -1,9 +1,10 @@
 import { dirname, relative } from 'node:path';
+import type { SyntaxCheck } from '../core/syntax.js';
 import type { ToolSpec } from '../core/tool.js';
 import { checkFollowUp } from './compile/follow-ups.js';
 import { compilePolicies } from './compile/policies.js';
 import { filesOnDisk, pinnedFiles } from './compile/skill-files.js';
-import { compileSkill } from './compile/skill.js';
+import { compileSkill, type Draft } from './compile/skill.js';
 import { Vocabulary } from './compile/vocabulary.js';
 import { warnOfUncoveredWrites } from './compile/write-coverage.js';
 import type { Config } from './config.js';
@@ -12,6 +13,7 @@ import { findAllSkills, findPolicies } from './discover.js';
 import { checkPackSkill, withoutReplaced } from './packs.js';
 import type { Policy } from './policy.js';
 import type { Skill, SkillSource } from './skill.js';
+import { checkSnippets } from './snippets.js';
 import { SourceFile } from './source-file.js';
 
 export interface Catalog {
@@ -28,13 +30,38 @@ export interface Catalog {
   diagnostics: Diagnostic[];
 }
 
+interface ReadSkills {
+  skills: { name: string; path: string; draft: Draft | undefined; findings: Findings }[];
+  ofFolders: Findings;
+}
+
 type LoadedSkills = Pick<Catalog, 'skills' | 'withheld' | 'skillNames' | 'diagnostics'>;
 type LoadedPolicies = Omit<Catalog, 'skills' | 'withheld' | 'skillNames'>;
 
+/** For what only lists skills or reads policies: the syntax of code and SQL is left unchecked. */
 export function loadCatalog(config: Config, tools: readonly ToolSpec[]): Catalog {
   const vocabulary = new Vocabulary(config, tools);
+  return toCatalog(vocabulary, readSkills(vocabulary));
+}
+
+/** For what runs or judges skills. One with a syntax error in its code or SQL is withheld. */
+export async function loadCheckedCatalog(
+  config: Config,
+  tools: readonly ToolSpec[],
+  check: SyntaxCheck,
+): Promise<Catalog> {
+  const vocabulary = new Vocabulary(config, tools);
+  const read = readSkills(vocabulary);
+  await checkSnippets(
+    read.skills.flatMap(({ draft }) => draft?.snippets ?? []),
+    check,
+  );
+  return toCatalog(vocabulary, read);
+}
+
+function toCatalog(vocabulary: Vocabulary, read: ReadSkills): Catalog {
   const policies = loadPolicies(vocabulary);
-  const skills = loadSkills(vocabulary, policies);
+  const skills = sortSkills(vocabulary, read, policies);
   return { ...skills, ...policies, diagnostics: [...skills.diagnostics, ...policies.diagnostics] };
 }
 
@@ -52,10 +79,7 @@ export function compilePinned(
   return draft.skill;
 }
 
-function loadSkills(
-  vocabulary: Vocabulary,
-  { policies, policiesBroken }: LoadedPolicies,
-): LoadedSkills {
+function readSkills(vocabulary: Vocabulary): ReadSkills {
   const { limits } = vocabulary.config;
   const ofFolders = new Findings();
   const found = findAllSkills(vocabulary.config, ofFolders)
@@ -67,11 +91,20 @@ function loadSkills(
       const draft = file && compileSkill(file, open, vocabulary);
       const { pack, file: path } = location;
       if (draft && pack) checkPackSkill(draft, pack);
-      if (draft && !findings.hasErrors && !policiesBroken)
-        warnOfUncoveredWrites(draft, policies, vocabulary);
       return { name: draft?.skill.name || location.name, path, pack, draft, findings };
     });
-  const loaded = withoutReplaced(found);
+  return { skills: withoutReplaced(found), ofFolders };
+}
+
+/** Into those that load and those that are withheld. */
+function sortSkills(
+  vocabulary: Vocabulary,
+  { skills: loaded, ofFolders }: ReadSkills,
+  { policies, policiesBroken }: LoadedPolicies,
+): LoadedSkills {
+  for (const { draft, findings } of loaded)
+    if (draft && !findings.hasErrors && !policiesBroken)
+      warnOfUncoveredWrites(draft, policies, vocabulary);
 
   // Neither twin loads: there is no telling whose permissions were meant.
   for (const skill of loaded) {

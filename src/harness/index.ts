@@ -1,10 +1,16 @@
 import { loadToolSpecs } from '../app.js';
 import { Vocabulary } from '../catalog/compile/vocabulary.js';
 import { Findings } from '../catalog/diagnostic.js';
-import { loadCatalog, type Catalog, type Config, type Diagnostic } from '../catalog/index.js';
+import {
+  loadCheckedCatalog,
+  type Catalog,
+  type Config,
+  type Diagnostic,
+} from '../catalog/index.js';
 import { SourceFile } from '../catalog/source-file.js';
 import { suggest } from '../catalog/suggest.js';
 import { SkillrailError } from '../core/errors.js';
+import { checkSyntax } from '../sandbox/syntax.js';
 import { findTestFiles, type TestFile } from './discover.js';
 import { withPolicyBench } from './policy-bench.js';
 import { readPolicyCases } from './policy-case.js';
@@ -47,7 +53,7 @@ export async function runTests(
   onlyCase?: string,
 ): Promise<TestReport> {
   const tools = await loadToolSpecs(config);
-  const catalog = loadCatalog(config, tools);
+  const catalog = await loadCheckedCatalog(config, tools, checkSyntax);
   const report: TestReport = { tests: [], diagnostics: [], untested: [] };
   const errors = catalog.diagnostics.filter(({ severity }) => severity === 'error');
   if (catalog.policiesBroken) return { ...report, diagnostics: errors };

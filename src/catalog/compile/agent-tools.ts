@@ -62,7 +62,7 @@ function compileTool(
   tool: ToolSpec,
   name: Written,
   entry: Entry | undefined,
-  { phrases }: StepContext,
+  context: StepContext,
 ): AgentTool {
   const known = Object.keys(argumentSchema(tool).properties ?? {});
   const pinned = new Map(entry?.get('with')?.entries() as [string, YamlNode][] | undefined);
@@ -95,7 +95,7 @@ function compileTool(
 
   return {
     tool: tool.name,
-    ...compileArguments(tool, pinned, phrases),
+    ...compileArguments(tool, pinned, context, !pinned.has('database')),
     withheld: [...new Set([...pinned.keys(), ...authorsOwn])],
     choices,
     modelWrites,

@@ -6,6 +6,7 @@ import { readDuration } from '../read-duration.js';
 import type { SkillRuleSchema } from '../schemas/policy.js';
 import { SkillSchema, type ConstraintsSchema } from '../schemas/skill.js';
 import { stepsOf, type Constraints, type Skill, type SkillRule, type Step } from '../skill.js';
+import type { WrittenSnippet } from '../snippets.js';
 import type { SourceFile } from '../source-file.js';
 import { suggest } from '../suggest.js';
 import { conform } from '../yaml/conform.js';
@@ -35,6 +36,7 @@ export interface Draft {
   /** Where each step names its tool or action, by the step's id. */
   actionNodes: Map<string, YamlNode | undefined>;
   followUpNodes: FollowUpNode[];
+  snippets: WrittenSnippet[];
 }
 
 export function compileSkill(
@@ -81,6 +83,7 @@ export function compileSkill(
     scope,
     inputs: inputs.filter((_, index) => !inputNodes[index]?.lost('type')),
     constraints: compileConstraints(root.get('constraints'), vocabulary),
+    snippets: [],
     open(fileName) {
       const opened = openFile(fileName);
       if (opened) files.set(fileName.text, opened.text);
@@ -134,7 +137,7 @@ export function compileSkill(
   const actionNodes = new Map(
     planned.map(({ id, node }) => [id, node.at('tool') ?? node.at('action')]),
   );
-  return { skill, nameNode, actionNodes, followUpNodes };
+  return { skill, nameNode, actionNodes, followUpNodes, snippets: context.snippets };
 }
 
 function writesOutsideSlack(step: Step, { tools }: Vocabulary): boolean {

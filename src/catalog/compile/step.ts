@@ -104,7 +104,11 @@ function compileAction(planned: PlannedStep, base: StepBase, context: StepContex
       return { ...base, ...compileAgentCall(as(action), context) };
     case 'execute_code': {
       const language = as(action).get('language')?.value ?? 'python';
-      return { ...base, kind: 'code', language, code: phrases.code(as(action).get('code')) };
+      const written = as(action).get('code');
+      const code = phrases.code(written);
+      if (written && !planned.node.lost('language'))
+        context.snippets.push({ written, snippet: { kind: 'code', language, text: code.source } });
+      return { ...base, kind: 'code', language, code };
     }
     case 'run_script':
       return { ...base, ...compileScript(as(action), context) };
@@ -134,10 +138,12 @@ function compilePause(node: YamlNode<unknown> | undefined, phrases: Phrases): Va
 
 function compileScript(
   node: NodeOf<'run_script'>,
-  { phrases, open }: StepContext,
+  { phrases, open, snippets }: StepContext,
 ): Omit<ScriptStep, keyof StepBase> {
   const script = node.get('script');
-  if (script) open(script);
+  const written = script && open(script);
+  if (written)
+    snippets.push({ written, snippet: { kind: 'script', name: script.text, text: written.text } });
   const args = node.get('args')?.items() ?? [];
   for (const arg of args) arg.replace(arg.text);
 

@@ -1,11 +1,13 @@
+import { dialectOf, sqlDialects, type SqlDialect } from '../../core/sql.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
+import { checkSql, type Template } from '../../language/index.js';
+import type { Config } from '../config.js';
 import { commonStepFields } from '../schemas/step.js';
 import type { ToolStep } from '../skill.js';
 import { likelyMeant, noSuch, suggest } from '../suggest.js';
 import type { YamlNode } from '../yaml/node.js';
 import { checkArgumentsFit, isTemplate, type Arguments } from './argument-fit.js';
-import type { Phrases } from './phrases.js';
 import type { PlannedStep } from './plan.js';
 import type { StepContext } from './step-context.js';
 
@@ -13,7 +15,7 @@ export function compileToolCall(
   step: PlannedStep,
   context: StepContext,
 ): Pick<ToolStep, 'kind' | 'tool' | 'arguments' | 'sql'> {
-  const { phrases, vocabulary } = context;
+  const { vocabulary } = context;
   const named = step.node.at(step.action === 'call_tool' ? 'tool' : 'action');
   const tool = vocabulary.tools.get(named?.text ?? '');
   if (named && !tool && step.action === 'call_tool') {
@@ -27,21 +29,47 @@ export function compileToolCall(
     checkWrittenOut(tool, given);
     checkDatabase(tool, given, context);
   }
-  return { kind: 'tool', tool: named?.text ?? '', ...compileArguments(tool, given, phrases) };
+  return { kind: 'tool', tool: named?.text ?? '', ...compileArguments(tool, given, context) };
 }
 
 export function compileArguments(
   tool: ToolSpec | undefined,
   given: Arguments,
-  phrases: Phrases,
+  context: StepContext,
+  isDatabaseChosen = false,
 ): Pick<ToolStep, 'arguments' | 'sql'> {
+  const { phrases, snippets, vocabulary } = context;
   const isSql = ([name, node]: [string, YamlNode]): boolean =>
     !!tool?.sqlArguments?.includes(name) && typeof node.value === 'string';
   const [sql, plain] = [[...given].filter(isSql), [...given].filter((entry) => !isSql(entry))];
+  const compileSql = (name: string, written: YamlNode): Template => {
+    const template = phrases.sql(written);
+    const kind = name === 'where' ? 'condition' : 'query';
+    const dialects = dialectsOf(given.get('database'), vocabulary.config, isDatabaseChosen);
+    // What `checkSql` finds is reported already.
+    if (checkSql(template).length === 0)
+      snippets.push({ written, snippet: { kind, dialects, text: template.source } });
+    return template;
+  };
   return {
     arguments: Object.fromEntries(plain.map(([name, node]) => [name, phrases.value(node)])),
-    sql: Object.fromEntries(sql.map(([name, node]) => [name, phrases.sql(node)])),
+    sql: Object.fromEntries(sql.map(([name, node]) => [name, compileSql(name, node)])),
   };
+}
+
+/** Those that a step's database may speak. A `{{ }}`, or an agent's model, may name any database. */
+function dialectsOf(
+  named: YamlNode | undefined,
+  { databases }: Config,
+  isChosen: boolean,
+): SqlDialect[] {
+  const all = Object.entries(databases);
+  const meant = all.filter(([name, database]) =>
+    named ? name === named.text : database.default && !isChosen,
+  );
+  const found = (meant.length > 0 ? meant : all).map(([, { url }]) => dialectOf(url));
+  const isKnown = found.length > 0 && !found.includes(undefined);
+  return sqlDialects.filter((dialect) => !isKnown || found.includes(dialect));
 }
 
 function gatherArguments({ node, action }: PlannedStep): Arguments {

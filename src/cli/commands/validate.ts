@@ -1,8 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
 import { loadToolSpecs } from '../../app.js';
-import { checkDocs, DiagnosticsError, loadCatalog, type Diagnostic } from '../../catalog/index.js';
+import {
+  checkDocs,
+  DiagnosticsError,
+  loadCheckedCatalog,
+  type Diagnostic,
+} from '../../catalog/index.js';
 import { count } from '../../core/wording.js';
+import { checkSyntax } from '../../sandbox/syntax.js';
 import { exitCode } from '../exit-codes.js';
 import { nearHere, print, printDiagnostics, printJson } from '../output.js';
 import { loadProject, wantsJson } from '../project.js';
@@ -32,7 +38,11 @@ async function check(command: Command): Promise<{ diagnostics: Diagnostic[]; che
     const project = loadProject(command);
     const { config } = project;
     const tools = await loadToolSpecs(config);
-    const { skills, withheld, policies, diagnostics } = loadCatalog(config, tools);
+    const { skills, withheld, policies, diagnostics } = await loadCheckedCatalog(
+      config,
+      tools,
+      checkSyntax,
+    );
     // A contract or doc that a step names has been checked with its skill.
     const ofDocs = checkDocs(config, tools, Date.now()).filter(
       (found) => !diagnostics.some((known) => isDeepStrictEqual(known, found)),

@@ -1,10 +1,11 @@
 import { dirname } from 'node:path';
 import { completePorts, loadToolSpecs, type Ports } from '../../app.js';
-import { checkDocs, loadCatalog, loadConfig, readEnvironment } from '../../catalog/index.js';
+import { checkDocs, loadCheckedCatalog, loadConfig, readEnvironment } from '../../catalog/index.js';
 import type { Catalog, Config, Diagnostic, Environment } from '../../catalog/index.js';
 import { isSecretName } from '../../catalog/variables.js';
 import type { Fetch } from '../../core/ports.js';
 import type { ToolSpec } from '../../core/tool.js';
+import { checkSyntax } from '../../sandbox/syntax.js';
 import { readCredentials, type Credentials } from '../../slack/setup/credentials.js';
 import { within, type TimeLimit } from './examiner.js';
 
@@ -60,7 +61,7 @@ export async function readProject(
     Object.assign(reading, { config, diagnostics, secrets: config.secrets });
 
     const tools = await within(limit, () => loadToolSpecs(config));
-    const catalog = loadCatalog(config, tools);
+    const catalog = await loadCheckedCatalog(config, tools, checkSyntax);
     diagnostics.push(...catalog.diagnostics, ...checkDocs(config, tools, limit.clock.now()));
     return { ...reading, contents: { config, catalog, tools } };
   } catch (error) {

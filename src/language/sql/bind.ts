@@ -37,6 +37,15 @@ const intervalUnits = new Set(['YEAR', 'MONTH', 'DAY', 'HOUR', 'MINUTE', 'SECOND
 
 /** The statement to execute: the author's SQL with a placeholder wherever a value stands. */
 export function bindSql(sql: SqlText, dialect: SqlDialect): BoundSql {
+  const { tokens, parameters } = bindTokens(sql, dialect);
+  return { text: tokens.map(({ text }) => text).join(''), parameters };
+}
+
+/** The statement in pieces, each with its `start` in the author's SQL, where a value is one unit. */
+export function bindTokens(
+  sql: SqlText,
+  dialect: SqlDialect,
+): { tokens: { text: string; start: number; isRewritten: boolean }[]; parameters: SqlParameter[] } {
   const tokens = tokenize(joinWithHoles(sql.parts), dialect);
   const [fault] = faultsOf(tokens);
   if (fault) throw new LanguageError(fault.message, fault.offset, fault.fix);
@@ -46,8 +55,13 @@ export function bindSql(sql: SqlText, dialect: SqlDialect): BoundSql {
     const holes = token.text.split(HOLE).length - 1;
     if (holes > 0) binding.bind(token, sql.values.slice(used, (used += holes)));
   }
-  const text = tokens.map((token) => binding.rewritten.get(token) ?? token.text).join('');
-  return { text, parameters: binding.parameters };
+  const { rewritten, parameters } = binding;
+  const bound = tokens.map((token) => ({
+    text: rewritten.get(token) ?? token.text,
+    start: token.start,
+    isRewritten: rewritten.has(token),
+  }));
+  return { tokens: bound, parameters };
 }
 
 class Binding {

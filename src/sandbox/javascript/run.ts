@@ -12,7 +12,14 @@ import { setUpGuest } from './guest.js';
 import { BoundedMemory } from './memory.js';
 
 /** Small enough that runaway recursion meets QuickJS's check before it meets Node's. */
-const STACK_BYTES = 256 * 1024;
+export const STACK_BYTES = 256 * 1024;
+
+export const PROGRAM_OPENING = '(function () {';
+
+/** A step's code is the body of a function, on the lines where it was written. */
+export function asProgram(code: string): string {
+  return `${PROGRAM_OPENING}${code}\n})()`;
+}
 
 const ADVICE: [RegExp, string][] = [
   [
@@ -45,9 +52,7 @@ function evaluate(context: QuickJSContext, job: CodeJob): string {
   const variables = context.newString(JSON.stringify(job.variables));
   const now = context.newNumber(Date.parse(job.now));
   const toJson = context.callFunction(setUp, context.undefined, variables, now).unwrap();
-  const result = context
-    .evalCode(`(function () {${job.code}\n})()`, 'step', { type: 'global' })
-    .unwrap();
+  const result = context.evalCode(asProgram(job.code), 'step', { type: 'global' }).unwrap();
   return context.getString(context.callFunction(toJson, context.undefined, result).unwrap());
 }
 

@@ -1,19 +1,11 @@
 import { Type, type TOptional, type TString } from 'typebox';
 import type { DatabaseConfig } from '../../catalog/config.js';
 import { SkillrailError } from '../../core/errors.js';
-import type { SqlDialect } from '../../core/sql.js';
+import { dialectOf, type SqlDialect } from '../../core/sql.js';
 import { didYouMean, listOf } from '../../core/wording.js';
 import type { Driver } from './drivers/driver.js';
 import { ServerDriver } from './drivers/server.js';
 import { SqliteDriver } from './drivers/sqlite.js';
-
-const dialects = new Map<string, SqlDialect>([
-  ['sqlite', 'sqlite'],
-  ['postgres', 'postgres'],
-  ['postgresql', 'postgres'],
-  ['mysql', 'mysql'],
-  ['mariadb', 'mysql'],
-]);
 
 /** One entry of the config's `databases`. Nothing is loaded or opened before its first use. */
 export class Database {
@@ -26,7 +18,7 @@ export class Database {
   constructor(name: string, config: DatabaseConfig) {
     this.name = name;
     this.config = config;
-    this.dialect = dialects.get(config.url.split(':', 1).join().toLowerCase());
+    this.dialect = dialectOf(config.url);
   }
 
   get isConfigured(): boolean {

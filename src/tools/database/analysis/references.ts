@@ -95,9 +95,13 @@ function restoreAliases(
   }
 }
 
+export function parseStatement(text: string, dialect: SqlDialect): ReturnType<typeof parse> {
+  return parse(text, parserDialects[dialect]);
+}
+
 function parseTokens(tokens: Token[], dialect: SqlDialect): JsonObject {
   const text = plainText(tokens, dialect);
-  const { ast, error, errorLine, errorStart } = parse(text, parserDialects[dialect]);
+  const { ast, error, errorLine, errorStart } = parseStatement(text, dialect);
   const [statement, ...others] = (ast ?? []) as JsonObject[];
   if (statement && others.length === 0) return statement;
   if (!errorLine) throw unanalysable(error ?? 'it is not one statement', 'Simplify it.');

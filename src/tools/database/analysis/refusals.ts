@@ -36,6 +36,11 @@ export function unanalysable(why: string, fix: string): SkillrailError {
   return new SkillrailError('denied', `The SQL cannot be analysed: ${why}.`, { fix });
 }
 
+/** Whether it starts as a statement that is not a query. */
+export function isOtherStatement([first]: Token[]): boolean {
+  return OTHER_STATEMENTS.has(first?.text.toLowerCase() ?? '');
+}
+
 /** Refuses what shows in the tokens alone, wherever in the statement it is. */
 export function checkTokens(tokens: Token[], dialect: SqlDialect): void {
   const [first] = tokens;
@@ -45,7 +50,7 @@ export function checkTokens(tokens: Token[], dialect: SqlDialect): void {
       fix: 'Give each statement a step of its own.',
     });
   }
-  if (OTHER_STATEMENTS.has(first.text.toLowerCase())) {
+  if (isOtherStatement(tokens)) {
     throw notARead(`starts with ${first.text.toUpperCase()}`);
   }
   for (const [at, token] of tokens.entries()) {

@@ -12,6 +12,22 @@ export interface Token {
   text: string;
   /** The white space before it, with any comments blanked. */
   gap: string;
+  written: string;
+  start: number;
+}
+
+/** The SQL cannot be split into tokens. */
+export class LexicalError extends SkillrailError {
+  constructor(
+    readonly what: string,
+    readonly offset: number,
+    sql: string,
+  ) {
+    const line = sql.slice(0, offset).split('\n').length;
+    super('denied', `The SQL has a syntax error on line ${line}: ${what}.`, {
+      fix: 'Correct the SQL.',
+    });
+  }
 }
 
 type Patterns = Record<'comment' | Token['kind'], RegExp>;
@@ -58,12 +74,7 @@ export function tokenize(sql: string, dialect: SqlDialect): Token[] {
     pattern.lastIndex = at;
     return pattern.exec(sql)?.[0];
   };
-  const fault = (what: string): SkillrailError =>
-    new SkillrailError(
-      'denied',
-      `The SQL has a syntax error on line ${sql.slice(0, at).split('\n').length}: ${what}.`,
-      { fix: 'Correct the SQL.' },
-    );
+  const fault = (what: string): LexicalError => new LexicalError(what, at, sql);
 
   const blockComment = (): string | undefined => {
     if (!sql.startsWith('/*', at)) return undefined;
@@ -110,7 +121,7 @@ export function tokenize(sql: string, dialect: SqlDialect): Token[] {
     if (dialect === 'postgres' && kind === 'string' && tokens.at(-1)?.kind === 'string') {
       throw fault('two strings have no || between them');
     }
-    tokens.push({ kind, text: unquote(kind, text), gap });
+    tokens.push({ kind, text: unquote(kind, text), gap, written: text, start: at });
     gap = '';
     at += text.length;
   }

@@ -1,0 +1,85 @@
+import { parseStatement } from '../database/analysis/references.js';
+import { is, plainText, type Token } from '../database/analysis/tokens.js';
+import type { FindError } from './sql.js';
+
+/** Reserved in PostgreSQL and in MySQL, and never the start of a value or a table. */
+const FOLLOWING_WORDS =
+  'from where group order having limit union as on asc desc and or when then else'.split(' ');
+const JOIN_KINDS = ['left', 'right', 'inner', 'cross'];
+
+/**
+ * For PostgreSQL and MySQL, whose own parsers are in their servers. Ours reads many dialects and
+ * forgives some common slips that both servers refuse, so those are looked for in the tokens.
+ */
+export const findError: FindError = (tokens, dialect) => {
+  const found = [parserError(tokens, dialect), strayComma(tokens)].filter((at) => at !== undefined);
+  if (found.length > 0) return Math.min(...found);
+  const lacking = dialect === 'postgres' ? joinLackingCondition : emptySelect;
+  return withLackingAs(tokens) ?? lacking(tokens);
+};
+
+const parserError: FindError = (tokens, dialect) => {
+  const { errorLine, errorStart } = parseStatement(plainText(tokens, dialect), dialect);
+  if (!errorLine) return undefined;
+  let end = 0;
+  const endsPastError = (token: Token): boolean =>
+    (end += Array.from(plainText([token], dialect)).length) > (errorStart ?? Infinity);
+  return indexWhere(tokens, endsPastError) ?? tokens.length;
+};
+
+function strayComma(tokens: Token[]): number | undefined {
+  return indexWhere(tokens, (token, at) => {
+    if (!is(token, ',')) return false;
+    const isBeforeJoin = isKeyword(tokens, at + 1, JOIN_KINDS) && is(tokens[at + 2], 'join');
+    return is(tokens[at - 1], '(') || isBeforeJoin || isAbsent(tokens, at + 1);
+  });
+}
+
+/** `WITH totals (SELECT …)`. */
+function withLackingAs(tokens: Token[]): number | undefined {
+  return indexWhere(
+    tokens,
+    (token, at) =>
+      is(token, '(') && isKeyword(tokens, at - 2, ['with']) && is(tokens[at + 1], 'select'),
+  );
+}
+
+/** Only PostgreSQL lets a SELECT have no columns. */
+function emptySelect(tokens: Token[]): number | undefined {
+  return indexWhere(
+    tokens,
+    (_, at) => isKeyword(tokens, at, ['select']) && isAbsent(tokens, at + 1),
+  );
+}
+
+/** Only MySQL lets a JOIN have neither ON nor USING. */
+function joinLackingCondition(tokens: Token[]): number | undefined {
+  const unmet: number[] = [];
+  for (const at of tokens.keys()) {
+    const needsNone = [1, 2, 3].some((back) => isKeyword(tokens, at - back, ['cross', 'natural']));
+    if (isKeyword(tokens, at, ['join']) && !needsNone) unmet.push(at);
+    if (isKeyword(tokens, at, ['on', 'using'])) unmet.pop();
+  }
+  return unmet[0];
+}
+
+/** Whether nothing stands here, where a value or a table belongs. */
+function isAbsent(tokens: Token[], at: number): boolean {
+  const token = tokens[at];
+  return !token || is(token, ')') || is(token, ',') || isKeyword(tokens, at, FOLLOWING_WORDS);
+}
+
+/** Beside a dot, or after AS or @, even a reserved word is a name. */
+function isKeyword(tokens: Token[], at: number, words: string[]): boolean {
+  const [before, after] = [tokens[at - 1], tokens[at + 1]];
+  if (['.', 'as', '@'].some((text) => is(before, text)) || is(after, '.')) return false;
+  return words.some((word) => is(tokens[at], word));
+}
+
+function indexWhere(
+  tokens: Token[],
+  test: (token: Token, at: number) => boolean,
+): number | undefined {
+  const index = tokens.findIndex(test);
+  return index === -1 ? undefined : index;
+}
