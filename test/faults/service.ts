@@ -12,12 +12,15 @@ export interface Received {
   idempotencyKey?: string;
   /** The first part of the path, which each process has to itself. */
   sender: string;
-  /** It was answered 429, and so had no effect. */
+  /** It was turned away, and so had no effect. */
   refused?: boolean;
 }
 
-/** Sees each request before it is answered. The answer waits for it, and is a 429 if it says so. */
-type Meddler = (request: Received) => Promise<'refuse' | void> | 'refuse' | void;
+/** `refuse` is a 429 with `Retry-After`, and `overload` a 503, or from the model a 529. */
+type Verdict = 'refuse' | 'overload' | void;
+
+/** Sees each request before it is answered, and the answer waits for it. */
+type Meddler = (request: Received) => Promise<Verdict> | Verdict;
 
 const KINDS = { read: 'read', write: 'write', v1: 'model' };
 
@@ -39,13 +42,14 @@ export async function startService() {
     };
     received.push(entry);
     const verdicts = await Promise.all([...meddlers].map(async (meddle) => meddle(entry)));
-    entry.refused = verdicts.includes('refuse');
+    entry.refused = verdicts.includes('refuse') || verdicts.includes('overload');
     const completion = {
       choices: [{ finish_reason: 'stop', message: { role: 'assistant', content: 'A line.' } }],
       usage: { prompt_tokens: 1, completion_tokens: body.max_tokens },
     };
     response.setHeader('content-type', 'application/json');
-    if (entry.refused) response.writeHead(429, { 'retry-after': 1 }).end('{}');
+    if (verdicts.includes('overload')) response.writeHead(kind === 'model' ? 529 : 503).end('{}');
+    else if (entry.refused) response.writeHead(429, { 'retry-after': 1 }).end('{}');
     else response.end(JSON.stringify(kind === 'model' ? completion : { lines: LINES }));
   }
 
