@@ -47,8 +47,6 @@ steps:
       required: [sql, note]
       additionalProperties: false
     max_tokens: 1500
-    fallback: |
-      {"sql": "", "note": "This was written without a model: a question needs one to become a query."}
     outputs: [sql, note]
 
   - id: no_query

@@ -108,16 +108,12 @@ tests:
     approvals: [{ by: admin, decision: approve, policy: sensitive-data }]
     expect: { status: completed, private: true, reply: { answer: { $contains: It is Ada. } } }
 
-  - name: with no model, it says what can be asked about
+  - name: with no model, it fails and says what to set up
     user: *sales
     inputs: *question
     no_model: true
     answers: { schema: *schema }
-    expect:
-      status: completed
-      calls: [schema]
-      reply:
-        message: { $contains: [written without a model, '**sales**: product_name, amount'] }
+    expect: { status: failed, error: No model is configured, calls: [schema] }
 
   - name: no role
     inputs: *question

@@ -34,7 +34,6 @@ steps:
     description: Read the ticket
     action: jira_get_issue
     key: '{{ticket_key}}'
-    retry: { attempts: 2, delay: 2s }
     outputs: [issue, truncated]
 
   - id: scope

@@ -148,10 +148,10 @@ tests:
       calls: [ticket]
       outputs: { report: { $contains: the ticket names no service } }
 
-  - name: without the ticket it fails, after one more try
+  - name: without the ticket it fails
     user: *user
     inputs: *inputs
-    answers: { ticket: { error: unavailable, times: 2 } }
+    answers: { ticket: { error: unavailable } }
     expect: { status: failed, error: cannot be reached }
 
   - name: a file is not blamed for a longer name that holds its own

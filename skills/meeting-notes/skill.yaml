@@ -36,7 +36,6 @@ steps:
     action: slack_read_thread
     permalink: '{{link}}'
     limit: 1000
-    retry: { attempts: 2, delay: 2s }
     outputs: [messages, truncated]
 
   - id: sift

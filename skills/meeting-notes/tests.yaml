@@ -206,7 +206,7 @@ tests:
       status: completed
       reply: { notes: { $contains: ['**Hana**', written without a model] } }
 
-  - name: when Slack is down it fails, after one more try
+  - name: when Slack is down it fails
     inputs: *link
-    answers: { thread: { error: unavailable, times: 2 } }
+    answers: { thread: { error: unavailable } }
     expect: { status: failed, error: cannot be reached }

@@ -31,7 +31,6 @@ steps:
     repository: '{{named}}'
     pr_number: '{{steps.number}}'
     timeout: 2m
-    retry: { attempts: 2, delay: 2s }
     outputs: [repository, url, pr_title, pr_description, head_sha, changed_files, diff, not_in_diff]
 
   - id: nothing_changed

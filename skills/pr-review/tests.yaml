@@ -183,8 +183,8 @@ tests:
   - name: GitHub is down
     user: *user
     inputs: *inputs
-    answers: { pull: { error: unavailable, times: 2 } }
-    expect: { status: failed, calls: [pull, pull] }
+    answers: { pull: { error: unavailable } }
+    expect: { status: failed, calls: [pull] }
 
   - name: a link to an issue is refused
     user: *user

@@ -59,8 +59,8 @@ export class Withheld extends SkillrailError {}
 export class UnusableAnswer extends SkillrailError {
   readonly bill: Bill;
 
-  constructor(message: string, fix: string, bill: Bill) {
-    super('failed', message, { fix, uncertain: true });
+  constructor(message: string, fix: string, bill: Bill, summary?: string) {
+    super('failed', message, { fix, summary, uncertain: true });
     this.bill = bill;
   }
 }

@@ -25,6 +25,10 @@ export async function withinTimeLimit<T>(
         'timeout',
         `${operation.name} was stopped at its time limit of ${formatDuration(ms)}.`,
         {
+          summary:
+            operation.timeLimit === 'model_timeout'
+              ? `the model did not answer within ${formatDuration(ms)}`
+              : undefined,
           fix: `Make it do less, or raise ${setting}.`,
         },
       ),

@@ -2,7 +2,7 @@ import { Anthropic, type ClientOptions } from '@anthropic-ai/sdk';
 import { transformJSONSchema } from '@anthropic-ai/sdk/lib/transform-json-schema';
 import type { ModelConfig } from '../catalog/config.js';
 import { messageOf, SkillrailError } from '../core/errors.js';
-import type { JsonObject } from '../core/json.js';
+import { isObject, type Json, type JsonObject } from '../core/json.js';
 import type { Completion, ModelRequest, Usage } from '../core/model.js';
 import type { Fetch } from '../core/ports.js';
 import { clientOptions, knownUsage, type Complete } from './provider.js';
@@ -17,6 +17,8 @@ const ENDINGS: Partial<Record<Anthropic.StopReason, Completion['ending']>> = {
 /** Marks the end of a prefix to cache. */
 const CACHED = { cache_control: { type: 'ephemeral' } } as const;
 
+const ANSWER_IN_JSON = 'Answer with bare JSON in this schema:';
+
 class Client extends Anthropic {
   declare private readonly _options: ClientOptions;
 
@@ -30,7 +32,12 @@ class Client extends Anthropic {
 export function connect(config: ModelConfig, fetch: Fetch): Complete {
   const client = new Client(clientOptions(config, fetch));
   return async (request, signal) => {
-    const { system, maxTokens, temperature, schema } = request;
+    const { maxTokens, temperature, schema } = request;
+    // The API's structured output closes every object, which would leave an open one empty.
+    const isOpen = !!schema && hasOpenObject(schema);
+    const system = [request.system, isOpen && `${ANSWER_IN_JSON}\n${JSON.stringify(schema)}`]
+      .filter(Boolean)
+      .join('\n\n');
     const message = await client.messages.create(
       {
         model: config.model,
@@ -39,7 +46,7 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
         ...toolsOf(request),
         messages: messagesOf(request),
         ...(temperature !== undefined && { temperature }),
-        ...(schema && { output_config: { format: outputFormat(schema) } }),
+        ...(schema && !isOpen && { output_config: { format: outputFormat(schema) } }),
       },
       { signal },
     );
@@ -114,6 +121,17 @@ function messagesOf({ prompt, rounds, closing }: ModelRequest): Anthropic.Messag
 /** The API refuses a blank one. */
 function textBlocks(text: string): Anthropic.TextBlockParam[] {
   return text.trim() ? [{ type: 'text', text }] : [];
+}
+
+/** Whether some object in the schema is meant to hold fields that the schema does not name. */
+function hasOpenObject(schema: Json): boolean {
+  if (Array.isArray(schema)) return schema.some(hasOpenObject);
+  if (!isObject(schema)) return false;
+  const { type, properties, patternProperties, additionalProperties: others } = schema;
+  const isOpen = patternProperties || others || (!properties && others !== false);
+  return (
+    ([type].flat().includes('object') && !!isOpen) || Object.values(schema).some(hasOpenObject)
+  );
 }
 
 /** The API takes a subset of JSON Schema; the SDK moves the rest into descriptions. */

@@ -1,5 +1,6 @@
 import type { ModelConfig } from '../catalog/config.js';
 import { messageOf, rootCause, SkillrailError } from '../core/errors.js';
+import { retryAfterMs } from '../core/retry-after.js';
 import { shorten, singleLine } from '../core/text.js';
 
 /** What is read from the errors of both SDKs, and from the errors that caused them. */
@@ -11,9 +12,19 @@ interface ClientError {
   code?: string;
 }
 
+type Setting = (key: string) => string;
+
 /** Network errors that come before any of the request has left. */
-const NEVER_SENT =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT|ERR_INVALID_URL)$|CERT/;
+const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
+const MISCONFIGURED = /^(ERR_INVALID_URL|UNABLE_TO_VERIFY_LEAF_SIGNATURE)$|CERT/;
+/** A time-out, or a proxy that lost the provider's answer. The model may have done the work. */
+const MAYBE_SERVED = [408, 502, 504, 520, 524];
+// Providers give these causes the statuses of others, so only the body tells them apart.
+const NO_CREDIT =
+  /credit balance|insufficient[_ ](quota|credit|balance|funds)|billing_|spend(ing)?[_ ](limit|cap)|usage limits/i;
+const TOO_LONG =
+  /prompt is too long|context[_ ](length|window|size|limit)|request[_ ]too[_ ]large/i;
+const NO_SUCH_MODEL = /model_not_found|(invalid|unknown) model/i;
 const LONGEST_DETAIL = 300;
 
 export function describeFailure(
@@ -23,48 +34,93 @@ export function describeFailure(
 ): SkillrailError {
   const error = thrown as ClientError;
   const subject = `The provider of ${config.model}`;
-  const setting = (key: string): string => `models.${name}.${key}`;
-  const { status } = error;
-
-  if (status === undefined) {
-    const cause = rootCause(error) as ClientError;
-    return NEVER_SENT.test(cause.code ?? '')
-      ? new SkillrailError('unavailable', `${subject} could not be reached (${cause.code}).`, {
-          fix: `Check the network, and that the server at ${setting('base_url')} is running.`,
-        })
-      : new SkillrailError(
-          'unavailable',
-          `${subject} gave no usable answer: ${detail(cause, config)}`,
-          {
-            fix: `Try again. If it keeps happening, check ${setting('base_url')}.`,
-            uncertain: true,
-          },
-        );
-  }
+  const setting: Setting = (key) => `models.${name}.${key}`;
+  const { status, headers } = error;
+  if (status === undefined) return noAnswer(rootCause(error) as ClientError, config, setting);
 
   // The text of a 401 may quote part of the key.
-  if (status === 401) {
-    return new SkillrailError('failed', `${subject} did not accept the API key (401).`, {
-      fix: `Set ${setting('api_key')} to a valid key.`,
-    });
-  }
-  const message = `${subject} answered ${status}: ${detail(error, config)}`;
-  if (status === 429) {
-    return new SkillrailError('unavailable', message, {
-      fix: "Try again shortly, or check the account's rate limits and credit.",
-      retryAfterMs: retryAfterMs(error.headers),
-    });
-  }
-  if (status === 408 || status >= 500) {
-    return new SkillrailError('unavailable', message, { fix: 'Try again later.', uncertain: true });
-  }
-  const fixes: Record<number, string> = {
-    403: `Check that the key in ${setting('api_key')} may use this model.`,
-    404: `Check ${setting('model')} and ${setting('base_url')}.`,
-  };
-  return new SkillrailError('failed', message, {
-    fix: fixes[status] ?? "Check the step's prompt size, max_tokens and output_schema.",
+  const message =
+    status === 401
+      ? `${subject} did not accept the API key (401).`
+      : `${subject} answered ${status}: ${detail(error, config)}`;
+  const refusal = lastingRefusal(status, JSON.stringify(error.error ?? ''), setting);
+  if (refusal) return new SkillrailError('failed', message, refusal);
+
+  const meaning = { 429: ' (rate limit)', 529: ' (overloaded)' }[status] ?? '';
+  return new SkillrailError('unavailable', message, {
+    summary: `the model answered ${status}${meaning}`,
+    fix:
+      status === 429
+        ? "Try again shortly, or raise the account's rate limits."
+        : 'Try again later.',
+    uncertain: MAYBE_SERVED.includes(status),
+    retryAfterMs: headers && retryAfterMs(headers, Date.now()),
   });
+}
+
+/** A refusal that no wait will end. */
+function lastingRefusal(
+  status: number,
+  body: string,
+  setting: Setting,
+): { summary: string; fix: string } | undefined {
+  if (status === 408 || status >= 500) return undefined;
+  if (status === 401)
+    return {
+      summary: "the model's API key was not accepted",
+      fix: `Set ${setting('api_key')} to a valid key.`,
+    };
+  if (status === 402 || NO_CREDIT.test(body))
+    return {
+      summary: "the model's account is out of credit",
+      fix: 'Add credit with the provider, or raise its spending limit.',
+    };
+  if (status === 413 || TOO_LONG.test(body))
+    return {
+      summary: 'the prompt is too long for the model',
+      fix: 'Give the step less to read, or lower its "context.max_tokens".',
+    };
+  if (status === 429) return undefined;
+  if (status === 403)
+    return {
+      summary: 'the API key may not use the model',
+      fix: `Check that the key in ${setting('api_key')} may use this model.`,
+    };
+  if (status === 404 || NO_SUCH_MODEL.test(body))
+    return {
+      summary: 'the provider has no such model',
+      fix: `Check ${setting('model')} and ${setting('base_url')}.`,
+    };
+  return {
+    summary: `the model refused the request (${status})`,
+    fix: "Check the step's prompt size, max_tokens and output_schema.",
+  };
+}
+
+function noAnswer(cause: ClientError, config: ModelConfig, setting: Setting): SkillrailError {
+  const { code = '' } = cause;
+  const subject = `The provider of ${config.model}`;
+  if (NEVER_SENT.test(code) || MISCONFIGURED.test(code)) {
+    return new SkillrailError('unavailable', `${subject} could not be reached (${code}).`, {
+      summary: 'the model could not be reached',
+      fix: `Check the network, and that the server at ${setting('base_url')} is running.`,
+      lasting: MISCONFIGURED.test(code),
+    });
+  }
+  // With no network error beneath it, the answer came whole, and is a login page or the like.
+  const wasLost = code !== '';
+  return new SkillrailError(
+    'unavailable',
+    `${subject} gave no usable answer: ${detail(cause, config)}`,
+    {
+      summary: wasLost
+        ? 'the connection to the model was lost'
+        : "the model's server gave no usable answer",
+      fix: `Try again. If it keeps happening, check ${setting('base_url')}.`,
+      uncertain: true,
+      lasting: !wasLost,
+    },
+  );
 }
 
 /** The server's own words, as one short sentence. */
@@ -72,9 +128,4 @@ function detail(error: ClientError, { apiKey }: ModelConfig): string {
   const text = error.error?.error?.message ?? error.error?.message ?? messageOf(error);
   const line = singleLine(apiKey ? text.replaceAll(apiKey, '[key]') : text);
   return line.length > LONGEST_DETAIL ? shorten(line, LONGEST_DETAIL) : line.replace(/\.?$/, '.');
-}
-
-function retryAfterMs(headers: Headers | undefined): number | undefined {
-  const ms = Number(headers?.get('retry-after-ms')) || Number(headers?.get('retry-after')) * 1000;
-  return ms > 0 ? ms : undefined;
 }

@@ -86,17 +86,18 @@ describe('on a model step', () => {
   });
 
   test.each([
-    ['the budget', { max_cost_usd: 0.15 }, undefined, 'the run has $0.05 left', 1],
+    ['the budget', { max_cost_usd: 0.15 }, undefined, 'the run has $0.05 left', 1, 0],
     [
       'the model',
       {},
       (_, n) => ({ text: 'Draft 1.', ending: n > 1 ? 'cut_off' : 'finished' }),
       'cut off',
       2,
+      3,
     ],
   ])(
     'when %s gives no revision, the same draft stays open and no fallback is used',
-    async (_, constraints, answer, why, calls) => {
+    async (_, constraints, answer, why, calls, revisionsLeft) => {
       const steps = [{ ...reviewed(draft), fallback: 'Plain.' }, publish];
       const { app, published, prompts, revise, send } = await setUp(
         { steps, constraints },
@@ -106,7 +107,7 @@ describe('on a model step', () => {
       expect(last(second)).toMatchObject({
         status: 'open',
         arguments: { text: 'Draft 1.' },
-        review: { revisionsLeft: 0, setback: expect.stringContaining(why) },
+        review: { revisionsLeft, setback: expect.stringContaining(why) },
       });
       expect(await send(second)).toMatchObject({ status: 'completed', labels: [] });
       expect(published).toEqual(['Draft 1.']);

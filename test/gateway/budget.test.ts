@@ -64,7 +64,7 @@ test.each([
   ],
   ['the answer is cut off', () => ({ ending: 'cut_off' }), 100_000],
 ])('when %s, the cost is what may have been billed', async (_case, answer, cost) => {
-  const { run } = await setUp([ask('a')], { answer });
+  const { run } = await setUp([ask('a', { retry: { attempts: 1 } })], { answer });
   expect((await run()).spent.cost).toBe(cost);
 });
 
@@ -118,7 +118,11 @@ describe.each([
     { answer: () => Promise.reject(new SkillrailError('unavailable', 'HTTP 503.')) },
     'failed',
   ],
-  ['the model call failed', { answer: () => ({ ending: 'cut_off' }) }, 'failed'],
+  [
+    `the model's answer was cut off. Raise the step's "max_tokens"`,
+    { answer: () => ({ ending: 'cut_off' }) },
+    'failed',
+  ],
   ['the budget could not cover the call', { constraints: { max_cost_usd: 0.1 } }, 'limit_exceeded'],
 ])('when %s', (excuse, options, status) => {
   test('a fallback answers, and says so', async () => {

@@ -183,12 +183,13 @@ describe.each([
     ],
     [403, { code: 'failed', uncertain: false, fix: expect.stringContaining('may use this model') }],
     [404, { code: 'failed', uncertain: false, fix: expect.stringContaining('models.main.model') }],
+    [504, { code: 'unavailable', uncertain: true }],
     [429, { code: 'unavailable', uncertain: false, retryAfterMs: 1000 }],
     [
       529,
       {
         code: 'unavailable',
-        uncertain: true,
+        uncertain: false,
         message: `The provider of ${model} answered 529: No luck with [key].`,
       },
     ],

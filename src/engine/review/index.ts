@@ -55,9 +55,9 @@ async function reviewAnswer(
     const { value, origin, fact } = made;
     return show(value, { revisionsLeft: rounds.revisionsLeft, origin, fact });
   }
-  const setback = setbackFrom(made);
+  const setback = setbackFrom(made, rounds);
   if (!shown || !setback) return made;
-  return show(shown.value, { revisionsLeft: 0, setback, origin: shown.origin, fact: shown.fact });
+  return show(shown.value, { ...setback, origin: shown.origin, fact: shown.fact });
 }
 
 async function reviewText(
@@ -103,6 +103,5 @@ async function nextDraft(
   if (!source) return { revisionsLeft: 0 };
   const halt = rounds.awaitsRevision ? await reviseSource(running, source, rounds) : undefined;
   if (!halt) return { revisionsLeft: rounds.revisionsLeft };
-  const setback = setbackFrom(halt);
-  return setback ? { revisionsLeft: 0, setback } : halt;
+  return setbackFrom(halt, rounds) ?? halt;
 }

@@ -1,10 +1,12 @@
 import type { ModelStep } from '../../catalog/skill.js';
-import { explain, type ErrorCode } from '../../core/errors.js';
+import { explain, isVerdict, type ErrorCode } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
+import type { DraftState } from '../../core/request.js';
 import type { Outcome, Stopped, Waiting } from '../../gateway/call.js';
 import { toText } from '../../language/index.js';
 import type { StepContext } from '../step-context.js';
 import { runModel } from '../steps/model.js';
+import type { Rounds } from './rounds.js';
 
 /** A person's word, or their silence, ends the run. Any other failure leaves the draft as it was. */
 const FINAL: ErrorCode[] = ['cancelled', 'rejected', 'expired'];
@@ -25,8 +27,10 @@ export function reviseAnswer(
   return runModel({ ...step, fallback: undefined }, context, addendum);
 }
 
-/** What to tell the reviewer of a revision that failed. Undefined when the run must halt instead. */
-export function setbackFrom(halt: Waiting | Stopped): string | undefined {
+/** How the same draft comes back from a revision that failed. Undefined when the run must halt instead. */
+export function setbackFrom(halt: Waiting | Stopped, rounds: Rounds): DraftState | undefined {
   if (halt.kind === 'waiting' || FINAL.includes(halt.error.code)) return undefined;
-  return explain(halt.error);
+  // A denial or a spent budget would only come again. Any other failure gives its round back.
+  const revisionsLeft = isVerdict(halt.error) ? 0 : rounds.revisionsLeft + 1;
+  return { revisionsLeft, setback: explain(halt.error) };
 }

@@ -27,8 +27,10 @@ export class Rounds {
       .map(({ votes }) => votes.at(-1)?.reason ?? '');
   }
 
+  /** A revision that gave no new draft is not counted. */
   get revisionsLeft(): number {
-    return this.#review.rounds - this.feedback.length;
+    const setbacks = this.#all.filter(({ review }) => review?.setback).length;
+    return this.#review.rounds - this.feedback.length + setbacks;
   }
 
   /** Under which the next draft's calls are journaled. */

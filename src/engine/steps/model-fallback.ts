@@ -8,7 +8,7 @@ import { rendererFor, type StepContext } from '../step-context.js';
 export interface Unanswered {
   kind: 'unanswered';
   error: RunError;
-  /** The reason, for a label. It never quotes the model. */
+  /** The cause and its fix, for a label. It never quotes the model. */
   excuse: string;
 }
 
@@ -24,7 +24,8 @@ export async function orUnanswered(
   return unanswered ?? outcome;
 }
 
-function excuseFor({ code }: RunError): string {
+function excuseFor({ code, summary, fix }: RunError): string {
+  if (summary) return fix ? `${summary}. ${fix.replace(/\.$/, '')}` : summary;
   if (code === 'not_configured') return 'no model is configured';
   if (code === 'limit_exceeded') return 'the budget could not cover the call';
   if (code === 'denied') return 'masking blocked the call';

@@ -119,10 +119,17 @@ function usableText({ text, ending }: Completion, maxTokens: number, bill: Bill)
       `The model's answer was cut off at ${count(maxTokens, 'token')}.`,
       'Raise the step\'s "max_tokens".',
       bill,
+      "the model's answer was cut off",
     );
   }
   if (ending === 'refused' || text.trim() === '') {
-    throw new UnusableAnswer('The model gave no answer.', "Check the step's prompt.", bill);
+    const summary = `the model ${ending === 'refused' ? 'declined to answer' : 'gave an empty answer'}`;
+    throw new UnusableAnswer(
+      'The model gave no answer.',
+      "Check the step's prompt.",
+      bill,
+      summary,
+    );
   }
   return text;
 }

@@ -60,6 +60,7 @@ export function turnOperation(supplies: Supplies, call: TurnCall): Operation {
           'The agent was told to conclude, and asked for tools instead.',
           'Use a stronger model, or give the step a "fallback".',
           bill,
+          'the agent would not conclude',
         );
       }
       return {

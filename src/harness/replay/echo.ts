@@ -107,7 +107,7 @@ export class Echo implements Hindsight {
   async #failure({ error, draft, cost, usage, uncertain }: CallFailed): Promise<Interception> {
     if (draft === undefined) {
       throw usage
-        ? new UnusableAnswer(error.message, error.fix ?? '', { cost, usage })
+        ? new UnusableAnswer(error.message, error.fix ?? '', { cost, usage }, error.summary)
         : new SkillrailError(error.code, error.message, { ...error, uncertain, lasting: true });
     }
     // It is for today's checks to refuse it again.

@@ -1,10 +1,11 @@
+import type { RunError } from '../../core/errors.js';
 import type { RunEvent } from '../../core/events.js';
 import { toUsd } from '../../core/money.js';
 import type { Log } from '../../core/ports.js';
 import type { Observer } from '../../store/journal.js';
 import type { RunState } from '../../store/run-state.js';
 
-/** A run's course, without its data. An error's words may quote a confidential result, so only codes are logged. */
+/** A run's course, without its data. An error's words may quote a confidential result, so only codes and summaries are logged. */
 export function runLog(log: Log): Observer {
   return (event, { id, requested, calls, steps, spent }) => {
     const run = { run: id, skill: requested.skill.name };
@@ -14,17 +15,17 @@ export function runLog(log: Log): Observer {
       case 'step.finished': {
         const { step, status, origin, error } = event;
         const level = status === 'failed' || origin === 'fallback' ? 'warn' : 'debug';
-        return log[level]({ ...run, step, status, origin, code: error?.code }, 'A step ended');
+        return log[level]({ ...run, step, status, origin, ...causeOf(error) }, 'A step ended');
       }
       case 'call.refused':
         return log.warn(
-          { ...run, step: event.step, tool: event.tool, code: event.error.code },
+          { ...run, step: event.step, tool: event.tool, ...causeOf(event.error) },
           'A call was refused',
         );
       case 'call.failed': {
         const { step, tool } = calls.get(event.key)?.started ?? {};
         const { error, uncertain } = event;
-        return log.warn({ ...run, step, tool, code: error.code, uncertain }, 'A call failed');
+        return log.warn({ ...run, step, tool, ...causeOf(error), uncertain }, 'A call failed');
       }
       case 'call.delayed': {
         const { step, reason, until } = event;
@@ -41,7 +42,7 @@ export function runLog(log: Log): Observer {
         const { status, error, at } = event;
         const took = { ms: at - requested.at, cost_usd: toUsd(spent.cost), calls: spent.calls };
         return log[status === 'failed' ? 'warn' : 'info'](
-          { ...run, status, step: error?.step, code: error?.code, ...took },
+          { ...run, status, step: error?.step, ...causeOf(error), ...took },
           'A run ended',
         );
       }
@@ -49,6 +50,12 @@ export function runLog(log: Log): Observer {
         return;
     }
   };
+}
+
+/** An error that has a summary has a fix that quotes no data either. */
+function causeOf(error: RunError | undefined): { code?: string; cause?: string; fix?: string } {
+  if (!error?.summary) return { code: error?.code };
+  return { code: error.code, cause: error.summary, fix: error.fix };
 }
 
 function isFirstOfSteps(event: RunEvent, steps: RunState['steps']): boolean {

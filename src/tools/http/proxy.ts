@@ -15,15 +15,17 @@ export function proxiedFetch(env: Environment): Fetch {
   return async (target, { ca, ...init }: TrustingInit = {}) => {
     const { hostname } = new URL(target instanceof Request ? target.url : target);
     const isDirect = !proxies || THIS_MACHINE.includes(hostname);
-    if (isDirect && !ca) return fetch(target, init);
+    // Only a request that its signal bounds can do without the five minutes that Node allows an answer.
+    const timeouts = init.signal ? { headersTimeout: 0, bodyTimeout: 0 } : {};
+    if (isDirect && !ca && !init.signal) return fetch(target, init);
 
     const { Agent, EnvHttpProxyAgent } = await import('undici');
-    const key = `${isDirect} ${ca}`;
+    const key = `${isDirect} ${!init.signal} ${ca}`;
     if (!agents.has(key)) {
-      const trust = ca ? { connect: { ca }, requestTls: { ca } } : {};
+      const options = { ...timeouts, ...(ca && { connect: { ca }, requestTls: { ca } }) };
       agents.set(
         key,
-        isDirect ? new Agent(trust) : new EnvHttpProxyAgent({ ...proxies, ...trust }),
+        isDirect ? new Agent(options) : new EnvHttpProxyAgent({ ...proxies, ...options }),
       );
     }
     return fetch(target, { ...init, dispatcher: agents.get(key) as RequestInit['dispatcher'] });
