@@ -53,7 +53,13 @@ export interface RunRequested {
   type: 'run.requested';
   skill: { name: string; version: string; hash: Hash; description: string; emoji?: string };
   /** Every step in order, with the members of a `parallel` in its place. */
-  plan: { id: string; description: string; cleanup?: true }[];
+  plan: {
+    id: string;
+    description: string;
+    cleanup?: true;
+    /** Of a `finally` step: whether it changes something outside Slack. Absent in formats 1 and 2. */
+    writes?: boolean;
+  }[];
   requester: Identity;
   via: Actor['via'];
   inputs: Hash;
@@ -95,6 +101,8 @@ export interface StepFinished {
   origin: Origin;
   fact?: string;
   error?: RunError;
+  /** A `finally` write that was needed and not done. With `retryAt`, it is tried again then. */
+  owed?: { retryAt?: number };
 }
 
 /** A reviewer's feedback had a finished step done again. Its outputs are now these. */
@@ -194,6 +202,8 @@ export type RunEvent =
   | { type: 'step.started'; step: string }
   | StepFinished
   | StepRevised
+  /** A `finally` step is to run again: by itself, or on the Retry of this request. */
+  | { type: 'step.reopened'; step: string; request?: string }
   | LoopStarted
   | ItemFinished
   | { type: 'timer.set'; key: string; step: string; until: number }

@@ -5,7 +5,8 @@ import type { Origin } from './run.js';
 
 /**
  * Why a run waits for a person: `approval` by someone else, `confirmation` of a write by its
- * requester, `review` of a draft, or `attention` to a write whose outcome is unknown.
+ * requester, `review` of a draft, or `attention` to a write whose outcome is unknown
+ * or that is an owed clean-up.
  */
 export type RequestKind = 'approval' | 'confirmation' | 'review' | 'attention';
 
@@ -19,9 +20,29 @@ export interface Answer {
   source?: string;
 }
 
-/** A draft that was sent is `approved`, and one that was discarded is `rejected`. */
+/**
+ * A draft that was sent is `approved`, and one that was discarded is `rejected`. An owed clean-up is
+ * `rejected` when given up, `done` when a later try worked, and `renewed` when asked about afresh.
+ */
 export type RequestStatus =
-  'open' | 'approved' | 'rejected' | 'revised' | 'retry' | 'marked_done' | 'expired' | 'cancelled';
+  | 'open'
+  | 'approved'
+  | 'rejected'
+  | 'revised'
+  | 'retry'
+  | 'marked_done'
+  | 'expired'
+  | 'cancelled'
+  | 'done'
+  | 'renewed';
+
+/** What admins are told of an owed clean-up, besides its cause. */
+export interface Owed {
+  /** Its write may have happened. */
+  inDoubt?: true;
+  /** Until when it is tried again by itself. */
+  triedUntil?: number;
+}
 
 /** One demand for approval. A call may have several, and all must be met. */
 export interface Requirement {
@@ -81,6 +102,8 @@ export interface Request {
   promotion?: StepLevel;
   /** For `attention`, what went wrong. */
   cause?: string;
+  /** For `attention` to a `finally` write. */
+  owed?: Owed;
   review?: ReviewRound;
   requirements: Requirement[];
   cleanup: Cleanup[];

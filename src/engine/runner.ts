@@ -14,7 +14,6 @@ import { pauseOver } from '../core/pause.js';
 import type { Identity } from '../core/people.js';
 import { cancellation, outOfTime } from '../gateway/budget.js';
 import { promotionsFor } from '../gateway/oversight.js';
-import type { Roles } from '../gateway/roles.js';
 import type { Store } from '../store/index.js';
 import { Journal, type Observer } from '../store/journal.js';
 import type { Lease } from '../store/lease.js';
@@ -35,7 +34,6 @@ export interface Controls {
 
 export interface RunnerParts extends Engine {
   store: Store;
-  roles: Roles;
   compile(source: SkillSource): Skill;
   observe?: Observer;
   /** Without it, a suspect is run like any other. */

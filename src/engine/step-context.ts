@@ -8,12 +8,14 @@ import type { ToolSpec } from '../core/tool.js';
 import type { BatchItem, Call, Outcome, RunScope, Stopped } from '../gateway/call.js';
 import type { Gateway } from '../gateway/gateway.js';
 import { runRenderer } from '../gateway/renderer.js';
+import type { Roles } from '../gateway/roles.js';
 import type { Scope } from '../language/index.js';
 import type { Renderer } from '../sandbox/render/renderer.js';
 import { LeaseLost } from '../store/log.js';
 
 export interface Engine {
   gateway: Gateway;
+  roles: Roles;
   /** Descriptions only: the engine cannot run a tool. */
   tools: ReadonlyMap<string, ToolSpec>;
   clock: Clock;

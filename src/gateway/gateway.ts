@@ -164,7 +164,7 @@ export class Gateway {
     const { run, key } = attempt;
     const { calls } = run.journal.state;
     const earlier = calls.get(key);
-    if (earlier?.failed && !earlier.waited && !isInDoubt(earlier)) {
+    if (earlier?.failed && !earlier.waited && !earlier.reopened && !isInDoubt(earlier)) {
       const { error } = earlier.failed;
       throw new SkillrailError(error.code, error.message, { ...error, lasting: true });
     }

@@ -24,6 +24,9 @@ export class Interruptions {
     if (event.type === 'run.concluded') this.#isConcluded = true;
     if (event.type === 'run.crashed')
       this.crashes.push({ error: event.error, inFinally: this.#isConcluded });
+    // A Retry gives `finally` its chances again, and the run stays a suspect.
+    if (event.type === 'request.voted' && event.vote.choice === 'retry')
+      for (const crash of this.crashes) crash.inFinally = false;
     if (event.type === 'run.parked') [this.count, this.fruitless, this.#isHeld] = [0, 0, false];
     if (event.type !== 'run.claimed') return;
     if (this.#isHeld) [this.count, this.fruitless] = [this.count + 1, this.fruitless + 1];

@@ -17,5 +17,13 @@ export class Loops {
     if (event.type === 'loop.started')
       this.#byKey.set(event.key, { ...event, finished: new Map() });
     if (event.type === 'item.finished') this.get(event.key)?.finished.set(event.index, event);
+    if (event.type === 'step.reopened') this.#reopen(event.step);
+  }
+
+  /** Its failed items are open again. An empty list may be for want of an earlier step, and is read anew. */
+  #reopen(key: string): void {
+    const loop = this.get(key);
+    if (loop?.total === 0) this.#byKey.delete(key);
+    for (const [index, { error }] of loop?.finished ?? []) if (error) loop?.finished.delete(index);
   }
 }

@@ -12,6 +12,7 @@ import type {
 import type { Micros } from '../core/money.js';
 import type { Request, RequestStatus, Vote } from '../core/request.js';
 import type { RunId, RunStatus } from '../core/run.js';
+import { Cleanups } from './cleanups.js';
 import { Delays } from './delays.js';
 import { Interruptions } from './interruptions.js';
 import { Loops } from './loops.js';
@@ -34,6 +35,8 @@ export interface CallState {
   failed?: Logged<CallFailed>;
   /** The first wait since the latest attempt. A failure with none after it is final. */
   waited?: DelayKind;
+  /** Its step was reopened, so its failure is not final. With `resend`, an admin accepts a repeat. */
+  reopened?: { resend: boolean };
 }
 
 export interface RequestState extends Request {
@@ -41,6 +44,8 @@ export interface RequestState extends Request {
   votes: Logged<Vote>[];
   openedAt: number;
   reminded: boolean;
+  /** An admin has since retried its step, so its refusal no longer holds the call. */
+  superseded?: boolean;
 }
 
 /** A write that was sent, or may have been, with no answer to say how it went. */
@@ -84,6 +89,7 @@ export class RunState {
   readonly requests = new Map<string, RequestState>();
   readonly timers = new Map<string, EventOf<'timer.set'>>();
   readonly delays = new Delays();
+  readonly cleanups = new Cleanups();
   readonly loops = new Loops();
   readonly interruptions = new Interruptions();
   readonly checkedPolicies = new Set<string>();
@@ -112,6 +118,7 @@ export class RunState {
     this.status = statusAfter(this.status, event);
     this.#countTime(event);
     this.delays.apply(event);
+    this.cleanups.apply(event);
     this.loops.apply(event);
     this.interruptions.apply(event);
     switch (event.type) {
@@ -144,6 +151,8 @@ export class RunState {
       case 'step.finished':
         this.steps.set(event.step, { ...this.steps.get(event.step), finished: event });
         return;
+      case 'step.reopened':
+        return this.#reopen(event);
       case 'step.revised': {
         const step = this.steps.get(event.step);
         if (step?.finished)
@@ -174,6 +183,18 @@ export class RunState {
       case 'request.closed':
         return this.#applyToRequest(event);
     }
+  }
+
+  /** By itself, a step repeats only the calls that met an outage. A Retry repeats all that are not done. */
+  #reopen({ step, request }: EventOf<'step.reopened'>): void {
+    this.steps.delete(step);
+    const resend = !!(request && this.requests.get(request)?.owed?.inDoubt);
+    for (const call of this.calls.values()) {
+      if (call.started.step === step && (request || call.failed?.error.code === 'unavailable'))
+        call.reopened = { resend };
+    }
+    for (const earlier of request ? this.requests.values() : [])
+      if (earlier.step === step && earlier.status !== 'open') earlier.superseded = true;
   }
 
   #applyToCall(
@@ -213,7 +234,13 @@ export class RunState {
   ): void {
     if (event.type === 'request.opened') {
       const fresh = { status: 'open' as const, votes: [], openedAt: event.at, reminded: false };
-      this.requests.set(event.request.id, { ...event.request, ...fresh });
+      const request: RequestState = { ...event.request, ...fresh };
+      this.requests.set(request.id, request);
+      const { cleanup, writes = true } =
+        this.requested.plan.find(({ id }) => id === request.step) ?? {};
+      // Formats 1 and 2 asked about a `finally` write only when it was in doubt.
+      if (request.kind === 'attention' && cleanup && writes) request.owed ??= { inDoubt: true };
+      if (request.owed) this.cleanups.asked(request);
       return;
     }
     const request = this.requests.get(event.id);

@@ -52,6 +52,7 @@ export function standingLine(request: RequestView, roomForReason = 0): string | 
       if (kind === 'review') return `✅ Sent by ${decider}`;
       return `✅ ${kind === 'confirmation' ? 'Confirmed' : 'Approved'} by ${votersOf(votes)}`;
     case 'rejected':
+      if (request.owed) return `🚫 Given up by ${decider}: it was not done`;
       return `🚫 ${kind === 'review' ? 'Discarded' : 'Rejected'} by ${decider}${because}`;
     case 'revised':
       return `✏️ Revision asked for by ${decider}${because}`;
@@ -59,9 +60,14 @@ export function standingLine(request: RequestView, roomForReason = 0): string | 
       return `🔁 Retried by ${decider}`;
     case 'marked_done':
       return `✅ Marked done by ${decider}`;
+    case 'done':
+      return '✅ Done on a later try';
+    case 'renewed':
+      return '↪️ Still owed: see the newer request';
     case 'expired':
       return '⌛ Expired with no decision';
     case 'cancelled':
+      if (request.owed) return '↪️ Still owed: see the newer request';
       return kind === 'attention'
         ? '⏹️ The run was stopped. The write may or may not have happened'
         : '⏹️ Withdrawn: the run was stopped';
@@ -77,6 +83,7 @@ export function outcomeLine(
   const { status, outcome } = request;
   if (status !== 'approved' && status !== 'retry') return undefined;
   const doubt = laterDoubt(run, request);
+  if (doubt?.owed) return `⚠️ It is owed: see request #${doubt.id}`;
   if (doubt) return `⚠️ It may or may not have happened: see request #${doubt.id}`;
   if (!outcome) return hasEnded(run.status) ? '⏹️ The run ended before it was done' : undefined;
   const isDone = outcome.status === 'done';
