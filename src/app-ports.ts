@@ -2,11 +2,13 @@ import type { Environment, Skill } from './catalog/index.js';
 import { SkillrailError } from './core/errors.js';
 import type { Model } from './core/model.js';
 import type { Chat, Clock, Directory, Fetch, Ids, Log } from './core/ports.js';
+import type { SyntaxCheck } from './core/syntax.js';
 import { randomIds, silentLog, systemClock } from './core/system.js';
 import type { ReadThread } from './core/threads.js';
 import type { Tool } from './core/tool.js';
 import type { Hindsight } from './gateway/hindsight.js';
 import type { Interceptor } from './gateway/operation.js';
+import { checkSyntax } from './sandbox/syntax.js';
 import type { Store } from './store/index.js';
 import type { Observer } from './store/journal.js';
 
@@ -23,6 +25,7 @@ export interface Ports {
   chat: (outbox: Chat, store: Store) => Chat;
   /** Besides the built-in ones. */
   tools: Tool[];
+  checkSyntax: SyntaxCheck;
   /** Instead of those in the config. */
   models?: ReadonlyMap<string, Model>;
   intercept?: Interceptor;
@@ -57,4 +60,5 @@ export const defaultPorts: Ports = {
   readThread: noThreads,
   chat: (outbox) => outbox,
   tools: [],
+  checkSyntax,
 };

@@ -4,6 +4,7 @@ import {
   compilePinned,
   DiagnosticsError,
   loadCatalog,
+  loadCheckedCatalog,
   readVariable,
   reloadCatalog,
   type Catalog,
@@ -136,7 +137,10 @@ export async function createApp(
   const { clock, ids, log, env } = ports;
 
   const toolbox = await openTools(config, ports);
-  let catalog = loadCatalog(config, toolbox.tools);
+  let catalog =
+    use === 'reader'
+      ? loadCatalog(config, toolbox.tools)
+      : await loadCheckedCatalog(config, toolbox.tools, ports.checkSyntax);
   if (catalog.policiesBroken) throw new DiagnosticsError(catalog.diagnostics);
   const open = use === 'reader' ? readStore : openStore;
   const store = await open(config.state, clock, readVariable(env, 'SKILLRAIL_AUDIT_KEY'));
@@ -183,7 +187,7 @@ export async function createApp(
       ? old
       : assemble(foundation, settings, await openTools(settings.config, ports));
     try {
-      const reloaded = reloadCatalog(catalog, settings.config, next.tools);
+      const reloaded = await reloadCatalog(catalog, settings.config, next.tools, ports.checkSyntax);
       lackedVariables = await recordSettings(store, settings.config, reloaded, use === 'bot');
       [current, catalog] = [next, reloaded];
     } finally {

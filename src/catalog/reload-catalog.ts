@@ -1,10 +1,11 @@
 import { dirname, resolve, sep } from 'node:path';
+import type { SyntaxCheck } from '../core/syntax.js';
 import type { ToolSpec } from '../core/tool.js';
 import { compilePolicies } from './compile/policies.js';
 import { Vocabulary } from './compile/vocabulary.js';
 import type { Config } from './config.js';
 import { DiagnosticsError, Findings, isError } from './diagnostic.js';
-import { compilePinned, loadCatalog, type Catalog } from './load-catalog.js';
+import { compilePinned, loadCheckedCatalog, type Catalog } from './load-catalog.js';
 import type { Skill } from './skill.js';
 import { SourceFile } from './source-file.js';
 
@@ -12,12 +13,13 @@ import { SourceFile } from './source-file.js';
  * The files as they are now, with the last good version in place of each that has errors.
  * Throws `DiagnosticsError` when no set of policies fits the config.
  */
-export function reloadCatalog(
+export async function reloadCatalog(
   previous: Catalog,
   config: Config,
   tools: readonly ToolSpec[],
-): Catalog {
-  const loaded = withUnreadSkills(loadCatalog(config, tools), previous);
+  check: SyntaxCheck,
+): Promise<Catalog> {
+  const loaded = withUnreadSkills(await loadCheckedCatalog(config, tools, check), previous);
   return withGoodSkills(withGoodPolicies(loaded, previous, config, tools), previous, config, tools);
 }
 

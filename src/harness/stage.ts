@@ -31,6 +31,8 @@ export async function withStage<T>(
     { ...offline, roles: cast.roles, cliDecisions: true },
     {
       directory: cast,
+      // SQLite may stand in for a database here, whose SQL was checked in its own dialect.
+      checkSyntax: async () => undefined,
       fetch: () => Promise.reject(new Error('A test has no network.')),
       revise: (skill) => mapSteps(skill, (step) => withoutRetryDelay(reviseStep(step))),
       ...ports,

@@ -3,8 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loadToolSpecs, type Ports, type Settings } from '../app.js';
 import { startBot } from '../bot.js';
-import { loadCatalog, reloadCatalog, type Catalog, type Config } from '../catalog/index.js';
+import { loadCheckedCatalog, reloadCatalog, type Catalog, type Config } from '../catalog/index.js';
 import type { RunId } from '../core/run.js';
+import { checkSyntax } from '../sandbox/syntax.js';
 import { sampleAnswers } from '../harness/sample-answers.js';
 import type { Reloadable } from '../reload.js';
 import { buildManifest, type Manifest } from '../slack/manifest.js';
@@ -23,7 +24,7 @@ export async function startPlayground(
   options: { port: number; ports?: Partial<Ports> },
 ): Promise<Playground> {
   const tools = await loadToolSpecs(config);
-  const catalog = loadCatalog(config, tools);
+  const catalog = await loadCheckedCatalog(config, tools, checkSyntax);
   const alertChannel = catalog.skills
     .flatMap(({ triggers }) => triggers)
     .find(({ type, channel }) => type === 'slack_message' && channel.startsWith('#'))?.channel;
@@ -55,7 +56,7 @@ export async function startPlayground(
     );
     const reload = async ({ config, env }: Settings): Promise<void> => {
       const tools = await loadToolSpecs(config);
-      const catalog = reloadCatalog(bot.app.catalog, config, tools);
+      const catalog = await reloadCatalog(bot.app.catalog, config, tools, checkSyntax);
       const { channels, roles } = sampleWorkspace(config, catalog);
       for (const channel of channels) slack.addChannel(channel);
       slack.install(manifestFor(catalog));
