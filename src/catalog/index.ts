@@ -10,6 +10,7 @@ export { DiagnosticsError, errorAtLine, formatDiagnostic, type Diagnostic } from
 export { DOC_FRESH_DAYS, isStale, listDocs, type Doc } from './docs.js';
 export { readEnvironment, readVariable, type Environment } from './environment.js';
 export { schemaProblems } from './json-schema/faults.js';
+export { compileForRun } from './compile-for-run.js';
 export { compilePinned, loadCatalog, loadCheckedCatalog, type Catalog } from './load-catalog.js';
 export { loadConfig } from './load-config.js';
 export { assertSetUp, describeNeeds, settingsNeeded } from './needs.js';

@@ -115,6 +115,8 @@ export interface StepBase {
   continueOnError: boolean;
   approval?: { role: string; quorum: number; expiresInMs?: number; summary?: Template };
   review?: Review;
+  /** In a run's pinned skill, why today's config cannot run it. */
+  fault?: string;
 }
 
 export interface Review {

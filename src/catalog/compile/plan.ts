@@ -14,6 +14,7 @@ import { conform } from '../yaml/conform.js';
 import type { YamlNode } from '../yaml/node.js';
 import { checkIdentifier, checkUnique, namesIn } from './names.js';
 import type { Vocabulary } from './vocabulary.js';
+import type { Watch } from './watch.js';
 
 /** With no known action, there is no telling which other keys belong. */
 const UnknownStepSchema = { ...CommonStepSchema, additionalProperties: true };
@@ -38,8 +39,12 @@ export interface PlannedStage {
 }
 
 /** The first pass over a skill's steps, `finally` included. */
-export function planStages(nodes: YamlNode[], vocabulary: Vocabulary): PlannedStage[] {
-  const stages = nodes.map((node, position) => planStage(node, position, vocabulary));
+export function planStages(
+  nodes: YamlNode[],
+  vocabulary: Vocabulary,
+  watch: Watch,
+): PlannedStage[] {
+  const stages = nodes.map((node, position) => planStage(node, position, vocabulary, watch));
   const ids = stages
     .flatMap(({ parallel, steps }) => [parallel?.get('id'), ...steps.map((s) => s.node.get('id'))])
     .filter((id) => id !== undefined);
@@ -48,16 +53,26 @@ export function planStages(nodes: YamlNode[], vocabulary: Vocabulary): PlannedSt
   return stages;
 }
 
-function planStage(node: YamlNode, position: number, vocabulary: Vocabulary): PlannedStage {
+function planStage(
+  node: YamlNode,
+  position: number,
+  vocabulary: Vocabulary,
+  watch: Watch,
+): PlannedStage {
+  const plan = (written: YamlNode): PlannedStep =>
+    watch(
+      () => planStep(written, position, vocabulary),
+      ({ id }) => id,
+    );
   if (!isParallel(node)) {
-    const step = planStep(node, position, vocabulary);
+    const step = plan(node);
     return { id: step.id, position, steps: [step] };
   }
   const parallel = conform(node, ParallelSchema, 'This step');
   const steps = (parallel.get('parallel')?.items() ?? []).flatMap((member) => {
-    if (!isParallel(member)) return planStep(member, position, vocabulary);
+    if (!isParallel(member)) return plan(member);
     member.error('A "parallel" cannot hold another. Move its steps into the outer list.');
-    return planStage(member, position, vocabulary).steps;
+    return planStage(member, position, vocabulary, watch).steps;
   });
   const most = vocabulary.config.limits.parallel_steps;
   steps[most]?.node.error(

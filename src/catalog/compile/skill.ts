@@ -26,6 +26,7 @@ import type { SkillContext } from './step-context.js';
 import { compileStage } from './step.js';
 import { compileTriggers, readChannel, warnOfUnnamedSenders } from './triggers.js';
 import type { Vocabulary } from './vocabulary.js';
+import { unwatched, type Watch } from './watch.js';
 
 type SkillNode = YamlNode<Static<typeof SkillSchema>>;
 
@@ -43,6 +44,7 @@ export function compileSkill(
   file: SourceFile,
   openFile: OpenFile,
   vocabulary: Vocabulary,
+  watch: Watch = unwatched,
 ): Draft | undefined {
   const parsed = parseYaml(file, vocabulary.config.limits);
   if (!parsed) return undefined;
@@ -54,7 +56,7 @@ export function compileSkill(
 
   const main = root.get('steps')?.items() ?? [];
   const cleanup = root.get('finally')?.items() ?? [];
-  const plan = planStages([...main, ...cleanup], vocabulary);
+  const plan = planStages([...main, ...cleanup], vocabulary, watch);
   const planned = plan.flatMap(({ steps }) => steps);
   const most = vocabulary.config.limits.skill_steps;
   if (planned.length > most) {
@@ -69,11 +71,13 @@ export function compileSkill(
   const roles = permissions
     ? namesIn(permissions, 'role').map((role) => vocabulary.readRole(role))
     : ['admin'];
-  const { triggers, inputs } = compileTriggers(
-    root.get('trigger')?.items() ?? [],
-    compileInputs(inputNodes),
-    roles,
-    vocabulary,
+  const { triggers, inputs } = watch(() =>
+    compileTriggers(
+      root.get('trigger')?.items() ?? [],
+      compileInputs(inputNodes),
+      roles,
+      vocabulary,
+    ),
   );
   const areInputsKnown = !root.lost('inputs') && inputs.every((input) => input.name);
   const scope = new SkillScope(areInputsKnown ? inputs.map((i) => i.name) : undefined, planned);
@@ -82,7 +86,7 @@ export function compileSkill(
     vocabulary,
     scope,
     inputs: inputs.filter((_, index) => !inputNodes[index]?.lost('type')),
-    constraints: compileConstraints(root.get('constraints'), vocabulary),
+    constraints: watch(() => compileConstraints(root.get('constraints'), vocabulary)),
     snippets: [],
     open(fileName) {
       const opened = openFile(fileName);
@@ -90,7 +94,7 @@ export function compileSkill(
       return opened;
     },
   };
-  const stages = plan.map((stage) => compileStage(stage, context));
+  const stages = plan.map((stage) => compileStage(stage, context, watch));
   refuseReviewsInFinally(plan.slice(main.length).flatMap(({ steps }) => steps));
   const rules = root.get('policies')?.items() ?? [];
   checkUnique(

@@ -13,15 +13,22 @@ import type { PlannedStage, PlannedStep } from './plan.js';
 import { checkReviewable, compileReview } from './review.js';
 import { templateOrFile, type SkillContext, type StepContext } from './step-context.js';
 import { checkOutputsAreFields, compileToolCall, forbiddenMessage } from './tool-step.js';
+import type { Watch } from './watch.js';
 
 type NodeOf<A extends schemas.Action> = YamlNode<Static<(typeof schemas.stepSchemas)[A]>>;
 
-export function compileStage(stage: PlannedStage, skill: SkillContext): Stage {
-  const steps = stage.steps.map((planned) => {
+export function compileStage(stage: PlannedStage, skill: SkillContext, watch: Watch): Stage {
+  const compile = (planned: PlannedStep): Step => {
     const step = compileStep(planned, skill);
     if (stage.parallel) checkReadOnly(planned, step, skill);
     return step;
-  });
+  };
+  const steps = stage.steps.map((planned) =>
+    watch(
+      () => compile(planned),
+      ({ id }) => id,
+    ),
+  );
   const [only] = steps;
   if (only && !stage.parallel) return only;
   const condition = stage.parallel?.get('if');
