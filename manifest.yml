@@ -81,6 +81,8 @@ oauth_config:
       - groups:read
       - im:history
       - im:write
+      - mpim:history
+      - mpim:read
       - users:read
       - users:read.email
 settings:
@@ -94,3 +96,4 @@ settings:
       - message.im
       - message.channels
       - message.groups
+      - message.mpim

@@ -33,7 +33,7 @@ export interface Conversation {
   id: string;
   /** For a DM, the bot's name. */
   name: string;
-  kind: 'public' | 'private' | 'im';
+  kind: 'public' | 'private' | 'im' | 'mpim';
   topic: string;
   extShared: boolean;
   /** User ids, the bot's included when it is a member. */

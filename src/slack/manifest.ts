@@ -61,6 +61,8 @@ const SCOPES = [
   'groups:read',
   'im:history',
   'im:write',
+  'mpim:history',
+  'mpim:read',
   'users:read',
 ];
 
@@ -94,6 +96,7 @@ export function buildManifest(
     'app_mention',
     'message.im',
     ...(hearsAlerts || hearsFeedback ? ['message.channels', 'message.groups'] : []),
+    ...(hearsFeedback ? ['message.mpim'] : []),
   ];
   const manifest: Manifest = {
     display_information: {

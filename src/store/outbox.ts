@@ -29,12 +29,21 @@ export interface Delivery {
   detour?: RunError;
   /** The post was too long for a message, so a file with all of it must follow. */
   overflows?: boolean;
+  /** Slack refused its layout, so it goes as plain text. */
+  plain?: boolean;
+  /** Its run has stopped, so the post is not tried again. An attempt under way may yet arrive. */
+  recalled?: boolean;
   /** The name of the person whose DM it went to. */
   recipient?: string;
   /** A person is being asked about this post, so the next call to send it is their Retry. */
   referred?: boolean;
   error?: RunError;
 }
+
+export const WITHDRAWN: RunError = {
+  code: 'cancelled',
+  message: 'Its post was withdrawn, and not sent.',
+};
 
 /** Which runs Slack shows out of date, and what has been sent for each. */
 export class Outbox {
@@ -82,10 +91,7 @@ export class Outbox {
   async markShown(runId: RunId, version: number): Promise<void> {
     await this.#context.connection.write(async (db) => {
       const deliveries = await readDeliveries(db, runId);
-      if (
-        deliveries.some(({ post, status }) => post && (status === 'queued' || status === 'sending'))
-      )
-        return;
+      if (deliveries.some(isUnsettledPost)) return;
       await db
         .updateTable('runs')
         .set({ stale: 0 })
@@ -136,16 +142,23 @@ export class Outbox {
     return delivery;
   }
 
-  /** Saving a skill's post as sent or failed wakes the run that waits for it. */
-  async save(runId: RunId, delivery: Delivery): Promise<void> {
+  /**
+   * Gives what was saved: a recalled post is withdrawn instead of being queued or sent again.
+   * Saving a skill's post as sent or failed wakes the run that waits for it.
+   */
+  async save(runId: RunId, delivery: Delivery): Promise<Delivery> {
     const { clock, signals } = this.#context;
-    const settlesPost =
-      !!delivery.post && (delivery.status === 'sent' || delivery.status === 'failed');
+    let saved = delivery;
     await this.#writeAsLeader(async (db) => {
-      await writeDelivery(db, runId, delivery);
-      if (settlesPost) await wakeRun(db, this.#context, runId, clock.now());
+      const isRecalled =
+        isUnsettledPost(delivery) && (await readDelivery(db, runId, delivery.key))?.recalled;
+      saved = isRecalled ? withdrawn(delivery) : delivery;
+      await writeDelivery(db, runId, saved);
+      if (saved.post && !isUnsettledPost(saved))
+        await wakeRun(db, this.#context, runId, clock.now());
     });
-    if (settlesPost) signals.emit('wake', runId);
+    if (saved.post && !isUnsettledPost(saved)) signals.emit('wake', runId);
+    return saved;
   }
 
   #writeAsLeader(work: (db: Db) => Promise<void>): Promise<void> {
@@ -162,6 +175,14 @@ export class Outbox {
       () => connection.write(keep),
     );
   }
+}
+
+function isUnsettledPost({ post, status }: Delivery): boolean {
+  return !!post && (status === 'queued' || status === 'sending');
+}
+
+function withdrawn({ key, post }: Delivery): Delivery {
+  return { key, post, status: 'failed', recalled: true, error: WITHDRAWN };
 }
 
 /** The thread that a message is in or starts, as `messages.thread` holds it. */

@@ -53,6 +53,20 @@ test.each([
   expect(slack.refusals[0].details.join()).toContain(cause);
 });
 
+test('rich text has a total length, and cannot be replaced by other blocks', async () => {
+  const { client, general: channel } = await startWorkspace();
+  const rich = (text) => ({
+    type: 'rich_text',
+    elements: [{ type: 'rich_text_section', elements: [{ type: 'text', text }] }],
+  });
+  const post = (blocks) => client.chat.postMessage({ channel, text: 'x', blocks });
+  expect(await outcomeOf(post([rich(x(6000)), rich(x(5341))]))).toBe('msg_blocks_too_long');
+  const { ts } = await post([rich(x(9000))]);
+  const update = (blocks) => client.chat.update({ channel, ts, text: 'x', blocks });
+  expect(await outcomeOf(update([section('new')]))).toBe('block_mismatch');
+  expect((await update([rich('new')])).ok).toBe(true);
+});
+
 test('a message with markdown has a total length too', async () => {
   const { post } = await poster();
   expect(await post([markdown(x(12_000)), section(x(1001))])).toBe('msg_blocks_too_long');

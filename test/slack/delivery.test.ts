@@ -1,4 +1,8 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { SkillrailError } from '../../src/core/errors.js';
 import { textOf } from '../../src/playground/stand-in/index.js';
+import { eventually } from '../support/cli.js';
+import { spyTool } from '../support/fakes.js';
 import { startWorkspace, type Workspace } from './workspace.js';
 
 const skills = {
@@ -124,24 +128,46 @@ test('progress made while an update is on its way costs one more update', async 
   ).toBeLessThanOrEqual(2);
 });
 
+test('a result waits for the checklist above it to lose its Cancel', async () => {
+  let fail;
+  const { slack, member, hold, runs } = await startWorkspace({
+    skills: { fails: 'steps: [{ id: look, action: look }]' },
+    tools: [spyTool('look', { answer: () => new Promise((_, reject) => (fail = reject)) })],
+  });
+  const release = hold('chat.update');
+  await member.command('/fails');
+  await eventually(() => fail && member.everything().some((it) => textOf(it).endsWith('Cancel')));
+  fail(new SkillrailError('not_found', 'It is not there.'));
+  const firstSight = slack.until(() => {
+    const all = member.everything().map(textOf).join('\n');
+    return all.includes('Run again') && all;
+  });
+  await eventually(async () => (await runs())[0].status === 'failed');
+  // Long enough for a result that does not wait to arrive.
+  await Promise.race([firstSight, delay(1000)]);
+  release();
+  expect(await firstSight).not.toMatch(/Cancel|Running/);
+});
+
 test.each([
   ['Mark done', ['News']],
   ['Retry', ['News', 'News']],
 ])('a post that may have arrived, where the bot cannot look, waits for %s', async (choice, all) => {
   const { slack, member, ended } = await startWorkspace({
-    skills: { news: skills.news.replace('#reports', '#uninvited') },
+    skills: { news: skills.news.replace('#reports', 'C0UNJOINED') },
     extraScopes: ['chat:write.public'],
   });
+  slack.addChannel({ id: 'C0UNJOINED', name: 'unjoined', botIsMember: false });
   slack.faults.inject({ kind: 'lost_reply', method: 'chat.postMessage' });
   await member.command('/news');
   const card = await slack.until(() => member.dm()[0]);
   expect(textOf(card)).toMatch(/^Unknown outcome[^]*it may have arrived/);
-  expect(member.messages('uninvited').map(textOf)).toEqual(['News']);
+  expect(member.messages('unjoined').map(textOf)).toEqual(['News']);
 
   slack.faults.clear();
   await member.click(card, choice);
   expect(textOf((await ended(member)).status)).toContain('Completed');
-  expect(member.messages('uninvited').map(textOf)).toEqual(all);
+  expect(member.messages('unjoined').map(textOf)).toEqual(all);
 });
 
 test('the bot reconnects after a dropped socket, through an outage', async () => {

@@ -124,7 +124,8 @@ export async function startWorkspace(options: Options) {
     if (url.origin !== slack.url) throw new Error(`${url.origin} is not the stand-in.`);
     const method = url.pathname.replace('/api/', '');
     await holds.get(method);
-    const body = options.answer?.(method, new URLSearchParams(init?.body as string));
+    const form = typeof init?.body === 'string' ? init.body : '';
+    const body = options.answer?.(method, new URLSearchParams(form));
     return body ? Response.json(body) : fetch(url, init);
   };
   const log = {

@@ -17,7 +17,7 @@ const FAULTS: { label: string; fault: Fault | null }[] = [
   { label: 'Rate limited (429)', fault: { kind: 'rate_limit', retryAfterSeconds: 3 } },
   { label: 'Outage (503)', fault: { kind: 'outage' } },
 ];
-const ICONS = { public: '#', private: '🔒', im: '@' };
+const ICONS = { public: '#', private: '🔒', im: '@', mpim: '👥' };
 
 const faultChoices = FAULTS.map(({ label, fault }) => {
   const radio = h('input', {

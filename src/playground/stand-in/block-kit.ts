@@ -15,6 +15,8 @@ const MAX_MARKDOWN = 12_000;
 const MAX_TABLE_TEXT = 10_000;
 /** Undocumented: where messages with a markdown block are reported to start failing. */
 const MAX_TEXT_WITH_MARKDOWN = 13_000;
+/** Undocumented too: a message with 11,341 characters of rich text was reported refused. */
+const MAX_RICH_TEXT = 11_000;
 
 const ajv = new Ajv({
   discriminator: true,
@@ -37,6 +39,8 @@ export function acceptBlocks(
   if (textLength(blocks, 'markdown') > 0 && textLength(blocks) > MAX_TEXT_WITH_MARKDOWN) {
     refuse('msg_blocks_too_long');
   }
+  if (surface === 'message' && textLength(blocks, 'rich_text') > MAX_RICH_TEXT)
+    refuse('msg_blocks_too_long');
   return blocks;
 }
 

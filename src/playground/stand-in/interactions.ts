@@ -248,5 +248,5 @@ function keyOf({ blockId, actionId }: ControlId): string {
 }
 
 function nameInPayloads({ kind, name }: Conversation): string {
-  return { public: name, private: 'privategroup', im: 'directmessage' }[kind];
+  return { public: name, private: 'privategroup', im: 'directmessage', mpim: name }[kind];
 }

@@ -6,7 +6,7 @@ import { APP_ID, BOT_ID, BOT_USER_ID, familyOf, hasBot, type Workspace } from '.
 export type Draft = Omit<Message, 'type' | 'channel' | 'ts'>;
 
 export const FROM_BOT = { user: BOT_USER_ID, bot_id: BOT_ID };
-const CHANNEL_TYPE = { public: 'channel', private: 'group', im: 'im' };
+const CHANNEL_TYPE = { public: 'channel', private: 'group', im: 'im', mpim: 'mpim' };
 
 export function isReply(message: Message): boolean {
   return message.thread_ts !== undefined && message.thread_ts !== message.ts;

@@ -27,6 +27,8 @@ export interface ChannelSpec {
   name: string;
   topic?: string;
   private?: boolean;
+  /** A DM between several people. Its id starts with C, as newer ones do in Slack. */
+  groupDm?: boolean;
   extShared?: boolean;
   /** True by default. */
   botIsMember?: boolean;

@@ -10,7 +10,7 @@ export const APP_ID = 'A0PLAYGROUND';
 export const BOT_ID = 'B0PLAYGROUND';
 export const BOT_USER_ID = 'U0PLAYGROUNDBOT';
 const OTHER_TEAM_ID = 'T0ELSEWHERE';
-const SCOPE_PREFIX = { public: 'channels', private: 'groups', im: 'im' };
+const SCOPE_PREFIX = { public: 'channels', private: 'groups', im: 'im', mpim: 'mpim' };
 
 export function teamOf(user: UserSpec): string {
   return user.otherTeam ? OTHER_TEAM_ID : TEAM.id;
@@ -61,7 +61,7 @@ export class Workspace {
     this.conversations.push({
       id: channel.id ?? this.newId('C'),
       name: channel.name,
-      kind: channel.private ? 'private' : 'public',
+      kind: channel.groupDm ? 'mpim' : channel.private ? 'private' : 'public',
       topic: channel.topic ?? '',
       extShared: channel.extShared ?? false,
       members: [
@@ -145,7 +145,7 @@ export function hasBot(conversation: Conversation): boolean {
   return conversation.members.includes(BOT_USER_ID);
 }
 
-/** `channels`, `groups` or `im`: how scopes and events name a kind of conversation. */
+/** `channels`, `groups`, `im` or `mpim`: how scopes and events name a kind of conversation. */
 export function familyOf({ kind }: Pick<Conversation, 'kind'>): string {
   return SCOPE_PREFIX[kind];
 }

@@ -6,6 +6,7 @@ import { hasVoted } from '../views/standing.js';
 import { commandOf } from '../views/status.js';
 import { isPerson, notice } from '../views/text.js';
 import type { Reach } from '../views/waiting.js';
+import { attachment } from './attachment.js';
 import type { Deliveries, Outgoing } from './outgoing.js';
 
 /** Each person's DMs about a run's requests. None waits for another person's, or for the thread. */
@@ -41,7 +42,7 @@ function cards(run: RunView, request: RequestView, deliveries: Deliveries): Outg
     if (card?.status !== 'sent') return all;
     const underCard = { ...address, thread: card.id };
     for (const file of overflow)
-      all.push({ key: `${key}/${file.name}`, address: underCard, body: { file } });
+      all.push(attachment({ key: `${key}/${file.name}`, address: underCard }, file, deliveries));
     if (request.reminded) {
       const body = { message: reminderMessage(reading) };
       all.push({ key: `${key}/reminder`, address, lapsed, body });

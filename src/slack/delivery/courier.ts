@@ -4,11 +4,12 @@ import type { Clock, Log } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
 import type { Runs } from '../../service/service.js';
 import type { Delivery, Outbox } from '../../store/outbox.js';
+import { slackErrorCode } from '../client.js';
 import type { File } from '../views/preview.js';
 import type { Message } from '../views/text.js';
 import { fingerprint, isDue, type Outgoing } from './outgoing.js';
 import type { Places } from './places.js';
-import { refusalOf } from './refusal.js';
+import { isBadLayout, refusalOf } from './refusal.js';
 import type { SlackApi } from './slack-api.js';
 
 interface Dependencies {
@@ -25,6 +26,9 @@ interface Dependencies {
 const SETTLE_MS = 2000;
 // Steps that finish within this of each other cost one update.
 const COALESCE_MS = 400;
+// Updates share one rate limit, so a result waits only this long for the status above it.
+const CATCH_UP_MS = 3000;
+const LOOK_EVERY_MS = 25;
 
 /** The message stopped being wanted while it waited for its turn. */
 class Lapsed extends Error {}
@@ -53,19 +57,21 @@ export class Courier {
   }
 
   async #send(queued: Delivery): Promise<void> {
-    const { api, places, clock } = this.#dependencies;
-    const { address, body, mayDetour } = this.#latest();
+    const { api, places, outbox, clock } = this.#dependencies;
+    await this.#waitWhile(() => !!this.#latest().isAhead, CATCH_UP_MS);
+    const { address, body, mayDetour, isPlain } = this.#latest();
     const place = mayDetour ? 'that conversation' : address.to;
     let attempt = queued;
     try {
       const spot = { ...(await places.find(address, place)), thread: address.thread };
-      const mark = (details: Partial<Delivery>): Promise<void> => {
+      const mark = async (details: Partial<Delivery>): Promise<void> => {
         attempt = { ...queued, ...spot, ...details, status: 'sending', attemptedAt: clock.now() };
-        return this.#save(attempt);
+        if ((await outbox.save(this.#runId, attempt)).status !== 'sending') throw new Lapsed();
       };
+      const putBack = (): Promise<void> => this.#save(queued);
       if ('file' in body) {
         const id = await api.upload(body.file.name, await this.#bytesOf(body.file));
-        await api.share(spot, id, body.file, () => mark({ id }));
+        await api.share(spot, id, body.file, { prepare: () => mark({ id }), putBack });
         await this.#save({ ...attempt, status: 'sent' });
       } else {
         const prepare = async (): Promise<Message> => {
@@ -74,11 +80,14 @@ export class Courier {
           await mark({ fingerprint: fingerprint(content), overflows: body.overflows });
           return content;
         };
-        const id = await api.post(spot, this.#marker(), prepare, () => this.#canWait());
+        const id = await api.post(spot, this.#marker(), { prepare, putBack }, () =>
+          this.#canWait(),
+        );
         await this.#save({ ...attempt, status: 'sent', id });
       }
     } catch (error) {
       if (error instanceof Lapsed) return;
+      if (isBadLayout(error) && !isPlain) return this.#dropLayout(queued, error);
       const refusal = refusalOf(error, place);
       if (!refusal) throw error;
       if (mayDetour) await this.#save({ ...queued, detour: refusal });
@@ -89,7 +98,7 @@ export class Courier {
   /** Settles an attempt whose answer never came: it is either in Slack, or queued again. */
   async #investigate(attempt: Delivery): Promise<void> {
     const { api, clock, signal } = this.#dependencies;
-    const { key, post, detour, channel = '', thread, attemptedAt = 0 } = attempt;
+    const { key, post, detour, plain, channel = '', thread, attemptedAt = 0 } = attempt;
     await clock.sleep(SETTLE_MS, signal);
     let ts: string | undefined;
     try {
@@ -105,14 +114,15 @@ export class Courier {
       }
     }
     if (ts) await this.#save({ ...attempt, status: 'sent', id: attempt.id ?? ts });
-    else await this.#save({ key, post, detour, status: 'queued' });
+    else await this.#save({ key, post, detour, plain, status: 'queued' });
   }
 
   async #update(sent: Delivery): Promise<void> {
-    const { api, places, clock, signal } = this.#dependencies;
+    const { api, places } = this.#dependencies;
     const { channel = '', id: ts = '' } = sent;
+    const { isPlain } = this.#latest();
     const canWait = (): boolean => this.#canWait();
-    if (canWait()) await clock.sleep(COALESCE_MS, signal);
+    await this.#waitWhile(canWait, COALESCE_MS);
     if (!isDue(this.#latest(), sent)) return;
     try {
       // The channel may have been shared since the message was posted.
@@ -125,6 +135,7 @@ export class Courier {
       const shown = await api.update({ channel, ts }, prepare, canWait);
       await this.#save({ ...sent, fingerprint: fingerprint(shown) });
     } catch (error) {
+      if (isBadLayout(error) && !isPlain) return this.#dropLayout(sent, error);
       // Refused, as when someone deleted it, this version is passed over. Otherwise what Slack
       // shows is unknown.
       const refusal = refusalOf(error, channel);
@@ -132,6 +143,19 @@ export class Courier {
       if (!refusal) throw error;
       this.#warn(refusal);
     }
+  }
+
+  /** The message is then planned again, as plain text. */
+  #dropLayout(delivery: Delivery, error: unknown): Promise<void> {
+    const fields = { code: slackErrorCode(error) };
+    this.#dependencies.log.error(fields, 'Slack refused a layout, so only its text is sent');
+    return this.#save({ ...delivery, plain: true, fingerprint: undefined });
+  }
+
+  async #waitWhile(condition: () => boolean, longestMs: number): Promise<void> {
+    const { clock, signal } = this.#dependencies;
+    const until = clock.monotonic() + longestMs;
+    while (condition() && clock.monotonic() < until) await clock.sleep(LOOK_EVERY_MS, signal);
   }
 
   async #giveUp(delivery: Delivery, refusal: RunError, cause: unknown): Promise<void> {
@@ -172,7 +196,7 @@ export class Courier {
     return sha256(`${this.#runId}/${this.#latest().key}`).slice(0, 24);
   }
 
-  #save(delivery: Delivery): Promise<void> {
-    return this.#dependencies.outbox.save(this.#runId, delivery);
+  async #save(delivery: Delivery): Promise<void> {
+    await this.#dependencies.outbox.save(this.#runId, delivery);
   }
 }

@@ -24,6 +24,10 @@ export interface Outgoing {
   mayDetour?: boolean;
   /** A newer version will follow, so it can wait behind cards and results. */
   provisional?: boolean;
+  /** A message above it is out of date and would contradict it, so it waits a moment for that. */
+  isAhead?: boolean;
+  /** It has no layout left for Slack to refuse. */
+  isPlain?: boolean;
   /** It is too late to send it. A copy that Slack already has is still kept up to date. */
   lapsed?: boolean;
 }

@@ -11,23 +11,41 @@ import { postedFile, postMessage } from '../views/post.js';
 import { hasRequester, isGuarded, isPrivate } from '../views/privacy.js';
 import { commandOf, statusMessage, statusOf } from '../views/status.js';
 import { message, notice, smallPrint } from '../views/text.js';
+import { asSlackTakesIt, attachment } from './attachment.js';
 import { reachOf, requestMessages } from './cards.js';
 import { failureReports } from './on-failure.js';
-import { isSettled, type Address, type Body, type Deliveries, type Outgoing } from './outgoing.js';
+import {
+  isDue,
+  isSettled,
+  type Address,
+  type Body,
+  type Deliveries,
+  type Outgoing,
+} from './outgoing.js';
 
+const PROGRESS = ['status', 'checklist'];
 const PRIVATE_POINTER = 'The details are private, so they went to the requester by direct message.';
+const LOST_POINTER = 'The details are private, and not all of them could be sent to the requester.';
 const UNSENT_POINTER =
   'The details are private, and no person started this run, so they were not posted.';
 
 /** What Slack should have of a run by now: a reply waits for the message before it. */
 export function planMessages(run: RunView, deliveries: Deliveries): Outgoing[] {
   if (run.droppedAt) return lateRecovery(run, run.droppedAt, deliveries);
-  return [
+  const planned = [
     ...requestMessages(run, deliveries),
     ...runMessages(run, deliveries),
     ...failureReports(run),
     ...[...deliveries.values()].flatMap((delivery) => skillPosts(run, delivery, deliveries)),
-  ].map((outgoing) => withDetour(outgoing, run, deliveries.get(outgoing.key)));
+  ]
+    .flatMap((outgoing) => asSlackTakesIt(outgoing, deliveries))
+    .map((outgoing) => withDetour(outgoing, run, deliveries.get(outgoing.key)));
+  const isAhead = planned.some(
+    (outgoing) => PROGRESS.includes(outgoing.key) && isDue(outgoing, deliveries.get(outgoing.key)),
+  );
+  return planned.map((outgoing) =>
+    outgoing.key === 'result/0' ? { ...outgoing, isAhead } : outgoing,
+  );
 }
 
 /** Without its content a run cannot be drawn again, so what Slack has of it is left as it is. */
@@ -100,7 +118,8 @@ function outcome(run: RunView, deliveries: Deliveries): Outgoing[] {
     const body = { message: notice(`Part of the result could not be sent. ${explain(lost)}`) };
     sequence.push({ key: 'result/lost', ...forResults, body });
   }
-  const privatePointer = hasRequester(run) ? PRIVATE_POINTER : UNSENT_POINTER;
+  const sentPointer = lost ? LOST_POINTER : PRIVATE_POINTER;
+  const privatePointer = hasRequester(run) ? sentPointer : UNSENT_POINTER;
   const pointer = isApart ? privatePointer : detourPointer(deliveries);
   if (!pointer) return sequence;
   const body = { message: notice(pointer) };
@@ -138,10 +157,15 @@ function skillPosts(run: RunView, delivery: Delivery, deliveries: Deliveries): O
   const { key, post, channel } = delivery;
   if (!post) return [];
   if (isSettled(delivery)) {
-    const file = delivery.overflows && postMessage(post, run).overflow;
-    if (!file || !channel || delivery.status === 'failed') return [];
+    if (!channel || delivery.status === 'failed') return [];
     const address = { to: channel, thread: delivery.thread ?? delivery.id };
-    return [{ key: `${key}/whole`, address, body: { file }, mayDetour: true }];
+    const file = delivery.overflows && postMessage(post, run).overflow;
+    const under = { address, mayDetour: true };
+    return [
+      // A post is never sent again. One that went as plain text is planned for the sake of its file.
+      ...(delivery.plain ? [{ key, ...under, body: postBody(post, run) }] : []),
+      ...(file ? [attachment({ key: `${key}/whole`, ...under }, file, deliveries)] : []),
+    ];
   }
   const body = postBody(post, run);
   const parent = post.thread

@@ -1,6 +1,5 @@
-import type { WebClient } from '@slack/web-api';
-import type { Fetch, Log } from '../../core/ports.js';
-import { slackErrorCode } from '../client.js';
+import { WebAPIRateLimitedError, type WebClient } from '@slack/web-api';
+import type { Fetch } from '../../core/ports.js';
 import type { File } from '../views/preview.js';
 import { clip, escape, type Message } from '../views/text.js';
 import type { Pacer } from './pacer.js';
@@ -14,14 +13,20 @@ interface Dependencies {
   client: WebClient;
   pacer: Pacer;
   fetch: Fetch;
-  log: Log;
   signal: AbortSignal;
+}
+
+/** What goes with each attempt at a call that must not be repeated. */
+export interface Attempts<T> {
+  /** Runs just before it. */
+  prepare: () => Promise<T>;
+  /** Runs after a 429, which means that nothing was done. */
+  putBack: () => Promise<void>;
 }
 
 const EVENT_TYPE = 'skillrail_message';
 const UPLOAD_TIMEOUT_MS = 120_000;
 const CLOCK_SKEW_MS = 600_000;
-const BAD_BLOCKS = /^(invalid_blocks|invalid_blocks_format|msg_blocks_too_long|msg_too_long)$/;
 
 /** The calls that write to Slack, and the search that tells whether one arrived. */
 export class SlackApi {
@@ -31,11 +36,11 @@ export class SlackApi {
     this.#dependencies = dependencies;
   }
 
-  /** `prepare` runs just before each attempt. Gives the message's `ts`. */
+  /** Gives the message's `ts`. */
   async post(
     spot: Spot,
     marker: string,
-    prepare: () => Promise<Message>,
+    attempts: Attempts<Message>,
     canWait: () => boolean,
   ): Promise<string> {
     const { client, pacer } = this.#dependencies;
@@ -50,11 +55,10 @@ export class SlackApi {
         unfurl_media: false,
         metadata: { event_type: EVENT_TYPE, event_payload: { id: marker } },
       });
-    const { ts } = await pacer.call(
-      'chat.postMessage',
-      async () => this.#orAsText(await prepare(), send),
-      { channel: spot.channel, canWait },
-    );
+    const { ts } = await pacer.call('chat.postMessage', () => attempt(attempts, send), {
+      channel: spot.channel,
+      canWait,
+    });
     if (!ts) throw new Error('Slack took a message without giving its ts.');
     return ts;
   }
@@ -68,9 +72,7 @@ export class SlackApi {
     const { client, pacer } = this.#dependencies;
     const send = async (): Promise<Message> => {
       const content = await prepare();
-      await this.#orAsText(content, (sent) =>
-        client.chat.update({ ...target, ...sent, parse: 'none' }),
-      );
+      await client.chat.update({ ...target, ...content, parse: 'none' });
       return content;
     };
     return pacer.call('chat.update', send, { canWait });
@@ -94,19 +96,20 @@ export class SlackApi {
     return file_id;
   }
 
-  async share(spot: Spot, id: string, file: File, prepare: () => Promise<void>): Promise<void> {
+  async share(spot: Spot, id: string, file: File, attempts: Attempts<void>): Promise<void> {
     const { client, pacer } = this.#dependencies;
     const destination = spot.thread
       ? { channel_id: spot.channel, thread_ts: spot.thread }
       : { channel_id: spot.channel };
-    await pacer.call('files.completeUploadExternal', async () => {
-      await prepare();
-      return client.files.completeUploadExternal({
-        ...destination,
-        files: [{ id, title: clip(file.title ?? file.name, 250) }],
-        initial_comment: file.comment && escape(file.comment),
-      });
-    });
+    await pacer.call('files.completeUploadExternal', () =>
+      attempt(attempts, () =>
+        client.files.completeUploadExternal({
+          ...destination,
+          files: [{ id, title: clip(file.title ?? file.name, 250) }],
+          initial_comment: file.comment && escape(file.comment),
+        }),
+      ),
+    );
   }
 
   /** The `ts` of the message that carries this marker, or the file with this id. */
@@ -131,18 +134,17 @@ export class SlackApi {
     } while (cursor);
     return undefined;
   }
+}
 
-  /** Slack has limits that it does not document. Past one, the words matter more than the layout. */
-  async #orAsText<T>(content: Message, send: (content: Message) => Promise<T>): Promise<T> {
-    try {
-      return await send(content);
-    } catch (error) {
-      const code = slackErrorCode(error) ?? '';
-      if (!BAD_BLOCKS.test(code)) throw error;
-      this.#dependencies.log.error({ code }, 'Slack refused a layout, so only its text is sent');
-      const small = content.blocks.filter(({ type }) => type === 'context' || type === 'actions');
-      const text = { type: 'mrkdwn', text: content.text, verbatim: true } as const;
-      return send({ text: content.text, blocks: [{ type: 'section', text }, ...small] });
-    }
+async function attempt<T, Answer>(
+  { prepare, putBack }: Attempts<T>,
+  send: (prepared: T) => Promise<Answer>,
+): Promise<Answer> {
+  const prepared = await prepare();
+  try {
+    return await send(prepared);
+  } catch (error) {
+    if (error instanceof WebAPIRateLimitedError) await putBack();
+    throw error;
   }
 }

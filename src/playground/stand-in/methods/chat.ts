@@ -1,4 +1,4 @@
-import type { Conversation, Message } from '../../protocol.js';
+import type { Content, Conversation, Message } from '../../protocol.js';
 import type { Args } from '../args.js';
 import { acceptContent } from '../content.js';
 import { FROM_BOT, isReply } from '../messages.js';
@@ -56,6 +56,8 @@ export const chatMethods: Methods = {
       if (previous.bot_id !== BOT_ID) refuse('cant_update_message');
       const content = acceptContent(args);
       if (content.text.length > MAX_UPDATED_TEXT) refuse('msg_too_long');
+      if (content.blocks && hasRichText(previous) && !hasRichText(content))
+        refuse('block_mismatch');
       const message = world.messages.edit(previous, content, args.flag('link_names'));
       return { channel: message.channel, ts: message.ts, text: message.text, message };
     },
@@ -98,6 +100,10 @@ function destination(reference: string, workspace: Workspace): Conversation {
   }
   const isOpenToBot = found.kind === 'public' && workspace.scopes.includes('chat:write.public');
   return isOpenToBot ? found : workspace.joinedByBot(found.id);
+}
+
+function hasRichText({ blocks = [] }: Content): boolean {
+  return blocks.some(({ type }) => type === 'rich_text');
 }
 
 function existingMessage(args: Args, tsField: string, { workspace, messages }: World): Message {

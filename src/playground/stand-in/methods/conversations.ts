@@ -11,6 +11,7 @@ const KINDS: Record<string, Conversation['kind']> = {
   public_channel: 'public',
   private_channel: 'private',
   im: 'im',
+  mpim: 'mpim',
 };
 
 /** Slack may give fewer than `limit` asks for. */
@@ -140,9 +141,10 @@ function describe(conversation: Conversation): object {
     id,
     name,
     is_channel: true,
+    is_mpim: kind === 'mpim',
     is_im: false,
     is_archived: false,
-    is_private: kind === 'private',
+    is_private: kind !== 'public',
     is_shared: extShared,
     is_ext_shared: extShared,
     is_member: hasBot(conversation),
