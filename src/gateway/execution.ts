@@ -117,9 +117,12 @@ async function fail(supplies: Supplies, attempt: Attempt, cause: unknown): Promi
 
   const failure = known ?? new SkillrailError('failed', messageOf(cause));
   const ms = clock.now() - (run.journal.state.calls.get(key)?.started.at ?? clock.now());
-  // A write in doubt goes to `recover`, whatever `retry` says.
+  // A write in doubt goes to `recover`, whatever `retry` says. A wait only lets an outage pass first.
   const isInDoubt = uncertain && operation.effect === 'write';
-  const next = isInDoubt ? failure : nextTry(supplies, attempt, failure, { cost, ms });
+  const next =
+    isInDoubt && !(operation.recover && failure.isPassing)
+      ? failure
+      : nextTry(supplies, attempt, failure, { cost, ms });
   const error = secrets.redact(toRunError(next instanceof Error ? next : failure));
   const event = {
     type: 'call.failed',

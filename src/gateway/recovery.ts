@@ -1,14 +1,16 @@
-import { explain, StateUnavailable } from '../core/errors.js';
+import { explain, SkillrailError, StateUnavailable } from '../core/errors.js';
 import type { CallState } from '../store/run-state.js';
 import type { Attempt } from './admission.js';
 import type { Done, Waiting } from './call.js';
 import { finish } from './execution.js';
 import type { Result } from './operation.js';
 import { requestsFor, type Requests } from './requests.js';
+import { nextTry } from './retry.js';
 import type { Supplies } from './supplies.js';
 import { withinTimeLimit } from './time-limit.js';
+import { wait } from './waits.js';
 
-/** A write that keeps ending in doubt goes to a person after this many tries. */
+/** A write that keeps ending in doubt goes to a person after this many tries, or when an outage's have run out. */
 const MAX_UNATTENDED_ATTEMPTS = 3;
 
 /** Asks the tool what became of a write in doubt, or else a person. Undefined means: send it again. */
@@ -29,8 +31,14 @@ export async function recover(
   if (asked) return requests.standing(run, key);
 
   const found = await lookUp(supplies, attempt);
-  if (typeof found !== 'string') return finish(supplies, attempt, found, 'live', 'recover');
-  if (found === 'absent' && doubted.attempts < MAX_UNATTENDED_ATTEMPTS) return undefined;
+  if (found instanceof SkillrailError) {
+    const next = nextTry(supplies, attempt, found);
+    if (!(next instanceof Error)) return wait(run, next);
+  } else if (typeof found !== 'string') return finish(supplies, attempt, found, 'live', 'recover');
+  const isRidingOut =
+    doubted.failed && (doubted.waited === 'trouble' || doubted.waited === 'retry');
+  if (found === 'absent' && (isRidingOut || doubted.attempts < MAX_UNATTENDED_ATTEMPTS))
+    return undefined;
 
   return requests.open(run, {
     kind: 'attention',
@@ -51,10 +59,11 @@ function causeOf({ failed }: CallState): string {
   return failed.error.code === 'unavailable' ? failed.error.message : explain(failed.error);
 }
 
+/** An error is passing trouble that kept the tool from finding out. */
 async function lookUp(
   supplies: Supplies,
   { run, call, operation }: Attempt,
-): Promise<Result | 'absent' | 'unknown'> {
+): Promise<Result | 'absent' | 'unknown' | SkillrailError> {
   if (!operation.recover) return 'unknown';
   if (operation.recover === 'resend') return 'absent';
   try {
@@ -67,6 +76,6 @@ async function lookUp(
   } catch (error) {
     run.abandoned.throwIfAborted();
     if (error instanceof StateUnavailable) throw error;
-    return 'unknown';
+    return error instanceof SkillrailError && error.isPassing ? error : 'unknown';
   }
 }

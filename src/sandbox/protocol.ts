@@ -7,6 +7,8 @@ interface Failure {
   fix?: string;
   uncertain?: boolean;
   retryAfterMs?: number;
+  summary?: string;
+  lasting?: boolean;
 }
 
 /** What a child sends back for each request. */
@@ -24,8 +26,8 @@ export const OVER_MEMORY = 'SIGUSR2';
 
 export function toFailure(error: unknown): Failure {
   if (!(error instanceof SkillrailError)) return { message: messageOf(error) };
-  const { message, code, fix, uncertain, retryAfterMs } = error;
-  return { message, code, fix, uncertain, retryAfterMs };
+  const { message, code, fix, uncertain, retryAfterMs, summary, lasting } = error;
+  return { message, code, fix, uncertain, retryAfterMs, summary, lasting };
 }
 
 export function fromFailure({ message, code, ...details }: Failure): Error {

@@ -94,11 +94,10 @@ test('an error inside a 200 is a failure', async () => {
   );
 });
 
-test("waits as long as Datadog's own header says", async () => {
+test("asks to wait as long as Datadog's own header says", async () => {
   const limited = { status: 429, headers: { 'x-ratelimit-reset': '7' } };
-  const { call, clock } = await open((_, number) => (number === 1 ? limited : nothing));
-  await call(input);
-  expect(clock.sleeps).toEqual([7000]);
+  const { call } = await open(limited);
+  expect((await failureOf(call(input))).retryAfterMs).toBe(7000);
 });
 
 test.each([

@@ -1,3 +1,5 @@
+import { jumpingClock } from '../support/fakes.js';
+import { makeProject } from '../support/project.js';
 import {
   failureOf,
   fakeService,
@@ -177,4 +179,29 @@ describe('signing in', () => {
     expect((await failureOf(call(input))).fix).toContain('client_id with client_secret');
     expect(requests).toEqual([]);
   });
+});
+
+test('a lookup of more requests than the rate limit allows waits, goes on, and is complete', async () => {
+  const ids = Array.from({ length: 100 }, (_, index) => `c${index + 100}`);
+  const answer = account(Object.fromEntries(ids.map((id, index) => [id, [ticket(index, 1)]])));
+  const clock = jumpingClock();
+  let [left, refillAt] = [40, Infinity];
+  const { url, requests } = await fakeService((request) => {
+    if (clock.now() >= refillAt) [left, refillAt] = [40, Infinity];
+    if (left-- > 0) return answer(request);
+    refillAt = Math.min(refillAt, clock.now() + 41_000);
+    return { status: 429, headers: { 'retry-after': '41' } };
+  });
+  const steps = [{ id: 'read', action: name, customer_ids: ids, outputs: ['tickets'] }];
+  const project = makeProject({
+    config: { connectors: connectors(url) },
+    skills: { job: { steps } },
+  });
+  const app = await project.open({ clock });
+
+  const waiting = await app.run('job');
+  expect(waiting.delays).toMatchObject([{ reason: 'Zendesk answered 429' }]);
+  const { status, outputs, spent } = await app.waitOut(waiting);
+  expect([status, new Set(idsOf(outputs)).size, spent.calls]).toEqual(['completed', 100, 1]);
+  expect(requests.length).toBeLessThan(280);
 });

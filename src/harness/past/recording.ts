@@ -18,6 +18,8 @@ export type Hearing = Logged<Extract<RunEvent, CallRecord>> & {
   spent: Micros;
   /** The call's own answer. A crash leaves none. */
   outcome?: CallFinished | CallFailed;
+  /** It failed in passing trouble, which the run then waited for. */
+  waited?: true;
 };
 
 /** A run's log, read for going over it again. */
@@ -35,7 +37,6 @@ export class Recording {
     this.events = events;
     this.state = new RunState(id, events.slice(0, 1));
     const underWay = new Map<string, Hearing>();
-    const repeated = new Set<Hearing>();
     for (const event of events.slice(1)) {
       if ('checks' in event) {
         const hearing = { ...event, spent: this.state.spent.cost };
@@ -46,16 +47,11 @@ export class Recording {
         if (hearing) hearing.outcome = event;
       } else if (event.type === 'call.delayed' && event.kind === 'trouble') {
         const hearing = underWay.get(event.key);
-        if (hearing?.outcome) repeated.add(hearing);
+        if (hearing?.outcome) hearing.waited = true;
       }
       this.state.apply(event);
     }
-    this.attempts = this.hearings.filter(
-      (one) =>
-        one.type === 'call.started' &&
-        !repeated.has(one) &&
-        (one.outcome || one.effect === 'write'),
-    );
+    this.attempts = this.hearings.filter(isAttempt);
   }
 
   static async load(store: Store, id: RunId): Promise<Recording> {
@@ -105,6 +101,13 @@ export class Recording {
     // The count includes the call being judged, which the log counts only once it has started.
     return type === 'call.started' || tool === 'execute_code' ? logged : logged + 1;
   }
+}
+
+/** A write in doubt stays, since what became of it had to be found out. */
+function isAttempt({ type, effect, outcome, waited }: Hearing): boolean {
+  if (type !== 'call.started') return false;
+  const isInDoubt = !outcome || (outcome.type === 'call.failed' && outcome.uncertain);
+  return (effect === 'write' && isInDoubt) || (!!outcome && !waited);
 }
 
 function isOwn({ settledBy }: CallFinished): boolean {

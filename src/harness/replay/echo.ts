@@ -81,9 +81,12 @@ export class Echo implements Hindsight {
     );
   }
 
-  async #outcomeOf({ key, outcome }: Hearing, call: InterceptedCall): Promise<Interception> {
+  async #outcomeOf(
+    { key, outcome, waited }: Hearing,
+    call: InterceptedCall,
+  ): Promise<Interception> {
     if (outcome?.type === 'call.finished') return this.#result(outcome, call);
-    if (outcome) return this.#failure(outcome);
+    if (outcome) return this.#failure(outcome, !waited);
     if (this.#past.state.calls.get(key)?.deferred) throw new Deferred();
     throw new SkillrailError('failed', 'Skillrail stopped while this write was under way.', {
       uncertain: true,
@@ -104,11 +107,14 @@ export class Echo implements Hindsight {
     return { answer: value, origin, files: await Promise.all(files) };
   }
 
-  async #failure({ error, draft, cost, usage, uncertain }: CallFailed): Promise<Interception> {
+  async #failure(
+    { error, draft, cost, usage, uncertain }: CallFailed,
+    lasting: boolean,
+  ): Promise<Interception> {
     if (draft === undefined) {
       throw usage
         ? new UnusableAnswer(error.message, error.fix ?? '', { cost, usage }, error.summary)
-        : new SkillrailError(error.code, error.message, { ...error, uncertain, lasting: true });
+        : new SkillrailError(error.code, error.message, { ...error, uncertain, lasting });
     }
     // It is for today's checks to refuse it again.
     const refused = await this.#past.read(draft);

@@ -6,6 +6,10 @@ export const productNames = { sqlite: 'SQLite', postgres: 'PostgreSQL', mysql: '
 const MYSQL_SYNTAX =
   /`|\b(date_(sub|add|format)|curdate|datediff|str_to_date|now|year|month)\s*\(|\binterval\s+[\d?$]/i;
 
+/** Wrong credentials, a wrong name or address, an untrusted certificate, or a file that needs a person. */
+const LASTING =
+  /^(28|3D000|42501|ER_\w*ACCESS_DENIED|ER_BAD_DB|ERR_INVALID_URL|HANDSHAKE_|SQLITE_(CANTOPEN|NOTADB|CORRUPT|FULL))|CERT|LEAF_SIGNATURE/;
+
 /** What to do about SQL that is wrong for its database. */
 export function sqlFix(text: string, dialect: SqlDialect): string {
   const product = productNames[dialect];
@@ -25,10 +29,15 @@ export function unreachable(
   cause: unknown,
   fix = `Check that it is up, and that databases.${database}.url in the config is right.`,
 ): SkillrailError {
+  const { code = '' } = cause as { code?: string };
   return new SkillrailError(
     'unavailable',
     `The database "${database}" cannot be reached: ${sentence(cause)}`,
-    { fix },
+    {
+      fix,
+      summary: `the database "${database}" cannot be reached`,
+      lasting: typeof cause === 'string' || LASTING.test(code),
+    },
   );
 }
 

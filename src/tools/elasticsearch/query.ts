@@ -101,7 +101,10 @@ export const query = connector.tool({
       throw new SkillrailError(
         'unavailable',
         `The search of ${index} is incomplete (${incomplete}), so finding nothing proves nothing.`,
-        { fix: "Check the cluster's health, and that the query suits every index." },
+        {
+          fix: "Check the cluster's health, and that the query suits every index.",
+          summary: "Elasticsearch's search is incomplete",
+        },
       );
     }
     if (answer._shards.total === 0) throw noIndex(index);

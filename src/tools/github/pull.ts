@@ -31,7 +31,9 @@ export async function readPull(
   repository: string[],
   number: number,
 ): Promise<Static<typeof Pull> & { files: PullFile[] }> {
-  const pull = (await http.read({ path: path`/repos/${repository}/pulls/${number}` })).json(Pull);
+  const pull = (
+    await http.read({ path: path`/repos/${repository}/pulls/${number}`, fresh: true })
+  ).json(Pull);
   if (pull.changed_files > MOST_FILES) {
     throw new SkillrailError(
       'failed',
@@ -43,6 +45,7 @@ export async function readPull(
   const request = {
     path: path`/repos/${repository}/pulls/${number}/files`,
     query: { per_page: 100 },
+    fresh: true,
   };
   for await (const page of http.pages(request)) files.push(...page.json(Type.Array(PullFile)));
   return { ...pull, files };

@@ -2,16 +2,15 @@ import type { Static, TSchema } from 'typebox';
 import { schemaProblems } from '../../catalog/index.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import type { Clock, Fetch } from '../../core/ports.js';
+import { retryAfterMs } from '../../core/retry-after.js';
 import { Secrets } from '../../core/secrets.js';
 import type { Effect } from '../../core/tool.js';
 import { Failures } from './failures.js';
 import type { Path } from './path.js';
+import type { Answer, Answers } from './progress.js';
 import type { TrustingInit } from './proxy.js';
 import type { Service } from './service.js';
 
-const MAX_RETRIES = 3;
-/** A longer wait is left to the step's `retry`. */
-const LONGEST_WAIT_MS = 10_000;
 const MAX_REDIRECTS = 3;
 
 /** A list repeats its name, and `undefined` is left out. */
@@ -27,6 +26,8 @@ export interface HttpRequest {
   form?: Parameters;
   /** Statuses besides 2xx that are answers, not failures. */
   accept?: number[];
+  /** Its answer must agree with others of the same try, so none from an earlier try will do. */
+  fresh?: boolean;
 }
 
 export interface Reply {
@@ -46,6 +47,8 @@ export interface Transport {
   /** Where the service is set up, for advice: `connectors.loki`. */
   setting: string;
   secrets: string[];
+  /** For a tool that only reads: what its earlier tries were told. */
+  answers?: Answers;
 }
 
 /** Talks to one service, and never to another origin. */
@@ -65,7 +68,7 @@ export class HttpClient {
     this.#secrets = new Secrets([...transport.secrets, ...credentials]);
   }
 
-  /** Changes nothing, whatever its method, so it is sent again after a short rate limit. */
+  /** Changes nothing, whatever its method. Trying again is left to the gateway. */
   read(request: HttpRequest): Promise<Reply> {
     return this.#exchange('read', this.#urlOf(request), request);
   }
@@ -104,13 +107,18 @@ export class HttpClient {
     request: HttpRequest,
     room = this.#transport.maxBytes,
   ): Promise<Reply> {
-    const { clock, signal } = this.#transport;
+    const { clock } = this.#transport;
     const failures = this.#failures(effect);
     const init = this.#initOf(effect, request, failures);
-    for (let retries = 0, redirects = 0; ;) {
-      const { status, headers, body } = await this.#send(url, init, room, failures);
+    // A POST may be a sign-in, whose token would go stale.
+    const answers = init.method === 'GET' && !request.fresh ? this.#transport.answers : undefined;
+    const asking = JSON.stringify([url, request.headers]);
+    for (let redirects = 0; ;) {
+      const answer = answers?.get(asking) ?? (await this.#send(url, init, room, failures));
+      const { status, headers, body } = answer;
       if (status < 300 || request.accept?.includes(status)) {
         if (body === undefined) throw failures.tooLarge(this.#transport.maxBytes);
+        answers?.add(asking, answer);
         return { status, headers, text: body, json: (schema) => parse(body, schema, failures) };
       }
 
@@ -124,20 +132,11 @@ export class HttpClient {
       const asked =
         retryAfterMs(headers, clock.now()) ??
         this.#service.rateLimitMs?.({ status, headers }, clock.now());
-      const wait = asked ?? (status === 429 ? 1000 * 2 ** retries : Infinity);
-      if (effect === 'write' || wait > LONGEST_WAIT_MS || retries++ === MAX_RETRIES) {
-        throw failures.refused(status, body ?? '', asked);
-      }
-      await clock.sleep(wait, signal);
+      throw failures.refused(status, body ?? '', asked);
     }
   }
 
-  async #send(
-    url: URL,
-    init: RequestInit,
-    room: number,
-    failures: Failures,
-  ): Promise<{ status: number; headers: Headers; body: string | undefined }> {
+  async #send(url: URL, init: RequestInit, room: number, failures: Failures): Promise<Answer> {
     const { fetch, signal } = this.#transport;
     try {
       const response = await fetch(url, { ...init, signal, redirect: 'manual' });
@@ -206,12 +205,6 @@ async function textWithin({ body }: Response, limit: number): Promise<string | u
     chunks.push(chunk);
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
-}
-
-function retryAfterMs(headers: Headers, now: number): number | undefined {
-  const value = headers.get('retry-after') ?? '';
-  const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - now;
-  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
 }
 
 function parse<S extends TSchema>(text: string, schema: S, failures: Failures): Static<S> {

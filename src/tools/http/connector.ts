@@ -7,6 +7,7 @@ import type { Diagnosis } from '../../core/probe.js';
 import type { Tool, ToolContext } from '../../core/tool.js';
 import { didYouMean, listOf } from '../../core/wording.js';
 import { HttpClient } from './client.js';
+import { Progress, type Answers } from './progress.js';
 import type { Service } from './service.js';
 import { Settings, type Site } from './settings.js';
 
@@ -15,7 +16,7 @@ export interface ConnectorPorts {
   clock: Clock;
 }
 
-type Bounds = Pick<ToolContext, 'signal' | 'limits'>;
+type Bounds = Pick<ToolContext, 'signal' | 'limits'> & { answers?: Answers };
 
 /** The way to one environment of a service. */
 export interface Link<S> extends Bounds {
@@ -90,10 +91,11 @@ export function connectorTools(
       fix: didYouMean(unknown, names) ?? `Use ${listOf(names, 'or')}.`,
     });
   }
+  const progress = new Progress(ports.clock);
   return connectors.flatMap((connector) => {
     const { name, tools } = connector;
     const settings = new Settings(connector, config.connectors[name], dirname(config.file));
-    return tools.map((tool) => bind(tool, connector, settings, config.secrets, ports));
+    return tools.map((tool) => bind(tool, connector, settings, config.secrets, ports, progress));
   });
 }
 
@@ -103,8 +105,12 @@ function bind(
   settings: Settings,
   secrets: string[],
   ports: ConnectorPorts,
+  progress: Progress,
 ): Tool {
-  const connect = (env: unknown, context: ToolContext): Connection<Record<string, unknown>> => {
+  const connect = (
+    env: unknown,
+    context: ToolContext & Bounds,
+  ): Connection<Record<string, unknown>> => {
     const site = settings.site(connector.title, env as string | undefined, requires);
     return linkTo(connector, site, context, secrets, ports);
   };
@@ -117,7 +123,12 @@ function bind(
       { additionalProperties: false },
     ),
     ...(needs && { needs }),
-    run: async (input, context) => tool.run(input, connect(input.env, context)),
+    run: async (input, context) =>
+      tool.effect === 'write'
+        ? tool.run(input, connect(input.env, context))
+        : progress.resume(context.idempotencyKey, context.limits, (answers) =>
+            tool.run(input, connect(input.env, { ...context, answers })),
+          ),
     recover:
       typeof recover === 'function'
         ? async (input, context) => recover(input, connect(input.env, context))
@@ -133,8 +144,16 @@ export function linkTo<C extends Bounds>(
   { fetch, clock }: ConnectorPorts,
 ): C & Link<Record<string, unknown>> {
   const { title } = connector;
-  const { signal, limits } = context;
-  const transport = { fetch, clock, signal, maxBytes: limits.result_bytes, setting, secrets };
+  const { signal, limits, answers } = context;
+  const transport = {
+    fetch,
+    clock,
+    signal,
+    maxBytes: limits.result_bytes,
+    setting,
+    secrets,
+    answers,
+  };
   const httpFor = (service: Omit<Service, 'title'>): HttpClient =>
     new HttpClient({ title, ...service }, transport);
   return {

@@ -9,6 +9,7 @@ import type { Service } from './service.js';
 
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 const TUNNEL_REFUSED = /^Proxy response \(\d+\)/;
+const TUNNEL_FORBIDDEN = /^Proxy response \(40[37]\)/;
 const BAD_CERTIFICATE = /CERT|^UNABLE_TO_VERIFY_LEAF_SIGNATURE$/;
 
 /** An answer whose status says no. Catch it to give one status a meaning of its own. */
@@ -39,7 +40,8 @@ export class Failures {
     const message = `${this.service.title} answered ${status}${detail && `: ${detail}`}.`;
     // 302 and 303 are also how a form is told that it worked.
     const uncertain = this.isWrite && (status >= 500 || status === 302 || status === 303);
-    return new HttpError(status, detail, code, message, { fix, uncertain, retryAfterMs });
+    const summary = code === 'unavailable' ? `${this.service.title} answered ${status}` : undefined;
+    return new HttpError(status, detail, code, message, { fix, summary, uncertain, retryAfterMs });
   }
 
   disconnected(error: unknown): SkillrailError {
@@ -61,7 +63,9 @@ export class Failures {
         fix: isUntrusted
           ? `Correct its certificate, or name your authority's in ${authorities}.`
           : `Check that it is up, its address in ${this.setting}, and any proxy.`,
+        summary: `${title} ${what}`,
         uncertain: this.isWrite && !wasNeverSent,
+        lasting: isUntrusted || TUNNEL_FORBIDDEN.test(messageOf(cause)),
       },
     );
   }

@@ -41,13 +41,17 @@ export async function waitFor(
   const until = clock.monotonic() + waitMs;
   let job = started;
   let failures = 0;
+  let askedMs = 0;
   for (let pause = FIRST_PAUSE_MS; !job.finished && clock.monotonic() < until; pause *= 1.5) {
-    await clock.sleep(Math.min(pause, LONGEST_PAUSE_MS, until - clock.monotonic()), signal);
+    const pauseMs = Math.max(askedMs, Math.min(pause, LONGEST_PAUSE_MS));
+    await clock.sleep(Math.min(pauseMs, until - clock.monotonic()), signal);
+    askedMs = 0;
     try {
       job = await look(job);
       failures = 0;
     } catch (error) {
       signal.throwIfAborted();
+      if (error instanceof SkillrailError) askedMs = error.retryAfterMs ?? 0;
       job = {
         ...job,
         note: `It started, but could not be followed: ${explain(toRunError(error))}`,

@@ -10,12 +10,13 @@ import type { Effect } from '../../core/tool.js';
 import { ownVersion } from '../../core/version.js';
 import { quote } from '../quote.js';
 import { unconfigured } from '../unconfigured.js';
-import { httpTransport, stdioTransport } from './transport.js';
+import { Busy, httpTransport, stdioTransport } from './transport.js';
 
 /** The caller's signal is the time limit. This only keeps the SDK's own minute out of its way. */
 const NO_TIME_LIMIT = 2 ** 31 - 1;
 /** JSON-RPC's invalid request, unknown method and invalid parameters. */
 const NOT_ACTED_ON = [-32600, -32601, -32602];
+const CONNECTION_CLOSED = -32000;
 
 /** One server. It is connected at first use, and again after the connection is lost. */
 export class McpServer {
@@ -23,6 +24,7 @@ export class McpServer {
   readonly #secrets: Secrets;
   #session: { client: Client; ready: Promise<void> } | undefined;
   #lastWords = '';
+  #hasConnected = false;
   /** Whether the latest connection was cut for sending too much. The SDK only says that it closed. */
   #overflowed = false;
 
@@ -46,7 +48,7 @@ export class McpServer {
       if (error instanceof SkillrailError) throw error;
       await this.close();
       // A server that restarted has forgotten the session, and will give a new one.
-      if (wasConnected) return this.list(signal);
+      if (wasConnected && !(error instanceof Busy)) return this.list(signal);
       throw this.#failure('could not be reached', error, false);
     }
   }
@@ -123,6 +125,7 @@ export class McpServer {
       ? httpTransport(place, boundedFetch(this.fetch, this.project.limits, overflow))
       : stdioTransport(place, this.project.limits.result_bytes, keep));
     await client.connect(transport, { signal, timeout: NO_TIME_LIMIT });
+    this.#hasConnected = true;
   }
 
   async #listTools(client: Client, signal: AbortSignal): Promise<Snapshot> {
@@ -149,8 +152,24 @@ export class McpServer {
     return new SkillrailError(
       'unavailable',
       `The MCP server "${this.config.name}" ${what}: ${this.quote(messageOf(cause))}.${said}`,
-      { fix: `Check that it is up, and its settings in ${this.setting}.`, uncertain },
+      {
+        fix: `Check that it is up, and its settings in ${this.setting}.`,
+        summary: `the MCP server "${this.config.name}" ${error instanceof Busy ? `answered ${error.code}` : what}`,
+        uncertain,
+        retryAfterMs: error instanceof Busy ? error.retryAfterMs : undefined,
+        lasting: this.#isLasting(error),
+      },
     );
+  }
+
+  /** An answer that says no will come again, and so will a program's failure to start. */
+  #isLasting(error: unknown): boolean {
+    if (error instanceof Busy) return false;
+    const { code } = error as { code?: unknown };
+    // 404 is a session that a restarted server has forgotten.
+    if (typeof code === 'number' && code !== CONNECTION_CLOSED)
+      return code !== 404 || !this.#hasConnected;
+    return !this.#hasConnected && !('url' in (this.config.transport ?? {}));
   }
 }
 

@@ -2,6 +2,17 @@ import type { Readable } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { Endpoint, Program } from '../../catalog/index.js';
 import type { Fetch } from '../../core/ports.js';
+import { retryAfterMs } from '../../core/retry-after.js';
+
+/** A 429 or a 5xx. Like the SDK's errors, it has the status as its `code`. */
+export class Busy extends Error {
+  constructor(
+    readonly code: number,
+    readonly retryAfterMs: number | undefined,
+  ) {
+    super(`it answered ${code}`);
+  }
+}
 
 export async function stdioTransport(
   { command, args, env, cwd }: Program,
@@ -40,7 +51,12 @@ export async function httpTransport(
       // Nothing that a server sends unasked is used, so that stream is never opened.
       const isForNews = init?.method === 'GET' && !new Headers(init.headers).has('last-event-id');
       if (isForNews) return new Response(null, { status: 405 });
-      return fetch(target, { ...init, redirect: 'manual' });
+      const response = await fetch(target, { ...init, redirect: 'manual' });
+      const { status, headers: told } = response;
+      if (status !== 429 && status < 500) return response;
+      // The SDK's own error would leave out `Retry-After`.
+      await response.body?.cancel();
+      throw new Busy(status, retryAfterMs(told, Date.now()));
     },
   });
 }

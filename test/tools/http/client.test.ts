@@ -67,19 +67,18 @@ describe('a value in a path', () => {
 });
 
 test.each([
-  [429, undefined, [1000, 2000, 4000]],
-  [429, '60', []],
-  [503, new Date(NOW + 5000).toUTCString(), [5000, 0, 0]],
-  [503, undefined, []],
-])('a read that keeps getting %d with Retry-After %s waits %j', async (status, after, sleeps) => {
-  const { http, clock, requests } = await open({
-    status,
-    headers: after && { 'retry-after': after },
-  });
-  expect((await failureOf(http.read(things))).code).toBe('unavailable');
-  expect(clock.sleeps).toEqual(sleeps);
-  expect(requests).toHaveLength(sleeps.length + 1);
-});
+  [429, undefined, undefined],
+  [429, '60', 60_000],
+  [503, new Date(NOW + 5000).toUTCString(), 5000],
+  [503, undefined, undefined],
+])(
+  'a read that gets %d with Retry-After %s asks for a wait of %s',
+  async (status, after, retryAfterMs) => {
+    const { http, requests } = await open({ status, headers: after && { 'retry-after': after } });
+    expect(await failureOf(http.read(things))).toMatchObject({ isPassing: true, retryAfterMs });
+    expect(requests).toHaveLength(1);
+  },
+);
 
 test.each([
   [{ status: 400 }, false],

@@ -157,17 +157,15 @@ export function httpContract(name, options) {
       expect(error.message).not.toContain(hits[0].headers.authorization ?? SECRET);
     });
 
-    test('after 429 a read waits as told, and a write is not sent again', async () => {
+    test('after 429 it says how long to wait, and leaves trying again to the gateway', async () => {
       const limited = { status: 429, headers: { 'retry-after': '2' } };
-      const { call, clock, hits, isWrite } = await against((_, number) => number === 1 && limited);
-      const outcome = await call(input).catch(({ code, uncertain, retryAfterMs }) => ({
-        error: { code, uncertain, retryAfterMs },
-      }));
-      expect({ error: outcome.error, waited: clock.sleeps[0], resent: hits.length > 1 }).toEqual(
-        isWrite
-          ? { error: { code: 'unavailable', uncertain: false, retryAfterMs: 2000 }, resent: false }
-          : { waited: 2000, resent: true },
-      );
+      const { call, hits } = await against((_, number) => number === 1 && limited);
+      expect(await failureOf(call(input))).toMatchObject({
+        isPassing: true,
+        uncertain: false,
+        retryAfterMs: 2000,
+      });
+      expect(hits).toHaveLength(1);
     });
 
     test.each([

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { eventually, root, skillrail } from '../../support/cli.js';
+import { jumpingClock } from '../../support/fakes.js';
 import { makeProject, onCleanup } from '../../support/project.js';
 import { failureOf, fakeService, SECRET } from '../http/fake-service.js';
 
@@ -175,4 +176,24 @@ test('credentials are sent, and neither follow a redirect nor show in an error',
   expect(stdout).not.toContain(SECRET);
   expect(requests[0].headers.authorization).toBe(`Bearer ${SECRET}`);
   expect(elsewhere.requests).toEqual([]);
+});
+
+test("a read waits for as long as a server's 429 asks, and a 403 fails at once", async () => {
+  const { server } = await overHttp();
+  const project = await setUp(server, { sum: { action: 'demo_get_sum', a: 2, b: 3 } });
+  let refusal;
+  const gate = (target, init) =>
+    refusal ? Promise.resolve(new Response('', refusal)) : fetch(target, init);
+  const clock = jumpingClock();
+  const app = await project.open({ clock, fetch: gate });
+
+  refusal = { status: 429, headers: { 'retry-after': '300' } };
+  const waiting = await app.run('sum');
+  expect(waiting.delays).toMatchObject([{ reason: 'the MCP server "demo" answered 429' }]);
+  expect(waiting.delays[0].until - clock.now()).toBeGreaterThan(200_000);
+  refusal = undefined;
+  expect((await app.waitOut(waiting)).status).toBe('completed');
+
+  refusal = { status: 403 };
+  expect((await app.run('sum')).status).toBe('failed');
 });
