@@ -247,8 +247,10 @@ export type SystemEvent =
       reason?: string;
     })
   | PauseChanged
-  /** Retention took these runs' arguments, results and files. Their events stay. */
+  /** Retention took these runs' arguments, results, files and the text in their events. */
   | { type: 'content.dropped'; runs: RunId[] }
+  /** Retention took the text in this stream's events from before that time. */
+  | { type: 'text.dropped'; before: number }
   /** The state was put back from a backup. `cancelled` are the runs that could not safely go on. */
   | { type: 'state.restored'; cancelled: RunId[] }
   | { type: 'settings.changed'; part: 'config' | 'roles' | 'policies'; content: Hash }

@@ -34,6 +34,7 @@ export function createRetention({ store, config, clock }: ServiceParts): Retenti
         total.runs += runs;
         total.bytes += bytes;
       }
+      await store.retention.dropSystemText(before);
       store.retention.flush();
       return total;
     },

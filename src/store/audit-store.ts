@@ -2,7 +2,7 @@ import { SYSTEM_STREAM, type Logged, type RunEvent, type SystemEvent } from '../
 import { liveStatuses } from '../core/run.js';
 import type { Backend } from './backend.js';
 import { ALL, facet, facetNames, systemSeq, type Facet, type FacetName } from './facets.js';
-import { toEvent } from './read-events.js';
+import { readEvent } from './event-text.js';
 import type { Db } from './schema.js';
 import { Snapshot } from './snapshot.js';
 
@@ -75,7 +75,10 @@ export class AuditStore {
   async events(entry: string): Promise<Logged<RunEvent | SystemEvent>[]> {
     if (entry === SYSTEM_STREAM) return [];
     const seq = systemSeq(entry);
-    const events = this.#db.selectFrom('events').select(['at', 'type', 'data']).orderBy('seq');
+    const events = this.#db
+      .selectFrom('events')
+      .select(['at', 'type', 'data', 'free_text'])
+      .orderBy('seq');
     const query =
       seq === undefined
         ? events.where('stream', '=', entry)
@@ -83,7 +86,7 @@ export class AuditStore {
             .where('stream', '=', SYSTEM_STREAM)
             .where('seq', '=', seq)
             .where('type', 'in', ['access.refused', 'pause.changed']);
-    return (await query.execute()).map(toEvent<RunEvent | SystemEvent>);
+    return (await query.execute()).map(readEvent<RunEvent | SystemEvent>);
   }
 
   /** How many calls counted against a caller's rate after one moment, up to and at another. */

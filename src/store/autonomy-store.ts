@@ -3,7 +3,7 @@ import type { Evidence, Promotion, StepVersion } from '../core/autonomy.js';
 import type { Logged, SystemEvent } from '../core/events.js';
 import type { RunId } from '../core/run.js';
 import type { StoreContext } from './context.js';
-import { toEvent } from './read-events.js';
+import { readEvent } from './event-text.js';
 import type { Db } from './schema.js';
 import { statement } from './statement.js';
 
@@ -150,11 +150,11 @@ export class AutonomyStore {
   async changes(limit: number): Promise<Logged<Changed>[]> {
     const rows = await this.#context.connection.db
       .selectFrom('events')
-      .select(['at', 'type', 'data'])
+      .select(['at', 'type', 'data', 'free_text'])
       .where('type', '=', sql.lit('autonomy.changed'))
       .orderBy('seq', 'desc')
       .limit(limit)
       .execute();
-    return rows.map(toEvent<Changed>);
+    return rows.map(readEvent<Changed>);
   }
 }

@@ -11,7 +11,7 @@ export interface Head {
 
 export const EMPTY_HEAD: Head = { seq: 0, hash: '' };
 
-/** Covers every column of the event, its place, and through `previous` all that came before. */
+/** Covers every column of the event (`free_text` by its hash in `data`), its place, and through `previous` all that came before. */
 export function linkHash(previous: Hash, row: Omit<EventRow, 'hash' | 'signature'>): Hash {
   const { stream, seq, at, type, version, caller, data } = row;
   return sha256(`${JSON.stringify([previous, stream, seq, at, type, version, caller])}${data}`);

@@ -11,6 +11,7 @@ import type { RunId, RunStatus } from '../core/run.js';
 import { anchor, beginSigning, needsAnchor, type ChainEvent } from './anchors.js';
 import { insertBlobs, type Blob } from './blobs.js';
 import { EMPTY_HEAD, linkHash, sign, type EventRow, type Head } from './chain.js';
+import { storeEvent } from './event-text.js';
 import { entryId, facetsOf, insertFacets } from './facets.js';
 import type { Db, Tables } from './schema.js';
 import { statusAfter } from './run-state.js';
@@ -139,8 +140,7 @@ export class LogWriter {
         type: event.type,
         version: EVENT_VERSION,
         caller: event.type === 'call.started' && event.counted ? runCaller : null,
-        // Those two have columns of their own.
-        data: JSON.stringify({ ...event, at: undefined, type: undefined }),
+        ...storeEvent(event),
         hash: '',
         signature: null,
       };

@@ -1,22 +1,18 @@
 import type { Logged, RunEvent } from '../core/events.js';
 import type { RunId } from '../core/run.js';
-import type { EventRow } from './chain.js';
+import { readEvent } from './event-text.js';
 import type { Db } from './schema.js';
 import { statement } from './statement.js';
 
 const rowsAfter = statement((db, { runId, seq }: { runId: RunId; seq: number }) =>
   db
     .selectFrom('events')
-    .select(['at', 'type', 'data'])
+    .select(['at', 'type', 'data', 'free_text'])
     .where('stream', '=', runId)
     .where('seq', '>', seq)
     .orderBy('seq'),
 );
 
 export async function eventsAfter(db: Db, runId: RunId, seq: number): Promise<Logged<RunEvent>[]> {
-  return (await rowsAfter(db, { runId, seq })).rows.map(toEvent<RunEvent>);
-}
-
-export function toEvent<E>({ at, type, data }: Pick<EventRow, 'at' | 'type' | 'data'>): Logged<E> {
-  return Object.assign(JSON.parse(data) as E & object, { at, type });
+  return (await rowsAfter(db, { runId, seq })).rows.map(readEvent<RunEvent>);
 }

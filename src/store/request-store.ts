@@ -169,7 +169,8 @@ export class RequestStore {
       await insertVote(db, {
         request_id: request.id,
         person: vote.person.id,
-        vote: JSON.stringify(vote),
+        // Only the log holds the reason, where retention reaches it.
+        vote: JSON.stringify({ ...vote, reason: undefined }),
       });
       const requirements = JSON.parse(request.requirements) as Requirement[];
       await settle(tally(requirements, [...earlier, vote]), {

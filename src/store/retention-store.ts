@@ -1,7 +1,9 @@
+import type { UpdateQueryBuilder, UpdateResult } from 'kysely';
+import { SYSTEM_STREAM } from '../core/events.js';
 import { contentDropped } from '../core/retention.js';
 import type { RunId } from '../core/run.js';
 import type { StoreContext } from './context.js';
-import type { Db } from './schema.js';
+import type { Db, Tables } from './schema.js';
 import { statement } from './statement.js';
 
 const whenDropped = statement((db, { id }: { id: RunId }) =>
@@ -19,7 +21,7 @@ export interface Dropped {
   bytes: number;
 }
 
-/** Drops the content of runs that ended long ago. Their events stay, and so the chain does. */
+/** Drops the content of runs that ended long ago. Their events stay, less their text, and so the chain does. */
 export class RetentionStore {
   readonly #context: StoreContext;
 
@@ -64,11 +66,23 @@ export class RetentionStore {
       await deleteContent(db, runs);
       await db
         .updateTable('runs')
-        .set({ dropped_at: at, stale: 0 })
+        .set({ dropped_at: at, stale: 0, concurrency_key: null })
         .where('id', 'in', runs)
         .execute();
       await log.appendToSystem(db, { events: [{ type: 'content.dropped', runs, at }] });
       return { runs: runs.length, bytes };
+    });
+  }
+
+  /** Drops the text of events that belong to no run, such as refusals, and records that. */
+  dropSystemText(before: number): Promise<void> {
+    const { connection, log, clock } = this.#context;
+    return connection.write(async (db) => {
+      const { numUpdatedRows } = await dropText(db, [SYSTEM_STREAM])
+        .where('at', '<', before)
+        .executeTakeFirstOrThrow();
+      if (numUpdatedRows === 0n) return;
+      await log.appendToSystem(db, { events: [{ type: 'text.dropped', before, at: clock.now() }] });
     });
   }
 }
@@ -95,9 +109,21 @@ async function bytesOf(db: Db, runs: RunId[]): Promise<number> {
 /** Each run holds its own copy of what it shares with another, so no other run loses anything. */
 async function deleteContent(db: Db, runs: RunId[]): Promise<void> {
   await db.deleteFrom('blobs').where('stream', 'in', runs).execute();
+  await dropText(db, runs).execute();
   await db
     .deleteFrom('messages')
     .where('run_id', 'in', runs)
     .where('key', 'not in', KEPT_MESSAGES)
     .execute();
+}
+
+function dropText(
+  db: Db,
+  streams: string[],
+): UpdateQueryBuilder<Tables, 'events', 'events', UpdateResult> {
+  return db
+    .updateTable('events')
+    .set({ free_text: null })
+    .where('stream', 'in', streams)
+    .where('free_text', 'is not', null);
 }

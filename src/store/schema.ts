@@ -19,6 +19,8 @@ export interface Tables {
     type: string;
     version: number;
     data: string;
+    /** What retention may drop of the event. `data` has its hash. */
+    free_text: string | null;
     hash: string;
     signature: string | null;
     /** Whose rate limit it counts against. Set only on a counted call. */

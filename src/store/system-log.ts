@@ -3,7 +3,7 @@ import type { SystemEvent } from '../core/events.js';
 import type { Hash } from '../core/hash.js';
 import { jsonBlob } from './blobs.js';
 import type { StoreContext } from './context.js';
-import { toEvent } from './read-events.js';
+import { readEvent } from './event-text.js';
 import type { Db } from './schema.js';
 
 type SettingsChanged = Extract<SystemEvent, { type: 'settings.changed' }>;
@@ -54,10 +54,10 @@ export class SystemLog {
 async function recordedSettings(db: Db): Promise<RecordedSettings> {
   const rows = await db
     .selectFrom('events')
-    .select(['at', 'type', 'data'])
+    .select(['at', 'type', 'data', 'free_text'])
     // Written out, not bound, so that the partial index is used.
     .where('type', '=', sql.lit('settings.changed'))
     .orderBy('seq')
     .execute();
-  return new Map(rows.map(toEvent<SettingsChanged>).map(({ part, content }) => [part, content]));
+  return new Map(rows.map(readEvent<SettingsChanged>).map(({ part, content }) => [part, content]));
 }

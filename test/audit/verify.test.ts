@@ -65,7 +65,7 @@ function rehash(db) {
 const append = (stream) => (db) => {
   const last = db.prepare('select * from events where stream = ? order by seq desc').get(stream);
   db.prepare(
-    `insert into events values (:stream, :seq, :at, :type, :version, :data, :hash, null, null)`,
+    `insert into events values (:stream, :seq, :at, :type, :version, :data, :hash, null, null, null)`,
   ).run({ ...last, seq: last.seq + 1, hash: linkHash(last.hash, { ...last, seq: last.seq + 1 }) });
   db.prepare(
     'update runs set head_seq = ?, head_hash = (select hash from events where stream = id and seq = ?) where id = ?',

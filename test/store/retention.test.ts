@@ -76,6 +76,56 @@ test('what is dropped is in no file of the state, not even as a queued post', as
   expect(holders()).toEqual([]);
 });
 
+test('errors, summaries, reasons, feedback and names that quote data go too, and the chain holds', async () => {
+  const failing = { id: 'fail', action: 'stop', status: 'failed', message: 'No {{inputs.who}}' };
+  const asking = {
+    ...sheet,
+    filename: '{{inputs.who}}.csv',
+    approval: { summary: '{{inputs.who}}' },
+  };
+  const clock = jumpingClock();
+  const project = makeProject({
+    skills: {
+      fail: { inputs, concurrency: { key: '{{inputs.who}}' }, steps: [failing] },
+      ask: { inputs, steps: [asking] },
+      draft: { inputs, steps: [{ ...say, review: true }] },
+    },
+  });
+  const app = await project.open({ clock, env: { SKILLRAIL_AUDIT_KEY: 'a-key' } });
+  const run = (skill) => app.run(skill, { inputs: { who: 'Hopper' } });
+  const failed = await run('fail');
+  await app.answer(await run('ask'), 'UADMIN1');
+  const rejected = await app.answer(await run('ask'), 'UADMIN1', 'reject', 'Not for Hopper');
+  await app.answer(await run('draft'), 'UMEMBER', 'discard', 'Hopper has left');
+  await app.pauses.pause('ask', admin, 'Hopper complained');
+  await app.pauses.resume('ask', admin);
+  const trail = async () => JSON.stringify((await app.audit.search({}, admin)).records);
+  expect(await trail()).toMatch(/Hopper complained.*Not for Hopper.*No Hopper/);
+
+  clock.jump(91 * DAY);
+  await app.retention.prune();
+  expect(await trail()).not.toContain('Hopper');
+  for (const name of readdirSync(project.path('data')))
+    expect(readFileSync(project.path(`data/${name}`)).includes('Hopper')).toBe(false);
+  expect((await app.runs.view(failed.id)).error).toMatchObject({ message: '[dropped]' });
+  expect((await app.runs.view(rejected.id)).status).toBe('rejected');
+  expect((await app.audit.verify({}, admin)).findings).toEqual([]);
+});
+
+test.each([
+  ['changed', "replace(free_text, 'Ada', 'Eve')", 'was changed'],
+  ['made unreadable', "'{'", 'was changed'],
+  ['removed with no record', 'NULL', 'is missing'],
+])('verification finds the text of an event that was %s', async (_case, value, fault) => {
+  const { project, app, write, findings } = await setUp();
+  const { id } = await app.answer(await write('Ada', 'held'), 'UADMIN1', 'reject', 'Not Ada');
+  await app.pauses.pause('held', admin, 'Ada asked');
+  project.query(`UPDATE events SET free_text = ${value} WHERE free_text LIKE '%Ada%'`, STATE);
+  const message = expect.stringContaining(fault);
+  for (const subject of [id, 'system'])
+    expect(await findings()).toContainEqual({ kind: 'content', subject, message });
+});
+
 test('it works in batches, each on record, and stops when told to', async () => {
   const { project, app, clock, write, findings } = await setUp();
   await Promise.all(Array.from({ length: 30 }, () => write('Ada')));

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { threadOf, type Delivery } from '../outbox.js';
 import type { Db } from '../schema.js';
 
@@ -6,9 +7,16 @@ export async function toFormat3(db: Db): Promise<void> {
   const statements = [
     schema.alterTable('messages').addColumn('thread', 'text'),
     schema.createIndex('messages_by_thread').on('messages').column('thread'),
+    schema.alterTable('events').addColumn('free_text', 'text'),
+    schema
+      .createIndex('events_with_text')
+      .on('events')
+      .columns(['stream', 'at'])
+      .where(sql.ref('free_text'), 'is not', null),
   ];
   for (const statement of statements) await statement.execute();
   await indexThreads(db);
+  await removeReasonsFromVotes(db);
 }
 
 /** Only an unfinished run takes replies. */
@@ -25,6 +33,22 @@ async function indexThreads(db: Db): Promise<void> {
       .set({ thread: threadOf(JSON.parse(data) as Delivery) })
       .where('run_id', '=', runId)
       .where('key', '=', key)
+      .execute();
+  }
+}
+
+async function removeReasonsFromVotes(db: Db): Promise<void> {
+  const votes = await db
+    .selectFrom('votes')
+    .selectAll()
+    .where('vote', 'like', '%"reason"%')
+    .execute();
+  for (const { request_id: requestId, person, vote } of votes) {
+    await db
+      .updateTable('votes')
+      .set({ vote: JSON.stringify({ ...JSON.parse(vote), reason: undefined }) })
+      .where('request_id', '=', requestId)
+      .where('person', '=', person)
       .execute();
   }
 }

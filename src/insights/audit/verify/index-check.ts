@@ -54,7 +54,7 @@ export class IndexCheck {
       );
       const votes = request.votes.map((vote) => ({
         person: vote.person.id,
-        vote: JSON.stringify({ ...vote, at: undefined }),
+        vote: JSON.stringify({ ...vote, at: undefined, reason: undefined }),
       }));
       this.#compare('votes', id, await this.#snapshot.votes(request.id), votes);
     }

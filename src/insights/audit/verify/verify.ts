@@ -7,15 +7,15 @@ import {
 } from '../../../core/events.js';
 import type { RunId } from '../../../core/run.js';
 import type { ChainEvent } from '../../../store/anchors.js';
-import type { Head } from '../../../store/chain.js';
+import type { EventRow, Head } from '../../../store/chain.js';
 import { entryId } from '../../../store/facets.js';
 import type { Store } from '../../../store/index.js';
-import { toEvent } from '../../../store/read-events.js';
+import { checkText, readEvent } from '../../../store/event-text.js';
 import { RunState } from '../../../store/run-state.js';
 import type { Snapshot } from '../../../store/snapshot.js';
 import { checkContentIsPresent, checkContentIsUnchanged, contentOf } from './content.js';
 import { IndexCheck } from './index-check.js';
-import { StreamCheck } from './stream-check.js';
+import { nameOf, StreamCheck } from './stream-check.js';
 import type { Finding, Report, Verification, VerifyOptions } from './verification.js';
 
 const MAX_LISTED_FINDINGS = 100;
@@ -89,19 +89,23 @@ class Verifier {
 
   async #checkSystemStream(): Promise<Head> {
     const chain = new StreamCheck(this.#key, this.#report);
+    let withoutText: EventRow[] = [];
     for await (const row of this.#snapshot.events(SYSTEM_STREAM)) {
       if (row.type === 'signing.began') this.#signedSince ??= row.at;
       if (!chain.follow(row, this.#signedSince !== undefined)) continue;
-      const event = toEvent<SystemEvent | ChainEvent>(row);
+      const event = this.#read<SystemEvent | ChainEvent>(row, withoutText);
       if (event.type === 'run.anchored' || event.type === 'run.sealed') {
         await this.#witness(event.run, { seq: event.events, hash: event.head }, event.type);
       } else if (event.type === 'content.dropped') {
         for (const id of event.runs) this.#witnessDrop(id, event.at);
+      } else if (event.type === 'text.dropped') {
+        withoutText = withoutText.filter(({ at }) => at >= event.before);
       } else if (event.type !== 'signing.began') {
         await checkContentIsPresent(this.#snapshot, SYSTEM_STREAM, contentOf(event), this.#report);
         await this.#index.checkFacets(entryId(SYSTEM_STREAM, row.seq), [event]);
       }
     }
+    for (const row of withoutText) this.#reportText(row, 'is missing');
     if (this.#key && chain.events > 0 && this.#signedSince === undefined) {
       this.#report(
         'signature',
@@ -140,8 +144,10 @@ class Verifier {
     const unsignedUpTo =
       this.#signedSince === undefined ? Infinity : (witnessed?.unsignedUpTo ?? 0);
     const events: Logged<RunEvent>[] = [];
+    const withoutText: EventRow[] = [];
     for await (const row of this.#snapshot.events(id)) {
-      if (chain.follow(row, row.seq > unsignedUpTo)) events.push(toEvent<RunEvent>(row));
+      if (chain.follow(row, row.seq > unsignedUpTo))
+        events.push(this.#read<RunEvent>(row, withoutText));
     }
     this.#count(chain);
     this.#totals.runs++;
@@ -158,8 +164,21 @@ class Verifier {
     // Retention leaves the pinned skill.
     const content = droppedAt ? [run.requested.skill.hash] : events.flatMap(contentOf);
     await checkContentIsPresent(this.#snapshot, id, content, this.#report);
+    if (!droppedAt) for (const row of withoutText) this.#reportText(row, 'is missing');
     await this.#index.checkRun(run, chain.head, droppedAt);
     await this.#index.checkFacets(id, events);
+  }
+
+  /** Text that is gone may have been dropped by retention, so its row is listed to be judged later. */
+  #read<E>(row: EventRow, withoutText: EventRow[]): Logged<E> {
+    const text = checkText(row);
+    if (text === 'missing') withoutText.push(row);
+    if (text === 'changed') this.#reportText(row, 'was changed');
+    return readEvent<E>(text === 'whole' ? row : { ...row, free_text: null });
+  }
+
+  #reportText({ stream, seq }: EventRow, fault: string): void {
+    this.#report('content', stream, `The text of event ${seq} of ${nameOf(stream)} ${fault}.`);
   }
 
   #count({ events, unsigned }: StreamCheck): void {
