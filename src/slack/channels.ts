@@ -1,4 +1,8 @@
-import type { WebClient } from '@slack/web-api';
+import type {
+  ConversationsListResponse,
+  UsersConversationsResponse,
+  WebClient,
+} from '@slack/web-api';
 import { SkillrailError } from '../core/errors.js';
 import type { Clock } from '../core/ports.js';
 import { slackErrorCode } from './client.js';
@@ -7,11 +11,13 @@ import { isChannelId } from './views/text.js';
 /** A listing that stands still for longer is begun again, since the bot may have been invited. */
 const RESUME_WITHIN_MS = 60_000;
 
-/** Makes a call of `users.conversations` in its turn. */
-type Pace = <T>(send: () => Promise<T>) => Promise<T>;
+type Method = 'users.conversations' | 'conversations.list';
+/** Makes the call in its turn. */
+type Pace = <T>(method: Method, send: () => Promise<T>) => Promise<T>;
 
 interface Listing {
   ids: Map<string, string>;
+  method: Method;
   cursor?: string | undefined;
   nextPage?: Promise<void> | undefined;
   lastPageAt: number;
@@ -55,22 +61,35 @@ export class Channels {
     const [last, now] = [this.#listing, this.#clock.monotonic()];
     if (last && !last.isComplete && (last.nextPage || now - last.lastPageAt < RESUME_WITHIN_MS))
       return last;
-    return (this.#listing = { ids: new Map(), lastPageAt: now, isComplete: false });
+    return (this.#listing = {
+      ids: new Map(),
+      method: 'users.conversations',
+      lastPageAt: now,
+      isComplete: false,
+    });
   }
 
-  /** Not `conversations.list`, which pages through the whole workspace at 20 calls a minute. */
   async #readPage(listing: Listing): Promise<void> {
-    const query = { types: 'public_channel,private_channel', limit: 999, cursor: listing.cursor };
-    const page = await this.#pace(() => this.#client.users.conversations(query)).catch(
-      (error: unknown) => {
-        if (slackErrorCode(error) !== 'invalid_cursor') throw error;
-        listing.cursor = undefined;
-        throw new SkillrailError('unavailable', 'Slack lost its place in the list of channels.');
-      },
-    );
+    const { method, cursor } = listing;
+    const { users, conversations } = this.#client;
+    const query = { types: 'public_channel,private_channel', limit: 999, cursor };
+    const page = await this.#pace<UsersConversationsResponse | ConversationsListResponse>(
+      method,
+      () =>
+        method === 'users.conversations' ? users.conversations(query) : conversations.list(query),
+    ).catch((error: unknown) => {
+      if (slackErrorCode(error) !== 'invalid_cursor') throw error;
+      listing.cursor = undefined;
+      throw new SkillrailError('unavailable', 'Slack lost its place in the list of channels.');
+    });
     for (const { id, name } of page.channels ?? []) if (id && name) listing.ids.set(name, id);
-    listing.cursor = page.response_metadata?.next_cursor;
-    listing.isComplete = !listing.cursor;
+    listing.cursor = page.response_metadata?.next_cursor || undefined;
+    // The whole workspace takes minutes to list, and only this scope lets the bot post where it is not.
+    const goesOn =
+      method === 'users.conversations' &&
+      page.response_metadata?.scopes?.includes('chat:write.public');
+    if (!listing.cursor && goesOn) listing.method = 'conversations.list';
+    listing.isComplete = !listing.cursor && !goesOn;
     listing.lastPageAt = this.#clock.monotonic();
   }
 }

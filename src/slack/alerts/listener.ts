@@ -38,8 +38,8 @@ export class AlertListener {
   constructor(dependencies: Dependencies) {
     this.#dependencies = dependencies;
     this.#pacer = new Pacer(dependencies.clock, this.#stopping.signal);
-    this.#finder = new Channels(dependencies.client, dependencies.clock, (send) =>
-      this.#pacer.call('users.conversations', send),
+    this.#finder = new Channels(dependencies.client, dependencies.clock, (method, send) =>
+      this.#pacer.call(method, send),
     );
     this.#addChannels();
   }

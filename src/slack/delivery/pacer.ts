@@ -11,6 +11,7 @@ interface Rate {
 /** Slack counts a burst within the minute, so the steady rate leaves room for one. */
 const tier = (limit: number, burst: number): Rate => ({ perMinute: limit - burst, burst });
 
+const TIER_2 = tier(20, 10);
 const TIER_3 = tier(50, 15);
 const TIER_4 = tier(100, 20);
 const POSTS_IN_A_CHANNEL = { perMinute: 60, burst: 3, windowMs: 3000 };
@@ -20,6 +21,7 @@ const rates = {
   'chat.update': TIER_3,
   'conversations.history': TIER_3,
   'conversations.info': TIER_3,
+  'conversations.list': TIER_2,
   'conversations.open': TIER_3,
   'conversations.replies': TIER_3,
   'files.completeUploadExternal': TIER_4,

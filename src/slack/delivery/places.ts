@@ -36,7 +36,7 @@ export class Places {
     this.#dependencies = dependencies;
     this.#ids = new BriefCache(dependencies.clock, ID_CACHE_MS);
     const { client, clock, pacer } = dependencies;
-    this.#channels = new Channels(client, clock, (send) => pacer.call('users.conversations', send));
+    this.#channels = new Channels(client, clock, (method, send) => pacer.call(method, send));
     this.#turns = new BriefCache(dependencies.clock, ID_CACHE_MS);
     this.#isShared = new BriefCache(dependencies.clock, SHARING_CACHE_MS);
   }

@@ -48,7 +48,7 @@ export class Installation {
   channelFinder(clock: Clock): FindChannel {
     const client = this.#client;
     const [listing, reading] = [new LookupLimit(50, clock), new LookupLimit(50, clock)];
-    const channels = new Channels(client, clock, (send) => listing.call(send));
+    const channels = new Channels(client, clock, (_, send) => listing.call(send));
     return async (reference) => {
       try {
         const channel = await channels.idOf(reference);
