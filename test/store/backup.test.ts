@@ -260,3 +260,28 @@ test('a signed backup is restored only under its key', async () => {
     signatures: 'checked',
   });
 });
+
+test('a pause and a demotion that came after the backup outlive its restore', async () => {
+  const pay = { action: 'pay', approval: {} };
+  const project = makeProject({
+    config: { autonomy: { min_decisions: 1 } },
+    skills: { kept: { steps: [{ id: 'a', ...pay }] }, lost: { steps: [{ id: 'a', ...pay }] } },
+  });
+  const open = () => project.open({ tools: [spyTool('pay', { effect: 'write' })] });
+  const app = await open();
+  for (const skill of ['kept', 'lost']) {
+    await app.answer(await app.run(skill), 'UADMIN2');
+    await app.autonomy.promote({ skill, step: 'a' }, admin);
+  }
+  await skillrail(project, 'backup saved.db');
+  await app.autonomy.demote({ skill: 'lost', step: 'a' }, admin);
+  await app.pauses.pause('kept', admin, 'It pays twice');
+  await app.close();
+
+  expect((await skillrail(project, 'restore saved.db')).code).toBe(0);
+  const restored = await open();
+  expect(await restored.pauses.list()).toMatchObject([{ skill: 'kept', reason: 'It pays twice' }]);
+  expect(await restored.store.autonomy.promotions()).toMatchObject([{ skill: 'kept' }]);
+  expect((await restored.run('lost')).requests).toMatchObject([{ kind: 'approval' }]);
+  expect((await restored.audit.verify({}, admin)).findings).toEqual([]);
+});

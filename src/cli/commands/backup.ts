@@ -70,7 +70,7 @@ function printRestoration(restoration: Restoration): void {
     cancelled.length > 0 &&
       `These runs were cancelled, and may have made their writes: ${cancelled.join(', ')}`,
     alerts > 0 && `Discarded ${count(alerts, 'alert')} that the backup had yet to act on.`,
-    'Pauses and promotions are as in the backup. Check the log with: skillrail audit verify',
+    'Check the log with: skillrail audit verify',
   ];
   print(lines.filter(Boolean).join('\n'));
 }

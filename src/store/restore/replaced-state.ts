@@ -2,12 +2,15 @@ import { existsSync, renameSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
+import type { Promotion } from '../../core/autonomy.js';
 import { SYSTEM_STREAM, type RunEvent } from '../../core/events.js';
+import type { Pause } from '../../core/pause.js';
 import type { RunId } from '../../core/run.js';
 import { SIDE_FILES } from '../backup.js';
 import type { Head } from '../chain.js';
 import { codeOf, lockFile } from '../file-lock.js';
 import type { Delivery } from '../outbox.js';
+import { readPauses } from '../pause-store.js';
 import type { Db, Tables } from '../schema.js';
 import { Snapshot } from '../snapshot.js';
 import { toDb } from '../sqlite.js';
@@ -25,6 +28,13 @@ export interface Sequel {
   /** Those of its unfinished runs that have since done more than wait. */
   movedOn: RunId[];
   spend: Tables['daily_spend'][];
+}
+
+/** What admins and failures have ruled out since, which a restore must not allow again. */
+export interface Restrictions {
+  pauses: Pause[];
+  /** The only ones that may stay. */
+  promotions: Promotion[];
 }
 
 /** The state that a restore is about to replace, locked against every other process. */
@@ -52,6 +62,18 @@ export class ReplacedState {
       }
       const spend = await db.selectFrom('daily_spend').select(['day', 'micros']).execute();
       return { movedOn, spend };
+    } catch (error) {
+      return unlessDamaged(error);
+    }
+  }
+
+  /** Undefined if it can no longer be read. */
+  async restrictions(): Promise<Restrictions | undefined> {
+    const db = toDb(this.#file);
+    try {
+      const promotions = await db.selectFrom('promotions').selectAll().execute();
+      // Format 1 has no pauses.
+      return { promotions, pauses: (await readPauses(db).catch(unlessDamaged)) ?? [] };
     } catch (error) {
       return unlessDamaged(error);
     }

@@ -12,6 +12,7 @@ import { openContext } from '../open-context.js';
 import type { Db } from '../schema.js';
 import { abandon, skipLostTime } from './catch-up.js';
 import { moveAside, ReplacedState } from './replaced-state.js';
+import { keepRestrictions } from './restrictions.js';
 
 const MOST_NAMED_RUNS = 10;
 
@@ -97,6 +98,8 @@ async function makeSafe(
     if (mustStop) await abandon(context, id, epoch);
     (mustStop ? cancelled : resumed).push(id);
   }
+  const restrictions = sequel && (await replaced?.restrictions());
+  if (restrictions) await keepRestrictions(context, restrictions);
   const lastRequest = await replaced?.lastRequest();
   return connection.write(async (db) => {
     const at = clock.now();
