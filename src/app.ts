@@ -9,6 +9,7 @@ import {
   reloadCatalog,
   type Catalog,
   type Config,
+  type Diagnostic,
   type Environment,
   type McpServerConfig,
 } from './catalog/index.js';
@@ -27,8 +28,10 @@ import { createModels } from './models/index.js';
 import { CodeSandbox } from './sandbox/code.js';
 import { createAudit } from './service/audit.js';
 import { createAutonomy, demoteChangedSteps } from './service/autonomy.js';
+import { reportBrokenFiles, reportRefusedConfig } from './service/breakages.js';
 import { createHome } from './service/home.js';
 import { createInsights, recordSkills } from './service/insights.js';
+import { recordLastGood, restoreLastGood } from './service/last-good.js';
 import { pastRuns } from './service/past-runs.js';
 import { createPauses } from './service/pauses.js';
 import { createRetention } from './service/retention.js';
@@ -75,6 +78,8 @@ export interface App extends Service {
   triggers: Triggers;
   /** Reads the skills and policies again, under these settings. One call at a time. If it throws, nothing has changed. */
   reload(settings: Settings): Promise<void>;
+  /** Has a bot's admins told of the errors that kept an edited config out. With none, that is over. */
+  reportConfigErrors(errors: Diagnostic[]): Promise<void>;
   /** Gives running steps this long to finish. */
   close(graceMs?: number): Promise<void>;
 }
@@ -144,6 +149,8 @@ export async function createApp(
   if (catalog.policiesBroken) throw new DiagnosticsError(catalog.diagnostics);
   const open = use === 'reader' ? readStore : openStore;
   const store = await open(config.state, clock, readVariable(env, 'SKILLRAIL_AUDIT_KEY'));
+  // A command is run to try the files as they are, so it gets their errors and no old version.
+  if (use === 'bot') catalog = await restoreLastGood(store, catalog, config, toolbox.tools);
   let lackedVariables =
     use === 'reader' ? [] : await recordSettings(store, config, catalog, use === 'bot');
 
@@ -158,8 +165,15 @@ export async function createApp(
     if (use === 'reader' || lackedVariables.length > 0) return;
     await demoteChangedSteps(current.parts);
     await recordSkills(current.parts);
+    if (use !== 'bot') return;
+    await recordLastGood(current.parts);
+    await reportBrokenFiles(current.parts);
+  };
+  const reportConfigErrors = async (errors: Diagnostic[]): Promise<void> => {
+    if (use === 'bot') await reportRefusedConfig(current.parts, errors);
   };
   await noteSkills();
+  await reportConfigErrors([]);
   const worker = new Worker({
     store,
     holder,
@@ -236,6 +250,7 @@ export async function createApp(
     worker,
     triggers,
     reload,
+    reportConfigErrors,
     async close(graceMs = 0) {
       await triggers.stop();
       await worker.stop(graceMs);

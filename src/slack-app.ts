@@ -1,5 +1,6 @@
 import { completePorts, createApp, type App, type Ports, type Use } from './app.js';
 import type { Config } from './catalog/index.js';
+import { Roles } from './gateway/roles.js';
 import { slackDirectory, slackThreads, startDelivery, type SlackSettings } from './slack/index.js';
 
 /** An app whose people are Slack's. */
@@ -27,6 +28,8 @@ export function deliver(app: App, settings: SlackSettings): { stop(): Promise<vo
     settings,
     service: app,
     outbox: app.store.outbox,
+    notices: app.store.notices,
+    admins: () => new Roles(app.config.roles, directory, log).holders('admin'),
     directory,
     clock,
     fetch,

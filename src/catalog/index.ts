@@ -1,3 +1,4 @@
+export { describeError, projectPath, withheldSkills, type BrokenSkill } from './broken-skill.js';
 export { checkArguments } from './check-arguments.js';
 export { checkDocs } from './check-docs.js';
 export { checkInputs, InputError } from './check-inputs.js';
@@ -12,6 +13,7 @@ export { readEnvironment, readVariable, type Environment } from './environment.j
 export { schemaProblems } from './json-schema/faults.js';
 export { compileForRun } from './compile-for-run.js';
 export { compilePinned, loadCatalog, loadCheckedCatalog, type Catalog } from './load-catalog.js';
+export { withLastGoodSkills } from './last-good.js';
 export { loadConfig } from './load-config.js';
 export { assertSetUp, describeNeeds, settingsNeeded } from './needs.js';
 export type * from './policy.js';

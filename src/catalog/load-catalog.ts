@@ -1,6 +1,7 @@
 import { dirname, relative } from 'node:path';
 import type { SyntaxCheck } from '../core/syntax.js';
 import type { ToolSpec } from '../core/tool.js';
+import { readBrokenSkill, type BrokenSkill } from './broken-skill.js';
 import { checkFollowUp } from './compile/follow-ups.js';
 import { compilePolicies } from './compile/policies.js';
 import { filesOnDisk, pinnedFiles } from './compile/skill-files.js';
@@ -8,7 +9,7 @@ import { compileSkill, type Draft } from './compile/skill.js';
 import { Vocabulary } from './compile/vocabulary.js';
 import { warnOfUncoveredWrites } from './compile/write-coverage.js';
 import type { Config } from './config.js';
-import { DiagnosticsError, Findings, type Diagnostic } from './diagnostic.js';
+import { DiagnosticsError, Findings, isError, type Diagnostic } from './diagnostic.js';
 import { findAllSkills, findPolicies } from './discover.js';
 import { checkPackSkill, withoutReplaced } from './packs.js';
 import type { Policy } from './policy.js';
@@ -18,10 +19,14 @@ import { SourceFile } from './source-file.js';
 
 export interface Catalog {
   skills: Skill[];
-  /** The names of the skills that have errors. */
+  /** The names of the skills that have errors, and no last good version in their place. */
   withheld: string[];
   /** The name of the skill in each file, withheld or not. */
   skillNames: Map<string, string>;
+  /** Every skill that has errors, withheld or not. */
+  broken: BrokenSkill[];
+  /** The latest version with no errors that is known of each file. */
+  lastGood: Map<string, SkillSource>;
   /** Empty when `policiesBroken`, and then nothing may run under this catalog. */
   policies: Policy[];
   policiesBroken: boolean;
@@ -35,8 +40,9 @@ interface ReadSkills {
   ofFolders: Findings;
 }
 
-type LoadedSkills = Pick<Catalog, 'skills' | 'withheld' | 'skillNames' | 'diagnostics'>;
-type LoadedPolicies = Omit<Catalog, 'skills' | 'withheld' | 'skillNames'>;
+type OfSkills = 'skills' | 'withheld' | 'skillNames' | 'broken' | 'lastGood';
+type LoadedSkills = Pick<Catalog, OfSkills | 'diagnostics'>;
+type LoadedPolicies = Omit<Catalog, OfSkills>;
 
 /** For what only lists skills or reads policies: the syntax of code and SQL is left unchecked. */
 export function loadCatalog(config: Config, tools: readonly ToolSpec[]): Catalog {
@@ -115,15 +121,21 @@ function sortSkills(
     );
   }
   const broken = loaded.filter(({ findings }) => findings.hasErrors);
-  const skills = loaded.flatMap(({ draft, findings }) =>
-    draft && !findings.hasErrors ? draft.skill : [],
+  const good = loaded.flatMap(({ path, draft, findings }) =>
+    draft && !findings.hasErrors ? { path, skill: draft.skill } : [],
   );
+  const skills = good.map(({ skill }) => skill);
   for (const node of loaded.flatMap(({ draft }) => draft?.followUpNodes ?? []))
     checkFollowUp(node, skills);
   return {
     skills,
     withheld: [...new Set(broken.map(({ name }) => name))],
     skillNames: new Map(loaded.map(({ path, name }) => [path, name])),
+    broken: broken.flatMap(({ path: file, name, findings }) => {
+      const [first, ...rest] = findings.list().filter(isError);
+      return first ? readBrokenSkill({ file, name, errors: [first, ...rest] }, vocabulary) : [];
+    }),
+    lastGood: new Map(good.map(({ path, skill }) => [path, skill.source])),
     diagnostics: [...ofFolders.list(), ...loaded.flatMap(({ findings }) => findings.list())],
   };
 }

@@ -51,8 +51,9 @@ export class SkillTools {
     return toResult(run);
   }
 
-  #start(name: string, inputs: JsonObject): Promise<RunView> {
+  async #start(name: string, inputs: JsonObject): Promise<RunView> {
     const { service, ids } = this.#parts;
+    if (service.skills.isWithheld(name)) await service.skills.open(name, this.#actor);
     const skill = service.skills.all().find((candidate) => candidate.name === name);
     if (!skill?.modelInvocable || !skill.userInvocable) {
       throw new SkillrailError('not_found', `No skill named "${name}" is offered to agents.`, {

@@ -35,6 +35,8 @@ export interface Service {
 export interface Skills {
   /** Every skill that loaded. */
   all(): Skill[];
+  /** Whether it has errors and no good version. `open` then throws the first of them. */
+  isWithheld(name: string): boolean;
   /** The skills for this person's menu: those that they may run, less the hidden ones. */
   offeredTo(actor: Actor): Promise<Skill[]>;
   /** Throws `not_found`, or `denied`, which is audited. */

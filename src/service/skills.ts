@@ -1,4 +1,4 @@
-import type { Catalog, Skill } from '../catalog/index.js';
+import { describeError, withheldSkills, type BrokenSkill, type Skill } from '../catalog/index.js';
 import { SkillrailError } from '../core/errors.js';
 import type { Actor, Identity } from '../core/people.js';
 import { didYouMean } from '../core/wording.js';
@@ -11,6 +11,7 @@ export function createSkills(parts: ServiceParts): Skills {
   const { catalog, roles } = parts;
   return {
     all: () => catalog().skills,
+    isWithheld: (name) => !!findWithheld(parts, name),
     async offeredTo(actor) {
       const identity = await roles.identifyActor(actor);
       return catalog().skills.filter((skill) => skill.userInvocable && mayRun(skill, identity));
@@ -26,7 +27,9 @@ export async function admit(
   name: string,
   actor: Actor,
 ): Promise<{ skill: Skill; requester: Identity }> {
-  const skill = findSkill(parts.catalog(), name.replace(/^\//, ''));
+  const wanted = name.replace(/^\//, '');
+  const skill = parts.catalog().skills.find((candidate) => candidate.name === wanted);
+  if (!skill) throw await whyNoSkill(parts, wanted, actor);
   return audited(parts, { action: 'start', actor, subject: skill.name }, async () => {
     const requester = await parts.roles.identifyActor(actor);
     if (!mayRun(skill, requester))
@@ -35,15 +38,29 @@ export async function admit(
   });
 }
 
-function findSkill({ skills, withheld }: Catalog, name: string): Skill {
-  const skill = skills.find((candidate) => candidate.name === name);
-  if (skill) return skill;
-  if (withheld.includes(name)) {
-    throw new SkillrailError('not_found', `/${name} is withheld because its file has errors.`, {
-      fix: '"skillrail validate" lists them.',
-    });
+function findWithheld(parts: ServiceParts, name: string): BrokenSkill | undefined {
+  const catalog = parts.catalog();
+  return withheldSkills(catalog).find(
+    (broken) => broken.name === name || catalog.skillNames.get(broken.file) === name,
+  );
+}
+
+async function whyNoSkill(
+  parts: ServiceParts,
+  name: string,
+  actor: Actor,
+): Promise<SkillrailError> {
+  const broken = findWithheld(parts, name);
+  if (broken) {
+    // The error quotes the skill's file, whose own permissions cannot be trusted now.
+    const { standing, roles } = await parts.roles.identifyActor(actor);
+    const error = describeError(parts.config, broken.errors[0]);
+    const where = standing === 'member' || roles.length > 0 ? ` at ${error}` : '.';
+    const message = parts.secrets.redactText(`/${name} is withheld for an error${where}`);
+    return new SkillrailError('not_found', message, { fix: 'Mend the file, or tell its author.' });
   }
-  throw new SkillrailError('not_found', `There is no skill named "${name}".`, {
+  const { skills } = parts.catalog();
+  return new SkillrailError('not_found', `There is no skill named "${name}".`, {
     fix:
       didYouMean(
         name,

@@ -13,9 +13,17 @@ export interface PostedIn {
   sender: { botId?: string; userId?: string };
 }
 
+export interface AlertArrival {
+  kind: 'alert';
+  alert: Alert;
+  /** Without it, the alert came by webhook. */
+  slack?: PostedIn;
+  /** It was kept for this one skill, and first arrived under the id `source`. */
+  kept?: { skill: string; source: string };
+}
+
 export type Arrival =
-  /** Without `slack`, it came by webhook. */
-  | { kind: 'alert'; alert: Alert; slack?: PostedIn }
+  | AlertArrival
   /** A run that an alert started has completed with follow-ups, of which one may be automatic. */
   | { kind: 'response'; run: RunId };
 

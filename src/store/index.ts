@@ -5,8 +5,11 @@ import { AutonomyStore } from './autonomy-store.js';
 import { Backlog } from './backlog.js';
 import { Blobs } from './blobs.js';
 import type { Signals, StoreContext } from './context.js';
+import { GoodSkillStore } from './good-skills.js';
 import { Inbox } from './inbox.js';
+import { KeptAlerts } from './kept-alerts.js';
 import { Leases } from './leases.js';
+import { Notices } from './notices.js';
 import { openContext } from './open-context.js';
 import { Outbox } from './outbox.js';
 import { PauseStore } from './pause-store.js';
@@ -24,6 +27,9 @@ export interface Store {
   blobs: Blobs;
   inbox: Inbox;
   alerts: AlertStore;
+  keptAlerts: KeptAlerts;
+  goodSkills: GoodSkillStore;
+  notices: Notices;
   autonomy: AutonomyStore;
   outbox: Outbox;
   system: SystemLog;
@@ -54,6 +60,9 @@ function storeOver(context: StoreContext, signingKey: string | undefined): Store
     blobs: new Blobs(connection.db),
     inbox: new Inbox(context),
     alerts: new AlertStore(context),
+    keptAlerts: new KeptAlerts(context),
+    goodSkills: new GoodSkillStore(context),
+    notices: new Notices(context),
     autonomy: new AutonomyStore(context),
     outbox: new Outbox(context),
     system: new SystemLog(context),

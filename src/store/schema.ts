@@ -124,6 +124,17 @@ export interface Tables {
   approval_waits: { run_id: string; seq: number; waited_ms: number };
   /** The skills of the latest catalog, and since when each has been there. */
   known_skills: { skill: string; since: number };
+  /** Each skill file's last version with no errors. */
+  good_skills: { file: string; source: string };
+  kept_alerts: {
+    file: string;
+    key: string;
+    skill: string;
+    source: string;
+    received_at: number;
+    arrival: string;
+  };
+  notices: { id: string; topic: string; key: string; at: number; text: string; sent: Flag };
   messages: { run_id: string; key: string; data: string; thread: string | null };
   leases: { name: string; owner: string; until: number };
 }

@@ -2,17 +2,19 @@ import { environmentOf } from '../catalog/index.js';
 import type { Alert } from '../core/alert.js';
 import type { Directory } from '../core/ports.js';
 import type { ServiceParts } from '../service/parts.js';
-import type { InboxEntry, PostedIn } from '../store/inbox.js';
+import type { AlertArrival, InboxEntry, PostedIn } from '../store/inbox.js';
 import type { NewRun } from '../store/new-run.js';
 import {
   firstMatches,
   judgeTriggers,
+  messageTriggers,
   namesSender,
   whyNotHeard,
   type Match,
   type Posting,
 } from './match.js';
 import { triggeredRun } from './triggered-run.js';
+import { keepAlert, withheldListeners } from './withheld.js';
 
 export interface TriggerParts extends ServiceParts {
   directory: Directory;
@@ -22,43 +24,51 @@ export interface TriggerParts extends ServiceParts {
 export async function absorbAlert(
   parts: TriggerParts,
   entry: InboxEntry,
-  alert: Alert,
-  slack: PostedIn | undefined,
+  arrival: AlertArrival,
 ): Promise<void> {
   const { store, config } = parts;
-  const posting = slack && (await postingOf(parts, slack));
-  const verdicts = judgeTriggers(parts.catalog().skills, alert, posting);
+  const { alert, slack, kept } = arrival;
+  const catalog = parts.catalog();
+  const posting = slack && (await postingOf({ ...parts, catalog: () => catalog }, slack));
+  const isDue = ({ name }: { name: string }): boolean => !kept || name === kept.skill;
+  const verdicts = judgeTriggers(catalog.skills.filter(isDue), alert, posting);
+  const withheld = withheldListeners(catalog, posting).filter(isDue);
   const isHeard = verdicts.some(
     ({ trigger }) =>
       !posting || (trigger.type === 'slack_message' && !whyNotHeard(trigger, posting)),
   );
-  if (!isHeard) return store.inbox.discard(entry.id);
+
+  const ownKey = `${slack?.channel ?? 'webhook'}:${alert.fingerprint}`;
+  // History has only the new words of an edited message, and they may not name its alert.
+  const edited = slack && alert.state === 'resolved' ? messageId(slack, 'firing') : undefined;
+  if (alert.state === 'firing')
+    await keepAlert(parts, withheld, entry, arrival, { key: ownKey, posting });
+  else if (isHeard || withheld.length > 0) await store.keptAlerts.resolve(ownKey, edited);
+  // A resolve also closes the runs that a skill began before it was withheld.
+  const closesRuns =
+    alert.state === 'resolved' && withheld.some(({ triggers }) => triggers ?? !slack);
+  if (!isHeard && !closesRuns) return store.inbox.discard(entry.id);
 
   const isNamedBy = ({ skill }: Match): boolean =>
     verdicts.some(
       (one) => one.skill === skill && one.matches && posting && namesSender(one.trigger, posting),
     );
+  const source = kept?.source ?? entry.id;
   const responses = await Promise.all(
     (alert.state === 'firing' ? firstMatches(verdicts) : []).map(async (match) => ({
       run: await runForAlert(
         parts,
         match,
         alert,
-        entry.id,
+        source,
         slack && { ...slack, isNamed: isNamedBy(match) },
       ),
       cooldownMs: match.trigger.cooldownMs,
       perMinute: config.limits.trigger_runs_per_minute,
     })),
   );
-  // History has only the new words of an edited message, and they may not name its alert.
-  const ownRuns =
-    slack && alert.state === 'resolved'
-      ? verdicts.map(({ skill }) => runKey(messageId(slack, 'firing'), skill.name))
-      : [];
-  const key =
-    (await store.alerts.keyOfRuns(ownRuns)) ??
-    `${slack?.channel ?? 'webhook'}:${alert.fingerprint}`;
+  const ownRuns = edited ? verdicts.map(({ skill }) => runKey(edited, skill.name)) : [];
+  const key = (await store.alerts.keyOfRuns(ownRuns)) ?? ownKey;
   await store.alerts.absorb(entry, alert, key, responses);
 }
 
@@ -109,9 +119,7 @@ export async function postingOf(
   { directory, roles, catalog }: TriggerParts,
   { channel: id, sender }: PostedIn,
 ): Promise<Posting> {
-  const listensByName = catalog().skills.some(({ triggers }) =>
-    triggers.some(({ type, channel }) => type === 'slack_message' && channel.startsWith('#')),
-  );
+  const listensByName = messageTriggers(catalog()).some(({ channel }) => channel.startsWith('#'));
   const channel = { id, name: listensByName ? await directory.channelName?.(id) : undefined };
   if (sender.botId) return { channel, sender: { botId: sender.botId } };
   const isKnown = sender.userId && (await directory.find(sender.userId));

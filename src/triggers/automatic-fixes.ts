@@ -1,5 +1,5 @@
 import { namespaceThatPasses } from '../catalog/index.js';
-import { formatDuration } from '../core/duration.js';
+import { formatDuration, HOUR_MS } from '../core/duration.js';
 import type { RunId } from '../core/run.js';
 import { count } from '../core/wording.js';
 import { followUpKey, offeredBy, triggerOf } from '../service/follow-ups.js';
@@ -7,6 +7,9 @@ import type { ServiceParts } from '../service/parts.js';
 import type { AutomaticFix } from '../store/alert-store.js';
 import type { InboxEntry } from '../store/inbox.js';
 import { triggeredRun } from './triggered-run.js';
+
+/** An alert that waited longer, as for its skill to be mended, may no longer describe its target. */
+const LATEST_START_MS = HOUR_MS;
 
 /** L3: starts those of a run's follow-ups that pass the gate. The others stay buttons. */
 export async function startAutomaticFixes(
@@ -19,6 +22,7 @@ export async function startAutomaticFixes(
   const parent = await store.runs.load(runId);
   const [trigger, tally] = [await triggerOf(parts, parent), await store.alerts.tally(runId)];
   if (!trigger || !tally || tally.resolvedAt !== undefined) return store.inbox.discard(entry.id);
+  if (parent.requested.at - tally.lastAt > LATEST_START_MS) return store.inbox.discard(entry.id);
   // Whoever can post in a channel chooses an alert's labels. A webhook's sender has the token.
   if (trigger.channel !== null && !trigger.sender?.named) return store.inbox.discard(entry.id);
 

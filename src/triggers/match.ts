@@ -2,7 +2,9 @@ import {
   isAnyone,
   isBotId,
   search,
+  withheldSkills,
   type AlertTrigger,
+  type Catalog,
   type MessageTrigger,
   type Skill,
 } from '../catalog/index.js';
@@ -33,6 +35,13 @@ export function alertTriggers(
   );
 }
 
+/** Those of withheld skills too, whose alerts are kept. */
+export function messageTriggers(catalog: Catalog): MessageTrigger[] {
+  return [...catalog.skills, ...withheldSkills(catalog)]
+    .flatMap(({ triggers = [] }) => triggers)
+    .filter((trigger) => trigger.type === 'slack_message');
+}
+
 /** Every trigger that listens where the alert came from, and why it does or does not match. */
 export function judgeTriggers(
   skills: Skill[],
@@ -48,16 +57,21 @@ export function judgeTriggers(
 }
 
 export function judgeContent(skill: Skill, trigger: AlertTrigger, alert: Alert): Verdict {
+  const found = matchContent(trigger, alert);
+  return 'groups' in found
+    ? { skill, trigger, matches: true, ...found }
+    : { skill, trigger, matches: false, ...found };
+}
+
+/** The pattern's named groups, or why the alert does not match. */
+export function matchContent(
+  trigger: AlertTrigger,
+  alert: Alert,
+): { groups: Record<string, string> } | { reason: string } {
   const reason = wrongLabel(trigger, alert);
-  if (reason) return { skill, trigger, matches: false, reason };
+  if (reason) return { reason };
   const groups = trigger.pattern === undefined ? {} : search(trigger.pattern, alert.text);
-  if (groups) return { skill, trigger, matches: true, groups };
-  return {
-    skill,
-    trigger,
-    matches: false,
-    reason: `The pattern ${trigger.pattern} is nowhere in the text.`,
-  };
+  return groups ? { groups } : { reason: `The pattern ${trigger.pattern} is nowhere in the text.` };
 }
 
 /** A skill starts once for an alert, by the first of its triggers that matches. */

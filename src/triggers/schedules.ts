@@ -1,16 +1,23 @@
 import { Cron } from 'croner';
-import type { ScheduleTrigger, Skill } from '../catalog/index.js';
+import {
+  withheldSkills,
+  type BrokenSkill,
+  type ScheduleTrigger,
+  type Skill,
+} from '../catalog/index.js';
 import { HOUR_MS } from '../core/duration.js';
 import { zonedIso } from '../core/time.js';
 import type { ServiceParts } from '../service/parts.js';
 import { triggeredRun } from './triggered-run.js';
+import { reportMissed } from './withheld.js';
 
 /** A run this late, as after a quick restart, was not missed. */
 const GRACE_MS = 5 * 60_000;
 
 export function schedulesOf(parts: ServiceParts): Schedule[] {
-  return parts.catalog().skills.flatMap((skill) => {
-    const triggers = skill.triggers.filter((trigger) => trigger.type === 'schedule');
+  const catalog = parts.catalog();
+  return [...catalog.skills, ...withheldSkills(catalog)].flatMap((skill) => {
+    const triggers = (skill.triggers ?? []).filter((trigger) => trigger.type === 'schedule');
     return triggers.map((trigger) => {
       // Counted among its twins alone, so that adding another trigger does not rename it.
       const position = triggers.filter(({ cron }) => cron === trigger.cron).indexOf(trigger);
@@ -22,13 +29,18 @@ export function schedulesOf(parts: ServiceParts): Schedule[] {
 /** One `schedule` trigger. Its cursor is in the store, so a restart or a second process never repeats a time. */
 export class Schedule {
   readonly #parts: ServiceParts;
-  readonly #skill: Skill;
+  readonly #skill: Skill | BrokenSkill;
   readonly #trigger: ScheduleTrigger;
   readonly #cron: Cron;
   readonly #name: string;
   #dueAt = -Infinity;
 
-  constructor(parts: ServiceParts, skill: Skill, trigger: ScheduleTrigger, position: number) {
+  constructor(
+    parts: ServiceParts,
+    skill: Skill | BrokenSkill,
+    trigger: ScheduleTrigger,
+    position: number,
+  ) {
     this.#parts = parts;
     this.#skill = skill;
     this.#trigger = trigger;
@@ -42,12 +54,29 @@ export class Schedule {
     if (now < this.#dueAt) return;
     // A new schedule begins now, and has missed nothing.
     const doneUntil = (await store.inbox.cursor(this.#name)) ?? now;
+    if ('errors' in this.#skill) return this.#hold(this.#skill, doneUntil, now);
     const recent = this.#lastBetween(Math.max(doneUntil, now - GRACE_MS), now);
     const due =
       recent ??
       (this.#trigger.missed === 'run_once' ? this.#firstBetween(doneUntil, now) : undefined);
-    if (due !== undefined) await this.#fire(due);
+    if (due !== undefined) await this.#fire(this.#skill, due);
     await store.inbox.moveCursor(this.#name, now);
+    this.#dueAt = this.#firstBetween(now, Infinity) ?? Infinity;
+  }
+
+  /** The cursor stays, so that once the skill is mended `missed` decides on the times gone by. */
+  async #hold(skill: BrokenSkill, doneUntil: number, now: number): Promise<void> {
+    await this.#parts.store.inbox.moveCursor(this.#name, doneUntil);
+    const due = this.#firstBetween(doneUntil, now);
+    if (due !== undefined) {
+      const { timezone, missed } = this.#trigger;
+      const next =
+        missed === 'run_once'
+          ? 'It runs once when it is mended.'
+          : 'Its schedule skips what it misses by more than five minutes, so run it yourself once it is mended.';
+      const text = `🔕 /${skill.name} was due at ${zonedIso(due, timezone)}, and was withheld for errors. ${next}`;
+      await reportMissed(this.#parts, skill, { key: this.#name, text });
+    }
     this.#dueAt = this.#firstBetween(now, Infinity) ?? Infinity;
   }
 
@@ -64,11 +93,11 @@ export class Schedule {
     return first === undefined ? undefined : (this.#lastBetween(first, until) ?? first);
   }
 
-  async #fire(at: number): Promise<void> {
+  async #fire(skill: Skill, at: number): Promise<void> {
     const { runAs, inputs, channel, cron, timezone } = this.#trigger;
     const scheduledFor = zonedIso(at, timezone);
     const run = await triggeredRun(this.#parts, {
-      skill: this.#skill,
+      skill,
       runAs,
       trigger: {
         source: 'schedule',

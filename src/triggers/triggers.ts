@@ -1,4 +1,4 @@
-import type { Catalog } from '../catalog/index.js';
+import { withheldSkills, type Catalog } from '../catalog/index.js';
 import type { Alert } from '../core/alert.js';
 import { explain, SkillrailError, toRunError } from '../core/errors.js';
 import type { Json } from '../core/json.js';
@@ -9,9 +9,10 @@ import type { InboxEntry, PostedIn } from '../store/inbox.js';
 import { absorbAlert, messageId, runForAlert, type TriggerParts } from './alerts.js';
 import { startAutomaticFixes } from './automatic-fixes.js';
 import { explainEvent, type Explanation } from './explain.js';
-import { alertTriggers, firstMatches, hearsPeople, judgeContent } from './match.js';
+import { firstMatches, hearsPeople, judgeContent, messageTriggers } from './match.js';
 import { readSlackEvent, readWebhook } from './read/index.js';
 import { schedulesOf, type Schedule } from './schedules.js';
+import { forgetOldKeptAlerts, releaseKeptAlerts } from './withheld.js';
 
 const TICK_MS = 1000;
 const PAGE = 100;
@@ -39,22 +40,18 @@ export class Triggers {
 
   /** The channels that some skill listens in, each as `#name` or an id. */
   channels(): string[] {
-    return [
-      ...new Set(
-        alertTriggers(this.#parts.catalog().skills, 'slack_message').flatMap(
-          ({ trigger }) => trigger.channel ?? [],
-        ),
-      ),
-    ];
+    return [...new Set(messageTriggers(this.#parts.catalog()).map(({ channel }) => channel))];
   }
 
   /** A Slack `message` event, live or from history, that is not the bot's own. Resolves once it is safe to acknowledge. */
   async receiveMessage(event: Json): Promise<void> {
-    const listening = alertTriggers(this.#parts.catalog().skills, 'slack_message');
-    const reading = listening.length > 0 ? readSlackEvent(event) : undefined;
+    const catalog = this.#parts.catalog();
+    const listening = messageTriggers(catalog);
+    const mayListen = withheldSkills(catalog).some(({ triggers }) => !triggers);
+    const reading = listening.length > 0 || mayListen ? readSlackEvent(event) : undefined;
     if (reading?.kind !== 'alert') return;
     const { alert, channel, ts, sender } = reading;
-    if (!sender.botId && !listening.some(({ trigger }) => hearsPeople(trigger))) return;
+    if (!sender.botId && !listening.some(hearsPeople)) return;
     // A message that an edit resolves arrives twice under one `ts`. Slack does not wait, so there is no "full".
     await this.#store(
       messageId({ channel, ts }, alert.state),
@@ -122,7 +119,7 @@ export class Triggers {
     this.#isQueued = true;
     this.#working = this.#working.then(async () => {
       this.#isQueued = false;
-      await this.#attempt('The inbox', () => this.#drain());
+      await this.#attempt('The inbox', () => this.#workOnInbox());
       for (const schedule of this.#currentSchedules())
         await this.#attempt('A schedule', () => schedule.tick());
     });
@@ -141,9 +138,22 @@ export class Triggers {
     return store.inbox.add(id, { kind: 'alert', alert: secrets.redact(alert), slack }, most);
   }
 
-  /** In order within each channel, so that a resolve never overtakes its alert. One stuck channel holds up no other. */
-  async #drain(): Promise<void> {
+  async #workOnInbox(): Promise<void> {
     const { store, clock } = this.#parts;
+    // What is stuck in the inbox may be the resolve of an alert that is kept.
+    if ((await this.#drain()) && (await releaseKeptAlerts(this.#parts))) await this.#drain();
+    if (clock.monotonic() < this.#forgetAt) return;
+    this.#forgetAt = clock.monotonic() + FORGET_EVERY_MS;
+    await store.inbox.forgetOld();
+    await forgetOldKeptAlerts(this.#parts);
+  }
+
+  /**
+   * In order within each channel, so that a resolve never overtakes its alert. One stuck channel
+   * holds up no other. True when nothing had to wait.
+   */
+  async #drain(): Promise<boolean> {
+    const { store } = this.#parts;
     const stuck = new Set<string>();
     for (
       let page = await store.inbox.waiting(0, PAGE);
@@ -159,15 +169,13 @@ export class Triggers {
           stuck.add(lane);
       }
     }
-    if (clock.monotonic() < this.#forgetAt) return;
-    this.#forgetAt = clock.monotonic() + FORGET_EVERY_MS;
-    await store.inbox.forgetOld();
+    return stuck.size === 0;
   }
 
   #handle(entry: InboxEntry): Promise<void> {
     const { arrival } = entry;
     return arrival.kind === 'alert'
-      ? absorbAlert(this.#parts, entry, arrival.alert, arrival.slack)
+      ? absorbAlert(this.#parts, entry, arrival)
       : startAutomaticFixes(this.#parts, entry, arrival.run);
   }
 

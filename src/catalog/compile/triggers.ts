@@ -6,9 +6,10 @@ import type { ValueTemplate } from '../../language/index.js';
 import { groupNames, readPattern } from '../pattern.js';
 import { readDuration } from '../read-duration.js';
 import { readTimezone } from '../read-timezone.js';
-import type { TriggerSchema } from '../schemas/trigger.js';
+import { fields, oneOrMany } from '../schemas/parts.js';
+import { TriggerSchema } from '../schemas/trigger.js';
 import type { Input } from '../skill.js';
-import type { Written } from '../source-file.js';
+import type { SourceFile, Written } from '../source-file.js';
 import { noSuch } from '../suggest.js';
 import {
   DEFAULT_RUN_AS,
@@ -18,7 +19,9 @@ import {
   type FollowUp,
   type Trigger,
 } from '../trigger.js';
+import { conform } from '../yaml/conform.js';
 import type { YamlNode } from '../yaml/node.js';
+import { parseYaml } from '../yaml/parse.js';
 import { Phrases } from './phrases.js';
 import { problemIn, runContext } from './shape.js';
 import type { Vocabulary } from './vocabulary.js';
@@ -51,6 +54,15 @@ export function compileTriggers(
     return [trigger];
   });
   return { triggers, inputs };
+}
+
+/** From a text that holds a skill's `trigger` and no more, so nothing is checked against its inputs. */
+export function readTriggersAlone(file: SourceFile, vocabulary: Vocabulary): Trigger[] {
+  const parsed = parseYaml(file, vocabulary.config.limits);
+  const root = parsed && conform(parsed, fields({ trigger: oneOrMany(TriggerSchema) }), 'A skill');
+  return (root?.get('trigger')?.items() ?? []).flatMap(
+    (node) => compileTrigger(node, vocabulary) ?? [],
+  );
 }
 
 export function readChannel(node: Written | undefined): string | undefined {

@@ -23,7 +23,7 @@ type Reading = number | Sample[];
 /** Gauges that are read at each scrape. Those from the store count every process's work. */
 export function stateMetrics(
   registry: Registry,
-  { backlog }: Store,
+  { backlog, keptAlerts }: Store,
   clock: Clock,
   standing: Standing,
 ): void {
@@ -59,6 +59,7 @@ export function stateMetrics(
   gauge('waiting_alerts', 'Alerts that are stored and not acted on.', () =>
     backlog.waitingAlerts(),
   );
+  gauge('kept_alerts', 'Alerts that wait for a withheld skill.', () => keptAlerts.count());
   gauge('spent_today_usd', "Today's spend, with reservations.", async () =>
     toUsd(await backlog.spentOn(zonedDate(clock.now(), standing.config().timezone))),
   );

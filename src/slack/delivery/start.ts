@@ -1,12 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { messageOf } from '../../core/errors.js';
+import type { Person } from '../../core/people.js';
 import type { Clock, Directory, Fetch, Log } from '../../core/ports.js';
 import type { Service } from '../../service/service.js';
+import type { Notices } from '../../store/notices.js';
 import type { Outbox } from '../../store/outbox.js';
 import { webClient, type SlackSettings } from '../client.js';
 import { Courier } from './courier.js';
 import { Dispatcher } from './dispatcher.js';
+import { deliverNotices } from './notices.js';
+import type { Outgoing } from './outgoing.js';
 import { Pacer } from './pacer.js';
 import { Places } from './places.js';
 import { SlackApi } from './slack-api.js';
@@ -15,6 +19,8 @@ export interface DeliveryOptions {
   settings: SlackSettings;
   service: Service;
   outbox: Outbox;
+  notices: Notices;
+  admins: () => Promise<Person[]>;
   directory: Directory;
   clock: Clock;
   fetch: Fetch;
@@ -73,7 +79,7 @@ async function deliverWhileLeading(options: DeliveryOptions, stopping: AbortSign
   }
 }
 
-function dispatch(options: DeliveryOptions, signal: AbortSignal): Promise<void> {
+async function dispatch(options: DeliveryOptions, signal: AbortSignal): Promise<void> {
   const { settings, service, fetch, log, clock } = options;
   // Every message that is waiting listens to it.
   setMaxListeners(0, signal);
@@ -86,8 +92,10 @@ function dispatch(options: DeliveryOptions, signal: AbortSignal): Promise<void> 
   };
   const api = new SlackApi(shared);
   const places = new Places(shared);
-  return new Dispatcher({
-    ...shared,
-    courierFor: (runId, latest) => new Courier({ ...shared, api, places }, runId, latest),
-  }).run();
+  const courierFor = (id: string, latest: () => Outgoing): Courier =>
+    new Courier({ ...shared, api, places }, id, latest);
+  await Promise.all([
+    new Dispatcher({ ...shared, courierFor }).run(),
+    deliverNotices({ ...shared, courierFor }),
+  ]);
 }

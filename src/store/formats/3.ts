@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { threadOf, type Delivery } from '../outbox.js';
 import type { Db } from '../schema.js';
+import { primary, required } from './columns.js';
 
 export async function toFormat3(db: Db): Promise<void> {
   const { schema } = db;
@@ -13,6 +14,27 @@ export async function toFormat3(db: Db): Promise<void> {
       .on('events')
       .columns(['stream', 'at'])
       .where(sql.ref('free_text'), 'is not', null),
+    schema
+      .createTable('good_skills')
+      .addColumn('file', 'text', primary)
+      .addColumn('source', 'text', required),
+    schema
+      .createTable('kept_alerts')
+      .addColumn('file', 'text', required)
+      .addColumn('key', 'text', required)
+      .addColumn('skill', 'text', required)
+      .addColumn('source', 'text', required)
+      .addColumn('received_at', 'bigint', required)
+      .addColumn('arrival', 'text', required)
+      .addPrimaryKeyConstraint('kept_alerts_key', ['file', 'key']),
+    schema
+      .createTable('notices')
+      .addColumn('id', 'text', primary)
+      .addColumn('topic', 'text', required)
+      .addColumn('key', 'text', required)
+      .addColumn('at', 'bigint', required)
+      .addColumn('text', 'text', required)
+      .addColumn('sent', 'integer', required),
   ];
   for (const statement of statements) await statement.execute();
   await indexThreads(db);

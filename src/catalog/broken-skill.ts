@@ -1,0 +1,61 @@
+import { dirname, relative } from 'node:path';
+import { readTriggersAlone } from './compile/triggers.js';
+import type { Vocabulary } from './compile/vocabulary.js';
+import type { Config } from './config.js';
+import { Findings, type Diagnostic } from './diagnostic.js';
+import { SourceFile } from './source-file.js';
+import type { Trigger } from './trigger.js';
+
+const NAME = /^name: *["']?([\w-]+)["']? *$/m;
+const TRIGGER_BLOCK = /^trigger:.*(\n([ \t#-].*)?$)*/gm;
+const SIGNS_OF_A_TRIGGER = /trigger|webhook|slack_message|cron/i;
+
+/** What can be told of a skill whose file, or a file that it uses, has errors. */
+export interface BrokenSkill {
+  file: string;
+  name: string;
+  /** In reading order. */
+  errors: [Diagnostic, ...Diagnostic[]];
+  /** Undefined when they cannot be read, so that it may have any. */
+  triggers: Trigger[] | undefined;
+}
+
+/** Reads the name and the triggers apart from the rest, which need not even be YAML. */
+export function readBrokenSkill(
+  { file, name, errors }: Omit<BrokenSkill, 'triggers'>,
+  vocabulary: Vocabulary,
+): BrokenSkill {
+  const text = SourceFile.read(file, vocabulary.config.limits.skill_bytes, new Findings())?.text;
+  if (text === undefined) return { file, name, errors, triggers: undefined };
+  const triggers = triggersIn(text, vocabulary);
+  return { file, name: NAME.exec(text)?.[1] ?? name, errors, triggers };
+}
+
+function triggersIn(text: string, vocabulary: Vocabulary): Trigger[] | undefined {
+  const block = text.match(TRIGGER_BLOCK)?.join('\n');
+  if (block === undefined) return SIGNS_OF_A_TRIGGER.test(text) ? undefined : [];
+  const findings = new Findings();
+  const triggers = readTriggersAlone(new SourceFile('', block, findings), vocabulary);
+  // A line that lost its indentation ends the block early, and may be the start of a trigger.
+  const isCutShort = /\b(type: *["']?(webhook|slack_message|schedule)|cron:)/.test(
+    text.replace(TRIGGER_BLOCK, ''),
+  );
+  return findings.hasErrors || isCutShort ? undefined : triggers;
+}
+
+/** The broken skills that no last good version stands in for. */
+export function withheldSkills(catalog: {
+  broken: BrokenSkill[];
+  skills: { name: string }[];
+}): BrokenSkill[] {
+  return catalog.broken.filter(({ name }) => !catalog.skills.some((skill) => skill.name === name));
+}
+
+/** A path from the config's folder, which holds when the project is moved. */
+export function projectPath({ file }: Config, path: string): string {
+  return relative(dirname(file), path);
+}
+
+export function describeError(config: Config, { file, line, message }: Diagnostic): string {
+  return `${projectPath(config, file)}:${line}: ${message}`;
+}

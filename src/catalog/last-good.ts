@@ -1,0 +1,95 @@
+import { sep } from 'node:path';
+import type { ToolSpec } from '../core/tool.js';
+import type { BrokenSkill } from './broken-skill.js';
+import type { Config, Pack } from './config.js';
+import { DiagnosticsError, isError } from './diagnostic.js';
+import { compilePinned, type Catalog } from './load-catalog.js';
+import { stepsOf, type Skill, type SkillSource } from './skill.js';
+
+/** What was known of the skills before: from the last reload, or from the state. */
+export type KnownSkills = Pick<Catalog, 'skillNames' | 'lastGood'>;
+
+/** Puts the last good version in place of each skill that has errors. */
+export function withLastGoodSkills(
+  found: Catalog,
+  known: KnownSkills,
+  config: Config,
+  tools: readonly ToolSpec[],
+): Catalog {
+  const loaded = withUnreadSkills(found, known);
+  const skills = [...loaded.skills];
+  const skillNames = new Map(loaded.skillNames);
+  const lastGood = new Map(loaded.lastGood);
+  const broken = loaded.broken.map((one) => {
+    const source = lastGoodOf(one, known, config);
+    if (!source || skills.some(({ name }) => name === source.name)) return one;
+    // Kept even if it no longer fits the config, which may be what is broken.
+    lastGood.set(one.file, source);
+    skillNames.set(one.file, source.name);
+    const kept = recompile(source, config, tools);
+    if (kept && isAllowed(kept, packOf(one.file, config))) skills.push(kept);
+    // The edit may have broken the name itself.
+    return { ...one, name: source.name };
+  });
+  const withheld = broken
+    .flatMap(({ file }) => skillNames.get(file) ?? [])
+    .filter((name) => !skills.some((skill) => skill.name === name));
+  const order = [...skillNames.values()];
+  skills.sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
+  return { ...loaded, skills, skillNames, lastGood, broken, withheld: [...new Set(withheld)] };
+}
+
+/** By its file, or by its name if it was moved. A pack's skill and the project's own are two skills. */
+function lastGoodOf(
+  { file, name }: BrokenSkill,
+  { lastGood }: KnownSkills,
+  config: Config,
+): SkillSource | undefined {
+  const moved = [...lastGood].find(
+    ([path, source]) => source.name === name && packOf(path, config) === packOf(file, config),
+  );
+  return lastGood.get(file) ?? moved?.[1];
+}
+
+/** The skills of a folder that cannot be read, as while npm installs its pack, are broken and not removed. */
+function withUnreadSkills(loaded: Catalog, known: KnownSkills): Catalog {
+  const errors = loaded.diagnostics.filter(isError);
+  const unread = [...known.skillNames].flatMap(([file, name]): BrokenSkill[] => {
+    const error = errors.find((folder) => file.startsWith(folder.file + sep));
+    return error ? [{ file, name, errors: [error], triggers: undefined }] : [];
+  });
+  return {
+    ...loaded,
+    // A pack's skill must not take the place of the one that replaced it.
+    skills: loaded.skills.filter(({ name }) => !unread.some((one) => one.name === name)),
+    broken: [...loaded.broken, ...unread],
+    skillNames: new Map([
+      ...loaded.skillNames,
+      ...unread.map(({ file, name }) => [file, name] as const),
+    ]),
+  };
+}
+
+function recompile(
+  source: SkillSource,
+  config: Config,
+  tools: readonly ToolSpec[],
+): Skill | undefined {
+  try {
+    return compilePinned(source, config, tools);
+  } catch (error) {
+    if (error instanceof DiagnosticsError) return undefined;
+    throw error;
+  }
+}
+
+function packOf(file: string, { packs }: Config): Pack | undefined {
+  return packs.find(({ folder }) => file.startsWith(folder + sep));
+}
+
+/** An old version must not keep the scripts that the config has since taken from its pack. */
+function isAllowed({ steps, finally: cleanup }: Skill, pack: Pack | undefined): boolean {
+  return (
+    !pack || pack.scripts || stepsOf([...steps, ...cleanup]).every(({ kind }) => kind !== 'script')
+  );
+}

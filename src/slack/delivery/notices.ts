@@ -1,0 +1,55 @@
+import { messageOf } from '../../core/errors.js';
+import type { Person } from '../../core/people.js';
+import type { Clock, Log } from '../../core/ports.js';
+import type { Notices } from '../../store/notices.js';
+import type { Outbox } from '../../store/outbox.js';
+import { notice } from '../views/text.js';
+import type { Courier } from './courier.js';
+import { isSettled, type Outgoing } from './outgoing.js';
+
+interface Dependencies {
+  notices: Notices;
+  admins: () => Promise<Person[]>;
+  outbox: Outbox;
+  courierFor: (id: string, latest: () => Outgoing) => Courier;
+  clock: Clock;
+  log: Log;
+  signal: AbortSignal;
+}
+
+const POLL_MS = 1000;
+const LONGEST_BACKOFF_MS = 15_000;
+
+/** Sends each notice to every admin's DM, once, until the signal aborts. */
+export async function deliverNotices(dependencies: Dependencies): Promise<void> {
+  const { clock, log, signal } = dependencies;
+  let waitMs = POLL_MS;
+  while (!signal.aborted) {
+    try {
+      if (await sendNext(dependencies)) continue;
+      waitMs = POLL_MS;
+    } catch (error) {
+      if (signal.aborted) return;
+      waitMs = Math.min(waitMs * 2, LONGEST_BACKOFF_MS);
+      log.warn({ error: messageOf(error), waitMs }, 'A message to the admins is delayed');
+    }
+    await clock.sleep(waitMs, signal).catch(() => {});
+  }
+}
+
+/** False when none is waiting. */
+async function sendNext({ notices, admins, outbox, courierFor }: Dependencies): Promise<boolean> {
+  const next = await notices.next();
+  if (!next) return false;
+  const body = { message: notice(next.text) };
+  for (const { id: to } of await admins()) {
+    const courier = courierFor(next.id, () => ({
+      key: to,
+      address: { to, membersOnly: true },
+      body,
+    }));
+    while (!isSettled(await outbox.delivery(next.id, to))) await courier.deliver();
+  }
+  await notices.markSent(next.id);
+  return true;
+}

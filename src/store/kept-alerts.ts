@@ -1,0 +1,85 @@
+import type { StoreContext } from './context.js';
+import { insertArrival, type AlertArrival } from './inbox.js';
+import { indexable } from './keys.js';
+
+/** The withheld skill that an alert waits for. Either part may change as it is mended. */
+export interface Keeper {
+  file: string;
+  skill: string;
+}
+
+export interface KeptAlert extends Keeper {
+  /** The alert's fingerprint in the place that it came from. */
+  key: string;
+  /** Its id in the inbox. */
+  source: string;
+  receivedAt: number;
+  arrival: AlertArrival;
+}
+
+/** The latest firing of each alert that a withheld skill would have heard. */
+export class KeptAlerts {
+  readonly #context: StoreContext;
+
+  constructor(context: StoreContext) {
+    this.#context = context;
+  }
+
+  async keep({ file, skill, key, source, receivedAt, arrival }: KeptAlert): Promise<void> {
+    const firing = { skill, source, received_at: receivedAt, arrival: JSON.stringify(arrival) };
+    await this.#context.connection.write((db) =>
+      db
+        .insertInto('kept_alerts')
+        .values({ file, key: indexable(key), ...firing })
+        .onConflict((conflict) => conflict.columns(['file', 'key']).doUpdateSet(firing))
+        .execute(),
+    );
+  }
+
+  /** Lets go of an alert that is over: by its key, or by the message that an edit has resolved. */
+  async resolve(key: string, source = ''): Promise<void> {
+    await this.#context.connection.write((db) =>
+      db
+        .deleteFrom('kept_alerts')
+        .where((row) => row.or([row('key', '=', indexable(key)), row('source', '=', source)]))
+        .execute(),
+    );
+  }
+
+  keepers(): Promise<Keeper[]> {
+    const { db } = this.#context.connection;
+    return db.selectFrom('kept_alerts').select(['file', 'skill']).distinct().execute();
+  }
+
+  async count(): Promise<number> {
+    const { count } = await this.#context.connection.db
+      .selectFrom('kept_alerts')
+      .select(({ fn }) => fn.countAll<number>().as('count'))
+      .executeTakeFirstOrThrow();
+    return count;
+  }
+
+  /** Puts a file's alerts back in the inbox, for that one skill. Gives how many were from before `since`, and let go. */
+  release(file: string, skill: string, since: number): Promise<number> {
+    return this.#context.connection.write(async (db) => {
+      const rows = await db
+        .deleteFrom('kept_alerts')
+        .where('file', '=', file)
+        .returningAll()
+        .execute();
+      const fresh = rows.filter(({ received_at: at }) => at >= since);
+      for (const row of fresh.sort((a, b) => a.received_at - b.received_at)) {
+        const arrival = JSON.parse(row.arrival) as AlertArrival;
+        const released = { ...arrival, kept: { skill, source: row.source } };
+        await insertArrival(db, `${row.source}:kept:${row.file}`, released, row.received_at);
+      }
+      return rows.length - fresh.length;
+    });
+  }
+
+  async forgetBefore(time: number): Promise<void> {
+    await this.#context.connection.write((db) =>
+      db.deleteFrom('kept_alerts').where('received_at', '<', time).execute(),
+    );
+  }
+}

@@ -1,0 +1,105 @@
+import {
+  projectPath,
+  withheldSkills,
+  type AlertTrigger,
+  type BrokenSkill,
+  type Catalog,
+} from '../catalog/index.js';
+import { formatDuration, HOUR_MS } from '../core/duration.js';
+import { shorten } from '../core/text.js';
+import { zonedIso } from '../core/time.js';
+import { count } from '../core/wording.js';
+import { topicOf } from '../service/breakages.js';
+import type { ServiceParts } from '../service/parts.js';
+import type { AlertArrival, InboxEntry } from '../store/inbox.js';
+import type { Notice } from '../store/notices.js';
+import { matchContent, whyNotHeard, type Posting } from './match.js';
+
+/** An alert that has not fired again for this long is taken to be over. */
+const FRESH_MS = 24 * HOUR_MS;
+/** Those of a skill that is never mended must not outlast retention. */
+const KEPT_MS = 7 * FRESH_MS;
+const NOTICES_AN_HOUR = 10;
+
+/** The withheld skills that listen where an alert came from, or that may. */
+export function withheldListeners(catalog: Catalog, posting: Posting | undefined): BrokenSkill[] {
+  return withheldSkills(catalog).filter((skill) =>
+    skill.triggers
+      ? triggersHearing(skill, posting).length > 0
+      : !posting || 'botId' in posting.sender,
+  );
+}
+
+function triggersHearing(
+  { triggers = [] }: BrokenSkill,
+  posting: Posting | undefined,
+): AlertTrigger[] {
+  return triggers.flatMap((trigger): AlertTrigger[] => {
+    if (trigger.type === 'webhook') return posting ? [] : [trigger];
+    return trigger.type === 'slack_message' && posting && !whyNotHeard(trigger, posting)
+      ? [trigger]
+      : [];
+  });
+}
+
+/** Keeps a firing alert for each of these skills that it would start, and tells the admins. */
+export async function keepAlert(
+  parts: ServiceParts,
+  listeners: BrokenSkill[],
+  { id, receivedAt }: InboxEntry,
+  { kept, ...arrival }: AlertArrival,
+  { key, posting }: { key: string; posting: Posting | undefined },
+): Promise<void> {
+  const { store, config } = parts;
+  const { alert, slack } = arrival;
+  // An admin need not be in the channel, so what was posted there is not quoted.
+  const what = slack
+    ? `An alert in the channel ${slack.channel}`
+    : `The alert “${shorten(alert.title, 200)}”`;
+  for (const skill of listeners) {
+    const wouldStart = triggersHearing(skill, posting).some(
+      (one) => 'groups' in matchContent(one, alert),
+    );
+    if (skill.triggers && !wouldStart) continue;
+    const keeper = { file: projectPath(config, skill.file), skill: skill.name };
+    await store.keptAlerts.keep({
+      ...keeper,
+      key,
+      source: kept?.source ?? id,
+      receivedAt,
+      arrival,
+    });
+    const text = `🔕 ${what} came at ${zonedIso(receivedAt, config.timezone)}, and ${skill.triggers ? 'was' : 'may have been'} for /${skill.name}, which was withheld for errors. It is kept: if the skill is mended within ${formatDuration(FRESH_MS)}, it runs, unless it has resolved.`;
+    await reportMissed(parts, skill, { key, text });
+  }
+}
+
+export function reportMissed(
+  { store, config }: ServiceParts,
+  skill: BrokenSkill,
+  notice: Notice,
+): Promise<void> {
+  return store.notices.add(topicOf(config, skill), notice, NOTICES_AN_HOUR);
+}
+
+/** Puts the alerts of each mended skill back in the inbox. False if there were none. */
+export async function releaseKeptAlerts(parts: ServiceParts): Promise<boolean> {
+  const { store, config, clock } = parts;
+  const { skills, skillNames } = parts.catalog();
+  let isReleased = false;
+  for (const { file, skill } of await store.keptAlerts.keepers()) {
+    const [, name = skill] =
+      [...skillNames].find(([path]) => projectPath(config, path) === file) ?? [];
+    if (!skills.some((served) => served.name === name)) continue;
+    const stale = await store.keptAlerts.release(file, name, clock.now() - FRESH_MS);
+    isReleased = true;
+    if (stale === 0) continue;
+    const text = `/${name} is mended, and was not started for ${count(stale, 'kept alert')} from more than ${formatDuration(FRESH_MS)} ago.`;
+    await store.notices.add('mended', { key: `${file} ${clock.now()}`, text }, Infinity);
+  }
+  return isReleased;
+}
+
+export function forgetOldKeptAlerts({ store, clock }: ServiceParts): Promise<void> {
+  return store.keptAlerts.forgetBefore(clock.now() - KEPT_MS);
+}
