@@ -35,7 +35,11 @@ steps:
               - match: { level: ERROR }
         size: 200
         sort: '@timestamp:desc'
-        <<: &lookup { env: '{{inputs.environment}}', timeout: 30s, on_error: continue }
+        <<: &lookup
+          env: '{{inputs.environment}}'
+          timeout: 30s
+          retry: { within: 10s }
+          on_error: continue
         outputs: [hits, truncated, incomplete]
       - id: deployments
         description: List recent deployments
@@ -142,6 +146,7 @@ steps:
             include: [inputs.problem, context.trigger, evidence, gaps, results]
             max_tokens: 12000
           budget_share: 0.2
+          retry: { within: 10s }
           output_schema:
             type: object
             additionalProperties: false

@@ -61,6 +61,7 @@ steps:
     on_error: continue
     outputs: [incident_id]
 
+  # These and the model get seconds to come back, since a report with gaps beats a late one.
   - id: lookups
     if: service
     parallel:
@@ -77,6 +78,7 @@ steps:
         sort: '@timestamp:desc'
         env: '{{environment}}'
         timeout: 30s
+        retry: { within: 3s }
         on_error: continue
         outputs: [hits, total, incomplete]
       - id: deployments
@@ -86,6 +88,7 @@ steps:
         since: now-6h
         env: '{{environment}}'
         timeout: 30s
+        retry: { within: 3s }
         on_error: continue
         outputs: [recent_deployments]
       - id: metrics
@@ -96,6 +99,7 @@ steps:
         timeframe: 30m
         env: '{{environment}}'
         timeout: 30s
+        retry: { within: 3s }
         on_error: continue
         outputs: [series]
 
@@ -155,6 +159,7 @@ steps:
       max_length: 2500
     max_tokens: 1500
     timeout: 60s
+    retry: { within: 10s }
     fallback: analysis.md
     outputs: [analysis]
 

@@ -112,6 +112,8 @@ export interface StepBase {
   timeoutMs?: number;
   /** `attempts` counts the first. */
   retry?: { attempts: number; delayMs: number };
+  /** In place of `retry`: how long passing trouble is waited for. */
+  retryWithinMs?: number;
   continueOnError: boolean;
   approval?: { role: string; quorum: number; expiresInMs?: number; summary?: Template };
   review?: Review;

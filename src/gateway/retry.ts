@@ -20,12 +20,16 @@ export function nextTry(
   used: Used = { cost: 0, ms: 0 },
 ): CallDelayed | SkillrailError {
   const { run, key, call, operation } = attempt;
-  const { id: step, retry } = call.step;
+  const { id: step, retry, retryWithinMs: patienceMs } = call.step;
   const reason = `${operation.name} ${error.code === 'unavailable' ? 'is unavailable' : 'failed'}`;
   if (retry) return byStep(supplies, attempt, retry, error, reason);
 
-  const next = backOff(supplies, run, { key, step, kind: 'trouble', reason }, error);
-  if (next instanceof Error || run.cleaningUp) return next;
+  const next = backOff(supplies, run, { key, step, kind: 'trouble', reason, patienceMs }, error);
+  if (next instanceof Error) return next;
+  const since = run.journal.state.delays.latest(key, 'trouble')?.since ?? supplies.clock.now();
+  if (patienceMs && error.retryAfterMs && next.until > since + patienceMs)
+    return error.with('It asks for a longer wait than the step\'s "retry" allows.');
+  if (run.cleaningUp) return next;
   // A try that runs into a limit would hide the cause, and a `fallback` could no longer answer.
   const { spent, requested } = run.journal.state;
   if (used.cost > 0 && spent.cost + used.cost > requested.budget.cost)

@@ -107,6 +107,22 @@ test("a step's own retry sets the number of tries, and its delay is a durable wa
   expect([run.error.message, shop.calls.length]).toEqual(['The shop answered 503.', 2]);
 });
 
+test.each([
+  ['10m', 300_000, {}, 'completed'],
+  ['3s', 30_000, {}, 'failed'],
+  ['3s', 30_000, { retryAfterMs: 30_000 }, 'failed'],
+])('retry within %s, in %i ms of trouble with %j, ends %s', async (within, ms, details, status) => {
+  const { app } = await outage(ms, { step: { retry: { within } }, details });
+  expect((await app.waitOut(await app.start('job'))).status).toBe(status);
+});
+
+test.each([
+  [{ within: '3s', attempts: 2 }, 'Remove one'],
+  [{ delay: '3s' }, 'needs "attempts" or "within"'],
+])('retry: %j is an error', async (retry, message) => {
+  await expect(outage(0, { step: { retry } })).rejects.toThrow(message);
+});
+
 describe('on the command line', () => {
   const project = (files = {}) =>
     makeProject({

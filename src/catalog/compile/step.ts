@@ -10,6 +10,7 @@ import { compileModelCall } from './model-step.js';
 import { namesIn } from './names.js';
 import { Phrases } from './phrases.js';
 import type { PlannedStage, PlannedStep } from './plan.js';
+import { compileRetry } from './retry.js';
 import { checkReviewable, compileReview } from './review.js';
 import { templateOrFile, type SkillContext, type StepContext } from './step-context.js';
 import { checkOutputsAreFields, compileToolCall, forbiddenMessage } from './tool-step.js';
@@ -76,10 +77,7 @@ function compileBase(planned: PlannedStep, context: StepContext): StepBase {
     if: condition && beforeItems.expression(condition),
     forEach: forEach && compileForEach(forEach, beforeItems),
     timeoutMs: readDuration(node.get('timeout')),
-    retry: retry && {
-      attempts: retry.get('attempts')?.value ?? 1,
-      delayMs: readDuration(retry.get('delay'), { allowZero: true }) ?? 1000,
-    },
+    ...(retry && compileRetry(retry)),
     continueOnError: node.get('on_error')?.value === 'continue',
     approval: approval && {
       role: vocabulary.readApprover(approval.get('approver_role')),

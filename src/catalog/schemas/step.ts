@@ -5,13 +5,14 @@ import { oneOf, Text, text, texts } from './parts.js';
 import { approvalFields } from './policy.js';
 import { OutputsSchema, StageSchema } from './skill.js';
 
-const RetrySchema = fields(
-  {
-    attempts: about(Count, 'The first one included.'),
-    delay: about(Duration, 'Between attempts. Default: 1s.'),
-  },
-  ['attempts'],
-);
+export const RetrySchema = fields({
+  attempts: about(Count, 'The first one included.'),
+  delay: about(Duration, 'Between attempts. Default: 1s.'),
+  within: about(
+    Duration,
+    'In place of attempts: how long passing trouble is waited for. Default: limits.retry_time.',
+  ),
+});
 
 const ReviewSchema = fields({
   role: text('Who reviews. Default: the requester, or an admin when no person asked.'),
@@ -33,7 +34,7 @@ export const commonStepFields = {
     'A list, or an expression that gives one. The step runs for each "item".',
   ),
   timeout: about(Duration, 'For each attempt at each call: seconds, or such as 90s or 2h.'),
-  retry: about(RetrySchema, 'Tries a failed call again. A denial is never retried.'),
+  retry: about(RetrySchema, 'Changes how a failed call is tried again. A denial is never retried.'),
   on_error: about(oneOf(['continue', 'fail']), 'With continue, its outputs are null on failure.'),
   approval: about(
     fields({ ...approvalFields, summary: text('A template for the approvers to read.') }),
