@@ -2,6 +2,7 @@ import { isArtifact } from '../core/artifact.js';
 import type { Json } from '../core/json.js';
 import { formatUsd } from '../core/money.js';
 import { describeHold } from '../core/pause.js';
+import { statusInWords } from '../core/request.js';
 import { droppedNote } from '../core/retention.js';
 import { count, listOf } from '../core/wording.js';
 import {
@@ -59,7 +60,7 @@ export function printRun(run: RunView): void {
       ? ` It holds ${listOf(run.labels.map((label) => labelWords[label]))}.`
       : '';
   print(
-    `\nRun ${run.id}: ${run.status.replace('_', ' ')}${withFailedItems(run)} (${spent}).${labels}`,
+    `\nRun ${run.id}: ${statusInWords(run.status, run.requests)}${withFailedItems(run)} (${spent}).${labels}`,
   );
 }
 

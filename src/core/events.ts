@@ -213,6 +213,8 @@ export type RunEvent =
   | (CallRecord & { type: 'call.held' })
   | CallStarted
   | { type: 'call.deferred'; key: string }
+  /** The run stopped while this call's post was queued. It had been sent, or now never will be. */
+  | { type: 'post.settled'; key: string; sent: boolean }
   | CallDelayed
   | CallFinished
   | CallFailed

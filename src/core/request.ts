@@ -1,7 +1,7 @@
 import type { StepLevel } from './autonomy.js';
 import type { Hash } from './hash.js';
 import type { Person } from './people.js';
-import type { Origin } from './run.js';
+import type { Origin, RunStatus } from './run.js';
 
 /**
  * Why a run waits for a person: `approval` by someone else, `confirmation` of a write by its
@@ -75,6 +75,8 @@ export interface DraftState {
   /** Of a model's answer. */
   origin?: Origin;
   fact?: string;
+  /** Of a model's answer or a text: the later steps that write it somewhere. */
+  writes?: string[];
 }
 
 /** Each round of a review is a request of its own, so an answer is always to one draft. */
@@ -117,6 +119,17 @@ export interface Vote extends Answer {
   person: Pick<Person, 'id' | 'name' | 'email'>;
   roles: string[];
   via: string;
+}
+
+/** A run's status as people read it. In JSON, a run whose draft was discarded is `rejected`. */
+export function statusInWords(
+  status: RunStatus,
+  requests: Iterable<{ kind: RequestKind; status: RequestStatus }>,
+): string {
+  const refused = [...requests].find((request) => request.status === 'rejected');
+  return status === 'rejected' && refused?.kind === 'review'
+    ? 'discarded'
+    : status.replace('_', ' ');
 }
 
 /** The status that these votes give a request. */

@@ -6,6 +6,7 @@ import { cancellation } from '../gateway/budget.js';
 import type { Waiting } from '../gateway/call.js';
 import type { StepRecord } from '../store/autonomy-store.js';
 import type { Journal } from '../store/journal.js';
+import { mayHaveHappened } from '../store/run-state.js';
 import { crashLoop, isCrashLooping } from './crash-loop.js';
 import { evidenceOf } from './evidence.js';
 import { offersOf } from './offers.js';
@@ -66,6 +67,7 @@ export async function end(
   error: RunError,
   evidence?: StepRecord[],
 ): Promise<void> {
+  await recallPosts(journal);
   await journal.commit({
     kind: 'end',
     event: { type: 'run.ended', status: statusFor(error), error, reply: journal.keep([]) },
@@ -122,6 +124,7 @@ async function checkPolicies(
 async function conclude(running: Running, halt: Exclude<Halt, Waiting> | undefined): Promise<void> {
   const { journal, skill } = running.run;
   let error = halt?.kind === 'stopped' ? halt.error : undefined;
+  await recallPosts(journal);
   for (const step of stepsOf(skill.steps)) {
     const state = journal.state.steps.get(step.id);
     if (state?.finished) continue;
@@ -141,6 +144,13 @@ async function conclude(running: Running, halt: Exclude<Halt, Waiting> | undefin
   } as const;
   if (skill.finally.length > 0) await journal.commit({ kind: 'conclude', event });
   else journal.note(event);
+}
+
+/** Withdraws a post that is still queued, and records it if it had gone. */
+async function recallPosts(journal: Journal): Promise<void> {
+  const unsettled = [...journal.state.calls.values()].filter(mayHaveHappened);
+  const keys = unsettled.map(({ started }) => started.key);
+  if (keys.length > 0) await journal.commit({ kind: 'recall_posts', keys });
 }
 
 function statusFor(error: RunError): EndStatus {

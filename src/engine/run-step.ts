@@ -76,8 +76,9 @@ export async function failStep(
   const loop = loops.get(step.id);
   if (loop) return finish(running, step, await loopResult(running, step, loop, error));
 
+  // What became of a queued post may be learned later, so the run's view tells that.
   const isUnsettled = [...calls.values()].some(
-    (call) => call.started.step === step.id && mayHaveHappened(call),
+    (call) => call.started.step === step.id && !call.deferred && mayHaveHappened(call),
   );
   const message = isUnsettled
     ? `${error.message} Its write may have happened all the same: check before repeating it.`

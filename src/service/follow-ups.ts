@@ -2,6 +2,7 @@ import { levelFor, namespaceThatPasses, type Skill } from '../catalog/index.js';
 import type { Offer, TriggerContext } from '../core/alert.js';
 import { SkillrailError } from '../core/errors.js';
 import type { Actor } from '../core/people.js';
+import { statusInWords } from '../core/request.js';
 import type { Conversation, RunId } from '../core/run.js';
 import type { RunState } from '../store/run-state.js';
 import { audited, type ServiceParts } from './parts.js';
@@ -84,13 +85,13 @@ export async function startFollowUp(
   const dedupeKey = followUpKey(id, index);
   const earlier = await store.runs.idByKey(dedupeKey);
   if (earlier) {
-    const { requested, status } = await store.runs.load(earlier);
+    const { requested, status, requests } = await store.runs.load(earlier);
     const by = requested.automatic
       ? 'automatically'
       : `by ${requested.requester.name ?? requested.requester.id}`;
     throw new SkillrailError(
       'conflict',
-      `/${offer.skill} was already started from here, ${by} (${status.replace('_', ' ')}).`,
+      `/${offer.skill} was already started from here, ${by} (${statusInWords(status, requests.values())}).`,
       {
         fix: `To run it once more, type /${offer.skill}.`,
       },

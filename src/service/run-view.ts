@@ -41,6 +41,8 @@ export interface RunView {
   /** The calls that wait for passing trouble or a policy, soonest first. */
   delays: DelayView[];
   error?: RunError;
+  /** What became of a post that was still queued when it stopped. `error` ends with it. */
+  leftPost?: string;
   steps: StepView[];
   requests: RequestView[];
   /** The result, once it has completed. A value may be an `Artifact`. */
@@ -87,9 +89,16 @@ export interface RequestView extends Omit<Request, 'arguments' | 'cleanup'> {
   votes: (Vote & { at: number })[];
   openedAt: number;
   reminded: boolean;
-  /** How the call went, once it was let through and has ended. */
-  outcome?: { status: 'done'; fact?: string } | { status: 'failed'; error: RunError };
+  /** How what it let through has gone. Absent while that is under way. */
+  outcome?: RequestOutcome;
 }
+
+export type RequestOutcome =
+  | { status: 'done' | 'not_made'; fact?: string }
+  /** With `partly`, some of a draft's writes were made. */
+  | { status: 'failed'; error: RunError; partly: boolean }
+  /** `request` is the later one that it now depends on. */
+  | { status: 'waiting' | 'unknown' | 'owed'; request?: string };
 
 export interface UnsentWrite {
   step: string;

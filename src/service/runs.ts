@@ -1,5 +1,6 @@
 import { SkillrailError } from '../core/errors.js';
 import { isAdmin, isSamePerson, OPERATOR, type Actor } from '../core/people.js';
+import { statusInWords } from '../core/request.js';
 import type { RunId } from '../core/run.js';
 import { decide, findRequest, whyMayNotDecide } from './decisions.js';
 import { startFollowUp } from './follow-ups.js';
@@ -64,9 +65,9 @@ async function cancel(parts: ServiceParts, id: RunId, actor: Actor): Promise<Run
     );
   });
   if (await store.runs.requestCancel(id, actor)) return id;
-  const { status } = await store.runs.load(id);
+  const { status, requests } = await store.runs.load(id);
   throw new SkillrailError(
     'conflict',
-    `That run has already ended (${status.replace('_', ' ')}), so there is nothing to cancel.`,
+    `That run has already ended (${statusInWords(status, requests.values())}), so there is nothing to cancel.`,
   );
 }

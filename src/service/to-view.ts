@@ -6,7 +6,9 @@ import { hasEnded } from '../core/run.js';
 import { progressOf } from '../engine/loop/progress.js';
 import { clearsRead, type RequestState, type RunState } from '../store/run-state.js';
 import { offeredBy, triggerOf } from './follow-ups.js';
+import { describeLeftPost, leftPostOf, type LeftPost } from './left-post.js';
 import type { ServiceParts } from './parts.js';
+import { outcomeOf } from './request-outcome.js';
 import type { DelayView, RequestView, RunView, StepView, UnsentWrite } from './run-view.js';
 
 type Read = (hash: Hash) => Promise<JsonObject>;
@@ -20,7 +22,9 @@ export async function toView(parts: ServiceParts, run: RunState): Promise<RunVie
   const trigger = await triggerOf(parts, run);
   const alert = run.requested.via === 'trigger' ? await alerts.tally(run.id) : undefined;
   const { requested, ended } = run;
-  const steps = requested.plan.map((planned) => stepView(run, planned));
+  const left = await leftPostOf(parts, run);
+  const leftPost = left && describeLeftPost(left);
+  const steps = requested.plan.map((planned) => stepView(run, planned, left));
   const origins = new Set([
     ...steps.map(({ origin }) => origin),
     ...[...run.calls.values()].map(({ finished }) => finished?.origin),
@@ -49,10 +53,14 @@ export async function toView(parts: ServiceParts, run: RunState): Promise<RunVie
     cancelledBy: run.cancelledBy,
     pause: await pauseOf(parts, run),
     delays: delaysOf(run),
-    error: ended?.error,
+    error:
+      ended?.error && leftPost
+        ? { ...ended.error, message: `${ended.error.message} ${leftPost}` }
+        : ended?.error,
+    leftPost,
     steps,
     requests: await Promise.all(
-      [...run.requests.values()].map((request) => requestView(run, request, read)),
+      [...run.requests.values()].map((request) => requestView(run, request, read, left)),
     ),
     reply: ended && !droppedAt ? await blobs.json<RunView['reply']>(ended.reply) : [],
     stopMessage: droppedAt
@@ -92,6 +100,7 @@ function delaysOf({ ended, delays }: RunState): DelayView[] {
 function stepView(
   run: RunState,
   { id, description, cleanup }: RunRequested['plan'][number],
+  left: LeftPost | undefined,
 ): StepView {
   const { startedAt, finished } = run.steps.get(id) ?? {};
   const calls = [...run.calls.values()].filter(({ started }) => started.step === id);
@@ -99,6 +108,8 @@ function stepView(
   const loop = run.loops.get(id);
   const items = loop && progressOf(run, loop);
   const base = { id, description, cleanup: cleanup ?? false, cost, items };
+  if (left?.sent && left.call.started.step === id && !loop)
+    return { ...base, status: 'done', origin: 'live', fact: 'sent before the run stopped' };
   if (finished?.unreached) return { ...base, status: 'not_reached', origin: 'live' };
   if (finished) {
     const { status, origin, fact, error, at } = finished;
@@ -113,6 +124,7 @@ function stepView(
   }
   if (startedAt === undefined)
     return { ...base, status: hasEnded(run.status) ? 'not_reached' : 'pending', origin: 'live' };
+  if (run.ended) return { ...base, status: 'failed', origin: 'live' };
   const delay = delaysOf(run).find(({ step }) => step === id);
   const until = (delay ?? [...run.timers.values()].findLast(({ step }) => step === id))?.until;
   return {
@@ -123,25 +135,20 @@ function stepView(
   };
 }
 
-async function requestView(run: RunState, request: RequestState, read: Read): Promise<RequestView> {
+async function requestView(
+  run: RunState,
+  request: RequestState,
+  read: Read,
+  left: LeftPost | undefined,
+): Promise<RequestView> {
   return {
     ...request,
     arguments: await read(request.arguments),
     cleanup: await Promise.all(
       request.cleanup.map(async (step) => ({ ...step, arguments: await read(step.arguments) })),
     ),
-    outcome: outcomeOf(run, request),
+    outcome: outcomeOf(run, request, left),
   };
-}
-
-function outcomeOf(run: RunState, { status, key, step }: RequestState): RequestView['outcome'] {
-  if (status !== 'approved' && status !== 'retry') return undefined;
-  // A request for attention is keyed by the call and its attempt.
-  const finished = run.calls.get(key.replace(/#\d+$/, ''))?.finished;
-  if (finished) return { status: 'done', fact: finished.fact };
-  const ending = run.steps.get(step)?.finished;
-  if (ending?.error) return { status: 'failed', error: ending.error };
-  return ending && { status: 'done' };
 }
 
 function unsentWrites(run: RunState, read: Read): Promise<UnsentWrite[]> {

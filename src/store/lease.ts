@@ -11,6 +11,7 @@ import { whileStillHeld } from './fence.js';
 import { insertArrival } from './inbox.js';
 import { indexable } from './keys.js';
 import { LeaseLost, type Entry } from './log.js';
+import { postKey, recallPosts, wasPosted } from './outbox.js';
 import { isRunPaused } from './pause-store.js';
 import { cancelOpenRequests, closeRequest, insertRequest } from './request-store.js';
 import type { Db } from './schema.js';
@@ -61,6 +62,8 @@ export type Change =
     }
   | { kind: 'open_request'; request: Omit<Request, 'id'>; despiteCancel: boolean }
   | { kind: 'expire_request'; id: string }
+  /** `keys` are the calls that may have queued one. */
+  | { kind: 'recall_posts'; keys: string[] }
   | { kind: 'conclude'; event: Extract<RunEvent, { type: 'run.concluded' }> }
   | { kind: 'park'; event: Extract<RunEvent, { type: 'run.parked' }> }
   | {
@@ -201,6 +204,14 @@ export class Lease {
         if (change.event.paused && !(await isRunPaused(db, this.runId)))
           await wakeRun(db, this.#context, this.runId, at);
         return { added: [{ ...change.event, at }] };
+      case 'recall_posts': {
+        const deliveries = await recallPosts(db, this.runId);
+        const added = change.keys.flatMap((key) => {
+          const sent = wasPosted(deliveries.find((delivery) => delivery.key === postKey(key)));
+          return sent === undefined ? [] : [{ type: 'post.settled', key, sent, at } as const];
+        });
+        return { added };
+      }
       case 'conclude':
       case 'end':
         return {

@@ -177,6 +177,31 @@ export class Outbox {
   }
 }
 
+export function postKey(callKey: string): string {
+  return `post/${callKey}`;
+}
+
+/** Undefined while nobody knows. */
+export function wasPosted(delivery: Delivery | undefined): boolean | undefined {
+  if (delivery?.status === 'sent') return true;
+  return delivery?.status === 'failed' && delivery.error?.code !== 'timeout' ? false : undefined;
+}
+
+/**
+ * Stops a run's posts, and gives its deliveries as they then stand. It competes with the write that
+ * marks a post as `sending`, so a post is either withdrawn or known to have been attempted.
+ */
+export async function recallPosts(db: Db, runId: RunId): Promise<Delivery[]> {
+  const deliveries = await readDeliveries(db, runId);
+  for (const [index, post] of deliveries.entries()) {
+    if (!isUnsettledPost(post)) continue;
+    const recalled = post.status === 'queued' ? withdrawn(post) : { ...post, recalled: true };
+    await writeDelivery(db, runId, recalled);
+    deliveries[index] = recalled;
+  }
+  return deliveries;
+}
+
 function isUnsettledPost({ post, status }: Delivery): boolean {
   return !!post && (status === 'queued' || status === 'sending');
 }

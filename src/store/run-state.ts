@@ -29,6 +29,8 @@ export interface CallState {
   /** Of every attempt, with reservations that are not settled. */
   cost: Micros;
   deferred: boolean;
+  /** Whether its post went, if its run stopped before the call had ended. */
+  posted?: boolean;
   /** An earlier attempt ended in doubt. */
   wasInDoubt: boolean;
   finished?: Logged<CallFinished>;
@@ -56,7 +58,8 @@ export function isInDoubt(call: CallState): boolean {
 
 /** A write with no result, that its service may have or may yet get. */
 export function mayHaveHappened(call: CallState): boolean {
-  return !call.finished && (call.deferred || call.wasInDoubt || isInDoubt(call));
+  if (call.finished || call.posted) return false;
+  return call.wasInDoubt || (call.posted === undefined && (call.deferred || isInDoubt(call)));
 }
 
 /** What its step reads from then on is for the requester alone. */
@@ -159,6 +162,11 @@ export class RunState {
           step.finished = { ...event, type: 'step.finished', at: step.finished.at };
         // The skill's own policies are checked again, and their new verdicts belong in the log.
         this.checkedPolicies.clear();
+        return;
+      }
+      case 'post.settled': {
+        const call = this.calls.get(event.key);
+        if (call) call.posted = event.sent;
         return;
       }
       case 'timer.set':

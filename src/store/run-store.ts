@@ -5,6 +5,7 @@ import type { RunId, RunStatus } from '../core/run.js';
 import { callsLastMinute } from './call-count.js';
 import { wakeRun, type StoreContext } from './context.js';
 import { insertRun, runIdByKey, type NewRun } from './new-run.js';
+import { recallPosts } from './outbox.js';
 import { eventsAfter } from './read-events.js';
 import { cancelOpenRequests } from './request-store.js';
 import { RunState } from './run-state.js';
@@ -84,6 +85,14 @@ export class RunStore {
         .executeTakeFirstOrThrow();
       if (run.ended_at !== null) return false;
       const at = clock.now();
+      const concluded = await db
+        .selectFrom('events')
+        .select('seq')
+        .where('stream', '=', id)
+        .where('type', '=', 'run.concluded')
+        .executeTakeFirst();
+      // The posts of `finally` outlive a cancel.
+      if (!concluded) await recallPosts(db, id);
       const closings = await cancelOpenRequests(db, id, at);
       const asked = { type: 'run.cancel_requested', by: actor.id, via: actor.via, at } as const;
       await log.appendToRun(db, id, { events: [asked, ...closings] });

@@ -24,7 +24,7 @@ test('a draft is revised, sent and discarded from the command line, and audited'
   const sent = await skillrail(project, 'approvals send 2 --as UMEMBER --json');
   expect(sent).toMatchObject({ code: 0, json: { outputs: { words: 'Second words' } } });
   expect((await skillrail(project, `audit show ${sent.json.run_id}`)).stdout).toMatch(
-    /Round 1: Revision asked for by UMEMBER .*: Shorter\s+Round 2: Sent by UMEMBER/,
+    /Round 1: Revision asked for by UMEMBER .*: Shorter\s+Round 2: Send chosen by UMEMBER/,
   );
 
   await skillrail(project, 'run news --as UMEMBER');

@@ -9,6 +9,7 @@ import {
   headline,
   parseAuditQuery,
   queryNames,
+  statusOf,
   subjectOf,
   workLog,
   type AuditQuery,
@@ -102,7 +103,7 @@ async function search({ app, json }: Session, query: AuditQuery): Promise<void> 
         zonedIso(Date.parse(record.timestamp), app.config.timezone),
         subjectOf(record),
         record.user_id,
-        `${record.status}${record.dry_run ? ' (dry run)' : ''}`,
+        `${statusOf(record)}${record.dry_run ? ' (dry run)' : ''}`,
         record.approved_by.join(', '),
       ]),
     );

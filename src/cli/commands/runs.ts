@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { SkillrailError } from '../../core/errors.js';
 import { formatUsd } from '../../core/money.js';
 import { OPERATOR, type Actor } from '../../core/people.js';
+import { statusInWords } from '../../core/request.js';
 import { endStatuses, liveStatuses, type RunId, type RunStatus } from '../../core/run.js';
 import { zonedIso } from '../../core/time.js';
 import { withFailedItems } from '../../service/items.js';
@@ -89,7 +90,8 @@ async function list(session: Session, { skill, user, status, limit }: ListOption
       zonedIso(run.requestedAt, config.timezone),
       run.skill.name,
       run.requester.id,
-      run.status + withFailedItems(run),
+      (run.status === 'rejected' ? statusInWords(run.status, run.requests) : run.status) +
+        withFailedItems(run),
       formatUsd(run.spent.cost),
     ]),
   );

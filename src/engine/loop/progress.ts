@@ -27,6 +27,7 @@ export function itemCall({ calls }: RunState, loop: string, index: number): Call
 }
 
 export function wasWritten(call: CallState | undefined): boolean {
+  if (call?.posted) return true;
   return (
     call?.started.effect === 'write' && !!call.finished && call.finished.settledBy !== 'dry_run'
   );

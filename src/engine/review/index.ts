@@ -1,7 +1,7 @@
 import type { ModelStep, RenderStep, Review, Step } from '../../catalog/skill.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import type { DraftState } from '../../core/request.js';
-import type { Outcome } from '../../gateway/call.js';
+import type { Outcome, Preview } from '../../gateway/call.js';
 import { oversightOf } from '../../gateway/oversight.js';
 import type { Running } from '../run-step.js';
 import { callKey, type StepContext } from '../step-context.js';
@@ -10,6 +10,7 @@ import { reviseAnswer, setbackFrom } from './revise-answer.js';
 import { reviseSource } from './revise-source.js';
 import { Rounds } from './rounds.js';
 import { sourceOf } from './source.js';
+import { writesCarrying } from './writes.js';
 
 // A review is worked out from its latest request alone, which holds the draft as it was shown.
 // So what is sent is never made a second time, and a restart needs nothing but the log.
@@ -38,7 +39,7 @@ async function reviewAnswer(
 
   const show = (value: Json, draft: DraftState): Promise<Outcome> => {
     const content: JsonObject = typeof value === 'string' ? { text: value } : { answer: value };
-    return engine.gateway.showDraft(run, rounds.key, { step, review, content, draft });
+    return showText(context, rounds, { step, review, content, draft });
   };
   const shown = await rounds.latestDraft();
   if (shown && !rounds.awaitsRevision) return shown;
@@ -78,7 +79,12 @@ async function reviewText(
   const draft = await nextDraft(running, step, rounds);
   if ('kind' in draft) return draft;
   const content = { text: await textOf(step, context) };
-  return engine.gateway.showDraft(run, rounds.key, { step, review, content, draft });
+  return showText(context, rounds, { step, review, content, draft });
+}
+
+function showText(context: StepContext, { key }: Rounds, preview: Preview): Promise<Outcome> {
+  const draft = { ...preview.draft, writes: writesCarrying(preview.step, context) };
+  return context.engine.gateway.showDraft(context.run, key, { ...preview, draft });
 }
 
 /** The gateway opens these reviews, since only it knows the final arguments and what policies say. */

@@ -25,10 +25,10 @@ const outcomes: Record<AuditResult['status'], string> = {
 const verbs: Record<AuditDecision['decision'], string> = {
   approve: 'Approved',
   reject: 'Rejected',
-  send: 'Sent',
+  send: 'Send chosen',
   revise: 'Revision asked for',
   discard: 'Discarded',
-  retry: 'Retried',
+  retry: 'Retry chosen',
   mark_done: 'Marked done',
 };
 
@@ -40,12 +40,21 @@ export function subjectOf({ skill_name, refused, switched }: AuditRecord): strin
   return act && act.action !== 'start' ? `${act.action} ${act.subject}` : `/${skill_name}`;
 }
 
+/** For people. In JSON, a discarded draft and its run are `rejected`. */
+export function statusOf({ status, steps }: AuditRecord): string {
+  return status === 'rejected' && steps.some(wasDiscarded) ? 'discarded' : status;
+}
+
+export function wasDiscarded({ policy_checks: checks }: AuditStep): boolean {
+  return checks.some(({ decisions }) => decisions.some(({ decision }) => decision === 'discard'));
+}
+
 export function describeRecord(record: AuditRecord, quote: Quote): string[] {
   const { user_role: role, skill_hash: hash, error, cancelled_by: canceller } = record;
   const isRun = !record.refused && !record.switched;
   const reason = record.switched && record.inputs?.reason;
   return present([
-    `Status: ${record.status.replace('_', ' ')}${record.dry_run ? ' (dry run)' : ''}`,
+    `Status: ${statusOf(record).replace('_', ' ')}${record.dry_run ? ' (dry run)' : ''}`,
     `Requested by ${quote(nameOf(record))}${role ? `, as ${quote(role)},` : ''} through ${record.origin} at ${record.timestamp}`,
     hash && `Skill version ${quote(record.skill_version ?? '')}, hash ${hash}`,
     typeof reason === 'string' && `Reason: ${quote(reason)}`,
@@ -60,13 +69,14 @@ export function describeRecord(record: AuditRecord, quote: Quote): string[] {
   ]);
 }
 
-export function headline({ step_id, tool, result }: AuditStep, quote: Quote): string {
+export function headline(step: AuditStep, quote: Quote): string {
+  const { step_id, tool, result } = step;
   const notes = present([
     result.summary && quote(result.summary),
     result.label && labels[result.label],
     result.settled_by === 'recover' && 'found out afterwards',
   ]);
-  return `${quote(step_id)}: ${quote(tool)}, ${outcomes[result.status]}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`;
+  return `${quote(step_id)}: ${quote(tool)}, ${wasDiscarded(step) ? 'discarded' : outcomes[result.status]}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`;
 }
 
 export function describeStep(step: AuditStep, quote: Quote): string[] {

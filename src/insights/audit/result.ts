@@ -15,6 +15,9 @@ export function resultOf(run: RunState, history: History): AuditResult {
 function ending(run: RunState, history: History): AuditResult {
   const call = run.calls.get(history.key);
   if (call?.finished) return success(call.finished);
+  if (call?.posted) return { status: 'done', summary: 'sent before the run stopped' };
+  if (call?.posted === false && !call.wasInDoubt)
+    return { status: 'not_sent', summary: 'withdrawn' };
   if (call && isUnderWay(run, call)) return { status: 'in_progress' };
   if (call && mayHaveWritten(run, call, history)) {
     const summary = 'it may or may not have happened';

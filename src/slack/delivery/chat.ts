@@ -1,7 +1,7 @@
 import { SkillrailError } from '../../core/errors.js';
 import { Deferred, type Chat } from '../../core/ports.js';
 import type { RunView } from '../../service/run-view.js';
-import type { Delivery, Outbox } from '../../store/outbox.js';
+import { postKey, type Delivery, type Outbox } from '../../store/outbox.js';
 
 /** A skill's posts go through the delivery loop, and its run waits for each. */
 export function outboxChat(outbox: Outbox): Chat {
@@ -35,10 +35,6 @@ export function newlyReferred(run: RunView, deliveries: Delivery[]): Delivery[] 
   return deliveries
     .filter((delivery) => keys.includes(delivery.key) && isInDoubt(delivery) && !delivery.referred)
     .map((delivery) => ({ ...delivery, referred: true }));
-}
-
-function postKey(callKey: string): string {
-  return `post/${callKey}`;
 }
 
 function isInDoubt({ error }: Delivery): boolean {

@@ -1,7 +1,7 @@
 import type { KnownBlock } from '@slack/types';
 import { formatUsd, toMicros } from '../../core/money.js';
 import { count } from '../../core/wording.js';
-import { subjectOf } from '../../insights/audit/index.js';
+import { statusOf, subjectOf, wasDiscarded } from '../../insights/audit/index.js';
 import type { AuditCheck, AuditPage, AuditRecord } from '../../insights/audit/index.js';
 import type { AuditDecision, AuditStep } from '../../insights/audit/index.js';
 import { withoutCards } from '../card-numbers.js';
@@ -56,7 +56,7 @@ function heading(record: AuditRecord): KnownBlock {
     (id) => decisions.find(({ user_id }) => user_id === id)?.user_name ?? id,
   );
   const facts = [
-    record.status.replace('_', ' '),
+    statusOf(record).replace('_', ' '),
     record.dry_run && 'dry run',
     typeof reason === 'string' && revealedLine(reason, 300),
     approvers.length > 0 && `approved by ${namesOf(approvers)}`,
@@ -74,7 +74,11 @@ function heading(record: AuditRecord): KnownBlock {
 
 function stepBlocks(step: AuditStep): KnownBlock[] {
   const { status, summary, label, decisions = [] } = step.result;
-  const ending = [status.replace('_', ' '), summary, label && originLabels[label]];
+  const ending = [
+    wasDiscarded(step) ? 'discarded' : status.replace('_', ' '),
+    summary,
+    label && originLabels[label],
+  ];
   const notes = [
     ...step.policy_checks.filter(({ result }) => result !== 'PASS').map(checkLine),
     ...decisions.map(decisionLine),

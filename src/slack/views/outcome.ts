@@ -2,6 +2,7 @@ import type { Button, KnownBlock } from '@slack/types';
 import { formatDuration } from '../../core/duration.js';
 import type { ErrorCode } from '../../core/errors.js';
 import { formatUsd } from '../../core/money.js';
+import { cancellation } from '../../gateway/budget.js';
 import type { RunView } from '../../service/run-view.js';
 import { labelled, labelsOf } from './labels.js';
 import { loopBlocks } from './loops.js';
@@ -15,7 +16,6 @@ const usualFixes: Partial<Record<ErrorCode, string>> = {
   unavailable: 'Run it again in a moment.',
   timeout: 'Run it again, or ask for less.',
   denied: 'If this should be allowed, ask an admin.',
-  rejected: 'Talk to the approver before you run it again.',
   expired: 'Run it again to ask afresh.',
 };
 
@@ -41,16 +41,23 @@ export function outcomeParts(run: RunView): ReplyPart[] {
 
 function failure(run: RunView): ReplyPart {
   const { icon, words } = statusOf(run);
-  if (run.status === 'cancelled' && run.cancelledBy) {
-    const blocks = [paragraph(span(`${icon} Cancelled by `), person(run.cancelledBy), span('.'))];
-    return { summary: `${commandOf(run)} was cancelled.`, blocks, files: [] };
-  }
   const step = run.steps.find(({ id }) => id === run.error?.step);
+  if (run.status === 'cancelled' && run.cancelledBy) {
+    // What was left half done. A loop's items have a block of their own.
+    const rest = step?.items
+      ? run.leftPost
+      : run.error?.message.replace(cancellation().message, '');
+    const ending = `. ${clip(rest?.trim() ?? '', 2500)}`.trim();
+    const blocks = [
+      paragraph(span(`${icon} Cancelled by `), person(run.cancelledBy), span(ending)),
+    ];
+    return { summary: `${commandOf(run)} was cancelled${ending}`, blocks, files: [] };
+  }
   const heading = step ? `${words}: ${nameOf(step)}` : words;
   const cause = clip(run.error?.message ?? 'No cause was recorded.', 2500);
   const fix = clip(
     run.error?.fix ??
-      (run.trigger ? `Show an admin run ${run.id}.` : run.error && usualFixes[run.error.code]) ??
+      (run.trigger ? `Show an admin run ${run.id}.` : usualFix(run)) ??
       `Run it again, or show the skill's author run ${run.id}.`,
     1000,
   );
@@ -61,6 +68,13 @@ function failure(run: RunView): ReplyPart {
     span(fix),
   );
   return { summary: `${heading}. ${cause} ${fix}`, blocks: [block], files: [] };
+}
+
+function usualFix({ error, requests }: RunView): string | undefined {
+  if (error?.code !== 'rejected') return error && usualFixes[error.code];
+  return requests.some(({ kind, status }) => kind === 'approval' && status === 'rejected')
+    ? 'Talk to the approver before you run it again.'
+    : 'Nothing, unless you want to run it again.';
 }
 
 function nameOf({ id, description }: RunView['steps'][number]): string {

@@ -1,14 +1,21 @@
-import { explain } from '../../core/errors.js';
+import { explain, type ErrorCode } from '../../core/errors.js';
 import { isSamePerson } from '../../core/people.js';
 import type { Vote } from '../../core/request.js';
-import { hasEnded } from '../../core/run.js';
 import { count, listOf } from '../../core/wording.js';
 import type { RequestView, RunView } from '../../service/run-view.js';
 import { revealedLine } from './exact.js';
-import { isPrivate } from './privacy.js';
+import { isGuarded, isPrivate } from './privacy.js';
 import { clip } from './text.js';
 
 const MOST_NAMES = 5;
+
+const SETBACKS: Partial<Record<ErrorCode, string>> = {
+  denied: '🚫 It was denied',
+  rejected: '🚫 It was turned down',
+  expired: '⌛ It expired',
+  cancelled: '⏹️ It was stopped',
+  limit_exceeded: '🛑 It was stopped at a limit',
+};
 
 /** `name` is an id or an email. */
 export function hasVoted({ votes }: RequestView, name: string): boolean {
@@ -49,7 +56,7 @@ export function standingLine(request: RequestView, roomForReason = 0): string | 
     case 'open':
       return undefined;
     case 'approved':
-      if (kind === 'review') return `✅ Sent by ${decider}`;
+      if (kind === 'review') return draftLine(request, decider);
       return `✅ ${kind === 'confirmation' ? 'Confirmed' : 'Approved'} by ${votersOf(votes)}`;
     case 'rejected':
       if (request.owed) return `🚫 Given up by ${decider}: it was not done`;
@@ -57,7 +64,7 @@ export function standingLine(request: RequestView, roomForReason = 0): string | 
     case 'revised':
       return `✏️ Revision asked for by ${decider}${because}`;
     case 'retry':
-      return `🔁 Retried by ${decider}`;
+      return `🔁 Retry chosen by ${decider}`;
     case 'marked_done':
       return `✅ Marked done by ${decider}`;
     case 'done':
@@ -74,29 +81,53 @@ export function standingLine(request: RequestView, roomForReason = 0): string | 
   }
 }
 
+/** "Sent" is said only of a draft that was. */
+function draftLine({ outcome }: RequestView, decider: string): string {
+  switch (outcome?.status) {
+    case undefined:
+      return `⏳ Sending: ${decider} chose Send`;
+    case 'done':
+      return `✅ Sent by ${decider}`;
+    case 'waiting':
+    case 'owed':
+      return `⏸️ Not sent yet. ${decider} chose Send`;
+    case 'unknown':
+      return `⚠️ ${decider} chose Send, and it is not known to have arrived`;
+    case 'failed':
+    case 'not_made': {
+      const isPartly = outcome.status === 'failed' && outcome.partly;
+      return `⚠️ ${isPartly ? 'Only partly sent' : 'Not sent'}, though ${decider} chose Send`;
+    }
+  }
+}
+
 /** How the call went, once it was let through. */
 export function outcomeLine(
   run: RunView,
-  request: RequestView,
+  { outcome, review }: RequestView,
   forRequester: boolean,
 ): string | undefined {
-  const { status, outcome } = request;
-  if (status !== 'approved' && status !== 'retry') return undefined;
-  const doubt = laterDoubt(run, request);
-  if (doubt?.owed) return `⚠️ It is owed: see request #${doubt.id}`;
-  if (doubt) return `⚠️ It may or may not have happened: see request #${doubt.id}`;
-  if (!outcome) return hasEnded(run.status) ? '⏹️ The run ended before it was done' : undefined;
-  const isDone = outcome.status === 'done';
-  const words = isDone ? '✅ Done' : '❌ It failed';
-  if (!forRequester && isPrivate(run)) return `${words}. Only the requester sees the details`;
-  const detail = isDone ? outcome.fact : explain(outcome.error);
-  return detail ? `${words}: ${revealedLine(detail, 400)}` : words;
-}
-
-/** A request for attention is keyed by the call and its attempt. */
-function laterDoubt(run: RunView, request: RequestView): RequestView | undefined {
-  const callOf = ({ key }: RequestView): string => key.replace(/#\d+$/, '');
-  const latest = run.requests.findLast((other) => callOf(other) === callOf(request));
-  const isUnsettled = latest?.status === 'open' || latest?.status === 'cancelled';
-  return latest?.kind === 'attention' && isUnsettled ? latest : undefined;
+  const told = (words: string, detail: string | undefined, isSecret: boolean): string => {
+    if (isSecret && !forRequester) return `${words}. Only the requester sees the details`;
+    return detail ? `${words}: ${revealedLine(detail, 400)}` : words;
+  };
+  switch (outcome?.status) {
+    case undefined:
+      return undefined;
+    case 'done':
+      return told('✅ Done', outcome.fact, isPrivate(run));
+    case 'not_made':
+      return told('⏭️ It was not done', outcome.fact, isPrivate(run));
+    case 'failed': {
+      // A reviewer is no approver, and the error may quote what needed approval.
+      const isSecret = review ? isGuarded(run) : isPrivate(run);
+      return told(SETBACKS[outcome.error.code] ?? '❌ It failed', explain(outcome.error), isSecret);
+    }
+    case 'waiting':
+      return `✋ It waits for request #${outcome.request}`;
+    case 'owed':
+      return `⚠️ It is owed: see request #${outcome.request}`;
+    case 'unknown':
+      return `⚠️ It may or may not have happened${outcome.request ? `: see request #${outcome.request}` : ''}`;
+  }
 }

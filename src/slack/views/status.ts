@@ -1,5 +1,6 @@
 import type { KnownBlock, RichTextElement } from '@slack/types';
 import { describeHold } from '../../core/pause.js';
+import { statusInWords } from '../../core/request.js';
 import { hasEnded, type RunStatus } from '../../core/run.js';
 import { failedItems, withFailedItems } from '../../service/items.js';
 import type { RunView } from '../../service/run-view.js';
@@ -30,6 +31,8 @@ export function statusOf(run: RunView): { icon: string; words: string } {
     const failed = run.confidential ? ' with failed items' : withFailedItems(run);
     return { icon: '⚠️', words: `Completed${failed}` };
   }
+  if (statusInWords(run.status, run.requests) === 'discarded')
+    return { ...statuses.rejected, words: 'Discarded' };
   const open = run.requests.filter(({ status }) => status === 'open');
   if (run.status === 'waiting_approval' && open[0]?.kind === 'confirmation')
     return { ...statuses.waiting_approval, words: 'Waiting for confirmation' };

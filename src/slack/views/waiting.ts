@@ -29,7 +29,7 @@ function waitingLine(run: RunView, request: RequestView, reach: Reach): string {
   const task = {
     approval: `approve · ${progressLine(request)}`,
     confirmation: 'confirm',
-    review: `review a draft${isPrivate(run) ? '' : whereTheDraftIs(request)}`,
+    review: `review a draft${isPrivate(run) || names.length === 0 ? '' : whereTheDraftIs(request)}`,
     attention: 'say whether a write happened',
   }[request.kind];
   const who = names.length > 0 ? namesOf(names, 'or') : 'someone';

@@ -23,8 +23,10 @@ export const delivery = {
 };
 
 export function describeDelivery(
-  { sent }: { sent: boolean },
+  { sent, channel: reached }: { sent: boolean; channel: string },
   { channel }: { channel?: string },
 ): string {
-  return sent ? `sent to ${channel ?? "the run's thread"}` : 'not sent: no Slack token';
+  if (!sent) return 'not sent: no Slack token';
+  // What is meant for the thread goes to a DM if it is private, or the thread refuses it.
+  return `sent to ${channel ?? (reached.startsWith('D') ? 'the requester by DM' : "the run's thread")}`;
 }

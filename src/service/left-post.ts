@@ -1,0 +1,31 @@
+import type { CallState, RunState } from '../store/run-state.js';
+import { postKey, wasPosted, WITHDRAWN } from '../store/outbox.js';
+import type { ServiceParts } from './parts.js';
+
+/** A post that was still queued when its run stopped. Writes go one at a time, so there is one at most. */
+export interface LeftPost {
+  call: CallState;
+  /** Undefined until Slack says whether the last attempt arrived. */
+  sent?: boolean;
+}
+
+export async function leftPostOf(
+  { store }: ServiceParts,
+  run: RunState,
+): Promise<LeftPost | undefined> {
+  const call = [...run.calls.values()].findLast(
+    ({ started, deferred, posted }) =>
+      (deferred || posted !== undefined) && (run.ended ?? run.steps.get(started.step)?.finished),
+  );
+  if (!call) return undefined;
+  // An attempt that was under way is settled after the run's log is sealed.
+  const sent =
+    call.posted ?? wasPosted(await store.outbox.delivery(run.id, postKey(call.started.key)));
+  return { call, sent };
+}
+
+export function describeLeftPost({ sent }: LeftPost): string {
+  if (sent === undefined)
+    return 'Its post may have gone: Slack has not confirmed it. It will not be sent again.';
+  return sent ? 'Its post had already gone to Slack.' : WITHDRAWN.message;
+}
