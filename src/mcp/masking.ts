@@ -1,7 +1,8 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Config } from '../catalog/index.js';
 import { invalidInput } from '../core/errors.js';
-import type { Json, JsonObject } from '../core/json.js';
+import { isObject, type Json, type JsonObject } from '../core/json.js';
 import { Secrets } from '../core/secrets.js';
 import { Masker } from '../gateway/masking/masker.js';
 import { personalValues } from '../gateway/masking/personal.js';
@@ -11,6 +12,7 @@ import type { Runs } from '../service/service.js';
 
 /** The fields of a result that can quote a run's data. */
 const DATA = ['requester', 'message', 'error', 'steps', 'artifacts', 'paused', 'writes', 'reply'];
+const ROWS_AT_ONCE = 500;
 const STAND_IN = /<(?:EMAIL|PHONE|CARD|RRN|IP|HOST|NAME|ADDRESS|BIRTH|ID|CUSTOM)_\d+>/;
 
 const MASKED =
@@ -42,7 +44,9 @@ export class ClientMasking {
     // A reply in prose no longer says which of its words came from a column of names.
     const sources = [await this.#runs.outputs(document.run_id as string), document.reply ?? null];
     const table = new Placeholders();
-    const masked = this.#masker.maskData(data, table, personalValues(sources)) as Json[];
+    const mask = this.#masker.forData(table, personalValues(sources));
+    const masked: Json[] = [];
+    for (const value of data) masked.push(await inSlices(value, mask));
     const isWithheld = !!(await this.#screen.objection(data, masked));
     fields.forEach((field, index) => {
       document[field] = isWithheld ? emptied(data[index]) : (masked[index] ?? null);
@@ -62,6 +66,24 @@ export function assertNoPlaceholder(inputs: JsonObject): void {
     'An input is a placeholder from a masked result, not the value that it stands for.',
     'Ask the person for the value, or name the record by an id.',
   );
+}
+
+/** A reply may have 100,000 rows, and the bot has Slack to answer meanwhile. */
+async function inSlices(value: Json, mask: (data: Json) => Json): Promise<Json> {
+  if (Array.isArray(value) && value.length > ROWS_AT_ONCE) {
+    const rows: Json[] = [];
+    for (let start = 0; start < value.length; start += ROWS_AT_ONCE) {
+      rows.push(...(mask(value.slice(start, start + ROWS_AT_ONCE)) as Json[]));
+      await yieldToOthers();
+    }
+    return rows;
+  }
+  const isLong = (item: Json): boolean => Array.isArray(item) && item.length > ROWS_AT_ONCE;
+  if (!isObject(value) || !Object.values(value).some(isLong)) return mask(value);
+  const masked: JsonObject = {};
+  for (const [key, item] of Object.entries(value))
+    masked[mask(key) as string] = await inSlices(item, mask);
+  return masked;
 }
 
 function emptied(value: Json | undefined): Json {

@@ -3,7 +3,7 @@ import { cardDetectors, passesLuhn } from '../core/cards.js';
 import { isObject, type Json } from '../core/json.js';
 import { alone, matching, merge, rewrite, scan, textBefore } from '../core/secrets/spans.js';
 
-const LONG_NUMBER = /\d(?:[-– \u00A0]?\d){12}/;
+const LONG_NUMBER = /(?<!\d)[2-9](?:[-– \u00A0]?\d){12}/;
 /** The rarer lengths and issuers, which count only where a label says "card". */
 const anyCard = matching(alone(/[2-9]\d{12,18}|[2-9]\d{3}(?:[- ]\d{4}){3}[- ]\d{1,3}/), passesLuhn);
 
@@ -39,7 +39,11 @@ function masked(value: Json, field: string): Json {
     const text = value < 1e12 ? '' : maskText(String(value), field);
     return text.includes('•') ? text : value;
   }
-  if (Array.isArray(value)) return value.map((item) => masked(item, field));
+  if (Array.isArray(value)) {
+    // A large result is drawn many times, and seldom has a long number.
+    const isClear = value.length > 100 && !LONG_NUMBER.test(JSON.stringify(value));
+    return isClear ? value : value.map((item) => masked(item, field));
+  }
   if (!isObject(value)) return value;
   // A run's reply is a list of `{ name, value }`.
   const fieldOf = (key: string): string =>

@@ -14,6 +14,7 @@ const skills = {
   rows: `steps:\n${READ}`,
   prose: say('{{ rows[0].name }} ({{ rows[0].email }}) spent {{ rows[0].spent }}'),
   broken: `steps:\n${READ}\n  - { id: use, action: execute_code, language: javascript, code: 'throw new Error(steps.read.rows[0].name + " " + steps.read.rows[0].email)' }`,
+  many: `steps:\n${READ.replace('SELECT * FROM customers', "'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1200) SELECT i, name, email FROM n, customers'")}`,
   blocked: say('On prod-cluster-7'),
   find: `inputs: [{ name: who, options: [a] }, { name: email }]\nsteps:\n${READ}`,
 };
@@ -66,6 +67,11 @@ test.each(Object.keys(transports))('over %s, a client gets no personal data', as
     { error: expect.stringContaining('<NAME_1> <EMAIL_1>') },
     undefined,
   ]);
+
+  const many = (await use('many')).structuredContent.reply.rows;
+  expect(many).toEqual(
+    Array.from({ length: 1200 }, (_, i) => ({ i: i + 1, name: '<NAME_1>', email: '<EMAIL_1>' })),
+  );
 
   const blocked = await use('blocked');
   expect(JSON.stringify(blocked)).not.toContain('prod-cluster-7');

@@ -33,29 +33,22 @@ export class Masker {
     return this.#maskWith(value, table, [...this.#finders, ...known.map(valueFinder)]);
   }
 
-  /** For rows and results: it also masks `personal` values, and those that are held as numbers. */
-  maskData(data: Json, table: Placeholders, personal: Masked[]): Json {
-    const labelled = new Found();
-    // Some values are known only by a word before them, such as their column's name.
-    this.mask(JSON.stringify(data), labelled);
-    const byKind = groupBy([...labelled.values, ...personal], ({ kind }) => kind);
-    const finders = [
-      ...this.#finders,
-      ...[...byKind].map(([kind, all]) => ({ kind, find: wordsIn(all.map(({ value }) => value)) })),
-    ];
-    const masked = (value: Json): Json => {
-      if (Array.isArray(value)) return value.map(masked);
-      if (isObject(value)) {
-        const entries = Object.entries(value);
-        return Object.fromEntries(
-          entries.map(([key, item]) => [this.#maskWith(key, table, finders), masked(item)]),
-        );
-      }
-      if (typeof value !== 'number') return this.#maskWith(value, table, finders);
-      const text = this.#maskWith(String(value), table, finders);
-      return Number.isNaN(Number(text)) ? text : Number(text);
+  /** A mask for rows and results: it also hides `personal` values, and those that are held as numbers. */
+  forData(table: Placeholders, personal: Masked[]): (data: Json) => Json {
+    const usual = [...this.#finders, ...wordFinders(personal)];
+    return (data) => {
+      const labelled = new Found();
+      // Some values are known only by a word before them, such as their column's name.
+      this.mask(JSON.stringify(data), labelled);
+      const finders = [...usual, ...wordFinders(labelled.values)];
+      // Rows repeat their keys, and many of their values.
+      const seen = new Map<string, string>();
+      return mapScalars(data, (text) => {
+        const masked = seen.get(text) ?? this.#maskWith(text, table, finders);
+        seen.set(text, masked);
+        return masked;
+      });
     };
-    return masked(data);
   }
 
   #maskWith<T extends Json>(value: T, table: Placeholders, finders: Finder[]): T {
@@ -87,6 +80,27 @@ function maskIdentifiers(text: string, table: Placeholders, finders: Finder[]): 
     finder.find(text, unescaped).map((span) => ({ ...span, kind: finder.kind })),
   );
   return rewrite(text, merge(spans), (value, { kind }) => table.for(kind, value));
+}
+
+/** As `mapStrings`, for numbers too. One stays a number if what it becomes reads as one. */
+function mapScalars(value: Json, change: (text: string) => string): Json {
+  if (typeof value === 'string') return change(value);
+  if (typeof value === 'number') {
+    const text = change(String(value));
+    return Number.isNaN(Number(text)) ? text : Number(text);
+  }
+  if (Array.isArray(value)) return value.map((item) => mapScalars(item, change));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [change(key), mapScalars(item, change)]),
+  );
+}
+
+function wordFinders(known: Masked[]): Finder[] {
+  return [...groupBy(known, ({ kind }) => kind)].map(([kind, all]) => ({
+    kind,
+    find: wordsIn(all.map(({ value }) => value)),
+  }));
 }
 
 function valueFinder({ kind, value }: Masked): Finder {

@@ -33,7 +33,7 @@ export class Disguise {
   of<T extends Json>(value: T): T {
     const clean = this.#secrets.redact(value);
     const personal = [...this.#standIns.replaced, ...this.#personal];
-    return this.#masker.maskData(clean, this.#standIns, personal) as T;
+    return this.#masker.forData(this.#standIns, personal)(clean) as T;
   }
 }
 
