@@ -26,9 +26,10 @@ export function isBeyondCleanup({ interruptions: { crashes }, concluded }: RunSt
     : crashes.length >= 2 * MOST_CRASHES;
 }
 
-export function crashLoop({ interruptions: { crashes } }: RunState): RunError {
+export function crashLoop({ interruptions: { crashes }, steps }: RunState): RunError {
   return {
     code: 'failed',
+    step: [...steps].find(([, { finished }]) => !finished)?.[0],
     message: `It crashed ${crashes.length} times, and was given up on. ${crashes.at(-1)?.error.message}`,
     fix: "Look for the fault in the tool that it was calling. The bot's log may say more.",
   };

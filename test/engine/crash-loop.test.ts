@@ -19,8 +19,10 @@ async function open(skills, ports = {}) {
   });
   const isolationEntry = pathToFileURL(`${root}dist/cli/isolated.js`);
   const app = await project.open({ isolationEntry, ...ports });
+  // A run from the command line would be reserved for this process.
+  const start = (skill) => app.start(skill, { actor: { id: 'UMEMBER', via: 'api' } });
   return {
-    app,
+    app: { ...app, start },
     project,
     marks: () => readFileSync(project.path('marks'), 'utf8').split('\n').filter(Boolean),
     eventsOf: async ({ id }, wanted) =>

@@ -267,6 +267,29 @@ describe('nothing is written when a later item', () => {
   });
 });
 
+test('a loop of SQL writes that stopped early replays the same', async () => {
+  const step = {
+    id: 'close',
+    action: 'database_update',
+    for_each: [1, 2, 3],
+    database: 'production',
+    table: 'orders',
+    set: { open: 0 },
+    where: 'id = {{ item }}',
+    limit: 1,
+    approval: { approver_role: 'admin' },
+  };
+  const project = makeProject({
+    skills: { job: { steps: [step] } },
+    policies: [rule('updates', 'database_update', 'DENY', 'sql.kind != "update"')],
+    sql: 'CREATE TABLE orders (id, open)',
+  });
+  const app = await project.open();
+  const run = await app.answer(await app.run('job'), 'UADMIN1', 'reject', 'No');
+  const { document } = await replayRun(project.loadConfig(), run.id);
+  expect([run.status, document.difference]).toEqual(['rejected', null]);
+});
+
 test('a later item that needs approval does not hold up those before it', async () => {
   const policies = [rule('big', 'pay', 'REQUIRE_APPROVAL', 'arguments.value == "A-3"')];
   const { app, paid } = await setUp(pay, { policies });

@@ -1,54 +1,135 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { readFileSync } from 'node:fs';
+import Sqlite from 'better-sqlite3';
+import { eventually } from '../support/cli.js';
+import { culpritModule } from '../support/culprit.js';
+import { allow } from '../support/fakes.js';
 import { isLong, MINUTE } from './form.js';
 import { holdRunsAt } from './havoc.js';
 import { expectPromisesKept } from './promises.js';
-import { startRig, type Rig } from './rig.js';
+import { startRig, STATE_FILE, type Rig } from './rig.js';
 
-/** Its 400 MB of text fill the heap before the run can record anything. */
-const glutton = {
-  inputs: [
-    { name: 'items', type: 'list', default: Array.from({ length: 1000 }, (_, n) => `${n}`) },
-  ],
-  steps: [
-    {
-      id: 'eat',
-      action: 'render',
-      template: `{{#each inputs.items}}{{#each inputs.items}}${'x'.repeat(400)}{{/each}}{{/each}}`,
-    },
-  ],
-};
+const LIVE = /^(queued|running)$/;
 
-/** Starts the bot again each time that it dies, until the glutton has ended. Gives its record. */
-async function superviseGlutton(rig: Rig) {
-  const giveUpAt = Date.now() + 8 * MINUTE;
-  let death = rig.bots[0].result();
-  while (Date.now() < giveUpAt) {
-    if (await Promise.race([death, delay(2000)])) death = rig.launch('start').result();
-    const [record] = (await rig.cli('audit export --skill glutton --json')).json;
-    if (record.status !== 'running') return record;
+/** Asks the state directly: a command would take too long to catch a moment. */
+function query(rig: Rig, statement: string) {
+  const state = new Sqlite(rig.project.path(STATE_FILE));
+  try {
+    const prepared = state.prepare(statement);
+    return prepared.reader ? prepared.get() : prepared.run();
+  } finally {
+    state.close();
   }
-  throw new Error('The glutton was never given up on.');
 }
 
-// Each crash costs a lease. The short form leaves this to test/engine/crash-loop.test.ts.
-(isLong ? describe : describe.skip)('a run that takes down every bot', () => {
-  test(
-    'is given up on, and the runs beside it are not',
-    async () => {
-      const env = { NODE_OPTIONS: '--max-old-space-size=192' };
-      const rig = await startRig({ skills: { glutton }, env });
-      const release = await holdRunsAt(rig, [/^[^/]+$/, /hold.a/, /hold.b/]);
-      expect((await rig.cli('run glutton --as UMEMBER')).stderr).toContain('out of memory');
-      await rig.bots[0].result();
-      release();
+const rowOf = (rig: Rig, skill: string) =>
+  query(rig, `SELECT status, epoch FROM runs WHERE skill = '${skill}'`);
 
-      const { status, error } = await superviseGlutton(rig);
-      expect([status, JSON.stringify(error)]).toEqual([
-        'failed',
-        expect.stringContaining('taken up 10 times'),
-      ]);
-      expect(await expectPromisesKept(rig)).toHaveLength(3);
-    },
-    15 * MINUTE,
+/** Starts the bot again, without the wait for the dead one's leases. */
+function restart(rig: Rig) {
+  query(rig, 'UPDATE runs SET lease_until = 0 WHERE lease_until IS NOT NULL');
+  return (rig.bots[0] = rig.launch('start'));
+}
+
+/** Restarts the bot when it dies, or kills it first if it has stopped answering. Counts its deaths. */
+async function supervise(rig: Rig, skill: string, blocks: boolean) {
+  let deaths = 0;
+  const giveUpAt = Date.now() + 4 * MINUTE;
+  for (let bot = rig.bots[0]; Date.now() < giveUpAt; bot = restart(rig), deaths++) {
+    let isDead = false;
+    void bot.result().then(() => (isDead = true));
+    while (!isDead && Date.now() < giveUpAt) {
+      if (!LIVE.test(rowOf(rig, skill)?.status ?? 'queued')) return deaths;
+      if (blocks && (await isUnresponsive(bot))) await bot.kill('SIGKILL');
+      await new Promise((resolve) => setTimeout(resolve, 200));
+    }
+  }
+  throw new Error(`It was never given up on, in ${deaths} deaths.`);
+}
+
+async function isUnresponsive({ seen }) {
+  const url = /"url":"([^"]+)"/.exec(seen.stderr)?.[1];
+  if (!url) return false;
+  return fetch(`${url}/healthz`, { signal: AbortSignal.timeout(10_000) }).then(
+    () => false,
+    () => true,
   );
-});
+}
+
+const mark = (id) => ({ id, action: 'leave_mark', mark: id, how: 'well' });
+const CULPRITS = [
+  ['abort', 'aborted'],
+  ['heap', 'when its heap is full'],
+  ['throw', 'nothing caught (Stray)'],
+  ['swell', 'was killed after it had grown'],
+  ['block', 'was blocked for 20s'],
+];
+
+test.each(isLong ? CULPRITS : CULPRITS.slice(0, 1))(
+  'a run whose tool does "%s" to every bot is ended and cleaned up, and the runs beside it complete',
+  async (how, cause) => {
+    const culprit = {
+      steps: [mark('lock'), { id: 'work', action: 'misbehave', how }],
+      finally: [mark('unlock')],
+    };
+    const rig = await startRig({
+      skills: { culprit },
+      config: { tool_modules: ['./culprit.mjs'] },
+      files: {
+        'culprit.mjs': culpritModule,
+        'policies/marks.yaml': { policies: [{ ...allow('leave_mark'), name: 'marks' }] },
+      },
+      env: { NODE_OPTIONS: '--max-old-space-size=192' },
+    });
+    const release = await holdRunsAt(rig, [/^[^/]+$/, /hold.a/, /hold.b/]);
+    void rig.people.member.command('/culprit', 'other').catch(() => {});
+
+    expect(await supervise(rig, 'culprit', how === 'block')).toBeLessThanOrEqual(3);
+    release();
+    const [{ status, error }] = (await rig.cli('audit export --skill culprit --json')).json;
+    expect([status, JSON.stringify(error)]).toEqual(['failed', expect.stringContaining(cause)]);
+    expect(readFileSync(rig.project.path('marks'), 'utf8')).toBe('lock\nunlock\n');
+    expect(await expectPromisesKept(rig)).toHaveLength(3);
+  },
+  10 * MINUTE,
+);
+
+test(
+  'a healthy run outlives kills right after each claim, in its call, and of its own process',
+  async () => {
+    const patient = {
+      constraints: { max_api_calls: 1 },
+      steps: [{ id: 'find', action: 'look_up', inputs: { ref: 'patient' } }],
+    };
+    const rig = await startRig({ skills: { patient } });
+    const stopHolding = rig.service.meddle(() => new Promise(() => {}));
+    const afterNextCall = async () => {
+      const { length } = rig.service.received;
+      await eventually(() => rig.service.received.length > length);
+    };
+    await Promise.all([afterNextCall(), rig.people.member.command('/patient', 'general')]);
+
+    for (let kill = 0; kill < (isLong ? 25 : 12); kill++) {
+      await rig.kill();
+      const { epoch } = rowOf(rig, 'patient');
+      restart(rig);
+      await eventually(() => rowOf(rig, 'patient').epoch > epoch);
+    }
+    for (let kill = 0; kill < 3; kill++) {
+      await afterNextCall();
+      await rig.kill();
+      restart(rig);
+    }
+    for (let kill = 0; kill < 3; kill++) {
+      await afterNextCall();
+      const { pid } = rig.bots[0];
+      const [child] = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ');
+      expect(readFileSync(`/proc/${child}/cmdline`, 'utf8')).toContain('isolated.js');
+      process.kill(Number(child), 'SIGKILL');
+    }
+
+    stopHolding();
+    await eventually(() => !LIVE.test(rowOf(rig, 'patient').status));
+    expect(rowOf(rig, 'patient').status).toBe('completed');
+  },
+  10 * MINUTE,
+);

@@ -17,9 +17,10 @@ interface Options {
   state?: string;
   processes?: number;
   limits?: { daily_cost_usd?: number; [limit: string]: unknown };
-  /** More skills, and more for the config and for the environment. */
+  /** More skills and files, and more for the config and for the environment. */
   skills?: object;
   config?: object;
+  files?: object;
   env?: object;
   /** The stand-in's. */
   clock?: object;
@@ -32,9 +33,9 @@ export type Rig = Awaited<ReturnType<typeof startRig>>;
  * `UMEMBER` may run `/order order-1`, which `UADMIN` approves. All of it ends with the test.
  */
 export async function startRig(options: Options = {}) {
-  const { state, processes = 1, limits = {}, skills, config, clock } = options;
+  const { state, processes = 1, limits = {}, skills, config, files, clock } = options;
   const service = await startService();
-  const project = makeProject(orderProject({ ...(state && { state }), limits, ...config }, skills));
+  const project = makeProject({ ...orderProject({ ...(state && { state }), limits, ...config }, skills), files });
   const { manifest } = (await skillrail(project, 'manifest --json')).json;
   const slack = await startSlackStandIn({
     manifest,
@@ -43,7 +44,7 @@ export async function startRig(options: Options = {}) {
       { id: 'UMEMBER', name: 'member' },
       { id: 'UADMIN', name: 'admin' },
     ],
-    channels: [...CHANNELS, 'ledger'].map((name) => ({ name })),
+    channels: [...CHANNELS, 'ledger', 'other'].map((name) => ({ name })),
   });
   onCleanup(() => slack.close());
   const env = {
