@@ -2,6 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { droppedNote } from '../core/retention.js';
 import { hasEnded } from '../core/run.js';
 import { listOf } from '../core/wording.js';
+import { withFailedItems } from '../service/items.js';
 import { labelWords, openRequestOf, toDocument } from '../service/run-document.js';
 import type { RunView } from '../service/run-view.js';
 import { GET_RUN } from './tool-list.js';
@@ -28,6 +29,7 @@ function noteOn(run: RunView): string | null {
   const labels = run.labels.map((label) => labelWords[label]);
   const sentences = [
     labels.length > 0 && `This holds ${listOf(labels)}: say so wherever you use it.`,
+    withFailedItems(run) && `It completed${withFailedItems(run)}: say so, and see its steps.`,
     run.droppedAt && droppedNote(run.droppedAt),
     request &&
       `A person must answer request #${request.id}, in Slack or on the command line. You cannot.`,

@@ -43,7 +43,7 @@ test('after a crash, finished calls are not made again and the interrupted read 
   expect(await app.settle(run)).toMatchObject({
     status: 'completed',
     outputs: { again: [1, 2] },
-    spent: { calls: 4 },
+    spent: { calls: 3 },
   });
   expect(echo.calls).toEqual([1, 2]);
 });

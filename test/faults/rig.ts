@@ -35,7 +35,10 @@ export type Rig = Awaited<ReturnType<typeof startRig>>;
 export async function startRig(options: Options = {}) {
   const { state, processes = 1, limits = {}, skills, config, files, clock } = options;
   const service = await startService();
-  const project = makeProject({ ...orderProject({ ...(state && { state }), limits, ...config }, skills), files });
+  const project = makeProject({
+    ...orderProject({ ...(state && { state }), limits, ...config }, skills),
+    files,
+  });
   const { manifest } = (await skillrail(project, 'manifest --json')).json;
   const slack = await startSlackStandIn({
     manifest,

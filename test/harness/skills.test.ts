@@ -60,7 +60,7 @@ test('loops and retries take answers in order, with no delay, and none may be le
     '',
     says('has nothing for call 2'),
     'The step "post" has 3 answers, and made 2 calls.',
-    says('+ "failed"\nerror\n- null\n+ "The service cannot be reached."'),
+    says('+ "failed"\nerror\n- null\n+ "Item 1 (1): The service cannot be reached. 0 of 2 done.'),
   ]);
 });
 

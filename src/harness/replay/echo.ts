@@ -53,8 +53,15 @@ export class Echo implements Hindsight {
   }
 
   async inspect(key: string): Promise<Inspection> {
-    // A `finally` write is judged long before its own hearing.
-    return { sql: (this.#heard.get(key) ?? this.#hearings.get(key)?.[0])?.sql };
+    const heard = this.#heard.get(key);
+    if (heard) return { sql: heard.sql };
+    // A `finally` write, or a loop's, is judged long before its own hearing, and may never have had one.
+    const own = this.#hearings.get(key)?.[0];
+    const refusal = own && this.#stoppedLoopAhead(own) && outsideRefusal(own);
+    if (refusal) throw again(refusal);
+    const sibling = (): Hearing | undefined =>
+      this.#past.hearings.find(({ step, sql }) => sql && key.startsWith(`${step}[`));
+    return { sql: (own ?? sibling())?.sql };
   }
 
   async recover(key: string): Promise<Result | 'absent' | 'unknown'> {
@@ -120,6 +127,12 @@ export class Echo implements Hindsight {
     const refused = await this.#past.read(draft);
     const text = typeof refused === 'string' ? refused : JSON.stringify(refused);
     return { answer: { text, ending: 'finished', usage }, origin: 'live' };
+  }
+
+  /** Whether this is of a later item, which was refused before its loop had begun to write. */
+  #stoppedLoopAhead({ key, step }: Hearing): boolean {
+    const loop = this.#past.state.loops.get(step);
+    return !!loop && !loop.finished.has(0) && !key.startsWith(`${step}[0]`);
   }
 
   async #wasAsked(hearing: Hearing, args: JsonObject): Promise<boolean> {
