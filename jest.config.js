@@ -11,6 +11,7 @@ const contract = [
   'engine/{crash-loop,durability,finally}',
   'gateway/{approvals,autonomy,budget,policies}',
   'insights/{figures,overview}',
+  'operate/{broken-skills,last-good}',
   'pause/*',
   'slack/delivery',
   'triggers/{alerts,levels,schedules}',

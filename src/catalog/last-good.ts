@@ -58,10 +58,12 @@ function withUnreadSkills(loaded: Catalog, known: KnownSkills): Catalog {
     const error = errors.find((folder) => file.startsWith(folder.file + sep));
     return error ? [{ file, name, errors: [error], triggers: undefined }] : [];
   });
+  // A pack's skill must not take the place of the one that replaced it.
+  const isFree = ({ name }: { name: string }): boolean => !unread.some((one) => one.name === name);
   return {
     ...loaded,
-    // A pack's skill must not take the place of the one that replaced it.
-    skills: loaded.skills.filter(({ name }) => !unread.some((one) => one.name === name)),
+    skills: loaded.skills.filter(isFree),
+    lastGood: new Map([...loaded.lastGood].filter(([, source]) => isFree(source))),
     broken: [...loaded.broken, ...unread],
     skillNames: new Map([
       ...loaded.skillNames,

@@ -3,6 +3,7 @@ import { isObject, type Json } from '../core/json.js';
 import { postingOf, type TriggerParts } from './alerts.js';
 import { firstMatches, hearsPeople, judgeTriggers, type Verdict } from './match.js';
 import { readSlackEvent, readWebhook } from './read/index.js';
+import { withheldListeners } from './withheld.js';
 
 export interface Explanation extends Partial<Pick<Alert, 'source' | 'labels' | 'fingerprint'>> {
   state: Alert['state'] | 'ignored';
@@ -39,7 +40,9 @@ export async function explainEvent(parts: TriggerParts, body: Json): Promise<Exp
     return { ...read, reasons: ['A resolve closes the runs of its alert, and starts none.'] };
 
   const reasons = verdicts.map(describe);
-  if (verdicts.length === 0)
+  for (const { name } of withheldListeners(parts.catalog(), posting))
+    reasons.push(`/${name} may listen for it, but has errors. "skillrail validate" lists them.`);
+  if (reasons.length === 0)
     reasons.push(`No skill has a ${posting ? 'slack_message' : 'webhook'} trigger.`);
   if (
     posting &&

@@ -70,7 +70,8 @@ export async function keepAlert(
       arrival,
     });
     const text = `🔕 ${what} came at ${zonedIso(receivedAt, config.timezone)}, and ${skill.triggers ? 'was' : 'may have been'} for /${skill.name}, which was withheld for errors. It is kept: if the skill is mended within ${formatDuration(FRESH_MS)}, it runs, unless it has resolved.`;
-    await reportMissed(parts, skill, { key, text });
+    // An alert that keeps firing is reported once a day.
+    await reportMissed(parts, skill, { key: `${key} ${Math.floor(receivedAt / FRESH_MS)}`, text });
   }
 }
 

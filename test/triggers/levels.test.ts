@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { allow, HOUR, rule } from '../support/fakes.js';
 import { cli, makeProject } from '../support/project.js';
 import { setUp, webhook } from './setup.js';
@@ -94,6 +95,25 @@ test('an old button does nothing once the level is lowered', async () => {
 });
 
 describe('L3', () => {
+  test('leaves a button for an alert that waited hours for its skill to be mended', async () => {
+    const bot = await responding({ staging: 'L3' });
+    const reload = () => bot.app.reload({ config: bot.app.config, env: {} });
+    rmSync(bot.project.path('skills/respond'), { recursive: true });
+    await reload();
+    bot.project.writeSkill('respond', { ...skills.respond, stpes: [] });
+    await reload();
+    expect(await bot.hear(crash())).toEqual([]);
+    expect((await bot.app.triggers.explain(crash())).reasons).toEqual([
+      expect.stringContaining('/respond may listen for it, but has errors.'),
+    ]);
+
+    bot.clock.jump(2 * HOUR);
+    bot.project.writeSkill('respond', skills.respond);
+    await reload();
+    expect(await bot.runs()).toMatchObject([{ followUps: [{}, { skill: 'restart' }] }]);
+    expect(bot.fix.calls).toEqual([]);
+  });
+
   test('fixes with no click when all three checks pass', async () => {
     const bot = await responding({ staging: 'L3' });
     const [first, second] = await bot.hear(crash());

@@ -68,5 +68,6 @@ export async function skipLostTime(
     .set({ arrival: null })
     .where('arrival', 'is not', null)
     .executeTakeFirstOrThrow();
-  return Number(numUpdatedRows);
+  const { numDeletedRows } = await db.deleteFrom('kept_alerts').executeTakeFirstOrThrow();
+  return Number(numUpdatedRows + numDeletedRows);
 }
