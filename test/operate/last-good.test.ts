@@ -16,7 +16,7 @@ steps:
 const files = { [FILE]: PAGE, 'skills/page.md': 'Paged' };
 
 /** Starts the bot's app on the project as it is now, and stops it after `work`. */
-async function started(project, work = (_app) => {}, ports = {}) {
+async function started(project, work = (_app): unknown => undefined, ports = {}) {
   const app = await createApp(project.loadConfig(), ports);
   let closing;
   onCleanup(() => (closing ??= app.close()));
