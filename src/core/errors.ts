@@ -6,6 +6,7 @@ const verdicts = [
   'cancelled',
   'limit_exceeded',
   'no_approver',
+  'unverified',
 ] as const;
 
 export type ErrorCode =

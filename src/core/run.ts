@@ -1,3 +1,5 @@
+import { isVerdict, type RunError } from './errors.js';
+
 export type RunId = string;
 
 export const liveStatuses = [
@@ -23,6 +25,11 @@ export type RunStatus = LiveStatus | EndStatus;
 
 export function hasEnded(status: RunStatus): status is EndStatus {
   return endStatuses.some((ended) => ended === status);
+}
+
+export function endStatusOf(error: Pick<RunError, 'code'>): EndStatus {
+  if (!isVerdict(error)) return 'failed';
+  return error.code === 'no_approver' || error.code === 'unverified' ? 'failed' : error.code;
 }
 
 /** Where a value came from. Anything but `live` is labelled wherever it shows. */

@@ -1,7 +1,7 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { stepsOf } from '../catalog/skill.js';
-import { isVerdict, toRunError, type RunError } from '../core/errors.js';
-import type { EndStatus } from '../core/run.js';
+import { toRunError, type RunError } from '../core/errors.js';
+import { endStatusOf } from '../core/run.js';
 import { cancellation } from '../gateway/budget.js';
 import type { Waiting } from '../gateway/call.js';
 import type { StepRecord } from '../store/autonomy-store.js';
@@ -70,7 +70,7 @@ export async function end(
   await recallPosts(journal);
   await journal.commit({
     kind: 'end',
-    event: { type: 'run.ended', status: statusFor(error), error, reply: journal.keep([]) },
+    event: { type: 'run.ended', status: endStatusOf(error), error, reply: journal.keep([]) },
     evidence,
   });
 }
@@ -138,7 +138,7 @@ async function conclude(running: Running, halt: Exclude<Halt, Waiting> | undefin
   const message = halt?.kind === 'finished_early' ? journal.keep(halt.message) : undefined;
   const event = {
     type: 'run.concluded',
-    status: error ? statusFor(error) : 'completed',
+    status: error ? endStatusOf(error) : 'completed',
     error,
     message,
   } as const;
@@ -151,8 +151,4 @@ async function recallPosts(journal: Journal): Promise<void> {
   const unsettled = [...journal.state.calls.values()].filter(mayHaveHappened);
   const keys = unsettled.map(({ started }) => started.key);
   if (keys.length > 0) await journal.commit({ kind: 'recall_posts', keys });
-}
-
-function statusFor(error: RunError): EndStatus {
-  return isVerdict(error) && error.code !== 'no_approver' ? error.code : 'failed';
 }

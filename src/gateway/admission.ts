@@ -8,6 +8,7 @@ import { assertInTime, reserve } from './budget.js';
 import { CallRate } from './call-rate.js';
 import type { Call, RunScope, Waiting } from './call.js';
 import { Judge, type JudgedCleanup } from './judge.js';
+import { nextLookup, Unanswered } from './lookups.js';
 import { assertExact } from './masking/exactness.js';
 import type { Operation } from './operation.js';
 import { goesOnInPause, heldByPause } from './paused.js';
@@ -107,7 +108,10 @@ export class Admission {
           return start === 'paused' ? heldByPause(run) : { kind: 'admitted', sample };
         } catch (error) {
           if (error instanceof ItemRefused) throw error;
-          const next = nextTry(this.#supplies, attempt, understood(error));
+          const next =
+            error instanceof Unanswered
+              ? nextLookup(this.#supplies, run, { key, step: call.step.id }, error)
+              : nextTry(this.#supplies, attempt, understood(error));
           if (!(next instanceof Error)) return wait(run, next);
           journal.note({
             type: 'call.refused',

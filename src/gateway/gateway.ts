@@ -15,9 +15,10 @@ import { assertNotDenied, judge } from './policies.js';
 import { recover } from './recovery.js';
 import { runRenderer } from './renderer.js';
 import { nextRound, Requests, requestsFor } from './requests.js';
+import { nextLookup, Unanswered } from './lookups.js';
 import { currentRequester } from './roles.js';
 import type { Supplies } from './supplies.js';
-import { stillWaiting } from './waits.js';
+import { stillWaiting, wait } from './waits.js';
 
 const CLEAR: Done = { kind: 'done', value: null, origin: 'live' };
 
@@ -83,7 +84,7 @@ export class Gateway {
         cleanup: [],
       });
     } catch (error) {
-      return stopped(understood(error));
+      return this.#waitOrStop(run, key, step, error);
     }
   }
 
@@ -106,7 +107,7 @@ export class Gateway {
         cleanup: [],
       });
     } catch (error) {
-      return stopped(understood(error));
+      return this.#waitOrStop(run, key, step.id, error);
     }
   }
 
@@ -119,7 +120,7 @@ export class Gateway {
   async checkRequester(run: RunScope): Promise<Outcome> {
     return currentRequester(run).then(
       () => CLEAR,
-      (error: unknown) => stopped(understood(error)),
+      (error: unknown) => this.#waitOrStop(run, 'requester', '', error),
     );
   }
 
@@ -138,6 +139,14 @@ export class Gateway {
     } catch (error) {
       return stopped(understood(error));
     }
+  }
+
+  /** A wait that belongs to no step shows at the last. */
+  #waitOrStop(run: RunScope, key: string, step: string, caught: unknown): Waiting | Stopped {
+    if (!(caught instanceof Unanswered)) return stopped(understood(caught));
+    const last = run.journal.state.requested.plan.findLast(({ cleanup }) => !cleanup);
+    const next = nextLookup(this.#supplies, run, { key, step: step || (last?.id ?? '') }, caught);
+    return next instanceof Error ? stopped(next) : wait(run, next);
   }
 
   #prepare(run: RunScope, key: string, call: Call): Operation {

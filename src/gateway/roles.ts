@@ -4,6 +4,7 @@ import { isSamePerson, type Actor, type Identity, type Person } from '../core/pe
 import type { Directory, Log } from '../core/ports.js';
 import { listOf } from '../core/wording.js';
 import type { RunScope } from './call.js';
+import { Unanswered } from './lookups.js';
 import { peopleNamed } from './people-named.js';
 
 /** Who holds which role: the config's ids, emails and user groups, read against the directory. */
@@ -22,9 +23,12 @@ export class Roles {
 
   /** `knownEmail` serves a process that has no directory to ask, for a person whom Slack named earlier. */
   identify(idOrEmail: string, knownEmail?: string): Promise<Identity> {
-    return orDeny(`the roles of ${idOrEmail}`, async () => {
+    return lookUp(`the roles of ${idOrEmail}`, async () => {
       const found = await this.#directory.find(idOrEmail);
-      if (!found) throw new Error('the workspace has no such person');
+      if (!found)
+        throw new SkillrailError('not_found', 'the workspace has no such person', {
+          fix: 'Check the name.',
+        });
       const person = { ...(knownEmail && { email: knownEmail }), ...found };
       if (person.standing === 'external' || person.standing === 'deactivated')
         return { ...person, roles: [] };
@@ -63,7 +67,7 @@ export class Roles {
 
   /** The full members who hold a role, each once however often the config names them. */
   holders(role: string): Promise<Person[]> {
-    return orDeny(`who holds the role "${role}"`, async () => {
+    return lookUp(`who holds the role "${role}"`, async () => {
       const members = this.#roles.find(({ name }) => name === role)?.members ?? [];
       const names = (await Promise.all(members.map((member) => this.#expand(member)))).flat();
       const people: Person[] = [];
@@ -148,17 +152,14 @@ export async function currentRequester(run: RunScope): Promise<Identity> {
   return identity;
 }
 
-async function orDeny<T>(subject: string, lookup: () => Promise<T>): Promise<T> {
+/** Only a definite answer denies. */
+async function lookUp<T>(subject: string, lookup: () => Promise<T>): Promise<T> {
   try {
     return await lookup();
   } catch (cause) {
-    throw new SkillrailError(
-      'denied',
-      `Could not look up ${subject}: ${messageOf(cause).replace(/\.$/, '')}.`,
-      {
-        fix: 'Nothing is allowed without that answer. Check the name, or try again when Slack answers.',
-        cause,
-      },
-    );
+    const message = `Could not look up ${subject}: ${messageOf(cause).replace(/\.$/, '')}.`;
+    if (!(cause instanceof SkillrailError) || cause.code === 'unavailable')
+      throw new Unanswered(message, cause);
+    throw new SkillrailError('denied', message, { fix: cause.fix, cause });
   }
 }

@@ -71,7 +71,7 @@ function refusalFor(error: unknown, log: Log): Refusal {
   if (error instanceof SkillrailError) {
     const { code, message, fix = 'Correct the request, and send it again.' } = error;
     const cause = shorten(message, LONGEST_CAUSE);
-    const status = isOutage(error) ? 503 : statuses[code];
+    const status = statuses[code];
     const headers = status === 503 ? { 'retry-after': RETRY_AFTER_SECONDS } : {};
     if (status) return new Refusal(status, { code, cause, fix }, headers);
   }
@@ -86,11 +86,6 @@ function refusalFor(error: unknown, log: Log): Refusal {
     cause: 'Skillrail could not handle the request.',
     fix: 'Its log says why.',
   });
-}
-
-/** A denial for want of Slack's answer is worth trying again. */
-export function isOutage({ cause }: SkillrailError): boolean {
-  return cause instanceof SkillrailError && cause.code === 'unavailable';
 }
 
 function wrongMethod(allow: string): Refusal {

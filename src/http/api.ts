@@ -8,7 +8,7 @@ import type { Actor } from '../core/people.js';
 import type { Clock, Ids, Log } from '../core/ports.js';
 import { toDocument } from '../service/run-document.js';
 import type { RunRequest, Runs } from '../service/service.js';
-import { endpoint, isOutage } from './answer.js';
+import { endpoint } from './answer.js';
 import { readJson } from './body.js';
 import { jwtAuthenticator } from './credentials.js';
 import { pathOf, type Route } from './server.js';
@@ -78,7 +78,7 @@ function idempotencyKey({ headers }: IncomingMessage, actor: Actor): string | un
 
 function hideWhetherItExists(error: unknown): never {
   const isRefusal = error instanceof SkillrailError && ['denied', 'not_found'].includes(error.code);
-  if (!isRefusal || isOutage(error)) throw error;
+  if (!isRefusal) throw error;
   throw new SkillrailError('not_found', 'There is no such run, or it is not yours to read.', {
     fix: 'Check the id, and use a token of its requester or of an admin.',
   });

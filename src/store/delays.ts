@@ -57,6 +57,8 @@ export class Delays {
 
   #add(event: Logged<CallDelayed>): void {
     const kinds = this.#byKey.get(event.key) ?? new Map<DelayKind, Delay>();
+    // Any other wait comes after an answered lookup.
+    if (event.kind !== 'lookup') kinds.delete('lookup');
     const earlier = kinds.get(event.kind);
     const { since = event.at, count = 0 } = continued(earlier, event.progress) ?? {};
     const progress = Math.max(event.progress ?? 0, earlier?.progress ?? 0);

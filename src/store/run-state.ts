@@ -258,13 +258,16 @@ export class RunState {
     else request.status = event.status;
   }
 
-  #countTime({ type, at }: Logged<RunEvent>): void {
+  #countTime(event: Logged<RunEvent>): void {
+    const { type, at } = event;
     // People cause these at any time, also long after a worker has died.
     if (type === 'request.voted' || type === 'request.closed' || type === 'run.cancel_requested')
       return;
     // Before these, the run had no worker, waited in line, or was stuck.
     const wasIdle = type === 'run.claimed' || type === 'run.isolated' || type === 'run.crashed';
-    if (!wasIdle && this.#countedUntil !== undefined) {
+    // A lookup that Slack left hanging is part of the wait, and must not use up the run's time.
+    const wasLookingUp = event.type === 'call.delayed' && event.kind === 'lookup';
+    if (!wasIdle && !wasLookingUp && this.#countedUntil !== undefined) {
       this.spent.timeMs += Math.max(0, at - this.#countedUntil);
     }
     this.#countedUntil = this.status === 'running' ? at : undefined;

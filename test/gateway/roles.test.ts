@@ -61,17 +61,6 @@ test('"everyone" needs no role, and a skill with no permissions is for admins', 
   expect(runs.map(({ status }) => status)).toEqual(['completed', 'completed']);
 });
 
-test('a failed lookup denies, at the start and at a later call', async () => {
-  const { app, directory } = await setUp();
-  const run = await app.start('team');
-  directory.down = true;
-  await expect(app.start('team')).rejects.toMatchObject({ code: 'denied' });
-  expect(await app.settle(run)).toMatchObject({
-    status: 'denied',
-    error: { message: expect.stringContaining('Slack is down') },
-  });
-});
-
 test('requires_role keeps a tool from someone who may run the skill', async () => {
   const { app } = await setUp([
     { name: 'admins-only', applies_to: ['echo'], requires_role: ['admin'] },

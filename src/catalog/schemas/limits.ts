@@ -8,6 +8,7 @@ export const timeLimits = [
   'model_timeout',
   'retry_time',
   'retry_after',
+  'lookup_time',
   'code_timeout',
   'approval_expiry',
 ];
@@ -31,6 +32,7 @@ const meanings: Record<keyof Limits, string> = {
   model_timeout: 'The time for a model call',
   retry_time: 'How long a call is tried again in passing trouble',
   retry_after: "The longest wait that a service's Retry-After may ask for",
+  lookup_time: 'How long a request or a run waits for Slack to say who holds a role',
   model_tokens: "The length of a model's answer",
   code_timeout: 'The time for a code step',
   code_memory_bytes: 'The memory of a code step',
