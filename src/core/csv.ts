@@ -7,6 +7,14 @@ const STARTS_FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
 /** Also as text, which is how a database gives one with more digits than a float holds. */
 const NEGATIVE_NUMBER = /^-\d+(\.\d+)?(e[+-]?\d+)?$/i;
 
+/** The least that a field takes in JSON, as in `"a":1,`. */
+const FIELD_BYTES = 6;
+
+/** Rows with different fields make far more cells than they hold values, and than memory holds. */
+export function mostCells(resultBytes: number): number {
+  return Math.floor(resultBytes / FIELD_BYTES);
+}
+
 /** A whole file, which opens in Excel with any script. */
 export function toCsv(rows: JsonObject[], columns: string[]): string {
   if (columns.length === 0) return BOM;

@@ -123,7 +123,7 @@ test.each([
   ['sqlite', 'SELECT now() - INTERVAL ▸7 DAY FROM t', 'If this is MySQL syntax'],
   ['sqlite', 'SELECT a FROM t WHERE a ▸ILIKE b', 'near "ILIKE b"'],
   ['sqlite', 'SELECT a FROM t WHERE a ▸=', 'ends too soon'],
-  ['postgres', 'SELECT ▸`a` FROM t', '"`" is unexpected'],
+  ['postgres', 'SELECT ▸`a` FROM t', 'A quote in the SQL is never closed'],
   ['postgres', 'SELECT a FROM t ▸JOIN u WHERE t.id = u.id', 'near "JOIN u'],
   ['postgres', 'WITH x ▸(SELECT 1) SELECT * FROM x', 'PostgreSQL'],
   ['postgres', 'SELECT ▸a\u00a0FROM t', 'U+00A0 is not a plain space'],

@@ -41,6 +41,13 @@ test.each([
         'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n',
     },
   ],
+  [
+    'a template with minutes of work',
+    {
+      action: 'render',
+      template: `{{#each ['a'${" | replace('a', 'aaaaaaaaaa')".repeat(5)} | split('')] as |all|}}{{#each all}}{{all | where(0, 'b') | length}}{{/each}}{{/each}}`,
+    },
+  ],
 ])('%s stops at its limit, and the bot answers meanwhile', async (_name, step) => {
   const endless = { steps: [{ id: 'spin', timeout: 8, ...step }] };
   const project = makeProject({ sql: 'CREATE TABLE t (n)', skills: { hello, endless } });

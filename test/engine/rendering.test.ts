@@ -164,3 +164,30 @@ test('a heavy template reads the same scope as a light one, and fails with the s
       fix: 'Did you mean "n"?',
     });
 });
+
+test("a heavy template lists each customer's orders, while other runs go on", async () => {
+  const customers = 4000;
+  const template = `{{#each rows | take(${customers}) as |c|}}{{c.n}}: {{orders | where('customer', c.n) | map('id') | join}}\n{{/each}}`;
+  const orders = Array.from({ length: customers * 5 }, (_, id) => ({
+    id,
+    customer: id % customers,
+  }));
+  const steps = [
+    load,
+    { id: 'read', action: 'orders', outputs: ['orders'] },
+    { id: 'list', action: 'render', template, outputs: ['text'] },
+  ];
+  const hello = { steps: [{ id: 'say', action: 'render', template: 'Hello' }] };
+  const tools = [data, spyTool('orders', { answer: () => ({ value: orders }) })];
+  const opened = await makeProject({ skills: { heavy: { steps }, hello } }).open({ tools });
+  const started = await opened.start('heavy');
+  const settling = opened.settle(started);
+  const view = () => opened.app.runs.view(started.id);
+  await eventually(async () => (await view()).steps[1].status === 'done');
+  expect((await opened.run('hello')).status).toBe('completed');
+  expect((await view()).status).toBe('running');
+
+  const line = (id) => `${id}: ${[0, 1, 2, 3, 4].map((n) => id + n * customers).join(', ')}\n`;
+  const { outputs } = await settling;
+  expect(outputs.text).toBe(Array.from({ length: customers }, (_, id) => line(id)).join(''));
+});

@@ -114,6 +114,33 @@ test.each([
   expect(await errorOfRun(step, project)).toContain(`limits.${setting}`);
 });
 
+/** A template in which `a` starts as `first`, and becomes `next` twenty times over. */
+const grown = (first, next, body) =>
+  `{{#each [${first}] as |a|}}${`{{#each [${next}] as |a|}}`.repeat(20)}${body}${'{{/each}}'.repeat(21)}`;
+const MILLION = `('a'${" | replace('a', 'aaaaaaaaaa')".repeat(6)})`;
+const render = (template) => ({ action: 'render', template });
+
+test.each([
+  ['a loop', render(`{{#each ${MILLION} | split('')}}${'x'.repeat(1000)}{{/each}}`)],
+  ['a join', render(`{{${MILLION} | split('') | join(${MILLION})}}`)],
+  ['a replace', render(`{{${MILLION} | replace('a', ${MILLION})}}`)],
+  ['text added to itself', render(grown("'a'", 'a + a + a + a', '{{a}}'))],
+  ['a list added to itself', render(grown('[1]', 'a + a + a + a', '{{a | length}}'))],
+  ['JSON', render(grown('[1]', '[a, a, a, a]', '{{a | json(2)}}'))],
+  ['a table', render(`{{[context] | table(${MILLION} | replace('a', 'now ') | split)}}`)],
+  ['a prompt', { action: 'ai_generate', prompt: grown("'a'", 'a + a + a + a', '{{a}}') }],
+  ['an argument', { action: 'csv_export', rows: `{{[${`${MILLION},`.repeat(40)}]}}` }],
+])('a template that blows up through %s is refused, and names its limit', async (_, step) => {
+  expect(await errorOfRun(step)).toContain('limits.result_bytes');
+});
+
+test.each([
+  [`SELECT 1{{#each ${MILLION} | split('')}}+1{{/each}}`, 'more than 400,000 words'],
+  [`SELECT 1 WHERE 1 IN ({{${MILLION} | split('')}})`, 'more than 65,535 values'],
+])('SQL that a template makes too long is refused: %s', async (sql, words) => {
+  expect(await errorOfRun(query(sql), { sql: 'CREATE TABLE t (n)' })).toContain(words);
+});
+
 test.each([python("raise ValueError('x' * 10 ** 7)"), javascript("throw Error('x'.repeat(1e7))")])(
   'a huge error from code is cut: $code',
   async (step) => expect(await errorOfRun(step)).toMatch(/line 1: \w*Error: x+…/),

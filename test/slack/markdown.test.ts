@@ -70,3 +70,10 @@ test('many rows become a preview and a CSV in which text is never a formula', ()
   expect(lines.slice(0, 2)).toEqual(['\ufeffname,change', "'=SUM(0),-1"]);
   expect(lines).toHaveLength(1241);
 });
+
+test('rows that each have a field of their own are sent as JSON, since a CSV would be huge', () => {
+  const rows = Array.from({ length: 3000 }, (_, n) => ({ [n]: 1 }));
+  const { blocks, file } = previewRows(rows, 'rows.csv');
+  expect(wordsOf(blocks)).toContain('3,000 columns are in rows.json.');
+  expect(JSON.parse(contentOf(file))).toEqual(rows);
+});

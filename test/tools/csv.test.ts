@@ -56,3 +56,11 @@ test('a column that no row has is an error', async () => {
 test('the name is never a path', async () => {
   expect((await exportCsv({ rows: [], filename: '../고객.CSV' })).file.name).toBe('.._고객.csv');
 });
+
+test('rows that each have a field of their own are refused before they make too many cells', async () => {
+  const { run } = await exportCsv({ rows: Array.from({ length: 3000 }, (_, n) => ({ [n]: 1 })) });
+  expect(run.error).toMatchObject({
+    message: expect.stringContaining('3,000 rows of 3,000 columns are over the limit'),
+    fix: expect.stringContaining('limits.result_bytes'),
+  });
+});

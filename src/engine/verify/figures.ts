@@ -1,5 +1,5 @@
 import { amountsIn, type Amount } from './amounts.js';
-import { isPartOf, takeMoments, type Moment, type WrittenMoment } from './moments.js';
+import { partOfAny, takeMoments, type WrittenMoment } from './moments.js';
 
 interface Figures {
   amounts: Amount[];
@@ -32,11 +32,10 @@ export function unsupportedFigures(answer: string, given: string): string[] {
   const values = Float64Array.from(
     known.amounts.flatMap(({ value, factors }) => factors.map((factor) => value * factor)),
   ).sort();
-  const moments = [
+  const isKnownMoment = partOfAny([
     ...known.moments.flatMap(({ readings }) => readings),
     ...known.amounts.flatMap((amount) => amount.moments),
-  ];
-  const isKnownMoment = (moment: Moment): boolean => moments.some((one) => isPartOf(moment, one));
+  ]);
   const isKnownAmount = ({ value, slack, factors, moments: asDates }: Amount): boolean =>
     factors.some((by) => holdsNear(values, value * by, slack * by)) || asDates.some(isKnownMoment);
 
@@ -44,7 +43,8 @@ export function unsupportedFigures(answer: string, given: string): string[] {
     ...claimed.amounts.filter((amount) => !isKnownAmount(amount)),
     ...claimed.moments.filter(({ readings }) => !readings.some(isKnownMoment)),
   ].map(({ text }) => text);
-  const misquoted = claimed.dotted.filter((text) => !known.dotted.includes(text));
+  const dotted = new Set(known.dotted);
+  const misquoted = claimed.dotted.filter((text) => !dotted.has(text));
   return [...new Set([...unsupported, ...misquoted])];
 }
 

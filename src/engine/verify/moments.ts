@@ -59,9 +59,17 @@ export function eitherOrder(one: number, other: number): Moment[] {
   ];
 }
 
-/** Whether `known` has every part that `moment` states. */
-export function isPartOf(moment: Moment, known: Moment): boolean {
-  return PARTS.every((part) => moment[part] === undefined || moment[part] === known[part]);
+/** Tells whether one of `known` has every part that a moment states. */
+export function partOfAny(known: Moment[]): (moment: Moment) => boolean {
+  // One index for each choice of parts, so that each question does not read all of `known`.
+  const indexes = new Map<string, Set<string>>();
+  return (moment) => {
+    const parts = PARTS.filter((part) => moment[part] !== undefined);
+    const keyOf = (one: Moment): string => parts.map((part) => one[part]).join();
+    const index = indexes.get(parts.join()) ?? new Set(known.map(keyOf));
+    indexes.set(parts.join(), index);
+    return index.has(keyOf(moment));
+  };
 }
 
 function readingsOf(groups: Record<string, string | undefined>): Moment[] {

@@ -24,13 +24,12 @@ export const table: Filter = {
     makeRoomForJson(rows);
     const isNumeric = (name: string): boolean =>
       rows.every((row) => typeof (own(row, name) ?? 0) === 'number');
+    const line = (cells: string[]): string => ['|', cells.join(' | '), '|'].join(' ');
     return [
-      columns.map(escapeMarkdown),
-      columns.map((name) => (isNumeric(name) ? '---:' : '---')),
-      ...rows.map((row) => columns.map((name) => escapeMarkdown(own(row, name) ?? null))),
-    ]
-      .map((cells) => `| ${cells.join(' | ')} |`)
-      .join('\n');
+      line(columns.map(escapeMarkdown)),
+      line(columns.map((name) => (isNumeric(name) ? '---:' : '---'))),
+      ...rows.map((row) => line(columns.map((name) => escapeMarkdown(own(row, name) ?? null)))),
+    ].join('\n');
   },
 };
 

@@ -1,5 +1,6 @@
 import type { Json } from '../../core/json.js';
 import type { SqlDialect, SqlText, SqlValue } from '../../core/sql.js';
+import { count } from '../../core/wording.js';
 import { LanguageError } from '../errors.js';
 import { HOLE, joinWithHoles } from '../holes.js';
 import { toText } from '../values.js';
@@ -32,6 +33,8 @@ const typedLiterals: Record<SqlDialect, Record<string, string>> = {
       .map((type) => [type, type]),
   ),
 };
+
+const MOST_PARAMETERS = 65_535;
 
 const intervalUnits = new Set(['YEAR', 'MONTH', 'DAY', 'HOUR', 'MINUTE', 'SECOND']);
 
@@ -168,6 +171,10 @@ class Binding {
     // SQLite has no booleans, and its driver refuses them.
     const isBit = typeof scalar === 'boolean' && this.dialect === 'sqlite';
     const position = this.parameters.push(isBit ? Number(scalar) : scalar);
+    if (position > MOST_PARAMETERS) {
+      const message = `The SQL has more than ${count(MOST_PARAMETERS, 'value')}, which no database takes.`;
+      throw new LanguageError(message, 0, 'Pass a long list as one value, such as {{ids | json}}.');
+    }
     return this.dialect === 'postgres' ? `$${position}` : '?';
   }
 }

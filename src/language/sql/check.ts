@@ -27,12 +27,21 @@ export function checkSql({ pieces }: Template, dialect?: SqlDialect): LanguageEr
     return 0;
   };
   const dialects: SqlDialect[] = dialect ? [dialect] : ['sqlite', 'postgres', 'mysql'];
-  const [faults = [], ...others] = dialects.map((each) => faultsOf(tokenize(texts.join(''), each)));
+  const [faults = [], ...others] = dialects.map((each) => faultsIn(texts.join(''), each));
   const places = others.map((other) => new Set(other.map(({ offset }) => offset)));
   return faults
     .filter(({ offset }) => places.every((place) => place.has(offset)))
     .slice(0, MOST_FAULTS)
     .map(({ message, offset, fix }) => new LanguageError(message, sourceOffset(offset), fix));
+}
+
+function faultsIn(sql: string, dialect: SqlDialect): ReturnType<typeof faultsOf> {
+  try {
+    return faultsOf(tokenize(sql, dialect));
+  } catch (error) {
+    if (!(error instanceof LanguageError)) throw error;
+    return [{ message: error.message, offset: error.offset, fix: error.fix ?? '' }];
+  }
 }
 
 /** Offsets are into the text that was tokenized. */

@@ -1,4 +1,6 @@
 import type { SqlDialect } from '../../core/sql.js';
+import { count } from '../../core/wording.js';
+import { LanguageError } from '../errors.js';
 import { HOLE } from '../holes.js';
 import { matchAt } from '../tokens.js';
 import { blockCommentEnd, DOLLAR_TAG, SQL_LETTER, sqlGrammars } from './grammar.js';
@@ -19,6 +21,9 @@ export interface SqlToken {
   /** The last clause keyword inside that parenthesis, such as `WHERE` or `BY`. */
   clause?: string;
 }
+
+/** Binding holds the event loop, and every token in memory, for as long as the SQL is. */
+const MOST_TOKENS = 400_000;
 
 const WORD = String.raw`[${SQL_LETTER}\d][${SQL_LETTER}\d$]*`;
 
@@ -84,7 +89,10 @@ export function tokenize(sql: string, dialect: SqlDialect): SqlToken[] {
     const [kind, text] = readToken(sql, start, dialect);
     const key = kind === 'word' || kind === 'symbol' ? text.toUpperCase() : '';
     const token: SqlToken = { kind, text, start, key, previous, ...place };
-    tokens.push(token);
+    if (tokens.push(token) > MOST_TOKENS) {
+      const message = `The SQL has more than ${count(MOST_TOKENS, 'word')}, symbols and spaces.`;
+      throw new LanguageError(message, 0, 'Pass a long list as one value, such as {{ids | json}}.');
+    }
     start += text.length;
     if (kind === 'space' || kind === 'comment') continue;
     if (key === '(') {

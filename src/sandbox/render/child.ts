@@ -20,5 +20,5 @@ serve<RenderRequest, RenderReply>(
     }
   },
   // The allowance bounds each value, and this bounds all that are alive at once.
-  ({ resultBytes }) => 4 * allowanceFor(Infinity, resultBytes).valueBytes,
+  ({ resultBytes }) => 8 * allowanceFor(Infinity, resultBytes).valueBytes,
 );

@@ -29,7 +29,7 @@ export type Task =
 
 /** A value on the way may be larger than the result, as in `rows | json | truncate(100)`. */
 export function allowanceFor(work: number, resultBytes: number): Allowance {
-  return { work, resultBytes, valueBytes: 4 * Math.max(resultBytes, defaultLimits.result_bytes) };
+  return { work, resultBytes, valueBytes: 2 * Math.max(resultBytes, defaultLimits.result_bytes) };
 }
 
 export function perform(task: Task, scope: Scope, allowance: Allowance): unknown {

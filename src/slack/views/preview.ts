@@ -1,7 +1,8 @@
 import type { KnownBlock } from '@slack/types';
 import type { Artifact } from '../../core/artifact.js';
-import { toCsv } from '../../core/csv.js';
+import { mostCells, toCsv } from '../../core/csv.js';
 import type { Json, JsonObject } from '../../core/json.js';
+import { defaultLimits } from '../../core/limits.js';
 import { count } from '../../core/wording.js';
 import { markdownBlocks } from './markdown.js';
 import { TABLE_LIMITS, tableBlock } from './table.js';
@@ -62,9 +63,13 @@ export function previewRows(rows: JsonObject[], fileName: string): Preview {
     tableBlock(corner.map((row) => row.map((cell) => clip(cell, size)))),
   ]);
   const size = `${count(rows.length, 'row')} and ${count(columns.length, 'column')}`;
+  const file =
+    rows.length * columns.length > mostCells(defaultLimits.result_bytes)
+      ? { name: fileName.replace(/\.csv$/, '.json'), content: () => JSON.stringify(rows) }
+      : { name: fileName, content: () => toCsv(rows, columns) };
   return {
-    blocks: [...blocks, smallPrint(`This is only a preview. All ${size} are in ${fileName}.`)],
-    file: { name: fileName, content: () => toCsv(rows, columns) },
+    blocks: [...blocks, smallPrint(`This is only a preview. All ${size} are in ${file.name}.`)],
+    file,
   };
 }
 

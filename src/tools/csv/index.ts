@@ -1,8 +1,9 @@
 import { Type } from 'typebox';
 import { Artifact } from '../../core/artifact.js';
-import { toCsv } from '../../core/csv.js';
+import { mostCells, toCsv } from '../../core/csv.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
+import { raiseLimit } from '../../core/limits.js';
 import { defineTool, type Tool } from '../../core/tool.js';
 import { count, didYouMean, listOf } from '../../core/wording.js';
 
@@ -40,8 +41,20 @@ export function csvTools(): Tool[] {
           },
         },
       ],
-      async run({ rows, columns, filename }, { artifacts }) {
-        const csv = toCsv(rows, columnsOf(rows, columns));
+      async run({ rows, columns, filename }, { artifacts, limits }) {
+        const header = columnsOf(rows, columns);
+        const most = mostCells(limits.result_bytes);
+        if (rows.length * header.length > most) {
+          const size = `${count(rows.length, 'row')} of ${count(header.length, 'column')}`;
+          throw new SkillrailError(
+            'invalid_input',
+            `${size} are over the limit of ${count(most, 'cell')}.`,
+            {
+              fix: raiseLimit('result_bytes'),
+            },
+          );
+        }
+        const csv = toCsv(rows, header);
         const stem = filename.replace(/\.csv$/i, '').replace(/[/\\:*?"<>|\p{Cc}]/gu, '_');
         return { file: artifacts.save(`${stem}.csv`, 'text/csv', Buffer.from(csv)) };
       },
