@@ -69,7 +69,7 @@ test.each([
       },
     ],
   ],
-])("the run's time limit stops %s", async (_, skill, policies = undefined) => {
+])("the run's time limit stops %s", async (_, skill, ...[policies]) => {
   const { status, error } = await run(
     { ...skill, constraints: { max_execution_time: 1 } },
     { policies },
