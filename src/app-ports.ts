@@ -1,4 +1,5 @@
 import type { Environment, Skill } from './catalog/index.js';
+import { isDirect, type Conversations } from './core/conversations.js';
 import { SkillrailError } from './core/errors.js';
 import type { Model } from './core/model.js';
 import type { Chat, Clock, Directory, Fetch, Ids, Log } from './core/ports.js';
@@ -21,6 +22,7 @@ export interface Ports {
   env: Environment;
   directory: Directory;
   readThread: ReadThread;
+  conversations: Conversations;
   /** Where a skill's own posts go, given the usual way: the outbox that the delivery loop empties. */
   chat: (outbox: Chat, store: Store) => Chat;
   /** Besides the built-in ones. */
@@ -50,6 +52,12 @@ const noThreads: ReadThread = async () => {
   });
 };
 
+/** With no Slack to ask, only a DM is known to be private. A queued post is checked when it is sent. */
+const unaskedConversations: Conversations = {
+  find: async (id) => ({ id, isPrivate: isDirect(id) }),
+  assertMayWrite: async () => {},
+};
+
 export const defaultPorts: Ports = {
   clock: systemClock,
   ids: randomIds,
@@ -58,6 +66,7 @@ export const defaultPorts: Ports = {
   env: {},
   directory: configOnlyDirectory,
   readThread: noThreads,
+  conversations: unaskedConversations,
   chat: (outbox) => outbox,
   tools: [],
   checkSyntax,

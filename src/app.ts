@@ -310,6 +310,7 @@ function assemble(foundation: Foundation, settings: Settings, toolbox: Toolbox):
     tools: toolbox.tools,
     hasStandIns,
     directory,
+    conversations: ports.conversations,
   };
 
   const gateway = new Gateway({
@@ -322,6 +323,7 @@ function assemble(foundation: Foundation, settings: Settings, toolbox: Toolbox):
     chat: ports.chat(outboxChat(store.outbox), store),
     pastRuns: (asking, reader, skills) => pastRuns(parts, asking, reader, skills),
     readThread: ports.readThread,
+    conversations: ports.conversations,
     policies: () => catalog().policies,
     runs: store.runs,
     intercept: ports.intercept,

@@ -1,7 +1,13 @@
 import { completePorts, createApp, type App, type Ports, type Use } from './app.js';
 import type { Config } from './catalog/index.js';
 import { Roles } from './gateway/roles.js';
-import { slackDirectory, slackThreads, startDelivery, type SlackSettings } from './slack/index.js';
+import {
+  SlackConversations,
+  slackDirectory,
+  slackThreads,
+  startDelivery,
+  type SlackSettings,
+} from './slack/index.js';
 
 /** An app whose people are Slack's. */
 export function createSlackApp(
@@ -16,13 +22,14 @@ export function createSlackApp(
 export function withSlack(settings: SlackSettings, ports: Partial<Ports>): Partial<Ports> {
   const { clock, fetch } = completePorts(ports);
   const directory = slackDirectory(settings, { clock, fetch });
-  const readThread = slackThreads(settings, { fetch, directory });
-  return { directory, readThread, ...ports, fetch };
+  const conversations = new SlackConversations(settings, { clock, fetch });
+  const readThread = slackThreads(settings, { fetch, directory, conversations });
+  return { directory, conversations, readThread, ...ports, fetch };
 }
 
 /** Shows the app's runs in Slack, whenever no other process is doing so. */
 export function deliver(app: App, settings: SlackSettings): { stop(): Promise<void> } {
-  const { clock, fetch, log, directory } = app.ports;
+  const { clock, fetch, log, directory, conversations } = app.ports;
   const { allowExternalChannels } = app.config;
   return startDelivery({
     settings,
@@ -31,6 +38,7 @@ export function deliver(app: App, settings: SlackSettings): { stop(): Promise<vo
     notices: app.store.notices,
     admins: () => new Roles(app.config.roles, directory, log).holders('admin'),
     directory,
+    conversations,
     clock,
     fetch,
     log,

@@ -1,6 +1,7 @@
 import type { Artifact } from './artifact.js';
 import type { Evidence, StepLevel, StepVersion } from './autonomy.js';
 import type { Circumstances } from './circumstances.js';
+import type { Source } from './conversations.js';
 import type { RunError } from './errors.js';
 import type { Hash } from './hash.js';
 import type { Usage } from './model.js';
@@ -79,6 +80,8 @@ export interface RunRequested {
   trigger?: Hash;
   /** The run that this one is a follow-up of. */
   parent?: RunId;
+  /** The private conversations that its parent had read, which its inputs may quote. */
+  privateSources?: string[];
   /** It passed the L3 gate. With `capped`, which says why, its writes go to an admin all the same. */
   automatic?: { target: string; capped?: string };
   /** Why a triggered run may not start. It is made only so that it can say so. */
@@ -153,6 +156,8 @@ export interface CallFinished {
   usage?: Usage;
   artifacts?: Artifact[];
   fact?: string;
+  /** For a read of Slack. Absent in logs of formats 1 and 2. */
+  source?: Source;
   /** How the result was learned, when not from the call's own answer. */
   settledBy?: 'recover' | 'person' | 'dry_run';
 }

@@ -40,6 +40,8 @@ export interface Post {
   text: string;
   file?: Artifact;
   title?: string;
+  /** The requester, when the skill's author did not name the channel: they must be able to post there. */
+  writer?: Pick<Person, 'id' | 'standing'>;
 }
 
 export interface Receipt {

@@ -10,6 +10,8 @@ export interface ThreadQuery {
 export interface Thread {
   messages: { author: string; text: string; at: string }[];
   truncated: boolean;
+  /** It is in a private channel or a DM. */
+  private: boolean;
 }
 
 /** Throws `denied` unless the reader is known to be able to see the thread themselves. */

@@ -1,5 +1,6 @@
 import type { Static, TObject } from 'typebox';
 import type { Artifacts } from './artifact.js';
+import type { Source } from './conversations.js';
 import type { JsonObject } from './json.js';
 import type { Limits } from './limits.js';
 import type { PastRuns } from './past-runs.js';
@@ -77,6 +78,8 @@ export interface Tool<I extends TObject = TObject, O extends TObject = TObject> 
   run(input: Static<I>, context: ToolContext): Promise<Static<O>>;
   /** A few words for the checklist, such as "1,240 rows". Never the data itself. */
   fact?(output: Static<O>, input: Static<I>): string;
+  /** The Slack conversation that the result was read from, which decides who may see it. */
+  source?(output: Static<O>, input: Static<I>): Source;
   /**
    * Settles a write that may or may not have happened: `resend` when the service drops repeats,
    * or a lookup that finds the result. Without it a person decides.

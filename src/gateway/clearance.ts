@@ -2,6 +2,7 @@ import { stepsOf, type Review, type Step } from '../catalog/skill.js';
 import { readsOf } from '../catalog/step-reads.js';
 import { REVIEW_CHECK, type PolicyCheck } from '../core/events.js';
 import type { Requirement } from '../core/request.js';
+import { privateSourcesOf } from '../store/private-sources.js';
 import type { RunScope } from './call.js';
 import { oversightOf } from './oversight.js';
 import type { Decision } from './policies.js';
@@ -48,8 +49,10 @@ export function clearanceFor(
   if (automatic?.capped) return askAdmin('automatic_fix_cap', automatic.capped);
   const isPromoted = run.promotions.get(step.id) === 'automatic';
   // A passed L3 gate, a promotion and a review's Send stand in for the confirmation, and for nothing else.
-  const unallowed =
-    !decision?.allowed && !automatic && !isPromoted && !review && !sendsReviewedDrafts(run, step);
+  const isAllowed = decision?.allowed || !!automatic || isPromoted;
+  // No rule can tell whether a post quotes a private conversation, so a person must see it first.
+  const mayDisclose = call.tool.startsWith('slack_') && privateSourcesOf(journal.state).length > 0;
+  const unallowed = (!isAllowed || mayDisclose) && !review && !sendsReviewedDrafts(run, step);
   return unallowed && requirements.length === 0 && requester.standing === 'service'
     ? askAdmin('confirmation', 'No rule allows this write, and no person asked for it.')
     : { requirements, unallowed, review };

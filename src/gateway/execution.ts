@@ -83,7 +83,7 @@ export async function finish(
   settledBy?: CallFinished['settledBy'],
 ): Promise<Done> {
   const { run, key } = attempt;
-  const { usage, artifacts } = result;
+  const { usage, artifacts, source } = result;
   // Redacted on the way in, so that no later step, message or record can hold a secret.
   const value = secrets.redact(result.value);
   const fact = result.fact && secrets.redactText(result.fact);
@@ -96,6 +96,7 @@ export async function finish(
     usage,
     fact,
     settledBy,
+    source,
     ...(artifacts?.length && { artifacts }),
   };
   run.journal.note(event);

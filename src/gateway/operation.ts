@@ -1,4 +1,5 @@
 import type { Artifact } from '../core/artifact.js';
+import type { Source } from '../core/conversations.js';
 import { SkillrailError } from '../core/errors.js';
 import type { Json, JsonObject } from '../core/json.js';
 import type { Usage } from '../core/model.js';
@@ -50,6 +51,7 @@ export interface Result extends Bill {
   value: Json;
   fact?: string;
   artifacts?: Artifact[];
+  source?: Source;
 }
 
 /** The budget or masking kept a call back. Unlike the other verdicts, a `fallback` may answer it. */

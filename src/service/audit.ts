@@ -7,6 +7,7 @@ import { findRecord, matchingRecords } from '../insights/audit/search.js';
 import type { Reader } from '../insights/audit/to-record.js';
 import { verifyLog } from '../insights/audit/verify/verify.js';
 import { admitAdmin, type ServiceParts } from './parts.js';
+import { isPrivateRun } from './privacy.js';
 import type { Audit } from './service.js';
 
 const USUAL_RESULTS = 50;
@@ -64,5 +65,6 @@ async function admit(parts: ServiceParts, actor: Actor, purpose: string): Promis
   if (actor.via === 'cli') return 'trusted';
   const subject = parts.secrets.redactText(purpose);
   const refusal = 'Only admins can read the audit trail.';
-  return admitAdmin(parts, { action: 'audit', actor, subject }, refusal);
+  const person = await admitAdmin(parts, { action: 'audit', actor, subject }, refusal);
+  return { person, isPrivate: (run) => isPrivateRun(parts, run) };
 }

@@ -4,6 +4,7 @@ import { SkillrailError } from '../core/errors.js';
 import type { Actor } from '../core/people.js';
 import { statusInWords } from '../core/request.js';
 import type { Conversation, RunId } from '../core/run.js';
+import { privateSourcesOf } from '../store/private-sources.js';
 import type { RunState } from '../store/run-state.js';
 import { audited, type ServiceParts } from './parts.js';
 import { startRun } from './start-run.js';
@@ -104,5 +105,10 @@ export async function startFollowUp(
     dedupeKey,
     conversation: conversation ?? parent.requested.conversation,
   };
-  return startRun(parts, request, { parent: id, trigger: await triggerOf(parts, parent) });
+  const privateSources = privateSourcesOf(parent);
+  return startRun(parts, request, {
+    parent: id,
+    trigger: await triggerOf(parts, parent),
+    ...(privateSources.length > 0 && { privateSources }),
+  });
 }

@@ -1,6 +1,7 @@
 import { isAdmin, type Actor } from '../core/people.js';
 import { whyMayNotDecide } from './decisions.js';
 import type { ServiceParts } from './parts.js';
+import { toViewForOthers } from './privacy.js';
 import type { RequestView, RunView } from './run-view.js';
 import { toView } from './to-view.js';
 
@@ -29,7 +30,9 @@ export function createHome(parts: ServiceParts): Home {
       const backlog: Backlog = { total, oldest: [] };
       for (const { id, runId } of oldest) {
         const state = await store.runs.load(runId);
-        const run = await toView(parts, state);
+        // Any other open request shows only what is to be decided.
+        const isDoubt = state.requests.get(id)?.kind === 'attention';
+        const run = await (isDoubt ? toViewForOthers : toView)(parts, state);
         const [asked, request] = [state.requests.get(id), run.requests.find((it) => it.id === id)];
         // The index only narrows the search. The log says who may see a request.
         if (request && asked?.status === 'open' && !whyMayNotDecide(person, asked, state))

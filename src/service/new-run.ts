@@ -16,6 +16,7 @@ export interface Order extends Pick<
   | 'conversation'
   | 'dryRun'
   | 'parent'
+  | 'privateSources'
   | 'automatic'
   | 'refusal'
   | 'unattended'

@@ -1,4 +1,5 @@
 import type { Catalog, Config } from '../catalog/index.js';
+import type { Conversations } from '../core/conversations.js';
 import { SkillrailError, toRunError } from '../core/errors.js';
 import type { SystemEvent } from '../core/events.js';
 import { isAdmin, type Identity } from '../core/people.js';
@@ -15,6 +16,7 @@ export interface ServiceParts {
   tools: readonly ToolSpec[];
   store: Store;
   roles: Roles;
+  conversations: Conversations;
   secrets: Secrets;
   clock: Clock;
   ids: Ids;

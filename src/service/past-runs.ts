@@ -1,12 +1,12 @@
 import { isArtifact } from '../core/artifact.js';
 import { unlessNotFound } from '../core/errors.js';
-import type { RunRequested } from '../core/events.js';
 import type { PastRun, PastRuns } from '../core/past-runs.js';
 import { isSamePerson, type Identity } from '../core/people.js';
 import { startOf } from '../core/text.js';
 import { mayRun } from '../gateway/roles.js';
 import type { RunState } from '../store/run-state.js';
 import type { ServiceParts } from './parts.js';
+import { isPrivateRun } from './privacy.js';
 import type { RunView } from './run-view.js';
 import { toView } from './to-view.js';
 
@@ -36,7 +36,7 @@ export async function pastRuns(
     // The run that this one follows up is the matter in hand, not its history.
     if (id === asking.requested.parent) continue;
     const run = await parts.store.runs.load(id);
-    if (run.requested.dryRun || !mayQuote(run.requested, asking.requested, reader)) continue;
+    if (run.requested.dryRun || !(await mayQuote(parts, run, asking, reader))) continue;
     if (await parts.store.retention.droppedAt(id)) {
       found.dropped = (found.dropped ?? 0) + 1;
       continue;
@@ -52,15 +52,27 @@ export async function pastRuns(
 }
 
 /** What is found goes into the asking run's reply, so it must suit that audience as well. */
-function mayQuote(earlier: RunRequested, asking: RunRequested, reader: Identity): boolean {
-  const isOwn = isSamePerson(reader, earlier.requester);
+async function mayQuote(
+  parts: ServiceParts,
+  earlier: RunState,
+  { requested: asking }: RunState,
+  reader: Identity,
+): Promise<boolean> {
+  const { requester, replyTo, trigger, conversation } = earlier.requested;
+  const isOwn = isSamePerson(reader, requester);
   if (isOwn && asking.replyTo === 'dm') return true;
-  if (earlier.replyTo === 'dm') return false;
-  if (earlier.trigger) return true;
+  if (replyTo === 'dm') return false;
+  if (conversation && conversation.channel === asking.conversation?.channel) return true;
   // Any other channel may be a private one, or a DM.
-  return earlier.conversation
-    ? earlier.conversation.channel === asking.conversation?.channel
-    : isOwn;
+  if (!trigger) return isOwn && !conversation;
+  if (!(await isPrivateRun(parts, earlier))) return true;
+  if (!conversation || !asking.conversation) return false;
+  // A trigger may give its channel by name.
+  const ids = [conversation, asking.conversation].map(({ channel }) =>
+    parts.conversations.find(channel),
+  );
+  const [there, here] = await Promise.all(ids);
+  return there?.id === here?.id;
 }
 
 function toPastRun({ id, skill, trigger, reply, requestedAt, labels }: RunView): PastRun {

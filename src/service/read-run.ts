@@ -4,6 +4,7 @@ import { isSamePerson, type Actor } from '../core/people.js';
 import type { RunId } from '../core/run.js';
 import type { RunState } from '../store/run-state.js';
 import type { ServiceParts } from './parts.js';
+import { isPrivateRun } from './privacy.js';
 import { toDocument, toWithheldDocument, type RunDocument } from './run-document.js';
 import { toView } from './to-view.js';
 
@@ -18,8 +19,7 @@ export async function readRun(parts: ServiceParts, id: RunId, actor: Actor): Pro
     throw new SkillrailError('denied', 'Only its requester, or an admin, can read a run.');
   }
   const view = await toView(parts, run);
-  const isPrivate = view.confidential || view.replyTo === 'dm';
-  return isPrivate && !isRequester
+  return !isRequester && (view.confidential || (await isPrivateRun(parts, run)))
     ? toWithheldDocument(view)
     : toDocument(view, await outputsOf(parts, run));
 }

@@ -51,8 +51,12 @@ export interface RunView {
   stopMessage?: string;
   /** What a dry run would have written. */
   unsentWrites: UnsentWrite[];
-  /** It holds the result of a read that needed approval: values and errors are the requester's alone. */
+  /** It read something that needed approval, or a private conversation other than its own: values and errors are the requester's alone. */
   confidential: boolean;
+  /** It holds messages that were read from a private channel or a DM. */
+  hasReadPrivate: boolean;
+  /** It began in a private conversation or read one. Set only in views for people who may be outside it. */
+  isFromPrivate?: boolean;
   /** The origins among its steps that must be labelled. */
   labels: Exclude<Origin, 'live'>[];
   artifacts: (Artifact & { step: string })[];

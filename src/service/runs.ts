@@ -5,6 +5,7 @@ import type { RunId } from '../core/run.js';
 import { decide, findRequest, whyMayNotDecide } from './decisions.js';
 import { startFollowUp } from './follow-ups.js';
 import { audited, type ServiceParts } from './parts.js';
+import { isPrivateRun, toViewForOthers } from './privacy.js';
 import { outputsOf, readRun } from './read-run.js';
 import type { RunView } from './run-view.js';
 import type { Runs } from './service.js';
@@ -17,6 +18,7 @@ export function createRuns(parts: ServiceParts): Runs {
 
   return {
     view,
+    isPrivate: async (id) => isPrivateRun(parts, await store.runs.load(id)),
     start: async (request) => view(await startRun(parts, request)),
     decide: async (requestId, actor, answer) => view(await decide(parts, requestId, actor, answer)),
     followUp: async (...request) => view(await startFollowUp(parts, ...request)),
@@ -35,7 +37,7 @@ export function createRuns(parts: ServiceParts): Runs {
           throw new SkillrailError('denied', objection);
       });
       await store.retention.assertKept(run.id);
-      return toView(parts, run);
+      return toViewForOthers(parts, run);
     },
 
     async awaiting(actor) {

@@ -73,6 +73,8 @@ export interface Runs {
   /** Starts one of a run's `followUps` as this person. Throws `conflict` if someone already has. */
   followUp(id: RunId, index: number, actor: Actor, conversation?: Conversation): Promise<RunView>;
   view(id: RunId): Promise<RunView>;
+  /** Whether it began in a private conversation, read one or replies by DM. It may ask Slack. */
+  isPrivate(id: RunId): Promise<boolean>;
   /** For its requester; or for an admin, less a private run's data. Anyone else gets `denied`. */
   read(id: RunId, actor: Actor): Promise<RunDocument>;
   /** The run of a request, for its requester or someone who may decide it. */

@@ -4,6 +4,7 @@ import type { JsonObject } from '../core/json.js';
 import { pauseOver, type Pause } from '../core/pause.js';
 import { hasEnded } from '../core/run.js';
 import { progressOf } from '../engine/loop/progress.js';
+import { privateSourcesOf } from '../store/private-sources.js';
 import { clearsRead, type RequestState, type RunState } from '../store/run-state.js';
 import { offeredBy, triggerOf } from './follow-ups.js';
 import { describeLeftPost, leftPostOf, type LeftPost } from './left-post.js';
@@ -67,11 +68,8 @@ export async function toView(parts: ServiceParts, run: RunState): Promise<RunVie
       ? undefined
       : run.concluded?.message && (await blobs.json<string>(run.concluded.message)),
     unsentWrites: requested.dryRun && !droppedAt ? await unsentWrites(run, read) : [],
-    confidential: [...run.requests.values()].some(
-      (request) =>
-        clearsRead(request) &&
-        [...run.calls.values()].some(({ started }) => started.step === request.step),
-    ),
+    confidential: isConfidential(run),
+    hasReadPrivate: privateSourcesOf(run).length > 0,
     labels: (['sample', 'fallback'] as const).filter((origin) => origins.has(origin)),
     artifacts: (droppedAt ? [] : [...run.calls.values()]).flatMap(({ started, finished }) =>
       (finished?.artifacts ?? []).map((artifact) => ({ ...artifact, step: started.step })),
@@ -82,6 +80,18 @@ export async function toView(parts: ServiceParts, run: RunState): Promise<RunVie
     endedAt: ended?.at,
     droppedAt,
   };
+}
+
+function isConfidential(run: RunState): boolean {
+  const { requested, requests, calls } = run;
+  return (
+    privateSourcesOf(run).some((source) => source !== requested.conversation?.channel) ||
+    [...requests.values()].some(
+      (request) =>
+        clearsRead(request) &&
+        [...calls.values()].some(({ started }) => started.step === request.step),
+    )
+  );
 }
 
 async function pauseOf({ store }: ServiceParts, run: RunState): Promise<Pause | undefined> {

@@ -1,11 +1,11 @@
 import type { ConversationsRepliesResponse, WebClient } from '@slack/web-api';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
-import type { Person } from '../core/people.js';
 import type { Directory, Fetch } from '../core/ports.js';
 import type { ReadThread, Thread, ThreadQuery } from '../core/threads.js';
 import { toCard } from '../triggers/read/card.js';
 import { GRANT_SCOPES, slackErrorCode, webClient, type SlackSettings } from './client.js';
+import type { SlackConversations } from './conversations.js';
 import { unwrap } from './listeners/arguments.js';
 
 type Message = NonNullable<ConversationsRepliesResponse['messages']>[number] & {
@@ -17,14 +17,20 @@ const TIMEOUT_MS = 10_000;
 const PAGE_SIZE = 200;
 const MENTION = /(?<!\w)@([UW][A-Z0-9_]{2,})\b/g;
 
-/** The bot sees more than any one person does, so each read is checked, and nothing is cached. */
+interface Dependencies {
+  fetch: Fetch;
+  directory: Directory;
+  conversations: SlackConversations;
+}
+
 export function slackThreads(
   settings: SlackSettings,
-  { fetch, directory }: { fetch: Fetch; directory: Directory },
+  { fetch, directory, conversations }: Dependencies,
 ): ReadThread {
   const client = webClient(settings, { fetch, timeoutMs: TIMEOUT_MS });
   return async (reader, query) => {
-    if (!(await canSee(client, reader, query.channel).catch(unchecked))) {
+    const seen = await conversations.seenBy(reader, query.channel);
+    if (!seen) {
       // The same for a channel that does not exist, so that nobody learns which do.
       throw new SkillrailError(
         'denied',
@@ -38,28 +44,9 @@ export function slackThreads(
     return {
       messages: await withNames(messages.slice(0, query.limit), directory),
       truncated: messages.length > query.limit,
+      private: seen.isPrivate,
     };
   };
-}
-
-async function canSee(
-  client: WebClient,
-  { id, standing }: Person,
-  channel: string,
-): Promise<boolean> {
-  if (standing !== 'member' && standing !== 'guest') return false;
-  if (channel.startsWith('D'))
-    return (await client.conversations.open({ users: id })).channel?.id === channel;
-
-  const info = (await client.conversations.info({ channel })).channel;
-  if (standing === 'member' && info?.is_channel && info.is_private === false) return true;
-  let cursor: string | undefined;
-  do {
-    const page = await client.conversations.members({ channel, limit: PAGE_SIZE, cursor });
-    if (page.members?.includes(id)) return true;
-    cursor = page.response_metadata?.next_cursor;
-  } while (cursor);
-  return false;
 }
 
 async function repliesIn(
@@ -114,19 +101,6 @@ function wordsOf({
   ]
     .filter(Boolean)
     .join('\n');
-}
-
-function unchecked(error: unknown): false {
-  const code = slackErrorCode(error);
-  if (code === 'channel_not_found') return false;
-  throw new SkillrailError(
-    'denied',
-    `Slack did not say whether you can see that thread (${code ?? messageOf(error)}).`,
-    {
-      fix: code === 'missing_scope' ? GRANT_SCOPES : 'Try again in a moment.',
-      cause: error,
-    },
-  );
 }
 
 function unread(error: unknown): never {

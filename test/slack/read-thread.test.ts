@@ -1,3 +1,4 @@
+import { textOf } from '../../src/playground/stand-in/index.js';
 import { makeProject } from '../support/project.js';
 import { startWorkspace } from './workspace.js';
 
@@ -32,7 +33,12 @@ async function start(options = {}) {
     const before = user.messages('general').length;
     await user.command(`/read link=${link} ${more}`, 'general');
     await slack.until(() => user.messages('general').length > before);
-    const { text } = await workspace.ended(user, 'general');
+    // The result of a private thread comes by DM.
+    const status = user.messages('general').at(-1);
+    const text = await slack.until(() => {
+      const thread = user.thread(status).map(textOf).join('\n');
+      return /Run again|by direct message/.test(thread) && !thread.includes('\nCancel') && thread;
+    });
     // A DM to the bot is a run too, which suggests skills.
     const { id } = (await workspace.runs()).find(({ skill }) => skill.name === 'read');
     const { runs } = bot().app;
@@ -103,15 +109,19 @@ test("someone else's DM with the bot is refused, and one's own is read", async (
   expect((await reads(other, link)).outputs.messages[0].text).toBe('My salary');
 });
 
-test('when Slack cannot say who is in a channel, nothing is read', async () => {
-  const { other, reads, callsTo } = await start({
+test('while Slack cannot say who is in a channel, the read waits', async () => {
+  let failures = 0;
+  const { slack, other, reads } = await start({
     answer: (method) =>
-      method === 'conversations.members' ? { ok: false, error: 'internal_error' } : undefined,
+      method === 'conversations.members' && failures++ === 0
+        ? { ok: false, error: 'internal_error' }
+        : undefined,
   });
-  const { status, text } = await reads(other, linkTo(other.say('The merger', 'secret')));
-  expect(status).toBe('denied');
-  expect(text).toContain('did not say whether you can see that thread (internal_error)');
-  expect(callsTo('conversations.replies')).toEqual([]);
+  const { outputs } = await reads(other, linkTo(other.say('The merger', 'secret')));
+  expect(outputs.messages).toMatchObject([{ text: 'The merger' }]);
+  expect(
+    slack.calls.map(({ method }) => method).filter((it) => /members|replies/.test(it)),
+  ).toEqual(['conversations.members', 'conversations.replies']);
 });
 
 test('a thread that cannot be read says what to do', async () => {

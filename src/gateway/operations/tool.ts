@@ -1,30 +1,33 @@
 import { checkArguments } from '../../catalog/index.js';
 import type { Artifact } from '../../core/artifact.js';
+import type { Conversations } from '../../core/conversations.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import type { PastRuns } from '../../core/past-runs.js';
-import { isSamePerson, type Identity } from '../../core/people.js';
-import type { Chat } from '../../core/ports.js';
+import type { Identity } from '../../core/people.js';
+import type { Chat, Post } from '../../core/ports.js';
 import type { Secrets } from '../../core/secrets.js';
 import type { ReadThread } from '../../core/threads.js';
-import type { Tool, ToolContext } from '../../core/tool.js';
+import type { Inspection, Tool, ToolContext } from '../../core/tool.js';
 import type { RunState } from '../../store/run-state.js';
 import { runArtifacts } from '../artifacts.js';
 import type { RunScope, ToolCall } from '../call.js';
 import type { Operation, Result } from '../operation.js';
+import { Destination } from './destination.js';
 
 export interface ToolSupplies {
   tools: ReadonlyMap<string, Tool>;
   chat: Chat;
   pastRuns: (asking: RunState, reader: Identity, skills?: string[]) => Promise<PastRuns>;
   readThread: ReadThread;
+  conversations: Conversations;
   secrets: Secrets;
   limits: Limits;
 }
 
 export function toolOperation(
-  { tools, chat, pastRuns, readThread, secrets, limits }: ToolSupplies,
+  { tools, chat, pastRuns, readThread, conversations, secrets, limits }: ToolSupplies,
   run: RunScope,
   key: string,
   call: ToolCall,
@@ -43,6 +46,18 @@ export function toolOperation(
       return apart ? [[path, apart] as const] : [];
     });
 
+  const destination = Destination.of(tool, call, run);
+  // Delivery checks again, since this process may have no Slack to ask.
+  const withWriter = async (post: Post): Promise<Post> => {
+    const { id, standing } = run.journal.state.requested.requester;
+    return (await destination?.chosen()) ? { ...post, writer: { id, standing } } : post;
+  };
+  const assertMayPost = async (): Promise<Inspection> => {
+    const chosen = await destination?.chosen();
+    if (chosen) await conversations.assertMayWrite(await run.identity(), chosen);
+    return {};
+  };
+
   const context = (signal: AbortSignal): ToolContext => ({
     runId,
     key,
@@ -51,7 +66,10 @@ export function toolOperation(
     sql: call.sql,
     patterns: Object.fromEntries(patterns),
     artifacts: runArtifacts(run.journal, artifacts),
-    chat: { send: (id, postKey, post) => chat.send(id, postKey, secrets.redact(post)) },
+    chat: {
+      send: async (id, postKey, post) =>
+        chat.send(id, postKey, await withWriter(secrets.redact(post))),
+    },
     pastRuns: async (skills) => pastRuns(run.journal.state, await run.identity(), skills),
     readThread: async (query) => readThread(await run.identity(), query),
     limits,
@@ -60,6 +78,7 @@ export function toolOperation(
     value: output as JsonObject,
     fact: tool.fact?.(output, input),
     artifacts: artifacts.splice(0),
+    source: tool.source?.(output, input),
   });
   const { recover } = tool;
 
@@ -70,10 +89,11 @@ export function toolOperation(
     judged: { ...input, ...tool.impliedArguments?.(input) },
     counted: true,
     timeLimit: 'tool_timeout',
-    exempt: goesToFixedPlace(tool, call, run),
+    exempt: !!destination?.isFixed && !destination.leavesPrivateSource,
     example: tool.examples[0]?.output as JsonObject | undefined,
-    inspect:
-      tool.inspect && (async (signal) => (await tool.inspect?.(input, context(signal))) ?? {}),
+    inspect: destination
+      ? assertMayPost
+      : tool.inspect && (async (signal) => (await tool.inspect?.(input, context(signal))) ?? {}),
     execute: async (signal, answer) =>
       toResult(await answer(() => tool.run(input, context(signal)))),
     recover:
@@ -99,18 +119,4 @@ function assertBoundsAreWritten({ name, authorArguments = [] }: Tool, call: Tool
   );
   if (!chosen) return;
   throw new SkillrailError('denied', `Only the skill's author may set "${chosen}" of ${name}.`);
-}
-
-/** A channel that the author named, the requester, or the run's own thread. */
-function goesToFixedPlace({ destination }: Tool, call: ToolCall, run: RunScope): boolean {
-  if (!destination) return false;
-  const place = call.arguments[destination] ?? null;
-  const { requester, conversation } = run.journal.state.requested;
-  if (place === null || call.literal.includes(destination)) return true;
-  if (typeof place !== 'string') return false;
-  const isOwnThread =
-    place === conversation?.channel &&
-    !!conversation.thread &&
-    call.arguments.thread_ts === conversation.thread;
-  return isOwnThread || isSamePerson({ id: place, email: place }, requester);
 }

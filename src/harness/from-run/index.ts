@@ -1,9 +1,11 @@
 import { loadToolSpecs } from '../../app.js';
 import { Vocabulary } from '../../catalog/compile/vocabulary.js';
 import { DiagnosticsError, loadCatalog, type Config } from '../../catalog/index.js';
+import { isDirect } from '../../core/conversations.js';
 import { SkillrailError } from '../../core/errors.js';
 import { isSamePerson } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';
+import { privateSourcesOf } from '../../store/private-sources.js';
 import { clearsRead, type RunState } from '../../store/run-state.js';
 import { pinnedSkill, todaysSkill, wholeRecording, withHistory } from '../past/history.js';
 import { Composer } from './compose.js';
@@ -52,9 +54,14 @@ function assertHasLesson({ id, status }: RunState): void {
 }
 
 /** Masking hides addresses and numbers that it knows by their shape, and a salary is none. */
-function assertMayPublish({ id, requested, requests }: RunState, as: string | undefined): void {
-  const { requester, replyTo } = requested;
-  const isPrivate = replyTo === 'dm' || [...requests.values()].some(clearsRead);
+function assertMayPublish(run: RunState, as: string | undefined): void {
+  const { id, requested, requests } = run;
+  const { requester, replyTo, conversation } = requested;
+  const isPrivate =
+    replyTo === 'dm' ||
+    privateSourcesOf(run).length > 0 ||
+    isDirect(conversation?.channel ?? '') ||
+    [...requests.values()].some(clearsRead);
   if (!isPrivate || (as && isSamePerson({ id: as, email: as }, requester))) return;
   throw new SkillrailError(
     'denied',

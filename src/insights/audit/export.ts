@@ -18,8 +18,14 @@ const runColumns: Record<string, (record: AuditRecord) => Cell> = {
   skill_name: (record) => record.skill_name,
   skill_version: (record) => record.skill_version,
   skill_hash: (record) => record.skill_hash,
-  inputs: ({ inputs, content_dropped_at: dropped }) =>
-    inputs ? JSON.stringify(inputs) : dropped ? 'dropped' : 'unreadable',
+  inputs: ({ inputs, withheld, content_dropped_at: dropped }) =>
+    inputs
+      ? JSON.stringify(inputs)
+      : withheld
+        ? 'confidential'
+        : dropped
+          ? 'dropped'
+          : 'unreadable',
   dry_run: (record) => String(record.dry_run),
   status: (record) => record.status,
   error: ({ error }) => error && explain(error),

@@ -30,6 +30,8 @@ export interface AuditRecord {
   total_api_calls: number;
   status: RunStatus;
   error: RunError | null;
+  /** The run is private and the reader is not its requester, so this has its facts alone. */
+  withheld?: true;
   /** When retention took the run's inputs, arguments, results and files. */
   content_dropped_at?: string;
   /** Only on a refusal that made no run. */

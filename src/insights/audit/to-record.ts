@@ -10,11 +10,11 @@ import type { Store } from '../../store/index.js';
 import { RunState } from '../../store/run-state.js';
 import { checksOf } from './checks.js';
 import { historiesOf, isConfidential, type History } from './histories.js';
-import type { AuditRecord, AuditStep, AuditUsage } from './record.js';
+import type { AuditDecision, AuditRecord, AuditStep, AuditUsage } from './record.js';
 import { resultOf } from './result.js';
 
 /** Whoever is `trusted` can read the state file, so nothing is kept from them. */
-export type Reader = Person | 'trusted';
+export type Reader = { person: Person; isPrivate(run: RunState): Promise<boolean> } | 'trusted';
 
 /** Gives the content, or why there is none. */
 type Read = (hash: Hash) => Promise<JsonObject | 'dropped' | 'unreadable'>;
@@ -29,7 +29,8 @@ export async function runRecord(
   const { requested, ended, spent } = run;
   const { requester, skill } = requested;
   const histories = historiesOf(run, events);
-  const isOutsider = reader !== 'trusted' && !isSamePerson(reader, requester);
+  const isOutsider = reader !== 'trusted' && !isSamePerson(reader.person, requester);
+  const isPrivate = isOutsider && (await reader.isPrivate(run));
 
   const droppedAt = await retention.droppedAt(id);
   const read: Read = async (hash) => (droppedAt ? 'dropped' : readIfIntact(blobs, hash));
@@ -37,10 +38,10 @@ export async function runRecord(
   const steps: AuditStep[] = [];
   for (const history of histories) {
     const step = await toStep(run, history, read);
-    steps.push(isOutsider ? withoutConfidential(step, history) : step);
+    steps.push(isPrivate ? factsOf(step) : isOutsider ? withoutConfidential(step, history) : step);
   }
   const approvals = [...run.requests.values()].filter(({ status }) => status === 'approved');
-  const hidesError = isOutsider && histories.some(isConfidential);
+  const hidesError = isPrivate || (isOutsider && histories.some(isConfidential));
   return {
     audit_id: id,
     timestamp: iso(requested.at),
@@ -49,7 +50,7 @@ export async function runRecord(
     user_name: requester.name ?? null,
     user_role: requester.roles[0] ?? null,
     origin: requested.via,
-    inputs: typeof inputs === 'string' ? null : inputs,
+    inputs: isPrivate || typeof inputs === 'string' ? null : inputs,
     skill_name: skill.name,
     skill_version: skill.version,
     skill_hash: skill.hash,
@@ -61,6 +62,7 @@ export async function runRecord(
     total_api_calls: spent.calls,
     status: run.status,
     error: (hidesError ? withheld(ended?.error) : ended?.error) ?? null,
+    ...(isPrivate && { withheld: true }),
     ...(droppedAt && { content_dropped_at: iso(droppedAt) }),
   };
 }
@@ -97,6 +99,29 @@ function usageOf(usages: Usage[]): AuditUsage {
       cache_write_tokens: total.cacheWriteTokens,
       cache_cost_usd: toUsd(total.cacheCost),
     }),
+  };
+}
+
+/** What was called, who decided and how it went, less every word that could quote a conversation. */
+function factsOf(step: AuditStep): AuditStep {
+  const { summary, error, decisions } = step.result;
+  const unexplained = (made: AuditDecision): AuditDecision => ({ ...made, reason: null });
+  return {
+    ...step,
+    arguments: null,
+    arguments_omitted: 'confidential',
+    policy_checks: step.policy_checks.map((check) => ({
+      ...check,
+      decisions: check.decisions.map(unexplained),
+    })),
+    result: {
+      ...step.result,
+      // A bare count is safe. Other summaries name a channel, a ticket or a file.
+      summary: summary && /^[\d,]+ [a-z]+$/.test(summary) ? summary : undefined,
+      error: withheld(error),
+      files: undefined,
+      decisions: decisions?.map(unexplained),
+    },
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Conversations } from '../../core/conversations.js';
 import { SkillrailError, type RunError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Clock, Log } from '../../core/ports.js';
@@ -15,6 +16,7 @@ import type { SlackApi } from './slack-api.js';
 interface Dependencies {
   api: SlackApi;
   places: Places;
+  conversations: Conversations;
   outbox: Outbox;
   runs: Runs;
   clock: Clock;
@@ -63,6 +65,8 @@ export class Courier {
     const place = mayDetour ? 'that conversation' : address.to;
     let attempt = queued;
     try {
+      const writer = queued.post?.writer;
+      if (writer) await this.#dependencies.conversations.assertMayWrite(writer, address.to);
       const spot = { ...(await places.find(address, place)), thread: address.thread };
       const mark = async (details: Partial<Delivery>): Promise<void> => {
         attempt = { ...queued, ...spot, ...details, status: 'sending', attemptedAt: clock.now() };

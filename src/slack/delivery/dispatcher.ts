@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { messageOf, SkillrailError } from '../../core/errors.js';
+import { messageOf, SkillrailError, understood } from '../../core/errors.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
 import type { RunView } from '../../service/run-view.js';
@@ -93,7 +93,8 @@ export class Dispatcher {
     const known = await outbox.deliveries(id);
     for (const post of newlyReferred(view, known)) await outbox.save(id, post);
     const deliveries = new Map(withoutCards(known).map((delivery) => [delivery.key, delivery]));
-    for (const outgoing of planMessages(withoutCards(view), deliveries)) {
+    const shown = withoutCards(await this.#forOthers(view, run));
+    for (const outgoing of planMessages(shown, deliveries)) {
       const isNew = !run.underway.has(outgoing.key);
       if (isNew && !isDue(outgoing, deliveries.get(outgoing.key))) continue;
       run.underway.set(outgoing.key, outgoing);
@@ -111,6 +112,23 @@ export class Dispatcher {
     if (run.underway.size > 0 || run.planned === undefined) return;
     await outbox.markShown(id, view.version);
     this.#stale.delete(id);
+  }
+
+  /** An error goes beyond the run's conversation only once Slack has said that this is public. */
+  async #forOthers(view: RunView, run: StaleRun): Promise<RunView> {
+    const { runs, clock } = this.#dependencies;
+    const tellsOthers =
+      (!!view.onFailure && !!view.error) ||
+      view.requests.some(({ kind, outcome }) => kind === 'attention' || outcome);
+    if (!tellsOthers) return view;
+    try {
+      return { ...view, isFromPrivate: await runs.isPrivate(view.id) };
+    } catch (error) {
+      if (!understood(error).isPassing) return { ...view, isFromPrivate: true };
+      run.planned = undefined;
+      run.notBefore = clock.monotonic() + POLL_MS;
+      return { ...view, isFromPrivate: true, onFailure: undefined };
+    }
   }
 
   /** A webhook's run makes its own thread, which its automatic fix joins. Undefined until it has. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import type { Conversations } from '../../core/conversations.js';
 import { messageOf } from '../../core/errors.js';
 import type { Person } from '../../core/people.js';
 import type { Clock, Directory, Fetch, Log } from '../../core/ports.js';
@@ -22,6 +23,7 @@ export interface DeliveryOptions {
   notices: Notices;
   admins: () => Promise<Person[]>;
   directory: Directory;
+  conversations: Conversations;
   clock: Clock;
   fetch: Fetch;
   log: Log;

@@ -7,7 +7,9 @@ const DOUBLE_CLICK_MS = 5000;
 
 export const runAgain: ButtonHandler = async ({ service, clock }, { actor, channel }, runId) => {
   const run = await service.runs.view(runId);
-  const { inputs, dryRun, conversation = { channel } } = run;
+  const { inputs, dryRun } = run;
+  // A result that went by DM starts again there: its reader may have left the first channel.
+  const conversation = run.conversation?.channel === channel ? run.conversation : { channel };
   const skill = run.skill.name;
   if (run.droppedAt)
     return `This run is too old to run again. ${droppedNote(run.droppedAt)} Start a new one with /skillrail run ${skill}.`;

@@ -2,14 +2,17 @@ import { explain } from '../../core/errors.js';
 import type { RequestView, RunView } from '../../service/run-view.js';
 import { starterName } from './alert.js';
 import { labelsOf } from './labels.js';
-import { isGuarded } from './privacy.js';
+import { hasRequester, isGuarded } from './privacy.js';
 import { standingLine } from './standing.js';
 import { commandOf, statusOf } from './status.js';
 import { clip, message, paragraph, smallPrint, span, type Message } from './text.js';
 
 export function failureMessage(run: RunView): Message {
   const { icon, words } = statusOf(run);
-  const cause = isGuarded(run) ? 'The details are private.' : run.error && explain(run.error);
+  const cause =
+    isGuarded(run) || run.isFromPrivate
+      ? 'The details are private.'
+      : run.error && explain(run.error);
   return report(run, icon, words, cause ?? 'No cause was recorded.');
 }
 
@@ -20,7 +23,9 @@ export function attentionMessage(run: RunView, request: RequestView): Message {
 }
 
 function report(run: RunView, icon: string, words: string, detail: string): Message {
-  const heading = `${commandOf(run)} for ${starterName(run)} · ${words}`;
+  // An alert is known by its title, which is its channel's to read.
+  const isUntitled = run.isFromPrivate && !hasRequester(run) && !!run.trigger?.fingerprint;
+  const heading = `${commandOf(run)} for ${isUntitled ? 'an alert' : starterName(run)} · ${words}`;
   const facts = [run.error?.step && `step ${run.error.step}`, `run ${run.id}`, labelsOf(run)];
   return message(heading, [
     paragraph(span(`${icon} ${heading}`, { bold: true }), span(`\n${clip(detail, 2500)}`)),

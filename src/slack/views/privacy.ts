@@ -5,6 +5,11 @@ export function isPrivate(run: RunView): boolean {
   return run.replyTo === 'dm' || run.confidential;
 }
 
+/** Whoever is outside its conversation gets its facts alone. */
+export function isHiddenFromOthers(run: RunView): boolean {
+  return isPrivate(run) || !!run.isFromPrivate;
+}
+
 /** Its inputs and errors stay out of the channel, since they may quote what needed approval. */
 export function isGuarded(run: RunView): boolean {
   return isPrivate(run) || run.requests.some(({ kind }) => kind === 'approval');

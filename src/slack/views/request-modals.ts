@@ -2,7 +2,7 @@ import type { KnownBlock, ModalView } from '@slack/types';
 import type { RequestView } from '../../service/run-view.js';
 import { choices } from './card.js';
 import { stepBlocks } from './checklist.js';
-import { isPrivate } from './privacy.js';
+import { isHiddenFromOthers } from './privacy.js';
 import { requestBlocks, titleOf, type Reading, type Space } from './request.js';
 import { buttons, paragraph, plain, smallPrint, span } from './text.js';
 
@@ -18,7 +18,7 @@ const IN_DETAILS: Space = {
 
 export function detailsView(reading: Reading, actions: KnownBlock[] = []): ModalView {
   const { run, byRequester } = reading;
-  const mayBeTold = byRequester || !isPrivate(run);
+  const mayBeTold = byRequester || !isHiddenFromOthers(run);
   return {
     type: 'modal',
     title: plain('Details', 24),

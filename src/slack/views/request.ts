@@ -5,7 +5,7 @@ import { starterOf } from './alert.js';
 import { revisionsLine, type DraftPreview } from './draft.js';
 import { argumentsText, exactBlocks, fitsIn, revealedLine, type Room } from './exact.js';
 import { labelsOf } from './labels.js';
-import { hasRequester, isPrivate } from './privacy.js';
+import { hasRequester, isHiddenFromOthers, isPrivate } from './privacy.js';
 import { outcomeLine, progressLine, standingLine } from './standing.js';
 import { commandOf, pauseBlocks } from './status.js';
 import { moment, isChannelId, paragraph, smallPrint, span } from './text.js';
@@ -36,9 +36,18 @@ const titles = {
 const RISK =
   'It may or may not have happened, so check first. Retry sends it again, and would do it twice if it did happen. Mark done carries on without sending. Cancel stops the run.';
 
+const WITHHELD = { arguments: 'private: ask the requester, or use "skillrail audit show"' };
+
+const NO_RULE = 'No policy allows this write by itself, so it needs your go-ahead.';
+const DISCLOSURE = 'This run has read a private conversation, and others will see this post.';
+
 export function readingFor(run: RunView, request: RequestView, reader: string): Reading {
   const byRequester = isForRequester(request) || reader === run.requester.id;
-  return withoutCards({ run, request, byRequester });
+  // Settling a person's write approves nothing, so it is no ground to read their private run.
+  const isWithheld =
+    !byRequester && request.kind === 'attention' && run.isFromPrivate && hasRequester(run);
+  const shown = isWithheld ? { ...request, summary: undefined, arguments: WITHHELD } : request;
+  return withoutCards({ run, request: shown, byRequester });
 }
 
 /** Nobody else is ever shown it, whether the requester is named by id or by email. */
@@ -148,7 +157,7 @@ function termsBlocks({ run, request, byRequester }: Reading, space: Space): Know
     return isOpen ? [lines(term('Revisions', span(revisionsLine(review))), expiry)] : [];
   }
   if (kind === 'attention') {
-    const told = (byRequester || !isPrivate(run)) && cause;
+    const told = (byRequester || !isHiddenFromOthers(run)) && cause;
     const rows = [
       told && term('What went wrong', span(revealedLine(told, space.prose))),
       isOpen && term('The risk', span(RISK)),
@@ -159,7 +168,10 @@ function termsBlocks({ run, request, byRequester }: Reading, space: Space): Know
   return [
     lines(
       kind === 'confirmation' &&
-        term('Why', span('No policy allows this write by itself, so it needs your go-ahead.')),
+        term(
+          'Why',
+          span(run.hasReadPrivate && request.tool.startsWith('slack_') ? DISCLOSURE : NO_RULE),
+        ),
       ...requirements
         .slice(0, space.policies)
         .map(({ policy, reason }) =>

@@ -4,7 +4,7 @@ import type { Vote } from '../../core/request.js';
 import { count, listOf } from '../../core/wording.js';
 import type { RequestView, RunView } from '../../service/run-view.js';
 import { revealedLine } from './exact.js';
-import { isGuarded, isPrivate } from './privacy.js';
+import { isGuarded, isHiddenFromOthers } from './privacy.js';
 import { clip } from './text.js';
 
 const MOST_NAMES = 5;
@@ -115,12 +115,12 @@ export function outcomeLine(
     case undefined:
       return undefined;
     case 'done':
-      return told('✅ Done', outcome.fact, isPrivate(run));
+      return told('✅ Done', outcome.fact, isHiddenFromOthers(run));
     case 'not_made':
-      return told('⏭️ It was not done', outcome.fact, isPrivate(run));
+      return told('⏭️ It was not done', outcome.fact, isHiddenFromOthers(run));
     case 'failed': {
       // A reviewer is no approver, and the error may quote what needed approval.
-      const isSecret = review ? isGuarded(run) : isPrivate(run);
+      const isSecret = isHiddenFromOthers(run) || (!!review && isGuarded(run));
       return told(SETBACKS[outcome.error.code] ?? '❌ It failed', explain(outcome.error), isSecret);
     }
     case 'waiting':

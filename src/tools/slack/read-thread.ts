@@ -4,6 +4,8 @@ import type { ThreadQuery } from '../../core/threads.js';
 import { defineTool } from '../../core/tool.js';
 import { count } from '../../core/wording.js';
 
+const LINK = /^\/archives\/([CDG][A-Z0-9]+)\/p(\d+)(\d{6})$/;
+
 export const readThread = defineTool({
   name: 'slack_read_thread',
   description: 'Reads a Slack thread, if the requester can see it.',
@@ -30,6 +32,7 @@ export const readThread = defineTool({
       },
     ),
     truncated: Type.Boolean({ description: 'True when limit left the last ones out.' }),
+    private: Type.Optional(Type.Boolean({ description: 'True for a private channel or a DM.' })),
   }),
   main: 'messages',
   examples: [
@@ -48,6 +51,10 @@ export const readThread = defineTool({
   ],
   run: async ({ permalink, limit }, context) =>
     context.readThread({ ...threadAt(permalink), limit }),
+  source: (output, { permalink }) => ({
+    channel: LINK.exec(URL.parse(permalink)?.pathname ?? '')?.[1] ?? '',
+    isPrivate: output.private ?? false,
+  }),
   fact: ({ messages, truncated }) =>
     count(messages.length, 'message') + (truncated ? ' (truncated)' : ''),
 });
@@ -55,8 +62,7 @@ export const readThread = defineTool({
 /** The link is only read, and never opened. */
 function threadAt(permalink: string): Omit<ThreadQuery, 'limit'> {
   const url = URL.parse(permalink);
-  const [, channel, seconds, micros] =
-    /^\/archives\/([CDG][A-Z0-9]+)\/p(\d+)(\d{6})$/.exec(url?.pathname ?? '') ?? [];
+  const [, channel, seconds, micros] = LINK.exec(url?.pathname ?? '') ?? [];
   if (channel) return { channel, ts: url?.searchParams.get('thread_ts') ?? `${seconds}.${micros}` };
   throw new SkillrailError('invalid_input', '"permalink" is not a link to a Slack message.', {
     fix: 'Choose "Copy link" in the menu of a message in the thread.',

@@ -1,0 +1,30 @@
+import { understood, unlessNotFound } from '../core/errors.js';
+import { privateSourcesOf } from '../store/private-sources.js';
+import { clearsRead, type RunState } from '../store/run-state.js';
+import type { ServiceParts } from './parts.js';
+import type { RunView } from './run-view.js';
+import { toView } from './to-view.js';
+
+type Parts = Pick<ServiceParts, 'conversations' | 'store'>;
+
+/**
+ * Whether a run holds what was said in a private channel or a DM, or replies in one. Slack is asked
+ * now, and not when the run began, so this covers older runs and channels that became private.
+ */
+export async function isPrivateRun(parts: Parts, run: RunState): Promise<boolean> {
+  const { replyTo, conversation, parent } = run.requested;
+  if (replyTo === 'dm' || privateSourcesOf(run).length > 0) return true;
+  if (conversation && (await parts.conversations.find(conversation.channel)).isPrivate) return true;
+  // A follow-up's inputs come from its parent's results.
+  const before = parent && (await parts.store.runs.load(parent).catch(unlessNotFound));
+  if (!before) return false;
+  return [...before.requests.values()].some(clearsRead) || isPrivateRun(parts, before);
+}
+
+/** The view for an approver or an admin. They can decide without the details, so doubt hides those. */
+export async function toViewForOthers(parts: ServiceParts, run: RunState): Promise<RunView> {
+  const isFromPrivate = await isPrivateRun(parts, run).catch(
+    (error: unknown) => !!understood(error),
+  );
+  return { ...(await toView(parts, run)), isFromPrivate };
+}

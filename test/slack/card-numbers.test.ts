@@ -1,0 +1,92 @@
+import { textOf } from '../../src/playground/stand-in/index.js';
+import { rule, spyTool } from '../support/fakes.js';
+import { startWorkspace } from './workspace.js';
+
+// Each of these passes the check digit. The order's number only looks like a card.
+const ORDER = '4000000000000002';
+const CARDS = /4111.?1111.?1111|5555.?5555.?5555|3782.?822463|4012888888881881|6205500000000000004/;
+const sql = `CREATE TABLE payments (order_id TEXT, card, note TEXT, at INTEGER, amount);
+  INSERT INTO payments VALUES
+    ('${ORDER}', '4111111111111111', 'Paid with 5555-5555-5555-4444', 1767603600000100, 4242424242.424242),
+    ('4000000000000001', 4012888888881881, 'Amex 3782 822463 10005, ts 1767603600.000100', 20260105090000, 12),
+    ('7', '6205500000000000004', 'Order #${ORDER}', 0, 0);
+  CREATE TABLE copies (card)`;
+const READ =
+  '  - { id: read, action: database_query, query: SELECT * FROM payments, outputs: [rows] }';
+
+async function run(steps, options = {}) {
+  const workspace = await startWorkspace({
+    skills: { job: `inputs: [{ name: note }]\nsteps:\n${READ}\n${steps}` },
+    sql,
+    ...options,
+  });
+  const { slack, member, admin } = workspace;
+  await member.command('/job note="4111 1111 1111 1111"');
+  const files = () => member.files().map(({ content }) => content.toString());
+  const seen = () => JSON.stringify([slack.calls, admin.everything(), admin.modal(), files()]);
+  return { ...workspace, files, seen };
+}
+
+test('a reply keeps the last four digits of a card, and all of what only looks like one', async () => {
+  const { member, ended, seen } = await run('');
+  const { text } = await ended(member);
+  expect(seen()).not.toMatch(CARDS);
+  for (const kept of [
+    ...['1111', '4444', '1881', '0005', '0004'].map((digits) => `•••• ${digits}`),
+    '4000000000000001',
+    '1767603600000100',
+    '1767603600.000100',
+    '20260105090000',
+    '4242424242.424242',
+    `Order #${ORDER}`,
+  ])
+    expect(text).toContain(kept);
+  expect(text.split(ORDER)).toHaveLength(3);
+});
+
+test('so do posts, tables, CSVs and other text files', async () => {
+  const { member, ended, seen, files } = await run(
+    `
+  - { id: post, action: slack_send_message, text: "Payments:\\n{{ rows | table }}" }
+  - { id: csv, action: csv_export, rows: '{{ rows }}', filename: all.csv, outputs: [sheet] }
+  - { id: share, action: slack_upload_file, file: '{{ sheet }}', comment: '{{ rows[0].card }}' }
+  - { id: json, action: slack_upload_file, content: 'ROWS', filename: all.json }`.replace(
+      'ROWS',
+      '{"rows": {{ rows | json }} }',
+    ),
+  );
+  const { thread } = await ended(member);
+  expect(seen()).not.toMatch(CARDS);
+  const table = thread.map(textOf).find((text) => text.includes('Payments:'));
+  expect(table.slice(table.lastIndexOf('Payments:')).split(ORDER)).toHaveLength(3);
+  const [csv, json] = files();
+  expect(csv).toContain(`\r\n${ORDER},•••• 1111,Paid with •••• 4444,1767603600000100,`);
+  expect(JSON.parse(json).rows).toMatchObject([{ order_id: ORDER }, { card: '•••• 1881' }, {}]);
+});
+
+test('an approver and the audit view see it masked, and the database gets the true value', async () => {
+  const { slack, project, member, admin, ended, seen, runs } = await run(
+    `  - { id: copy, action: database_insert, inputs: { database: production, table: copies, rows: [{ card: '{{ rows[0].card }}' }] }, approval: { approver_role: admin, summary: '{{ rows[0].note }}' } }`,
+  );
+  const card = await slack.until(() => admin.dm()[0]);
+  expect(textOf(card)).toContain('card: •••• 1111');
+  await admin.click(card, 'Details');
+  await slack.until(() => admin.modal());
+  await admin.click(card, 'Approve');
+  await ended(member);
+  await admin.command(`/skillrail audit ${(await runs())[0].id}`);
+  await slack.until(() => admin.ephemerals().some((it) => textOf(it).includes('•••• 1111')));
+  expect(seen()).not.toMatch(CARDS);
+  expect(project.query('SELECT card FROM copies')).toEqual([{ card: '4111111111111111' }]);
+});
+
+test('an error that quotes a card is masked, in the thread and for on_failure', async () => {
+  const answer = ({ value }) => Promise.reject(new Error(`Declined: ${value}`));
+  const { slack, member, ended, seen } = await run(
+    "  - { id: pay, action: charge, value: '{{ rows[0].card }}' }\non_failure: '#alerts'",
+    { tools: [spyTool('charge', { answer })], policies: [rule('open', 'charge', 'ALLOW')] },
+  );
+  expect((await ended(member)).text).toContain('Declined: •••• 1111');
+  expect(textOf(await slack.until(() => member.messages('alerts')[0]))).toContain('•••• 1111');
+  expect(seen()).not.toMatch(CARDS);
+});
