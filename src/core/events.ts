@@ -24,7 +24,7 @@ export interface Budget {
 export interface PolicyCheck {
   policy: string;
   /** `PASS` is a policy that applied and had no matching rule. */
-  result: 'PASS' | 'ALLOW' | 'REQUIRE_APPROVAL' | 'DENY';
+  result: 'PASS' | 'ALLOW' | 'DELAY' | 'REQUIRE_APPROVAL' | 'DENY';
   /** The deciding rule's position in its policy, from 1. */
   rule?: number;
   reason?: string;
