@@ -9,18 +9,18 @@ tests:
     tool: slack_send_message
     arguments: { text: Hello }
     calls_last_minute: 61
-    expect: &denial { decision: DENY, policy: rate-limit, rule: 1 }
+    expect: &delay { decision: DELAY, policy: rate-limit, rule: 1 }
 
   - name: an admin's 61st call
     tool: ai_generate
     user: { roles: [admin] }
     calls_last_minute: 61
-    expect: *denial
+    expect: *delay
 
   - name: a script is a call too
     tool: run_script
     calls_last_minute: 61
-    expect: *denial
+    expect: *delay
 
   - name: a code step is not
     tool: execute_code

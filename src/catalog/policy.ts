@@ -12,9 +12,11 @@ export interface Policy {
 
 export interface Rule {
   condition: Expression;
-  action: 'ALLOW' | 'DENY' | 'REQUIRE_APPROVAL';
+  action: 'ALLOW' | 'DENY' | 'REQUIRE_APPROVAL' | 'DELAY';
   reason: string;
   approverRole: string;
   quorum: number;
   expiresInMs?: number;
+  /** How long a `DELAY` may hold one call. */
+  maxDelayMs?: number;
 }

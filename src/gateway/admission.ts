@@ -7,6 +7,7 @@ import { ItemRefused, judgeBatch } from './batch.js';
 import { assertInTime, reserve } from './budget.js';
 import { CallRate } from './call-rate.js';
 import type { Call, RunScope, Waiting } from './call.js';
+import { heldByPolicy } from './holds.js';
 import { Judge, type JudgedCleanup } from './judge.js';
 import { nextLookup, Unanswered } from './lookups.js';
 import { assertExact } from './masking/exactness.js';
@@ -31,7 +32,7 @@ export interface Admitted {
   sample: boolean;
 }
 
-/** Everything before "execute": roles, policies, approvals and budget, in that order. */
+/** Everything before "execute": roles, policies, approvals, delays and budget, in that order. */
 export class Admission {
   readonly #supplies: Supplies;
   readonly #requests: Requests;
@@ -77,6 +78,7 @@ export class Admission {
             sample = false,
             checks,
             clearance,
+            holds,
             circumstances,
             decidingRate,
           } = await judge.call(call, operation);
@@ -90,7 +92,10 @@ export class Admission {
 
           const cleanups = async (): Promise<JudgedCleanup[]> =>
             judge.cleanups((await call.cleanup?.()) ?? []);
-          const waiting = await this.#approvals.obtain(attempt, record, clearance, cleanups);
+          // People are asked first, so that their time and a delay's overlap.
+          const waiting =
+            (await this.#approvals.obtain(attempt, record, clearance, cleanups)) ??
+            heldByPolicy(clock, run, record, holds);
           if (waiting) return waiting;
 
           const reservation = {

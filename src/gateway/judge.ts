@@ -20,6 +20,7 @@ import {
   decide,
   policiesFor,
   type CallFacts,
+  type Hold,
   type Moment,
 } from './policies.js';
 import { runRenderer } from './renderer.js';
@@ -29,6 +30,7 @@ import { withinTimeLimit } from './time-limit.js';
 export interface Judged extends Inspection {
   checks: PolicyCheck[];
   clearance: Clearance;
+  holds: Hold[];
   circumstances: Circumstances;
   /** The caller's calls in the last minute, if a rule asked. */
   decidingRate?: number;
@@ -179,6 +181,7 @@ export class Judge {
     return {
       checks: [...allChecks(decision, clearance), ...promotion],
       clearance,
+      holds: decision.holds,
       circumstances: { ...seen, allowed: decision.allowed || undefined },
       decidingRate: asksForRate(policies, call.tool) ? seen.callsLastMinute : undefined,
     };

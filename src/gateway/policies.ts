@@ -1,4 +1,5 @@
 import type { Policy, Rule } from '../catalog/policy.js';
+import { HOUR_MS } from '../core/duration.js';
 import { explain, isVerdict, SkillrailError, understood } from '../core/errors.js';
 import type { PolicyCheck } from '../core/events.js';
 import type { JsonObject } from '../core/json.js';
@@ -27,16 +28,25 @@ export interface CallFacts {
 /** The facts that come from outside the run, and depend on when a call is made. */
 export type Moment = Pick<CallFacts, 'user' | 'callsLastMinute' | 'now'>;
 
+/** A `DELAY` rule that matched. */
+export interface Hold {
+  policy: string;
+  reason: string;
+  maxDelayMs: number;
+}
+
 export interface Decision {
   /** One for each policy that applies: its strictest matching rule. */
   checks: PolicyCheck[];
   requirements: Requirement[];
+  holds: Hold[];
   /** An `ALLOW` rule that names the tool matched, so a write needs no confirmation. */
   allowed: boolean;
 }
 
 const RATE = 'api_calls_last_minute';
-const strictestFirst = ['DENY', 'REQUIRE_APPROVAL', 'ALLOW'] as const;
+const MAX_DELAY_MS = HOUR_MS;
+const strictestFirst = ['DENY', 'REQUIRE_APPROVAL', 'DELAY', 'ALLOW'] as const;
 
 export function policiesFor(policies: Policy[], tool: string): Policy[] {
   return policies.filter(({ appliesTo }) => appliesTo.includes(tool) || appliesTo.includes('*'));
@@ -56,13 +66,18 @@ export async function decide(
   facts: CallFacts,
 ): Promise<Decision> {
   const scope = ruleScope(facts);
-  const decision: Decision = { checks: [], requirements: [], allowed: false };
+  const decision: Decision = { checks: [], requirements: [], holds: [], allowed: false };
   for (const policy of policiesFor(policies, facts.tool)) {
-    const { check, requirements } =
-      missingRole(policy, facts) ?? (await judge(render, policy.name, policy.rules, scope));
+    const {
+      check,
+      requirements,
+      holds = [],
+      allows = false,
+    } = missingRole(policy, facts) ?? (await judge(render, policy.name, policy.rules, scope));
     decision.checks.push(check);
     decision.requirements.push(...requirements);
-    decision.allowed ||= check.result === 'ALLOW' && policy.appliesTo.includes(facts.tool);
+    decision.holds.push(...holds);
+    decision.allowed ||= allows && policy.appliesTo.includes(facts.tool);
   }
   return decision;
 }
@@ -70,6 +85,9 @@ export async function decide(
 interface Judgement {
   check: PolicyCheck;
   requirements: Requirement[];
+  holds?: Hold[];
+  /** An `ALLOW` matched, and nothing stricter than a `DELAY`, which only puts the call off. */
+  allows?: boolean;
 }
 
 export async function judge(
@@ -106,6 +124,12 @@ export async function judge(
         quorum,
         expiresInMs,
       })),
+    holds: matched
+      .filter(({ action }) => action === 'DELAY')
+      .map(({ reason, maxDelayMs = MAX_DELAY_MS }) => ({ policy, reason, maxDelayMs })),
+    allows:
+      matched.some(({ action }) => action === 'ALLOW') &&
+      matched.every(({ action }) => action === 'ALLOW' || action === 'DELAY'),
   };
 }
 

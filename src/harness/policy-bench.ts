@@ -106,7 +106,7 @@ async function factsOf(
 
 /** Where several policies agree, any of them may be named as the deciding one. */
 function observe({ checks, requirements, allowed }: Decision, expected: JsonObject): JsonObject {
-  const strictest = (['DENY', 'REQUIRE_APPROVAL'] as const).find((result) =>
+  const strictest = (['DENY', 'REQUIRE_APPROVAL', 'DELAY'] as const).find((result) =>
     checks.some((check) => check.result === result),
   );
   const decision = strictest ?? (allowed ? 'ALLOW' : 'PASS');

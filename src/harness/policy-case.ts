@@ -18,7 +18,7 @@ const Dollars = Type.Number({ minimum: 0 });
 
 const ExpectSchema = fields(
   {
-    decision: oneOf(['PASS', 'ALLOW', 'REQUIRE_APPROVAL', 'DENY']),
+    decision: oneOf(['PASS', 'ALLOW', 'DELAY', 'REQUIRE_APPROVAL', 'DENY']),
     policy: Type.String(),
     rule: Count,
     reason: Text,

@@ -168,9 +168,10 @@ function unsentWrites(run: RunState, read: Read): Promise<UnsentWrite[]> {
       .filter(({ effect }) => effect === 'write')
       .map(async (call) => {
         const { step, tool, checks } = call;
-        const needsPerson = checks.some(({ result }) => result === 'REQUIRE_APPROVAL');
-        const decision =
-          call.type === 'call.refused' ? 'DENY' : needsPerson ? 'REQUIRE_APPROVAL' : 'ALLOW';
+        const strictest = (['REQUIRE_APPROVAL', 'DELAY'] as const).find((one) =>
+          checks.some(({ result }) => result === one),
+        );
+        const decision = call.type === 'call.refused' ? 'DENY' : (strictest ?? 'ALLOW');
         return {
           step,
           tool,

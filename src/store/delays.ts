@@ -2,8 +2,8 @@ import type { CallDelayed, DelayKind, Logged, RunEvent } from '../core/events.js
 
 /** The latest of a key's waits for one kind of cause. */
 export interface Delay extends Logged<CallDelayed> {
-  /** When the first of them began. */
-  since: number;
+  /** When the first of them began. A pause of the skill unsets it. */
+  since?: number;
   count: number;
 }
 
@@ -48,6 +48,12 @@ export class Delays {
       // The time that a person takes is not time in trouble.
       case 'request.opened':
         return this.#byKey.get(event.request.key.replace(/#\d+$/, ''))?.clear();
+      // Nor is a pause.
+      case 'run.parked':
+        if (!event.paused) return;
+        for (const kinds of this.#byKey.values())
+          for (const delay of kinds.values()) delay.since = undefined;
+        return;
       case 'run.concluded':
         return this.#byKey.forEach((kinds) => kinds.clear());
       default:
@@ -59,7 +65,9 @@ export class Delays {
     const kinds = this.#byKey.get(event.key) ?? new Map<DelayKind, Delay>();
     // Any other wait comes after an answered lookup.
     if (event.kind !== 'lookup') kinds.delete('lookup');
-    const earlier = kinds.get(event.kind);
+    const latest = kinds.get(event.kind);
+    // Each rule has its own longest time.
+    const earlier = event.kind === 'policy' && latest?.reason !== event.reason ? undefined : latest;
     const { since = event.at, count = 0 } = continued(earlier, event.progress) ?? {};
     const progress = Math.max(event.progress ?? 0, earlier?.progress ?? 0);
     kinds.set(event.kind, { ...event, since, count: count + 1, progress });

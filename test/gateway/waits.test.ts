@@ -90,6 +90,17 @@ test('a Retry-After past limits.retry_after fails at once, and names the limit',
   );
 });
 
+test('the time that a skill is paused is not time in trouble', async () => {
+  const { app, clock } = await outage(HOUR + 20_000);
+  const waiting = await app.run('job');
+  await app.pauses.pause('job', cli('UADMIN1'));
+  clock.jump(2000);
+  await app.settle(waiting);
+  clock.jump(HOUR);
+  await app.pauses.resume('job', cli('UADMIN1'));
+  expect((await app.waitOut(waiting)).status).toBe('completed');
+});
+
 test('a waiting call can be cancelled, and is not made again', async () => {
   const { app, shop } = await outage(HOUR, { details: { retryAfterMs: 600_000 } });
   const { id } = await app.run('job');

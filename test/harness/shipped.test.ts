@@ -47,9 +47,9 @@ describe('the shipped rate limit, in a real run', () => {
   };
   const sixty = { post: { times: 60 } };
 
-  test('denies the 61st call', async () => {
-    const expected = { status: 'denied', error: 'rate-limit' };
-    expect(await run({ steps: [posts(61)] }, { answers: sixty, expect: expected })).toEqual(['']);
+  test('delays the 61st call, which costs a test no time', async () => {
+    const one = { answers: { post: { times: 61 } }, expect: { status: 'completed' } };
+    expect(await run({ steps: [posts(61)] }, one)).toEqual(['']);
   });
 
   test('lets clean-up through', async () => {

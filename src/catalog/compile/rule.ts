@@ -19,5 +19,6 @@ export function compileRule(
     approverRole: vocabulary.readApprover(node.get('approver_role')),
     quorum: node.get('quorum')?.value ?? 1,
     expiresInMs: readDuration(node.get('expires_in')),
+    maxDelayMs: readDuration(node.get('max_delay')),
   };
 }

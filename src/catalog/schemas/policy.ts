@@ -22,7 +22,17 @@ const labels = {
   description: text('What it is for.'),
 };
 
-export const RuleSchema = fields(rule, ['condition', 'action']);
+/** A skill's own rule judges results, which no wait would change, so only these can delay. */
+const callRule = {
+  ...rule,
+  action: about(
+    oneOf(['ALLOW', 'DENY', 'REQUIRE_APPROVAL', 'DELAY']),
+    'What follows when the condition holds. Any DENY wins, approvals add up, and DELAY holds the call until the condition is false.',
+  ),
+  max_delay: about(Duration, 'How long DELAY may hold one call. Default: 1h.'),
+};
+
+export const RuleSchema = fields(callRule, ['condition', 'action']);
 
 export const SkillRuleSchema = fields({ ...labels, ...rule }, ['name', 'condition', 'action']);
 

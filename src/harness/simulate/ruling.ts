@@ -22,13 +22,13 @@ export interface Ruling {
 }
 
 export function rulingOf(
-  { checks, allowed, requirements }: Omit<Decision, 'requirements'> & Partial<Decision>,
+  { checks, allowed, requirements }: Pick<Decision, 'checks' | 'allowed'> & Partial<Decision>,
   effect: Effect,
 ): Ruling {
   const first = (result: PolicyCheck['result']): PolicyCheck | undefined =>
     checks.find((check) => check.result === result);
   const allowing = allowed && effect === 'write' ? first('ALLOW') : undefined;
-  const deciding = first('DENY') ?? first('REQUIRE_APPROVAL') ?? allowing;
+  const deciding = first('DENY') ?? first('REQUIRE_APPROVAL') ?? first('DELAY') ?? allowing;
   const needed = deciding?.result === 'REQUIRE_APPROVAL' ? requirements : [];
   return {
     decision: deciding?.result ?? 'PASS',

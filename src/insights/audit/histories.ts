@@ -66,7 +66,7 @@ export function historiesOf(run: RunState, events: Logged<RunEvent>[]): History[
       history.refusal = event.type === 'call.refused' ? event.error : undefined;
       // A call refused before it was judged again keeps its earlier judgement.
       history.sql = event.sql ?? history.sql;
-      if (event.checks.length > 0) history.checks = event.checks;
+      if (event.checks.length > 0) history.checks = withDelays(event.checks, history.checks);
       if (event.type !== 'call.started') continue;
       history.doubtedEarlier ||= unsettled.has(event.key);
       history.cost += event.reserved;
@@ -92,6 +92,15 @@ export function historiesOf(run: RunState, events: Logged<RunEvent>[]): History[
     }
   }
   return [...histories.values()];
+}
+
+/** A delay is over by the time its call is made, and stays on the record all the same. */
+function withDelays(latest: PolicyCheck[], earlier: PolicyCheck[]): PolicyCheck[] {
+  const isDelay = ({ result }: PolicyCheck): boolean => result === 'DELAY';
+  const over = earlier.filter(
+    (check) => isDelay(check) && !latest.some((one) => isDelay(one) && one.policy === check.policy),
+  );
+  return [...over, ...latest];
 }
 
 export function isConfidential({ effect, requests }: History): boolean {
