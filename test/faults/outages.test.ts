@@ -131,7 +131,7 @@ test(
 test(
   'a service that always answers 429 ends its run with the cause, and a model falls back',
   async () => {
-    const rig = await startRig();
+    const rig = await startRig({ limits: { retry_time: 1 } });
     const { service, people } = rig;
     const limited = /^order-1$|^order-2.describe|^order-3.charge/;
     service.meddle(({ ref }) => (limited.test(ref) ? 'refuse' : undefined));
@@ -142,7 +142,7 @@ test(
     expect([read.status, model.status, write.status]).toEqual(['failed', 'completed', 'failed']);
     for (const { error } of [read, write]) expect(JSON.stringify(error)).toMatch(/429|rate limit/i);
     const tries = (ref) => service.received.filter((it) => it.ref === ref).length;
-    expect(['order-1', 'order-2/describe/a', 'order-3/charge'].map(tries)).toEqual([4, 1, 1]);
+    expect(['order-1', 'order-2/describe/a', 'order-3/charge'].map(tries)).toEqual([4, 4, 4]);
     expect(model.total_cost_usd).toBe(0);
   },
   PATIENCE,
