@@ -23,6 +23,7 @@ export const defaultLimits = {
   model_timeout: 180,
   retry_time: 60,
   retry_after: 15 * 60,
+  cleanup_retry_time: 24 * 3600,
   lookup_time: 15 * 60,
   model_tokens: 4096,
   code_timeout: 30,

@@ -9,16 +9,16 @@ import type { Journal } from '../store/journal.js';
 import { mayHaveHappened } from '../store/run-state.js';
 import { crashLoop, isCrashLooping } from './crash-loop.js';
 import { evidenceOf } from './evidence.js';
+import { faultAhead } from './faults.js';
+import { runFinally, withDismissals } from './finally/index.js';
 import { offersOf } from './offers.js';
 import { replyOf, type Reply } from './reply.js';
 import { runStage } from './run-stage.js';
 import { failStep, skipStep, type Halt, type Running } from './run-step.js';
 
-const NEVER = new AbortController().signal;
-
 /** Takes a run from wherever its log stands to its end, or to the next thing that it must wait for. */
 export async function advance(running: Running): Promise<void> {
-  const { journal, skill } = running.run;
+  const { journal } = running.run;
 
   if (!journal.state.concluded) {
     const halt = await runSteps(running);
@@ -26,18 +26,9 @@ export async function advance(running: Running): Promise<void> {
     await conclude(running, halt);
   }
 
-  const cleaning = {
-    ...running,
-    run: { ...running.run, cleaningUp: true, overtime: NEVER, cancelled: NEVER },
-  };
-  let cleanupError: RunError | undefined;
-  for (const stage of skill.finally) {
-    const halt = await runStage(cleaning, stage);
-    if (halt?.kind === 'waiting') return park(journal, halt);
-    if (halt?.kind === 'stopped') cleanupError ??= halt.error;
-  }
-
-  const error = journal.state.concluded?.error ?? cleanupError;
+  const outcome = await runFinally(running);
+  if (outcome && 'kind' in outcome) return park(journal, outcome);
+  const error = journal.state.concluded?.error ?? outcome;
   return error ? end(journal, error, evidenceOf(running.run, error)) : complete(running);
 }
 
@@ -70,7 +61,12 @@ export async function end(
   await recallPosts(journal);
   await journal.commit({
     kind: 'end',
-    event: { type: 'run.ended', status: endStatusOf(error), error, reply: journal.keep([]) },
+    event: {
+      type: 'run.ended',
+      status: endStatusOf(error),
+      error: withDismissals(journal.state, error),
+      reply: journal.keep([]),
+    },
     evidence,
   });
 }
@@ -87,6 +83,8 @@ async function runSteps(running: Running): Promise<Halt | undefined> {
   const { state } = run.journal;
   const { requests, timers } = state;
   if (isCrashLooping(state)) return { kind: 'stopped', error: crashLoop(state) };
+  const fault = !run.cancelled.aborted && faultAhead(engine, run);
+  if (fault) return { kind: 'stopped', error: fault };
   let halt = await checkPolicies(running, undefined);
   for (const stage of run.skill.steps) {
     if (halt) break;

@@ -17,6 +17,7 @@ export function evidenceOf(
     const decided = [...state.requests.values()].filter(
       (request) =>
         request.step === step.id &&
+        !request.owed &&
         request.promotion === promotion &&
         ['approved', 'rejected', 'revised'].includes(request.status),
     );

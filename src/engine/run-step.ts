@@ -6,6 +6,7 @@ import type { RunScope, Stopped, Waiting } from '../gateway/call.js';
 import { oversightOf } from '../gateway/oversight.js';
 import { mayHaveHappened } from '../store/run-state.js';
 import { isWrite } from './cleanup.js';
+import { withDebt } from './finally/owed.js';
 import { loopResult } from './loop/result.js';
 import { emptyResult, type StepResult } from './outputs.js';
 import { runPasses } from './passes.js';
@@ -87,12 +88,13 @@ export async function failStep(
 }
 
 function finish(
-  { run: { journal }, variables }: Running,
+  { engine, run, variables }: Running,
   step: Step,
   { outputs, items, origin, fact, error }: StepResult,
   how?: Partial<Pick<StepFinished, 'status' | 'value' | 'fact' | 'unreached'>>,
 ): StepFinished {
-  const finished: StepFinished = {
+  const { journal } = run;
+  const ending: StepFinished = {
     type: 'step.finished',
     step: step.id,
     status: error ? 'failed' : 'done',
@@ -103,6 +105,7 @@ function finish(
     error: error && { ...error, step: step.id },
     ...how,
   };
+  const finished = run.cleaningUp ? withDebt(engine, run, step, ending) : ending;
   journal.note(finished);
   variables.add(finished, outputs, items);
   return finished;

@@ -12,15 +12,19 @@ import {
 import type { Hash } from '../core/hash.js';
 import { pauseOver } from '../core/pause.js';
 import type { Identity } from '../core/people.js';
+import { endStatusOf } from '../core/run.js';
 import { cancellation, outOfTime } from '../gateway/budget.js';
 import { promotionsFor } from '../gateway/oversight.js';
+import { giveUp } from '../store/give-up.js';
 import type { Store } from '../store/index.js';
 import { Journal, type Observer } from '../store/journal.js';
 import type { Lease } from '../store/lease.js';
 import { LeaseLost } from '../store/log.js';
-import type { RunState } from '../store/run-state.js';
 import { advance, end, park } from './advance.js';
 import { crashLoop, isBeyondCleanup, isSuspect, recordCrash, withLooseEnds } from './crash-loop.js';
+import { tellAdmins } from './finally/admins.js';
+import { followAnswers } from './finally/answers.js';
+import { needsCleanup } from './finally/owed.js';
 import type { Isolation } from './isolation/index.js';
 import { Variables } from './scope.js';
 import type { Engine } from './step-context.js';
@@ -73,8 +77,7 @@ export class Runner {
     const { concurrencyKey, requester, budget, refusal } = state.requested;
 
     if (refusal) return end(journal, refusal);
-    if (isBeyondCleanup(state))
-      return end(journal, withUndoneCleanup(state, withLooseEnds(state, crashLoop(state))));
+    if (isBeyondCleanup(state)) return this.#giveUp(journal, crashLoop(state));
     if (engine.isolation && isSuspect(state)) {
       const finding = await engine.isolation.run({ lease, journal, controls });
       if (finding.kind === 'let_go') return;
@@ -84,7 +87,11 @@ export class Runner {
       }
     }
     if (state.cancelledBy) cancel.abort(cancellation());
-    if (concurrencyKey !== undefined && (await lease.isBehindAnother(concurrencyKey))) {
+    if (
+      concurrencyKey !== undefined &&
+      !state.concluded &&
+      (await lease.isBehindAnother(concurrencyKey))
+    ) {
       // It has not begun, so there is nothing for `finally` to undo.
       return state.cancelledBy
         ? end(journal, toRunError(cancellation()))
@@ -95,12 +102,10 @@ export class Runner {
     let variables: Variables;
     try {
       skill = await this.#skill(state.requested.skill.hash);
+      followAnswers(journal, clock.now(), skill);
       variables = await Variables.load(skill, journal);
     } catch (error) {
-      return end(
-        journal,
-        withUndoneCleanup(state, withLooseEnds(state, toRunError(understood(error)))),
-      );
+      return this.#giveUp(journal, toRunError(understood(error)));
     }
 
     const promotions = promotionsFor(state, await this.#promotionsOf(skill));
@@ -126,6 +131,24 @@ export class Runner {
     }
   }
 
+  /** For a run whose skill cannot be run at all. It ends once no clean-up is owed. */
+  async #giveUp(journal: Journal, cause: RunError): Promise<void> {
+    const engine = this.#parts;
+    const { state } = journal;
+    followAnswers(journal, engine.clock.now());
+    if (state.requested.plan.some(({ id }) => !state.steps.get(id)?.finished)) {
+      const error = withLooseEnds(state, cause);
+      const isNeeded = needsCleanup(state, engine.tools);
+      await giveUp(
+        journal,
+        { status: endStatusOf(error), error },
+        (step) => isNeeded || !!state.cleanups.of(step),
+      );
+    }
+    const owing = await tellAdmins(engine, journal);
+    return owing ? park(journal, owing) : end(journal, state.concluded?.error ?? cause);
+  }
+
   async #promotionsOf(skill: Skill): Promise<Promotion[]> {
     const steps = stepsOf([...skill.steps, ...skill.finally]);
     return (await this.#parts.store.autonomy.promotions(skill.name)).filter(({ step: id, hash }) =>
@@ -142,14 +165,4 @@ export class Runner {
     this.#pinned.set(hash, skill);
     return skill;
   }
-}
-
-/** When `finally` cannot run, what the run granted or locked is left for a person. */
-function withUndoneCleanup({ requested, steps, calls }: RunState, error: RunError): RunError {
-  const undone = requested.plan.filter(({ id, cleanup }) => cleanup && !steps.get(id)?.finished);
-  const hasWritten = [...calls.values()].some(({ started }) => started.effect === 'write');
-  if (!hasWritten || undone.length === 0) return error;
-  const names = undone.map(({ id }) => id).join(', ');
-  const warning = `It has written, and its "finally" steps cannot run: do their work by hand (${names}).`;
-  return { ...error, message: `${warning} ${error.message}` };
 }

@@ -45,7 +45,8 @@ export class Approvals {
     const clearances = [own, ...cleanups.map(({ clearance }) => clearance)];
     if (!clearances.some(needsPerson)) return undefined;
 
-    if (concluded && concluded.status !== 'completed' && !hasWritten(run, this.#tools))
+    const isOwed = !!run.journal.state.cleanups.of(record.step);
+    if (concluded && concluded.status !== 'completed' && !isOwed && !hasWritten(run, this.#tools))
       throw new NothingToUndo();
 
     const subject = {

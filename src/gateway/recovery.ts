@@ -25,7 +25,8 @@ export async function recover(
 
   // Each attempt has its own request: one "Retry" is leave to send once.
   const key = `${attempt.key}#${doubted.attempts}`;
-  const [asked] = requestsFor(run, key);
+  const isCleanup = run.cleaningUp && !attempt.operation.exempt;
+  const [asked] = isCleanup ? [] : requestsFor(run, key);
   if (asked?.status === 'marked_done')
     return finish(supplies, attempt, { value: null, fact: 'marked done' }, 'live', 'person');
   if (asked) return requests.standing(run, key);
@@ -40,6 +41,8 @@ export async function recover(
   if (found === 'absent' && (isRidingOut || doubted.attempts < MAX_UNATTENDED_ATTEMPTS))
     return undefined;
 
+  if (isCleanup) return resendCleanup(attempt, doubted, found === 'absent');
+
   return requests.open(run, {
     kind: 'attention',
     key,
@@ -51,6 +54,13 @@ export async function recover(
     requirements: [],
     cleanup: [],
   });
+}
+
+/** Throws unless its step was reopened for this. The engine then records the clean-up as owed. */
+function resendCleanup({ operation }: Attempt, doubted: CallState, isAbsent: boolean): undefined {
+  if (doubted.reopened && (isAbsent || doubted.reopened.resend)) return undefined;
+  // With a way to find out, a later try is safe: it asks first.
+  throw new SkillrailError(operation.recover ? 'unavailable' : 'failed', causeOf(doubted));
 }
 
 /** An outage's usual advice, to try again, is wrong for a write that may have happened. */

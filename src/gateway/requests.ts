@@ -29,7 +29,7 @@ export class Requests {
   /** Waiting while the key's request is open. Throws if it was refused; undefined leaves the way clear. */
   async standing(run: RunScope, key: string): Promise<Waiting | undefined> {
     const request = requestsFor(run, key).at(-1);
-    if (!request) return undefined;
+    if (!request || request.superseded) return undefined;
     if (request.status === 'open') await this.#keepTime(run, request);
     switch (request.status) {
       case 'open':
@@ -76,7 +76,8 @@ export class Requests {
     const now = this.#clock.now();
     if (request.expiresAt === null) return;
     // A vote may win this race. The request then looks open here, and the vote wakes the run again.
-    if (now >= request.expiresAt) await journal.commit({ kind: 'expire_request', id: request.id });
+    if (now >= request.expiresAt)
+      await journal.commit({ kind: 'close_request', id: request.id, status: 'expired' });
     else if (now >= (nextLook(request) ?? Infinity))
       journal.note({ type: 'request.reminded', id: request.id });
   }

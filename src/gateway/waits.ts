@@ -46,8 +46,10 @@ export function backOff(
   { patienceMs = limits.retry_time * 1000, reason, ...subject }: Troubled,
   error: SkillrailError,
 ): CallDelayed | SkillrailError {
-  const { id, requested, delays } = run.journal.state;
+  const { id, requested, delays, cleanups } = run.journal.state;
   if (!error.isPassing || requested.unattended || patienceMs === 0) return error;
+  // An owed clean-up has a longer schedule of its own.
+  if (cleanups.of(subject.step)) return error;
 
   const now = clock.now();
   const { progress, retryAfterMs } = error;

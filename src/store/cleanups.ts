@@ -31,6 +31,7 @@ export class Cleanups {
   }
 
   apply(event: Logged<RunEvent>): void {
+    if (event.type === 'run.ended') this.#byStep.clear();
     if (event.type === 'step.finished') {
       if (event.owed) this.#open(event.step, event.at).failure = event;
       else this.#byStep.delete(event.step);

@@ -3,10 +3,11 @@ import type { Request } from '../core/request.js';
 
 /** Whose lists an open request is in. An `approver` is a role, less the run's own requester. */
 export function decidersOf(
-  { kind, requirements, review }: Pick<Request, 'kind' | 'requirements' | 'review'>,
+  { kind, requirements, review, owed }: Pick<Request, 'kind' | 'requirements' | 'review' | 'owed'>,
   requester: string,
 ): string[] {
   if (kind === 'approval') return [...new Set(requirements.map(({ role }) => `approver:${role}`))];
+  if (owed) return ['role:admin'];
   if (review?.role) return [`role:${review.role}`];
   return [`person:${requester.toLowerCase()}`, ...(kind === 'attention' ? ['role:admin'] : [])];
 }

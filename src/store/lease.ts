@@ -1,6 +1,6 @@
 import type { CallStarted, Logged, RunEvent } from '../core/events.js';
 import type { Micros } from '../core/money.js';
-import type { Request } from '../core/request.js';
+import type { Request, RequestStatus } from '../core/request.js';
 import type { RunId } from '../core/run.js';
 import { recordSteps, type StepRecord } from './autonomy-store.js';
 import type { Job } from './backend.js';
@@ -61,7 +61,7 @@ export type Change =
       rate?: JudgedRate;
     }
   | { kind: 'open_request'; request: Omit<Request, 'id'>; despiteCancel: boolean }
-  | { kind: 'expire_request'; id: string }
+  | { kind: 'close_request'; id: string; status: RequestStatus }
   /** `keys` are the calls that may have queued one. */
   | { kind: 'recall_posts'; keys: string[] }
   | { kind: 'conclude'; event: Extract<RunEvent, { type: 'run.concluded' }> }
@@ -194,8 +194,8 @@ export class Lease {
             },
           ],
         };
-      case 'expire_request':
-        return { added: await closeRequest(db, change.id, 'expired', at) };
+      case 'close_request':
+        return { added: await closeRequest(db, change.id, change.status, at) };
       case 'park':
         await this.#letGo(db);
         if (change.event.until !== undefined)

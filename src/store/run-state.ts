@@ -193,12 +193,15 @@ export class RunState {
     }
   }
 
-  /** By itself, a step repeats only the calls that met an outage. A Retry repeats all that are not done. */
+  /** By itself, a step repeats only the calls that met an outage or are in doubt. A Retry repeats all that are not done. */
   #reopen({ step, request }: EventOf<'step.reopened'>): void {
     this.steps.delete(step);
     const resend = !!(request && this.requests.get(request)?.owed?.inDoubt);
     for (const call of this.calls.values()) {
-      if (call.started.step === step && (request || call.failed?.error.code === 'unavailable'))
+      if (
+        call.started.step === step &&
+        (request || isInDoubt(call) || call.failed?.error.code === 'unavailable')
+      )
         call.reopened = { resend };
     }
     for (const earlier of request ? this.requests.values() : [])

@@ -1,7 +1,7 @@
 import { SkillrailError } from '../core/errors.js';
 import { SYSTEM_STREAM } from '../core/events.js';
 import type { Actor } from '../core/people.js';
-import type { RunId, RunStatus } from '../core/run.js';
+import { liveStatuses, type RunId, type RunStatus } from '../core/run.js';
 import { callsLastMinute } from './call-count.js';
 import { wakeRun, type StoreContext } from './context.js';
 import { insertRun, runIdByKey, type NewRun } from './new-run.js';
@@ -67,6 +67,22 @@ export class RunStore {
     if (statuses) query = query.where('status', 'in', statuses);
     const rows = await query.orderBy('number', 'desc').limit(limit).execute();
     return rows.map(({ id }) => id);
+  }
+
+  /** The runs that owe a clean-up, oldest first. The query narrows the search, and the log decides. */
+  async owing(): Promise<RunState[]> {
+    const { db } = this.#context.connection;
+    // Only a request for attention has no expiry.
+    const everAsked = db.selectFrom('requests').select('run_id').where('expires_at', 'is', null);
+    const rows = await db
+      .selectFrom('runs')
+      .select('id')
+      .where('status', 'in', liveStatuses)
+      .where((run) => run('status', '=', 'needs_attention').or('id', 'in', everAsked))
+      .orderBy('number')
+      .execute();
+    const runs = await Promise.all(rows.map(({ id }) => this.load(id)));
+    return runs.filter(({ cleanups }) => cleanups.owed.length > 0);
   }
 
   callsLastMinute(caller: string): Promise<number> {

@@ -62,13 +62,25 @@ function printBackup({ file, bytes, format, runs, head }: Backup): void {
 }
 
 function printRestoration(restoration: Restoration): void {
-  const { state, replaced, resumed, cancelled, discarded_alerts: alerts } = restoration;
+  const {
+    state,
+    replaced,
+    resumed,
+    cancelled,
+    owing,
+    lost_cleanups: lost,
+    discarded_alerts: alerts,
+  } = restoration;
   const lines = [
     `Restored ${nearHere(state)}.`,
     replaced && `What was there is now ${nearHere(replaced)}.`,
     resumed.length > 0 && `These runs will carry on: ${resumed.join(', ')}`,
     cancelled.length > 0 &&
       `These runs were cancelled, and may have made their writes: ${cancelled.join(', ')}`,
+    owing.length > 0 &&
+      `These may owe a clean-up, and stay open until an admin settles it: ${owing.join(', ')}`,
+    lost.length > 0 &&
+      `These later runs had written, and had yet to run their "finally" steps. Read them in the replaced file, and clean up by hand: ${lost.join(', ')}`,
     alerts > 0 && `Discarded ${count(alerts, 'alert')} that the backup had yet to act on.`,
     'Check the log with: skillrail audit verify',
   ];

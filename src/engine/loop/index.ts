@@ -31,8 +31,6 @@ export async function runLoop(
     scope: { ...variables.scope, item: list[index] ?? null },
     key: itemKey(key, index),
   });
-  // One item's failure in `finally` is no reason to leave the others undone.
-  const triesEveryItem = step.continueOnError || run.cleaningUp;
   let bytes = [...loop.finished.values()].reduce((sum, item) => sum + (item.bytes ?? 0), 0);
 
   for (let index = 0; index < loop.total; index++) {
@@ -53,7 +51,8 @@ export async function runLoop(
       if (needless || (isOfTheRun(error) && item === index && !itemCall(journal.state, key, index)))
         return outcome;
       if (item === index || !isOfTheRun(error)) recordFailed(journal, loop, item, error);
-      if (isVerdict(error) || !triesEveryItem) {
+      // One item's failure or refusal in `finally` is no reason to leave the others undone.
+      if (!run.cleaningUp && (isVerdict(error) || !step.continueOnError)) {
         const message = `Item ${numbered(item + 1, list)}: ${error.message}`;
         return { kind: 'stopped', error: { ...error, message } };
       }

@@ -4,6 +4,7 @@ import { stepRequirements } from '../../gateway/clearance.js';
 import { requestsFor } from '../../gateway/requests.js';
 import { toText } from '../../language/index.js';
 import { plannedCleanup } from '../cleanup.js';
+import { faultOf } from '../faults.js';
 import { callKey, rendererFor, send, summaryOf, type StepContext } from '../step-context.js';
 import { codeCall } from './code.js';
 import { runModel } from './model.js';
@@ -12,6 +13,8 @@ import { toolCall } from './tool.js';
 import { runWait } from './wait.js';
 
 export async function perform(step: Step, context: StepContext): Promise<Outcome> {
+  const error = faultOf(step);
+  if (error) return { kind: 'stopped', error };
   const cleanup = (): ReturnType<typeof plannedCleanup> => plannedCleanup(context);
   switch (step.kind) {
     case 'tool':

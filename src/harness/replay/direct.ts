@@ -50,7 +50,11 @@ async function answerRequest(
 }
 
 function endWait(clock: StoppedClock, run: RunState, past: RunState): boolean {
-  const timer = [...run.delays.pending(), ...run.timers.values()].find(
+  const cleanups = run.cleanups.owed.map(({ step, failure }) => ({
+    step,
+    until: failure?.owed?.retryAt ?? 0,
+  }));
+  const timer = [...run.delays.pending(), ...run.timers.values(), ...cleanups].find(
     ({ step, until }) =>
       until > clock.time && past.steps.get(step)?.finished?.error?.code !== 'cancelled',
   );

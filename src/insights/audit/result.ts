@@ -25,12 +25,14 @@ function ending(run: RunState, history: History): AuditResult {
   }
   if (history.refusal) return { status: 'refused', error: history.refusal };
 
-  const asked = history.requests.at(-1)?.status;
+  const asked = history.requests.findLast(({ owed }) => !owed)?.status;
   if (asked === 'open') return { status: 'waiting_approval' };
   if (asked === 'rejected' || asked === 'expired' || asked === 'cancelled')
     return { status: asked };
   if (call?.failed) return { status: 'failed', error: call.failed.error };
   if (call) return { status: 'interrupted' };
+  if (history.requests.some(({ owed }) => owed))
+    return { status: 'not_sent', summary: 'the clean-up could not be made' };
 
   if (history.checks.some(({ result }) => result === 'DENY')) return { status: 'refused' };
   const demandsApproval =

@@ -23,7 +23,7 @@ type Reading = number | Sample[];
 /** Gauges that are read at each scrape. Those from the store count every process's work. */
 export function stateMetrics(
   registry: Registry,
-  { backlog, keptAlerts }: Store,
+  { runs, backlog, keptAlerts }: Store,
   clock: Clock,
   standing: Standing,
 ): void {
@@ -54,6 +54,9 @@ export function stateMetrics(
       return liveStatuses.map((status): Sample => [{ status }, counts.get(status) ?? 0]);
     },
     ['status'],
+  );
+  gauge('owed_cleanups', '"finally" writes that were not done, and are not settled.', async () =>
+    (await runs.owing()).reduce((sum, { cleanups }) => sum + cleanups.owed.length, 0),
   );
   gauge('slack_backlog_runs', 'Runs whose Slack messages are behind.', () => backlog.unshownRuns());
   gauge('waiting_alerts', 'Alerts that are stored and not acted on.', () =>

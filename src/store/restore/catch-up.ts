@@ -4,6 +4,7 @@ import type { RunId } from '../../core/run.js';
 import { Blobs } from '../blobs.js';
 import type { StoreContext } from '../context.js';
 import { addSpend, spentOn } from '../daily-spend.js';
+import { giveUp } from '../give-up.js';
 import { Journal } from '../journal.js';
 import { Lease } from '../lease.js';
 import { Outbox } from '../outbox.js';
@@ -21,21 +22,28 @@ const overtaken: RunError = {
   fix: 'Check whether its writes and its "finally" steps happened before you run it again.',
 };
 
-/** Ends a run and makes no call: even its `finally` steps may have been done already. */
-export async function abandon(context: StoreContext, id: RunId, epoch: number): Promise<void> {
+/** Stops a run and makes no call: even its `finally` steps may have been done already. True if it is left owing one. */
+export async function abandon(
+  context: StoreContext,
+  { id, epoch }: { id: RunId; epoch: number },
+  isOwed: (step: string) => boolean,
+): Promise<boolean> {
   const { connection, clock } = context;
   const state = await new RunStore(context).load(id);
   const lease = new Lease(context, { runId: id, epoch, forMs: 0 });
   const journal = new Journal(state, lease, new Blobs(connection.db), clock);
-  const failure = { status: 'failed', origin: 'live', error: overtaken } as const;
-  for (const [step, { finished }] of state.steps) {
-    if (!finished)
-      journal.note({ type: 'step.finished', step, outputs: journal.keep({}), ...failure });
-  }
-  await journal.commit({
-    kind: 'end',
-    event: { type: 'run.ended', status: 'cancelled', error: overtaken, reply: journal.keep([]) },
-  });
+  const ending = { status: 'cancelled', error: overtaken } as const;
+  await giveUp(journal, ending, isOwed);
+  const owes = state.cleanups.owed.length > 0;
+  // The first worker to take it up tells the admins.
+  await journal.commit(
+    owes
+      ? {
+          kind: 'park',
+          event: { type: 'run.parked', status: 'needs_attention', until: clock.now() },
+        }
+      : { kind: 'end', event: { type: 'run.ended', ...ending, reply: journal.keep([]) } },
+  );
 
   for (const { key, post, status } of await new Outbox(context).deliveries(id)) {
     if (!post || status === 'sent' || status === 'failed') continue;
@@ -43,6 +51,7 @@ export async function abandon(context: StoreContext, id: RunId, epoch: number): 
       db.deleteFrom('messages').where('run_id', '=', id).where('key', '=', key).execute(),
     );
   }
+  return owes;
 }
 
 /** Keeps the restored state from doing again what came after it. Gives how many alerts it let go. */

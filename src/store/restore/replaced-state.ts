@@ -27,6 +27,8 @@ const IDLE_EVENTS: RunEvent['type'][] = [
 export interface Sequel {
   /** Those of its unfinished runs that have since done more than wait. */
   movedOn: RunId[];
+  /** The `finally` writes not yet made, by each run that has written and is unfinished here or in the backup. */
+  undone: Map<RunId, string[]>;
   spend: Tables['daily_spend'][];
 }
 
@@ -61,7 +63,13 @@ export class ReplacedState {
         if (hasPosted || (await hasWorked(db, id, seq))) movedOn.push(id);
       }
       const spend = await db.selectFrom('daily_spend').select(['day', 'micros']).execute();
-      return { movedOn, spend };
+      const live = await db.selectFrom('runs').select('id').where('ended_at', 'is', null).execute();
+      const undone = new Map<RunId, string[]>();
+      for (const { id } of [...unfinished, ...live]) {
+        const steps = await undoneCleanups(db, id);
+        if (steps.length > 0) undone.set(id, steps);
+      }
+      return { movedOn, undone, spend };
     } catch (error) {
       return unlessDamaged(error);
     }
@@ -120,6 +128,28 @@ async function hasWorked(db: Db, id: RunId, seq: number): Promise<boolean> {
     .limit(1)
     .execute();
   return later.length > 0;
+}
+
+/** From the columns that every format has, since this state is not migrated. */
+async function undoneCleanups(db: Db, id: RunId): Promise<string[]> {
+  const rows = await db
+    .selectFrom('events')
+    .select(['type', 'data'])
+    .where('stream', '=', id)
+    .where('type', 'in', ['run.requested', 'call.started', 'step.finished'])
+    .orderBy('seq')
+    .execute();
+  const undone = new Set<string>();
+  let hasWritten = false;
+  for (const { type, data } of rows) {
+    const event = { type, ...JSON.parse(data) } as RunEvent;
+    if (event.type === 'run.requested') {
+      for (const { id: step, cleanup, writes = true } of event.plan)
+        if (cleanup && writes) undone.add(step);
+    } else if (event.type === 'call.started') hasWritten ||= event.effect === 'write';
+    else if (event.type === 'step.finished' && event.status !== 'failed') undone.delete(event.step);
+  }
+  return hasWritten ? [...undone] : [];
 }
 
 function unlessDamaged(error: unknown): undefined {

@@ -30,6 +30,10 @@ export interface Restoration {
   replaced: string | null;
   resumed: RunId[];
   cancelled: RunId[];
+  /** Those of `cancelled` that stay open until an admin settles their clean-up. */
+  owing: RunId[];
+  /** Runs begun after the backup that had yet to clean up. Only the replaced state has them. */
+  lost_cleanups: RunId[];
   discarded_alerts: number;
 }
 
@@ -93,9 +97,11 @@ async function makeSafe(
 
   const resumed: RunId[] = [];
   const cancelled: RunId[] = [];
+  const owing: RunId[] = [];
   for (const { id, epoch } of unfinished) {
     const mustStop = choice === 'cancel' || sequel?.movedOn.includes(id);
-    if (mustStop) await abandon(context, id, epoch);
+    const isOwed = (step: string): boolean => !sequel || !!sequel.undone.get(id)?.includes(step);
+    if (mustStop && (await abandon(context, { id, epoch }, isOwed))) owing.push(id);
     (mustStop ? cancelled : resumed).push(id);
   }
   const restrictions = sequel && (await replaced?.restrictions());
@@ -104,7 +110,16 @@ async function makeSafe(
   return connection.write(async (db) => {
     const at = clock.now();
     await log.appendToSystem(db, { events: [{ type: 'state.restored', cancelled, at }] });
-    return { resumed, cancelled, discarded_alerts: await skipLostTime(db, sequel, lastRequest) };
+    const lost = [...(sequel?.undone.keys() ?? [])].filter(
+      (id) => !unfinished.some((run) => run.id === id),
+    );
+    return {
+      resumed,
+      cancelled,
+      owing,
+      lost_cleanups: lost,
+      discarded_alerts: await skipLostTime(db, sequel, lastRequest),
+    };
   });
 }
 

@@ -1,0 +1,40 @@
+import type { RunError } from '../../core/errors.js';
+import type { Waiting } from '../../gateway/call.js';
+import type { RunState } from '../../store/run-state.js';
+import { runStage } from '../run-stage.js';
+import type { Running } from '../run-step.js';
+import { tellAdmins } from './admins.js';
+
+const NEVER = new AbortController().signal;
+
+/** Runs every `finally` step that can run. Gives a wait while one waits or is owed, or else their first error. */
+export async function runFinally(running: Running): Promise<Waiting | RunError | undefined> {
+  const { journal, skill } = running.run;
+  const cleaning = {
+    ...running,
+    run: { ...running.run, cleaningUp: true, overtime: NEVER, cancelled: NEVER },
+  };
+  const waits: Waiting[] = [];
+  let error: RunError | undefined;
+  for (const stage of skill.finally) {
+    // An owed write has had its turn, so its next try waits for no other step.
+    if (waits.length > 0 && !journal.state.cleanups.of(stage.id)) continue;
+    const halt = await runStage(cleaning, stage);
+    if (halt?.kind === 'waiting') waits.push(halt);
+    if (halt?.kind === 'stopped') error ??= halt.error;
+  }
+
+  const owing = await tellAdmins(running.engine, journal, skill);
+  const [first] = owing ? [owing] : waits;
+  if (!first) return error;
+  const until = Math.min(...[first, ...waits].map((wait) => wait.until ?? Infinity));
+  return { ...waits[0], ...first, until: until < Infinity ? until : undefined };
+}
+
+/** The error that a run ends with. It names each clean-up that was given up, whatever else went wrong. */
+export function withDismissals({ requests }: RunState, error: RunError): RunError {
+  const steps = [...requests.values()]
+    .filter(({ owed, status, step }) => owed && status === 'rejected' && step !== error.step)
+    .map(({ step }) => ` The clean-up "${step}" was not done, and was given up.`);
+  return { ...error, message: [error.message, ...steps].join('') };
+}
