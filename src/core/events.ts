@@ -195,6 +195,8 @@ export interface CallDelayed {
 export type RunEvent =
   | RunRequested
   | { type: 'run.claimed' }
+  /** The time of day was set forward under its worker. That is not working time. */
+  | { type: 'clock.jumped'; ms: number }
   /** It goes on in a process of its own, where it can harm no other run. */
   | { type: 'run.isolated' }
   /** It was seen to take down the process that it had to itself, or to break the engine. */

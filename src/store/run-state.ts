@@ -127,6 +127,7 @@ export class RunState {
     switch (event.type) {
       case 'run.requested':
       case 'run.claimed':
+      case 'clock.jumped':
       case 'run.isolated':
       case 'run.crashed':
       case 'loop.started':
