@@ -10,6 +10,8 @@ import type { RunState } from './run-state.js';
 export type Observer = (event: Logged<RunEvent>, run: RunState) => void;
 
 const SOON_MS = 100;
+/** Less than this between the two clocks is drift. */
+const SMALLEST_JUMP_MS = 1000;
 
 /** A worker's pen on one run: it writes to the log and keeps the folded state in step. */
 export class Journal {
@@ -24,6 +26,8 @@ export class Journal {
   /** Commits go one at a time, and after one fails all fail: the state is then ahead of the log. */
   #last: Promise<unknown> = Promise.resolve();
   #soon: NodeJS.Timeout | undefined;
+  /** How far the time of day was ahead of the monotonic clock at the last event. */
+  #clockOffset: number;
 
   constructor(state: RunState, lease: Lease, blobs: Blobs, clock: Clock, observe?: Observer) {
     this.state = state;
@@ -31,10 +35,12 @@ export class Journal {
     this.#blobs = blobs;
     this.#clock = clock;
     this.#observe = observe;
+    this.#clockOffset = clock.now() - clock.monotonic();
   }
 
   /** Goes to disk with the next commit. Enough for what a restart would simply work out again. */
   note(event: RunEvent): void {
+    this.#noteClockJump();
     const logged = { ...event, at: this.#clock.now() };
     this.#events.push(logged);
     this.state.apply(logged);
@@ -68,6 +74,7 @@ export class Journal {
     veto?: () => V | undefined,
   ): Promise<Committed & { veto?: V }> {
     const committing = this.#last.then(async () => {
+      this.#noteClockJump();
       const objection = veto?.();
       if (objection !== undefined) return { added: [], veto: objection };
       const entry = { events: this.#events, blobs: this.#unsaved };
@@ -89,6 +96,13 @@ export class Journal {
       // If it fails, so does the next commit, which is waited for.
       if (!abandoned.aborted) this.commit().catch(() => undefined);
     }, SOON_MS).unref();
+  }
+
+  #noteClockJump(): void {
+    const offset = this.#clock.now() - this.#clock.monotonic();
+    const ms = Math.round(offset - this.#clockOffset);
+    this.#clockOffset = offset;
+    if (ms >= SMALLEST_JUMP_MS) this.note({ type: 'clock.jumped', ms });
   }
 
   #add(blob: Blob): Hash {

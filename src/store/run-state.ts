@@ -272,7 +272,8 @@ export class RunState {
     // A lookup that Slack left hanging is part of the wait, and must not use up the run's time.
     const wasLookingUp = event.type === 'call.delayed' && event.kind === 'lookup';
     if (!wasIdle && !wasLookingUp && this.#countedUntil !== undefined) {
-      this.spent.timeMs += Math.max(0, at - this.#countedUntil);
+      const skipped = event.type === 'clock.jumped' ? event.ms : 0;
+      this.spent.timeMs += Math.max(0, at - this.#countedUntil - skipped);
     }
     this.#countedUntil = this.status === 'running' ? at : undefined;
   }
