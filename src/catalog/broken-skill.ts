@@ -7,7 +7,8 @@ import { SourceFile } from './source-file.js';
 import type { Trigger } from './trigger.js';
 
 const NAME = /^name: *["']?([\w-]+)["']? *$/m;
-const TRIGGER_BLOCK = /^trigger:.*(\n([ \t#-].*)?$)*/gm;
+/** Also under a misspelt key. */
+const TRIGGER_BLOCK = /^tr\w*g\w*:.*(\n([ \t#-].*)?$)*/gm;
 const SIGNS_OF_A_TRIGGER = /trigger|webhook|slack_message|cron/i;
 
 /** What can be told of a skill whose file, or a file that it uses, has errors. */
@@ -16,31 +17,35 @@ export interface BrokenSkill {
   name: string;
   /** In reading order. */
   errors: [Diagnostic, ...Diagnostic[]];
-  /** Undefined when they cannot be read, so that it may have any. */
-  triggers: Trigger[] | undefined;
+  /** As far as they can be read. */
+  triggers: Trigger[];
+  /** The errors reach its triggers, so it may be meant to hear any alert. */
+  mayHearAnything: boolean;
 }
 
 /** Reads the name and the triggers apart from the rest, which need not even be YAML. */
 export function readBrokenSkill(
-  { file, name, errors }: Omit<BrokenSkill, 'triggers'>,
+  { file, name, errors }: Pick<BrokenSkill, 'file' | 'name' | 'errors'>,
   vocabulary: Vocabulary,
 ): BrokenSkill {
   const text = SourceFile.read(file, vocabulary.config.limits.skill_bytes, new Findings())?.text;
-  if (text === undefined) return { file, name, errors, triggers: undefined };
-  const triggers = triggersIn(text, vocabulary);
-  return { file, name: NAME.exec(text)?.[1] ?? name, errors, triggers };
+  if (text === undefined) return { file, name, errors, triggers: [], mayHearAnything: true };
+  return { file, name: NAME.exec(text)?.[1] ?? name, errors, ...triggersIn(text, vocabulary) };
 }
 
-function triggersIn(text: string, vocabulary: Vocabulary): Trigger[] | undefined {
+function triggersIn(
+  text: string,
+  vocabulary: Vocabulary,
+): Pick<BrokenSkill, 'triggers' | 'mayHearAnything'> {
   const block = text.match(TRIGGER_BLOCK)?.join('\n');
-  if (block === undefined) return SIGNS_OF_A_TRIGGER.test(text) ? undefined : [];
+  if (block === undefined) return { triggers: [], mayHearAnything: SIGNS_OF_A_TRIGGER.test(text) };
   const findings = new Findings();
   const triggers = readTriggersAlone(new SourceFile('', block, findings), vocabulary);
   // A line that lost its indentation ends the block early, and may be the start of a trigger.
   const isCutShort = /\b(type: *["']?(webhook|slack_message|schedule)|cron:)/.test(
     text.replace(TRIGGER_BLOCK, ''),
   );
-  return findings.hasErrors || isCutShort ? undefined : triggers;
+  return { triggers, mayHearAnything: findings.hasErrors || isCutShort };
 }
 
 /** The broken skills that no last good version stands in for. */

@@ -56,7 +56,7 @@ function withUnreadSkills(loaded: Catalog, known: KnownSkills): Catalog {
   const errors = loaded.diagnostics.filter(isError);
   const unread = [...known.skillNames].flatMap(([file, name]): BrokenSkill[] => {
     const error = errors.find((folder) => file.startsWith(folder.file + sep));
-    return error ? [{ file, name, errors: [error], triggers: undefined }] : [];
+    return error ? [{ file, name, errors: [error], triggers: [], mayHearAnything: true }] : [];
   });
   // A pack's skill must not take the place of the one that replaced it.
   const isFree = ({ name }: { name: string }): boolean => !unread.some((one) => one.name === name);

@@ -53,10 +53,10 @@ function skillNotices(parts: ServiceParts): Notice[] {
   });
 }
 
-function describeWithheld({ name, triggers }: BrokenSkill): string {
+function describeWithheld({ name, triggers, mayHearAnything }: BrokenSkill): string {
   const lead = `/${name} has no good version to fall back on, and cannot run.`;
-  if (!triggers)
-    return `${lead} Its triggers cannot be read, so every alert is kept for it, and any schedule of its own is missed.`;
+  if (mayHearAnything)
+    return `${lead} Its triggers are in doubt, so every alert is kept for it. None of its schedules runs.`;
   return triggers.some(({ type }) => type !== 'schedule')
     ? `${lead} Its alerts are kept until it is mended.`
     : lead;

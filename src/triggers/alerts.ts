@@ -46,7 +46,8 @@ export async function absorbAlert(
   else if (isHeard || withheld.length > 0) await store.keptAlerts.resolve(ownKey, edited);
   // A resolve also closes the runs that a skill began before it was withheld.
   const closesRuns =
-    alert.state === 'resolved' && withheld.some(({ triggers }) => triggers ?? !slack);
+    alert.state === 'resolved' &&
+    withheld.some(({ mayHearAnything }) => !mayHearAnything || !slack);
   if (!isHeard && !closesRuns) return store.inbox.discard(entry.id);
 
   const isNamedBy = ({ skill }: Match): boolean =>

@@ -38,7 +38,7 @@ export function alertTriggers(
 /** Those of withheld skills too, whose alerts are kept. */
 export function messageTriggers(catalog: Catalog): MessageTrigger[] {
   return [...catalog.skills, ...withheldSkills(catalog)]
-    .flatMap(({ triggers = [] }) => triggers)
+    .flatMap(({ triggers }) => triggers)
     .filter((trigger) => trigger.type === 'slack_message');
 }
 

@@ -17,7 +17,7 @@ const GRACE_MS = 5 * 60_000;
 export function schedulesOf(parts: ServiceParts): Schedule[] {
   const catalog = parts.catalog();
   return [...catalog.skills, ...withheldSkills(catalog)].flatMap((skill) => {
-    const triggers = (skill.triggers ?? []).filter((trigger) => trigger.type === 'schedule');
+    const triggers = skill.triggers.filter((trigger) => trigger.type === 'schedule');
     return triggers.map((trigger) => {
       // Counted among its twins alone, so that adding another trigger does not rename it.
       const position = triggers.filter(({ cron }) => cron === trigger.cron).indexOf(trigger);

@@ -47,7 +47,7 @@ export class Triggers {
   async receiveMessage(event: Json): Promise<void> {
     const catalog = this.#parts.catalog();
     const listening = messageTriggers(catalog);
-    const mayListen = withheldSkills(catalog).some(({ triggers }) => !triggers);
+    const mayListen = withheldSkills(catalog).some(({ mayHearAnything }) => mayHearAnything);
     const reading = listening.length > 0 || mayListen ? readSlackEvent(event) : undefined;
     if (reading?.kind !== 'alert') return;
     const { alert, channel, ts, sender } = reading;

@@ -23,17 +23,14 @@ const NOTICES_AN_HOUR = 10;
 
 /** The withheld skills that listen where an alert came from, or that may. */
 export function withheldListeners(catalog: Catalog, posting: Posting | undefined): BrokenSkill[] {
-  return withheldSkills(catalog).filter((skill) =>
-    skill.triggers
-      ? triggersHearing(skill, posting).length > 0
-      : !posting || 'botId' in posting.sender,
+  const isFromService = !posting || 'botId' in posting.sender;
+  return withheldSkills(catalog).filter(
+    (skill) =>
+      (skill.mayHearAnything && isFromService) || triggersHearing(skill, posting).length > 0,
   );
 }
 
-function triggersHearing(
-  { triggers = [] }: BrokenSkill,
-  posting: Posting | undefined,
-): AlertTrigger[] {
+function triggersHearing({ triggers }: BrokenSkill, posting: Posting | undefined): AlertTrigger[] {
   return triggers.flatMap((trigger): AlertTrigger[] => {
     if (trigger.type === 'webhook') return posting ? [] : [trigger];
     return trigger.type === 'slack_message' && posting && !whyNotHeard(trigger, posting)
@@ -57,10 +54,10 @@ export async function keepAlert(
     ? `An alert in the channel ${slack.channel}`
     : `The alert “${shorten(alert.title, 200)}”`;
   for (const skill of listeners) {
-    const wouldStart = triggersHearing(skill, posting).some(
-      (one) => 'groups' in matchContent(one, alert),
-    );
-    if (skill.triggers && !wouldStart) continue;
+    const wouldStart =
+      skill.mayHearAnything ||
+      triggersHearing(skill, posting).some((one) => 'groups' in matchContent(one, alert));
+    if (!wouldStart) continue;
     const keeper = { file: projectPath(config, skill.file), skill: skill.name };
     await store.keptAlerts.keep({
       ...keeper,
@@ -69,7 +66,7 @@ export async function keepAlert(
       receivedAt,
       arrival,
     });
-    const text = `🔕 ${what} came at ${zonedIso(receivedAt, config.timezone)}, and ${skill.triggers ? 'was' : 'may have been'} for /${skill.name}, which was withheld for errors. It is kept: if the skill is mended within ${formatDuration(FRESH_MS)}, it runs, unless it has resolved.`;
+    const text = `🔕 ${what} came at ${zonedIso(receivedAt, config.timezone)}, and ${skill.mayHearAnything ? 'may have been' : 'was'} for /${skill.name}, which was withheld for errors. It is kept: if the skill is mended within ${formatDuration(FRESH_MS)}, it runs, unless it has resolved.`;
     // An alert that keeps firing is reported once a day.
     await reportMissed(parts, skill, { key: `${key} ${Math.floor(receivedAt / FRESH_MS)}`, text });
   }

@@ -161,6 +161,26 @@ describe('with no good version', () => {
     },
   );
 
+  test("a person's alert is kept, though a key of the trigger that names their role is misspelt", async () => {
+    const trigger = "trigger: { type: slack_message, channel: '#alerts', from: [admin] }";
+    const { beginWith, admin, told, edit, reply } = await start(trigger);
+    await beginWith(good(trigger).replace('channel', 'chanel'));
+    admin.say('The site is down', 'alerts');
+    expect(await told('An alert in the channel')).toContain('may have been for /page');
+    await edit(good(trigger));
+    await reply(admin.messages('alerts')[0], 'Looked into it');
+  });
+
+  test('a schedule is reported though "trigger" is misspelt, and one that is no cron harms no other', async () => {
+    const hour = (new Date().getUTCHours() + 2) % 24;
+    const trigger = `trigger: [{ type: schedule, cron: soon }, { type: schedule, cron: "* * * * *", timezone: Mars }, { type: schedule, cron: '0 ${hour} * * *', timezone: UTC }]`;
+    const { beginWith, quiet, clock, told } = await start();
+    await beginWith(good(trigger).replace('trigger', 'triger'));
+    await quiet();
+    clock.jump(3 * HOUR);
+    expect(await told('/page was due at')).toContain('run it yourself');
+  });
+
   test('an alert from more than a day ago is not run, and the admins hear that', async () => {
     const { beginWith, hook, quiet, clock, edit, started, told } = await start();
     await beginWith(misspelt(BY_WEBHOOK));

@@ -60,9 +60,13 @@ export function compileTriggers(
 export function readTriggersAlone(file: SourceFile, vocabulary: Vocabulary): Trigger[] {
   const parsed = parseYaml(file, vocabulary.config.limits);
   const root = parsed && conform(parsed, fields({ trigger: oneOrMany(TriggerSchema) }), 'A skill');
-  return (root?.get('trigger')?.items() ?? []).flatMap(
-    (node) => compileTrigger(node, vocabulary) ?? [],
-  );
+  return (root?.get('trigger')?.items() ?? [])
+    .flatMap((node) => compileTrigger(node, vocabulary) ?? [])
+    .filter((trigger) =>
+      trigger.type === 'schedule'
+        ? !cronProblem(trigger.cron, trigger.timezone)
+        : trigger.channel !== '',
+    );
 }
 
 export function readChannel(node: Written | undefined): string | undefined {
@@ -162,15 +166,19 @@ export function warnOfUnnamedSenders(
 }
 
 function readCron(node: Written | undefined): string {
-  try {
-    if (node && !new Cron(node.text).nextRun())
-      node.error('This schedule never comes round. Check its day and month.');
-  } catch (error) {
-    node?.error(
-      `This is not a cron schedule (${messageOf(error)}). "0 9 * * MON" is Mondays at 09:00.`,
-    );
-  }
+  const problem = node && cronProblem(node.text);
+  if (problem) node.error(problem);
   return node?.text ?? '';
+}
+
+function cronProblem(cron: string, timezone?: string): string | undefined {
+  try {
+    return new Cron(cron, { timezone }).nextRun()
+      ? undefined
+      : 'This schedule never comes round. Check its day and month.';
+  } catch (error) {
+    return `This is not a cron schedule (${messageOf(error)}). "0 9 * * MON" is Mondays at 09:00.`;
+  }
 }
 
 function checkInputsGiven(node: TriggerNode, inputs: Input[], given: string[]): void {
