@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { skillrail } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { message, webhook } from './setup.js';
@@ -37,7 +37,7 @@ test.each([
   const { json } = await skillrail(project, 'trigger test event.json --json');
   expect([json.state, json.skills]).toEqual([state, started]);
   expect(json.reasons.join('\n')).toMatch(reason);
-  expect(project.query('SELECT * FROM runs', 'data/skillrail.db')).toEqual([]);
+  expect(existsSync(project.path('data/skillrail.db'))).toBe(false);
 });
 
 test('trigger test refuses an event that is not UTF-8, instead of matching garbled text', async () => {

@@ -1,3 +1,4 @@
+import { Type } from 'typebox';
 import type { Static } from 'typebox';
 import type { Json } from '../../core/json.js';
 import type { ToolSpec } from '../../core/tool.js';
@@ -87,7 +88,7 @@ function compileTool(
   const choices = Object.fromEntries(limited.map(([argument, { value }]) => [argument, value]));
   const modelWrites = free.map(({ text }) => text);
   const settled = [...pinned.keys(), ...Object.keys(choices), ...modelWrites];
-  if (tool.patternArguments?.includes('query') && !settled.includes('query')) {
+  if (hasQueryLanguage(tool) && !settled.includes('query')) {
     name.error(
       `What a model gives is a value, and never a query. Write the "query" of ${tool.name} under "with" or "one_of", or let the agent read all that the tool can: { name: ${tool.name}, model_writes: [query] }.`,
     );
@@ -100,6 +101,11 @@ function compileTool(
     choices,
     modelWrites,
   };
+}
+
+/** Its `query` is text such as PromQL, and not a structure that a model can fill in. */
+function hasQueryLanguage({ patternArguments = [], input }: ToolSpec): boolean {
+  return patternArguments.includes('query') && Type.IsString(input.properties.query);
 }
 
 /** Either the author writes the SQL, or sets all the bounds on what the model writes. */
