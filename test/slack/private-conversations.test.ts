@@ -1,6 +1,8 @@
 import { relative } from 'node:path';
+import { replayRun } from '../../src/harness/replay/index.js';
 import { textOf } from '../../src/playground/stand-in/index.js';
 import { call, jwt, sign } from '../http/client.js';
+import { eventually } from '../support/cli.js';
 import { rule, spyTool } from '../support/fakes.js';
 import { startWorkspace } from './workspace.js';
 
@@ -33,14 +35,15 @@ steps: [{ id: say, action: render, template: '{{ context.trigger.message }}', ou
 
 async function start() {
   const throwing = ({ value }) => Promise.reject(new Error(`Cannot take ${value}`));
+  const tools = [
+    spyTool('look'),
+    spyTool('choke', { answer: throwing }),
+    spyTool('pay', { effect: 'write' }),
+    spyTool('lose', { effect: 'write', answer: throwing }),
+  ];
   const workspace = await startWorkspace({
     skills,
-    tools: [
-      spyTool('look'),
-      spyTool('choke', { answer: throwing }),
-      spyTool('pay', { effect: 'write' }),
-      spyTool('lose', { effect: 'write', answer: throwing }),
-    ],
+    tools,
     policies: [rule('posts', 'slack_send_message', 'ALLOW'), rule('lossy', 'lose', 'ALLOW')],
     config: { http: { jwt } },
   });
@@ -50,6 +53,7 @@ async function start() {
     slack.until(() => user.everything().find((it) => textOf(it).includes(words)));
   return {
     ...workspace,
+    tools,
     sees,
     linkIn: (channel) => {
       const { channel: id, ts } = member.say('The merger is on', channel, { ts: undefined });
@@ -131,11 +135,15 @@ test('a post of it elsewhere waits for the requester, though the author named th
 });
 
 test('so does that of a follow-up', async () => {
-  const { member, admin, sees, linkIn, auditOf } = await start();
+  const { member, admin, sees, linkIn, auditOf, runs, project, tools } = await start();
   await member.command(`/offer link=${linkIn('secret')}`, 'general');
   await member.click(await sees(member, 'Run again'), 'Tell');
-  await sees(member, 'read a private conversation');
+  const card = await sees(member, 'read a private conversation');
   expect((await auditOf('tell')).all + seenBy(admin)).not.toContain('merger');
+
+  await member.click(card, 'Confirm');
+  const [{ id }] = await eventually(async () => (await runs())[0].endedAt && runs());
+  expect((await replayRun(project.loadConfig(), id, { tools })).document.difference).toBeNull();
 });
 
 test("an approver's Details have the call, and no other step's error", async () => {

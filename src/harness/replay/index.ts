@@ -74,7 +74,8 @@ export function replayRun(
 async function start(app: App, skill: Skill, past: Recording): Promise<void> {
   const { id, requested } = past.state;
   const { requester, via, conversation, dryRun, parent, automatic, unattended } = requested;
-  const how = { requester, via, conversation, dryRun, parent, automatic, unattended };
+  const lineage = { parent, privateSources: requested.privateSources };
+  const how = { requester, via, conversation, dryRun, automatic, unattended, ...lineage };
   let inputs = await past.inputs();
   try {
     // They were stored with their secrets taken out, and might not pass the same checks twice.
