@@ -90,3 +90,10 @@ test('an error that quotes a card is masked, in the thread and for on_failure', 
   expect(textOf(await slack.until(() => member.messages('alerts')[0]))).toContain('•••• 1111');
   expect(seen()).not.toMatch(CARDS);
 });
+
+test('so is a notice to the admins', async () => {
+  const { slack, admin, bot } = await run('');
+  const text = 'The alert “Chargeback on 4111111111111111” was kept.';
+  await bot().app.store.notices.add('alerts', { key: 'one', text }, 1);
+  expect(textOf(await slack.until(() => admin.dm()[0]))).toContain('Chargeback on •••• 1111');
+});

@@ -3,6 +3,7 @@ import type { Person } from '../../core/people.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { Notices } from '../../store/notices.js';
 import type { Outbox } from '../../store/outbox.js';
+import { withoutCards } from '../card-numbers.js';
 import { notice } from '../views/text.js';
 import type { Courier } from './courier.js';
 import { isSettled, type Outgoing } from './outgoing.js';
@@ -41,7 +42,7 @@ export async function deliverNotices(dependencies: Dependencies): Promise<void> 
 async function sendNext({ notices, admins, outbox, courierFor }: Dependencies): Promise<boolean> {
   const next = await notices.next();
   if (!next) return false;
-  const body = { message: notice(next.text) };
+  const body = { message: notice(withoutCards(next.text)) };
   for (const { id: to } of await admins()) {
     const courier = courierFor(next.id, () => ({
       key: to,

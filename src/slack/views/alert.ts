@@ -2,6 +2,7 @@ import type { KnownBlock, RichTextElement } from '@slack/types';
 import { formatDuration } from '../../core/duration.js';
 import { count } from '../../core/wording.js';
 import type { RunView } from '../../service/run-view.js';
+import { withoutCards } from '../card-numbers.js';
 import { revealedLine } from './exact.js';
 import { hasRequester } from './privacy.js';
 import { notice, person, smallPrint, span, type Message } from './text.js';
@@ -16,7 +17,7 @@ export function starterName(run: RunView): string {
   if (hasRequester(run) || !trigger) return revealedLine(requester.name ?? requester.id, 80);
   if (!trigger.fingerprint) return 'its schedule';
   const environment = trigger.environment ? ` in ${revealedLine(trigger.environment, 40)}` : '';
-  return `the alert “${revealedLine(trigger.title, 120)}”${environment}`;
+  return `the alert “${revealedLine(withoutCards(trigger.title), 120)}”${environment}`;
 }
 
 /** What has been heard of its alert since, or that it is an automatic fix. */
