@@ -1,10 +1,20 @@
-import type { ConversationsRepliesResponse, WebClient } from '@slack/web-api';
+import {
+  WebAPIRateLimitedError,
+  type ConversationsRepliesResponse,
+  type WebClient,
+} from '@slack/web-api';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { Directory, Fetch } from '../core/ports.js';
 import type { ReadThread, Thread, ThreadQuery } from '../core/threads.js';
 import { toCard } from '../triggers/read/card.js';
-import { GRANT_SCOPES, slackErrorCode, webClient, type SlackSettings } from './client.js';
+import {
+  GRANT_SCOPES,
+  isTokenProblem,
+  slackErrorCode,
+  webClient,
+  type SlackSettings,
+} from './client.js';
 import type { SlackConversations } from './conversations.js';
 import { unwrap } from './listeners/arguments.js';
 
@@ -121,6 +131,9 @@ function unread(error: unknown): never {
     {
       fix: code === 'missing_scope' ? GRANT_SCOPES : 'Try again in a moment.',
       cause: error,
+      summary: 'Slack did not give the thread',
+      retryAfterMs: error instanceof WebAPIRateLimitedError ? error.retryAfter * 1000 : undefined,
+      lasting: code === 'missing_scope' || isTokenProblem(code),
     },
   );
 }

@@ -3,6 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { eventually, root, skillrail } from '../support/cli.js';
 import { cli, makeProject, onCleanup, roles } from '../support/project.js';
+import { fakeService } from '../tools/http/fake-service.js';
 
 const say = { id: 'say', action: 'render', template: 'For {{context.user.id}}', outputs: ['text'] };
 const skills = {
@@ -62,6 +63,29 @@ test('an agent runs skills as whoever the config names now, who cannot approve t
   expect(await names()).toEqual(['get_run']);
   expect((await client.callTool({ name: 'greet' })).isError).toBe(true);
   expect(heard.errors).toEqual([]);
+});
+
+test('a call stays through a wait for passing trouble, and gives the result', async () => {
+  const { url } = await fakeService((_, number) =>
+    number === 1 ? { status: 503 } : { json: 'up' },
+  );
+  const project = makeProject({
+    skills: { look: { steps: [{ id: 'a', action: 'shop', outputs: ['body'] }] } },
+    config: {
+      ...config,
+      tools: { shop: { description: 'The shop', effect: 'read', url, method: 'GET', path: '/' } },
+    },
+  });
+  const client = new Client({ name: 'test', version: '1' });
+  const args = [`${root}dist/cli/main.js`, 'mcp', '--config', project.configFile];
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, stderr: 'ignore' }),
+  );
+  onCleanup(() => client.close());
+  expect((await client.callTool({ name: 'look' })).structuredContent).toMatchObject({
+    status: 'completed',
+    reply: { body: 'up' },
+  });
 });
 
 test.each([

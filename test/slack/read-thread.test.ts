@@ -1,4 +1,5 @@
 import { textOf } from '../../src/playground/stand-in/index.js';
+import { eventually } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { startWorkspace } from './workspace.js';
 
@@ -122,6 +123,21 @@ test('while Slack cannot say who is in a channel, the read waits', async () => {
   expect(
     slack.calls.map(({ method }) => method).filter((it) => /members|replies/.test(it)),
   ).toEqual(['conversations.members', 'conversations.replies']);
+});
+
+test('a 429 on the thread is waited out for as long as Slack asks', async () => {
+  const { slack, member, runs } = await start();
+  const first = await member.say('Hello', 'general');
+  slack.faults.inject({
+    kind: 'rate_limit',
+    method: 'conversations.replies',
+    retryAfterSeconds: 600,
+  });
+  await member.command(`/read link=${linkTo(first)}`, 'general');
+  const { delays } = await eventually(async () =>
+    (await runs()).find((run) => run.delays.length > 0),
+  );
+  expect(delays[0].until - Date.now()).toBeGreaterThan(500_000);
 });
 
 test('a thread that cannot be read says what to do', async () => {
