@@ -1,4 +1,5 @@
 import { SkillrailError } from '../../src/core/errors.js';
+import { OPERATOR } from '../../src/core/people.js';
 import { checklistMessage } from '../../src/slack/views/checklist.js';
 import { root, skillrail } from '../support/cli.js';
 import { allow, HOUR, jumpingClock, spyTool, statuses } from '../support/fakes.js';
@@ -39,6 +40,7 @@ test.each(['read', 'write'])(
     expect(JSON.stringify(checklistMessage(waiting))).toMatch(
       /waiting: shop is unavailable; next try at \d\d:\d\d:\d\d UTC/,
     );
+    expect((await app.audit.show(waiting.id, OPERATOR)).steps[0].result.status).toBe('in_progress');
 
     const run = await app.waitOut(waiting);
     expect(run).toMatchObject({ status: 'completed', outputs: { value: 'up' }, delays: [] });

@@ -127,7 +127,7 @@ test('while Slack cannot say who is in a channel, the read waits', async () => {
 
 test('a 429 on the thread is waited out for as long as Slack asks', async () => {
   const { slack, member, runs } = await start();
-  const first = await member.say('Hello', 'general');
+  const first = member.say('Hello', 'general');
   slack.faults.inject({
     kind: 'rate_limit',
     method: 'conversations.replies',

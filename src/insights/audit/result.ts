@@ -29,6 +29,7 @@ function ending(run: RunState, history: History): AuditResult {
   if (asked === 'open') return { status: 'waiting_approval' };
   if (asked === 'rejected' || asked === 'expired' || asked === 'cancelled')
     return { status: asked };
+  if (call?.waited && !run.steps.get(history.step)?.finished) return { status: 'in_progress' };
   if (call?.failed) return { status: 'failed', error: call.failed.error };
   if (call) return { status: 'interrupted' };
   if (history.requests.some(({ owed }) => owed))
