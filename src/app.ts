@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { defaultPorts, type Ports } from './app-ports.js';
 import {
-  compilePinned,
+  compileForRun,
   DiagnosticsError,
   loadCatalog,
   loadCheckedCatalog,
@@ -345,7 +345,7 @@ function assemble(foundation: Foundation, settings: Settings, toolbox: Toolbox):
     clock,
     observe,
     isolation,
-    compile: (source) => revise(compilePinned(source, config, toolbox.tools)),
+    compile: (source) => revise(compileForRun(source, config, toolbox.tools)),
   });
   const service = {
     skills: createSkills(parts),

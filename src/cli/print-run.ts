@@ -45,6 +45,8 @@ export function printRun(run: RunView): void {
   for (const { error } of shortLoops(run)) if (error) print(`\n${errorLine(error)}`);
   if (run.error) print(`\n${errorLine(run.error)}`);
   if (run.pause) print(`\n${describeHold(run.pause)}`);
+  for (const { step, since } of run.owed)
+    print(`\nClean-up owed: ${step}, since ${new Date(since).toISOString()}`);
   const request = openRequestOf(run);
   if (request) print(`\n${describeRequest(run, request)}`);
   for (const delay of run.delays) print(`\nWaiting: ${describeDelay(delay)}.`);
@@ -65,7 +67,8 @@ export function printRun(run: RunView): void {
 }
 
 export function describeRequest(run: RunView, request: RequestView): string {
-  const { id, kind, tool, summary, requirements, cleanup, cause, review, expiresAt } = request;
+  const { id, kind, tool, summary, requirements, cleanup, cause, review, owed, expiresAt } =
+    request;
   const lines = [
     summary,
     review && `Round ${review.round}${review.role ? `, for the role ${review.role}` : ''}`,
@@ -76,7 +79,11 @@ export function describeRequest(run: RunView, request: RequestView): string {
     ...requirements.map(
       ({ policy, reason, role, quorum }) => `${policy}: ${reason} (${quorum} of role ${role})`,
     ),
-    cause && `It may or may not have happened. ${cause}`,
+    owed &&
+      'This clean-up is owed. Only an admin who did not start the run can mark it done or cancel it.',
+    cause && (owed && !owed.inDoubt ? cause : `It may or may not have happened. ${cause}`),
+    owed?.triedUntil &&
+      `The bot keeps trying, where that is safe, until ${new Date(owed.triedUntil).toISOString()}`,
     expiresAt && `Expires ${new Date(expiresAt).toISOString()}`,
     `Answer with: ${answersTo(run, request)}`,
   ];
@@ -86,7 +93,9 @@ export function describeRequest(run: RunView, request: RequestView): string {
   ].join('\n  ');
 }
 
-function answersTo(run: RunView, { id, kind, review }: RequestView): string {
+function answersTo(run: RunView, { id, kind, review, owed }: RequestView): string {
+  if (owed)
+    return `skillrail runs resume ${run.id} --retry | --mark-done --as <admin>, or skillrail runs cancel ${run.id} --as <admin>`;
   if (kind === 'attention')
     return `skillrail runs resume ${run.id} --retry | --mark-done --as <user>, or skillrail runs cancel ${run.id}`;
   const user = kind === 'approval' || review?.role ? '<user>' : run.requester.id;

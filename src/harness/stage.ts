@@ -52,7 +52,8 @@ export async function restage(
   order: Omit<Order, 'dedupeKey'>,
 ): Promise<RunId> {
   const nobody = { owner: '', forMs: 0 };
-  const parts = { config, clock: ports.clock, ids: { next: () => id }, holder: nobody };
+  // The tools only tell which `finally` steps a crash loop or a restore leaves owed, and neither is staged.
+  const parts = { config, clock: ports.clock, ids: { next: () => id }, holder: nobody, tools: [] };
   return store.runs.create({
     ...(await newRun(parts, { ...order, dedupeKey: id })),
     reserve: undefined,

@@ -1,10 +1,11 @@
 import { SkillrailError } from '../core/errors.js';
-import { isSamePerson, type Actor, type Identity } from '../core/people.js';
+import { isAdmin, isSamePerson, type Actor, type Identity } from '../core/people.js';
 import type { Answer, Choice, RequestKind } from '../core/request.js';
 import type { RunId } from '../core/run.js';
 import { isBlank } from '../core/text.js';
 import { listOf } from '../core/wording.js';
 import type { RequestState, RunState } from '../store/run-state.js';
+import { whyMayNotDismiss } from './cleanups.js';
 import { audited, type ServiceParts } from './parts.js';
 
 const MAX_REASON_LENGTH = 3000;
@@ -47,7 +48,10 @@ export async function decide(
   const decider = await audited(parts, { action: 'decide', actor, subject: id }, async () => {
     assertDecidesHere(parts, actor);
     const identity = await roles.identify(actor.id);
-    const objection = whyMayNotDecide(identity, request, run);
+    const objection =
+      request.owed && choice === 'mark_done'
+        ? whyMayNotDismiss(identity, run)
+        : whyMayNotDecide(identity, request, run);
     if (objection) throw new SkillrailError('denied', objection);
     return identity;
   });
@@ -118,10 +122,14 @@ export function assertDecidesHere({ config }: ServiceParts, { via }: Actor): voi
 /** Undefined for someone who may. */
 export function whyMayNotDecide(
   person: Identity,
-  { id, kind, requirements, review }: RequestState,
+  { id, kind, requirements, review, owed }: RequestState,
   run: RunState,
 ): string | undefined {
   const isRequester = isSamePerson(person, run.requested.requester);
+  if (owed)
+    return isAdmin(person)
+      ? undefined
+      : `Request #${id} is an owed clean-up, and so is for an admin.`;
   if (kind === 'confirmation')
     return isRequester
       ? undefined
@@ -147,7 +155,10 @@ export function whyMayNotDecide(
   return `Request #${id} needs the role ${listOf(roles, 'or')}, which you do not hold.`;
 }
 
-function whatBecameOf({ id, kind, status, votes }: RequestState): string {
+function whatBecameOf({ id, kind, status, votes, owed }: RequestState): string {
+  if (status === 'done') return `The clean-up of request #${id} was done on a later try.`;
+  if (owed && (status === 'renewed' || status === 'cancelled'))
+    return `Request #${id} was replaced by a newer one for the same clean-up. Answer that instead.`;
   if (status === 'expired')
     return `Request #${id} expired before it was decided, so nothing was done.`;
   if (status === 'cancelled')

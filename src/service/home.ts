@@ -1,8 +1,8 @@
-import { isAdmin, type Actor } from '../core/people.js';
+import { isAdmin, isSamePerson, type Actor } from '../core/people.js';
 import { whyMayNotDecide } from './decisions.js';
 import type { ServiceParts } from './parts.js';
 import { toViewForOthers } from './privacy.js';
-import type { RequestView, RunView } from './run-view.js';
+import type { CleanupView, RequestView, RunView } from './run-view.js';
 import { toView } from './to-view.js';
 
 export interface Backlog {
@@ -10,11 +10,18 @@ export interface Backlog {
   oldest: { run: RunView; request: RequestView }[];
 }
 
+export interface Owing {
+  total: number;
+  oldest: { run: RunView; cleanup: CleanupView }[];
+}
+
 /** What is one person's own. Only the runs that are given back are loaded. */
 export interface Home {
   isAdmin(actor: Actor): Promise<boolean>;
   /** The open requests that they may decide, and have not answered. */
   backlog(actor: Actor, most: number): Promise<Backlog>;
+  /** The clean-ups that their runs owe; for an admin, everyone's. */
+  owing(actor: Actor, most: number): Promise<Owing>;
   /** Newest first, less the bot's built-in work. */
   recentRuns(actor: Actor, most: number): Promise<RunView[]>;
 }
@@ -40,6 +47,18 @@ export function createHome(parts: ServiceParts): Home {
         else backlog.total--;
       }
       return backlog;
+    },
+
+    async owing(actor, most) {
+      const person = await roles.identify(actor.id);
+      const states = (await store.runs.owing()).filter(
+        ({ requested }) => isAdmin(person) || isSamePerson(person, requested.requester),
+      );
+      const runs = await Promise.all(states.slice(0, most).map((run) => toView(parts, run)));
+      return {
+        total: states.reduce((sum, { cleanups }) => sum + cleanups.owed.length, 0),
+        oldest: runs.flatMap((run) => run.owed.map((cleanup) => ({ run, cleanup }))).slice(0, most),
+      };
     },
 
     async recentRuns(actor, most) {

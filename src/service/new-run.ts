@@ -3,6 +3,7 @@ import type { TriggerContext } from '../core/alert.js';
 import type { RunRequested } from '../core/events.js';
 import type { JsonObject } from '../core/json.js';
 import { zonedIso } from '../core/time.js';
+import { isUndoing } from '../engine/finally/owed.js';
 import { openingScope } from '../engine/scope.js';
 import { startRenderer } from '../gateway/renderer.js';
 import { jsonBlob } from '../store/blobs.js';
@@ -31,7 +32,13 @@ export interface Order extends Pick<
 
 /** All that the store needs to make a run. */
 export async function newRun(
-  { config, clock, ids, holder }: Pick<ServiceParts, 'config' | 'clock' | 'ids' | 'holder'>,
+  {
+    config,
+    clock,
+    ids,
+    holder,
+    tools,
+  }: Pick<ServiceParts, 'config' | 'clock' | 'ids' | 'holder' | 'tools'>,
   { skill, inputs, dedupeKey, trigger, ...how }: Order,
 ): Promise<NewRun> {
   const { name, version, hash, description, emoji, constraints } = skill;
@@ -40,7 +47,7 @@ export async function newRun(
   const requested: RunRequested = {
     type: 'run.requested',
     skill: { name, version, hash, description, emoji },
-    plan: planOf(skill),
+    plan: planOf(skill, tools),
     inputs: inputsBlob.hash,
     trigger: triggerBlob?.hash,
     now: zonedIso(clock.now(), config.timezone),
@@ -67,13 +74,15 @@ export async function newRun(
   };
 }
 
-function planOf(skill: Skill): RunRequested['plan'] {
+function planOf(skill: Skill, tools: ServiceParts['tools']): RunRequested['plan'] {
+  const byName = new Map(tools.map((tool) => [tool.name, tool]));
   return [
     ...stepsOf(skill.steps).map(({ id, description }) => ({ id, description })),
-    ...stepsOf(skill.finally).map(({ id, description }) => ({
-      id,
-      description,
+    ...stepsOf(skill.finally).map((step) => ({
+      id: step.id,
+      description: step.description,
       cleanup: true as const,
+      writes: isUndoing(step, byName),
     })),
   ];
 }

@@ -32,6 +32,8 @@ export interface RunDocument {
   paused?: PauseDocument;
   /** Present while a call waits for passing trouble or a policy. */
   waiting?: { step: string; reason: string; next_try_at: string }[];
+  /** Present while a `finally` write is owed. */
+  owed_cleanups?: { step: string; since: string }[];
   dry_run?: true;
   writes?: UnsentWrite[];
   /** Its data is the requester's alone, and the reader is someone else. */
@@ -99,6 +101,12 @@ export function toDocument(run: RunView, outputs: JsonObject | null): RunDocumen
         step,
         reason,
         next_try_at: new Date(until).toISOString(),
+      })),
+    }),
+    ...(run.owed.length > 0 && {
+      owed_cleanups: run.owed.map(({ step, since }) => ({
+        step,
+        since: new Date(since).toISOString(),
       })),
     }),
     ...(run.droppedAt && { content_dropped_at: new Date(run.droppedAt).toISOString() }),

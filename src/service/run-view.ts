@@ -45,6 +45,8 @@ export interface RunView {
   leftPost?: string;
   steps: StepView[];
   requests: RequestView[];
+  /** The `finally` writes that were not done, and are not yet settled. */
+  owed: CleanupView[];
   /** The result, once it has completed. A value may be an `Artifact`. */
   reply: { name: string; value: Json }[];
   /** The message of the `stop` step that ended it early. */
@@ -85,6 +87,14 @@ export interface StepView {
 }
 
 export type DelayView = Pick<CallDelayed, 'step' | 'kind' | 'reason' | 'until'>;
+
+export interface CleanupView {
+  step: string;
+  description: string;
+  since: number;
+  /** The admins' open request. */
+  request?: string;
+}
 
 export interface RequestView extends Omit<Request, 'arguments' | 'cleanup'> {
   arguments: JsonObject;

@@ -2,7 +2,8 @@ import { SkillrailError } from '../core/errors.js';
 import { isAdmin, isSamePerson, OPERATOR, type Actor } from '../core/people.js';
 import { statusInWords } from '../core/request.js';
 import type { RunId } from '../core/run.js';
-import { decide, findRequest, whyMayNotDecide } from './decisions.js';
+import { giveUpCleanups } from './cleanups.js';
+import { assertDecidesHere, decide, findRequest, whyMayNotDecide } from './decisions.js';
 import { startFollowUp } from './follow-ups.js';
 import { audited, type ServiceParts } from './parts.js';
 import { isPrivateRun, toViewForOthers } from './privacy.js';
@@ -24,6 +25,7 @@ export function createRuns(parts: ServiceParts): Runs {
     followUp: async (...request) => view(await startFollowUp(parts, ...request)),
     cancel: async (id, actor) => view(await cancel(parts, id, actor)),
     list: async (filter) => Promise.all((await store.runs.list(filter)).map(view)),
+    owing: async () => Promise.all((await store.runs.owing()).map((run) => toView(parts, run))),
     read: (id, actor) => readRun(parts, id, actor),
     outputs: async (id) => outputsOf(parts, await store.runs.load(id)),
     download: ({ artifact }) => store.blobs.bytes(artifact),
@@ -56,7 +58,8 @@ export function createRuns(parts: ServiceParts): Runs {
 
 async function cancel(parts: ServiceParts, id: RunId, actor: Actor): Promise<RunId> {
   const { store, roles } = parts;
-  const { requester } = (await store.runs.load(id)).requested;
+  const run = await store.runs.load(id);
+  const { requester } = run.requested;
   await audited(parts, { action: 'cancel', actor, subject: id }, async () => {
     if (actor === OPERATOR || actor.id === requester.id) return;
     const person = await roles.identify(actor.id);
@@ -66,7 +69,14 @@ async function cancel(parts: ServiceParts, id: RunId, actor: Actor): Promise<Run
       'Only the person who started a run, or an admin, can cancel it.',
     );
   });
-  if (await store.runs.requestCancel(id, actor)) return id;
+  const owes = run.cleanups.owed.length > 0;
+  if (owes) {
+    await audited(parts, { action: 'cancel', actor, subject: id }, async () =>
+      assertDecidesHere(parts, actor),
+    );
+    await giveUpCleanups(parts, run, actor);
+  }
+  if ((await store.runs.requestCancel(id, actor)) || owes) return id;
   const { status, requests } = await store.runs.load(id);
   throw new SkillrailError(
     'conflict',

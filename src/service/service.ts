@@ -68,7 +68,7 @@ export interface Runs {
   start(request: RunRequest): Promise<RunView>;
   /** A late or repeated answer throws `conflict`, with what became of the request. */
   decide(requestId: string, actor: Actor, answer: Answer): Promise<RunView>;
-  /** For the requester or an admin. Throws `conflict` when the run has ended. */
+  /** For the requester or an admin; once a clean-up is owed, for another admin alone. Throws `conflict` when the run has ended. */
   cancel(id: RunId, actor: Actor): Promise<RunView>;
   /** Starts one of a run's `followUps` as this person. Throws `conflict` if someone already has. */
   followUp(id: RunId, index: number, actor: Actor, conversation?: Conversation): Promise<RunView>;
@@ -83,6 +83,8 @@ export interface Runs {
   list(filter: RunFilter): Promise<RunView[]>;
   /** Runs with an open request, oldest first; with an actor, only those that they may decide. */
   awaiting(actor?: Actor): Promise<RunView[]>;
+  /** Runs that owe a clean-up, oldest first. */
+  owing(): Promise<RunView[]>;
   /** Every declared step output, by name. */
   outputs(id: RunId): Promise<JsonObject>;
   download(artifact: Artifact): Promise<Uint8Array>;

@@ -6,6 +6,7 @@ import { hasEnded } from '../core/run.js';
 import { progressOf } from '../engine/loop/progress.js';
 import { privateSourcesOf } from '../store/private-sources.js';
 import { clearsRead, type RequestState, type RunState } from '../store/run-state.js';
+import { cleanupViews } from './cleanups.js';
 import { offeredBy, triggerOf } from './follow-ups.js';
 import { describeLeftPost, leftPostOf, type LeftPost } from './left-post.js';
 import type { ServiceParts } from './parts.js';
@@ -60,6 +61,7 @@ export async function toView(parts: ServiceParts, run: RunState): Promise<RunVie
         : ended?.error,
     leftPost,
     steps,
+    owed: cleanupViews(run),
     requests: await Promise.all(
       [...run.requests.values()].map((request) => requestView(run, request, read, left)),
     ),

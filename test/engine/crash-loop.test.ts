@@ -108,11 +108,20 @@ test('a loop that is ended as a crash loop names what it wrote, and the write in
   );
 });
 
-test('a run whose "finally" crashes too keeps its error, and names the write in doubt', async () => {
+test('a run whose "finally" crashes too owes its writes, keeps its error, and names the write in doubt', async () => {
   const halt = { id: 'halt', action: 'stop', status: 'failed', message: 'Out of stock.' };
   const job = { steps: [mark('lock'), halt], finally: [mark('unlock', 'exit'), mark('tell')] };
-  const { app } = await open({ job });
-  const { status, error } = await app.settle(await suspect(app, 'job'));
+  const { app, marks } = await open({ job });
+  const owing = await app.settle(await suspect(app, 'job'));
+  expect(owing).toMatchObject({
+    status: 'needs_attention',
+    owed: [{ step: 'unlock' }, { step: 'tell' }],
+  });
+
+  const oneLeft = await app.answer(owing, 'UADMIN1', 'retry');
+  expect([oneLeft.owed.length, marks().at(-1)]).toEqual([1, 'tell']);
+  await app.runs.decide(oneLeft.owed[0].request, cli('UADMIN1'), { choice: 'mark_done' });
+  const { status, error } = await app.settle(owing);
   expect(status).toBe('failed');
   expect(error.message).toMatch(/Out of stock\..*exited with code 7/);
   expect(error.message).toContain('The write by step "unlock" may have happened');

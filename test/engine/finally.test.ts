@@ -201,7 +201,7 @@ test('a run whose revoke is in doubt and is then cancelled has not completed', a
     },
   };
   const app = await makeProject({ skills, policies: [allow('revoke')] }).open({ tools: [revoke] });
-  const ended = await app.settle(await app.runs.cancel((await app.run('job')).id, cli('UMEMBER')));
+  const ended = await app.settle(await app.runs.cancel((await app.run('job')).id, cli('UADMIN1')));
   expect([ended.status, ended.error.message]).toEqual([
     'cancelled',
     expect.stringContaining('may have happened'),

@@ -211,7 +211,7 @@ test('a loop in "finally" undoes the rest when one item fails', async () => {
   const undo = { ...pay, id: 'undo', outputs: [] };
   const options = { answer: refusing('A-2'), finally: [undo] };
   const { app, paid } = await setUp({ id: 'pay', action: 'pay', value: 'A-0' }, options);
-  expect([(await app.run('job')).status, paid]).toEqual(['failed', ['A-0', ...ORDERS]]);
+  expect([(await app.run('job')).status, paid]).toEqual(['needs_attention', ['A-0', ...ORDERS]]);
 });
 
 describe('nothing is written when a later item', () => {

@@ -68,7 +68,7 @@ test('a variable that an edit loses is warned of once, and one that was never se
   expect((await reloaded()).worthTelling).toEqual([]);
 });
 
-test('a run whose database is renamed under it says which "finally" steps are left undone', async () => {
+test('a run whose database is renamed under it fails at that step, and cleans up', async () => {
   const look = { action: 'database_query', database: 'shop', query: 'SELECT 1' };
   const project = makeProject({
     sql: 'CREATE TABLE t (n)',
@@ -90,6 +90,6 @@ test('a run whose database is renamed under it says which "finally" steps are le
   project.writeConfig({ databases: { store: { url: 'sqlite:./shop.db' } } });
   await app.reload({ config: project.loadConfig(), env: {} });
   const { status, error } = await answer(waiting, 'UADMIN1');
-  expect([status, access.calls]).toEqual(['failed', ['grant']]);
-  expect(error.message).toMatch(/"finally" steps cannot run.*\(revoke\).*no database "shop"/s);
+  expect([status, access.calls]).toEqual(['failed', ['grant', 'revoke']]);
+  expect(error.message).toContain('no database "shop"');
 });

@@ -19,6 +19,7 @@ interface ListOptions {
   skill?: string;
   user?: string;
   status?: RunStatus;
+  owed?: boolean;
   limit: string;
 }
 
@@ -36,6 +37,14 @@ export function addRuns(program: Command): void {
     .option('--skill <name>')
     .option('--user <id>', 'the requester')
     .addOption(new Option('--status <status>').choices([...liveStatuses, ...endStatuses]))
+    .addOption(
+      new Option('--owed', 'every run that owes a clean-up, oldest first').conflicts([
+        'skill',
+        'user',
+        'status',
+        'limit',
+      ]),
+    )
     .option('--limit <count>', 'how many to show', '50')
     .action((options: ListOptions, command: Command) =>
       withReader(command, (session) => list(session, options)),
@@ -53,9 +62,12 @@ export function addRuns(program: Command): void {
     .description('carry on with a run that was interrupted, or whose wait is over')
     .argument('<run>')
     .addOption(
-      new Option('--retry', 'send the write whose outcome is unknown again').conflicts('markDone'),
+      new Option(
+        '--retry',
+        'send the write that is in doubt, or the clean-up that is owed, again',
+      ).conflicts('markDone'),
     )
-    .option('--mark-done', 'go on as if the write whose outcome is unknown had happened')
+    .option('--mark-done', 'go on as if that write had happened')
     .option('--as <user>', 'who decides, for --retry and --mark-done')
     .action((id: string, options: ResumeOptions, command: Command) =>
       withSession(command, (session) => resume(session, id, options)),
@@ -73,14 +85,19 @@ export function addRuns(program: Command): void {
   addReplay(runs);
 }
 
-async function list(session: Session, { skill, user, status, limit }: ListOptions): Promise<void> {
+async function list(
+  session: Session,
+  { skill, user, status, owed, limit }: ListOptions,
+): Promise<void> {
   const { runs, config } = session.app;
-  const found = await runs.list({
-    skill,
-    requester: user,
-    statuses: status && [status],
-    limit: parseCount(limit, '--limit'),
-  });
+  const found = owed
+    ? await runs.owing()
+    : await runs.list({
+        skill,
+        requester: user,
+        statuses: status && [status],
+        limit: parseCount(limit, '--limit'),
+      });
   if (session.json)
     return printJson(await Promise.all(found.map((run) => runDocument(session, run))));
   printTable(
@@ -91,7 +108,8 @@ async function list(session: Session, { skill, user, status, limit }: ListOption
       run.skill.name,
       run.requester.id,
       (run.status === 'rejected' ? statusInWords(run.status, run.requests) : run.status) +
-        withFailedItems(run),
+        withFailedItems(run) +
+        (run.owed.length > 0 ? ', clean-up owed' : ''),
       formatUsd(run.spent.cost),
     ]),
   );
@@ -126,7 +144,10 @@ async function resume(
       ({ kind, status }) => kind === 'attention' && status === 'open',
     );
     if (!request)
-      throw new SkillrailError('conflict', `Run ${id} has no write with an unknown outcome.`);
+      throw new SkillrailError(
+        'conflict',
+        `Run ${id} has no open request about a write in doubt or an owed clean-up.`,
+      );
     if (!as)
       throw new SkillrailError(
         'invalid_input',

@@ -2,6 +2,7 @@ import { explain } from '../../core/errors.js';
 import type { RequestView, RunView } from '../../service/run-view.js';
 import { reminderMessage, requestCard } from '../views/card.js';
 import { hasRequester } from '../views/privacy.js';
+import { readingFor } from '../views/request.js';
 import { hasVoted } from '../views/standing.js';
 import { commandOf } from '../views/status.js';
 import { isPerson, notice } from '../views/text.js';
@@ -28,7 +29,10 @@ export function cardKey({ id }: RequestView, asked: string): string {
 
 function cards(run: RunView, request: RequestView, deliveries: Deliveries): Outgoing[] {
   const isForRole = request.kind === 'approval' || !!request.review?.role;
-  const reading = { run, request, byRequester: !isForRole && hasRequester(run) };
+  // Every admin gets the same card for a clean-up, so it is drawn as for one who did not start the run.
+  const reading = request.owed
+    ? readingFor(run, request, '')
+    : { run, request, byRequester: !isForRole && hasRequester(run) };
   const { asking, answered, overflow } = requestCard(reading);
   // A command line with no Slack token takes any name, and one such as `general` is no address.
   return request.asked.filter(isPerson).flatMap((asked) => {

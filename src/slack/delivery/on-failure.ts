@@ -10,7 +10,9 @@ const FAILURES: RunStatus[] = ['failed', 'denied', 'expired', 'limit_exceeded'];
 export function failureReports(run: RunView): Outgoing[] {
   if (!run.onFailure) return [];
   const address = { to: run.onFailure };
-  const doubts = run.requests.filter(({ kind }) => kind === 'attention' && run.via === 'trigger');
+  const doubts = run.requests.filter(
+    ({ kind, owed }) => owed || (kind === 'attention' && run.via === 'trigger'),
+  );
   const reports: Outgoing[] = doubts.map((request) => ({
     key: `on-failure/${request.id}`,
     address,

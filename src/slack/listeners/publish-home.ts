@@ -13,9 +13,10 @@ export async function publishHome(
       (value) => ({ value }),
       (error: unknown) => ({ problem: wordsFor(error, log) }),
     );
-  const [skills, pauses, backlog, runs, role] = await Promise.all([
+  const [skills, pauses, owing, backlog, runs, role] = await Promise.all([
     part(service.skills.offeredTo(actor)),
     part(service.pauses.report()),
+    part(service.home.owing(actor, REQUESTS_AT_HOME)),
     part(service.home.backlog(actor, REQUESTS_AT_HOME)),
     part(service.home.recentRuns(actor, RUNS_AT_HOME)),
     part(service.home.isAdmin(actor)),
@@ -28,6 +29,6 @@ export async function publishHome(
           autonomy: await part(service.autonomy.report(actor)),
         }
       : undefined;
-  const view = homeView({ notice, skills, pauses, backlog, runs, admin });
+  const view = homeView({ notice, skills, pauses, owing, backlog, runs, admin });
   await client.views.publish({ user_id: actor.id, view });
 }

@@ -18,7 +18,10 @@ export function failureMessage(run: RunView): Message {
 
 export function attentionMessage(run: RunView, request: RequestView): Message {
   const next = standingLine(request) ?? 'An admin can settle it with /skillrail approvals';
-  const doubt = `A write by ${request.tool} may or may not have happened (request #${request.id}).`;
+  const what = request.owed
+    ? `The clean-up "${request.step}" is owed`
+    : `A write by ${request.tool} may or may not have happened`;
+  const doubt = `${what} (request #${request.id}).`;
   return report(run, '⚠️', 'Needs attention', `${doubt} ${next}.`);
 }
 

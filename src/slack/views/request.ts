@@ -2,6 +2,7 @@ import type { KnownBlock, RichTextElement } from '@slack/types';
 import type { RequestView, RunView } from '../../service/run-view.js';
 import { withoutCards } from '../card-numbers.js';
 import { starterOf } from './alert.js';
+import { cleanupAdvice } from './cleanup.js';
 import { revisionsLine, type DraftPreview } from './draft.js';
 import { argumentsText, exactBlocks, fitsIn, revealedLine, type Room } from './exact.js';
 import { labelsOf } from './labels.js';
@@ -45,7 +46,7 @@ export function readingFor(run: RunView, request: RequestView, reader: string): 
   const byRequester = isForRequester(request) || reader === run.requester.id;
   // Settling a person's write approves nothing, so it is no ground to read their private run.
   const isWithheld =
-    !byRequester && request.kind === 'attention' && run.isFromPrivate && hasRequester(run);
+    !byRequester && request.kind === 'attention' && isHiddenFromOthers(run) && hasRequester(run);
   const shown = isWithheld ? { ...request, summary: undefined, arguments: WITHHELD } : request;
   return withoutCards({ run, request: shown, byRequester });
 }
@@ -55,7 +56,8 @@ function isForRequester({ kind, review }: RequestView): boolean {
   return kind === 'confirmation' || (!!review && !review.role);
 }
 
-export function titleOf({ kind, id, review }: RequestView): string {
+export function titleOf({ kind, id, review, owed }: RequestView): string {
+  if (owed) return `Clean-up owed #${id}`;
   return `${titles[kind]} #${id}${review && review.round > 1 ? `, round ${review.round}` : ''}`;
 }
 
@@ -160,7 +162,10 @@ function termsBlocks({ run, request, byRequester }: Reading, space: Space): Know
     const told = (byRequester || !isHiddenFromOthers(run)) && cause;
     const rows = [
       told && term('What went wrong', span(revealedLine(told, space.prose))),
-      isOpen && term('The risk', span(RISK)),
+      isOpen &&
+        (request.owed
+          ? term('What now', ...cleanupAdvice(request.owed))
+          : term('The risk', span(RISK))),
     ];
     return rows.some(Boolean) ? [lines(...rows)] : [];
   }

@@ -23,6 +23,7 @@ const statuses: Record<RunStatus, { icon: string; words: string }> = {
 };
 
 export function statusOf(run: RunView): { icon: string; words: string } {
+  if (run.owed.length > 0) return { icon: '⚠️', words: 'Clean-up owed' };
   if (run.cancelledBy && !hasEnded(run.status)) return { icon: '⏳', words: 'Cancelling' };
   if (run.pause && run.status !== 'waiting_approval' && run.status !== 'needs_attention')
     return { icon: '⏸️', words: 'Paused' };

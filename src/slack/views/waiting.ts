@@ -22,6 +22,7 @@ export function waitingBlocks(run: RunView, reach: Reach): KnownBlock[] {
 }
 
 function waitingLine(run: RunView, request: RequestView, reach: Reach): string {
+  if (request.owed) return '🧹 Waiting for an admin to settle a clean-up that was not done';
   const cards = request.asked
     .filter((asked) => !hasVoted(request, asked))
     .map((asked) => reach(request, asked));

@@ -1,10 +1,11 @@
 import type { HomeView, KnownBlock } from '@slack/types';
 import type { Skill } from '../../../catalog/skill.js';
 import type { StepStanding } from '../../../insights/autonomy.js';
-import type { Backlog } from '../../../service/home.js';
+import type { Backlog, Owing } from '../../../service/home.js';
 import type { Overview } from '../../../service/insights.js';
 import type { PauseReport } from '../../../service/pauses.js';
 import type { RunView } from '../../../service/run-view.js';
+import { owingBlocks } from '../cleanup.js';
 import { menuBlocks } from '../menu.js';
 import { button, buttons, clip, paragraph, span } from '../text.js';
 import { overviewBlocks, proposalBlocks } from './admin.js';
@@ -21,6 +22,7 @@ export interface HomeContent {
   notice?: string;
   skills: Part<Skill[]>;
   pauses: Part<PauseReport[]>;
+  owing: Part<Owing>;
   backlog: Part<Backlog>;
   runs: Part<RunView[]>;
   admin?: { overview: Part<Overview>; autonomy: Part<StepStanding[]> };
@@ -28,7 +30,7 @@ export interface HomeContent {
 
 /** What is urgent comes first. The skills come last, and get the blocks that are left. */
 export function homeView(content: HomeContent): HomeView {
-  const { notice, skills, pauses, backlog, runs, admin } = content;
+  const { notice, skills, pauses, owing, backlog, runs, admin } = content;
   const offered = new Set('value' in skills ? skills.value.map(({ name }) => name) : []);
   const concernsReader = ({ skill }: PauseReport): boolean =>
     !!admin || skill === null || offered.has(skill);
@@ -41,6 +43,12 @@ export function homeView(content: HomeContent): HomeView {
     ),
     ...(notice ? [paragraph(span(clip(notice, 1000), { bold: true }))] : []),
     ...partBlocks(pauses, (all) => pauseBlocks(all.filter(concernsReader), !!admin)),
+    ...('value' in owing && owing.value.total === 0
+      ? []
+      : titled(
+          'Owed clean-ups',
+          partBlocks(owing, (all) => owingBlocks(all, !!admin)),
+        )),
     ...titled('Waiting for you', partBlocks(backlog, backlogBlocks)),
     ...titled('Your recent runs', partBlocks(runs, recentRunBlocks)),
     ...(admin

@@ -42,7 +42,7 @@ export function recentRunBlocks(runs: RunView[]): KnownBlock[] {
     );
     return row(
       `${icon} *${escape(command)}* · ${words}${run.dryRun ? ' · dry run' : ''}\nStarted ${when(run.requestedAt)}`,
-      hasEnded(run.status) || run.cancelledBy ? undefined : cancel,
+      hasEnded(run.status) || run.cancelledBy || run.owed.length > 0 ? undefined : cancel,
     );
   });
 }
