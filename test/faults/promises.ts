@@ -4,7 +4,7 @@ import { MINUTE } from './form.js';
 import { CENTS_A_CALL, CENTS_A_RUN, writesOf } from './orders.js';
 import type { Rig } from './rig.js';
 
-const IS_LIVE = /Queued|Running|Waiting|Needs attention/;
+const IS_LIVE = /Queued|Running|Waiting|Needs attention|Clean-up owed/;
 /** The checklist and the result. */
 const REPLIES = 2;
 const LIVE_STATUSES = /^(queued|running|waiting|needs_attention)/;
