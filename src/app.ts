@@ -29,6 +29,7 @@ import { CodeSandbox } from './sandbox/code.js';
 import { createAudit } from './service/audit.js';
 import { createAutonomy, demoteChangedSteps } from './service/autonomy.js';
 import { reportBrokenFiles, reportRefusedConfig } from './service/breakages.js';
+import { createHeldStarts } from './service/held-starts.js';
 import { createHome } from './service/home.js';
 import { createInsights, recordSkills } from './service/insights.js';
 import { recordLastGood, restoreLastGood } from './service/last-good.js';
@@ -218,6 +219,9 @@ export async function createApp(
     get runs() {
       return current.service.runs;
     },
+    get held() {
+      return current.service.held;
+    },
     get audit() {
       return current.service.audit;
     },
@@ -350,6 +354,7 @@ function assemble(foundation: Foundation, settings: Settings, toolbox: Toolbox):
   const service = {
     skills: createSkills(parts),
     runs: createRuns(parts),
+    held: createHeldStarts(parts),
     audit: createAudit(parts),
     autonomy: createAutonomy(parts),
     insights: createInsights(parts),

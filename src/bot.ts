@@ -117,6 +117,8 @@ export class Bot {
         catchUpMs: () => app.config.alerts.catchUpMs,
       },
       threads: app.store.outbox,
+      held: app.store.held('slack'),
+      config: () => app.config,
       closing: this.#closing.signal,
       clock,
       fetch,
@@ -179,11 +181,11 @@ export class Bot {
 
   #route(): void {
     const { app, metrics } = this;
-    const { config, ports, runs, triggers } = app;
+    const { config, ports, runs, held, triggers } = app;
     this.#routedConfig = config;
     this.#routes = new Map([
       ...healthRoutes(this.#vitals, ports),
-      ...configuredRoutes(config, { ...ports, runs, triggers, metrics, host: this.#host }),
+      ...configuredRoutes(config, { ...ports, runs, held, triggers, metrics, host: this.#host }),
       ...mcpRoutes(config, { ...ports, service: app, closing: this.#closing.signal }),
     ]);
     if (this.#slack?.handleHttp) this.#routes.set('/slack/events', this.#slack.handleHttp);

@@ -3,11 +3,13 @@ import { inspect } from 'node:util';
 import type { Command } from 'commander';
 import { createApp, type App, type Use } from '../app.js';
 import { usesVariable } from '../catalog/needs.js';
+import { formatDuration } from '../core/duration.js';
 import type { Chat, Log } from '../core/ports.js';
 import type { RunId } from '../core/run.js';
 import { Secrets } from '../core/secrets.js';
 import { silentLog } from '../core/system.js';
 import { listOf } from '../core/wording.js';
+import { patientService } from '../service/patience.js';
 import type { RunView } from '../service/run-view.js';
 import type { Store } from '../store/index.js';
 import { say } from './output.js';
@@ -19,7 +21,10 @@ const DELIVERY_PATIENCE_MS = 20_000;
 
 /** The app, for the length of one command. */
 export interface Session {
+  /** Its calls wait while Slack has not said what someone may do. */
   app: App;
+  /** The same app, for a server, which answers its clients meanwhile. */
+  impatientApp: App;
   json: boolean;
   /** Takes a run to its end or its next long wait, showing its steps on the way. */
   follow(id: RunId): Promise<RunView>;
@@ -77,10 +82,29 @@ async function open<T>(command: Command, use: Use, work: Work<T>): Promise<T> {
   };
 
   try {
-    return await work({ app, json: wantsJson(command), follow, carryOn });
+    return await work({
+      app: waitingForSlack(app),
+      impatientApp: app,
+      json: wantsJson(command),
+      follow,
+      carryOn,
+    });
   } finally {
     await app.close();
   }
+}
+
+function waitingForSlack(app: App): App {
+  const { clock } = app.ports;
+  const limitMs = (): number => app.config.limits.lookup_time * 1000;
+  let hasSaid = false;
+  const pause = (ms: number, cause: Error): Promise<void> => {
+    if (!hasSaid)
+      say(`${cause.message} Waiting for Slack, for up to ${formatDuration(limitMs())}.`);
+    hasSaid = true;
+    return clock.sleep(ms);
+  };
+  return patientService(app, { clock, limitMs, pause });
 }
 
 /** Each post that Slack takes wakes the run, which may then go on to post again. */

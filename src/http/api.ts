@@ -6,6 +6,7 @@ import { isObject, type Json } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
 import type { Actor } from '../core/people.js';
 import type { Clock, Ids, Log } from '../core/ports.js';
+import type { HeldStarts } from '../service/held-starts.js';
 import { toDocument } from '../service/run-document.js';
 import type { RunRequest, Runs } from '../service/service.js';
 import { endpoint } from './answer.js';
@@ -17,6 +18,7 @@ const RUNS = '/api/runs';
 
 export interface ApiParts {
   runs: Runs;
+  held: HeldStarts;
   limits: Limits;
   clock: Clock;
   ids: Ids;
@@ -24,22 +26,28 @@ export interface ApiParts {
 }
 
 /** Starts and reads runs. Nothing is decided here: a token is no proof that a person looked. */
-export function apiRoutes(jwt: JwtConfig, { runs, limits, clock, ids, log }: ApiParts): Route[] {
+export function apiRoutes(
+  jwt: JwtConfig,
+  { runs, held, limits, clock, ids, log }: ApiParts,
+): Route[] {
   const authenticate = jwtAuthenticator(jwt, clock);
 
   const start = endpoint('POST', log, async (request) => {
     const actor = await authenticate(request);
     const order = readOrder(await readJson(request, limits));
     const dedupeKey = `api:${idempotencyKey(request, actor) ?? ids.next()}`;
-    const run = await runs.start({ ...order, actor, dedupeKey });
-    const body = toDocument(run, await runs.outputs(run.id));
-    return { status: 202, body, headers: { location: `${RUNS}/${run.id}` } };
+    const id = await held.start({ ...order, actor, dedupeKey });
+    const body =
+      (await held.find(id, actor)) ?? toDocument(await runs.view(id), await runs.outputs(id));
+    return { status: 202, body, headers: { location: `${RUNS}/${id}` } };
   });
 
   const read = endpoint('GET', log, async (request) => {
     const actor = await authenticate(request);
     const id = pathOf(request).slice(RUNS.length + 1);
-    return { status: 200, body: await runs.read(id, actor).catch(hideWhetherItExists) };
+    const body =
+      (await held.find(id, actor)) ?? (await runs.read(id, actor).catch(hideWhetherItExists));
+    return { status: 200, body };
   });
 
   return [

@@ -1,7 +1,7 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Config } from '../catalog/index.js';
-import { invalidInput } from '../core/errors.js';
+import { invalidInput, unlessNotFound } from '../core/errors.js';
 import { isObject, type Json, type JsonObject } from '../core/json.js';
 import { Secrets } from '../core/secrets.js';
 import { Masker } from '../gateway/masking/masker.js';
@@ -41,8 +41,10 @@ export class ClientMasking {
     const document = JSON.parse(JSON.stringify(structuredContent)) as JsonObject;
     const fields = DATA.filter((field) => field in document);
     const data = fields.map((field) => document[field] ?? null);
+    // A request that waited for Slack may have no run.
+    const outputs = await this.#runs.outputs(document.run_id as string).catch(unlessNotFound);
     // A reply in prose no longer says which of its words came from a column of names.
-    const sources = [await this.#runs.outputs(document.run_id as string), document.reply ?? null];
+    const sources = [outputs ?? null, document.reply ?? null];
     const table = new Placeholders();
     const mask = this.#masker.forData(table, personalValues(sources));
     const masked: Json[] = [];

@@ -3,9 +3,16 @@ import { droppedNote } from '../core/retention.js';
 import { hasEnded } from '../core/run.js';
 import { listOf } from '../core/wording.js';
 import { withFailedItems } from '../service/items.js';
-import { labelWords, openRequestOf, toDocument } from '../service/run-document.js';
+import {
+  labelWords,
+  openRequestOf,
+  toDocument,
+  type RunDocument,
+} from '../service/run-document.js';
 import type { RunView } from '../service/run-view.js';
 import { GET_RUN } from './tool-list.js';
+
+const NOT_ENDED = `The run has not ended. Do not start it again: call ${GET_RUN} with its run_id later.`;
 
 /** The API's document with the reply in place of `outputs`, whose raw rows would fill a context. */
 export function toResult(run: RunView): CallToolResult {
@@ -16,10 +23,20 @@ export function toResult(run: RunView): CallToolResult {
     ...document,
     reply: hasReply ? Object.fromEntries(run.reply.map(({ name, value }) => [name, value])) : null,
   };
+  return resultOf(result);
+}
+
+/** For a request that waits for Slack to say who may run it, or that was refused after that wait. */
+export function toHeldResult(held: RunDocument): CallToolResult {
+  const { outputs: _, ...document } = held;
+  return resultOf({ note: hasEnded(document.status) ? null : NOT_ENDED, ...document, reply: null });
+}
+
+function resultOf(result: Pick<RunDocument, 'status'> & Record<string, unknown>): CallToolResult {
   return {
     content: [{ type: 'text', text: JSON.stringify(result) }],
     structuredContent: result,
-    isError: hasEnded(run.status) && run.status !== 'completed',
+    isError: hasEnded(result.status) && result.status !== 'completed',
   };
 }
 
@@ -33,8 +50,7 @@ function noteOn(run: RunView): string | null {
     run.droppedAt && droppedNote(run.droppedAt),
     request &&
       `A person must answer request #${request.id}, in Slack or on the command line. You cannot.`,
-    !hasEnded(run.status) &&
-      `The run has not ended. Do not start it again: call ${GET_RUN} with its run_id later.`,
+    !hasEnded(run.status) && NOT_ENDED,
   ];
   return sentences.filter(Boolean).join(' ') || null;
 }

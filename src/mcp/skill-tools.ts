@@ -4,9 +4,11 @@ import type { JsonObject } from '../core/json.js';
 import { isSamePerson, type Actor } from '../core/people.js';
 import type { Clock, Ids } from '../core/ports.js';
 import { hasEnded, type RunId } from '../core/run.js';
+import { patiently } from '../service/patience.js';
+import type { RunDocument } from '../service/run-document.js';
 import type { RunView } from '../service/run-view.js';
 import type { Service } from '../service/service.js';
-import { toResult } from './run-result.js';
+import { toHeldResult, toResult } from './run-result.js';
 import { GET_RUN, getRunTool, toTool } from './tool-list.js';
 
 /** Half of what the SDK's clients wait by default. */
@@ -34,24 +36,52 @@ export class SkillTools {
   }
 
   async list(): Promise<Tool[]> {
-    const skills = await this.#parts.service.skills.offeredTo(this.#actor);
+    const skills = await this.#read(() => this.#parts.service.skills.offeredTo(this.#actor));
     return [...skills.filter(({ modelInvocable }) => modelInvocable).map(toTool), getRunTool];
   }
 
   /** Aborting stops the wait, not the run. */
   async call(name: string, args: JsonObject, signal: AbortSignal): Promise<CallToolResult> {
     const { service, clock, workOn, closing } = this.#parts;
-    let run = await (name === GET_RUN ? this.#find(args) : this.#start(name, args));
-    if (!hasEnded(run.status)) workOn?.(run.id);
     const giveUpAt = clock.monotonic() + PATIENCE_MS;
-    while (isMoving(run, clock.now()) && clock.monotonic() < giveUpAt && !closing?.aborted) {
+    const mayWait = (): boolean => clock.monotonic() < giveUpAt && !closing?.aborted;
+    const id = name === GET_RUN ? runIdIn(args) : await this.#start(name, args);
+    const held = await this.#whileHeld(id, mayWait, signal);
+    if (held) return toHeldResult(held);
+    let run = await (name === GET_RUN ? this.#find(id) : service.runs.view(id));
+    if (!hasEnded(run.status)) workOn?.(run.id);
+    while (isMoving(run, clock.now()) && mayWait()) {
       await clock.sleep(POLL_MS, signal);
       run = await service.runs.view(run.id);
     }
     return toResult(run);
   }
 
-  async #start(name: string, inputs: JsonObject): Promise<RunView> {
+  /** Undefined once it has a run. With no bot beside this process, nothing else would start it. */
+  async #whileHeld(
+    id: RunId,
+    mayWait: () => boolean,
+    signal: AbortSignal,
+  ): Promise<RunDocument | undefined> {
+    const { service, clock } = this.#parts;
+    let held = await service.held.find(id, this.#actor);
+    while (held?.status === 'waiting' && mayWait()) {
+      await clock.sleep(POLL_MS, signal);
+      await service.held.resume();
+      held = await service.held.find(id, this.#actor);
+    }
+    return held;
+  }
+
+  /** Waits for Slack for as long as a client would. */
+  #read<T>(work: () => Promise<T>): Promise<T> {
+    const { clock, closing } = this.#parts;
+    const pause = (ms: number, cause: Error): Promise<void> =>
+      clock.sleep(ms, closing).catch(() => Promise.reject(cause));
+    return patiently({ clock, limitMs: () => PATIENCE_MS / 2, pause }, work);
+  }
+
+  async #start(name: string, inputs: JsonObject): Promise<RunId> {
     const { service, ids } = this.#parts;
     if (service.skills.isWithheld(name)) await service.skills.open(name, this.#actor);
     const skill = service.skills.all().find((candidate) => candidate.name === name);
@@ -61,17 +91,12 @@ export class SkillTools {
       });
     }
     const dedupeKey = `mcp:${ids.next()}`;
-    return service.runs.start({ skill: name, inputs, actor: this.#actor, dedupeKey });
+    return service.held.start({ skill: name, inputs, actor: this.#actor, dedupeKey });
   }
 
   /** Not what its person ran elsewhere, nor what an admin could read: none of that was meant for a model. */
-  async #find({ run_id: id }: JsonObject): Promise<RunView> {
+  async #find(id: RunId): Promise<RunView> {
     const { runs } = this.#parts.service;
-    if (typeof id !== 'string') {
-      throw new SkillrailError('invalid_input', '"run_id" must be text.', {
-        fix: 'Pass the run_id that the skill gave.',
-      });
-    }
     const run = await runs.view(id).catch(unlessNotFound);
     const reader = { id: this.#actor.id, email: this.#actor.id };
     if (run?.via !== 'mcp' || !isSamePerson(reader, run.requester)) {
@@ -80,9 +105,16 @@ export class SkillTools {
       });
     }
     // Refuses a requester who has since been deactivated.
-    await runs.read(id, this.#actor);
+    await this.#read(() => runs.read(id, this.#actor));
     return run;
   }
+}
+
+function runIdIn({ run_id: id }: JsonObject): RunId {
+  if (typeof id === 'string') return id;
+  throw new SkillrailError('invalid_input', '"run_id" must be text.', {
+    fix: 'Pass the run_id that the skill gave.',
+  });
 }
 
 /** False once it has ended, or waits for a person, a timer or the end of a pause. */

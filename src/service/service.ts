@@ -12,6 +12,7 @@ import type {
   VerifyOptions,
 } from '../insights/audit/index.js';
 import type { Autonomy } from './autonomy.js';
+import type { HeldStarts } from './held-starts.js';
 import type { Home } from './home.js';
 import type { Insights } from './insights.js';
 import type { Pauses } from './pauses.js';
@@ -24,6 +25,7 @@ import type { Question, Suggestions } from './suggest/index.js';
 export interface Service {
   skills: Skills;
   runs: Runs;
+  held: HeldStarts;
   audit: Audit;
   autonomy: Autonomy;
   insights: Insights;

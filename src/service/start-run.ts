@@ -40,7 +40,11 @@ export async function startRun(
 
 function assertSameRequest(id: RunId, first: RunRequested, repeat: RunRequested): void {
   if (first.skill.name === repeat.skill.name && first.inputs === repeat.inputs) return;
-  throw new SkillrailError(
+  throw keyConflict(id);
+}
+
+export function keyConflict(id: RunId): SkillrailError {
+  return new SkillrailError(
     'conflict',
     `That idempotency key started run ${id}, with another skill or other inputs.`,
     { fix: 'Use a new key for a new request.' },

@@ -1,14 +1,19 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { App, HTTPReceiver, type ReceiverEvent, type SocketModeReceiver } from '@slack/bolt';
-import type { Environment } from '../catalog/index.js';
-import { SkillrailError } from '../core/errors.js';
+import type { Config, Environment } from '../catalog/index.js';
+import { messageOf, SkillrailError } from '../core/errors.js';
 import { isObject, type Json } from '../core/json.js';
 import type { Clock, Fetch, Log } from '../core/ports.js';
+import { patientService } from '../service/patience.js';
 import type { Service } from '../service/service.js';
+import type { HeldRequests } from '../store/held-requests.js';
 import { AlertListener, type AlertOptions } from './alerts/listener.js';
 import { clientOptions, identifyBot, slackLogger, webClient } from './client.js';
 import type { SlackSettings } from './client.js';
 import { Connection } from './connection.js';
+import type { Body } from './held/body.js';
+import { Keeper } from './held/keeper.js';
+import { resumeHeldRequests } from './held/resume.js';
 import { listenForButtons } from './listeners/buttons.js';
 import { listenForCommands } from './listeners/commands.js';
 import { isFeedback, takeFeedback, type Threads } from './listeners/draft-replies.js';
@@ -25,6 +30,8 @@ export interface SlackBotOptions {
   service: Service;
   alerts: AlertOptions;
   threads: Threads;
+  held: HeldRequests<Body>;
+  config: () => Config;
   closing: AbortSignal;
   clock: Clock;
   fetch: Fetch;
@@ -52,7 +59,7 @@ const FIRST_TRY_MS = 10_000;
 
 /** Does not wait for Slack: it connects when Slack answers. */
 export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot> {
-  const { settings, service, closing, clock, log } = options;
+  const { settings, closing, clock, log } = options;
   // Bolt posts to a `response_url` with no time limit of its own.
   const fetch: Fetch = (url, init) =>
     options.fetch(url, { ...init, signal: init?.signal ?? AbortSignal.timeout(TIMEOUT_MS) });
@@ -74,8 +81,14 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     logger: slackLogger(log),
     convoStore: false,
   });
-  app.error(async (error) => log.error({ error: error.message }, 'A request from Slack failed'));
-  const context = { service, client, closing, clock, log };
+  // The keeper has to learn that a request was not answered.
+  app.error((error) => Promise.reject(error));
+  const keeper = new Keeper(options);
+  const limitMs = (): number => options.config().limits.lookup_time * 1000;
+  const pause = (ms: number): Promise<void> =>
+    clock.sleep(ms, closing).catch(async () => Promise.reject(await keeper.leaveAll()));
+  const service = patientService(options.service, { clock, limitMs, pause });
+  const context = { service, keeper, client, closing, clock, log };
   for (const listen of [
     listenForCommands,
     listenForForms,
@@ -106,12 +119,16 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     if (await alerts.receive(event)) await request.ack();
   };
   app.processEvent = async (request) => {
-    const handling = route(request);
+    const handling = keeper
+      .receive(request, () => route(request))
+      .catch((error: unknown) =>
+        log.error({ error: messageOf(error) }, 'A request from Slack failed'),
+      );
     inHand.add(handling);
     await handling.finally(() => inHand.delete(handling));
   };
   const drain = async (): Promise<void> => {
-    await Promise.allSettled([...inHand, alerts.stop()]);
+    await Promise.allSettled([...inHand, alerts.stop(), resuming]);
   };
 
   const socket = receiver instanceof HTTPReceiver ? undefined : receiver.client;
@@ -134,6 +151,10 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     throw error;
   });
   void connect();
+  const resuming = resumeHeldRequests(
+    { ...options, keeper, route, limitMs, client, fetch },
+    closing,
+  );
 
   return {
     ...(receiver instanceof HTTPReceiver && { handleHttp: httpHandler(receiver) }),

@@ -6,6 +6,7 @@ import { Backlog } from './backlog.js';
 import { Blobs } from './blobs.js';
 import type { Signals, StoreContext } from './context.js';
 import { GoodSkillStore } from './good-skills.js';
+import { HeldRequests, type HeldKind } from './held-requests.js';
 import { Inbox } from './inbox.js';
 import { KeptAlerts } from './kept-alerts.js';
 import { Leases } from './leases.js';
@@ -26,6 +27,7 @@ export interface Store {
   requests: RequestStore;
   blobs: Blobs;
   inbox: Inbox;
+  held<T>(kind: HeldKind): HeldRequests<T>;
   alerts: AlertStore;
   keptAlerts: KeptAlerts;
   goodSkills: GoodSkillStore;
@@ -59,6 +61,7 @@ function storeOver(context: StoreContext, signingKey: string | undefined): Store
     requests: new RequestStore(context),
     blobs: new Blobs(connection.db),
     inbox: new Inbox(context),
+    held: (kind) => new HeldRequests(context, kind),
     alerts: new AlertStore(context),
     keptAlerts: new KeptAlerts(context),
     goodSkills: new GoodSkillStore(context),

@@ -136,6 +136,15 @@ export interface Tables {
   };
   notices: { id: string; topic: string; key: string; at: number; text: string; sent: Flag };
   messages: { run_id: string; key: string; data: string; thread: string | null };
+  /** `key` and `due_at` are null once it has been refused. */
+  held_requests: {
+    id: string;
+    kind: 'slack' | 'start';
+    key: string | null;
+    received_at: number;
+    due_at: number | null;
+    data: string;
+  };
   leases: { name: string; owner: string; until: number };
 }
 

@@ -129,12 +129,48 @@ test('roles come from the config, whatever the token claims', async () => {
   expect(denials.map(({ user_id }) => user_id).sort()).toEqual(refused.sort());
 });
 
-test('while Slack cannot say who someone is, they are told to try again', async () => {
-  const { start, read, slack, runs } = await setUp();
+test('while Slack cannot say who someone is, a request is kept, and later runs or is refused', async () => {
+  const { start, read, slack, runs, restart, bot } = await setUp();
+  const end = slack.faults.inject({ kind: 'outage', method: 'users.info' });
+  const [allowed, refused] = [await start('U01MEMBER', hello, 'once'), await start('U01OTHER')];
+  const waiting = {
+    status: 'waiting',
+    steps: [],
+    waiting: [{ reason: expect.stringContaining('Slack') }],
+  };
+  for (const answer of [allowed, refused])
+    expect(answer).toMatchObject({ status: 202, body: waiting });
+  const id = allowed.body.run_id;
+  expect((await start('U01MEMBER', hello, 'once')).body.run_id).toBe(id);
+  expect((await start('U01MEMBER', { ...hello, skill: 'wave' }, 'once')).status).toBe(409);
+  expect((await read('U01MEMBER', id)).body).toMatchObject(waiting);
+  const later = { status: 503, headers: { 'retry-after': '10' }, body: { code: 'unavailable' } };
+  expect(await read('U01OTHER', id)).toMatchObject(later);
+  expect(await runs()).toEqual([]);
+
+  await restart();
+  end();
+  const ended = (sub, { body }) =>
+    eventually(async () => {
+      const token = await sign({ sub });
+      const run = (await call(`${bot().url}/api/runs/${body.run_id}`, { token })).body;
+      return ['completed', 'denied'].includes(run.status) && run;
+    });
+  expect(await ended('U01MEMBER', allowed)).toMatchObject({ outputs: { text: 'Hello 세계' } });
+  expect(await ended('U01OTHER', refused)).toMatchObject({ status: 'denied', steps: [] });
+  expect(await runs()).toHaveLength(1);
+});
+
+test('a kept request fails, and is not denied, when Slack stays silent past the limit', async () => {
+  const { start, read, slack, clock, runs } = await setUp({ limits: { lookup_time: '2m' } });
   slack.faults.inject({ kind: 'outage', method: 'users.info' });
-  const later = { status: 503, headers: { 'retry-after': '10' }, body: { code: 'denied' } };
-  expect(await start('U01MEMBER')).toMatchObject(later);
-  expect(await read('U01MEMBER', 'any')).toMatchObject(later);
+  const id = (await start('U01MEMBER')).body.run_id;
+  clock.jump(120_000);
+  await eventually(async () => (await read('U01MEMBER', id)).body.status !== 'waiting');
+  expect((await read('U01MEMBER', id)).body).toMatchObject({
+    status: 'failed',
+    error_code: 'unverified',
+  });
   expect(await runs()).toEqual([]);
 });
 

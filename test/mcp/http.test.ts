@@ -203,3 +203,16 @@ test.each(['mcp_server', 'http'])('without %s there is no /mcp', async (key) => 
   const { url } = await setUp({ [key]: undefined });
   expect((await call(url(), { body: {}, token: await sign({ sub: 'agent' }) })).status).toBe(404);
 });
+
+test('a call waits for Slack to say who its subject is, and then runs or is refused', async () => {
+  const { connect, slack, callsTo } = await setUp();
+  const { use, list } = await connect('U01MEMBER');
+  const end = slack.faults.inject({ kind: 'outage', method: 'users.info' });
+  const answers = Promise.all([use('greet', { who: 'Ana' }), use('guarded'), list()]);
+  await eventually(() => callsTo('users.info').length > 4);
+  end();
+  const [allowed, refused, tools] = await answers;
+  expect(allowed.structuredContent).toMatchObject({ reply: { text: 'Hello Ana' } });
+  expect(refused).toMatchObject(refusal('is for the role admin'));
+  expect(tools.map(({ name }) => name)).toContain('greet');
+});

@@ -207,15 +207,15 @@ test('a run from a command line with no Slack token gets cards, for full members
   expect(slack.as('U01GUEST').everything()).toEqual([]);
 });
 
-test('a click is not acknowledged until it is committed', async () => {
+test('a click that is slow to be checked is saved, and counts only once it is', async () => {
   const { member, admin, cardOf, sees, hold, clock, runs } = await startShop();
   await member.command('/refund slow');
   const card = await cardOf(admin);
   await sees(member, 'Waiting for admin or second');
   const release = hold('users.info');
   clock.jump(60_000);
-  await expect(admin.click(card, 'Approve')).rejects.toThrow('operation_timeout');
-  await sees(admin, 'Not accepted yet');
+  await admin.click(card, 'Approve');
+  await sees(admin, 'Your request is saved');
   expect((await runs())[0]?.requests[0]?.votes).toEqual([]);
   release();
   await sees(admin, 'Accepted.');

@@ -185,7 +185,9 @@ describe('when Slack is slow to say who someone is', () => {
     const { slack, member, ended, hold } = await startWorkspace({ skills });
     const release = hold('users.info');
     await member.command('/hello');
-    expect(member.ephemerals().map(textOf)).toEqual([expect.stringMatching(/^Not accepted yet/)]);
+    expect(member.ephemerals().map(textOf)).toEqual([
+      expect.stringMatching(/^Waiting for Slack.*is saved/),
+    ]);
     release();
     expect((await ended(member)).text).toContain('Hello');
     expect(slack.refusals).toEqual([]);

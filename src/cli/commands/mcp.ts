@@ -23,7 +23,7 @@ export function addMcp(program: Command): void {
       globalThis.console = new Console(process.stderr);
       const { config, env } = loadProject(command);
       const reloader = await Reloader.from({ config, env }, process.env);
-      return withSession(command, ({ app }) => serve(app, reloader));
+      return withSession(command, ({ impatientApp }) => serve(impatientApp, reloader));
     });
 }
 

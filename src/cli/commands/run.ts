@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { describeNeeds } from '../../catalog/index.js';
 import { explain, isVerdict, SkillrailError, understood } from '../../core/errors.js';
 import type { Actor } from '../../core/people.js';
-import type { RunId } from '../../core/run.js';
+import { endStatusOf, type RunId } from '../../core/run.js';
 import { exitCodeFor } from '../exit-codes.js';
 import { printJson, say } from '../output.js';
 import { reportRun } from '../print-run.js';
@@ -61,7 +61,7 @@ async function run(session: Session, skill: string, options: Options): Promise<v
     };
     return printJson({
       ...nothing,
-      status: error.code,
+      status: endStatusOf(error),
       error: explain(error),
       error_code: error.code,
     });

@@ -5,13 +5,7 @@ import { demoteStep, promoteStep } from './autonomy.js';
 import { askForFeedback } from './drafts.js';
 import { followUp } from './follow-up.js';
 import { askWhatToPause, refreshHome, resumeSkill } from './home.js';
-import {
-  ACK_WITHIN_MS,
-  actorOf,
-  NOT_ACCEPTED_YET,
-  settlesWithin,
-  wordsFor,
-} from './interaction.js';
+import { ACK_WITHIN_MS, actorOf, settlesWithin, wordsFor } from './interaction.js';
 import type { ButtonHandler, Click, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
 import { publishHome } from './publish-home.js';
@@ -91,11 +85,16 @@ export function listenForButtons(app: App, context: ListenerContext): void {
       const answer = handle(context, click, action.value ?? '').catch((error: unknown) =>
         wordsFor(error, context.log),
       );
-      // An acknowledgement of a click has no words, and reads as a yes. So it waits for the commit.
+      // An acknowledgement of a click has no words, and reads as a yes. So it waits until the click is saved.
       const isSlow = !(await settlesWithin(context.clock, ACK_WITHIN_MS, answer)) && !acknowledging;
-      await Promise.all([isSlow && tell(NOT_ACCEPTED_YET), answer.then(click.acknowledge)]);
-      const text = (await answer) ?? (isSlow ? 'Accepted.' : undefined);
+      if (isSlow) {
+        const { isSaved, words } = await context.keeper.standing(body.trigger_id);
+        await Promise.allSettled([isSaved && click.acknowledge(), tell(words)]);
+      }
+      const text = await answer;
+      await Promise.allSettled([click.acknowledge()]);
       if (text) await tell(text);
+      else if (isSlow) await Promise.allSettled([tell('Accepted.')]);
     });
   }
 }

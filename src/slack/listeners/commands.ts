@@ -8,13 +8,7 @@ import { mustBeGiven, UMBRELLA } from '../views/usage.js';
 import { parseArguments } from './arguments.js';
 import { auditCommand } from './audit.js';
 import { insightsCommand } from './insights.js';
-import {
-  ACK_WITHIN_MS,
-  actorOf,
-  NOT_ACCEPTED_YET,
-  settlesWithin,
-  wordsFor,
-} from './interaction.js';
+import { ACK_WITHIN_MS, actorOf, settlesWithin, wordsFor } from './interaction.js';
 import type { Interaction, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
 import { listApprovals } from './requests.js';
@@ -40,7 +34,9 @@ export function listenForCommands(app: App, context: ListenerContext): void {
       await ack(await answer);
       return;
     }
-    await ack(notice(NOT_ACCEPTED_YET));
+    const { words } = await context.keeper.standing(command.trigger_id);
+    // The socket may be gone, and the work goes on all the same.
+    await Promise.allSettled([ack(notice(words))]);
     const late = await answer;
     if (late) await respond({ ...late, response_type: 'ephemeral' });
   });

@@ -4,6 +4,7 @@ import type { RequestView } from '../../service/run-view.js';
 import type { Outbox } from '../../store/outbox.js';
 import { fromPlainText } from '../../triggers/read/mrkdwn.js';
 import { cardKey } from '../delivery/cards.js';
+import { eventKey } from '../held/body.js';
 import { notice } from '../views/text.js';
 import { actorOf, type ListenerContext } from './interaction.js';
 import { mentionOf } from './questions.js';
@@ -42,7 +43,9 @@ export async function takeFeedback(
     const draft = !hasTaken(before, reply) && draftMeant(before);
     const reason = fromPlainText(text.replace(mentionOf(botUserId), '')).lines.join('\n');
     const answer = { choice: 'revise', reason, source } as const;
-    if (draft) await context.service.runs.decide(draft.id, actorOf(user), answer);
+    if (!draft) return true;
+    context.keeper.saveIfSlow(eventKey('message', source));
+    await context.service.runs.decide(draft.id, actorOf(user), answer);
   } catch (caught) {
     const words = notice(`Your reply was not taken as feedback. ${explain(understood(caught))}`);
     // Two deliveries of one message can race, and the loser has nothing to report.

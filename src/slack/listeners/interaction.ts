@@ -4,9 +4,12 @@ import type { Actor } from '../../core/people.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { Service } from '../../service/service.js';
 import { withoutCards } from '../card-numbers.js';
+import type { Keeper } from '../held/keeper.js';
 
 export interface ListenerContext {
+  /** Its calls wait while Slack has not said what someone may do. */
   service: Service;
+  keeper: Keeper;
   client: WebClient;
   /** Aborts when the bot is stopping, and will work on no more runs. */
   closing: AbortSignal;
@@ -41,9 +44,6 @@ export type ButtonHandler = (
   click: Click,
   value: string,
 ) => Promise<string | undefined>;
-
-export const NOT_ACCEPTED_YET =
-  'Not accepted yet: your roles are still being checked. If nothing follows in a minute, try again.';
 
 /** Slack allows three seconds, network included. */
 export const ACK_WITHIN_MS = 2200;

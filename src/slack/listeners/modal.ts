@@ -1,8 +1,10 @@
 import type { ViewResponseAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
 import { SkillrailError } from '../../core/errors.js';
+import { slackErrorCode } from '../client.js';
+import { refusalOf } from '../delivery/refusal.js';
 import { noticeView } from '../views/form.js';
-import { ACK_WITHIN_MS, NOT_ACCEPTED_YET, settlesWithin, wordsFor } from './interaction.js';
+import { ACK_WITHIN_MS, settlesWithin, wordsFor } from './interaction.js';
 import type { Interaction, ListenerContext } from './interaction.js';
 
 // Leaves the trigger two of its three seconds to reach Slack.
@@ -15,19 +17,30 @@ export async function openModal(
   title: string,
   modal: Promise<ModalView>,
 ): Promise<void> {
-  if (modalId) {
-    await client.views.update({ view_id: modalId, view: await modal });
-    return;
-  }
+  const open = (view: ModalView): Promise<string | undefined> =>
+    client.views.open({ trigger_id: triggerId, view }).then((opened) => opened.view?.id, notOpened);
+  const update = (id: string | undefined, view: ModalView): Promise<unknown> =>
+    client.views.update({ view_id: id ?? '', view }).catch((error: unknown) => {
+      // They closed it while it waited.
+      if (slackErrorCode(error) !== 'not_found') throw error;
+    });
   if (await settlesWithin(clock, MODAL_WITHIN_MS, modal)) {
-    await client.views.open({ trigger_id: triggerId, view: await modal });
+    await (modalId ? update(modalId, await modal) : open(await modal));
     return;
   }
-  const placeholder = noticeView(title, 'Checking your roles…');
-  const { view } = await client.views.open({ trigger_id: triggerId, view: placeholder });
-  await client.views.update({
-    view_id: view?.id ?? '',
-    view: await modal.catch((error: unknown) => noticeView(title, wordsFor(error, log))),
+  const placeholder = noticeView(title, 'Checking your roles with Slack…');
+  if (modalId) await update(modalId, placeholder);
+  const id = modalId ?? (await open(placeholder));
+  await update(id, await modal.catch((error: unknown) => noticeView(title, wordsFor(error, log))));
+}
+
+function notOpened(error: unknown): never {
+  const code = slackErrorCode(error);
+  if (code && !code.includes('trigger') && refusalOf(error, '')) throw error;
+  const cause = code?.includes('trigger') ? 'it is too late for that' : 'Slack did not answer';
+  throw new SkillrailError('unavailable', `The window could not be opened: ${cause}.`, {
+    fix: 'Ask again.',
+    cause: error,
   });
 }
 
@@ -54,7 +67,7 @@ export function underField(
 
 /** A modal closes only once its work is committed. */
 export async function answerSubmission(
-  { client, clock }: ListenerContext,
+  { client, keeper, clock }: ListenerContext,
   work: Promise<unknown>,
   { viewId, title, ack, done, refusal, fieldErrors }: Submission,
 ): Promise<void> {
@@ -70,10 +83,13 @@ export async function answerSubmission(
     );
     return ack(response);
   }
-  await ack({ response_action: 'update', view: noticeView(title, NOT_ACCEPTED_YET) });
-  const view = await work.then(
-    () => noticeView(title, `${done} You can close this window.`),
-    refusal,
+  const { words } = await keeper.standing(viewId);
+  await Promise.allSettled([ack({ response_action: 'update', view: noticeView(title, words) })]);
+  const show = (view: ModalView): Promise<unknown> =>
+    client.views.update({ view_id: viewId, view });
+  await work.then(
+    // The window may have been closed, which matters only to a refusal.
+    () => Promise.allSettled([show(noticeView(title, `${done} You can close this window.`))]),
+    (error: unknown) => show(refusal(error)),
   );
-  await client.views.update({ view_id: viewId, view });
 }

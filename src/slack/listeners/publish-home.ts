@@ -1,10 +1,12 @@
 import type { Actor } from '../../core/people.js';
 import { homeView, REQUESTS_AT_HOME, RUNS_AT_HOME } from '../views/home/index.js';
 import type { Part } from '../views/home/parts.js';
-import { wordsFor, type ListenerContext } from './interaction.js';
+import { ACK_WITHIN_MS, settlesWithin, wordsFor, type ListenerContext } from './interaction.js';
+
+type Admin = Parameters<typeof homeView>[0]['admin'];
 
 export async function publishHome(
-  { service, client, log }: ListenerContext,
+  { service, client, clock, log }: ListenerContext,
   actor: Actor,
   notice?: string,
 ): Promise<void> {
@@ -13,14 +15,26 @@ export async function publishHome(
       (value) => ({ value }),
       (error: unknown) => ({ problem: wordsFor(error, log) }),
     );
-  const [skills, pauses, owing, backlog, runs, role] = await Promise.all([
-    part(service.skills.offeredTo(actor)),
-    part(service.pauses.report()),
-    part(service.home.owing(actor, REQUESTS_AT_HOME)),
-    part(service.home.backlog(actor, REQUESTS_AT_HOME)),
-    part(service.home.recentRuns(actor, RUNS_AT_HOME)),
-    part(service.home.isAdmin(actor)),
-  ]);
+  const publish = async (
+    missing: { problem: string } | undefined,
+    admin?: Admin,
+  ): Promise<void> => {
+    const [skills, pauses, owing, backlog, runs] = await Promise.all([
+      missing ?? part(service.skills.offeredTo(actor)),
+      part(service.pauses.report()),
+      missing ?? part(service.home.owing(actor, REQUESTS_AT_HOME)),
+      missing ?? part(service.home.backlog(actor, REQUESTS_AT_HOME)),
+      part(service.home.recentRuns(actor, RUNS_AT_HOME)),
+    ]);
+    const view = homeView({ notice, skills, pauses, owing, backlog, runs, admin });
+    await client.views.publish({ user_id: actor.id, view });
+  };
+  const isAdmin = part(service.home.isAdmin(actor));
+  if (!(await settlesWithin(clock, ACK_WITHIN_MS, isAdmin)))
+    await Promise.allSettled([
+      publish({ problem: 'Waiting for Slack to say what your roles are.' }),
+    ]);
+  const role = await isAdmin;
   // Not even tried for others: each would put a refusal in the audit trail.
   const admin =
     'value' in role && role.value
@@ -29,6 +43,5 @@ export async function publishHome(
           autonomy: await part(service.autonomy.report(actor)),
         }
       : undefined;
-  const view = homeView({ notice, skills, pauses, owing, backlog, runs, admin });
-  await client.views.publish({ user_id: actor.id, view });
+  await publish('problem' in role ? role : undefined, admin);
 }

@@ -1,18 +1,36 @@
 import type { App, MessageShortcut } from '@slack/bolt';
 import type { JsonObject } from '../../core/json.js';
 import { toCard } from '../../triggers/read/card.js';
+import { eventKey } from '../held/body.js';
 import { SHORTCUT, suggestionsMessage, type Asker } from '../views/suggestions.js';
 import { notice, type Message } from '../views/text.js';
 import { unwrap } from './arguments.js';
-import { actorOf, wordsFor, type ListenerContext } from './interaction.js';
+import {
+  ACK_WITHIN_MS,
+  actorOf,
+  settlesWithin,
+  wordsFor,
+  type ListenerContext,
+} from './interaction.js';
 
 interface Said {
+  type: string;
   channel: string;
   ts: string;
   thread_ts?: string;
   user?: string;
   bot_id?: string;
   text?: string;
+}
+
+interface Asked {
+  words: string;
+  asker: Asker;
+  /** The same for a mention and its message. */
+  id: string;
+  /** What the keeper knows the request by. */
+  key: string;
+  say: (reply: Message) => Promise<unknown>;
 }
 
 /** Slack sends no `app_mention` from a DM. A reply there is a question only if it names the bot. */
@@ -36,30 +54,53 @@ export function listenForQuestions(app: App, context: ListenerContext): void {
     await ack();
     const { message } = shortcut;
     const { thread_ts, ts } = message as Pick<Said, 'ts' | 'thread_ts'>;
-    const answer = await answerTo(
-      context,
-      toCard(message).lines.join('\n'),
-      { user: shortcut.user.id, thread: thread_ts ?? ts },
-      shortcut.trigger_id,
-    );
     // A message that starts a thread is read in the channel, so its answer goes there.
     const place = thread_ts && thread_ts !== ts && { thread_ts };
-    if (answer) await respond({ ...answer, ...place, response_type: 'ephemeral' });
+    await answer(context, {
+      words: toCard(message).lines.join('\n'),
+      asker: { user: shortcut.user.id, thread: thread_ts ?? ts },
+      id: shortcut.trigger_id,
+      key: shortcut.trigger_id,
+      say: (reply) => respond({ ...reply, ...place, response_type: 'ephemeral' }),
+    });
   });
 }
 
 async function answerMessage(
   context: ListenerContext,
-  { channel, ts, thread_ts, user, bot_id, text = '' }: Said,
+  { type, channel, ts, thread_ts, user, bot_id, text = '' }: Said,
   botUserId: string | undefined,
 ): Promise<void> {
   if (!user || bot_id) return;
-  const words = unwrap(text.replace(mentionOf(botUserId), '')).trim();
-  const answer = await answerTo(context, words, { user, thread: thread_ts }, `${channel}:${ts}`);
-  if (!answer) return;
   const { chat } = context.client;
-  const post = { ...answer, channel, ...(thread_ts && { thread_ts }) };
-  await (channel.startsWith('D') ? chat.postMessage(post) : chat.postEphemeral({ ...post, user }));
+  await answer(context, {
+    words: unwrap(text.replace(mentionOf(botUserId), '')).trim(),
+    asker: { user, thread: thread_ts },
+    id: `${channel}:${ts}`,
+    key: eventKey(type, `${channel}/${ts}`),
+    say(reply) {
+      const post = { ...reply, channel, ...(thread_ts && { thread_ts }) };
+      return channel.startsWith('D')
+        ? chat.postMessage(post)
+        : chat.postEphemeral({ ...post, user });
+    },
+  });
+}
+
+async function answer(
+  context: ListenerContext,
+  { words, asker, id, key, say }: Asked,
+): Promise<void> {
+  const { service, keeper, clock } = context;
+  keeper.saveIfSlow(key);
+  const reply = answerTo(context, words, asker, id);
+  // A model that takes its time is no cause for a notice, so the lookup is timed by itself.
+  if (!(await settlesWithin(clock, ACK_WITHIN_MS, service.home.isAdmin(actorOf(asker.user))))) {
+    const waiting = await keeper.standing(key);
+    await Promise.allSettled([say(notice(waiting.words))]);
+  }
+  const message = await reply;
+  if (message) await say(message);
 }
 
 function answerTo(

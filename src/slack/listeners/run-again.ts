@@ -5,7 +5,8 @@ import type { ButtonHandler } from './interaction.js';
 
 const DOUBLE_CLICK_MS = 5000;
 
-export const runAgain: ButtonHandler = async ({ service, clock }, { actor, channel }, runId) => {
+export const runAgain: ButtonHandler = async ({ service, keeper, clock }, click, runId) => {
+  const { actor, channel, triggerId } = click;
   const run = await service.runs.view(runId);
   const { inputs, dryRun } = run;
   // A result that went by DM starts again there: its reader may have left the first channel.
@@ -20,7 +21,8 @@ export const runAgain: ButtonHandler = async ({ service, clock }, { actor, chann
   const isRepeat =
     latest &&
     latest.id !== runId &&
-    Math.abs(clock.now() - latest.requestedAt) < DOUBLE_CLICK_MS &&
+    latest.requestedAt > keeper.receivedAt(triggerId) - DOUBLE_CLICK_MS &&
+    latest.requestedAt < clock.now() + DOUBLE_CLICK_MS &&
     isDeepStrictEqual(latest.inputs, inputs);
   if (isRepeat) return `/${skill} was started again just now. For one more, wait a few seconds.`;
 

@@ -35,6 +35,14 @@ export async function toFormat3(db: Db): Promise<void> {
       .addColumn('at', 'bigint', required)
       .addColumn('text', 'text', required)
       .addColumn('sent', 'integer', required),
+    schema
+      .createTable('held_requests')
+      .addColumn('id', 'text', primary)
+      .addColumn('kind', 'text', required)
+      .addColumn('key', 'text', (column) => column.unique())
+      .addColumn('received_at', 'bigint', required)
+      .addColumn('due_at', 'bigint')
+      .addColumn('data', 'text', required),
   ];
   for (const statement of statements) await statement.execute();
   await indexThreads(db);

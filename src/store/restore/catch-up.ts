@@ -62,6 +62,8 @@ export async function skipLostTime(
 ): Promise<number> {
   // Schedules and alert channels with no cursor start from now.
   await db.deleteFrom('cursors').execute();
+  // These may have been carried out since.
+  await db.deleteFrom('held_requests').execute();
 
   // A card in Slack names its request by number, so a number must never come to mean another.
   const unknown = sequel ? 0 : UNKNOWN_REQUESTS;

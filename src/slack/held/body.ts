@@ -1,0 +1,46 @@
+import type { JsonObject } from '../../core/json.js';
+import type { Secrets } from '../../core/secrets.js';
+import { objectOf } from '../../triggers/read/loose.js';
+
+/** A request as Slack sent it: a command, a click, a form, a shortcut or an event. */
+export type Body = JsonObject;
+
+/** The same each time that Slack sends it. Undefined for what no person asked of the bot. */
+export function keyOf(body: Body): string | undefined {
+  if (body.event === undefined) return textIn(body.trigger_id);
+  const { type, channel, ts, user, bot_id: bot } = objectOf(body.event);
+  if (bot || !user || (type !== 'message' && type !== 'app_mention')) return undefined;
+  return eventKey(type, `${textIn(channel)}/${textIn(ts)}`);
+}
+
+export function eventKey(type: string, message: string): string {
+  return `${type}:${message}`;
+}
+
+export function senderOf(body: Body): string {
+  return textIn(body.user_id ?? objectOf(body.user).id ?? objectOf(body.event).user) ?? '';
+}
+
+/** What the sender would call it, with none of what they typed. */
+export function describe(body: Body): string {
+  if (body.command) return `your ${textIn(body.command)} command`;
+  if (body.type === 'view_submission') return 'the form that you sent';
+  const [action] = Array.isArray(body.actions) ? body.actions : [];
+  const label = textIn(objectOf(objectOf(action).text).text);
+  return label ? `your click on "${label}"` : 'your message';
+}
+
+/** Less its secrets, and what a clicked card or a form showed. */
+export function storable(whole: Body, secrets: Secrets): Body {
+  const { token: _verification, response_url: responseUrl, ...body } = whole;
+  if (body.type === 'block_actions' && body.message) {
+    const { ts = null, thread_ts: thread = null } = objectOf(body.message);
+    body.message = { ts, thread_ts: thread };
+  }
+  if (body.view) body.view = { ...objectOf(body.view), blocks: [] };
+  return { ...secrets.redact(body), ...(responseUrl && { response_url: responseUrl }) };
+}
+
+function textIn(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
