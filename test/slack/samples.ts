@@ -77,6 +77,7 @@ export function run(details: Partial<RunView> = {}): RunView {
     requests: [],
     reply: [],
     followUps: [],
+    delays: [],
     confidential: false,
     labels: [],
     artifacts: [],

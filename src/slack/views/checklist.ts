@@ -22,7 +22,7 @@ const icons: Record<StepView['status'], string> = {
 };
 
 // The steps share one message's characters, so the more there are, the shorter their lines.
-const CHARACTERS = 9000;
+const CHARACTERS = 10_000;
 const LONGEST_LINE = 300;
 const MOST_STEPS = 200;
 const STEPS_PER_BLOCK = 10;
