@@ -9,7 +9,7 @@ const contract = [
   'store/contract',
   'audit/{record,search}',
   'engine/{crash-loop,durability,finally}',
-  'gateway/{approvals,autonomy,budget,policies}',
+  'gateway/{approvals,autonomy,budget,lookups,policies}',
   'insights/{figures,overview}',
   'operate/{broken-skills,last-good}',
   'pause/*',

@@ -1,6 +1,8 @@
 import { environmentOf } from '../catalog/index.js';
 import type { Alert } from '../core/alert.js';
-import type { Directory } from '../core/ports.js';
+import { deadline, orAbort } from '../core/deadline.js';
+import { SkillrailError } from '../core/errors.js';
+import type { Clock, Directory } from '../core/ports.js';
 import type { ServiceParts } from '../service/parts.js';
 import type { AlertArrival, InboxEntry, PostedIn } from '../store/inbox.js';
 import type { NewRun } from '../store/new-run.js';
@@ -16,6 +18,8 @@ import {
 import { triggeredRun } from './triggered-run.js';
 import { keepAlert, withheldListeners } from './withheld.js';
 
+const LOOKUP_MS = 1000;
+
 export interface TriggerParts extends ServiceParts {
   directory: Directory;
 }
@@ -29,7 +33,8 @@ export async function absorbAlert(
   const { store, config } = parts;
   const { alert, slack, kept } = arrival;
   const catalog = parts.catalog();
-  const posting = slack && (await postingOf({ ...parts, catalog: () => catalog }, slack));
+  const posting =
+    slack && (await promptly(parts.clock, postingOf({ ...parts, catalog: () => catalog }, slack)));
   const isDue = ({ name }: { name: string }): boolean => !kept || name === kept.skill;
   const verdicts = judgeTriggers(catalog.skills.filter(isDue), alert, posting);
   const withheld = withheldListeners(catalog, posting).filter(isDue);
@@ -71,6 +76,14 @@ export async function absorbAlert(
   const ownRuns = edited ? verdicts.map(({ skill }) => runKey(edited, skill.name)) : [];
   const key = (await store.alerts.keyOfRuns(ownRuns)) ?? ownKey;
   await store.alerts.absorb(entry, alert, key, responses);
+}
+
+/** A lookup that hangs must not hold up webhooks and schedules. It goes on, and the next pass has its answer. */
+function promptly(clock: Clock, lookup: Promise<Posting>): Promise<Posting> {
+  const slow = (): Error =>
+    new SkillrailError('unavailable', 'Slack has not yet said where the alert is from.');
+  const limit = deadline(clock, LOOKUP_MS, slow);
+  return orAbort(limit.signal, () => lookup).finally(() => limit.clear());
 }
 
 export function messageId(

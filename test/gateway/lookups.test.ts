@@ -110,3 +110,20 @@ test("lookups that hang do not use up the run's time", async () => {
   };
   expect((await app.waitOut(await app.settle(run))).status).toBe('completed');
 });
+
+test('kept requests outlive a restart, and each is then started or refused once', async () => {
+  const { app, open, directory, clock } = await setUp({ steps: [{ id: 'a', action: 'look' }] });
+  const request = (id) => ({ skill: 'job', inputs: {}, actor: { id, via: 'api' }, dedupeKey: id });
+  directory.down = true;
+  const allowed = await app.held.start(request('UMEMBER'));
+  const refused = await app.held.start(request('UNOBODY'));
+  await app.close();
+  const { held, runs } = await open();
+  directory.down = false;
+  clock.jump(MINUTE);
+  await Promise.all([held.resume(), held.resume()]);
+  expect(await runs.list({ limit: 5 })).toMatchObject([{ id: allowed }]);
+  expect(await held.find(allowed, request('UMEMBER').actor)).toBeUndefined();
+  expect(await held.find(refused, request('UNOBODY').actor)).toMatchObject({ status: 'denied' });
+  expect(await held.find(refused, request('UMEMBER').actor)).toBeUndefined();
+});

@@ -1,8 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { eventually } from '../support/cli.js';
 import { doctor, installed, lines } from '../doctor/support.js';
 import { HOUR } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';
-import { startOnCall } from './on-call.js';
+import { IN_ALERTS, REPORT, startOnCall } from './on-call.js';
 import { startWorkspace } from './workspace.js';
 
 // Five pages with nothing of the bot's come before its own channels.
@@ -78,4 +79,21 @@ test('a resolve outlasts history that is out of reach for longer than the catch-
   clock.jump(48 * HOUR);
   end();
   expect(await reply(alert, 'The alert is resolved')).toBeDefined();
+});
+
+test("a lookup that hangs for a channel's alert holds up no webhook", async () => {
+  const skills = {
+    respond: `${IN_ALERTS}\n${REPORT}`,
+    page: `trigger: { type: webhook }\n${REPORT}`,
+  };
+  const { bot, fire, hold, reply, runs } = await startOnCall({ skills });
+  const release = hold('conversations.info');
+  const alert = fire('DiskFull');
+  await eventually(() => bot().app.store.backlog.waitingAlerts());
+  const fixture = new URL('../triggers/fixtures/webhook-grafana-firing.json', import.meta.url);
+  await bot().app.triggers.receiveWebhook(JSON.parse(readFileSync(fixture, 'utf8')));
+  await eventually(async () => (await runs()).length > 0);
+  expect(await runs()).toMatchObject([{ skill: { name: 'page' } }]);
+  release();
+  await reply(alert, 'Looked into it');
 });
