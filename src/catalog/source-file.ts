@@ -47,7 +47,10 @@ export class SourceFile implements Written {
   }
 
   lineAt(offset: number): { line: number; start: number; text: string } {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
+    this.lineStarts ??= [
+      0,
+      ...Array.from(this.text.matchAll(/\n|\r(?!\n)/g), ({ index }) => index + 1),
+    ];
     let [index, after] = [0, this.lineStarts.length];
     while (after - index > 1) {
       const middle = (index + after) >> 1;

@@ -29,9 +29,9 @@ async function errorsIn(steps, files = {}, config = { databases }) {
   return errors.map((error) => ({ ...error, file: relative(project.folder, error.file) }));
 }
 
-/** The ▸ stands where the one error must point, with either kind of line end. */
+/** The ▸ stands where the one error must point, with each kind of line end. */
 async function expectSlip(marked, message) {
-  for (const end of ['\n', '\r\n']) {
+  for (const end of ['\n', '\r\n', '\r']) {
     const found = await errorsIn(marked.replace('▸', '').replaceAll('\n', end));
     expectMarked(() => found, HEAD + marked, [message]);
   }
