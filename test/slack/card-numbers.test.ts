@@ -64,20 +64,29 @@ test('so do posts, tables, CSVs and other text files', async () => {
   expect(JSON.parse(json).rows).toMatchObject([{ order_id: ORDER }, { card: '•••• 1881' }, {}]);
 });
 
-test('an approver and the audit view see it masked, and the database gets the true value', async () => {
-  const { slack, project, member, admin, ended, seen, runs } = await run(
+test('an approver sees the exact number and the database gets it, but no channel or audit view does', async () => {
+  const { slack, project, member, admin, ended, runs } = await run(
     `  - { id: copy, action: database_insert, inputs: { database: production, table: copies, rows: [{ card: '{{ rows[0].card }}' }] }, approval: { approver_role: admin, summary: '{{ rows[0].note }}' } }`,
   );
   const card = await slack.until(() => admin.dm()[0]);
-  expect(textOf(card)).toContain('card: •••• 1111');
-  await admin.click(card, 'Details');
-  await slack.until(() => admin.modal());
+  expect(textOf(card)).toMatch(/card: .4111111111111111/);
   await admin.click(card, 'Approve');
   await ended(member);
   await admin.command(`/skillrail audit ${(await runs())[0].id}`);
   await slack.until(() => admin.ephemerals().some((it) => textOf(it).includes('•••• 1111')));
-  expect(seen()).not.toMatch(CARDS);
+  expect(JSON.stringify([member.everything(), admin.ephemerals()])).not.toMatch(CARDS);
   expect(project.query('SELECT card FROM copies')).toEqual([{ card: '4111111111111111' }]);
+});
+
+test('an approved export reaches its requester whole, and the channel gets none of it', async () => {
+  const { slack, member, admin, files } = await run(
+    "  - { id: csv, action: csv_export, rows: '{{ rows }}', outputs: [sheet] }\noutputs: [rows, sheet]",
+    { policies: [rule('cards', 'database_query', 'REQUIRE_APPROVAL')] },
+  );
+  await admin.click(await slack.until(() => admin.dm()[0]), 'Approve');
+  expect(await slack.until(() => files()[0])).toContain(`${ORDER},4111111111111111,`);
+  await slack.until(() => member.dm().some((it) => textOf(it).includes('4111111111111111')));
+  expect(JSON.stringify(admin.everything())).not.toMatch(CARDS);
 });
 
 test('an error that quotes a card is masked, in the thread and for on_failure', async () => {

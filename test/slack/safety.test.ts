@@ -79,7 +79,7 @@ function everythingSent(view: RunView, known: Delivery[] = []) {
   const deliveries = new Map(known.map((delivery) => [delivery.key, delivery]));
   const sent = new Map<string, Outgoing>();
   for (;;) {
-    const next = planMessages(view, deliveries).find(({ key }) => !sent.has(key));
+    const next = planMessages(view, [...deliveries.values()]).find(({ key }) => !sent.has(key));
     if (!next) return [...sent.values()];
     sent.set(next.key, next);
     const { key, address } = next;

@@ -5,10 +5,11 @@ import type { Clock, Log } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
 import type { Runs } from '../../service/service.js';
 import type { Delivery, Outbox } from '../../store/outbox.js';
+import { fileWithoutCards } from '../card-numbers.js';
 import { slackErrorCode } from '../client.js';
 import type { File } from '../views/preview.js';
 import type { Message } from '../views/text.js';
-import { fingerprint, isDue, type Outgoing } from './outgoing.js';
+import { fingerprint, isDirect, isDue, type Outgoing } from './outgoing.js';
 import type { Places } from './places.js';
 import { isBadLayout, refusalOf } from './refusal.js';
 import type { SlackApi } from './slack-api.js';
@@ -74,7 +75,11 @@ export class Courier {
       };
       const putBack = (): Promise<void> => this.#save(queued);
       if ('file' in body) {
-        const id = await api.upload(body.file.name, await this.#bytesOf(body.file));
+        const [{ name }, bytes] = [body.file, await this.#bytesOf(body.file)];
+        const id = await api.upload(
+          name,
+          isDirect(address) ? bytes : fileWithoutCards(name, bytes),
+        );
         await api.share(spot, id, body.file, { prepare: () => mark({ id }), putBack });
         await this.#save({ ...attempt, status: 'sent' });
       } else {

@@ -5,7 +5,6 @@ import type { RunId } from '../../core/run.js';
 import type { RunView } from '../../service/run-view.js';
 import type { Runs } from '../../service/service.js';
 import type { Outbox } from '../../store/outbox.js';
-import { withoutCards } from '../card-numbers.js';
 import { newlyReferred } from './chat.js';
 import type { Courier } from './courier.js';
 import { isDue, isSettled, type Outgoing } from './outgoing.js';
@@ -92,9 +91,8 @@ export class Dispatcher {
     }
     const known = await outbox.deliveries(id);
     for (const post of newlyReferred(view, known)) await outbox.save(id, post);
-    const deliveries = new Map(withoutCards(known).map((delivery) => [delivery.key, delivery]));
-    const shown = withoutCards(await this.#forOthers(view, run));
-    for (const outgoing of planMessages(shown, deliveries)) {
+    const deliveries = new Map(known.map((delivery) => [delivery.key, delivery]));
+    for (const outgoing of planMessages(await this.#forOthers(view, run), known)) {
       const isNew = !run.underway.has(outgoing.key);
       if (isNew && !isDue(outgoing, deliveries.get(outgoing.key))) continue;
       run.underway.set(outgoing.key, outgoing);

@@ -4,6 +4,7 @@ import { droppedNote } from '../../core/retention.js';
 import { hasEnded } from '../../core/run.js';
 import type { RunView } from '../../service/run-view.js';
 import type { Delivery } from '../../store/outbox.js';
+import { withoutCards } from '../card-numbers.js';
 import { resolvedMessage } from '../views/alert.js';
 import { checklistMessage } from '../views/checklist.js';
 import { outcomeParts } from '../views/outcome.js';
@@ -15,6 +16,7 @@ import { asSlackTakesIt, attachment } from './attachment.js';
 import { reachOf, requestMessages } from './cards.js';
 import { failureReports } from './on-failure.js';
 import {
+  isDirect,
   isDue,
   isSettled,
   type Address,
@@ -29,8 +31,17 @@ const LOST_POINTER = 'The details are private, and not all of them could be sent
 const UNSENT_POINTER =
   'The details are private, and no person started this run, so they were not posted.';
 
-/** What Slack should have of a run by now: a reply waits for the message before it. */
-export function planMessages(run: RunView, deliveries: Deliveries): Outgoing[] {
+/** What Slack should have of a run by now. Card numbers are whole only in a DM. */
+export function planMessages(run: RunView, known: Delivery[]): Outgoing[] {
+  const masked = plan(withoutCards(run), withoutCards(known));
+  const shared = masked.filter(({ address }) => !isDirect(address));
+  if (shared.length === masked.length) return masked;
+  return [...plan(run, known).filter(({ address }) => isDirect(address)), ...shared];
+}
+
+/** A reply waits for the message before it. */
+function plan(run: RunView, known: Delivery[]): Outgoing[] {
+  const deliveries = new Map(known.map((delivery) => [delivery.key, delivery]));
   if (run.droppedAt) return lateRecovery(run, run.droppedAt, deliveries);
   const planned = [
     ...requestMessages(run, deliveries),

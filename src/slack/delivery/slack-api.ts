@@ -1,6 +1,5 @@
 import { WebAPIRateLimitedError, type WebClient } from '@slack/web-api';
 import type { Fetch } from '../../core/ports.js';
-import { fileWithoutCards } from '../card-numbers.js';
 import type { File } from '../views/preview.js';
 import { clip, escape, type Message } from '../views/text.js';
 import type { Pacer } from './pacer.js';
@@ -80,9 +79,8 @@ export class SlackApi {
   }
 
   /** Nobody sees the file until it is shared, so this is safe to repeat. Gives its id. */
-  async upload(name: string, content: Uint8Array): Promise<string> {
+  async upload(name: string, bytes: Uint8Array): Promise<string> {
     const { client, pacer, fetch, signal } = this.#dependencies;
-    const bytes = fileWithoutCards(name, content);
     const { upload_url, file_id } = await pacer.call('files.getUploadURLExternal', () =>
       client.files.getUploadURLExternal({ filename: name, length: bytes.length }),
     );

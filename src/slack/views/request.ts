@@ -1,6 +1,5 @@
 import type { KnownBlock, RichTextElement } from '@slack/types';
 import type { RequestView, RunView } from '../../service/run-view.js';
-import { withoutCards } from '../card-numbers.js';
 import { starterOf } from './alert.js';
 import { cleanupAdvice } from './cleanup.js';
 import { revisionsLine, type DraftPreview } from './draft.js';
@@ -48,7 +47,7 @@ export function readingFor(run: RunView, request: RequestView, reader: string): 
   const isWithheld =
     !byRequester && request.kind === 'attention' && isHiddenFromOthers(run) && hasRequester(run);
   const shown = isWithheld ? { ...request, summary: undefined, arguments: WITHHELD } : request;
-  return withoutCards({ run, request: shown, byRequester });
+  return { run, request: shown, byRequester };
 }
 
 /** Nobody else is ever shown it, whether the requester is named by id or by email. */
