@@ -67,8 +67,11 @@ export function toolOperation(
     patterns: Object.fromEntries(patterns),
     artifacts: runArtifacts(run.journal, artifacts),
     chat: {
-      send: async (id, postKey, post) =>
-        chat.send(id, postKey, await withWriter(secrets.redact(post))),
+      async send(id, postKey, post) {
+        // Delivery reads the file from the store, and may do so at once.
+        if (post.file) await run.journal.commit();
+        return chat.send(id, postKey, await withWriter(secrets.redact(post)));
+      },
     },
     pastRuns: async (skills) => pastRuns(run.journal.state, await run.identity(), skills),
     readThread: async (query) => readThread(await run.identity(), query),
