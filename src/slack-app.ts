@@ -1,5 +1,6 @@
 import { completePorts, createApp, type App, type Ports, type Use } from './app.js';
 import type { Config } from './catalog/index.js';
+import { Secrets } from './core/secrets.js';
 import { Roles } from './gateway/roles.js';
 import {
   SlackConversations,
@@ -42,6 +43,7 @@ export function deliver(app: App, settings: SlackSettings): { stop(): Promise<vo
     clock,
     fetch,
     log,
+    secrets: new Secrets(app.config.secrets),
     allowExternalChannels,
   });
 }

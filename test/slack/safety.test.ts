@@ -14,6 +14,8 @@ import { detailsView } from '../../src/slack/views/request-modals.js';
 import { escape, type Message } from '../../src/slack/views/text.js';
 import type { Delivery } from '../../src/store/outbox.js';
 import { input, nodesOf, request, run, skill, step, wordsOf } from './samples.js';
+import { eventually } from '../support/cli.js';
+import { startWorkspace } from './workspace.js';
 
 const seeded = { seed: 20_261_225, numRuns: 200 };
 
@@ -261,5 +263,25 @@ test('no skill can make a form, menu or help that Slack refuses', () => {
       expectSafe(usageMessage(one, '/report', description));
     }),
     seeded,
+  );
+});
+
+test('a secret in a file from disk does not reach Slack, as an upload or as a reply', async () => {
+  const { project, member, ended } = await startWorkspace({
+    config: { files: './files' },
+    skills: {
+      share: `
+outputs: [file]
+steps:
+  - { id: read, action: file_read, path: app.yml, as: file, outputs: [file] }
+  - { id: post, action: slack_upload_file, file: '{{ file }}' }`,
+    },
+  });
+  project.write('files/app.yml', 'port: 80\npassword: sunflower-77\n');
+  await member.command('/share');
+  await ended(member);
+  await eventually(() => member.files().length === 2);
+  expect(member.files().map(({ content }) => content.toString())).toEqual(
+    Array(2).fill('port: 80\npassword: [secret]\n'),
   );
 });

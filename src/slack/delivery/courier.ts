@@ -1,8 +1,11 @@
+import { isUtf8 } from 'node:buffer';
+import type { Artifact } from '../../core/artifact.js';
 import type { Conversations } from '../../core/conversations.js';
 import { SkillrailError, type RunError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
+import type { Secrets } from '../../core/secrets.js';
 import type { Runs } from '../../service/service.js';
 import type { Delivery, Outbox } from '../../store/outbox.js';
 import { fileWithoutCards } from '../card-numbers.js';
@@ -20,6 +23,7 @@ interface Dependencies {
   conversations: Conversations;
   outbox: Outbox;
   runs: Runs;
+  secrets: Secrets;
   clock: Clock;
   log: Log;
   signal: AbortSignal;
@@ -181,13 +185,19 @@ export class Courier {
 
   async #bytesOf({ name, content }: File): Promise<Uint8Array> {
     const bytes =
-      typeof content === 'function'
-        ? Buffer.from(content())
-        : await this.#dependencies.runs.download(content);
+      typeof content === 'function' ? Buffer.from(content()) : await this.#download(content);
     if (bytes.length > 0) return bytes;
     throw new SkillrailError('failed', `${name} is empty, and Slack takes no empty file.`, {
       fix: 'Skip the upload when there is nothing to send.',
     });
+  }
+
+  /** A file of no known type came from disk as it is. The others were built from redacted values. */
+  async #download(file: Artifact): Promise<Uint8Array> {
+    const { runs, secrets } = this.#dependencies;
+    const bytes = await runs.download(file);
+    if (file.media_type !== 'application/octet-stream' || !isUtf8(bytes)) return bytes;
+    return Buffer.from(secrets.redactText(Buffer.from(bytes).toString()));
   }
 
   #canWait(): boolean {
