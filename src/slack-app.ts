@@ -24,7 +24,7 @@ export function withSlack(settings: SlackSettings, ports: Partial<Ports>): Parti
   const { clock, fetch } = completePorts(ports);
   const directory = slackDirectory(settings, { clock, fetch });
   const conversations = new SlackConversations(settings, { clock, fetch });
-  const readThread = slackThreads(settings, { fetch, directory, conversations });
+  const readThread = slackThreads(settings, { clock, fetch, directory, conversations });
   return { directory, conversations, readThread, ...ports, fetch };
 }
 

@@ -5,9 +5,10 @@ import {
 } from '@slack/web-api';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
-import type { Directory, Fetch } from '../core/ports.js';
+import type { Clock, Directory, Fetch } from '../core/ports.js';
 import type { ReadThread, Thread, ThreadQuery } from '../core/threads.js';
 import { toCard } from '../triggers/read/card.js';
+import { BriefCache } from './brief-cache.js';
 import {
   GRANT_SCOPES,
   isTokenProblem,
@@ -23,11 +24,16 @@ type Message = NonNullable<ConversationsRepliesResponse['messages']>[number] & {
   username?: string;
 };
 
+type NameOf = (id: string) => Promise<string | undefined>;
+
 const TIMEOUT_MS = 10_000;
+// Longer than a wait for Slack's rate limit, so that a crowded thread gets further at each try.
+const NAMES_MS = 15 * 60_000;
 const PAGE_SIZE = 200;
 const MENTION = /(?<!\w)@([UW][A-Z0-9_]{2,})\b/g;
 
 interface Dependencies {
+  clock: Clock;
   fetch: Fetch;
   directory: Directory;
   conversations: SlackConversations;
@@ -35,9 +41,11 @@ interface Dependencies {
 
 export function slackThreads(
   settings: SlackSettings,
-  { fetch, directory, conversations }: Dependencies,
+  { clock, fetch, directory, conversations }: Dependencies,
 ): ReadThread {
   const client = webClient(settings, { fetch, timeoutMs: TIMEOUT_MS });
+  const names = new BriefCache<string | undefined>(clock, NAMES_MS);
+  const nameOf: NameOf = (id) => names.get(id, async () => (await directory.find(id))?.name);
   return async (reader, query) => {
     const seen = await conversations.seenBy(reader, query.channel);
     if (!seen) {
@@ -52,7 +60,7 @@ export function slackThreads(
     }
     const messages = await repliesIn(client, query).catch(unread);
     return {
-      messages: await withNames(messages.slice(0, query.limit), directory),
+      messages: await withNames(messages.slice(0, query.limit), nameOf),
       truncated: messages.length > query.limit,
       private: seen.isPrivate,
     };
@@ -74,14 +82,14 @@ async function repliesIn(
   return [...messages.values()];
 }
 
-async function withNames(messages: Message[], directory: Directory): Promise<Thread['messages']> {
+async function withNames(messages: Message[], nameOf: NameOf): Promise<Thread['messages']> {
   const said = messages.map((message) => ({ ...message, text: wordsOf(message) }));
   const ids = said.flatMap(({ user, text }) => [
     user,
     ...[...text.matchAll(MENTION)].map(([, id]) => id),
   ]);
   const names = new Map<string | undefined, string | undefined>();
-  for (const id of new Set(ids)) if (id) names.set(id, (await directory.find(id))?.name);
+  for (const id of new Set(ids)) if (id) names.set(id, await nameOf(id));
 
   return said.map(({ user, bot_profile, username, text, ts }) => ({
     author: names.get(user) ?? username ?? bot_profile?.name ?? user ?? 'An app',

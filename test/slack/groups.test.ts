@@ -1,5 +1,6 @@
 import { textOf } from '../../src/playground/stand-in/index.js';
 import { doctor, installed, lines } from '../doctor/support.js';
+import { eventually } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { startShop } from './shop.js';
 import { startWorkspace } from './workspace.js';
@@ -103,4 +104,22 @@ test('doctor fails a disabled group, and counts a large one', async () => {
   expect((await doctor(project, env)).of('roles').slice(0, 2)).toEqual(
     lines(/^ok roles.admin: It has 150 holders/, /^failed roles.member: .*@old is disabled/),
   );
+});
+
+test('a thread of more people than can be looked up in a minute is read in two', async () => {
+  const { slack, member, clock, runs, bot } = await startWorkspace({
+    skills: {
+      read: `inputs: [{ name: link }]
+steps: [{ id: a, action: slack_read_thread, permalink: '{{ inputs.link }}', outputs: [messages] }]`,
+    },
+    users: crowd,
+  });
+  const first = member.say('Who is in?', 'reports');
+  for (const id of ids) slack.as(id).say('Me', 'reports', first);
+  const link = `https://example.slack.com/archives/${first.channel}/p${first.ts.replace('.', '')}`;
+  await member.command(`/read ${link}`);
+  await eventually(async () => (await runs())[0]?.delays.length);
+  clock.jump(61_000);
+  const [{ id }] = await eventually(async () => (await runs())[0].endedAt && runs());
+  expect((await bot().app.runs.outputs(id)).messages.at(-1).author).toBe('crowd149');
 });
