@@ -8,7 +8,7 @@ const typescript = {
 const contract = [
   'store/contract',
   'audit/{record,search}',
-  'engine/{crash-loop,durability,finally}',
+  'engine/{crash-loop,durability,finally,owed-cleanups}',
   'gateway/{approvals,autonomy,budget,lookups,policies}',
   'insights/{figures,overview}',
   'operate/{broken-skills,last-good}',

@@ -86,6 +86,8 @@ export async function indexEvents(
         break;
       case 'step.finished':
         if (!event.error || REFUSALS.includes(event.error.code)) break;
+        // However often an owed clean-up is tried, it is one failure.
+        if (event.owed && (await hasFailed(db, runId, event.step))) break;
         await db
           .insertInto('step_failures')
           .values({ run_id: runId, seq, at, step: event.step })
@@ -157,4 +159,9 @@ async function settleCall(
     cache_read_tokens: usage?.cacheReadTokens ?? null,
     cache_write_tokens: usage?.cacheWriteTokens ?? null,
   });
+}
+
+async function hasFailed(db: Db, runId: RunId, step: string): Promise<boolean> {
+  const failures = db.selectFrom('step_failures').select('seq').where('run_id', '=', runId);
+  return !!(await failures.where('step', '=', step).executeTakeFirst());
 }

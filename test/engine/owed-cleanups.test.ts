@@ -1,5 +1,6 @@
 import { SkillrailError } from '../../src/core/errors.js';
 import { OPERATOR } from '../../src/core/people.js';
+import { replayRun } from '../../src/harness/replay/index.js';
 import { backUp } from '../../src/store/backup.js';
 import { restore } from '../../src/store/restore/restore.js';
 import { allow, HOUR, jumpingClock, rule, spyTool, statuses } from '../support/fakes.js';
@@ -27,10 +28,12 @@ async function setUp({ skill = {}, revoking = {}, failure, ...rest } = {}) {
   const look = spyTool('look', { answer });
   const access = { permissions: ['member', 'admin'], steps: [give], finally: [take], ...skill };
   const project = makeProject({ skills: { access }, policies, ...rest });
-  const open = () => project.open({ clock, tools: [grant, revoke, unlock, look] });
+  const tools = [grant, revoke, unlock, look];
+  const open = () => project.open({ clock, tools });
+  const replay = async ({ id }) => (await replayRun(project.loadConfig(), id, { tools })).document;
   const app = await open();
   const run = async (options?) => app.waitOut(await app.start('access', options));
-  return { app, run, open, project, clock, service, revoke, unlock };
+  return { app, run, replay, open, project, clock, service, revoke, unlock };
 }
 
 function expectOwed(run, cause) {
@@ -204,7 +207,7 @@ describe('a write that is safe to repeat', () => {
 
   test('is not sent while its service cannot say what became of it', async () => {
     const lookUp = { answer: 'unknown' };
-    const { app, run, clock, revoke } = await setUp({
+    const { app, run, replay, clock, revoke } = await setUp({
       failure: overloaded,
       revoking: { recover: async () => lookUp.answer },
     });
@@ -214,6 +217,7 @@ describe('a write that is safe to repeat', () => {
     lookUp.answer = { value: 'prod' };
     clock.jump(HOUR);
     expect([(await app.settle(owing)).status, revoke.calls]).toEqual(['completed', ['prod']]);
+    expect(await replay(owing)).toMatchObject({ difference: null });
   });
 
   test('is tried for a day, and then the admins are told again', async () => {
@@ -231,6 +235,30 @@ describe('a write that is safe to repeat', () => {
 });
 
 describe('an owed clean-up', () => {
+  test.each([
+    ['a later try', unreachable, ({ app, clock }, run) => (clock.jump(HOUR), app.settle(run))],
+    ['a Retry', refused, ({ app }, run) => app.answer(run, 'UADMIN1', 'retry')],
+    [
+      'Mark done in an outage',
+      unreachable,
+      ({ app }, run) => app.answer(run, 'UADMIN1', 'mark_done'),
+    ],
+    ['Mark done', overloaded, ({ app }, run) => app.answer(run, 'UADMIN1', 'mark_done')],
+  ])('that %s settled replays with no difference', async (_name, failure, settle) => {
+    const bot = await setUp({ failure });
+    const owing = await bot.run();
+    bot.service.failure = undefined;
+    expect(await bot.replay(await settle(bot, owing))).toMatchObject({ difference: null });
+  });
+
+  test('counts as one failure, however often it is tried', async () => {
+    const { app, run, clock } = await setUp({ failure: unreachable });
+    const owing = await run();
+    clock.jump(HOUR);
+    await app.settle(owing);
+    expect((await app.insights.overview(OPERATOR)).failingSteps).toMatchObject([{ count: 1 }]);
+  });
+
   test.each(['UMEMBER', 'UADMIN1'])('cannot be dropped by %s, who started it', async (as) => {
     const { app, run } = await setUp({ failure: overloaded });
     const owing = await run({ as });
@@ -305,6 +333,12 @@ describe('an owed clean-up', () => {
     expect([restoration.owing, service.revoked]).toEqual([[run.id], []]);
     expect((await app.answer(run, 'UADMIN1', 'retry')).status).toBe('cancelled');
     expect(service.revoked).toEqual(['prod']);
+  });
+
+  test('is told apart from a later run, whose clean-up only the replaced state knows of', async () => {
+    let later;
+    const { restoration } = await restored(async ({ run }) => (later = await run()));
+    expect(restoration).toMatchObject({ owing: [], lost_cleanups: [later.id] });
   });
 
   test('owes nothing if the replaced state shows that it cleaned up', async () => {

@@ -5,7 +5,7 @@ import type { Waiting } from '../../gateway/call.js';
 import { actionOf } from '../../gateway/operations/index.js';
 import type { OwedCleanup } from '../../store/cleanups.js';
 import type { Journal } from '../../store/journal.js';
-import { mayHaveHappened } from '../../store/run-state.js';
+import { isInDoubt, mayHaveHappened } from '../../store/run-state.js';
 import { callKey, type Engine } from '../step-context.js';
 import { pauseAfter, triesEnd } from './owed.js';
 
@@ -101,7 +101,8 @@ function requestFor(
   const error = failure?.error;
   return {
     kind: 'attention',
-    key: `${call?.key ?? callKey(step)}#${requests.size}`,
+    // As for any write in doubt. Other attempts are not counted, since a replay leaves them out.
+    key: `${call?.key ?? callKey(step)}#${undone.slice(0, 1).find(isInDoubt)?.attempts ?? 0}`,
     step,
     tool: call?.tool ?? ((written && actionOf(written)) || 'finally'),
     arguments: call?.arguments ?? journal.keep({}),

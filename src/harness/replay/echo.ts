@@ -69,7 +69,7 @@ export class Echo implements Hindsight {
     const { attempts = 0, finished } = calls.get(key) ?? {};
     const left = this.#attempts.get(key)?.length ?? 0;
     const wentToPerson = [...requests.values()].some(
-      (request) => request.key === `${key}#${attempts - left}`,
+      (request) => request.key === `${key}#${attempts - left}` && request.status !== 'done',
     );
     if (wentToPerson) return 'unknown';
     if (left > 0 || finished?.settledBy !== 'recover') return 'absent';

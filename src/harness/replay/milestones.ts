@@ -35,6 +35,7 @@ export async function milestonesOf(run: Recording): Promise<Milestone[]> {
   };
 
   for (const event of run.events) {
+    if (isOwing(event)) continue;
     if ('checks' in event) {
       const { key, step, tool } = event;
       const hearing = hearings.next().value;
@@ -58,6 +59,12 @@ export async function milestonesOf(run: Recording): Promise<Milestone[]> {
     }
   }
   return milestones;
+}
+
+/** How long a clean-up was owed is a matter of timing. How it was settled is in its step's last ending. */
+function isOwing(event: RunEvent): boolean {
+  if (event.type === 'step.finished') return !!event.owed;
+  return event.type === 'request.opened' && !!event.request.owed;
 }
 
 async function requestFacts(run: Recording, request: Request): Promise<JsonObject> {
