@@ -17,6 +17,7 @@ export async function startTour(project) {
   const modal = page.getByRole('dialog');
 
   return {
+    slack: playground.slack,
     page,
     messages,
     thread,
