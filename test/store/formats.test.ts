@@ -1,10 +1,11 @@
 import { CURRENT_FORMAT } from '../../src/store/migrations.js';
-import { format1, format2 } from '../support/released-states.js';
+import { format1, format2, format3 } from '../support/released-states.js';
+import { HOUR } from '../support/fakes.js';
 import { cli } from '../support/project.js';
 
 const admin = cli('UADMIN1');
 
-const fixtures = [format1, format2];
+const fixtures = [format1, format2, format3];
 
 test('every format has a fixture', () => {
   expect(fixtures.at(-1).format).toBe(CURRENT_FORMAT);
@@ -30,6 +31,14 @@ describe.each(fixtures)('state in format $format', (fixture) => {
     const { summary, file } = await app.runs.outputs(fixture.runs.report);
     expect(summary).toBe('Two orders came in.');
     expect(new TextDecoder().decode(await app.runs.download(file))).toContain('Acme,120');
+  });
+
+  test('its chain still verifies after retention', async () => {
+    const project = fixture.copy();
+    const app = await project.open();
+    project.clock.jump(100 * 24 * HOUR);
+    expect(await app.retention.prune()).toMatchObject({ runs: 3 });
+    expect((await app.audit.verify({ head: fixture.head }, admin)).findings).toEqual([]);
   });
 
   test('its waiting approval can be given, and the write is made once', async () => {

@@ -42,3 +42,15 @@ export const format2 = released(2, {
   },
   head: '16:106a18074b5ca4665049cc79022d44b9aa2acf508d1783db5472ce258628430d',
 });
+
+/** As format 2, with an error and the pause's reason kept beside their events. */
+export const format3 = released(3, {
+  writtenBy: '2026-12-31T09:40:00Z',
+  runs: {
+    report: 'p5mv67pn99wa',
+    failed: 'p5r25z6wk656',
+    approved: 'p5tgka3fjk65',
+    waiting: 'p623yk644rhe',
+  },
+  head: '16:10f81fe86ae29320de6d639fc1f92d9713377539f6fcd78c95d7209acdfdc647',
+});
