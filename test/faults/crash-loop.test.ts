@@ -22,7 +22,7 @@ function query(rig: Rig, statement: string) {
 }
 
 const rowOf = (rig: Rig, skill: string) =>
-  query(rig, `SELECT status, epoch FROM runs WHERE skill = '${skill}'`);
+  query(rig, `SELECT status, epoch, lease_until FROM runs WHERE skill = '${skill}'`);
 
 /** Starts the bot again, without the wait for the dead one's leases. */
 function restart(rig: Rig) {
@@ -30,29 +30,26 @@ function restart(rig: Rig) {
   return (rig.bots[0] = rig.launch('start'));
 }
 
-/** Restarts the bot when it dies, or kills it first if it has stopped answering. Counts its deaths. */
+/** Restarts the bot when it dies, or kills it first if it is blocked. Counts its deaths. */
 async function supervise(rig: Rig, skill: string, blocks: boolean) {
   let deaths = 0;
-  const giveUpAt = Date.now() + 4 * MINUTE;
+  const giveUpAt = Date.now() + 5 * MINUTE;
   for (let bot = rig.bots[0]; Date.now() < giveUpAt; bot = restart(rig), deaths++) {
     let isDead = false;
     void bot.result().then(() => (isDead = true));
     while (!isDead && Date.now() < giveUpAt) {
-      if (!LIVE.test(rowOf(rig, skill)?.status ?? 'queued')) return deaths;
-      if (blocks && (await isUnresponsive(bot))) await bot.kill('SIGKILL');
+      const row = rowOf(rig, skill);
+      if (!LIVE.test(row?.status ?? 'queued')) return deaths;
+      if (blocks && isBlocked(row)) await bot.kill('SIGKILL');
       await new Promise((resolve) => setTimeout(resolve, 200));
     }
   }
   throw new Error(`It was never given up on, in ${deaths} deaths.`);
 }
 
-async function isUnresponsive({ seen }) {
-  const url = /"url":"([^"]+)"/.exec(seen.stderr)?.[1];
-  if (!url) return false;
-  return fetch(`${url}/healthz`, { signal: AbortSignal.timeout(10_000) }).then(
-    () => false,
-    () => true,
-  );
+/** A bot that blocks as it starts has no address to ask yet, but it stops renewing its leases. */
+function isBlocked(row) {
+  return row?.lease_until > 0 && row.lease_until < Date.now() - 5000;
 }
 
 const mark = (id) => ({ id, action: 'leave_mark', mark: id, how: 'well' });
