@@ -54,6 +54,26 @@ test('no number of killed workers ends a healthy run', async () => {
   expect(seen).toContain('run.ended');
 });
 
+test('a suspect is not blamed when no process can be started for it', async () => {
+  const { app, eventsOf } = await open({ job: greeting }, { isolationEntry: new URL('data:,') });
+  const run = await suspect(app, 'job');
+  expect([(await app.settle(run)).status, await eventsOf(run, 'run.crashed')]).toEqual([
+    'completed',
+    [],
+  ]);
+});
+
+test('a run that keeps breaking the engine is ended', async () => {
+  const clock = jumpingClock();
+  const revise = () => {
+    clock.jump(PAST_THE_LEASE);
+    throw new TypeError('A bug');
+  };
+  const app = await makeProject({ skills: { job: greeting } }).open({ revise, clock });
+  const { status, error } = await app.run('job');
+  expect([status, error.message]).toEqual(['failed', expect.stringContaining('(A bug)')]);
+});
+
 test('a call that a kill cut short is made again within max_api_calls', async () => {
   const clock = jumpingClock();
   const look = spyTool('look', { answer: (input, _, number) => (number === 1 ? hang() : input) });

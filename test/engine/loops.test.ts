@@ -126,6 +126,19 @@ test('an output named "items" keeps its name, and a skipped loop has no items', 
   expect(skipped.items()).toEqual([]);
 });
 
+test('a bot that is stopped lets go of a loop between two items', async () => {
+  let stopping = Promise.resolve();
+  function answer({ value }) {
+    if (value === 'A-2') stopping = app.worker.stop(HOUR);
+    return { value };
+  }
+  const { app, open, paid } = await setUp(pay, { answer });
+  const run = await app.run('job');
+  await stopping;
+  expect([run.status, paid]).toEqual(['queued', ['A-1', 'A-2']]);
+  expect([(await (await open()).settle(run)).status, paid]).toEqual(['completed', ORDERS]);
+});
+
 test('a wake reads nothing of the items that are finished', async () => {
   const list = Array.from({ length: 30 }, (_, n) => `A-${n}`);
   const { app, paid } = await setUp({ ...approved, for_each: list });

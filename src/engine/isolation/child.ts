@@ -35,7 +35,7 @@ export class IsolatedProcess {
     return this.#ask({ type: 'run', claim });
   }
 
-  tell(type: 'cancel' | 'hand_back'): void {
+  tell(type: 'cancel' | 'abandon' | 'hand_back'): void {
     this.#witness.send({ type });
   }
 

@@ -1,4 +1,5 @@
 import { orAbort } from '../../core/deadline.js';
+import { messageOf } from '../../core/errors.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { Journal, Observer } from '../../store/journal.js';
 import type { Lease } from '../../store/lease.js';
@@ -10,6 +11,7 @@ import type { Setup } from './protocol.js';
 /** A run that has done the process no harm for this long goes back to the worker after its step. */
 const PROBATION_MS = 10_000;
 const LOOK_MS = 100;
+const LAST_WORDS_MS = 2000;
 
 export interface IsolationParts {
   /** A module that calls `serveIsolatedRuns`. */
@@ -50,36 +52,54 @@ export class Isolation {
   /** Throws `LeaseLost` if the process was killed, by the worker or from outside. */
   run(suspect: Suspect): Promise<Finding> {
     this.#inLine++;
-    const turn = this.#line
+    const ahead = this.#line;
+    const turn = orAbort(suspect.controls.abandon.signal, () => ahead)
       .then(() => this.#take(suspect))
       .finally(() => {
         if (--this.#inLine === 0) this.#process?.kill();
       });
-    this.#line = turn.catch(() => undefined);
-    return orAbort(suspect.controls.abandon.signal, () => turn);
+    this.#line = Promise.allSettled([ahead, turn]).then(() => undefined);
+    return turn;
   }
 
   async #take(suspect: Suspect): Promise<Finding> {
-    const { journal, controls } = suspect;
+    const { controls } = suspect;
     const { signal: abandoned } = controls.abandon;
     if (abandoned.aborted || controls.shouldHandBack()) throw new LeaseLost();
-    const child = this.#processFor(suspect);
-    const kill = (): void => child.kill();
-    abandoned.addEventListener('abort', kill);
+    let child: IsolatedProcess;
+    try {
+      child = this.#processFor(suspect);
+    } catch (error) {
+      return this.#untried(suspect, messageOf(error));
+    }
+    // The lease also goes when the child ends the run, and its last events must still arrive.
+    let killing: NodeJS.Timeout | undefined;
+    const abandon = (): void => {
+      child.tell('abandon');
+      killing = setTimeout(() => child.kill(), LAST_WORDS_MS);
+    };
+    abandoned.addEventListener('abort', abandon);
     try {
       const failure = await child.started;
-      if (failure?.fault && !abandoned.aborted) {
-        const fields = { run: journal.state.id, cause: failure.fault };
-        this.#parts.log.error(fields, 'A process to isolate a run in did not start');
-        return { kind: 'untried' };
-      }
+      abandoned.throwIfAborted();
+      if (failure?.fault) return this.#untried(suspect, failure.fault);
       const death = failure ?? (await this.#watch(child, suspect));
       if (!death) return { kind: 'let_go' };
       if (!death.fault || abandoned.aborted) throw new LeaseLost();
       return { kind: 'crashed', fault: death.fault };
     } finally {
-      abandoned.removeEventListener('abort', kill);
+      abandoned.removeEventListener('abort', abandon);
+      clearTimeout(killing);
     }
+  }
+
+  /** A machine that cannot start a process says nothing about the run, so the worker keeps it. */
+  #untried({ lease }: Suspect, cause: string): Finding {
+    this.#parts.log.error(
+      { run: lease.runId, cause },
+      'A process to isolate a run in did not start',
+    );
+    return { kind: 'untried' };
   }
 
   async #watch(child: IsolatedProcess, suspect: Suspect): Promise<Death | undefined> {

@@ -13,6 +13,7 @@ export type ToChild =
   | { type: 'open'; setup: Setup }
   | { type: 'run'; claim: Claim }
   | { type: 'cancel' }
+  | { type: 'abandon' }
   | { type: 'hand_back' };
 
 export type ToParent =

@@ -21,12 +21,12 @@ export function serveIsolatedRuns(
   // Ctrl-C and service managers signal the whole group; the parent decides what may still finish.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
   let host: RunHost | undefined;
-  let cancel = new AbortController();
+  let [cancel, abandon] = [new AbortController(), new AbortController()];
   let isWantedBack = false;
 
   async function run({ runner, store, log }: RunHost, claim: Claim): Promise<void> {
-    [cancel, isWantedBack] = [new AbortController(), false];
-    const controls = { cancel, abandon: new AbortController(), shouldHandBack: () => isWantedBack };
+    [cancel, abandon, isWantedBack] = [new AbortController(), new AbortController(), false];
+    const controls = { cancel, abandon, shouldHandBack: () => isWantedBack };
     try {
       await runner.run(store.leases.share(claim), controls);
     } catch (err) {
@@ -45,6 +45,7 @@ export function serveIsolatedRuns(
     }
     if (message.type === 'run' && host) await run(host, message.claim);
     if (message.type === 'cancel') cancel.abort(cancellation());
+    if (message.type === 'abandon') abandon.abort(new LeaseLost());
     if (message.type === 'hand_back') isWantedBack = true;
   }
 
