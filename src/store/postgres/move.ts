@@ -12,6 +12,7 @@ import { migrate } from '../migrations.js';
 import { openContext } from '../open-context.js';
 import type { Db } from '../schema.js';
 import { toDb } from '../sqlite.js';
+import { formatIn, readPostgres } from './read.js';
 
 /** Its fields are the public JSON. */
 export interface Move {
@@ -27,6 +28,8 @@ const NUMBERED = { runs: 'number', requests: 'id', inbox: 'number' } as const;
 export async function moveToPostgres(path: string, url: string, clock: Clock): Promise<Move> {
   const kept = movedName(path);
   await assertMovable(path);
+  // Before it is opened to write, which would migrate a state that is there, or ask for its key.
+  await readPostgres(url, async (db) => (await formatIn(db)) && assertEmpty(db, url));
   const file = lockFile(path);
   try {
     file.pragma('wal_checkpoint(TRUNCATE)');
