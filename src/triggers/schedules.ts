@@ -59,7 +59,7 @@ export class Schedule {
     const due =
       recent ??
       (this.#trigger.missed === 'run_once' ? this.#firstBetween(doneUntil, now) : undefined);
-    if (due !== undefined) await this.#fire(this.#skill, due);
+    await (due === undefined ? this.#reportSkipped(doneUntil, now) : this.#fire(this.#skill, due));
     await store.inbox.moveCursor(this.#name, now);
     this.#dueAt = this.#firstBetween(now, Infinity) ?? Infinity;
   }
@@ -78,6 +78,17 @@ export class Schedule {
       await reportMissed(this.#parts, skill, { key: this.#name, text });
     }
     this.#dueAt = this.#firstBetween(now, Infinity) ?? Infinity;
+  }
+
+  async #reportSkipped(doneUntil: number, now: number): Promise<void> {
+    const missed = this.#firstBetween(doneUntil, now);
+    if (missed === undefined) return;
+    const text = `🔕 /${this.#skill.name} missed its run of ${zonedIso(missed, this.#trigger.timezone)}. Start it yourself if it is still wanted. With "missed: run_once" its schedule would catch up.`;
+    await this.#parts.store.notices.add(
+      'skipped',
+      { key: `${this.#name} ${missed}`, text },
+      Infinity,
+    );
   }
 
   #firstBetween(after: number, until: number): number | undefined {

@@ -108,15 +108,19 @@ steps: [{ id: read, action: look, outputs: [value], approval: { approver_role: a
   expect(JSON.stringify(slack.calls)).not.toContain('secret figure');
 });
 
-test('a triggered run that cannot post in its channel logs why, and tries nowhere else', async () => {
-  const { hook, warned, callsTo, bot, runs, member } = await start(
+test('a triggered run that cannot post in its channel tells the admins why, and tries nowhere else', async () => {
+  const { slack, hook, warned, bot, runs, member, admin } = await start(
     `trigger: { type: webhook, channel: '#uninvited' }\n${REPORT}`,
   );
   await hook();
   await warned('not a member of #uninvited');
   await eventually(async () => (await bot().app.store.outbox.staleRuns()).length === 0);
   expect((await runs())[0].status).toBe('completed');
-  expect([callsTo('conversations.open'), member.everything()]).toEqual([[], []]);
+  await slack.until(() => admin.dm()[0]);
+  expect([admin.everything().map(textOf), member.everything()]).toEqual([
+    [expect.stringMatching(/could not report in its channel.*not a member of #uninvited/)],
+    [],
+  ]);
 });
 
 describe('on_failure', () => {

@@ -53,6 +53,14 @@ test.each([
   expect((await live(HOUR)).slice(runs)).toEqual(['2026-01-08T09:00:00+09:00']);
 });
 
+test('the admins are told of a time that was skipped', async () => {
+  const { bot, live } = await scheduled({ cron: '0 9 * * MON' }, '2026-01-05T13:30:00Z');
+  bot.clock.jump(HOUR);
+  expect(await live(4 * MINUTE)).toEqual([]);
+  const { text } = await bot.app.store.notices.next();
+  expect(text).toContain('/report missed its run of 2026-01-05T09:00:00-05:00');
+});
+
 test('two processes on one state start one run', async () => {
   const { bot } = await scheduled({ cron: '0 9 * * *' }, '2026-01-05T13:59:00Z');
   const second = await bot.project.open({ clock: bot.clock, tools: [bot.echo] });

@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import type { Artifact } from '../../core/artifact.js';
 import type { Conversations } from '../../core/conversations.js';
-import { SkillrailError, type RunError } from '../../core/errors.js';
+import { explain, SkillrailError, type RunError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
 import type { Secrets } from '../../core/secrets.js';
 import type { Runs } from '../../service/service.js';
+import type { Notices } from '../../store/notices.js';
 import type { Delivery, Outbox } from '../../store/outbox.js';
 import { fileWithoutCards } from '../card-numbers.js';
 import { slackErrorCode } from '../client.js';
@@ -22,6 +23,7 @@ interface Dependencies {
   places: Places;
   conversations: Conversations;
   outbox: Outbox;
+  notices: Notices;
   runs: Runs;
   secrets: Secrets;
   clock: Clock;
@@ -36,6 +38,7 @@ const COALESCE_MS = 400;
 // Updates share one rate limit, so a result waits only this long for the status above it.
 const CATCH_UP_MS = 3000;
 const LOOK_EVERY_MS = 25;
+const NOTICES_AN_HOUR = 3;
 
 /** The message stopped being wanted while it waited for its turn. */
 class Lapsed extends Error {}
@@ -175,7 +178,16 @@ export class Courier {
     // A view has nobody to report to, and can be sent once the app's scopes are mended.
     if (!delivery.post && refusal.code === 'not_configured') throw cause;
     this.#warn(refusal);
+    if (delivery.key === 'status' && !isDirect(this.#latest().address))
+      await this.#tellAdmins(refusal);
     await this.#save({ ...delivery, status: 'failed', error: refusal });
+  }
+
+  /** A run that no person started has no DM to go to, so nobody would hear of it. */
+  #tellAdmins(refusal: RunError): Promise<void> {
+    const id = this.#runId;
+    const text = `🔕 Run ${id} could not report in its channel. ${explain(refusal)} "skillrail runs show ${id}" has its result.`;
+    return this.#dependencies.notices.add('unreported', { key: id, text }, NOTICES_AN_HOUR);
   }
 
   #warn(refusal: RunError): void {
