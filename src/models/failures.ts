@@ -36,7 +36,7 @@ export function describeFailure(
   const subject = `The provider of ${config.model}`;
   const setting: Setting = (key) => `models.${name}.${key}`;
   const { status, headers } = error;
-  if (status === undefined) return noAnswer(rootCause(error) as ClientError, config, setting);
+  if (status === undefined) return noAnswer(error, config, setting);
 
   // The text of a 401 may quote part of the key.
   const message =
@@ -97,7 +97,8 @@ function lastingRefusal(
   };
 }
 
-function noAnswer(cause: ClientError, config: ModelConfig, setting: Setting): SkillrailError {
+function noAnswer(error: ClientError, config: ModelConfig, setting: Setting): SkillrailError {
+  const cause = rootCause(error) as ClientError;
   const { code = '' } = cause;
   const subject = `The provider of ${config.model}`;
   if (NEVER_SENT.test(code) || MISCONFIGURED.test(code)) {
@@ -108,7 +109,7 @@ function noAnswer(cause: ClientError, config: ModelConfig, setting: Setting): Sk
     });
   }
   // With no network error beneath it, the answer came whole, and is a login page or the like.
-  const wasLost = code !== '';
+  const wasLost = cause !== error;
   return new SkillrailError(
     'unavailable',
     `${subject} gave no usable answer: ${detail(cause, config)}`,

@@ -257,7 +257,7 @@ test('no skill can make a form, menu or help that Slack refuses', () => {
       const form = acceptView(formView(one, 'C01GENERAL'), 'modal');
       expect(form.blocks.length).toBeGreaterThan(all.length);
       const failed = { problem: description };
-      const parts = { pauses: failed, backlog: failed, runs: failed };
+      const parts = { pauses: failed, backlog: failed, owing: failed, runs: failed };
       acceptView(homeView({ ...parts, skills: { value: skills }, notice: description }), 'home');
       expectSafe(menuMessage(skills));
       expectSafe(usageMessage(one, '/report', description));

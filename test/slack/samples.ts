@@ -78,6 +78,7 @@ export function run(details: Partial<RunView> = {}): RunView {
     reply: [],
     followUps: [],
     delays: [],
+    owed: [],
     confidential: false,
     labels: [],
     artifacts: [],
