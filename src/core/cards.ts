@@ -13,7 +13,7 @@ export function passesLuhn(value: string): boolean {
 
 /** Looks ahead, so that a number before the card cannot use up its first groups. */
 const groupedCard = matching(
-  /(?<![A-Za-z\d]|\d[-.])(?=((?:2[2-7]|[3-69]\d)\d\d([-– \u00A0])(?:\d{4}\2\d{4}\2\d{4}|\d{6}\2\d{4,5}))(?![A-Za-z\d]|[-.]\d))\d/dg,
+  /(?<![A-Za-z\d]|\d[-.])(?=((?:2[2-7]|[3-69]\d)\d\d([-–.]|[ \u00A0]{1,2})(?:\d{4}\2\d{4}\2\d{4}|\d{6}\2\d{4,5}))(?![A-Za-z\d]|[-.]\d))\d/dg,
   passesLuhn,
 );
 const plainCard = matching(alone(/\d{14,16}/), (value) => ISSUED.test(value) && passesLuhn(value));

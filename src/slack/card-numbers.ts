@@ -3,11 +3,16 @@ import { cardDetectors, passesLuhn } from '../core/cards.js';
 import { isObject, type Json } from '../core/json.js';
 import { alone, matching, merge, rewrite, scan, textBefore } from '../core/secrets/spans.js';
 
-const LONG_NUMBER = /(?<!\d)[2-9](?:[-– \u00A0]?\d){12}/;
+const LONG_NUMBER = /(?<!\d)[2-9](?:[-–. \u00A0]{0,2}\d){12}/;
 /** The rarer lengths and issuers, which count only where a label says "card". */
-const anyCard = matching(alone(/[2-9]\d{12,18}|[2-9]\d{3}(?:[- ]\d{4}){3}[- ]\d{1,3}/), passesLuhn);
+const anyCard = matching(
+  alone(/[2-9]\d{12,18}|[2-9]\d{3}(?:[-. ]\d{4}){3}[-. ]\d{1,3}/),
+  passesLuhn,
+);
 
 const SAYS_CARD = /card|(^| )(pan|cc|visa|amex)( |$)|카드/;
+/** Words near a number in prose that outweigh its label. */
+const MENTIONS_CARD = /\b(cards?|visa|mastercard|amex|exp|expiry|expires|cv[vc])\b|카드|유효기간/i;
 const SAYS_OTHER =
   /(^| )(ids?|order|invoice|receipt|tracking|shipment|transaction|reference|ref|sku|barcode|serial|imei|amount|total|revenue|balance|price|bytes|timestamp|ord|inv|txn)( (number|no|num|code))?$|(주문|송장|거래)(번호)?$|금액$|합계$/;
 /** One or two words, with nothing but punctuation between them and the number. */
@@ -71,8 +76,11 @@ function maskText(text: string, field: string): string {
     };
     const cards = [
       ...scan(line, cardDetectors).filter(({ start, end }) => {
-        const label = labelOf(start, end);
-        return SAYS_CARD.test(label) || !SAYS_OTHER.test(label);
+        const [number, label] = [line.slice(start, end), labelOf(start, end)];
+        const around = line.slice(Math.max(0, start - LABEL_CHARACTERS), end + LABEL_CHARACTERS);
+        const isInProse = columns.size === 0 && !/["']\s*:/.test(around);
+        const isPlainlyCard = /[ \u00A0]/.test(number) || (isInProse && MENTIONS_CARD.test(around));
+        return isPlainlyCard || SAYS_CARD.test(label) || !SAYS_OTHER.test(label);
       }),
       ...scan(line, [anyCard]).filter(({ start, end }) => SAYS_CARD.test(labelOf(start, end))),
     ];

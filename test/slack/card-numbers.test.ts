@@ -44,7 +44,21 @@ test('a reply keeps the last four digits of a card, and all of what only looks l
   expect(text.split(ORDER)).toHaveLength(3);
 });
 
-test('so do posts, tables, CSVs and other text files', async () => {
+test('a number that is written or spoken of as a card is one, whatever comes before it', async () => {
+  const lines = [
+    'Please refund this order: 4111 1111 1111 1111',
+    'Card for order 4111111111111111',
+    'Order 4111111111111111 exp 12/27',
+    'Visa 4111  1111  1111  1111',
+    'Paid by 4111.1111.1111.1111',
+  ];
+  const template = JSON.stringify(lines.join('\n\n'));
+  const { member, ended } = await run(`  - { id: say, action: render, template: ${template} }`);
+  const { result } = await ended(member);
+  expect(textOf(result).match(/•••• 1111/g)).toHaveLength(lines.length);
+});
+
+test('posts, tables, CSVs and other text files are masked too', async () => {
   const { member, ended, seen, files } = await run(
     `
   - { id: post, action: slack_send_message, text: "Payments:\\n{{ rows | table }}" }
