@@ -202,7 +202,13 @@ export async function createApp(
       ? old
       : assemble(foundation, settings, await openTools(settings.config, ports));
     try {
-      const reloaded = await reloadCatalog(catalog, settings.config, next.tools, ports.checkSyntax);
+      const reloaded = await reloadCatalog(
+        catalog,
+        settings.config,
+        next.tools,
+        ports.checkSyntax,
+        old.tools,
+      );
       lackedVariables = await recordSettings(store, settings.config, reloaded, use === 'bot');
       [current, catalog] = [next, reloaded];
     } finally {

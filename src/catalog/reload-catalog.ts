@@ -18,10 +18,12 @@ export async function reloadCatalog(
   config: Config,
   tools: readonly ToolSpec[],
   check: SyntaxCheck,
+  previousTools = tools,
 ): Promise<Catalog> {
   const loaded = await loadCheckedCatalog(config, tools, check);
+  const hasNewTool = tools.some(({ name }) => !previousTools.some((old) => old.name === name));
   return withLastGoodSkills(
-    withGoodPolicies(loaded, previous, config, tools),
+    withGoodPolicies(loaded, previous, config, tools, hasNewTool),
     previous,
     config,
     tools,
@@ -33,6 +35,7 @@ function withGoodPolicies(
   { policies: inForce, policySources }: Catalog,
   config: Config,
   tools: readonly ToolSpec[],
+  hasNewTool: boolean,
 ): Catalog {
   // A deployment that copies files empties the folder for a moment.
   const haveVanished = !loaded.policiesBroken && loaded.policies.length === 0 && inForce.length > 0;
@@ -48,8 +51,19 @@ function withGoodPolicies(
   const files = Object.entries(policySources).map(
     ([path, text]) => new SourceFile(resolve(dirname(config.file), path), text, ofOld),
   );
-  const policies = compilePolicies(files, new Vocabulary(config, tools));
-  const diagnostics = findings.list();
-  if (ofOld.hasErrors) throw new DiagnosticsError(diagnostics);
-  return { ...loaded, policies, policySources, policiesBroken: false, diagnostics };
+  const recompiled = compilePolicies(files, new Vocabulary(config, tools));
+  // A rule for a tool that is gone harms nothing, but a tool that was renamed would escape its rules.
+  if (ofOld.hasErrors && hasNewTool) {
+    const message = 'This edit was not applied, because the policies do not fit it. Mend them.';
+    findings.addForFile(config.file, message);
+    throw new DiagnosticsError(findings.list());
+  }
+  const policies = ofOld.hasErrors ? inForce : recompiled;
+  return {
+    ...loaded,
+    policies,
+    policySources,
+    policiesBroken: false,
+    diagnostics: findings.list(),
+  };
 }

@@ -151,6 +151,11 @@ test('a config is refused if it would leave a policy naming no tool', async () =
   const report = await edit(() => project.writeConfig({ tools: { pay_out: tool } }));
   expect(report.errors.join()).toContain('"pay"');
   expect(app.config.customTools.http.map(({ name }) => name)).toEqual(['pay']);
+  expect(report.errors.join()).toContain('This edit was not applied');
+
+  await edit(() => project.writeConfig({ tools: {} }));
+  expect(app.config.customTools.http).toEqual([]);
+  expect(app.catalog.policies).toMatchObject([{ name: 'closed' }]);
 });
 
 test('a step under way finishes once, and its run goes on under the new config', async () => {
