@@ -38,11 +38,13 @@ export function showProgress(app: App, id: RunId): { stop(): Promise<void> } {
   const printed = new Set<string>();
   let frame = 0;
 
-  const draw = async (): Promise<void> => {
-    const { steps, delays } = await app.runs.view(id);
+  const draw = async (isLast = false): Promise<void> => {
+    const { steps, delays, owed } = await app.runs.view(id);
     if (stderr.isTTY) clearLine(stderr, 0);
     for (const step of steps) {
       if (printed.has(step.id) || !['done', 'skipped', 'failed'].includes(step.status)) continue;
+      // An owed clean-up may be done before this command ends.
+      if (!isLast && owed.some((cleanup) => cleanup.step === step.id)) continue;
       printed.add(step.id);
       say(stepLine(step));
     }
@@ -62,13 +64,13 @@ export function showProgress(app: App, id: RunId): { stop(): Promise<void> } {
 
   let drawing = draw();
   const timer = setInterval(
-    () => void (drawing = drawing.then(draw)),
+    () => void (drawing = drawing.then(() => draw())),
     stderr.isTTY ? REFRESH_MS : REFRESH_MS * 5,
   );
   return {
     stop() {
       clearInterval(timer);
-      return drawing.then(draw);
+      return drawing.then(() => draw(true));
     },
   };
 }

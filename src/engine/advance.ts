@@ -126,7 +126,10 @@ async function conclude(running: Running, halt: Exclude<Halt, Waiting> | undefin
   for (const step of stepsOf(skill.steps)) {
     const state = journal.state.steps.get(step.id);
     if (state?.finished) continue;
-    if (state && error)
+    // A step that cannot run stops the run before its turn, and a `wait` before it is not to blame.
+    if (step.kind === 'wait' && state && error?.step && error.step !== step.id)
+      skipStep(running, step, { fact: 'cut short' });
+    else if (error && (state || error.step === step.id))
       error = {
         ...error,
         message: (await failStep(running, step, error)).error?.message ?? error.message,

@@ -12,6 +12,11 @@ export function withFailedItems(run: RunView): string {
 }
 
 /** The loops that left items undone, less the one that the run's own error tells of. */
-export function shortLoops({ steps, error }: RunView): StepView[] {
-  return steps.filter((step) => step.items && step.error && step.id !== error?.step);
+export function shortLoops(run: RunView): StepView[] {
+  return run.steps.filter((step) => step.items && step.error && !endedWith(run, step));
+}
+
+/** Whether the step's error is the run's. A cancel names no step. */
+export function endedWith({ error }: RunView, step: StepView): boolean {
+  return error?.step ? error.step === step.id : !!error && error.code === step.error?.code;
 }

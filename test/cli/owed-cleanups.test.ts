@@ -25,6 +25,7 @@ test('the command line lists an owed clean-up until another admin settles it', a
       stderr: expect.stringContaining('admin'),
     });
   }
-  expect((await skillrail(project, `runs resume ${id} --mark-done --as UADMIN1`)).code).toBe(0);
+  const settled = await skillrail(project, `runs resume ${id} --mark-done --as UADMIN1`);
+  expect(settled).toMatchObject({ code: 0, stderr: expect.stringContaining('✓ revoke') });
   expect((await skillrail(project, 'runs list --owed --json')).json).toEqual([]);
 });

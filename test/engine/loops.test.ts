@@ -210,6 +210,18 @@ describe('a loop that stops says which items were written', () => {
     });
   });
 
+  test('and which had failed before a cancel', async () => {
+    const answer = (input) =>
+      input.value === 'A-3' ? Promise.reject(new Error('Lost')) : refusing('A-2')(input);
+    const { app } = await setUp(carryOn, { answer });
+    const { error } = await app.settle(
+      await app.runs.cancel((await app.run('job')).id, cli('UMEMBER')),
+    );
+    expect(error.message).toContain(
+      '1 of 4 done. Failed before that: item 2 (A-2). Written: item 1',
+    );
+  });
+
   test('by their positions, when they are many', async () => {
     const list = Array.from({ length: 20 }, (_, n) => `A-${n + 1}`);
     const answer = refusing('A-2', 'A-5');

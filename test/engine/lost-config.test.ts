@@ -50,6 +50,7 @@ describe.each(Object.entries(needing))('when the config loses a %s', (_what, [ne
     const { run, access } = await waitThenLose({ steps: [give, use, more, step], finally: [take] });
     expect([run.status, access.calls]).toEqual(['failed', ['grant', 'revoke']]);
     expect(run.error).toMatchObject({ step: 'needy', message: expect.stringContaining(cause) });
+    expect(statuses(run)).toMatchObject({ use: 'skipped', more: 'not_reached', needy: 'failed' });
   });
 
   test('that only a finished step needed, the run completes', async () => {

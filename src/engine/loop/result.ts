@@ -50,8 +50,12 @@ export async function loopResult(
 
   const progress = progressOf(journal.state, loop);
   const error = stop ?? failureOf(loop, progress.failed, list);
+  const failedBefore = progress.failed.filter(
+    (position) => stop && loop.finished.get(position - 1)?.error?.code !== stop.code,
+  );
   const account = [
     `${tally(progress)}.`,
+    ...(failedBefore.length > 0 ? [`Failed before that: ${nameItems(failedBefore, list)}.`] : []),
     ...(isWrite(step, engine.tools) ? [describeWrites(progress, list)] : []),
   ];
   const listOfOutput = (name: string): Json[] =>

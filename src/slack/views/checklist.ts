@@ -1,6 +1,7 @@
 import type { KnownBlock } from '@slack/types';
 import { formatDuration } from '../../core/duration.js';
 import { hasEnded } from '../../core/run.js';
+import { endedWith } from '../../service/items.js';
 import { describeDelay } from '../../service/run-document.js';
 import { tally } from '../../engine/loop/progress.js';
 import type { RunView, StepView } from '../../service/run-view.js';
@@ -108,7 +109,7 @@ function standingOf(step: StepView, run: RunView, disclosure: Disclosure): strin
       return `waiting until ${new Date(step.until).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
     case 'failed':
       // The error that ended the run is told in full by the result. A denial is no failure.
-      if (run.error?.step === step.id)
+      if (endedWith(run, step))
         return hasEnded(run.status) ? statusOf(run).words.toLowerCase() : 'failed';
       return step.error && disclosure.errors ? `failed: ${step.error.message}` : 'failed';
     case 'done':
