@@ -117,7 +117,7 @@ test.each([
   [
     'file_write',
     { path: 'b', content: '가'.repeat(34) },
-    '"b" is 102 bytes, over the limit of 100 bytes.',
+    'What the template makes is over the limit of 100 bytes.',
   ],
   ['file_delete', { path: '*/a' }, `"*/a" has * or ? in a folder's name.`],
   ...everyTool('big').map((call) => [...call, '"big" is not a file.']),

@@ -96,7 +96,9 @@ function toFaults(error: ErrorObject): Fault[] {
   }
   if (!hasType) {
     const wanted = listOf(typeWords(typesOf(schema) ?? []), 'or');
-    const found = value === null ? 'but is empty' : `not ${typeWords([typeOf(value)]).join('')}`;
+    const isFraction = typeof value === 'number' && typesOf(schema)?.includes('integer');
+    const given = isFraction ? value : typeWords([typeOf(value)]).join('');
+    const found = value === null ? 'but is empty' : `not ${given}`;
     return [{ kind: 'type', path, schema, problem: `must be ${wanted}, ${found}.` }];
   }
   if (!isAlternatives(error)) return [{ kind: 'value', path, schema, problem: boundOf(error) }];

@@ -109,7 +109,7 @@ function configuredModel({ models, modelConfigs }: ModelSupplies, name: string):
   if (model) return model;
   const missing = modelConfigs[name]?.missing;
   throw new SkillrailError('not_configured', 'No model is configured.', {
-    fix: `${missing ? `Set ${listOf(missing)}` : `Add models.${name} to the config`}, or give the step a "fallback".`,
+    fix: `${missing ? `Set ${listOf(missing)}` : `Add models.${name} to the config`}.`,
   });
 }
 
