@@ -114,6 +114,11 @@ export function rootCause(error: unknown): unknown {
   return cause ? rootCause(cause) : error;
 }
 
+/** Whether a network error's code says that the server's certificate is not trusted. */
+export function isBadCertificate(code: string): boolean {
+  return /CERT|^UNABLE_TO_VERIFY_LEAF_SIGNATURE$/.test(code);
+}
+
 export function toRunError(error: unknown): RunError {
   if (!(error instanceof SkillrailError)) return { code: 'failed', message: messageOf(error) };
   const { code, message, fix, summary } = error;

@@ -1,5 +1,5 @@
 import type { ModelConfig } from '../catalog/config.js';
-import { messageOf, rootCause, SkillrailError } from '../core/errors.js';
+import { isBadCertificate, messageOf, rootCause, SkillrailError } from '../core/errors.js';
 import { retryAfterMs } from '../core/retry-after.js';
 import { shorten, singleLine } from '../core/text.js';
 
@@ -16,7 +16,6 @@ type Setting = (key: string) => string;
 
 /** Network errors that come before any of the request has left. */
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
-const MISCONFIGURED = /^(ERR_INVALID_URL|UNABLE_TO_VERIFY_LEAF_SIGNATURE)$|CERT/;
 /** A time-out, or a proxy that lost the provider's answer. The model may have done the work. */
 const MAYBE_SERVED = [408, 502, 504, 520, 524];
 // Providers give these causes the statuses of others, so only the body tells them apart.
@@ -101,11 +100,12 @@ function noAnswer(error: ClientError, config: ModelConfig, setting: Setting): Sk
   const cause = rootCause(error) as ClientError;
   const { code = '' } = cause;
   const subject = `The provider of ${config.model}`;
-  if (NEVER_SENT.test(code) || MISCONFIGURED.test(code)) {
+  const isMisconfigured = code === 'ERR_INVALID_URL' || isBadCertificate(code);
+  if (NEVER_SENT.test(code) || isMisconfigured) {
     return new SkillrailError('unavailable', `${subject} could not be reached (${code}).`, {
       summary: 'the model could not be reached',
       fix: `Check the network, and that the server at ${setting('base_url')} is running.`,
-      lasting: MISCONFIGURED.test(code),
+      lasting: isMisconfigured,
     });
   }
   // With no network error beneath it, the answer came whole, and is a login page or the like.

@@ -11,7 +11,7 @@ const LONGEST_BACKOFF_MS = 15_000;
 export class Connection {
   /** Resolves once it is open, or a first try has failed. */
   readonly tried: Promise<unknown>;
-  /** Resolves if Slack refuses a token that has never worked, which waiting cannot mend. */
+  /** Resolves if a token or a certificate fails before any has worked, which waiting cannot mend. */
   readonly refused: Promise<SkillrailError>;
   readonly #news = new EventEmitter();
   readonly #stopping = new AbortController();
@@ -50,7 +50,9 @@ export class Connection {
       } catch (caught) {
         if (signal.aborted) break;
         const error = setupFailure(caught, token);
-        if (error.code === 'not_configured' && !this.#hasOpened) {
+        const isMisconfigured =
+          error.code === 'not_configured' || (error.code === 'unavailable' && !error.isPassing);
+        if (isMisconfigured && !this.#hasOpened) {
           this.#news.emit('refused', error);
           break;
         }

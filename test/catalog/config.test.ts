@@ -30,6 +30,7 @@ test('needs only roles', () => {
     policies: [],
     roles: [{ name: 'admin', members: ['U1'] }],
     databases: {},
+    missing: [],
     models: {},
     connectors: {},
     masking: { internalDomains: [], block: [] },

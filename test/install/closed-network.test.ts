@@ -121,7 +121,7 @@ test('the socket, the Web API, a connector and a local model go through the prox
   const bot = launch(project, ['start'], trust);
   await bot.printed(/must allow WebSockets/);
   blocked.clear();
-  await bot.printed(/Skillrail is ready/);
+  await bot.printed(/Connected to Slack/);
   const member = slack.as('UMEMBER');
   await member.command('/skillrail run ask');
   await slack.until(

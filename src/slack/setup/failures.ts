@@ -1,6 +1,6 @@
 import { WebAPIHTTPError, WebAPIPlatformError, WebAPIRateLimitedError } from '@slack/web-api';
 import { formatDuration } from '../../core/duration.js';
-import { messageOf, SkillrailError } from '../../core/errors.js';
+import { isBadCertificate, messageOf, rootCause, SkillrailError } from '../../core/errors.js';
 import { GRANT_SCOPES, isTokenProblem, slackErrorCode } from '../client.js';
 import { TOKEN_SOURCES, type TokenName } from './credentials.js';
 
@@ -15,6 +15,16 @@ export function setupFailure(error: unknown, token: TokenName): SkillrailError {
       fix: `Try again in ${formatDuration(retryAfterMs)}.`,
       retryAfterMs,
     });
+  }
+  if (isBadCertificate((rootCause(error) as { code?: string }).code ?? '')) {
+    return new SkillrailError(
+      'unavailable',
+      `Slack's certificate is not trusted (${causeOf(error)}).`,
+      {
+        fix: 'If a proxy inspects TLS, start Skillrail with its authority in NODE_EXTRA_CA_CERTS.',
+        lasting: true,
+      },
+    );
   }
   const code = slackErrorCode(error);
   if (!code || PASSING.test(code)) {

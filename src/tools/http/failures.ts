@@ -1,5 +1,11 @@
 import { formatDuration } from '../../core/duration.js';
-import { messageOf, rootCause, SkillrailError, type ErrorCode } from '../../core/errors.js';
+import {
+  isBadCertificate,
+  messageOf,
+  rootCause,
+  SkillrailError,
+  type ErrorCode,
+} from '../../core/errors.js';
 import { isObject, type Json } from '../../core/json.js';
 import { raiseLimit } from '../../core/limits.js';
 import type { Secrets } from '../../core/secrets.js';
@@ -10,7 +16,6 @@ import type { Service } from './service.js';
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 const TUNNEL_REFUSED = /^Proxy response \(\d+\)/;
 const TUNNEL_FORBIDDEN = /^Proxy response \(40[37]\)/;
-const BAD_CERTIFICATE = /CERT|^UNABLE_TO_VERIFY_LEAF_SIGNATURE$/;
 
 /** An answer whose status says no. Catch it to give one status a meaning of its own. */
 export class HttpError extends SkillrailError {
@@ -47,7 +52,7 @@ export class Failures {
   disconnected(error: unknown): SkillrailError {
     const cause = rootCause(error);
     const { code = '', syscall } = cause as NodeJS.ErrnoException;
-    const isUntrusted = BAD_CERTIFICATE.test(code);
+    const isUntrusted = isBadCertificate(code);
     const wasNeverSent =
       isUntrusted ||
       syscall === 'connect' ||
