@@ -35,6 +35,8 @@ export function startPeople(slack: SlackStandIn, service, channels: string[]) {
     if (!labels.includes('Retry')) return undefined;
     // A post that was cut off three times. The outbox knows it by its key, so it must not double.
     if (textOf(card).includes('slack_send_message')) return 'Retry';
+    // The card is drawn again once Slack has said that the run's channel is public.
+    if (textOf(card).includes('may be private')) return undefined;
     const [ref] = /order-\d+(\/\w+)+/.exec(textOf(card)) ?? [];
     if (!ref) throw new Error(`This card names no write: ${textOf(card)}`);
     return service.accepted('write').some((it) => it.ref === ref) ? 'Mark done' : 'Retry';

@@ -40,6 +40,7 @@ test(
     const onFullDisk = () =>
       execFileSync('prlimit', ['--fsize=1', process.execPath, ...command], {
         cwd: project.folder,
+        env: { PATH: process.env.PATH, ...rig.env },
         stdio: 'pipe',
       });
     expect(onFullDisk).toThrow(/\nThe state at .* cannot be used: .* Free some space[^\n]*\n$/);

@@ -36,7 +36,10 @@ const titles = {
 const RISK =
   'It may or may not have happened, so check first. Retry sends it again, and would do it twice if it did happen. Mark done carries on without sending. Cancel stops the run.';
 
-const WITHHELD = { arguments: 'private: ask the requester, or use "skillrail audit show"' };
+/** Also shown until Slack has said that the run's channel is public. */
+const WITHHELD = {
+  arguments: 'not shown, as they may be private. Ask the requester, or use "skillrail audit show"',
+};
 
 const NO_RULE = 'No policy allows this write by itself, so it needs your go-ahead.';
 const DISCLOSURE = 'This run has read a private conversation, and others will see this post.';
