@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { App, HTTPReceiver, type ReceiverEvent, type SocketModeReceiver } from '@slack/bolt';
 import type { Config, Environment } from '../catalog/index.js';
-import { messageOf, SkillrailError } from '../core/errors.js';
+import { SkillrailError } from '../core/errors.js';
 import { isObject, type Json } from '../core/json.js';
 import type { Clock, Fetch, Log } from '../core/ports.js';
 import { patientService } from '../service/patience.js';
@@ -119,11 +119,7 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     if (await alerts.receive(event)) await request.ack();
   };
   app.processEvent = async (request) => {
-    const handling = keeper
-      .receive(request, () => route(request))
-      .catch((error: unknown) =>
-        log.error({ error: messageOf(error) }, 'A request from Slack failed'),
-      );
+    const handling = keeper.receive(request, () => route(request));
     inHand.add(handling);
     await handling.finally(() => inHand.delete(handling));
   };
