@@ -41,14 +41,16 @@ async function startDemo(trouble: string, claims: Record<string, (tour) => unkno
     shoot,
     /** Does something with the trouble on, and ends the trouble once one method has met it twice. */
     inTrouble: async (name: string, act: () => Promise<unknown>) => {
-      await page.getByLabel(trouble).check();
+      // The buttons show the stand-in's state, so one may spring back until its click has arrived.
+      await page.getByLabel(trouble).click();
       await slack.until(() => slack.faults.active.length > 0);
       const before = slack.calls.length;
       await act();
       const methods = () => slack.calls.slice(before).map(({ method }) => method);
       await slack.until(() => new Set(methods()).size < methods().length, 60_000);
       await shoot(name);
-      await page.getByLabel('Slack is healthy').check();
+      await page.getByLabel('Slack is healthy').click();
+      await slack.until(() => slack.faults.active.length === 0);
     },
     untruths: async () => {
       isOver = true;
