@@ -95,7 +95,9 @@ async function checkPlayground() {
       if (url) break;
     }
     assert.ok(url, 'The playground ended before it printed its address.');
-    for (const path of ['/', '/page/main.js', '/page/layout.css', '/page/marked.js'])
+    const token = new URL(url).searchParams.get('token');
+    const files = ['main.js', 'layout.css', 'marked.js'].map((name) => `/page/${token}/${name}`);
+    for (const path of [url, ...files])
       assert.equal((await fetch(new URL(path, url))).status, 200, path);
   } finally {
     child.kill();
