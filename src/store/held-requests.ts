@@ -1,3 +1,4 @@
+import { DAY_MS } from '../core/duration.js';
 import { SkillrailError } from '../core/errors.js';
 import { raiseLimit } from '../core/limits.js';
 import type { StoreContext } from './context.js';
@@ -5,7 +6,7 @@ import { indexable } from './keys.js';
 import type { Tables } from './schema.js';
 
 /** How long an API or MCP client can still learn why its request made no run. */
-const KEEP_REFUSALS_MS = 7 * 86_400_000;
+const KEEP_REFUSALS_MS = 7 * DAY_MS;
 
 export type HeldKind = Tables['held_requests']['kind'];
 

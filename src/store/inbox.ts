@@ -1,11 +1,12 @@
 import type { Alert } from '../core/alert.js';
+import { DAY_MS } from '../core/duration.js';
 import type { RunId } from '../core/run.js';
 import type { StoreContext } from './context.js';
 import { indexable } from './keys.js';
 import type { Db } from './schema.js';
 
 /** Longer than any sender retries, and than any catch-up reaches back. */
-const REMEMBER_MS = 7 * 86_400_000;
+const REMEMBER_MS = 7 * DAY_MS;
 
 export interface PostedIn {
   channel: string;

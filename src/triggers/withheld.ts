@@ -5,7 +5,7 @@ import {
   type BrokenSkill,
   type Catalog,
 } from '../catalog/index.js';
-import { formatDuration, HOUR_MS } from '../core/duration.js';
+import { DAY_MS, formatDuration } from '../core/duration.js';
 import { shorten } from '../core/text.js';
 import { zonedIso } from '../core/time.js';
 import { count } from '../core/wording.js';
@@ -16,7 +16,7 @@ import type { Notice } from '../store/notices.js';
 import { matchContent, whyNotHeard, type Posting } from './match.js';
 
 /** An alert that has not fired again for this long is taken to be over. */
-const FRESH_MS = 24 * HOUR_MS;
+const FRESH_MS = DAY_MS;
 /** Those of a skill that is never mended must not outlast retention. */
 const KEPT_MS = 7 * FRESH_MS;
 const NOTICES_AN_HOUR = 10;
