@@ -120,3 +120,13 @@ test('so is a notice to the admins', async () => {
   await bot().app.store.notices.add('alerts', { key: 'one', text }, 1);
   expect(textOf(await slack.until(() => admin.dm()[0]))).toContain('Chargeback on •••• 1111');
 });
+
+test('a channel whose name starts with D is not taken for a DM', async () => {
+  const { slack, member, ended, seen } = await run(
+    "  - { id: post, action: slack_send_message, channel: Deploys, text: 'Paid by {{ rows[0].card }}' }",
+    { channels: [{ name: 'lobby' }, { name: 'deploys' }] },
+  );
+  await ended(member);
+  expect(textOf(await slack.until(() => member.messages('deploys')[0]))).toContain('•••• 1111');
+  expect(seen()).not.toMatch(CARDS);
+});

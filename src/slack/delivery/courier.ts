@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Artifact } from '../../core/artifact.js';
-import type { Conversations } from '../../core/conversations.js';
+import { isDirect, type Conversations } from '../../core/conversations.js';
 import { explain, SkillrailError, type RunError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Clock, Log } from '../../core/ports.js';
@@ -13,7 +13,7 @@ import { fileWithoutCards } from '../card-numbers.js';
 import { slackErrorCode } from '../client.js';
 import type { File } from '../views/preview.js';
 import type { Message } from '../views/text.js';
-import { fingerprint, isDirect, isDue, type Outgoing } from './outgoing.js';
+import { fingerprint, isDue, type Outgoing } from './outgoing.js';
 import type { Places } from './places.js';
 import { isBadLayout, refusalOf } from './refusal.js';
 import type { SlackApi } from './slack-api.js';
@@ -85,7 +85,7 @@ export class Courier {
         const [{ name }, bytes] = [body.file, await this.#bytesOf(body.file)];
         const id = await api.upload(
           name,
-          isDirect(address) ? bytes : fileWithoutCards(name, bytes),
+          isDirect(address.to) ? bytes : fileWithoutCards(name, bytes),
         );
         await api.share(spot, id, body.file, { prepare: () => mark({ id }), putBack });
         await this.#save({ ...attempt, status: 'sent' });
@@ -178,7 +178,7 @@ export class Courier {
     // A view has nobody to report to, and can be sent once the app's scopes are mended.
     if (!delivery.post && refusal.code === 'not_configured') throw cause;
     this.#warn(refusal);
-    if (delivery.key === 'status' && !isDirect(this.#latest().address))
+    if (delivery.key === 'status' && !isDirect(this.#latest().address.to))
       await this.#tellAdmins(refusal);
     await this.#save({ ...delivery, status: 'failed', error: refusal });
   }

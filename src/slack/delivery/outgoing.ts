@@ -1,7 +1,7 @@
 import { sha256 } from '../../core/hash.js';
 import type { Delivery } from '../../store/outbox.js';
 import type { File } from '../views/preview.js';
-import { isPerson, type Message } from '../views/text.js';
+import type { Message } from '../views/text.js';
 
 export interface Address {
   /** `#name`, a channel id, a user id or an email. */
@@ -33,11 +33,6 @@ export interface Outgoing {
 }
 
 export type Deliveries = ReadonlyMap<string, Delivery>;
-
-/** A DM with the bot has one reader. */
-export function isDirect({ to }: Address): boolean {
-  return isPerson(to) || to.startsWith('D');
-}
 
 export function isDue({ body, lapsed }: Outgoing, delivery: Delivery | undefined): boolean {
   if (!delivery || delivery.status === 'queued') return !lapsed;

@@ -1,3 +1,4 @@
+import { isDirect } from '../../core/conversations.js';
 import { explain } from '../../core/errors.js';
 import type { Post } from '../../core/ports.js';
 import { droppedNote } from '../../core/retention.js';
@@ -16,7 +17,6 @@ import { asSlackTakesIt, attachment } from './attachment.js';
 import { reachOf, requestMessages } from './cards.js';
 import { failureReports } from './on-failure.js';
 import {
-  isDirect,
   isDue,
   isSettled,
   type Address,
@@ -34,9 +34,9 @@ const UNSENT_POINTER =
 /** What Slack should have of a run by now. Card numbers are whole only in a DM. */
 export function planMessages(run: RunView, known: Delivery[]): Outgoing[] {
   const masked = plan(withoutCards(run), withoutCards(known));
-  const shared = masked.filter(({ address }) => !isDirect(address));
+  const shared = masked.filter(({ address }) => !isDirect(address.to));
   if (shared.length === masked.length) return masked;
-  return [...plan(run, known).filter(({ address }) => isDirect(address)), ...shared];
+  return [...plan(run, known).filter(({ address }) => isDirect(address.to)), ...shared];
 }
 
 /** A reply waits for the message before it. */
