@@ -16,12 +16,7 @@ const layers = [
   'slack',
   'http',
   'mcp',
-  'app-ports.ts',
-  'app.ts',
-  'slack-app.ts',
-  'reload.ts',
-  'upkeep.ts',
-  'bot.ts',
+  'app',
   'harness',
   'playground',
   'cli',
@@ -30,9 +25,9 @@ const layers = [
 
 /** Layers and packages that only the listed layers may import. */
 const reserved = {
-  tools: ['app.ts'],
-  models: ['app.ts'],
-  slack: ['app.ts', 'slack-app.ts', 'bot.ts', 'harness', 'playground', 'cli'],
+  tools: ['app'],
+  models: ['app'],
+  slack: ['app', 'harness', 'playground', 'cli'],
   kysely: ['store'],
   'pg-boss': ['store'],
   '@slack': ['slack', 'playground'],

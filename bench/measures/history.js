@@ -1,4 +1,4 @@
-import { createApp } from '../../dist/app.js';
+import { createApp } from '../../dist/app/app.js';
 import { OPERATOR } from '../../dist/core/people.js';
 import { publishHome } from '../../dist/slack/listeners/publish-home.js';
 import { configOf, serveApp } from '../support/app.js';

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { createApp } from '../../dist/app.js';
+import { createApp } from '../../dist/app/app.js';
 import { OPERATOR } from '../../dist/core/people.js';
 import { apart } from '../support/apart.js';
 import { configOf, serveApp } from '../support/app.js';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createApp } from '../../dist/app.js';
+import { createApp } from '../../dist/app/app.js';
 import { loadConfig } from '../../dist/catalog/index.js';
 import { ADMIN } from './project.js';
 

@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { loadToolSpecs } from '../../dist/app.js';
+import { loadToolSpecs } from '../../dist/app/app.js';
 import { loadCatalog } from '../../dist/catalog/index.js';
 import { startSlackStandIn } from '../../dist/playground/stand-in/index.js';
 import { buildManifest } from '../../dist/slack/index.js';

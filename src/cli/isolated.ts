@@ -1,5 +1,5 @@
 // The child process in which the bot, or a command, works on a run that may take its process down.
-import { openRunHost } from '../app.js';
+import { openRunHost } from '../app/app.js';
 import { serveIsolatedRuns } from '../engine/isolation/serve.js';
 import { createLogger } from './logger.js';
 import { slackSettings } from './project.js';
@@ -10,6 +10,6 @@ serveIsolatedRuns(async (setup, observe) => {
   const ports = { env, observe, log: createLogger(() => config.secrets, env.LOG_LEVEL ?? 'info') };
   const slack = slackSettings(env);
   if (!slack) return openRunHost(setup, { ...ports, chat: printedChat });
-  const { withSlack } = await import('../slack-app.js');
+  const { withSlack } = await import('../app/slack-app.js');
   return openRunHost(setup, withSlack(slack, ports));
 });

@@ -1,5 +1,5 @@
 import { clearLine, cursorTo } from 'node:readline';
-import type { App } from '../app.js';
+import type { App } from '../app/app.js';
 import { formatDuration } from '../core/duration.js';
 import type { RunId } from '../core/run.js';
 import { describeDelay } from '../service/run-document.js';

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { loadToolSpecs } from '../app.js';
+import { loadToolSpecs } from '../app/app.js';
 import {
   loadCatalog,
   loadConfig,

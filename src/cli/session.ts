@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import type { Command } from 'commander';
-import { createApp, type App, type Use } from '../app.js';
+import { createApp, type App, type Use } from '../app/app.js';
 import { usesVariable } from '../catalog/needs.js';
 import { formatDuration } from '../core/duration.js';
 import type { Chat, Log } from '../core/ports.js';
@@ -48,7 +48,7 @@ async function open<T>(command: Command, use: Use, work: Work<T>): Promise<T> {
   const { config, env, slack } = loadProject(command);
   let secrets = (): string[] => config.secrets;
   const ports = { env, log: errorLog(() => secrets()), isolationEntry };
-  const bot = slack && (await import('../slack-app.js'));
+  const bot = slack && (await import('../app/slack-app.js'));
   const app = await (bot
     ? bot.createSlackApp(config, slack, ports, use)
     : createApp(config, { ...ports, chat: printedChat }, use));

@@ -1,4 +1,4 @@
-import type { App } from '../app.js';
+import type { App } from '../app/app.js';
 import { isArtifact } from '../core/artifact.js';
 import { explain, type SkillrailError } from '../core/errors.js';
 import type { Json, JsonObject } from '../core/json.js';

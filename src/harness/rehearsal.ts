@@ -1,4 +1,4 @@
-import type { App } from '../app.js';
+import type { App } from '../app/app.js';
 import type { Skill } from '../catalog/index.js';
 import { explain, SkillrailError, understood } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';

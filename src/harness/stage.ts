@@ -1,4 +1,4 @@
-import { createApp, type App, type Ports } from '../app.js';
+import { createApp, type App, type Ports } from '../app/app.js';
 import type { Config, Skill, Stage, Step } from '../catalog/index.js';
 import type { Clock } from '../core/ports.js';
 import type { RunId } from '../core/run.js';

@@ -1,13 +1,13 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadToolSpecs, type Ports, type Settings } from '../app.js';
-import { startBot } from '../bot.js';
+import { loadToolSpecs, type Ports, type Settings } from '../app/app.js';
+import { startBot } from '../app/bot.js';
 import { loadCheckedCatalog, reloadCatalog, type Catalog, type Config } from '../catalog/index.js';
 import type { RunId } from '../core/run.js';
 import { checkSyntax } from '../sandbox/syntax.js';
 import { sampleAnswers } from '../harness/sample-answers.js';
-import type { Reloadable } from '../reload.js';
+import type { Reloadable } from '../app/reload.js';
 import { buildManifest, type Manifest } from '../slack/manifest.js';
 import { sampleAlerts } from './sample-alerts.js';
 import { sampleWorkspace } from './sample-workspace.js';

@@ -1,4 +1,4 @@
-import { loadToolSpecs } from '../../src/app.js';
+import { loadToolSpecs } from '../../src/app/app.js';
 import { listDocs, loadCatalog } from '../../src/catalog/index.js';
 import { skillrail } from '../support/cli.js';
 import { allow, spyModel } from '../support/fakes.js';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
-import { loadToolSpecs } from '../../src/app.js';
+import { loadToolSpecs } from '../../src/app/app.js';
 import { loadCatalog } from '../../src/catalog/index.js';
 import { root } from '../support/cli.js';
 import { makeProject } from '../support/project.js';

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { dump } from 'js-yaml';
-import { createApp } from '../../src/app.js';
+import { createApp } from '../../src/app/app.js';
 import { skillrail } from '../support/cli.js';
 import { makeProject, onCleanup } from '../support/project.js';
 import { expectMarked } from './project.js';

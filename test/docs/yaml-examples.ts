@@ -1,6 +1,6 @@
 import { cpSync, existsSync } from 'node:fs';
 import { load } from 'js-yaml';
-import { loadToolSpecs } from '../../src/app.js';
+import { loadToolSpecs } from '../../src/app/app.js';
 import { formatDiagnostic, loadCatalog } from '../../src/catalog/index.js';
 import { ConfigSchema } from '../../src/catalog/schemas/config.js';
 import { SkillSchema } from '../../src/catalog/schemas/skill.js';

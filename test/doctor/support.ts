@@ -1,4 +1,4 @@
-import { loadToolSpecs } from '../../src/app.js';
+import { loadToolSpecs } from '../../src/app/app.js';
 import { loadCatalog } from '../../src/catalog/index.js';
 import { examine } from '../../src/cli/doctor/index.js';
 import { startSlackStandIn } from '../../src/playground/stand-in/index.js';

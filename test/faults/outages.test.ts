@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { startBot } from '../../src/bot.js';
+import { startBot } from '../../src/app/bot.js';
 import { systemClock } from '../../src/core/system.js';
 import { textOf } from '../../src/playground/stand-in/index.js';
 import { onCleanup } from '../support/project.js';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
-import { startBot } from '../../src/bot.js';
+import { startBot } from '../../src/app/bot.js';
 import { startWorkspace } from '../slack/workspace.js';
 import { onCleanup } from '../support/project.js';
 import { webhook } from '../triggers/setup.js';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { loadToolSpecs } from '../../src/app.js';
+import { loadToolSpecs } from '../../src/app/app.js';
 import { checkDocs, loadCatalog, loadConfig } from '../../src/catalog/index.js';
 import { addBlankSkill } from '../../src/cli/scaffold/blank-skill.js';
 import { init } from '../../src/cli/scaffold/init.js';

@@ -1,6 +1,6 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { dump } from 'js-yaml';
-import { loadToolSpecs } from '../../src/app.js';
+import { loadToolSpecs } from '../../src/app/app.js';
 import { listDocs, loadCatalog, loadConfig } from '../../src/catalog/index.js';
 import { runTests } from '../../src/harness/index.js';
 import { root } from '../support/cli.js';

@@ -1,5 +1,5 @@
 import { readFileSync, renameSync, rmSync } from 'node:fs';
-import { createApp } from '../../src/app.js';
+import { createApp } from '../../src/app/app.js';
 import { allow, rule } from '../support/fakes.js';
 import { cli, makeProject, onCleanup } from '../support/project.js';
 import { format2 } from '../support/released-states.js';

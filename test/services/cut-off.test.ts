@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { readEnvironment } from '../../src/catalog/index.js';
-import { Reloader } from '../../src/reload.js';
+import { Reloader } from '../../src/app/reload.js';
 import { startWorkspace } from '../slack/workspace.js';
 import { eventually } from '../support/cli.js';
 import { allow, spyTool } from '../support/fakes.js';

@@ -1,6 +1,6 @@
 // Runs each row of the table in sql-cases/ as a skill, and asks the database's own client the same.
 import { randomUUID } from 'node:crypto';
-import { createApp } from '../../src/app.js';
+import { createApp } from '../../src/app/app.js';
 import { cli, makeProject } from '../support/project.js';
 import { mariadbDatabase, mysqlDatabase, postgresDatabase } from './servers.js';
 import { products, type Product, type SqlCase } from './sql-cases/case.js';

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { LLMock } from '@copilotkit/aimock';
 import { WebClient } from '@slack/web-api';
 import { createEmulator } from 'emulate';
-import { startBot } from '../../src/bot.js';
+import { startBot } from '../../src/app/bot.js';
 import { eventually, skillrail } from '../support/cli.js';
 import { onCleanup } from '../support/project.js';
 import { shippedProject, weekInSampleData } from '../support/shipped.js';

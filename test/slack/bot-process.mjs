@@ -1,5 +1,5 @@
 // A bot in a process of its own, for tests that kill it or need two.
-import { startBot } from '../../dist/bot.js';
+import { startBot } from '../../dist/app/bot.js';
 import { loadConfig } from '../../dist/catalog/index.js';
 
 const [configFile, settings] = process.argv.slice(2);

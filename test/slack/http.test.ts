@@ -1,4 +1,4 @@
-import { startBot } from '../../src/bot.js';
+import { startBot } from '../../src/app/bot.js';
 import { sendSigned, startWorkspace, type Workspace } from './workspace.js';
 
 const signingSecret = 'a-secret-for-tests';

@@ -1,8 +1,8 @@
 import { fork } from 'node:child_process';
 import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
-import { loadToolSpecs, type Ports } from '../../src/app.js';
-import { startBot, type Bot } from '../../src/bot.js';
+import { loadToolSpecs, type Ports } from '../../src/app/app.js';
+import { startBot, type Bot } from '../../src/app/bot.js';
 import { loadCatalog } from '../../src/catalog/index.js';
 import type { Fetch } from '../../src/core/ports.js';
 import type { Tool } from '../../src/core/tool.js';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { dump } from 'js-yaml';
-import { createApp } from '../../src/app.js';
+import { createApp } from '../../src/app/app.js';
 import { formatDiagnostic, loadConfig } from '../../src/catalog/index.js';
 import { jumpingClock } from './fakes.js';
 import { newPostgresState } from './postgres-state.js';

@@ -1,4 +1,4 @@
-import { loadToolSpecs } from '../../src/app.js';
+import { loadToolSpecs } from '../../src/app/app.js';
 import { loadCatalog } from '../../src/catalog/index.js';
 import { makeProject } from '../support/project.js';
 

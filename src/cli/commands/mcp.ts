@@ -1,13 +1,13 @@
 import { Console } from 'node:console';
 import { finished } from 'node:stream/promises';
 import type { Command } from 'commander';
-import type { App } from '../../app.js';
+import type { App } from '../../app/app.js';
 import { DEFAULT_RUN_AS, isServiceName, type Config } from '../../catalog/index.js';
 import { messageOf, SkillrailError } from '../../core/errors.js';
 import { parseJson } from '../../core/json-text.js';
 import { amendMessages } from '../../core/mcp-stdio.js';
 import type { RunId } from '../../core/run.js';
-import { Reloader } from '../../reload.js';
+import { Reloader } from '../../app/reload.js';
 import { printDiagnostics, say } from '../output.js';
 import { loadProject } from '../project.js';
 import { withSession } from '../session.js';

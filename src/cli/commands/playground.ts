@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { isError } from '../../catalog/diagnostic.js';
 import type { Playground } from '../../playground/start.js';
-import { Reloader, type Reloaded } from '../../reload.js';
+import { Reloader, type Reloaded } from '../../app/reload.js';
 import { print, printDiagnostics, say } from '../output.js';
 import { parsePort } from '../parse.js';
 import { loadProject } from '../project.js';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import type { Bot } from '../../bot.js';
+import type { Bot } from '../../app/bot.js';
 import { isError, type Diagnostic } from '../../catalog/diagnostic.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { Log } from '../../core/ports.js';
-import { Reloader, type Reloaded } from '../../reload.js';
+import { Reloader, type Reloaded } from '../../app/reload.js';
 import { nearHere } from '../output.js';
 import { parsePort } from '../parse.js';
 import { isolationEntry, loadProject } from '../project.js';
@@ -28,7 +28,11 @@ export function addStart(program: Command): void {
         port: parsePort(env.PORT ?? '3000', 'PORT'),
       };
       const [{ startBot, DRAIN_MS }, { createLogger }, { collectDefaultMetrics }] =
-        await Promise.all([import('../../bot.js'), import('../logger.js'), import('prom-client')]);
+        await Promise.all([
+          import('../../app/bot.js'),
+          import('../logger.js'),
+          import('prom-client'),
+        ]);
       let bot: Bot | undefined;
       const log = createLogger(() => (bot?.app.config ?? config).secrets, env.LOG_LEVEL ?? 'info');
       const reloader = options.reload

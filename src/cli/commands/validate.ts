@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
-import { loadToolSpecs } from '../../app.js';
+import { loadToolSpecs } from '../../app/app.js';
 import {
   checkDocs,
   DiagnosticsError,

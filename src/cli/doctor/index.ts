@@ -4,7 +4,7 @@ import {
   modelProbes,
   serviceProbes,
   type Ports,
-} from '../../app.js';
+} from '../../app/app.js';
 import type { Environment, Workload } from '../../catalog/index.js';
 import { known, skipped, type Diagnosis, type Probe } from '../../core/probe.js';
 import { systemClock } from '../../core/system.js';

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { completePorts, loadToolSpecs, type Ports } from '../../app.js';
+import { completePorts, loadToolSpecs, type Ports } from '../../app/app.js';
 import { checkDocs, loadCheckedCatalog, loadConfig, readEnvironment } from '../../catalog/index.js';
 import type { Catalog, Config, Diagnostic, Environment } from '../../catalog/index.js';
 import { isSecretName } from '../../catalog/variables.js';

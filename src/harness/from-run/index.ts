@@ -1,4 +1,4 @@
-import { loadToolSpecs } from '../../app.js';
+import { loadToolSpecs } from '../../app/app.js';
 import { Vocabulary } from '../../catalog/compile/vocabulary.js';
 import { DiagnosticsError, loadCatalog, type Config } from '../../catalog/index.js';
 import { isDirect } from '../../core/conversations.js';

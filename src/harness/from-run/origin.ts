@@ -1,5 +1,5 @@
 import { Type, type Static } from 'typebox';
-import type { App } from '../../app.js';
+import type { App } from '../../app/app.js';
 import { checkInputs, DEFAULT_RUN_AS, type Skill } from '../../catalog/index.js';
 import { fields, mapOf, orEmpty, Text } from '../../catalog/schemas/parts.js';
 import type { YamlNode } from '../../catalog/yaml/node.js';

@@ -1,4 +1,4 @@
-import type { App } from '../../app.js';
+import type { App } from '../../app/app.js';
 import { OPERATOR } from '../../core/people.js';
 import type { RequestState, RunState } from '../../store/run-state.js';
 import type { Recording } from '../past/recording.js';

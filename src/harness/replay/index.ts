@@ -1,4 +1,4 @@
-import { loadToolSpecs, type App, type Ports } from '../../app.js';
+import { loadToolSpecs, type App, type Ports } from '../../app/app.js';
 import { checkInputs, InputError, type Config, type Skill } from '../../catalog/index.js';
 import { OPERATOR } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';

@@ -1,4 +1,4 @@
-import { loadToolSpecs } from '../../app.js';
+import { loadToolSpecs } from '../../app/app.js';
 import { DiagnosticsError, loadCatalog, type Config, type Policy } from '../../catalog/index.js';
 import { groupBy } from '../../core/collections.js';
 import type { RunId } from '../../core/run.js';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { defaultPorts, type Ports } from './app-ports.js';
+import { defaultPorts, type Ports } from './ports.js';
 import {
   compileForRun,
   DiagnosticsError,
@@ -12,45 +12,45 @@ import {
   type Diagnostic,
   type Environment,
   type McpServerConfig,
-} from './catalog/index.js';
-import { Secrets } from './core/secrets.js';
-import type { Tool, ToolSpec } from './core/tool.js';
-import { Isolation } from './engine/isolation/index.js';
-import type { Setup } from './engine/isolation/protocol.js';
-import type { RunHost } from './engine/isolation/serve.js';
-import { Runner } from './engine/runner.js';
-import { LEASE_MS, Worker } from './engine/worker.js';
-import { Gateway } from './gateway/gateway.js';
-import { Masker } from './gateway/masking/masker.js';
-import { Screen } from './gateway/masking/screen.js';
-import { Roles } from './gateway/roles.js';
-import { createModels } from './models/index.js';
-import { CodeSandbox } from './sandbox/code.js';
-import { createAudit } from './service/audit.js';
-import { createAutonomy, demoteChangedSteps } from './service/autonomy.js';
-import { reportBrokenFiles, reportRefusedConfig } from './service/breakages.js';
-import { createHeldStarts } from './service/held-starts.js';
-import { createHome } from './service/home.js';
-import { createInsights, recordSkills } from './service/insights.js';
-import { recordLastGood, restoreLastGood } from './service/last-good.js';
-import { pastRuns } from './service/past-runs.js';
-import { createPauses } from './service/pauses.js';
-import { createRetention } from './service/retention.js';
-import { createRuns } from './service/runs.js';
-import type { Service } from './service/service.js';
-import { recordSettings } from './service/settings.js';
-import { createSkills } from './service/skills.js';
-import { outboxChat } from './slack/delivery/chat.js';
-import { openStore, readStore, type Store } from './store/index.js';
-import type { Holder } from './store/leases.js';
-import { proxiedFetch, type Toolbox } from './tools/index.js';
-import { surveyMcpServer, type Survey } from './tools/mcp/survey.js';
-import { loadToolbox } from './tools/toolbox.js';
-import type { TriggerParts } from './triggers/alerts.js';
-import { Triggers } from './triggers/triggers.js';
+} from '../catalog/index.js';
+import { Secrets } from '../core/secrets.js';
+import type { Tool, ToolSpec } from '../core/tool.js';
+import { Isolation } from '../engine/isolation/index.js';
+import type { Setup } from '../engine/isolation/protocol.js';
+import type { RunHost } from '../engine/isolation/serve.js';
+import { Runner } from '../engine/runner.js';
+import { LEASE_MS, Worker } from '../engine/worker.js';
+import { Gateway } from '../gateway/gateway.js';
+import { Masker } from '../gateway/masking/masker.js';
+import { Screen } from '../gateway/masking/screen.js';
+import { Roles } from '../gateway/roles.js';
+import { createModels } from '../models/index.js';
+import { CodeSandbox } from '../sandbox/code.js';
+import { createAudit } from '../service/audit.js';
+import { createAutonomy, demoteChangedSteps } from '../service/autonomy.js';
+import { reportBrokenFiles, reportRefusedConfig } from '../service/breakages.js';
+import { createHeldStarts } from '../service/held-starts.js';
+import { createHome } from '../service/home.js';
+import { createInsights, recordSkills } from '../service/insights.js';
+import { recordLastGood, restoreLastGood } from '../service/last-good.js';
+import { pastRuns } from '../service/past-runs.js';
+import { createPauses } from '../service/pauses.js';
+import { createRetention } from '../service/retention.js';
+import { createRuns } from '../service/runs.js';
+import type { Service } from '../service/service.js';
+import { recordSettings } from '../service/settings.js';
+import { createSkills } from '../service/skills.js';
+import { outboxChat } from '../slack/delivery/chat.js';
+import { openStore, readStore, type Store } from '../store/index.js';
+import type { Holder } from '../store/leases.js';
+import { proxiedFetch, type Toolbox } from '../tools/index.js';
+import { surveyMcpServer, type Survey } from '../tools/mcp/survey.js';
+import { loadToolbox } from '../tools/toolbox.js';
+import type { TriggerParts } from '../triggers/alerts.js';
+import { Triggers } from '../triggers/triggers.js';
 
-export * from './models/probes.js';
-export * from './tools/probes.js';
+export * from '../models/probes.js';
+export * from '../tools/probes.js';
 
 export type { Ports };
 

@@ -9,10 +9,10 @@ import {
   readEnvironment,
   type Catalog,
   type Diagnostic,
-} from './catalog/index.js';
-import { Findings, isError } from './catalog/diagnostic.js';
-import { fingerprint, watchedPaths } from './catalog/watch.js';
-import { explain, StateUnavailable, toRunError } from './core/errors.js';
+} from '../catalog/index.js';
+import { Findings, isError } from '../catalog/diagnostic.js';
+import { fingerprint, watchedPaths } from '../catalog/watch.js';
+import { explain, StateUnavailable, toRunError } from '../core/errors.js';
 
 const POLL_MS = 500;
 /** A script may write to its own folder without end. */

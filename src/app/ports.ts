@@ -1,17 +1,17 @@
-import type { Environment, Skill } from './catalog/index.js';
-import { isDirect, type Conversations } from './core/conversations.js';
-import { SkillrailError } from './core/errors.js';
-import type { Model } from './core/model.js';
-import type { Chat, Clock, Directory, Fetch, Ids, Log } from './core/ports.js';
-import type { SyntaxCheck } from './core/syntax.js';
-import { randomIds, silentLog, systemClock } from './core/system.js';
-import type { ReadThread } from './core/threads.js';
-import type { Tool } from './core/tool.js';
-import type { Hindsight } from './gateway/hindsight.js';
-import type { Interceptor } from './gateway/operation.js';
-import { checkSyntax } from './sandbox/syntax.js';
-import type { Store } from './store/index.js';
-import type { Observer } from './store/journal.js';
+import type { Environment, Skill } from '../catalog/index.js';
+import { isDirect, type Conversations } from '../core/conversations.js';
+import { SkillrailError } from '../core/errors.js';
+import type { Model } from '../core/model.js';
+import type { Chat, Clock, Directory, Fetch, Ids, Log } from '../core/ports.js';
+import type { SyntaxCheck } from '../core/syntax.js';
+import { randomIds, silentLog, systemClock } from '../core/system.js';
+import type { ReadThread } from '../core/threads.js';
+import type { Tool } from '../core/tool.js';
+import type { Hindsight } from '../gateway/hindsight.js';
+import type { Interceptor } from '../gateway/operation.js';
+import { checkSyntax } from '../sandbox/syntax.js';
+import type { Store } from '../store/index.js';
+import type { Observer } from '../store/journal.js';
 
 /** The world outside. Tests and the playground replace parts of it; nothing is ever patched. */
 export interface Ports {

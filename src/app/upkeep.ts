@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { App } from './app.js';
-import { messageOf } from './core/errors.js';
+import { messageOf } from '../core/errors.js';
 
 const EVERY_MS = 3_600_000;
 

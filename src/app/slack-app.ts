@@ -1,14 +1,14 @@
 import { completePorts, createApp, type App, type Ports, type Use } from './app.js';
-import type { Config } from './catalog/index.js';
-import { Secrets } from './core/secrets.js';
-import { Roles } from './gateway/roles.js';
+import type { Config } from '../catalog/index.js';
+import { Secrets } from '../core/secrets.js';
+import { Roles } from '../gateway/roles.js';
 import {
   SlackConversations,
   slackDirectory,
   slackThreads,
   startDelivery,
   type SlackSettings,
-} from './slack/index.js';
+} from '../slack/index.js';
 
 /** An app whose people are Slack's. */
 export function createSlackApp(
