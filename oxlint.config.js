@@ -17,7 +17,7 @@ const layers = [
   'http',
   'mcp',
   'app',
-  'harness',
+  'authoring',
   'playground',
   'cli',
   'index.ts',
@@ -27,7 +27,7 @@ const layers = [
 const reserved = {
   tools: ['app'],
   models: ['app'],
-  slack: ['app', 'harness', 'playground', 'cli'],
+  slack: ['app', 'authoring', 'playground', 'cli'],
   kysely: ['store'],
   'pg-boss': ['store'],
   '@slack': ['slack', 'playground'],

@@ -6,7 +6,7 @@ import { startBot } from '../app/bot.js';
 import { loadCheckedCatalog, reloadCatalog, type Catalog, type Config } from '../catalog/index.js';
 import type { RunId } from '../core/run.js';
 import { checkSyntax } from '../sandbox/syntax.js';
-import { sampleAnswers } from '../harness/sample-answers.js';
+import { sampleAnswers } from '../authoring/skill-tests/sample-answers.js';
 import type { Reloadable } from '../app/reload.js';
 import { buildManifest, type Manifest } from '../slack/manifest.js';
 import { sampleAlerts } from './sample-alerts.js';

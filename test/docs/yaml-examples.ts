@@ -6,7 +6,7 @@ import { ConfigSchema } from '../../src/catalog/schemas/config.js';
 import { SkillSchema } from '../../src/catalog/schemas/skill.js';
 import { root } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
-import { failuresOf } from '../harness/support.js';
+import { failuresOf } from '../authoring/support.js';
 import { examples } from './manual.js';
 
 const config = {

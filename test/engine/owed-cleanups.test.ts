@@ -1,6 +1,6 @@
 import { SkillrailError } from '../../src/core/errors.js';
 import { OPERATOR } from '../../src/core/people.js';
-import { replayRun } from '../../src/harness/replay/index.js';
+import { replayRun } from '../../src/authoring/replay/index.js';
 import { backUp } from '../../src/store/backup.js';
 import { restore } from '../../src/store/restore/restore.js';
 import { allow, HOUR, jumpingClock, rule, spyTool, statuses } from '../support/fakes.js';

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { replayRun } from '../../src/harness/replay/index.js';
+import { replayRun } from '../../src/authoring/replay/index.js';
 import { eventually } from '../support/cli.js';
 import { jumpingClock, PAST_THE_LEASE, spyModel, spyTool } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';

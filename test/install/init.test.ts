@@ -5,7 +5,7 @@ import { checkDocs, loadCatalog, loadConfig } from '../../src/catalog/index.js';
 import { addBlankSkill } from '../../src/cli/scaffold/blank-skill.js';
 import { init } from '../../src/cli/scaffold/init.js';
 import { ProjectFiles } from '../../src/cli/scaffold/project-files.js';
-import { runTests } from '../../src/harness/index.js';
+import { runTests } from '../../src/authoring/skill-tests/index.js';
 import { root, skillrail } from '../support/cli.js';
 import { rule } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';

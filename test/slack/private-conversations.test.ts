@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { replayRun } from '../../src/harness/replay/index.js';
+import { replayRun } from '../../src/authoring/replay/index.js';
 import { textOf } from '../../src/playground/stand-in/index.js';
 import { call, jwt, sign } from '../http/client.js';
 import { eventually } from '../support/cli.js';

@@ -1,4 +1,4 @@
-import { replayRun } from '../../src/harness/replay/index.js';
+import { replayRun } from '../../src/authoring/replay/index.js';
 import { allow, HOUR, jumpingClock } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';
 import { fakeService } from './http/fake-service.js';

@@ -1,4 +1,4 @@
-import { replayRun } from '../../src/harness/replay/index.js';
+import { replayRun } from '../../src/authoring/replay/index.js';
 import { eventually } from '../support/cli.js';
 import { HOUR, rule } from '../support/fakes.js';
 import { cli } from '../support/project.js';

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { zonedIso } from '../../core/time.js';
 import { count, listOf } from '../../core/wording.js';
-import type { Ruling, Simulation } from '../../harness/simulate/index.js';
+import type { Ruling, Simulation } from '../../authoring/simulate/index.js';
 import { exitCode } from '../exit-codes.js';
 import { print, printJson, printTable } from '../output.js';
 import { loadProject, wantsJson } from '../project.js';
@@ -21,7 +21,7 @@ export function addPolicy(program: Command): void {
     async (options: FilterOptions & { policies?: string[] }, command: Command) => {
       const { config } = loadProject(command);
       const policies = options.policies?.map((path) => resolve(path)) ?? config.policies;
-      const { obstacles, simulatePolicies } = await import('../../harness/simulate/index.js');
+      const { obstacles, simulatePolicies } = await import('../../authoring/simulate/index.js');
       const result = await simulatePolicies({ ...config, policies }, toQuery(options));
       if (result.changes.length > 0) process.exitCode = exitCode.failed;
       if (wantsJson(command)) return printJson(result);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Difference } from '../../harness/replay/index.js';
+import type { Difference } from '../../authoring/replay/index.js';
 import { exitCode } from '../exit-codes.js';
 import { print, printJson } from '../output.js';
 import { stepLine } from '../progress.js';
@@ -12,7 +12,7 @@ export function addReplay(runs: Command): void {
     .argument('<run>')
     .action(async (id: string, _options, command: Command) => {
       const { config } = loadProject(command);
-      const { replayRun } = await import('../../harness/replay/index.js');
+      const { replayRun } = await import('../../authoring/replay/index.js');
       const { run, document } = await replayRun(config, id);
       const { difference, skill_changed: changed } = document;
       if (difference) process.exitCode = exitCode.failed;
@@ -26,7 +26,7 @@ export function addReplay(runs: Command): void {
 }
 
 async function describe({ step, call, path, before, after }: Difference): Promise<string> {
-  const { changeBetween } = await import('../../harness/compare.js');
+  const { changeBetween } = await import('../../authoring/skill-tests/compare.js');
   const place = [
     step === null ? 'in the run as a whole' : `in step "${step}"`,
     call && `call ${call}`,

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import type { Config } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import { count, listOf } from '../../core/wording.js';
-import type { CaseFromRun } from '../../harness/from-run/index.js';
-import type { TestResult } from '../../harness/index.js';
+import type { CaseFromRun } from '../../authoring/from-run/index.js';
+import type { TestResult } from '../../authoring/skill-tests/index.js';
 import { exitCode } from '../exit-codes.js';
 import { nearHere, print, printDiagnostics, printJson, say } from '../output.js';
 import { loadProject, wantsJson } from '../project.js';
@@ -24,7 +24,7 @@ export function addTest(program: Command): void {
       const { config } = loadProject(command);
       const json = wantsJson(command);
       const write = json ? say : print;
-      const { runTests } = await import('../../harness/index.js');
+      const { runTests } = await import('../../authoring/skill-tests/index.js');
       const made = await caseFromRun(config, names, options);
       if (made) write(describeMade(made));
       const { tests, diagnostics, untested } = await runTests(
@@ -72,7 +72,7 @@ async function caseFromRun(
     });
   }
   if (fromRun === undefined) return undefined;
-  const { addCaseFromRun } = await import('../../harness/from-run/index.js');
+  const { addCaseFromRun } = await import('../../authoring/from-run/index.js');
   return addCaseFromRun(config, fromRun, as);
 }
 

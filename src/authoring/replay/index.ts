@@ -1,0 +1,106 @@
+import { loadToolSpecs, type App, type Ports } from '../../app/app.js';
+import { checkInputs, InputError, type Config, type Skill } from '../../catalog/index.js';
+import { OPERATOR } from '../../core/people.js';
+import type { RunId } from '../../core/run.js';
+import { Secrets } from '../../core/secrets.js';
+import type { Interceptor } from '../../gateway/operation.js';
+import { toDocument, type RunDocument } from '../../service/run-document.js';
+import type { RunView } from '../../service/run-view.js';
+import { Cast } from '../skill-tests/cast.js';
+import { withOfflineConfig } from '../skill-tests/offline.js';
+import { todaysSkill, wholeRecording, withHistory } from '../past/history.js';
+import { Recording } from '../past/recording.js';
+import { restage, StoppedClock, withStage } from '../skill-tests/stage.js';
+import { firstDifference, type Difference } from './difference.js';
+import { cancelBetweenSteps, direct } from './direct.js';
+import { Echo } from './echo.js';
+import { promotionsThen, withToolsOnOffer } from './setting.js';
+
+export type { Difference };
+
+export interface Replay {
+  /** How the replay went. It was kept nowhere. */
+  run: RunView;
+  document: RunDocument & { skill_changed: boolean; difference: Difference | null };
+}
+
+/** Runs a past run again on a throw-away state, against today's skill and policies. */
+export function replayRun(
+  config: Config,
+  id: RunId,
+  ports: Partial<Pick<Ports, 'tools' | 'models'>> = {},
+): Promise<Replay> {
+  return withHistory(config, async (store) => {
+    const past = await wholeRecording(store, id);
+    const { requester, now, timezone } = past.state.requested;
+    const echo = new Echo(past, new Secrets(config.secrets));
+    const clock = new StoppedClock(Date.parse(now));
+    const tools = [...(await loadToolSpecs(config)), ...(ports.tools ?? [])];
+    const voters = [...past.state.requests.values()].flatMap(({ requirements, review }) => [
+      requirements.map(({ role }) => role),
+      review?.role ? [review.role] : [],
+    ]);
+    const cancel = cancelBetweenSteps(past);
+    let cancelSoon = (): void => {};
+    const intercept: Interceptor = (call) => {
+      if (call.key === cancel?.after) cancelSoon();
+      return echo.answer(call);
+    };
+    const props = {
+      ...ports,
+      cast: new Cast(requester, voters, config),
+      clock,
+      intercept,
+      hindsight: echo,
+      reviseStep: await withToolsOnOffer(past, tools),
+    };
+
+    return withOfflineConfig({ ...config, timezone }, undefined, (offline) =>
+      withStage(offline, props, async (app) => {
+        const skill = todaysSkill(app.catalog, past);
+        await app.store.autonomy.adopt(await promotionsThen(store, past));
+        await start(app, skill, past);
+        const { signals, runs } = app.store;
+        // The next change is the call's own result.
+        cancelSoon = () => signals.once('change', () => signals.emit('cancel', id));
+        if (cancel && !cancel.after) await runs.requestCancel(id, OPERATOR);
+        await direct(app, clock, past);
+        return report(app, past);
+      }),
+    );
+  });
+}
+
+async function start(app: App, skill: Skill, past: Recording): Promise<void> {
+  const { id, requested } = past.state;
+  const { requester, via, conversation, dryRun, parent, automatic, unattended } = requested;
+  const lineage = { parent, privateSources: requested.privateSources };
+  const how = { requester, via, conversation, dryRun, automatic, unattended, ...lineage };
+  let inputs = await past.inputs();
+  try {
+    // They were stored with their secrets taken out, and might not pass the same checks twice.
+    if (skill.hash !== requested.skill.hash) inputs = checkInputs(skill, inputs, app.config.limits);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const refusal = { code: error.code, message: error.message };
+    await restage(app, id, { ...how, skill, inputs, refusal });
+    return;
+  }
+  await restage(app, id, { ...how, skill, inputs, trigger: await past.trigger() });
+}
+
+async function report(app: App, past: Recording): Promise<Replay> {
+  const { id, requested, ended } = past.state;
+  const difference = await firstDifference(past, await Recording.load(app.store, id));
+  const replayed = await app.runs.view(id);
+  // Its requests are not real ones, and their numbers must lead nobody to one that is.
+  const run = { ...replayed, requests: [], error: difference ? replayed.error : ended?.error };
+  return {
+    run,
+    document: {
+      ...toDocument(run, await app.runs.outputs(id)),
+      skill_changed: run.skill.hash !== requested.skill.hash,
+      difference: difference ?? null,
+    },
+  };
+}

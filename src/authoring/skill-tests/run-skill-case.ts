@@ -1,0 +1,59 @@
+import type { Config, Skill } from '../../catalog/index.js';
+import type { JsonObject } from '../../core/json.js';
+import type { ToolSpec } from '../../core/tool.js';
+import { listOf } from '../../core/wording.js';
+import { Cast } from './cast.js';
+import { differences } from './compare.js';
+import { improviser } from './improvise.js';
+import { withOfflineConfig } from './offline.js';
+import { Playback } from './playback.js';
+import { rehearse } from './rehearsal.js';
+import type { SkillCase } from './skill-case.js';
+import { StoppedClock, withStage } from './stage.js';
+
+export interface Trial {
+  /** In the shape of a case's `expect`. */
+  observed: JsonObject;
+  /** Empty when the case passes. */
+  failures: string[];
+}
+
+export function runSkillCase(
+  { config, tools }: { config: Config; tools: ReadonlyMap<string, ToolSpec> },
+  skill: Skill,
+  test: SkillCase,
+): Promise<Trial> {
+  const deciders = test.approvals.map(({ roles }) => roles);
+  const cast = new Cast(test.user, deciders, config);
+  const clock = new StoppedClock(test.now);
+  const playback = new Playback(
+    test.answers,
+    test.improvise ? improviser(skill, tools) : undefined,
+  );
+  const props = {
+    cast,
+    clock,
+    intercept: playback.intercept,
+    ...(test.noModel && { models: new Map() }),
+  };
+  return withOfflineConfig(config, test.database, (offline) =>
+    withStage(offline, props, async (app) => {
+      const { observed, problems } = await rehearse({ app, test, cast, clock, playback }, skill);
+      // Whatever followed a call with no answer says nothing of the skill.
+      if (playback.unanswered.length > 0) return { observed, failures: playback.unanswered };
+      const expected = worthComparing(test.expected, observed);
+      const failures = [...differences('', expected, observed), ...problems, ...playback.unused()];
+      if (failures.length > 0 && playback.improvised.size > 0) {
+        const steps = listOf([...playback.improvised].map((step) => `"${step}"`));
+        failures.push(`Examples stood in for ${steps}. If they misled the skill, add "answers".`);
+      }
+      return { observed, failures };
+    }),
+  );
+}
+
+/** When a run ends the wrong way, its error is the cause, and every other difference a symptom. */
+function worthComparing(expected: JsonObject, observed: JsonObject): JsonObject {
+  if (expected.status === observed.status) return expected;
+  return { status: expected.status ?? null, error: expected.error ?? null };
+}
