@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { loadToolSpecs } from '../../dist/app/app.js';
-import { loadCatalog } from '../../dist/catalog/index.js';
+import { loadCatalog } from '../../dist/app/catalog.js';
 import { startSlackStandIn } from '../../dist/playground/stand-in/index.js';
 import { buildManifest } from '../../dist/slack/index.js';
 import { configOf } from './app.js';

@@ -1,17 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { defaultPorts, type Ports } from './ports.js';
+import { compileForRun, loadCatalog, loadCheckedCatalog, reloadCatalog } from './catalog.js';
 import {
-  compileForRun,
   DiagnosticsError,
-  loadCatalog,
-  loadCheckedCatalog,
   readVariable,
-  reloadCatalog,
   type Catalog,
   type Config,
   type Diagnostic,
   type Environment,
   type McpServerConfig,
+  type SkillSource,
 } from '../catalog/index.js';
 import { Secrets } from '../core/secrets.js';
 import type { Tool, ToolSpec } from '../core/tool.js';
@@ -48,6 +46,8 @@ import { surveyMcpServer, type Survey } from '../tools/mcp/survey.js';
 import { loadToolbox } from '../tools/toolbox.js';
 import type { TriggerParts } from '../triggers/alerts.js';
 import { Triggers } from '../triggers/triggers.js';
+import { runHooks } from './run-hooks.js';
+import { stepKinds } from './step-kinds.js';
 
 export * from '../models/probes.js';
 export * from '../tools/probes.js';
@@ -321,11 +321,13 @@ function assemble(foundation: Foundation, settings: Settings, toolbox: Toolbox):
     ids,
     holder,
     tools: toolbox.tools,
+    compile: (source: SkillSource) => compileForRun(source, config, toolbox.tools),
     hasStandIns,
     directory,
     conversations: ports.conversations,
   };
 
+  const hooks = runHooks(store);
   const gateway = new Gateway({
     tools,
     models: ports.models ?? createModels(config.models, ports.fetch, config.limits),
@@ -339,6 +341,7 @@ function assemble(foundation: Foundation, settings: Settings, toolbox: Toolbox):
     conversations: ports.conversations,
     policies: () => catalog().policies,
     runs: store.runs,
+    hooks,
     intercept: ports.intercept,
     hindsight: ports.hindsight,
     roles,
@@ -350,6 +353,8 @@ function assemble(foundation: Foundation, settings: Settings, toolbox: Toolbox):
   });
   const runner = new Runner({
     gateway,
+    stepKinds,
+    hooks,
     tools,
     store,
     roles,
@@ -358,7 +363,7 @@ function assemble(foundation: Foundation, settings: Settings, toolbox: Toolbox):
     clock,
     observe,
     isolation,
-    compile: (source) => revise(compileForRun(source, config, toolbox.tools)),
+    compile: (source) => revise(parts.compile(source)),
   });
   const service = {
     skills: createSkills(parts),

@@ -1,8 +1,8 @@
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { loadToolSpecs } from '../app/app.js';
+import { loadCatalog } from '../app/catalog.js';
 import {
-  loadCatalog,
   loadConfig,
   readEnvironment,
   readVariable,

@@ -5,11 +5,11 @@ import { hasMarks } from '../core/marks/copy.js';
 import { endStatusOf } from '../core/run.js';
 import { cancellation } from '../gateway/budget.js';
 import type { Waiting } from '../gateway/call.js';
-import type { StepRecord } from '../store/autonomy-store.js';
+import type { Ending } from '../gateway/run-hooks.js';
+import type { Work } from '../store/context.js';
 import type { Journal } from '../store/journal.js';
 import { mayHaveHappened } from '../store/run-state.js';
 import { crashLoop, isCrashLooping } from './crash-loop.js';
-import { evidenceOf } from './evidence.js';
 import { faultAhead } from './faults.js';
 import { runFinally, withDismissals } from './finally/index.js';
 import { offersOf } from './offers.js';
@@ -30,7 +30,9 @@ export async function advance(running: Running): Promise<void> {
   const outcome = await runFinally(running);
   if (outcome && 'kind' in outcome) return park(journal, outcome);
   const error = journal.state.concluded?.error ?? outcome;
-  return error ? end(journal, error, evidenceOf(running.run, error)) : complete(running);
+  return error
+    ? end(journal, error, workAtEnd(running, { error, hasFollowUps: false }))
+    : complete(running);
 }
 
 async function complete(running: Running): Promise<void> {
@@ -49,16 +51,15 @@ async function complete(running: Running): Promise<void> {
       marked: marked && hasMarks(marked) ? journal.keep(marked) : undefined,
       offers: offers.length > 0 ? journal.keep(offers) : undefined,
     },
-    evidence: evidenceOf(run, undefined),
-    mayLeadToFix: offers.length > 0 && requested.via === 'trigger' && !requested.parent,
+    work: workAtEnd(running, { hasFollowUps: offers.length > 0 }),
   });
 }
 
-export async function end(
-  journal: Journal,
-  error: RunError,
-  evidence?: StepRecord[],
-): Promise<void> {
+function workAtEnd({ engine, run }: Running, ending: Ending): Work[] {
+  return engine.hooks.flatMap((hook) => hook.onRunEnd?.(run, ending) ?? []);
+}
+
+export async function end(journal: Journal, error: RunError, work?: Work[]): Promise<void> {
   await recallPosts(journal);
   await journal.commit({
     kind: 'end',
@@ -68,7 +69,7 @@ export async function end(
       error: withDismissals(journal.state, error),
       reply: journal.keep([]),
     },
-    evidence,
+    work,
   });
 }
 

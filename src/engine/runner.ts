@@ -1,5 +1,4 @@
-import { stepsOf, type Skill, type SkillSource } from '../catalog/skill.js';
-import { versionOf } from '../catalog/step-version.js';
+import type { Skill, SkillSource } from '../catalog/skill.js';
 import type { Promotion } from '../core/autonomy.js';
 import { deadline } from '../core/deadline.js';
 import {
@@ -147,10 +146,8 @@ export class Runner {
   }
 
   async #promotionsOf(skill: Skill): Promise<Promotion[]> {
-    const steps = stepsOf([...skill.steps, ...skill.finally]);
-    return (await this.#parts.store.autonomy.promotions(skill.name)).filter(({ step: id, hash }) =>
-      steps.some((step) => step.id === id && versionOf(skill, step).hash === hash),
-    );
+    const found = this.#parts.hooks.flatMap((hook) => hook.promotions?.(skill) ?? []);
+    return (await Promise.all(found)).flat();
   }
 
   async #skill(hash: Hash): Promise<Skill> {

@@ -12,12 +12,16 @@ import type { BatchItem, Call, Outcome, RunScope, Stopped } from '../gateway/cal
 import type { Gateway } from '../gateway/gateway.js';
 import { runRenderer } from '../gateway/renderer.js';
 import type { Roles } from '../gateway/roles.js';
+import type { RunHooks } from '../gateway/run-hooks.js';
 import type { Scope, Template } from '../language/index.js';
 import type { Renderer } from '../sandbox/render/renderer.js';
 import { LeaseLost } from '../store/log.js';
+import type { StepKind } from './step-kind.js';
 
 export interface Engine {
   gateway: Gateway;
+  stepKinds: readonly StepKind[];
+  hooks: readonly RunHooks[];
   roles: Roles;
   /** Descriptions only: the engine cannot run a tool. */
   tools: ReadonlyMap<string, ToolSpec>;

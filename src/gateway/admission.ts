@@ -50,7 +50,7 @@ export class Admission {
   async admit(attempt: Attempt): Promise<Admitted | Waiting> {
     const { run, key, call, operation } = attempt;
     const { journal } = run;
-    const { secrets, limits, tools, clock, timezone } = this.#supplies;
+    const { secrets, limits, tools, clock, timezone, hooks } = this.#supplies;
     const objection = await operation.screen?.();
     const record: CallRecord = {
       key,
@@ -107,17 +107,13 @@ export class Admission {
             ...(quote && { model: quote.model, day: zonedDate(clock.now(), timezone) }),
           };
           const rate = decidingRate === undefined ? undefined : { caller, calls: decidingRate };
-          const start = await reserve(
-            run,
-            { type: 'call.started', ...record, counted, ...reservation },
-            limits,
-            {
-              share: call.share,
-              despitePause: goesOnInPause(run, tools),
-              rate,
-              page: operation.page,
-            },
-          );
+          const started = { type: 'call.started', ...record, counted, ...reservation } as const;
+          const start = await reserve(run, started, limits, {
+            share: call.share,
+            despitePause: goesOnInPause(run, tools),
+            rate,
+            work: hooks.flatMap((hook) => hook.onCallStart?.(run, started, operation) ?? []),
+          });
           if (start === 'rate_has_risen') return undefined;
           return start === 'paused' ? heldByPause(run) : { kind: 'admitted', sample };
         } catch (error) {

@@ -3,14 +3,12 @@ import { SkillrailError } from '../core/errors.js';
 import type { CallStarted } from '../core/events.js';
 import type { Limits } from '../core/limits.js';
 import { formatUsd, toMicros } from '../core/money.js';
-import type { PageRequest } from '../core/tool.js';
 import { count } from '../core/wording.js';
-import type { JudgedRate } from '../store/lease.js';
+import type { Work } from '../store/context.js';
+import type { JudgedRate, StartVerdict } from '../store/lease.js';
 import type { RunScope, Share } from './call.js';
 import { Needless, Withheld } from './operation.js';
 import { overdraft } from './share.js';
-
-export const ALERT_RESOLVED = 'The alert has resolved, so the page was dropped.';
 
 /** The budget cannot cover a call. */
 class Shortfall extends Withheld {
@@ -45,16 +43,16 @@ export async function reserve(
   {
     share,
     ...terms
-  }: { share?: Share; despitePause: boolean; rate?: JudgedRate; page?: PageRequest },
+  }: { share?: Share; despitePause: boolean; rate?: JudgedRate; work: Work<StartVerdict>[] },
 ): Promise<'started' | 'paused' | 'rate_has_risen'> {
   const dailyBudget = toMicros(limits.daily_cost_usd);
-  const { veto, refusal } = await run.journal.commit(
+  const { veto, refusal, skip } = await run.journal.commit(
     { kind: 'start_call', call, dailyBudget, despiteCancel: run.cleaningUp, ...terms },
     () => (run.cleaningUp ? undefined : (shareShortfall(run, call, share) ?? shortfall(run, call))),
   );
   if (veto) throw veto;
   if (refusal === 'cancelled') throw cancellation();
-  if (refusal === 'alert_resolved') throw new Needless(ALERT_RESOLVED);
+  if (skip) throw new Needless(skip);
   if (refusal === 'daily_budget') {
     throw new Shortfall(
       `This call could cost ${formatUsd(call.reserved)}, and today's budget of ${formatUsd(dailyBudget)} cannot cover it.`,

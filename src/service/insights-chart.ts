@@ -1,4 +1,4 @@
-import { compilePinned, type Skill } from '../catalog/index.js';
+import type { Skill } from '../catalog/index.js';
 import { CHARTING_SKILL } from '../core/built-in-skills.js';
 import type { Actor, Identity } from '../core/people.js';
 import type { UsageChart } from '../insights/usage/chart.js';
@@ -22,7 +22,7 @@ export async function orderChart(
 }
 
 /** A run like any other, so the gateway needs no second way in. With no thread, it posts to its requester. */
-function chartingSkill({ config, tools }: ServiceParts): Skill {
+function chartingSkill({ compile }: ServiceParts): Skill {
   const definition = {
     name: CHARTING_SKILL,
     description: 'Draw a chart of cost and usage',
@@ -52,5 +52,5 @@ function chartingSkill({ config, tools }: ServiceParts): Skill {
     ],
   };
   const source = { name: CHARTING_SKILL, yaml: JSON.stringify(definition), files: {} };
-  return compilePinned(source, config, tools);
+  return compile(source);
 }

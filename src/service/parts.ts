@@ -1,4 +1,4 @@
-import type { Catalog, Config } from '../catalog/index.js';
+import type { Catalog, Config, Skill, SkillSource } from '../catalog/index.js';
 import type { Conversations } from '../core/conversations.js';
 import { SkillrailError, toRunError } from '../core/errors.js';
 import type { SystemEvent } from '../core/events.js';
@@ -14,6 +14,8 @@ export interface ServiceParts {
   config: Config;
   catalog: () => Catalog;
   tools: readonly ToolSpec[];
+  /** Compiles a skill that the bot wrote itself, as its run will. */
+  compile: (source: SkillSource) => Skill;
   store: Store;
   roles: Roles;
   conversations: Conversations;

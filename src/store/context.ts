@@ -31,6 +31,13 @@ export interface StoreContext {
   signals: Signals;
 }
 
+/** A feature's reads and writes within one of a run's transactions. */
+export interface Work<T = void> {
+  /** It may be rolled back and done again, so it must change nothing but the database. */
+  apply(db: Db, context: StoreContext): Promise<T>;
+  committed?(context: StoreContext): void;
+}
+
 /** Brings a run's wake time forward. If a worker holds it, it is taken up again once parked. */
 export async function wakeRun(
   db: Db,

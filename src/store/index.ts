@@ -25,6 +25,8 @@ import { SystemLog } from './system-log.js';
 import { UsageStore } from './usage-store.js';
 
 export interface Store {
+  /** What a feature needs to read and write tables of its own. */
+  context: StoreContext;
   runs: RunStore;
   leases: Leases;
   requests: RequestStore;
@@ -62,6 +64,7 @@ export async function readStore(state: string, clock: Clock, signingKey?: string
 function storeOver(context: StoreContext, signingKey: string | undefined): Store {
   const { connection, signals } = context;
   return {
+    context,
     runs: new RunStore(context),
     leases: new Leases(context),
     requests: new RequestStore(context),

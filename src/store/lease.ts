@@ -2,20 +2,16 @@ import type { CallStarted, Logged, RunEvent } from '../core/events.js';
 import type { Micros } from '../core/money.js';
 import type { Request, RequestStatus } from '../core/request.js';
 import type { RunId } from '../core/run.js';
-import type { PageRequest } from '../core/tool.js';
-import { recordSteps, type StepRecord } from './autonomy-store.js';
 import type { Job } from './backend.js';
 import { callsLastMinute } from './call-count.js';
 import { signalCancel } from './cancel.js';
-import { announceWake, wakeRun, type StoreContext } from './context.js';
+import { announceWake, wakeRun, type StoreContext, type Work } from './context.js';
 import { addSpend, spentOn } from './daily-spend.js';
 import { whileStillHeld } from './fence.js';
-import { insertArrival } from './inbox.js';
 import { indexable } from './keys.js';
 import { askForTurn, lineFor, wakeThoseBehind, type Turn } from './line.js';
 import { LeaseLost, type Entry } from './log.js';
 import { postKey, recallPosts, wasPosted } from './outbox.js';
-import { openPage } from './pages.js';
 import { isRunPaused } from './pause-store.js';
 import { cancelOpenRequests, closeRequest, insertRequest } from './request-store.js';
 import type { Db } from './schema.js';
@@ -53,6 +49,9 @@ export interface JudgedRate {
   calls: number;
 }
 
+/** A feature's say on a call: more fields for its event, or why its step is to be skipped. */
+export type StartVerdict = { fields: Partial<CallStarted> } | { skip: string };
+
 /** What a worker wants to record. The store answers with the events that it added itself. */
 export type Change =
   | { kind: 'append'; refund?: { day: string; micros: Micros } }
@@ -63,7 +62,7 @@ export type Change =
       despiteCancel: boolean;
       despitePause: boolean;
       rate?: JudgedRate;
-      page?: PageRequest;
+      work: Work<StartVerdict>[];
     }
   | { kind: 'open_request'; request: Omit<Request, 'id'>; despiteCancel: boolean }
   | { kind: 'close_request'; id: string; status: RequestStatus }
@@ -74,13 +73,13 @@ export type Change =
   | {
       kind: 'end';
       event: Extract<RunEvent, { type: 'run.ended' }>;
-      mayLeadToFix?: boolean;
-      evidence?: StepRecord[];
+      work?: Work[];
     };
 
 export interface Committed {
   added: Logged<RunEvent>[];
-  refusal?: 'cancelled' | 'paused' | 'daily_budget' | 'rate_has_risen' | 'alert_resolved';
+  refusal?: 'cancelled' | 'paused' | 'daily_budget' | 'rate_has_risen';
+  skip?: string;
 }
 
 export interface Claim {
@@ -126,7 +125,7 @@ export class Lease {
     if (change.kind === 'park' || change.kind === 'end')
       await connection.backend.dispatch.finish(this.jobs);
     signals.emit('change', this.runId);
-    if (change.kind === 'end' && change.mayLeadToFix) signals.emit('arrival');
+    if ('work' in change) for (const work of change.work ?? []) work.committed?.(this.#context);
     return committed;
   }
 
@@ -154,14 +153,7 @@ export class Lease {
         events: [{ type: 'run.sealed', run: this.runId, events: head.seq, head: head.hash, at }],
       });
       await this.#close(db, at);
-      await recordSteps(db, this.#context, this.runId, change.evidence ?? []);
-      if (change.mayLeadToFix)
-        await insertArrival(
-          db,
-          `response:${this.runId}`,
-          { kind: 'response', run: this.runId },
-          at,
-        );
+      for (const work of change.work ?? []) await work.apply(db, this.#context);
     }
     return result;
   }
@@ -195,9 +187,13 @@ export class Lease {
             return { added: [], refusal: 'daily_budget' };
           await addSpend(db, day, reserved);
         }
-        const page = change.page && (await openPage(db, this.runId, call, change.page, at));
-        if (page === 'resolved') return { added: [], refusal: 'alert_resolved' };
-        return { added: [{ ...call, ...page, at }] };
+        const started = { ...call, at };
+        for (const work of change.work) {
+          const verdict = await work.apply(db, this.#context);
+          if ('skip' in verdict) return { added: [], skip: verdict.skip };
+          Object.assign(started, verdict.fields);
+        }
+        return { added: [started] };
       }
       case 'open_request':
         return {

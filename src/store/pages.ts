@@ -14,6 +14,8 @@ import type { Db, Tables } from './schema.js';
 const LONGEST_STEM = 230;
 const BATCH = 100;
 
+export const ALERT_RESOLVED = 'The alert has resolved, so the page was dropped.';
+
 export type PageState = Tables['pages']['state'];
 
 /** A page whose alert has resolved, and the call that closes it. */

@@ -1,4 +1,4 @@
-import { compileForRun, type Skill } from '../catalog/index.js';
+import type { Skill } from '../catalog/index.js';
 import { RESOLVING_SKILL } from '../core/built-in-skills.js';
 import { explain } from '../core/errors.js';
 import { sha256 } from '../core/hash.js';
@@ -69,7 +69,7 @@ async function asItWent(
 }
 
 /** A run like any other, so the resolve passes the gateway, is audited, and outlives a kill. */
-function resolvingSkill({ config, tools }: ServiceParts, tool: string, names: string[]): Skill {
+function resolvingSkill({ config, compile }: ServiceParts, tool: string, names: string[]): Skill {
   const seconds = config.limits.cleanup_retry_time;
   const definition = {
     name: RESOLVING_SKILL,
@@ -88,7 +88,7 @@ function resolvingSkill({ config, tools }: ServiceParts, tool: string, names: st
     ],
   };
   const source = { name: RESOLVING_SKILL, yaml: JSON.stringify(definition), files: {} };
-  const skill = compileForRun(source, config, tools);
+  const skill = compile(source);
   // A pager that hangs uses up working time, and must not cut the tries short.
   const timeMs = (seconds + 2 * TRY_SECONDS) * 1000;
   return { ...skill, constraints: { ...skill.constraints, timeMs } };

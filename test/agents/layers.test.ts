@@ -1,5 +1,6 @@
 import { loadToolSpecs } from '../../src/app/app.js';
-import { listDocs, loadCatalog } from '../../src/catalog/index.js';
+import { loadCatalog } from '../../src/app/catalog.js';
+import { listDocs } from '../../src/catalog/index.js';
 import { skillrail } from '../support/cli.js';
 import { allow, spyModel } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadCatalog } from '../../src/catalog/index.js';
+import { loadCatalog } from '../../src/app/catalog.js';
 import { expectMarked, loadProject, tools } from './project.js';
 
 const guard = `policies:

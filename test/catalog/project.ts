@@ -2,7 +2,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Type } from 'typebox';
-import { loadCatalog, loadConfig } from '../../src/catalog/index.js';
+import { loadCatalog } from '../../src/app/catalog.js';
+import { loadConfig } from '../../src/catalog/index.js';
 
 const spec = (name, effect, input, output, rest = {}) => ({
   name,

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
 import { loadToolSpecs } from '../../src/app/app.js';
-import { loadCatalog } from '../../src/catalog/index.js';
+import { loadCatalog } from '../../src/app/catalog.js';
 import { root } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 

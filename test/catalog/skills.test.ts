@@ -1,6 +1,7 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { compilePinned, DiagnosticsError, loadCatalog } from '../../src/catalog/index.js';
+import { compilePinned, loadCatalog } from '../../src/app/catalog.js';
+import { DiagnosticsError } from '../../src/catalog/index.js';
 import { sha256 } from '../../src/core/hash.js';
 import { evaluate, renderText, renderTree } from '../../src/language/index.js';
 import { expectSkillFaults, loadProject, skillFrom, tools } from './project.js';

@@ -1,7 +1,8 @@
 import { cpSync, existsSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { loadToolSpecs } from '../../src/app/app.js';
-import { formatDiagnostic, loadCatalog } from '../../src/catalog/index.js';
+import { loadCatalog } from '../../src/app/catalog.js';
+import { formatDiagnostic } from '../../src/catalog/index.js';
 import { ConfigSchema } from '../../src/catalog/schemas/config.js';
 import { SkillSchema } from '../../src/catalog/schemas/skill.js';
 import { root } from '../support/cli.js';

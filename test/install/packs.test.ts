@@ -1,7 +1,8 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { dump } from 'js-yaml';
 import { loadToolSpecs } from '../../src/app/app.js';
-import { listDocs, loadCatalog, loadConfig } from '../../src/catalog/index.js';
+import { loadCatalog } from '../../src/app/catalog.js';
+import { listDocs, loadConfig } from '../../src/catalog/index.js';
 import { runTests } from '../../src/authoring/skill-tests/index.js';
 import { root } from '../support/cli.js';
 import { allow, spyTool } from '../support/fakes.js';

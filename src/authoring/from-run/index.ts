@@ -1,6 +1,7 @@
 import { loadToolSpecs } from '../../app/app.js';
 import { Vocabulary } from '../../catalog/compile/vocabulary.js';
-import { DiagnosticsError, loadCatalog, type Config } from '../../catalog/index.js';
+import { loadCatalog } from '../../app/catalog.js';
+import { DiagnosticsError, type Config } from '../../catalog/index.js';
 import { isDirect } from '../../core/conversations.js';
 import { SkillrailError } from '../../core/errors.js';
 import { isSamePerson } from '../../core/people.js';

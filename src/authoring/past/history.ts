@@ -1,5 +1,5 @@
+import { compilePinned } from '../../app/catalog.js';
 import {
-  compilePinned,
   DiagnosticsError,
   type Catalog,
   type Config,

@@ -1,5 +1,6 @@
 import { loadToolSpecs } from '../../app/app.js';
-import { DiagnosticsError, loadCatalog, type Config, type Policy } from '../../catalog/index.js';
+import { loadCatalog } from '../../app/catalog.js';
+import { DiagnosticsError, type Config, type Policy } from '../../catalog/index.js';
 import { groupBy } from '../../core/collections.js';
 import type { RunId } from '../../core/run.js';
 import { systemClock } from '../../core/system.js';

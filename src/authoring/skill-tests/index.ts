@@ -1,12 +1,8 @@
 import { loadToolSpecs } from '../../app/app.js';
 import { Vocabulary } from '../../catalog/compile/vocabulary.js';
 import { Findings } from '../../catalog/diagnostic.js';
-import {
-  loadCheckedCatalog,
-  type Catalog,
-  type Config,
-  type Diagnostic,
-} from '../../catalog/index.js';
+import { loadCheckedCatalog } from '../../app/catalog.js';
+import type { Catalog, Config, Diagnostic } from '../../catalog/index.js';
 import { SourceFile } from '../../catalog/source-file.js';
 import { suggest } from '../../catalog/suggest.js';
 import { SkillrailError } from '../../core/errors.js';

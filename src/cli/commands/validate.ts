@@ -1,12 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
 import { loadToolSpecs } from '../../app/app.js';
-import {
-  checkDocs,
-  DiagnosticsError,
-  loadCheckedCatalog,
-  type Diagnostic,
-} from '../../catalog/index.js';
+import { loadCheckedCatalog } from '../../app/catalog.js';
+import { checkDocs, DiagnosticsError, type Diagnostic } from '../../catalog/index.js';
 import { count } from '../../core/wording.js';
 import { checkSyntax } from '../../sandbox/syntax.js';
 import { exitCode } from '../exit-codes.js';

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { completePorts, loadToolSpecs, type Ports } from '../../app/app.js';
-import { checkDocs, loadCheckedCatalog, loadConfig, readEnvironment } from '../../catalog/index.js';
+import { loadCheckedCatalog } from '../../app/catalog.js';
+import { checkDocs, loadConfig, readEnvironment } from '../../catalog/index.js';
 import type { Catalog, Config, Diagnostic, Environment } from '../../catalog/index.js';
 import { isSecretName } from '../../catalog/variables.js';
 import type { Fetch } from '../../core/ports.js';

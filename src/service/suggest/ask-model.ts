@@ -26,9 +26,9 @@ export async function askModel(
   requester: Identity,
   skills: Skill[],
 ): Promise<ModelAnswer | undefined> {
-  const { config, store, clock, secrets } = parts;
+  const { store, clock, secrets } = parts;
   const order = await newRun(parts, {
-    skill: suggestingSkill(config),
+    skill: suggestingSkill(parts),
     inputs: { words, skills: JSON.stringify(secrets.redact(skills.map(describe))) },
     requester,
     via: actor.via,

@@ -1,4 +1,5 @@
-import { compilePinned, type Config, type Skill } from '../../catalog/index.js';
+import type { Skill } from '../../catalog/index.js';
+import type { ServiceParts } from '../parts.js';
 import { SUGGESTING_SKILL } from '../../core/built-in-skills.js';
 import type { JsonObject } from '../../core/json.js';
 
@@ -30,7 +31,7 @@ function objectOf(properties: JsonObject): JsonObject {
 }
 
 /** Asking the model is a run like any other, so the gateway needs no second way in. No catalog lists it. */
-export function suggestingSkill(config: Config): Skill {
+export function suggestingSkill({ config, compile }: ServiceParts): Skill {
   const name = SUGGESTING_SKILL;
   const definition = {
     name,
@@ -59,5 +60,5 @@ export function suggestingSkill(config: Config): Skill {
       },
     ],
   };
-  return compilePinned({ name, yaml: JSON.stringify(definition), files: {} }, config, []);
+  return compile({ name, yaml: JSON.stringify(definition), files: {} });
 }

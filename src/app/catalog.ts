@@ -1,0 +1,7 @@
+export {
+  compileForRun,
+  compilePinned,
+  loadCatalog,
+  loadCheckedCatalog,
+  reloadCatalog,
+} from '../catalog/index.js';

@@ -1,0 +1,3 @@
+import type { StepKind } from '../engine/step-kind.js';
+
+export const stepKinds: StepKind[] = [];

@@ -1,0 +1,3 @@
+export interface StepKind {
+  name: string;
+}
