@@ -1,6 +1,9 @@
 import { SkillrailError } from './errors.js';
 import type { Person } from './people.js';
 
+/** Stands for every skill in the table of pauses. */
+export const ALL_SKILLS = '*';
+
 export const LONGEST_PAUSE_REASON = 300;
 
 /** An admin's word that a skill starts no run and makes no call, until it is resumed. */

@@ -5,14 +5,14 @@ import { callerOf } from '../store/new-run.js';
 import { Approvals } from './approvals.js';
 import { ItemRefused, judgeBatch } from './batch.js';
 import { assertInTime, reserve } from './budget.js';
-import { CallRate } from './call-rate.js';
+import { CallRate, type RateTicket } from './call-rate.js';
 import type { Call, RunScope, Waiting } from './call.js';
 import { heldByPolicy } from './holds.js';
 import { Judge, type JudgedCleanup } from './judge.js';
 import { nextLookup, Unanswered } from './lookups.js';
 import { assertExact } from './masking/exactness.js';
 import type { Operation } from './operation.js';
-import { goesOnInPause, heldByPause } from './paused.js';
+import { goesOnInPause, heldByPause, isHeldByPause } from './paused.js';
 import { assertNotDenied } from './policies.js';
 import type { Requests } from './requests.js';
 import { nextTry } from './retry.js';
@@ -32,6 +32,8 @@ export interface Admitted {
   sample: boolean;
 }
 
+type Decided = Admitted | Waiting | { kind: 'paused' } | { kind: 'rate_has_risen' };
+
 /** Everything before "execute": roles, policies, approvals, delays and budget, in that order. */
 export class Admission {
   readonly #supplies: Supplies;
@@ -43,14 +45,14 @@ export class Admission {
     this.#supplies = supplies;
     this.#requests = requests;
     this.#approvals = new Approvals(requests, supplies.tools);
-    this.#rate = new CallRate(supplies.runs);
+    this.#rate = new CallRate(supplies.runs, supplies.clock);
   }
 
   /** Once admitted, the call is in the log as started. A refusal is recorded, and thrown. */
   async admit(attempt: Attempt): Promise<Admitted | Waiting> {
     const { run, key, call, operation } = attempt;
     const { journal } = run;
-    const { secrets, limits, tools, clock, timezone, hooks } = this.#supplies;
+    const { secrets } = this.#supplies;
     const objection = await operation.screen?.();
     const record: CallRecord = {
       key,
@@ -69,70 +71,89 @@ export class Admission {
     const earlier = journal.state.calls.get(key);
     const isRepeat = !!earlier && (earlier.waited === 'trouble' || !earlier.failed);
     const counted = operation.counted && !isRepeat;
-    const caller = callerOf(journal.state.id, journal.state.requested);
-    const outcome = await this.#rate.whileArriving(
-      caller,
-      counted,
-      async (lastMinute): Promise<Admitted | Waiting | undefined> => {
-        try {
-          assertInTime(run);
-          const judge = new Judge(this.#supplies, run, await currentRequester(run), lastMinute);
-          const {
-            sql,
-            sample = false,
-            checks,
-            clearance,
-            holds,
-            circumstances,
-            decidingRate,
-          } = await judge.call(call, operation);
-          Object.assign(record, { sql, checks, circumstances });
-          assertNotDenied(checks);
-          const quote = await operation.quote?.();
-          // Only now, because a `fallback` may answer this and must not hide the denials above.
-          if (objection) throw objection;
-          await assertExact(secrets, run, operation, { sql, clearance });
-          await judgeBatch({ supplies: this.#supplies, judge, requests: this.#requests }, attempt);
+    const rate = this.#rate.take(callerOf(journal.state.id, journal.state.requested), counted);
+    let outcome: Decided;
+    try {
+      outcome = await this.#decide(attempt, record, { objection, counted, rate });
+    } catch (error) {
+      rate.release('not_started');
+      return this.#waitOrRefuse(attempt, record, error);
+    }
+    if (outcome.kind === 'rate_has_risen') {
+      // Another process started a call of this person's meanwhile, so the policies judge afresh.
+      rate.release('rate_has_risen');
+      return this.admit(attempt);
+    }
+    rate.release(outcome.kind === 'admitted' ? 'started' : 'not_started');
+    return outcome.kind === 'paused' ? heldByPause(run) : outcome;
+  }
 
-          const cleanups = async (): Promise<JudgedCleanup[]> =>
-            judge.cleanups((await call.cleanup?.()) ?? []);
-          // People are asked first, so that their time and a delay's overlap.
-          const waiting =
-            (await this.#approvals.obtain(attempt, record, clearance, cleanups)) ??
-            heldByPolicy(clock, run, record, holds);
-          if (waiting) return waiting;
-
-          const reservation = {
-            reserved: quote?.cost ?? 0,
-            ...(quote && { model: quote.model, day: zonedDate(clock.now(), timezone) }),
-          };
-          const rate = decidingRate === undefined ? undefined : { caller, calls: decidingRate };
-          const started = { type: 'call.started', ...record, counted, ...reservation } as const;
-          const start = await reserve(run, started, limits, {
-            share: call.share,
-            despitePause: goesOnInPause(run, tools),
-            rate,
-            work: hooks.flatMap((hook) => hook.onCallStart?.(run, started, operation) ?? []),
-          });
-          if (start === 'rate_has_risen') return undefined;
-          return start === 'paused' ? heldByPause(run) : { kind: 'admitted', sample };
-        } catch (error) {
-          if (error instanceof ItemRefused) throw error;
-          const next =
-            error instanceof Unanswered
-              ? nextLookup(this.#supplies, run, { key, step: call.step.id }, error)
-              : nextTry(this.#supplies, attempt, understood(error));
-          if (!(next instanceof Error)) return wait(run, next);
-          journal.note({
-            type: 'call.refused',
-            ...record,
-            error: secrets.redact(toRunError(next)),
-          });
-          throw next;
-        }
-      },
+  /** Fills in the record as it goes, so that a refusal is logged with the checks that were made. */
+  async #decide(
+    attempt: Attempt,
+    record: CallRecord,
+    { objection, counted, rate }: { objection?: Error; counted: boolean; rate: RateTicket },
+  ): Promise<Decided> {
+    const { run, call, operation } = attempt;
+    const { secrets, limits, tools, clock, timezone, hooks } = this.#supplies;
+    assertInTime(run);
+    const judge = new Judge(this.#supplies, run, await currentRequester(run), () =>
+      rate.lastMinute(),
     );
-    // Another process started a call of this person's meanwhile, so the policies judge afresh.
-    return outcome ?? this.admit(attempt);
+    const {
+      sql,
+      sample = false,
+      checks,
+      clearance,
+      holds,
+      circumstances,
+      decidingRate,
+    } = await judge.call(call, operation);
+    Object.assign(record, { sql, checks, circumstances });
+    // Starting a call is conditional on the pause. A paused run must not ask people, or be denied, either.
+    const isClear = checks.every(({ result }) => result === 'PASS' || result === 'ALLOW');
+    if (!isClear && (await isHeldByPause(run, tools))) return { kind: 'paused' };
+    assertNotDenied(checks);
+    const quote = await operation.quote?.();
+    // Only now, because a `fallback` may answer this and must not hide the denials above.
+    if (objection) throw objection;
+    await assertExact(secrets, run, operation, { sql, clearance });
+    await judgeBatch({ supplies: this.#supplies, judge, requests: this.#requests }, attempt);
+
+    const cleanups = async (): Promise<JudgedCleanup[]> =>
+      judge.cleanups((await call.cleanup?.()) ?? []);
+    // People are asked first, so that their time and a delay's overlap.
+    const waiting =
+      (await this.#approvals.obtain(attempt, record, clearance, cleanups)) ??
+      heldByPolicy(clock, run, record, holds);
+    if (waiting) return waiting;
+
+    const started = {
+      type: 'call.started',
+      ...record,
+      counted,
+      reserved: quote?.cost ?? 0,
+      ...(quote && { model: quote.model, day: zonedDate(clock.now(), timezone) }),
+    } as const;
+    const start = await reserve(run, started, limits, {
+      share: call.share,
+      despitePause: goesOnInPause(run, tools),
+      judgedRate: decidingRate,
+      work: hooks.flatMap((hook) => hook.onCallStart?.(run, started, operation) ?? []),
+    });
+    return start === 'started' ? { kind: 'admitted', sample } : { kind: start };
+  }
+
+  #waitOrRefuse(attempt: Attempt, record: CallRecord, error: unknown): Waiting {
+    const { run, key, call } = attempt;
+    if (error instanceof ItemRefused) throw error;
+    const next =
+      error instanceof Unanswered
+        ? nextLookup(this.#supplies, run, { key, step: call.step.id }, error)
+        : nextTry(this.#supplies, attempt, understood(error));
+    if (!(next instanceof Error)) return wait(run, next);
+    const refusal = this.#supplies.secrets.redact(toRunError(next));
+    run.journal.note({ type: 'call.refused', ...record, error: refusal });
+    throw next;
   }
 }

@@ -5,7 +5,7 @@ import type { Limits } from '../core/limits.js';
 import { formatUsd, toMicros } from '../core/money.js';
 import { count } from '../core/wording.js';
 import type { Work } from '../store/context.js';
-import type { JudgedRate, StartVerdict } from '../store/lease.js';
+import type { StartVerdict } from '../store/change.js';
 import type { RunScope, Share } from './call.js';
 import { Needless, Withheld } from './operation.js';
 import { overdraft } from './share.js';
@@ -43,7 +43,7 @@ export async function reserve(
   {
     share,
     ...terms
-  }: { share?: Share; despitePause: boolean; rate?: JudgedRate; work: Work<StartVerdict>[] },
+  }: { share?: Share; despitePause: boolean; judgedRate?: number; work: Work<StartVerdict>[] },
 ): Promise<'started' | 'paused' | 'rate_has_risen'> {
   const dailyBudget = toMicros(limits.daily_cost_usd);
   const { veto, refusal, skip } = await run.journal.commit(

@@ -1,33 +1,77 @@
+import type { Clock } from '../core/ports.js';
 import type { RunStore } from '../store/run-store.js';
 
-/** Counts a person's recent calls, with those that are being judged and are not yet in the log. */
+/** How long a count from the store is reused. The commit that starts a call checks it again. */
+const REUSE_MS = 100;
+
+/** One call's view of its caller's rate, from when it is judged until it starts or does not. */
+export interface RateTicket {
+  /** The caller's calls in the last minute, with this one and the others that are being judged. */
+  lastMinute(): Promise<number>;
+  release(outcome: 'started' | 'not_started' | 'rate_has_risen'): void;
+}
+
+interface Count {
+  stored: Promise<number>;
+  readAt: number;
+  /** The calls that this process has started since. */
+  started: number;
+}
+
+/** Counts each caller's recent calls, including those that are not yet in the log. */
 export class CallRate {
   readonly #runs: RunStore;
-  readonly #arriving = new Map<string, number>();
+  readonly #clock: Clock;
+  /** The counted calls of each caller that are being judged. */
+  readonly #pending = new Map<string, number>();
+  /** Oldest first. */
+  readonly #counts = new Map<string, Count>();
 
-  constructor(runs: RunStore) {
+  constructor(runs: RunStore, clock: Clock) {
     this.#runs = runs;
+    this.#clock = clock;
   }
 
-  /** Holds a place in the count while `admit` judges and records a call. */
-  async whileArriving<T>(
-    caller: string,
-    counted: boolean,
-    admit: (lastMinute: () => Promise<number>) => Promise<T>,
-  ): Promise<T> {
+  take(caller: string, counted: boolean): RateTicket {
     const weight = counted ? 1 : 0;
-    const unrecorded = this.#adjust(caller, weight);
-    try {
-      return await admit(async () => unrecorded + (await this.#runs.callsLastMinute(caller)));
-    } finally {
-      this.#adjust(caller, -weight);
-    }
+    const pending = this.#addPending(caller, weight);
+    const known = this.#fresh(caller);
+    const unstored = pending + (known?.started ?? 0);
+    return {
+      lastMinute: async () => {
+        const count = known ?? this.#fresh(caller) ?? this.#read(caller);
+        return unstored + (await count.stored);
+      },
+      release: (outcome) => {
+        this.#addPending(caller, -weight);
+        const count = this.#counts.get(caller);
+        if (count && outcome === 'started') count.started += weight;
+        if (outcome === 'rate_has_risen') this.#counts.delete(caller);
+      },
+    };
   }
 
-  #adjust(caller: string, by: number): number {
-    const arriving = (this.#arriving.get(caller) ?? 0) + by;
-    if (arriving === 0) this.#arriving.delete(caller);
-    else this.#arriving.set(caller, arriving);
-    return arriving;
+  #fresh(caller: string): Count | undefined {
+    const now = this.#clock.now();
+    for (const [name, { readAt }] of this.#counts) {
+      if (Math.abs(now - readAt) < REUSE_MS) break;
+      this.#counts.delete(name);
+    }
+    return this.#counts.get(caller);
+  }
+
+  #read(caller: string): Count {
+    const stored = this.#runs.callsLastMinute(caller);
+    const count = { stored, readAt: this.#clock.now(), started: 0 };
+    this.#counts.set(caller, count);
+    stored.catch(() => this.#counts.delete(caller));
+    return count;
+  }
+
+  #addPending(caller: string, calls: number): number {
+    const pending = (this.#pending.get(caller) ?? 0) + calls;
+    if (pending === 0) this.#pending.delete(caller);
+    else this.#pending.set(caller, pending);
+    return pending;
   }
 }

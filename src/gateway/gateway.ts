@@ -19,7 +19,7 @@ import type {
 import { execute } from './execution.js';
 import { Needless, Withheld, type Operation } from './operation.js';
 import { actionOf, nameOf, toOperation } from './operations/index.js';
-import { goesOnInPause, heldByPause } from './paused.js';
+import { heldByPause, isHeldByPause } from './paused.js';
 import { assertNotDenied, judge } from './policies.js';
 import { recover } from './recovery.js';
 import { runRenderer } from './renderer.js';
@@ -247,7 +247,7 @@ export class Gateway {
     const held =
       (await this.#requests.standing(run, key)) ??
       stillWaiting(this.#supplies.clock, run, key) ??
-      (await this.#pausedNow(run)) ??
+      (await this.#pausedNow(attempt)) ??
       (earlier && isInDoubt(earlier)
         ? await recover(this.#supplies, this.#requests, attempt, earlier)
         : undefined);
@@ -259,9 +259,10 @@ export class Gateway {
       : admission;
   }
 
-  /** Starting a call checks again. This spares a paused run its look-ups, and people its requests. */
-  async #pausedNow(run: RunScope): Promise<Waiting | undefined> {
-    const isHeld = !goesOnInPause(run, this.#supplies.tools) && (await run.isPaused());
+  /** A paused run must not reach a service even to inspect or recover a call. */
+  async #pausedNow({ run, key, operation }: Attempt): Promise<Waiting | undefined> {
+    const reachesOut = operation.inspect || run.journal.state.calls.has(key);
+    const isHeld = reachesOut && (await isHeldByPause(run, this.#supplies.tools));
     return isHeld ? heldByPause(run) : undefined;
   }
 }

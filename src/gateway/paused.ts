@@ -8,6 +8,13 @@ export function goesOnInPause(run: RunScope, tools: ReadonlyMap<string, ToolSpec
   return !!run.journal.state.requested.ignoresPause || (run.cleaningUp && hasWritten(run, tools));
 }
 
+export async function isHeldByPause(
+  run: RunScope,
+  tools: ReadonlyMap<string, ToolSpec>,
+): Promise<boolean> {
+  return !goesOnInPause(run, tools) && (await run.isPaused());
+}
+
 /** What becomes of a call that a pause holds back. It throws when there is no point in waiting. */
 export function heldByPause({ journal, cleaningUp }: RunScope): Waiting {
   const { requested, cancelledBy } = journal.state;

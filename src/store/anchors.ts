@@ -1,8 +1,9 @@
-import type { RunEvent } from '../core/events.js';
+import type { Logged, RunEvent, SystemEvent } from '../core/events.js';
 import type { Hash } from '../core/hash.js';
 import type { RunId } from '../core/run.js';
 import type { Head } from './chain.js';
 import type { Db } from './schema.js';
+import { onPostgres } from './statement.js';
 
 /** What the log says of itself in the system stream, for verification alone. */
 export type ChainEvent =
@@ -11,24 +12,43 @@ export type ChainEvent =
   /** It vouches for the log as it stood. Whatever is written later must be signed. */
   | { type: 'signing.began' };
 
-export function anchor(run: RunId, { seq, hash }: Head): ChainEvent {
-  return { type: 'run.anchored', run, events: seq, head: hash };
+type Staged = Logged<SystemEvent | ChainEvent>;
+
+/** The system events that vouch for a run's new head, after these events. */
+export function anchorsFor(run: RunId, head: Head, events: Logged<RunEvent>[]): Staged[] {
+  const [milestone, last] = [events.findLast(needsAnchor), events.at(-1)];
+  const anchors: Staged[] = milestone ? [anchor(run, head, milestone.at)] : [];
+  if (last?.type === 'run.ended')
+    anchors.push({ type: 'run.sealed', run, events: head.seq, head: head.hash, at: last.at });
+  return anchors;
 }
 
-/** Anchoring every append would double the log's writes, so reads wait for the next anchor. */
-export function needsAnchor(event: RunEvent): boolean {
-  if (event.type === 'call.started') return event.effect === 'write';
-  return ['run.requested', 'run.parked', 'run.cancel_requested', 'request.voted'].includes(
-    event.type,
-  );
-}
-
-/** Live runs are anchored first, so that no unsigned event lies beyond what is vouched for. */
-export async function beginSigning(db: Db): Promise<ChainEvent[]> {
+/** Anchors the runs that were live first, so that no unsigned event lies beyond what is vouched for. */
+export async function beginSigning(db: Db, staged: Staged[]): Promise<Staged[]> {
+  const at = staged[0]?.at ?? 0;
   const live = await db
     .selectFrom('runs')
     .select(['id', 'head_seq as seq', 'head_hash as hash'])
     .where('ended_at', 'is', null)
+    .$if(onPostgres(db), (rows) => rows.forUpdate())
     .execute();
-  return [...live.map((run) => anchor(run.id, run)), { type: 'signing.began' }];
+  const justEnded = staged.flatMap((event) =>
+    event.type === 'run.sealed' ? [{ id: event.run, seq: event.events, hash: event.head }] : [],
+  );
+  return [
+    ...[...live, ...justEnded].map((run) => anchor(run.id, run, at)),
+    { type: 'signing.began', at },
+  ];
+}
+
+function anchor(run: RunId, { seq, hash }: Head, at: number): Staged {
+  return { type: 'run.anchored', run, events: seq, head: hash, at };
+}
+
+/** Anchoring every append would double the log's writes, so reads wait for the next anchor. */
+function needsAnchor(event: RunEvent): boolean {
+  if (event.type === 'call.started') return event.effect === 'write';
+  return ['run.requested', 'run.parked', 'run.cancel_requested', 'request.voted'].includes(
+    event.type,
+  );
 }

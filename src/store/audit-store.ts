@@ -1,8 +1,10 @@
 import { SYSTEM_STREAM, type Logged, type RunEvent, type SystemEvent } from '../core/events.js';
 import { liveStatuses } from '../core/run.js';
 import type { Backend } from './backend.js';
+import type { StoreContext } from './context.js';
 import { ALL, facet, facetNames, systemSeq, type Facet, type FacetName } from './facets.js';
 import { readEvent } from './event-text.js';
+import type { Indexes } from './indexes.js';
 import type { Db } from './schema.js';
 import { Snapshot } from './snapshot.js';
 
@@ -23,9 +25,11 @@ export interface FoundEntry {
 export class AuditStore {
   readonly #db: Db;
   readonly #backend: Backend;
+  readonly #indexes: Indexes;
   readonly #signingKey: string | undefined;
 
-  constructor(backend: Backend, signingKey: string | undefined) {
+  constructor({ connection: { backend }, indexes }: StoreContext, signingKey: string | undefined) {
+    this.#indexes = indexes;
     this.#db = backend.db;
     this.#backend = backend;
     this.#signingKey = signingKey;
@@ -33,14 +37,15 @@ export class AuditStore {
 
   /** Newest first. `after` is the last entry of the page before. */
   async find(filter: EntryFilter, limit: number, after?: FoundEntry): Promise<FoundEntry[]> {
+    const db = await this.#indexes.caughtUp();
     // Only a run's final status is a facet. Until then it is in `runs`.
     const liveStatus = liveStatuses.find((status) => status === filter.status);
     const wanted = facetNames.flatMap((name) => {
       const value = filter[name];
       return value === undefined || (name === 'status' && liveStatus) ? [] : [facet(name, value)];
     });
-    const [lead = ALL, ...others] = await this.#rarestFirst(wanted);
-    let query = this.#db
+    const [lead = ALL, ...others] = await rarestFirst(db, wanted);
+    let query = db
       .selectFrom('facets as lead')
       .select(['lead.entry', 'lead.at'])
       .where('lead.name', '=', lead.name)
@@ -58,7 +63,7 @@ export class AuditStore {
       );
     }
     if (liveStatus) {
-      const runs = this.#db.selectFrom('runs').select('id').where('status', '=', liveStatus);
+      const runs = db.selectFrom('runs').select('id').where('status', '=', liveStatus);
       query = query.where('lead.entry', 'in', runs);
     }
     if (filter.since !== undefined) query = query.where('lead.at', '>=', filter.since);
@@ -105,24 +110,24 @@ export class AuditStore {
   inspect<T>(read: (snapshot: Snapshot, signingKey?: string) => Promise<T>): Promise<T> {
     return this.#backend.inspect((frozen) => read(new Snapshot(frozen), this.#signingKey));
   }
+}
 
-  /** A search walks the first facet's entries, and looks each one up under the others. */
-  async #rarestFirst(facets: Facet[]): Promise<Facet[]> {
-    const counted = await Promise.all(
-      facets.map(async ({ name, value }) => {
-        const sample = this.#db
-          .selectFrom('facets')
-          .select('entry')
-          .where('name', '=', name)
-          .where('value', '=', value)
-          .limit(COMMON);
-        const { entries } = await this.#db
-          .selectFrom(sample.as('sample'))
-          .select(({ fn }) => fn.countAll<number>().as('entries'))
-          .executeTakeFirstOrThrow();
-        return { name, value, entries };
-      }),
-    );
-    return counted.sort((a, b) => a.entries - b.entries);
-  }
+/** A search walks the first facet's entries, and looks each one up under the others. */
+async function rarestFirst(db: Db, facets: Facet[]): Promise<Facet[]> {
+  const counted = await Promise.all(
+    facets.map(async ({ name, value }) => {
+      const sample = db
+        .selectFrom('facets')
+        .select('entry')
+        .where('name', '=', name)
+        .where('value', '=', value)
+        .limit(COMMON);
+      const { entries } = await db
+        .selectFrom(sample.as('sample'))
+        .select(({ fn }) => fn.countAll<number>().as('entries'))
+        .executeTakeFirstOrThrow();
+      return { name, value, entries };
+    }),
+  );
+  return counted.sort((a, b) => a.entries - b.entries);
 }

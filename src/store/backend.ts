@@ -1,13 +1,18 @@
-import type { Opening } from '../core/priority.js';
+import type { Opening, QueuePosition } from '../core/priority.js';
 import type { RunId } from '../core/run.js';
+import type { Append } from './append.js';
 import type { Db } from './schema.js';
 
 /** All that differs between SQLite and PostgreSQL. The rest of the store is written once. */
 export interface Backend {
   db: Db;
-  /** Opens a transaction, and takes the one write lock that every process shares. */
+  /** Opens a write transaction. */
   begin: string;
   dispatch: Dispatch;
+  /** Writes each append whose conditions hold, and gives the runs of those. It waits for no run's row. */
+  append(db: Db, appends: Append[]): Promise<Set<RunId>>;
+  /** Whether a transaction failed only because of another that ran beside it, and can be tried again. */
+  isCollision(error: unknown): boolean;
   /** Reads the whole state at one instant, while runs carry on. */
   inspect<T>(read: (frozen: Db) => Promise<T>): Promise<T>;
   /** Removes the copies of deleted rows that the database would otherwise keep for a while. */
@@ -21,25 +26,26 @@ export interface Job {
   runId: RunId;
 }
 
-/**
- * Tells workers which runs to take. It only suggests: the wake time and the epoch are in the
- * journal, so a job that is lost, late or given twice harms nothing.
- */
-export interface Dispatch {
-  /** A run that has been due this long is taken without a job. */
-  sweepAfterMs: number;
-  /** Inside the transaction that sets the run's wake time. */
-  wake(db: Db, runId: RunId, inMs: number): Promise<void>;
-  take(opening: Opening): Promise<Job[]>;
-  renew(jobs: Job[]): Promise<void>;
-  finish(jobs: Job[]): Promise<void>;
+export interface Wake extends QueuePosition {
+  runId: RunId;
+  inMs: number;
 }
 
-/** On one machine no queue is needed: workers take what the journal says is due. */
-export const sweepOnly: Dispatch = {
-  sweepAfterMs: 0,
-  wake: () => Promise.resolve(),
-  take: () => Promise.resolve([]),
-  renew: () => Promise.resolve(),
-  finish: () => Promise.resolve(),
-};
+/** A worker's request for work. */
+export interface Search extends Opening {
+  now: number;
+  owner: string;
+  /** The runs that it is working on. After a stall their leases have run out, but it is not dead. */
+  held: RunId[];
+}
+
+/** Hands runs to workers. The journal fences them, so a job that is late or given twice harms nothing. */
+export interface Dispatch {
+  /** Call inside the transaction that sets the runs' wake times. */
+  wake(db: Db, wakes: Wake[]): Promise<void>;
+  take(search: Search): Promise<Job[]>;
+  renew(jobs: Job[]): Promise<void>;
+  finish(jobs: Job[]): void;
+  /** Takes back the jobs whose runs could not be claimed. */
+  giveBack(jobs: Job[], search: Search): Promise<void>;
+}

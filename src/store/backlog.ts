@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { Micros } from '../core/money.js';
 import { liveStatuses, type RunStatus } from '../core/run.js';
 import type { StoreContext } from './context.js';
@@ -27,7 +28,7 @@ export class Backlog {
     const { count } = await this.#context.connection.db
       .selectFrom('runs')
       .select(({ fn }) => fn.countAll<number>().as('count'))
-      .where('stale', '=', 1)
+      .where('stale', '=', sql.lit(1))
       .executeTakeFirstOrThrow();
     return count;
   }

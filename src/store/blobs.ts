@@ -3,15 +3,10 @@ import { SkillrailError } from '../core/errors.js';
 import { sha256, type Hash } from '../core/hash.js';
 import type { Json } from '../core/json.js';
 import { parseJson, stringifyJson } from '../core/json-text.js';
+import { rowInserter } from './insert-rows.js';
 import type { Db, Tables } from './schema.js';
 import { statement } from './statement.js';
 
-const insertBlob = statement((db, blob: Tables['blobs']) =>
-  db
-    .insertInto('blobs')
-    .values(blob)
-    .onConflict((conflict) => conflict.doNothing()),
-);
 const findBlob = statement((db, { hash }: { hash: Hash }) =>
   db.selectFrom('blobs').select('content').where('hash', '=', hash).limit(sql.lit(1)),
 );
@@ -34,8 +29,14 @@ export function parseBlob<T>(content: Uint8Array): T {
   return parseJson(new TextDecoder().decode(content)) as T;
 }
 
-export async function insertBlobs(db: Db, stream: string, blobs: Blob[]): Promise<void> {
-  for (const { hash, content } of blobs) await insertBlob(db, { hash, stream, content });
+export const insertBlobRows = rowInserter('blobs', { ignoreDuplicates: true });
+
+export function blobRows(stream: string, blobs: Blob[]): Tables['blobs'][] {
+  return blobs.map(({ hash, content }) => ({ hash, stream, content }));
+}
+
+export function insertBlobs(db: Db, stream: string, blobs: Blob[]): Promise<void> {
+  return insertBlobRows(db, blobRows(stream, blobs));
 }
 
 export class Blobs {

@@ -3,6 +3,7 @@ import type { RunId } from '../core/run.js';
 import { wakeRun, type StoreContext } from './context.js';
 import { recallPosts } from './outbox.js';
 import { cancelOpenRequests } from './request-store.js';
+import { lockRun } from './run-row.js';
 import type { Db } from './schema.js';
 
 type Cancellation = Omit<Extract<RunEvent, { type: 'run.cancel_requested' }>, 'type'>;
@@ -14,11 +15,7 @@ export async function cancelRun(
   id: RunId,
   cancellation: Cancellation,
 ): Promise<boolean> {
-  const run = await db
-    .selectFrom('runs')
-    .select('ended_at')
-    .where('id', '=', id)
-    .executeTakeFirstOrThrow();
+  const run = await lockRun(db, id);
   if (run.ended_at !== null) return false;
   const at = context.clock.now();
   const concluded = await db
@@ -31,7 +28,7 @@ export async function cancelRun(
   if (!concluded) await recallPosts(db, id);
   const closings = await cancelOpenRequests(db, id, at);
   const asked = { type: 'run.cancel_requested', ...cancellation, at } as const;
-  await context.log.appendToRun(db, id, { events: [asked, ...closings] });
+  await context.log.appendToLocked(db, run, { events: [asked, ...closings] });
   await db.updateTable('runs').set({ cancelled: 1 }).where('id', '=', id).execute();
   await wakeRun(db, context, id, at);
   return true;

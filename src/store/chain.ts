@@ -9,6 +9,10 @@ export interface Head {
   hash: Hash;
 }
 
+export interface SystemHead extends Head {
+  signature: string | null;
+}
+
 export const EMPTY_HEAD: Head = { seq: 0, hash: '' };
 
 /** Covers every column of the event (`free_text` by its hash in `data`), its place, and through `previous` all that came before. */

@@ -1,18 +1,21 @@
 import type { EventEmitter } from 'node:events';
+import { sql } from 'kysely';
 import type { Clock } from '../core/ports.js';
 import type { RunId } from '../core/run.js';
 import type { Connection } from './connection.js';
+import type { Indexes } from './indexes.js';
 import type { LogWriter } from './log.js';
 import type { Db } from './schema.js';
 import { statement } from './statement.js';
 
+// The row is written even if its time stays, so that a claim under way cannot miss the wake.
 const bringForward = statement((db, { runId, at }: { runId: RunId; at: number }) =>
   db
     .updateTable('runs')
-    .set({ wake_at: at })
+    .set({ wake_at: sql`case when wake_at <= ${at} then wake_at else ${at} end` })
     .where('id', '=', runId)
     .where('ended_at', 'is', null)
-    .where((run) => run.or([run('wake_at', 'is', null), run('wake_at', '>', at)])),
+    .returning(['wake_at', 'priority', 'queue_group as group']),
 );
 
 /** Hints to this process, sent after a commit. Other processes find the same work by polling. */
@@ -27,6 +30,7 @@ export type Signals = EventEmitter<{
 export interface StoreContext {
   connection: Connection;
   log: LogWriter;
+  indexes: Indexes;
   clock: Clock;
   signals: Signals;
 }
@@ -38,23 +42,14 @@ export interface Work<T = void> {
   committed?(context: StoreContext): void;
 }
 
-/** Brings a run's wake time forward. If a worker holds it, it is taken up again once parked. */
+/** Brings a run's wake time forward. If a worker holds the run, it is taken up again once parked. */
 export async function wakeRun(
-  db: Db,
-  context: StoreContext,
-  runId: RunId,
-  at: number,
-): Promise<void> {
-  const { numAffectedRows } = await bringForward(db, { runId, at });
-  if (numAffectedRows) await announceWake(db, context, runId, at);
-}
-
-/** Goes with every change of a run's wake time. */
-export function announceWake(
   db: Db,
   { connection, clock }: StoreContext,
   runId: RunId,
   at: number,
 ): Promise<void> {
-  return connection.backend.dispatch.wake(db, runId, at - clock.now());
+  const [run] = (await bringForward(db, { runId, at })).rows;
+  if (run?.wake_at === at)
+    await connection.backend.dispatch.wake(db, [{ ...run, runId, inMs: at - clock.now() }]);
 }

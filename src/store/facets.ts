@@ -1,15 +1,11 @@
 import { SYSTEM_STREAM, type RunEvent, type SystemEvent } from '../core/events.js';
 import type { Person } from '../core/people.js';
+import type { Indexer } from './indexes.js';
+import { rowInserter } from './insert-rows.js';
 import { indexable } from './keys.js';
-import type { Db, Tables } from './schema.js';
-import { statement } from './statement.js';
+import type { Tables } from './schema.js';
 
-const insertFacet = statement((db, row: Tables['facets']) =>
-  db
-    .insertInto('facets')
-    .values(row)
-    .onConflict((conflict) => conflict.doNothing()),
-);
+const insertFacets = rowInserter('facets', { ignoreDuplicates: true });
 
 /** What the audit trail is searched by, with the likeliest to narrow a search first. */
 export const facetNames = [
@@ -48,7 +44,7 @@ export function systemSeq(entry: string): number | undefined {
 }
 
 /** Verification holds stored rows to this, so a change here needs a migration that rebuilds them. */
-export function facetsOf(event: RunEvent | SystemEvent): Facet[] {
+function facetsOf(event: RunEvent | SystemEvent): Facet[] {
   if ('checks' in event) {
     return [
       facet('tool', event.tool),
@@ -92,13 +88,25 @@ export function facetsOf(event: RunEvent | SystemEvent): Facet[] {
   }
 }
 
-export async function insertFacets(
-  db: Db,
+export const indexFacets: Indexer = (db, { runs, system }) =>
+  insertFacets(db, [
+    ...runs.flatMap(({ id, requestedAt, events }) => facetRows(id, requestedAt, events)),
+    ...system.flatMap(({ seq, event }) =>
+      facetRows(entryId(SYSTEM_STREAM, seq), event.at, [event]),
+    ),
+  ]);
+
+/** One row for each distinct facet of an entry's events. `at` is when the entry began. */
+export function facetRows(
   entry: string,
   at: number,
-  facets: Facet[],
-): Promise<void> {
-  for (const { name, value } of facets) await insertFacet(db, { entry, name, value, at });
+  events: (RunEvent | SystemEvent)[],
+): Tables['facets'][] {
+  const rows = new Map<string, Tables['facets']>();
+  for (const event of events)
+    for (const { name, value } of facetsOf(event))
+      rows.set(`${name}=${value}`, { entry, name, value, at });
+  return [...rows.values()];
 }
 
 function person(name: FacetName, { id, email }: Pick<Person, 'id' | 'email'>): Facet[] {

@@ -22,7 +22,11 @@ import { RequestStore } from './request-store.js';
 import { RetentionStore } from './retention-store.js';
 import { RunStore } from './run-store.js';
 import { SystemLog } from './system-log.js';
+import { indexFacets } from './facets.js';
+import { indexUsage } from './usage-index.js';
 import { UsageStore } from './usage-store.js';
+
+const indexers = [indexFacets, indexUsage];
 
 export interface Store {
   /** What a feature needs to read and write tables of its own. */
@@ -53,12 +57,12 @@ export interface Store {
 }
 
 export async function openStore(state: string, clock: Clock, signingKey?: string): Promise<Store> {
-  return storeOver(await openContext(state, clock, signingKey), signingKey);
+  return storeOver(await openContext(state, clock, signingKey, indexers), signingKey);
 }
 
 /** Leaves the state as it is, whatever its format, and reads a missing one as empty. The key only verifies. */
 export async function readStore(state: string, clock: Clock, signingKey?: string): Promise<Store> {
-  return storeOver(await readContext(state, clock), signingKey);
+  return storeOver(await readContext(state, clock, indexers), signingKey);
 }
 
 function storeOver(context: StoreContext, signingKey: string | undefined): Store {
@@ -81,12 +85,12 @@ function storeOver(context: StoreContext, signingKey: string | undefined): Store
     autonomy: new AutonomyStore(context),
     outbox: new Outbox(context),
     system: new SystemLog(context),
-    audit: new AuditStore(connection.backend, signingKey),
+    audit: new AuditStore(context, signingKey),
     usage: new UsageStore(context),
     pauses: new PauseStore(context),
     retention: new RetentionStore(context),
     backlog: new Backlog(context),
     signals,
-    close: () => connection.close(),
+    close: () => context.indexes.close().finally(() => connection.close()),
   };
 }

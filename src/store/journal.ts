@@ -3,7 +3,8 @@ import type { Hash } from '../core/hash.js';
 import type { Json } from '../core/json.js';
 import type { Clock } from '../core/ports.js';
 import { bytesBlob, jsonBlob, parseBlob, type Blob, type Blobs } from './blobs.js';
-import type { Change, Committed, Lease } from './lease.js';
+import type { Change, Committed } from './change.js';
+import type { Lease } from './lease.js';
 import type { RunState } from './run-state.js';
 
 /** Told of each event once it is on disk. */

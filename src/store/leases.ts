@@ -1,18 +1,65 @@
-import { PRIORITY, type Opening, type QueuePosition } from '../core/priority.js';
+import { sql, type SelectQueryBuilder } from 'kysely';
+import type { Opening, QueuePosition } from '../core/priority.js';
 import type { RunId } from '../core/run.js';
-import type { Job } from './backend.js';
+import { Appender } from './appender.js';
+import type { Job, Search } from './backend.js';
 import type { StoreContext } from './context.js';
-import { dueRuns, type DueRun } from './due-runs.js';
+import { isDue } from './due-runs.js';
+import { insertEvents } from './event-rows.js';
 import { Lease, type Claim } from './lease.js';
-import type { Db } from './schema.js';
-import { statement } from './statement.js';
+import { RUN_COLUMNS } from './run-row.js';
+import type { Db, Tables } from './schema.js';
+import { isAmong, onlyRow, onPostgres, statement } from './statement.js';
+import { send } from './transaction.js';
 
+type Wanted = Pick<Search, 'now' | 'owner' | 'held'> & { ids: RunId[] };
+
+/** Leaves out the rows that another transaction holds, so that one busy run never delays the rest. */
+function unlockedRuns(db: Db, ids: RunId[]): SelectQueryBuilder<Tables, 'runs', { id: RunId }> {
+  return db
+    .selectFrom('runs')
+    .select('id')
+    .where(isAmong(db, 'id', ids))
+    .$if(onPostgres(db), (rows) => rows.forUpdate().skipLocked());
+}
+
+const findClaimable = statement((db, wanted: Wanted) =>
+  unlockedRuns(db, wanted.ids)
+    .select([...RUN_COLUMNS, 'priority', 'queue_group as group'])
+    .where(isDue(db, { ...wanted, dueBy: wanted.now })),
+);
 const takeRun = statement(
-  (db, { id, epoch, owner, until }: { id: RunId; epoch: number; owner: string; until: number }) =>
+  (
+    db,
+    {
+      id,
+      ...row
+    }: Pick<
+      Tables['runs'],
+      'id' | 'epoch' | 'head_seq' | 'head_hash' | 'lease_owner' | 'lease_until'
+    >,
+  ) =>
     db
       .updateTable('runs')
-      .set({ epoch, wake_at: null, lease_owner: owner, lease_until: until })
+      .set({ ...row, status: 'running', wake_at: null, stale: sql`in_slack` })
       .where('id', '=', id),
+);
+const extendLeases = statement(
+  (db, { ids, owner, until }: { ids: RunId[]; owner: string; until: number }) =>
+    db
+      .updateTable('runs')
+      .set({ lease_until: until })
+      .where('id', 'in', unlockedRuns(db, ids).where('lease_owner', '=', owner)),
+);
+const findOwned = statement((db, { ids, owner }: { ids: RunId[]; owner: string }) =>
+  db
+    .selectFrom('runs')
+    .select(['id', 'epoch', 'cancelled'])
+    .where(isAmong(db, 'id', ids))
+    .where('lease_owner', '=', owner),
+);
+const readTimes = statement((db, { id }: { id: RunId }) =>
+  db.selectFrom('runs').select(['wake_at', 'lease_until']).where('id', '=', id),
 );
 
 export interface Holder {
@@ -24,35 +71,35 @@ export interface ClaimedRun extends QueuePosition {
   lease: Lease;
 }
 
-interface Search extends Opening {
-  holder: Holder;
-  held: RunId[];
-  only?: RunId;
-  jobs: Job[];
-}
-
-/** Hands runs to workers. A run is due when its wake time has come, or its worker has gone quiet. */
+/** Gives workers their leases, and keeps them alive. */
 export class Leases {
   readonly #context: StoreContext;
+  readonly #appender: Appender;
 
   constructor(context: StoreContext) {
     this.#context = context;
+    this.#appender = new Appender(context);
   }
 
-  /** Claims the due runs that fit the opening, but for those that the holder is working on. */
+  /** Claims the due runs that fit the opening, except those that the holder is working on. */
   async claim(holder: Holder, opening: Opening, held: RunId[]): Promise<ClaimedRun[]> {
-    const { dispatch } = this.#context.connection.backend;
-    const jobs = await dispatch.take(opening);
-    const claimed = await this.#claimAny({ ...opening, holder, held, jobs });
+    const { connection, clock } = this.#context;
+    const { dispatch } = connection.backend;
+    const search = { ...opening, now: clock.now(), owner: holder.owner, held };
+    const jobs = await dispatch.take(search);
+    if (jobs.length === 0) return [];
+    const ids = jobs.map(({ runId }) => runId);
+    const claimed = await this.#claim(holder, ids, held, jobs);
     const used = new Set(claimed.flatMap(({ lease }) => lease.jobs));
-    await dispatch.finish(jobs.filter((job) => !used.has(job)));
+    const unused = jobs.filter((job) => !used.has(job));
+    // A job that cannot be given back goes unrenewed, and the queue then offers it again.
+    await dispatch.giveBack(unused, { ...search, now: clock.now() }).catch(() => undefined);
     return claimed;
   }
 
   /** Claims this one run, if it is due. */
-  async claimOne(holder: Holder, only: RunId, held: RunId[]): Promise<ClaimedRun | undefined> {
-    const opening = { limit: 1, minPriority: PRIORITY.person, exceptGroups: [] };
-    return (await this.#claimAny({ ...opening, holder, held, only, jobs: [] }))[0];
+  async claimOne(holder: Holder, id: RunId, held: RunId[]): Promise<ClaimedRun | undefined> {
+    return (await this.#claim(holder, [id], held, []))[0];
   }
 
   /** The lease that this process's parent holds, and keeps alive. */
@@ -60,78 +107,60 @@ export class Leases {
     return new Lease(this.#context, claim);
   }
 
-  /** Extends those of the leases that the holder still has, and says which runs have been cancelled. */
+  /** Extends the leases that the holder still has. Gives those runs, and whether each has been cancelled. */
   async renew(
-    holder: Holder,
+    { owner, forMs }: Holder,
     leases: Lease[],
   ): Promise<{ id: RunId; epoch: number; cancelled: number }[]> {
     const { connection, clock } = this.#context;
-    const runIds = leases.map(({ runId }) => runId);
-    const renewed = await connection.write((db) =>
-      db
-        .updateTable('runs')
-        .set({ lease_until: clock.now() + holder.forMs })
-        .where('id', 'in', runIds)
-        .where('lease_owner', '=', holder.owner)
-        .returning(['id', 'epoch', 'cancelled'])
-        .execute(),
-    );
+    const ids = leases.map(({ runId }) => runId);
+    const { rows } = await connection.write(async (db) => {
+      await send(db, extendLeases(db, { ids, owner, until: clock.now() + forMs }));
+      return findOwned(db, { ids, owner });
+    }, []);
     await connection.backend.dispatch.renew(leases.flatMap(({ jobs }) => jobs));
-    return renewed;
+    return rows;
   }
 
   /** True when no worker has the run and none is needed now: it has ended, or it waits. */
-  async isAtRest(runId: RunId): Promise<boolean> {
+  async isAtRest(id: RunId): Promise<boolean> {
     const { connection, clock } = this.#context;
-    const run = await connection.db
-      .selectFrom('runs')
-      .select(['wake_at', 'lease_until'])
-      .where('id', '=', runId)
-      .executeTakeFirstOrThrow();
-    return run.lease_until === null && (run.wake_at === null || run.wake_at > clock.now());
+    const { wake_at: wakeAt, lease_until: until } = onlyRow(await readTimes(connection.db, { id }));
+    return until === null && (wakeAt === null || wakeAt > clock.now());
   }
 
-  async #claimAny(search: Search): Promise<ClaimedRun[]> {
-    const { connection } = this.#context;
-    // An idle worker polls, and should not take the write lock each time.
-    const isIdle =
-      search.jobs.length === 0 &&
-      (await this.#due(connection.db, { ...search, limit: 1 })).length === 0;
-    return isIdle ? [] : connection.write((db) => this.#claimDue(db, search));
-  }
-
-  async #claimDue(db: Db, search: Search): Promise<ClaimedRun[]> {
-    const { log, clock } = this.#context;
-    const { owner, forMs } = search.holder;
-    const at = clock.now();
-    const claimed = [];
-    const due = (await this.#due(db, search)).slice(0, search.limit);
-    for (const { id, epoch: last, ...position } of due) {
-      const epoch = last + 1;
-      await takeRun(db, { id, epoch, owner, until: at + forMs });
-      await log.appendToRun(db, id, { events: [{ type: 'run.claimed', at }] });
-      const job = search.jobs.find(({ runId }) => runId === id);
-      const lease = new Lease(this.#context, { runId: id, epoch, forMs, job });
-      claimed.push({ ...position, lease });
-    }
-    return claimed;
-  }
-
-  /** The runs that were asked for or offered, and then those that the queue has overlooked. */
-  async #due(db: Db, search: Search): Promise<DueRun[]> {
-    const { clock, connection } = this.#context;
-    const { holder, limit, minPriority, held, exceptGroups, only, jobs } = search;
-    const now = clock.now();
-    const find = (dueBy: number, among?: RunId[]): Promise<DueRun[]> =>
-      dueRuns(
-        db,
-        { now, dueBy, owner: holder.owner, limit, minPriority },
-        { held, exceptGroups, among },
-      );
-    if (only) return find(now, [only]);
-    const runIds = jobs.map(({ runId }) => runId);
-    const offered = runIds.length > 0 ? await find(now, runIds) : [];
-    const overlooked = await find(now - connection.backend.dispatch.sweepAfterMs);
-    return [...offered, ...overlooked.filter(({ id }) => !runIds.includes(id))];
+  #claim(holder: Holder, ids: RunId[], held: RunId[], jobs: Job[]): Promise<ClaimedRun[]> {
+    const { connection, log, clock } = this.#context;
+    const { owner, forMs } = holder;
+    return connection.write(async (db) => {
+      const at = clock.now();
+      const [{ rows: due }] = await Promise.all([
+        findClaimable(db, { ids, held, owner, now: at }),
+        log.assertCanWrite(db),
+      ]);
+      const claimed: ClaimedRun[] = [];
+      const events = [];
+      due.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+      for (const { priority, group, ...run } of due) {
+        const { id } = run;
+        const after = { seq: run.head_seq, hash: run.head_hash };
+        const { rows, head } = log.chain(id, after, [{ type: 'run.claimed', at }], null);
+        const moved = { id, epoch: run.epoch + 1, head_seq: head.seq, head_hash: head.hash };
+        await send(db, takeRun(db, { ...moved, lease_owner: owner, lease_until: at + forMs }));
+        events.push(...rows);
+        const lease = new Lease(
+          this.#context,
+          { runId: id, epoch: moved.epoch, forMs },
+          {
+            row: { ...run, ...moved },
+            jobs: jobs.filter(({ runId }) => runId === id),
+            appender: this.#appender,
+          },
+        );
+        claimed.push({ priority, group, lease });
+      }
+      await insertEvents(db, events);
+      return claimed;
+    }, []);
   }
 }

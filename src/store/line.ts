@@ -46,13 +46,13 @@ export async function askForTurn(
   return { isBehind: next !== id, replaced: first };
 }
 
-/** Has the runs behind this one ask for their turn again. */
-export async function wakeThoseBehind(db: Db, context: StoreContext, id: RunId): Promise<void> {
-  const { concurrency_key: key } = await db
-    .selectFrom('runs')
-    .select('concurrency_key')
-    .where('id', '=', id)
-    .executeTakeFirstOrThrow();
-  for (const other of key === null ? [] : await lineFor(db, key))
+/** Has the other runs with the key ask for their turn again. */
+export async function wakeThoseBehind(
+  db: Db,
+  context: StoreContext,
+  key: string,
+  id: RunId,
+): Promise<void> {
+  for (const other of await lineFor(db, key))
     if (other !== id) await wakeRun(db, context, other, context.clock.now());
 }

@@ -1,4 +1,4 @@
-import { sql, type SelectQueryBuilder } from 'kysely';
+import { sql } from 'kysely';
 import { StateUnavailable } from '../core/errors.js';
 import {
   EVENT_VERSION,
@@ -8,45 +8,35 @@ import {
   type SystemEvent,
 } from '../core/events.js';
 import type { RunId, RunStatus } from '../core/run.js';
-import { anchor, beginSigning, needsAnchor, type ChainEvent } from './anchors.js';
+import { anchorsFor, beginSigning, type ChainEvent } from './anchors.js';
 import { insertBlobs, type Blob } from './blobs.js';
-import { EMPTY_HEAD, linkHash, sign, type EventRow, type Head } from './chain.js';
+import { EMPTY_HEAD, linkHash, sign, type EventRow, type Head, type SystemHead } from './chain.js';
+import { insertEvents } from './event-rows.js';
 import { storeEvent } from './event-text.js';
-import { entryId, facetsOf, insertFacets } from './facets.js';
-import type { Db, Tables } from './schema.js';
+import { lock, SYSTEM_CHAIN } from './locks.js';
+import { lockRun, type RunRow } from './run-row.js';
 import { statusAfter } from './run-state.js';
-import { onlyRow, statement } from './statement.js';
-import { indexEvents, indexUsage } from './usage-index.js';
+import type { Db, Flag } from './schema.js';
+import { statement } from './statement.js';
+import { send, transactionOf } from './transaction.js';
 
-const newestSystemEvent = (db: Db): SelectQueryBuilder<Tables, 'events', object> =>
+const readSystemHead = statement((db) =>
   db
     .selectFrom('events')
+    .select(['seq', 'hash', 'signature'])
     .where('stream', '=', SYSTEM_STREAM)
     .orderBy('seq', 'desc')
-    .limit(sql.lit(1));
-const readRun = statement((db, { runId }: { runId: RunId }) =>
-  db
-    .selectFrom('runs')
-    .select(['head_seq', 'head_hash', 'status', 'epoch', 'caller', 'in_slack', 'stale'])
-    .select(['requested_at', 'ended_at', 'indexed_seq'])
-    .select(newestSystemEvent(db).select('signature').as('log_signature'))
-    .where('id', '=', runId),
+    .limit(sql.lit(1)),
 );
-const moveHead = statement((db, { runId, seq, hash }: Head & { runId: RunId }) =>
-  db
-    .updateTable('runs')
-    .set({ head_seq: seq, head_hash: hash, indexed_seq: seq })
-    .where('id', '=', runId),
-);
-const setStatus = statement(
-  (db, { runId, status, inSlack }: { runId: RunId; status: RunStatus; inSlack: 0 | 1 }) =>
-    db
+const moveHead = statement(
+  (db, { id, seq, hash, status, asks }: Head & { id: RunId; status: RunStatus; asks: Flag }) => {
+    const inSlack = sql<Flag>`case when ${asks} = 1 then 1 else in_slack end`;
+    return db
       .updateTable('runs')
-      .set({ status, in_slack: inSlack, stale: inSlack })
-      .where('id', '=', runId),
+      .set({ head_seq: seq, head_hash: hash, status, in_slack: inSlack, stale: inSlack })
+      .where('id', '=', id);
+  },
 );
-const systemHead = statement((db) => newestSystemEvent(db).select(['seq', 'hash', 'signature']));
-const insertEvent = statement((db, row: EventRow) => db.insertInto('events').values(row));
 
 /** Events, and the content that they refer to. */
 export interface Entry<E = RunEvent> {
@@ -57,7 +47,7 @@ export interface Entry<E = RunEvent> {
 /** The worker's claim on the run has passed to another, or the run has ended. */
 export class LeaseLost extends Error {}
 
-/** The one place that adds to the log. Each method runs inside its caller's transaction. */
+/** The one place that chains and signs events. Methods that take a `db` run inside its transaction. */
 export class LogWriter {
   readonly #signingKey: string | undefined;
 
@@ -65,90 +55,95 @@ export class LogWriter {
     this.#signingKey = signingKey;
   }
 
-  /** A worker passes its epoch. A person's vote or cancel has none, and needs only a live run. */
-  async appendToRun(db: Db, runId: RunId, entry: Entry, epoch?: number): Promise<Head> {
-    const run = onlyRow(await readRun(db, { runId }));
-    if (run.ended_at !== null || (epoch !== undefined && epoch !== run.epoch))
-      throw new LeaseLost();
-    this.#assertCanFollow(run.log_signature);
+  get signs(): boolean {
+    return !!this.#signingKey;
+  }
 
-    const head = await this.#append(
-      db,
-      runId,
-      { seq: run.head_seq, hash: run.head_hash },
-      entry,
-      run.caller,
-    );
-    const inSlack = entry.events.some(({ type }) => type === 'request.opened') ? 1 : run.in_slack;
-    const status = entry.events.reduce(statusAfter, run.status);
-    await moveHead(db, { runId, seq: head.seq, hash: head.hash });
-    // Apart, because setting an indexed column rewrites its index even when nothing changes.
-    if (status !== run.status || inSlack !== run.stale)
-      await setStatus(db, { runId, status, inSlack });
-    await insertFacets(db, runId, run.requested_at, entry.events.flatMap(facetsOf));
-    await (run.indexed_seq === run.head_seq
-      ? indexEvents(db, runId, run.head_seq, entry.events)
-      : indexUsage(db, runId, run.indexed_seq));
-    const milestone = entry.events.findLast(needsAnchor);
-    if (milestone)
-      await this.#extendSystem(db, { events: [{ ...anchor(runId, head), at: milestone.at }] });
+  /** The rows that put these events after a head. A counted call counts against `caller`. */
+  chain(
+    stream: string,
+    after: Head,
+    events: Logged<RunEvent | SystemEvent | ChainEvent>[],
+    caller: string | null,
+  ): { rows: EventRow[]; head: Head } {
+    let { seq, hash } = after;
+    const rows = events.map((event) => {
+      const { data, free_text } = storeEvent(event);
+      const row: EventRow = {
+        stream,
+        seq: ++seq,
+        at: event.at,
+        type: event.type,
+        version: EVENT_VERSION,
+        caller: event.type === 'call.started' && event.counted ? caller : null,
+        data,
+        free_text,
+        hash: '',
+        signature: null,
+      };
+      row.hash = hash = linkHash(hash, row);
+      if (this.#signingKey) row.signature = sign(this.#signingKey, hash);
+      return row;
+    });
+    return { rows, head: { seq, hash } };
+  }
+
+  /** For a person's vote or cancel, which needs only a live run. */
+  async appendToRun(db: Db, runId: RunId, entry: Entry): Promise<Head> {
+    return this.appendToLocked(db, await lockRun(db, runId), entry);
+  }
+
+  async appendToLocked(db: Db, run: RunRow, { events, blobs = [] }: Entry): Promise<Head> {
+    const { id } = run;
+    if (run.ended_at !== null) throw new LeaseLost();
+    await this.assertCanWrite(db);
+    const after = { seq: run.head_seq, hash: run.head_hash };
+    const { rows, head } = this.chain(id, after, events, run.caller);
+    await insertBlobs(db, id, blobs);
+    await insertEvents(db, rows);
+    const status = events.reduce(statusAfter, run.status);
+    const asks = events.some(({ type }) => type === 'request.opened') ? 1 : 0;
+    await send(db, moveHead(db, { id, ...head, status, asks }));
+    transactionOf(db).systemEvents.push(...anchorsFor(id, head, events));
     return head;
   }
 
-  async appendToSystem(db: Db, entry: Entry<SystemEvent>): Promise<void> {
-    const head = await this.#extendSystem(db, entry);
-    let seq = head.seq - entry.events.length;
-    for (const event of entry.events)
-      await insertFacets(db, entryId(SYSTEM_STREAM, ++seq), event.at, facetsOf(event));
+  /** The events are chained when the transaction commits. */
+  async appendToSystem(db: Db, { events, blobs = [] }: Entry<SystemEvent>): Promise<void> {
+    await insertBlobs(db, SYSTEM_STREAM, blobs);
+    transactionOf(db).systemEvents.push(...events);
   }
 
-  /** Another process may have begun to sign since this one opened the log. Its runs wait for the key. */
-  #assertCanFollow(signature: string | null | undefined): void {
-    if (!signature || this.#signingKey) return;
+  /** Calling this early saves the commit a round trip. No run's row may be waited for afterwards. */
+  lockSystem(db: Db): Promise<SystemHead> {
+    return (transactionOf(db).systemHead ??= lock(db, [SYSTEM_CHAIN]).then(() => systemHead(db)));
+  }
+
+  /** Writes the transaction's system events. `Connection` calls it just before the commit. */
+  async flushSystem(db: Db): Promise<void> {
+    const { systemEvents } = transactionOf(db);
+    if (systemEvents.length === 0) return;
+    const head = await this.lockSystem(db);
+    this.#assertCanFollow(head);
+    const opening = this.signs && !head.signature ? await beginSigning(db, systemEvents) : [];
+    const { rows } = this.chain(SYSTEM_STREAM, head, [...opening, ...systemEvents], null);
+    await insertEvents(db, rows);
+  }
+
+  /** Another process may have begun to sign since this one opened the log. Its runs then wait for the key. */
+  async assertCanWrite(db: Db): Promise<void> {
+    if (!this.signs) this.#assertCanFollow(await systemHead(db));
+  }
+
+  #assertCanFollow({ signature }: SystemHead): void {
+    if (!signature || this.signs) return;
     throw new StateUnavailable('The log is now signed, and SKILLRAIL_AUDIT_KEY is not set here.', {
       fix: 'Set it to the key that signs the log, and start this process again.',
       cause: undefined,
     });
   }
+}
 
-  async #extendSystem(db: Db, entry: Entry<SystemEvent | ChainEvent>): Promise<Head> {
-    const [head] = (await systemHead(db, {})).rows;
-    this.#assertCanFollow(head?.signature);
-    const [first] = entry.events;
-    const opening =
-      first && this.#signingKey && !head?.signature
-        ? (await beginSigning(db)).map((event) => ({ ...event, at: first.at }))
-        : [];
-    const events = [...opening, ...entry.events];
-    return this.#append(db, SYSTEM_STREAM, head ?? EMPTY_HEAD, { ...entry, events }, null);
-  }
-
-  async #append(
-    db: Db,
-    stream: string,
-    after: Head,
-    entry: Entry<RunEvent | SystemEvent | ChainEvent>,
-    runCaller: string | null,
-  ): Promise<Head> {
-    await insertBlobs(db, stream, entry.blobs ?? []);
-    let head = after;
-    for (const event of entry.events) {
-      const row: EventRow = {
-        stream,
-        seq: head.seq + 1,
-        at: event.at,
-        type: event.type,
-        version: EVENT_VERSION,
-        caller: event.type === 'call.started' && event.counted ? runCaller : null,
-        ...storeEvent(event),
-        hash: '',
-        signature: null,
-      };
-      row.hash = linkHash(head.hash, row);
-      if (this.#signingKey) row.signature = sign(this.#signingKey, row.hash);
-      await insertEvent(db, row);
-      head = { seq: row.seq, hash: row.hash };
-    }
-    return head;
-  }
+export async function systemHead(db: Db): Promise<SystemHead> {
+  return (await readSystemHead(db, {})).rows[0] ?? { ...EMPTY_HEAD, signature: null };
 }

@@ -3,20 +3,24 @@ import { createTables } from './formats/1.js';
 import { toFormat2 } from './formats/2.js';
 import { toFormat3 } from './formats/3.js';
 import { toFormat4 } from './formats/4.js';
+import { toFormat5 } from './formats/5.js';
 import { primary } from './formats/columns.js';
 import type { Db } from './schema.js';
-import { indexBacklog } from './usage-index.js';
 
 /** The format version is the number of these that have run. Append; never edit a released one. */
-const migrations: ((db: Db) => Promise<void>)[] = [createTables, toFormat2, toFormat3, toFormat4];
+const migrations: ((db: Db) => Promise<void>)[] = [
+  createTables,
+  toFormat2,
+  toFormat3,
+  toFormat4,
+  toFormat5,
+];
 
 export const CURRENT_FORMAT = migrations.length;
 
 /** Call inside a write transaction, so that two processes never both migrate. */
-export async function migrate(db: Db): Promise<void> {
-  await migrateTo(db, CURRENT_FORMAT);
-  // Not a migration's own work, because it writes the tables as the newest format has them.
-  await indexBacklog(db);
+export function migrate(db: Db): Promise<void> {
+  return migrateTo(db, CURRENT_FORMAT);
 }
 
 export async function migrateTo(db: Db, format: number): Promise<void> {

@@ -1,32 +1,38 @@
-import type { Insertable } from 'kysely';
+import { sql, type Insertable } from 'kysely';
 import { SkillrailError, toRunError } from '../core/errors.js';
 import { SYSTEM_STREAM, type RunRequested } from '../core/events.js';
-import { pausedError, pauseOver } from '../core/pause.js';
+import { pausedError, pauseOver, type Pause } from '../core/pause.js';
 import type { QueuePosition } from '../core/priority.js';
 import type { RunId } from '../core/run.js';
 import { count } from '../core/wording.js';
-import { insertBlobs, type Blob } from './blobs.js';
-import { EMPTY_HEAD } from './chain.js';
-import { announceWake, type StoreContext } from './context.js';
+import { anchorsFor } from './anchors.js';
+import { blobRows, insertBlobRows, type Blob } from './blobs.js';
+import { EMPTY_HEAD, type Head } from './chain.js';
+import type { StoreContext } from './context.js';
+import { insertEvents } from './event-rows.js';
+import { rowInserter } from './insert-rows.js';
 import { indexable } from './keys.js';
+import { concurrencyLock, lock } from './locks.js';
 import { readPauses } from './pause-store.js';
 import type { Db, Tables } from './schema.js';
-import { onlyRow, statement } from './statement.js';
+import { isAmong, statement } from './statement.js';
+import { transactionOf } from './transaction.js';
 import { replaceLastTry } from './unconfirmed.js';
 
-const findByKey = statement((db, { key }: { key: string }) =>
-  db.selectFrom('runs').select('id').where('dedupe_key', '=', key),
-);
-const insertRow = statement((db, run: Insertable<Tables['runs']>) =>
-  db.insertInto('runs').values(run),
-);
-const countQueued = statement((db, { from }: { from: number }) =>
+const findByKeys = statement((db, { keys }: { keys: string[] }) =>
   db
     .selectFrom('runs')
-    .select(({ fn }) => fn.countAll<number>().as('queued'))
-    .where('status', '=', 'queued')
-    .where('priority', '>=', from),
+    .select(['id', 'dedupe_key'])
+    .where(isAmong(db, 'dedupe_key', keys)),
 );
+const countQueued = statement((db) =>
+  db
+    .selectFrom('runs')
+    .select(({ fn }) => ['priority', fn.countAll<number>().as('runs')])
+    .where('status', '=', sql.lit('queued'))
+    .groupBy('priority'),
+);
+const insertRunRows = rowInserter('runs');
 
 export interface NewRun extends QueuePosition {
   id: RunId;
@@ -45,22 +51,93 @@ export interface NewRun extends QueuePosition {
 }
 
 export async function runIdByKey(db: Db, dedupeKey: string): Promise<RunId | undefined> {
-  return (await findByKey(db, { key: indexable(dedupeKey) })).rows[0]?.id;
+  return (await findByKeys(db, { keys: [indexable(dedupeKey)] })).rows[0]?.id;
 }
 
 /** The new run's id, or the first one's for a repeated request. Throws when paused, or when the queue is full. */
 export async function insertRun(db: Db, context: StoreContext, run: NewRun): Promise<RunId> {
-  const { log, clock } = context;
-  const { id, reserve } = run;
-  const first = await runIdByKey(db, run.dedupeKey);
-  if (first) return first;
-  const requested = await inViewOfPauses(db, run.requested);
-  await assertRoom(db, run);
-  if (run.replaces) await replaceLastTry(db, context, run.replaces, run);
+  await lock(db, locksOf(run));
+  const [result] = await insertRuns(db, context, [run]);
+  if (typeof result === 'string') return result;
+  throw result;
+}
 
+/** Runs that share a concurrency key must get their numbers in the order that they commit. */
+export function locksOf({ requested: { concurrencyKey } }: NewRun): string[] {
+  return concurrencyKey === undefined ? [] : [concurrencyLock(indexable(concurrencyKey))];
+}
+
+/** As `insertRun` for each, with a refusal in place of the id. The caller holds their `locksOf`. */
+export async function insertRuns(
+  db: Db,
+  context: StoreContext,
+  runs: NewRun[],
+): Promise<(RunId | SkillrailError)[]> {
+  const [{ rows: earlier }, pauses, { rows: queue }] = await Promise.all([
+    findByKeys(db, { keys: runs.map(({ dedupeKey }) => indexable(dedupeKey)) }),
+    readPauses(db),
+    countQueued(db, {}),
+  ]);
+  const idsByKey = new Map(earlier.map(({ dedupe_key, id }) => [dedupe_key, id]));
+  const admitted: NewRun[] = [];
+  const results = runs.map((run) => {
+    const key = indexable(run.dedupeKey);
+    const first = idsByKey.get(key);
+    if (first) return first;
+    const requested = inViewOfPauses(pauses, run.requested);
+    if (requested instanceof SkillrailError) return requested;
+    // A run is never turned away for the sake of less urgent ones.
+    const ahead = queue.reduce(
+      (sum, one) => sum + (one.priority >= run.priority ? one.runs : 0),
+      0,
+    );
+    if (ahead >= run.maxQueued) return queueFull(ahead);
+    queue.push({ priority: run.priority, runs: 1 });
+    idsByKey.set(key, run.id);
+    admitted.push({ ...run, requested });
+    return run.id;
+  });
+  for (const run of admitted)
+    if (run.replaces) await replaceLastTry(db, context, run.replaces, run);
+  await writeRuns(db, context, admitted);
+  return results;
+}
+
+async function writeRuns(db: Db, context: StoreContext, runs: NewRun[]): Promise<void> {
+  const { connection, log, clock } = context;
   const at = clock.now();
+  const chained = runs.map((run) => {
+    const events = [{ ...run.requested, at }];
+    const { rows, head } = log.chain(run.id, EMPTY_HEAD, events, null);
+    transactionOf(db).systemEvents.push(...anchorsFor(run.id, head, events));
+    return { row: toRow(run, head, at), events: rows };
+  });
+  // One copy of a skill serves all its runs.
+  const skills = [...new Map(runs.map(({ skill }) => [skill.hash, skill])).values()];
+  const blobs = runs.flatMap(({ id, blobs }) => blobRows(id, blobs));
+  const wakes = runs.map(({ id, priority, group }) => ({
+    runId: id,
+    priority,
+    group: indexable(group),
+    inMs: 0,
+  }));
+  await insertRunRows(
+    db,
+    chained.map(({ row }) => row),
+  );
+  await insertEvents(
+    db,
+    chained.flatMap(({ events }) => events),
+  );
+  await insertBlobRows(db, [...blobRows(SYSTEM_STREAM, skills), ...blobs]);
+  await connection.backend.dispatch.wake(db, wakes);
+}
+
+function toRow(run: NewRun, head: Head, at: number): Insertable<Tables['runs']> {
+  const { id, requested, reserve } = run;
   const { concurrencyKey } = requested;
-  await insertRow(db, {
+  const inSlack = requested.conversation || requested.onFailure ? 1 : 0;
+  return {
     id,
     dedupe_key: indexable(run.dedupeKey),
     skill: requested.skill.name,
@@ -69,8 +146,8 @@ export async function insertRun(db: Db, context: StoreContext, run: NewRun): Pro
     concurrency_key: concurrencyKey === undefined ? null : indexable(concurrencyKey),
     status: 'queued',
     requested_at: at,
-    head_seq: EMPTY_HEAD.seq,
-    head_hash: EMPTY_HEAD.hash,
+    head_seq: head.seq,
+    head_hash: head.hash,
     revision: 0,
     wake_at: at,
     priority: run.priority,
@@ -79,14 +156,9 @@ export async function insertRun(db: Db, context: StoreContext, run: NewRun): Pro
     lease_owner: reserve?.owner ?? null,
     lease_until: reserve ? at + reserve.forMs : null,
     cancelled: 0,
-    in_slack: requested.conversation || requested.onFailure ? 1 : 0,
-    stale: 0,
-  });
-  // One copy of a skill serves all its runs.
-  await insertBlobs(db, SYSTEM_STREAM, [run.skill]);
-  await log.appendToRun(db, id, { events: [{ ...requested, at }], blobs: run.blobs });
-  await announceWake(db, context, id, at);
-  return id;
+    in_slack: inSlack,
+    stale: inSlack,
+  };
 }
 
 /** Whose calls a run's calls count among. In a storm, one alert's run must not use up another's. */
@@ -94,20 +166,17 @@ export function callerOf(id: RunId, { via, requester }: RunRequested): string {
   return via === 'trigger' ? id : requester.id;
 }
 
-/** With nobody there to be told no, the run is made all the same, and ends at once with the reason. */
-async function inViewOfPauses(db: Db, requested: RunRequested): Promise<RunRequested> {
+/** A run with nobody to be told no is made all the same, and ends at once with the reason. */
+function inViewOfPauses(pauses: Pause[], requested: RunRequested): RunRequested | SkillrailError {
   const { skill, via, unattended, ignoresPause } = requested;
-  const pause = !ignoresPause && pauseOver(await readPauses(db), skill.name);
+  const pause = !ignoresPause && pauseOver(pauses, skill.name);
   if (!pause) return requested;
-  if (via !== 'trigger' && !unattended) throw pausedError(pause);
+  if (via !== 'trigger' && !unattended) return pausedError(pause);
   return { ...requested, concurrencyKey: undefined, refusal: toRunError(pausedError(pause)) };
 }
 
-/** A run is never turned away for the sake of less urgent ones. */
-async function assertRoom(db: Db, { priority, maxQueued }: NewRun): Promise<void> {
-  const { queued } = onlyRow(await countQueued(db, { from: priority }));
-  if (queued < maxQueued) return;
-  throw new SkillrailError('limit_exceeded', `The queue is full, with ${count(queued, 'run')}.`, {
+function queueFull(queued: number): SkillrailError {
+  return new SkillrailError('limit_exceeded', `The queue is full, with ${count(queued, 'run')}.`, {
     fix: 'Try again later, or raise limits.queued_runs in the config.',
   });
 }

@@ -3,19 +3,28 @@ import type { Clock } from '../core/ports.js';
 import type { Backend } from './backend.js';
 import { Connection } from './connection.js';
 import type { StoreContext } from './context.js';
+import { maintainIndexes, type Indexer, type Indexes } from './indexes.js';
 import { isPostgres } from './location.js';
 import { LogWriter } from './log.js';
 import { migrate } from './migrations.js';
 import { assertKeyFits } from './signing-key.js';
 import { openSqlite } from './sqlite.js';
 
+/** For restoring or moving a state. The next process that opens it brings its indexes up to date. */
+const noIndexes: Indexes = {
+  caughtUp: () => Promise.reject(new Error('This state was opened without its indexes.')),
+  close: () => Promise.resolve(),
+};
+
 /** Creates the state, or brings it to today's format. A key that does not fit leaves it as it was. */
 export async function openContext(
   state: string,
   clock: Clock,
   signingKey: string | undefined,
+  indexers?: Indexer[],
 ): Promise<StoreContext> {
-  const connection = new Connection(await openBackend(state));
+  const log = new LogWriter(signingKey);
+  const connection = new Connection(await openBackend(state), log);
   try {
     await connection.write(async (db) => {
       await migrate(db);
@@ -25,7 +34,8 @@ export async function openContext(
     await connection.close();
     throw error;
   }
-  return { connection, log: new LogWriter(signingKey), clock, signals: new EventEmitter() };
+  const indexes = indexers ? maintainIndexes(connection, indexers) : noIndexes;
+  return { connection, log, indexes, clock, signals: new EventEmitter() };
 }
 
 async function openBackend(state: string): Promise<Backend> {

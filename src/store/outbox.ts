@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { RunError } from '../core/errors.js';
 import type { Post } from '../core/ports.js';
 import type { RunId } from '../core/run.js';
@@ -82,7 +83,7 @@ export class Outbox {
     return this.#context.connection.db
       .selectFrom('runs')
       .select((run) => ['id', run('head_seq', '+', run.ref('revision')).as('version')])
-      .where('stale', '=', 1)
+      .where('stale', '=', sql.lit(1))
       .orderBy('number')
       .execute();
   }

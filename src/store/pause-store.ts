@@ -2,7 +2,7 @@ import type { PauseChanged } from '../core/events.js';
 import type { Pause } from '../core/pause.js';
 import type { Actor } from '../core/people.js';
 import { liveStatuses, type RunId } from '../core/run.js';
-import { announceWake, type StoreContext } from './context.js';
+import { wakeRun, type StoreContext } from './context.js';
 import type { Db } from './schema.js';
 import { statement } from './statement.js';
 
@@ -173,6 +173,6 @@ async function release(
       .set({ starts_at: wakeAt })
       .where('run_id', '=', run.id)
       .execute();
-    await announceWake(db, context, run.id, wakeAt);
+    await wakeRun(db, context, run.id, wakeAt);
   }
 }

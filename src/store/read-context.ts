@@ -7,29 +7,49 @@ import type { Backend } from './backend.js';
 import { copyChecked } from './backup.js';
 import { Connection } from './connection.js';
 import type { StoreContext } from './context.js';
+import { awaitIndexes, maintainIndexes, type Indexer, type Indexes } from './indexes.js';
 import { formatOf } from './inspect-state.js';
 import { isPostgres } from './location.js';
 import { LogWriter } from './log.js';
 import { assertKnownFormat, CURRENT_FORMAT, migrate } from './migrations.js';
+import type { Db } from './schema.js';
 import { openSqlite, openSqliteToRead } from './sqlite.js';
 
 /** Creates and migrates nothing, and the database refuses every write. */
-export async function readContext(state: string, clock: Clock): Promise<StoreContext> {
-  const connection = new Connection(await backendFor(state));
-  return { connection, log: new LogWriter(undefined), clock, signals: new EventEmitter() };
+export async function readContext(
+  state: string,
+  clock: Clock,
+  indexers: Indexer[],
+): Promise<StoreContext> {
+  const log = new LogWriter(undefined);
+  const connection = new Connection(await backendFor(state, indexers), log);
+  const indexes = readOnlyIndexes(connection.db, () => scratchState(state, indexers));
+  return { connection, log, indexes, clock, signals: new EventEmitter() };
 }
 
-async function backendFor(state: string): Promise<Backend> {
+async function backendFor(state: string, indexers: Indexer[]): Promise<Backend> {
   const format = await formatOf(state);
   // An earlier release may be running on this state, and migrating it would lock that one out.
-  if (!format || format < CURRENT_FORMAT) return scratchState(format ? state : undefined);
+  if (!format || format < CURRENT_FORMAT) return scratchState(format ? state : undefined, indexers);
   assertKnownFormat(format);
   if (!isPostgres(state)) return openSqliteToRead(state);
   return (await import('./postgres/read.js')).openPostgresToRead(state);
 }
 
-/** A private copy of the source in today's format, or an empty state. Closing it deletes it. */
-async function scratchState(source: string | undefined): Promise<Backend> {
+/** A writer keeps the indexes up. If the last one was killed, a copy of the state is indexed instead. */
+function readOnlyIndexes(db: Db, makeCopy: () => Promise<Backend>): Indexes {
+  let copy: Promise<Backend> | undefined;
+  return {
+    async caughtUp() {
+      if (!copy && (await awaitIndexes(db))) return db;
+      return (await (copy ??= makeCopy())).db;
+    },
+    close: async () => (await copy?.catch(() => undefined))?.close(),
+  };
+}
+
+/** A private copy of the source in today's format and fully indexed, or an empty state. Closing it deletes it. */
+async function scratchState(source: string | undefined, indexers: Indexer[]): Promise<Backend> {
   const folder = mkdtempSync(join(tmpdir(), 'skillrail-read-'));
   const file = join(folder, 'state.db');
   const remove = (): void => {
@@ -39,11 +59,11 @@ async function scratchState(source: string | undefined): Promise<Backend> {
   process.on('exit', remove);
   try {
     if (source) await copyChecked(source, file);
-    const { db } = openSqlite(file);
-    await db
-      .transaction()
-      .execute(migrate)
-      .finally(() => db.destroy());
+    const connection = new Connection(openSqlite(file), new LogWriter(undefined));
+    await connection
+      .write(migrate)
+      .then(() => maintainIndexes(connection, indexers).close())
+      .finally(() => connection.close());
     const backend = openSqliteToRead(file);
     return { ...backend, close: () => backend.close().finally(remove) };
   } catch (error) {

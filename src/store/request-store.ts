@@ -10,6 +10,8 @@ import {
 import type { RunId } from '../core/run.js';
 import { wakeRun, type StoreContext } from './context.js';
 import { decidersFor, decidersOf, namesOf } from './deciders.js';
+import { runLock } from './locks.js';
+import { lockRun } from './run-row.js';
 import type { Db, Tables } from './schema.js';
 import { onlyRow, statement } from './statement.js';
 
@@ -145,24 +147,28 @@ export class RequestStore {
   /** The vote, the decision that it completes and the run's wake-up are one transaction. */
   async vote(runId: RunId, id: string, vote: Vote): Promise<'counted' | 'repeated' | 'closed'> {
     const { connection, log, clock, signals } = this.#context;
-    const result = await connection.write(async (db) => {
+    const count = async (db: Db): Promise<'counted' | 'repeated' | 'closed'> => {
+      const [run, found, { rows }] = await Promise.all([
+        lockRun(db, runId),
+        findRequest(db, { id: Number(id) }),
+        votesOn(db, { id: Number(id) }),
+      ]);
       const at = clock.now();
       const settle = async (
         status: RequestStatus,
         ...before: Logged<RunEvent>[]
       ): Promise<void> => {
         const closing = status === 'open' ? [] : await closeRequest(db, id, status, at);
-        await log.appendToRun(db, runId, { events: [...before, ...closing] });
+        await log.appendToLocked(db, run, { events: [...before, ...closing] });
         if (closing.length > 0) await wakeRun(db, this.#context, runId, at);
       };
 
-      const request = onlyRow(await findRequest(db, { id: Number(id) }));
+      const request = onlyRow(found);
       if (request.status !== 'open') return 'closed';
       if (request.expires_at !== null && request.expires_at <= at) {
         await settle('expired');
         return 'closed';
       }
-      const { rows } = await votesOn(db, { id: request.id });
       const earlier = rows.map((row) => JSON.parse(row.vote) as Vote);
       if (earlier.some(({ person }) => isSamePerson(person, vote.person))) return 'repeated';
 
@@ -180,7 +186,8 @@ export class RequestStore {
         at,
       });
       return 'counted';
-    });
+    };
+    const result = await connection.write(count, [runLock(runId)]);
     signals.emit('wake', runId);
     signals.emit('change', runId);
     return result;

@@ -4,9 +4,10 @@ import type { Actor } from '../core/people.js';
 import { liveStatuses, type RunId, type RunStatus } from '../core/run.js';
 import { callsLastMinute } from './call-count.js';
 import { cancelRun, signalCancel } from './cancel.js';
+import type { BatchWrite } from './connection.js';
 import type { StoreContext } from './context.js';
-import { insertRun, runIdByKey, type NewRun } from './new-run.js';
-import { eventsAfter } from './read-events.js';
+import { insertRun, insertRuns, locksOf, runIdByKey, type NewRun } from './new-run.js';
+import { eventsAfter } from './event-rows.js';
 import { RunState } from './run-state.js';
 import { onlyRow, statement } from './statement.js';
 
@@ -25,15 +26,24 @@ export interface RunQuery {
 /** Runs as people see them: made, read and cancelled. Workers use `Leases`. */
 export class RunStore {
   readonly #context: StoreContext;
+  readonly #insertRuns: BatchWrite<NewRun, RunId | SkillrailError>;
 
   constructor(context: StoreContext) {
     this.#context = context;
+    this.#insertRuns = {
+      // Under the system chain's lock, processes cannot each give away the queue's last place.
+      apply: async (db, runs) =>
+        (await Promise.all([context.log.lockSystem(db), insertRuns(db, context, runs)]))[1],
+    };
   }
 
   /** The new run's id, or the first one's for a repeated request. Throws when paused, or when the queue is full. */
   async create(run: NewRun): Promise<RunId> {
     const { connection, signals } = this.#context;
-    const id = await connection.write((db) => insertRun(db, this.#context, run));
+    const id = await (run.replaces
+      ? connection.write((db) => insertRun(db, this.#context, run))
+      : connection.writeInBatch('create', this.#insertRuns, run, locksOf(run)));
+    if (id instanceof SkillrailError) throw id;
     for (const signal of ['wake', 'change'] as const) signals.emit(signal, id);
     return id;
   }

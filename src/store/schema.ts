@@ -4,7 +4,7 @@ import type { RequestStatus } from '../core/request.js';
 import type { EndStatus, RunStatus } from '../core/run.js';
 
 /** SQLite cannot bind booleans. */
-type Flag = 0 | 1;
+export type Flag = 0 | 1;
 
 /** Only a `run` is the team's own work. The last three are the bot's. */
 export type RunKind = 'run' | 'dry_run' | 'suggestion' | 'chart' | 'resolve';
@@ -57,9 +57,9 @@ export interface Tables {
     stale: Flag;
     /** When retention took its content. */
     dropped_at: number | null;
-    /** The last of its events that the usage tables hold. */
-    indexed_seq: Generated<number>;
   };
+  /** The last event of each stream that the indexes hold. A run's row goes once its seal is indexed. */
+  indexed: { stream: string; seq: number };
   requests: {
     id: Generated<number>;
     run_id: string;

@@ -99,6 +99,16 @@ export class Snapshot {
       .execute();
   }
 
+  /** The last event of the stream that the indexes are said to hold. */
+  async indexedSeq(stream: string): Promise<number> {
+    const row = await this.#db
+      .selectFrom('indexed')
+      .select('seq')
+      .where('stream', '=', stream)
+      .executeTakeFirst();
+    return row?.seq ?? 0;
+  }
+
   facets(entry: string): Promise<Row<'facets'>[]> {
     return this.#db.selectFrom('facets').selectAll().where('entry', '=', entry).execute();
   }

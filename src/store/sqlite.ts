@@ -3,7 +3,9 @@ import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Kysely } from 'kysely';
 import { messageOf, SkillrailError, StateUnavailable } from '../core/errors.js';
-import { sweepOnly, type Backend } from './backend.js';
+import { appendOnSqlite } from './append.js';
+import type { Backend } from './backend.js';
+import { pollJournal } from './due-runs.js';
 import { codeOf } from './file-lock.js';
 import { assertNotMoved } from './location.js';
 import type { Db, Tables } from './schema.js';
@@ -41,7 +43,9 @@ function toBackend(path: string, open: (path: string) => Sqlite.Database): Backe
     db,
     // A deferred BEGIN would fail at its first write whenever another process wrote in between.
     begin: 'begin immediate',
-    dispatch: sweepOnly,
+    dispatch: pollJournal(db),
+    append: appendOnSqlite,
+    isCollision: () => false,
     async inspect(read) {
       const reader = toDb(open(path));
       try {

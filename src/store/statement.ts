@@ -1,11 +1,14 @@
-import type {
-  Compilable,
-  CompiledQuery,
-  DatabaseConnection,
-  DialectAdapter,
-  QueryResult,
+import {
+  PostgresAdapter,
+  sql,
+  type CompiledQuery,
+  type DialectAdapter,
+  type Expression,
+  type QueryResult,
+  type SqlBool,
 } from 'kysely';
 import type { Db } from './schema.js';
+import { transactions } from './transaction.js';
 
 /** Stands for a value while a query is built. */
 class Slot {
@@ -16,39 +19,53 @@ class Slot {
   }
 }
 
-const held = new WeakMap<Db, DatabaseConnection>();
-
-/** Keeps one connection for the work. Its statements go straight to it, with no wait for a turn. */
-export function holding<T>(pool: Db, work: (db: Db) => Promise<T>): Promise<T> {
-  return pool.connection().execute(async (db) => {
-    held.set(db, await db.getExecutor().provideConnection((one) => Promise.resolve(one)));
-    return work(db);
-  });
-}
+/** The texts that are worth preparing on each PostgreSQL connection. */
+export const hotStatements = new Set<string>();
 
 /**
  * A query that is built once for each database, for paths that every run takes: building costs
- * more than SQLite takes to run one. `build` is given stand-ins, so it must only bind its values,
- * and never read them. Every call must pass the same keys.
+ * more than SQLite takes to run one. `build` is given placeholders, so it must only bind its
+ * values, and never read them. Every call must pass the same keys.
  */
 export function statement<Values extends object, Row>(
-  build: (db: Db, values: Values) => Compilable<Row>,
+  build: (db: Db, values: Values) => { compile(db: Db): CompiledQuery<Row> },
 ): (db: Db, values: Values) => Promise<QueryResult<Row>> {
   const built = new WeakMap<DialectAdapter, CompiledQuery<Row>>();
   return (db, values) => {
-    const executor = db.getExecutor();
-    let template = built.get(executor.adapter);
+    const { adapter } = db.getExecutor();
+    let template = built.get(adapter);
     if (!template) {
       const slots = Object.keys(values).map((name) => [name, new Slot(name)]);
-      template = build(db, Object.fromEntries(slots) as Values).compile();
-      built.set(executor.adapter, template);
+      template = build(db, Object.fromEntries(slots) as Values).compile(db);
+      built.set(adapter, template);
+      hotStatements.add(template.sql);
     }
-    const { sql, query, queryId } = template;
     const parameters = template.parameters.map((one) =>
       one instanceof Slot ? values[one.name as keyof Values] : one,
     );
-    return (held.get(db) ?? executor).executeQuery<Row>({ sql, query, queryId, parameters });
+    return execute(db, template, parameters);
   };
+}
+
+/** In a transaction the query goes straight to its connection, without waiting for earlier answers. */
+export function execute<Row>(
+  db: Db,
+  { sql, query, queryId }: CompiledQuery<Row>,
+  parameters: readonly unknown[],
+): Promise<QueryResult<Row>> {
+  const target = transactions.get(db)?.connection ?? db.getExecutor();
+  return target.executeQuery<Row>({ sql, query, queryId, parameters });
+}
+
+export function onPostgres(db: Db): boolean {
+  return db.getExecutor().adapter instanceof PostgresAdapter;
+}
+
+/** `column in (...)` with the list as one parameter, so that a `statement` serves lists of any length. */
+export function isAmong(db: Db, column: string, values: string[]): Expression<SqlBool> {
+  return onPostgres(db)
+    ? sql`(${sql.ref(column)} = any(${values}::text[]))`
+    : sql`(${sql.ref(column)} in (select value from json_each(${values})))`;
 }
 
 /** For a row that must be there. */

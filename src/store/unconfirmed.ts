@@ -6,7 +6,8 @@ import type { RunId } from '../core/run.js';
 import { cancelRun } from './cancel.js';
 import type { StoreContext } from './context.js';
 import type { NewRun } from './new-run.js';
-import { eventsAfter } from './read-events.js';
+import { eventsAfter } from './event-rows.js';
+import { lockRun } from './run-row.js';
 import { mayHaveHappened, RunState } from './run-state.js';
 import type { Db } from './schema.js';
 
@@ -73,7 +74,9 @@ export function alreadyStarted(run: RunState): SkillrailError {
   );
 }
 
+/** The run stays as it was read until the transaction ends. */
 export async function loadRun(db: Db, id: RunId): Promise<RunState> {
+  await lockRun(db, id);
   return new RunState(id, await eventsAfter(db, id, 0));
 }
 

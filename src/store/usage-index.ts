@@ -1,22 +1,23 @@
-import { sql, type Insertable } from 'kysely';
+import type { Insertable } from 'kysely';
 import { CHARTING_SKILL, RESOLVING_SKILL, SUGGESTING_SKILL } from '../core/built-in-skills.js';
-import type { ErrorCode } from '../core/errors.js';
+import { StateUnavailable, type ErrorCode } from '../core/errors.js';
 import type { CallFailed, CallFinished, Logged, RunEvent, RunRequested } from '../core/events.js';
-import type { EndStatus, RunId } from '../core/run.js';
-import { eventsAfter } from './read-events.js';
+import type { RunId } from '../core/run.js';
+import { eventsAfter } from './event-rows.js';
+import type { IndexBatch, Indexer } from './indexes.js';
+import { rowInserter } from './insert-rows.js';
 import { RunState } from './run-state.js';
 import type { Db, RunKind, Tables } from './schema.js';
 import { statement } from './statement.js';
 
-type RunUsage = Omit<Tables['run_usage'], 'status' | 'working_ms'>;
+type Ending = Pick<Tables['run_usage'], 'status' | 'working_ms'>;
 
 /** A person or a policy said no. That is the bot working, not failing. */
 const REFUSALS: ErrorCode[] = ['denied', 'rejected', 'expired', 'cancelled'];
 
-const addRun = statement((db, run: RunUsage) => db.insertInto('run_usage').values(run));
-const endRun = statement(
-  (db, { runId, status, workingMs }: { runId: RunId; status: EndStatus; workingMs: number }) =>
-    db.updateTable('run_usage').set({ status, working_ms: workingMs }).where('run_id', '=', runId),
+const addRuns = rowInserter('run_usage', { ignoreDuplicates: true });
+const endRun = statement((db, { id, ...ending }: Ending & { id: RunId }) =>
+  db.updateTable('run_usage').set(ending).where('run_id', '=', id),
 );
 const addWait = statement((db, wait: Tables['approval_waits']) =>
   db.insertInto('approval_waits').values(wait),
@@ -44,99 +45,86 @@ const billCall = statement(
   },
 );
 
-/** Adds a run's events after `indexedSeq` to the tables that insights read. */
-export async function indexUsage(db: Db, runId: RunId, indexedSeq: number): Promise<void> {
-  const events = await eventsAfter(db, runId, indexedSeq);
-  await indexEvents(db, runId, indexedSeq, events);
-}
+/** Adds a batch of the log to the tables that insights read. */
+export const indexUsage: Indexer = async (db, { runs }) => {
+  const newRuns: Tables['run_usage'][] = [];
+  for (const run of runs) {
+    const { id, afterSeq, events } = run;
+    const [first, last] = [events[0], events.at(-1)];
+    const needsState = last?.type === 'run.ended' || events.some(isClosing);
+    const state = needsState ? await fold(db, run) : undefined;
+    const status = last?.type === 'run.ended' ? last.status : null;
+    const ending = { status, working_ms: status && (state?.spent.timeMs ?? 0) };
+    if (first?.type === 'run.requested') newRuns.push({ ...runRow(id, first), ...ending });
+    else if (status) await endRun(db, { id, ...ending });
+    for (const [index, event] of events.entries())
+      await indexEvent(db, { run_id: id, seq: afterSeq + index + 1 }, event, state);
+  }
+  await addRuns(db, newRuns);
+};
 
-/** The same, for a caller that has those events in hand. */
-export async function indexEvents(
+/** Undefined for a damaged run, which must not keep the others out of the index. */
+async function fold(
   db: Db,
-  runId: RunId,
-  indexedSeq: number,
-  events: Logged<RunEvent>[],
-): Promise<void> {
-  const folded = async (): Promise<RunState> =>
-    new RunState(runId, indexedSeq === 0 ? events : await eventsAfter(db, runId, 0));
-
-  let seq = indexedSeq;
-  for (const event of events) {
-    const { at } = event;
-    seq++;
-    switch (event.type) {
-      case 'run.requested':
-        await insertRun(db, runId, event);
-        break;
-      case 'run.ended':
-        await endRun(db, { runId, status: event.status, workingMs: (await folded()).spent.timeMs });
-        break;
-      case 'call.started': {
-        const { key, model, reserved: cost } = event;
-        if (model === undefined) break;
-        await addCall(db, { run_id: runId, key, seq, at, model, cost });
-        break;
-      }
-      case 'call.finished':
-        // Most are a tool's. With no usage, a model's cost is the reservation that its row has.
-        if (event.usage) await settleCall(db, runId, event);
-        break;
-      case 'call.failed':
-        await settleCall(db, runId, event);
-        break;
-      case 'step.finished':
-        if (!event.error || REFUSALS.includes(event.error.code)) break;
-        // However often an owed clean-up is tried, it is one failure.
-        if (event.owed && (await hasFailed(db, runId, event.step))) break;
-        await db
-          .insertInto('step_failures')
-          .values({ run_id: runId, seq, at, step: event.step })
-          .execute();
-        break;
-      case 'request.closed': {
-        const request = (await folded()).requests.get(event.id);
-        if (!request || request.kind === 'attention' || event.status === 'cancelled') break;
-        // An expiry is recorded when a worker next looks, which may be long after.
-        const waited = Math.min(at, request.expiresAt ?? at) - request.openedAt;
-        await addWait(db, { run_id: runId, seq, waited_ms: Math.max(0, waited) });
-        break;
-      }
-      default:
-    }
+  { id, afterSeq, events }: IndexBatch['runs'][number],
+): Promise<RunState | undefined> {
+  try {
+    return new RunState(id, afterSeq === 0 ? events : await eventsAfter(db, id, 0));
+  } catch (error) {
+    if (error instanceof StateUnavailable) throw error;
+    return undefined;
   }
 }
 
-/** Indexes what a release without these tables wrote: before the upgrade, or while still running after it. */
-export async function indexBacklog(db: Db): Promise<void> {
-  const behind = await db
-    .selectFrom('runs')
-    .select(['id', 'indexed_seq', 'head_seq'])
-    .whereRef('indexed_seq', '<', 'head_seq')
-    .execute();
-  for (const { id, indexed_seq, head_seq } of behind) {
-    await sql`savepoint backlog`.execute(db);
-    try {
-      await indexUsage(db, id, indexed_seq);
-      await db.updateTable('runs').set({ indexed_seq: head_seq }).where('id', '=', id).execute();
-    } catch (error) {
-      // A damaged run is left for next time, since the state must open for "audit verify" to name it.
-      await sql`rollback to backlog`.execute(db).catch(() => Promise.reject(error));
+function isClosing({ type }: RunEvent): boolean {
+  return type === 'request.closed';
+}
+
+/** Most events need no statement, and give no promise. */
+function indexEvent(
+  db: Db,
+  place: { run_id: RunId; seq: number },
+  event: Logged<RunEvent>,
+  state: RunState | undefined,
+): Promise<unknown> | undefined {
+  const { at } = event;
+  switch (event.type) {
+    case 'call.started': {
+      const { key, model, reserved: cost } = event;
+      return model === undefined ? undefined : addCall(db, { ...place, key, at, model, cost });
     }
-    await sql`release backlog`.execute(db);
+    case 'call.finished':
+      // With no usage, a model call's cost is the reservation that its row has.
+      return event.usage && settleCall(db, place.run_id, event);
+    case 'call.failed':
+      return settleCall(db, place.run_id, event);
+    case 'step.finished':
+      if (!event.error || REFUSALS.includes(event.error.code)) return undefined;
+      return addFailure(db, { ...place, at, step: event.step }, !!event.owed);
+    case 'request.closed': {
+      const request = state?.requests.get(event.id);
+      if (!request || request.kind === 'attention' || event.status === 'cancelled')
+        return undefined;
+      // An expiry is recorded when a worker next looks, which may be long after.
+      const waited = Math.min(at, request.expiresAt ?? at) - request.openedAt;
+      return addWait(db, { ...place, waited_ms: Math.max(0, waited) });
+    }
+    default:
+      return undefined;
   }
 }
 
-async function insertRun(db: Db, runId: RunId, event: Logged<RunRequested>): Promise<void> {
+function runRow(id: RunId, event: Logged<RunRequested>): Omit<Tables['run_usage'], keyof Ending> {
   const { at, skill, requester } = event;
-  await addRun(db, {
-    run_id: runId,
+  return {
+    run_id: id,
     at,
     kind: kindOf(event),
     skill: skill.name,
     requester: requester.id,
     name: requester.name ?? null,
     email: requester.email ?? null,
-  });
+  };
 }
 
 function kindOf({ skill, unattended, dryRun, ignoresPause }: RunRequested): RunKind {
@@ -162,7 +150,13 @@ async function settleCall(
   });
 }
 
-async function hasFailed(db: Db, runId: RunId, step: string): Promise<boolean> {
-  const failures = db.selectFrom('step_failures').select('seq').where('run_id', '=', runId);
-  return !!(await failures.where('step', '=', step).executeTakeFirst());
+/** However often an owed clean-up is tried, it is one failure. */
+async function addFailure(db: Db, row: Tables['step_failures'], isOwed: boolean): Promise<void> {
+  const earlier = db
+    .selectFrom('step_failures')
+    .select('seq')
+    .where('run_id', '=', row.run_id)
+    .where('step', '=', row.step);
+  if (isOwed && (await earlier.executeTakeFirst())) return;
+  await db.insertInto('step_failures').values(row).execute();
 }

@@ -30,18 +30,20 @@ export class UsageStore {
   }
 
   async facts(selection: Selection): Promise<Facts> {
-    const { db } = this.#context.connection;
+    const db = await this.#context.indexes.caughtUp();
     return { runs: await runsIn(db, selection), calls: await callsIn(db, selection) };
   }
 
   async hasRun(skill: string): Promise<boolean> {
-    const runs = this.#context.connection.db.selectFrom('run_usage').select('run_id');
+    const db = await this.#context.indexes.caughtUp();
+    const runs = db.selectFrom('run_usage').select('run_id');
     return !!(await runs.where('skill', '=', skill).limit(1).executeTakeFirst());
   }
 
   /** Most failures first. */
-  failingSteps(since: number, limit: number): Promise<FailingStep[]> {
-    return this.#context.connection.db
+  async failingSteps(since: number, limit: number): Promise<FailingStep[]> {
+    const db = await this.#context.indexes.caughtUp();
+    return db
       .selectFrom('step_failures')
       .innerJoin('run_usage', 'run_usage.run_id', 'step_failures.run_id')
       .select(({ fn }) => ['skill', 'step', fn.countAll<number>().as('count')])
@@ -55,8 +57,9 @@ export class UsageStore {
       .execute();
   }
 
-  skillUse(): Promise<SkillUse[]> {
-    return this.#context.connection.db
+  async skillUse(): Promise<SkillUse[]> {
+    const db = await this.#context.indexes.caughtUp();
+    return db
       .selectFrom('known_skills')
       .select((known) => [
         'skill',

@@ -21,6 +21,8 @@ async function trail(env = {}) {
     db.close();
   };
   const verify = (options = {}) => app.audit.verify(options, OPERATOR);
+  // A search brings the index up to date, so that there are rows to tamper with.
+  await app.audit.search({}, OPERATOR);
   expect(await verify()).toMatchObject({ ok: true, runs: 2 });
   return { project, app, ended, live, edit, verify };
 }

@@ -197,34 +197,11 @@ describe('a state in format 1', () => {
   });
 });
 
-test('what an older release adds to a run after the upgrade is counted once', async () => {
-  const { app, project, open } = await makeHistory();
-  await app.close();
-  // The state as if the tables had seen each run only up to its first model call.
-  const state = 'state.db';
-  const firstCall = '(select min(seq) from model_calls where run_id = runs.id)';
-  project.query(
-    `update runs set indexed_seq = ${firstCall} - 1 where ${firstCall} is not null`,
-    state,
-  );
-  for (const table of ['model_calls', 'step_failures', 'approval_waits'])
-    project.query(
-      `delete from ${table} where seq > (select indexed_seq from runs where id = run_id)`,
-      state,
-    );
-  project.query(
-    'update run_usage set status = null where run_id in (select id from runs where indexed_seq < head_seq)',
-    state,
-  );
-
-  await (await open()).close();
-  await expectRawSums(await open(), project);
-});
-
 test('a period too long to read at once loses nothing at the seams', async () => {
   const { project, clock, open } = makeTeam();
   const app = await open();
   await app.run('write');
+  await usage(app);
   // Copies of that run, seven to each millisecond.
   const copies = 'with recursive n(i) as (select 1 union all select i + 1 from n where i < 2499)';
   project.query(

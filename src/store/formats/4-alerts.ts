@@ -3,7 +3,7 @@ import type { CallFinished, CallStarted } from '../../core/events.js';
 import { UNKNOWN } from '../../core/urgency.js';
 import { Blobs } from '../blobs.js';
 import { pageName } from '../pages.js';
-import { eventsAfter } from '../read-events.js';
+import { eventsAfter } from '../event-rows.js';
 import type { Db } from '../schema.js';
 import { primary, required } from './columns.js';
 

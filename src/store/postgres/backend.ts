@@ -1,23 +1,26 @@
 import { sql } from 'kysely';
+import pg from 'pg';
 import { messageOf, SkillrailError, StateUnavailable } from '../../core/errors.js';
 import type { Backend } from '../backend.js';
 import { withoutCredentials } from '../location.js';
 import type { Db } from '../schema.js';
+import { appendOnPostgres } from './append.js';
 import { toPostgresDb } from './dialect.js';
 import { startJobs } from './jobs.js';
 import { openPool, SCHEMA } from './pool.js';
 import { atOneInstant } from './read.js';
 
-/** Less than a lease, so that a process that freezes with the lock costs the others none of theirs. */
+/** Less than a lease, so that a process that freezes with a lock costs the others none of theirs. */
 const FROZEN_MS = 4000;
 const SET_UP_MS = 60_000;
 
-/** Writes take turns, as in SQLite, so every check that a transaction makes holds until it commits. */
+/** A deadlock, and a unique key that another transaction took first. */
+const COLLISIONS = ['40P01', '23505'];
+
 const BEGIN = `
   begin isolation level read committed;
   set local synchronous_commit = on;
-  set local idle_in_transaction_session_timeout = ${FROZEN_MS};
-  select pg_advisory_xact_lock(hashtext('${SCHEMA}'))`;
+  set local idle_in_transaction_session_timeout = ${FROZEN_MS}`;
 
 export async function openPostgres(url: string): Promise<Backend> {
   const pool = openPool(url);
@@ -25,12 +28,15 @@ export async function openPostgres(url: string): Promise<Backend> {
   try {
     const jobs = await oneAtATime(db, async () => {
       await sql`create schema if not exists ${sql.id(SCHEMA)}`.execute(db);
-      return startJobs(pool);
+      return startJobs(pool, db);
     });
     return {
       db,
       begin: BEGIN,
       dispatch: jobs,
+      append: appendOnPostgres,
+      isCollision: (error) =>
+        error instanceof pg.DatabaseError && COLLISIONS.includes(error.code ?? ''),
       inspect: (read) => atOneInstant(db, read),
       // The server's own vacuum does this, in its own time.
       wipeDeleted() {},

@@ -11,6 +11,7 @@ import {
 import pg from 'pg';
 import { messageOf, StateUnavailable } from '../../core/errors.js';
 import type { Db, Tables } from '../schema.js';
+import { hotStatements } from '../statement.js';
 import { escapeText } from './pool.js';
 
 /** What holds and sorts the same values as each of the SQLite types that the formats name. */
@@ -24,6 +25,8 @@ const COLUMN_TYPES: Partial<Record<string, string>> = {
 
 /** The classes of error that say nothing of the statement: connection, resources, shutdown, a standby. */
 const OUTAGE = /^(08|25006|25P03|28|3D|53|57|58)/;
+
+const names = new Map<string, string>();
 
 class Compiler extends PostgresQueryCompiler {
   protected override visitDataType({ dataType }: DataTypeNode): void {
@@ -57,8 +60,8 @@ async function borrow(pool: pg.Pool, name: string): Promise<PostgresPoolClient> 
   const query = async (text: string, parameters: readonly unknown[]): Promise<pg.QueryResult> => {
     if (outage) throw outage;
     try {
-      const values = parameters.map((one) => (typeof one === 'string' ? escapeText(one) : one));
-      return await client.query(text, values);
+      sendTogether(client);
+      return await client.query({ text, name: nameOf(text), values: parameters.map(escaped) });
     } catch (error) {
       if (error instanceof pg.DatabaseError && !OUTAGE.test(error.code ?? '')) throw error;
       throw (outage = unavailable(name, error));
@@ -66,6 +69,24 @@ async function borrow(pool: pg.Pool, name: string): Promise<PostgresPoolClient> 
   };
   // After an outage it may be in the middle of a transaction, and so is closed.
   return { query, release: () => client.release(outage) } as unknown as PostgresPoolClient;
+}
+
+/** Holds the socket's writes until this turn's statements have all been given, to send them as one. */
+function sendTogether({ connection: { stream } }: pg.PoolClient): void {
+  if (stream.writableCorked) return;
+  stream.cork();
+  process.nextTick(() => stream.uncork());
+}
+
+/** The server parses and plans a statement that has a name once for each connection. */
+function nameOf(text: string): string | undefined {
+  if (hotStatements.has(text) && !names.has(text)) names.set(text, `skillrail_${names.size}`);
+  return names.get(text);
+}
+
+function escaped(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(escaped);
+  return typeof value === 'string' ? escapeText(value) : value;
 }
 
 function unavailable(name: string, cause: unknown): StateUnavailable {

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { SkillrailError } from '../../core/errors.js';
 import type { Clock } from '../../core/ports.js';
 import { SIDE_FILES } from '../backup.js';
-import { announceWake, type StoreContext } from '../context.js';
+import { wakeRun, type StoreContext } from '../context.js';
 import { insertPages, pageSize, tablesToCopy, type Rows, type TableName } from '../copy.js';
 import { lockFile } from '../file-lock.js';
 import { inspectState } from '../inspect-state.js';
@@ -97,7 +97,7 @@ async function copyState(source: Db, target: Db, context: StoreContext): Promise
     .where('ended_at', 'is', null)
     .execute();
   for (const { id, wake_at: at } of unfinished)
-    if (at !== null) await announceWake(target, context, id, at);
+    if (at !== null) await wakeRun(target, context, id, at);
   return unfinished.length;
 }
 

@@ -7,6 +7,9 @@ const CONNECT_TIMEOUT_MS = 5000;
 /** A server that vanished sends nothing, and the workers would wait for it for good. */
 const QUERY_TIMEOUT_MS = 15_000;
 
+/** A prepared statement keeps its plan, so it must not choose to scan a table that is still small. */
+const SESSION = `set search_path = ${SCHEMA}; set enable_seqscan = off; set jit = off`;
+
 /** PostgreSQL's text cannot hold NUL. These pairs stand in, and keep the order of sorting. */
 export function escapeText(text: string): string {
   return text.replaceAll('\u0001', '\u0001\u0002').replaceAll('\0', '\u0001\u0001');
@@ -31,8 +34,9 @@ export function openPool(url: string): pg.Pool {
     query_timeout: QUERY_TIMEOUT_MS,
     keepAlive: true,
     types,
+    pipeline: true,
     // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
-    onConnect: (client) => client.query(`set search_path = ${SCHEMA}`),
+    onConnect: (client) => client.query(SESSION),
   });
   // A lost connection fails its next query. Unheard, its event would end the process.
   pool.on('error', () => {});

@@ -1,8 +1,10 @@
 import { sql } from 'kysely';
 import { SkillrailError } from '../../core/errors.js';
-import { sweepOnly, type Backend } from '../backend.js';
+import type { Backend } from '../backend.js';
+import { pollJournal } from '../due-runs.js';
 import { withoutCredentials } from '../location.js';
 import type { Db } from '../schema.js';
+import { appendOnPostgres } from './append.js';
 import { toPostgresDb } from './dialect.js';
 import { importPgBoss } from './jobs.js';
 import { openPool } from './pool.js';
@@ -18,7 +20,9 @@ export function openPostgresToRead(url: string): Backend {
   return {
     db,
     begin: 'begin read only',
-    dispatch: sweepOnly,
+    dispatch: pollJournal(db),
+    append: appendOnPostgres,
+    isCollision: () => false,
     inspect: (read) => atOneInstant(db, read),
     wipeDeleted() {},
     close: () => pool.end(),

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Logged, RunEvent, SystemEvent } from '../../../core/events.js';
 import { count } from '../../../core/wording.js';
 import type { Head } from '../../../store/chain.js';
-import { facetsOf } from '../../../store/facets.js';
+import { facetRows } from '../../../store/facets.js';
 import type { RunState } from '../../../store/run-state.js';
 import type { IndexTable, Snapshot } from '../../../store/snapshot.js';
 import type { Report } from './verification.js';
@@ -61,11 +61,8 @@ export class IndexCheck {
   }
 
   async checkFacets(entry: string, events: Logged<RunEvent | SystemEvent>[]): Promise<void> {
-    const at = events[0]?.at;
-    const distinct = new Map(
-      events.flatMap(facetsOf).map((facet) => [`${facet.name}=${facet.value}`, { ...facet, at }]),
-    );
-    this.#compare('facets', entry, await this.#snapshot.facets(entry), [...distinct.values()]);
+    const expected = facetRows(entry, events[0]?.at ?? 0, events);
+    this.#compare('facets', entry, await this.#snapshot.facets(entry), expected);
   }
 
   /** Call last, and only when every entry could be checked. */

@@ -25,6 +25,8 @@ interface Witnessed {
   sealed: boolean;
   /** Its events up to here were written before signing began. */
   unsignedUpTo: number;
+  /** Its events up to here must be in the indexes, which follow the system stream. */
+  indexedUpTo: number;
   differs: boolean;
   droppedAt?: number;
 }
@@ -89,20 +91,29 @@ class Verifier {
 
   async #checkSystemStream(): Promise<Head> {
     const chain = new StreamCheck(this.#key, this.#report);
+    const indexedSeq = await this.#snapshot.indexedSeq(SYSTEM_STREAM);
     let withoutText: EventRow[] = [];
     for await (const row of this.#snapshot.events(SYSTEM_STREAM)) {
       if (row.type === 'signing.began') this.#signedSince ??= row.at;
       if (!chain.follow(row, this.#signedSince !== undefined)) continue;
       const event = this.#read<SystemEvent | ChainEvent>(row, withoutText);
       if (event.type === 'run.anchored' || event.type === 'run.sealed') {
-        await this.#witness(event.run, { seq: event.events, hash: event.head }, event.type);
+        const run = await this.#witness(
+          event.run,
+          { seq: event.events, hash: event.head },
+          event.type,
+        );
+        if (row.seq <= indexedSeq) run.indexedUpTo = event.events;
       } else if (event.type === 'content.dropped') {
         for (const id of event.runs) this.#witnessDrop(id, event.at);
       } else if (event.type === 'text.dropped') {
         withoutText = withoutText.filter(({ at }) => at >= event.before);
       } else if (event.type !== 'signing.began') {
         await checkContentIsPresent(this.#snapshot, SYSTEM_STREAM, contentOf(event), this.#report);
-        await this.#index.checkFacets(entryId(SYSTEM_STREAM, row.seq), [event]);
+        await this.#index.checkFacets(
+          entryId(SYSTEM_STREAM, row.seq),
+          row.seq <= indexedSeq ? [event] : [],
+        );
       }
     }
     for (const row of withoutText) this.#reportText(row, 'is missing');
@@ -118,18 +129,28 @@ class Verifier {
   }
 
   /** Every anchor is checked: a later one may have been written on top of a rewritten run. */
-  async #witness(id: RunId, { seq, hash }: Head, by: 'run.anchored' | 'run.sealed'): Promise<void> {
-    const run = this.#witnessed.get(id) ?? { sealed: false, unsignedUpTo: 0, differs: false };
+  async #witness(
+    id: RunId,
+    { seq, hash }: Head,
+    by: 'run.anchored' | 'run.sealed',
+  ): Promise<Witnessed> {
+    const run = this.#witnessed.get(id) ?? {
+      sealed: false,
+      unsignedUpTo: 0,
+      indexedUpTo: 0,
+      differs: false,
+    };
     this.#witnessed.set(id, run);
     run.sealed ||= by === 'run.sealed';
     if (this.#signedSince === undefined) run.unsignedUpTo = seq;
 
     const stored = await this.#snapshot.hashAt(id, seq);
-    if (stored === hash || run.differs) return;
+    if (stored === hash || run.differs) return run;
     run.differs = true;
     if (stored) this.#report('chain', id, `Run ${id} was rewritten at or before event ${seq}.`);
     else if (seq === 1) this.#report('removed', id, `Run ${id}, or its beginning, was removed.`);
     else this.#report('removed', id, `Run ${id} had ${seq} events, and its last is gone.`);
+    return run;
   }
 
   #witnessDrop(id: RunId, at: number): void {
@@ -166,7 +187,8 @@ class Verifier {
     await checkContentIsPresent(this.#snapshot, id, content, this.#report);
     if (!droppedAt) for (const row of withoutText) this.#reportText(row, 'is missing');
     await this.#index.checkRun(run, chain.head, droppedAt);
-    await this.#index.checkFacets(id, events);
+    const indexed = Math.max(witnessed.indexedUpTo, await this.#snapshot.indexedSeq(id));
+    await this.#index.checkFacets(id, events.slice(0, indexed));
   }
 
   /** Text that is gone may have been dropped by retention, so its row is listed to be judged later. */

@@ -1,6 +1,7 @@
 import type { Logged, RunEvent } from '../core/events.js';
 import type { RunId } from '../core/run.js';
 import { readEvent } from './event-text.js';
+import { rowInserter } from './insert-rows.js';
 import type { Db } from './schema.js';
 import { statement } from './statement.js';
 
@@ -12,6 +13,8 @@ const rowsAfter = statement((db, { runId, seq }: { runId: RunId; seq: number }) 
     .where('seq', '>', seq)
     .orderBy('seq'),
 );
+
+export const insertEvents = rowInserter('events');
 
 export async function eventsAfter(db: Db, runId: RunId, seq: number): Promise<Logged<RunEvent>[]> {
   return (await rowsAfter(db, { runId, seq })).rows.map(readEvent<RunEvent>);
