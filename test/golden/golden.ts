@@ -12,8 +12,16 @@ export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, impor
 
 /** Compares `value` with `fixtures/expected/<name>.json`. */
 export function expectGolden(name, value) {
-  const file = fixture(`expected/${name}.json`);
-  const text = `${format(JSON.parse(JSON.stringify(value)), '')}\n`;
+  compare(`${name}.json`, `${format(JSON.parse(JSON.stringify(value)), '')}\n`);
+}
+
+/** Compares `lines` with `fixtures/expected/<name>.txt`. */
+export function expectGoldenLines(name, lines) {
+  compare(`${name}.txt`, `${lines.join('\n')}\n`);
+}
+
+function compare(name, text) {
+  const file = fixture(`expected/${name}`);
   if (process.env.UPDATE_GOLDEN === '1') {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text);

@@ -1,9 +1,66 @@
 // The only file of the golden tests that imports from src/. When code moves, change this file alone.
+import { loadToolSpecs } from '../../src/app.js';
+import { Vocabulary } from '../../src/catalog/compile/vocabulary.js';
+import { Findings } from '../../src/catalog/diagnostic.js';
+import { loadCatalog } from '../../src/catalog/index.js';
 import { stepsOf } from '../../src/catalog/skill.js';
+import { SourceFile } from '../../src/catalog/source-file.js';
 import { versionOf } from '../../src/catalog/step-version.js';
+import { Cast } from '../../src/harness/cast.js';
+import { withOfflineConfig } from '../../src/harness/offline.js';
+import { Playback } from '../../src/harness/playback.js';
+import { rehearse } from '../../src/harness/rehearsal.js';
+import { readSkillCases } from '../../src/harness/skill-case.js';
+import { StoppedClock, withStage } from '../../src/harness/stage.js';
+import { NOW } from './normalize.js';
+
+export { textOf } from '../../src/playground/stand-in/index.js';
+export { SkillrailError } from '../../src/index.js';
 
 /** Each step's version hash, by step id. No command prints these. */
 export function stepVersions(skill) {
   const steps = stepsOf([...skill.steps, ...skill.finally]);
   return Object.fromEntries(steps.map((step) => [step.id, versionOf(skill, step).hash]));
+}
+
+/** A run's events as the log holds them, oldest first. No command prints these. */
+export const eventsOf = (app, runId) => app.store.audit.events(runId);
+
+/** Whether Slack has been sent all that the log holds. */
+export const isDelivered = async (app) => (await app.store.outbox.staleRuns()).length === 0;
+
+/**
+ * Runs one case of a skill's `tests.yaml` as `skillrail test` does, and gives `read` the app before
+ * it closes. `ports` are added to the case's own, and their `intercept` is asked first.
+ */
+export async function runTestCase(project, skillName, caseName, ports, read) {
+  const config = project.loadConfig();
+  const tools = await loadToolSpecs(config);
+  const skill = loadCatalog(config, tools).skills.find(({ name }) => name === skillName);
+  const path = project.path(`skills/${skillName}/tests.yaml`);
+  const file = SourceFile.read(path, config.limits.skill_bytes, new Findings());
+  const readAt = Date.now();
+  const cases = readSkillCases(file, skill, new Vocabulary(config, tools));
+  const test = cases.find(({ name }) => name.startsWith(caseName));
+  if (!test) throw new Error(`${skillName} has no test case that begins "${caseName}".`);
+
+  const deciders = test.approvals.map(({ roles }) => roles);
+  const cast = new Cast(test.user, deciders, config);
+  // A case that names no time has the present one.
+  const clock = new StoppedClock(test.now < readAt ? test.now : NOW);
+  const playback = new Playback(test.answers);
+  const props = {
+    ...ports,
+    cast,
+    clock,
+    intercept: async (call) => (await ports.intercept(call)) ?? playback.intercept(call),
+    ...(test.noModel && { models: new Map() }),
+  };
+  return withOfflineConfig(config, test.database, (offline) =>
+    withStage(offline, props, async (app) => {
+      const { problems } = await rehearse({ app, test, cast, clock, playback }, skill);
+      expect([...problems, ...playback.unanswered, ...playback.unused()]).toEqual([]);
+      return read(app);
+    }),
+  );
 }

@@ -8,19 +8,25 @@ export const shippedSkills = readdirSync(`${root}skills`).filter((name) => !name
 /** Other tests check the syntax of code and SQL, which takes a child process. */
 export const skipSyntax = { checkSyntax: async () => undefined };
 
-export function copyOfShipped(options = {}) {
-  const project = makeProject(options);
-  for (const name of ['skillrail.yml', 'skills', 'policies'])
+/** The repository's config and policies, with these of its skills. Each skill takes time to compile. */
+export function copyOfShipped(skills = shippedSkills) {
+  const project = makeProject();
+  const folders = [...skills, '_agents', '_contracts', '_docs'].map((name) => `skills/${name}`);
+  for (const name of ['skillrail.yml', 'policies', ...folders])
     cpSync(root + name, project.path(name), { recursive: true });
   return project;
 }
 
-/** `fixtures/project`, with its database. */
-export function ownProject(options = {}) {
-  const sql = `CREATE TABLE log (note TEXT);
-    CREATE TABLE orders (item TEXT, region TEXT, units INTEGER);
-    INSERT INTO orders VALUES ('kettle', 'asia', 3), ('lamp', 'asia', 4), ('desk', 'europe', 9);`;
-  const project = makeProject({ sql, ...options });
-  cpSync(fixture('project'), project.folder, { recursive: true });
+export const DATABASE = `CREATE TABLE log (note TEXT); CREATE TABLE refunds (amount INTEGER);
+  CREATE TABLE orders (item TEXT, region TEXT, units INTEGER);
+  INSERT INTO orders VALUES ('kettle', 'asia', 3), ('lamp', 'asia', 4), ('desk', 'europe', 9);`;
+
+/** A model's answer with two figures that are in the orders, and one that is not. */
+export const SUMMARY = 'We sold 3 kettles and 4 lamps, for $980.';
+
+/** A folder of `fixtures/`, with its database. */
+export function fixtureProject(name, options = {}) {
+  const project = makeProject({ sql: DATABASE, ...options });
+  cpSync(fixture(name), project.folder, { recursive: true });
   return project;
 }

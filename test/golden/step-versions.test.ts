@@ -5,11 +5,11 @@ import { root } from '../support/cli.js';
 import { cli } from '../support/project.js';
 import { expectGolden, fixture } from './golden.js';
 import { stepVersions } from './internals.js';
-import { copyOfShipped, ownProject, skipSyntax } from './projects.js';
+import { copyOfShipped, fixtureProject, skipSyntax } from './projects.js';
 
 test.each([
   ['shipped', copyOfShipped, 'admin@example.com'],
-  ['every-key', ownProject, 'UADMIN1'],
+  ['every-key', () => fixtureProject('every-key'), 'UADMIN1'],
 ])('the steps of the %s skills keep their versions', async (name, make, admin) => {
   const app = await make().open(skipSyntax);
   const versions = Object.fromEntries(
@@ -24,7 +24,7 @@ test.each([
 });
 
 test('every-key uses each action, and each key that the published schema gives it', () => {
-  const skill = load(readFileSync(fixture('project/skills/every-key/skill.yaml'), 'utf8'));
+  const skill = load(readFileSync(fixture('every-key/skills/every-key/skill.yaml'), 'utf8'));
   const steps = [...skill.steps, ...skill.finally].flatMap((stage) => stage.parallel ?? stage);
   const { definitions } = JSON.parse(readFileSync(`${root}schemas/skill.json`, 'utf8'));
   const kinds = definitions.step.allOf.filter(({ then }) => then.additionalProperties === false);
