@@ -42,7 +42,7 @@ async function openShop() {
   return shellIn(fixtureProject('shop', { config }), url);
 }
 
-/** Runs commands with `--json` in a project. `pin` also compares one with `cli/<name>.json`. */
+/** Runs commands with `--json` in a project. `expectJson` also compares one with `cli/<name>.json`. */
 function shellIn(project, modelUrl = '<none>') {
   const folder = realpathSync(project.folder);
   const [runId, head] = [placeholders('run'), placeholders('head')];
@@ -63,7 +63,7 @@ function shellIn(project, modelUrl = '<none>') {
     if (json.run_id) runIds.add(json.run_id);
     return { code, json };
   };
-  const pin = async (name, line, adjust = (json) => json) => {
+  const expectJson = async (name, line, adjust = (json) => json) => {
     const { code, json } = await run(line);
     expectGolden(
       `cli/${name}`,
@@ -71,7 +71,7 @@ function shellIn(project, modelUrl = '<none>') {
     );
     return json;
   };
-  return { project, run: async (line) => (await run(line)).json, pin };
+  return { project, run: async (line) => (await run(line)).json, expectJson };
 }
 
 /** Pins only the type of these fields, which depend on how the state is stored. */
@@ -85,98 +85,101 @@ function typesOf(...names) {
 test('starting a project', async () => {
   const project = makeProject();
   mkdirSync(project.path('empty'));
-  const { pin } = shellIn({ folder: project.path('empty') });
-  await pin('init', 'init');
-  await pin('new', 'new greet');
+  const { expectJson } = shellIn({ folder: project.path('empty') });
+  await expectJson('init', 'init');
+  await expectJson('new', 'new greet');
 });
 
 test("reading a project's files", async () => {
-  const { project, pin } = await openShop();
-  await pin('list', 'list');
-  await pin('tools-list', 'tools list', (tools) =>
+  const { project, expectJson } = await openShop();
+  await expectJson('list', 'list');
+  await expectJson('tools-list', 'tools list', (tools) =>
     tools.map((tool) =>
       ['csv_export', 'file_delete'].includes(tool.name) ? tool : `${tool.name} ${tool.effect}`,
     ),
   );
-  await pin('validate', 'validate');
-  await pin('test', 'test');
-  await pin('manifest', 'manifest', (json) => ({ ...json, link: shortenText(json.link) }));
-  await pin('trigger-test', 'trigger test alert.json');
-  await pin('doctor', 'doctor');
+  await expectJson('validate', 'validate');
+  await expectJson('test', 'test');
+  await expectJson('manifest', 'manifest', (json) => ({ ...json, link: shortenText(json.link) }));
+  await expectJson('trigger-test', 'trigger test alert.json');
+  await expectJson('doctor', 'doctor');
 
   project.writeSkill('broken', { steps: [{ id: 'say', action: 'rendre' }] });
-  await pin('validate.errors', 'validate');
+  await expectJson('validate.errors', 'validate');
   const depot = { command: process.execPath, args: ['mcp-server.cjs'] };
   project.writeConfig({ mcp: { depot: { ...depot, tools: { stock: { effect: 'read' } } } } });
-  await pin('tools-snapshot', 'tools snapshot');
+  await expectJson('tools-snapshot', 'tools snapshot');
   project.writeConfig({ timezone: 'Nowhere' });
-  await pin('list.bad-config', 'list');
+  await expectJson('list.bad-config', 'list');
 });
 
 test('runs, and what is then reported of them', async () => {
-  const { run, pin } = await openShop();
-  const { run_id: report } = await pin('run', 'run report --as UMEMBER -i region=asia');
-  await pin('run.bad-input', 'run report --as UMEMBER -i region=mars');
-  await pin('run.no-role', 'run report --as UNOBODY -i region=asia');
-  await pin('run.denied', 'run refund --as UMEMBER -i amount=5000');
-  await pin('run.dry', 'run refund --as UMEMBER -i amount=20 --dry-run');
-  const refund = await pin('run.waiting', 'run refund --as UMEMBER -i amount=20');
-  await pin('approvals-list', 'approvals list');
-  await pin('approvals-approve', `approvals approve ${refund.approval_id} --as UADMIN1`);
-  await pin('approvals-approve.twice', `approvals approve ${refund.approval_id} --as UADMIN2`);
+  const { run, expectJson } = await openShop();
+  const { run_id: report } = await expectJson('run', 'run report --as UMEMBER -i region=asia');
+  await expectJson('run.bad-input', 'run report --as UMEMBER -i region=mars');
+  await expectJson('run.no-role', 'run report --as UNOBODY -i region=asia');
+  await expectJson('run.denied', 'run refund --as UMEMBER -i amount=5000');
+  await expectJson('run.dry', 'run refund --as UMEMBER -i amount=20 --dry-run');
+  const refund = await expectJson('run.waiting', 'run refund --as UMEMBER -i amount=20');
+  await expectJson('approvals-list', 'approvals list');
+  await expectJson('approvals-approve', `approvals approve ${refund.approval_id} --as UADMIN1`);
+  await expectJson(
+    'approvals-approve.twice',
+    `approvals approve ${refund.approval_id} --as UADMIN2`,
+  );
 
-  await pin('runs-list', 'runs list --skill refund --limit 2');
-  await pin('runs-show', `runs show ${report}`);
-  await pin('runs-show.missing', 'runs show nothing');
-  await pin('runs-replay', `runs replay ${report}`);
-  await pin('policy-simulate', 'policy simulate --policies stricter.yaml');
-  await pin('audit-show', `audit show ${refund.run_id}`);
-  await pin('audit-search', 'audit search --status denied');
-  await pin('audit-export', 'audit export --table orders');
-  await pin('audit-verify', 'audit verify', typesOf('events', 'unsigned_events'));
-  await pin('insights-summary', 'insights');
-  await pin('insights-usage', 'insights usage --by skill');
-  await pin('insights-unused', 'insights unused');
-  await pin('insights-promote', 'insights promote refund pay --as UADMIN1');
-  await pin('insights-autonomy', 'insights autonomy');
-  await pin('insights-demote', 'insights demote refund pay --as UADMIN1');
+  await expectJson('runs-list', 'runs list --skill refund --limit 2');
+  await expectJson('runs-show', `runs show ${report}`);
+  await expectJson('runs-show.missing', 'runs show nothing');
+  await expectJson('runs-replay', `runs replay ${report}`);
+  await expectJson('policy-simulate', 'policy simulate --policies stricter.yaml');
+  await expectJson('audit-show', `audit show ${refund.run_id}`);
+  await expectJson('audit-search', 'audit search --status denied');
+  await expectJson('audit-export', 'audit export --table orders');
+  await expectJson('audit-verify', 'audit verify', typesOf('events', 'unsigned_events'));
+  await expectJson('insights-summary', 'insights');
+  await expectJson('insights-usage', 'insights usage --by skill');
+  await expectJson('insights-unused', 'insights unused');
+  await expectJson('insights-promote', 'insights promote refund pay --as UADMIN1');
+  await expectJson('insights-autonomy', 'insights autonomy');
+  await expectJson('insights-demote', 'insights demote refund pay --as UADMIN1');
 
   await run('run later --as UMEMBER');
-  await pin('backup', 'backup copy.db', typesOf('bytes', 'format'));
-  await pin('restore', 'restore copy.db --unfinished cancel');
-  await pin('migrate.bad-url', 'migrate --to elsewhere');
+  await expectJson('backup', 'backup copy.db', typesOf('bytes', 'format'));
+  await expectJson('restore', 'restore copy.db --unfinished cancel');
+  await expectJson('migrate.bad-url', 'migrate --to elsewhere');
   commands.skip(24 * 400 * HOUR);
-  await pin('prune', 'prune', typesOf('bytes'));
+  await expectJson('prune', 'prune', typesOf('bytes'));
 });
 
 test('decisions, waits and pauses', async () => {
-  const { run, pin } = await openShop();
+  const { run, expectJson } = await openShop();
   const refund = await run('run refund --as UMEMBER -i amount=20');
-  await pin(
+  await expectJson(
     'approvals-reject',
     `approvals reject ${refund.approval_id} --as UADMIN1 --reason Paid`,
   );
   const note = await run('run note --as UMEMBER');
-  const revised = await pin(
+  const revised = await expectJson(
     'approvals-revise',
     `approvals revise ${note.approval_id} --as UMEMBER --feedback Shorter`,
   );
-  await pin('approvals-send', `approvals send ${revised.approval_id} --as UMEMBER`);
+  await expectJson('approvals-send', `approvals send ${revised.approval_id} --as UMEMBER`);
   const other = await run('run note --as UMEMBER');
-  await pin('approvals-discard', `approvals discard ${other.approval_id} --as UMEMBER`);
+  await expectJson('approvals-discard', `approvals discard ${other.approval_id} --as UMEMBER`);
 
   const [first, second] = [
     await run('run later --as UMEMBER'),
     await run('run later --as UMEMBER'),
   ];
-  await pin('runs-cancel', `runs cancel ${first.run_id} --as UMEMBER`);
+  await expectJson('runs-cancel', `runs cancel ${first.run_id} --as UMEMBER`);
   commands.skip(HOUR);
-  await pin('runs-resume', `runs resume ${second.run_id}`);
+  await expectJson('runs-resume', `runs resume ${second.run_id}`);
 
-  await pin('pause', 'pause note --as UADMIN1 --reason Maintenance');
-  await pin('pauses', 'pauses');
-  await pin('run.paused', 'run note --as UMEMBER');
-  await pin('resume', 'resume note --as UADMIN1');
+  await expectJson('pause', 'pause note --as UADMIN1 --reason Maintenance');
+  await expectJson('pauses', 'pauses');
+  await expectJson('run.paused', 'run note --as UMEMBER');
+  await expectJson('resume', 'resume note --as UADMIN1');
 });
 
 // Last, so that a rewrite has made the files by now.

@@ -13,7 +13,9 @@ for (const name of ['stdout', 'stderr']) {
 }
 
 let count = 0;
-process.on('message', async ({ args, cwd, now }) => {
+process.on('message', (message) => void runCommand(message));
+
+async function runCommand({ args, cwd, now }) {
   seen = { stdout: '', stderr: '' };
   Date.now = () => now;
   process.chdir(cwd);
@@ -24,4 +26,4 @@ process.on('message', async ({ args, cwd, now }) => {
     process.exitCode = 70;
   });
   process.send({ code: process.exitCode ?? 0, ...seen });
-});
+}
