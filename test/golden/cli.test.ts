@@ -139,7 +139,6 @@ test('runs, and what is then reported of them', async () => {
   await expectJson('audit-verify', 'audit verify', typesOf('events', 'unsigned_events'));
   await expectJson('insights-summary', 'insights');
   await expectJson('insights-usage', 'insights usage --by skill');
-  await expectJson('insights-unused', 'insights unused');
   await expectJson('insights-promote', 'insights promote refund pay --as UADMIN1');
   await expectJson('insights-autonomy', 'insights autonomy');
   await expectJson('insights-demote', 'insights demote refund pay --as UADMIN1');
@@ -149,6 +148,7 @@ test('runs, and what is then reported of them', async () => {
   await expectJson('restore', 'restore copy.db --unfinished cancel');
   await expectJson('migrate.bad-url', 'migrate --to elsewhere');
   commands.skip(24 * 400 * HOUR);
+  await expectJson('insights-unused', 'insights unused');
   await expectJson('prune', 'prune', typesOf('bytes'));
 });
 
@@ -179,6 +179,7 @@ test('decisions, waits and pauses', async () => {
   await expectJson('pause', 'pause note --as UADMIN1 --reason Maintenance');
   await expectJson('pauses', 'pauses');
   await expectJson('run.paused', 'run note --as UMEMBER');
+  await run('pause later --as UADMIN2');
   await expectJson('resume', 'resume note --as UADMIN1');
 });
 
