@@ -11,7 +11,9 @@ program
   .name('npm run bench --')
   .addArgument(new Argument('[measures...]', 'all of them by default').choices(all))
   .option('--profile <folder>', 'save processor profiles there, and say where the time went')
-  .action(async (chosen, { profile }) => {
+  .option('--statements', 'with the measure "statements", list them by count')
+  .action(async (chosen, { profile, statements }) => {
+    if (statements) process.env.BENCH_STATEMENTS = '1';
     if (profile) {
       mkdirSync(profile, { recursive: true });
       process.env.BENCH_PROFILE = resolve(profile);

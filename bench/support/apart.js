@@ -6,26 +6,55 @@ const self = fileURLToPath(import.meta.url);
 
 /** Calls a module's export in a fresh process, so that no measure inherits a heap or warm code. */
 export async function apart(module, name = 'default', ...args) {
-  const child = fork(self, [JSON.stringify({ module, name, args })], {
-    execArgv: ['--expose-gc'],
+  const { call, stop } = startApart(module);
+  const result = await call(name, ...args);
+  await stop();
+  return result;
+}
+
+/** A fresh process, in which `call` runs the module's exports. `listen` hears what they `tell`. */
+export function startApart(module, { flags = [], listen } = {}) {
+  const options = Object.entries(process.env).filter(([name]) => name.startsWith('BENCH_'));
+  const child = fork(self, [String(module)], {
+    execArgv: ['--expose-gc', ...flags],
     // Nothing is inherited that could turn on a peer's tracing.
-    env: {
-      PATH: process.env.PATH,
-      TMPDIR: process.env.TMPDIR,
-      BENCH_PROFILE: process.env.BENCH_PROFILE,
-    },
+    env: { PATH: process.env.PATH, TMPDIR: process.env.TMPDIR, ...Object.fromEntries(options) },
   });
-  let answer;
-  child.on('message', (message) => (answer = message));
-  const [code] = await once(child, 'close');
-  if (code !== 0) throw new Error(`${name} of ${module} failed.`);
-  return answer.result;
+  const exited = once(child, 'exit');
+  const pending = new Map();
+  let calls = 0;
+  let isStopping = false;
+  child.on('message', ({ id, result, news }) => {
+    if (id === undefined) return listen(news);
+    pending.get(id)(result);
+    pending.delete(id);
+  });
+  // Thrown, and not left to the calls, since a measure may be waiting for news instead.
+  child.on('exit', (code) => {
+    if (code !== 0 || !isStopping) throw new Error(`The process of ${module} failed.`);
+  });
+  return {
+    call: (name, ...args) =>
+      new Promise((resolve) => {
+        pending.set(++calls, resolve);
+        child.send({ id: calls, name, args });
+      }),
+    stop: async () => {
+      isStopping = true;
+      child.disconnect();
+      await exited;
+    },
+  };
 }
 
-async function serve({ module, name, args }) {
-  const result = await (await import(module))[name](...args);
-  process.send({ result }, () => process.exit());
+export const tell = (news) => process.send({ news });
+
+function serve(module) {
+  const loading = import(module);
+  const answer = async ({ id, name, args }) =>
+    process.send({ id, result: await (await loading)[name](...args) });
+  process.on('message', (message) => void answer(message));
+  process.on('disconnect', () => process.exit());
 }
 
-// Not awaited, because the module that it loads imports this one.
-if (process.argv[1] === self) void serve(JSON.parse(process.argv[2]));
+if (process.argv[1] === self) serve(process.argv[2]);

@@ -43,5 +43,14 @@ export async function serveApp(file, ports = {}) {
       const view = await app.runs.decide(id, { id: ADMIN, via: 'api' }, { choice: 'approve' });
       return rest(view, 'completed');
     },
+    /** Reads audit search and insights, which makes them index whatever they have put off. */
+    assertIndexed: async (runs) => {
+      const admin = { id: ADMIN, via: 'api' };
+      const query = { tool: 'bench_write', status: 'completed', limit: 1 };
+      const { records } = await app.audit.search(query, admin);
+      if (records.length === 0) throw new Error('Audit search finds no completed run.');
+      const { total } = await app.insights.usage({ by: 'skill', since: '1d' }, admin);
+      if (total.runs !== runs) throw new Error(`Insights count ${total.runs} of ${runs} runs.`);
+    },
   };
 }

@@ -1,6 +1,6 @@
 import { apart } from './apart.js';
 import { median, spread } from './figures.js';
-import { STEPS, tally } from './workflow.js';
+import { assertPerformed, tally } from './workflow.js';
 
 const CONTESTANTS = ['skillrail', 'langgraph', 'floor'];
 const ROUNDS = 5;
@@ -25,8 +25,8 @@ export async function compete(measure, name) {
   const contestant = await (await import(`../contestants/${name}.js`)).open();
   const figures = await trial(contestant, name);
   await contestant.close();
-  if (tally.steps === figures.runs * STEPS.length) return figures;
-  throw new Error(`${name} performed ${tally.steps} steps in ${figures.runs} runs.`);
+  assertPerformed(name, tally.steps, figures.runs);
+  return figures;
 }
 
 /** Rows of the report. A ratio is taken within each round, where the machine was most alike. */

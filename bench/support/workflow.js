@@ -13,6 +13,11 @@ export function perform(run, step) {
   return `${run} ${step} ${WORDS}`.slice(0, 1024);
 }
 
+export function assertPerformed(name, steps, runs) {
+  if (steps !== runs * STEPS.length)
+    throw new Error(`${name} performed ${steps} steps in ${runs} runs.`);
+}
+
 /** Keeps `atOnce` calls of the work going for as long as `goesOn` says, and counts them. */
 export async function keepBusy(atOnce, goesOn, work) {
   let begun = 0;
