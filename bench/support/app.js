@@ -6,13 +6,17 @@ import { ADMIN } from './project.js';
 /** Keeps each person under the shipped policy's 60 calls a minute. */
 const RUNS_A_PERSON = 10;
 
+export const personOf = (run) => `U${Math.floor(run / RUNS_A_PERSON)}`;
+
 export const configOf = (file) => loadConfig(file, {}).config;
 
 /** A serving app, driven as a way in drives it. Each call resolves once the run's rest is on disk. */
-export async function serveApp(file, ports = {}) {
+export async function serveApp(file, { onRest, ...ports } = {}) {
   const waiting = new Map();
   const observe = ({ type }, run) => {
-    if (type === 'run.ended' || type === 'run.parked') waiting.get(run.id)?.(run);
+    if (type !== 'run.ended' && type !== 'run.parked') return;
+    waiting.get(run.id)?.(run);
+    onRest?.(run);
   };
   const app = await createApp(configOf(file), { ...ports, observe });
   app.worker.serve();
@@ -24,20 +28,21 @@ export async function serveApp(file, ports = {}) {
     throw new Error(`A run is ${run.status}, not ${status}. ${run.ended?.error?.message ?? ''}`);
   }
 
+  const start = (skill, person) =>
+    app.runs.start({
+      skill,
+      inputs: {},
+      actor: { id: person, via: 'api' },
+      dedupeKey: randomUUID(),
+    });
+
   let started = 0;
   return {
     app,
-    run: async (
-      skill,
-      status = 'completed',
-      person = `U${Math.floor(started++ / RUNS_A_PERSON)}`,
-    ) => {
-      const actor = { id: person, via: 'api' };
-      return rest(
-        await app.runs.start({ skill, inputs: {}, actor, dedupeKey: randomUUID() }),
-        status,
-      );
-    },
+    /** Resolves once the request is on disk. The process that works on the run calls its `onRest`. */
+    start,
+    run: async (skill, status = 'completed', person = personOf(started++)) =>
+      rest(await start(skill, person), status),
     approve: async ({ requests }) => {
       const [id] = requests.keys();
       const view = await app.runs.decide(id, { id: ADMIN, via: 'api' }, { choice: 'approve' });

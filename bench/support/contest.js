@@ -5,14 +5,19 @@ import { assertPerformed, tally } from './workflow.js';
 const CONTESTANTS = ['skillrail', 'langgraph', 'floor'];
 const ROUNDS = 5;
 
-/** Each round gives every contestant a fresh process and database, in an order that rotates. */
-export async function contest(measure) {
+/** Each round gives every contestant a fresh process and database. */
+export function contest(measure) {
+  return takeTurns(CONTESTANTS, (name) => apart(import.meta.url, 'compete', measure, name));
+}
+
+/** Gives each round's results by name. The order rotates, so that nobody is always first. */
+export async function takeTurns(names, turn, usualRounds = ROUNDS) {
   const rounds = [];
-  for (let number = 0; number < ROUNDS; number++) {
+  for (let number = 0; number < Number(process.env.BENCH_ROUNDS ?? usualRounds); number++) {
     const round = {};
-    for (const place of CONTESTANTS.keys()) {
-      const name = CONTESTANTS[(number + place) % CONTESTANTS.length];
-      round[name] = await apart(import.meta.url, 'compete', measure, name);
+    for (const place of names.keys()) {
+      const name = names[(number + place) % names.length];
+      round[name] = await turn(name);
     }
     rounds.push(round);
   }
@@ -29,23 +34,30 @@ export async function compete(measure, name) {
   return figures;
 }
 
-/** Rows of the report. A ratio is taken within each round, where the machine was most alike. */
-export function compare(rounds, key, { what, unit, target, isMet }) {
-  const ratios = (peer) => rounds.map((round) => round.skillrail[key] / round[peer][key]);
+export function compare(rounds, key, { what, unit, ...goal }) {
   return [
-    ...CONTESTANTS.map((name) => ({
-      what: `${what}, ${name}`,
-      figure: spread(
-        rounds.map((round) => round[name][key]),
-        unit,
-      ),
-    })),
-    { what: `${what}, against the floor`, figure: spread(ratios('floor'), ' ×') },
-    {
+    ...eachOf(rounds, key, what, unit),
+    ratioOf(rounds, key, ['skillrail', 'floor'], { what: `${what}, against the floor` }),
+    ratioOf(rounds, key, ['skillrail', 'langgraph'], {
       what: `${what}, against LangGraph`,
-      figure: spread(ratios('langgraph'), ' ×'),
-      target,
-      met: isMet(median(ratios('langgraph'))),
-    },
+      ...goal,
+    }),
   ];
+}
+
+/** A row of the report for each contestant. */
+export function eachOf(rounds, key, what, unit) {
+  return Object.keys(rounds[0]).map((name) => ({
+    what: `${what}, ${name}`,
+    figure: spread(
+      rounds.map((round) => round[name][key]),
+      unit,
+    ),
+  }));
+}
+
+/** A row of the report. A ratio is taken within each round, where the machine was most alike. */
+export function ratioOf(rounds, key, [name, peer], { what, target, isMet }) {
+  const ratios = rounds.map((round) => round[name][key] / round[peer][key]);
+  return { what, figure: spread(ratios, ' ×'), target, met: isMet?.(median(ratios)) };
 }

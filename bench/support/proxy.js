@@ -5,6 +5,8 @@ import { startApart } from './apart.js';
 import { statementReader } from './postgres-wire.js';
 
 export const LATENCY_MS = 1;
+/** The extra hop and oversleeping add the rest. The measure `postgres` checks the sum. */
+const HELD_MS = LATENCY_MS - 0.2;
 /** The longest that the proxy sleeps without a look at its sockets. */
 const NAP_MS = 0.2;
 
@@ -58,7 +60,7 @@ function relay(client, server, statementsIn) {
 }
 
 function later(send) {
-  if (held.push({ send, at: performance.now() + LATENCY_MS }) === 1) setImmediate(sendDue);
+  if (held.push({ send, at: performance.now() + HELD_MS }) === 1) setImmediate(sendDue);
 }
 
 /** A timer counts whole milliseconds, and spinning would take a core from the contestants. */

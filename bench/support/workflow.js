@@ -18,6 +18,13 @@ export function assertPerformed(name, steps, runs) {
     throw new Error(`${name} performed ${steps} steps in ${runs} runs.`);
 }
 
+/** Keeps `atOnce` runs going for this long. Gives how many finished, and how many a second. */
+export async function runFor(ms, atOnce, run) {
+  const start = performance.now();
+  const runs = await keepBusy(atOnce, () => performance.now() - start < ms, run);
+  return { runs, rate: (runs * 1000) / (performance.now() - start) };
+}
+
 /** Keeps `atOnce` calls of the work going for as long as `goesOn` says, and counts them. */
 export async function keepBusy(atOnce, goesOn, work) {
   let begun = 0;
