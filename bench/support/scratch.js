@@ -8,10 +8,15 @@ export const Sqlite = createRequire(new URL('../../package.json', import.meta.ur
   'better-sqlite3',
 );
 
+const folders = [];
+process.on('exit', () => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+
 /** Removed when the process exits. */
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'skillrail-bench-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  folders.push(folder);
   return folder;
 }
 
