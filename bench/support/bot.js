@@ -1,16 +1,15 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 import { loadToolSpecs } from '../../dist/app.js';
 import { loadCatalog } from '../../dist/catalog/index.js';
 import { startSlackStandIn } from '../../dist/playground/stand-in/index.js';
 import { buildManifest } from '../../dist/slack/index.js';
 import { configOf } from './app.js';
+import { processorMs } from './processor.js';
 import { profileFlags } from './profile.js';
 import { ADMIN } from './project.js';
-
-const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+import { cliOf, THIS_TREE } from './trees.js';
 
 /** The stand-in for Slack, in this process, with an admin and the members `U0`, `U1` and so on. */
 export async function startSlack(file, { members = 1, channels = ['general'] } = {}) {
@@ -26,7 +25,8 @@ export async function startSlack(file, { members = 1, channels = ['general'] } =
 
 /** `skillrail start` in a process of its own, once it has logged that it is ready. */
 export async function spawnBot(file, slack, { showsWarnings = true } = {}) {
-  const child = spawn(process.execPath, [...profileFlags, CLI, 'start', '--config', file], {
+  const args = [...profileFlags, cliOf(THIS_TREE), 'start', '--config', file];
+  const child = spawn(process.execPath, args, {
     stdio: ['ignore', 'ignore', 'pipe'],
     env: {
       SLACK_BOT_TOKEN: slack.botToken,
@@ -50,10 +50,12 @@ export async function spawnBot(file, slack, { showsWarnings = true } = {}) {
       lines.on('line', listen);
       void exited.then(() => reject(new Error(`The bot ended before it said "${words}".`)));
     });
-  const { url } = JSON.parse(await says('Skillrail is ready'));
+  const { url, skills } = JSON.parse(await says('Skillrail is ready'));
   return {
     url,
+    skills,
     says,
+    processorMs: () => processorMs(child.pid),
     residentMb: () => Number(execFileSync('ps', ['-o', 'rss=', '-p', child.pid])) / 1024,
     async stop() {
       child.kill('SIGTERM');
