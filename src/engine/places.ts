@@ -20,26 +20,30 @@ export class Places {
   /** Those who took people's last free place in this round. It goes to each in turn. */
   readonly #served = new Set<string>();
 
-  /** Asks `claim` for runs that fit beside those that are `held`. Empty when none is due or none fits. */
+  /** Asks `claim` for runs that fit beside those that are `held`. With `isAll`, no other run was due. */
   async fill<Run extends QueuePosition>(
     capacity: Capacity,
     held: QueuePosition[],
     claim: (opening: Opening) => Promise<Run[]>,
-  ): Promise<Run[]> {
+  ): Promise<{ runs: Run[]; isAll: boolean }> {
     const opening = openingFor(capacity, held);
-    if (!opening) return [];
+    if (!opening) return { runs: [], isAll: false };
     // The queue is oldest first, so those who are ahead are left out until nobody else waits.
     const room = roomFor(PRIORITY.person, capacity, held);
     const ahead = [...holdingMost(peopleIn(held)), ...(room === 1 ? this.#served : [])];
     const exceptGroups = [...new Set([...opening.exceptGroups, ...ahead])];
     const isFairer = exceptGroups.length > opening.exceptGroups.length;
     let runs = isFairer ? await claim({ ...opening, exceptGroups }) : [];
+    let isAll = false;
     if (runs.length === 0) {
       this.#served.clear();
       runs = await claim(opening);
+      const isUnfiltered =
+        opening.minPriority === PRIORITY.person && opening.exceptGroups.length === 0;
+      isAll = isUnfiltered && runs.length < opening.limit;
     }
     if (room === 1) for (const { group } of peopleIn(runs)) this.#served.add(group);
-    return runs;
+    return { runs, isAll };
   }
 }
 

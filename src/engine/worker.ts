@@ -42,6 +42,8 @@ export class Worker {
   #stopping = false;
   #claiming: Promise<void> | undefined;
   #claimAgain = false;
+  /** The last claim may have left due runs behind, for want of places. */
+  #hasBacklog = false;
 
   constructor(parts: WorkerParts) {
     this.#parts = parts;
@@ -116,12 +118,15 @@ export class Worker {
     const { store, holder, capacity, log } = this.#parts;
     this.#claimAgain = false;
     try {
-      const claimed = await this.#places.fill(capacity(), [...this.#active.values()], (opening) =>
-        store.leases.claim(holder, opening, this.#held()),
+      const { runs, isAll } = await this.#places.fill(
+        capacity(),
+        [...this.#active.values()],
+        (opening) => store.leases.claim(holder, opening, this.#held()),
       );
-      for (const run of claimed) void this.#take(run);
+      this.#hasBacklog = !isAll;
+      for (const run of runs) void this.#take(run);
       // A group that has now had its allowance may have been hiding others behind it.
-      if (claimed.length > 0) this.#claimAgain = true;
+      if (runs.length > 0 && !isAll) this.#claimAgain = true;
     } catch (err) {
       log.error({ err }, 'Could not claim runs');
     }
@@ -144,7 +149,7 @@ export class Worker {
       })
       .finally(() => {
         this.#active.delete(lease);
-        this.#fill();
+        if (this.#hasBacklog || this.#claiming) this.#fill();
       });
     this.#active.set(lease, { ...position, controls, done, unanswered: 0 });
     return done;

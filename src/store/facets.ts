@@ -1,6 +1,6 @@
 import { SYSTEM_STREAM, type RunEvent, type SystemEvent } from '../core/events.js';
 import type { Person } from '../core/people.js';
-import type { Indexer } from './indexes.js';
+import type { Indexer } from './index-batch.js';
 import { rowInserter } from './insert-rows.js';
 import { indexable } from './keys.js';
 import type { Tables } from './schema.js';

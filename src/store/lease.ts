@@ -77,6 +77,9 @@ export class Lease {
     if (change.kind === 'park' || change.kind === 'end')
       connection.backend.dispatch.finish(this.jobs);
     signals.emit('change', this.runId);
+    // The run may be due again at once, or may have made way for the next with its key.
+    if (change.kind === 'park' || (change.kind === 'end' && this.#row?.concurrency_key !== null))
+      signals.emit('wake', this.runId);
     for (const work of workOf(change)) work.committed?.(this.#context);
     return committed;
   }

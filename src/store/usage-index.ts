@@ -1,10 +1,10 @@
 import type { Insertable } from 'kysely';
 import { CHARTING_SKILL, RESOLVING_SKILL, SUGGESTING_SKILL } from '../core/built-in-skills.js';
-import { StateUnavailable, type ErrorCode } from '../core/errors.js';
+import type { ErrorCode } from '../core/errors.js';
 import type { CallFailed, CallFinished, Logged, RunEvent, RunRequested } from '../core/events.js';
 import type { RunId } from '../core/run.js';
 import { eventsAfter } from './event-rows.js';
-import type { IndexBatch, Indexer } from './indexes.js';
+import type { Indexer } from './index-batch.js';
 import { rowInserter } from './insert-rows.js';
 import { RunState } from './run-state.js';
 import type { Db, RunKind, Tables } from './schema.js';
@@ -48,11 +48,12 @@ const billCall = statement(
 /** Adds a batch of the log to the tables that insights read. */
 export const indexUsage: Indexer = async (db, { runs }) => {
   const newRuns: Tables['run_usage'][] = [];
-  for (const run of runs) {
-    const { id, afterSeq, events } = run;
+  for (const { id, afterSeq, events } of runs) {
     const [first, last] = [events[0], events.at(-1)];
     const needsState = last?.type === 'run.ended' || events.some(isClosing);
-    const state = needsState ? await fold(db, run) : undefined;
+    const state = needsState
+      ? new RunState(id, afterSeq === 0 ? events : await eventsAfter(db, id, 0))
+      : undefined;
     const status = last?.type === 'run.ended' ? last.status : null;
     const ending = { status, working_ms: status && (state?.spent.timeMs ?? 0) };
     if (first?.type === 'run.requested') newRuns.push({ ...runRow(id, first), ...ending });
@@ -62,19 +63,6 @@ export const indexUsage: Indexer = async (db, { runs }) => {
   }
   await addRuns(db, newRuns);
 };
-
-/** Undefined for a damaged run, which must not keep the others out of the index. */
-async function fold(
-  db: Db,
-  { id, afterSeq, events }: IndexBatch['runs'][number],
-): Promise<RunState | undefined> {
-  try {
-    return new RunState(id, afterSeq === 0 ? events : await eventsAfter(db, id, 0));
-  } catch (error) {
-    if (error instanceof StateUnavailable) throw error;
-    return undefined;
-  }
-}
 
 function isClosing({ type }: RunEvent): boolean {
   return type === 'request.closed';

@@ -197,6 +197,13 @@ describe('a state in format 1', () => {
   });
 });
 
+test('a run that is indexed a few events at a time is counted once', async () => {
+  let current;
+  const observe = () => void current?.store.context.indexes.caughtUp().catch(() => {});
+  const { app, project } = await makeHistory({ observe, onOpen: (opened) => (current = opened) });
+  await expectRawSums(app, project);
+});
+
 test('a period too long to read at once loses nothing at the seams', async () => {
   const { project, clock, open } = makeTeam();
   const app = await open();

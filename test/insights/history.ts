@@ -48,7 +48,7 @@ const skills = {
 };
 
 /** A project in Seoul. Output costs a tenth of a cent a token, and a call reserves $0.30. */
-export function makeTeam({ modelUrl } = {}) {
+export function makeTeam({ modelUrl, observe, onOpen } = {}) {
   const model = (id) => ({
     provider: 'openai',
     model: id,
@@ -86,6 +86,7 @@ export function makeTeam({ modelUrl } = {}) {
   });
   const ports = {
     clock,
+    observe,
     tools: [tool],
     models: new Map([
       ['default', modelNamed('big')],
@@ -93,7 +94,12 @@ export function makeTeam({ modelUrl } = {}) {
     ]),
     directory: fakeDirectory({ people: { UMEMBER: { name: '=Mina', email: 'mina@example.com' } } }),
   };
-  return { project, clock, script, open: () => project.open(ports) };
+  async function open() {
+    const app = await project.open(ports);
+    onOpen?.(app);
+    return app;
+  }
+  return { project, clock, script, open };
 }
 
 const throws = (details) => () =>

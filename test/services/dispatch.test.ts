@@ -1,4 +1,4 @@
-// The clock here stands still unless a test moves it, so that the sweep cannot do the queue's work.
+// The clock here stands still unless a test moves it, so that no run is overdue and queued anew.
 import { systemClock } from '../../src/core/system.js';
 import { eventually } from '../support/cli.js';
 import { hang, rule, spyTool } from '../support/fakes.js';
@@ -62,7 +62,7 @@ test('a job whose heartbeat stops goes to another process', async () => {
   expect(echo.calls).toHaveLength(2);
 });
 
-test('a run whose job is lost is swept up', async () => {
+test('a run whose job is lost gets a new one', async () => {
   const { database, clock, echo, other, reaches } = await pair([{ id: 'a', action: 'echo' }]);
   database.sql('DELETE FROM skillrail_jobs.job');
   clock.jump(6000);
