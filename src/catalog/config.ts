@@ -1,8 +1,8 @@
 import type { JsonObject } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
-import type { CustomToolsConfig } from './custom-tools/config.js';
-import type { AlertsConfig } from './response-levels.js';
-import type { ServicesConfig } from './services.js';
+import type { CustomToolsConfig } from './settings/custom-tools.js';
+import type { AlertsConfig } from './settings/response-levels.js';
+import type { ServicesConfig } from './settings/services.js';
 
 /** `skillrail.yml`, checked, with the environment read and every path made absolute. */
 export interface Config extends Configurable {

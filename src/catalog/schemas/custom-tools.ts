@@ -1,5 +1,5 @@
 import { Type } from 'typebox';
-import { HTTP_METHODS } from '../custom-tools/config.js';
+import { HTTP_METHODS } from '../settings/custom-tools.js';
 import { about, Anything, either, fields, mapOf, oneOf, orEmpty } from './parts.js';
 import { Text, text, texts } from './parts.js';
 

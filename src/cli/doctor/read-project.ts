@@ -3,7 +3,7 @@ import { completePorts, loadToolSpecs, type Ports } from '../../app/app.js';
 import { loadCheckedCatalog } from '../../app/catalog.js';
 import { checkDocs, loadConfig, readEnvironment } from '../../catalog/index.js';
 import type { Catalog, Config, Diagnostic, Environment } from '../../catalog/index.js';
-import { isSecretName } from '../../catalog/variables.js';
+import { isSecretName } from '../../catalog/env/variables.js';
 import type { Fetch } from '../../core/ports.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { checkSyntax } from '../../sandbox/syntax.js';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { isFolder } from '../../catalog/discover.js';
-import { installPlaces } from '../../catalog/read-skill-sources.js';
+import { installPlaces } from '../../catalog/read-config/skill-sources.js';
 import type { SchemaName } from '../../catalog/schemas/published/index.js';
 import { shippedPath } from '../../catalog/shipped.js';
 import { messageOf, SkillrailError } from '../../core/errors.js';

@@ -1,9 +1,9 @@
 import type { Static } from 'typebox';
-import { MINUTE_MS } from '../core/duration.js';
-import { readDuration } from './read-duration.js';
-import { isProduction, type AlertsConfig } from './response-levels.js';
-import type { AlertsSchema } from './schemas/config.js';
-import type { YamlNode } from './yaml/node.js';
+import { MINUTE_MS } from '../../core/duration.js';
+import { readDuration } from '../read-duration.js';
+import { isProduction, type AlertsConfig } from '../settings/response-levels.js';
+import type { AlertsSchema } from '../schemas/config.js';
+import type { YamlNode } from '../yaml/node.js';
 
 export function readAlertsConfig(
   node: YamlNode<Static<typeof AlertsSchema>> | undefined,

@@ -1,4 +1,4 @@
-import { SkillrailError } from '../core/errors.js';
+import { SkillrailError } from '../../core/errors.js';
 
 /** By name, in lower case. `default` holds what the others do not set. */
 export type ServicesConfig = Record<string, ServiceSettings>;

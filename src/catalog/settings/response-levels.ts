@@ -1,4 +1,4 @@
-import type { Offer, TriggerContext } from '../core/alert.js';
+import type { Offer, TriggerContext } from '../../core/alert.js';
 
 /** L1 reads and pages, L2 also offers fixes, and L3 may run one with no click. */
 export type Level = 'L1' | 'L2' | 'L3';

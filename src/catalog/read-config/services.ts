@@ -1,8 +1,8 @@
 import type { Static } from 'typebox';
-import type { ServiceSchema, ServicesSchema } from './schemas/services.js';
-import { PLACEHOLDER, type LogSettings, type ServicesConfig } from './services.js';
-import { suggest } from './suggest.js';
-import type { YamlNode } from './yaml/node.js';
+import type { ServiceSchema, ServicesSchema } from '../schemas/services.js';
+import { PLACEHOLDER, type LogSettings, type ServicesConfig } from '../settings/services.js';
+import { suggest } from '../suggest.js';
+import type { YamlNode } from '../yaml/node.js';
 
 type Written = Static<typeof ServiceSchema>;
 

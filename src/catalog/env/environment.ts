@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { SkillrailError } from '../core/errors.js';
-import { readText } from './source-file.js';
+import { SkillrailError } from '../../core/errors.js';
+import { readText } from '../source-file.js';
 
 export type Environment = Record<string, string | undefined>;
 

@@ -1,8 +1,8 @@
 import type { Static } from 'typebox';
-import type { MaskingConfig, MaskingPattern } from './config.js';
-import { readPattern } from './pattern.js';
-import type { MaskingSchema } from './schemas/config.js';
-import type { YamlNode } from './yaml/node.js';
+import type { MaskingConfig, MaskingPattern } from '../config.js';
+import { readPattern } from '../pattern.js';
+import type { MaskingSchema } from '../schemas/config.js';
+import type { YamlNode } from '../yaml/node.js';
 
 const UNNAMED = 'CUSTOM';
 

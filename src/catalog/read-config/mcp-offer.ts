@@ -1,8 +1,8 @@
 import type { Static } from 'typebox';
-import type { Config } from './config.js';
-import type { ConfigSchema } from './schemas/config.js';
-import type { Variables } from './variables.js';
-import type { YamlNode } from './yaml/node.js';
+import type { Config } from '../config.js';
+import type { ConfigSchema } from '../schemas/config.js';
+import type { Variables } from '../env/variables.js';
+import type { YamlNode } from '../yaml/node.js';
 
 export function readMcpOffer(
   root: YamlNode<Static<typeof ConfigSchema>>,
