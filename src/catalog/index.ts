@@ -1,8 +1,13 @@
-export { describeError, projectPath, withheldSkills, type BrokenSkill } from './broken-skill.js';
+export {
+  describeError,
+  projectPath,
+  withheldSkills,
+  type BrokenSkill,
+} from './load/broken-skill.js';
 export { checkArguments } from './check-arguments.js';
-export { checkDocs } from './check-docs.js';
+export { checkDocs } from './load/check-docs.js';
 export { checkInputs, InputError } from './check-inputs.js';
-export { commandNameProblem } from './command-name.js';
+export { commandNameProblem } from './compile/command-name.js';
 export type * from './config.js';
 export type * from './settings/custom-tools.js';
 export { schemaProblem, toolNameProblem } from './custom-tools/definition.js';
@@ -11,16 +16,16 @@ export { DiagnosticsError, errorAtLine, formatDiagnostic, type Diagnostic } from
 export { DOC_FRESH_DAYS, isStale, listDocs, type Doc } from './docs.js';
 export { readEnvironment, readVariable, type Environment } from './env/environment.js';
 export { schemaProblems } from './json-schema/faults.js';
-export { compileForRun } from './compile-for-run.js';
-export { compilePinned, loadCatalog, loadCheckedCatalog, type Catalog } from './load-catalog.js';
-export { withLastGoodSkills } from './last-good.js';
+export { compileForRun } from './load/pinned.js';
+export { compilePinned, loadCatalog, loadCheckedCatalog, type Catalog } from './load/catalog.js';
+export { withLastGoodSkills } from './load/last-good.js';
 export { loadConfig } from './read-config/index.js';
 export { assertSetUp, describeNeeds, settingsNeeded } from './needs.js';
 export type * from './policy.js';
 export * from './settings/services.js';
 export * from './skill.js';
 export { isGuessable } from './read-config/http.js';
-export { reloadCatalog } from './reload-catalog.js';
+export { reloadCatalog } from './load/reload.js';
 export { search } from './pattern.js';
 export * from './settings/response-levels.js';
 export * from './trigger.js';

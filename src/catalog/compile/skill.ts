@@ -1,12 +1,12 @@
 import type { Static } from 'typebox';
 import { sha256 } from '../../core/hash.js';
 import { toMicros } from '../../core/money.js';
-import { commandNameProblem } from '../command-name.js';
+import { commandNameProblem } from './command-name.js';
 import { readDuration } from '../read-duration.js';
 import type { SkillRuleSchema } from '../schemas/policy.js';
 import { SkillSchema, type ConstraintsSchema } from '../schemas/skill.js';
 import { stepsOf, type Constraints, type Skill, type SkillRule, type Step } from '../skill.js';
-import type { WrittenSnippet } from '../snippets.js';
+import type { WrittenSnippet } from './snippets.js';
 import type { SourceFile } from '../source-file.js';
 import { suggest } from '../suggest.js';
 import { conform } from '../yaml/conform.js';

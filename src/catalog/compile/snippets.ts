@@ -1,6 +1,6 @@
-import { messageOf } from '../core/errors.js';
-import type { Snippet, SyntaxCheck } from '../core/syntax.js';
-import type { Written } from './source-file.js';
+import { messageOf } from '../../core/errors.js';
+import type { Snippet, SyntaxCheck } from '../../core/syntax.js';
+import type { Written } from '../source-file.js';
 
 /** Code or SQL, with the place where it was written. */
 export interface WrittenSnippet {

@@ -1,10 +1,10 @@
 import { sep } from 'node:path';
-import type { ToolSpec } from '../core/tool.js';
+import type { ToolSpec } from '../../core/tool.js';
 import type { BrokenSkill } from './broken-skill.js';
-import type { Config, Pack } from './config.js';
-import { DiagnosticsError, isError } from './diagnostic.js';
-import { compilePinned, type Catalog } from './load-catalog.js';
-import { stepsOf, type Skill, type SkillSource } from './skill.js';
+import type { Config, Pack } from '../config.js';
+import { DiagnosticsError, isError } from '../diagnostic.js';
+import { compilePinned, type Catalog } from './catalog.js';
+import { stepsOf, type Skill, type SkillSource } from '../skill.js';
 
 /** What was known of the skills before: from the last reload, or from the state. */
 export type KnownSkills = Pick<Catalog, 'skillNames' | 'lastGood'>;

@@ -1,21 +1,21 @@
 import { dirname, relative } from 'node:path';
-import type { SyntaxCheck } from '../core/syntax.js';
-import type { ToolSpec } from '../core/tool.js';
+import type { SyntaxCheck } from '../../core/syntax.js';
+import type { ToolSpec } from '../../core/tool.js';
 import { readBrokenSkill, type BrokenSkill } from './broken-skill.js';
-import { checkFollowUp } from './compile/follow-ups.js';
-import { compilePolicies } from './compile/policies.js';
-import { filesOnDisk, pinnedFiles } from './compile/skill-files.js';
-import { compileSkill, type Draft } from './compile/skill.js';
-import { Vocabulary } from './compile/vocabulary.js';
-import { warnOfUncoveredWrites } from './compile/write-coverage.js';
-import type { Config } from './config.js';
-import { DiagnosticsError, Findings, isError, type Diagnostic } from './diagnostic.js';
-import { findAllSkills, findPolicies } from './discover.js';
+import { checkFollowUp } from '../compile/follow-ups.js';
+import { compilePolicies } from '../compile/policies.js';
+import { filesOnDisk, pinnedFiles } from '../compile/skill-files.js';
+import { compileSkill, type Draft } from '../compile/skill.js';
+import { Vocabulary } from '../compile/vocabulary.js';
+import { warnOfUncoveredWrites } from './write-coverage.js';
+import type { Config } from '../config.js';
+import { DiagnosticsError, Findings, isError, type Diagnostic } from '../diagnostic.js';
+import { findAllSkills, findPolicies } from '../discover.js';
 import { checkPackSkill, withoutReplaced } from './packs.js';
-import type { Policy } from './policy.js';
-import type { Skill, SkillSource } from './skill.js';
-import { checkSnippets } from './snippets.js';
-import { SourceFile } from './source-file.js';
+import type { Policy } from '../policy.js';
+import type { Skill, SkillSource } from '../skill.js';
+import { checkSnippets } from '../compile/snippets.js';
+import { SourceFile } from '../source-file.js';
 
 export interface Catalog {
   skills: Skill[];

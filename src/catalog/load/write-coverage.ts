@@ -1,8 +1,8 @@
 import { isLiteralTree, type ValueTemplate } from '../../language/index.js';
 import type { Policy } from '../policy.js';
 import { stepsOf, type Step } from '../skill.js';
-import type { Draft } from './skill.js';
-import type { Vocabulary } from './vocabulary.js';
+import type { Draft } from '../compile/skill.js';
+import type { Vocabulary } from '../compile/vocabulary.js';
 
 const REQUESTER = /^\{\{\s*context\.user\.(id|email)\s*\}\}$/;
 

@@ -1,13 +1,13 @@
 import { dirname, resolve } from 'node:path';
-import type { SyntaxCheck } from '../core/syntax.js';
-import type { ToolSpec } from '../core/tool.js';
-import { compilePolicies } from './compile/policies.js';
-import { Vocabulary } from './compile/vocabulary.js';
-import type { Config } from './config.js';
-import { DiagnosticsError, Findings } from './diagnostic.js';
+import type { SyntaxCheck } from '../../core/syntax.js';
+import type { ToolSpec } from '../../core/tool.js';
+import { compilePolicies } from '../compile/policies.js';
+import { Vocabulary } from '../compile/vocabulary.js';
+import type { Config } from '../config.js';
+import { DiagnosticsError, Findings } from '../diagnostic.js';
 import { withLastGoodSkills } from './last-good.js';
-import { loadCheckedCatalog, type Catalog } from './load-catalog.js';
-import { SourceFile } from './source-file.js';
+import { loadCheckedCatalog, type Catalog } from './catalog.js';
+import { SourceFile } from '../source-file.js';
 
 /**
  * The files as they are now, with the last good version in place of each that has errors.

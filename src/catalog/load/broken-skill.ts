@@ -1,10 +1,10 @@
 import { dirname, relative } from 'node:path';
-import { readTriggersAlone } from './compile/triggers.js';
-import type { Vocabulary } from './compile/vocabulary.js';
-import type { Config } from './config.js';
-import { Findings, type Diagnostic } from './diagnostic.js';
-import { SourceFile } from './source-file.js';
-import type { Trigger } from './trigger.js';
+import { readTriggersAlone } from '../compile/triggers.js';
+import type { Vocabulary } from '../compile/vocabulary.js';
+import type { Config } from '../config.js';
+import { Findings, type Diagnostic } from '../diagnostic.js';
+import { SourceFile } from '../source-file.js';
+import type { Trigger } from '../trigger.js';
 
 const NAME = /^name: *["']?([\w-]+)["']? *$/m;
 /** Also under a misspelt key. */

@@ -1,12 +1,12 @@
-import type { ToolSpec } from '../core/tool.js';
-import { pinnedFiles } from './compile/skill-files.js';
-import { compileSkill } from './compile/skill.js';
-import { Vocabulary } from './compile/vocabulary.js';
-import type { Watch } from './compile/watch.js';
-import type { Config } from './config.js';
-import { DiagnosticsError, Findings, isError, type Diagnostic } from './diagnostic.js';
-import { stepsOf, type Skill, type SkillSource } from './skill.js';
-import { SourceFile } from './source-file.js';
+import type { ToolSpec } from '../../core/tool.js';
+import { pinnedFiles } from '../compile/skill-files.js';
+import { compileSkill } from '../compile/skill.js';
+import { Vocabulary } from '../compile/vocabulary.js';
+import type { Watch } from '../compile/watch.js';
+import type { Config } from '../config.js';
+import { DiagnosticsError, Findings, isError, type Diagnostic } from '../diagnostic.js';
+import { stepsOf, type Skill, type SkillSource } from '../skill.js';
+import { SourceFile } from '../source-file.js';
 
 /** Keeps every error in turn, since two steps that share a file meet the same one. */
 class ErrorLog extends Findings {

@@ -1,6 +1,6 @@
-import type { Draft } from './compile/skill.js';
-import type { Pack } from './config.js';
-import { stepsOf } from './skill.js';
+import type { Draft } from '../compile/skill.js';
+import type { Pack } from '../config.js';
+import { stepsOf } from '../skill.js';
 
 /** A pack changes when its author pleases, so its skills get only what the config gives it. */
 export function checkPackSkill({ skill, nameNode, actionNodes }: Draft, pack: Pack): void {
