@@ -11,7 +11,7 @@ import {
   type Diagnostic,
 } from '../catalog/index.js';
 import { Findings, isError } from '../catalog/diagnostic.js';
-import { fingerprint, watchedPaths } from '../catalog/watch.js';
+import { fingerprint, watchedPaths } from '../catalog/files/watch.js';
 import { explain, StateUnavailable, toRunError } from '../core/errors.js';
 
 const POLL_MS = 500;

@@ -4,16 +4,16 @@ export {
   withheldSkills,
   type BrokenSkill,
 } from './load/broken-skill.js';
-export { checkArguments } from './check-arguments.js';
+export { checkArguments } from './json-schema/arguments.js';
 export { checkDocs } from './load/check-docs.js';
-export { checkInputs, InputError } from './check-inputs.js';
+export { checkInputs, InputError } from './inputs/check.js';
 export { commandNameProblem } from './compile/command-name.js';
 export type * from './config.js';
 export type * from './settings/custom-tools.js';
 export { schemaProblem, toolNameProblem } from './custom-tools/definition.js';
 export { formatSnapshot, type Snapshot } from './custom-tools/snapshot.js';
 export { DiagnosticsError, errorAtLine, formatDiagnostic, type Diagnostic } from './diagnostic.js';
-export { DOC_FRESH_DAYS, isStale, listDocs, type Doc } from './docs.js';
+export { DOC_FRESH_DAYS, isStale, listDocs, type Doc } from './files/docs.js';
 export { readEnvironment, readVariable, type Environment } from './env/environment.js';
 export { schemaProblems } from './json-schema/faults.js';
 export { compileForRun } from './load/pinned.js';

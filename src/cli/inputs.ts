@@ -1,6 +1,6 @@
 import { inputInside, inputNamed } from '../catalog/command-line/index.js';
 import type { Input, Skill } from '../catalog/index.js';
-import { splitList } from '../catalog/input-value.js';
+import { splitList } from '../catalog/inputs/value.js';
 import { invalidInput } from '../core/errors.js';
 
 const PAIR = /^([^=＝]*?)(?:\s+[=＝]\s*|[=＝])(.*)$/s;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { argumentSchema } from '../catalog/check-arguments.js';
+import { argumentSchema } from '../catalog/json-schema/arguments.js';
 import type { Agent, AgentTool } from '../catalog/skill.js';
 import { SkillrailError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';

@@ -1,5 +1,5 @@
 import { basename, dirname, join, sep } from 'node:path';
-import { isFolder, isTests, publicEntries, TESTS, YAML } from '../../catalog/discover.js';
+import { isFolder, isTests, publicEntries, TESTS, YAML } from '../../catalog/files/discover.js';
 import type { Catalog, Config, Pack } from '../../catalog/index.js';
 
 export interface TestFile {

@@ -1,4 +1,4 @@
-import { findOption, readInputValue, readScalar, splitList } from '../input-value.js';
+import { findOption, readInputValue, readScalar, splitList } from '../inputs/value.js';
 import type { Input, Skill } from '../skill.js';
 import { inputMeant, inputNamed } from './names.js';
 import { splitWords, type Name, type Value, type Word } from './words.js';

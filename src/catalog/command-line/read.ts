@@ -1,7 +1,7 @@
 import { invalidInput, SkillrailError } from '../../core/errors.js';
 import { shorten } from '../../core/text.js';
 import { count } from '../../core/wording.js';
-import { readInputValue } from '../input-value.js';
+import { readInputValue } from '../inputs/value.js';
 import { mustBeGiven, type Input, type Skill } from '../skill.js';
 import { Line, type Decode, type Taken } from './line.js';
 import { inputInside, inputMeant, inputNamed, noSuchInput } from './names.js';

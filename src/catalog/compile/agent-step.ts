@@ -1,5 +1,5 @@
 import type { Static } from 'typebox';
-import { readMarkdown } from '../front-matter.js';
+import { readMarkdown } from '../yaml/front-matter.js';
 import { AgentHeaderSchema, AgentSchema } from '../schemas/agent.js';
 import type { AgentStepSchema } from '../schemas/step.js';
 import type { ModelStep, StepBase } from '../skill.js';

@@ -3,14 +3,14 @@ import type { Static } from 'typebox';
 import type { Json } from '../../core/json.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
-import { argumentSchema } from '../check-arguments.js';
+import { argumentSchema } from '../json-schema/arguments.js';
 import type { AgentToolSchema } from '../schemas/agent.js';
 import type { AgentTool } from '../skill.js';
 import type { Written } from '../source-file.js';
 import { noSuch, suggest } from '../suggest.js';
 import type { YamlNode } from '../yaml/node.js';
 import { checkUnique } from './names.js';
-import { pinnedTo } from './skill-files.js';
+import { pinnedTo } from '../files/skill-files.js';
 import type { StepContext } from './step-context.js';
 import { checkWrittenOut, compileArguments } from './tool-step.js';
 

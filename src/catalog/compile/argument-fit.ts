@@ -8,7 +8,7 @@ import {
   soleExpression,
   type Template,
 } from '../../language/index.js';
-import { argumentSchema } from '../check-arguments.js';
+import { argumentSchema } from '../json-schema/arguments.js';
 import { coerce } from '../json-schema/coerce.js';
 import { findFaults, type Fault } from '../json-schema/faults.js';
 import { typesOf } from '../json-schema/types.js';

@@ -1,7 +1,7 @@
 import type { Static } from 'typebox';
 import type { Json } from '../../core/json.js';
 import { isNumber } from '../../core/numbers.js';
-import { readInputValue, readScalar, type Scalar } from '../input-value.js';
+import { readInputValue, readScalar, type Scalar } from '../inputs/value.js';
 import { readPattern } from '../pattern.js';
 import type { InputSchema } from '../schemas/skill.js';
 import type { Input, InputType } from '../skill.js';

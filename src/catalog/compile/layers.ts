@@ -1,8 +1,8 @@
-import { readDoc } from '../docs.js';
-import { readMarkdown } from '../front-matter.js';
+import { readDoc } from '../files/docs.js';
+import { readMarkdown } from '../yaml/front-matter.js';
 import type { Contract } from '../skill.js';
 import type { SourceFile, Written } from '../source-file.js';
-import { pinnedTo } from './skill-files.js';
+import { pinnedTo } from '../files/skill-files.js';
 import type { SkillContext } from './step-context.js';
 import type { Vocabulary } from './vocabulary.js';
 

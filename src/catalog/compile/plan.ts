@@ -1,6 +1,6 @@
 import type { Static, TSchema } from 'typebox';
 import type { ToolSpec } from '../../core/tool.js';
-import { argumentSchema } from '../check-arguments.js';
+import { argumentSchema } from '../json-schema/arguments.js';
 import { Anything, fields, mapOf } from '../schemas/parts.js';
 import {
   commonStepFields,

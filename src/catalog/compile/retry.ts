@@ -1,5 +1,5 @@
 import type { Static } from 'typebox';
-import { readDuration } from '../read-duration.js';
+import { readDuration } from '../yaml/duration.js';
 import type { RetrySchema } from '../schemas/step.js';
 import type { Step } from '../skill.js';
 import type { YamlNode } from '../yaml/node.js';

@@ -1,4 +1,4 @@
-import { readDuration } from '../read-duration.js';
+import { readDuration } from '../yaml/duration.js';
 import type { Review, Step } from '../skill.js';
 import type { PlannedStep } from './plan.js';
 import type { Vocabulary } from './vocabulary.js';

@@ -1,6 +1,6 @@
 import type { Static } from 'typebox';
 import type { Rule } from '../policy.js';
-import { readDuration } from '../read-duration.js';
+import { readDuration } from '../yaml/duration.js';
 import type { RuleSchema } from '../schemas/policy.js';
 import type { YamlNode } from '../yaml/node.js';
 import type { Phrases } from './phrases.js';

@@ -3,7 +3,7 @@ import type { Constraints, Input } from '../skill.js';
 import type { Written } from '../source-file.js';
 import type { WrittenSnippet } from './snippets.js';
 import type { Phrases } from './phrases.js';
-import { looksLikeFile, type OpenFile } from './skill-files.js';
+import { looksLikeFile, type OpenFile } from '../files/skill-files.js';
 import type { SkillScope, Viewpoint } from './skill-scope.js';
 import type { Vocabulary } from './vocabulary.js';
 

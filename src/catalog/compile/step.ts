@@ -1,7 +1,7 @@
 import type { Static } from 'typebox';
 import { isObject } from '../../core/json.js';
 import { parseValue, type ValueTemplate } from '../../language/index.js';
-import { readDuration } from '../read-duration.js';
+import { readDuration } from '../yaml/duration.js';
 import type * as schemas from '../schemas/step.js';
 import type { ScriptStep, Stage, Step, StepBase } from '../skill.js';
 import type { YamlNode } from '../yaml/node.js';

@@ -3,7 +3,7 @@ import { warnOfOrdersToWrite } from '../compile/layers.js';
 import { Vocabulary } from '../compile/vocabulary.js';
 import type { Config } from '../config.js';
 import { Findings, type Diagnostic } from '../diagnostic.js';
-import { DOC_FRESH_DAYS, DOCS, isStale, openMarkdown, readDoc } from '../docs.js';
+import { DOC_FRESH_DAYS, DOCS, isStale, openMarkdown, readDoc } from '../files/docs.js';
 
 /** Every contract and doc, whether or not a step names it. */
 export function checkDocs(config: Config, tools: readonly ToolSpec[], now: number): Diagnostic[] {

@@ -1,5 +1,5 @@
 import type { ToolSpec } from '../../core/tool.js';
-import { pinnedFiles } from '../compile/skill-files.js';
+import { pinnedFiles } from '../files/skill-files.js';
 import { compileSkill } from '../compile/skill.js';
 import { Vocabulary } from '../compile/vocabulary.js';
 import type { Watch } from '../compile/watch.js';

@@ -1,6 +1,6 @@
 import type { Static } from 'typebox';
 import { MINUTE_MS } from '../../core/duration.js';
-import { readDuration } from '../read-duration.js';
+import { readDuration } from '../yaml/duration.js';
 import { isProduction, type AlertsConfig } from '../settings/response-levels.js';
 import type { AlertsSchema } from '../schemas/config.js';
 import type { YamlNode } from '../yaml/node.js';

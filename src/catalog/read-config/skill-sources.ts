@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { Static } from 'typebox';
 import type { Config, Pack } from '../config.js';
 import { Findings } from '../diagnostic.js';
-import { findPackSkills, isFolder } from '../discover.js';
+import { findPackSkills, isFolder } from '../files/discover.js';
 import type { SkillSourcesSchema } from '../schemas/config.js';
 import { shippedPacks, shippedPath } from '../shipped.js';
 import type { Written } from '../source-file.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { isStale, listDocs, type Doc } from '../../catalog/docs.js';
+import { isStale, listDocs, type Doc } from '../../catalog/files/docs.js';
 import { OPERATOR } from '../../core/people.js';
 import { zonedIso } from '../../core/time.js';
 import { describeEvidence, type StepStanding } from '../../insights/autonomy.js';

@@ -1,5 +1,5 @@
 import { join, sep } from 'node:path';
-import { isFolder } from '../../catalog/discover.js';
+import { isFolder } from '../../catalog/files/discover.js';
 import type { Config } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { ProjectFiles } from './project-files.js';

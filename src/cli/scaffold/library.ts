@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { loadToolSpecs } from '../../app/app.js';
 import { toolsOf } from '../../catalog/compile/needs.js';
 import { Findings } from '../../catalog/diagnostic.js';
-import { findPolicies } from '../../catalog/discover.js';
+import { findPolicies } from '../../catalog/files/discover.js';
 import { loadCatalog } from '../../app/catalog.js';
 import { loadConfig, stepsOf } from '../../catalog/index.js';
 import type { Policy, Skill } from '../../catalog/index.js';

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
-import { isFolder } from '../../catalog/discover.js';
+import { isFolder } from '../../catalog/files/discover.js';
 import { installPlaces } from '../../catalog/read-config/skill-sources.js';
 import type { SchemaName } from '../../catalog/schemas/published/index.js';
 import { shippedPath } from '../../catalog/shipped.js';

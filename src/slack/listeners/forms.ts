@@ -1,6 +1,6 @@
 import type { App, ViewStateValue, ViewSubmitAction } from '@slack/bolt';
-import { InputError } from '../../catalog/check-inputs.js';
-import { splitList } from '../../catalog/input-value.js';
+import { InputError } from '../../catalog/inputs/check.js';
+import { splitList } from '../../catalog/inputs/value.js';
 import type { Input, Skill } from '../../catalog/skill.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { isBlank } from '../../core/text.js';

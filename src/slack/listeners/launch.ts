@@ -1,4 +1,4 @@
-import { readInputValue } from '../../catalog/input-value.js';
+import { readInputValue } from '../../catalog/inputs/value.js';
 import type { Skill } from '../../catalog/skill.js';
 import type { JsonObject } from '../../core/json.js';
 import { pausedError, pauseOver } from '../../core/pause.js';

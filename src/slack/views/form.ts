@@ -5,7 +5,7 @@ import type {
   PlainTextOption,
   StaticSelect,
 } from '@slack/types';
-import { findOption, readScalar, splitList } from '../../catalog/input-value.js';
+import { findOption, readScalar, splitList } from '../../catalog/inputs/value.js';
 import { describeNeeds } from '../../catalog/needs.js';
 import { mustBeGiven, type Input, type Skill } from '../../catalog/skill.js';
 import { SkillrailError } from '../../core/errors.js';

@@ -1,7 +1,7 @@
-import type { Limits } from '../core/limits.js';
-import type { SourceFile } from './source-file.js';
-import type { YamlNode } from './yaml/node.js';
-import { parseYaml } from './yaml/parse.js';
+import type { Limits } from '../../core/limits.js';
+import type { SourceFile } from '../source-file.js';
+import type { YamlNode } from './node.js';
+import { parseYaml } from './parse.js';
 
 const FRONT_MATTER = /^(---[ \t]*\n(.*?\n)??)---[ \t]*(?:\n|$)/s;
 

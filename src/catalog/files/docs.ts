@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import { DAY_MS } from '../core/duration.js';
-import type { Limits } from '../core/limits.js';
-import { filesOnDisk } from './compile/skill-files.js';
-import type { Config } from './config.js';
-import { Findings } from './diagnostic.js';
-import { readMarkdown } from './front-matter.js';
-import { SourceFile, type Written } from './source-file.js';
+import { DAY_MS } from '../../core/duration.js';
+import type { Limits } from '../../core/limits.js';
+import { filesOnDisk } from './skill-files.js';
+import type { Config } from '../config.js';
+import { Findings } from '../diagnostic.js';
+import { readMarkdown } from '../yaml/front-matter.js';
+import { SourceFile, type Written } from '../source-file.js';
 
 export const DOCS = '_docs';
 export const DOC_FRESH_DAYS = 90;

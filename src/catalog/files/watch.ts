@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Config } from './config.js';
-import type { Environment } from './env/environment.js';
+import type { Config } from '../config.js';
+import type { Environment } from '../env/environment.js';
 
 /** Deeper than any project, and a bound on a folder that links to itself. */
 const MAX_DEPTH = 8;

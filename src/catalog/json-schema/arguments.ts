@@ -1,9 +1,9 @@
-import { SkillrailError } from '../core/errors.js';
-import type { JsonObject } from '../core/json.js';
-import type { ToolSpec } from '../core/tool.js';
-import { coerce } from './json-schema/coerce.js';
-import { describeFault, findFaults } from './json-schema/faults.js';
-import type { JsonSchema } from './json-schema/types.js';
+import { SkillrailError } from '../../core/errors.js';
+import type { JsonObject } from '../../core/json.js';
+import type { ToolSpec } from '../../core/tool.js';
+import { coerce } from './coerce.js';
+import { describeFault, findFaults } from './faults.js';
+import type { JsonSchema } from './types.js';
 
 const MOST_FAULTS_TOLD = 5;
 const closedSchemas = new WeakMap<ToolSpec, JsonSchema>();

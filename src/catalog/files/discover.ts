@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { messageOf } from '../core/errors.js';
-import type { Config, Pack } from './config.js';
-import type { Findings } from './diagnostic.js';
+import { messageOf } from '../../core/errors.js';
+import type { Config, Pack } from '../config.js';
+import type { Findings } from '../diagnostic.js';
 
 export interface SkillLocation {
   file: string;

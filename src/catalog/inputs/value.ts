@@ -1,9 +1,9 @@
-import { isContainer, type Json } from '../core/json.js';
-import { isNumber, isWhole, toNumber, type Numeric } from '../core/numbers.js';
-import { isBlank, singleLine } from '../core/text.js';
-import { count, didYouMean, listOf } from '../core/wording.js';
-import { matchesWhole } from './pattern.js';
-import type { Input, InputType } from './skill.js';
+import { isContainer, type Json } from '../../core/json.js';
+import { isNumber, isWhole, toNumber, type Numeric } from '../../core/numbers.js';
+import { isBlank, singleLine } from '../../core/text.js';
+import { count, didYouMean, listOf } from '../../core/wording.js';
+import { matchesWhole } from '../pattern.js';
+import type { Input, InputType } from '../skill.js';
 
 export type Scalar = string | Numeric | boolean;
 

@@ -1,5 +1,5 @@
-import { didYouMean } from '../core/wording.js';
-import type { Written } from './source-file.js';
+import { didYouMean } from '../../core/wording.js';
+import type { Written } from '../source-file.js';
 
 export function readTimezone(node: Written | undefined): string | undefined {
   if (!node) return undefined;

@@ -1,5 +1,5 @@
-import { parseDurationMs } from '../core/duration.js';
-import type { YamlNode } from './yaml/node.js';
+import { parseDurationMs } from '../../core/duration.js';
+import type { YamlNode } from './node.js';
 
 /** In milliseconds. Zero makes sense for a pause, but not for a time limit. */
 export function readDuration(
