@@ -1,3 +1,3 @@
-import type { StepKind } from '../engine/step-kind.js';
+import type { StepKind } from '../engine/step/kind.js';
 
 export const stepKinds: StepKind[] = [];

@@ -11,11 +11,11 @@ import type { Journal } from '../store/journal.js';
 import { mayHaveHappened } from '../store/run-state.js';
 import { crashLoop, isCrashLooping } from './crash-loop.js';
 import { faultAhead } from './faults.js';
-import { runFinally, withDismissals } from './finally/index.js';
-import { offersOf } from './offers.js';
+import { runFinally, withDismissals } from './stages/run-finally.js';
+import { offersOf } from './follow-ups.js';
 import { replyOf } from './reply.js';
-import { runStage } from './run-stage.js';
-import { failStep, skipStep, type Halt, type Running } from './run-step.js';
+import { runStage } from './stages/run-stage.js';
+import { failStep, skipStep, type Halt, type Running } from './stages/run-step.js';
 
 /** Takes a run from wherever its log stands to its end, or to the next thing that it must wait for. */
 export async function advance(running: Running): Promise<void> {

@@ -3,7 +3,7 @@ import type { RunError } from '../core/errors.js';
 import { hasWritten } from '../gateway/approvals.js';
 import type { RunScope } from '../gateway/call.js';
 import { isUndoing } from './finally/owed.js';
-import type { Engine } from './step-context.js';
+import type { Engine } from './step/context.js';
 
 /** The error of a step that names what the config no longer has. */
 export function faultOf({ id, fault }: Step): RunError | undefined {

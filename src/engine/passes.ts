@@ -1,10 +1,10 @@
 import type { Step } from '../catalog/skill.js';
 import type { Stopped, Waiting } from '../gateway/call.js';
 import { runLoop } from './loop/index.js';
-import { markedResult } from './marks.js';
-import type { StepResult } from './outputs.js';
-import type { Running } from './run-step.js';
-import type { Perform } from './step-context.js';
+import { markedResult } from './step/marks.js';
+import type { StepResult } from './step/outputs.js';
+import type { Running } from './stages/run-step.js';
+import type { Perform } from './step/context.js';
 
 /** Performs a step once, or once for each of its items, and gathers its outputs. */
 export async function runPasses(

@@ -2,7 +2,7 @@ import type { ContextItem, ModelStep } from '../catalog/skill.js';
 import type { Source } from '../core/figure.js';
 import type { Json } from '../core/json.js';
 import type { Cuts } from '../language/index.js';
-import { rendererFor, rerun, type StepContext } from './step-context.js';
+import { rendererFor, rerun, type StepContext } from './step/context.js';
 
 const CUT_NOTE = ' […cut here to fit the context limit]';
 

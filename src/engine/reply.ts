@@ -3,7 +3,7 @@ import type { StepFinished } from '../core/events.js';
 import type { Json } from '../core/json.js';
 import type { Journal } from '../store/journal.js';
 import { progressOf } from './loop/progress.js';
-import type { StepValues } from './outputs.js';
+import type { StepValues } from './step/outputs.js';
 
 export type Reply = { name: string; value: Json }[];
 

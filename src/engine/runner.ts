@@ -26,8 +26,8 @@ import { tellAdmins } from './finally/admins.js';
 import { followAnswers } from './finally/answers.js';
 import { needsCleanup } from './finally/owed.js';
 import type { Isolation } from './isolation/index.js';
-import { Variables } from './scope.js';
-import type { Engine } from './step-context.js';
+import { Variables } from './step/scope.js';
+import type { Engine } from './step/context.js';
 
 /** How a worker reaches a run that it holds. */
 export interface Controls {

@@ -6,7 +6,7 @@ import { queuePosition } from '../core/priority.js';
 import { zonedIso } from '../core/time.js';
 import { postingToolsOf } from '../core/tool.js';
 import { isUndoing } from '../engine/finally/owed.js';
-import { openingScope } from '../engine/scope.js';
+import { openingScope } from '../engine/step/scope.js';
 import { startRenderer } from '../gateway/renderer.js';
 import { jsonBlob } from '../store/blobs.js';
 import type { NewRun } from '../store/new-run.js';

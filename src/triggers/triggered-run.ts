@@ -3,7 +3,7 @@ import type { TriggerContext } from '../core/alert.js';
 import { toRunError, understood } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { zonedIso } from '../core/time.js';
-import { openingScope } from '../engine/scope.js';
+import { openingScope } from '../engine/step/scope.js';
 import { startRenderer } from '../gateway/renderer.js';
 import { assertMayRun } from '../gateway/roles.js';
 import type { ValueTemplate } from '../language/index.js';

@@ -5,7 +5,7 @@ import { count } from '../../core/wording.js';
 import type { Done, Outcome } from '../../gateway/call.js';
 import { stepRequirements } from '../../gateway/clearance.js';
 import { markedPrompt, type Prompt } from '../prompt.js';
-import { callKey, summaryOf, type StepContext } from '../step-context.js';
+import { callKey, summaryOf, type StepContext } from '../step/context.js';
 import { fallBack } from '../steps/model-fallback.js';
 import { checkedFacts } from '../verify/step.js';
 import { Investigation, type Summary } from './investigation.js';

@@ -7,7 +7,7 @@ import { count } from '../../core/wording.js';
 import type { Outcome, Stopped, TurnCall, Waiting } from '../../gateway/call.js';
 import type { TurnResult } from '../../gateway/operations/turn.js';
 import type { Prompt } from '../prompt.js';
-import type { StepContext } from '../step-context.js';
+import type { StepContext } from '../step/context.js';
 import { orUnanswered, type Unanswered } from '../steps/model-fallback.js';
 import type { Input } from '../trace/given.js';
 import { Tracer } from '../trace/tracer.js';

@@ -8,7 +8,7 @@ import { count } from '../../core/wording.js';
 import type { Done, Stopped, ToolCall } from '../../gateway/call.js';
 import { parseJsonStart } from '../../language/index.js';
 import { cutTo, keptOf } from '../prompt.js';
-import type { Engine, StepContext } from '../step-context.js';
+import type { Engine, StepContext } from '../step/context.js';
 import { toolCall } from '../steps/tool.js';
 
 /** A name is the model's own text, and goes into the audit trail. */

@@ -6,7 +6,7 @@ import { actionOf } from '../../gateway/operations/index.js';
 import type { OwedCleanup } from '../../store/cleanups.js';
 import type { Journal } from '../../store/journal.js';
 import { isInDoubt, mayHaveHappened } from '../../store/run-state.js';
-import { callKey, type Engine } from '../step-context.js';
+import { callKey, type Engine } from '../step/context.js';
 import { pauseAfter, triesEnd } from './owed.js';
 
 /** Keeps one request open for each owed clean-up. Gives the run's wait, unless none is owed. */

@@ -1,7 +1,7 @@
 import { stepsOf, type Skill } from '../../catalog/skill.js';
 import type { OwedCleanup } from '../../store/cleanups.js';
 import type { Journal } from '../../store/journal.js';
-import { nullOutputs } from '../scope.js';
+import { nullOutputs } from '../step/scope.js';
 import { failedSources } from './owed.js';
 
 /** Acts on what admins have said of owed clean-ups, and reopens those that are due another try. */

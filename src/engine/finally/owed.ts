@@ -6,7 +6,7 @@ import type { Limits } from '../../core/limits.js';
 import type { ToolSpec } from '../../core/tool.js';
 import type { RunScope } from '../../gateway/call.js';
 import { mayHaveHappened, type RunState } from '../../store/run-state.js';
-import type { Engine } from '../step-context.js';
+import type { Engine } from '../step/context.js';
 
 const SHORTEST_PAUSE_MS = 10_000;
 const LONGEST_PAUSE_MS = 15 * 60_000;

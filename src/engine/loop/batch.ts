@@ -1,9 +1,9 @@
 import type { Step } from '../../catalog/skill.js';
 import type { BatchItem } from '../../gateway/call.js';
 import type { LoopState } from '../../store/loops.js';
-import { isWrite } from '../cleanup.js';
-import type { Running } from '../run-step.js';
-import { callKey, type StepContext } from '../step-context.js';
+import { isWrite } from '../step/planned-cleanup.js';
+import type { Running } from '../stages/run-step.js';
+import { callKey, type StepContext } from '../step/context.js';
 import { scriptCall } from '../steps/script.js';
 import { toolCall } from '../steps/tool.js';
 import { itemCall, itemKey } from './progress.js';

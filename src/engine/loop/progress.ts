@@ -4,7 +4,7 @@ import { shorten, singleLine } from '../../core/text.js';
 import { listOf } from '../../core/wording.js';
 import type { LoopState } from '../../store/loops.js';
 import { mayHaveHappened, type CallState, type RunState } from '../../store/run-state.js';
-import { callKey } from '../step-context.js';
+import { callKey } from '../step/context.js';
 
 /** More than this are named by position alone. */
 const MOST_LABELS = 10;

@@ -3,7 +3,7 @@ import type { RunError } from '../../core/errors.js';
 import { sizeOf, type Json } from '../../core/json.js';
 import type { Journal } from '../../store/journal.js';
 import type { LoopState } from '../../store/loops.js';
-import type { StepResult, StepValues } from '../outputs.js';
+import type { StepResult, StepValues } from '../step/outputs.js';
 
 /** An item's `output` is its declared outputs by name, or with none declared its main value. */
 export function recordDone(

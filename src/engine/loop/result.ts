@@ -4,11 +4,11 @@ import { isObject, type Json } from '../../core/json.js';
 import { hasMarks } from '../../core/marks/copy.js';
 import type { LoopState } from '../../store/loops.js';
 import { mayHaveHappened, type CallState } from '../../store/run-state.js';
-import { isWrite } from '../cleanup.js';
-import { markedList } from '../for-each.js';
-import { toResult, type StepResult, type StepValues } from '../outputs.js';
-import type { Running } from '../run-step.js';
-import { nullOutputs } from '../scope.js';
+import { isWrite } from '../step/planned-cleanup.js';
+import { markedList } from '../step/for-each.js';
+import { toResult, type StepResult, type StepValues } from '../step/outputs.js';
+import type { Running } from '../stages/run-step.js';
+import { nullOutputs } from '../step/scope.js';
 import { tracedFacts } from '../verify/step.js';
 import {
   describeWrites,

@@ -4,7 +4,7 @@ import type { Json } from '../../core/json.js';
 import type { DraftState } from '../../core/request.js';
 import type { Outcome, Stopped, Waiting } from '../../gateway/call.js';
 import { toText } from '../../language/index.js';
-import type { StepContext } from '../step-context.js';
+import type { StepContext } from '../step/context.js';
 import { runModel } from '../steps/model.js';
 import type { Rounds } from './rounds.js';
 

@@ -1,7 +1,7 @@
 import { stepsOf, type Step } from '../../catalog/skill.js';
 import { readsOf } from '../../catalog/step-reads.js';
-import { isWrite } from '../cleanup.js';
-import type { StepContext } from '../step-context.js';
+import { isWrite } from '../step/planned-cleanup.js';
+import type { StepContext } from '../step/context.js';
 
 /** The later writes that carry this step's text, as it is or through `render` and code steps. */
 export function writesCarrying(draft: Step, { engine, run: { skill } }: StepContext): string[] {

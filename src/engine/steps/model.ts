@@ -3,7 +3,7 @@ import { count } from '../../core/wording.js';
 import type { ModelCall, Outcome } from '../../gateway/call.js';
 import { runAgent } from '../agent/index.js';
 import { buildPrompt, markedPrompt } from '../prompt.js';
-import { callKey, send, type StepContext } from '../step-context.js';
+import { callKey, send, type StepContext } from '../step/context.js';
 import { Tracer } from '../trace/tracer.js';
 import { checkedFacts, checkOf } from '../verify/step.js';
 import { rejectionOf, repairRequest, type Rejection } from '../verify/repair.js';

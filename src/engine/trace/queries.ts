@@ -4,9 +4,9 @@ import type { Json, JsonObject } from '../../core/json.js';
 import type { Query } from '../../core/trace.js';
 import { soleExpression, toText, type Template } from '../../language/index.js';
 import type { CallState } from '../../store/run-state.js';
-import { asWritten } from '../cleanup.js';
+import { asWritten } from '../step/planned-cleanup.js';
 import { cutTo } from '../prompt.js';
-import type { StepContext } from '../step-context.js';
+import type { StepContext } from '../step/context.js';
 import { stepsBehind } from './lineage.js';
 
 const LONGEST_QUERY_BYTES = 2500;

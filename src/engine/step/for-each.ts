@@ -1,10 +1,10 @@
-import type { Step } from '../catalog/skill.js';
-import { SkillrailError } from '../core/errors.js';
-import type { Json } from '../core/json.js';
-import { raiseLimit, type Limits } from '../core/limits.js';
-import { carryMarks } from '../core/marks/carry.js';
-import { count } from '../core/wording.js';
-import { rendererFor, rerun, type StepContext } from './step-context.js';
+import type { Step } from '../../catalog/skill.js';
+import { SkillrailError } from '../../core/errors.js';
+import type { Json } from '../../core/json.js';
+import { raiseLimit, type Limits } from '../../core/limits.js';
+import { carryMarks } from '../../core/marks/carry.js';
+import { count } from '../../core/wording.js';
+import { rendererFor, rerun, type StepContext } from './context.js';
 
 export function itemsOf(list: Json, { for_each_items: most }: Limits): Json[] {
   if (!Array.isArray(list)) {

@@ -1,18 +1,18 @@
-import type { Step } from '../catalog/skill.js';
-import { isVerdict, type RunError } from '../core/errors.js';
-import type { StepFinished } from '../core/events.js';
-import { assertInTime } from '../gateway/budget.js';
-import type { RunScope, Stopped, Waiting } from '../gateway/call.js';
-import { oversightOf } from '../gateway/oversight.js';
-import { mayHaveHappened } from '../store/run-state.js';
-import { isWrite } from './cleanup.js';
-import { withDebt } from './finally/owed.js';
-import { loopResult } from './loop/result.js';
-import { emptyResult, type StepResult } from './outputs.js';
-import { runPasses } from './passes.js';
-import { performUnderReview } from './review/index.js';
-import type { Variables } from './scope.js';
-import { rendererFor, stoppedBy, type Engine } from './step-context.js';
+import type { Step } from '../../catalog/skill.js';
+import { isVerdict, type RunError } from '../../core/errors.js';
+import type { StepFinished } from '../../core/events.js';
+import { assertInTime } from '../../gateway/budget.js';
+import type { RunScope, Stopped, Waiting } from '../../gateway/call.js';
+import { oversightOf } from '../../gateway/oversight.js';
+import { mayHaveHappened } from '../../store/run-state.js';
+import { isWrite } from '../step/planned-cleanup.js';
+import { withDebt } from '../finally/owed.js';
+import { loopResult } from '../loop/result.js';
+import { emptyResult, type StepResult } from '../step/outputs.js';
+import { runPasses } from '../passes.js';
+import { performUnderReview } from '../review/index.js';
+import type { Variables } from '../step/scope.js';
+import { rendererFor, stoppedBy, type Engine } from '../step/context.js';
 
 /** A run in a worker's hands. */
 export interface Running {

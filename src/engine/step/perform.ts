@@ -3,9 +3,9 @@ import type { Outcome, RunScope } from '../../gateway/call.js';
 import { stepRequirements } from '../../gateway/clearance.js';
 import { requestsFor } from '../../gateway/requests.js';
 import { toText } from '../../language/index.js';
-import { plannedCleanup } from '../cleanup.js';
+import { plannedCleanup } from './planned-cleanup.js';
 import { faultOf } from '../faults.js';
-import { markedValue } from '../marks.js';
+import { markedValue } from './marks.js';
 import {
   callKey,
   rendererFor,
@@ -13,12 +13,12 @@ import {
   summaryOf,
   textForPeople,
   type StepContext,
-} from '../step-context.js';
-import { codeCall } from './code.js';
-import { runModel } from './model.js';
-import { scriptCall } from './script.js';
-import { toolCall } from './tool.js';
-import { runWait } from './wait.js';
+} from './context.js';
+import { codeCall } from '../steps/code.js';
+import { runModel } from '../steps/model.js';
+import { scriptCall } from '../steps/script.js';
+import { toolCall } from '../steps/tool.js';
+import { runWait } from '../steps/wait.js';
 
 export async function perform(step: Step, context: StepContext): Promise<Outcome> {
   const error = faultOf(step);

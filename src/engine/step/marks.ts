@@ -1,13 +1,13 @@
-import type { ModelStep, Step } from '../catalog/skill.js';
-import type { Json } from '../core/json.js';
-import { carryMarks } from '../core/marks/carry.js';
-import { hasMarks, markAnswer } from '../core/marks/copy.js';
-import type { Trace } from '../core/trace.js';
-import type { Done } from '../gateway/call.js';
+import type { ModelStep, Step } from '../../catalog/skill.js';
+import type { Json } from '../../core/json.js';
+import { carryMarks } from '../../core/marks/carry.js';
+import { hasMarks, markAnswer } from '../../core/marks/copy.js';
+import type { Trace } from '../../core/trace.js';
+import type { Done } from '../../gateway/call.js';
 import { toResult, type StepResult } from './outputs.js';
-import { callKey, rendererFor, rerun, type StepContext } from './step-context.js';
-import { codeCall } from './steps/code.js';
-import { scriptCall } from './steps/script.js';
+import { callKey, rendererFor, rerun, type StepContext } from './context.js';
+import { codeCall } from '../steps/code.js';
+import { scriptCall } from '../steps/script.js';
 
 /** What a pass made, with its marked copy if it holds an untraced figure. */
 export async function markedResult(

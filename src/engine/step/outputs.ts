@@ -1,12 +1,12 @@
-import type { Step } from '../catalog/skill.js';
-import { SkillrailError, type RunError } from '../core/errors.js';
-import { isObject, type Json, type JsonObject } from '../core/json.js';
-import type { Origin } from '../core/run.js';
-import type { ToolSpec } from '../core/tool.js';
-import { didYouMean, listOf } from '../core/wording.js';
-import type { Done } from '../gateway/call.js';
+import type { Step } from '../../catalog/skill.js';
+import { SkillrailError, type RunError } from '../../core/errors.js';
+import { isObject, type Json, type JsonObject } from '../../core/json.js';
+import type { Origin } from '../../core/run.js';
+import type { ToolSpec } from '../../core/tool.js';
+import { didYouMean, listOf } from '../../core/wording.js';
+import type { Done } from '../../gateway/call.js';
 import { nullOutputs } from './scope.js';
-import type { Engine } from './step-context.js';
+import type { Engine } from './context.js';
 
 export interface StepValues {
   outputs: JsonObject;

@@ -1,8 +1,8 @@
-import { stepsOf, type ScriptStep, type Step, type ToolStep } from '../catalog/skill.js';
-import { templatesOf } from '../catalog/step-reads.js';
-import { isObject, type Json, type JsonObject } from '../core/json.js';
-import type { ToolSpec } from '../core/tool.js';
-import type { PlannedCall } from '../gateway/call.js';
+import { stepsOf, type ScriptStep, type Step, type ToolStep } from '../../catalog/skill.js';
+import { templatesOf } from '../../catalog/step-reads.js';
+import { isObject, type Json, type JsonObject } from '../../core/json.js';
+import type { ToolSpec } from '../../core/tool.js';
+import type { PlannedCall } from '../../gateway/call.js';
 import {
   inspect,
   templatesIn,
@@ -10,11 +10,11 @@ import {
   type Scope,
   type Template,
   type ValueTemplate,
-} from '../language/index.js';
+} from '../../language/index.js';
 import { itemsOf, markedList } from './for-each.js';
-import { callKey, passKey, rendererFor, type StepContext } from './step-context.js';
-import { scriptCall } from './steps/script.js';
-import { toolCall } from './steps/tool.js';
+import { callKey, passKey, rendererFor, type StepContext } from './context.js';
+import { scriptCall } from '../steps/script.js';
+import { toolCall } from '../steps/tool.js';
 
 type Write = ToolStep | ScriptStep;
 

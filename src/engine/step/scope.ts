@@ -1,12 +1,12 @@
-import { stepsOf, type Skill, type SkillRule } from '../catalog/skill.js';
-import type { TriggerContext } from '../core/alert.js';
-import { explain } from '../core/errors.js';
-import type { RunRequested, StepFinished } from '../core/events.js';
-import type { Json, JsonObject } from '../core/json.js';
-import type { RunId } from '../core/run.js';
-import { userInScope } from '../gateway/policies.js';
-import { inspect, markedScope, type Scope } from '../language/index.js';
-import type { Journal } from '../store/journal.js';
+import { stepsOf, type Skill, type SkillRule } from '../../catalog/skill.js';
+import type { TriggerContext } from '../../core/alert.js';
+import { explain } from '../../core/errors.js';
+import type { RunRequested, StepFinished } from '../../core/events.js';
+import type { Json, JsonObject } from '../../core/json.js';
+import type { RunId } from '../../core/run.js';
+import { userInScope } from '../../gateway/policies.js';
+import { inspect, markedScope, type Scope } from '../../language/index.js';
+import type { Journal } from '../../store/journal.js';
 import type { StepResult, StepValues } from './outputs.js';
 
 /** What can be read before any step has run. */
