@@ -10,6 +10,7 @@ const layers = [
   'models',
   'gateway',
   'engine',
+  'steps',
   'insights',
   'service',
   'triggers',

@@ -12,7 +12,7 @@ import type { YamlNode } from '../yaml/node.js';
 import { checkUnique } from './names.js';
 import { pinnedTo } from '../files/skill-files.js';
 import type { StepContext } from './step-context.js';
-import { checkWrittenOut, compileArguments } from './tool-step.js';
+import { checkWrittenOut, compileArguments } from '../../steps/tool/compile.js';
 
 type Entry = YamlNode<Static<typeof AgentToolSchema>>;
 

@@ -13,7 +13,11 @@ import type { PlannedStage, PlannedStep } from './plan.js';
 import { compileRetry } from './retry.js';
 import { checkReviewable, compileReview } from './review.js';
 import { templateOrFile, type SkillContext, type StepContext } from './step-context.js';
-import { checkOutputsAreFields, compileToolCall, forbiddenMessage } from './tool-step.js';
+import {
+  checkOutputsAreFields,
+  compileToolCall,
+  forbiddenMessage,
+} from '../../steps/tool/compile.js';
 import type { Watch } from './watch.js';
 
 type NodeOf<A extends schemas.Action> = YamlNode<Static<(typeof schemas.stepSchemas)[A]>>;

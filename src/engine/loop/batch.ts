@@ -4,8 +4,8 @@ import type { LoopState } from '../../store/loops.js';
 import { isWrite } from '../step/planned-cleanup.js';
 import type { Running } from '../stages/run-step.js';
 import { callKey, type StepContext } from '../step/context.js';
-import { scriptCall } from '../steps/script.js';
-import { toolCall } from '../steps/tool.js';
+import { scriptCall } from '../../steps/script/index.js';
+import { toolCall } from '../../steps/tool/call.js';
 import { itemCall, itemKey } from './progress.js';
 
 interface Place {

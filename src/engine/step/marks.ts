@@ -6,8 +6,8 @@ import type { Trace } from '../../core/trace.js';
 import type { Done } from '../../gateway/call.js';
 import { toResult, type StepResult } from './outputs.js';
 import { callKey, rendererFor, rerun, type StepContext } from './context.js';
-import { codeCall } from '../steps/code.js';
-import { scriptCall } from '../steps/script.js';
+import { codeCall } from '../../steps/code/index.js';
+import { scriptCall } from '../../steps/script/index.js';
 
 /** What a pass made, with its marked copy if it holds an untraced figure. */
 export async function markedResult(

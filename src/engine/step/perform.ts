@@ -14,11 +14,11 @@ import {
   textForPeople,
   type StepContext,
 } from './context.js';
-import { codeCall } from '../steps/code.js';
+import { codeCall } from '../../steps/code/index.js';
 import { runModel } from '../steps/model.js';
-import { scriptCall } from '../steps/script.js';
-import { toolCall } from '../steps/tool.js';
-import { runWait } from '../steps/wait.js';
+import { scriptCall } from '../../steps/script/index.js';
+import { toolCall } from '../../steps/tool/call.js';
+import { runWait } from '../../steps/wait/index.js';
 
 export async function perform(step: Step, context: StepContext): Promise<Outcome> {
   const error = faultOf(step);

@@ -13,8 +13,8 @@ import {
 } from '../../language/index.js';
 import { itemsOf, markedList } from './for-each.js';
 import { callKey, passKey, rendererFor, type StepContext } from './context.js';
-import { scriptCall } from '../steps/script.js';
-import { toolCall } from '../steps/tool.js';
+import { scriptCall } from '../../steps/script/index.js';
+import { toolCall } from '../../steps/tool/call.js';
 
 type Write = ToolStep | ScriptStep;
 

@@ -2,7 +2,7 @@ import type { WaitStep } from '../../catalog/skill.js';
 import { formatDuration, parseDurationMs } from '../../core/duration.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { Outcome } from '../../gateway/call.js';
-import { rendererFor, type StepContext } from '../step/context.js';
+import { rendererFor, type StepContext } from '../../engine/step/context.js';
 
 export async function runWait(step: WaitStep, context: StepContext): Promise<Outcome> {
   const { engine, run, scope, key } = context;

@@ -1,7 +1,7 @@
 import type { CodeStep } from '../../catalog/skill.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 import type { CodeCall } from '../../gateway/call.js';
-import { rendererFor, rerun, type StepContext } from '../step/context.js';
+import { rendererFor, rerun, type StepContext } from '../../engine/step/context.js';
 
 export async function codeCall(step: CodeStep, pass: StepContext): Promise<CodeCall> {
   const { scope } = pass;

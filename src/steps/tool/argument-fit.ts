@@ -8,15 +8,15 @@ import {
   soleExpression,
   type Template,
 } from '../../language/index.js';
-import { argumentSchema } from '../json-schema/arguments.js';
-import { coerce } from '../json-schema/coerce.js';
-import { findFaults, type Fault } from '../json-schema/faults.js';
-import { typesOf } from '../json-schema/types.js';
-import type { Input, InputType } from '../skill.js';
-import { likelyMeant, suggest } from '../suggest.js';
-import type { YamlNode } from '../yaml/node.js';
-import { referencesOf } from './phrases.js';
-import type { PlannedStep } from './plan.js';
+import { argumentSchema } from '../../catalog/json-schema/arguments.js';
+import { coerce } from '../../catalog/json-schema/coerce.js';
+import { findFaults, type Fault } from '../../catalog/json-schema/faults.js';
+import { typesOf } from '../../catalog/json-schema/types.js';
+import type { Input, InputType } from '../../catalog/skill.js';
+import { likelyMeant, suggest } from '../../catalog/suggest.js';
+import type { YamlNode } from '../../catalog/yaml/node.js';
+import { referencesOf } from '../../catalog/compile/phrases.js';
+import type { PlannedStep } from '../../catalog/compile/plan.js';
 
 export type Arguments = Map<string, YamlNode>;
 

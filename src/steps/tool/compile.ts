@@ -2,14 +2,14 @@ import { dialectOf, sqlDialects, type SqlDialect } from '../../core/sql.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
 import { checkSql, type Template } from '../../language/index.js';
-import type { Config } from '../config.js';
-import { commonStepFields } from '../schemas/step.js';
-import type { ToolStep } from '../skill.js';
-import { likelyMeant, noSuch, suggest } from '../suggest.js';
-import type { YamlNode } from '../yaml/node.js';
+import type { Config } from '../../catalog/config.js';
+import { commonStepFields } from '../../catalog/schemas/step.js';
+import type { ToolStep } from '../../catalog/skill.js';
+import { likelyMeant, noSuch, suggest } from '../../catalog/suggest.js';
+import type { YamlNode } from '../../catalog/yaml/node.js';
 import { checkArgumentsFit, isTemplate, type Arguments } from './argument-fit.js';
-import type { PlannedStep } from './plan.js';
-import type { StepContext } from './step-context.js';
+import type { PlannedStep } from '../../catalog/compile/plan.js';
+import type { StepContext } from '../../catalog/compile/step-context.js';
 
 export function compileToolCall(
   step: PlannedStep,

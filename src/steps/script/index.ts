@@ -1,7 +1,7 @@
 import type { ScriptStep } from '../../catalog/skill.js';
 import type { Json } from '../../core/json.js';
 import type { ScriptCall } from '../../gateway/call.js';
-import { rendererFor, rerun, type StepContext } from '../step/context.js';
+import { rendererFor, rerun, type StepContext } from '../../engine/step/context.js';
 
 export async function scriptCall(step: ScriptStep, context: StepContext): Promise<ScriptCall> {
   const render = rendererFor(context, step);
