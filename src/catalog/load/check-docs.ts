@@ -1,5 +1,5 @@
 import type { ToolSpec } from '../../core/tool.js';
-import { warnOfOrdersToWrite } from '../compile/layers.js';
+import { warnOfOrdersToWrite } from '../../steps/model/contracts.js';
 import { Vocabulary } from '../compile/vocabulary.js';
 import type { Config } from '../config.js';
 import { Findings, type Diagnostic } from '../diagnostic.js';

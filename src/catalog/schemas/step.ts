@@ -1,5 +1,5 @@
 import { Type } from 'typebox';
-import { Turns } from './agent.js';
+import { Turns } from '../../steps/agent/schema.js';
 import { about, Anything, Count, Duration, either, fields, flag, mapOf } from './parts.js';
 import { oneOf, Text, text, texts } from './parts.js';
 import { approvalFields } from './policy.js';

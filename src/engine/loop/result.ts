@@ -9,7 +9,7 @@ import { markedList } from '../step/for-each.js';
 import { toResult, type StepResult, type StepValues } from '../step/outputs.js';
 import type { Running } from '../stages/run-step.js';
 import { nullOutputs } from '../step/scope.js';
-import { tracedFacts } from '../verify/step.js';
+import { tracedFacts } from '../../steps/model/verify/step.js';
 import {
   describeWrites,
   itemCall,

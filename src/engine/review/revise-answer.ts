@@ -5,7 +5,7 @@ import type { DraftState } from '../../core/request.js';
 import type { Outcome, Stopped, Waiting } from '../../gateway/call.js';
 import { toText } from '../../language/index.js';
 import type { StepContext } from '../step/context.js';
-import { runModel } from '../steps/model.js';
+import { runModel } from '../../steps/model/run.js';
 import type { Rounds } from './rounds.js';
 
 /** A person's word, or their silence, ends the run. Any other failure leaves the draft as it was. */

@@ -15,7 +15,7 @@ import {
   type StepContext,
 } from './context.js';
 import { codeCall } from '../../steps/code/index.js';
-import { runModel } from '../steps/model.js';
+import { runModel } from '../../steps/model/run.js';
 import { scriptCall } from '../../steps/script/index.js';
 import { toolCall } from '../../steps/tool/call.js';
 import { runWait } from '../../steps/wait/index.js';

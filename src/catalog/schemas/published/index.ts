@@ -1,7 +1,7 @@
 import type { TSchema } from 'typebox';
 import { mapValues } from '../../../core/collections.js';
 import type { ToolSpec } from '../../../core/tool.js';
-import { AgentSchema } from '../agent.js';
+import { AgentSchema } from '../../../steps/agent/schema.js';
 import { ConfigSchema } from '../config.js';
 import { PolicyFileSchema } from '../policy.js';
 import { SkillSchema } from '../skill.js';

@@ -1,7 +1,7 @@
-import type { ModelStep } from '../../catalog/skill.js';
-import { countsOf, type TracedAnswer, type TraceCounts } from '../../core/trace.js';
-import { count, listOf } from '../../core/wording.js';
-import type { ModelCall } from '../../gateway/call.js';
+import type { ModelStep } from '../../../catalog/skill.js';
+import { countsOf, type TracedAnswer, type TraceCounts } from '../../../core/trace.js';
+import { count, listOf } from '../../../core/wording.js';
+import type { ModelCall } from '../../../gateway/call.js';
 import type { Tracer } from '../trace/tracer.js';
 import { problemsWith } from './index.js';
 

@@ -3,16 +3,16 @@ import type { Static } from 'typebox';
 import type { Json } from '../../core/json.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
-import { argumentSchema } from '../json-schema/arguments.js';
-import type { AgentToolSchema } from '../schemas/agent.js';
-import type { AgentTool } from '../skill.js';
-import type { Written } from '../source-file.js';
-import { noSuch, suggest } from '../suggest.js';
-import type { YamlNode } from '../yaml/node.js';
-import { checkUnique } from './names.js';
-import { pinnedTo } from '../files/skill-files.js';
-import type { StepContext } from './step-context.js';
-import { checkWrittenOut, compileArguments } from '../../steps/tool/compile.js';
+import { argumentSchema } from '../../catalog/json-schema/arguments.js';
+import type { AgentToolSchema } from './schema.js';
+import type { AgentTool } from '../../catalog/skill.js';
+import type { Written } from '../../catalog/source-file.js';
+import { noSuch, suggest } from '../../catalog/suggest.js';
+import type { YamlNode } from '../../catalog/yaml/node.js';
+import { checkUnique } from '../../catalog/compile/names.js';
+import { pinnedTo } from '../../catalog/files/skill-files.js';
+import type { StepContext } from '../../catalog/compile/step-context.js';
+import { checkWrittenOut, compileArguments } from '../tool/compile.js';
 
 type Entry = YamlNode<Static<typeof AgentToolSchema>>;
 

@@ -1,16 +1,16 @@
 import type { Static } from 'typebox';
-import { readMarkdown } from '../yaml/front-matter.js';
-import { AgentHeaderSchema, AgentSchema } from '../schemas/agent.js';
-import type { AgentStepSchema } from '../schemas/step.js';
-import type { ModelStep, StepBase } from '../skill.js';
-import type { Written } from '../source-file.js';
-import { conform } from '../yaml/conform.js';
-import type { YamlNode } from '../yaml/node.js';
-import { parseYaml } from '../yaml/parse.js';
-import { compileAgentTools } from './agent-tools.js';
-import { loadContracts, openLayer } from './layers.js';
-import { compileModelCall, readModel, readOutputSchema } from './model-step.js';
-import type { StepContext } from './step-context.js';
+import { readMarkdown } from '../../catalog/yaml/front-matter.js';
+import { AgentHeaderSchema, AgentSchema } from './schema.js';
+import type { AgentStepSchema } from '../../catalog/schemas/step.js';
+import type { ModelStep, StepBase } from '../../catalog/skill.js';
+import type { Written } from '../../catalog/source-file.js';
+import { conform } from '../../catalog/yaml/conform.js';
+import type { YamlNode } from '../../catalog/yaml/node.js';
+import { parseYaml } from '../../catalog/yaml/parse.js';
+import { compileAgentTools } from './compile-tools.js';
+import { loadContracts, openLayer } from '../model/contracts.js';
+import { compileModelCall, readModel, readOutputSchema } from '../model/compile.js';
+import type { StepContext } from '../../catalog/compile/step-context.js';
 
 const USUAL_TURNS = 8;
 /** Less than a model step's: every turn reserves it, and most turns only name a tool. */

@@ -1,5 +1,14 @@
 import { Type } from 'typebox';
-import { about, Anything, Count, either, fields, mapOf, text, texts } from './parts.js';
+import {
+  about,
+  Anything,
+  Count,
+  either,
+  fields,
+  mapOf,
+  text,
+  texts,
+} from '../../catalog/schemas/parts.js';
 
 /** One to ask for tools, and one to conclude. */
 export const Turns = Type.Integer({

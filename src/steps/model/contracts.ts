@@ -1,10 +1,10 @@
-import { readDoc } from '../files/docs.js';
-import { readMarkdown } from '../yaml/front-matter.js';
-import type { Contract } from '../skill.js';
-import type { SourceFile, Written } from '../source-file.js';
-import { pinnedTo } from '../files/skill-files.js';
-import type { SkillContext } from './step-context.js';
-import type { Vocabulary } from './vocabulary.js';
+import { readDoc } from '../../catalog/files/docs.js';
+import { readMarkdown } from '../../catalog/yaml/front-matter.js';
+import type { Contract } from '../../catalog/skill.js';
+import type { SourceFile, Written } from '../../catalog/source-file.js';
+import { pinnedTo } from '../../catalog/files/skill-files.js';
+import type { SkillContext } from '../../catalog/compile/step-context.js';
+import type { Vocabulary } from '../../catalog/compile/vocabulary.js';
 
 const LAYER_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u;
 const ORDER = /\b(run|call|use|invoke|execute|trigger)\b|(실행|호출|사용)(하|해|할)/i;

@@ -1,15 +1,15 @@
 import type { Static } from 'typebox';
 import { messageOf } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
-import { validatorFor } from '../json-schema/faults.js';
-import type { ModelStepSchema, VerifySchema } from '../schemas/step.js';
-import type { ModelStep, StepBase, Verify } from '../skill.js';
-import type { Written } from '../source-file.js';
-import { suggest } from '../suggest.js';
-import type { YamlNode } from '../yaml/node.js';
-import { loadContracts } from './layers.js';
-import { compileModelContext } from './model-context.js';
-import { templateOrFile, type StepContext } from './step-context.js';
+import { validatorFor } from '../../catalog/json-schema/faults.js';
+import type { ModelStepSchema, VerifySchema } from '../../catalog/schemas/step.js';
+import type { ModelStep, StepBase, Verify } from '../../catalog/skill.js';
+import type { Written } from '../../catalog/source-file.js';
+import { suggest } from '../../catalog/suggest.js';
+import type { YamlNode } from '../../catalog/yaml/node.js';
+import { loadContracts } from './contracts.js';
+import { compileModelContext } from './compile-context.js';
+import { templateOrFile, type StepContext } from '../../catalog/compile/step-context.js';
 
 export function compileModelCall(
   node: YamlNode<Static<typeof ModelStepSchema>>,

@@ -4,10 +4,10 @@ import { describeUsage } from '../../core/model.js';
 import { count } from '../../core/wording.js';
 import type { Done, Outcome } from '../../gateway/call.js';
 import { stepRequirements } from '../../gateway/clearance.js';
-import { markedPrompt, type Prompt } from '../prompt.js';
-import { callKey, summaryOf, type StepContext } from '../step/context.js';
-import { fallBack } from '../steps/model-fallback.js';
-import { checkedFacts } from '../verify/step.js';
+import { markedPrompt, type Prompt } from '../model/prompt/index.js';
+import { callKey, summaryOf, type StepContext } from '../../engine/step/context.js';
+import { fallBack } from '../model/fallback.js';
+import { checkedFacts } from '../model/verify/step.js';
 import { Investigation, type Summary } from './investigation.js';
 
 /** Runs an agent, and gives only its summary. */

@@ -1,6 +1,6 @@
-import { stepsOf, type ModelStep, type Skill, type Step } from '../../catalog/skill.js';
-import { readsIn, readsOf } from '../../catalog/step-reads.js';
-import { inspect, type Expression, type Template } from '../../language/index.js';
+import { stepsOf, type ModelStep, type Skill, type Step } from '../../../catalog/skill.js';
+import { readsIn, readsOf } from '../../../catalog/step-reads.js';
+import { inspect, type Expression, type Template } from '../../../language/index.js';
 
 /** The steps whose outputs an expression of `step` reads. An item comes from the step's list. */
 export function stepsReadBy(skill: Skill, step: Step, expression: Expression): string[] {

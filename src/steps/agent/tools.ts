@@ -7,9 +7,9 @@ import { startOf } from '../../core/text.js';
 import { count } from '../../core/wording.js';
 import type { Done, Stopped, ToolCall } from '../../gateway/call.js';
 import { parseJsonStart } from '../../language/index.js';
-import { cutTo, keptOf } from '../prompt.js';
-import type { Engine, StepContext } from '../step/context.js';
-import { toolCall } from '../../steps/tool/call.js';
+import { cutTo, keptOf } from '../model/prompt/index.js';
+import type { Engine, StepContext } from '../../engine/step/context.js';
+import { toolCall } from '../tool/call.js';
 
 /** A name is the model's own text, and goes into the audit trail. */
 const LONGEST_NAME = 64;

@@ -1,14 +1,14 @@
 import type { Static } from 'typebox';
 import type { Template } from '../../language/index.js';
-import { isDoc } from '../files/docs.js';
-import type { ContextSchema } from '../schemas/step.js';
-import type { ContextItem } from '../skill.js';
-import type { Written } from '../source-file.js';
-import type { YamlNode } from '../yaml/node.js';
-import { loadDoc } from './layers.js';
-import { referencesOf } from './phrases.js';
-import { looksLikeFile, pinnedTo } from '../files/skill-files.js';
-import type { StepContext } from './step-context.js';
+import { isDoc } from '../../catalog/files/docs.js';
+import type { ContextSchema } from '../../catalog/schemas/step.js';
+import type { ContextItem } from '../../catalog/skill.js';
+import type { Written } from '../../catalog/source-file.js';
+import type { YamlNode } from '../../catalog/yaml/node.js';
+import { loadDoc } from './contracts.js';
+import { referencesOf } from '../../catalog/compile/phrases.js';
+import { looksLikeFile, pinnedTo } from '../../catalog/files/skill-files.js';
+import type { StepContext } from '../../catalog/compile/step-context.js';
 
 const PLAIN_PATH = /^[\p{L}\p{M}\p{N}_]+(\.[\p{L}\p{M}\p{N}_]+)*(\.\*)?$/u;
 

@@ -1,7 +1,7 @@
-import type { Verify } from '../../catalog/skill.js';
-import { isObject, type Json } from '../../core/json.js';
-import type { TracedAnswer } from '../../core/trace.js';
-import { count, listOf } from '../../core/wording.js';
+import type { Verify } from '../../../catalog/skill.js';
+import { isObject, type Json } from '../../../core/json.js';
+import type { TracedAnswer } from '../../../core/trace.js';
+import { count, listOf } from '../../../core/wording.js';
 
 const MOST_FIGURES_NAMED = 10;
 const CLOSING_MARKS = /(?:[\s#\]】\p{Extended_Pictographic}]|\uFE0F){1,20}$/u;

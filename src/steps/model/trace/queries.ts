@@ -1,12 +1,12 @@
-import { stepsOf, type Step, type ToolStep } from '../../catalog/skill.js';
-import { readsIn, templatesOf } from '../../catalog/step-reads.js';
-import type { Json, JsonObject } from '../../core/json.js';
-import type { Query } from '../../core/trace.js';
-import { soleExpression, toText, type Template } from '../../language/index.js';
-import type { CallState } from '../../store/run-state.js';
-import { asWritten } from '../step/planned-cleanup.js';
-import { cutTo } from '../prompt.js';
-import type { StepContext } from '../step/context.js';
+import { stepsOf, type Step, type ToolStep } from '../../../catalog/skill.js';
+import { readsIn, templatesOf } from '../../../catalog/step-reads.js';
+import type { Json, JsonObject } from '../../../core/json.js';
+import type { Query } from '../../../core/trace.js';
+import { soleExpression, toText, type Template } from '../../../language/index.js';
+import type { CallState } from '../../../store/run-state.js';
+import { asWritten } from '../../../engine/step/planned-cleanup.js';
+import { cutTo } from '../prompt/index.js';
+import type { StepContext } from '../../../engine/step/context.js';
 import { stepsBehind } from './lineage.js';
 
 const LONGEST_QUERY_BYTES = 2500;

@@ -1,13 +1,13 @@
 import { isAgentStep, type ModelStep } from '../../catalog/skill.js';
 import { count } from '../../core/wording.js';
 import type { ModelCall, Outcome } from '../../gateway/call.js';
-import { runAgent } from '../agent/index.js';
-import { buildPrompt, markedPrompt } from '../prompt.js';
-import { callKey, send, type StepContext } from '../step/context.js';
-import { Tracer } from '../trace/tracer.js';
-import { checkedFacts, checkOf } from '../verify/step.js';
-import { rejectionOf, repairRequest, type Rejection } from '../verify/repair.js';
-import { fallBack, orUnanswered, type Unanswered } from './model-fallback.js';
+import { runAgent } from '../agent/run.js';
+import { buildPrompt, markedPrompt } from './prompt/index.js';
+import { callKey, send, type StepContext } from '../../engine/step/context.js';
+import { Tracer } from './trace/tracer.js';
+import { checkedFacts, checkOf } from './verify/step.js';
+import { rejectionOf, repairRequest, type Rejection } from './verify/repair.js';
+import { fallBack, orUnanswered, type Unanswered } from './fallback.js';
 
 /** What a reviewer's request adds to a prompt. */
 export interface Revision {
