@@ -1,6 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { defaultPorts, type Ports } from './ports.js';
-import { compileForRun, loadCatalog, loadCheckedCatalog, reloadCatalog } from './catalog.js';
+import {
+  compileForRun,
+  loadCatalog,
+  loadCheckedCatalog,
+  reloadCatalog,
+  vocabularyOf,
+} from './catalog.js';
 import {
   DiagnosticsError,
   readVariable,
@@ -151,7 +157,8 @@ export async function createApp(
   const open = use === 'reader' ? readStore : openStore;
   const store = await open(config.state, clock, readVariable(env, 'SKILLRAIL_AUDIT_KEY'));
   // A command is run to try the files as they are, so it gets their errors and no old version.
-  if (use === 'bot') catalog = await restoreLastGood(store, catalog, config, toolbox.tools);
+  if (use === 'bot')
+    catalog = await restoreLastGood(store, catalog, config, vocabularyOf(config, toolbox.tools));
   let lackedVariables =
     use === 'reader' ? [] : await recordSettings(store, config, catalog, use === 'bot');
 

@@ -1,8 +1,27 @@
 import { SkillrailError } from '../core/errors.js';
+import type { ToolSpec } from '../core/tool.js';
 import { listOf } from '../core/wording.js';
-import { toolsOf } from './compile/needs.js';
 import type { Config, DatabaseConfig } from './config.js';
-import { stepsOf, type Need, type Skill, type Step } from './skill.js';
+import { allSteps, stepsOf, type Need, type Skill, type Step } from './skill.js';
+import type { Stage } from './step.js';
+
+/** What the config lacks for the tools of these stages. */
+export function needsOf(stages: Stage[], tools: ReadonlyMap<string, ToolSpec>): Need[] {
+  return stages.flatMap((stage) =>
+    stepsOf([stage]).flatMap((step) => {
+      const alwaysRuns = !stage.if && !step.if && !step.continueOnError;
+      return toolsOf(step).flatMap((name) => {
+        const tool = tools.get(name);
+        const isEssential = alwaysRuns && name === step.traits.call;
+        return tool?.needs ? [{ setting: tool.needs, effect: tool.effect, isEssential }] : [];
+      });
+    }),
+  );
+}
+
+export function toolsOf({ traits }: Step): string[] {
+  return traits.tools ?? [];
+}
 
 /** What the config lacks, each setting once: those that stop a run, and those that only may. */
 export function settingsNeeded(needs: Need[]): { essential: string[]; optional: string[] } {
@@ -32,9 +51,9 @@ export function assertSetUp({ name, needs }: Skill, dryRun: boolean): void {
 
 /** Whether a step may call a tool, model or database that goes without this unset variable. */
 export function usesVariable(skill: Skill, { models, databases }: Config, name: string): boolean {
-  const steps = stepsOf([...skill.steps, ...skill.finally]);
+  const steps = allSteps(skill);
   const parts = steps.flatMap((step) => [
-    step.kind === 'model' ? models[step.model] : undefined,
+    models[step.traits.model ?? ''],
     ...databasesOf(step, databases),
   ]);
   return (
@@ -44,11 +63,11 @@ export function usesVariable(skill: Skill, { models, databases }: Config, name: 
 }
 
 /** All of them, where a template or an agent chooses. */
-function databasesOf(step: Step, databases: Config['databases']): DatabaseConfig[] {
-  if (!toolsOf(step).some((tool) => tool.startsWith('database_'))) return [];
+function databasesOf({ traits }: Step, databases: Config['databases']): DatabaseConfig[] {
+  if (!traits.tools?.some((tool) => tool.startsWith('database_'))) return [];
   const all = Object.values(databases);
-  if (step.kind !== 'tool') return all;
-  const given = step.arguments.database;
+  if (!traits.tools.includes(traits.call ?? '')) return all;
+  const given = traits.arguments.database;
   if (!given) return all.filter((database) => database.default);
   const named = given.kind === 'template' && databases[given.template.source];
   return named ? [named] : all;

@@ -1,11 +1,15 @@
 import type { Budget } from '../core/events.js';
 import type { Hash } from '../core/hash.js';
-import type { Json, JsonObject } from '../core/json.js';
+import type { Json } from '../core/json.js';
 import type { Numeric } from '../core/numbers.js';
 import type { Effect } from '../core/tool.js';
-import type { Expression, Template, ValueTemplate } from '../language/index.js';
+import type { Template } from '../language/index.js';
 import type { Rule } from './policy.js';
+import { stepsOf, type Stage, type Step } from './step.js';
 import type { FollowUp, Trigger } from './trigger.js';
+
+export * from './call-steps.js';
+export * from './step.js';
 
 /** Everything that a skill was read from. A run pins it, so an edit never changes a run. */
 export interface SkillSource {
@@ -97,157 +101,7 @@ export interface SkillRule extends Rule {
   after?: string;
 }
 
-export type Stage = Step | Parallel;
-
-export interface Parallel {
-  kind: 'parallel';
-  id: string;
-  if?: Expression;
-  steps: Step[];
-}
-
-export type Step = ToolStep | CodeStep | ScriptStep | ModelStep | RenderStep | WaitStep | StopStep;
-
-export interface StepBase {
-  id: string;
-  description: string;
-  outputs: string[];
-  if?: Expression;
-  forEach?: ValueTemplate;
-  timeoutMs?: number;
-  /** `attempts` counts the first. */
-  retry?: { attempts: number; delayMs: number };
-  /** In place of `retry`: how long passing trouble is waited for. */
-  retryWithinMs?: number;
-  continueOnError: boolean;
-  /** A write in doubt fails the step, and waits for no person. */
-  failsOnDoubt?: boolean;
-  approval?: { role: string; quorum: number; expiresInMs?: number; summary?: Template };
-  review?: Review;
-  /** In a run's pinned skill, why today's config cannot run it. */
-  fault?: string;
-}
-
-export interface Review {
-  /** Absent for the requester, or an admin when no person asked for the run. */
-  role?: string;
-  /** How many revisions may be asked for. */
-  rounds: number;
-  expiresInMs?: number;
-}
-
-export interface ToolStep extends StepBase {
-  kind: 'tool';
-  tool: string;
-  /** All but the tool's `sqlArguments`. */
-  arguments: Record<string, ValueTemplate>;
-  sql: Record<string, Template>;
-}
-
-export interface CodeStep extends StepBase {
-  kind: 'code';
-  language: 'python' | 'javascript';
-  code: Template;
-}
-
-export interface ScriptStep extends StepBase {
-  kind: 'script';
-  /** A key of the source's `files`. */
-  script: string;
-  args: ValueTemplate[];
-  /** Variables with values that the skill gives. */
-  env: Record<string, Template>;
-  /** Variables passed through from the bot's own environment. */
-  inheritEnv: string[];
-  effect: Effect;
-  exitCodes: Record<string, string>;
-}
-
-export interface ModelStep extends StepBase {
-  kind: 'model';
-  action: 'ai_generate' | 'ai_analyze' | 'ai_review' | 'run_agent';
-  /** A key of the config's `models`. */
-  model: string;
-  prompt: Template;
-  /** `context.include`, less `context.exclude` and whatever the prompt already prints whole. */
-  context: ContextItem[];
-  contextMaxTokens?: number;
-  maxTokens?: number;
-  temperature?: number;
-  outputSchema?: JsonObject;
-  verify?: Verify;
-  /** Whether its figures are traced: unless `verify.numbers` is false. */
-  traced: boolean;
-  fallback?: Template;
-  contracts: Contract[];
-  /** Present for `run_agent`. */
-  agent?: Agent;
-}
-
-export type AgentStep = ModelStep & { agent: Agent };
-
-export function isAgentStep(step: Step): step is AgentStep {
-  return step.kind === 'model' && !!step.agent;
-}
-
-export interface Contract {
-  name: string;
-  text: string;
-}
-
-export interface Agent {
-  name: string;
-  instructions: string;
-  /** Reads that both its file and the skill allow. */
-  tools: AgentTool[];
-  /** The turn in which it concludes included. */
-  maxTurns: number;
-  /** Of the run's cost and calls, from 0 to 1. */
-  budgetShare: number;
-}
-
-/** `arguments` and `sql` are those that the agent's file pins. */
-export interface AgentTool extends Pick<ToolStep, 'tool' | 'arguments' | 'sql'> {
-  /** The arguments that the model may not give. */
-  withheld: string[];
-  /** The arguments that it must pick from a list. */
-  choices: Record<string, Json[]>;
-  /** The pattern arguments whose syntax it may use. In any other, all that it gives is one value. */
-  modelWrites: string[];
-}
-
-/** What a model's answer must pass. */
-export interface Verify {
-  /** Whether a figure that is not traced fails it. */
-  numbers: boolean;
-  sections: string[];
-  /** In characters. */
-  maxLength?: number;
-}
-
-/** `doc` is the text of a file under `_docs/`. */
-export type ContextItem = { label: string } & (
-  { value: Expression } | { file: string } | { doc: string }
-);
-
-export interface RenderStep extends StepBase {
-  kind: 'render';
-  template: Template;
-}
-
-export interface WaitStep extends StepBase {
-  kind: 'wait';
-  duration: ValueTemplate;
-}
-
-export interface StopStep extends StepBase {
-  kind: 'stop';
-  message: Template;
-  /** The run fails with the message, instead of completing. */
-  fails: boolean;
-  fix?: string;
-}
-
-export function stepsOf(stages: Stage[]): Step[] {
-  return stages.flatMap((stage) => (stage.kind === 'parallel' ? stage.steps : [stage]));
+/** The skill's steps in order, `finally` included. */
+export function allSteps(skill: Skill): Step[] {
+  return stepsOf([...skill.steps, ...skill.finally]);
 }

@@ -1,5 +1,5 @@
 import { inspect, templatesIn, type Expression, type Template } from '../language/index.js';
-import { stepsOf, type Skill, type Step } from './skill.js';
+import { allSteps, type Skill, type Step } from './skill.js';
 
 /** Where a step's values come from. Where that cannot be told exactly, it names too much. */
 export interface Reads {
@@ -8,32 +8,15 @@ export interface Reads {
   context: boolean;
 }
 
-/** What goes into a write's arguments or a step's text. Empty for a step that has neither. */
-export function templatesOf(step: Step): Template[] {
-  switch (step.kind) {
-    case 'tool':
-      return [...Object.values(step.arguments).flatMap(templatesIn), ...Object.values(step.sql)];
-    case 'script':
-      return [...step.args.flatMap(templatesIn), ...Object.values(step.env)];
-    case 'render':
-      return [step.template];
-    case 'code':
-      return [step.code];
-    case 'stop':
-      return [step.message];
-    default:
-      return [];
-  }
+export function templatesOf({ traits }: Step): Template[] {
+  return Object.values(traits.arguments).flatMap(templatesIn);
 }
 
 export function readsOf(skill: Skill, step: Step): Reads {
   const items = step.forEach ? templatesIn(step.forEach) : [];
   const reads = readsIn(skill, [...templatesOf(step), ...items]);
-  if (step.kind !== 'code') return reads;
-  // Code can also reach a step through its `steps` variable, with no `{{ }}`.
-  const words: string[] = step.code.source.match(/[\p{L}\p{N}_]+/gu) ?? [];
-  if (words.includes('steps'))
-    for (const id of words.flatMap((word) => stepsNamed(skill, word))) reads.steps.add(id);
+  for (const word of step.traits.mentions ?? [])
+    for (const id of stepsNamed(skill, word)) reads.steps.add(id);
   return reads;
 }
 
@@ -63,5 +46,5 @@ function declarerOf({ shortNames }: Skill, output: string): string[] {
 }
 
 function idsOf(skill: Skill): string[] {
-  return stepsOf([...skill.steps, ...skill.finally]).map(({ id }) => id);
+  return allSteps(skill).map(({ id }) => id);
 }

@@ -1,11 +1,11 @@
 import type { StepVersion } from '../core/autonomy.js';
 import { sha256 } from '../core/hash.js';
 import { isObject } from '../core/json.js';
-import { stepsOf, type Skill, type Step } from './skill.js';
+import { allSteps, type Skill, type Step } from './skill.js';
 
 /** It changes with the step, and with any step, file or input that the step names, however indirectly. */
 export function versionOf(skill: Skill, step: Step): StepVersion {
-  const steps = stepsOf([...skill.steps, ...skill.finally]);
+  const steps = allSteps(skill);
   const texts = [asWritten(step)];
   // Any mention counts, as in code, where there is no telling a read from a word.
   const isNamed = (name: string): boolean => texts.some((text) => text.includes(name));
@@ -20,8 +20,8 @@ export function versionOf(skill: Skill, step: Step): StepVersion {
 
 /** Templates by their source, so that a new parser does not make every step new. */
 function asWritten(step: Step): string {
-  // Neither of these changes what the step does.
-  const aside = { description: undefined, traced: undefined };
+  // The first two do not change what the step does, and `traits` follows from the other fields.
+  const aside = { description: undefined, traced: undefined, traits: undefined };
   return JSON.stringify({ ...step, ...aside }, (_key, value: unknown) =>
     isObject(value) && typeof value.source === 'string' ? value.source : value,
   );

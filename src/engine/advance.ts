@@ -11,11 +11,12 @@ import type { Journal } from '../store/journal.js';
 import { mayHaveHappened } from '../store/run-state.js';
 import { crashLoop, isCrashLooping } from './crash-loop.js';
 import { faultAhead } from './faults.js';
-import { runFinally, withDismissals } from './stages/run-finally.js';
 import { offersOf } from './follow-ups.js';
 import { replyOf } from './reply.js';
+import { runFinally, withDismissals } from './stages/run-finally.js';
 import { runStage } from './stages/run-stage.js';
-import { failStep, skipStep, type Halt, type Running } from './stages/run-step.js';
+import { failStep, skipStep, type Halt } from './stages/run-step.js';
+import type { Running } from './step/context.js';
 
 /** Takes a run from wherever its log stands to its end, or to the next thing that it must wait for. */
 export async function advance(running: Running): Promise<void> {
@@ -130,7 +131,7 @@ async function conclude(running: Running, halt: Exclude<Halt, Waiting> | undefin
     const state = journal.state.steps.get(step.id);
     if (state?.finished) continue;
     // A step that cannot run stops the run before its turn, and a `wait` before it is not to blame.
-    if (step.kind === 'wait' && state && error?.step && error.step !== step.id)
+    if (step.traits.flow === 'waits' && state && error?.step && error.step !== step.id)
       skipStep(running, step, { fact: 'cut short' });
     else if (error && (state || error.step === step.id))
       error = {

@@ -4,13 +4,7 @@ import { hasWritten } from '../gateway/approvals.js';
 import type { RunScope } from '../gateway/call.js';
 import { isUndoing } from './finally/owed.js';
 import type { Engine } from './step/context.js';
-
-/** The error of a step that names what the config no longer has. */
-export function faultOf({ id, fault }: Step): RunError | undefined {
-  if (!fault) return undefined;
-  const message = `The config has changed since the run began, and this step can no longer run. ${fault}`;
-  return { code: 'not_configured', message, step: id };
-}
+import { faultOf } from './step/perform.js';
 
 /** Why a run should do no more: it could not get to its end, or could not undo its first write. */
 export function faultAhead({ tools }: Engine, run: RunScope): RunError | undefined {

@@ -1,8 +1,7 @@
 import type { FollowUp } from '../catalog/trigger.js';
 import type { Offer } from '../core/alert.js';
 import { understood } from '../core/errors.js';
-import type { Running } from './stages/run-step.js';
-import { rendererFor, textForPeople } from './step/context.js';
+import { rendererFor, textForPeople, type Running } from './step/context.js';
 
 /** Skips a follow-up whose templates read a failed step's output, or pass the run's limits. */
 export async function offersOf(running: Running): Promise<Offer[]> {

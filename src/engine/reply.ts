@@ -25,7 +25,7 @@ export async function replyOf(skill: Skill, journal: Journal, copy?: 'marked'): 
     return finished && hasResult ? [{ step, finished }] : [];
   });
 
-  const stop = done.find(({ step, finished }) => step.kind === 'stop' && !finished.error);
+  const stop = done.find(({ step, finished }) => step.traits.flow === 'ends' && !finished.error);
   if (stop) return [{ name: 'message', value: await read(stop.finished, 'value') }];
 
   if (skill.outputs.length > 0) {

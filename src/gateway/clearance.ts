@@ -23,8 +23,8 @@ export function clearanceFor(
   decision?: Decision,
 ): Clearance {
   const { skill, journal } = run;
-  // A model step is reviewed for its answer, after the call.
-  const review = step.kind === 'model' ? undefined : oversightOf(run, step).review;
+  // A step whose result is the draft is reviewed after its call.
+  const review = step.traits.draft ? undefined : oversightOf(run, step).review;
   const bySkill = skill.constraints.requiredApprovals
     .filter(({ tool }) => toolsOf(call).includes(tool))
     .map(({ tool, role }) => ({
@@ -61,8 +61,8 @@ export function clearanceFor(
 /** Whether a person has seen all that varies in the write. Nobody has seen a trigger's inputs. */
 function sendsReviewedDrafts({ skill, journal: { state } }: RunScope, step: Step): boolean {
   const reads = readsOf(skill, step);
-  const wasSent = ({ id, kind }: Step): boolean =>
-    (kind === 'model' || kind === 'render') &&
+  const wasSent = ({ id, traits }: Step): boolean =>
+    !!traits.draft &&
     state.steps.get(id)?.finished?.status === 'done' &&
     [...state.requests.values()].some(
       (request) =>

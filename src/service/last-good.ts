@@ -5,9 +5,9 @@ import {
   type Catalog,
   type Config,
   type SkillSource,
+  type Vocabulary,
 } from '../catalog/index.js';
 import { unlessNotFound } from '../core/errors.js';
-import type { ToolSpec } from '../core/tool.js';
 import type { Store } from '../store/index.js';
 import type { ServiceParts } from './parts.js';
 
@@ -16,7 +16,7 @@ export async function restoreLastGood(
   { goodSkills }: Store,
   catalog: Catalog,
   config: Config,
-  tools: readonly ToolSpec[],
+  vocabulary: Vocabulary,
 ): Promise<Catalog> {
   const lastGood = new Map<string, SkillSource>();
   for (const [file, source] of await goodSkills.all())
@@ -29,7 +29,7 @@ export async function restoreLastGood(
     const pinned = await goodSkills.lastPinned<SkillSource>(broken.name).catch(unlessNotFound);
     if (pinned) lastGood.set(broken.file, pinned);
   }
-  return withLastGoodSkills(catalog, known, config, tools);
+  return withLastGoodSkills(catalog, known, vocabulary);
 }
 
 export function recordLastGood({ store, catalog, config }: ServiceParts): Promise<void> {

@@ -1,4 +1,4 @@
-import { MODEL_ACTIONS } from '../../catalog/compile/vocabulary.js';
+import { MODEL_ACTIONS } from '../../app/step-kinds.js';
 import { DEFAULT_RUN_AS } from '../../catalog/index.js';
 import { isVerdict, type RunError } from '../../core/errors.js';
 import { isContainer, type Json, type JsonObject } from '../../core/json.js';

@@ -1,4 +1,4 @@
-import { GATED_ACTIONS, MODEL_ACTIONS } from '../../catalog/compile/vocabulary.js';
+import { GATED_ACTIONS, MODEL_ACTIONS } from '../../app/step-kinds.js';
 import { stepsOf, type Config, type Policy, type Skill } from '../../catalog/index.js';
 import type { Hash } from '../../core/hash.js';
 import type { Json, JsonObject } from '../../core/json.js';

@@ -1,7 +1,8 @@
 import { Type, type Static } from 'typebox';
 import {
+  allSteps,
   isAgentStep,
-  stepsOf,
+  toolOf,
   type ModelStep,
   type Skill,
   type Step,
@@ -91,7 +92,7 @@ export function readAnswers(
   skill: Skill,
   tools: ReadonlyMap<string, ToolSpec>,
 ): Answers {
-  const steps = new Map(stepsOf([...skill.steps, ...skill.finally]).map((s) => [s.id, s]));
+  const steps = new Map(allSteps(skill).map((s) => [s.id, s]));
   const answers = new Map<string, CannedAnswer[]>();
   for (const [id, written] of node?.entries() ?? []) {
     const step = steps.get(id);
@@ -112,13 +113,8 @@ export function readAnswers(
   return answers;
 }
 
-function takesAnswers(step: Step): boolean {
-  if (step.kind === 'tool') return !runsForReal(step.tool);
-  return step.kind === 'model' || step.kind === 'script';
-}
-
-function toolOf(step: Step, tools: ReadonlyMap<string, ToolSpec>): ToolSpec | undefined {
-  return step.kind === 'tool' ? tools.get(step.tool) : undefined;
+function takesAnswers({ traits: { call } }: Step): boolean {
+  return call !== undefined && !runsForReal(call);
 }
 
 /** An agent's turn that asks for tools, and their answers. A request that is to be refused has none. */

@@ -1,5 +1,6 @@
 import { Type } from 'typebox';
-import { GATED_ACTIONS, type Vocabulary } from '../../catalog/compile/vocabulary.js';
+import { GATED_ACTIONS } from '../../app/step-kinds.js';
+import type { Vocabulary } from '../../catalog/compile/vocabulary.js';
 import type { Policy } from '../../catalog/index.js';
 import { Anything, Count, fields, mapOf, oneOf, Text } from '../../catalog/schemas/parts.js';
 import type { SourceFile } from '../../catalog/source-file.js';

@@ -1,3 +1,5 @@
+import { listOf } from '../../core/wording.js';
+import { likelyMeant } from '../suggest.js';
 import type { YamlNode } from '../yaml/node.js';
 
 const KEYWORDS = [
@@ -39,4 +41,24 @@ export function checkUnique(nodes: (YamlNode<unknown> | undefined)[], kind: stri
 /** The names in a list whose items are each `name` or `{key: name}`. */
 export function namesIn(list: YamlNode<unknown> | undefined, key: string): YamlNode<unknown>[] {
   return (list?.items() ?? []).flatMap((item) => (item.isMap ? (item.at(key) ?? []) : item));
+}
+
+export function outputsOf(step: YamlNode<unknown>): YamlNode<unknown>[] {
+  return namesIn(step.at('outputs'), 'name');
+}
+
+/** A lone output may have any name. Several must each be a field of the result. */
+export function checkOutputsAreFields(
+  step: YamlNode<unknown>,
+  known: string[],
+  producer: string,
+): void {
+  const outputs = outputsOf(step);
+  if (outputs.length < 2) return;
+  for (const output of outputs.filter(({ text }) => !known.includes(text))) {
+    const meant = likelyMeant(output.text, known);
+    output.error(
+      `${producer} gives no "${output.text}". ${meant ? `Did you mean "${meant}"?` : `Several outputs must each be one of its fields: ${listOf(known, 'or')}.`}`,
+    );
+  }
 }

@@ -1,18 +1,10 @@
-import type { Static, TSchema } from 'typebox';
-import type { ToolSpec } from '../../core/tool.js';
-import { argumentSchema } from '../json-schema/arguments.js';
-import { Anything, fields, mapOf } from '../schemas/parts.js';
-import {
-  commonStepFields,
-  CommonStepSchema,
-  isAction,
-  ParallelSchema,
-  stepSchemas,
-} from '../schemas/step.js';
+import type { Static } from 'typebox';
+import { CommonStepSchema, ParallelSchema } from '../schemas/step.js';
 import { likelyMeant, noSuch } from '../suggest.js';
 import { conform } from '../yaml/conform.js';
 import type { YamlNode } from '../yaml/node.js';
-import { checkIdentifier, checkUnique, namesIn } from './names.js';
+import { checkIdentifier, checkUnique, outputsOf } from './names.js';
+import type { StepDefinition } from './step-definition.js';
 import type { Vocabulary } from './vocabulary.js';
 import type { Watch } from './watch.js';
 
@@ -24,6 +16,7 @@ export interface PlannedStep {
   node: YamlNode<Static<typeof CommonStepSchema>>;
   id: string;
   action: string;
+  kind: StepDefinition;
   outputs: string[];
   /** Its `outputs` are faulty, so any name may have been meant. */
   outputsUnknown: boolean;
@@ -98,39 +91,26 @@ function planStep(
   vocabulary: Vocabulary,
 ): PlannedStep {
   const action = findKey(written, 'action');
-  const tool = vocabulary.tools.get(action?.text ?? '');
-
-  let schema: TSchema = UnknownStepSchema;
-  if (action && isAction(action.text)) schema = stepSchemas[action.text];
-  else if (tool) schema = shorthandSchema(tool);
-  else if (action?.text) {
-    const known = [...Object.keys(stepSchemas), ...vocabulary.tools.keys()];
-    action.error(noSuch('action or tool', action.text, known));
+  const name = action?.text ?? '';
+  const tool = vocabulary.tools.get(name);
+  const kind = vocabulary.kindOf(name) ?? vocabulary.shorthandKind;
+  const schema = tool ? kind.shorthand?.(tool) : vocabulary.kindOf(name)?.actions[name];
+  if (name && !schema) {
+    const actions = vocabulary.stepKinds.flatMap((one) => Object.keys(one.actions));
+    action?.error(noSuch('action or tool', name, [...actions, ...vocabulary.tools.keys()]));
   }
-  const node = conform(written, schema, 'This step') as PlannedStep['node'];
+  const node = conform(written, schema ?? UnknownStepSchema, 'This step') as PlannedStep['node'];
 
-  const outputs = namesIn(node.get('outputs'), 'name');
+  const outputs = outputsOf(node);
   for (const output of outputs) checkIdentifier(output, 'output name');
   checkUnique(outputs, 'output');
   return {
     node,
     id: node.get('id')?.text ?? '',
-    action: action?.text ?? '',
+    action: name,
+    kind,
     outputs: outputs.map(({ text }) => text),
     outputsUnknown: node.lost('outputs'),
     position,
   };
-}
-
-const shorthandSchemas = new WeakMap<ToolSpec, TSchema>();
-
-/** A step whose action is a tool's name may have that tool's arguments beside it. */
-function shorthandSchema(tool: ToolSpec): TSchema {
-  const names = Object.keys(argumentSchema(tool).properties ?? {});
-  const beside = Object.fromEntries(names.map((name) => [name, Anything]));
-  const schema =
-    shorthandSchemas.get(tool) ??
-    fields({ ...beside, ...commonStepFields, inputs: mapOf(Anything) }, ['id']);
-  shorthandSchemas.set(tool, schema);
-  return schema;
 }

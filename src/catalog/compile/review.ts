@@ -16,13 +16,8 @@ export function compileReview({ node }: PlannedStep, vocabulary: Vocabulary): Re
   };
 }
 
-export function checkReviewable({ node }: PlannedStep, step: Step, { tools }: Vocabulary): void {
-  const hasDraft =
-    step.kind === 'model' ||
-    step.kind === 'render' ||
-    (step.kind === 'script' && step.effect === 'write') ||
-    (step.kind === 'tool' && tools.get(step.tool)?.effect !== 'read');
-  if (step.review && !hasDraft) {
+export function checkReviewable({ node }: PlannedStep, { review, traits }: Step): void {
+  if (review && !traits.draft && traits.effect === 'read') {
     node
       .at('review')
       ?.errorAtKey(

@@ -1,28 +1,29 @@
 import type { Static } from 'typebox';
 import { sha256 } from '../../core/hash.js';
 import { toMicros } from '../../core/money.js';
-import { commandNameProblem } from './command-name.js';
-import { readDuration } from '../yaml/duration.js';
+import type { OpenFile } from '../files/skill-files.js';
+import { needsOf } from '../needs.js';
 import type { SkillRuleSchema } from '../schemas/policy.js';
 import { SkillSchema, type ConstraintsSchema } from '../schemas/skill.js';
-import { stepsOf, type Constraints, type Skill, type SkillRule, type Step } from '../skill.js';
-import type { WrittenSnippet } from './snippets.js';
+import { stepsOf, type Constraints, type Skill, type SkillRule } from '../skill.js';
 import type { SourceFile } from '../source-file.js';
+import { isWrite, toolOf } from '../step.js';
 import { suggest } from '../suggest.js';
 import { conform } from '../yaml/conform.js';
+import { readDuration } from '../yaml/duration.js';
 import type { YamlNode } from '../yaml/node.js';
 import { parseYaml } from '../yaml/parse.js';
+import { commandNameProblem } from './command-name.js';
+import type { SkillContext } from './context.js';
 import { compileFollowUp, type FollowUpNode } from './follow-ups.js';
 import { compileInputs } from './inputs.js';
 import { checkUnique, namesIn } from './names.js';
-import { needsOf } from './needs.js';
 import { Phrases, referencesOf } from './phrases.js';
 import { planStages, type PlannedStage, type PlannedStep } from './plan.js';
 import { refuseReviewsInFinally } from './review.js';
 import { compileRule } from './rule.js';
-import type { OpenFile } from '../files/skill-files.js';
 import { SkillScope } from './skill-scope.js';
-import type { SkillContext } from './step-context.js';
+import type { WrittenSnippet } from './snippets.js';
 import { compileStage } from './step.js';
 import { compileTriggers, readChannel, warnOfUnnamedSenders } from './triggers.js';
 import type { Vocabulary } from './vocabulary.js';
@@ -105,7 +106,9 @@ export function compileSkill(
   const onFailure = root.get('on_failure');
   const key = root.get('concurrency')?.get('key');
   const source = { name, yaml: file.text, files: Object.fromEntries(files) };
-  const writes = stepsOf(stages).some((step) => writesOutsideSlack(step, vocabulary));
+  const writes = stepsOf(stages).some(
+    (step) => isWrite(step) && !toolOf(step, vocabulary.tools)?.destination,
+  );
 
   const skill: Skill = {
     name,
@@ -130,7 +133,7 @@ export function compileSkill(
       onFailure?.isMap ? (onFailure.get('notify') ?? onFailure.get('channel')) : onFailure,
     ),
     writes,
-    needs: needsOf(stages, vocabulary),
+    needs: needsOf(stages, vocabulary.tools),
     replyTo: root.get('reply_to')?.value ?? 'channel',
     userInvocable: root.get('user-invocable')?.value ?? true,
     modelInvocable: !(root.get('disable-model-invocation')?.value ?? writes),
@@ -142,12 +145,6 @@ export function compileSkill(
     planned.map(({ id, node }) => [id, node.at('tool') ?? node.at('action')]),
   );
   return { skill, nameNode, actionNodes, followUpNodes, snippets: context.snippets };
-}
-
-function writesOutsideSlack(step: Step, { tools }: Vocabulary): boolean {
-  if (step.kind === 'script') return step.effect === 'write';
-  const tool = step.kind === 'tool' ? tools.get(step.tool) : undefined;
-  return tool?.effect === 'write' && !tool.destination;
 }
 
 function compileOutputs(root: SkillNode, steps: PlannedStep[]): string[] {

@@ -1,9 +1,10 @@
 import { messageOf } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
-import { GATED_ACTIONS } from '../compile/vocabulary.js';
 import { validatorFor } from '../json-schema/faults.js';
 
-const RESERVED = [...GATED_ACTIONS, 'call_tool', 'render', 'wait', 'stop', 'database_write'];
+/** Never add to these: a config may already have a tool with a new action's name, and keeps it. */
+const RESERVED = `call_tool execute_code run_script ai_generate ai_analyze ai_review run_agent
+  render wait stop database_write`.split(/\s+/);
 
 /** The names that skills, policies and every model provider can all use. */
 export function toolNameProblem(name: string): string | undefined {

@@ -2,14 +2,18 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { DAY_MS } from '../../core/duration.js';
 import type { Limits } from '../../core/limits.js';
-import { filesOnDisk } from './skill-files.js';
+import type { ToolSpec } from '../../core/tool.js';
 import type { Config } from '../config.js';
-import { Findings } from '../diagnostic.js';
-import { readMarkdown } from '../yaml/front-matter.js';
+import { Findings, type Diagnostic } from '../diagnostic.js';
 import { SourceFile, type Written } from '../source-file.js';
+import { readMarkdown } from '../yaml/front-matter.js';
+import { filesOnDisk } from './skill-files.js';
 
-export const DOCS = '_docs';
+const DOCS = '_docs';
 export const DOC_FRESH_DAYS = 90;
+
+const ORDER = /\b(run|call|use|invoke|execute|trigger)\b|(실행|호출|사용)(하|해|할)/i;
+const PROHIBITION = /\b(never|not|cannot|no|without)\b|n['’]t\b|하지 ?(마|말|않)|금지/i;
 
 /** Reference text under `_docs/`. It grants nothing. */
 export interface Doc {
@@ -30,7 +34,7 @@ export function listDocs(config: Pick<Config, 'skills' | 'limits'>): Doc[] {
 }
 
 /** Every Markdown file under this folder of each skills folder. */
-export function openMarkdown(
+function openMarkdown(
   layer: string,
   { skills: roots, limits }: Pick<Config, 'skills' | 'limits'>,
   findings: Findings,
@@ -81,4 +85,35 @@ function markdownUnder(root: string, folder: string): string[] {
       return entry.isDirectory() ? markdownUnder(root, path) : path.endsWith('.md') ? path : [];
     })
     .sort();
+}
+
+/** No model could obey such an order, so whoever wrote it expects something that will not happen. */
+export function warnOfOrdersToWrite(file: SourceFile, tools: ReadonlyMap<string, ToolSpec>): void {
+  for (const { 0: sentence, index: start } of file.text.matchAll(/[^.!?\n]+/g)) {
+    if (!ORDER.test(sentence) || PROHIBITION.test(sentence)) continue;
+    for (const { 0: word, index } of sentence.matchAll(/[\w-]+/g)) {
+      if (tools.get(word)?.effect !== 'write') continue;
+      file.warn(
+        `This reads as an order to run ${word}, which writes. A contract or doc grants nothing: make the write a step of a skill.`,
+        start + index,
+      );
+    }
+  }
+}
+
+/** Every contract and doc, whether or not a step names it. */
+export function checkDocs(config: Config, tools: readonly ToolSpec[], now: number): Diagnostic[] {
+  const findings = new Findings();
+  const byName = new Map(tools.map((tool) => [tool.name, tool]));
+  for (const { file } of openMarkdown('_contracts', config, findings))
+    warnOfOrdersToWrite(file, byName);
+  for (const { path, file } of openMarkdown(DOCS, config, findings)) {
+    warnOfOrdersToWrite(file, byName);
+    const { doc, dated } = readDoc(path, file, config.limits);
+    if (!isStale(doc, now)) continue;
+    dated?.warn(
+      `This doc was last verified over ${DOC_FRESH_DAYS} days ago. Check that it still holds, and update the date.`,
+    );
+  }
+  return findings.list();
 }

@@ -1,21 +1,19 @@
 import { dirname, relative } from 'node:path';
 import type { SyntaxCheck } from '../../core/syntax.js';
-import type { ToolSpec } from '../../core/tool.js';
-import { readBrokenSkill, type BrokenSkill } from './broken-skill.js';
 import { checkFollowUp } from '../compile/follow-ups.js';
 import { compilePolicies } from '../compile/policies.js';
-import { filesOnDisk, pinnedFiles } from '../files/skill-files.js';
 import { compileSkill, type Draft } from '../compile/skill.js';
-import { Vocabulary } from '../compile/vocabulary.js';
-import { warnOfUncoveredWrites } from './write-coverage.js';
-import type { Config } from '../config.js';
-import { DiagnosticsError, Findings, isError, type Diagnostic } from '../diagnostic.js';
+import { checkSnippets } from '../compile/snippets.js';
+import type { Vocabulary } from '../compile/vocabulary.js';
+import { Findings, isError, type Diagnostic } from '../diagnostic.js';
 import { findAllSkills, findPolicies } from '../files/discover.js';
-import { checkPackSkill, withoutReplaced } from './packs.js';
+import { filesOnDisk } from '../files/skill-files.js';
 import type { Policy } from '../policy.js';
 import type { Skill, SkillSource } from '../skill.js';
-import { checkSnippets } from '../compile/snippets.js';
 import { SourceFile } from '../source-file.js';
+import { readBrokenSkill, type BrokenSkill } from './broken-skill.js';
+import { checkPackSkill, withoutReplaced } from './packs.js';
+import { warnOfUncoveredWrites } from './write-coverage.js';
 
 export interface Catalog {
   skills: Skill[];
@@ -45,18 +43,15 @@ type LoadedSkills = Pick<Catalog, OfSkills | 'diagnostics'>;
 type LoadedPolicies = Omit<Catalog, OfSkills>;
 
 /** For what only lists skills or reads policies: the syntax of code and SQL is left unchecked. */
-export function loadCatalog(config: Config, tools: readonly ToolSpec[]): Catalog {
-  const vocabulary = new Vocabulary(config, tools);
+export function loadCatalog(vocabulary: Vocabulary): Catalog {
   return toCatalog(vocabulary, readSkills(vocabulary));
 }
 
 /** For what runs or judges skills. One with a syntax error in its code or SQL is withheld. */
 export async function loadCheckedCatalog(
-  config: Config,
-  tools: readonly ToolSpec[],
+  vocabulary: Vocabulary,
   check: SyntaxCheck,
 ): Promise<Catalog> {
-  const vocabulary = new Vocabulary(config, tools);
   const read = readSkills(vocabulary);
   await checkSnippets(
     read.skills.flatMap(({ draft }) => draft?.snippets ?? []),
@@ -69,20 +64,6 @@ function toCatalog(vocabulary: Vocabulary, read: ReadSkills): Catalog {
   const policies = loadPolicies(vocabulary);
   const skills = sortSkills(vocabulary, read, policies);
   return { ...skills, ...policies, diagnostics: [...skills.diagnostics, ...policies.diagnostics] };
-}
-
-/** The skill that a run pinned, with no disk access. Throws `DiagnosticsError`. */
-export function compilePinned(
-  source: SkillSource,
-  config: Config,
-  tools: readonly ToolSpec[],
-): Skill {
-  const findings = new Findings();
-  const file = new SourceFile(`${source.name}/skill.yaml`, source.yaml, findings);
-  const open = pinnedFiles(source.files, findings);
-  const draft = compileSkill(file, open, new Vocabulary(config, tools));
-  if (!draft || findings.hasErrors) throw new DiagnosticsError(findings.list());
-  return draft.skill;
 }
 
 function readSkills(vocabulary: Vocabulary): ReadSkills {

@@ -1,10 +1,11 @@
 import { sep } from 'node:path';
-import type { ToolSpec } from '../../core/tool.js';
-import type { BrokenSkill } from './broken-skill.js';
+import type { Vocabulary } from '../compile/vocabulary.js';
 import type { Config, Pack } from '../config.js';
 import { DiagnosticsError, isError } from '../diagnostic.js';
-import { compilePinned, type Catalog } from './catalog.js';
-import { stepsOf, type Skill, type SkillSource } from '../skill.js';
+import { allSteps, type Skill, type SkillSource } from '../skill.js';
+import type { BrokenSkill } from './broken-skill.js';
+import type { Catalog } from './catalog.js';
+import { compilePinned } from './pinned.js';
 
 /** What was known of the skills before: from the last reload, or from the state. */
 export type KnownSkills = Pick<Catalog, 'skillNames' | 'lastGood'>;
@@ -13,9 +14,9 @@ export type KnownSkills = Pick<Catalog, 'skillNames' | 'lastGood'>;
 export function withLastGoodSkills(
   found: Catalog,
   known: KnownSkills,
-  config: Config,
-  tools: readonly ToolSpec[],
+  vocabulary: Vocabulary,
 ): Catalog {
+  const { config } = vocabulary;
   const loaded = withUnreadSkills(found, known);
   const skills = [...loaded.skills];
   const skillNames = new Map(loaded.skillNames);
@@ -26,7 +27,7 @@ export function withLastGoodSkills(
     // Kept even if it no longer fits the config, which may be what is broken.
     lastGood.set(one.file, source);
     skillNames.set(one.file, source.name);
-    const kept = recompile(source, config, tools);
+    const kept = recompile(source, vocabulary);
     if (kept && isAllowed(kept, packOf(one.file, config))) skills.push(kept);
     // The edit may have broken the name itself.
     return { ...one, name: source.name };
@@ -72,13 +73,9 @@ function withUnreadSkills(loaded: Catalog, known: KnownSkills): Catalog {
   };
 }
 
-function recompile(
-  source: SkillSource,
-  config: Config,
-  tools: readonly ToolSpec[],
-): Skill | undefined {
+function recompile(source: SkillSource, vocabulary: Vocabulary): Skill | undefined {
   try {
-    return compilePinned(source, config, tools);
+    return compilePinned(source, vocabulary, 'throw');
   } catch (error) {
     if (error instanceof DiagnosticsError) return undefined;
     throw error;
@@ -90,8 +87,6 @@ function packOf(file: string, { packs }: Config): Pack | undefined {
 }
 
 /** An old version must not keep the scripts that the config has since taken from its pack. */
-function isAllowed({ steps, finally: cleanup }: Skill, pack: Pack | undefined): boolean {
-  return (
-    !pack || pack.scripts || stepsOf([...steps, ...cleanup]).every(({ kind }) => kind !== 'script')
-  );
+function isAllowed(skill: Skill, pack: Pack | undefined): boolean {
+  return !pack || pack.scripts || !allSteps(skill).some(({ traits }) => traits.unsandboxed);
 }

@@ -1,6 +1,6 @@
 import type { Draft } from '../compile/skill.js';
 import type { Pack } from '../config.js';
-import { stepsOf } from '../skill.js';
+import { allSteps } from '../skill.js';
 
 /** A pack changes when its author pleases, so its skills get only what the config gives it. */
 export function checkPackSkill({ skill, nameNode, actionNodes }: Draft, pack: Pack): void {
@@ -9,8 +9,8 @@ export function checkPackSkill({ skill, nameNode, actionNodes }: Draft, pack: Pa
       `The config takes no skill "${skill.name}" from ${pack.name}. A skill in a pack needs the name of its file or folder.`,
     );
   }
-  for (const step of stepsOf([...skill.steps, ...skill.finally])) {
-    if (step.kind !== 'script' || pack.scripts) continue;
+  for (const step of allSteps(skill)) {
+    if (!step.traits.unsandboxed || pack.scripts) continue;
     actionNodes
       .get(step.id)
       ?.error(

@@ -1,10 +1,8 @@
-import type { ToolSpec } from '../../core/tool.js';
-import { pinnedFiles } from '../files/skill-files.js';
 import { compileSkill } from '../compile/skill.js';
-import { Vocabulary } from '../compile/vocabulary.js';
+import type { Vocabulary } from '../compile/vocabulary.js';
 import type { Watch } from '../compile/watch.js';
-import type { Config } from '../config.js';
 import { DiagnosticsError, Findings, isError, type Diagnostic } from '../diagnostic.js';
+import { pinnedFiles } from '../files/skill-files.js';
 import { stepsOf, type Skill, type SkillSource } from '../skill.js';
 import { SourceFile } from '../source-file.js';
 
@@ -13,18 +11,19 @@ class ErrorLog extends Findings {
   readonly errors: Diagnostic[] = [];
 
   override add(diagnostic: Diagnostic): void {
+    super.add(diagnostic);
     if (isError(diagnostic)) this.errors.push(diagnostic);
   }
 }
 
 /**
- * The skill that a run pinned, under a config that may since have lost what some steps name. Those
- * steps get a `fault`, and the others can run. Throws `DiagnosticsError` if it cannot be read at all.
+ * Compiles a stored source, with no disk access. The config may since have lost what a step names:
+ * with `mark_steps` such a step gets a `fault`, and the others can run. Throws `DiagnosticsError`.
  */
-export function compileForRun(
+export function compilePinned(
   source: SkillSource,
-  config: Config,
-  tools: readonly ToolSpec[],
+  vocabulary: Vocabulary,
+  onError: 'throw' | 'mark_steps',
 ): Skill {
   const log = new ErrorLog();
   const faults = new Map<string, string>();
@@ -38,8 +37,8 @@ export function compileForRun(
   };
   const file = new SourceFile(`${source.name}/skill.yaml`, source.yaml, log);
   const open = pinnedFiles(source.files, log);
-  const skill = compileSkill(file, open, new Vocabulary(config, tools), watch)?.skill;
-  if (!skill) throw new DiagnosticsError(log.errors);
+  const skill = compileSkill(file, open, vocabulary, watch)?.skill;
+  if (!skill || (onError === 'throw' && log.hasErrors)) throw new DiagnosticsError(log.list());
 
   // An error outside the steps may be in a policy that guards them. None guards `finally`.
   const [general] = log.errors;

@@ -2,12 +2,11 @@ import { dirname, resolve } from 'node:path';
 import type { SyntaxCheck } from '../../core/syntax.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { compilePolicies } from '../compile/policies.js';
-import { Vocabulary } from '../compile/vocabulary.js';
-import type { Config } from '../config.js';
+import type { Vocabulary } from '../compile/vocabulary.js';
 import { DiagnosticsError, Findings } from '../diagnostic.js';
-import { withLastGoodSkills } from './last-good.js';
-import { loadCheckedCatalog, type Catalog } from './catalog.js';
 import { SourceFile } from '../source-file.js';
+import { loadCheckedCatalog, type Catalog } from './catalog.js';
+import { withLastGoodSkills } from './last-good.js';
 
 /**
  * The files as they are now, with the last good version in place of each that has errors.
@@ -15,28 +14,24 @@ import { SourceFile } from '../source-file.js';
  */
 export async function reloadCatalog(
   previous: Catalog,
-  config: Config,
-  tools: readonly ToolSpec[],
+  vocabulary: Vocabulary,
   check: SyntaxCheck,
-  previousTools = tools,
+  previousTools: readonly ToolSpec[],
 ): Promise<Catalog> {
-  const loaded = await loadCheckedCatalog(config, tools, check);
-  const hasNewTool = tools.some(({ name }) => !previousTools.some((old) => old.name === name));
-  return withLastGoodSkills(
-    withGoodPolicies(loaded, previous, config, tools, hasNewTool),
-    previous,
-    config,
-    tools,
-  );
+  const loaded = await loadCheckedCatalog(vocabulary, check);
+  const known = previousTools.map(({ name }) => name);
+  const hasNewTool = [...vocabulary.tools.keys()].some((name) => !known.includes(name));
+  const withPolicies = withGoodPolicies(loaded, previous, vocabulary, hasNewTool);
+  return withLastGoodSkills(withPolicies, previous, vocabulary);
 }
 
 function withGoodPolicies(
   loaded: Catalog,
   { policies: inForce, policySources }: Catalog,
-  config: Config,
-  tools: readonly ToolSpec[],
+  vocabulary: Vocabulary,
   hasNewTool: boolean,
 ): Catalog {
+  const { config } = vocabulary;
   // A deployment that copies files empties the folder for a moment.
   const haveVanished = !loaded.policiesBroken && loaded.policies.length === 0 && inForce.length > 0;
   if (!loaded.policiesBroken && !haveVanished) return loaded;
@@ -51,7 +46,7 @@ function withGoodPolicies(
   const files = Object.entries(policySources).map(
     ([path, text]) => new SourceFile(resolve(dirname(config.file), path), text, ofOld),
   );
-  const recompiled = compilePolicies(files, new Vocabulary(config, tools));
+  const recompiled = compilePolicies(files, vocabulary);
   // A rule for a tool that is gone harms nothing, but a tool that was renamed would escape its rules.
   if (ofOld.hasErrors && hasNewTool) {
     const message = 'This edit was not applied, because the policies do not fit it. Mend them.';

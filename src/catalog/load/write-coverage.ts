@@ -1,8 +1,9 @@
 import { isLiteralTree, type ValueTemplate } from '../../language/index.js';
-import type { Policy } from '../policy.js';
-import { stepsOf, type Step } from '../skill.js';
 import type { Draft } from '../compile/skill.js';
 import type { Vocabulary } from '../compile/vocabulary.js';
+import type { Policy } from '../policy.js';
+import { allSteps, type Step } from '../skill.js';
+import { isWrite, toolOf } from '../step.js';
 
 const REQUESTER = /^\{\{\s*context\.user\.(id|email)\s*\}\}$/;
 
@@ -16,7 +17,7 @@ export function warnOfUncoveredWrites(
     ...policies.flatMap(({ appliesTo }) => appliesTo),
     ...skill.constraints.requiredApprovals.map(({ tool }) => tool),
   ]);
-  for (const step of stepsOf([...skill.steps, ...skill.finally])) {
+  for (const step of allSteps(skill)) {
     const name = guardedWriteOf(step, vocabulary);
     if (!name || step.approval || step.review || covered.has(name)) continue;
     actionNodes
@@ -28,11 +29,9 @@ export function warnOfUncoveredWrites(
 }
 
 function guardedWriteOf(step: Step, { tools }: Vocabulary): string | undefined {
-  if (step.kind === 'script') return step.effect === 'write' ? 'run_script' : undefined;
-  if (step.kind !== 'tool') return undefined;
-  const { effect, destination } = tools.get(step.tool) ?? {};
-  const isExempt = !!destination && isFixedPlace(step.arguments[destination]);
-  return effect === 'write' && !isExempt ? step.tool : undefined;
+  const destination = toolOf(step, tools)?.destination;
+  const isExempt = !!destination && isFixedPlace(step.traits.arguments[destination]);
+  return isWrite(step) && !isExempt ? step.traits.call : undefined;
 }
 
 /** The run's own thread, a channel that the author named, or the requester. */

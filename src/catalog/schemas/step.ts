@@ -1,7 +1,12 @@
-import { Type } from 'typebox';
-import { Turns } from '../../steps/agent/schema.js';
-import { about, Anything, Count, Duration, either, fields, flag, mapOf } from './parts.js';
-import { oneOf, Text, text, texts } from './parts.js';
+import {
+  Type,
+  type Static,
+  type TObject,
+  type TPartial,
+  type TProperties,
+  type TUnsafe,
+} from 'typebox';
+import { about, Anything, Count, Duration, either, fields, oneOf, text } from './parts.js';
 import { approvalFields } from './policy.js';
 import { OutputsSchema, StageSchema } from './skill.js';
 
@@ -62,118 +67,10 @@ export const ParallelSchema = fields(
   ['parallel'],
 );
 
-export const CallToolSchema = fields(
-  {
-    ...commonStepFields,
-    tool: text('Its name. "skillrail tools" lists them.'),
-    inputs: about(mapOf(Anything), "The tool's arguments."),
-  },
-  ['id', 'tool'],
-);
-
-export const CodeSchema = fields(
-  {
-    ...commonStepFields,
-    code: text('Runs with no files, network or environment. "return" gives the result.'),
-    language: about(oneOf(['python', 'javascript']), 'Default: python.'),
-  },
-  ['id', 'code'],
-);
-
-export const ScriptSchema = fields(
-  {
-    ...commonStepFields,
-    script: text("A file in the skill's folder. It runs with no sandbox."),
-    args: about(Type.Array(Text), 'Its arguments, each a template.'),
-    env: about(
-      either(Type.Array(Text), mapOf(Text)),
-      'A list of variables to inherit, or a map of templates.',
-    ),
-    effect: about(oneOf(['read', 'write']), 'Whether it changes anything. Default: write.'),
-    exit_codes: about(mapOf(Text), 'What each exit code means.'),
-  },
-  ['id', 'script'],
-);
-
-export const ContextSchema = fields({
-  include: texts('References, steps.<id>.* or files.'),
-  exclude: texts('Entries to leave out again.'),
-  max_tokens: about(Count, 'It is cut to this, with a note.'),
-});
-
-export const VerifySchema = fields({
-  numbers: flag(
-    'True refuses a figure that is not traced, and false turns tracing off. Unset, it is marked.',
-  ),
-  sections: about(Type.Array(Text), 'Headings that it must have.'),
-  max_length: about(Count, 'In characters.'),
-});
-
-const modelStepFields = {
-  ...commonStepFields,
-  prompt: text('A template.'),
-  context: about(ContextSchema, 'What the model sees besides its prompt.'),
-  model: text('A key of "models" in the config.'),
-  max_tokens: about(Count, 'The longest answer. Its cost is reserved before the call.'),
-  temperature: about(Type.Number({ minimum: 0, maximum: 2 }), 'Sent to models that accept one.'),
-  output_schema: about(mapOf(Anything), 'A JSON Schema that the answer must fit.'),
-  verify: about(VerifySchema, 'Checks on the answer.'),
-  fallback: text('A template or its file, for when no model can be asked.'),
-  contracts: texts('Folders of _contracts/ whose instructions the model is given.'),
-};
-
-export const ModelStepSchema = fields(modelStepFields, ['id', 'prompt']);
-
-export const AgentStepSchema = fields(
-  {
-    ...modelStepFields,
-    agent: text('The name of a file in _agents/.'),
-    max_turns: Turns,
-    budget_share: about(
-      Type.Number({ exclusiveMinimum: 0, maximum: 1 }),
-      "Its share of the run's cost and calls. Default: 0.2.",
-    ),
-  },
-  ['id', 'agent', 'prompt'],
-);
-
-export const RenderSchema = fields(
-  { ...commonStepFields, template: text('A template, or its file, such as report.md.') },
-  ['id', 'template'],
-);
-
-const Pause = Type.Unsafe<string | number>({ type: ['number', 'string'] });
-
-export const WaitSchema = fields(
-  { ...commonStepFields, for: about(Pause, 'A time such as 10m, or a template that gives one.') },
-  ['id', 'for'],
-);
-
-export const StopSchema = fields(
-  {
-    ...commonStepFields,
-    message: text('A template for the reply.'),
-    status: about(oneOf(['completed', 'failed']), 'How the run ends. Default: completed.'),
-    fix: text('When it fails the run: what to do next, as plain text.'),
-  },
-  ['id'],
-);
-
-export const stepSchemas = {
-  call_tool: CallToolSchema,
-  execute_code: CodeSchema,
-  run_script: ScriptSchema,
-  ai_generate: ModelStepSchema,
-  ai_analyze: ModelStepSchema,
-  ai_review: ModelStepSchema,
-  run_agent: AgentStepSchema,
-  render: RenderSchema,
-  wait: WaitSchema,
-  stop: StopSchema,
-};
-
-export type Action = keyof typeof stepSchemas;
-
-export function isAction(name: string): name is Action {
-  return Object.hasOwn(stepSchemas, name);
+/** The schema of a step that has these keys besides the common ones. */
+export function stepSchema<P extends TProperties>(
+  keys: P,
+  required: (keyof P & string)[] = [],
+): TUnsafe<Static<TPartial<TObject<P>>>> {
+  return Type.Unsafe(fields<TProperties>({ ...commonStepFields, ...keys }, ['id', ...required]));
 }

@@ -1,4 +1,4 @@
-import { isBotId, stepsOf } from '../../catalog/index.js';
+import { allSteps, isBotId } from '../../catalog/index.js';
 import type { Catalog, Rule, Skill, Step } from '../../catalog/index.js';
 import { policiesFor } from '../../gateway/policies.js';
 
@@ -74,22 +74,7 @@ function ofRules(rules: Rule[], by: string, skills: Skill[]): Decision[] {
     .map(({ approverRole: role, quorum }) => ({ role, quorum, by, skills }));
 }
 
-function allSteps(skill: Skill): Step[] {
-  return stepsOf([...skill.steps, ...skill.finally]);
-}
-
 /** The names by which a policy's `applies_to` knows a step's calls. */
-function callsOf(step: Step): string[] {
-  switch (step.kind) {
-    case 'tool':
-      return [step.tool];
-    case 'model':
-      return [step.action, ...(step.agent?.tools.map(({ tool }) => tool) ?? [])];
-    case 'code':
-      return ['execute_code'];
-    case 'script':
-      return ['run_script'];
-    default:
-      return [];
-  }
+function callsOf({ traits: { call, tools = [] } }: Step): string[] {
+  return call ? [call, ...tools] : tools;
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { loadToolSpecs } from '../../app/app.js';
-import { toolsOf } from '../../catalog/compile/needs.js';
+import { toolsOf } from '../../catalog/needs.js';
 import { Findings } from '../../catalog/diagnostic.js';
 import { findPolicies } from '../../catalog/files/discover.js';
 import { loadCatalog } from '../../app/catalog.js';

@@ -2,7 +2,6 @@ import { stepsOf, type Skill } from '../../catalog/skill.js';
 import { understood } from '../../core/errors.js';
 import type { Owed, Request } from '../../core/request.js';
 import type { Waiting } from '../../gateway/call.js';
-import { actionOf } from '../../gateway/operations/index.js';
 import type { OwedCleanup } from '../../store/cleanups.js';
 import type { Journal } from '../../store/journal.js';
 import { isInDoubt, mayHaveHappened } from '../../store/run-state.js';
@@ -104,7 +103,7 @@ function requestFor(
     // As for any write in doubt. Other attempts are not counted, since a replay leaves them out.
     key: `${call?.key ?? callKey(step)}#${undone.slice(0, 1).find(isInDoubt)?.attempts ?? 0}`,
     step,
-    tool: call?.tool ?? ((written && actionOf(written)) || 'finally'),
+    tool: call?.tool ?? written?.traits.action ?? 'finally',
     arguments: call?.arguments ?? journal.keep({}),
     // Without its fix: the usual advice, to run the skill again, is wrong for a clean-up.
     cause: error?.message,

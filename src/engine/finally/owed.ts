@@ -1,4 +1,5 @@
 import { stepsOf, type Skill, type Step } from '../../catalog/skill.js';
+import { toolOf } from '../../catalog/step.js';
 import { readsIn, readsOf } from '../../catalog/step-reads.js';
 import type { RunError } from '../../core/errors.js';
 import type { StepFinished } from '../../core/events.js';
@@ -15,10 +16,7 @@ type Tools = ReadonlyMap<string, ToolSpec>;
 
 /** Slack posts undo nothing. A tool that the config has lost is taken to write. */
 export function isUndoing(step: Step, tools: Tools): boolean {
-  if (step.kind === 'script') return step.effect === 'write';
-  if (step.kind !== 'tool') return false;
-  const tool = tools.get(step.tool);
-  return !tool || (tool.effect === 'write' && !tool.destination);
+  return step.traits.effect !== 'read' && !toolOf(step, tools)?.destination;
 }
 
 /** Whether the run's `finally` writes matter: it went well, or a write of its may have taken effect. */

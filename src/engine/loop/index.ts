@@ -6,21 +6,43 @@ import { assertResultFits } from '../../core/limits.js';
 import type { Stopped, Waiting } from '../../gateway/call.js';
 import type { ValueTemplate } from '../../language/index.js';
 import type { LoopState } from '../../store/loops.js';
+import {
+  itemKey,
+  rendererFor,
+  stoppedBy,
+  type Perform,
+  type Running,
+  type StepContext,
+} from '../step/context.js';
 import { itemsOf, markedList } from '../step/for-each.js';
 import { markedResult } from '../step/marks.js';
 import type { StepResult } from '../step/outputs.js';
-import type { Running } from '../stages/run-step.js';
-import { rendererFor, stoppedBy, type Perform, type StepContext } from '../step/context.js';
 import { laterWrites } from './batch.js';
-import { itemCall, itemKey, numbered } from './progress.js';
+import { itemCall, numbered } from './progress.js';
 import { recordDone, recordFailed } from './record.js';
 import { loopResult } from './result.js';
 
-/** Performs a step for each item that the log does not show as finished. */
-export async function runLoop(
+/** Performs a step once, or once for each of its items, and gathers its outputs. */
+export async function runIterations(
   running: Running,
   step: Step,
-  { forEach, key, perform }: { forEach: ValueTemplate; key: string; perform: Perform },
+  perform: Perform,
+  key = step.id,
+): Promise<StepResult | Waiting | Stopped> {
+  const { engine, run, variables } = running;
+  if (step.forEach) return runLoop(running, step, step.forEach, key, perform);
+  const context = { engine, run, scope: variables.scope, marked: variables.marked, key };
+  const outcome = await perform(context);
+  return outcome.kind === 'done' ? markedResult(step, context, outcome) : outcome;
+}
+
+/** Performs a step for each item that the log does not show as finished. */
+async function runLoop(
+  running: Running,
+  step: Step,
+  forEach: ValueTemplate,
+  key: string,
+  perform: Perform,
 ): Promise<StepResult | Waiting | Stopped> {
   const { engine, run, variables, shouldHandBack } = running;
   const { journal } = run;

@@ -4,7 +4,7 @@ import { shorten, singleLine } from '../../core/text.js';
 import { listOf } from '../../core/wording.js';
 import type { LoopState } from '../../store/loops.js';
 import { mayHaveHappened, type CallState, type RunState } from '../../store/run-state.js';
-import { callKey } from '../step/context.js';
+import { callKey, itemKey } from '../step/context.js';
 
 /** More than this are named by position alone. */
 const MOST_LABELS = 10;
@@ -17,10 +17,6 @@ export interface LoopProgress {
   failed: number[];
   written: number[];
   inDoubt: number[];
-}
-
-export function itemKey(loop: string, index: number): string {
-  return `${loop}[${index}]`;
 }
 
 export function itemCall({ calls }: RunState, loop: string, index: number): CallState | undefined {

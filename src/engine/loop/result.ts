@@ -1,15 +1,15 @@
 import type { Step } from '../../catalog/skill.js';
+import { isWrite } from '../../catalog/step.js';
 import { explain, toRunError, understood, type RunError } from '../../core/errors.js';
 import { isObject, type Json } from '../../core/json.js';
 import { hasMarks } from '../../core/marks/copy.js';
 import type { LoopState } from '../../store/loops.js';
 import { mayHaveHappened, type CallState } from '../../store/run-state.js';
-import { isWrite } from '../step/planned-cleanup.js';
+import type { Running } from '../step/context.js';
 import { markedList } from '../step/for-each.js';
+import { kindOf } from '../step/kind.js';
 import { toResult, type StepResult, type StepValues } from '../step/outputs.js';
-import type { Running } from '../stages/run-step.js';
 import { nullOutputs } from '../step/scope.js';
-import { tracedFacts } from '../../steps/model/verify/step.js';
 import {
   describeWrites,
   itemCall,
@@ -67,9 +67,9 @@ export async function loopResult(
   const account = [
     `${tally(progress)}.`,
     ...(failedBefore.length > 0 ? [`Failed before that: ${nameItems(failedBefore, list)}.`] : []),
-    ...(isWrite(step, engine.tools) ? [describeWrites(progress, list)] : []),
+    ...(isWrite(step) ? [describeWrites(progress, list)] : []),
   ];
-  const traces = journal.state.traces.current().filter((trace) => trace.step === step.id);
+  const facts = kindOf(engine, step).loopFacts?.(step, journal.state) ?? [];
   const listOfOutput = (reports: ItemReport[], name: string): Json[] =>
     reports.map(({ output }) => (isObject(output) ? (output[name] ?? null) : null));
   const valuesOf = (reports: ItemReport[]): StepValues => ({
@@ -88,7 +88,7 @@ export async function loopResult(
     origin:
       [...loop.finished.values()].find(({ origin }) => origin && origin !== 'live')?.origin ??
       'live',
-    fact: [tally(progress), ...tracedFacts(traces)].join(', '),
+    fact: [tally(progress), ...facts].join(', '),
     error: error && { ...error, message: [asSentence(error.message), ...account].join(' ') },
   };
 }
@@ -103,8 +103,8 @@ async function finishOpenItems(
   for (let index = 0; index < loop.total; index++) {
     const call = itemCall(journal.state, loop.key, index);
     if (!call || loop.finished.has(index)) continue;
-    // A model's answer is not its item's until it has been checked and reviewed.
-    if (!call.finished || step.kind === 'model') {
+    // A kind that runs itself has more to do after its call, such as checking a model's answer.
+    if (!call.finished || !('call' in kindOf(engine, step))) {
       recordFailed(journal, loop, index, stop);
       continue;
     }

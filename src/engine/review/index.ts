@@ -1,104 +1,96 @@
-import type { ModelStep, RenderStep, Review, Step } from '../../catalog/skill.js';
+import type { Review, Step } from '../../catalog/skill.js';
+import { explain, isVerdict, type ErrorCode } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import type { DraftState } from '../../core/request.js';
-import type { Outcome, Preview } from '../../gateway/call.js';
+import type { Outcome, Stopped, Waiting } from '../../gateway/call.js';
 import { oversightOf } from '../../gateway/oversight.js';
+import { callKey, type Running, type StepContext } from '../step/context.js';
 import { markedValue } from '../step/marks.js';
-import type { Running } from '../stages/run-step.js';
-import { callKey, type StepContext } from '../step/context.js';
-import { heldForApproval, perform, textOf } from '../step/perform.js';
-import { reviseAnswer, setbackFrom } from './revise-answer.js';
+import { heldForApproval, perform, produce } from '../step/perform.js';
 import { reviseSource } from './revise-source.js';
 import { Rounds } from './rounds.js';
-import { sourceOf } from './source.js';
-import { writesCarrying } from './writes.js';
+import { isRevisable, revise, sourceOf, writesCarrying } from './source.js';
+
+/** A person's word, or their silence, ends the run. Any other failure leaves the draft as it was. */
+const FINAL: ErrorCode[] = ['cancelled', 'rejected', 'expired'];
 
 // A review is worked out from its latest request alone, which holds the draft as it was shown.
 // So what is sent is never made a second time, and a restart needs nothing but the log.
 
-export function performUnderReview(
+export async function performUnderReview(
   running: Running,
   step: Step,
   context: StepContext,
 ): Promise<Outcome> {
   const { review } = oversightOf(running.run, step);
   if (!review) return perform(step, context);
-  if (step.kind === 'model') return reviewAnswer(step, review, context);
-  if (step.kind === 'render') return reviewText(running, step, review, context);
-  return reviewArguments(running, step, review, context);
-}
+  if (!step.traits.draft) return reviewArguments(running, step, review, context);
 
-async function reviewAnswer(
-  step: ModelStep,
-  review: Review,
-  context: StepContext,
-): Promise<Outcome> {
-  const { engine, run } = context;
+  const { engine, run } = running;
   const rounds = new Rounds(run, `${context.key}/review`, review);
   const held = await engine.gateway.heldBy(run, rounds.key);
   if (held) return held;
+  return isRevisable(engine, step)
+    ? reviewAnswer(step, rounds, context)
+    : reviewText(running, step, rounds, context);
+}
 
-  const show = (value: Json, draft: DraftState): Promise<Outcome> =>
-    showDraft(context, rounds, value, { step, review, draft });
+/** Reviews a result that the step's own kind revises. */
+async function reviewAnswer(step: Step, rounds: Rounds, context: StepContext): Promise<Outcome> {
   const shown = await rounds.latestDraft();
   if (shown && !rounds.awaitsRevision) return shown;
 
   const made = shown
-    ? await reviseAnswer(
-        step,
-        { ...context, key: rounds.revisionKey },
-        shown.value,
-        rounds.feedback,
-      )
+    ? await revise(step, { ...context, key: rounds.revisionKey }, shown.value, rounds.feedback)
     : await perform(step, context);
   if (made.kind === 'done') {
     const { value, origin, fact } = made;
-    return show(value, { revisionsLeft: rounds.revisionsLeft, origin, fact });
+    return showDraft(step, context, rounds, value, {
+      revisionsLeft: rounds.revisionsLeft,
+      origin,
+      fact,
+    });
   }
   const setback = setbackFrom(made, rounds);
   if (!shown || !setback) return made;
-  return show(shown.value, { ...setback, origin: shown.origin, fact: shown.fact });
+  const { value, origin, fact } = shown;
+  return showDraft(step, context, rounds, value, { ...setback, origin, fact });
 }
 
+/** Reviews a pure step's result, which is revised through the answer that it was made from. */
 async function reviewText(
   running: Running,
-  step: RenderStep,
-  review: Review,
+  step: Step,
+  rounds: Rounds,
   context: StepContext,
 ): Promise<Outcome> {
-  const { engine, run } = context;
-  const rounds = new Rounds(run, `${context.key}/review`, review);
-  const held = await engine.gateway.heldBy(run, rounds.key);
-  if (held) return held;
-
   const shown = await rounds.latestDraft();
-  if (typeof shown?.value === 'string' && !rounds.awaitsRevision)
-    return (await heldForApproval(step, context, shown.value)) ?? shown;
+  if (shown && !rounds.awaitsRevision)
+    return (await heldForApproval(step, context, shown)) ?? shown;
 
   const draft = await nextDraft(running, step, rounds);
   if ('kind' in draft) return draft;
-  return showDraft(revised(running, context), rounds, await textOf(step, context), {
-    step,
-    review,
-    draft,
-  });
+  const made = await produce(step, context);
+  if (made.kind !== 'done') return made;
+  return showDraft(step, revised(running, context), rounds, made.value, draft);
 }
 
 async function showDraft(
+  step: Step,
   context: StepContext,
-  { key }: Rounds,
+  { key, review }: Rounds,
   value: Json,
-  preview: Omit<Preview, 'content'>,
+  draft: DraftState,
 ): Promise<Outcome> {
+  const { engine, run } = context;
   const name = typeof value === 'string' ? 'text' : 'answer';
-  const { origin = 'live' } = preview.draft;
-  const marked = { [name]: await markedValue(preview.step, context, { value, origin }) };
-  const draft = { ...preview.draft, writes: writesCarrying(preview.step, context) };
-  return context.engine.gateway.showDraft(context.run, key, {
-    ...preview,
+  const marked = await markedValue(step, context, { value, origin: draft.origin ?? 'live' });
+  return engine.gateway.showDraft(run, key, {
+    step,
+    review,
     content: { [name]: value },
-    marked,
-    draft,
+    marked: { [name]: marked },
+    draft: { ...draft, writes: writesCarrying(run.skill, step) },
   });
 }
 
@@ -125,9 +117,17 @@ async function nextDraft(
   step: Step,
   rounds: Rounds,
 ): Promise<DraftState | Outcome> {
-  const source = sourceOf(running.run, step);
+  const source = sourceOf(running, step);
   if (!source) return { revisionsLeft: 0 };
   const halt = rounds.awaitsRevision ? await reviseSource(running, source, rounds) : undefined;
   if (!halt) return { revisionsLeft: rounds.revisionsLeft };
   return setbackFrom(halt, rounds) ?? halt;
+}
+
+/** How the same draft comes back from a revision that failed. Undefined when the run must halt instead. */
+function setbackFrom(halt: Waiting | Stopped, rounds: Rounds): DraftState | undefined {
+  if (halt.kind === 'waiting' || FINAL.includes(halt.error.code)) return undefined;
+  // A denial or a spent budget would only come again. Any other failure gives its round back.
+  const revisionsLeft = isVerdict(halt.error) ? 0 : rounds.revisionsLeft + 1;
+  return { revisionsLeft, setback: explain(halt.error) };
 }

@@ -5,15 +5,13 @@ import type { Json, JsonObject } from '../../core/json.js';
 import { showMarks } from '../../core/marks/show.js';
 import type { Stopped, Waiting } from '../../gateway/call.js';
 import { toText } from '../../language/index.js';
+import { runIterations } from '../loop/index.js';
+import { rendererFor, type Running } from '../step/context.js';
 import { emptyResult, type StepResult } from '../step/outputs.js';
-import { runPasses } from '../passes.js';
-import type { Running } from '../stages/run-step.js';
-import { Variables } from '../step/scope.js';
-import { rendererFor } from '../step/context.js';
 import { perform } from '../step/perform.js';
-import { reviseAnswer } from './revise-answer.js';
+import { Variables } from '../step/scope.js';
 import type { Rounds } from './rounds.js';
-import { conditionsOf, type Source } from './source.js';
+import { conditionsOf, revise, type Source } from './source.js';
 
 type Skipped = Omit<StepResult, 'kind'> & { kind: 'skipped' };
 
@@ -27,7 +25,7 @@ export async function reviseSource(
   const trial = { ...running, variables: await Variables.load(skill, journal) };
   const revisions: [StepRevised, StepResult | Skipped][] = [];
 
-  for (const step of [source.model, ...source.derived]) {
+  for (const step of [source.answer, ...source.derived]) {
     const result = await redo(trial, step, source, rounds).catch((error: unknown): Stopped => ({
       kind: 'stopped',
       error: running.engine.secrets.redact(toRunError(understood(error))),
@@ -60,16 +58,16 @@ export async function reviseSource(
 async function redo(
   trial: Running,
   step: Step,
-  { model }: Source,
+  { answer }: Source,
   rounds: Rounds,
 ): Promise<StepResult | Skipped | Waiting | Stopped> {
   const key = `${rounds.revisionKey}/${step.id}`;
-  if (step === model) {
-    const draft = await answerOf(trial, model);
-    return runPasses(
+  if (step === answer) {
+    const draft = await answerOf(trial, step);
+    return runIterations(
       trial,
-      model,
-      (context) => reviseAnswer(model, context, draft, rounds.feedback),
+      step,
+      (context) => revise(step, context, draft, rounds.feedback),
       key,
     );
   }
@@ -77,8 +75,8 @@ async function redo(
     if (!(await rendererFor(trial, step).holds(condition, trial.variables.scope)))
       return { ...emptyResult(step), kind: 'skipped' };
 
-  const result = await runPasses(trial, step, (context) => perform(step, context), key);
-  if (step.kind !== 'stop' || result.kind !== 'result') return result;
+  const result = await runIterations(trial, step, (context) => perform(step, context), key);
+  if (step.traits.flow !== 'ends' || result.kind !== 'result') return result;
   const message = `The step "${step.id}" would have stopped the run: ${toText(showMarks((result.marked ?? result).value))}`;
   return { kind: 'stopped', error: { code: 'failed', message } };
 }

@@ -7,13 +7,13 @@ import type { RequestState } from '../../store/run-state.js';
 /** The rounds of one review so far, as the log has them. */
 export class Rounds {
   readonly key: string;
+  readonly review: Review;
   readonly #run: RunScope;
-  readonly #review: Review;
 
   constructor(run: RunScope, key: string, review: Review) {
     this.key = key;
     this.#run = run;
-    this.#review = review;
+    this.review = review;
   }
 
   get awaitsRevision(): boolean {
@@ -30,7 +30,7 @@ export class Rounds {
   /** A revision that gave no new draft is not counted. */
   get revisionsLeft(): number {
     const setbacks = this.#all.filter(({ review }) => review?.setback).length;
-    return this.#review.rounds - this.feedback.length + setbacks;
+    return this.review.rounds - this.feedback.length + setbacks;
   }
 
   /** Under which the next draft's calls are journaled. */

@@ -1,18 +1,38 @@
-import { stepsOf, type ModelStep, type Skill, type Step } from '../../catalog/skill.js';
+import { allSteps, stepsOf, type Skill, type Step } from '../../catalog/skill.js';
+import { isWrite } from '../../catalog/step.js';
 import { readsIn, readsOf } from '../../catalog/step-reads.js';
-import type { RunScope } from '../../gateway/call.js';
+import type { Json } from '../../core/json.js';
+import type { Outcome, RunScope } from '../../gateway/call.js';
 import { oversightOf } from '../../gateway/oversight.js';
 import type { Expression } from '../../language/index.js';
+import type { Engine, Running, StepContext } from '../step/context.js';
+import { kindOf } from '../step/kind.js';
 
 /** What must be done again to revise a write or a text. */
 export interface Source {
-  model: ModelStep;
+  /** The step that can revise its result, such as a model's. */
+  answer: Step;
   /** The steps since then that are worked out from its answer, in order. */
   derived: Step[];
 }
 
-/** The nearest model step whose answer reaches this step through render and code steps alone. */
-export function sourceOf(run: RunScope, step: Step): Source | undefined {
+export function isRevisable(engine: Engine, step: Step): boolean {
+  return 'revise' in kindOf(engine, step);
+}
+
+export function revise(
+  step: Step,
+  context: StepContext,
+  draft: Json,
+  feedback: string[],
+): Promise<Outcome> {
+  const outcome = kindOf(context.engine, step).revise?.(step, context, draft, feedback);
+  if (!outcome) throw new Error(`The step "${step.id}" cannot be revised.`);
+  return outcome;
+}
+
+/** The nearest revisable step whose result reaches this step through pure steps alone. */
+export function sourceOf({ engine, run }: Running, step: Step): Source | undefined {
   const { skill, journal } = run;
   // An item or a member of a `parallel` shares its source with others, which may have used it already.
   const position = skill.steps.indexOf(step);
@@ -21,25 +41,25 @@ export function sourceOf(run: RunScope, step: Step): Source | undefined {
   const earlier = stepsOf(skill.steps.slice(0, position));
   const read = readsOf(skill, step).steps;
   const source = earlier
-    .filter((candidate) => candidate.kind === 'model')
+    .filter((candidate) => isRevisable(engine, candidate))
     .filter(({ id }) => journal.state.steps.get(id)?.finished?.status === 'done')
-    .map((model) => ({ model, derived: derivedFrom(run, model, earlier) }))
-    .findLast(({ model, derived }) => [model, ...derived].some(({ id }) => read.has(id)));
-  if (!source || source.model.forEach) return undefined;
+    .map((answer) => ({ answer, derived: derivedFrom(run, answer, earlier) }))
+    .findLast(({ answer, derived }) => [answer, ...derived].some(({ id }) => read.has(id)));
+  if (!source || source.answer.forEach) return undefined;
 
   // What one reviewer has sent is not for another to change.
-  const isSettled = [source.model, ...source.derived].some((one) => oversightOf(run, one).review);
+  const isSettled = [source.answer, ...source.derived].some((one) => oversightOf(run, one).review);
   return isSettled ? undefined : source;
 }
 
 /** A `stop` is among them, so that a revision cannot slip past a check on the first answer. */
-function derivedFrom({ skill }: RunScope, model: ModelStep, steps: Step[]): Step[] {
+function derivedFrom({ skill }: RunScope, answer: Step, steps: Step[]): Step[] {
   const derived: Step[] = [];
-  for (const step of steps.slice(steps.indexOf(model) + 1)) {
-    if (step.kind !== 'render' && step.kind !== 'code' && step.kind !== 'stop') continue;
+  for (const step of steps.slice(steps.indexOf(answer) + 1)) {
+    if (!step.traits.pure) continue;
     const values = readsOf(skill, step).steps;
     const conditions = readsIn(skill, conditionsOf(skill, step)).steps;
-    if ([model, ...derived].some(({ id }) => values.has(id) || conditions.has(id)))
+    if ([answer, ...derived].some(({ id }) => values.has(id) || conditions.has(id)))
       derived.push(step);
   }
   return derived;
@@ -51,4 +71,16 @@ export function conditionsOf(skill: Skill, step: Step): Expression[] {
     (stage) => stage.kind === 'parallel' && stage.steps.includes(step),
   );
   return [group?.if, step.if].filter((condition) => condition !== undefined);
+}
+
+/** The later writes that carry this step's text, as it is or through pure steps. */
+export function writesCarrying(skill: Skill, draft: Step): string[] {
+  const carriers = new Set([draft.id]);
+  const writes: string[] = [];
+  for (const step of allSteps(skill)) {
+    if (![...readsOf(skill, step).steps].some((id) => carriers.has(id))) continue;
+    if (step.traits.pure) carriers.add(step.id);
+    else if (isWrite(step)) writes.push(step.id);
+  }
+  return writes;
 }

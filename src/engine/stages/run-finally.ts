@@ -1,9 +1,9 @@
 import type { RunError } from '../../core/errors.js';
 import type { Waiting } from '../../gateway/call.js';
 import type { RunState } from '../../store/run-state.js';
-import { runStage } from './run-stage.js';
-import type { Running } from './run-step.js';
 import { tellAdmins } from '../finally/admins.js';
+import type { Running } from '../step/context.js';
+import { runStage } from './run-stage.js';
 
 const NEVER = new AbortController().signal;
 

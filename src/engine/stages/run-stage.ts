@@ -1,8 +1,8 @@
 import type { Parallel, Stage } from '../../catalog/skill.js';
 import { toRunError, understood } from '../../core/errors.js';
 import type { Waiting } from '../../gateway/call.js';
-import { runStep, skipStep, type Halt, type Running } from './run-step.js';
-import { rendererFor } from '../step/context.js';
+import { rendererFor, type Running } from '../step/context.js';
+import { runStep, skipStep, type Halt } from './run-step.js';
 
 export function runStage(running: Running, stage: Stage): Promise<Halt | undefined> {
   return stage.kind === 'parallel' ? runParallel(running, stage) : runStep(running, stage);

@@ -1,27 +1,17 @@
 import type { Step } from '../../catalog/skill.js';
+import { isWrite } from '../../catalog/step.js';
 import { isVerdict, type RunError } from '../../core/errors.js';
 import type { StepFinished } from '../../core/events.js';
 import { assertInTime } from '../../gateway/budget.js';
-import type { RunScope, Stopped, Waiting } from '../../gateway/call.js';
+import type { Stopped, Waiting } from '../../gateway/call.js';
 import { oversightOf } from '../../gateway/oversight.js';
 import { mayHaveHappened } from '../../store/run-state.js';
-import { isWrite } from '../step/planned-cleanup.js';
 import { withDebt } from '../finally/owed.js';
+import { runIterations } from '../loop/index.js';
 import { loopResult } from '../loop/result.js';
-import { emptyResult, type StepResult } from '../step/outputs.js';
-import { runPasses } from '../passes.js';
 import { performUnderReview } from '../review/index.js';
-import type { Variables } from '../step/scope.js';
-import { rendererFor, stoppedBy, type Engine } from '../step/context.js';
-
-/** A run in a worker's hands. */
-export interface Running {
-  engine: Engine;
-  run: RunScope;
-  variables: Variables;
-  /** The worker wants it back, between two steps or two items. */
-  shouldHandBack: () => boolean;
-}
+import { rendererFor, stoppedBy, type Running } from '../step/context.js';
+import { emptyResult, type StepResult } from '../step/outputs.js';
 
 /** Why a run does not go on to its next step. */
 export type Halt = Waiting | Stopped | { kind: 'finished_early'; message: string };
@@ -40,7 +30,7 @@ export async function runStep(running: Running, step: Step): Promise<Halt | unde
       run.journal.note({ type: 'step.started', step: step.id });
       assertInTime(run);
     }
-    outcome = await runPasses(running, step, (context) =>
+    outcome = await runIterations(running, step, (context) =>
       performUnderReview(running, step, context),
     );
   } catch (error) {
@@ -53,8 +43,8 @@ export async function runStep(running: Running, step: Step): Promise<Halt | unde
       : haltAfter(running, step, await failStep(running, step, outcome.error));
 
   const mayBeReply =
-    step.kind === 'stop' ||
-    (step.outputs.length === 0 && outcome.value !== null && !isWrite(step, engine.tools));
+    step.traits.flow === 'ends' ||
+    (step.outputs.length === 0 && outcome.value !== null && !isWrite(step));
   const value = mayBeReply ? run.journal.keep(outcome.value) : undefined;
   return haltAfter(running, step, finish(running, step, outcome, { value }));
 }
@@ -129,7 +119,7 @@ async function haltAfter(
     return step.continueOnError && isCleared && !isVerdict(error)
       ? undefined
       : { kind: 'stopped', error };
-  if (step.kind === 'stop' && value)
+  if (step.traits.flow === 'ends' && value)
     return { kind: 'finished_early', message: await run.journal.read<string>(value) };
   return undefined;
 }

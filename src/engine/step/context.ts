@@ -8,7 +8,7 @@ import type { Clock } from '../../core/ports.js';
 import type { DraftState } from '../../core/request.js';
 import type { Secrets } from '../../core/secrets.js';
 import type { ToolSpec } from '../../core/tool.js';
-import type { BatchItem, Call, Outcome, RunScope, Stopped } from '../../gateway/call.js';
+import type { BatchItem, Outcome, RunScope, Stopped } from '../../gateway/call.js';
 import type { Gateway } from '../../gateway/gateway.js';
 import { runRenderer } from '../../gateway/renderer.js';
 import type { Roles } from '../../gateway/roles.js';
@@ -17,6 +17,7 @@ import type { Scope, Template } from '../../language/index.js';
 import type { Renderer } from '../../sandbox/render/renderer.js';
 import { LeaseLost } from '../../store/log.js';
 import type { StepKind } from './kind.js';
+import type { Variables } from './scope.js';
 
 export interface Engine {
   gateway: Gateway;
@@ -28,6 +29,15 @@ export interface Engine {
   clock: Clock;
   limits: Limits;
   secrets: Secrets;
+}
+
+/** A run in a worker's hands. */
+export interface Running {
+  engine: Engine;
+  run: RunScope;
+  variables: Variables;
+  /** The worker wants it back, between two steps or two items. */
+  shouldHandBack: () => boolean;
 }
 
 /** One pass of one step: the whole step, or one item of its `for_each`. */
@@ -47,8 +57,9 @@ export interface StepContext {
 
 export type Perform = (context: StepContext) => Promise<Outcome>;
 
-export function passKey({ id }: Step, index?: number | '*'): string {
-  return index === undefined ? id : `${id}[${index}]`;
+/** `*` stands for every item of a list that is not known yet. */
+export function itemKey(loop: string, index: number | '*'): string {
+  return `${loop}[${index}]`;
 }
 
 export function callKey(pass: string): string {
@@ -80,6 +91,16 @@ export async function rerun<Context extends Scopes>(
   }
 }
 
+/** A template as text, with no secret in it. */
+export async function redactedText(
+  step: Step,
+  template: Template,
+  context: StepContext,
+): Promise<string> {
+  const text = await rendererFor(context, step).text(template, context.scope);
+  return context.engine.secrets.redactText(text);
+}
+
 /** A text that only people read, with its marks in it. */
 export async function textForPeople(
   render: Renderer,
@@ -94,16 +115,6 @@ export async function textForPeople(
 export async function summaryOf(step: Step, context: StepContext): Promise<string | undefined> {
   const template = step.approval?.summary;
   return template && textForPeople(rendererFor(context, step), template, context);
-}
-
-export async function send(context: StepContext, call: Call): Promise<Outcome> {
-  const { engine, run, key } = context;
-  return engine.gateway.call(run, callKey(key), {
-    ...call,
-    draft: context.draft,
-    batch: context.batch,
-    summary: await summaryOf(call.step, context),
-  });
 }
 
 /** For a `catch` around a step's work. */

@@ -1,12 +1,13 @@
 import type { Step } from '../../catalog/skill.js';
+import { toolOf } from '../../catalog/step.js';
 import { SkillrailError, type RunError } from '../../core/errors.js';
 import { isObject, type Json, type JsonObject } from '../../core/json.js';
 import type { Origin } from '../../core/run.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { didYouMean, listOf } from '../../core/wording.js';
 import type { Done } from '../../gateway/call.js';
-import { nullOutputs } from './scope.js';
 import type { Engine } from './context.js';
+import { nullOutputs } from './scope.js';
 
 export interface StepValues {
   outputs: JsonObject;
@@ -41,7 +42,7 @@ export function toResult(
   step: Step,
   { value, origin, fact }: Omit<Done, 'kind'>,
 ): StepResult {
-  const tool = step.kind === 'tool' ? tools.get(step.tool) : undefined;
+  const tool = toolOf(step, tools);
   return {
     kind: 'result',
     outputs: pickOutputs(step, value, tool),

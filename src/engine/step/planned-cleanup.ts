@@ -1,4 +1,5 @@
-import { stepsOf, type ScriptStep, type Step, type ToolStep } from '../../catalog/skill.js';
+import { stepsOf, type Step } from '../../catalog/skill.js';
+import { isWrite, toolOf } from '../../catalog/step.js';
 import { templatesOf } from '../../catalog/step-reads.js';
 import { isObject, type Json, type JsonObject } from '../../core/json.js';
 import type { ToolSpec } from '../../core/tool.js';
@@ -11,63 +12,47 @@ import {
   type Template,
   type ValueTemplate,
 } from '../../language/index.js';
+import { callKey, itemKey, rendererFor, type StepContext } from './context.js';
 import { itemsOf, markedList } from './for-each.js';
-import { callKey, passKey, rendererFor, type StepContext } from './context.js';
-import { scriptCall } from '../../steps/script/index.js';
-import { toolCall } from '../../steps/tool/call.js';
-
-type Write = ToolStep | ScriptStep;
-
-export function isWrite(step: Step, tools: ReadonlyMap<string, ToolSpec>): step is Write {
-  return step.kind === 'script'
-    ? step.effect === 'write'
-    : step.kind === 'tool' && tools.get(step.tool)?.effect === 'write';
-}
+import { kindOf } from './kind.js';
 
 /** The writes in `finally`, as far as they can be known at the run's first write. */
 export async function plannedCleanup(context: StepContext): Promise<PlannedCall[]> {
   const { engine, run } = context;
   const planned: PlannedCall[] = [];
   for (const step of stepsOf(run.skill.finally))
-    if (isWrite(step, engine.tools)) planned.push(...(await plannedCalls(step, context)));
+    if (isWrite(step)) planned.push(...(await plannedCalls(step, context)));
   return planned.filter((call) => !isPlainPost(call, engine.tools));
 }
 
-async function plannedCalls(step: Write, context: StepContext): Promise<PlannedCall[]> {
+async function plannedCalls(step: Step, context: StepContext): Promise<PlannedCall[]> {
   const { engine, scope } = context;
   const render = rendererFor(context, step);
   const isKnown = (phrases: (Expression | Template)[]): boolean =>
     phrases.every((phrase) => readsOnlyWhatIsIn(scope, phrase));
   if (step.if && isKnown([step.if]) && !(await render.holds(step.if, scope))) return [];
 
-  const base = {
-    step,
-    tool: step.kind === 'tool' ? step.tool : 'run_script',
-    written: asWritten(step),
-  };
+  const base = { step, tool: step.traits.call ?? step.traits.action, written: asWritten(step) };
   const items =
     step.forEach && isKnown(templatesIn(step.forEach))
       ? itemsOf(await render.tree(step.forEach, scope), engine.limits)
       : undefined;
-  if (step.forEach && !items) return [{ ...base, key: callKey(passKey(step, '*')) }];
+  if (step.forEach && !items) return [{ ...base, key: callKey(itemKey(step.id, '*')) }];
 
   const markedItems = items && (await markedList(step, context, items));
-  const passes = items?.map((item, index) => ({
+  const iterations = items?.map((item, index) => ({
     ...context,
-    key: passKey(step, index),
+    key: itemKey(step.id, index),
     scope: { ...scope, item },
     marked: context.marked && { ...context.marked, item: markedItems?.[index] ?? null },
-  })) ?? [{ ...context, key: passKey(step) }];
-  const callFor = (pass: StepContext): Promise<PlannedCall['call']> =>
-    step.kind === 'tool' ? toolCall(step, pass) : scriptCall(step, pass);
-  const isExact = isKnown(templatesOf(step));
+  })) ?? [{ ...context, key: step.id }];
+  const kind = kindOf(engine, step);
+  const isExact = 'call' in kind && isKnown(templatesOf(step));
   const planned: PlannedCall[] = [];
-  for (const pass of passes)
-    planned.push({
-      ...base,
-      key: callKey(pass.key),
-      call: isExact ? await callFor(pass) : undefined,
-    });
+  for (const iteration of iterations) {
+    const call = isExact ? await kind.call(step, iteration) : undefined;
+    planned.push({ ...base, key: callKey(iteration.key), call });
+  }
   return planned;
 }
 
@@ -85,18 +70,14 @@ function isPlainPost(
   { step, written }: PlannedCall,
   tools: ReadonlyMap<string, ToolSpec>,
 ): boolean {
-  const destination = step.kind === 'tool' && !step.approval && tools.get(step.tool)?.destination;
+  const destination = !step.approval && toolOf(step, tools)?.destination;
   return !!destination && !JSON.stringify(written[destination] ?? null).includes('{{');
 }
 
-export function asWritten(step: Write): JsonObject {
-  const sources = (templates: Record<string, Template>): JsonObject =>
-    Object.fromEntries(Object.entries(templates).map(([name, { source }]) => [name, source]));
-  const args: JsonObject =
-    step.kind === 'script'
-      ? { script: step.script, args: step.args.map(sourceOf), env: sources(step.env) }
-      : { ...fieldSources(Object.entries(step.arguments)), ...sources(step.sql) };
-  return step.forEach ? { for_each: sourceOf(step.forEach), ...args } : args;
+/** A step's arguments with their `{{ }}` left in. */
+export function asWritten({ traits, forEach }: Step): JsonObject {
+  const args = fieldSources(Object.entries(traits.arguments));
+  return forEach ? { for_each: sourceOf(forEach), ...args } : args;
 }
 
 function sourceOf(value: ValueTemplate): Json {

@@ -1,4 +1,4 @@
-import { stepsOf, type Skill, type SkillRule } from '../../catalog/skill.js';
+import { allSteps, type Skill, type SkillRule } from '../../catalog/skill.js';
 import type { TriggerContext } from '../../core/alert.js';
 import { explain } from '../../core/errors.js';
 import type { RunRequested, StepFinished } from '../../core/events.js';
@@ -50,7 +50,7 @@ export class Variables {
     this.scope = { ...opening, steps: this.#steps };
     this.#roots = new Set(Object.keys(this.scope));
     this.#shortNames = skill.shortNames;
-    this.#stepIds = new Set(stepsOf([...skill.steps, ...skill.finally]).map(({ id }) => id));
+    this.#stepIds = new Set(allSteps(skill).map(({ id }) => id));
   }
 
   static async load(skill: Skill, journal: Journal): Promise<Variables> {

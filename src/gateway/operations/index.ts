@@ -40,15 +40,7 @@ function operationFor(supplies: Supplies, run: RunScope, key: string, call: Call
 
 /** The step's `action`, as its author would write it. */
 export function actionOf(step: Step): string {
-  if (step.kind === 'model') return step.action;
-  return {
-    tool: 'call_tool',
-    code: 'execute_code',
-    script: 'run_script',
-    render: 'render',
-    wait: 'wait',
-    stop: 'stop',
-  }[step.kind];
+  return step.traits.action;
 }
 
 /** The name that policies and constraints know the call by. */

@@ -1,8 +1,8 @@
-import type { AgentStep } from '../../catalog/skill.js';
+import type { AgentStep } from '../../catalog/compile/index.js';
 import { deadline } from '../../core/deadline.js';
 import { isVerdict, SkillrailError, type RunError } from '../../core/errors.js';
+import type { StepContext } from '../../engine/step/index.js';
 import type { Outcome, Stopped, ToolCall, TurnCall } from '../../gateway/call.js';
-import type { StepContext } from '../../engine/step/context.js';
 
 /** The rest of the run's time is for concluding, and for the steps that follow. */
 const SHARE_OF_TIME = 0.75;

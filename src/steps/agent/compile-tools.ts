@@ -1,18 +1,20 @@
-import { Type } from 'typebox';
-import type { Static } from 'typebox';
+import { Type, type Static } from 'typebox';
+import {
+  checkUnique,
+  noSuch,
+  pinnedTo,
+  suggest,
+  type AgentTool,
+  type CompileContext,
+  type Written,
+  type YamlNode,
+} from '../../catalog/compile/index.js';
+import { argumentSchema } from '../../catalog/json-schema/arguments.js';
 import type { Json } from '../../core/json.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
-import { argumentSchema } from '../../catalog/json-schema/arguments.js';
-import type { AgentToolSchema } from './schema.js';
-import type { AgentTool } from '../../catalog/skill.js';
-import type { Written } from '../../catalog/source-file.js';
-import { noSuch, suggest } from '../../catalog/suggest.js';
-import type { YamlNode } from '../../catalog/yaml/node.js';
-import { checkUnique } from '../../catalog/compile/names.js';
-import { pinnedTo } from '../../catalog/files/skill-files.js';
-import type { StepContext } from '../../catalog/compile/step-context.js';
 import { checkWrittenOut, compileArguments } from '../tool/compile.js';
+import type { AgentToolSchema } from './schema.js';
 
 type Entry = YamlNode<Static<typeof AgentToolSchema>>;
 
@@ -20,7 +22,7 @@ type Entry = YamlNode<Static<typeof AgentToolSchema>>;
 export function compileAgentTools(
   list: YamlNode<unknown> | undefined,
   agent: Written,
-  context: StepContext,
+  context: CompileContext,
 ): AgentTool[] {
   const { vocabulary, constraints } = context;
   const entries = entriesOf(list);
@@ -63,7 +65,7 @@ function compileTool(
   tool: ToolSpec,
   name: Written,
   entry: Entry | undefined,
-  context: StepContext,
+  context: CompileContext,
 ): AgentTool {
   const known = Object.keys(argumentSchema(tool).properties ?? {});
   const pinned = new Map(entry?.get('with')?.entries() as [string, YamlNode][] | undefined);

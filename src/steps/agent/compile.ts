@@ -1,16 +1,24 @@
 import type { Static } from 'typebox';
-import { readMarkdown } from '../../catalog/yaml/front-matter.js';
-import { AgentHeaderSchema, AgentSchema } from './schema.js';
-import type { AgentStepSchema } from '../../catalog/schemas/step.js';
-import type { ModelStep, StepBase } from '../../catalog/skill.js';
-import type { Written } from '../../catalog/source-file.js';
+import type {
+  AgentStep,
+  CompileContext,
+  OwnFields,
+  Written,
+  YamlNode,
+} from '../../catalog/compile/index.js';
 import { conform } from '../../catalog/yaml/conform.js';
-import type { YamlNode } from '../../catalog/yaml/node.js';
+import { readMarkdown } from '../../catalog/yaml/front-matter.js';
 import { parseYaml } from '../../catalog/yaml/parse.js';
-import { compileAgentTools } from './compile-tools.js';
+import {
+  compileModelCall,
+  finishModelStep,
+  readModel,
+  readOutputSchema,
+} from '../model/compile.js';
 import { loadContracts, openLayer } from '../model/contracts.js';
-import { compileModelCall, readModel, readOutputSchema } from '../model/compile.js';
-import type { StepContext } from '../../catalog/compile/step-context.js';
+import { compileAgentTools } from './compile-tools.js';
+import type { AgentStepSchema } from './schema.js';
+import { AgentHeaderSchema, AgentSchema } from './schema.js';
 
 const USUAL_TURNS = 8;
 /** Less than a model step's: every turn reserves it, and most turns only name a tool. */
@@ -28,10 +36,10 @@ interface AgentFile {
 /** What the step says overrides what its agent's file says. */
 export function compileAgentCall(
   node: YamlNode<Static<typeof AgentStepSchema>>,
-  context: StepContext,
-): Omit<ModelStep, keyof StepBase> {
+  context: CompileContext,
+): OwnFields<AgentStep> {
   const { limits, models } = context.vocabulary.config;
-  const call = compileModelCall(node, 'run_agent', context);
+  const call = compileModelCall(node, context);
   const name = node.get('agent');
   const { root, instructions = '' } = (name && readAgentFile(name, context)) ?? {};
 
@@ -44,7 +52,7 @@ export function compileAgentCall(
   const model = node.get('model') ?? root?.get('model');
   const isAlias = !!model && MODEL_ALIASES.includes(model.text) && !(model.text in models);
   const contracts = [root?.get('contracts'), node.get('contracts')];
-  return {
+  return finishModelStep(node, {
     ...call,
     model: readModel(isAlias ? undefined : model, Object.keys(models)),
     maxTokens:
@@ -63,10 +71,10 @@ export function compileAgentCall(
       maxTurns: turns?.value ?? Math.min(USUAL_TURNS, limits.agent_turns),
       budgetShare: node.get('budget_share')?.value ?? USUAL_SHARE,
     },
-  };
+  });
 }
 
-function readAgentFile(name: Written, context: StepContext): AgentFile | undefined {
+function readAgentFile(name: Written, context: CompileContext): AgentFile | undefined {
   const { limits } = context.vocabulary.config;
   const exists = (extension: string): boolean =>
     !!context.open({ text: `_agents/${name.text}.${extension}`, error() {}, warn() {} });

@@ -1,14 +1,14 @@
-import type { AgentStep } from '../../catalog/skill.js';
+import type { AgentStep } from '../../catalog/compile/index.js';
 import type { RunError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import type { Round, ToolReply } from '../../core/model.js';
 import type { TracedAnswer } from '../../core/trace.js';
 import { count } from '../../core/wording.js';
+import type { StepContext } from '../../engine/step/index.js';
 import type { Outcome, Stopped, TurnCall, Waiting } from '../../gateway/call.js';
 import type { TurnResult } from '../../gateway/operations/turn.js';
-import type { Prompt } from '../model/prompt/index.js';
-import type { StepContext } from '../../engine/step/context.js';
 import { orUnanswered, type Unanswered } from '../model/fallback.js';
+import type { Prompt } from '../model/prompt/index.js';
 import type { Input } from '../model/trace/given.js';
 import { Tracer } from '../model/trace/tracer.js';
 import { rejectionOf, repairRequest } from '../model/verify/repair.js';

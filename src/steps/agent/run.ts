@@ -1,12 +1,12 @@
-import type { AgentStep } from '../../catalog/skill.js';
+import type { AgentStep } from '../../catalog/compile/index.js';
 import { isObject, type Json } from '../../core/json.js';
 import { describeUsage } from '../../core/model.js';
 import { count } from '../../core/wording.js';
+import { callKey, summaryOf, type StepContext } from '../../engine/step/index.js';
 import type { Done, Outcome } from '../../gateway/call.js';
 import { stepRequirements } from '../../gateway/clearance.js';
-import { markedPrompt, type Prompt } from '../model/prompt/index.js';
-import { callKey, summaryOf, type StepContext } from '../../engine/step/context.js';
 import { fallBack } from '../model/fallback.js';
+import { markedPrompt, type Prompt } from '../model/prompt/index.js';
 import { checkedFacts } from '../model/verify/step.js';
 import { Investigation, type Summary } from './investigation.js';
 

@@ -6,12 +6,14 @@ import {
   either,
   fields,
   mapOf,
+  stepSchema,
   text,
   texts,
-} from '../../catalog/schemas/parts.js';
+} from '../../catalog/compile/index.js';
+import { modelStepFields } from '../model/schema.js';
 
 /** One to ask for tools, and one to conclude. */
-export const Turns = Type.Integer({
+const Turns = Type.Integer({
   minimum: 2,
   description: 'The most turns, the concluding one included. Default: 8.',
 });
@@ -53,3 +55,16 @@ export const AgentHeaderSchema = fields({ ...agentFields, color: text('Ignored.'
   'description',
   'tools',
 ]);
+
+export const AgentStepSchema = stepSchema(
+  {
+    ...modelStepFields,
+    agent: text('The name of a file in _agents/.'),
+    max_turns: Turns,
+    budget_share: about(
+      Type.Number({ exclusiveMinimum: 0, maximum: 1 }),
+      "Its share of the run's cost and calls. Default: 0.2.",
+    ),
+  },
+  ['agent', 'prompt'],
+);

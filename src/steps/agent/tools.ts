@@ -1,14 +1,14 @@
-import type { AgentStep } from '../../catalog/skill.js';
+import type { AgentStep } from '../../catalog/compile/index.js';
 import { explain } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { stringifyJson, textOrJson } from '../../core/json-text.js';
 import type { ToolReply, ToolRequest } from '../../core/model.js';
 import { startOf } from '../../core/text.js';
 import { count } from '../../core/wording.js';
+import type { Engine, StepContext } from '../../engine/step/index.js';
 import type { Done, Stopped, ToolCall } from '../../gateway/call.js';
 import { parseJsonStart } from '../../language/index.js';
 import { cutTo, keptOf } from '../model/prompt/index.js';
-import type { Engine, StepContext } from '../../engine/step/context.js';
 import { toolCall } from '../tool/call.js';
 
 /** A name is the model's own text, and goes into the audit trail. */

@@ -1,14 +1,17 @@
 import type { Static } from 'typebox';
-import type { Template } from '../../language/index.js';
+import {
+  looksLikeFile,
+  pinnedTo,
+  referencesOf,
+  type CompileContext,
+  type ContextItem,
+  type Written,
+  type YamlNode,
+} from '../../catalog/compile/index.js';
 import { isDoc } from '../../catalog/files/docs.js';
-import type { ContextSchema } from '../../catalog/schemas/step.js';
-import type { ContextItem } from '../../catalog/skill.js';
-import type { Written } from '../../catalog/source-file.js';
-import type { YamlNode } from '../../catalog/yaml/node.js';
+import type { Template } from '../../language/index.js';
 import { loadDoc } from './contracts.js';
-import { referencesOf } from '../../catalog/compile/phrases.js';
-import { looksLikeFile, pinnedTo } from '../../catalog/files/skill-files.js';
-import type { StepContext } from '../../catalog/compile/step-context.js';
+import type { ContextSchema } from './schema.js';
 
 const PLAIN_PATH = /^[\p{L}\p{M}\p{N}_]+(\.[\p{L}\p{M}\p{N}_]+)*(\.\*)?$/u;
 
@@ -24,7 +27,7 @@ interface Candidate {
 export function compileModelContext(
   node: YamlNode<Static<typeof ContextSchema>> | undefined,
   prompt: Template,
-  context: StepContext,
+  context: CompileContext,
 ): ContextItem[] {
   let candidates = (node?.get('include')?.items() ?? []).flatMap((entry) =>
     readEntry(entry, context),
@@ -45,7 +48,7 @@ export function compileModelContext(
   return items;
 }
 
-function readEntry(entry: Written, context: StepContext): Candidate[] {
+function readEntry(entry: Written, context: CompileContext): Candidate[] {
   const { text } = entry;
   const { scope, phrases, viewpoint } = context;
   if (isDoc(text))
@@ -73,7 +76,7 @@ function accessor(key: string): string {
   return /^\d+$/.test(key) ? `[${key}]` : `.${key}`;
 }
 
-function exclude(candidates: Candidate[], entry: Written, context: StepContext): Candidate[] {
+function exclude(candidates: Candidate[], entry: Written, context: CompileContext): Candidate[] {
   const path = isFile(entry.text, context) ? [entry.text] : readPath(entry, context);
   if (!path) return candidates;
   const kept = candidates.filter(({ reads }) => !reads.some((read) => contains(path, read)));
@@ -88,14 +91,14 @@ function exclude(candidates: Candidate[], entry: Written, context: StepContext):
   return kept;
 }
 
-function readPath(entry: Written, { scope, viewpoint }: StepContext): string[] | undefined {
+function readPath(entry: Written, { scope, viewpoint }: CompileContext): string[] | undefined {
   const path = entry.text.replace(/\.\*$/, '').split('.');
   const problem = scope.at(viewpoint)(path);
   if (problem) entry.error(problem);
   return problem ? undefined : scope.inFull(path);
 }
 
-function isFile(text: string, { scope }: StepContext): boolean {
+function isFile(text: string, { scope }: CompileContext): boolean {
   if (/^[^|{]*\//.test(text)) return true;
   const [root = '', ...rest] = text.split('.');
   // An output called `notes` does not make `notes.md` a reference.

@@ -1,26 +1,32 @@
 import type { Static } from 'typebox';
-import { messageOf } from '../../core/errors.js';
-import type { JsonObject } from '../../core/json.js';
+import {
+  checkOutputsAreFields,
+  outputsOf,
+  suggest,
+  templateOrFile,
+  type CompileContext,
+  type ModelStep,
+  type OwnFields,
+  type Verify,
+  type Written,
+  type YamlNode,
+} from '../../catalog/compile/index.js';
 import { validatorFor } from '../../catalog/json-schema/faults.js';
-import type { ModelStepSchema, VerifySchema } from '../../catalog/schemas/step.js';
-import type { ModelStep, StepBase, Verify } from '../../catalog/skill.js';
-import type { Written } from '../../catalog/source-file.js';
-import { suggest } from '../../catalog/suggest.js';
-import type { YamlNode } from '../../catalog/yaml/node.js';
-import { loadContracts } from './contracts.js';
+import { messageOf } from '../../core/errors.js';
+import { isObject, type JsonObject } from '../../core/json.js';
 import { compileModelContext } from './compile-context.js';
-import { templateOrFile, type StepContext } from '../../catalog/compile/step-context.js';
+import { loadContracts } from './contracts.js';
+import type { ModelStepSchema, VerifySchema } from './schema.js';
 
 export function compileModelCall(
   node: YamlNode<Static<typeof ModelStepSchema>>,
-  action: ModelStep['action'],
-  context: StepContext,
-): Omit<ModelStep, keyof StepBase> {
+  context: CompileContext,
+): OwnFields<ModelStep> {
   const prompt = context.phrases.template(node.get('prompt'));
   const fallback = node.get('fallback');
   return {
     kind: 'model',
-    action,
+    action: context.action as ModelStep['action'],
     model: readModel(node.get('model'), Object.keys(context.vocabulary.config.models)),
     prompt,
     context: compileModelContext(node.get('context'), prompt, context),
@@ -33,6 +39,21 @@ export function compileModelCall(
     fallback: fallback && templateOrFile(fallback, context),
     contracts: loadContracts(node.get('contracts')?.items() ?? [], context),
   };
+}
+
+/** Checks the outputs against the answer's schema, and adds the traits of a model or agent step. */
+export function finishModelStep<S extends OwnFields<ModelStep>>(
+  node: YamlNode<unknown>,
+  step: S,
+): S {
+  const { outputSchema: schema, model, agent } = step;
+  if (isObject(schema?.properties))
+    checkOutputsAreFields(node, Object.keys(schema.properties), 'Its output_schema');
+  else if (!schema && !node.lost('output_schema'))
+    outputsOf(node)[1]?.error(
+      'A model gives one text. For several outputs, add an "output_schema".',
+    );
+  return { ...step, traits: { model, draft: true, tools: agent?.tools.map(({ tool }) => tool) } };
 }
 
 /** `default` is always a name: with no such model configured, the step uses its fallback. */

@@ -1,9 +1,9 @@
-import type { ModelStep } from '../../catalog/skill.js';
+import type { ModelStep } from '../../catalog/compile/index.js';
 import { SkillrailError, type RunError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { parseJson } from '../../core/json-text.js';
+import { rendererFor, type StepContext } from '../../engine/step/index.js';
 import type { Done, ModelCall, Outcome, Stopped } from '../../gateway/call.js';
-import { rendererFor, type StepContext } from '../../engine/step/context.js';
 
 /** The model gave nothing to use, for a reason that a `fallback` may make up for. */
 export interface Unanswered {

@@ -1,34 +1,18 @@
-import { isAgentStep, type ModelStep } from '../../catalog/skill.js';
+import type { ModelStep } from '../../catalog/compile/index.js';
 import { count } from '../../core/wording.js';
+import { callKey, send, type StepContext } from '../../engine/step/index.js';
 import type { ModelCall, Outcome } from '../../gateway/call.js';
-import { runAgent } from '../agent/run.js';
-import { buildPrompt, markedPrompt } from './prompt/index.js';
-import { callKey, send, type StepContext } from '../../engine/step/context.js';
-import { Tracer } from './trace/tracer.js';
-import { checkedFacts, checkOf } from './verify/step.js';
-import { rejectionOf, repairRequest, type Rejection } from './verify/repair.js';
 import { fallBack, orUnanswered, type Unanswered } from './fallback.js';
+import { markedPrompt, type Prompt } from './prompt/index.js';
+import { Tracer } from './trace/tracer.js';
+import { rejectionOf, repairRequest, type Rejection } from './verify/repair.js';
+import { checkedFacts, checkOf } from './verify/step.js';
 
-/** What a reviewer's request adds to a prompt. */
-export interface Revision {
-  /** It is put after the prompt, uncut. */
-  request: string;
-  /** The reviewer's own words in it. The draft that it quotes vouches for no figure. */
-  feedback: string[];
-}
-
-/** To ask anew, pass a context with another `key`. */
-export async function runModel(
+export async function askModel(
   step: ModelStep,
   context: StepContext,
-  revision?: Revision,
+  task: Prompt,
 ): Promise<Outcome> {
-  const task = await buildPrompt(step, context);
-  if (revision) {
-    task.prompt += `\n\n${revision.request}`;
-    task.texts.push({ name: "the reviewer's feedback", value: revision.feedback.join('\n') });
-  }
-  if (isAgentStep(step)) return runAgent(step, context, task);
   const { system, prompt, cut } = task;
   const tracer = new Tracer(step, context, task);
   const [check, marked] = [checkOf(step, tracer), await markedPrompt(step, context)];

@@ -1,3 +1,15 @@
+import {
+  likelyMeant,
+  referencesOf,
+  suggest,
+  type Input,
+  type InputType,
+  type YamlNode,
+} from '../../catalog/compile/index.js';
+import { argumentSchema } from '../../catalog/json-schema/arguments.js';
+import { coerce } from '../../catalog/json-schema/coerce.js';
+import { findFaults, type Fault } from '../../catalog/json-schema/faults.js';
+import { typesOf } from '../../catalog/json-schema/types.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { isNumber } from '../../core/numbers.js';
 import type { ToolSpec } from '../../core/tool.js';
@@ -8,21 +20,12 @@ import {
   soleExpression,
   type Template,
 } from '../../language/index.js';
-import { argumentSchema } from '../../catalog/json-schema/arguments.js';
-import { coerce } from '../../catalog/json-schema/coerce.js';
-import { findFaults, type Fault } from '../../catalog/json-schema/faults.js';
-import { typesOf } from '../../catalog/json-schema/types.js';
-import type { Input, InputType } from '../../catalog/skill.js';
-import { likelyMeant, suggest } from '../../catalog/suggest.js';
-import type { YamlNode } from '../../catalog/yaml/node.js';
-import { referencesOf } from '../../catalog/compile/phrases.js';
-import type { PlannedStep } from '../../catalog/compile/plan.js';
 
 export type Arguments = Map<string, YamlNode>;
 
 /** Runs the gateway's own check, with a stand-in for each value that only a run can tell. */
 export function checkArgumentsFit(
-  step: PlannedStep,
+  step: YamlNode<unknown>,
   tool: ToolSpec,
   given: Arguments,
   inputs: Input[],
@@ -44,9 +47,9 @@ export function checkArgumentsFit(
     const label = `"${fault.path.join('.')}"`;
     const node = given.get(name)?.at(...rest);
     if (fault.kind === 'missing') {
-      if (rest.length === 0 && (misspelt.includes(name) || step.node.lost('inputs'))) continue;
-      const holder = given.get(name)?.at(...rest.slice(0, -1)) ?? step.node.at('inputs');
-      (holder ?? step.node).errorAtKey(`${tool.name} needs the argument ${label}.`);
+      if (rest.length === 0 && (misspelt.includes(name) || step.lost('inputs'))) continue;
+      const holder = given.get(name)?.at(...rest.slice(0, -1)) ?? step.at('inputs');
+      (holder ?? step).errorAtKey(`${tool.name} needs the argument ${label}.`);
     } else if (fault.kind === 'unknown') {
       const hint = suggest(rest.at(-1) ?? name, Object.keys(fault.schema.properties ?? {}));
       node?.errorAtKey(`${tool.name} has no argument ${label}. ${hint}`.trim());

@@ -1,7 +1,7 @@
-import type { ToolStep } from '../../catalog/skill.js';
+import type { ToolStep } from '../../catalog/compile/index.js';
+import { rendererFor, rerun, type StepContext } from '../../engine/step/index.js';
 import type { ToolCall } from '../../gateway/call.js';
 import { isLiteralTree, type Template, type ValueTemplate } from '../../language/index.js';
-import { rendererFor, rerun, type StepContext } from '../../engine/step/context.js';
 
 export async function toolCall(step: ToolStep, context: StepContext): Promise<ToolCall> {
   const { engine, scope } = context;

@@ -1,41 +1,59 @@
+import {
+  asArguments,
+  checkOutputsAreFields,
+  commonStepFields,
+  forbiddenMessage,
+  likelyMeant,
+  noSuch,
+  suggest,
+  type CompileContext,
+  type OwnFields,
+  type ToolStep,
+  type YamlNode,
+} from '../../catalog/compile/index.js';
+import type { Config } from '../../catalog/config.js';
 import { dialectOf, sqlDialects, type SqlDialect } from '../../core/sql.js';
 import type { ToolSpec } from '../../core/tool.js';
-import { listOf } from '../../core/wording.js';
 import { checkSql, type Template } from '../../language/index.js';
-import type { Config } from '../../catalog/config.js';
-import { commonStepFields } from '../../catalog/schemas/step.js';
-import type { ToolStep } from '../../catalog/skill.js';
-import { likelyMeant, noSuch, suggest } from '../../catalog/suggest.js';
-import type { YamlNode } from '../../catalog/yaml/node.js';
 import { checkArgumentsFit, isTemplate, type Arguments } from './argument-fit.js';
-import type { PlannedStep } from '../../catalog/compile/plan.js';
-import type { StepContext } from '../../catalog/compile/step-context.js';
 
 export function compileToolCall(
-  step: PlannedStep,
-  context: StepContext,
-): Pick<ToolStep, 'kind' | 'tool' | 'arguments' | 'sql'> {
-  const { vocabulary } = context;
-  const named = step.node.at(step.action === 'call_tool' ? 'tool' : 'action');
-  const tool = vocabulary.tools.get(named?.text ?? '');
-  if (named && !tool && step.action === 'call_tool') {
-    named.error(noSuch('tool', named.text, vocabulary.tools.keys()));
-  }
-  const given = gatherArguments(step);
+  node: YamlNode<unknown>,
+  context: CompileContext,
+): OwnFields<ToolStep> {
+  const { vocabulary, action } = context;
+  const named = node.at(action === 'call_tool' ? 'tool' : 'action');
+  const name = named?.text ?? '';
+  const tool = vocabulary.tools.get(name);
+  if (!tool && action === 'call_tool') named?.error(noSuch('tool', name, vocabulary.tools.keys()));
+  const given = gatherArguments(node, action);
   if (named && tool) {
     checkAllowed(named, context);
-    checkArgumentsFit(step, tool, given, context.inputs);
-    checkCombination(step, tool, given);
+    checkArgumentsFit(node, tool, given, context.inputs);
+    checkCombination(node, tool, given);
     checkWrittenOut(tool, given);
     checkDatabase(tool, given, context);
   }
-  return { kind: 'tool', tool: named?.text ?? '', ...compileArguments(tool, given, context) };
+  const compiled = compileArguments(tool, given, context);
+  if (tool) checkOutputsAreFields(node, Object.keys(tool.output.properties), name);
+  return {
+    kind: 'tool',
+    tool: name,
+    ...compiled,
+    traits: {
+      action: 'call_tool',
+      effect: tool?.effect ?? 'unknown',
+      call: name,
+      tools: [name],
+      arguments: { ...compiled.arguments, ...asArguments(compiled.sql) },
+    },
+  };
 }
 
 export function compileArguments(
   tool: ToolSpec | undefined,
   given: Arguments,
-  context: StepContext,
+  context: CompileContext,
   isDatabaseChosen = false,
 ): Pick<ToolStep, 'arguments' | 'sql'> {
   const { phrases, snippets, vocabulary } = context;
@@ -72,7 +90,7 @@ function dialectsOf(
   return sqlDialects.filter((dialect) => !isKnown || found.includes(dialect));
 }
 
-function gatherArguments({ node, action }: PlannedStep): Arguments {
+function gatherArguments(node: YamlNode<unknown>, action: string): Arguments {
   const given = new Map(node.at('inputs')?.entries() as [string, YamlNode][] | undefined);
   if (action === 'call_tool') return given;
   for (const [name, beside] of node.entries()) {
@@ -83,7 +101,7 @@ function gatherArguments({ node, action }: PlannedStep): Arguments {
   return given;
 }
 
-function checkAllowed(named: YamlNode, { constraints }: StepContext): void {
+function checkAllowed(named: YamlNode, { constraints }: CompileContext): void {
   const { allowedTools, forbidden } = constraints;
   if (forbidden.includes(named.text)) {
     named.error(forbiddenMessage(named.text));
@@ -92,11 +110,7 @@ function checkAllowed(named: YamlNode, { constraints }: StepContext): void {
   }
 }
 
-export function forbiddenMessage(name: string): string {
-  return `This skill's forbidden_actions rule out ${name}. Remove the step, or that constraint.`;
-}
-
-function checkCombination({ node }: PlannedStep, tool: ToolSpec, given: Arguments): void {
+function checkCombination(node: YamlNode<unknown>, tool: ToolSpec, given: Arguments): void {
   if (node.lost('inputs')) return;
   const known = Object.keys(tool.input.properties);
   // A misspelt name is reported once, as that.
@@ -115,25 +129,10 @@ export function checkWrittenOut({ authorArguments = [] }: ToolSpec, given: Argum
   }
 }
 
-function checkDatabase(tool: ToolSpec, given: Arguments, { vocabulary }: StepContext): void {
+function checkDatabase(tool: ToolSpec, given: Arguments, { vocabulary }: CompileContext): void {
   const node = tool.name.startsWith('database_') ? given.get('database') : undefined;
   const known = Object.keys(vocabulary.config.databases);
   if (!node?.text || isTemplate(node) || known.includes(node.text)) return;
   const hint = suggest(node.text, known) || 'Add it under "databases" there.';
   node.error(`The config has no database "${node.text}". ${hint}`);
-}
-
-/** A lone output may have any name. Several must each be a field of the result. */
-export function checkOutputsAreFields(
-  outputs: YamlNode<unknown>[],
-  known: string[],
-  producer: string,
-): void {
-  if (outputs.length < 2) return;
-  for (const output of outputs.filter(({ text }) => !known.includes(text))) {
-    const meant = likelyMeant(output.text, known);
-    output.error(
-      `${producer} gives no "${output.text}". ${meant ? `Did you mean "${meant}"?` : `Several outputs must each be one of its fields: ${listOf(known, 'or')}.`}`,
-    );
-  }
 }

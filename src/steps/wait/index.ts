@@ -1,10 +1,42 @@
-import type { WaitStep } from '../../catalog/skill.js';
+import { Type } from 'typebox';
+import { about, readDuration, stepSchema, type StepBase } from '../../catalog/compile/index.js';
 import { formatDuration, parseDurationMs } from '../../core/duration.js';
 import { SkillrailError } from '../../core/errors.js';
-import type { Outcome } from '../../gateway/call.js';
-import { rendererFor, type StepContext } from '../../engine/step/context.js';
+import { rendererFor, type StepContext, type StepKind } from '../../engine/step/index.js';
+import type { Done, Outcome } from '../../gateway/call.js';
+import { parseValue, type ValueTemplate } from '../../language/index.js';
 
-export async function runWait(step: WaitStep, context: StepContext): Promise<Outcome> {
+interface WaitStep extends StepBase {
+  kind: 'wait';
+  duration: ValueTemplate;
+}
+
+declare module '../../catalog/step.js' {
+  interface StepTypes {
+    wait: WaitStep;
+  }
+}
+
+const DONE: Done = { kind: 'done', value: null, origin: 'live' };
+
+const Pause = Type.Unsafe<string | number>({ type: ['number', 'string'] });
+const WaitSchema = stepSchema(
+  { for: about(Pause, 'A time such as 10m, or a template that gives one.') },
+  ['for'],
+);
+
+export const waitStep: StepKind<WaitStep, typeof WaitSchema> = {
+  actions: { wait: WaitSchema },
+  compile(node, { phrases }) {
+    const time = node.get('for');
+    if (time && !time.text.includes('{{')) readDuration(time, { allowZero: true });
+    const duration = time ? phrases.value(time) : parseValue(0);
+    return { kind: 'wait', duration, traits: { flow: 'waits' } };
+  },
+  run: runWait,
+};
+
+async function runWait(step: WaitStep, context: StepContext): Promise<Outcome> {
   const { engine, run, scope, key } = context;
   const { journal } = run;
   const ms = parseDurationMs(await rendererFor(context, step).tree(step.duration, scope));
@@ -13,20 +45,13 @@ export async function runWait(step: WaitStep, context: StepContext): Promise<Out
       fix: 'Give seconds, or text such as 90s or 2h, up to ten years.',
     });
   }
-  if (journal.state.requested.dryRun) {
-    return {
-      kind: 'done',
-      value: null,
-      origin: 'live',
-      fact: `dry run: would wait ${formatDuration(ms)}`,
-    };
-  }
+  if (journal.state.requested.dryRun)
+    return { ...DONE, fact: `dry run: would wait ${formatDuration(ms)}` };
   // Only `finally` is left after a cancel, and whoever cancelled wants it done now.
-  if (journal.state.cancelledBy)
-    return { kind: 'done', value: null, origin: 'live', fact: 'cut short by the cancel' };
+  if (journal.state.cancelledBy) return { ...DONE, fact: 'cut short by the cancel' };
   const now = engine.clock.now();
   const until = journal.state.timers.get(key)?.until ?? now + ms;
-  if (now >= until) return { kind: 'done', value: null, origin: 'live' };
+  if (now >= until) return DONE;
   if (!journal.state.timers.has(key))
     journal.note({ type: 'timer.set', key, step: step.id, until });
   return { kind: 'waiting', status: 'waiting', until };

@@ -1,14 +1,14 @@
 import type { TSchema } from 'typebox';
 import { mapValues } from '../../../core/collections.js';
 import type { ToolSpec } from '../../../core/tool.js';
-import { AgentSchema } from '../../../steps/agent/schema.js';
 import { ConfigSchema } from '../config.js';
 import { PolicyFileSchema } from '../policy.js';
 import { SkillSchema } from '../skill.js';
 import { asWritten, VARIABLE } from './as-written.js';
 import { keysOf, plain, type Schema } from './schema.js';
-import { ref, stepDefinitions } from './steps.js';
+import { ref, stepDefinitions, type StepSchemas } from './steps.js';
 
+/** The published schemas that a new project's files point to. */
 export type SchemaName = 'skill' | 'agent' | 'policy' | 'config';
 
 interface ConnectorSpec {
@@ -19,9 +19,10 @@ interface ConnectorSpec {
 
 /** What `schemas/*.json` hold: the loader's own schemas, in the form that an editor needs. */
 export function publishedSchemas(
+  kinds: readonly StepSchemas[],
   tools: readonly ToolSpec[],
   connectors: readonly ConnectorSpec[],
-): Record<SchemaName, Schema> {
+): Record<string, Schema> {
   const stages = { items: ref('stage') };
   const skill = refine(asWritten(plain(SkillSchema)), { steps: stages, finally: stages });
   const config = refine(asWritten(plain(ConfigSchema), [VARIABLE]), {
@@ -30,9 +31,10 @@ export function publishedSchemas(
       additionalProperties: false,
     },
   });
+  const files = Object.fromEntries(kinds.flatMap((kind) => Object.entries(kind.files ?? {})));
   return {
-    skill: titled('A Skillrail skill', { ...skill, definitions: stepDefinitions(tools) }),
-    agent: titled('A Skillrail agent', asWritten(plain(AgentSchema))),
+    skill: titled('A Skillrail skill', { ...skill, definitions: stepDefinitions(kinds, tools) }),
+    ...mapValues(files, (file, name) => titled(`A Skillrail ${name}`, asWritten(plain(file)))),
     policy: titled('A file of Skillrail policies', asWritten(plain(PolicyFileSchema))),
     config: titled('skillrail.yml', config),
   };

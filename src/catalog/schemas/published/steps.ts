@@ -1,16 +1,35 @@
+import type { TSchema } from 'typebox';
 import { mapValues } from '../../../core/collections.js';
 import type { ToolSpec } from '../../../core/tool.js';
-import { CallToolSchema, commonStepFields, ParallelSchema, stepSchemas } from '../step.js';
+import { commonStepFields, ParallelSchema } from '../step.js';
 import { asWritten } from './as-written.js';
-import { keysOf, plain, type Schema } from './schema.js';
+import { plain, type Schema } from './schema.js';
+
+/** The part of a step kind that the published schemas are made from. */
+export interface StepSchemas {
+  /** The actions that select the kind, each with its step's keys, from `stepSchema`. */
+  actions: Record<string, TSchema>;
+  /** Other files that its steps name, such as an agent's. Each is published as `<name>.json`. */
+  files?: Record<string, TSchema>;
+  /** What an editor should check of its steps besides their keys. */
+  editorRules?(tools: readonly ToolSpec[]): {
+    rules: Schema[];
+    definitions: Record<string, Schema>;
+  };
+}
 
 export function ref(name: string): Schema {
   return { $ref: `#/definitions/${name}` };
 }
 
 /** What the loader chooses in code, an editor has to choose with `if`: a step's keys, by its action. */
-export function stepDefinitions(tools: readonly ToolSpec[]): Record<string, Schema> {
-  const toolNames = tools.map(({ name }) => name);
+export function stepDefinitions(
+  kinds: readonly StepSchemas[],
+  tools: readonly ToolSpec[],
+): Record<string, Schema> {
+  const actions = kinds.flatMap((kind) => Object.entries(kind.actions));
+  const names = [...actions.map(([action]) => action), ...tools.map(({ name }) => name)];
+  const extras = kinds.flatMap((kind) => kind.editorRules?.(tools) ?? []);
   const common = mapValues(commonStepFields, (field) => asWritten(plain(field)));
   const parallel = asWritten(plain(ParallelSchema));
   const members = { ...parallel.properties?.parallel, items: ref('step') };
@@ -28,43 +47,17 @@ export function stepDefinitions(tools: readonly ToolSpec[]): Record<string, Sche
       properties: {
         ...common,
         // Examples, and no enum: the config may add tools.
-        action: { ...common.action, examples: [...Object.keys(stepSchemas), ...toolNames] },
+        action: { ...common.action, examples: names },
       },
       allOf: [
-        ...Object.entries(stepSchemas).map(([action, schema]) =>
+        ...actions.map(([action, schema]) =>
           when({ action }, besideCommon(asWritten(plain(schema)))),
         ),
-        when({ action: 'call_tool' }, { properties: { tool: { examples: toolNames } } }),
-        ...tools.flatMap(toolForms),
+        ...extras.flatMap(({ rules }) => rules),
       ],
     },
-    ...Object.fromEntries(
-      tools.map(({ name, description, input }) => [
-        name,
-        { description, properties: keysOf(input) },
-      ]),
-    ),
+    ...Object.fromEntries(extras.flatMap(({ definitions }) => Object.entries(definitions))),
   };
-}
-
-/** A tool is called by its name as the action, or by `call_tool`. */
-function toolForms({ name, input }: ToolSpec): Schema[] {
-  const names = Object.keys(input.properties);
-  const underInputs = {
-    inputs: {
-      ...plain(CallToolSchema).properties?.inputs,
-      allOf: [ref(name)],
-      propertyNames: { enum: names },
-    },
-  };
-  const keys = new Set([...Object.keys(commonStepFields), 'inputs', ...names]);
-  return [
-    when(
-      { action: name },
-      { allOf: [ref(name)], properties: underInputs, propertyNames: { enum: [...keys] } },
-    ),
-    when({ action: 'call_tool', tool: name }, { properties: underInputs }),
-  ];
 }
 
 /** The keys that every step has are described once, and only admitted here. */
@@ -75,7 +68,7 @@ function besideCommon(schema: Schema): Schema {
   };
 }
 
-function when(values: Record<string, string>, then: Schema): Schema {
+export function when(values: Record<string, string>, then: Schema): Schema {
   const properties = mapValues(values, (value) => ({ const: value }));
   // oxlint-disable-next-line unicorn/no-thenable -- a keyword of JSON Schema
   return { if: { required: Object.keys(values), properties }, then };

@@ -1,8 +1,8 @@
-import type { ContextItem, ModelStep } from '../../../catalog/skill.js';
+import type { ContextItem, ModelStep } from '../../../catalog/compile/index.js';
 import type { Source } from '../../../core/figure.js';
 import type { Json } from '../../../core/json.js';
+import { rendererFor, rerun, type StepContext } from '../../../engine/step/index.js';
 import type { Cuts } from '../../../language/index.js';
-import { rendererFor, rerun, type StepContext } from '../../../engine/step/context.js';
 
 const CUT_NOTE = ' […cut here to fit the context limit]';
 

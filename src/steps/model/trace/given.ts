@@ -1,9 +1,9 @@
-import type { ModelStep } from '../../../catalog/skill.js';
+import type { ModelStep } from '../../../catalog/compile/index.js';
 import type { Source } from '../../../core/figure.js';
 import type { TracedAnswer } from '../../../core/trace.js';
+import { rendererFor, type StepContext } from '../../../engine/step/index.js';
 import type { Given } from '../../../sandbox/trace/task.js';
 import type { Prompt } from '../prompt/index.js';
-import { rendererFor, type StepContext } from '../../../engine/step/context.js';
 import { phrasesOf, stepsBehind, stepsReadBy } from './lineage.js';
 
 /** A source, with where it came from: the steps that it reads, or the key of an agent's call. */

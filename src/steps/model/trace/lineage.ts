@@ -1,4 +1,4 @@
-import { stepsOf, type ModelStep, type Skill, type Step } from '../../../catalog/skill.js';
+import { allSteps, type ModelStep, type Skill, type Step } from '../../../catalog/compile/index.js';
 import { readsIn, readsOf } from '../../../catalog/step-reads.js';
 import { inspect, type Expression, type Template } from '../../../language/index.js';
 
@@ -11,7 +11,7 @@ export function stepsReadBy(skill: Skill, step: Step, expression: Expression): s
 /** These steps and all that their results were made from, in order. A tool's result is new data. */
 export function stepsBehind(skill: Skill, ids: string[]): Step[] {
   const wanted = new Set(ids);
-  const steps = stepsOf([...skill.steps, ...skill.finally]);
+  const steps = allSteps(skill);
   for (const step of steps.toReversed()) {
     if (!wanted.has(step.id) || step.kind === 'tool') continue;
     for (const id of stepsReadIn(skill, step)) wanted.add(id);
@@ -23,7 +23,7 @@ export function stepsBehind(skill: Skill, ids: string[]): Step[] {
 export function namesReachedBy(skill: Skill, { id }: Step): string[] {
   const carriers = new Set([id]);
   const names: string[] = [];
-  for (const step of stepsOf([...skill.steps, ...skill.finally])) {
+  for (const step of allSteps(skill)) {
     if (step.id !== id && !stepsReadIn(skill, step).some((read) => carriers.has(read))) continue;
     names.push(step.id, ...step.outputs);
     carriers.add(step.id);

@@ -1,12 +1,11 @@
-import { stepsOf, type Step, type ToolStep } from '../../../catalog/skill.js';
+import { allSteps, type Step, type ToolStep } from '../../../catalog/compile/index.js';
 import { readsIn, templatesOf } from '../../../catalog/step-reads.js';
 import type { Json, JsonObject } from '../../../core/json.js';
 import type { Query } from '../../../core/trace.js';
+import { asWritten, type StepContext } from '../../../engine/step/index.js';
 import { soleExpression, toText, type Template } from '../../../language/index.js';
 import type { CallState } from '../../../store/run-state.js';
-import { asWritten } from '../../../engine/step/planned-cleanup.js';
 import { cutTo } from '../prompt/index.js';
-import type { StepContext } from '../../../engine/step/context.js';
 import { stepsBehind } from './lineage.js';
 
 const LONGEST_QUERY_BYTES = 2500;
@@ -50,7 +49,7 @@ function takesData({ run: { skill } }: StepContext, step: ToolStep): boolean {
   const isByModel = (template: Template): boolean => {
     const { steps } = readsIn(skill, [template]);
     const isModel = ({ id, kind }: Step): boolean => kind === 'model' && steps.has(id);
-    return !!soleExpression(template) && stepsOf([...skill.steps, ...skill.finally]).some(isModel);
+    return !!soleExpression(template) && allSteps(skill).some(isModel);
   };
   const printed = templatesOf(step)
     .filter((template) => !isByModel(template))
@@ -66,7 +65,7 @@ function takesData({ run: { skill } }: StepContext, step: ToolStep): boolean {
 /** A schema says what a database is like, such as its time zone, and holds none of its rows. */
 function bringsData(step: Step): boolean {
   if (step.kind === 'tool') return step.tool !== 'database_schema';
-  return step.kind !== 'code' && step.kind !== 'render';
+  return !step.traits.pure;
 }
 
 /** A statement alone, or else each argument on a line. */

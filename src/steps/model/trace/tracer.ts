@@ -1,10 +1,10 @@
-import type { ModelStep } from '../../../catalog/skill.js';
+import type { ModelStep } from '../../../catalog/compile/index.js';
 import { StateUnavailable } from '../../../core/errors.js';
 import type { Json } from '../../../core/json.js';
 import { countsOf, type Query, type Trace, type TracedAnswer } from '../../../core/trace.js';
+import type { StepContext } from '../../../engine/step/index.js';
 import { trace } from '../../../sandbox/trace/index.js';
 import type { Prompt } from '../prompt/index.js';
-import type { StepContext } from '../../../engine/step/context.js';
 import { givenTo, type Input } from './given.js';
 import { namesReachedBy } from './lineage.js';
 import { queriesBehind, queryOf } from './queries.js';

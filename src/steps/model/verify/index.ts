@@ -1,4 +1,4 @@
-import type { Verify } from '../../../catalog/skill.js';
+import type { Verify } from '../../../catalog/compile/index.js';
 import { isObject, type Json } from '../../../core/json.js';
 import type { TracedAnswer } from '../../../core/trace.js';
 import { count, listOf } from '../../../core/wording.js';

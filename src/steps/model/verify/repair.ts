@@ -1,8 +1,8 @@
-import type { ModelStep } from '../../../catalog/skill.js';
+import type { ModelStep } from '../../../catalog/compile/index.js';
 import type { RunError } from '../../../core/errors.js';
 import type { Json } from '../../../core/json.js';
+import type { StepContext } from '../../../engine/step/index.js';
 import { toText } from '../../../language/index.js';
-import type { StepContext } from '../../../engine/step/context.js';
 import type { Tracer } from '../trace/tracer.js';
 
 /** Enough for some twenty figures, and little beside the prompt that a repair is priced with. */

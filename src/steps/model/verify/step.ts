@@ -1,5 +1,5 @@
-import type { ModelStep } from '../../../catalog/skill.js';
-import { countsOf, type TracedAnswer, type TraceCounts } from '../../../core/trace.js';
+import type { ModelStep } from '../../../catalog/compile/index.js';
+import { countsOf, type TraceCounts, type TracedAnswer } from '../../../core/trace.js';
 import { count, listOf } from '../../../core/wording.js';
 import type { ModelCall } from '../../../gateway/call.js';
 import type { Tracer } from '../trace/tracer.js';

@@ -1,10 +1,11 @@
-import type { Template } from '../../language/index.js';
+import { mapValues } from '../../core/collections.js';
+import type { Template, ValueTemplate } from '../../language/index.js';
+import { looksLikeFile, type OpenFile } from '../files/skill-files.js';
 import type { Constraints, Input } from '../skill.js';
 import type { Written } from '../source-file.js';
-import type { WrittenSnippet } from './snippets.js';
 import type { Phrases } from './phrases.js';
-import { looksLikeFile, type OpenFile } from '../files/skill-files.js';
 import type { SkillScope, Viewpoint } from './skill-scope.js';
+import type { WrittenSnippet } from './snippets.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** What compiling any step needs from the rest of its skill. */
@@ -19,12 +20,19 @@ export interface SkillContext {
   snippets: WrittenSnippet[];
 }
 
-export interface StepContext extends SkillContext {
+export interface CompileContext extends SkillContext {
+  /** The step's `action`, as written. */
+  action: string;
   viewpoint: Viewpoint;
   phrases: Phrases;
 }
 
 /** A template written in place, or the name of a file that holds one. */
-export function templateOrFile(node: Written | undefined, context: StepContext): Template {
+export function templateOrFile(node: Written | undefined, context: CompileContext): Template {
   return context.phrases.template(node && looksLikeFile(node.text) ? context.open(node) : node);
+}
+
+/** Text templates, in the form of `StepTraits.arguments`. */
+export function asArguments(templates: Record<string, Template>): Record<string, ValueTemplate> {
+  return mapValues(templates, (template) => ({ kind: 'template', template }));
 }

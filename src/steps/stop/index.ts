@@ -1,0 +1,62 @@
+import {
+  about,
+  asArguments,
+  oneOf,
+  stepSchema,
+  text,
+  type StepBase,
+} from '../../catalog/compile/index.js';
+import {
+  markedText,
+  rendererFor,
+  redactedText,
+  textForPeople,
+  type StepKind,
+} from '../../engine/step/index.js';
+import type { Template } from '../../language/index.js';
+
+interface StopStep extends StepBase {
+  kind: 'stop';
+  message: Template;
+  /** The run fails with the message, instead of completing. */
+  fails: boolean;
+  fix?: string;
+}
+
+declare module '../../catalog/step.js' {
+  interface StepTypes {
+    stop: StopStep;
+  }
+}
+
+const StopSchema = stepSchema({
+  message: text('A template for the reply.'),
+  status: about(oneOf(['completed', 'failed']), 'How the run ends. Default: completed.'),
+  fix: text('When it fails the run: what to do next, as plain text.'),
+});
+
+export const stopStep: StepKind<StopStep, typeof StopSchema> = {
+  actions: { stop: StopSchema },
+  compile(node, { phrases }) {
+    const message = phrases.template(node.get('message'));
+    return {
+      kind: 'stop',
+      message,
+      fails: node.get('status')?.value === 'failed',
+      fix: node.get('fix')?.text,
+      traits: { arguments: asArguments({ message }), pure: true, flow: 'ends' },
+    };
+  },
+  async run(step, context) {
+    const { fails, fix } = step;
+    if (!fails)
+      return {
+        kind: 'done',
+        value: await redactedText(step, step.message, context),
+        origin: 'live',
+      };
+    const message = await textForPeople(rendererFor(context, step), step.message, context);
+    return { kind: 'stopped', error: { code: 'failed', message, ...(fix && { fix }) } };
+  },
+  mark: (step, context, { value }) => markedText(step, step.message, context, value),
+};
