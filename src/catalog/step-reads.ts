@@ -20,9 +20,9 @@ export function readsOf(skill: Skill, step: Step): Reads {
   return reads;
 }
 
-export function readsIn(skill: Skill, phrases: (Expression | Template)[]): Reads {
-  const paths = phrases.flatMap((phrase) =>
-    inspect(phrase).references.map(({ path }) => path.map(String)),
+export function readsIn(skill: Skill, sources: (Expression | Template)[]): Reads {
+  const paths = sources.flatMap((source) =>
+    inspect(source).references.map(({ path }) => path.map(String)),
   );
   const steps = paths.flatMap(([root = '', name]) => {
     if (root === 'steps') return name === undefined ? idsOf(skill) : stepsNamed(skill, name);

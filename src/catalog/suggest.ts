@@ -16,6 +16,6 @@ export function noSuch(kind: string, typed: string, known: Iterable<string>): st
 
 /** The name that `didYouMean` offers. */
 export function likelyMeant(typed: string, known: string[]): string | undefined {
-  const offer = didYouMean(typed, known);
-  return known.find((name) => offer?.includes(`"${name}"`));
+  const hint = didYouMean(typed, known);
+  return known.find((name) => hint?.includes(`"${name}"`));
 }

@@ -10,16 +10,16 @@ import type { Work } from '../store/context.js';
 import type { Journal } from '../store/journal.js';
 import { mayHaveHappened } from '../store/run-state.js';
 import { crashLoop, isCrashLooping } from './crash-loop.js';
-import { faultAhead } from './faults.js';
-import { offersOf } from './follow-ups.js';
+import { blockingFault } from './faults.js';
+import { followUpsOf } from './follow-ups.js';
 import { replyOf } from './reply.js';
-import { runFinally, withDismissals } from './stages/run-finally.js';
+import { runFinally, withAbandonedCleanups } from './stages/run-finally.js';
 import { runStage } from './stages/run-stage.js';
 import { failStep, skipStep, type Halt } from './stages/run-step.js';
-import type { Running } from './step/context.js';
+import type { ActiveRun } from './step/context.js';
 
 /** Takes a run from wherever its log stands to its end, or to the next thing that it must wait for. */
-export async function advance(running: Running): Promise<void> {
+export async function advance(running: ActiveRun): Promise<void> {
   const { journal } = running.run;
 
   if (!journal.state.concluded) {
@@ -36,13 +36,13 @@ export async function advance(running: Running): Promise<void> {
     : complete(running);
 }
 
-async function complete(running: Running): Promise<void> {
+async function complete(running: ActiveRun): Promise<void> {
   const { engine, run } = running;
   const { journal, skill } = run;
   const { requested } = journal.state;
   const reply = await replyOf(skill, journal);
   const marked = running.variables.marked && (await replyOf(skill, journal, 'marked'));
-  const offers = requested.dryRun ? [] : engine.secrets.redact(await offersOf(running));
+  const followUps = requested.dryRun ? [] : engine.secrets.redact(await followUpsOf(running));
   await journal.commit({
     kind: 'end',
     event: {
@@ -50,13 +50,13 @@ async function complete(running: Running): Promise<void> {
       status: 'completed',
       reply: journal.keep(reply),
       marked: marked && hasMarks(marked) ? journal.keep(marked) : undefined,
-      offers: offers.length > 0 ? journal.keep(offers) : undefined,
+      offers: followUps.length > 0 ? journal.keep(followUps) : undefined,
     },
-    work: workAtEnd(running, { hasFollowUps: offers.length > 0 }),
+    work: workAtEnd(running, { hasFollowUps: followUps.length > 0 }),
   });
 }
 
-function workAtEnd({ engine, run }: Running, ending: Ending): Work[] {
+function workAtEnd({ engine, run }: ActiveRun, ending: Ending): Work[] {
   return engine.hooks.flatMap((hook) => hook.onRunEnd?.(run, ending) ?? []);
 }
 
@@ -67,7 +67,7 @@ export async function end(journal: Journal, error: RunError, work?: Work[]): Pro
     event: {
       type: 'run.ended',
       status: endStatusOf(error),
-      error: withDismissals(journal.state, error),
+      error: withAbandonedCleanups(journal.state, error),
       reply: journal.keep([]),
     },
     work,
@@ -81,12 +81,12 @@ export async function park(
   await journal.commit({ kind: 'park', event: { type: 'run.parked', status, until, paused } });
 }
 
-async function runSteps(running: Running): Promise<Halt | undefined> {
+async function runSteps(running: ActiveRun): Promise<Halt | undefined> {
   const { engine, run, shouldHandBack } = running;
   const { state } = run.journal;
   const { requests, timers } = state;
   if (isCrashLooping(state)) return { kind: 'stopped', error: crashLoop(state) };
-  const fault = !run.cancelled.aborted && faultAhead(engine, run);
+  const fault = !run.cancelled.aborted && blockingFault(engine, run);
   if (fault) return { kind: 'stopped', error: fault };
   let halt = await checkPolicies(running, undefined);
   for (const stage of run.skill.steps) {
@@ -103,7 +103,7 @@ async function runSteps(running: Running): Promise<Halt | undefined> {
 
 /** The skill's own policies that are due after this stage. Denials come first, so nobody is asked in vain. */
 async function checkPolicies(
-  { engine, run, variables }: Running,
+  { engine, run, variables }: ActiveRun,
   after: string | undefined,
 ): Promise<Halt | undefined> {
   const due = run.skill.policies.filter((rule) => rule.after === after);
@@ -123,7 +123,10 @@ async function checkPolicies(
 }
 
 /** Fixes how the run went before `finally` begins, so that a restart never goes back into its steps. */
-async function conclude(running: Running, halt: Exclude<Halt, Waiting> | undefined): Promise<void> {
+async function conclude(
+  running: ActiveRun,
+  halt: Exclude<Halt, Waiting> | undefined,
+): Promise<void> {
   const { journal, skill } = running.run;
   let error = halt?.kind === 'stopped' ? halt.error : undefined;
   await recallPosts(journal);

@@ -7,7 +7,7 @@ import type { Engine } from './step/context.js';
 import { faultOf } from './step/perform.js';
 
 /** Why a run should do no more: it could not get to its end, or could not undo its first write. */
-export function faultAhead({ tools }: Engine, run: RunScope): RunError | undefined {
+export function blockingFault({ tools }: Engine, run: RunScope): RunError | undefined {
   const { skill, journal } = run;
   const undoing = hasWritten(run, tools)
     ? []

@@ -1,24 +1,24 @@
 import type { FollowUp } from '../catalog/trigger.js';
 import type { Offer } from '../core/alert.js';
 import { understood } from '../core/errors.js';
-import { rendererFor, textForPeople, type Running } from './step/context.js';
+import { rendererFor, textForPeople, type ActiveRun } from './step/context.js';
 
 /** Skips a follow-up whose templates read a failed step's output, or pass the run's limits. */
-export async function offersOf(running: Running): Promise<Offer[]> {
-  const offers: Offer[] = [];
+export async function followUpsOf(running: ActiveRun): Promise<Offer[]> {
+  const followUps: Offer[] = [];
   for (const followUp of running.run.skill.followUps) {
     try {
-      offers.push(...(await offerOf(followUp, running)));
+      followUps.push(...(await renderFollowUp(followUp, running)));
     } catch (error) {
       understood(error);
     }
   }
-  return offers;
+  return followUps;
 }
 
-async function offerOf(
+async function renderFollowUp(
   { skill, label, if: condition, inputs, target }: FollowUp,
-  running: Running,
+  running: ActiveRun,
 ): Promise<Offer[]> {
   const render = rendererFor(running);
   const { scope, marked } = running.variables;

@@ -3,8 +3,8 @@ import type { Template, ValueTemplate } from '../../language/index.js';
 import { looksLikeFile, type OpenFile } from '../files/skill-files.js';
 import type { Constraints, Input } from '../skill.js';
 import type { Written } from '../source-file.js';
-import type { Phrases } from './phrases.js';
-import type { SkillScope, Viewpoint } from './skill-scope.js';
+import type { ScopedParser } from './parser.js';
+import type { SkillScope, Location } from './skill-scope.js';
 import type { WrittenSnippet } from './snippets.js';
 import type { Vocabulary } from './vocabulary.js';
 
@@ -23,13 +23,13 @@ export interface SkillContext {
 export interface CompileContext extends SkillContext {
   /** The step's `action`, as written. */
   action: string;
-  viewpoint: Viewpoint;
-  phrases: Phrases;
+  location: Location;
+  parser: ScopedParser;
 }
 
 /** A template written in place, or the name of a file that holds one. */
 export function templateOrFile(node: Written | undefined, context: CompileContext): Template {
-  return context.phrases.template(node && looksLikeFile(node.text) ? context.open(node) : node);
+  return context.parser.template(node && looksLikeFile(node.text) ? context.open(node) : node);
 }
 
 /** Text templates, in the form of `StepTraits.arguments`. */

@@ -4,19 +4,19 @@ import type { Skill } from '../skill.js';
 import { noSuch, suggest } from '../suggest.js';
 import type { FollowUp } from '../trigger.js';
 import type { YamlNode } from '../yaml/node.js';
-import type { Phrases } from './phrases.js';
+import type { ScopedParser } from './parser.js';
 import { valuesOf } from './triggers.js';
 
 export type FollowUpNode = YamlNode<Static<typeof FollowUpsSchema>[number]>;
 
-export function compileFollowUp(node: FollowUpNode, phrases: Phrases): FollowUp {
+export function compileFollowUp(node: FollowUpNode, parser: ScopedParser): FollowUp {
   const [label, condition, target] = [node.get('label'), node.get('if'), node.get('target')];
   return {
     skill: (node.get('skill') ?? node).text,
-    label: label && phrases.template(label),
-    if: condition && phrases.expression(condition),
-    inputs: valuesOf(node.get('inputs'), phrases),
-    target: target && phrases.template(target),
+    label: label && parser.template(label),
+    if: condition && parser.expression(condition),
+    inputs: valuesOf(node.get('inputs'), parser),
+    target: target && parser.template(target),
   };
 }
 

@@ -1,5 +1,5 @@
 // What a step kind defines its keys and compiles its steps with.
-export { looksLikeFile, pinnedTo } from '../files/skill-files.js';
+export { looksLikeFile, derivedText } from '../files/skill-files.js';
 export * from '../schemas/parts.js';
 export { commonStepFields, stepSchema } from '../schemas/step.js';
 export * from '../skill.js';
@@ -9,6 +9,6 @@ export { readDuration } from '../yaml/duration.js';
 export type { YamlNode } from '../yaml/node.js';
 export * from './context.js';
 export * from './names.js';
-export { referencesOf } from './phrases.js';
+export { referencesOf } from './parser.js';
 export type { OwnFields } from './step-definition.js';
 export { forbiddenMessage } from './step.js';

@@ -6,7 +6,7 @@ import type { YamlNode } from '../yaml/node.js';
 import { checkIdentifier, checkUnique, outputsOf } from './names.js';
 import type { StepDefinition } from './step-definition.js';
 import type { Vocabulary } from './vocabulary.js';
-import type { Watch } from './watch.js';
+import type { TrackErrors } from './watch.js';
 
 /** With no known action, there is no telling which other keys belong. */
 const UnknownStepSchema = { ...CommonStepSchema, additionalProperties: true };
@@ -35,9 +35,9 @@ export interface PlannedStage {
 export function planStages(
   nodes: YamlNode[],
   vocabulary: Vocabulary,
-  watch: Watch,
+  track: TrackErrors,
 ): PlannedStage[] {
-  const stages = nodes.map((node, position) => planStage(node, position, vocabulary, watch));
+  const stages = nodes.map((node, position) => planStage(node, position, vocabulary, track));
   const ids = stages
     .flatMap(({ parallel, steps }) => [parallel?.get('id'), ...steps.map((s) => s.node.get('id'))])
     .filter((id) => id !== undefined);
@@ -50,10 +50,10 @@ function planStage(
   node: YamlNode,
   position: number,
   vocabulary: Vocabulary,
-  watch: Watch,
+  track: TrackErrors,
 ): PlannedStage {
   const plan = (written: YamlNode): PlannedStep =>
-    watch(
+    track(
       () => planStep(written, position, vocabulary),
       ({ id }) => id,
     );
@@ -65,7 +65,7 @@ function planStage(
   const steps = (parallel.get('parallel')?.items() ?? []).flatMap((member) => {
     if (!isParallel(member)) return plan(member);
     member.error('A "parallel" cannot hold another. Move its steps into the outer list.');
-    return planStage(member, position, vocabulary, watch).steps;
+    return planStage(member, position, vocabulary, track).steps;
   });
   const most = vocabulary.config.limits.parallel_steps;
   steps[most]?.node.error(

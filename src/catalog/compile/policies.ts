@@ -7,7 +7,7 @@ import type { SourceFile, Written } from '../source-file.js';
 import { conform } from '../yaml/conform.js';
 import type { YamlNode } from '../yaml/node.js';
 import { parseYaml } from '../yaml/parse.js';
-import { Phrases, referencesOf } from './phrases.js';
+import { ScopedParser, referencesOf } from './parser.js';
 import { compileRule } from './rule.js';
 import { problemIn, policyUser, shapeWith, type Shape } from './shape.js';
 import type { Vocabulary } from './vocabulary.js';
@@ -37,10 +37,10 @@ function compilePolicy(
   const tools = appliesTo.flatMap((name) => vocabulary.tools.get(name) ?? []);
   const areAllKnown = tools.length > 0 && tools.length === appliesTo.length;
   const shape = ruleShape(areAllKnown ? shapeWith(tools.flatMap(argumentNames)) : 'any');
-  const phrases = new Phrases((path) => problemIn(shape, path));
+  const parser = new ScopedParser((path) => problemIn(shape, path));
 
   const rules = (node.get('rules')?.items() ?? []).map((written) => {
-    const rule = compileRule(written, phrases, vocabulary);
+    const rule = compileRule(written, parser, vocabulary);
     warnOfAbsentArguments(written.get('condition'), rule, tools);
     return rule;
   });

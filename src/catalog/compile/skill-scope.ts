@@ -1,13 +1,13 @@
 import { didYouMean, listOf } from '../../core/wording.js';
 import { suggest } from '../suggest.js';
-import type { Scope } from './phrases.js';
+import type { Scope } from './parser.js';
 import type { PlannedStep } from './plan.js';
 import { notDefined, problemIn, runContext, shapeWith, type Shape } from './shape.js';
 
 const ROOTS = ['inputs', 'steps', 'context', 'item'];
 
 /** Where in a run something is evaluated. */
-export interface Viewpoint {
+export interface Location {
   /** Steps at lower positions have ended. */
   position: number;
   step?: PlannedStep;
@@ -51,8 +51,8 @@ export class SkillScope {
     return ROOTS.includes(root) || this.byOutput.has(root) || this.byId.has(root);
   }
 
-  at(viewpoint: Viewpoint): Scope {
-    return (path) => this.problemWith(path, viewpoint);
+  at(location: Location): Scope {
+    return (path) => this.problemWith(path, location);
   }
 
   /** The path with a short name spelled out as `steps.<id>.<name>`. */
@@ -66,7 +66,7 @@ export class SkillScope {
   }
 
   /** Every single input or output at or under a full path. */
-  valuesUnder(path: string[], { position }: Viewpoint): string[][] {
+  valuesUnder(path: string[], { position }: Location): string[][] {
     const [root, id] = path;
     if (root === 'inputs' && !id) return (this.inputNames ?? []).map((name) => [root, name]);
     if (root !== 'steps' || path.length > 2) return [path];
@@ -75,7 +75,7 @@ export class SkillScope {
       .flatMap((step) => step.outputs.map((name) => [root, step.id, name]));
   }
 
-  private problemWith(path: string[], from: Viewpoint): string | undefined {
+  private problemWith(path: string[], from: Location): string | undefined {
     const [root = '', name] = path;
     if (root === 'inputs' || root === 'context') {
       return problemIn({ inputs: this.inputs, context: runContext }, path);
@@ -93,7 +93,7 @@ export class SkillScope {
     return orderProblem(step, from) ?? outputProblem(step, path);
   }
 
-  private shortNameProblem(path: string[], from: Viewpoint): string | undefined {
+  private shortNameProblem(path: string[], from: Location): string | undefined {
     const name = path.at(-1) ?? '';
     const declarers = this.declarersOf(name);
     const [step] = declarers;
@@ -114,7 +114,7 @@ export class SkillScope {
   }
 }
 
-function orderProblem(step: PlannedStep, from: Viewpoint): string | undefined {
+function orderProblem(step: PlannedStep, from: Location): string | undefined {
   if (step.position < from.position) return undefined;
   if (step === from.step) return `Step "${step.id}" cannot read its own outputs.`;
   return step.position === from.position && from.step

@@ -18,7 +18,7 @@ import type { SkillContext } from './context.js';
 import { compileFollowUp, type FollowUpNode } from './follow-ups.js';
 import { compileInputs } from './inputs.js';
 import { checkUnique, namesIn } from './names.js';
-import { Phrases, referencesOf } from './phrases.js';
+import { ScopedParser, referencesOf } from './parser.js';
 import { planStages, type PlannedStage, type PlannedStep } from './plan.js';
 import { refuseReviewsInFinally } from './review.js';
 import { compileRule } from './rule.js';
@@ -27,12 +27,12 @@ import type { WrittenSnippet } from './snippets.js';
 import { compileStage } from './step.js';
 import { compileTriggers, readChannel, warnOfUnnamedSenders } from './triggers.js';
 import type { Vocabulary } from './vocabulary.js';
-import { unwatched, type Watch } from './watch.js';
+import { untracked, type TrackErrors } from './watch.js';
 
 type SkillNode = YamlNode<Static<typeof SkillSchema>>;
 
 /** What could be made of a file. The skill is fit to run only if no error was reported. */
-export interface Draft {
+export interface CompiledSkill {
   skill: Skill;
   nameNode: YamlNode<unknown> | undefined;
   /** Where each step names its tool or action, by the step's id. */
@@ -45,8 +45,8 @@ export function compileSkill(
   file: SourceFile,
   openFile: OpenFile,
   vocabulary: Vocabulary,
-  watch: Watch = unwatched,
-): Draft | undefined {
+  track: TrackErrors = untracked,
+): CompiledSkill | undefined {
   const parsed = parseYaml(file, vocabulary.config.limits);
   if (!parsed) return undefined;
   const root = conform(parsed, SkillSchema, 'A skill');
@@ -57,7 +57,7 @@ export function compileSkill(
 
   const main = root.get('steps')?.items() ?? [];
   const cleanup = root.get('finally')?.items() ?? [];
-  const plan = planStages([...main, ...cleanup], vocabulary, watch);
+  const plan = planStages([...main, ...cleanup], vocabulary, track);
   const planned = plan.flatMap(({ steps }) => steps);
   const most = vocabulary.config.limits.skill_steps;
   if (planned.length > most) {
@@ -72,7 +72,7 @@ export function compileSkill(
   const roles = permissions
     ? namesIn(permissions, 'role').map((role) => vocabulary.readRole(role))
     : ['admin'];
-  const { triggers, inputs } = watch(() =>
+  const { triggers, inputs } = track(() =>
     compileTriggers(
       root.get('trigger')?.items() ?? [],
       compileInputs(inputNodes),
@@ -87,7 +87,7 @@ export function compileSkill(
     vocabulary,
     scope,
     inputs: inputs.filter((_, index) => !inputNodes[index]?.lost('type')),
-    constraints: watch(() => compileConstraints(root.get('constraints'), vocabulary)),
+    constraints: track(() => compileConstraints(root.get('constraints'), vocabulary)),
     snippets: [],
     open(fileName) {
       const opened = openFile(fileName);
@@ -95,7 +95,7 @@ export function compileSkill(
       return opened;
     },
   };
-  const stages = plan.map((stage) => compileStage(stage, context, watch));
+  const stages = plan.map((stage) => compileStage(stage, context, track));
   refuseReviewsInFinally(plan.slice(main.length).flatMap(({ steps }) => steps));
   const rules = root.get('policies')?.items() ?? [];
   checkUnique(
@@ -124,10 +124,10 @@ export function compileSkill(
     shortNames: scope.shortNames,
     constraints: context.constraints,
     policies: rules.map((rule) => compileSkillRule(rule, plan.slice(0, main.length), context)),
-    concurrencyKey: key && new Phrases(scope.at({ position: 0 })).template(key),
+    concurrencyKey: key && new ScopedParser(scope.at({ position: 0 })).template(key),
     triggers,
     followUps: followUpNodes.map((node) =>
-      compileFollowUp(node, new Phrases(scope.at({ position: plan.length }))),
+      compileFollowUp(node, new ScopedParser(scope.at({ position: plan.length }))),
     ),
     onFailure: readChannel(
       onFailure?.isMap ? (onFailure.get('notify') ?? onFailure.get('channel')) : onFailure,
@@ -184,7 +184,11 @@ function compileSkillRule(
   stages: PlannedStage[],
   { scope, vocabulary }: SkillContext,
 ): SkillRule {
-  const rule = compileRule(node, new Phrases(scope.at({ position: stages.length })), vocabulary);
+  const rule = compileRule(
+    node,
+    new ScopedParser(scope.at({ position: stages.length })),
+    vocabulary,
+  );
   const read = referencesOf(rule.condition).map(({ path }) => scope.inFull(path));
   const isJudged = (step: PlannedStep): boolean =>
     read.some(([root, id = step.id]) => root === 'steps' && id === step.id);

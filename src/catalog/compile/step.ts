@@ -4,20 +4,20 @@ import { isWrite } from '../step.js';
 import { readDuration } from '../yaml/duration.js';
 import type { YamlNode } from '../yaml/node.js';
 import type { CompileContext, SkillContext } from './context.js';
-import { Phrases } from './phrases.js';
+import { ScopedParser } from './parser.js';
 import type { PlannedStage, PlannedStep } from './plan.js';
 import { compileRetry } from './retry.js';
 import { checkReviewable, compileReview } from './review.js';
-import type { Watch } from './watch.js';
+import type { TrackErrors } from './watch.js';
 
-export function compileStage(stage: PlannedStage, skill: SkillContext, watch: Watch): Stage {
+export function compileStage(stage: PlannedStage, skill: SkillContext, track: TrackErrors): Stage {
   const compile = (planned: PlannedStep): Step => {
     const step = compileStep(planned, skill);
     if (stage.parallel) checkReadOnly(planned, step);
     return step;
   };
   const steps = stage.steps.map((planned) =>
-    watch(
+    track(
       () => compile(planned),
       ({ id }) => id,
     ),
@@ -25,8 +25,8 @@ export function compileStage(stage: PlannedStage, skill: SkillContext, watch: Wa
   const [only] = steps;
   if (only && !stage.parallel) return only;
   const condition = stage.parallel?.get('if');
-  const phrases = new Phrases(skill.scope.at({ position: stage.position }));
-  return { kind: 'parallel', id: stage.id, if: condition && phrases.expression(condition), steps };
+  const parser = new ScopedParser(skill.scope.at({ position: stage.position }));
+  return { kind: 'parallel', id: stage.id, if: condition && parser.expression(condition), steps };
 }
 
 function checkReadOnly({ node }: PlannedStep, step: Step): void {
@@ -41,8 +41,13 @@ function checkReadOnly({ node }: PlannedStep, step: Step): void {
 function compileStep(planned: PlannedStep, skill: SkillContext): Step {
   const { node, position, action, kind } = planned;
   const hasItem = !!node.get('for_each') || node.lost('for_each');
-  const viewpoint = { position, step: planned, hasItem };
-  const context = { ...skill, action, viewpoint, phrases: new Phrases(skill.scope.at(viewpoint)) };
+  const location = { position, step: planned, hasItem };
+  const context = {
+    ...skill,
+    action,
+    location,
+    parser: new ScopedParser(skill.scope.at(location)),
+  };
   const base = compileBase(planned, context);
   const { traits, ...own } = kind.compile(node, context);
   const usual = { action, effect: 'read', arguments: {}, call: kind.gated && action };
@@ -56,8 +61,8 @@ function compileStep(planned: PlannedStep, skill: SkillContext): Step {
 
 function compileBase(planned: PlannedStep, context: CompileContext): Omit<StepBase, 'traits'> {
   const { node, id, outputs } = planned;
-  const { phrases, scope, viewpoint, vocabulary } = context;
-  const beforeItems = new Phrases(scope.at({ ...viewpoint, hasItem: false }));
+  const { parser, scope, location, vocabulary } = context;
+  const beforeItems = new ScopedParser(scope.at({ ...location, hasItem: false }));
   const [condition, forEach] = [node.get('if'), node.get('for_each')];
   const [retry, approval] = [node.get('retry'), node.get('approval')];
   const summary = approval?.get('summary');
@@ -75,15 +80,15 @@ function compileBase(planned: PlannedStep, context: CompileContext): Omit<StepBa
       role: vocabulary.readApprover(approval.get('approver_role')),
       quorum: approval.get('quorum')?.value ?? 1,
       expiresInMs: readDuration(approval.get('expires_in')),
-      summary: summary && phrases.template(summary),
+      summary: summary && parser.template(summary),
     },
     review: compileReview(planned, vocabulary),
   };
 }
 
-function compileForEach(node: YamlNode<unknown>, phrases: Phrases): ValueTemplate {
-  if (node.isList || node.text.includes('{{')) return phrases.value(node);
-  return phrases.bareValue(node);
+function compileForEach(node: YamlNode<unknown>, parser: ScopedParser): ValueTemplate {
+  if (node.isList || node.text.includes('{{')) return parser.value(node);
+  return parser.bareValue(node);
 }
 
 export function forbiddenMessage(name: string): string {

@@ -22,7 +22,7 @@ import {
 import { conform } from '../yaml/conform.js';
 import type { YamlNode } from '../yaml/node.js';
 import { parseYaml } from '../yaml/parse.js';
-import { Phrases } from './phrases.js';
+import { ScopedParser } from './parser.js';
 import { problemIn, runContext } from './shape.js';
 import { readIdentity } from './trigger-identity.js';
 import type { Vocabulary } from './vocabulary.js';
@@ -78,10 +78,10 @@ export function readChannel(node: Written | undefined): string | undefined {
 
 export function valuesOf(
   node: YamlNode<unknown> | undefined,
-  phrases: Phrases,
+  parser: ScopedParser,
 ): Record<string, ValueTemplate> {
   return Object.fromEntries(
-    (node?.entries() ?? []).map(([name, value]) => [name, phrases.value(value)]),
+    (node?.entries() ?? []).map(([name, value]) => [name, parser.value(value)]),
   );
 }
 
@@ -95,7 +95,7 @@ function compileTrigger(node: TriggerNode, vocabulary: Vocabulary): Trigger | un
     runAs: node.get('run_as')?.text ?? DEFAULT_RUN_AS,
     inputs: valuesOf(
       node.get('inputs'),
-      new Phrases((path) => problemIn({ context: runContext }, path)),
+      new ScopedParser((path) => problemIn({ context: runContext }, path)),
     ),
     channel: readChannel(node.get('channel')),
   };

@@ -57,7 +57,7 @@ function entriesOf(folder: string, findings: Findings): string[] {
   }
 }
 
-/** In order, without the internal layers (`_docs`) and hidden files. */
+/** In order, without shared folders such as `_docs`, and hidden files. */
 export function publicEntries(folder: string): string[] {
   return readdirSync(folder)
     .filter((name) => !/^[_.]/.test(name))

@@ -35,13 +35,13 @@ export function listDocs(config: Pick<Config, 'skills' | 'limits'>): Doc[] {
 
 /** Every Markdown file under this folder of each skills folder. */
 function openMarkdown(
-  layer: string,
+  folder: string,
   { skills: roots, limits }: Pick<Config, 'skills' | 'limits'>,
   findings: Findings,
 ): { path: string; file: SourceFile }[] {
   return roots.flatMap((root) => {
     const open = filesOnDisk({ folder: root, root, maxBytes: limits.skill_bytes }, findings);
-    return markdownUnder(root, layer).flatMap((path) => {
+    return markdownUnder(root, folder).flatMap((path) => {
       const file = open(new SourceFile(join(root, path), path, findings));
       return file ? { path, file } : [];
     });
@@ -88,7 +88,10 @@ function markdownUnder(root: string, folder: string): string[] {
 }
 
 /** No model could obey such an order, so whoever wrote it expects something that will not happen. */
-export function warnOfOrdersToWrite(file: SourceFile, tools: ReadonlyMap<string, ToolSpec>): void {
+export function warnOfWriteInstructions(
+  file: SourceFile,
+  tools: ReadonlyMap<string, ToolSpec>,
+): void {
   for (const { 0: sentence, index: start } of file.text.matchAll(/[^.!?\n]+/g)) {
     if (!ORDER.test(sentence) || PROHIBITION.test(sentence)) continue;
     for (const { 0: word, index } of sentence.matchAll(/[\w-]+/g)) {
@@ -106,9 +109,9 @@ export function checkDocs(config: Config, tools: readonly ToolSpec[], now: numbe
   const findings = new Findings();
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   for (const { file } of openMarkdown('_contracts', config, findings))
-    warnOfOrdersToWrite(file, byName);
+    warnOfWriteInstructions(file, byName);
   for (const { path, file } of openMarkdown(DOCS, config, findings)) {
-    warnOfOrdersToWrite(file, byName);
+    warnOfWriteInstructions(file, byName);
     const { doc, dated } = readDoc(path, file, config.limits);
     if (!isStale(doc, now)) continue;
     dated?.warn(

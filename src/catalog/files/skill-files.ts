@@ -50,6 +50,6 @@ export function looksLikeFile(text: string): boolean {
 }
 
 /** Text made from an entry, whose faults are the entry's. */
-export function pinnedTo(entry: Written, text: string): Written {
+export function derivedText(entry: Written, text: string): Written {
   return { text, error: (message) => entry.error(message), warn: (message) => entry.warn(message) };
 }

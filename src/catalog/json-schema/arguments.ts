@@ -5,7 +5,7 @@ import { coerce } from './coerce.js';
 import { describeFault, findFaults } from './faults.js';
 import type { JsonSchema } from './types.js';
 
-const MOST_FAULTS_TOLD = 5;
+const MOST_FAULTS_LISTED = 5;
 const closedSchemas = new WeakMap<ToolSpec, JsonSchema>();
 
 /** A tool's input schema. Unless it says otherwise, an argument that it does not name is a fault. */
@@ -23,7 +23,7 @@ export function checkArguments(tool: ToolSpec, args: JsonObject): JsonObject {
   const mismatch = tool.combinationProblem?.(Object.keys(checked));
   if (faults.length === 0 && !mismatch) return checked;
 
-  const told = faults.slice(0, MOST_FAULTS_TOLD).map(describeFault);
+  const told = faults.slice(0, MOST_FAULTS_LISTED).map(describeFault);
   if (faults.length > told.length) told.push(`There are ${faults.length - told.length} more.`);
   if (mismatch) told.push(`It ${mismatch}`);
   throw new SkillrailError(

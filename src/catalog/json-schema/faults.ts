@@ -115,7 +115,7 @@ function toFaults(error: ErrorObject): Fault[] {
 
 function boundOf({ keyword, params, message }: ErrorObject): string {
   const limit = Number((params as { limit?: number }).limit);
-  const phrases: Record<string, string> = {
+  const wordings: Record<string, string> = {
     minimum: `must be at least ${limit}`,
     maximum: `must be at most ${limit}`,
     exclusiveMinimum: `must be more than ${limit}`,
@@ -125,7 +125,7 @@ function boundOf({ keyword, params, message }: ErrorObject): string {
     minLength: `must have at least ${count(limit, 'character')}`,
     maxLength: `must have at most ${count(limit, 'character')}`,
   };
-  return `${phrases[keyword] ?? message}.`;
+  return `${wordings[keyword] ?? message}.`;
 }
 
 const wordForType: Record<string, string> = {

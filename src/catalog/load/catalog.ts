@@ -2,7 +2,7 @@ import { dirname, relative } from 'node:path';
 import type { SyntaxCheck } from '../../core/syntax.js';
 import { checkFollowUp } from '../compile/follow-ups.js';
 import { compilePolicies } from '../compile/policies.js';
-import { compileSkill, type Draft } from '../compile/skill.js';
+import { compileSkill, type CompiledSkill } from '../compile/skill.js';
 import { checkSnippets } from '../compile/snippets.js';
 import type { Vocabulary } from '../compile/vocabulary.js';
 import { Findings, isError, type Diagnostic } from '../diagnostic.js';
@@ -34,7 +34,7 @@ export interface Catalog {
 }
 
 interface ReadSkills {
-  skills: { name: string; path: string; draft: Draft | undefined; findings: Findings }[];
+  skills: { name: string; path: string; compiled: CompiledSkill | undefined; findings: Findings }[];
   ofFolders: Findings;
 }
 
@@ -54,7 +54,7 @@ export async function loadCheckedCatalog(
 ): Promise<Catalog> {
   const read = readSkills(vocabulary);
   await checkSnippets(
-    read.skills.flatMap(({ draft }) => draft?.snippets ?? []),
+    read.skills.flatMap(({ compiled }) => compiled?.snippets ?? []),
     check,
   );
   return toCatalog(vocabulary, read);
@@ -75,10 +75,10 @@ function readSkills(vocabulary: Vocabulary): ReadSkills {
       const findings = new Findings();
       const file = SourceFile.read(location.file, limits.skill_bytes, findings);
       const open = filesOnDisk({ ...location, maxBytes: limits.skill_bytes }, findings);
-      const draft = file && compileSkill(file, open, vocabulary);
+      const compiled = file && compileSkill(file, open, vocabulary);
       const { pack, file: path } = location;
-      if (draft && pack) checkPackSkill(draft, pack);
-      return { name: draft?.skill.name || location.name, path, pack, draft, findings };
+      if (compiled && pack) checkPackSkill(compiled, pack);
+      return { name: compiled?.skill.name || location.name, path, pack, compiled, findings };
     });
   return { skills: withoutReplaced(found), ofFolders };
 }
@@ -89,24 +89,24 @@ function sortSkills(
   { skills: loaded, ofFolders }: ReadSkills,
   { policies, policiesBroken }: LoadedPolicies,
 ): LoadedSkills {
-  for (const { draft, findings } of loaded)
-    if (draft && !findings.hasErrors && !policiesBroken)
-      warnOfUncoveredWrites(draft, policies, vocabulary);
+  for (const { compiled, findings } of loaded)
+    if (compiled && !findings.hasErrors && !policiesBroken)
+      warnOfUncoveredWrites(compiled, policies, vocabulary);
 
   // Neither twin loads: there is no telling whose permissions were meant.
   for (const skill of loaded) {
     const twin = loaded.find((other) => other !== skill && other.name === skill.name);
     if (!twin) continue;
-    skill.draft?.nameNode?.error(
+    skill.compiled?.nameNode?.error(
       `Duplicate skill name "${skill.name}": ${twin.path} has it too. Rename one.`,
     );
   }
   const broken = loaded.filter(({ findings }) => findings.hasErrors);
-  const good = loaded.flatMap(({ path, draft, findings }) =>
-    draft && !findings.hasErrors ? { path, skill: draft.skill } : [],
+  const good = loaded.flatMap(({ path, compiled, findings }) =>
+    compiled && !findings.hasErrors ? { path, skill: compiled.skill } : [],
   );
   const skills = good.map(({ skill }) => skill);
-  for (const node of loaded.flatMap(({ draft }) => draft?.followUpNodes ?? []))
+  for (const node of loaded.flatMap(({ compiled }) => compiled?.followUpNodes ?? []))
     checkFollowUp(node, skills);
   return {
     skills,

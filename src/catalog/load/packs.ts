@@ -1,9 +1,9 @@
-import type { Draft } from '../compile/skill.js';
+import type { CompiledSkill } from '../compile/skill.js';
 import type { Pack } from '../config.js';
 import { allSteps } from '../skill.js';
 
 /** A pack changes when its author pleases, so its skills get only what the config gives it. */
-export function checkPackSkill({ skill, nameNode, actionNodes }: Draft, pack: Pack): void {
+export function checkPackSkill({ skill, nameNode, actionNodes }: CompiledSkill, pack: Pack): void {
   if (pack.only && !pack.only.includes(skill.name)) {
     nameNode?.error(
       `The config takes no skill "${skill.name}" from ${pack.name}. A skill in a pack needs the name of its file or folder.`,

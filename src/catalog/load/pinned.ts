@@ -1,6 +1,6 @@
 import { compileSkill } from '../compile/skill.js';
 import type { Vocabulary } from '../compile/vocabulary.js';
-import type { Watch } from '../compile/watch.js';
+import type { TrackErrors } from '../compile/watch.js';
 import { DiagnosticsError, Findings, isError, type Diagnostic } from '../diagnostic.js';
 import { pinnedFiles } from '../files/skill-files.js';
 import { stepsOf, type Skill, type SkillSource } from '../skill.js';
@@ -27,7 +27,7 @@ export function compilePinned(
 ): Skill {
   const log = new ErrorLog();
   const faults = new Map<string, string>();
-  const watch: Watch = (work, stepOf) => {
+  const track: TrackErrors = (work, stepOf) => {
     const before = log.errors.length;
     const made = work();
     const [error] = log.errors.splice(before);
@@ -37,7 +37,7 @@ export function compilePinned(
   };
   const file = new SourceFile(`${source.name}/skill.yaml`, source.yaml, log);
   const open = pinnedFiles(source.files, log);
-  const skill = compileSkill(file, open, vocabulary, watch)?.skill;
+  const skill = compileSkill(file, open, vocabulary, track)?.skill;
   if (!skill || (onError === 'throw' && log.hasErrors)) throw new DiagnosticsError(log.list());
 
   // An error outside the steps may be in a policy that guards them. None guards `finally`.

@@ -1,5 +1,5 @@
 import { isLiteralTree, type ValueTemplate } from '../../language/index.js';
-import type { Draft } from '../compile/skill.js';
+import type { CompiledSkill } from '../compile/skill.js';
 import type { Vocabulary } from '../compile/vocabulary.js';
 import type { Policy } from '../policy.js';
 import { allSteps, type Step } from '../skill.js';
@@ -9,7 +9,7 @@ const REQUESTER = /^\{\{\s*context\.user\.(id|email)\s*\}\}$/;
 
 /** Such a write is safe, but only its own requester ever looks at it, which is rarely what was meant. */
 export function warnOfUncoveredWrites(
-  { skill, actionNodes }: Draft,
+  { skill, actionNodes }: CompiledSkill,
   policies: Policy[],
   vocabulary: Vocabulary,
 ): void {

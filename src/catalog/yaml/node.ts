@@ -119,11 +119,11 @@ export class YamlNode<T = Json> implements Written {
   }
 
   error(message: string, offset?: number): void {
-    if (!this.outline.spoiled) this.file.error(message, this.locate(offset));
+    if (!this.outline.reported) this.file.error(message, this.locate(offset));
   }
 
   warn(message: string, offset?: number): void {
-    if (!this.outline.spoiled) this.file.warn(message, this.locate(offset));
+    if (!this.outline.reported) this.file.warn(message, this.locate(offset));
   }
 
   errorAtKey(message: string): void {

@@ -12,7 +12,7 @@ export interface Outline {
   /** Roughly its length with every alias written out. */
   size: number;
   /** Its fault is already reported, and anything more said about it would be noise. */
-  spoiled?: true;
+  reported?: true;
 }
 
 export class OutlineReader {
@@ -65,7 +65,7 @@ export class OutlineReader {
     const text = this.file.text.slice(start, valueEnd);
     if (/^[“”‘’].*[“”‘’]$/s.test(text)) {
       this.file.error(curlyQuotes, start);
-      return { ...outline, spoiled: true };
+      return { ...outline, reported: true };
     }
     const lost = this.matchAtEnd(/ (#[^\s#]+)/y)?.[1];
     if (lost && Number.isNaN(Number(text))) this.file.warn(unquotedHash(lost), valueEnd + 1);
@@ -78,7 +78,7 @@ export class OutlineReader {
     const outline = { start: this.end - (lost?.length ?? 0), children: new Map(), size: 1 };
     if (!lost) return outline;
     this.file.error(unquotedHash(lost), outline.start);
-    return { ...outline, spoiled: true };
+    return { ...outline, reported: true };
   }
 
   private collection(start: number, isMapping: boolean): Outline {

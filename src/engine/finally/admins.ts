@@ -6,7 +6,7 @@ import type { OwedCleanup } from '../../store/cleanups.js';
 import type { Journal } from '../../store/journal.js';
 import { isInDoubt, mayHaveHappened } from '../../store/run-state.js';
 import { callKey, type Engine } from '../step/context.js';
-import { pauseAfter, triesEnd } from './owed.js';
+import { retryDelayAfter, retryDeadline } from './owed.js';
 
 /** Keeps one request open for each owed clean-up. Gives the run's wait, unless none is owed. */
 export async function tellAdmins(
@@ -25,8 +25,8 @@ export async function tellAdmins(
     // It is being tried again, and waits for something else, such as an approval.
     if (!steps.get(cleanup.step)?.finished) continue;
     const now = engine.clock.now();
-    const isHeard = await ask(engine, journal, cleanup, skill);
-    if (!isHeard) wakeTimes.push(now + pauseAfter(now - cleanup.since));
+    const wasAsked = await ask(engine, journal, cleanup, skill);
+    if (!wasAsked) wakeTimes.push(now + retryDelayAfter(now - cleanup.since));
     wakeTimes.push(cleanup.failure?.owed?.retryAt ?? Infinity);
   }
   if (wakeTimes.length === 0) return undefined;
@@ -76,7 +76,7 @@ function factsOf(
   const calls = [...state.calls.values()].filter(({ started }) => started.step === step);
   return {
     inDoubt: calls.some(mayHaveHappened) || undefined,
-    triedUntil: failure?.owed?.retryAt && triesEnd(triedSince, limits),
+    triedUntil: failure?.owed?.retryAt && retryDeadline(triedSince, limits),
   };
 }
 

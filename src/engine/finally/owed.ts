@@ -34,7 +34,7 @@ export function needsCleanup({ requested, concluded, calls }: RunState, tools: T
 }
 
 /** How a `finally` step's ending is recorded: a write that was needed and not done is owed. */
-export function withDebt(
+export function markIfOwed(
   { tools, clock, limits }: Engine,
   { skill, journal: { state } }: RunScope,
   step: Step,
@@ -42,21 +42,21 @@ export function withDebt(
 ): StepFinished {
   const isOwed = !!state.cleanups.of(step.id);
   if (!isUndoing(step, tools) || !(isOwed || needsCleanup(state, tools))) return ending;
-  const error = ending.error ?? whyUnproven(skill, state, step, ending);
+  const error = ending.error ?? whyNotDone(skill, state, step, ending);
   if (!error) return ending;
 
   const now = clock.now();
   const since = state.cleanups.of(step.id)?.triedSince ?? now;
-  const retryAt = now + pauseAfter(now - since);
-  const goesOn = mayPass(state, step, error) && retryAt <= triesEnd(since, limits);
+  const retryAt = now + retryDelayAfter(now - since);
+  const goesOn = isTemporary(state, step, error) && retryAt <= retryDeadline(since, limits);
   return { ...ending, status: 'failed', error, owed: goesOn ? { retryAt } : {} };
 }
 
-export function triesEnd(since: number, limits: Limits): number {
+export function retryDeadline(since: number, limits: Limits): number {
   return since + limits.cleanup_retry_time * 1000;
 }
 
-export function pauseAfter(elapsedMs: number): number {
+export function retryDelayAfter(elapsedMs: number): number {
   return Math.ceil(Math.min(Math.max(SHORTEST_PAUSE_MS, elapsedMs / 6), LONGEST_PAUSE_MS));
 }
 
@@ -70,7 +70,7 @@ export function failedSources(skill: Skill, { steps, cleanups }: RunState, step:
 }
 
 /** A write that was skipped, or had no items, only for want of what it reads has not been done. */
-function whyUnproven(
+function whyNotDone(
   skill: Skill,
   state: RunState,
   step: Step,
@@ -92,7 +92,7 @@ function whyUnproven(
 }
 
 /** The gateway gives `unavailable` only for a write that it can try again without making it twice. */
-function mayPass({ loops }: RunState, step: Step, error: RunError): boolean {
+function isTemporary({ loops }: RunState, step: Step, error: RunError): boolean {
   const items = [...(loops.get(step.id)?.finished.values() ?? [])];
   return [error, ...items.map((item) => item.error)].some((one) => one?.code === 'unavailable');
 }

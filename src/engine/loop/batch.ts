@@ -2,7 +2,7 @@ import type { Step } from '../../catalog/skill.js';
 import { isWrite } from '../../catalog/step.js';
 import type { BatchItem } from '../../gateway/call.js';
 import type { LoopState } from '../../store/loops.js';
-import { callKey, itemKey, type Running, type StepContext } from '../step/context.js';
+import { callKey, itemKey, type ActiveRun, type StepContext } from '../step/context.js';
 import { kindOf } from '../step/kind.js';
 import { itemCall } from './progress.js';
 
@@ -17,7 +17,7 @@ interface Place {
  * A loop in `finally` has none: it must undo all that it can.
  */
 export function laterWrites(
-  { engine, run }: Running,
+  { engine, run }: ActiveRun,
   step: Step,
   { loop, index, contextOf }: Place,
 ): BatchItem[] | undefined {

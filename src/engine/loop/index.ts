@@ -11,7 +11,7 @@ import {
   rendererFor,
   stoppedBy,
   type Perform,
-  type Running,
+  type ActiveRun,
   type StepContext,
 } from '../step/context.js';
 import { itemsOf, markedList } from '../step/for-each.js';
@@ -24,7 +24,7 @@ import { loopResult } from './result.js';
 
 /** Performs a step once, or once for each of its items, and gathers its outputs. */
 export async function runIterations(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   perform: Perform,
   key = step.id,
@@ -38,7 +38,7 @@ export async function runIterations(
 
 /** Performs a step for each item that the log does not show as finished. */
 async function runLoop(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   forEach: ValueTemplate,
   key: string,
@@ -76,9 +76,12 @@ async function runLoop(
       assertResultFits(bytes, engine.limits);
     } else {
       const { error, needless, item = index } = outcome;
-      if (needless || (isOfTheRun(error) && item === index && !itemCall(journal.state, key, index)))
+      if (
+        needless ||
+        (stopsWholeRun(error) && item === index && !itemCall(journal.state, key, index))
+      )
         return outcome;
-      if (item === index || !isOfTheRun(error)) recordFailed(journal, loop, item, error);
+      if (item === index || !stopsWholeRun(error)) recordFailed(journal, loop, item, error);
       // One item's failure or refusal in `finally` is no reason to leave the others undone.
       if (!run.cleaningUp && (isVerdict(error) || !step.continueOnError)) {
         const message = `Item ${numbered(item + 1, list)}: ${error.message}`;
@@ -96,7 +99,7 @@ async function runLoop(
 }
 
 async function start(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   forEach: ValueTemplate,
   key: string,
@@ -112,6 +115,6 @@ async function start(
 }
 
 /** A cancel or a limit is no fault of the item that it finds next in line. */
-function isOfTheRun({ code }: RunError): boolean {
+function stopsWholeRun({ code }: RunError): boolean {
   return code === 'cancelled' || code === 'limit_exceeded';
 }

@@ -5,7 +5,7 @@ import { isObject, type Json } from '../../core/json.js';
 import { hasMarks } from '../../core/marks/copy.js';
 import type { LoopState } from '../../store/loops.js';
 import { mayHaveHappened, type CallState } from '../../store/run-state.js';
-import type { Running } from '../step/context.js';
+import type { ActiveRun } from '../step/context.js';
 import { markedList } from '../step/for-each.js';
 import { kindOf } from '../step/kind.js';
 import { toResult, type StepResult, type StepValues } from '../step/outputs.js';
@@ -31,7 +31,7 @@ export type ItemReport = {
 
 /** What a loop has to show, whether it has tried every item or was stopped by `stop`. */
 export async function loopResult(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   loop: LoopState,
   stop?: RunError,
@@ -95,7 +95,7 @@ export async function loopResult(
 
 /** Finishes the items whose call had begun when the run was stopped from outside the loop. */
 async function finishOpenItems(
-  { engine, run: { journal } }: Running,
+  { engine, run: { journal } }: ActiveRun,
   step: Step,
   loop: LoopState,
   stop: RunError,

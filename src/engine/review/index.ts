@@ -4,7 +4,7 @@ import type { Json } from '../../core/json.js';
 import type { DraftState } from '../../core/request.js';
 import type { Outcome, Stopped, Waiting } from '../../gateway/call.js';
 import { oversightOf } from '../../gateway/oversight.js';
-import { callKey, type Running, type StepContext } from '../step/context.js';
+import { callKey, type ActiveRun, type StepContext } from '../step/context.js';
 import { markedValue } from '../step/marks.js';
 import { heldForApproval, perform, produce } from '../step/perform.js';
 import { reviseSource } from './revise-source.js';
@@ -18,7 +18,7 @@ const FINAL: ErrorCode[] = ['cancelled', 'rejected', 'expired'];
 // So what is sent is never made a second time, and a restart needs nothing but the log.
 
 export async function performUnderReview(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   context: StepContext,
 ): Promise<Outcome> {
@@ -51,7 +51,7 @@ async function reviewAnswer(step: Step, rounds: Rounds, context: StepContext): P
       fact,
     });
   }
-  const setback = setbackFrom(made, rounds);
+  const setback = afterFailedRevision(made, rounds);
   if (!shown || !setback) return made;
   const { value, origin, fact } = shown;
   return showDraft(step, context, rounds, value, { ...setback, origin, fact });
@@ -59,7 +59,7 @@ async function reviewAnswer(step: Step, rounds: Rounds, context: StepContext): P
 
 /** Reviews a pure step's result, which is revised through the answer that it was made from. */
 async function reviewText(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   rounds: Rounds,
   context: StepContext,
@@ -96,7 +96,7 @@ async function showDraft(
 
 /** The gateway opens these reviews, since only it knows the final arguments and what policies say. */
 async function reviewArguments(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   review: Review,
   context: StepContext,
@@ -107,13 +107,13 @@ async function reviewArguments(
 }
 
 /** A revision changes the scope in place, and its marked copy must follow. */
-function revised({ variables: { marked } }: Running, context: StepContext): StepContext {
+function revised({ variables: { marked } }: ActiveRun, context: StepContext): StepContext {
   return { ...context, marked: marked && { ...context.marked, ...marked } };
 }
 
 /** If a revision was asked for, the run's variables hold it when this returns. */
 async function nextDraft(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   rounds: Rounds,
 ): Promise<DraftState | Outcome> {
@@ -121,11 +121,11 @@ async function nextDraft(
   if (!source) return { revisionsLeft: 0 };
   const halt = rounds.awaitsRevision ? await reviseSource(running, source, rounds) : undefined;
   if (!halt) return { revisionsLeft: rounds.revisionsLeft };
-  return setbackFrom(halt, rounds) ?? halt;
+  return afterFailedRevision(halt, rounds) ?? halt;
 }
 
 /** How the same draft comes back from a revision that failed. Undefined when the run must halt instead. */
-function setbackFrom(halt: Waiting | Stopped, rounds: Rounds): DraftState | undefined {
+function afterFailedRevision(halt: Waiting | Stopped, rounds: Rounds): DraftState | undefined {
   if (halt.kind === 'waiting' || FINAL.includes(halt.error.code)) return undefined;
   // A denial or a spent budget would only come again. Any other failure gives its round back.
   const revisionsLeft = isVerdict(halt.error) ? 0 : rounds.revisionsLeft + 1;

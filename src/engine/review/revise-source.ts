@@ -6,7 +6,7 @@ import { showMarks } from '../../core/marks/show.js';
 import type { Stopped, Waiting } from '../../gateway/call.js';
 import { toText } from '../../language/index.js';
 import { runIterations } from '../loop/index.js';
-import { rendererFor, type Running } from '../step/context.js';
+import { rendererFor, type ActiveRun } from '../step/context.js';
 import { emptyResult, type StepResult } from '../step/outputs.js';
 import { perform } from '../step/perform.js';
 import { Variables } from '../step/scope.js';
@@ -17,7 +17,7 @@ type Skipped = Omit<StepResult, 'kind'> & { kind: 'skipped' };
 
 /** Asks the model again, and works out again what was made of its answer. All of it counts, or none. */
 export async function reviseSource(
-  running: Running,
+  running: ActiveRun,
   source: Source,
   rounds: Rounds,
 ): Promise<Waiting | Stopped | undefined> {
@@ -56,7 +56,7 @@ export async function reviseSource(
 }
 
 async function redo(
-  trial: Running,
+  trial: ActiveRun,
   step: Step,
   { answer }: Source,
   rounds: Rounds,
@@ -82,7 +82,7 @@ async function redo(
 }
 
 async function answerOf(
-  { run: { journal } }: Running,
+  { run: { journal } }: ActiveRun,
   { id, outputs: names }: Step,
 ): Promise<Json> {
   const finished = journal.state.steps.get(id)?.finished;

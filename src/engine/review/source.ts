@@ -5,7 +5,7 @@ import type { Json } from '../../core/json.js';
 import type { Outcome, RunScope } from '../../gateway/call.js';
 import { oversightOf } from '../../gateway/oversight.js';
 import type { Expression } from '../../language/index.js';
-import type { Engine, Running, StepContext } from '../step/context.js';
+import type { Engine, ActiveRun, StepContext } from '../step/context.js';
 import { kindOf } from '../step/kind.js';
 
 /** What must be done again to revise a write or a text. */
@@ -32,7 +32,7 @@ export function revise(
 }
 
 /** The nearest revisable step whose result reaches this step through pure steps alone. */
-export function sourceOf({ engine, run }: Running, step: Step): Source | undefined {
+export function sourceOf({ engine, run }: ActiveRun, step: Step): Source | undefined {
   const { skill, journal } = run;
   // An item or a member of a `parallel` shares its source with others, which may have used it already.
   const position = skill.steps.indexOf(step);

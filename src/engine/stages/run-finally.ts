@@ -2,13 +2,13 @@ import type { RunError } from '../../core/errors.js';
 import type { Waiting } from '../../gateway/call.js';
 import type { RunState } from '../../store/run-state.js';
 import { tellAdmins } from '../finally/admins.js';
-import type { Running } from '../step/context.js';
+import type { ActiveRun } from '../step/context.js';
 import { runStage } from './run-stage.js';
 
 const NEVER = new AbortController().signal;
 
 /** Runs every `finally` step that can run. Gives a wait while one waits or is owed, or else their first error. */
-export async function runFinally(running: Running): Promise<Waiting | RunError | undefined> {
+export async function runFinally(running: ActiveRun): Promise<Waiting | RunError | undefined> {
   const { journal, skill } = running.run;
   const cleaning = {
     ...running,
@@ -24,15 +24,15 @@ export async function runFinally(running: Running): Promise<Waiting | RunError |
     if (halt?.kind === 'stopped') error ??= halt.error;
   }
 
-  const owing = await tellAdmins(running.engine, journal, skill);
-  const [first] = owing ? [owing] : waits;
+  const adminWait = await tellAdmins(running.engine, journal, skill);
+  const [first] = adminWait ? [adminWait] : waits;
   if (!first) return error;
   const until = Math.min(...[first, ...waits].map((wait) => wait.until ?? Infinity));
   return { ...waits[0], ...first, until: until < Infinity ? until : undefined };
 }
 
 /** The error that a run ends with. It names each clean-up that was given up, whatever else went wrong. */
-export function withDismissals({ requests }: RunState, error: RunError): RunError {
+export function withAbandonedCleanups({ requests }: RunState, error: RunError): RunError {
   const steps = [...requests.values()]
     .filter(({ owed, status, step }) => owed && status === 'rejected' && step !== error.step)
     .map(({ step }) => ` The clean-up "${step}" was not done, and was given up.`);

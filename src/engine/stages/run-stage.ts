@@ -1,16 +1,16 @@
 import type { Parallel, Stage } from '../../catalog/skill.js';
 import { toRunError, understood } from '../../core/errors.js';
 import type { Waiting } from '../../gateway/call.js';
-import { rendererFor, type Running } from '../step/context.js';
+import { rendererFor, type ActiveRun } from '../step/context.js';
 import { runStep, skipStep, type Halt } from './run-step.js';
 
-export function runStage(running: Running, stage: Stage): Promise<Halt | undefined> {
+export function runStage(running: ActiveRun, stage: Stage): Promise<Halt | undefined> {
   return stage.kind === 'parallel' ? runParallel(running, stage) : runStep(running, stage);
 }
 
 /** Every member runs to its own end, so that no call is left in flight when the run moves on. */
 async function runParallel(
-  running: Running,
+  running: ActiveRun,
   { id, if: condition, steps }: Parallel,
 ): Promise<Halt | undefined> {
   try {

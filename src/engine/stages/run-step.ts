@@ -6,18 +6,18 @@ import { assertInTime } from '../../gateway/budget.js';
 import type { Stopped, Waiting } from '../../gateway/call.js';
 import { oversightOf } from '../../gateway/oversight.js';
 import { mayHaveHappened } from '../../store/run-state.js';
-import { withDebt } from '../finally/owed.js';
+import { markIfOwed } from '../finally/owed.js';
 import { runIterations } from '../loop/index.js';
 import { loopResult } from '../loop/result.js';
 import { performUnderReview } from '../review/index.js';
-import { rendererFor, stoppedBy, type Running } from '../step/context.js';
+import { rendererFor, stoppedBy, type ActiveRun } from '../step/context.js';
 import { emptyResult, type StepResult } from '../step/outputs.js';
 
 /** Why a run does not go on to its next step. */
 export type Halt = Waiting | Stopped | { kind: 'finished_early'; message: string };
 
 /** Runs a step, or after a restart runs it again: its finished calls answer from the log. */
-export async function runStep(running: Running, step: Step): Promise<Halt | undefined> {
+export async function runStep(running: ActiveRun, step: Step): Promise<Halt | undefined> {
   const { engine, run, variables } = running;
   const earlier = run.journal.state.steps.get(step.id);
   if (earlier?.finished) return haltAfter(running, step, earlier.finished);
@@ -50,7 +50,7 @@ export async function runStep(running: Running, step: Step): Promise<Halt | unde
 }
 
 export function skipStep(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   why?: Pick<StepFinished, 'fact' | 'unreached'>,
 ): undefined {
@@ -59,7 +59,7 @@ export function skipStep(
 }
 
 export async function failStep(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   error: RunError,
 ): Promise<StepFinished> {
@@ -78,7 +78,7 @@ export async function failStep(
 }
 
 function finish(
-  { engine, run, variables }: Running,
+  { engine, run, variables }: ActiveRun,
   step: Step,
   { outputs, items, marked, origin, fact, error }: StepResult,
   how?: Partial<Pick<StepFinished, 'status' | 'value' | 'fact' | 'unreached'>>,
@@ -96,7 +96,7 @@ function finish(
     error: error && { ...error, step: step.id },
     ...how,
   };
-  const finished = run.cleaningUp ? withDebt(engine, run, step, ending) : ending;
+  const finished = run.cleaningUp ? markIfOwed(engine, run, step, ending) : ending;
   journal.note(finished);
   variables.add(finished, { outputs, items, marked });
   return finished;
@@ -104,7 +104,7 @@ function finish(
 
 /** Read from the record alone, so that a restart takes the same path. */
 async function haltAfter(
-  { run }: Running,
+  { run }: ActiveRun,
   step: Step,
   { error, value }: StepFinished,
 ): Promise<Halt | undefined> {

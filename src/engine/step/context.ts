@@ -32,7 +32,7 @@ export interface Engine {
 }
 
 /** A run in a worker's hands. */
-export interface Running {
+export interface ActiveRun {
   engine: Engine;
   run: RunScope;
   variables: Variables;
@@ -40,7 +40,7 @@ export interface Running {
   shouldHandBack: () => boolean;
 }
 
-/** One pass of one step: the whole step, or one item of its `for_each`. */
+/** One iteration of one step: the whole step, or one item of its `for_each`. */
 export interface StepContext {
   engine: Engine;
   run: RunScope;
@@ -62,8 +62,8 @@ export function itemKey(loop: string, index: number | '*'): string {
   return `${loop}[${index}]`;
 }
 
-export function callKey(pass: string): string {
-  return `${pass}/call`;
+export function callKey(iteration: string): string {
+  return `${iteration}/call`;
 }
 
 /** Evaluates templates and expressions within the run's limits, and the step's `timeout`. */
@@ -119,7 +119,7 @@ export async function summaryOf(step: Step, context: StepContext): Promise<strin
 
 /** For a `catch` around a step's work. */
 export function stoppedBy({ secrets }: Engine, error: unknown): Stopped {
-  // These pass, so the run is taken up again. With anything else, that would only throw again.
+  // These iteration, so the run is taken up again. With anything else, that would only throw again.
   if (error instanceof LeaseLost || error instanceof StateUnavailable) throw error;
   return { kind: 'stopped', error: secrets.redact(toRunError(error)) };
 }

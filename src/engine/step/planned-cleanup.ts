@@ -28,8 +28,8 @@ export async function plannedCleanup(context: StepContext): Promise<PlannedCall[
 async function plannedCalls(step: Step, context: StepContext): Promise<PlannedCall[]> {
   const { engine, scope } = context;
   const render = rendererFor(context, step);
-  const isKnown = (phrases: (Expression | Template)[]): boolean =>
-    phrases.every((phrase) => readsOnlyWhatIsIn(scope, phrase));
+  const isKnown = (sources: (Expression | Template)[]): boolean =>
+    sources.every((source) => isInScope(scope, source));
   if (step.if && isKnown([step.if]) && !(await render.holds(step.if, scope))) return [];
 
   const base = { step, tool: step.traits.call ?? step.traits.action, written: asWritten(step) };
@@ -57,8 +57,8 @@ async function plannedCalls(step: Step, context: StepContext): Promise<PlannedCa
 }
 
 /** Even a reference with a `default` counts: its value would change once its step has run. */
-function readsOnlyWhatIsIn(scope: Scope, phrase: Expression | Template): boolean {
-  return inspect(phrase).references.every(({ path: [root = '', step] }) => {
+function isInScope(scope: Scope, source: Expression | Template): boolean {
+  return inspect(source).references.every(({ path: [root = '', step] }) => {
     if (root === 'steps')
       return step !== undefined && isObject(scope.steps) && Object.hasOwn(scope.steps, step);
     return root === 'item' || Object.hasOwn(scope, root);

@@ -8,14 +8,14 @@ import type { Outcome, Stopped, ToolCall, TurnCall } from '../../gateway/call.js
 const SHARE_OF_TIME = 0.75;
 
 /** Every call but an agent's last leaves the money, the call and the time for that one. */
-export async function callInShare(
-  { engine, run, key: pass }: StepContext,
+export async function callWithinBudget(
+  { engine, run, key: iteration }: StepContext,
   key: string,
   call: ToolCall | TurnCall,
   { agent }: AgentStep,
 ): Promise<Outcome> {
   const keepsRoom = call.kind === 'tool' || !call.last;
-  const bounded = { ...call, share: { key: pass, fraction: agent.budgetShare, keepsRoom } };
+  const bounded = { ...call, share: { key: iteration, fraction: agent.budgetShare, keepsRoom } };
   if (!keepsRoom || run.cleaningUp) return engine.gateway.call(run, key, bounded);
 
   const { requested, spent } = run.journal.state;

@@ -2,7 +2,7 @@ import { Type, type Static } from 'typebox';
 import {
   checkUnique,
   noSuch,
-  pinnedTo,
+  derivedText,
   suggest,
   type AgentTool,
   type CompileContext,
@@ -50,7 +50,7 @@ export function compileAgentTools(
 /** A list, or names between commas, as Claude Code writes them. */
 function entriesOf(list: YamlNode<unknown> | undefined): { name: Written; entry?: Entry }[] {
   if (list && !list.isList)
-    return (list.text.match(/[^\s,]+/g) ?? []).map((name) => ({ name: pinnedTo(list, name) }));
+    return (list.text.match(/[^\s,]+/g) ?? []).map((name) => ({ name: derivedText(list, name) }));
   return (list?.items() ?? []).flatMap((item) => {
     const name = nameIn(item);
     return name ? { name, entry: item as Entry } : [];

@@ -15,16 +15,16 @@ import {
   readModel,
   readOutputSchema,
 } from '../model/compile.js';
-import { loadContracts, openLayer } from '../model/contracts.js';
+import { loadContracts, openShared } from '../model/contracts.js';
 import { compileAgentTools } from './compile-tools.js';
 import type { AgentStepSchema } from './schema.js';
 import { AgentHeaderSchema, AgentSchema } from './schema.js';
 
-const USUAL_TURNS = 8;
+const DEFAULT_TURNS = 8;
 /** Less than a model step's: every turn reserves it, and most turns only name a tool. */
-const USUAL_TOKENS = 2048;
+const DEFAULT_TOKENS = 2048;
 /** Four agents side by side leave a fifth of the budget to the steps around them. */
-const USUAL_SHARE = 0.2;
+const DEFAULT_SHARE = 0.2;
 /** Claude Code's names, which mean the default model unless the config has one so named. */
 const MODEL_ALIASES = ['inherit', 'sonnet', 'opus', 'haiku'];
 
@@ -58,7 +58,7 @@ export function compileAgentCall(
     maxTokens:
       call.maxTokens ??
       root?.get('max_tokens')?.value ??
-      Math.min(USUAL_TOKENS, limits.model_tokens),
+      Math.min(DEFAULT_TOKENS, limits.model_tokens),
     outputSchema: call.outputSchema ?? readOutputSchema(root?.get('output_schema')),
     contracts: loadContracts(
       contracts.flatMap((list) => list?.items() ?? []),
@@ -68,8 +68,8 @@ export function compileAgentCall(
       name: name?.text ?? '',
       instructions,
       tools: name && root ? compileAgentTools(root.get('tools'), name, context) : [],
-      maxTurns: turns?.value ?? Math.min(USUAL_TURNS, limits.agent_turns),
-      budgetShare: node.get('budget_share')?.value ?? USUAL_SHARE,
+      maxTurns: turns?.value ?? Math.min(DEFAULT_TURNS, limits.agent_turns),
+      budgetShare: node.get('budget_share')?.value ?? DEFAULT_SHARE,
     },
   });
 }
@@ -79,7 +79,7 @@ function readAgentFile(name: Written, context: CompileContext): AgentFile | unde
   const exists = (extension: string): boolean =>
     !!context.open({ text: `_agents/${name.text}.${extension}`, error() {}, warn() {} });
   const extension = ['yaml', 'yml', 'md'].find(exists) ?? 'yaml';
-  const file = openLayer(name, (base) => `_agents/${base}.${extension}`, context);
+  const file = openShared(name, (base) => `_agents/${base}.${extension}`, context);
   if (!file) return undefined;
 
   if (extension !== 'md') {

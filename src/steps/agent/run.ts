@@ -8,7 +8,7 @@ import { stepRequirements } from '../../gateway/clearance.js';
 import { fallBack } from '../model/fallback.js';
 import { markedPrompt, type Prompt } from '../model/prompt/index.js';
 import { checkedFacts } from '../model/verify/step.js';
-import { Investigation, type Summary } from './investigation.js';
+import { AgentLoop, type Summary } from './loop.js';
 
 /** Runs an agent, and gives only its summary. */
 export async function runAgent(
@@ -31,7 +31,7 @@ export async function runAgent(
     });
     if (outcome.kind !== 'done') return outcome;
   }
-  const ending = await new Investigation({ ...step, approval: undefined }, context, task).run();
+  const ending = await new AgentLoop({ ...step, approval: undefined }, context, task).run();
   if (ending.kind === 'unanswered') return fallBack(step, context, ending);
   return ending.kind === 'summary' ? toDone(step, context, task, ending) : ending;
 }

@@ -44,10 +44,10 @@ const CodeSchema = stepSchema(
 export const codeStep: StepKind<CodeStep, typeof CodeSchema> = {
   actions: { execute_code: CodeSchema },
   gated: true,
-  compile(node, { phrases, snippets }) {
+  compile(node, { parser, snippets }) {
     const language = node.get('language')?.value ?? 'python';
     const written = node.get('code');
-    const code = phrases.code(written);
+    const code = parser.code(written);
     if (written && !node.lost('language'))
       snippets.push({ written, snippet: { kind: 'code', language, text: code.source } });
     // Code can also reach a step through its `steps` variable, with no `{{ }}`.

@@ -1,7 +1,7 @@
 import type { Static } from 'typebox';
 import {
   looksLikeFile,
-  pinnedTo,
+  derivedText,
   referencesOf,
   type CompileContext,
   type ContextItem,
@@ -50,7 +50,7 @@ export function compileModelContext(
 
 function readEntry(entry: Written, context: CompileContext): Candidate[] {
   const { text } = entry;
-  const { scope, phrases, viewpoint } = context;
+  const { scope, parser, location } = context;
   if (isDoc(text))
     return [
       { item: { label: text, doc: loadDoc(entry, context) }, reads: [[text]], isWhole: true },
@@ -60,14 +60,14 @@ function readEntry(entry: Written, context: CompileContext): Candidate[] {
     return [{ item: { label: text, file: text }, reads: [[text]], isWhole: true }];
   }
   if (!PLAIN_PATH.test(text)) {
-    const value = phrases.expression(entry);
+    const value = parser.expression(entry);
     const reads = referencesOf(value).map(({ path }) => scope.inFull(path));
     return [{ item: { label: text, value }, reads, isWhole: false }];
   }
   const named = readPath(entry, context);
-  return (named ? scope.valuesUnder(named, viewpoint) : []).map((path) => {
+  return (named ? scope.valuesUnder(named, location) : []).map((path) => {
     const [root = '', ...keys] = path;
-    const value = phrases.expression(pinnedTo(entry, root + keys.map(accessor).join('')));
+    const value = parser.expression(derivedText(entry, root + keys.map(accessor).join('')));
     return { item: { label: path.join('.'), value }, reads: [path], isWhole: true };
   });
 }
@@ -91,9 +91,9 @@ function exclude(candidates: Candidate[], entry: Written, context: CompileContex
   return kept;
 }
 
-function readPath(entry: Written, { scope, viewpoint }: CompileContext): string[] | undefined {
+function readPath(entry: Written, { scope, location }: CompileContext): string[] | undefined {
   const path = entry.text.replace(/\.\*$/, '').split('.');
-  const problem = scope.at(viewpoint)(path);
+  const problem = scope.at(location)(path);
   if (problem) entry.error(problem);
   return problem ? undefined : scope.inFull(path);
 }

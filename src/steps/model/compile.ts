@@ -22,7 +22,7 @@ export function compileModelCall(
   node: YamlNode<Static<typeof ModelStepSchema>>,
   context: CompileContext,
 ): OwnFields<ModelStep> {
-  const prompt = context.phrases.template(node.get('prompt'));
+  const prompt = context.parser.template(node.get('prompt'));
   const fallback = node.get('fallback');
   return {
     kind: 'model',

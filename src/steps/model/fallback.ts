@@ -10,7 +10,7 @@ export interface Unanswered {
   kind: 'unanswered';
   error: RunError;
   /** The cause and its fix, for a label. It never quotes the model. */
-  excuse: string;
+  reason: string;
 }
 
 /** The gateway says which failures a fallback may answer. Another try may come before it does. */
@@ -19,13 +19,13 @@ export async function orUnanswered(
 ): Promise<Outcome | Unanswered> {
   let unanswered: Unanswered | undefined;
   const outcome = await call((error) => {
-    unanswered = { kind: 'unanswered', error, excuse: excuseFor(error) };
+    unanswered = { kind: 'unanswered', error, reason: reasonFor(error) };
     return null;
   });
   return unanswered ?? outcome;
 }
 
-function excuseFor({ code, summary, fix }: RunError): string {
+function reasonFor({ code, summary, fix }: RunError): string {
   if (summary) return fix ? `${summary}. ${fix.replace(/\.$/, '')}` : summary;
   if (code === 'not_configured') return 'no model is configured';
   if (code === 'limit_exceeded') return 'the budget could not cover the call';
@@ -36,20 +36,20 @@ function excuseFor({ code, summary, fix }: RunError): string {
 export async function fallBack(
   step: ModelStep,
   context: StepContext,
-  { error, excuse }: Unanswered,
+  { error, reason }: Unanswered,
 ): Promise<Done | Stopped> {
   const { fallback, outputSchema } = step;
   if (!fallback) return { kind: 'stopped', error };
   const render = rendererFor(context, step);
   const value = outputSchema
     ? structuredFallback(await render.value(fallback, context.scope))
-    : labelledFallback(await render.text(fallback, context.scope), excuse);
-  return { kind: 'done', value, origin: 'fallback', fact: excuse };
+    : labelledFallback(await render.text(fallback, context.scope), reason);
+  return { kind: 'done', value, origin: 'fallback', fact: reason };
 }
 
 /** The label is part of the text, so that it goes wherever the text goes. */
-function labelledFallback(text: string, excuse: string): string {
-  return `${text.trimEnd()}\n\n_This was written without a model: ${excuse}._`;
+function labelledFallback(text: string, reason: string): string {
+  return `${text.trimEnd()}\n\n_This was written without a model: ${reason}._`;
 }
 
 function structuredFallback(value: Json): Json {

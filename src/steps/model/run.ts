@@ -55,11 +55,11 @@ async function repair(
   if (outcome.kind !== 'unanswered') return outcome;
 
   if (await rejectionOf(context, callKey(context.key)))
-    return { ...outcome, excuse: "the model's answer failed its checks, and so did its repair" };
+    return { ...outcome, reason: "the model's answer failed its checks, and so did its repair" };
   const message = `${rejection.error.message} It could not be repaired. ${outcome.error.message}`;
   return {
     kind: 'unanswered',
     error: { code: 'failed', message, fix: outcome.error.fix },
-    excuse: `the model's answer failed its checks, and for its repair ${outcome.excuse}`,
+    reason: `the model's answer failed its checks, and for its repair ${outcome.reason}`,
   };
 }

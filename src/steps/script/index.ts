@@ -41,7 +41,7 @@ export const scriptStep: StepKind<ScriptStep, typeof ScriptSchema> = {
 
 function compileScript(
   node: YamlNode<Static<typeof ScriptSchema>>,
-  { phrases, open, snippets }: CompileContext,
+  { parser, open, snippets }: CompileContext,
 ): OwnFields<ScriptStep> {
   const script = node.get('script');
   const written = script && open(script);
@@ -68,8 +68,8 @@ function compileScript(
   const step = {
     kind: 'script' as const,
     script: script?.text ?? '',
-    args: args.map((arg) => phrases.value(arg)),
-    env: Object.fromEntries(assigned.map(([name, value]) => [name, phrases.template(value)])),
+    args: args.map((arg) => parser.value(arg)),
+    env: Object.fromEntries(assigned.map(([name, value]) => [name, parser.template(value)])),
     inheritEnv: inherited.map(({ text }) => text),
     effect: node.get('effect')?.value ?? 'write',
     exitCodes: Object.fromEntries(exitCodes.map(([code, { text }]) => [code, text])),

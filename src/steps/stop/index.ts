@@ -37,8 +37,8 @@ const StopSchema = stepSchema({
 
 export const stopStep: StepKind<StopStep, typeof StopSchema> = {
   actions: { stop: StopSchema },
-  compile(node, { phrases }) {
-    const message = phrases.template(node.get('message'));
+  compile(node, { parser }) {
+    const message = parser.template(node.get('message'));
     return {
       kind: 'stop',
       message,

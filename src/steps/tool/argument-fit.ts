@@ -61,7 +61,7 @@ export function checkArgumentsFit(
 
 /** Whether the fault is in what the author wrote, and not in a stand-in. */
 function isCertain(fault: Fault, node: YamlNode, inputs: Input[]): boolean {
-  if (isTemplate(node)) return fault.kind === 'type' && standIn(node, inputs) !== undefined;
+  if (isTemplate(node)) return fault.kind === 'type' && sampleValue(node, inputs) !== undefined;
   return fault.kind === 'type' || !node.leaves().some((leaf) => isTemplate(leaf.node));
 }
 
@@ -70,7 +70,7 @@ export function isTemplate(node: YamlNode): boolean {
   return !template || !isLiteral(template);
 }
 
-/** Undefined for one that does not parse, which `Phrases` reports. */
+/** Undefined for one that does not parse, which `ScopedParser` reports. */
 function templateOf({ text }: YamlNode): Template | undefined {
   try {
     return parseTemplate(text);
@@ -82,7 +82,7 @@ function templateOf({ text }: YamlNode): Template | undefined {
 
 function probeOf(node: YamlNode, inputs: Input[]): Json {
   if (node.isList) return node.items().map((item) => probeOf(item, inputs));
-  if (!node.isMap) return isTemplate(node) ? (standIn(node, inputs) ?? 'text') : node.value;
+  if (!node.isMap) return isTemplate(node) ? (sampleValue(node, inputs) ?? 'text') : node.value;
   return Object.fromEntries(node.entries().map(([key, child]) => [key, probeOf(child, inputs)]));
 }
 
@@ -94,7 +94,7 @@ const sampleOfType: Partial<Record<InputType, Json>> = {
 };
 
 /** A value of the type that a template will have. Undefined when that could be any. */
-function standIn(node: YamlNode, inputs: Input[]): Json | undefined {
+function sampleValue(node: YamlNode, inputs: Input[]): Json | undefined {
   const template = templateOf(node);
   if (!template) return undefined;
   if (!soleExpression(template)) return 'text';

@@ -56,12 +56,12 @@ export function compileArguments(
   context: CompileContext,
   isDatabaseChosen = false,
 ): Pick<ToolStep, 'arguments' | 'sql'> {
-  const { phrases, snippets, vocabulary } = context;
+  const { parser, snippets, vocabulary } = context;
   const isSql = ([name, node]: [string, YamlNode]): boolean =>
     !!tool?.sqlArguments?.includes(name) && typeof node.value === 'string';
   const [sql, plain] = [[...given].filter(isSql), [...given].filter((entry) => !isSql(entry))];
   const compileSql = (name: string, written: YamlNode): Template => {
-    const template = phrases.sql(written);
+    const template = parser.sql(written);
     const kind = name === 'where' ? 'condition' : 'query';
     const dialects = dialectsOf(given.get('database'), vocabulary.config, isDatabaseChosen);
     // What `checkSql` finds is reported already.
@@ -70,7 +70,7 @@ export function compileArguments(
     return template;
   };
   return {
-    arguments: Object.fromEntries(plain.map(([name, node]) => [name, phrases.value(node)])),
+    arguments: Object.fromEntries(plain.map(([name, node]) => [name, parser.value(node)])),
     sql: Object.fromEntries(sql.map(([name, node]) => [name, compileSql(name, node)])),
   };
 }

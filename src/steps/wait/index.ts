@@ -27,10 +27,10 @@ const WaitSchema = stepSchema(
 
 export const waitStep: StepKind<WaitStep, typeof WaitSchema> = {
   actions: { wait: WaitSchema },
-  compile(node, { phrases }) {
+  compile(node, { parser }) {
     const time = node.get('for');
     if (time && !time.text.includes('{{')) readDuration(time, { allowZero: true });
-    const duration = time ? phrases.value(time) : parseValue(0);
+    const duration = time ? parser.value(time) : parseValue(0);
     return { kind: 'wait', duration, traits: { flow: 'waits' } };
   },
   run: runWait,

@@ -4,7 +4,7 @@ import type { TracedAnswer } from '../../../core/trace.js';
 import { rendererFor, type StepContext } from '../../../engine/step/index.js';
 import type { Given } from '../../../sandbox/trace/task.js';
 import type { Prompt } from '../prompt/index.js';
-import { phrasesOf, stepsBehind, stepsReadBy } from './lineage.js';
+import { shownBy, stepsBehind, stepsReadBy } from './lineage.js';
 
 /** A source, with where it came from: the steps that it reads, or the key of an agent's call. */
 export interface Input extends Given {
@@ -19,7 +19,7 @@ export async function givenTo(
   { texts, cuts }: Prompt,
 ): Promise<Input[]> {
   const { run, scope } = context;
-  const values = await rendererFor(context, step).shown(phrasesOf(step), cuts, scope);
+  const values = await rendererFor(context, step).shown(shownBy(step), cuts, scope);
   const given: Input[] = [];
   for (const { name, read, value } of values) {
     const steps = stepsReadBy(run.skill, step, read);

@@ -32,11 +32,11 @@ export function namesReachedBy(skill: Skill, { id }: Step): string[] {
 }
 
 /** The values that a model step's context includes, and then its prompt. */
-export function phrasesOf({ context, prompt }: ModelStep): (Expression | Template)[] {
+export function shownBy({ context, prompt }: ModelStep): (Expression | Template)[] {
   return [...context.flatMap((item) => ('value' in item ? [item.value] : [])), prompt];
 }
 
 function stepsReadIn(skill: Skill, step: Step): string[] {
-  const given = step.kind === 'model' ? phrasesOf(step) : [];
+  const given = step.kind === 'model' ? shownBy(step) : [];
   return [...readsOf(skill, step).steps, ...readsIn(skill, given).steps];
 }

@@ -13,7 +13,7 @@ import type { Input } from '../model/trace/given.js';
 import { Tracer } from '../model/trace/tracer.js';
 import { rejectionOf, repairRequest } from '../model/verify/repair.js';
 import { checkOf } from '../model/verify/step.js';
-import { callInShare, endsRun, failureOf } from './calls.js';
+import { callWithinBudget, endsRun, failureOf } from './calls.js';
 import { replyTo, requestedCall, resultShown } from './tools.js';
 
 export interface Summary {
@@ -31,7 +31,7 @@ type Ending = Summary | Unanswered | Waiting | Stopped;
  * An agent's loop. It stores nothing of its own: after a restart or a wait it is walked again from
  * the start, and the log answers every call that has an outcome, so it takes the same path.
  */
-export class Investigation {
+export class AgentLoop {
   readonly #step: AgentStep;
   readonly #context: StepContext;
   readonly #task: Prompt;
@@ -83,7 +83,7 @@ export class Investigation {
       const key = `${turnKey}/tool${index}`;
       const call = await requestedCall(this.#step, request, context);
       const outcome =
-        failureOf(context, key) ?? (await callInShare(context, key, call, this.#step));
+        failureOf(context, key) ?? (await callWithinBudget(context, key, call, this.#step));
       if (outcome.kind === 'waiting') return outcome;
       if (outcome.kind === 'stopped' && endsRun(context, key, outcome.error)) return outcome;
       limit ??= limitIn(outcome);
@@ -124,8 +124,8 @@ export class Investigation {
     const repair = `You can call no more tools.\n\n${request}`;
     const ending = toEnding(await this.#ask(`${this.#context.key}/repair`, { repair }));
     if (ending.kind === 'summary') return { ...ending, repaired: true };
-    const excuse = "the agent's summary failed its checks, and could not be repaired";
-    return ending.kind === 'unanswered' ? { ...outcome, excuse } : ending;
+    const reason = "the agent's summary failed its checks, and could not be repaired";
+    return ending.kind === 'unanswered' ? { ...outcome, reason } : ending;
   }
 
   async #ask(key: string, last?: TurnCall['last']): Promise<Outcome | Unanswered> {
@@ -136,7 +136,7 @@ export class Investigation {
     const { system = '', prompt } = this.#task;
     const check = checkOf(step, this.#tracer);
     const turn: TurnCall = { kind: 'turn', step, system, prompt, rounds, last, check };
-    return orUnanswered((fallback) => callInShare(context, key, { ...turn, fallback }, step));
+    return orUnanswered((fallback) => callWithinBudget(context, key, { ...turn, fallback }, step));
   }
 }
 

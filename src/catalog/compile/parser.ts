@@ -21,15 +21,15 @@ export type Scope = (path: string[]) => string | undefined;
 
 type KeyedReference = Omit<Reference, 'path'> & { path: string[] };
 
-export function referencesOf(phrase: Expression | Template): KeyedReference[] {
-  return inspect(phrase).references.map((found) => ({ ...found, path: found.path.map(String) }));
+export function referencesOf(parsed: Expression | Template): KeyedReference[] {
+  return inspect(parsed).references.map((found) => ({ ...found, path: found.path.map(String) }));
 }
 
 /**
  * Parses the expressions and templates written at one place, and checks them against its scope.
  * One that is faulty or absent is reported and comes back empty, so checking can go on.
  */
-export class Phrases {
+export class ScopedParser {
   constructor(private readonly scope: Scope) {}
 
   /** Written bare, or as one `{{ }}`. */
@@ -66,12 +66,12 @@ export class Phrases {
 
   private parse<T extends Expression | Template>(
     written: Written,
-    parser: (text: string) => T,
+    read: (text: string) => T,
   ): T | undefined {
     try {
-      const phrase = parser(written.text);
-      this.check(written, phrase);
-      return phrase;
+      const parsed = read(written.text);
+      this.check(written, parsed);
+      return parsed;
     } catch (error) {
       if (!(error instanceof LanguageError)) throw error;
       written.error(explain(error), error.offset);
@@ -79,9 +79,9 @@ export class Phrases {
     }
   }
 
-  private check(written: Written, phrase: Expression | Template): void {
-    for (const problem of inspect(phrase).problems) written.error(explain(problem), problem.offset);
-    for (const { path, offset, optional } of referencesOf(phrase)) {
+  private check(written: Written, parsed: Expression | Template): void {
+    for (const problem of inspect(parsed).problems) written.error(explain(problem), problem.offset);
+    for (const { path, offset, optional } of referencesOf(parsed)) {
       const problem = this.scope(path);
       if (problem && optional) written.warn(`${problem} Its default is always used.`, offset);
       else if (problem) written.error(problem, offset);
