@@ -68,11 +68,11 @@ export interface Contract {
 export interface Agent {
   name: string;
   instructions: string;
-  /** Reads that both its file and the skill allow. */
+  /** The read tools that both its file and the skill allow. */
   tools: AgentTool[];
-  /** The turn in which it concludes included. */
+  /** Includes the turn in which it concludes. */
   maxTurns: number;
-  /** Of the run's cost and calls, from 0 to 1. */
+  /** Its share of the run's cost and calls, from 0 to 1. */
   budgetShare: number;
 }
 
@@ -82,7 +82,7 @@ export interface AgentTool extends Pick<ToolStep, 'tool' | 'arguments' | 'sql'> 
   withheld: string[];
   /** The arguments that it must pick from a list. */
   choices: Record<string, Json[]>;
-  /** The pattern arguments whose syntax it may use. In any other, all that it gives is one value. */
+  /** The pattern arguments that the model may write freely. In others, its text is one literal value. */
   modelWrites: string[];
 }
 

@@ -41,11 +41,11 @@ export interface Config extends Configurable {
   secrets: string[];
 }
 
-/** Skills that others keep. Nothing else of a pack is read, but for the files that its skills name. */
+/** Skills maintained elsewhere. Only they, and the files that they name, are read from a pack. */
 export interface Pack {
   /** As the config lists it. */
   name: string;
-  /** The one that holds its skills. */
+  /** The folder that holds its skills. */
   folder: string;
   /** The skills to take from it. Absent for all. */
   only?: string[];
@@ -60,7 +60,7 @@ export interface Configurable {
 }
 
 export interface DatabaseConfig extends Configurable {
-  /** Of its connections: its own, or else the config's. */
+  /** The time zone of its connections: its own, or else the config's. */
   timezone: string;
   /** `sqlite:` and an absolute path, `postgres://…` or `mysql://…`. */
   url: string;
@@ -88,7 +88,7 @@ export interface HttpConfig {
 }
 
 export interface JwtConfig {
-  /** The only one that is accepted, whatever a token says of itself. */
+  /** The only algorithm accepted, whatever a token's header says. */
   algorithm: 'HS256' | 'RS256' | 'ES256' | 'ES384' | 'ES512' | 'EdDSA';
   /** The secret for HS256, and otherwise a public key in PEM. */
   key: string;
@@ -104,7 +104,7 @@ export interface MaskingConfig {
 }
 
 export interface MaskingPattern {
-  /** Of its placeholders, in upper case. */
+  /** The name of its placeholders, in upper case. */
   name: string;
   /** RE2. */
   pattern: string;

@@ -32,7 +32,7 @@ export class DiagnosticsError extends SkillrailError {
   }
 }
 
-/** For a fault that shows only after its file has been read. */
+/** An error that is found after its file has been read. */
 export function errorAtLine(file: string, line: number, message: string): DiagnosticsError {
   return new DiagnosticsError([{ file, line, column: 1, severity: 'error', message }]);
 }

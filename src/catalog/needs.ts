@@ -62,7 +62,7 @@ export function usesVariable(skill: Skill, { models, databases }: Config, name: 
   );
 }
 
-/** All of them, where a template or an agent chooses. */
+/** The databases that a step may use: all of them, if a template or an agent chooses. */
 function databasesOf({ traits }: Step, databases: Config['databases']): DatabaseConfig[] {
   if (!traits.tools?.some((tool) => tool.startsWith('database_'))) return [];
   const all = Object.values(databases);

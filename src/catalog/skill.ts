@@ -55,10 +55,10 @@ export interface Skill {
 }
 
 export interface Need {
-  /** As the tool's `needs` words it. */
+  /** The missing setting, from the tool's `needs`. */
   setting: string;
   effect: Effect;
-  /** The step has no `if` and no `on_error: continue`, so it is there in every whole run. */
+  /** The step has no `if` and no `on_error: continue`, so no run can complete without it. */
   isEssential: boolean;
 }
 

@@ -1,7 +1,7 @@
 import { inspect, templatesIn, type Expression, type Template } from '../language/index.js';
 import { allSteps, type Skill, type Step } from './skill.js';
 
-/** Where a step's values come from. Where that cannot be told exactly, it names too much. */
+/** What a step's templates read. When unsure, it includes more. */
 export interface Reads {
   steps: Set<string>;
   inputs: boolean;

@@ -6,7 +6,7 @@ export const DEFAULT_RUN_AS = 'trigger';
 
 interface TriggerBase {
   runAs: string;
-  /** They can read `context` alone. A pattern's named groups come before them. */
+  /** Templates that can read only `context`. A pattern's named groups override them. */
   inputs: Record<string, ValueTemplate>;
   /** `#name` or an id: where to listen, or for the other types where to report. */
   channel?: string;
@@ -17,7 +17,7 @@ interface AlertTriggerBase extends TriggerBase {
   pattern?: string;
   /** Labels that the alert must have, each with one of these values. */
   match: Record<string, string[]>;
-  /** The labels or named groups that say which alert it is, in place of the sender's word. */
+  /** The labels or named groups that identify an alert, instead of the sender's own identity. */
   key?: string[];
   /** RE2 for more recoveries, or false for none at all. */
   resolve?: string | false;
@@ -51,7 +51,7 @@ export interface FollowUp {
   label?: Template;
   if?: Expression;
   inputs: Record<string, ValueTemplate>;
-  /** What, within its namespace, an automatic run of it counts against. */
+  /** The target, within its namespace, that automatic runs are counted against. */
   target?: Template;
 }
 
@@ -59,7 +59,7 @@ export function isBotId(sender: string): boolean {
   return /^B[A-Z0-9]+$/.test(sender);
 }
 
-/** The entries of `from` that stand for whoever can post. */
+/** Whether an entry of `from` matches anyone who can post. */
 export function isAnyone(sender: string): boolean {
   return sender === 'bots' || sender === 'everyone';
 }
@@ -69,7 +69,7 @@ export function isServiceName(member: string): boolean {
   return !/@|^[UW][A-Z0-9]+$/.test(member);
 }
 
-/** Where made-up people replace a role's members, a trigger's `run_as` keeps its place. */
+/** A role's service members. Tests replace its people, and keep these for triggers' `run_as`. */
 export function servicesHolding(role: string, { roles }: Config): string[] {
   return roles.find(({ name }) => name === role)?.members.filter(isServiceName) ?? [];
 }

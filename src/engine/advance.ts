@@ -18,7 +18,7 @@ import { runStage } from './stages/run-stage.js';
 import { failStep, skipStep, type Halt } from './stages/run-step.js';
 import type { ActiveRun } from './step/context.js';
 
-/** Takes a run from wherever its log stands to its end, or to the next thing that it must wait for. */
+/** Runs from the log's last event until the run ends or has to wait. */
 export async function advance(running: ActiveRun): Promise<void> {
   const { journal } = running.run;
 
@@ -101,7 +101,7 @@ async function runSteps(running: ActiveRun): Promise<Halt | undefined> {
   return outcome.kind === 'done' ? halt : outcome;
 }
 
-/** The skill's own policies that are due after this stage. Denials come first, so nobody is asked in vain. */
+/** Checks the skill's policies that are due after a stage. DENY rules go before approvals. */
 async function checkPolicies(
   { engine, run, variables }: ActiveRun,
   after: string | undefined,
@@ -122,7 +122,7 @@ async function checkPolicies(
   return undefined;
 }
 
-/** Fixes how the run went before `finally` begins, so that a restart never goes back into its steps. */
+/** Records the run's outcome before `finally`, so that a restart never re-enters its steps. */
 async function conclude(
   running: ActiveRun,
   halt: Exclude<Halt, Waiting> | undefined,
@@ -133,7 +133,7 @@ async function conclude(
   for (const step of stepsOf(skill.steps)) {
     const state = journal.state.steps.get(step.id);
     if (state?.finished) continue;
-    // A step that cannot run stops the run before its turn, and a `wait` before it is not to blame.
+    // Another step's config error stopped the run, so a waiting step is skipped and not failed.
     if (step.traits.flow === 'waits' && state && error?.step && error.step !== step.id)
       skipStep(running, step, { fact: 'cut short' });
     else if (error && (state || error.step === step.id))
@@ -154,7 +154,7 @@ async function conclude(
   else journal.note(event);
 }
 
-/** Withdraws a post that is still queued, and records it if it had gone. */
+/** Withdraws queued Slack posts, and records those that were already sent. */
 async function recallPosts(journal: Journal): Promise<void> {
   const unsettled = [...journal.state.calls.values()].filter(mayHaveHappened);
   const keys = unsettled.map(({ started }) => started.key);

@@ -6,7 +6,7 @@ import { isUndoing } from './finally/owed.js';
 import type { Engine } from './step/context.js';
 import { faultOf } from './step/perform.js';
 
-/** Why a run should do no more: it could not get to its end, or could not undo its first write. */
+/** A config error that would keep the run from ending, or from undoing its first write. */
 export function blockingFault({ tools }: Engine, run: RunScope): RunError | undefined {
   const { skill, journal } = run;
   const undoing = hasWritten(run, tools)

@@ -3,7 +3,7 @@ import type { Offer } from '../core/alert.js';
 import { understood } from '../core/errors.js';
 import { rendererFor, textForPeople, type ActiveRun } from './step/context.js';
 
-/** Skips a follow-up whose templates read a failed step's output, or pass the run's limits. */
+/** Skips a follow-up whose templates read a failed step's output, or exceed the run's limits. */
 export async function followUpsOf(running: ActiveRun): Promise<Offer[]> {
   const followUps: Offer[] = [];
   for (const followUp of running.run.skill.followUps) {

@@ -3,7 +3,7 @@ import type { Input, Skill } from '../skill.js';
 import { inputMeant, inputNamed } from './names.js';
 import { splitWords, type Name, type Value, type Word } from './words.js';
 
-/** Undoes the markup that the way in, such as Slack, has added to a value. */
+/** Removes the markup that a transport, such as Slack, has added to a value. */
 export type Decode = (text: string, input?: Input) => string;
 
 /** An input's value, and the index of the word after it. */

@@ -3,7 +3,7 @@ import { didYouMean, listOf } from '../../core/wording.js';
 import type { Input, Skill } from '../skill.js';
 import { likelyMeant } from '../suggest.js';
 
-/** A shorter name is one slip away from too many words. */
+/** Shorter names are not matched as typos, since too many words are one letter from them. */
 const SHORTEST_MISSPELT = 4;
 
 /** By its name or its label, in any case or width. */

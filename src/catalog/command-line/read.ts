@@ -50,7 +50,7 @@ class Reader {
   readonly #line: Line;
   readonly #wholeLine: Input | undefined;
   readonly #given = new Map<Input, Taken>();
-  /** Those that no word without a name may fill. */
+  /** The inputs that the line names, which positional words may not fill. */
   readonly #named: Set<Input | undefined>;
   #index = 0;
   /** The input that the words just read went to. */
@@ -83,7 +83,7 @@ class Reader {
     return this.#given;
   }
 
-  /** `Decision: ship it` does, unless an input that is still to be given has that name. */
+  /** Whether free text starts here. `Decision: ship it` is text, unless an unset input has that name. */
   #startsProse(): boolean {
     const word = this.#line.words[this.#index];
     if (word?.kind !== 'name') return true;
@@ -109,7 +109,7 @@ class Reader {
     this.#give(prose, line.prose(prose, this.#index, end));
   }
 
-  /** A `string` is more often a name or an id than a sentence, so there a wrong name is refused. */
+  /** Whether a leading word is a name. Before a `string`, which is rarely prose, a wrong name is refused. */
   #leadsAsName(word: Name, prose: Input): boolean {
     if (word.isDashed || this.#line.isPair(this.#index)) return true;
     if (prose.type === 'text') return false;

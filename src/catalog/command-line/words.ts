@@ -4,7 +4,7 @@ interface Place {
   /** Where it starts and ends in the line. */
   at: number;
   end: number;
-  /** The same with the style marks or brackets around it, which its neighbours may share. */
+  /** Its range with the style marks or brackets around it, which its neighbours may share. */
   outer?: Place;
 }
 

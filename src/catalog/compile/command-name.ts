@@ -1,7 +1,7 @@
 /** Slack allows 32 characters, and the slash is one. */
 const LONGEST_NAME = 31;
 
-// One of these in a manifest makes Slack refuse all of it.
+// Slack refuses a whole manifest that declares one of its own commands.
 const SLACK_COMMANDS = new Set(
   `active apps archive away call collapse dm dnd expand feed help huddle invite join kick leave me
    msg mute open pro remind remove rename search shortcuts shrug status topic who`.split(/\s+/),

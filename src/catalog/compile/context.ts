@@ -12,7 +12,7 @@ import type { Vocabulary } from './vocabulary.js';
 export interface SkillContext {
   vocabulary: Vocabulary;
   scope: SkillScope;
-  /** Those whose type is known. */
+  /** The inputs whose type is valid. */
   inputs: Input[];
   constraints: Constraints;
   open: OpenFile;

@@ -20,7 +20,7 @@ export function compileFollowUp(node: FollowUpNode, parser: ScopedParser): Follo
   };
 }
 
-/** Only warnings: a fault in one skill must not take away the one that pages. */
+/** Only warns, so that a broken follow-up never withholds the skill that pages. */
 export function checkFollowUp(node: FollowUpNode, skills: Skill[]): void {
   const named = node.get('skill') ?? node;
   const skill = skills.find(({ name }) => name === named.text);

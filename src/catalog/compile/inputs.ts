@@ -31,7 +31,7 @@ function compileInput(node: InputNode): Input {
     allowOther: node.get('allow_other')?.value ?? false,
     pattern: readPattern(node.get('pattern')),
   };
-  // The rest can only be judged against a type.
+  // The remaining checks need a valid type.
   if (node.lost('type')) return input;
 
   input.options = node

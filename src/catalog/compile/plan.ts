@@ -8,7 +8,7 @@ import type { StepDefinition } from './step-definition.js';
 import type { Vocabulary } from './vocabulary.js';
 import type { TrackErrors } from './watch.js';
 
-/** With no known action, there is no telling which other keys belong. */
+/** A step with an unknown action may have any keys, since its schema is unknown. */
 const UnknownStepSchema = { ...CommonStepSchema, additionalProperties: true };
 
 /** A step's name, place and outputs: what other steps need of it, however faulty the rest is. */
@@ -18,7 +18,7 @@ export interface PlannedStep {
   action: string;
   kind: StepDefinition;
   outputs: string[];
-  /** Its `outputs` are faulty, so any name may have been meant. */
+  /** Its `outputs` are invalid, so references to any name are let through. */
   outputsUnknown: boolean;
   /** Its stage's place in the run. The members of a `parallel` share one. */
   position: number;
@@ -71,7 +71,7 @@ function planStage(
   steps[most]?.node.error(
     `A "parallel" may hold ${most} steps, and this has ${steps.length}. Split it, or raise limits.parallel_steps in the config.`,
   );
-  // The hyphen keeps it apart from every id that an author can write.
+  // An author's id cannot have a hyphen, so this one never clashes.
   return { id: parallel.get('id')?.text ?? `parallel-${position + 1}`, position, steps, parallel };
 }
 

@@ -79,7 +79,7 @@ function argumentNames(tool: ToolSpec): string[] {
   return Object.keys(tool.input.properties);
 }
 
-/** A rule that errors denies, so an argument that only some of its tools have shuts out the rest. */
+/** Warns of an argument that only some of the tools have: for the others the rule errors and denies. */
 function warnOfAbsentArguments(written: Written | undefined, rule: Rule, tools: ToolSpec[]): void {
   const references = referencesOf(rule.condition);
   if (references.some(({ path }) => path[0] === 'tool')) return;

@@ -7,7 +7,7 @@ export function shapeWith(names: Iterable<string>): Record<string, Shape> {
   return Object.fromEntries(Array.from(names, (name) => [name, 'any']));
 }
 
-/** Without `name`, which people choose for themselves. */
+/** The user as a policy sees it. `name` is left out, since people choose their own. */
 export const policyUser = shapeWith(['id', 'email', 'roles', 'role']);
 
 export const runContext = {

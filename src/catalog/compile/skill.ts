@@ -31,7 +31,7 @@ import { untracked, type TrackErrors } from './watch.js';
 
 type SkillNode = YamlNode<Static<typeof SkillSchema>>;
 
-/** What could be made of a file. The skill is fit to run only if no error was reported. */
+/** A compiled skill and its nodes. The skill may run only if no error was reported. */
 export interface CompiledSkill {
   skill: Skill;
   nameNode: YamlNode<unknown> | undefined;

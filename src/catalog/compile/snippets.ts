@@ -8,7 +8,7 @@ export interface WrittenSnippet {
   snippet: Snippet;
 }
 
-/** A parser that gives no verdict withholds nothing, since the skill may be sound. */
+/** A checker that fails gives only a warning, since the skill may be valid. */
 export async function checkSnippets(snippets: WrittenSnippet[], check: SyntaxCheck): Promise<void> {
   for (const { written, snippet } of snippets) {
     try {

@@ -57,7 +57,7 @@ export function compileTriggers(
   return { triggers, inputs };
 }
 
-/** From a text that holds a skill's `trigger` and no more, so nothing is checked against its inputs. */
+/** Reads a `trigger` block by itself, so nothing is checked against the skill's inputs. */
 export function readTriggersAlone(file: SourceFile, vocabulary: Vocabulary): Trigger[] {
   const parsed = parseYaml(file, vocabulary.config.limits);
   const root = parsed && conform(parsed, fields({ trigger: oneOrMany(TriggerSchema) }), 'A skill');
@@ -116,7 +116,7 @@ function compileTrigger(node: TriggerNode, vocabulary: Vocabulary): Trigger | un
   }
 
   const match = node.get('match');
-  // Written as text, "match" is a pattern.
+  // A "match" written as text is a pattern.
   const textMatch = match?.isMap ? undefined : match;
   if (textMatch && node.get('pattern'))
     textMatch.error('With a "pattern", "match" must be a map of labels to values.');
@@ -151,7 +151,7 @@ function readSender(node: Written, { config }: Vocabulary): string {
   return node.text;
 }
 
-/** An automatic fix needs a named sender, which the author would otherwise learn in an incident. */
+/** Warns that automatic fixes need a named sender, before the author finds out in an incident. */
 export function warnOfUnnamedSenders(
   nodes: TriggerNode[],
   followUps: FollowUp[],

@@ -1,6 +1,6 @@
 /**
- * Runs one part of compiling, so that its errors can be told from the rest's. `step` names the
- * step that they belong to; without it, they stop no run that has begun.
+ * Runs part of a compile, and attributes its errors to the step that `step` names.
+ * Without `step` they are ignored for a run that has already begun.
  */
 export type TrackErrors = <T>(work: () => T, step?: (made: T) => string) => T;
 

@@ -6,7 +6,7 @@ import { validatorFor } from '../json-schema/faults.js';
 const RESERVED = `call_tool execute_code run_script ai_generate ai_analyze ai_review run_agent
   render wait stop database_write`.split(/\s+/);
 
-/** The names that skills, policies and every model provider can all use. */
+/** Why a tool cannot have this name, which skills, policies and every model provider must accept. */
 export function toolNameProblem(name: string): string | undefined {
   if (RESERVED.includes(name)) return `"${name}" is the name of an action. Choose another.`;
   if (/^[a-z]\w{0,63}$/i.test(name)) return undefined;

@@ -55,7 +55,7 @@ export function readHttpTool(name: string, node: ToolNode, variables: Variables)
   };
 }
 
-/** Undefined when it is faulty, so that nothing else is blamed for that. */
+/** Undefined when the schema is invalid, so that no follow-on errors are reported. */
 function readInput(tool: ToolNode): (JsonObject & JsonSchema) | undefined {
   const node = tool.get('input');
   if (!node) return tool.lost('input') ? undefined : { type: 'object', properties: {} };

@@ -10,7 +10,7 @@ import { readSnapshot, type Snapshot } from './snapshot.js';
 
 type ServerNode = YamlNode<Static<typeof McpServerSchema>>;
 
-// Only ever a warning: the command that mends a snapshot has to load this config first.
+// A bad snapshot is only a warning, since the command that repairs it must load this config.
 const TAKE_ONE = 'Run "skillrail tools snapshot".';
 
 export function readMcpServer(

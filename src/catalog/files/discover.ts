@@ -8,7 +8,7 @@ export interface SkillLocation {
   file: string;
   folder: string;
   root: string;
-  /** What its place calls it, for a file too broken to give its own name. */
+  /** The name of its file or folder, used when the file is too broken to give one. */
   name: string;
   pack?: Pack;
 }
@@ -39,7 +39,7 @@ function findSkills(root: string, findings: Findings): SkillLocation[] {
   });
 }
 
-/** Subfolders count too: a policy that was quietly passed over would be a hole. */
+/** Searches subfolders too, since a policy that was silently skipped would not be enforced. */
 export function findPolicies(path: string, findings: Findings): string[] {
   if (!isFolder(path)) return [path];
   return entriesOf(path, findings)

@@ -67,7 +67,7 @@ export function readDoc(
   return { doc: { path, title, text } };
 }
 
-/** Whether it was last verified too long ago. A doc with no date makes no claim. */
+/** Whether a doc was last verified too long ago. One with no date is never stale. */
 export function isStale({ verified }: Doc, now: number): boolean {
   return !!verified && Math.floor((now - Date.parse(verified)) / DAY_MS) > DOC_FRESH_DAYS;
 }
@@ -87,7 +87,7 @@ function markdownUnder(root: string, folder: string): string[] {
     .sort();
 }
 
-/** No model could obey such an order, so whoever wrote it expects something that will not happen. */
+/** Warns of text that tells a model to run a write tool, which no model can do. */
 export function warnOfWriteInstructions(
   file: SourceFile,
   tools: ReadonlyMap<string, ToolSpec>,
@@ -104,7 +104,7 @@ export function warnOfWriteInstructions(
   }
 }
 
-/** Every contract and doc, whether or not a step names it. */
+/** Checks every contract and doc, whether or not a step names it. */
 export function checkDocs(config: Config, tools: readonly ToolSpec[], now: number): Diagnostic[] {
   const findings = new Findings();
   const byName = new Map(tools.map((tool) => [tool.name, tool]));

@@ -49,7 +49,7 @@ export function looksLikeFile(text: string): boolean {
   return /^[\p{L}\p{N}_./-]*[\p{L}\p{N}_]\.[A-Za-z][A-Za-z0-9]*$/u.test(text);
 }
 
-/** Text made from an entry, whose faults are the entry's. */
+/** Text derived from an entry. Its errors are reported at the entry. */
 export function derivedText(entry: Written, text: string): Written {
   return { text, error: (message) => entry.error(message), warn: (message) => entry.warn(message) };
 }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Config } from '../config.js';
 import type { Environment } from '../env/environment.js';
 
-/** Deeper than any project, and a bound on a folder that links to itself. */
+/** Deeper than any project. It ends the walk of a folder that links to itself. */
 const MAX_DEPTH = 8;
 
 /** Every file and folder that a reload reads. */

@@ -60,7 +60,7 @@ function readOne(input: Input, given: Json): Reading<Scalar> {
 /** By its value or its label, in any case or width. */
 export function findOption({ options }: Input, given: Scalar): Option | undefined {
   const fold = (text: Scalar): string => singleLine(String(text).normalize('NFKC').toLowerCase());
-  // Korean spaces its words as it likes, and people join a label's to do without quotes.
+  // Spaces are ignored: Korean spacing varies, and people join a label's words to avoid quotes.
   const joined = (text: Scalar): string => fold(text).replace(/(?<=\p{L})[ _-](?=\p{L})/gu, '');
   return (
     options?.find(({ value }) => String(value) === String(given)) ??

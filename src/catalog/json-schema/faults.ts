@@ -45,7 +45,7 @@ export function validatorFor(schema: JsonSchema): ValidateFunction {
 
 export function findFaults(schema: JsonSchema, value: Json): Fault[] {
   const validate = validatorFor(schema);
-  // Ajv would take a long number for an object.
+  // Ajv would treat a `LongNumber` as an object.
   if (validate(mapLeaves(value, (leaf) => (leaf instanceof LongNumber ? Number(leaf) : leaf))))
     return [];
   const errors = validate.errors ?? [];
@@ -53,7 +53,7 @@ export function findFaults(schema: JsonSchema, value: Json): Fault[] {
   const isBranch = ({ schemaPath }: ErrorObject): boolean =>
     [...alternatives].some((path) => schemaPath.startsWith(`${path}/`));
   const faults = errors.filter((error) => !isBranch(error)).flatMap(toFaults);
-  // A value of the wrong type also misses its enum; one fault a place is enough.
+  // A value of the wrong type also fails its enum, so each path keeps one fault.
   return [...new Map(faults.map((fault) => [JSON.stringify(fault.path), fault])).values()];
 }
 

@@ -7,19 +7,19 @@ import { SourceFile } from '../source-file.js';
 import type { Trigger } from '../trigger.js';
 
 const NAME = /^name: *["']?([\w-]+)["']? *$/m;
-/** Also under a misspelt key. */
+/** Matches the `trigger` block, even if its key is misspelt. */
 const TRIGGER_BLOCK = /^tr\w*g\w*:.*(\n([ \t#-].*)?$)*/gm;
 const SIGNS_OF_A_TRIGGER = /trigger|webhook|slack_message|cron/i;
 
-/** What can be told of a skill whose file, or a file that it uses, has errors. */
+/** What is known of a skill whose file, or a file that it uses, has errors. */
 export interface BrokenSkill {
   file: string;
   name: string;
   /** In reading order. */
   errors: [Diagnostic, ...Diagnostic[]];
-  /** As far as they can be read. */
+  /** The triggers that could still be read. */
   triggers: Trigger[];
-  /** The errors reach its triggers, so it may be meant to hear any alert. */
+  /** Its triggers could not all be read, so any alert may be meant for it. */
   mayHearAnything: boolean;
 }
 
@@ -48,7 +48,7 @@ function triggersIn(
   return { triggers, mayHearAnything: findings.hasErrors || isCutShort };
 }
 
-/** The broken skills that no last good version stands in for. */
+/** The broken skills that have no last good version. */
 export function withheldSkills(catalog: {
   broken: BrokenSkill[];
   skills: { name: string }[];
@@ -56,7 +56,7 @@ export function withheldSkills(catalog: {
   return catalog.broken.filter(({ name }) => !catalog.skills.some((skill) => skill.name === name));
 }
 
-/** A path from the config's folder, which holds when the project is moved. */
+/** A path relative to the config's folder, so that it survives moving the project. */
 export function projectPath({ file }: Config, path: string): string {
   return relative(dirname(file), path);
 }

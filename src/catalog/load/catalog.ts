@@ -42,12 +42,12 @@ type OfSkills = 'skills' | 'withheld' | 'skillNames' | 'broken' | 'lastGood';
 type LoadedSkills = Pick<Catalog, OfSkills | 'diagnostics'>;
 type LoadedPolicies = Omit<Catalog, OfSkills>;
 
-/** For what only lists skills or reads policies: the syntax of code and SQL is left unchecked. */
+/** For listing skills or reading policies: the syntax of code and SQL is not checked. */
 export function loadCatalog(vocabulary: Vocabulary): Catalog {
   return toCatalog(vocabulary, readSkills(vocabulary));
 }
 
-/** For what runs or judges skills. One with a syntax error in its code or SQL is withheld. */
+/** For running or validating skills. One with a syntax error in its code or SQL is withheld. */
 export async function loadCheckedCatalog(
   vocabulary: Vocabulary,
   check: SyntaxCheck,
@@ -83,7 +83,7 @@ function readSkills(vocabulary: Vocabulary): ReadSkills {
   return { skills: withoutReplaced(found), ofFolders };
 }
 
-/** Into those that load and those that are withheld. */
+/** Sorts the skills into those that load and those that are withheld. */
 function sortSkills(
   vocabulary: Vocabulary,
   { skills: loaded, ofFolders }: ReadSkills,
@@ -93,7 +93,7 @@ function sortSkills(
     if (compiled && !findings.hasErrors && !policiesBroken)
       warnOfUncoveredWrites(compiled, policies, vocabulary);
 
-  // Neither twin loads: there is no telling whose permissions were meant.
+  // Two skills with one name are both withheld, since either one's permissions may be meant.
   for (const skill of loaded) {
     const twin = loaded.find((other) => other !== skill && other.name === skill.name);
     if (!twin) continue;

@@ -24,7 +24,7 @@ export function withLastGoodSkills(
   const broken = loaded.broken.map((one) => {
     const source = lastGoodOf(one, known, config);
     if (!source || skills.some(({ name }) => name === source.name)) return one;
-    // Kept even if it no longer fits the config, which may be what is broken.
+    // The source is kept even if it no longer compiles, since the config may be what is broken.
     lastGood.set(one.file, source);
     skillNames.set(one.file, source.name);
     const kept = recompile(source, vocabulary);
@@ -40,7 +40,7 @@ export function withLastGoodSkills(
   return { ...loaded, skills, skillNames, lastGood, broken, withheld: [...new Set(withheld)] };
 }
 
-/** By its file, or by its name if it was moved. A pack's skill and the project's own are two skills. */
+/** Finds a last good version by file, or by name if it moved within its pack or the project. */
 function lastGoodOf(
   { file, name }: BrokenSkill,
   { lastGood }: KnownSkills,
@@ -52,14 +52,14 @@ function lastGoodOf(
   return lastGood.get(file) ?? moved?.[1];
 }
 
-/** The skills of a folder that cannot be read, as while npm installs its pack, are broken and not removed. */
+/** Treats the skills of an unreadable folder, as during an npm install, as broken and not removed. */
 function withUnreadSkills(loaded: Catalog, known: KnownSkills): Catalog {
   const errors = loaded.diagnostics.filter(isError);
   const unread = [...known.skillNames].flatMap(([file, name]): BrokenSkill[] => {
     const error = errors.find((folder) => file.startsWith(folder.file + sep));
     return error ? [{ file, name, errors: [error], triggers: [], mayHearAnything: true }] : [];
   });
-  // A pack's skill must not take the place of the one that replaced it.
+  // A pack's skill must not return while the project's skill of that name is unreadable.
   const isFree = ({ name }: { name: string }): boolean => !unread.some((one) => one.name === name);
   return {
     ...loaded,

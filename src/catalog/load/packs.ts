@@ -2,7 +2,7 @@ import type { CompiledSkill } from '../compile/skill.js';
 import type { Pack } from '../config.js';
 import { allSteps } from '../skill.js';
 
-/** A pack changes when its author pleases, so its skills get only what the config gives it. */
+/** A pack can change at any time, so its skills get only what the config allows it. */
 export function checkPackSkill({ skill, nameNode, actionNodes }: CompiledSkill, pack: Pack): void {
   if (pack.only && !pack.only.includes(skill.name)) {
     nameNode?.error(

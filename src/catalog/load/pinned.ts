@@ -6,7 +6,7 @@ import { pinnedFiles } from '../files/skill-files.js';
 import { stepsOf, type Skill, type SkillSource } from '../skill.js';
 import { SourceFile } from '../source-file.js';
 
-/** Keeps every error in turn, since two steps that share a file meet the same one. */
+/** Also lists errors in order and with repeats, since two steps may share a faulty file. */
 class ErrorLog extends Findings {
   readonly errors: Diagnostic[] = [];
 
@@ -40,7 +40,7 @@ export function compilePinned(
   const skill = compileSkill(file, open, vocabulary, track)?.skill;
   if (!skill || (onError === 'throw' && log.hasErrors)) throw new DiagnosticsError(log.list());
 
-  // An error outside the steps may be in a policy that guards them. None guards `finally`.
+  // An error outside the steps may be in a policy, so it blocks them all. Policies skip `finally`.
   const [general] = log.errors;
   for (const step of stepsOf(skill.steps)) step.fault = faults.get(step.id) ?? general?.message;
   for (const step of stepsOf(skill.finally)) step.fault = faults.get(step.id);

@@ -47,7 +47,7 @@ function withGoodPolicies(
     ([path, text]) => new SourceFile(resolve(dirname(config.file), path), text, ofOld),
   );
   const recompiled = compilePolicies(files, vocabulary);
-  // A rule for a tool that is gone harms nothing, but a tool that was renamed would escape its rules.
+  // The old policies may name a removed tool, but a renamed tool would escape its rules.
   if (ofOld.hasErrors && hasNewTool) {
     const message = 'This edit was not applied, because the policies do not fit it. Mend them.';
     findings.addForFile(config.file, message);

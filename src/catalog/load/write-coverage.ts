@@ -7,7 +7,7 @@ import { isWrite, toolOf } from '../step.js';
 
 const REQUESTER = /^\{\{\s*context\.user\.(id|email)\s*\}\}$/;
 
-/** Such a write is safe, but only its own requester ever looks at it, which is rarely what was meant. */
+/** Warns of a write that only its requester confirms, which is safe but rarely intended. */
 export function warnOfUncoveredWrites(
   { skill, actionNodes }: CompiledSkill,
   policies: Policy[],

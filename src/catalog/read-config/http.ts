@@ -26,7 +26,7 @@ export function readHttpConfig(
   variables: Variables,
 ): HttpConfig {
   const metrics = node.get('metrics_token');
-  // With any part unset, such as the issuer, it would admit more than was meant.
+  // JWT is off if any part is unset: without its issuer, say, it would accept too many tokens.
   const jwt = variables.ifSet(node.get('jwt'));
   keepSecret(jwt?.get('secret'), variables);
   return {
@@ -49,7 +49,7 @@ function readToken(node: YamlNode<unknown> | undefined, variables: Variables): s
   return token?.text || undefined;
 }
 
-/** One that is all digits is a number to YAML, and has not been noted as a secret yet. */
+/** YAML reads an all-digit secret as a number, which `Variables` does not note. */
 function keepSecret(node: YamlNode<unknown> | undefined, variables: Variables): void {
   if (node?.text) variables.secrets.add(node.text);
 }
@@ -89,7 +89,7 @@ function readPublicKey(node: YamlNode<unknown>): Verifier | undefined {
 }
 
 function parsePublicKey(pem: string): KeyObject | undefined {
-  // Node would take a private key too, which has no business here.
+  // Node would accept a private key too, which must not be in the config.
   if (pem.includes('PRIVATE KEY')) return undefined;
   try {
     return createPublicKey(pem);

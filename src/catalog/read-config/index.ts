@@ -207,7 +207,7 @@ class ConfigReader {
     );
   }
 
-  /** One that lacks a variable is null, so that no shared setting or default takes its place. */
+  /** A setting whose variable is unset is null, so that no shared setting or default replaces it. */
   private settings(map: YamlNode<unknown>): JsonObject {
     return Object.fromEntries(
       (map as YamlNode<JsonObject>)

@@ -32,7 +32,7 @@ function readRepository(node: YamlNode<unknown> | undefined): string | undefined
   return readPattern(node, ['service']);
 }
 
-/** Leaves out what is not written, so that it cannot hide a default. */
+/** Omits unset keys, so that they do not override the defaults. */
 function readLogs(node: YamlNode<NonNullable<Written['logs']>> | undefined): LogSettings {
   const source = node?.get('source')?.value;
   const index = node?.get('index');

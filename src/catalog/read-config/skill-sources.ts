@@ -65,7 +65,7 @@ function locatePack(written: Written, path: string, configFile: string): Pack | 
   return undefined;
 }
 
-/** Where Node would look. Nothing is imported, so a pack needs no entry point and runs no code. */
+/** The folders where Node would find a package. Nothing is imported, so a pack runs no code. */
 export function installPlaces(name: string, from: string): string[] {
   const folders = createRequire(from).resolve.paths('skillrail') ?? [];
   return folders.map((folder) => join(folder, name));

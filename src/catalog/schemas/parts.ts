@@ -18,7 +18,7 @@ export const Duration = Type.Unsafe<string | number>({
 
 export const Count = Type.Integer({ minimum: 1 });
 
-/** With what an editor shows for its key. */
+/** Adds the description that an editor shows for the key. */
 export function about<S extends TSchema>(schema: S, description: string): TUnsafe<Static<S>> {
   return Type.Unsafe({ ...schema, description });
 }
@@ -65,7 +65,7 @@ export function oneOrMany<S extends TSchema>(item: S): TUnsafe<Static<S> | Stati
   return either(Type.Array(item), item) as TUnsafe<Static<S> | Static<S>[]>;
 }
 
-/** For a section whose every line may be commented out. */
+/** Also accepts null, for a section whose every line is commented out. */
 export function orEmpty<S extends TSchema>(schema: S): TUnsafe<Static<S>> {
   return either(schema, Type.Null()) as TUnsafe<Static<S>>;
 }

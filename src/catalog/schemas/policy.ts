@@ -22,7 +22,7 @@ const labels = {
   description: text('What it is for.'),
 };
 
-/** A skill's own rule judges results, which no wait would change, so only these can delay. */
+/** Only a call's rules can DELAY. A skill's own rules judge results, which waiting cannot change. */
 const callRule = {
   ...rule,
   action: about(

@@ -12,7 +12,7 @@ export interface CustomToolsConfig {
 
 export interface HttpToolConfig {
   name: string;
-  /** Of the config, for a fault that shows only once every tool is known. */
+  /** Its line in the config, for errors that are found once every tool is known. */
   line: number;
   description: string;
   effect: Effect;

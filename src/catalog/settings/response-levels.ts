@@ -44,7 +44,7 @@ export function levelFor(
   return listed(environment ?? kind) ?? listed(kind) ?? 'L1';
 }
 
-/** The gate: an L3 environment, and then the alert's class, the skill and the namespace, each on its own list. */
+/** The namespace of an automatic fix: the environment must be L3, and class, skill and namespace listed. */
 export function namespaceThatPasses(
   alerts: AlertsConfig,
   { environment, labels }: TriggerContext,
@@ -53,7 +53,7 @@ export function namespaceThatPasses(
   const { classes, skills, namespaces } = alerts.automatic;
   const { namespace } = inputs;
   const alertClass = labels.class ?? labels.alertname;
-  // An alert about staging is no leave to act anywhere else.
+  // The fix must target the alert's own environment.
   const staysPut = [inputs.environment, inputs.env].every(
     (aim) => !aim || (typeof aim === 'string' && aim.toLowerCase() === environment),
   );

@@ -22,7 +22,7 @@ export class YamlNode<T = Json> implements Written {
     private readonly file: SourceFile,
     private readonly outline: Outline,
     private content: Json,
-    /** Its key; a list's items go by the list's. */
+    /** Its key. A list's items have the list's key. */
     readonly name: string,
     private readonly keyStart = outline.start,
   ) {

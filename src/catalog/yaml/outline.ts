@@ -11,7 +11,7 @@ export interface Outline {
   children: Map<string, { keyStart: number; outline: Outline }>;
   /** Roughly its length with every alias written out. */
   size: number;
-  /** Its fault is already reported, and anything more said about it would be noise. */
+  /** Its error is already reported, so later ones on it are suppressed. */
   reported?: true;
 }
 

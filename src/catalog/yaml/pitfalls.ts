@@ -17,7 +17,7 @@ const specialSpace: [RegExp, string] = [
   'This is a special space, as in text pasted from a chat or a web page. Use a plain one.',
 ];
 
-/** What a line may hold that makes YAML give up, with a reason that misleads. */
+/** Mistakes for which js-yaml's own message misleads, each with a better one. */
 const causes: [RegExp, string][] = [
   [/(?<=^ *)\t/, 'This line is indented with a tab. YAML allows only spaces there.'],
   [/(?<=^\s*)[\u00a0\u3000]/, 'This line is indented with a special space. Use plain spaces.'],

@@ -8,7 +8,7 @@ import { isInDoubt, mayHaveHappened } from '../../store/run-state.js';
 import { callKey, type Engine } from '../step/context.js';
 import { retryDelayAfter, retryDeadline } from './owed.js';
 
-/** Keeps one request open for each owed clean-up. Gives the run's wait, unless none is owed. */
+/** Keeps one request open for each owed clean-up. Returns the run's wait while any is owed. */
 export async function tellAdmins(
   engine: Engine,
   journal: Journal,
@@ -22,7 +22,7 @@ export async function tellAdmins(
 
   const wakeTimes: number[] = [];
   for (const cleanup of cleanups.owed) {
-    // It is being tried again, and waits for something else, such as an approval.
+    // This clean-up is being retried, and is waiting for something else, such as an approval.
     if (!steps.get(cleanup.step)?.finished) continue;
     const now = engine.clock.now();
     const wasAsked = await ask(engine, journal, cleanup, skill);
@@ -34,7 +34,7 @@ export async function tellAdmins(
   return { kind: 'waiting', status: 'needs_attention', ...(until < Infinity && { until }) };
 }
 
-/** False while no admin can be found. The request is open all the same, so that it is listed. */
+/** Opens or renews the request. False if there is no admin to ask; it is still opened and listed. */
 async function ask(
   engine: Engine,
   journal: Journal,
@@ -80,7 +80,7 @@ function factsOf(
   };
 }
 
-/** Admins are told again when the tries have stopped, or a Retry has become a risk. */
+/** Admins are told again when retries have stopped, or the write has come into doubt. */
 function isOutdated(told: Owed | undefined, now: Owed): boolean {
   return (!!told?.triedUntil && !now.triedUntil) || (!told?.inDoubt && !!now.inDoubt);
 }
@@ -100,12 +100,12 @@ function requestFor(
   const error = failure?.error;
   return {
     kind: 'attention',
-    // As for any write in doubt. Other attempts are not counted, since a replay leaves them out.
+    // Keyed like any write in doubt. Only such attempts count, since a replay omits the others.
     key: `${call?.key ?? callKey(step)}#${undone.slice(0, 1).find(isInDoubt)?.attempts ?? 0}`,
     step,
     tool: call?.tool ?? written?.traits.action ?? 'finally',
     arguments: call?.arguments ?? journal.keep({}),
-    // Without its fix: the usual advice, to run the skill again, is wrong for a clean-up.
+    // The error's fix is left out: it says to run the skill again, which is wrong for a clean-up.
     cause: error?.message,
     requirements: [],
     cleanup: [],

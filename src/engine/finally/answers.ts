@@ -4,7 +4,7 @@ import type { Journal } from '../../store/journal.js';
 import { nullOutputs } from '../step/scope.js';
 import { failedSources } from './owed.js';
 
-/** Acts on what admins have said of owed clean-ups, and reopens those that are due another try. */
+/** Applies admins' answers to owed clean-ups, and reopens those that are due a retry. */
 export function followAnswers(journal: Journal, now: number, skill?: Skill): void {
   for (const cleanup of journal.state.cleanups.owed) {
     const { step, request, failure } = cleanup;

@@ -14,12 +14,12 @@ const LONGEST_PAUSE_MS = 15 * 60_000;
 
 type Tools = ReadonlyMap<string, ToolSpec>;
 
-/** Slack posts undo nothing. A tool that the config has lost is taken to write. */
+/** Whether a `finally` step is a write other than a Slack post. An unknown tool counts as one. */
 export function isUndoing(step: Step, tools: Tools): boolean {
   return step.traits.effect !== 'read' && !toolOf(step, tools)?.destination;
 }
 
-/** Whether the run's `finally` writes matter: it went well, or a write of its may have taken effect. */
+/** Whether `finally` writes are needed: the run completed, or one of its writes may have happened. */
 export function needsCleanup({ requested, concluded, calls }: RunState, tools: Tools): boolean {
   if (requested.dryRun) return false;
   return (
@@ -33,7 +33,7 @@ export function needsCleanup({ requested, concluded, calls }: RunState, tools: T
   );
 }
 
-/** How a `finally` step's ending is recorded: a write that was needed and not done is owed. */
+/** Marks a `finally` write as owed if it was needed and was not done. */
 export function markIfOwed(
   { tools, clock, limits }: Engine,
   { skill, journal: { state } }: RunScope,
@@ -60,7 +60,7 @@ export function retryDelayAfter(elapsedMs: number): number {
   return Math.ceil(Math.min(Math.max(SHORTEST_PAUSE_MS, elapsedMs / 6), LONGEST_PAUSE_MS));
 }
 
-/** The earlier `finally` steps that a write reads, and that gave it nothing. */
+/** The earlier `finally` steps that this write reads, and that failed or never ran. */
 export function failedSources(skill: Skill, { steps, cleanups }: RunState, step: Step): Step[] {
   const read = [...readsOf(skill, step).steps, ...readsIn(skill, step.if ? [step.if] : []).steps];
   return stepsOf(skill.finally).filter(({ id, continueOnError }) => {
@@ -69,7 +69,7 @@ export function failedSources(skill: Skill, { steps, cleanups }: RunState, step:
   });
 }
 
-/** A write that was skipped, or had no items, only for want of what it reads has not been done. */
+/** The error for a write that was skipped, or had no items, because its input was missing. */
 function whyNotDone(
   skill: Skill,
   state: RunState,
@@ -91,7 +91,7 @@ function whyNotDone(
     : undefined;
 }
 
-/** The gateway gives `unavailable` only for a write that it can try again without making it twice. */
+/** Whether a retry may succeed. The gateway reports `unavailable` only if a retry is safe. */
 function isTemporary({ loops }: RunState, step: Step, error: RunError): boolean {
   const items = [...(loops.get(step.id)?.finished.values() ?? [])];
   return [error, ...items.map((item) => item.error)].some((one) => one?.code === 'unavailable');

@@ -13,8 +13,8 @@ interface Place {
 }
 
 /**
- * The writes that follow an item, for the gateway to judge if this item's is the loop's first.
- * A loop in `finally` has none: it must undo all that it can.
+ * For a loop's first write, the later ones, so that the gateway judges them all before any is made.
+ * A loop in `finally` is not judged ahead, since it must undo as much as it can.
  */
 export function laterWrites(
   { engine, run }: ActiveRun,

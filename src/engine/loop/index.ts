@@ -82,14 +82,14 @@ async function runLoop(
       )
         return outcome;
       if (item === index || !stopsWholeRun(error)) recordFailed(journal, loop, item, error);
-      // One item's failure or refusal in `finally` is no reason to leave the others undone.
+      // In `finally`, the other items go on after one fails or is refused.
       if (!run.cleaningUp && (isVerdict(error) || !step.continueOnError)) {
         const message = `Item ${numbered(item + 1, list)}: ${error.message}`;
         return { kind: 'stopped', error: { ...error, message } };
       }
     }
 
-    // An item that makes no call awaits nothing else.
+    // Items that make no call would otherwise block the event loop.
     await yieldToOthers();
     run.overtime.throwIfAborted();
     if (!run.cleaningUp && index + 1 < loop.total && shouldHandBack())
@@ -114,7 +114,7 @@ async function start(
   return run.journal.state.loops.get(key) as LoopState;
 }
 
-/** A cancel or a limit is no fault of the item that it finds next in line. */
+/** A cancel or a limit stops the run, and is not recorded as the next item's failure. */
 function stopsWholeRun({ code }: RunError): boolean {
   return code === 'cancelled' || code === 'limit_exceeded';
 }

@@ -6,11 +6,11 @@ import type { LoopState } from '../../store/loops.js';
 import { mayHaveHappened, type CallState, type RunState } from '../../store/run-state.js';
 import { callKey, itemKey } from '../step/context.js';
 
-/** More than this are named by position alone. */
+/** Longer lists of items are named by position alone. */
 const MOST_LABELS = 10;
 const LONGEST_LABEL = 40;
 
-/** Items are given by position, from 1, so this holds none of the run's data. */
+/** Items are listed by position, from 1, so this holds none of the run's data. */
 export interface LoopProgress {
   total: number;
   done: number[];
@@ -66,7 +66,7 @@ export function nameItems(positions: number[], list?: Json[]): string {
   return `${positions.length === 1 ? 'item' : 'items'} ${listOf(names)}`;
 }
 
-/** `3 (A-3)`. A row is known by its first column. */
+/** `3 (A-3)`. A row's label is its first column. */
 export function numbered(position: number, list: Json[]): string {
   const item = list[position - 1];
   const value = isObject(item) ? Object.values(item)[0] : item;

@@ -29,7 +29,7 @@ export type ItemReport = {
   error: string | null;
 };
 
-/** What a loop has to show, whether it has tried every item or was stopped by `stop`. */
+/** A loop's result, after its last item or after `stop` ended it early. */
 export async function loopResult(
   running: ActiveRun,
   step: Step,
@@ -129,13 +129,13 @@ function failureOf(loop: LoopState, failed: number[], list: Json[]): RunError | 
   };
 }
 
-/** Whoever repeats the failed items must know which of them reached their service. */
+/** Says whether a failed item's write reached its service, for whoever retries it. */
 function writeNote(call: CallState | undefined): string {
   if (wasWritten(call)) return ' Its write was made.';
   return call && mayHaveHappened(call) ? ' Its write may have happened all the same.' : '';
 }
 
-/** A rejection ends in the approver's own words. */
+/** Adds a full stop, which an approver's reason for rejecting may lack. */
 function asSentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
 }

@@ -11,11 +11,11 @@ import { reviseSource } from './revise-source.js';
 import { Rounds } from './rounds.js';
 import { isRevisable, revise, sourceOf, writesCarrying } from './source.js';
 
-/** A person's word, or their silence, ends the run. Any other failure leaves the draft as it was. */
+/** These failures of a revision end the run. After any other, the draft stays as it was. */
 const FINAL: ErrorCode[] = ['cancelled', 'rejected', 'expired'];
 
-// A review is worked out from its latest request alone, which holds the draft as it was shown.
-// So what is sent is never made a second time, and a restart needs nothing but the log.
+// A review's state is its latest request, which holds the draft as it was shown. So the
+// approved draft is never generated again, and a restart needs only the log.
 
 export async function performUnderReview(
   running: ActiveRun,
@@ -94,7 +94,7 @@ async function showDraft(
   });
 }
 
-/** The gateway opens these reviews, since only it knows the final arguments and what policies say. */
+/** Reviews a write. The gateway opens the request, since it has the final arguments and policies. */
 async function reviewArguments(
   running: ActiveRun,
   step: Step,
@@ -111,7 +111,7 @@ function revised({ variables: { marked } }: ActiveRun, context: StepContext): St
   return { ...context, marked: marked && { ...context.marked, ...marked } };
 }
 
-/** If a revision was asked for, the run's variables hold it when this returns. */
+/** Applies a requested revision to the run's variables, and returns the next draft's state. */
 async function nextDraft(
   running: ActiveRun,
   step: Step,
@@ -124,10 +124,10 @@ async function nextDraft(
   return afterFailedRevision(halt, rounds) ?? halt;
 }
 
-/** How the same draft comes back from a revision that failed. Undefined when the run must halt instead. */
+/** The unchanged draft's state after a failed revision. Undefined when the run must halt. */
 function afterFailedRevision(halt: Waiting | Stopped, rounds: Rounds): DraftState | undefined {
   if (halt.kind === 'waiting' || FINAL.includes(halt.error.code)) return undefined;
-  // A denial or a spent budget would only come again. Any other failure gives its round back.
+  // A denial or a spent budget would recur, so it ends revisions. Other failures cost no round.
   const revisionsLeft = isVerdict(halt.error) ? 0 : rounds.revisionsLeft + 1;
   return { revisionsLeft, setback: explain(halt.error) };
 }

@@ -15,7 +15,7 @@ import { conditionsOf, revise, type Source } from './source.js';
 
 type Skipped = Omit<StepResult, 'kind'> & { kind: 'skipped' };
 
-/** Asks the model again, and works out again what was made of its answer. All of it counts, or none. */
+/** Revises the answer and reruns the steps derived from it. Nothing is recorded unless all succeed. */
 export async function reviseSource(
   running: ActiveRun,
   source: Source,

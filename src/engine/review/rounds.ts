@@ -33,7 +33,7 @@ export class Rounds {
     return this.review.rounds - this.feedback.length + setbacks;
   }
 
-  /** Under which the next draft's calls are journaled. */
+  /** The key under which the next draft's calls are journaled. */
   get revisionKey(): string {
     return `${this.key.replace(/\/\w+$/, '')}/round${this.#all.length + 1}`;
   }

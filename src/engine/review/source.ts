@@ -12,7 +12,7 @@ import { kindOf } from '../step/kind.js';
 export interface Source {
   /** The step that can revise its result, such as a model's. */
   answer: Step;
-  /** The steps since then that are worked out from its answer, in order. */
+  /** The later pure steps that depend on the answer, in order. */
   derived: Step[];
 }
 
@@ -34,7 +34,7 @@ export function revise(
 /** The nearest revisable step whose result reaches this step through pure steps alone. */
 export function sourceOf({ engine, run }: ActiveRun, step: Step): Source | undefined {
   const { skill, journal } = run;
-  // An item or a member of a `parallel` shares its source with others, which may have used it already.
+  // Loops and `parallel` members are not revised: others may already have used the same answer.
   const position = skill.steps.indexOf(step);
   if (step.forEach || position === -1) return undefined;
 
@@ -47,12 +47,12 @@ export function sourceOf({ engine, run }: ActiveRun, step: Step): Source | undef
     .findLast(({ answer, derived }) => [answer, ...derived].some(({ id }) => read.has(id)));
   if (!source || source.answer.forEach) return undefined;
 
-  // What one reviewer has sent is not for another to change.
+  // A step that had its own review is not changed by a later one.
   const isSettled = [source.answer, ...source.derived].some((one) => oversightOf(run, one).review);
   return isSettled ? undefined : source;
 }
 
-/** A `stop` is among them, so that a revision cannot slip past a check on the first answer. */
+/** Includes steps that end the run, so that a revision passes the same checks as the first answer. */
 function derivedFrom({ skill }: RunScope, answer: Step, steps: Step[]): Step[] {
   const derived: Step[] = [];
   for (const step of steps.slice(steps.indexOf(answer) + 1)) {

@@ -7,7 +7,7 @@ import { runStage } from './run-stage.js';
 
 const NEVER = new AbortController().signal;
 
-/** Runs every `finally` step that can run. Gives a wait while one waits or is owed, or else their first error. */
+/** Runs the `finally` steps. Returns a wait while any waits or is owed, or else the first error. */
 export async function runFinally(running: ActiveRun): Promise<Waiting | RunError | undefined> {
   const { journal, skill } = running.run;
   const cleaning = {
@@ -17,7 +17,7 @@ export async function runFinally(running: ActiveRun): Promise<Waiting | RunError
   const waits: Waiting[] = [];
   let error: RunError | undefined;
   for (const stage of skill.finally) {
-    // An owed write has had its turn, so its next try waits for no other step.
+    // An owed write is retried even while an earlier step waits. Other steps keep their order.
     if (waits.length > 0 && !journal.state.cleanups.of(stage.id)) continue;
     const halt = await runStage(cleaning, stage);
     if (halt?.kind === 'waiting') waits.push(halt);
@@ -31,7 +31,7 @@ export async function runFinally(running: ActiveRun): Promise<Waiting | RunError
   return { ...waits[0], ...first, until: until < Infinity ? until : undefined };
 }
 
-/** The error that a run ends with. It names each clean-up that was given up, whatever else went wrong. */
+/** Adds to a run's final error each clean-up that an admin gave up. */
 export function withAbandonedCleanups({ requests }: RunState, error: RunError): RunError {
   const steps = [...requests.values()]
     .filter(({ owed, status, step }) => owed && status === 'rejected' && step !== error.step)

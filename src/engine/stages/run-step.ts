@@ -67,7 +67,7 @@ export async function failStep(
   const loop = loops.get(step.id);
   if (loop) return finish(running, step, await loopResult(running, step, loop, error));
 
-  // What became of a queued post may be learned later, so the run's view tells that.
+  // A queued post is left out: its outcome may be known later, and the run's view shows it.
   const isUnsettled = [...calls.values()].some(
     (call) => call.started.step === step.id && !call.deferred && mayHaveHappened(call),
   );
@@ -102,13 +102,13 @@ function finish(
   return finished;
 }
 
-/** Read from the record alone, so that a restart takes the same path. */
+/** Whether a finished step halts the run. It reads only the log, so a restart decides the same. */
 async function haltAfter(
   { run }: ActiveRun,
   step: Step,
   { error, value }: StepFinished,
 ): Promise<Halt | undefined> {
-  // Later steps may count on this one's approval, so a failure before it was given is not waved through.
+  // `on_error: continue` does not apply before the step's approval, which later steps may rely on.
   const isCleared =
     !oversightOf(run, step).approval ||
     [...run.journal.state.requests.values()].some(

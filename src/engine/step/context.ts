@@ -31,16 +31,16 @@ export interface Engine {
   secrets: Secrets;
 }
 
-/** A run in a worker's hands. */
+/** A run that a worker is executing. */
 export interface ActiveRun {
   engine: Engine;
   run: RunScope;
   variables: Variables;
-  /** The worker wants it back, between two steps or two items. */
+  /** Whether the worker asks to release the run. Checked between steps and between items. */
   shouldHandBack: () => boolean;
 }
 
-/** One iteration of one step: the whole step, or one item of its `for_each`. */
+/** One iteration of a step: the whole step, or one item of its `for_each`. */
 export interface StepContext {
   engine: Engine;
   run: RunScope;
@@ -49,9 +49,9 @@ export interface StepContext {
   marked?: Scope;
   /** `notify`, or `notify[3]`. */
   key: string;
-  /** For a write whose arguments are under review. */
+  /** Set for a write whose arguments are under review. */
   draft?: DraftState;
-  /** For the first write of a loop: the rest. */
+  /** Set for a loop's first write: the writes that follow it. */
   batch?: BatchItem[];
 }
 
@@ -76,7 +76,7 @@ export function rendererFor(
 
 type Scopes = Pick<StepContext, 'scope' | 'marked'>;
 
-/** Does some work again on marked copies, for `carryMarks`. If it fails there, gives all of them to search. */
+/** Repeats work on the marked scope, for `carryMarks`. On failure, returns all marked step results. */
 export async function rerun<Context extends Scopes>(
   context: Context,
   work: (marked: Context) => Promise<Json>,
@@ -117,9 +117,9 @@ export async function summaryOf(step: Step, context: StepContext): Promise<strin
   return template && textForPeople(rendererFor(context, step), template, context);
 }
 
-/** For a `catch` around a step's work. */
+/** Turns an error thrown by a step into its outcome. */
 export function stoppedBy({ secrets }: Engine, error: unknown): Stopped {
-  // These iteration, so the run is taken up again. With anything else, that would only throw again.
+  // These errors are temporary, so the run is claimed again later. Any other would recur.
   if (error instanceof LeaseLost || error instanceof StateUnavailable) throw error;
   return { kind: 'stopped', error: secrets.redact(toRunError(error)) };
 }

@@ -8,7 +8,7 @@ import { rendererFor, rerun, type StepContext } from './context.js';
 import { kindOf } from './kind.js';
 import { toResult, type StepResult } from './outputs.js';
 
-/** What a pass made, with its marked copy if it holds an untraced figure. */
+/** An iteration's result, with its marked copy if it holds an untraced figure. */
 export async function markedResult(
   step: Step,
   context: StepContext,

@@ -18,15 +18,15 @@ export interface StepValues {
 
 export interface StepResult extends StepValues {
   kind: 'result';
-  /** Their marked copies, if they hold an untraced figure. */
+  /** The marked copies of the values, if they hold an untraced figure. */
   marked?: StepValues;
   origin: Origin;
   fact?: string;
-  /** For a loop that was stopped, or in which an item failed. */
+  /** Set for a loop that was stopped, or in which an item failed. */
   error?: RunError;
 }
 
-/** Of a step that was skipped, or that failed before it had anything to show. */
+/** The result of a step that was skipped, or that failed with no result. */
 export function emptyResult({ outputs, forEach }: Step): StepResult {
   return {
     kind: 'result',

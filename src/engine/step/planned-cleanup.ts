@@ -56,7 +56,7 @@ async function plannedCalls(step: Step, context: StepContext): Promise<PlannedCa
   return planned;
 }
 
-/** Even a reference with a `default` counts: its value would change once its step has run. */
+/** Whether all references are in scope. One with a `default` must be too, as it may yet change. */
 function isInScope(scope: Scope, source: Expression | Template): boolean {
   return inspect(source).references.every(({ path: [root = '', step] }) => {
     if (root === 'steps')
@@ -65,7 +65,7 @@ function isInScope(scope: Scope, source: Expression | Template): boolean {
   });
 }
 
-/** Whatever its text turns out to be, a post to a channel that the author wrote out needs no leave. */
+/** A Slack post to a fixed channel needs no approval, whatever its text. */
 function isPlainPost(
   { step, written }: PlannedCall,
   tools: ReadonlyMap<string, ToolSpec>,

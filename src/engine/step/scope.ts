@@ -9,7 +9,7 @@ import { inspect, markedScope, type Scope } from '../../language/index.js';
 import type { Journal } from '../../store/journal.js';
 import type { StepResult, StepValues } from './outputs.js';
 
-/** What can be read before any step has run. */
+/** The scope before any step has run. */
 export function openingScope(
   id: RunId,
   requested: Pick<RunRequested, 'requester' | 'now' | 'timezone'>,
@@ -71,7 +71,7 @@ export class Variables {
     return variables;
   }
 
-  /** Undefined until a step has made an untraced figure, which spares most runs all work on marks. */
+  /** The marked scope. Undefined until a step makes an untraced figure, so most runs skip marks. */
   get marked(): Scope | undefined {
     if (!this.#copies || !this.#hasMarks) return undefined;
     return markedScope({ ...this.#copies.scope, steps: { ...this.#copies.#steps } });
@@ -84,7 +84,7 @@ export class Variables {
     this.#copies?.add({ step, status, error }, marked ?? { outputs, items });
     this.#hasMarks ||= !!marked;
     const how = { status, error: error ? explain(error) : null };
-    // An output may take one of these names, but its null must not hide that its step did not run.
+    // An output named `status` or `error` wins only if the step is done, so failures stay visible.
     const result = status === 'done' ? { ...how, ...outputs } : { ...outputs, ...how };
     this.#results[step] = result;
     this.#steps[step] = { error_code: error?.code ?? null, ...(items && { items }), ...result };
@@ -95,7 +95,7 @@ export class Variables {
     }
   }
 
-  /** What a rule judges. A loop's `items` repeat its outputs, so they are left out unless it reads them. */
+  /** The step results that a rule reads. A loop's `items` are included only if it reads them. */
   resultsOf({ judges, condition }: SkillRule): JsonObject {
     const readsItems = inspect(condition).references.some(({ path }) => path[2] === 'items');
     const results = readsItems ? this.#steps : this.#results;

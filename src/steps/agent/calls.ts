@@ -4,10 +4,10 @@ import { isVerdict, SkillrailError, type RunError } from '../../core/errors.js';
 import type { StepContext } from '../../engine/step/index.js';
 import type { Outcome, Stopped, ToolCall, TurnCall } from '../../gateway/call.js';
 
-/** The rest of the run's time is for concluding, and for the steps that follow. */
+/** An agent gets this part of the run's time. The rest is for its summary and later steps. */
 const SHARE_OF_TIME = 0.75;
 
-/** Every call but an agent's last leaves the money, the call and the time for that one. */
+/** Makes an agent's call, keeping back enough cost, calls and time for its final turn. */
 export async function callWithinBudget(
   { engine, run, key: iteration }: StepContext,
   key: string,
@@ -30,7 +30,7 @@ export async function callWithinBudget(
   }
 }
 
-/** The gateway would judge such a call afresh, but later turns were built on how it went. */
+/** A call's logged failure. It is not retried after a restart, since later turns depend on it. */
 export function failureOf({ run }: StepContext, key: string): Stopped | undefined {
   const { calls, refusals } = run.journal.state;
   const call = calls.get(key);
@@ -40,7 +40,7 @@ export function failureOf({ run }: StepContext, key: string): Stopped | undefine
   return error && { kind: 'stopped', error };
 }
 
-/** The model is told of its own mistakes. What a policy or a person decided is not its to get round. */
+/** A refusal by a policy or a person ends the run. Other errors go back to the model. */
 export function endsRun({ run }: StepContext, key: string, error: RunError): boolean {
   if (error.code === 'limit_exceeded') return false;
   if (error.code !== 'denied') return isVerdict(error);

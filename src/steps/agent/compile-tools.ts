@@ -105,12 +105,12 @@ function compileTool(
   };
 }
 
-/** Its `query` is text such as PromQL, and not a structure that a model can fill in. */
+/** Whether the tool's `query` is text such as PromQL, and not a structure. */
 function hasQueryLanguage({ patternArguments = [], input }: ToolSpec): boolean {
   return patternArguments.includes('query') && Type.IsString(input.properties.query);
 }
 
-/** Either the author writes the SQL, or sets all the bounds on what the model writes. */
+/** The author must write the SQL, or set every bound on the SQL that the model writes. */
 function checkSqlIsBounded(tool: ToolSpec, pinned: Map<string, YamlNode>, name: Written): void {
   const ways = [tool.sqlArguments, tool.authorArguments].filter((way) => way !== undefined);
   if (!tool.sqlArguments || ways.some((way) => way.every((argument) => pinned.has(argument))))

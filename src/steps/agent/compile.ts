@@ -21,7 +21,7 @@ import type { AgentStepSchema } from './schema.js';
 import { AgentHeaderSchema, AgentSchema } from './schema.js';
 
 const DEFAULT_TURNS = 8;
-/** Less than a model step's: every turn reserves it, and most turns only name a tool. */
+/** Less than a model step's, since every turn reserves it and most turns only name a tool. */
 const DEFAULT_TOKENS = 2048;
 /** Four agents side by side leave a fifth of the budget to the steps around them. */
 const DEFAULT_SHARE = 0.2;
@@ -33,7 +33,7 @@ interface AgentFile {
   instructions: string;
 }
 
-/** What the step says overrides what its agent's file says. */
+/** The step's keys override those of its agent's file. */
 export function compileAgentCall(
   node: YamlNode<Static<typeof AgentStepSchema>>,
   context: CompileContext,

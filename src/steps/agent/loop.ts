@@ -28,15 +28,15 @@ export interface Summary {
 type Ending = Summary | Unanswered | Waiting | Stopped;
 
 /**
- * An agent's loop. It stores nothing of its own: after a restart or a wait it is walked again from
- * the start, and the log answers every call that has an outcome, so it takes the same path.
+ * An agent's loop. It stores no state: after a restart or a wait it runs again from the start,
+ * and takes the same path because the log answers every finished call.
  */
 export class AgentLoop {
   readonly #step: AgentStep;
   readonly #context: StepContext;
   readonly #task: Prompt;
   readonly #rounds: Round[] = [];
-  /** For each round, what its tools showed. */
+  /** The tool results of each round, as the model saw them. */
   readonly #results: Input[][] = [];
   readonly #tracer: Tracer;
 
@@ -88,7 +88,7 @@ export class AgentLoop {
       if (outcome.kind === 'stopped' && endsRun(context, key, outcome.error)) return outcome;
       limit ??= limitIn(outcome);
       replies.push(replyTo(request, outcome, context.engine));
-      // An error may quote the model's own arguments, which vouch for nothing.
+      // Only results are sources for figures: an error may quote the model's own arguments.
       if (outcome.kind === 'done') {
         const value = resultShown(outcome, context.engine);
         const name = `${call.tool} result ${this.#results.flat().length + results.length + 1}`;
@@ -108,7 +108,7 @@ export class AgentLoop {
       if (!limitIn(outcome) || this.#rounds.length === 0)
         return cutShort(await this.#summaryOf(key, outcome), limit);
     }
-    // Room was kept for the conversation as it stood before the last results.
+    // The reserved budget covers the conversation without its last round, so drop that.
     this.#rounds.pop();
     this.#results.pop();
     const ending = await this.#summaryOf(shorter, await this.#ask(shorter, 'at_limit'));

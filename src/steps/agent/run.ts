@@ -66,7 +66,7 @@ function toDone(
   };
 }
 
-/** The label is part of the summary, so that it goes wherever the summary goes. */
+/** Puts the "cut short" label inside the summary, so that it shows wherever that does. */
 function labelled(summary: Json, limit: string): Json {
   if (isObject(summary)) return { ...summary, cut_short: limit };
   if (typeof summary !== 'string') return summary;

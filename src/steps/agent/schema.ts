@@ -12,7 +12,7 @@ import {
 } from '../../catalog/compile/index.js';
 import { modelStepFields } from '../model/schema.js';
 
-/** One to ask for tools, and one to conclude. */
+/** An agent needs at least one turn to ask for tools, and one to conclude. */
 const Turns = Type.Integer({
   minimum: 2,
   description: 'The most turns, the concluding one included. Default: 8.',

@@ -11,10 +11,10 @@ import { parseJsonStart } from '../../language/index.js';
 import { cutTo, keptOf } from '../model/prompt/index.js';
 import { toolCall } from '../tool/call.js';
 
-/** A name is the model's own text, and goes into the audit trail. */
+/** A requested tool name is model output that enters the audit trail, so it is cut to this. */
 const LONGEST_NAME = 64;
 
-/** The call that a model asked for, as it asked: it is for the gateway to refuse. */
+/** The tool call that the model requested, unchecked: the gateway refuses what is not allowed. */
 export async function requestedCall(
   step: AgentStep,
   request: ToolRequest,
@@ -48,7 +48,7 @@ export function replyTo({ id }: ToolRequest, outcome: Done | Stopped, engine: En
   return { id, text: cutTo(text, engine.limits.agent_result_bytes, cutNote(text)), isError };
 }
 
-/** As much of a result as its reply shows. */
+/** The part of a tool's result that fits in the reply to the model. */
 export function resultShown(outcome: Done, { limits }: Engine): Json {
   const text = textOf(outcome);
   const kept = keptOf(text, limits.agent_result_bytes, cutNote(text));

@@ -60,7 +60,7 @@ function revisionRequest(draft: Json, feedback: string[]): string {
   ].join('\n\n');
 }
 
-/** Of the pass's latest answer, which under review is its latest revision. */
+/** The marked copy of the iteration's latest answer, or under review its latest revision. */
 async function markedAnswer(step: ModelStep, { run, key }: StepContext): Promise<Json> {
   const traced = run.journal.state.traces
     .all()

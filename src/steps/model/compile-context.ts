@@ -19,7 +19,7 @@ const PLAIN_PATH = /^[\p{L}\p{M}\p{N}_]+(\.[\p{L}\p{M}\p{N}_]+)*(\.\*)?$/u;
 interface Candidate {
   item: ContextItem;
   reads: string[][];
-  /** It is exactly the one value that it reads, not something computed from it. */
+  /** The item is the value that it reads, and not something computed from it. */
   isWhole: boolean;
 }
 

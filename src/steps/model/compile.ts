@@ -56,7 +56,7 @@ export function finishModelStep<S extends OwnFields<ModelStep>>(
   return { ...step, traits: { model, draft: true, tools: agent?.tools.map(({ tool }) => tool) } };
 }
 
-/** `default` is always a name: with no such model configured, the step uses its fallback. */
+/** `default` is always accepted: with no such model configured, the step uses its fallback. */
 export function readModel(node: Written | undefined, known: string[]): string {
   if (!node || node.text === 'default') return (known.length === 1 && known[0]) || 'default';
   if (!known.includes(node.text)) {

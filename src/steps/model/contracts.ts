@@ -21,7 +21,7 @@ export function openShared(
   return undefined;
 }
 
-/** Each once, in the order named. Only their text is taken: nothing in a header grants anything. */
+/** Loads each contract once, in order. Only its text is used: a header grants nothing. */
 export function loadContracts(names: Written[], context: SkillContext): Contract[] {
   const distinct = new Map(names.map((name) => [name.text, name]));
   return [...distinct.values()].flatMap((name) => {

@@ -5,7 +5,7 @@ import { parseJson } from '../../core/json-text.js';
 import { rendererFor, type StepContext } from '../../engine/step/index.js';
 import type { Done, ModelCall, Outcome, Stopped } from '../../gateway/call.js';
 
-/** The model gave nothing to use, for a reason that a `fallback` may make up for. */
+/** The model gave no usable answer, for a reason that allows the step's `fallback`. */
 export interface Unanswered {
   kind: 'unanswered';
   error: RunError;
@@ -13,7 +13,7 @@ export interface Unanswered {
   reason: string;
 }
 
-/** The gateway says which failures a fallback may answer. Another try may come before it does. */
+/** Makes a call, and returns `Unanswered` where the gateway allows a fallback. */
 export async function orUnanswered(
   call: (fallback: ModelCall['fallback']) => Promise<Outcome>,
 ): Promise<Outcome | Unanswered> {
@@ -47,7 +47,7 @@ export async function fallBack(
   return { kind: 'done', value, origin: 'fallback', fact: reason };
 }
 
-/** The label is part of the text, so that it goes wherever the text goes. */
+/** Puts the "without a model" label inside the text, so that it shows wherever that does. */
 function labelledFallback(text: string, reason: string): string {
   return `${text.trimEnd()}\n\n_This was written without a model: ${reason}._`;
 }

@@ -46,9 +46,8 @@ async function repair(
   tracer: Tracer,
 ): Promise<Outcome | Unanswered> {
   const context = { ...original, key: `${original.key}/repair` };
-  // The step was approved to send this prompt, to which only the model's own draft, and
-  // what the prompt's data says of it, are added.
-  // Policies judge the repair as the new call that it is.
+  // The step's approval covers the repair, which adds only the model's draft and findings
+  // from the same data. Policies still judge it as a new call.
   const step = { ...call.step, approval: undefined };
   const request = await repairRequest(step, tracer, rejection);
   const outcome = await ask(context, { ...call, step, repair: request });

@@ -70,7 +70,7 @@ export function isTemplate(node: YamlNode): boolean {
   return !template || !isLiteral(template);
 }
 
-/** Undefined for one that does not parse, which `ScopedParser` reports. */
+/** Undefined for a template that does not parse. The parser reports that. */
 function templateOf({ text }: YamlNode): Template | undefined {
   try {
     return parseTemplate(text);

@@ -75,7 +75,7 @@ export function compileArguments(
   };
 }
 
-/** Those that a step's database may speak. A `{{ }}`, or an agent's model, may name any database. */
+/** The SQL dialects that the step may meet. A `{{ }}`, or an agent's model, may name any database. */
 function dialectsOf(
   named: YamlNode | undefined,
   { databases }: Config,
@@ -113,7 +113,7 @@ function checkAllowed(named: YamlNode, { constraints }: CompileContext): void {
 function checkCombination(node: YamlNode<unknown>, tool: ToolSpec, given: Arguments): void {
   if (node.lost('inputs')) return;
   const known = Object.keys(tool.input.properties);
-  // A misspelt name is reported once, as that.
+  // A misspelt name has its own error, so here it counts as the name that was meant.
   const meant = [...given.keys()].map((name) =>
     known.includes(name) ? name : (likelyMeant(name, known) ?? name),
   );

@@ -8,8 +8,8 @@ const DURATION = String.raw`[\d. ]+|([\d. ]+([mM][sS]|[dhmsDHMS]))+`;
 export const VARIABLE = String.raw`.*\$\{\w+\}.*`;
 
 /**
- * The loader reads `yes`, `"12"` and `90s` as they are meant, and an editor only compares. So this
- * spells out the texts that may stand for each value, `anywhere` being those that may for any.
+ * Widens a schema to the texts that the loader converts, such as `yes`, `"12"` and `90s`, since
+ * an editor converts nothing. `anywhere` lists the patterns that any value may match.
  */
 export function asWritten(schema: Schema, anywhere: string[] = []): Schema {
   const { format, properties, items, additionalProperties: others, ...own } = schema;

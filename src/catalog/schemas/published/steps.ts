@@ -22,7 +22,7 @@ export function ref(name: string): Schema {
   return { $ref: `#/definitions/${name}` };
 }
 
-/** What the loader chooses in code, an editor has to choose with `if`: a step's keys, by its action. */
+/** A step's keys depend on its action, which JSON Schema expresses with `if`. */
 export function stepDefinitions(
   kinds: readonly StepSchemas[],
   tools: readonly ToolSpec[],
@@ -60,7 +60,7 @@ export function stepDefinitions(
   };
 }
 
-/** The keys that every step has are described once, and only admitted here. */
+/** The common keys are described once on `step`, and only allowed here. */
 function besideCommon(schema: Schema): Schema {
   return {
     ...schema,

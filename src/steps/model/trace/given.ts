@@ -6,7 +6,7 @@ import type { Given } from '../../../sandbox/trace/task.js';
 import type { Prompt } from '../prompt/index.js';
 import { shownBy, stepsBehind, stepsReadBy } from './lineage.js';
 
-/** A source, with where it came from: the steps that it reads, or the key of an agent's call. */
+/** A source of figures, with the steps that it reads or the key of the agent's call. */
 export interface Input extends Given {
   steps?: string[];
   call?: string;
@@ -31,7 +31,7 @@ export async function givenTo(
       answers: await answersBehind(context, steps),
     });
   }
-  // With a word before it, the schema is text, and its keywords are not taken for columns.
+  // The prefix makes the tracer read the schema as text, and not its keywords as columns.
   const schema: Source[] = step.outputSchema
     ? [{ name: 'output_schema', value: `Schema: ${JSON.stringify(step.outputSchema)}` }]
     : [];

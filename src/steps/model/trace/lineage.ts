@@ -8,7 +8,7 @@ export function stepsReadBy(skill: Skill, step: Step, expression: Expression): s
   return [...readsIn(skill, [expression]).steps, ...(readsItem ? readsOf(skill, step).steps : [])];
 }
 
-/** These steps and all that their results were made from, in order. A tool's result is new data. */
+/** These steps and those that their results derive from, in order. The search ends at a tool step. */
 export function stepsBehind(skill: Skill, ids: string[]): Step[] {
   const wanted = new Set(ids);
   const steps = allSteps(skill);
@@ -19,7 +19,7 @@ export function stepsBehind(skill: Skill, ids: string[]): Step[] {
   return steps.filter(({ id }) => wanted.has(id));
 }
 
-/** This step and the later ones that are given its result, or what was made of it, with their outputs' names. */
+/** The ids and output names of this step, and of the later steps that its result reaches. */
 export function namesReachedBy(skill: Skill, { id }: Step): string[] {
   const carriers = new Set([id]);
   const names: string[] = [];

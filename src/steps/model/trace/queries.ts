@@ -26,7 +26,7 @@ export async function queriesBehind(context: StepContext, ids: string[]): Promis
     } else if (step.kind === 'tool' && calls[0]) {
       const query = { step: step.id, tool: step.tool };
       const written = textOf(context, step.tool, asWritten(step));
-      // Values from another read are cells that no figure cites.
+      // Arguments from another read are hidden, since they are data that no figure cites.
       const { text } =
         step.forEach || takesData(context, step)
           ? { text: undefined }
@@ -44,7 +44,7 @@ export async function queryOf(context: StepContext, { started }: CallState): Pro
   return { step, tool, text: textOf(context, tool, args) };
 }
 
-/** Whether a value in its arguments comes from another read. An argument that a model wrote whole is its query. */
+/** Whether an argument holds data from another read. One that a model wrote whole does not count. */
 function takesData({ run: { skill } }: StepContext, step: ToolStep): boolean {
   const isByModel = (template: Template): boolean => {
     const { steps } = readsIn(skill, [template]);
@@ -62,13 +62,13 @@ function takesData({ run: { skill } }: StepContext, step: ToolStep): boolean {
   return stepsBehind(skill, [...readsIn(skill, printed).steps]).some(bringsData);
 }
 
-/** A schema says what a database is like, such as its time zone, and holds none of its rows. */
+/** Whether a step's result is data. A database's schema holds no rows, so it is not. */
 function bringsData(step: Step): boolean {
   if (step.kind === 'tool') return step.tool !== 'database_schema';
   return !step.traits.pure;
 }
 
-/** A statement alone, or else each argument on a line. */
+/** The SQL statement, or for another tool each argument on a line. */
 function textOf({ engine }: StepContext, tool: string, args: JsonObject): string {
   const [sql = ''] = engine.tools.get(tool)?.sqlArguments ?? [];
   const line = ([name, value]: [string, Json]): string => `${name}: ${toText(value)}`;

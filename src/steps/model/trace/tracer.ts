@@ -9,13 +9,13 @@ import { givenTo, type Input } from './given.js';
 import { namesReachedBy } from './lineage.js';
 import { queriesBehind, queryOf } from './queries.js';
 
-/** Traces the answers of one pass of a model step against what it was given. */
+/** Traces one iteration's answers against what the model was given. */
 export class Tracer {
   readonly #step: ModelStep;
   readonly #context: StepContext;
   readonly #prompt: Prompt;
   readonly #results: () => Input[];
-  /** An answer that was checked is then repaired or recorded, and is not traced again for that. */
+  /** The last trace, kept because the same answer is checked and then repaired or recorded. */
   #latest: TracedAnswer | undefined;
   #given: Input[] = [];
 
@@ -27,7 +27,7 @@ export class Tracer {
     this.#results = results;
   }
 
-  /** The answer has been paid for, so a fault here only leaves its figures untraced. */
+  /** An error in tracing leaves the figures untraced, and never loses the paid-for answer. */
   async trace(answer: Json): Promise<TracedAnswer> {
     if (this.#latest && JSON.stringify(this.#latest.answer) === JSON.stringify(answer))
       return this.#latest;
@@ -47,7 +47,7 @@ export class Tracer {
     return this.#latest;
   }
 
-  /** Notes the trace of the pass's answer. After a kill, the call's result is traced again. */
+  /** Records the answer's trace. After a kill, the logged answer is traced again. */
   async record(answer: Json): Promise<TracedAnswer | undefined> {
     if (!this.#step.traced) return undefined;
     const { engine, run, key } = this.#context;
@@ -59,7 +59,7 @@ export class Tracer {
       queries: await this.#queriesBehind(made),
       reaches: namesReachedBy(run.skill, this.#step),
     };
-    // A skill's own words are among the sources, and nothing has taken secrets out of those.
+    // The sources include the skill's own text, which has not been redacted yet.
     const trace = run.journal.keep(engine.secrets.redact(whole));
     run.journal.note({ type: 'answer.traced', key, step: this.#step.id, trace, ...countsOf(made) });
     return made;

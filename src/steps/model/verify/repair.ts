@@ -5,16 +5,16 @@ import type { StepContext } from '../../../engine/step/index.js';
 import { toText } from '../../../language/index.js';
 import type { Tracer } from '../trace/tracer.js';
 
-/** Enough for some twenty figures, and little beside the prompt that a repair is priced with. */
+/** Enough for about twenty figures, and small next to the prompt that a repair is priced with. */
 const MOST_FINDING_CHARACTERS = 3000;
 
-/** An answer that came, and failed a check. */
+/** An answer that failed a check. */
 export interface Rejection {
   draft: Json;
   error: RunError;
 }
 
-/** Read from the log, so that a restart asks for the same repair. */
+/** The rejected answer, read from the log so that a restart asks for the same repair. */
 export async function rejectionOf(
   { run }: StepContext,
   key: string,
@@ -25,7 +25,7 @@ export async function rejectionOf(
     : undefined;
 }
 
-/** What the model is told after its prompt. Only here is it said what the data holds instead. */
+/** The text that follows the prompt in a repair. Only the model is told the correct figures. */
 export async function repairRequest(
   { verify }: ModelStep,
   tracer: Tracer,
@@ -34,7 +34,7 @@ export async function repairRequest(
   const trace = verify?.numbers ? await tracer.trace(draft) : undefined;
   const problems = trace?.failed ? [] : trace?.figures.flatMap(({ problem }) => problem ?? []);
   let room = MOST_FINDING_CHARACTERS;
-  // Whole sentences only: masking would not know half a value.
+  // Findings are kept whole, since masking would miss half a value.
   const findings = [...new Set(problems)].filter((problem) => (room -= problem.length) >= 0);
   return [
     `<refused_answer>\n${toText(draft)}\n</refused_answer>`,

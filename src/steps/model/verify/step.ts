@@ -11,7 +11,7 @@ export function checkOf({ verify }: ModelStep, tracer: Tracer): ModelCall['check
     problemsWith(answer, verify, verify.numbers ? await tracer.trace(answer) : undefined);
 }
 
-/** What an answer has passed, and how its figures fared if they did not have to pass. */
+/** The checklist's words for the checks that an answer passed, and for its traced figures. */
 export function checkedFacts(
   { verify, outputSchema }: ModelStep,
   trace: TracedAnswer | undefined,
