@@ -2,8 +2,7 @@ import { SkillrailError } from '../core/errors.js';
 import type { ToolSpec } from '../core/tool.js';
 import { listOf } from '../core/wording.js';
 import type { Config, DatabaseConfig } from './config.js';
-import { allSteps, stepsOf, type Need, type Skill, type Step } from './skill.js';
-import type { Stage } from './step.js';
+import { allSteps, stepsOf, type Need, type Skill, type Stage, type Step } from './skill.js';
 
 /** What the config lacks for the tools of these stages. */
 export function needsOf(stages: Stage[], tools: ReadonlyMap<string, ToolSpec>): Need[] {

@@ -1,4 +1,4 @@
-import { stepsOf, type Skill, type Step } from '../catalog/skill.js';
+import { stepsOf } from '../catalog/skill.js';
 import type { RunError } from '../core/errors.js';
 import { hasWritten } from '../gateway/approvals.js';
 import type { RunScope } from '../gateway/call.js';
@@ -12,14 +12,11 @@ export function blockingFault({ tools }: Engine, run: RunScope): RunError | unde
   const undoing = hasWritten(run, tools)
     ? []
     : stepsOf(skill.finally).filter((step) => isUndoing(step, tools));
-  const step = [...essentialSteps(skill), ...undoing].find(
+  const essential = stepsOf(skill.steps.filter((stage) => !stage.if)).filter(
+    (step) => !step.if && !step.continueOnError,
+  );
+  const step = [...essential, ...undoing].find(
     ({ id, fault }) => fault && !journal.state.steps.get(id)?.finished,
   );
   return step && faultOf(step);
-}
-
-function essentialSteps({ steps }: Skill): Step[] {
-  return stepsOf(steps.filter((stage) => !stage.if)).filter(
-    (step) => !step.if && !step.continueOnError,
-  );
 }

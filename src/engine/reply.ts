@@ -32,11 +32,8 @@ export async function replyOf(skill: Skill, journal: Journal, copy?: 'marked'): 
     const reply: Reply = [];
     for (const name of skill.outputs) {
       const source = done.findLast(({ step }) => step.outputs.includes(name));
-      if (source)
-        reply.push({
-          name,
-          value: (await read(source.finished, 'outputs'))[name] ?? null,
-        });
+      const outputs = source && (await read(source.finished, 'outputs'));
+      if (outputs) reply.push({ name, value: outputs[name] ?? null });
     }
     return reply;
   }
@@ -45,8 +42,6 @@ export async function replyOf(skill: Skill, journal: Journal, copy?: 'marked'): 
   if (!last) return [];
   if (last.finished.value)
     return [{ name: last.step.id, value: await read(last.finished, 'value') }];
-  return Object.entries(await read(last.finished, 'outputs')).map(([name, value]) => ({
-    name,
-    value,
-  }));
+  const outputs = await read(last.finished, 'outputs');
+  return Object.entries(outputs).map(([name, value]) => ({ name, value }));
 }

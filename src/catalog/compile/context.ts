@@ -4,7 +4,7 @@ import { looksLikeFile, type OpenFile } from '../files/skill-files.js';
 import type { Constraints, Input } from '../skill.js';
 import type { Written } from '../source-file.js';
 import type { ScopedParser } from './parser.js';
-import type { SkillScope, Location } from './skill-scope.js';
+import type { Location, SkillScope } from './skill-scope.js';
 import type { WrittenSnippet } from './snippets.js';
 import type { Vocabulary } from './vocabulary.js';
 

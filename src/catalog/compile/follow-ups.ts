@@ -1,6 +1,6 @@
 import type { Static } from 'typebox';
 import type { FollowUpsSchema } from '../schemas/trigger.js';
-import type { Skill } from '../skill.js';
+import { mustBeGiven, type Skill } from '../skill.js';
 import { noSuch, suggest } from '../suggest.js';
 import type { FollowUp } from '../trigger.js';
 import type { YamlNode } from '../yaml/node.js';
@@ -38,8 +38,8 @@ export function checkFollowUp(node: FollowUpNode, skills: Skill[]): void {
     if (!names.includes(name))
       value.warnAtKey(noSuch(`input of /${skill.name} named`, name, names));
   }
-  for (const { name, required, default: usual } of skill.inputs) {
-    if (required && usual === undefined && !node.at('inputs', name))
+  for (const { name } of skill.inputs.filter(mustBeGiven)) {
+    if (!node.at('inputs', name))
       named.warn(`/${skill.name} needs the input "${name}". Add it under "inputs".`);
   }
 }

@@ -1,6 +1,5 @@
 // What a step kind defines its keys and compiles its steps with.
 export { looksLikeFile, derivedText } from '../files/skill-files.js';
-export * from '../schemas/parts.js';
 export { commonStepFields, stepSchema } from '../schemas/step.js';
 export * from '../skill.js';
 export type { Written } from '../source-file.js';

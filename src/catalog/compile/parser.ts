@@ -8,11 +8,8 @@ import {
   parseExpression,
   parseTemplate,
   parseValue,
-  type Expression,
-  type Reference,
-  type Template,
-  type ValueTemplate,
 } from '../../language/index.js';
+import type { Expression, Reference, Template, ValueTemplate } from '../../language/index.js';
 import type { Written } from '../source-file.js';
 import type { YamlNode } from '../yaml/node.js';
 

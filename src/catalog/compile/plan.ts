@@ -6,7 +6,6 @@ import type { YamlNode } from '../yaml/node.js';
 import { checkIdentifier, checkUnique, outputsOf } from './names.js';
 import type { StepDefinition } from './step-definition.js';
 import type { Vocabulary } from './vocabulary.js';
-import type { TrackErrors } from './watch.js';
 
 /** A step with an unknown action may have any keys, since its schema is unknown. */
 const UnknownStepSchema = { ...CommonStepSchema, additionalProperties: true };
@@ -30,6 +29,12 @@ export interface PlannedStage {
   steps: PlannedStep[];
   parallel?: YamlNode<Static<typeof ParallelSchema>>;
 }
+
+/**
+ * Runs part of a compile, and attributes its errors to the step that `step` names.
+ * Without `step` they are ignored for a run that has already begun.
+ */
+export type TrackErrors = <T>(work: () => T, step?: (made: T) => string) => T;
 
 /** The first pass over a skill's steps, `finally` included. */
 export function planStages(

@@ -2,14 +2,14 @@ import type { Static } from 'typebox';
 import type { ToolSpec } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
 import type { Policy, Rule } from '../policy.js';
-import { PolicyFileSchema, type PolicySchema } from '../schemas/policy.js';
+import { PolicyFileSchema, type PolicySchema, type RuleSchema } from '../schemas/policy.js';
 import type { SourceFile, Written } from '../source-file.js';
 import { conform } from '../yaml/conform.js';
+import { readDuration } from '../yaml/duration.js';
 import type { YamlNode } from '../yaml/node.js';
 import { parseYaml } from '../yaml/parse.js';
-import { ScopedParser, referencesOf } from './parser.js';
-import { compileRule } from './rule.js';
-import { problemIn, policyUser, shapeWith, type Shape } from './shape.js';
+import { referencesOf, ScopedParser } from './parser.js';
+import { policyUser, problemIn, shapeWith, type Shape } from './shape.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** The policies are fit to use only if no error was reported. */
@@ -93,4 +93,21 @@ function warnOfAbsentArguments(written: Written | undefined, rule: Rule, tools: 
       offset,
     );
   }
+}
+
+export function compileRule(
+  node: YamlNode<Static<typeof RuleSchema>>,
+  parser: ScopedParser,
+  vocabulary: Vocabulary,
+): Rule {
+  const condition = node.get('condition');
+  return {
+    condition: parser.expression(condition),
+    action: node.get('action')?.value ?? 'DENY',
+    reason: node.get('reason')?.text.trim() ?? `The rule "${condition?.text.trim()}" matched.`,
+    approverRole: vocabulary.readApprover(node.get('approver_role')),
+    quorum: node.get('quorum')?.value ?? 1,
+    expiresInMs: readDuration(node.get('expires_in')),
+    maxDelayMs: readDuration(node.get('max_delay')),
+  };
 }

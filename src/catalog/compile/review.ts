@@ -1,5 +1,5 @@
-import { readDuration } from '../yaml/duration.js';
 import type { Review, Step } from '../skill.js';
+import { readDuration } from '../yaml/duration.js';
 import type { PlannedStep } from './plan.js';
 import type { Vocabulary } from './vocabulary.js';
 

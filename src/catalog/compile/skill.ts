@@ -5,9 +5,9 @@ import type { OpenFile } from '../files/skill-files.js';
 import { needsOf } from '../needs.js';
 import type { SkillRuleSchema } from '../schemas/policy.js';
 import { SkillSchema, type ConstraintsSchema } from '../schemas/skill.js';
-import { stepsOf, type Constraints, type Skill, type SkillRule } from '../skill.js';
+import { isWrite, stepsOf, toolOf } from '../skill.js';
+import type { Constraints, Skill, SkillRule } from '../skill.js';
 import type { SourceFile } from '../source-file.js';
-import { isWrite, toolOf } from '../step.js';
 import { suggest } from '../suggest.js';
 import { conform } from '../yaml/conform.js';
 import { readDuration } from '../yaml/duration.js';
@@ -18,16 +18,15 @@ import type { SkillContext } from './context.js';
 import { compileFollowUp, type FollowUpNode } from './follow-ups.js';
 import { compileInputs } from './inputs.js';
 import { checkUnique, namesIn } from './names.js';
-import { ScopedParser, referencesOf } from './parser.js';
-import { planStages, type PlannedStage, type PlannedStep } from './plan.js';
+import { referencesOf, ScopedParser } from './parser.js';
+import { planStages, type PlannedStage, type PlannedStep, type TrackErrors } from './plan.js';
+import { compileRule } from './policies.js';
 import { refuseReviewsInFinally } from './review.js';
-import { compileRule } from './rule.js';
 import { SkillScope } from './skill-scope.js';
 import type { WrittenSnippet } from './snippets.js';
 import { compileStage } from './step.js';
 import { compileTriggers, readChannel, warnOfUnnamedSenders } from './triggers.js';
 import type { Vocabulary } from './vocabulary.js';
-import { untracked, type TrackErrors } from './watch.js';
 
 type SkillNode = YamlNode<Static<typeof SkillSchema>>;
 
@@ -45,7 +44,7 @@ export function compileSkill(
   file: SourceFile,
   openFile: OpenFile,
   vocabulary: Vocabulary,
-  track: TrackErrors = untracked,
+  track: TrackErrors = (work) => work(),
 ): CompiledSkill | undefined {
   const parsed = parseYaml(file, vocabulary.config.limits);
   if (!parsed) return undefined;

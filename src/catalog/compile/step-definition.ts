@@ -1,7 +1,7 @@
 import type { Static, TSchema } from 'typebox';
 import type { ToolSpec } from '../../core/tool.js';
 import type { StepSchemas } from '../schemas/published/steps.js';
-import type { Step, StepBase, StepTraits } from '../step.js';
+import type { Step, StepBase, StepTraits } from '../skill.js';
 import type { YamlNode } from '../yaml/node.js';
 import type { CompileContext } from './context.js';
 

@@ -1,14 +1,13 @@
+import type { Static } from 'typebox';
 import type { ValueTemplate } from '../../language/index.js';
-import type { Stage, Step, StepBase } from '../skill.js';
-import { isWrite } from '../step.js';
+import type { RetrySchema } from '../schemas/step.js';
+import { isWrite, type Stage, type Step, type StepBase } from '../skill.js';
 import { readDuration } from '../yaml/duration.js';
 import type { YamlNode } from '../yaml/node.js';
 import type { CompileContext, SkillContext } from './context.js';
 import { ScopedParser } from './parser.js';
-import type { PlannedStage, PlannedStep } from './plan.js';
-import { compileRetry } from './retry.js';
+import type { PlannedStage, PlannedStep, TrackErrors } from './plan.js';
 import { checkReviewable, compileReview } from './review.js';
-import type { TrackErrors } from './watch.js';
 
 export function compileStage(stage: PlannedStage, skill: SkillContext, track: TrackErrors): Stage {
   const compile = (planned: PlannedStep): Step => {
@@ -93,4 +92,20 @@ function compileForEach(node: YamlNode<unknown>, parser: ScopedParser): ValueTem
 
 export function forbiddenMessage(name: string): string {
   return `This skill's forbidden_actions rule out ${name}. Remove the step, or that constraint.`;
+}
+
+function compileRetry(
+  node: YamlNode<Static<typeof RetrySchema>>,
+): Pick<Step, 'retry' | 'retryWithinMs'> {
+  const [attempts, delay, within] = [node.get('attempts'), node.get('delay'), node.get('within')];
+  if (within) {
+    (attempts ?? delay)?.errorAtKey(
+      '"retry" takes "within", or else "attempts" and "delay". Remove one.',
+    );
+    return { retryWithinMs: readDuration(within) };
+  }
+  if (!attempts && !node.lost('attempts') && !node.lost('within'))
+    node.error('"retry" needs "attempts" or "within".');
+  const delayMs = readDuration(delay, { allowZero: true }) ?? 1000;
+  return { retry: { attempts: attempts?.value ?? 1, delayMs } };
 }

@@ -4,7 +4,7 @@ import type { TriggerSchema } from '../schemas/trigger.js';
 import type { AlertTrigger } from '../trigger.js';
 import type { YamlNode } from '../yaml/node.js';
 
-type TriggerNode = YamlNode<Static<typeof TriggerSchema>>;
+export type TriggerNode = YamlNode<Static<typeof TriggerSchema>>;
 
 /** A trigger's `resolve`, and its `key`, which defaults to the named groups of `resolve`. */
 export function readIdentity(

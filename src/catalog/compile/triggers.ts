@@ -1,33 +1,24 @@
 import { Cron } from 'croner';
-import type { Static } from 'typebox';
 import { messageOf } from '../../core/errors.js';
 import { didYouMean } from '../../core/wording.js';
 import type { ValueTemplate } from '../../language/index.js';
 import { groupNames, readPattern } from '../pattern.js';
-import { readDuration } from '../yaml/duration.js';
-import { readTimezone } from '../yaml/timezone.js';
 import { fields, oneOrMany } from '../schemas/parts.js';
 import { TriggerSchema } from '../schemas/trigger.js';
-import type { Input } from '../skill.js';
+import { mustBeGiven, type Input } from '../skill.js';
 import type { SourceFile, Written } from '../source-file.js';
 import { noSuch } from '../suggest.js';
-import {
-  DEFAULT_RUN_AS,
-  isAnyone,
-  isBotId,
-  isServiceName,
-  type FollowUp,
-  type Trigger,
-} from '../trigger.js';
+import { DEFAULT_RUN_AS, isAnyone, isBotId, isServiceName } from '../trigger.js';
+import type { FollowUp, Trigger } from '../trigger.js';
 import { conform } from '../yaml/conform.js';
+import { readDuration } from '../yaml/duration.js';
 import type { YamlNode } from '../yaml/node.js';
 import { parseYaml } from '../yaml/parse.js';
+import { readTimezone } from '../yaml/timezone.js';
 import { ScopedParser } from './parser.js';
 import { problemIn, runContext } from './shape.js';
-import { readIdentity } from './trigger-identity.js';
+import { readIdentity, type TriggerNode } from './trigger-identity.js';
 import type { Vocabulary } from './vocabulary.js';
-
-type TriggerNode = YamlNode<Static<typeof TriggerSchema>>;
 
 const foreignKeys: Record<Trigger['type'], string[]> = {
   slack_message: ['cron', 'timezone', 'missed'],
@@ -189,9 +180,8 @@ function checkInputsGiven(node: TriggerNode, inputs: Input[], given: string[]): 
   for (const [name, value] of node.get('inputs')?.entries() ?? []) {
     if (!names.includes(name)) value.errorAtKey(noSuch('input', name, names));
   }
-  for (const { name } of inputs.filter(
-    (input) => input.required && input.default === undefined && !given.includes(input.name),
-  )) {
+  for (const { name } of inputs.filter(mustBeGiven)) {
+    if (given.includes(name)) continue;
     node.error(
       `Nothing gives this trigger the required input "${name}". Add it under the trigger's "inputs", or name a group (?P<${name}>…).`,
     );

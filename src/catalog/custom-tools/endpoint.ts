@@ -1,8 +1,8 @@
 import type { Static, TObject } from 'typebox';
-import type { endpointFields } from '../schemas/custom-tools.js';
 import type { Variables } from '../env/variables.js';
-import type { YamlNode } from '../yaml/node.js';
+import type { endpointFields } from '../schemas/custom-tools.js';
 import type { Endpoint } from '../settings/custom-tools.js';
+import type { YamlNode } from '../yaml/node.js';
 
 export type EndpointNode = YamlNode<Partial<Static<TObject<typeof endpointFields>>>>;
 

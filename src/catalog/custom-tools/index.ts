@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Static, TObject } from 'typebox';
 import type { JsonObject } from '../../core/json.js';
-import type { customToolFields } from '../schemas/custom-tools.js';
 import type { Variables } from '../env/variables.js';
-import type { YamlNode } from '../yaml/node.js';
+import type { customToolFields } from '../schemas/custom-tools.js';
 import type { CustomToolsConfig, ToolModuleConfig } from '../settings/custom-tools.js';
+import type { YamlNode } from '../yaml/node.js';
 import { readHttpTool } from './read-http-tool.js';
 import { readMcpServer } from './read-mcp-server.js';
 

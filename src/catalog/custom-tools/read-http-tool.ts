@@ -1,12 +1,12 @@
 import type { Static } from 'typebox';
 import type { JsonObject } from '../../core/json.js';
+import type { Variables } from '../env/variables.js';
 import { typesOf, type JsonSchema } from '../json-schema/types.js';
 import type { HttpToolSchema } from '../schemas/custom-tools.js';
+import type { HttpToolConfig } from '../settings/custom-tools.js';
 import { noSuch } from '../suggest.js';
-import type { Variables } from '../env/variables.js';
 import { conform } from '../yaml/conform.js';
 import type { YamlNode } from '../yaml/node.js';
-import type { HttpToolConfig } from '../settings/custom-tools.js';
 import { schemaProblem, toolNameProblem } from './definition.js';
 import { readEndpoint, readHeaderName } from './endpoint.js';
 

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { Static } from 'typebox';
-import type { McpServerSchema } from '../schemas/custom-tools.js';
 import type { Variables } from '../env/variables.js';
-import type { YamlNode } from '../yaml/node.js';
+import type { McpServerSchema } from '../schemas/custom-tools.js';
 import type { McpServerConfig, McpToolConfig, Program } from '../settings/custom-tools.js';
+import type { YamlNode } from '../yaml/node.js';
 import { schemaProblem, toolNameProblem } from './definition.js';
 import { readEndpoint } from './endpoint.js';
 import { readSnapshot, type Snapshot } from './snapshot.js';

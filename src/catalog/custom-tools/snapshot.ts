@@ -4,8 +4,8 @@ import { messageOf } from '../../core/errors.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { schemaProblems } from '../json-schema/faults.js';
 import { Anything, fields, mapOf } from '../schemas/parts.js';
-import { readText } from '../source-file.js';
 import type { SavedTool } from '../settings/custom-tools.js';
+import { readText } from '../source-file.js';
 
 /** A server's allowed tools, by the names that it gives them. */
 export type Snapshot = Map<string, SavedTool>;

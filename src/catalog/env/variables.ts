@@ -1,8 +1,8 @@
 import { unescape } from 'node:querystring';
 import { explain, SkillrailError } from '../../core/errors.js';
 import { isSecretVariable, withItsLines } from '../../core/secrets/environment.js';
-import { readVariable, type Environment } from './environment.js';
 import type { YamlNode } from '../yaml/node.js';
+import { readVariable, type Environment } from './environment.js';
 
 const VARIABLE = /\$(\$?)\{([^{}]*)\}/g;
 const SECRET_WORD = String.raw`(?:key|token|secret|passw)\w*|(?<![a-z\d])(?:pass|pwd)(?![\w-])`;

@@ -3,9 +3,9 @@ import { sizeOf, type Json, type JsonObject } from '../../core/json.js';
 import { raiseLimit, type Limits } from '../../core/limits.js';
 import { isBlank } from '../../core/text.js';
 import { count } from '../../core/wording.js';
-import { readInputValue, type Reading } from './value.js';
 import type { Input, Skill } from '../skill.js';
 import { noSuch } from '../suggest.js';
+import { readInputValue, type Reading } from './value.js';
 
 const MOST_UNKNOWN_NAMED = 20;
 

@@ -1,6 +1,6 @@
+import type { TrackErrors } from '../compile/plan.js';
 import { compileSkill } from '../compile/skill.js';
 import type { Vocabulary } from '../compile/vocabulary.js';
-import type { TrackErrors } from '../compile/watch.js';
 import { DiagnosticsError, Findings, isError, type Diagnostic } from '../diagnostic.js';
 import { pinnedFiles } from '../files/skill-files.js';
 import { stepsOf, type Skill, type SkillSource } from '../skill.js';

@@ -2,8 +2,7 @@ import { isLiteralTree, type ValueTemplate } from '../../language/index.js';
 import type { CompiledSkill } from '../compile/skill.js';
 import type { Vocabulary } from '../compile/vocabulary.js';
 import type { Policy } from '../policy.js';
-import { allSteps, type Step } from '../skill.js';
-import { isWrite, toolOf } from '../step.js';
+import { allSteps, isWrite, toolOf, type Step } from '../skill.js';
 
 const REQUESTER = /^\{\{\s*context\.user\.(id|email)\s*\}\}$/;
 

@@ -1,8 +1,8 @@
 import type { Static } from 'typebox';
 import { MINUTE_MS } from '../../core/duration.js';
-import { readDuration } from '../yaml/duration.js';
-import { isProduction, type AlertsConfig } from '../settings/response-levels.js';
 import type { AlertsSchema } from '../schemas/config.js';
+import { isProduction, type AlertsConfig } from '../settings/response-levels.js';
+import { readDuration } from '../yaml/duration.js';
 import type { YamlNode } from '../yaml/node.js';
 
 export function readAlertsConfig(

@@ -1,8 +1,8 @@
 import { createPublicKey, type KeyObject } from 'node:crypto';
 import type { Static } from 'typebox';
 import type { HttpConfig, JwtConfig } from '../config.js';
-import type { HttpSchema, JwtSchema } from '../schemas/config.js';
 import type { Variables } from '../env/variables.js';
+import type { HttpSchema, JwtSchema } from '../schemas/config.js';
 import type { YamlNode } from '../yaml/node.js';
 
 type Verifier = Pick<JwtConfig, 'algorithm' | 'key'>;

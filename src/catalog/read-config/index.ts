@@ -9,21 +9,20 @@ import type { Config, ConnectorConfig, DatabaseConfig, ModelConfig } from '../co
 import { readCustomTools } from '../custom-tools/index.js';
 import { DiagnosticsError, Findings, type Diagnostic } from '../diagnostic.js';
 import type { Environment } from '../env/environment.js';
-import { readAlertsConfig } from './alerts.js';
-import { readDuration } from '../yaml/duration.js';
-import { readHttpConfig } from './http.js';
-import { readMasking } from './masking.js';
-import { readMcpOffer } from './mcp-offer.js';
-import { readServices } from './services.js';
-import { readSkillSources } from './skill-sources.js';
-import { readTimezone } from '../yaml/timezone.js';
+import { redactLine, Variables } from '../env/variables.js';
 import { ConfigSchema, type DatabaseSchema, type ModelSchema } from '../schemas/config.js';
 import { timeLimits } from '../schemas/limits.js';
 import { SourceFile } from '../source-file.js';
-import { redactLine, Variables } from '../env/variables.js';
 import { conform } from '../yaml/conform.js';
+import { readDuration } from '../yaml/duration.js';
 import type { YamlNode } from '../yaml/node.js';
 import { parseYaml } from '../yaml/parse.js';
+import { readTimezone } from '../yaml/timezone.js';
+import { readAlertsConfig } from './alerts.js';
+import { readHttpConfig } from './http.js';
+import { readMasking } from './masking.js';
+import { readServices } from './services.js';
+import { readSkillSources } from './skill-sources.js';
 
 const PASSWORD_ESCAPES = 'In a password, write / as %2F, # as %23 and ? as %3F.';
 
@@ -67,6 +66,7 @@ class ConfigReader {
     const { root, variables } = this;
     const files = variables.ifSet(root.get('files'));
     const http = root.get('http');
+    const runAs = variables.ifSet(root.get('mcp_server')?.get('run_as'));
     const timezone = readTimezone(variables.ifSet(root.get('timezone'))) ?? 'UTC';
     const models = root.get('models')?.entries() ?? [];
     return {
@@ -85,7 +85,7 @@ class ConfigReader {
       masking: readMasking(root.get('masking')),
       alerts: readAlertsConfig(root.get('alerts')),
       ...(http && { http: readHttpConfig(http, variables) }),
-      ...readMcpOffer(root, variables),
+      ...(runAs && { mcpServer: { runAs: runAs.text } }),
       autonomy: {
         minDecisions: root.get('autonomy')?.get('min_decisions')?.value ?? 100,
         minApprovalRate: root.get('autonomy')?.get('min_approval_rate')?.value ?? 0.99,

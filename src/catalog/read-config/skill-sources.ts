@@ -4,12 +4,12 @@ import { dirname, join, resolve } from 'node:path';
 import type { Static } from 'typebox';
 import type { Config, Pack } from '../config.js';
 import { Findings } from '../diagnostic.js';
+import type { Variables } from '../env/variables.js';
 import { findPackSkills, isFolder } from '../files/discover.js';
 import type { SkillSourcesSchema } from '../schemas/config.js';
 import { shippedPacks, shippedPath } from '../shipped.js';
 import type { Written } from '../source-file.js';
 import { noSuch } from '../suggest.js';
-import type { Variables } from '../env/variables.js';
 import type { YamlNode } from '../yaml/node.js';
 
 type SourcesNode = YamlNode<Static<typeof SkillSourcesSchema>>;

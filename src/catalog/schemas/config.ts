@@ -1,8 +1,22 @@
 import { Type } from 'typebox';
 import { customToolFields } from './custom-tools.js';
 import { Dollars, LimitsSchema } from './limits.js';
-import { about, Anything, Count, Duration, either, fields, flag, mapOf } from './parts.js';
-import { oneOf, oneOrMany, orEmpty, Text, text, texts } from './parts.js';
+import {
+  about,
+  Anything,
+  Count,
+  Duration,
+  either,
+  fields,
+  flag,
+  mapOf,
+  oneOf,
+  oneOrMany,
+  orEmpty,
+  Text,
+  text,
+  texts,
+} from './parts.js';
 import { ServicesSchema } from './services.js';
 
 export const DatabaseSchema = fields(

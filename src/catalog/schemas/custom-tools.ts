@@ -1,7 +1,17 @@
 import { Type } from 'typebox';
 import { HTTP_METHODS } from '../settings/custom-tools.js';
-import { about, Anything, either, fields, mapOf, oneOf, orEmpty } from './parts.js';
-import { Text, text, texts } from './parts.js';
+import {
+  about,
+  Anything,
+  either,
+  fields,
+  mapOf,
+  oneOf,
+  orEmpty,
+  Text,
+  text,
+  texts,
+} from './parts.js';
 
 const Effect = about(oneOf(['read', 'write']), 'Whether it changes anything. Default: write.');
 

@@ -1,5 +1,5 @@
-import { Type, type Static, type TObject, type TProperties, type TSchema } from 'typebox';
-import type { TBoolean, TPartial, TUnsafe } from 'typebox';
+import { Type } from 'typebox';
+import type { Static, TBoolean, TObject, TPartial, TProperties, TSchema, TUnsafe } from 'typebox';
 import type { Json } from '../../core/json.js';
 import { typesOf, type JsonSchema } from '../json-schema/types.js';
 

@@ -1,6 +1,18 @@
 import { Type } from 'typebox';
-import { about, Anything, Duration, either, fields, flag, mapOf, oneOf } from './parts.js';
-import { oneOrMany, Text, text, texts } from './parts.js';
+import {
+  about,
+  Anything,
+  Duration,
+  either,
+  fields,
+  flag,
+  mapOf,
+  oneOf,
+  oneOrMany,
+  Text,
+  text,
+  texts,
+} from './parts.js';
 import { approvalFields, SkillRuleSchema } from './policy.js';
 import { FollowUpsSchema, OnFailureSchema, TriggerSchema } from './trigger.js';
 

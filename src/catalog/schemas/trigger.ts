@@ -1,6 +1,17 @@
 import { Type } from 'typebox';
-import { about, Anything, Duration, either, fields, mapOf, oneOf, oneOrMany } from './parts.js';
-import { Text, text, texts } from './parts.js';
+import {
+  about,
+  Anything,
+  Duration,
+  either,
+  fields,
+  mapOf,
+  oneOf,
+  oneOrMany,
+  Text,
+  text,
+  texts,
+} from './parts.js';
 
 export const TriggerSchema = fields(
   {

@@ -6,7 +6,7 @@ import type { OwedCleanup } from '../../store/cleanups.js';
 import type { Journal } from '../../store/journal.js';
 import { isInDoubt, mayHaveHappened } from '../../store/run-state.js';
 import { callKey, type Engine } from '../step/context.js';
-import { retryDelayAfter, retryDeadline } from './owed.js';
+import { retryDeadline, retryDelayAfter } from './owed.js';
 
 /** Keeps one request open for each owed clean-up. Returns the run's wait while any is owed. */
 export async function tellAdmins(

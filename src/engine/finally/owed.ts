@@ -1,5 +1,4 @@
-import { stepsOf, type Skill, type Step } from '../../catalog/skill.js';
-import { toolOf } from '../../catalog/step.js';
+import { stepsOf, toolOf, type Skill, type Step } from '../../catalog/skill.js';
 import { readsIn, readsOf } from '../../catalog/step-reads.js';
 import type { RunError } from '../../core/errors.js';
 import type { StepFinished } from '../../core/events.js';

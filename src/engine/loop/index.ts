@@ -1,26 +1,21 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import type { Step } from '../../catalog/skill.js';
+import { isWrite, type Step } from '../../catalog/skill.js';
 import { isVerdict, type RunError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { assertResultFits } from '../../core/limits.js';
-import type { Stopped, Waiting } from '../../gateway/call.js';
+import type { BatchItem, Stopped, Waiting } from '../../gateway/call.js';
 import type { ValueTemplate } from '../../language/index.js';
 import type { LoopState } from '../../store/loops.js';
-import {
-  itemKey,
-  rendererFor,
-  stoppedBy,
-  type Perform,
-  type ActiveRun,
-  type StepContext,
-} from '../step/context.js';
+import { callKey, itemKey, rendererFor, stoppedBy } from '../step/context.js';
+import type { ActiveRun, Perform, StepContext } from '../step/context.js';
 import { itemsOf, markedList } from '../step/for-each.js';
+import { kindOf } from '../step/kind.js';
 import { markedResult } from '../step/marks.js';
 import type { StepResult } from '../step/outputs.js';
-import { laterWrites } from './batch.js';
 import { itemCall, numbered } from './progress.js';
-import { recordDone, recordFailed } from './record.js';
-import { loopResult } from './result.js';
+import { loopResult, recordDone } from './result.js';
+
+type Ending = StepResult | Waiting | Stopped;
 
 /** Performs a step once, or once for each of its items, and gathers its outputs. */
 export async function runIterations(
@@ -28,10 +23,17 @@ export async function runIterations(
   step: Step,
   perform: Perform,
   key = step.id,
-): Promise<StepResult | Waiting | Stopped> {
+): Promise<Ending> {
   const { engine, run, variables } = running;
   if (step.forEach) return runLoop(running, step, step.forEach, key, perform);
-  const context = { engine, run, scope: variables.scope, marked: variables.marked, key };
+  return iterate(
+    step,
+    { engine, run, scope: variables.scope, marked: variables.marked, key },
+    perform,
+  );
+}
+
+async function iterate(step: Step, context: StepContext, perform: Perform): Promise<Ending> {
   const outcome = await perform(context);
   return outcome.kind === 'done' ? markedResult(step, context, outcome) : outcome;
 }
@@ -43,12 +45,16 @@ async function runLoop(
   forEach: ValueTemplate,
   key: string,
   perform: Perform,
-): Promise<StepResult | Waiting | Stopped> {
+): Promise<Ending> {
   const { engine, run, variables, shouldHandBack } = running;
   const { journal } = run;
-  const loop = journal.state.loops.get(key) ?? (await start(running, step, forEach, key));
-  const list = await journal.read<Json[]>(loop.list);
   const { scope, marked } = variables;
+  if (!journal.state.loops.get(key)) {
+    const items = itemsOf(await rendererFor(running, step).tree(forEach, scope), engine.limits);
+    journal.note({ type: 'loop.started', key, list: journal.keep(items), total: items.length });
+  }
+  const loop = journal.state.loops.get(key) as LoopState;
+  const list = await journal.read<Json[]>(loop.list);
   const copies = await markedList(step, { engine, run, scope, marked }, list);
   const contextOf = (index: number): StepContext => ({
     engine,
@@ -61,14 +67,10 @@ async function runLoop(
 
   for (let index = 0; index < loop.total; index++) {
     if (loop.finished.has(index)) continue;
-    const outcome = await perform({
-      ...contextOf(index),
-      batch: laterWrites(running, step, { loop, index, contextOf }),
-    })
-      .then(async (made) =>
-        made.kind === 'done' ? markedResult(step, contextOf(index), made) : made,
-      )
-      .catch((error: unknown) => stoppedBy(engine, error));
+    const context = { ...contextOf(index), batch: laterWrites(step, loop, index, contextOf) };
+    const outcome = await iterate(step, context, perform).catch((error: unknown) =>
+      stoppedBy(engine, error),
+    );
 
     if (outcome.kind === 'waiting') return outcome;
     if (outcome.kind === 'result') {
@@ -81,7 +83,8 @@ async function runLoop(
         (stopsWholeRun(error) && item === index && !itemCall(journal.state, key, index))
       )
         return outcome;
-      if (item === index || !stopsWholeRun(error)) recordFailed(journal, loop, item, error);
+      if (item === index || !stopsWholeRun(error))
+        journal.note({ type: 'item.finished', key: loop.key, index: item, error });
       // In `finally`, the other items go on after one fails or is refused.
       if (!run.cleaningUp && (isVerdict(error) || !step.continueOnError)) {
         const message = `Item ${numbered(item + 1, list)}: ${error.message}`;
@@ -98,20 +101,28 @@ async function runLoop(
   return loopResult(running, step, loop);
 }
 
-async function start(
-  running: ActiveRun,
+/**
+ * For a loop's first write, the later ones, so that the gateway judges them all before any is made.
+ * A loop in `finally` is not judged ahead, since it must undo as much as it can.
+ */
+function laterWrites(
   step: Step,
-  forEach: ValueTemplate,
-  key: string,
-): Promise<LoopState> {
-  const { engine, run, variables } = running;
-  const items = itemsOf(
-    await rendererFor(running, step).tree(forEach, variables.scope),
-    engine.limits,
-  );
-  const list = run.journal.keep(items);
-  run.journal.note({ type: 'loop.started', key, list, total: items.length });
-  return run.journal.state.loops.get(key) as LoopState;
+  loop: LoopState,
+  index: number,
+  contextOf: (index: number) => StepContext,
+): BatchItem[] | undefined {
+  const { engine, run } = contextOf(index);
+  if (run.cleaningUp || !isWrite(step)) return undefined;
+  for (let earlier = 0; earlier <= index; earlier++)
+    if (itemCall(run.journal.state, loop.key, earlier)) return undefined;
+
+  const kind = kindOf(engine, step);
+  if (!('call' in kind)) return undefined;
+  return Array.from({ length: loop.total - index - 1 }, (_, offset) => {
+    const later = index + 1 + offset;
+    const key = callKey(itemKey(loop.key, later));
+    return { index: later, key, call: () => kind.call(step, contextOf(later)) };
+  });
 }
 
 /** A cancel or a limit stops the run, and is not recorded as the next item's failure. */

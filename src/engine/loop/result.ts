@@ -1,8 +1,8 @@
-import type { Step } from '../../catalog/skill.js';
-import { isWrite } from '../../catalog/step.js';
+import { isWrite, type Step } from '../../catalog/skill.js';
 import { explain, toRunError, understood, type RunError } from '../../core/errors.js';
-import { isObject, type Json } from '../../core/json.js';
+import { isObject, sizeOf, type Json } from '../../core/json.js';
 import { hasMarks } from '../../core/marks/copy.js';
+import type { Journal } from '../../store/journal.js';
 import type { LoopState } from '../../store/loops.js';
 import { mayHaveHappened, type CallState } from '../../store/run-state.js';
 import type { ActiveRun } from '../step/context.js';
@@ -19,7 +19,6 @@ import {
   tally,
   wasWritten,
 } from './progress.js';
-import { recordDone, recordFailed } from './record.js';
 
 /** An entry of `steps.<id>.items`. */
 export type ItemReport = {
@@ -105,7 +104,7 @@ async function finishOpenItems(
     if (!call || loop.finished.has(index)) continue;
     // A kind that runs itself has more to do after its call, such as checking a model's answer.
     if (!call.finished || !('call' in kindOf(engine, step))) {
-      recordFailed(journal, loop, index, stop);
+      journal.note({ type: 'item.finished', key: loop.key, index, error: stop });
       continue;
     }
     const { result, origin } = call.finished;
@@ -113,7 +112,12 @@ async function finishOpenItems(
     try {
       recordDone(journal, loop, index, step, toResult(engine, step, { value, origin }));
     } catch (error) {
-      recordFailed(journal, loop, index, toRunError(understood(error)));
+      journal.note({
+        type: 'item.finished',
+        key: loop.key,
+        index,
+        error: toRunError(understood(error)),
+      });
     }
   }
 }
@@ -138,4 +142,27 @@ function writeNote(call: CallState | undefined): string {
 /** Adds a full stop, which an approver's reason for rejecting may lack. */
 function asSentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
+}
+
+/** An item's `output` is its declared outputs by name, or with none declared its main value. */
+export function recordDone(
+  journal: Journal,
+  { key }: LoopState,
+  index: number,
+  step: Step,
+  result: StepResult,
+): number {
+  const outputOf = ({ outputs, value }: StepValues): Json =>
+    step.outputs.length > 0 ? outputs : value;
+  const bytes = sizeOf(outputOf(result));
+  journal.note({
+    type: 'item.finished',
+    key,
+    index,
+    output: journal.keep(outputOf(result)),
+    marked: result.marked && journal.keep(outputOf(result.marked)),
+    bytes,
+    origin: result.origin,
+  });
+  return bytes;
 }

@@ -6,18 +6,14 @@ import type { RequestState } from '../../store/run-state.js';
 
 /** The rounds of one review so far, as the log has them. */
 export class Rounds {
-  readonly key: string;
-  readonly review: Review;
-  readonly #run: RunScope;
-
-  constructor(run: RunScope, key: string, review: Review) {
-    this.key = key;
-    this.#run = run;
-    this.review = review;
-  }
+  constructor(
+    private readonly run: RunScope,
+    readonly key: string,
+    readonly review: Review,
+  ) {}
 
   get awaitsRevision(): boolean {
-    return requestsFor(this.#run, this.key).at(-1)?.status === 'revised';
+    return requestsFor(this.run, this.key).at(-1)?.status === 'revised';
   }
 
   /** Oldest first. */
@@ -42,12 +38,12 @@ export class Rounds {
   async latestDraft(): Promise<Done | undefined> {
     const latest = this.#all.at(-1);
     if (!latest) return undefined;
-    const { text, answer = null } = await this.#run.journal.read<JsonObject>(latest.arguments);
+    const { text, answer = null } = await this.run.journal.read<JsonObject>(latest.arguments);
     const { origin = 'live', fact } = latest.review ?? {};
     return { kind: 'done', value: text ?? answer, origin, fact };
   }
 
   get #all(): RequestState[] {
-    return reviewsFor(this.#run, this.key);
+    return reviewsFor(this.run, this.key);
   }
 }

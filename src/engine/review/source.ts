@@ -1,11 +1,10 @@
-import { allSteps, stepsOf, type Skill, type Step } from '../../catalog/skill.js';
-import { isWrite } from '../../catalog/step.js';
+import { allSteps, isWrite, stepsOf, type Skill, type Step } from '../../catalog/skill.js';
 import { readsIn, readsOf } from '../../catalog/step-reads.js';
 import type { Json } from '../../core/json.js';
 import type { Outcome, RunScope } from '../../gateway/call.js';
 import { oversightOf } from '../../gateway/oversight.js';
 import type { Expression } from '../../language/index.js';
-import type { Engine, ActiveRun, StepContext } from '../step/context.js';
+import type { ActiveRun, Engine, StepContext } from '../step/context.js';
 import { kindOf } from '../step/kind.js';
 
 /** What must be done again to revise a write or a text. */

@@ -1,5 +1,4 @@
-import type { Step } from '../../catalog/skill.js';
-import { isWrite } from '../../catalog/step.js';
+import { isWrite, type Step } from '../../catalog/skill.js';
 import { isVerdict, type RunError } from '../../core/errors.js';
 import type { StepFinished } from '../../core/events.js';
 import { assertInTime } from '../../gateway/budget.js';

@@ -1,6 +1,6 @@
 import type { TSchema } from 'typebox';
 import type { StepDefinition } from '../../catalog/compile/step-definition.js';
-import type { Step } from '../../catalog/step.js';
+import type { Step } from '../../catalog/skill.js';
 import type { Json } from '../../core/json.js';
 import type { Call, Done, Outcome } from '../../gateway/call.js';
 import type { RunState } from '../../store/run-state.js';

@@ -1,5 +1,4 @@
-import type { Step } from '../../catalog/skill.js';
-import { toolOf } from '../../catalog/step.js';
+import { toolOf, type Step } from '../../catalog/skill.js';
 import { SkillrailError, type RunError } from '../../core/errors.js';
 import { isObject, type Json, type JsonObject } from '../../core/json.js';
 import type { Origin } from '../../core/run.js';

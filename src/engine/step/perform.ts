@@ -1,4 +1,4 @@
-import type { Step } from '../../catalog/step.js';
+import type { Step } from '../../catalog/skill.js';
 import type { RunError } from '../../core/errors.js';
 import type { Call, Done, Outcome, PlannedCall } from '../../gateway/call.js';
 import { stepRequirements } from '../../gateway/clearance.js';

@@ -38,7 +38,7 @@ function operationFor(supplies: Supplies, run: RunScope, key: string, call: Call
   }
 }
 
-/** The step's `action`, as its author would write it. */
+/** The step's `action`. For a tool it is always `call_tool`. */
 export function actionOf(step: Step): string {
   return step.traits.action;
 }

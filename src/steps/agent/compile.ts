@@ -17,8 +17,7 @@ import {
 } from '../model/compile.js';
 import { loadContracts, openShared } from '../model/contracts.js';
 import { compileAgentTools } from './compile-tools.js';
-import type { AgentStepSchema } from './schema.js';
-import { AgentHeaderSchema, AgentSchema } from './schema.js';
+import { AgentHeaderSchema, AgentSchema, type AgentStepSchema } from './schema.js';
 
 const DEFAULT_TURNS = 8;
 /** Less than a model step's, since every turn reserves it and most turns only name a tool. */

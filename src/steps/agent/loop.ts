@@ -11,8 +11,8 @@ import { orUnanswered, type Unanswered } from '../model/fallback.js';
 import type { Prompt } from '../model/prompt/index.js';
 import type { Input } from '../model/trace/given.js';
 import { Tracer } from '../model/trace/tracer.js';
+import { checkOf } from '../model/verify/index.js';
 import { rejectionOf, repairRequest } from '../model/verify/repair.js';
-import { checkOf } from '../model/verify/step.js';
 import { callWithinBudget, endsRun, failureOf } from './calls.js';
 import { replyTo, requestedCall, resultShown } from './tools.js';
 
@@ -32,18 +32,16 @@ type Ending = Summary | Unanswered | Waiting | Stopped;
  * and takes the same path because the log answers every finished call.
  */
 export class AgentLoop {
-  readonly #step: AgentStep;
-  readonly #context: StepContext;
-  readonly #task: Prompt;
   readonly #rounds: Round[] = [];
   /** The tool results of each round, as the model saw them. */
   readonly #results: Input[][] = [];
   readonly #tracer: Tracer;
 
-  constructor(step: AgentStep, context: StepContext, task: Prompt) {
-    this.#step = step;
-    this.#context = context;
-    this.#task = task;
+  constructor(
+    private readonly step: AgentStep,
+    private readonly context: StepContext,
+    private readonly task: Prompt,
+  ) {
     this.#tracer = new Tracer(step, context, task, () => this.#results.flat());
   }
 
@@ -54,9 +52,9 @@ export class AgentLoop {
   }
 
   async #takeTurns(): Promise<Ending> {
-    const { maxTurns } = this.#step.agent;
+    const { maxTurns } = this.step.agent;
     for (let turn = 1; turn < maxTurns; turn++) {
-      const key = `${this.#context.key}/turn${turn}`;
+      const key = `${this.context.key}/turn${turn}`;
       const outcome = await this.#ask(key);
       const limit = limitIn(outcome);
       if (limit) return this.#conclude(limit);
@@ -75,15 +73,15 @@ export class AgentLoop {
     turnKey: string,
     { said, requests }: Exclude<TurnResult, { summary: Json }>,
   ): Promise<Ending | undefined> {
-    const context = this.#context;
+    const context = this.context;
     const replies: ToolReply[] = [];
     const results: Input[] = [];
     let limit: string | undefined;
     for (const [index, request] of requests.entries()) {
       const key = `${turnKey}/tool${index}`;
-      const call = await requestedCall(this.#step, request, context);
+      const call = await requestedCall(this.step, request, context);
       const outcome =
-        failureOf(context, key) ?? (await callWithinBudget(context, key, call, this.#step));
+        failureOf(context, key) ?? (await callWithinBudget(context, key, call, this.step));
       if (outcome.kind === 'waiting') return outcome;
       if (outcome.kind === 'stopped' && endsRun(context, key, outcome.error)) return outcome;
       limit ??= limitIn(outcome);
@@ -92,7 +90,7 @@ export class AgentLoop {
       if (outcome.kind === 'done') {
         const value = resultShown(outcome, context.engine);
         const name = `${call.tool} result ${this.#results.flat().length + results.length + 1}`;
-        results.push({ name, step: this.#step.id, value, call: key });
+        results.push({ name, step: this.step.id, value, call: key });
       }
     }
     this.#rounds.push({ ...said, replies });
@@ -101,9 +99,9 @@ export class AgentLoop {
   }
 
   async #conclude(limit: string): Promise<Ending> {
-    const key = `${this.#context.key}/conclusion`;
+    const key = `${this.context.key}/conclusion`;
     const shorter = `${key}/shorter`;
-    if (!this.#context.run.journal.state.calls.has(shorter)) {
+    if (!this.context.run.journal.state.calls.has(shorter)) {
       const outcome = await this.#ask(key, 'at_limit');
       if (!limitIn(outcome) || this.#rounds.length === 0)
         return cutShort(await this.#summaryOf(key, outcome), limit);
@@ -117,23 +115,23 @@ export class AgentLoop {
 
   /** A summary that failed a check gets one repair, as any model's answer does. */
   async #summaryOf(key: string, outcome: Outcome | Unanswered): Promise<Ending> {
-    const rejection = await rejectionOf(this.#context, key);
+    const rejection = await rejectionOf(this.context, key);
     if (outcome.kind !== 'unanswered' || !rejection) return toEnding(outcome);
 
-    const request = await repairRequest(this.#step, this.#tracer, rejection);
+    const request = await repairRequest(this.step, this.#tracer, rejection);
     const repair = `You can call no more tools.\n\n${request}`;
-    const ending = toEnding(await this.#ask(`${this.#context.key}/repair`, { repair }));
+    const ending = toEnding(await this.#ask(`${this.context.key}/repair`, { repair }));
     if (ending.kind === 'summary') return { ...ending, repaired: true };
     const reason = "the agent's summary failed its checks, and could not be repaired";
     return ending.kind === 'unanswered' ? { ...outcome, reason } : ending;
   }
 
   async #ask(key: string, last?: TurnCall['last']): Promise<Outcome | Unanswered> {
-    const [step, context, rounds] = [this.#step, this.#context, [...this.#rounds]];
+    const [step, context, rounds] = [this.step, this.context, [...this.#rounds]];
     const earlier = failureOf(context, key);
     if (earlier && limitIn(earlier) && !last) return earlier;
 
-    const { system = '', prompt } = this.#task;
+    const { system = '', prompt } = this.task;
     const check = checkOf(step, this.#tracer);
     const turn: TurnCall = { kind: 'turn', step, system, prompt, rounds, last, check };
     return orUnanswered((fallback) => callWithinBudget(context, key, { ...turn, fallback }, step));

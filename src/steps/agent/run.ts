@@ -7,7 +7,7 @@ import type { Done, Outcome } from '../../gateway/call.js';
 import { stepRequirements } from '../../gateway/clearance.js';
 import { fallBack } from '../model/fallback.js';
 import { markedPrompt, type Prompt } from '../model/prompt/index.js';
-import { checkedFacts } from '../model/verify/step.js';
+import { answerFacts } from '../model/verify/facts.js';
 import { AgentLoop, type Summary } from './loop.js';
 
 /** Runs an agent, and gives only its summary. */
@@ -39,7 +39,7 @@ export async function runAgent(
 function toDone(
   step: AgentStep,
   { run, key }: StepContext,
-  { cut }: Prompt,
+  task: Prompt,
   { value, cutShort, repaired, trace }: Summary,
 ): Done {
   const { state } = run.journal;
@@ -53,8 +53,7 @@ function toDone(
     count(calls.length - turns.length, 'tool call'),
     refused.length > 0 && `${refused.length} refused`,
     usages.length > 0 && describeUsage(usages),
-    cut && `input cut to fit ${count(step.contextMaxTokens ?? 0, 'token')}`,
-    ...checkedFacts(step, trace),
+    ...answerFacts(step, task, trace),
     repaired && 'repaired once',
     cutShort && 'cut short',
   ];

@@ -1,4 +1,5 @@
 import { Type } from 'typebox';
+import { stepSchema } from '../../catalog/compile/index.js';
 import {
   about,
   Anything,
@@ -6,10 +7,9 @@ import {
   either,
   fields,
   mapOf,
-  stepSchema,
   text,
   texts,
-} from '../../catalog/compile/index.js';
+} from '../../catalog/schemas/parts.js';
 import { modelStepFields } from '../model/schema.js';
 
 /** An agent needs at least one turn to ask for tools, and one to conclude. */

@@ -3,20 +3,13 @@ import type { Json } from '../../core/json.js';
 import { carryMarks } from '../../core/marks/carry.js';
 import { markAnswer } from '../../core/marks/copy.js';
 import type { Trace } from '../../core/trace.js';
-import {
-  callKey,
-  heldForApproval,
-  rendererFor,
-  rerun,
-  type RunsItself,
-  type StepContext,
-  type StepHooks,
-} from '../../engine/step/index.js';
+import { callKey, heldForApproval, rendererFor, rerun } from '../../engine/step/index.js';
+import type { RunsItself, StepContext, StepHooks } from '../../engine/step/index.js';
 import type { Outcome } from '../../gateway/call.js';
 import { requestsFor } from '../../gateway/requests.js';
 import { toText } from '../../language/index.js';
 import { buildPrompt, type Prompt } from './prompt/index.js';
-import { tracedFacts } from './verify/step.js';
+import { tracedFacts } from './verify/facts.js';
 
 type Ask<S> = (step: S, context: StepContext, prompt: Prompt) => Promise<Outcome>;
 

@@ -1,12 +1,10 @@
 import type { Static } from 'typebox';
-import {
-  looksLikeFile,
-  derivedText,
-  referencesOf,
-  type CompileContext,
-  type ContextItem,
-  type Written,
-  type YamlNode,
+import { derivedText, looksLikeFile, referencesOf } from '../../catalog/compile/index.js';
+import type {
+  CompileContext,
+  ContextItem,
+  Written,
+  YamlNode,
 } from '../../catalog/compile/index.js';
 import { isDoc } from '../../catalog/files/docs.js';
 import type { Template } from '../../language/index.js';

@@ -1,19 +1,19 @@
 import type { ModelStep } from '../../catalog/compile/index.js';
-import { count } from '../../core/wording.js';
 import { callKey, send, type StepContext } from '../../engine/step/index.js';
 import type { ModelCall, Outcome } from '../../gateway/call.js';
 import { fallBack, orUnanswered, type Unanswered } from './fallback.js';
 import { markedPrompt, type Prompt } from './prompt/index.js';
 import { Tracer } from './trace/tracer.js';
+import { checkOf } from './verify/index.js';
+import { answerFacts } from './verify/facts.js';
 import { rejectionOf, repairRequest, type Rejection } from './verify/repair.js';
-import { checkedFacts, checkOf } from './verify/step.js';
 
 export async function askModel(
   step: ModelStep,
   context: StepContext,
   task: Prompt,
 ): Promise<Outcome> {
-  const { system, prompt, cut } = task;
+  const { system, prompt } = task;
   const tracer = new Tracer(step, context, task);
   const [check, marked] = [checkOf(step, tracer), await markedPrompt(step, context)];
   const call: ModelCall = { kind: 'model', step, system, prompt, check, marked };
@@ -26,12 +26,7 @@ export async function askModel(
   if (outcome.kind !== 'done') return outcome;
 
   const trace = await tracer.record(outcome.value);
-  const facts = [
-    outcome.fact,
-    cut && `input cut to fit ${count(step.contextMaxTokens ?? 0, 'token')}`,
-    ...checkedFacts(step, trace),
-    rejection && 'repaired once',
-  ];
+  const facts = [outcome.fact, ...answerFacts(step, task, trace), rejection && 'repaired once'];
   return { ...outcome, fact: facts.filter(Boolean).join(', ') || undefined };
 }
 

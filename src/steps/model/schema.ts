@@ -1,4 +1,5 @@
 import { Type } from 'typebox';
+import { stepSchema } from '../../catalog/compile/index.js';
 import {
   about,
   Anything,
@@ -6,11 +7,10 @@ import {
   fields,
   flag,
   mapOf,
-  stepSchema,
   text,
   Text,
   texts,
-} from '../../catalog/compile/index.js';
+} from '../../catalog/schemas/parts.js';
 
 export const ContextSchema = fields({
   include: texts('References, steps.<id>.* or files.'),

@@ -1,18 +1,12 @@
 import { Type, type Static } from 'typebox';
-import {
-  about,
-  asArguments,
-  either,
-  mapOf,
-  oneOf,
-  stepSchema,
-  Text,
-  text,
-  type CompileContext,
-  type OwnFields,
-  type ScriptStep,
-  type YamlNode,
+import { asArguments, stepSchema } from '../../catalog/compile/index.js';
+import type {
+  CompileContext,
+  OwnFields,
+  ScriptStep,
+  YamlNode,
 } from '../../catalog/compile/index.js';
+import { about, either, mapOf, oneOf, text, Text } from '../../catalog/schemas/parts.js';
 import type { Json } from '../../core/json.js';
 import { rendererFor, rerun, type StepContext, type StepKind } from '../../engine/step/index.js';
 import type { ScriptCall } from '../../gateway/call.js';

@@ -1,18 +1,7 @@
-import {
-  about,
-  asArguments,
-  oneOf,
-  stepSchema,
-  text,
-  type StepBase,
-} from '../../catalog/compile/index.js';
-import {
-  markedText,
-  rendererFor,
-  redactedText,
-  textForPeople,
-  type StepKind,
-} from '../../engine/step/index.js';
+import { asArguments, stepSchema, type StepBase } from '../../catalog/compile/index.js';
+import { about, oneOf, text } from '../../catalog/schemas/parts.js';
+import { markedText, redactedText, rendererFor, textForPeople } from '../../engine/step/index.js';
+import type { StepKind } from '../../engine/step/index.js';
 import type { Template } from '../../language/index.js';
 
 interface StopStep extends StepBase {

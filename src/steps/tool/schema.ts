@@ -1,14 +1,7 @@
 import type { TSchema } from 'typebox';
-import {
-  about,
-  Anything,
-  commonStepFields,
-  fields,
-  mapOf,
-  stepSchema,
-  text,
-} from '../../catalog/compile/index.js';
+import { commonStepFields, stepSchema } from '../../catalog/compile/index.js';
 import { argumentSchema } from '../../catalog/json-schema/arguments.js';
+import { about, Anything, fields, mapOf, text } from '../../catalog/schemas/parts.js';
 import { keysOf, plain, type Schema } from '../../catalog/schemas/published/schema.js';
 import { ref, when, type StepSchemas } from '../../catalog/schemas/published/steps.js';
 import { mapValues } from '../../core/collections.js';

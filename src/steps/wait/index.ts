@@ -1,5 +1,6 @@
 import { Type } from 'typebox';
-import { about, readDuration, stepSchema, type StepBase } from '../../catalog/compile/index.js';
+import { readDuration, stepSchema, type StepBase } from '../../catalog/compile/index.js';
+import { about } from '../../catalog/schemas/parts.js';
 import { formatDuration, parseDurationMs } from '../../core/duration.js';
 import { SkillrailError } from '../../core/errors.js';
 import { rendererFor, type StepContext, type StepKind } from '../../engine/step/index.js';

@@ -11,31 +11,27 @@ import { queriesBehind, queryOf } from './queries.js';
 
 /** Traces one iteration's answers against what the model was given. */
 export class Tracer {
-  readonly #step: ModelStep;
-  readonly #context: StepContext;
-  readonly #prompt: Prompt;
-  readonly #results: () => Input[];
   /** The last trace, kept because the same answer is checked and then repaired or recorded. */
   #latest: TracedAnswer | undefined;
   #given: Input[] = [];
 
   /** `results` gives what an agent's tools have returned so far. */
-  constructor(step: ModelStep, context: StepContext, prompt: Prompt, results = (): Input[] => []) {
-    this.#step = step;
-    this.#context = context;
-    this.#prompt = prompt;
-    this.#results = results;
-  }
+  constructor(
+    private readonly step: ModelStep,
+    private readonly context: StepContext,
+    private readonly prompt: Prompt,
+    private readonly results = (): Input[] => [],
+  ) {}
 
   /** An error in tracing leaves the figures untraced, and never loses the paid-for answer. */
   async trace(answer: Json): Promise<TracedAnswer> {
     if (this.#latest && JSON.stringify(this.#latest.answer) === JSON.stringify(answer))
       return this.#latest;
-    const { run } = this.#context;
+    const { run } = this.context;
     const signal = AbortSignal.any([run.abandoned, run.overtime, run.cancelled]);
     try {
-      const given = await givenTo(this.#step, this.#context, this.#prompt);
-      this.#given = [...given, ...this.#results()];
+      const given = await givenTo(this.step, this.context, this.prompt);
+      this.#given = [...given, ...this.results()];
       const figures = await trace({ answer, given: this.#given }, signal);
       this.#latest = { answer, figures };
     } catch (error) {
@@ -49,24 +45,24 @@ export class Tracer {
 
   /** Records the answer's trace. After a kill, the logged answer is traced again. */
   async record(answer: Json): Promise<TracedAnswer | undefined> {
-    if (!this.#step.traced) return undefined;
-    const { engine, run, key } = this.#context;
+    if (!this.step.traced) return undefined;
+    const { engine, run, key } = this.context;
     const earlier = run.journal.state.traces.get(key);
     if (earlier) return run.journal.read<Trace>(earlier.trace);
     const made = await this.trace(answer);
     const whole: Trace = {
       ...made,
       queries: await this.#queriesBehind(made),
-      reaches: namesReachedBy(run.skill, this.#step),
+      reaches: namesReachedBy(run.skill, this.step),
     };
     // The sources include the skill's own text, which has not been redacted yet.
     const trace = run.journal.keep(engine.secrets.redact(whole));
-    run.journal.note({ type: 'answer.traced', key, step: this.#step.id, trace, ...countsOf(made) });
+    run.journal.note({ type: 'answer.traced', key, step: this.step.id, trace, ...countsOf(made) });
     return made;
   }
 
   async #queriesBehind({ figures }: TracedAnswer): Promise<Trace['queries']> {
-    const context = this.#context;
+    const context = this.context;
     const cited = new Set(figures.flatMap(({ cells }) => cells.map(({ source }) => source)));
     const found: Trace['queries'] = [];
     for (const { name, steps = [], call } of this.#given.filter(({ name }) => cited.has(name))) {

@@ -1,17 +1,21 @@
-import type { Verify } from '../../../catalog/compile/index.js';
+import type { ModelStep, Verify } from '../../../catalog/compile/index.js';
 import { isObject, type Json } from '../../../core/json.js';
 import type { TracedAnswer } from '../../../core/trace.js';
 import { count, listOf } from '../../../core/wording.js';
+import type { ModelCall } from '../../../gateway/call.js';
+import type { Tracer } from '../trace/tracer.js';
 
 const MOST_FIGURES_NAMED = 10;
 const CLOSING_MARKS = /(?:[\s#\]】\p{Extended_Pictographic}]|\uFE0F){1,20}$/u;
 
+export function checkOf({ verify }: ModelStep, tracer: Tracer): ModelCall['check'] {
+  if (!verify) return undefined;
+  return async (answer) =>
+    problemsWith(answer, verify, verify.numbers ? await tracer.trace(answer) : undefined);
+}
+
 /** What is wrong with an answer, a sentence each. People see these, so they quote none of the data. */
-export function problemsWith(
-  answer: Json,
-  verify: Verify,
-  trace: TracedAnswer | undefined,
-): string[] {
+function problemsWith(answer: Json, verify: Verify, trace: TracedAnswer | undefined): string[] {
   const text = textOf(answer);
   const untraced = (trace?.figures ?? []).filter(({ verdict }) => verdict !== 'traced');
   const figures = [...new Set(untraced.map((figure) => figure.text))];

@@ -1,19 +1,12 @@
 import type { ModelStep } from '../../../catalog/compile/index.js';
 import { countsOf, type TraceCounts, type TracedAnswer } from '../../../core/trace.js';
 import { count, listOf } from '../../../core/wording.js';
-import type { ModelCall } from '../../../gateway/call.js';
-import type { Tracer } from '../trace/tracer.js';
-import { problemsWith } from './index.js';
+import type { Prompt } from '../prompt/index.js';
 
-export function checkOf({ verify }: ModelStep, tracer: Tracer): ModelCall['check'] {
-  if (!verify) return undefined;
-  return async (answer) =>
-    problemsWith(answer, verify, verify.numbers ? await tracer.trace(answer) : undefined);
-}
-
-/** The checklist's words for the checks that an answer passed, and for its traced figures. */
-export function checkedFacts(
-  { verify, outputSchema }: ModelStep,
+/** The checklist's words for an answer: whether its input was cut, its checks and its figures. */
+export function answerFacts(
+  { verify, outputSchema, contextMaxTokens = 0 }: ModelStep,
+  { cut }: Prompt,
   trace: TracedAnswer | undefined,
 ): string[] {
   const counts = trace && countsOf(trace);
@@ -26,6 +19,7 @@ export function checkedFacts(
     maxLength !== undefined && 'length',
   ].filter((check) => typeof check === 'string');
   return [
+    ...(cut ? [`input cut to fit ${count(contextMaxTokens, 'token')}`] : []),
     ...(passed.length > 0 ? [`checked ${listOf(passed)}`] : []),
     ...(counts && !mustPass ? tracedFacts([counts]) : []),
   ];
