@@ -52,7 +52,7 @@ export interface StepTraits {
   effect: Effect | 'unknown';
   /** The name that policies know its call by. Absent if it makes no call. */
   call?: string;
-  /** The templates that go into its call or its result. */
+  /** The templates that go into its call or its result: how others learn what it reads. */
   arguments: Record<string, ValueTemplate>;
   /** Words that may name a step outside any `{{ }}`, as in code. */
   mentions?: string[];

@@ -2,18 +2,7 @@ import { listOf } from '../../core/wording.js';
 import { likelyMeant } from '../suggest.js';
 import type { YamlNode } from '../yaml/node.js';
 
-const KEYWORDS = [
-  'and',
-  'or',
-  'not',
-  'in',
-  'true',
-  'false',
-  'null',
-  '__proto__',
-  'constructor',
-  'prototype',
-];
+const KEYWORDS = 'and or not in true false null __proto__ constructor prototype'.split(' ');
 
 /** Reports a name that an expression could not refer to. */
 export function checkIdentifier(node: YamlNode<unknown>, kind: string): void {

@@ -31,10 +31,10 @@ export interface PlannedStage {
 }
 
 /**
- * Runs part of a compile, and attributes its errors to the step that `step` names.
- * Without `step` they are ignored for a run that has already begun.
+ * Runs part of a compile. If that makes a step, its errors belong to that step. Other errors found
+ * here, as in a trigger, do not stop a run that has already begun.
  */
-export type TrackErrors = <T>(work: () => T, step?: (made: T) => string) => T;
+export type TrackErrors = <T extends object>(work: () => T) => T;
 
 /** The first pass over a skill's steps, `finally` included. */
 export function planStages(
@@ -58,10 +58,7 @@ function planStage(
   track: TrackErrors,
 ): PlannedStage {
   const plan = (written: YamlNode): PlannedStep =>
-    track(
-      () => planStep(written, position, vocabulary),
-      ({ id }) => id,
-    );
+    track(() => planStep(written, position, vocabulary));
   if (!isParallel(node)) {
     const step = plan(node);
     return { id: step.id, position, steps: [step] };

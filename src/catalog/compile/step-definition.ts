@@ -6,13 +6,10 @@ import type { YamlNode } from '../yaml/node.js';
 import type { CompileContext } from './context.js';
 
 /** What a kind adds to the keys that every step has. Its fields, in order, make the step's version. */
-export type OwnFields<S extends Step> = Omit<S, keyof StepBase> & { traits?: Partial<StepTraits> };
+export type OwnFields<S> = Omit<S, keyof StepBase> & { traits?: Partial<StepTraits> };
 
 /** What the catalog needs of a step kind. */
-export interface StepDefinition<
-  S extends Step = Step,
-  Keys extends TSchema = TSchema,
-> extends StepSchemas {
+export interface StepDefinition<S = Step, Keys extends TSchema = TSchema> extends StepSchemas {
   actions: Record<string, Keys>;
   /** Its steps call the gateway under their action's name, which policies and constraints may use. */
   gated?: true;

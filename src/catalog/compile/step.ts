@@ -15,12 +15,7 @@ export function compileStage(stage: PlannedStage, skill: SkillContext, track: Tr
     if (stage.parallel) checkReadOnly(planned, step);
     return step;
   };
-  const steps = stage.steps.map((planned) =>
-    track(
-      () => compile(planned),
-      ({ id }) => id,
-    ),
-  );
+  const steps = stage.steps.map((planned) => track(() => compile(planned)));
   const [only] = steps;
   if (only && !stage.parallel) return only;
   const condition = stage.parallel?.get('if');
@@ -31,26 +26,20 @@ export function compileStage(stage: PlannedStage, skill: SkillContext, track: Tr
 function checkReadOnly({ node }: PlannedStep, step: Step): void {
   const why = step.traits.flow ? 'acts on the whole run' : isWrite(step) && 'writes';
   const named = node.at('tool') ?? node.at('action');
-  if (why)
-    named?.error(
-      `${named.text} ${why}, and "parallel" holds only reads. Move this step out of it.`,
-    );
+  if (!why) return;
+  named?.error(`${named.text} ${why}, and "parallel" holds only reads. Move this step out of it.`);
 }
 
 function compileStep(planned: PlannedStep, skill: SkillContext): Step {
   const { node, position, action, kind } = planned;
   const hasItem = !!node.get('for_each') || node.lost('for_each');
   const location = { position, step: planned, hasItem };
-  const context = {
-    ...skill,
-    action,
-    location,
-    parser: new ScopedParser(skill.scope.at(location)),
-  };
+  const parser = new ScopedParser(skill.scope.at(location));
+  const context = { ...skill, action, location, parser };
   const base = compileBase(planned, context);
   const { traits, ...own } = kind.compile(node, context);
-  const usual = { action, effect: 'read', arguments: {}, call: kind.gated && action };
-  const step = { ...base, ...own, traits: { ...usual, ...traits } } as Step;
+  const defaults = { action, effect: 'read', arguments: {}, call: kind.gated && action };
+  const step = { ...base, ...own, traits: { ...defaults, ...traits } } as Step;
   // A step that names a tool is checked by that name, in its own kind.
   if (!kind.shorthand && skill.constraints.forbidden.includes(action))
     node.get('action')?.error(forbiddenMessage(action));

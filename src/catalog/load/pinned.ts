@@ -27,11 +27,11 @@ export function compilePinned(
 ): Skill {
   const log = new ErrorLog();
   const faults = new Map<string, string>();
-  const track: TrackErrors = (work, stepOf) => {
+  const track: TrackErrors = (work) => {
     const before = log.errors.length;
     const made = work();
     const [error] = log.errors.splice(before);
-    const step = stepOf?.(made);
+    const step = 'id' in made && String(made.id);
     if (error && step && !faults.has(step)) faults.set(step, error.message);
     return made;
   };

@@ -24,13 +24,10 @@ export async function runIterations(
   perform: Perform,
   key = step.id,
 ): Promise<Ending> {
-  const { engine, run, variables } = running;
   if (step.forEach) return runLoop(running, step, step.forEach, key, perform);
-  return iterate(
-    step,
-    { engine, run, scope: variables.scope, marked: variables.marked, key },
-    perform,
-  );
+  const { engine, run, variables } = running;
+  const { scope, marked } = variables;
+  return iterate(step, { engine, run, scope, marked, key }, perform);
 }
 
 async function iterate(step: Step, context: StepContext, perform: Perform): Promise<Ending> {
@@ -78,13 +75,10 @@ async function runLoop(
       assertResultFits(bytes, engine.limits);
     } else {
       const { error, needless, item = index } = outcome;
-      if (
-        needless ||
-        (stopsWholeRun(error) && item === index && !itemCall(journal.state, key, index))
-      )
-        return outcome;
+      const isUntouched = item === index && !itemCall(journal.state, key, index);
+      if (needless || (isUntouched && stopsWholeRun(error))) return outcome;
       if (item === index || !stopsWholeRun(error))
-        journal.note({ type: 'item.finished', key: loop.key, index: item, error });
+        journal.note({ type: 'item.finished', key, index: item, error });
       // In `finally`, the other items go on after one fails or is refused.
       if (!run.cleaningUp && (isVerdict(error) || !step.continueOnError)) {
         const message = `Item ${numbered(item + 1, list)}: ${error.message}`;

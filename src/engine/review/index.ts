@@ -2,14 +2,15 @@ import type { Review, Step } from '../../catalog/skill.js';
 import { explain, isVerdict, type ErrorCode } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import type { DraftState } from '../../core/request.js';
-import type { Outcome, Stopped, Waiting } from '../../gateway/call.js';
+import type { Done, Outcome, Stopped, Waiting } from '../../gateway/call.js';
 import { oversightOf } from '../../gateway/oversight.js';
 import { callKey, type ActiveRun, type StepContext } from '../step/context.js';
+import { kindOf } from '../step/kind.js';
 import { markedValue } from '../step/marks.js';
 import { heldForApproval, perform, produce } from '../step/perform.js';
 import { reviseSource } from './revise-source.js';
 import { Rounds } from './rounds.js';
-import { isRevisable, revise, sourceOf, writesCarrying } from './source.js';
+import { sourceOf, writesCarrying, type Revise } from './source.js';
 
 /** These failures of a revision end the run. After any other, the draft stays as it was. */
 const FINAL: ErrorCode[] = ['cancelled', 'rejected', 'expired'];
@@ -30,31 +31,30 @@ export async function performUnderReview(
   const rounds = new Rounds(run, `${context.key}/review`, review);
   const held = await engine.gateway.heldBy(run, rounds.key);
   if (held) return held;
-  return isRevisable(engine, step)
-    ? reviewAnswer(step, rounds, context)
+  const { revise } = kindOf(engine, step);
+  return revise
+    ? reviewAnswer(step, revise, rounds, context)
     : reviewText(running, step, rounds, context);
 }
 
 /** Reviews a result that the step's own kind revises. */
-async function reviewAnswer(step: Step, rounds: Rounds, context: StepContext): Promise<Outcome> {
+async function reviewAnswer(
+  step: Step,
+  revise: Revise,
+  rounds: Rounds,
+  context: StepContext,
+): Promise<Outcome> {
   const shown = await rounds.latestDraft();
   if (shown && !rounds.awaitsRevision) return shown;
 
+  const show = ({ value, origin, fact }: Done, state: DraftState): Promise<Outcome> =>
+    showDraft(step, context, rounds, value, { ...state, origin, fact });
   const made = shown
     ? await revise(step, { ...context, key: rounds.revisionKey }, shown.value, rounds.feedback)
     : await perform(step, context);
-  if (made.kind === 'done') {
-    const { value, origin, fact } = made;
-    return showDraft(step, context, rounds, value, {
-      revisionsLeft: rounds.revisionsLeft,
-      origin,
-      fact,
-    });
-  }
-  const setback = afterFailedRevision(made, rounds);
-  if (!shown || !setback) return made;
-  const { value, origin, fact } = shown;
-  return showDraft(step, context, rounds, value, { ...setback, origin, fact });
+  if (made.kind === 'done') return show(made, { revisionsLeft: rounds.revisionsLeft });
+  const unchanged = afterFailedRevision(made, rounds);
+  return shown && unchanged ? show(shown, unchanged) : made;
 }
 
 /** Reviews a pure step's result, which is revised through the answer that it was made from. */

@@ -11,7 +11,7 @@ import { emptyResult, type StepResult } from '../step/outputs.js';
 import { perform } from '../step/perform.js';
 import { Variables } from '../step/scope.js';
 import type { Rounds } from './rounds.js';
-import { conditionsOf, revise, type Source } from './source.js';
+import { conditionsOf, type Source } from './source.js';
 
 type Skipped = Omit<StepResult, 'kind'> & { kind: 'skipped' };
 
@@ -58,7 +58,7 @@ export async function reviseSource(
 async function redo(
   trial: ActiveRun,
   step: Step,
-  { answer }: Source,
+  { answer, revise }: Source,
   rounds: Rounds,
 ): Promise<StepResult | Skipped | Waiting | Stopped> {
   const key = `${rounds.revisionKey}/${step.id}`;

@@ -1,33 +1,20 @@
 import { allSteps, isWrite, stepsOf, type Skill, type Step } from '../../catalog/skill.js';
 import { readsIn, readsOf } from '../../catalog/step-reads.js';
-import type { Json } from '../../core/json.js';
-import type { Outcome, RunScope } from '../../gateway/call.js';
+import type { RunScope } from '../../gateway/call.js';
 import { oversightOf } from '../../gateway/oversight.js';
 import type { Expression } from '../../language/index.js';
-import type { ActiveRun, Engine, StepContext } from '../step/context.js';
-import { kindOf } from '../step/kind.js';
+import type { ActiveRun } from '../step/context.js';
+import { kindOf, type StepKind } from '../step/kind.js';
+
+export type Revise = NonNullable<StepKind['revise']>;
 
 /** What must be done again to revise a write or a text. */
 export interface Source {
   /** The step that can revise its result, such as a model's. */
   answer: Step;
+  revise: Revise;
   /** The later pure steps that depend on the answer, in order. */
   derived: Step[];
-}
-
-export function isRevisable(engine: Engine, step: Step): boolean {
-  return 'revise' in kindOf(engine, step);
-}
-
-export function revise(
-  step: Step,
-  context: StepContext,
-  draft: Json,
-  feedback: string[],
-): Promise<Outcome> {
-  const outcome = kindOf(context.engine, step).revise?.(step, context, draft, feedback);
-  if (!outcome) throw new Error(`The step "${step.id}" cannot be revised.`);
-  return outcome;
 }
 
 /** The nearest revisable step whose result reaches this step through pure steps alone. */
@@ -40,9 +27,11 @@ export function sourceOf({ engine, run }: ActiveRun, step: Step): Source | undef
   const earlier = stepsOf(skill.steps.slice(0, position));
   const read = readsOf(skill, step).steps;
   const source = earlier
-    .filter((candidate) => isRevisable(engine, candidate))
     .filter(({ id }) => journal.state.steps.get(id)?.finished?.status === 'done')
-    .map((answer) => ({ answer, derived: derivedFrom(run, answer, earlier) }))
+    .flatMap((answer) => {
+      const { revise } = kindOf(engine, answer);
+      return revise ? { answer, revise, derived: derivedFrom(run, answer, earlier) } : [];
+    })
     .findLast(({ answer, derived }) => [answer, ...derived].some(({ id }) => read.has(id)));
   if (!source || source.answer.forEach) return undefined;
 

@@ -91,16 +91,6 @@ export async function rerun<Context extends Scopes>(
   }
 }
 
-/** A template as text, with no secret in it. */
-export async function redactedText(
-  step: Step,
-  template: Template,
-  context: StepContext,
-): Promise<string> {
-  const text = await rendererFor(context, step).text(template, context.scope);
-  return context.engine.secrets.redactText(text);
-}
-
 /** A text that only people read, with its marks in it. */
 export async function textForPeople(
   render: Renderer,

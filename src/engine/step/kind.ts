@@ -7,19 +7,18 @@ import type { RunState } from '../../store/run-state.js';
 import type { Engine, StepContext } from './context.js';
 
 /** All that the catalog and the engine know of one kind of step. `app/step-kinds.ts` lists them. */
-export type StepKind<S extends Step = Step, Keys extends TSchema = TSchema> = StepDefinition<
-  S,
-  Keys
-> &
-  (MakesOneCall<S> | RunsItself<S>) &
-  StepHooks<S>;
+export type StepKind<S = Step, Keys extends TSchema = TSchema> = StepDefinition<S, Keys> &
+  StepRunner<S>;
+
+/** What the engine needs of a step kind. */
+export type StepRunner<S> = (MakesOneCall<S> | RunsItself<S>) & StepHooks<S>;
 
 /** A kind whose step is one gateway call. The engine sends it, and plans it ahead if it writes. */
 interface MakesOneCall<S> {
   call(step: S, context: StepContext): Promise<Call>;
 }
 
-export interface RunsItself<S> {
+interface RunsItself<S> {
   /**
    * Runs one iteration. It is run again after each wait or restart, so it keeps its state in the
    * journal, under `context.key`. The outcome's `fact` is the step's line in the checklist.
@@ -27,10 +26,16 @@ export interface RunsItself<S> {
   run(step: S, context: StepContext): Promise<Outcome>;
 }
 
-export interface StepHooks<S> {
+interface StepHooks<S> {
   /** Makes the result again to meet a reviewer's feedback, oldest first. */
-  revise?(step: S, context: StepContext, draft: Json, feedback: string[]): Promise<Outcome>;
-  /** The result with its untraced figures marked. By default it is searched for its arguments'. */
+  revise?(
+    this: void,
+    step: S,
+    context: StepContext,
+    draft: Json,
+    feedback: string[],
+  ): Promise<Outcome>;
+  /** Marks the result's untraced figures. By default, those of `traits.arguments` are looked for. */
   mark?(step: S, context: StepContext, result: Pick<Done, 'value' | 'origin'>): Promise<Json>;
   /** What the checklist says of a whole loop, after its count of items. */
   loopFacts?(step: S, state: RunState): string[];

@@ -3,7 +3,6 @@ import type { Json } from '../../core/json.js';
 import { carryMarks } from '../../core/marks/carry.js';
 import { hasMarks } from '../../core/marks/copy.js';
 import type { Done } from '../../gateway/call.js';
-import type { Template } from '../../language/index.js';
 import { rendererFor, rerun, type StepContext } from './context.js';
 import { kindOf } from './kind.js';
 import { toResult, type StepResult } from './outputs.js';
@@ -32,15 +31,4 @@ export async function markedValue(
     rendererFor(context, step).fields(step.traits.arguments, scope),
   );
   return carryMarks(result.value, undefined, given);
-}
-
-/** The marked copy of the text that a template gave. */
-export async function markedText(
-  step: Step,
-  template: Template,
-  context: StepContext,
-  text: Json,
-): Promise<Json> {
-  const render = rendererFor(context, step);
-  return carryMarks(text, await rerun(context, ({ scope }) => render.text(template, scope)));
 }

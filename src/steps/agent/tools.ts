@@ -22,10 +22,7 @@ export async function requestedCall(
 ): Promise<ToolCall> {
   const tool = startOf(request.tool, LONGEST_NAME);
   const grant = step.agent.tools.find((granted) => granted.tool === tool);
-  const pinned = await toolCall(
-    { ...step, kind: 'tool', tool, arguments: {}, sql: {}, ...grant },
-    context,
-  );
+  const pinned = await toolCall({ ...step, tool, arguments: {}, sql: {}, ...grant }, context);
   const chosen = request.arguments;
   return {
     ...pinned,

@@ -60,11 +60,8 @@ export const codeStep: StepKind<CodeStep, typeof CodeSchema> = {
 
 async function codeCall(step: CodeStep, iteration: StepContext): Promise<CodeCall> {
   const { scope } = iteration;
-  const { code, variables } = await rendererFor(iteration, step).code(
-    step.code,
-    scope,
-    step.language,
-  );
+  const render = rendererFor(iteration, step);
+  const { code, variables } = await render.code(step.code, scope, step.language);
   // Only what the code names is copied to the sandbox and the log: earlier results can be large.
   const words = new Set(code.match(WORD));
   const named = (values: JsonObject): JsonObject =>

@@ -4,7 +4,7 @@ import { carryMarks } from '../../core/marks/carry.js';
 import { markAnswer } from '../../core/marks/copy.js';
 import type { Trace } from '../../core/trace.js';
 import { callKey, heldForApproval, rendererFor, rerun } from '../../engine/step/index.js';
-import type { RunsItself, StepContext, StepHooks } from '../../engine/step/index.js';
+import type { StepContext, StepRunner } from '../../engine/step/index.js';
 import type { Outcome } from '../../gateway/call.js';
 import { requestsFor } from '../../gateway/requests.js';
 import { toText } from '../../language/index.js';
@@ -14,7 +14,7 @@ import { tracedFacts } from './verify/facts.js';
 type Ask<S> = (step: S, context: StepContext, prompt: Prompt) => Promise<Outcome>;
 
 /** What model and agent steps do alike, around the way in which each gets its answer. */
-export function answering<S extends ModelStep>(ask: Ask<S>): RunsItself<S> & StepHooks<S> {
+export function answering<S extends ModelStep>(ask: Ask<S>): StepRunner<S> {
   return {
     async run(step, context) {
       const outcome = await ask(step, context, await buildPrompt(step, context));

@@ -41,15 +41,12 @@ export async function fallBack(
   const { fallback, outputSchema } = step;
   if (!fallback) return { kind: 'stopped', error };
   const render = rendererFor(context, step);
+  // The label is inside the text, so that it shows wherever the text does.
+  const label = `\n\n_This was written without a model: ${reason}._`;
   const value = outputSchema
     ? structuredFallback(await render.value(fallback, context.scope))
-    : labelledFallback(await render.text(fallback, context.scope), reason);
+    : (await render.text(fallback, context.scope)).trimEnd() + label;
   return { kind: 'done', value, origin: 'fallback', fact: reason };
-}
-
-/** Puts the "without a model" label inside the text, so that it shows wherever that does. */
-function labelledFallback(text: string, reason: string): string {
-  return `${text.trimEnd()}\n\n_This was written without a model: ${reason}._`;
 }
 
 function structuredFallback(value: Json): Json {
@@ -59,10 +56,7 @@ function structuredFallback(value: Json): Json {
     throw new SkillrailError(
       'failed',
       'The step has an "output_schema", but its "fallback" did not render as JSON.',
-      {
-        fix: 'Write the fallback as JSON, and put values in with "| json".',
-        cause,
-      },
+      { fix: 'Write the fallback as JSON, and put values in with "| json".', cause },
     );
   }
 }

@@ -1,8 +1,9 @@
 import { asArguments, outputsOf, stepSchema, templateOrFile } from '../../catalog/compile/index.js';
 import type { StepBase } from '../../catalog/compile/index.js';
 import { text } from '../../catalog/schemas/parts.js';
-import { markedText, redactedText, type StepKind } from '../../engine/step/index.js';
+import type { StepKind } from '../../engine/step/index.js';
 import type { Template } from '../../language/index.js';
+import { markedText, textResult } from './text.js';
 
 interface RenderStep extends StepBase {
   kind: 'render';
@@ -15,9 +16,8 @@ declare module '../../catalog/step.js' {
   }
 }
 
-const RenderSchema = stepSchema({ template: text('A template, or its file, such as report.md.') }, [
-  'template',
-]);
+const keys = { template: text('A template, or its file, such as report.md.') };
+const RenderSchema = stepSchema(keys, ['template']);
 
 export const renderStep: StepKind<RenderStep, typeof RenderSchema> = {
   actions: { render: RenderSchema },
@@ -27,12 +27,6 @@ export const renderStep: StepKind<RenderStep, typeof RenderSchema> = {
     const traits = { arguments: asArguments({ template }), pure: true, draft: true } as const;
     return { kind: 'render', template, traits };
   },
-  async run(step, context) {
-    return {
-      kind: 'done',
-      value: await redactedText(step, step.template, context),
-      origin: 'live',
-    };
-  },
+  run: (step, context) => textResult(step, step.template, context),
   mark: (step, context, { value }) => markedText(step, step.template, context, value),
 };

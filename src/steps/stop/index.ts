@@ -1,8 +1,8 @@
 import { asArguments, stepSchema, type StepBase } from '../../catalog/compile/index.js';
 import { about, oneOf, text } from '../../catalog/schemas/parts.js';
-import { markedText, redactedText, rendererFor, textForPeople } from '../../engine/step/index.js';
-import type { StepKind } from '../../engine/step/index.js';
+import { rendererFor, textForPeople, type StepKind } from '../../engine/step/index.js';
 import type { Template } from '../../language/index.js';
+import { markedText, textResult } from '../render/text.js';
 
 interface StopStep extends StepBase {
   kind: 'stop';
@@ -38,12 +38,7 @@ export const stopStep: StepKind<StopStep, typeof StopSchema> = {
   },
   async run(step, context) {
     const { fails, fix } = step;
-    if (!fails)
-      return {
-        kind: 'done',
-        value: await redactedText(step, step.message, context),
-        origin: 'live',
-      };
+    if (!fails) return textResult(step, step.message, context);
     const message = await textForPeople(rendererFor(context, step), step.message, context);
     return { kind: 'stopped', error: { code: 'failed', message, ...(fix && { fix }) } };
   },

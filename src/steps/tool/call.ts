@@ -1,9 +1,13 @@
-import type { ToolStep } from '../../catalog/compile/index.js';
+import type { Step, ToolStep } from '../../catalog/compile/index.js';
 import { rendererFor, rerun, type StepContext } from '../../engine/step/index.js';
 import type { ToolCall } from '../../gateway/call.js';
 import { isLiteralTree, type Template, type ValueTemplate } from '../../language/index.js';
 
-export async function toolCall(step: ToolStep, context: StepContext): Promise<ToolCall> {
+/** For any step that names a tool and its arguments. */
+export async function toolCall(
+  step: Step & Pick<ToolStep, 'tool' | 'arguments' | 'sql'>,
+  context: StepContext,
+): Promise<ToolCall> {
   const { engine, scope } = context;
   const render = rendererFor(context, step);
   const args = await render.fields(step.arguments, scope);

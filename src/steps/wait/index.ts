@@ -21,10 +21,8 @@ declare module '../../catalog/step.js' {
 const DONE: Done = { kind: 'done', value: null, origin: 'live' };
 
 const Pause = Type.Unsafe<string | number>({ type: ['number', 'string'] });
-const WaitSchema = stepSchema(
-  { for: about(Pause, 'A time such as 10m, or a template that gives one.') },
-  ['for'],
-);
+const keys = { for: about(Pause, 'A time such as 10m, or a template that gives one.') };
+const WaitSchema = stepSchema(keys, ['for']);
 
 export const waitStep: StepKind<WaitStep, typeof WaitSchema> = {
   actions: { wait: WaitSchema },
