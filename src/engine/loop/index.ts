@@ -8,7 +8,7 @@ import type { ValueTemplate } from '../../language/index.js';
 import type { LoopState } from '../../store/loops.js';
 import { callKey, itemKey, rendererFor, stoppedBy } from '../step/context.js';
 import type { ActiveRun, Perform, StepContext } from '../step/context.js';
-import { itemsOf, markedList } from '../step/for-each.js';
+import { itemContexts, itemsOf } from '../step/for-each.js';
 import { kindOf } from '../step/kind.js';
 import { markedResult } from '../step/marks.js';
 import type { StepResult } from '../step/outputs.js';
@@ -52,14 +52,7 @@ async function runLoop(
   }
   const loop = journal.state.loops.get(key) as LoopState;
   const list = await journal.read<Json[]>(loop.list);
-  const copies = await markedList(step, { engine, run, scope, marked }, list);
-  const contextOf = (index: number): StepContext => ({
-    engine,
-    run,
-    scope: { ...scope, item: list[index] ?? null },
-    marked: marked && { ...marked, item: copies[index] ?? null },
-    key: itemKey(key, index),
-  });
+  const contextOf = await itemContexts(step, { engine, run, scope, marked, key }, list);
   let bytes = [...loop.finished.values()].reduce((sum, item) => sum + (item.bytes ?? 0), 0);
 
   for (let index = 0; index < loop.total; index++) {

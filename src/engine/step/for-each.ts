@@ -4,7 +4,7 @@ import type { Json } from '../../core/json.js';
 import { raiseLimit, type Limits } from '../../core/limits.js';
 import { carryMarks } from '../../core/marks/carry.js';
 import { count } from '../../core/wording.js';
-import { rendererFor, rerun, type StepContext } from './context.js';
+import { itemKey, rendererFor, rerun, type StepContext } from './context.js';
 
 export function itemsOf(list: Json, { for_each_items: most }: Limits): Json[] {
   if (!Array.isArray(list)) {
@@ -27,4 +27,20 @@ export async function markedList(
   if (!forEach) return items;
   const render = rendererFor(context, step);
   return carryMarks(items, await rerun(context, ({ scope }) => render.tree(forEach, scope)));
+}
+
+/** Gives the context of each item of a loop. `loop.key` is the loop's own key. */
+export async function itemContexts(
+  step: Step,
+  loop: StepContext,
+  items: Json[],
+): Promise<(index: number) => StepContext> {
+  const { scope, marked, key } = loop;
+  const copies = await markedList(step, loop, items);
+  return (index) => ({
+    ...loop,
+    scope: { ...scope, item: items[index] ?? null },
+    marked: marked && { ...marked, item: copies[index] ?? null },
+    key: itemKey(key, index),
+  });
 }

@@ -6,7 +6,7 @@ import type { PlannedCall } from '../../gateway/call.js';
 import { inspect, templatesIn } from '../../language/index.js';
 import type { Expression, Scope, Template, ValueTemplate } from '../../language/index.js';
 import { callKey, itemKey, rendererFor, type StepContext } from './context.js';
-import { itemsOf, markedList } from './for-each.js';
+import { itemContexts, itemsOf } from './for-each.js';
 import { kindOf } from './kind.js';
 
 /** The writes in `finally`, as far as they can be known at the run's first write. */
@@ -32,13 +32,9 @@ async function plannedCalls(step: Step, context: StepContext): Promise<PlannedCa
       : undefined;
   if (step.forEach && !items) return [{ ...base, key: callKey(itemKey(step.id, '*')) }];
 
-  const markedItems = items && (await markedList(step, context, items));
-  const iterations = items?.map((item, index) => ({
-    ...context,
-    key: itemKey(step.id, index),
-    scope: { ...scope, item },
-    marked: context.marked && { ...context.marked, item: markedItems?.[index] ?? null },
-  })) ?? [{ ...context, key: step.id }];
+  const whole = { ...context, key: step.id };
+  const contextOf = await itemContexts(step, whole, items ?? []);
+  const iterations = items?.map((_, index) => contextOf(index)) ?? [whole];
   const kind = kindOf(engine, step);
   const isExact = 'call' in kind && isKnown(templatesOf(step));
   const planned: PlannedCall[] = [];
