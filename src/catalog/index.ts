@@ -1,26 +1,31 @@
-export { describeError, projectPath, withheldSkills, type BrokenSkill } from './broken-skill.js';
-export { checkArguments } from './check-arguments.js';
-export { checkDocs } from './check-docs.js';
-export { checkInputs, InputError } from './check-inputs.js';
-export { commandNameProblem } from './command-name.js';
+export { commandNameProblem } from './compile/command-name.js';
+export { Vocabulary } from './compile/vocabulary.js';
 export type * from './config.js';
-export type * from './custom-tools/config.js';
 export { schemaProblem, toolNameProblem } from './custom-tools/definition.js';
 export { formatSnapshot, type Snapshot } from './custom-tools/snapshot.js';
 export { DiagnosticsError, errorAtLine, formatDiagnostic, type Diagnostic } from './diagnostic.js';
-export { DOC_FRESH_DAYS, isStale, listDocs, type Doc } from './docs.js';
-export { readEnvironment, readVariable, type Environment } from './environment.js';
+export { readEnvironment, readVariable, type Environment } from './env/environment.js';
+export { checkDocs, DOC_FRESH_DAYS, isStale, listDocs, type Doc } from './files/docs.js';
+export { checkInputs, InputError } from './inputs/check.js';
+export { checkArguments } from './json-schema/arguments.js';
 export { schemaProblems } from './json-schema/faults.js';
-export { compileForRun } from './compile-for-run.js';
-export { compilePinned, loadCatalog, loadCheckedCatalog, type Catalog } from './load-catalog.js';
-export { withLastGoodSkills } from './last-good.js';
-export { loadConfig } from './load-config.js';
+export {
+  describeError,
+  projectPath,
+  withheldSkills,
+  type BrokenSkill,
+} from './load/broken-skill.js';
+export { loadCatalog, loadCheckedCatalog, type Catalog } from './load/catalog.js';
+export { withLastGoodSkills } from './load/last-good.js';
+export { compilePinned } from './load/pinned.js';
+export { reloadCatalog } from './load/reload.js';
 export { assertSetUp, describeNeeds, settingsNeeded } from './needs.js';
-export type * from './policy.js';
-export * from './services.js';
-export * from './skill.js';
-export { isGuessable } from './read-http-config.js';
-export { reloadCatalog } from './reload-catalog.js';
 export { search } from './pattern.js';
-export * from './response-levels.js';
+export type * from './policy.js';
+export { isGuessable } from './read-config/http.js';
+export { loadConfig } from './read-config/index.js';
+export type * from './settings/custom-tools.js';
+export * from './settings/response-levels.js';
+export * from './settings/services.js';
+export * from './skill.js';
 export * from './trigger.js';

@@ -3,7 +3,7 @@ import type { StepFinished } from '../core/events.js';
 import type { Json } from '../core/json.js';
 import type { Journal } from '../store/journal.js';
 import { progressOf } from './loop/progress.js';
-import type { StepValues } from './outputs.js';
+import type { StepValues } from './step/outputs.js';
 
 export type Reply = { name: string; value: Json }[];
 
@@ -25,18 +25,15 @@ export async function replyOf(skill: Skill, journal: Journal, copy?: 'marked'): 
     return finished && hasResult ? [{ step, finished }] : [];
   });
 
-  const stop = done.find(({ step, finished }) => step.kind === 'stop' && !finished.error);
+  const stop = done.find(({ step, finished }) => step.traits.flow === 'ends' && !finished.error);
   if (stop) return [{ name: 'message', value: await read(stop.finished, 'value') }];
 
   if (skill.outputs.length > 0) {
     const reply: Reply = [];
     for (const name of skill.outputs) {
       const source = done.findLast(({ step }) => step.outputs.includes(name));
-      if (source)
-        reply.push({
-          name,
-          value: (await read(source.finished, 'outputs'))[name] ?? null,
-        });
+      const outputs = source && (await read(source.finished, 'outputs'));
+      if (outputs) reply.push({ name, value: outputs[name] ?? null });
     }
     return reply;
   }
@@ -45,8 +42,6 @@ export async function replyOf(skill: Skill, journal: Journal, copy?: 'marked'): 
   if (!last) return [];
   if (last.finished.value)
     return [{ name: last.step.id, value: await read(last.finished, 'value') }];
-  return Object.entries(await read(last.finished, 'outputs')).map(([name, value]) => ({
-    name,
-    value,
-  }));
+  const outputs = await read(last.finished, 'outputs');
+  return Object.entries(outputs).map(([name, value]) => ({ name, value }));
 }

@@ -1,22 +1,13 @@
-import type { Static, TSchema } from 'typebox';
-import type { ToolSpec } from '../../core/tool.js';
-import { argumentSchema } from '../check-arguments.js';
-import { Anything, fields, mapOf } from '../schemas/parts.js';
-import {
-  commonStepFields,
-  CommonStepSchema,
-  isAction,
-  ParallelSchema,
-  stepSchemas,
-} from '../schemas/step.js';
+import type { Static } from 'typebox';
+import { CommonStepSchema, ParallelSchema } from '../schemas/step.js';
 import { likelyMeant, noSuch } from '../suggest.js';
 import { conform } from '../yaml/conform.js';
 import type { YamlNode } from '../yaml/node.js';
-import { checkIdentifier, checkUnique, namesIn } from './names.js';
+import { checkIdentifier, checkUnique, outputsOf } from './names.js';
+import type { StepDefinition } from './step-definition.js';
 import type { Vocabulary } from './vocabulary.js';
-import type { Watch } from './watch.js';
 
-/** With no known action, there is no telling which other keys belong. */
+/** A step with an unknown action may have any keys, since its schema is unknown. */
 const UnknownStepSchema = { ...CommonStepSchema, additionalProperties: true };
 
 /** A step's name, place and outputs: what other steps need of it, however faulty the rest is. */
@@ -24,8 +15,9 @@ export interface PlannedStep {
   node: YamlNode<Static<typeof CommonStepSchema>>;
   id: string;
   action: string;
+  kind: StepDefinition;
   outputs: string[];
-  /** Its `outputs` are faulty, so any name may have been meant. */
+  /** Its `outputs` are invalid, so references to any name are let through. */
   outputsUnknown: boolean;
   /** Its stage's place in the run. The members of a `parallel` share one. */
   position: number;
@@ -38,13 +30,19 @@ export interface PlannedStage {
   parallel?: YamlNode<Static<typeof ParallelSchema>>;
 }
 
+/**
+ * Runs part of a compile. If that makes a step, its errors belong to that step. Other errors found
+ * here, as in a trigger, do not stop a run that has already begun.
+ */
+export type TrackErrors = <T extends object>(work: () => T) => T;
+
 /** The first pass over a skill's steps, `finally` included. */
 export function planStages(
   nodes: YamlNode[],
   vocabulary: Vocabulary,
-  watch: Watch,
+  track: TrackErrors,
 ): PlannedStage[] {
-  const stages = nodes.map((node, position) => planStage(node, position, vocabulary, watch));
+  const stages = nodes.map((node, position) => planStage(node, position, vocabulary, track));
   const ids = stages
     .flatMap(({ parallel, steps }) => [parallel?.get('id'), ...steps.map((s) => s.node.get('id'))])
     .filter((id) => id !== undefined);
@@ -57,13 +55,10 @@ function planStage(
   node: YamlNode,
   position: number,
   vocabulary: Vocabulary,
-  watch: Watch,
+  track: TrackErrors,
 ): PlannedStage {
   const plan = (written: YamlNode): PlannedStep =>
-    watch(
-      () => planStep(written, position, vocabulary),
-      ({ id }) => id,
-    );
+    track(() => planStep(written, position, vocabulary));
   if (!isParallel(node)) {
     const step = plan(node);
     return { id: step.id, position, steps: [step] };
@@ -72,13 +67,13 @@ function planStage(
   const steps = (parallel.get('parallel')?.items() ?? []).flatMap((member) => {
     if (!isParallel(member)) return plan(member);
     member.error('A "parallel" cannot hold another. Move its steps into the outer list.');
-    return planStage(member, position, vocabulary, watch).steps;
+    return planStage(member, position, vocabulary, track).steps;
   });
   const most = vocabulary.config.limits.parallel_steps;
   steps[most]?.node.error(
     `A "parallel" may hold ${most} steps, and this has ${steps.length}. Split it, or raise limits.parallel_steps in the config.`,
   );
-  // The hyphen keeps it apart from every id that an author can write.
+  // An author's id cannot have a hyphen, so this one never clashes.
   return { id: parallel.get('id')?.text ?? `parallel-${position + 1}`, position, steps, parallel };
 }
 
@@ -98,39 +93,26 @@ function planStep(
   vocabulary: Vocabulary,
 ): PlannedStep {
   const action = findKey(written, 'action');
-  const tool = vocabulary.tools.get(action?.text ?? '');
-
-  let schema: TSchema = UnknownStepSchema;
-  if (action && isAction(action.text)) schema = stepSchemas[action.text];
-  else if (tool) schema = shorthandSchema(tool);
-  else if (action?.text) {
-    const known = [...Object.keys(stepSchemas), ...vocabulary.tools.keys()];
-    action.error(noSuch('action or tool', action.text, known));
+  const name = action?.text ?? '';
+  const tool = vocabulary.tools.get(name);
+  const kind = vocabulary.kindOf(name) ?? vocabulary.shorthandKind;
+  const schema = tool ? kind.shorthand?.(tool) : vocabulary.kindOf(name)?.actions[name];
+  if (name && !schema) {
+    const actions = vocabulary.stepKinds.flatMap((one) => Object.keys(one.actions));
+    action?.error(noSuch('action or tool', name, [...actions, ...vocabulary.tools.keys()]));
   }
-  const node = conform(written, schema, 'This step') as PlannedStep['node'];
+  const node = conform(written, schema ?? UnknownStepSchema, 'This step') as PlannedStep['node'];
 
-  const outputs = namesIn(node.get('outputs'), 'name');
+  const outputs = outputsOf(node);
   for (const output of outputs) checkIdentifier(output, 'output name');
   checkUnique(outputs, 'output');
   return {
     node,
     id: node.get('id')?.text ?? '',
-    action: action?.text ?? '',
+    action: name,
+    kind,
     outputs: outputs.map(({ text }) => text),
     outputsUnknown: node.lost('outputs'),
     position,
   };
-}
-
-const shorthandSchemas = new WeakMap<ToolSpec, TSchema>();
-
-/** A step whose action is a tool's name may have that tool's arguments beside it. */
-function shorthandSchema(tool: ToolSpec): TSchema {
-  const names = Object.keys(argumentSchema(tool).properties ?? {});
-  const beside = Object.fromEntries(names.map((name) => [name, Anything]));
-  const schema =
-    shorthandSchemas.get(tool) ??
-    fields({ ...beside, ...commonStepFields, inputs: mapOf(Anything) }, ['id']);
-  shorthandSchemas.set(tool, schema);
-  return schema;
 }

@@ -1,37 +1,37 @@
 import type { Static } from 'typebox';
 import { sha256 } from '../../core/hash.js';
 import { toMicros } from '../../core/money.js';
-import { commandNameProblem } from '../command-name.js';
-import { readDuration } from '../read-duration.js';
+import type { OpenFile } from '../files/skill-files.js';
+import { needsOf } from '../needs.js';
 import type { SkillRuleSchema } from '../schemas/policy.js';
 import { SkillSchema, type ConstraintsSchema } from '../schemas/skill.js';
-import { stepsOf, type Constraints, type Skill, type SkillRule, type Step } from '../skill.js';
-import type { WrittenSnippet } from '../snippets.js';
+import { isWrite, stepsOf, toolOf } from '../skill.js';
+import type { Constraints, Skill, SkillRule } from '../skill.js';
 import type { SourceFile } from '../source-file.js';
 import { suggest } from '../suggest.js';
 import { conform } from '../yaml/conform.js';
+import { readDuration } from '../yaml/duration.js';
 import type { YamlNode } from '../yaml/node.js';
 import { parseYaml } from '../yaml/parse.js';
+import { commandNameProblem } from './command-name.js';
+import type { SkillContext } from './context.js';
 import { compileFollowUp, type FollowUpNode } from './follow-ups.js';
 import { compileInputs } from './inputs.js';
 import { checkUnique, namesIn } from './names.js';
-import { needsOf } from './needs.js';
-import { Phrases, referencesOf } from './phrases.js';
-import { planStages, type PlannedStage, type PlannedStep } from './plan.js';
+import { referencesOf, ScopedParser } from './parser.js';
+import { planStages, type PlannedStage, type PlannedStep, type TrackErrors } from './plan.js';
+import { compileRule } from './policies.js';
 import { refuseReviewsInFinally } from './review.js';
-import { compileRule } from './rule.js';
-import type { OpenFile } from './skill-files.js';
 import { SkillScope } from './skill-scope.js';
-import type { SkillContext } from './step-context.js';
+import type { WrittenSnippet } from './snippets.js';
 import { compileStage } from './step.js';
 import { compileTriggers, readChannel, warnOfUnnamedSenders } from './triggers.js';
 import type { Vocabulary } from './vocabulary.js';
-import { unwatched, type Watch } from './watch.js';
 
 type SkillNode = YamlNode<Static<typeof SkillSchema>>;
 
-/** What could be made of a file. The skill is fit to run only if no error was reported. */
-export interface Draft {
+/** A compiled skill and its nodes. The skill may run only if no error was reported. */
+export interface CompiledSkill {
   skill: Skill;
   nameNode: YamlNode<unknown> | undefined;
   /** Where each step names its tool or action, by the step's id. */
@@ -44,8 +44,8 @@ export function compileSkill(
   file: SourceFile,
   openFile: OpenFile,
   vocabulary: Vocabulary,
-  watch: Watch = unwatched,
-): Draft | undefined {
+  track: TrackErrors = (work) => work(),
+): CompiledSkill | undefined {
   const parsed = parseYaml(file, vocabulary.config.limits);
   if (!parsed) return undefined;
   const root = conform(parsed, SkillSchema, 'A skill');
@@ -56,7 +56,7 @@ export function compileSkill(
 
   const main = root.get('steps')?.items() ?? [];
   const cleanup = root.get('finally')?.items() ?? [];
-  const plan = planStages([...main, ...cleanup], vocabulary, watch);
+  const plan = planStages([...main, ...cleanup], vocabulary, track);
   const planned = plan.flatMap(({ steps }) => steps);
   const most = vocabulary.config.limits.skill_steps;
   if (planned.length > most) {
@@ -71,7 +71,7 @@ export function compileSkill(
   const roles = permissions
     ? namesIn(permissions, 'role').map((role) => vocabulary.readRole(role))
     : ['admin'];
-  const { triggers, inputs } = watch(() =>
+  const { triggers, inputs } = track(() =>
     compileTriggers(
       root.get('trigger')?.items() ?? [],
       compileInputs(inputNodes),
@@ -86,7 +86,7 @@ export function compileSkill(
     vocabulary,
     scope,
     inputs: inputs.filter((_, index) => !inputNodes[index]?.lost('type')),
-    constraints: watch(() => compileConstraints(root.get('constraints'), vocabulary)),
+    constraints: track(() => compileConstraints(root.get('constraints'), vocabulary)),
     snippets: [],
     open(fileName) {
       const opened = openFile(fileName);
@@ -94,7 +94,7 @@ export function compileSkill(
       return opened;
     },
   };
-  const stages = plan.map((stage) => compileStage(stage, context, watch));
+  const stages = plan.map((stage) => compileStage(stage, context, track));
   refuseReviewsInFinally(plan.slice(main.length).flatMap(({ steps }) => steps));
   const rules = root.get('policies')?.items() ?? [];
   checkUnique(
@@ -105,7 +105,9 @@ export function compileSkill(
   const onFailure = root.get('on_failure');
   const key = root.get('concurrency')?.get('key');
   const source = { name, yaml: file.text, files: Object.fromEntries(files) };
-  const writes = stepsOf(stages).some((step) => writesOutsideSlack(step, vocabulary));
+  const writes = stepsOf(stages).some(
+    (step) => isWrite(step) && !toolOf(step, vocabulary.tools)?.destination,
+  );
 
   const skill: Skill = {
     name,
@@ -121,16 +123,16 @@ export function compileSkill(
     shortNames: scope.shortNames,
     constraints: context.constraints,
     policies: rules.map((rule) => compileSkillRule(rule, plan.slice(0, main.length), context)),
-    concurrencyKey: key && new Phrases(scope.at({ position: 0 })).template(key),
+    concurrencyKey: key && new ScopedParser(scope.at({ position: 0 })).template(key),
     triggers,
     followUps: followUpNodes.map((node) =>
-      compileFollowUp(node, new Phrases(scope.at({ position: plan.length }))),
+      compileFollowUp(node, new ScopedParser(scope.at({ position: plan.length }))),
     ),
     onFailure: readChannel(
       onFailure?.isMap ? (onFailure.get('notify') ?? onFailure.get('channel')) : onFailure,
     ),
     writes,
-    needs: needsOf(stages, vocabulary),
+    needs: needsOf(stages, vocabulary.tools),
     replyTo: root.get('reply_to')?.value ?? 'channel',
     userInvocable: root.get('user-invocable')?.value ?? true,
     modelInvocable: !(root.get('disable-model-invocation')?.value ?? writes),
@@ -142,12 +144,6 @@ export function compileSkill(
     planned.map(({ id, node }) => [id, node.at('tool') ?? node.at('action')]),
   );
   return { skill, nameNode, actionNodes, followUpNodes, snippets: context.snippets };
-}
-
-function writesOutsideSlack(step: Step, { tools }: Vocabulary): boolean {
-  if (step.kind === 'script') return step.effect === 'write';
-  const tool = step.kind === 'tool' ? tools.get(step.tool) : undefined;
-  return tool?.effect === 'write' && !tool.destination;
 }
 
 function compileOutputs(root: SkillNode, steps: PlannedStep[]): string[] {
@@ -187,7 +183,11 @@ function compileSkillRule(
   stages: PlannedStage[],
   { scope, vocabulary }: SkillContext,
 ): SkillRule {
-  const rule = compileRule(node, new Phrases(scope.at({ position: stages.length })), vocabulary);
+  const rule = compileRule(
+    node,
+    new ScopedParser(scope.at({ position: stages.length })),
+    vocabulary,
+  );
   const read = referencesOf(rule.condition).map(({ path }) => scope.inFull(path));
   const isJudged = (step: PlannedStep): boolean =>
     read.some(([root, id = step.id]) => root === 'steps' && id === step.id);

@@ -1,33 +1,24 @@
 import { Cron } from 'croner';
-import type { Static } from 'typebox';
 import { messageOf } from '../../core/errors.js';
 import { didYouMean } from '../../core/wording.js';
 import type { ValueTemplate } from '../../language/index.js';
 import { groupNames, readPattern } from '../pattern.js';
-import { readDuration } from '../read-duration.js';
-import { readTimezone } from '../read-timezone.js';
 import { fields, oneOrMany } from '../schemas/parts.js';
 import { TriggerSchema } from '../schemas/trigger.js';
-import type { Input } from '../skill.js';
+import { mustBeGiven, type Input } from '../skill.js';
 import type { SourceFile, Written } from '../source-file.js';
 import { noSuch } from '../suggest.js';
-import {
-  DEFAULT_RUN_AS,
-  isAnyone,
-  isBotId,
-  isServiceName,
-  type FollowUp,
-  type Trigger,
-} from '../trigger.js';
+import { DEFAULT_RUN_AS, isAnyone, isBotId, isServiceName } from '../trigger.js';
+import type { FollowUp, Trigger } from '../trigger.js';
 import { conform } from '../yaml/conform.js';
+import { readDuration } from '../yaml/duration.js';
 import type { YamlNode } from '../yaml/node.js';
 import { parseYaml } from '../yaml/parse.js';
-import { Phrases } from './phrases.js';
+import { readTimezone } from '../yaml/timezone.js';
+import { ScopedParser } from './parser.js';
 import { problemIn, runContext } from './shape.js';
-import { readIdentity } from './trigger-identity.js';
+import { readIdentity, type TriggerNode } from './trigger-identity.js';
 import type { Vocabulary } from './vocabulary.js';
-
-type TriggerNode = YamlNode<Static<typeof TriggerSchema>>;
 
 const foreignKeys: Record<Trigger['type'], string[]> = {
   slack_message: ['cron', 'timezone', 'missed'],
@@ -57,7 +48,7 @@ export function compileTriggers(
   return { triggers, inputs };
 }
 
-/** From a text that holds a skill's `trigger` and no more, so nothing is checked against its inputs. */
+/** Reads a `trigger` block by itself, so nothing is checked against the skill's inputs. */
 export function readTriggersAlone(file: SourceFile, vocabulary: Vocabulary): Trigger[] {
   const parsed = parseYaml(file, vocabulary.config.limits);
   const root = parsed && conform(parsed, fields({ trigger: oneOrMany(TriggerSchema) }), 'A skill');
@@ -78,10 +69,10 @@ export function readChannel(node: Written | undefined): string | undefined {
 
 export function valuesOf(
   node: YamlNode<unknown> | undefined,
-  phrases: Phrases,
+  parser: ScopedParser,
 ): Record<string, ValueTemplate> {
   return Object.fromEntries(
-    (node?.entries() ?? []).map(([name, value]) => [name, phrases.value(value)]),
+    (node?.entries() ?? []).map(([name, value]) => [name, parser.value(value)]),
   );
 }
 
@@ -95,7 +86,7 @@ function compileTrigger(node: TriggerNode, vocabulary: Vocabulary): Trigger | un
     runAs: node.get('run_as')?.text ?? DEFAULT_RUN_AS,
     inputs: valuesOf(
       node.get('inputs'),
-      new Phrases((path) => problemIn({ context: runContext }, path)),
+      new ScopedParser((path) => problemIn({ context: runContext }, path)),
     ),
     channel: readChannel(node.get('channel')),
   };
@@ -116,7 +107,7 @@ function compileTrigger(node: TriggerNode, vocabulary: Vocabulary): Trigger | un
   }
 
   const match = node.get('match');
-  // Written as text, "match" is a pattern.
+  // A "match" written as text is a pattern.
   const textMatch = match?.isMap ? undefined : match;
   if (textMatch && node.get('pattern'))
     textMatch.error('With a "pattern", "match" must be a map of labels to values.');
@@ -151,7 +142,7 @@ function readSender(node: Written, { config }: Vocabulary): string {
   return node.text;
 }
 
-/** An automatic fix needs a named sender, which the author would otherwise learn in an incident. */
+/** Warns that automatic fixes need a named sender, before the author finds out in an incident. */
 export function warnOfUnnamedSenders(
   nodes: TriggerNode[],
   followUps: FollowUp[],
@@ -189,9 +180,8 @@ function checkInputsGiven(node: TriggerNode, inputs: Input[], given: string[]): 
   for (const [name, value] of node.get('inputs')?.entries() ?? []) {
     if (!names.includes(name)) value.errorAtKey(noSuch('input', name, names));
   }
-  for (const { name } of inputs.filter(
-    (input) => input.required && input.default === undefined && !given.includes(input.name),
-  )) {
+  for (const { name } of inputs.filter(mustBeGiven)) {
+    if (given.includes(name)) continue;
     node.error(
       `Nothing gives this trigger the required input "${name}". Add it under the trigger's "inputs", or name a group (?P<${name}>…).`,
     );

@@ -1,12 +1,12 @@
 import type { Static } from 'typebox';
 import type { JsonObject } from '../../core/json.js';
+import type { Variables } from '../env/variables.js';
 import { typesOf, type JsonSchema } from '../json-schema/types.js';
 import type { HttpToolSchema } from '../schemas/custom-tools.js';
+import type { HttpToolConfig } from '../settings/custom-tools.js';
 import { noSuch } from '../suggest.js';
-import type { Variables } from '../variables.js';
 import { conform } from '../yaml/conform.js';
 import type { YamlNode } from '../yaml/node.js';
-import type { HttpToolConfig } from './config.js';
 import { schemaProblem, toolNameProblem } from './definition.js';
 import { readEndpoint, readHeaderName } from './endpoint.js';
 
@@ -55,7 +55,7 @@ export function readHttpTool(name: string, node: ToolNode, variables: Variables)
   };
 }
 
-/** Undefined when it is faulty, so that nothing else is blamed for that. */
+/** Undefined when the schema is invalid, so that no follow-on errors are reported. */
 function readInput(tool: ToolNode): (JsonObject & JsonSchema) | undefined {
   const node = tool.get('input');
   if (!node) return tool.lost('input') ? undefined : { type: 'object', properties: {} };

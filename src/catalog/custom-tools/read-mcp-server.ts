@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
 import type { Static } from 'typebox';
+import type { Variables } from '../env/variables.js';
 import type { McpServerSchema } from '../schemas/custom-tools.js';
-import type { Variables } from '../variables.js';
+import type { McpServerConfig, McpToolConfig, Program } from '../settings/custom-tools.js';
 import type { YamlNode } from '../yaml/node.js';
-import type { McpServerConfig, McpToolConfig, Program } from './config.js';
 import { schemaProblem, toolNameProblem } from './definition.js';
 import { readEndpoint } from './endpoint.js';
 import { readSnapshot, type Snapshot } from './snapshot.js';
 
 type ServerNode = YamlNode<Static<typeof McpServerSchema>>;
 
-// Only ever a warning: the command that mends a snapshot has to load this config first.
+// A bad snapshot is only a warning, since the command that repairs it must load this config.
 const TAKE_ONE = 'Run "skillrail tools snapshot".';
 
 export function readMcpServer(

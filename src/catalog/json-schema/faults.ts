@@ -45,7 +45,7 @@ export function validatorFor(schema: JsonSchema): ValidateFunction {
 
 export function findFaults(schema: JsonSchema, value: Json): Fault[] {
   const validate = validatorFor(schema);
-  // Ajv would take a long number for an object.
+  // Ajv would treat a `LongNumber` as an object.
   if (validate(mapLeaves(value, (leaf) => (leaf instanceof LongNumber ? Number(leaf) : leaf))))
     return [];
   const errors = validate.errors ?? [];
@@ -53,7 +53,7 @@ export function findFaults(schema: JsonSchema, value: Json): Fault[] {
   const isBranch = ({ schemaPath }: ErrorObject): boolean =>
     [...alternatives].some((path) => schemaPath.startsWith(`${path}/`));
   const faults = errors.filter((error) => !isBranch(error)).flatMap(toFaults);
-  // A value of the wrong type also misses its enum; one fault a place is enough.
+  // A value of the wrong type also fails its enum, so each path keeps one fault.
   return [...new Map(faults.map((fault) => [JSON.stringify(fault.path), fault])).values()];
 }
 
@@ -115,7 +115,7 @@ function toFaults(error: ErrorObject): Fault[] {
 
 function boundOf({ keyword, params, message }: ErrorObject): string {
   const limit = Number((params as { limit?: number }).limit);
-  const phrases: Record<string, string> = {
+  const wordings: Record<string, string> = {
     minimum: `must be at least ${limit}`,
     maximum: `must be at most ${limit}`,
     exclusiveMinimum: `must be more than ${limit}`,
@@ -125,7 +125,7 @@ function boundOf({ keyword, params, message }: ErrorObject): string {
     minLength: `must have at least ${count(limit, 'character')}`,
     maxLength: `must have at most ${count(limit, 'character')}`,
   };
-  return `${phrases[keyword] ?? message}.`;
+  return `${wordings[keyword] ?? message}.`;
 }
 
 const wordForType: Record<string, string> = {

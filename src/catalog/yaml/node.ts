@@ -22,7 +22,7 @@ export class YamlNode<T = Json> implements Written {
     private readonly file: SourceFile,
     private readonly outline: Outline,
     private content: Json,
-    /** Its key; a list's items go by the list's. */
+    /** Its key. A list's items have the list's key. */
     readonly name: string,
     private readonly keyStart = outline.start,
   ) {
@@ -119,11 +119,11 @@ export class YamlNode<T = Json> implements Written {
   }
 
   error(message: string, offset?: number): void {
-    if (!this.outline.spoiled) this.file.error(message, this.locate(offset));
+    if (!this.outline.reported) this.file.error(message, this.locate(offset));
   }
 
   warn(message: string, offset?: number): void {
-    if (!this.outline.spoiled) this.file.warn(message, this.locate(offset));
+    if (!this.outline.reported) this.file.warn(message, this.locate(offset));
   }
 
   errorAtKey(message: string): void {

@@ -1,4 +1,4 @@
-import { stepsOf, type Skill, type Step } from '../../catalog/skill.js';
+import { stepsOf, toolOf, type Skill, type Step } from '../../catalog/skill.js';
 import { readsIn, readsOf } from '../../catalog/step-reads.js';
 import type { RunError } from '../../core/errors.js';
 import type { StepFinished } from '../../core/events.js';
@@ -6,22 +6,19 @@ import type { Limits } from '../../core/limits.js';
 import type { ToolSpec } from '../../core/tool.js';
 import type { RunScope } from '../../gateway/call.js';
 import { mayHaveHappened, type RunState } from '../../store/run-state.js';
-import type { Engine } from '../step-context.js';
+import type { Engine } from '../step/context.js';
 
 const SHORTEST_PAUSE_MS = 10_000;
 const LONGEST_PAUSE_MS = 15 * 60_000;
 
 type Tools = ReadonlyMap<string, ToolSpec>;
 
-/** Slack posts undo nothing. A tool that the config has lost is taken to write. */
+/** Whether a `finally` step is a write other than a Slack post. An unknown tool counts as one. */
 export function isUndoing(step: Step, tools: Tools): boolean {
-  if (step.kind === 'script') return step.effect === 'write';
-  if (step.kind !== 'tool') return false;
-  const tool = tools.get(step.tool);
-  return !tool || (tool.effect === 'write' && !tool.destination);
+  return step.traits.effect !== 'read' && !toolOf(step, tools)?.destination;
 }
 
-/** Whether the run's `finally` writes matter: it went well, or a write of its may have taken effect. */
+/** Whether `finally` writes are needed: the run completed, or one of its writes may have happened. */
 export function needsCleanup({ requested, concluded, calls }: RunState, tools: Tools): boolean {
   if (requested.dryRun) return false;
   return (
@@ -35,8 +32,8 @@ export function needsCleanup({ requested, concluded, calls }: RunState, tools: T
   );
 }
 
-/** How a `finally` step's ending is recorded: a write that was needed and not done is owed. */
-export function withDebt(
+/** Marks a `finally` write as owed if it was needed and was not done. */
+export function markIfOwed(
   { tools, clock, limits }: Engine,
   { skill, journal: { state } }: RunScope,
   step: Step,
@@ -44,25 +41,25 @@ export function withDebt(
 ): StepFinished {
   const isOwed = !!state.cleanups.of(step.id);
   if (!isUndoing(step, tools) || !(isOwed || needsCleanup(state, tools))) return ending;
-  const error = ending.error ?? whyUnproven(skill, state, step, ending);
+  const error = ending.error ?? whyNotDone(skill, state, step, ending);
   if (!error) return ending;
 
   const now = clock.now();
   const since = state.cleanups.of(step.id)?.triedSince ?? now;
-  const retryAt = now + pauseAfter(now - since);
-  const goesOn = mayPass(state, step, error) && retryAt <= triesEnd(since, limits);
+  const retryAt = now + retryDelayAfter(now - since);
+  const goesOn = isTemporary(state, step, error) && retryAt <= retryDeadline(since, limits);
   return { ...ending, status: 'failed', error, owed: goesOn ? { retryAt } : {} };
 }
 
-export function triesEnd(since: number, limits: Limits): number {
+export function retryDeadline(since: number, limits: Limits): number {
   return since + limits.cleanup_retry_time * 1000;
 }
 
-export function pauseAfter(elapsedMs: number): number {
+export function retryDelayAfter(elapsedMs: number): number {
   return Math.ceil(Math.min(Math.max(SHORTEST_PAUSE_MS, elapsedMs / 6), LONGEST_PAUSE_MS));
 }
 
-/** The earlier `finally` steps that a write reads, and that gave it nothing. */
+/** The earlier `finally` steps that this write reads, and that failed or never ran. */
 export function failedSources(skill: Skill, { steps, cleanups }: RunState, step: Step): Step[] {
   const read = [...readsOf(skill, step).steps, ...readsIn(skill, step.if ? [step.if] : []).steps];
   return stepsOf(skill.finally).filter(({ id, continueOnError }) => {
@@ -71,8 +68,8 @@ export function failedSources(skill: Skill, { steps, cleanups }: RunState, step:
   });
 }
 
-/** A write that was skipped, or had no items, only for want of what it reads has not been done. */
-function whyUnproven(
+/** The error for a write that was skipped, or had no items, because its input was missing. */
+function whyNotDone(
   skill: Skill,
   state: RunState,
   step: Step,
@@ -93,8 +90,8 @@ function whyUnproven(
     : undefined;
 }
 
-/** The gateway gives `unavailable` only for a write that it can try again without making it twice. */
-function mayPass({ loops }: RunState, step: Step, error: RunError): boolean {
+/** Whether a retry may succeed. The gateway reports `unavailable` only if a retry is safe. */
+function isTemporary({ loops }: RunState, step: Step, error: RunError): boolean {
   const items = [...(loops.get(step.id)?.finished.values() ?? [])];
   return [error, ...items.map((item) => item.error)].some((one) => one?.code === 'unavailable');
 }

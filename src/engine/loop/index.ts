@@ -1,52 +1,66 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import type { Step } from '../../catalog/skill.js';
+import { isWrite, type Step } from '../../catalog/skill.js';
 import { isVerdict, type RunError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { assertResultFits } from '../../core/limits.js';
-import type { Stopped, Waiting } from '../../gateway/call.js';
+import type { BatchItem, Stopped, Waiting } from '../../gateway/call.js';
 import type { ValueTemplate } from '../../language/index.js';
 import type { LoopState } from '../../store/loops.js';
-import { itemsOf, markedList } from '../for-each.js';
-import { markedResult } from '../marks.js';
-import type { StepResult } from '../outputs.js';
-import type { Running } from '../run-step.js';
-import { rendererFor, stoppedBy, type Perform, type StepContext } from '../step-context.js';
-import { laterWrites } from './batch.js';
-import { itemCall, itemKey, numbered } from './progress.js';
-import { recordDone, recordFailed } from './record.js';
-import { loopResult } from './result.js';
+import { callKey, itemKey, rendererFor, stoppedBy } from '../step/context.js';
+import type { ActiveRun, Perform, StepContext } from '../step/context.js';
+import { itemContexts, itemsOf } from '../step/for-each.js';
+import { kindOf } from '../step/kind.js';
+import { markedResult } from '../step/marks.js';
+import type { StepResult } from '../step/outputs.js';
+import { itemCall, numbered } from './progress.js';
+import { loopResult, recordDone } from './result.js';
+
+type Ending = StepResult | Waiting | Stopped;
+
+/** Performs a step once, or once for each of its items, and gathers its outputs. */
+export async function runIterations(
+  running: ActiveRun,
+  step: Step,
+  perform: Perform,
+  key = step.id,
+): Promise<Ending> {
+  if (step.forEach) return runLoop(running, step, step.forEach, key, perform);
+  const { engine, run, variables } = running;
+  const { scope, marked } = variables;
+  return iterate(step, { engine, run, scope, marked, key }, perform);
+}
+
+async function iterate(step: Step, context: StepContext, perform: Perform): Promise<Ending> {
+  const outcome = await perform(context);
+  return outcome.kind === 'done' ? markedResult(step, context, outcome) : outcome;
+}
 
 /** Performs a step for each item that the log does not show as finished. */
-export async function runLoop(
-  running: Running,
+async function runLoop(
+  running: ActiveRun,
   step: Step,
-  { forEach, key, perform }: { forEach: ValueTemplate; key: string; perform: Perform },
-): Promise<StepResult | Waiting | Stopped> {
+  forEach: ValueTemplate,
+  key: string,
+  perform: Perform,
+): Promise<Ending> {
   const { engine, run, variables, shouldHandBack } = running;
   const { journal } = run;
-  const loop = journal.state.loops.get(key) ?? (await start(running, step, forEach, key));
-  const list = await journal.read<Json[]>(loop.list);
   const { scope, marked } = variables;
-  const copies = await markedList(step, { engine, run, scope, marked }, list);
-  const contextOf = (index: number): StepContext => ({
-    engine,
-    run,
-    scope: { ...scope, item: list[index] ?? null },
-    marked: marked && { ...marked, item: copies[index] ?? null },
-    key: itemKey(key, index),
-  });
+  if (!journal.state.loops.get(key)) {
+    const items = itemsOf(await rendererFor(running, step).tree(forEach, scope), engine.limits);
+    journal.note({ type: 'loop.started', key, list: journal.keep(items), total: items.length });
+  }
+  const loop = journal.state.loops.get(key) as LoopState;
+  const list = await journal.read<Json[]>(loop.list);
+  const contextOf = await itemContexts(step, { engine, run, scope, marked, key }, list);
   let bytes = [...loop.finished.values()].reduce((sum, item) => sum + (item.bytes ?? 0), 0);
 
   for (let index = 0; index < loop.total; index++) {
     if (loop.finished.has(index)) continue;
-    const outcome = await perform({
-      ...contextOf(index),
-      batch: laterWrites(running, step, { loop, index, contextOf }),
-    })
-      .then(async (made) =>
-        made.kind === 'done' ? markedResult(step, contextOf(index), made) : made,
-      )
-      .catch((error: unknown) => stoppedBy(engine, error));
+    const context = { ...contextOf(index), batch: laterWrites(step, loop, index, contextOf) };
+    const outcome = await iterate(step, context, perform).catch((error: unknown) =>
+      stoppedBy(engine, error),
+    );
 
     if (outcome.kind === 'waiting') return outcome;
     if (outcome.kind === 'result') {
@@ -54,17 +68,18 @@ export async function runLoop(
       assertResultFits(bytes, engine.limits);
     } else {
       const { error, needless, item = index } = outcome;
-      if (needless || (isOfTheRun(error) && item === index && !itemCall(journal.state, key, index)))
-        return outcome;
-      if (item === index || !isOfTheRun(error)) recordFailed(journal, loop, item, error);
-      // One item's failure or refusal in `finally` is no reason to leave the others undone.
+      const isUntouched = item === index && !itemCall(journal.state, key, index);
+      if (needless || (isUntouched && stopsWholeRun(error))) return outcome;
+      if (item === index || !stopsWholeRun(error))
+        journal.note({ type: 'item.finished', key, index: item, error });
+      // In `finally`, the other items go on after one fails or is refused.
       if (!run.cleaningUp && (isVerdict(error) || !step.continueOnError)) {
         const message = `Item ${numbered(item + 1, list)}: ${error.message}`;
         return { kind: 'stopped', error: { ...error, message } };
       }
     }
 
-    // An item that makes no call awaits nothing else.
+    // Items that make no call would otherwise block the event loop.
     await yieldToOthers();
     run.overtime.throwIfAborted();
     if (!run.cleaningUp && index + 1 < loop.total && shouldHandBack())
@@ -73,23 +88,31 @@ export async function runLoop(
   return loopResult(running, step, loop);
 }
 
-async function start(
-  running: Running,
+/**
+ * For a loop's first write, the later ones, so that the gateway judges them all before any is made.
+ * A loop in `finally` is not judged ahead, since it must undo as much as it can.
+ */
+function laterWrites(
   step: Step,
-  forEach: ValueTemplate,
-  key: string,
-): Promise<LoopState> {
-  const { engine, run, variables } = running;
-  const items = itemsOf(
-    await rendererFor(running, step).tree(forEach, variables.scope),
-    engine.limits,
-  );
-  const list = run.journal.keep(items);
-  run.journal.note({ type: 'loop.started', key, list, total: items.length });
-  return run.journal.state.loops.get(key) as LoopState;
+  loop: LoopState,
+  index: number,
+  contextOf: (index: number) => StepContext,
+): BatchItem[] | undefined {
+  const { engine, run } = contextOf(index);
+  if (run.cleaningUp || !isWrite(step)) return undefined;
+  for (let earlier = 0; earlier <= index; earlier++)
+    if (itemCall(run.journal.state, loop.key, earlier)) return undefined;
+
+  const kind = kindOf(engine, step);
+  if (!('call' in kind)) return undefined;
+  return Array.from({ length: loop.total - index - 1 }, (_, offset) => {
+    const later = index + 1 + offset;
+    const key = callKey(itemKey(loop.key, later));
+    return { index: later, key, call: () => kind.call(step, contextOf(later)) };
+  });
 }
 
-/** A cancel or a limit is no fault of the item that it finds next in line. */
-function isOfTheRun({ code }: RunError): boolean {
+/** A cancel or a limit stops the run, and is not recorded as the next item's failure. */
+function stopsWholeRun({ code }: RunError): boolean {
   return code === 'cancelled' || code === 'limit_exceeded';
 }

@@ -1,15 +1,15 @@
-import type { Step } from '../../catalog/skill.js';
+import { isWrite, type Step } from '../../catalog/skill.js';
 import { explain, toRunError, understood, type RunError } from '../../core/errors.js';
-import { isObject, type Json } from '../../core/json.js';
+import { isObject, sizeOf, type Json } from '../../core/json.js';
 import { hasMarks } from '../../core/marks/copy.js';
+import type { Journal } from '../../store/journal.js';
 import type { LoopState } from '../../store/loops.js';
 import { mayHaveHappened, type CallState } from '../../store/run-state.js';
-import { isWrite } from '../cleanup.js';
-import { markedList } from '../for-each.js';
-import { toResult, type StepResult, type StepValues } from '../outputs.js';
-import type { Running } from '../run-step.js';
-import { nullOutputs } from '../scope.js';
-import { tracedFacts } from '../verify/step.js';
+import type { ActiveRun } from '../step/context.js';
+import { markedList } from '../step/for-each.js';
+import { kindOf } from '../step/kind.js';
+import { toResult, type StepResult, type StepValues } from '../step/outputs.js';
+import { nullOutputs } from '../step/scope.js';
 import {
   describeWrites,
   itemCall,
@@ -19,7 +19,6 @@ import {
   tally,
   wasWritten,
 } from './progress.js';
-import { recordDone, recordFailed } from './record.js';
 
 /** An entry of `steps.<id>.items`. */
 export type ItemReport = {
@@ -29,9 +28,9 @@ export type ItemReport = {
   error: string | null;
 };
 
-/** What a loop has to show, whether it has tried every item or was stopped by `stop`. */
+/** A loop's result, after its last item or after `stop` ended it early. */
 export async function loopResult(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   loop: LoopState,
   stop?: RunError,
@@ -67,9 +66,9 @@ export async function loopResult(
   const account = [
     `${tally(progress)}.`,
     ...(failedBefore.length > 0 ? [`Failed before that: ${nameItems(failedBefore, list)}.`] : []),
-    ...(isWrite(step, engine.tools) ? [describeWrites(progress, list)] : []),
+    ...(isWrite(step) ? [describeWrites(progress, list)] : []),
   ];
-  const traces = journal.state.traces.current().filter((trace) => trace.step === step.id);
+  const facts = kindOf(engine, step).loopFacts?.(step, journal.state) ?? [];
   const listOfOutput = (reports: ItemReport[], name: string): Json[] =>
     reports.map(({ output }) => (isObject(output) ? (output[name] ?? null) : null));
   const valuesOf = (reports: ItemReport[]): StepValues => ({
@@ -88,14 +87,14 @@ export async function loopResult(
     origin:
       [...loop.finished.values()].find(({ origin }) => origin && origin !== 'live')?.origin ??
       'live',
-    fact: [tally(progress), ...tracedFacts(traces)].join(', '),
+    fact: [tally(progress), ...facts].join(', '),
     error: error && { ...error, message: [asSentence(error.message), ...account].join(' ') },
   };
 }
 
 /** Finishes the items whose call had begun when the run was stopped from outside the loop. */
 async function finishOpenItems(
-  { engine, run: { journal } }: Running,
+  { engine, run: { journal } }: ActiveRun,
   step: Step,
   loop: LoopState,
   stop: RunError,
@@ -103,9 +102,9 @@ async function finishOpenItems(
   for (let index = 0; index < loop.total; index++) {
     const call = itemCall(journal.state, loop.key, index);
     if (!call || loop.finished.has(index)) continue;
-    // A model's answer is not its item's until it has been checked and reviewed.
-    if (!call.finished || step.kind === 'model') {
-      recordFailed(journal, loop, index, stop);
+    // A kind that runs itself has more to do after its call, such as checking a model's answer.
+    if (!call.finished || !('call' in kindOf(engine, step))) {
+      journal.note({ type: 'item.finished', key: loop.key, index, error: stop });
       continue;
     }
     const { result, origin } = call.finished;
@@ -113,7 +112,12 @@ async function finishOpenItems(
     try {
       recordDone(journal, loop, index, step, toResult(engine, step, { value, origin }));
     } catch (error) {
-      recordFailed(journal, loop, index, toRunError(understood(error)));
+      journal.note({
+        type: 'item.finished',
+        key: loop.key,
+        index,
+        error: toRunError(understood(error)),
+      });
     }
   }
 }
@@ -129,13 +133,36 @@ function failureOf(loop: LoopState, failed: number[], list: Json[]): RunError | 
   };
 }
 
-/** Whoever repeats the failed items must know which of them reached their service. */
+/** Says whether a failed item's write reached its service, for whoever retries it. */
 function writeNote(call: CallState | undefined): string {
   if (wasWritten(call)) return ' Its write was made.';
   return call && mayHaveHappened(call) ? ' Its write may have happened all the same.' : '';
 }
 
-/** A rejection ends in the approver's own words. */
+/** Adds a full stop, which an approver's reason for rejecting may lack. */
 function asSentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
+}
+
+/** An item's `output` is its declared outputs by name, or with none declared its main value. */
+export function recordDone(
+  journal: Journal,
+  { key }: LoopState,
+  index: number,
+  step: Step,
+  result: StepResult,
+): number {
+  const outputOf = ({ outputs, value }: StepValues): Json =>
+    step.outputs.length > 0 ? outputs : value;
+  const bytes = sizeOf(outputOf(result));
+  journal.note({
+    type: 'item.finished',
+    key,
+    index,
+    output: journal.keep(outputOf(result)),
+    marked: result.marked && journal.keep(outputOf(result.marked)),
+    bytes,
+    origin: result.origin,
+  });
+  return bytes;
 }

@@ -1,110 +1,102 @@
-import type { ModelStep, RenderStep, Review, Step } from '../../catalog/skill.js';
+import type { Review, Step } from '../../catalog/skill.js';
+import { explain, isVerdict, type ErrorCode } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import type { DraftState } from '../../core/request.js';
-import type { Outcome, Preview } from '../../gateway/call.js';
+import type { Done, Outcome, Stopped, Waiting } from '../../gateway/call.js';
 import { oversightOf } from '../../gateway/oversight.js';
-import { markedValue } from '../marks.js';
-import type { Running } from '../run-step.js';
-import { callKey, type StepContext } from '../step-context.js';
-import { heldForApproval, perform, textOf } from '../steps/index.js';
-import { reviseAnswer, setbackFrom } from './revise-answer.js';
+import { callKey, type ActiveRun, type StepContext } from '../step/context.js';
+import { kindOf } from '../step/kind.js';
+import { markedValue } from '../step/marks.js';
+import { heldForApproval, perform, produce } from '../step/perform.js';
 import { reviseSource } from './revise-source.js';
 import { Rounds } from './rounds.js';
-import { sourceOf } from './source.js';
-import { writesCarrying } from './writes.js';
+import { sourceOf, writesCarrying, type Revise } from './source.js';
 
-// A review is worked out from its latest request alone, which holds the draft as it was shown.
-// So what is sent is never made a second time, and a restart needs nothing but the log.
+/** These failures of a revision end the run. After any other, the draft stays as it was. */
+const FINAL: ErrorCode[] = ['cancelled', 'rejected', 'expired'];
 
-export function performUnderReview(
-  running: Running,
+// A review's state is its latest request, which holds the draft as it was shown. So the
+// approved draft is never generated again, and a restart needs only the log.
+
+export async function performUnderReview(
+  running: ActiveRun,
   step: Step,
   context: StepContext,
 ): Promise<Outcome> {
   const { review } = oversightOf(running.run, step);
   if (!review) return perform(step, context);
-  if (step.kind === 'model') return reviewAnswer(step, review, context);
-  if (step.kind === 'render') return reviewText(running, step, review, context);
-  return reviewArguments(running, step, review, context);
-}
+  if (!step.traits.draft) return reviewArguments(running, step, review, context);
 
-async function reviewAnswer(
-  step: ModelStep,
-  review: Review,
-  context: StepContext,
-): Promise<Outcome> {
-  const { engine, run } = context;
+  const { engine, run } = running;
   const rounds = new Rounds(run, `${context.key}/review`, review);
   const held = await engine.gateway.heldBy(run, rounds.key);
   if (held) return held;
+  const { revise } = kindOf(engine, step);
+  return revise
+    ? reviewAnswer(step, revise, rounds, context)
+    : reviewText(running, step, rounds, context);
+}
 
-  const show = (value: Json, draft: DraftState): Promise<Outcome> =>
-    showDraft(context, rounds, value, { step, review, draft });
+/** Reviews a result that the step's own kind revises. */
+async function reviewAnswer(
+  step: Step,
+  revise: Revise,
+  rounds: Rounds,
+  context: StepContext,
+): Promise<Outcome> {
   const shown = await rounds.latestDraft();
   if (shown && !rounds.awaitsRevision) return shown;
 
+  const show = ({ value, origin, fact }: Done, state: DraftState): Promise<Outcome> =>
+    showDraft(step, context, rounds, value, { ...state, origin, fact });
   const made = shown
-    ? await reviseAnswer(
-        step,
-        { ...context, key: rounds.revisionKey },
-        shown.value,
-        rounds.feedback,
-      )
+    ? await revise(step, { ...context, key: rounds.revisionKey }, shown.value, rounds.feedback)
     : await perform(step, context);
-  if (made.kind === 'done') {
-    const { value, origin, fact } = made;
-    return show(value, { revisionsLeft: rounds.revisionsLeft, origin, fact });
-  }
-  const setback = setbackFrom(made, rounds);
-  if (!shown || !setback) return made;
-  return show(shown.value, { ...setback, origin: shown.origin, fact: shown.fact });
+  if (made.kind === 'done') return show(made, { revisionsLeft: rounds.revisionsLeft });
+  const unchanged = afterFailedRevision(made, rounds);
+  return shown && unchanged ? show(shown, unchanged) : made;
 }
 
+/** Reviews a pure step's result, which is revised through the answer that it was made from. */
 async function reviewText(
-  running: Running,
-  step: RenderStep,
-  review: Review,
+  running: ActiveRun,
+  step: Step,
+  rounds: Rounds,
   context: StepContext,
 ): Promise<Outcome> {
-  const { engine, run } = context;
-  const rounds = new Rounds(run, `${context.key}/review`, review);
-  const held = await engine.gateway.heldBy(run, rounds.key);
-  if (held) return held;
-
   const shown = await rounds.latestDraft();
-  if (typeof shown?.value === 'string' && !rounds.awaitsRevision)
-    return (await heldForApproval(step, context, shown.value)) ?? shown;
+  if (shown && !rounds.awaitsRevision)
+    return (await heldForApproval(step, context, shown)) ?? shown;
 
   const draft = await nextDraft(running, step, rounds);
   if ('kind' in draft) return draft;
-  return showDraft(revised(running, context), rounds, await textOf(step, context), {
-    step,
-    review,
-    draft,
-  });
+  const made = await produce(step, context);
+  if (made.kind !== 'done') return made;
+  return showDraft(step, revised(running, context), rounds, made.value, draft);
 }
 
 async function showDraft(
+  step: Step,
   context: StepContext,
-  { key }: Rounds,
+  { key, review }: Rounds,
   value: Json,
-  preview: Omit<Preview, 'content'>,
+  draft: DraftState,
 ): Promise<Outcome> {
+  const { engine, run } = context;
   const name = typeof value === 'string' ? 'text' : 'answer';
-  const { origin = 'live' } = preview.draft;
-  const marked = { [name]: await markedValue(preview.step, context, { value, origin }) };
-  const draft = { ...preview.draft, writes: writesCarrying(preview.step, context) };
-  return context.engine.gateway.showDraft(context.run, key, {
-    ...preview,
+  const marked = await markedValue(step, context, { value, origin: draft.origin ?? 'live' });
+  return engine.gateway.showDraft(run, key, {
+    step,
+    review,
     content: { [name]: value },
-    marked,
-    draft,
+    marked: { [name]: marked },
+    draft: { ...draft, writes: writesCarrying(run.skill, step) },
   });
 }
 
-/** The gateway opens these reviews, since only it knows the final arguments and what policies say. */
+/** Reviews a write. The gateway opens the request, since it has the final arguments and policies. */
 async function reviewArguments(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   review: Review,
   context: StepContext,
@@ -115,19 +107,27 @@ async function reviewArguments(
 }
 
 /** A revision changes the scope in place, and its marked copy must follow. */
-function revised({ variables: { marked } }: Running, context: StepContext): StepContext {
+function revised({ variables: { marked } }: ActiveRun, context: StepContext): StepContext {
   return { ...context, marked: marked && { ...context.marked, ...marked } };
 }
 
-/** If a revision was asked for, the run's variables hold it when this returns. */
+/** Applies a requested revision to the run's variables, and returns the next draft's state. */
 async function nextDraft(
-  running: Running,
+  running: ActiveRun,
   step: Step,
   rounds: Rounds,
 ): Promise<DraftState | Outcome> {
-  const source = sourceOf(running.run, step);
+  const source = sourceOf(running, step);
   if (!source) return { revisionsLeft: 0 };
   const halt = rounds.awaitsRevision ? await reviseSource(running, source, rounds) : undefined;
   if (!halt) return { revisionsLeft: rounds.revisionsLeft };
-  return setbackFrom(halt, rounds) ?? halt;
+  return afterFailedRevision(halt, rounds) ?? halt;
+}
+
+/** The unchanged draft's state after a failed revision. Undefined when the run must halt. */
+function afterFailedRevision(halt: Waiting | Stopped, rounds: Rounds): DraftState | undefined {
+  if (halt.kind === 'waiting' || FINAL.includes(halt.error.code)) return undefined;
+  // A denial or a spent budget would recur, so it ends revisions. Other failures cost no round.
+  const revisionsLeft = isVerdict(halt.error) ? 0 : rounds.revisionsLeft + 1;
+  return { revisionsLeft, setback: explain(halt.error) };
 }

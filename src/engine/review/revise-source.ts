@@ -5,21 +5,19 @@ import type { Json, JsonObject } from '../../core/json.js';
 import { showMarks } from '../../core/marks/show.js';
 import type { Stopped, Waiting } from '../../gateway/call.js';
 import { toText } from '../../language/index.js';
-import { emptyResult, type StepResult } from '../outputs.js';
-import { runPasses } from '../passes.js';
-import type { Running } from '../run-step.js';
-import { Variables } from '../scope.js';
-import { rendererFor } from '../step-context.js';
-import { perform } from '../steps/index.js';
-import { reviseAnswer } from './revise-answer.js';
+import { runIterations } from '../loop/index.js';
+import { rendererFor, type ActiveRun } from '../step/context.js';
+import { emptyResult, type StepResult } from '../step/outputs.js';
+import { perform } from '../step/perform.js';
+import { Variables } from '../step/scope.js';
 import type { Rounds } from './rounds.js';
 import { conditionsOf, type Source } from './source.js';
 
 type Skipped = Omit<StepResult, 'kind'> & { kind: 'skipped' };
 
-/** Asks the model again, and works out again what was made of its answer. All of it counts, or none. */
+/** Revises the answer and reruns the steps derived from it. Nothing is recorded unless all succeed. */
 export async function reviseSource(
-  running: Running,
+  running: ActiveRun,
   source: Source,
   rounds: Rounds,
 ): Promise<Waiting | Stopped | undefined> {
@@ -27,7 +25,7 @@ export async function reviseSource(
   const trial = { ...running, variables: await Variables.load(skill, journal) };
   const revisions: [StepRevised, StepResult | Skipped][] = [];
 
-  for (const step of [source.model, ...source.derived]) {
+  for (const step of [source.answer, ...source.derived]) {
     const result = await redo(trial, step, source, rounds).catch((error: unknown): Stopped => ({
       kind: 'stopped',
       error: running.engine.secrets.redact(toRunError(understood(error))),
@@ -58,18 +56,18 @@ export async function reviseSource(
 }
 
 async function redo(
-  trial: Running,
+  trial: ActiveRun,
   step: Step,
-  { model }: Source,
+  { answer, revise }: Source,
   rounds: Rounds,
 ): Promise<StepResult | Skipped | Waiting | Stopped> {
   const key = `${rounds.revisionKey}/${step.id}`;
-  if (step === model) {
-    const draft = await answerOf(trial, model);
-    return runPasses(
+  if (step === answer) {
+    const draft = await answerOf(trial, step);
+    return runIterations(
       trial,
-      model,
-      (context) => reviseAnswer(model, context, draft, rounds.feedback),
+      step,
+      (context) => revise(step, context, draft, rounds.feedback),
       key,
     );
   }
@@ -77,14 +75,14 @@ async function redo(
     if (!(await rendererFor(trial, step).holds(condition, trial.variables.scope)))
       return { ...emptyResult(step), kind: 'skipped' };
 
-  const result = await runPasses(trial, step, (context) => perform(step, context), key);
-  if (step.kind !== 'stop' || result.kind !== 'result') return result;
+  const result = await runIterations(trial, step, (context) => perform(step, context), key);
+  if (step.traits.flow !== 'ends' || result.kind !== 'result') return result;
   const message = `The step "${step.id}" would have stopped the run: ${toText(showMarks((result.marked ?? result).value))}`;
   return { kind: 'stopped', error: { code: 'failed', message } };
 }
 
 async function answerOf(
-  { run: { journal } }: Running,
+  { run: { journal } }: ActiveRun,
   { id, outputs: names }: Step,
 ): Promise<Json> {
   const finished = journal.state.steps.get(id)?.finished;

@@ -1,3 +1,0 @@
-export interface StepKind {
-  name: string;
-}
