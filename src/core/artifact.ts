@@ -16,7 +16,7 @@ export function isArtifact(value: unknown): value is Artifact {
   );
 }
 
-/** One run's files. */
+/** The files of one run. */
 export interface Artifacts {
   save(name: string, mediaType: string, content: Uint8Array): Artifact;
   /** Throws for a handle that this run did not make. */

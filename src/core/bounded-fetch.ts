@@ -15,8 +15,9 @@ export function answerTooLarge(
 }
 
 /**
- * For an SDK that reads a body whole: the body fails once no result in it could fit. That leaves
- * room for escapes and an envelope, since the gateway measures the result itself.
+ * A `fetch` for SDKs that buffer a whole body: the body fails once it is too large for any valid
+ * result. The bound is loose, to allow for escapes and an envelope; the gateway checks the exact
+ * size.
  */
 export function boundedFetch(fetch: Fetch, limits: Limits, refusal: () => Error): Fetch {
   return async (target, init) => {

@@ -1,11 +1,16 @@
 import type { Micros } from './money.js';
 
-/** What the policies saw of a call that the rest of the log cannot say exactly. */
+/**
+ * The policy inputs of a call that cannot be rebuilt from the rest of the log. Replay needs them.
+ */
 export interface Circumstances {
-  /** The requester's, which are looked up again after a wait. */
+  /**
+   * The requester's roles at the call. They may differ from the run's, being read again after a
+   * wait.
+   */
   roles: string[];
   spent: Micros;
-  /** Absent when no policy applied, and so nobody counted. */
+  /** Absent when no policy applied, since calls are counted only for policies. */
   callsLastMinute?: number;
   /** An `ALLOW` rule that names the tool matched. */
   allowed?: true;

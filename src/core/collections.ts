@@ -1,4 +1,4 @@
-/** A list with something in it. */
+/** A non-empty list. */
 export type Group<T> = [T, ...T[]];
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, Group<T>> {
@@ -32,7 +32,7 @@ export function runsOf<T>(items: T[], keyOf: (item: T) => unknown): Group<T>[] {
   return runs;
 }
 
-/** Where `holds` starts to be true, in a list in which it then stays true. */
+/** Binary search: the first index at which `holds` is true. It must stay true from there on. */
 export function firstIndex<T>(sorted: ArrayLike<T>, holds: (item: T) => boolean): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {

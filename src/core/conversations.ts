@@ -1,10 +1,14 @@
 import type { Person } from './people.js';
 
-/** Who can see a Slack conversation. Passing trouble throws `unavailable`, and is never an answer. */
+/**
+ * Checks access to Slack conversations. A transient failure throws `unavailable`, never a denial.
+ */
 export interface Conversations {
-  /** By `#name` or id. One that the bot cannot see, or a person's DM, is private. */
+  /** Takes `#name` or an id. A DM, or a conversation that the bot cannot see, counts as private. */
   find(reference: string): Promise<{ id: string; isPrivate: boolean }>;
-  /** Throws `denied` unless they could post there themselves. A service could in public channels. */
+  /**
+   * Throws `denied` unless the writer could post there directly. A service may use public channels.
+   */
   assertMayWrite(writer: Pick<Person, 'id' | 'standing'>, reference: string): Promise<void>;
 }
 
@@ -14,7 +18,7 @@ export interface Source {
   isPrivate: boolean;
 }
 
-/** A DM's id, or a person's in its place. */
+/** Whether a reference is a DM: its id, or a person's id or email. */
 export function isDirect(reference: string): boolean {
   return /^[DUW][A-Z0-9_]+$/.test(reference) || reference.indexOf('@') > 0;
 }

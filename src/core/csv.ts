@@ -2,10 +2,10 @@ import { stringify } from 'csv-stringify/sync';
 import type { Json, JsonObject } from './json.js';
 import { textOrJson } from './json-text.js';
 
-/** Starts a file. Without it, Excel reads the file in the computer's own code page. */
+/** The byte order mark. Without it, Excel reads a file in the computer's own code page. */
 export const BOM = '\uFEFF';
 const STARTS_FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
-/** These start as a formula does, but cannot call a function, name a cell or reach a program. */
+/** Values that start like a formula, but cannot call a function, name a cell or run a program. */
 const CANNOT_BE_FORMULA = [
   // A dash for "none", or a rule.
   /^(?:-+|[+=])$/,
@@ -17,15 +17,17 @@ const CANNOT_BE_FORMULA = [
   /^@(?:[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .,@/-]*)?$/u,
 ];
 
-/** The least that a field takes in JSON, as in `"a":1,`. */
+/** The fewest bytes that a field takes in JSON, as in `"a":1,`. */
 const FIELD_BYTES = 6;
 
-/** Rows with different fields make far more cells than they hold values, and than memory holds. */
+/**
+ * A limit on cells, since rows that each have different fields could make more than memory holds.
+ */
 export function mostCells(resultBytes: number): number {
   return Math.floor(resultBytes / FIELD_BYTES);
 }
 
-/** A whole file, which opens in Excel with any script. */
+/** A whole CSV file, with a BOM so that Excel reads any alphabet correctly. */
 export function toCsv(rows: JsonObject[], columns: string[]): string {
   if (columns.length === 0) return BOM;
   const records = rows.map((row) =>
@@ -34,7 +36,7 @@ export function toCsv(rows: JsonObject[], columns: string[]): string {
   return BOM + csvLines([columns, ...records]);
 }
 
-/** No text becomes a formula. */
+/** Writes CSV records, and escapes any text that a spreadsheet would run as a formula. */
 export function csvLines(records: (Json | undefined)[][]): string {
   return stringify(
     records.map((record) => record.map(toCell)),

@@ -15,7 +15,7 @@ export function deadline(
   return { signal: passed.signal, clear: () => cleared.abort(null) };
 }
 
-/** Rejects as soon as the signal aborts, even if the work takes no notice of it. */
+/** Rejects as soon as the signal aborts, even if the work ignores the signal. */
 export async function orAbort<T>(
   signal: AbortSignal,
   work: (signal: AbortSignal) => Promise<T>,

@@ -3,12 +3,14 @@ export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 
 const unitMs = { d: DAY_MS, h: HOUR_MS, m: MINUTE_MS, s: 1000, ms: 1 };
-const LONGEST_MS = 3650 * DAY_MS;
+const MAX_DURATION_MS = 3650 * DAY_MS;
 
-/** Reads seconds, or text such as `90s`, `2h` or `1h30m`. Undefined when it is neither, or over ten years. */
+/**
+ * Parses seconds, or text such as `90s`, `2h` or `1h30m`. Undefined if invalid or over ten years.
+ */
 export function parseDurationMs(value: unknown): number | undefined {
   if (typeof value === 'number') {
-    return value >= 0 && value * 1000 <= LONGEST_MS ? Math.round(value * 1000) : undefined;
+    return value >= 0 && value * 1000 <= MAX_DURATION_MS ? Math.round(value * 1000) : undefined;
   }
   if (typeof value !== 'string') return undefined;
   const text = value.replaceAll(' ', '').toLowerCase();
@@ -21,7 +23,7 @@ export function parseDurationMs(value: unknown): number | undefined {
   return parseDurationMs(total / 1000);
 }
 
-/** `40ms`, `1.2s`, `5m`, `2h 30m`: the two largest units, for people. */
+/** Formats a duration in its two largest units: `40ms`, `1.2s`, `5m`, `2h 30m`. */
 export function formatDuration(ms: number): string {
   if (ms < unitMs.s) return `${Math.round(ms)}ms`;
   if (ms < unitMs.m) return `${Number((ms / unitMs.s).toFixed(1))}s`;

@@ -4,7 +4,7 @@ const USUAL_NAMES = [
   ['development', 'dev'],
 ];
 
-/** The names, in lower case, that different systems give to this environment. */
+/** An environment's usual aliases, in lower case: `prod` gives production, prod and prd. */
 export function namesOfEnvironment(name: string): string[] {
   return usualNames(name) ?? [name.toLowerCase()];
 }

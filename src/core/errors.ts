@@ -1,5 +1,5 @@
-/** Codes that end a run: `retry` and `on_error` pass them by. */
-const verdicts = [
+/** Codes that end a run: `retry` and `on_error` never catch them. */
+const finalCodes = [
   'denied',
   'rejected',
   'expired',
@@ -17,12 +17,12 @@ export type ErrorCode =
   | 'unavailable'
   | 'timeout'
   | 'failed'
-  | (typeof verdicts)[number];
+  | (typeof finalCodes)[number];
 
 export function isVerdict<E extends { code: ErrorCode }>(
   error: E,
-): error is E & { code: (typeof verdicts)[number] } {
-  return verdicts.some((verdict) => verdict === error.code);
+): error is E & { code: (typeof finalCodes)[number] } {
+  return finalCodes.some((code) => code === error.code);
 }
 
 /** An error as it is stored and shown. */
@@ -40,17 +40,19 @@ export interface RunError {
 interface ErrorDetails {
   fix?: string;
   cause?: unknown;
-  /** The request may have taken effect: a write goes to `recover`, a reservation stays spent. */
+  /**
+   * The request may have taken effect, so a write goes to `recover` and reserved cost stays spent.
+   */
   uncertain?: boolean;
   retryAfterMs?: number;
   summary?: string;
   /** Waiting will not end this outage, so only a step's own `retry` tries again. */
   lasting?: boolean;
-  /** How many requests of the call were answered, and need not be sent again. */
+  /** How many of the call's requests succeeded, so that a retry can skip them. */
   progress?: number;
 }
 
-/** A failure that is understood. Anything else that a tool throws has an uncertain outcome. */
+/** An expected failure. Any other error that a tool throws has an uncertain outcome. */
 export class SkillrailError extends Error {
   readonly code: ErrorCode;
   readonly fix: string | undefined;
@@ -82,7 +84,7 @@ export class SkillrailError extends Error {
   }
 }
 
-/** The store is down. No step's failure, so it is not `understood`: the run is taken up again later. */
+/** The store is down. Not a `SkillrailError`, so that no step fails and the run resumes later. */
 export class StateUnavailable extends Error {
   readonly fix: string;
 
@@ -93,7 +95,7 @@ export class StateUnavailable extends Error {
   }
 }
 
-/** Where an error is shown and no run is at stake, a store that is down is explained like any other. */
+/** Turns `StateUnavailable` into a `SkillrailError`, for showing outside a run. */
 export function forPeople(error: unknown): unknown {
   if (!(error instanceof StateUnavailable)) return error;
   return new SkillrailError('unavailable', error.message, { fix: error.fix, cause: error });
@@ -108,7 +110,7 @@ export function messageOf(error: unknown): string {
   return String(hasMessage ? error.message : error);
 }
 
-/** Fetch wraps every failure in "fetch failed", and some twice. */
+/** The innermost cause. `fetch` wraps every failure in "fetch failed", and some twice. */
 export function rootCause(error: unknown): unknown {
   const { cause } = error as { cause?: unknown };
   return cause ? rootCause(cause) : error;
@@ -130,13 +132,15 @@ export function explain(error: { message: string; fix?: string | undefined }): s
   return error.fix ? `${error.message} ${error.fix}` : error.message;
 }
 
-/** For a `catch` that handles understood failures, and lets a bug or a broken store through. */
+/**
+ * For `catch`: returns a `SkillrailError`, and rethrows anything else, such as a bug or an outage.
+ */
 export function understood(error: unknown): SkillrailError {
   if (error instanceof SkillrailError) return error;
   throw error;
 }
 
-/** For a `catch` to which something that is gone is no failure. */
+/** For `catch`: ignores `not_found`, and rethrows anything else. */
 export function unlessNotFound(error: unknown): undefined {
   if (error instanceof SkillrailError && error.code === 'not_found') return undefined;
   throw error;

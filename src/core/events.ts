@@ -13,7 +13,7 @@ import type { SqlFacts } from './sql.js';
 import type { Effect } from './tool.js';
 import type { TraceCounts } from './trace.js';
 
-/** Stored with every event. Raise it, and teach the reader both, when a shape below changes. */
+/** Stored with every event. When a shape below changes, raise it and keep reading the old shape. */
 export const EVENT_VERSION = 1;
 
 export interface Budget {
@@ -24,7 +24,7 @@ export interface Budget {
 
 export interface PolicyCheck {
   policy: string;
-  /** `PASS` is a policy that applied and had no matching rule. */
+  /** `PASS` means that the policy applied and none of its rules matched. */
   result: 'PASS' | 'ALLOW' | 'DELAY' | 'REQUIRE_APPROVAL' | 'DENY';
   /** The deciding rule's position in its policy, from 1. */
   rule?: number;
@@ -37,7 +37,7 @@ export const REVIEW_CHECK: PolicyCheck = {
   reason: 'The skill asks for a review of this draft.',
 };
 
-/** A call as the gateway judged it. */
+/** A call, with the gateway's checks of it. */
 export interface CallRecord {
   key: string;
   step: string;
@@ -45,29 +45,29 @@ export interface CallRecord {
   tool: string;
   effect: Effect;
   arguments: Hash;
-  /** A `Shown`, if the arguments hold an untraced figure. */
+  /** The hash of a `Shown`, if the arguments hold an untraced figure. */
   shown?: Hash;
   sql?: SqlFacts;
   checks: PolicyCheck[];
-  /** Absent when it was refused before any policy saw it, and in logs of format 1. */
+  /** Absent if the call was refused before any policy ran, and in logs of format 1. */
   circumstances?: Circumstances;
 }
 
 export interface RunRequested {
   type: 'run.requested';
   skill: { name: string; version: string; hash: Hash; description: string; emoji?: string };
-  /** Every step in order, with the members of a `parallel` in its place. */
+  /** Every step in order. A `parallel` is replaced by its members. */
   plan: {
     id: string;
     description: string;
     cleanup?: true;
-    /** Of a `finally` step: whether it changes something outside Slack. Absent in formats 1 and 2. */
+    /** Whether a `finally` step changes something outside Slack. Absent in formats 1 and 2. */
     writes?: boolean;
   }[];
   requester: Identity;
   via: Actor['via'];
   inputs: Hash;
-  /** `context.now`. */
+  /** The value of `context.now`. */
   now: string;
   timezone: string;
   budget: Budget;
@@ -75,21 +75,24 @@ export interface RunRequested {
   conversation?: Conversation;
   concurrencyKey?: string;
   dryRun?: true;
-  /** It never waits for a person: a call that needs one is denied. */
+  /** The run never waits for a person, so a call that needs one is denied. */
   unattended?: true;
-  /** The bot's own work, which a pause of all skills does not hold. */
+  /** The run is the bot's own work, so it goes on when all skills are paused. */
   ignoresPause?: true;
-  /** `context.trigger`, which a follow-up takes over from its parent. */
+  /** The value of `context.trigger`. A follow-up inherits its parent's. */
   trigger?: Hash;
-  /** The run that this one is a follow-up of. */
+  /** For a follow-up, the run that it came from. */
   parent?: RunId;
-  /** The private conversations that its parent had read, which its inputs may quote. */
+  /** The private conversations that the parent run read, since this run's inputs may quote them. */
   privateSources?: string[];
-  /** It passed the L3 gate, or resolves its parent's page. With `capped`, which says why, its writes go to an admin all the same. */
+  /**
+   * Set if the run passed the L3 autonomy gate, or resolves its parent's page. If `capped` gives a
+   * reason, its writes still need an admin's approval.
+   */
   automatic?: { target: string; capped?: string };
-  /** Why a triggered run may not start. It is made only so that it can say so. */
+  /** Why a triggered run may not start. The run is created only to report this error. */
   refusal?: RunError;
-  /** The channel to tell if it fails. */
+  /** The channel to notify if the run fails. */
   onFailure?: string;
 }
 
@@ -97,23 +100,23 @@ export interface StepFinished {
   type: 'step.finished';
   step: string;
   status: 'done' | 'skipped' | 'failed';
-  /** Skipped because the run was over, not by its own condition. */
+  /** The step was skipped because the run had ended, not because of its condition. */
   unreached?: true;
   outputs: Hash;
-  /** The main value of a step that declares no outputs, which may yet be the reply. */
+  /** The main value of a step that declares no outputs, kept because it may become the reply. */
   value?: Hash;
   /** `steps.<id>.items`, for a step with `for_each`. */
   items?: Hash;
-  /** The marked copies of those three, if they hold an untraced figure. */
+  /** The marked copies of `outputs`, `value` and `items`, if they hold an untraced figure. */
   marked?: Hash;
   origin: Origin;
   fact?: string;
   error?: RunError;
-  /** A `finally` write that was needed and not done. With `retryAt`, it is tried again then. */
+  /** Set if a `finally` write was needed and not done. `retryAt` is the time of its next try. */
   owed?: { retryAt?: number };
 }
 
-/** A reviewer's feedback had a finished step done again. Its outputs are now these. */
+/** A finished step ran again with a reviewer's feedback. These outputs replace its earlier ones. */
 export interface StepRevised extends Pick<
   StepFinished,
   'step' | 'status' | 'outputs' | 'value' | 'items' | 'marked' | 'origin' | 'fact'
@@ -123,20 +126,20 @@ export interface StepRevised extends Pick<
 
 export interface LoopStarted {
   type: 'loop.started';
-  /** Its step's id, or in a revision a key under the review's. */
+  /** The step's id. During a revision, a key nested under the review's key. */
   key: string;
   list: Hash;
   total: number;
 }
 
-/** It has an `output` or an `error`. Either way, the item is not performed again. */
+/** A loop item ended with an `output` or an `error`. In both cases it never runs again. */
 export interface ItemFinished {
   type: 'item.finished';
-  /** Its loop's. */
+  /** The loop's key. */
   key: string;
   index: number;
   output?: Hash;
-  /** Its marked copy, if it holds an untraced figure. */
+  /** The output's marked copy, if it holds an untraced figure. */
   marked?: Hash;
   /** The size of `output`. */
   bytes?: number;
@@ -146,13 +149,13 @@ export interface ItemFinished {
 
 export interface CallStarted extends CallRecord {
   type: 'call.started';
-  /** Whether it counts toward `max_api_calls`; code steps, and tries after passing trouble, do not. */
+  /** Counts toward `max_api_calls`. Code steps and retries after a transient failure do not. */
   counted: boolean;
   reserved: Micros;
   /** The day whose budget holds the reservation. */
   day?: string;
   model?: string;
-  /** For a page of an alert's run: the key that it is sent under. */
+  /** The deduplication key of a page that an alert's run sends. */
   pageKey?: string;
 }
 
@@ -165,9 +168,9 @@ export interface CallFinished {
   usage?: Usage;
   artifacts?: Artifact[];
   fact?: string;
-  /** For a read of Slack. Absent in logs of formats 1 and 2. */
+  /** The conversation that a Slack read came from. Absent in logs of formats 1 and 2. */
   source?: Source;
-  /** How the result was learned, when not from the call's own answer. */
+  /** The origin of the result, if it is not the call's own response. */
   settledBy?: 'recover' | 'person' | 'dry_run';
 }
 
@@ -177,25 +180,30 @@ export interface CallFailed {
   error: RunError;
   cost: Micros;
   usage?: Usage;
-  /** The call may have taken effect all the same. */
+  /** The call may still have taken effect. */
   uncertain: boolean;
-  /** A model's answer that failed a check. It is kept for its repair, and is never a result. */
+  /**
+   * A model's answer that failed a check. It is kept for the repair prompt, and is never a result.
+   */
   draft?: Hash;
 }
 
-/** A model's answer was held against the data that its step was given. */
+/** A model's answer was checked against the data that its step was given. */
 export interface AnswerTraced extends TraceCounts {
   type: 'answer.traced';
-  /** Its pass's, such as `write[2]`, or in a revision a key under the review's. */
+  /**
+   * The key of the step or loop item, such as `write[2]`. During a revision, nested under the
+   * review's.
+   */
   key: string;
   step: string;
-  /** A `Trace`. */
+  /** The hash of a `Trace`. */
   trace: Hash;
 }
 
 /**
- * What a call waits for: the end of passing trouble, its step's own `retry`, a lookup of people
- * that comes before it, or a policy.
+ * Why a call waits: a transient failure, its step's `retry`, a pending lookup of people, or a
+ * policy.
  */
 export type DelayKind = 'trouble' | 'retry' | 'lookup' | 'policy';
 
@@ -204,24 +212,24 @@ export interface CallDelayed {
   key: string;
   step: string;
   kind: DelayKind;
-  /** A few words that quote no data, since anyone who sees the run sees them. */
+  /** A few words that quote no data, since anyone who can see the run can read them. */
   reason: string;
   until: number;
-  /** How many of its requests the failed try had had answered. */
+  /** How many of the call's requests succeeded before the failure. */
   progress?: number;
 }
 
 export type RunEvent =
   | RunRequested
   | { type: 'run.claimed' }
-  /** The time of day was set forward under its worker. That is not working time. */
+  /** The system clock jumped forward during the run. The jump does not count as working time. */
   | { type: 'clock.jumped'; ms: number }
-  /** It goes on in a process of its own, where it can harm no other run. */
+  /** The run moved to a process of its own, where it cannot harm other runs. */
   | { type: 'run.isolated' }
-  /** It was seen to take down the process that it had to itself, or to break the engine. */
+  /** The run crashed its isolated process, or made the engine throw. */
   | { type: 'run.crashed'; error: RunError }
   | { type: 'run.parked'; status: Exclude<LiveStatus, 'running'>; until?: number; paused?: true }
-  /** `replacedBy` is another person's run, to which this one gave way while unconfirmed. */
+  /** `replacedBy` is another person's run that replaced this one while it awaited confirmation. */
   | { type: 'run.cancel_requested'; by: string; via: Actor['via']; replacedBy?: RunId }
   /** The steps are over, and only `finally` is left. */
   | { type: 'run.concluded'; status: EndStatus; error?: RunError; message?: Hash }
@@ -237,18 +245,18 @@ export type RunEvent =
   | { type: 'step.started'; step: string }
   | StepFinished
   | StepRevised
-  /** A `finally` step is to run again: by itself, or on the Retry of this request. */
+  /** A `finally` step will run again: automatically, or because Retry was pressed on `request`. */
   | { type: 'step.reopened'; step: string; request?: string }
   | LoopStarted
   | ItemFinished
   | { type: 'timer.set'; key: string; step: string; until: number }
   | { type: 'policy.checked'; key: string; step: string; check: PolicyCheck }
   | (CallRecord & { type: 'call.refused'; error: RunError })
-  /** The call stopped for a person, whose request follows. */
+  /** The call waits for a person. A `request.opened` follows. */
   | (CallRecord & { type: 'call.held' })
   | CallStarted
   | { type: 'call.deferred'; key: string }
-  /** The run stopped while this call's post was queued. It had been sent, or now never will be. */
+  /** The run stopped while this call's post was queued. If not `sent`, the post never will be. */
   | { type: 'post.settled'; key: string; sent: boolean }
   | CallDelayed
   | CallFinished
@@ -259,16 +267,16 @@ export type RunEvent =
   | { type: 'request.voted'; id: string; vote: Vote }
   | { type: 'request.closed'; id: string; status: RequestStatus };
 
-/** The stream that seals finished runs and records what belongs to no run. */
+/** The stream that seals finished runs, and holds the events that belong to no run. */
 export const SYSTEM_STREAM = 'system';
 
 export interface PauseChanged {
   type: 'pause.changed';
-  /** Null is all of them. */
+  /** Null means all skills. */
   skill: string | null;
   paused: boolean;
   by: Actor;
-  /** The admin's, where a directory knew it. */
+  /** The admin's name, if the directory had it. */
   name?: string;
   reason?: string;
 }
@@ -276,7 +284,7 @@ export interface PauseChanged {
 export type SystemEvent =
   | { type: 'run.sealed'; run: RunId; events: number; head: Hash }
   | { type: 'alert.joined'; run: RunId; as: 'repeated' | 'resolved' | 'card'; source: string }
-  /** It was let go while it waited, so `run` was never made. */
+  /** The alert was dropped while it was queued, so `run` was never created. */
   | {
       type: 'alert.dropped';
       run: RunId;
@@ -285,18 +293,20 @@ export type SystemEvent =
     }
   | (StepVersion & {
       type: 'autonomy.changed';
-      /** Null is back to what the skill says. */
+      /** Null restores the level that the skill declares. */
       level: StepLevel | null;
       by?: Actor;
       evidence?: Evidence;
       reason?: string;
     })
   | PauseChanged
-  /** Retention took these runs' arguments, results, files and the text in their events. */
+  /** Retention deleted these runs' arguments, results, files and the text in their events. */
   | { type: 'content.dropped'; runs: RunId[] }
-  /** Retention took the text in this stream's events from before that time. */
+  /** Retention deleted the text in the system stream's events older than `before`. */
   | { type: 'text.dropped'; before: number }
-  /** The state was put back from a backup. `cancelled` are the runs that could not safely go on. */
+  /**
+   * The state was restored from a backup. `cancelled` lists the runs that could not safely resume.
+   */
   | { type: 'state.restored'; cancelled: RunId[] }
   | { type: 'settings.changed'; part: 'config' | 'roles' | 'policies'; content: Hash }
   | {

@@ -1,10 +1,10 @@
 import type { Json } from './json.js';
 
-/** Something that a model step was given: a value, or text such as its prompt or a log. */
+/** An input of a model step: a value, or text such as its prompt or a log. */
 export interface Source {
-  /** As the skill names it, such as `products`. */
+  /** The name that the skill uses, such as `products`. */
   name: string;
-  /** The step that made it. */
+  /** The step that produced the value. */
   step?: string;
   value: Json;
 }
@@ -16,24 +16,26 @@ export interface Citation {
   /** Such as `Core`, `row 3` or `all 12 rows`. */
   row?: string;
   column?: string;
-  /** What the cell holds. A whole column has none. */
+  /** The cell's value. Absent when several rows are cited together. */
   value?: string;
 }
 
-/** A number or date that an answer states, and what became of tracing it. */
+/** A number or date that an answer states, with the result of tracing it. */
 export interface Figure {
   /** As written, such as `$4.5M` or `ninety`. */
   text: string;
-  /** The keys that lead to it in a structured answer. Empty if the answer is text. */
+  /** The keys that lead to the figure in a structured answer. Empty if the answer is text. */
   path: (string | number)[];
-  /** Its offset in the text at `path`. */
+  /** The figure's offset in the text at `path`. */
   start: number;
   /** `contradicted`: the data says otherwise. `untraced`: nothing in the data accounts for it. */
   verdict: 'traced' | 'untraced' | 'contradicted';
-  /** What a traced figure rests on. */
+  /** The cells that a traced figure comes from. */
   cells: Citation[];
   /** Such as `73 − 60`. */
   calculation?: string;
-  /** Why it is not traced, and what the data does say, as a sentence. It may quote other cells. */
+  /**
+   * A sentence on why the figure is not traced and what the data says. It may quote other cells.
+   */
   problem?: string;
 }

@@ -7,7 +7,7 @@ export function sha256(content: string | Uint8Array): Hash {
   return hash('sha256', content);
 }
 
-/** Compares hashes, which have one length, so the time taken gives nothing away. */
+/** Compares in constant time. Hashing first gives both sides the same length. */
 export function isSameSecret(given: string, secret: string): boolean {
   return timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(secret)));
 }

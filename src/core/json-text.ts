@@ -5,7 +5,7 @@ import { orderedObject, type Json } from './json.js';
 import { LongNumber, toNumber } from './numbers.js';
 
 const NUMBER_AS_KEY = /"(?:\d|\\u003\d){1,10}"\s*:/;
-/** Each number that may be long, and whatever looks like one inside a string. */
+/** Numerals that a double may not hold. It also matches inside strings, which only costs time. */
 const LONG_NUMERALS =
   /(?:^|[\s:,[])(-?(?=[\d.]{16}|[\d.]+e[+-]?\d{3})\d+(?:\.\d+)?(?:e[+-]?\d+)?)/gi;
 const QUOTED_LONG_NUMERAL = /"-?\d(?:[\d.]{15}|[\d.]*e)/i;
@@ -14,7 +14,7 @@ const MARKED = new RegExp(`"${MARK}([^"]+)"`, 'g');
 
 /** As `JSON.parse`, but numbers keep their digits and keys their order. */
 export function parseJson(text: string): Json {
-  // The built-in parser is much faster, is right for nearly every text, and words the errors.
+  // The built-in parser is much faster, is exact for nearly every text, and supplies the errors.
   const value = JSON.parse(text) as Json;
   return NUMBER_AS_KEY.test(text) || hasLongNumeral(text) ? parseExactly(text) : value;
 }
@@ -26,7 +26,9 @@ export function stringifyJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, markLongNumber, indent).replace(MARKED, '$1');
 }
 
-/** Text as it is, a small decimal as a database writes it and not as `1e-7`, and anything else as JSON. */
+/**
+ * A string unchanged, a small decimal in full (`0.0000001`, not `1e-7`), and anything else as JSON.
+ */
 export function textOrJson(value: Json): string {
   if (typeof value === 'string') return value;
   const isSmall = typeof value === 'number' && Math.abs(value) < 1e-6 && Math.abs(value) >= 1e-38;

@@ -13,8 +13,9 @@ export function isContainer(value: unknown): value is Json[] | JsonObject {
 }
 
 /**
- * As `Object.fromEntries`, but keys such as "2026" stay in their place, where JavaScript would list
- * them first. A spread copy loses that. It also runs inside QuickJS, from its own source text.
+ * Like `Object.fromEntries`, but keeps keys such as "2026" in place, where JavaScript would list
+ * them first. A spread copy loses the order. Its source also runs in QuickJS, so it must stay
+ * self-contained.
  */
 export function orderedObject<T>(entries: [string, T][]): Record<string, T> {
   const object = Object.fromEntries(entries);
@@ -32,7 +33,7 @@ export function orderedObject<T>(entries: [string, T][]): Record<string, T> {
   });
 }
 
-/** Changes each item of a list or field of an object. Any other value comes back as it is. */
+/** Maps each item of a list or field of an object. Returns any other value unchanged. */
 export function mapItems(
   value: Json,
   change: (item: Json, key: string | number) => Json,
@@ -45,7 +46,7 @@ export function mapItems(
   );
 }
 
-/** Changes everything in a value that is no list or object, and keeps its shape. */
+/** Maps every scalar in a value, at any depth. */
 export function mapLeaves(
   value: Json,
   change: (leaf: Json) => Json,
@@ -56,13 +57,13 @@ export function mapLeaves(
   return walk(value);
 }
 
-/** Rewrites every string in a value, keys included, and keeps its shape. */
+/** Rewrites every string in a value, keys included. */
 export function mapStrings<T extends Json>(value: T, rewrite: (text: string) => string): T;
 export function mapStrings(value: Json, rewrite: (text: string) => string): Json {
   return mapLeaves(value, (leaf) => (typeof leaf === 'string' ? rewrite(leaf) : leaf), rewrite);
 }
 
-/** In bytes, as JSON. */
+/** A value's size in bytes, as JSON. */
 export function sizeOf(value: Json): number {
   return Buffer.byteLength(JSON.stringify(value));
 }

@@ -3,7 +3,9 @@ import { count } from './wording.js';
 
 const MB = 1024 * 1024;
 
-/** Keyed as under `limits` in the config, so a refusal can name its setting. Times are seconds. */
+/**
+ * Keyed like `limits` in the config, so that a refusal can name its setting. Times are in seconds.
+ */
 export const defaultLimits = {
   max_execution_time: 300,
   max_cost_usd: 1,
@@ -53,6 +55,6 @@ export function assertResultFits(
 ): void {
   if (bytes <= most) return;
   const message = `The result is ${count(bytes, 'byte')}, over the limit of ${count(most, 'byte')}.`;
-  // Uncertain, so that a write with an oversized answer is not taken for one that never happened.
+  // Uncertain, because a write with an oversized response did happen.
   throw new SkillrailError('failed', message, { fix: raiseLimit('result_bytes'), uncertain: true });
 }

@@ -1,22 +1,24 @@
 import { Hooks, Lexer, Tokenizer, type MarkedToken, type Token, type Tokens } from 'marked';
 
-/** The lexer recurses, and reads the text again, at each level of quote, list or emphasis. */
+/**
+ * Bounds the lexer, which recurses and rereads the text at each level of quote, list or emphasis.
+ */
 export const DEEPEST_NESTING = 50;
 
 const CJK_LETTER = String.raw`[\p{sc=Han}\p{sc=Hangul}\p{sc=Kana}\p{sc=Hira}ー]`;
-// With their punctuation, and the mark that ends many emoji.
+// CJK letters and punctuation, and the variation selector that ends many emoji.
 const CJK = new RegExp(String.raw`${CJK_LETTER}|[\u3001-\u303F\uFF01-\uFF65]|\uFE0F`, 'u');
 const ENDS_PHRASE = /[\p{Pe}\p{Pf},.:;!?%、。，．：；！？]/u;
 const STARTS_PHRASE = /[\p{Ps}\p{Pi}]/u;
 // Punctuation on one side of a run of asterisks, and a letter on the other.
 const BEFORE_ASTERISKS = /(?![*_~])[\p{P}\p{S}](?=(\*{1,3})([^\s\p{P}\p{S}]))/gu;
 const AFTER_ASTERISKS = /(?<=([^\s\p{P}\p{S}])(\*{1,3}))(?![*_~])[\p{P}\p{S}]/gu;
-// The letter after `_12%_` or `_중요_`, but none in a name such as 매출_합계_원.
+// The letter after `_12%_` or `_중요_`, but not one inside a name such as 매출_합계_원.
 const AFTER_UNDERSCORES = new RegExp(
   String.raw`(?<=(?:${ENDS_PHRASE.source}|(?<![\p{L}\p{N}_])__?${CJK_LETTER}{1,20})__?)${CJK_LETTER}`,
   'gu',
 );
-// Marks that are data. Each is tried at every mark of a run.
+// Asterisks and tildes that are data, not emphasis. Tested at every character of a run.
 const LITERAL = new RegExp(
   [
     /\*{4}|(?<=\*)\*{3}|(?<=\*\*)\*\*|(?<=\*{3})\*/, // 010-****-1234
@@ -58,8 +60,9 @@ export function lexMarkdown(text: string, { breaks = false } = {}): MarkedToken[
 }
 
 /**
- * CommonMark wants a space outside marks that have punctuation inside. The lexer looks for closing
- * marks in a masked copy of the text, so their neighbours are changed there to ones that it accepts.
+ * CommonMark needs a space outside a delimiter that has punctuation inside, and CJK text has none.
+ * The lexer finds closing delimiters in a masked copy of the text, so this replaces their
+ * neighbours there with characters that it accepts.
  */
 function maskNeighbours(masked: string): string {
   const asLetter = (mark: string): string => 'a'.repeat(mark.length);
@@ -74,7 +77,7 @@ function maskNeighbours(masked: string): string {
 }
 
 function mayClose(inside: string, run: string, outside: string): boolean {
-  // `**Note:**text` and `**3.2%**p` are plain in any script.
+  // `**Note:**text` and `**3.2%**p` are clearly bold in any language.
   if (run.length > 1 && (inside === ':' || inside === '%')) return true;
   return CJK.test(inside + outside) && !STARTS_PHRASE.test(inside);
 }
@@ -90,12 +93,12 @@ class CjkTokenizer extends Tokenizer {
     masked: string,
     previous = '',
   ): Tokens.Em | Tokens.Strong | undefined {
-    // A blank to fill in. The lexer would read it again at each underscore.
+    // `____` is a blank to fill in, and the lexer would rescan it at each underscore.
     if (source.startsWith('____')) return undefined;
     const [, run, inside = ''] = /^(\*{1,3})(.)/u.exec(source) ?? [];
     if (!run) return super.emStrong(source, masked, previous);
     if (isLiteral(source, masked, previous)) return undefined;
-    // The lexer lets any run open when nothing comes before it.
+    // Passing no previous character makes the lexer accept the run as an opening.
     const opens = previous !== '*' && mayOpen(previous, run, inside);
     return super.emStrong(source, masked, opens ? '' : previous);
   }
@@ -111,7 +114,9 @@ class CjkTokenizer extends Tokenizer {
   }
 }
 
-/** `previous` is empty straight after other markup, whose own marks are no part of this run. */
+/**
+ * `previous` is empty right after other markup, whose delimiters must not count toward this run.
+ */
 function isLiteral(source: string, masked: string, previous: string): boolean {
   const start = masked.length - source.length;
   const before = previous && masked.slice(Math.max(0, start - 4), start);

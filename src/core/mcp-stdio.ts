@@ -5,8 +5,8 @@ interface StdioTransport {
 }
 
 /**
- * The MCP SDK reads each line with `JSON.parse`, which rounds long numbers, and has no setting for
- * it. This lets `amend` change each message from its line before the SDK acts on it.
+ * Lets `amend` correct each message from its raw line before the MCP SDK handles it. The SDK uses
+ * `JSON.parse`, which rounds long numbers, and has no setting to change that.
  */
 export function amendMessages(
   stdioTransport: object,

@@ -12,9 +12,9 @@ export interface ModelRequest {
   /** A JSON Schema for the provider's structured output. */
   schema?: JsonObject;
   tools?: ToolDefinition[];
-  /** What has passed since the prompt. */
+  /** The tool-use rounds since the prompt. */
   rounds?: Round[];
-  /** Last words, after which the model may ask for no tool. */
+  /** A final instruction. When it is set, the model may not call tools. */
   closing?: string;
 }
 
@@ -24,7 +24,7 @@ export type ToolRequest = { id: string; tool: string; arguments: JsonObject };
 
 export type ToolReply = { id: string; text: string; isError: boolean };
 
-/** A turn in which the model asked for tools, and what it was told. */
+/** A turn in which the model called tools, with their replies. */
 export type Round = { text: string; requests: ToolRequest[]; replies: ToolReply[] };
 
 export interface Usage {
@@ -33,7 +33,7 @@ export interface Usage {
   outputTokens: number;
   cacheReadTokens?: number;
   cacheWriteTokens?: number;
-  /** The price of the tokens read from the cache and written to it. The gateway works it out. */
+  /** The cost of cache reads and writes, computed by the gateway. */
   cacheCost?: Micros;
 }
 
@@ -41,14 +41,14 @@ export interface Completion {
   text: string;
   ending: 'finished' | 'cut_off' | 'refused';
   requests?: ToolRequest[];
-  /** Absent when the provider reported none. */
+  /** Absent if the provider reported no usage. */
   usage?: Usage;
 }
 
 export interface Model {
-  /** The provider's name for it. */
+  /** The provider's name for the model. */
   id: string;
-  /** Rounded up. Undefined when no price is known, which never means free. */
+  /** The cost, rounded up. Undefined means that the price is unknown, never that it is free. */
   price(usage: Usage): Promise<Micros | undefined>;
   /** One request, never retried. Throws `SkillrailError`, `uncertain` if it may have been billed. */
   complete(request: ModelRequest, signal: AbortSignal): Promise<Completion>;

@@ -11,7 +11,10 @@ export function toUsd(micros: Micros): number {
 
 const formats: Partial<Record<number, Intl.NumberFormat>> = {};
 
-/** `$2.00`, but `$0.0042`: a cost under ten cents keeps the digits that tell it from nothing. */
+/**
+ * `$2.00`, but `$0.0042`: a cost under ten cents gets more digits, so that it does not show as
+ * zero.
+ */
 export function formatUsd(micros: Micros): string {
   const maximumFractionDigits = micros < 100 ? 6 : micros < 100_000 ? 4 : 2;
   const format = (formats[maximumFractionDigits] ??= new Intl.NumberFormat('en-US', {

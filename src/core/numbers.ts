@@ -1,11 +1,11 @@
 import Big from 'big.js';
 
 /**
- * A number with more digits than a double holds. It extends Number so that code which knows nothing
- * of it, such as a tool module, computes with the nearest double and still prints every digit.
+ * A number with more digits than a double holds. It extends Number, so that code unaware of it,
+ * such as a tool module, computes with the nearest double and still prints every digit.
  */
 export class LongNumber extends Number {
-  /** As JSON writes a number. */
+  /** The number in JSON syntax. */
   readonly digits: string;
 
   constructor(digits: string) {
@@ -13,7 +13,7 @@ export class LongNumber extends Number {
     this.digits = digits;
   }
 
-  /** As written: with no point and no exponent. */
+  /** Whether it is written with no point and no exponent. */
   get isInteger(): boolean {
     return /^-?\d+$/.test(this.digits);
   }
@@ -22,7 +22,9 @@ export class LongNumber extends Number {
     return this.digits;
   }
 
-  /** Text, because most readers of JSON would round a number. `stringifyJson` writes it bare. */
+  /**
+   * A string, because most JSON readers would round a number. `stringifyJson` writes it unquoted.
+   */
   toJSON(): string {
     return this.digits;
   }
@@ -41,11 +43,11 @@ export function isNumber(value: unknown): value is Numeric {
   return typeof value === 'number' || value instanceof LongNumber;
 }
 
-/** A decimal numeral's value: an ordinary number wherever a double holds it. */
+/** Parses a decimal numeral: to a plain number if a double holds it, or else to a `LongNumber`. */
 export function toNumber(numeral: string): Numeric {
   const nearest = Number(numeral);
   const hasExponent = /e/i.test(numeral);
-  // Past 2^53 a double holds some integers and not their neighbours, so all of them are long.
+  // Past 2^53 a double holds only some integers, so all of them are long, for consistency.
   const isInRange = Math.abs(nearest) <= (hasExponent ? Number.MAX_VALUE : Number.MAX_SAFE_INTEGER);
   const isShort = numeral.length <= SAFE_DIGITS && !hasExponent;
   if (isShort || (isInRange && String(nearest) === numeral)) return nearest;
@@ -56,7 +58,7 @@ export function toNumber(numeral: string): Numeric {
   return isInRange && Big(digits).eq(nearest) ? nearest : new LongNumber(digits);
 }
 
-/** A number, or the text in which a database column gives an integer past 2^53. */
+/** Accepts a number, or an integer past 2^53 that a database column gave as text. */
 export function numericValue(value: unknown): Numeric | undefined {
   if (isNumber(value)) return value;
   const isLong = typeof value === 'string' && LONG_INTEGER.test(value);

@@ -4,7 +4,7 @@ import type { RunId } from './run.js';
 export interface PastRun {
   id: RunId;
   skill: string;
-  /** Its alert's title, or else the skill's description. */
+  /** The title of the run's alert, or else the skill's description. */
   title: string;
   text: string;
   requestedAt: number;
@@ -16,6 +16,6 @@ export interface PastRuns {
   runs: PastRun[];
   /** Some runs, or the ends of some replies, were not read. */
   partial: boolean;
-  /** How many more there would be, had retention not taken their replies. */
+  /** How many more runs there would be if retention had not deleted their replies. */
   dropped?: number;
 }

@@ -1,20 +1,20 @@
 export interface Person {
-  /** A Slack user id. With no directory to ask, whatever name was given. */
+  /** A Slack user id. Without a directory, whatever name was given. */
   id: string;
   name?: string;
   email?: string;
-  /** A `service` is a name in the config that no person answers to: a trigger's, or an API client's. */
+  /** A `service` is a non-human identity in the config, used by a trigger or an API client. */
   standing: 'service' | 'member' | 'guest' | 'external' | 'bot' | 'deactivated';
 }
 
-/** Who is asking, and by which way in. */
+/** Who is asking, and through which interface. */
 export interface Actor {
   /** A Slack user id or an email. */
   id: string;
   via: 'slack' | 'cli' | 'api' | 'mcp' | 'trigger';
 }
 
-/** Whoever is at the command line and has not said who they are. They may cancel a run, and no more. */
+/** An unidentified user of the command line, who may only cancel a run. */
 export const OPERATOR: Actor = { id: 'operator', via: 'cli' };
 
 /** A person and the roles that they hold, most privileged first. */

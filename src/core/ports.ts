@@ -2,9 +2,9 @@ import type { Artifact } from './artifact.js';
 import type { Person } from './people.js';
 
 export interface Clock {
-  /** The time of day, for what is stored or shown. It can be set back or forward. */
+  /** Wall-clock time, for what is stored or shown. It can jump back or forward. */
   now(): number;
-  /** Milliseconds since some fixed moment, for every interval within a process. */
+  /** Milliseconds from an arbitrary start, for every interval within a process. */
   monotonic(): number;
   /** Rejects with the signal's reason when it aborts. */
   sleep(ms: number, signal?: AbortSignal): Promise<void>;
@@ -26,11 +26,11 @@ export interface Directory {
   find(idOrEmail: string): Promise<Person | undefined>;
   /** The user ids in a user group, by its handle without the `@`. */
   groupMembers(handle: string): Promise<string[]>;
-  /** Without its `#`. Absent when there is no Slack to ask. */
+  /** The name without its `#`. Absent when Slack is not connected. */
   channelName?(id: string): Promise<string>;
 }
 
-/** Something that a skill posts itself. */
+/** A Slack message or file that a skill posts. */
 export interface Post {
   /** `#name`, a channel id, a user id or an email. Without one, the run's own thread. */
   channel?: string;
@@ -40,7 +40,9 @@ export interface Post {
   text: string;
   file?: Artifact;
   title?: string;
-  /** The requester, when the skill's author did not name the channel: they must be able to post there. */
+  /**
+   * The requester, who must be able to post in the channel. Set unless the skill's author named it.
+   */
   writer?: Pick<Person, 'id' | 'standing'>;
 }
 
@@ -58,7 +60,7 @@ export interface Chat {
 }
 
 /**
- * Thrown by a tool whose work is safely queued elsewhere. The run is parked, and when the queue
- * wakes it the tool is called again, with the same key, to collect the result.
+ * Thrown by a tool whose work is durably queued elsewhere. The run is parked. When the queue wakes
+ * it, the tool is called again with the same key to collect the result.
  */
 export class Deferred extends Error {}

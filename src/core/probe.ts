@@ -2,15 +2,15 @@ import { listOf } from './wording.js';
 
 /** What one check of `doctor` found. */
 export interface Diagnosis {
-  /** `skipped` is for whatever could not be tried, and so is never `ok`. */
+  /** `skipped` means that the check could not be tried, which must never show as `ok`. */
   status: 'ok' | 'warning' | 'failed' | 'skipped';
   message: string;
   fix?: string;
 }
 
-/** A check that changes nothing and costs nothing. An error that it throws is its failure. */
+/** A check that changes nothing and costs nothing. If `run` throws, the check fails. */
 export interface Probe {
-  /** What is checked, as its owner would look for it: `databases.shop`, `#alerts`. */
+  /** The checked thing, as the config or Slack names it: `databases.shop`, `#alerts`. */
   subject: string;
   run(signal: AbortSignal): Promise<Diagnosis | Diagnosis[]>;
 }
@@ -31,12 +31,12 @@ export function skipped(message: string, fix?: string): Diagnosis {
   return { status: 'skipped', message, fix };
 }
 
-/** A probe whose answer is known without asking anything. */
+/** A probe with a fixed result. */
 export function known(subject: string, diagnosis: Diagnosis): Probe {
   return { subject, run: async () => diagnosis };
 }
 
-/** For a part of the config whose variables are unset. */
+/** The diagnosis for a part of the config whose variables are unset. */
 export function notContacted(missing: string[]): Diagnosis {
   return skipped(
     'It is not configured, so it was not contacted.',

@@ -1,11 +1,11 @@
 import { SkillrailError } from './errors.js';
 
-/** A proxy would take these to mean itself. */
+/** Hosts that always bypass the proxy, which would resolve them to itself. */
 export const THIS_MACHINE = ['localhost', '127.0.0.1', '[::1]'];
 
 type Variables = Record<string, string | undefined>;
 
-/** As undici's `EnvHttpProxyAgent` takes them. */
+/** The options of undici's `EnvHttpProxyAgent`. */
 export interface Proxies {
   httpProxy: string;
   httpsProxy: string;
@@ -21,7 +21,7 @@ export function proxiesIn(env: Variables): Proxies | undefined {
   return { httpProxy, httpsProxy, noProxy: [direct, ...THIS_MACHINE].join() };
 }
 
-/** Empty when unset: given `undefined`, undici would look in the process's own environment. */
+/** Empty when unset, because given `undefined`, undici would read the process's own environment. */
 function proxyIn(env: Variables, name: string): string {
   const url = env[name.toLowerCase()] ?? env[name] ?? '';
   if (!url || (/^(https?|socks5?):\/\//.test(url) && URL.canParse(url))) return url;

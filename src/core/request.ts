@@ -17,13 +17,13 @@ export interface Answer {
   choice: Choice;
   /** For `revise`, the feedback. */
   reason?: string;
-  /** The message that it was given in, by which a second delivery of that message is known. */
+  /** The Slack message that gave the answer, used to ignore a second delivery of it. */
   source?: string;
 }
 
 /**
- * A draft that was sent is `approved`, and one that was discarded is `rejected`. An owed clean-up is
- * `rejected` when given up, `done` when a later try worked, and `renewed` when asked about afresh.
+ * A sent draft is `approved`, and a discarded one `rejected`. An owed clean-up is `rejected` when
+ * abandoned, `done` when a later try works, and `renewed` when a new request replaces this one.
  */
 export type RequestStatus =
   | 'open'
@@ -37,11 +37,11 @@ export type RequestStatus =
   | 'done'
   | 'renewed';
 
-/** What admins are told of an owed clean-up, besides its cause. */
+/** The details of an owed clean-up that admins see beside its cause. */
 export interface Owed {
-  /** Its write may have happened. */
+  /** The write may have happened. */
   inDoubt?: true;
-  /** Until when it is tried again by itself. */
+  /** When automatic retries stop. */
   triedUntil?: number;
 }
 
@@ -55,45 +55,47 @@ export interface Requirement {
   expiresInMs?: number;
 }
 
-/** How arguments that hold an untraced figure are shown. */
+/** The display form of arguments that hold an untraced figure. */
 export interface Shown {
-  /** With marks in what people read. A call is made with these. Absent if they would be no different. */
+  /**
+   * The arguments with marks in their prose, as the call sends them. Absent if no prose is marked.
+   */
   arguments?: JsonObject;
-  /** The figures in what machines read, which is left as it is. */
+  /** The untraced figures in machine-read arguments, which are sent unmarked. */
   figures: string[];
 }
 
 /** A `finally` step that is approved together with the run's first write. */
 export interface Cleanup {
   step: string;
-  /** With `[*]` for every item of a list that is not known yet. */
+  /** The call's key. `[*]` stands for every item of a list that is not known yet. */
   key: string;
   tool: string;
   arguments: Hash;
   shown?: Hash;
   /** False when the arguments depend on steps still to come, and are shown as written. */
   exact: boolean;
-  /** Its own share of the request's requirements. It can lean on no other. */
+  /** The request's requirements that this clean-up raised. The approval covers no others for it. */
   meets: Requirement[];
 }
 
-/** What a draft is like, and what may still be done with it. */
+/** The state of a draft under review. */
 export interface DraftState {
   revisionsLeft: number;
-  /** Why the revision that was asked for could not be made. The draft is then the earlier one. */
+  /** Why the requested revision failed. The draft is then the previous one. */
   setback?: string;
-  /** Of a model's answer. */
+  /** Set if the draft is a model's answer. */
   origin?: Origin;
   fact?: string;
-  /** Of a model's answer or a text: the later steps that write it somewhere. */
+  /** The later steps that write the draft somewhere, if it is a model's answer or a text. */
   writes?: string[];
 }
 
 /** Each round of a review is a request of its own, so an answer is always to one draft. */
 export interface ReviewRound extends DraftState {
-  /** From 1. */
+  /** Counted from 1. */
   round: number;
-  /** Who reviews. Absent for the requester. */
+  /** The reviewer's role. Absent if the requester reviews. */
   role?: string;
   expiresInMs?: number;
 }
@@ -105,25 +107,28 @@ export interface Request {
   step: string;
   /** The tool or action; for a skill's own policy, that policy's name. */
   tool: string;
-  /** What is being judged. The decision binds to the key and to this. */
+  /** The arguments to approve. The decision holds only for these and for `key`. */
   arguments: Hash;
-  /** A `Shown`. It follows from the arguments and the steps before, so the decision binds to it too. */
+  /**
+   * The hash of a `Shown`. It derives from the arguments and earlier steps, so the decision covers
+   * it.
+   */
   shown?: Hash;
   summary?: string;
-  /** It is for a read of data, which will make the run's results the requester's alone. */
+  /** The call reads data, after which only the requester may see the run's results. */
   confidential?: true;
-  /** The level that an admin had given its step when it was opened. */
+  /** The autonomy level that an admin had given the step when the request was opened. */
   promotion?: StepLevel;
   /** For `attention`, what went wrong. */
   cause?: string;
-  /** For `attention` to a `finally` write. */
+  /** Set for `attention` to a `finally` write. */
   owed?: Owed;
   review?: ReviewRound;
   requirements: Requirement[];
   cleanup: Cleanup[];
-  /** Who was asked. Whoever answers is checked again at that moment. */
+  /** The people who were asked. Whoever answers is checked again at that moment. */
   asked: string[];
-  /** Null for `attention`, which waits as long as it takes. */
+  /** Null for `attention`, which never expires. */
   expiresAt: number | null;
 }
 
@@ -133,12 +138,14 @@ export interface Vote extends Answer {
   via: string;
 }
 
-/** Whether its run's own requester is the one to answer it. */
+/** Whether the run's requester is the one who must answer. */
 export function isForRequester({ kind, review }: Pick<Request, 'kind' | 'review'>): boolean {
   return kind === 'confirmation' || (!!review && !review.role);
 }
 
-/** A run's status as people read it. In JSON, a run whose draft was discarded is `rejected`. */
+/**
+ * A run's status for display. A run whose draft was discarded shows so, but is `rejected` in JSON.
+ */
 export function statusInWords(
   status: RunStatus,
   requests: Iterable<{ kind: RequestKind; status: RequestStatus }>,

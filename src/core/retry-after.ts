@@ -1,4 +1,4 @@
-/** How long a response asks its client to wait. Model providers also say it in milliseconds. */
+/** The wait that a response asks for, in `Retry-After` or in model providers' `retry-after-ms`. */
 export function retryAfterMs(headers: Headers, now: number): number | undefined {
   const value = headers.get('retry-after') ?? '';
   const ms =

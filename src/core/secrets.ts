@@ -8,8 +8,8 @@ import { REDACTED } from './secrets/values.js';
 
 export { REDACTED };
 
-/** Anything shorter turns up in ordinary text, where hiding it would only point it out. */
-const SHORTEST_SECRET = 6;
+/** A shorter secret occurs in ordinary text, where redacting it would only reveal it. */
+const MIN_SECRET_LENGTH = 6;
 
 const DETECTORS = [...tokenDetectors, ...credentialDetectors, pairDetector];
 
@@ -19,7 +19,7 @@ export class Secrets {
 
   constructor(configured: string[]) {
     const spellings = configured
-      .filter((secret) => secret.length >= SHORTEST_SECRET)
+      .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
       .flatMap((secret) => [
         secret,
         encodeURIComponent(secret),
@@ -28,9 +28,9 @@ export class Secrets {
     this.#values = [...new Set(spellings)];
   }
 
-  /** Where the secrets are, in order. */
+  /** The spans of the secrets in a text, in order. */
   find(text: string): Span[] {
-    if (text.length < SHORTEST_SECRET) return [];
+    if (text.length < MIN_SECRET_LENGTH) return [];
     const spans = scan(text, DETECTORS);
     for (const value of this.#values) {
       for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length))
@@ -41,17 +41,19 @@ export class Secrets {
 
   redactText(text: string): string {
     const spans = this.find(text);
-    // Taking one secret out can uncover another that was joined to it.
+    // Redacting one secret can uncover another that was joined to it.
     return spans.length === 0 ? text : this.redactText(rewrite(text, spans, () => REDACTED));
   }
 
-  /** A value that holds no secret comes back as the same object. */
+  /** Returns the same object if it holds no secret. */
   redact<T extends Json | object>(value: T): T {
     return new Redaction((text) => this.redactText(text)).of(value as Json) as T;
   }
 }
 
-/** A configured secret may be the very word "secret". */
+/**
+ * Whether a span lies inside `[secret]`, as it does when a configured secret is the word "secret".
+ */
 function isInMarker(text: string, { start, end }: Span): boolean {
   const from = Math.max(0, end - REDACTED.length);
   return text.slice(from, start + REDACTED.length).includes(REDACTED);

@@ -3,13 +3,13 @@ import type { Json } from './json.js';
 export const sqlDialects = ['sqlite', 'postgres', 'mysql'] as const;
 export type SqlDialect = (typeof sqlDialects)[number];
 
-/** The author's SQL, split around the values that go into it: `parts` is one longer. */
+/** The author's SQL, split around its values. `parts` has one more item than `values`. */
 export interface SqlText {
   parts: string[];
   values: SqlValue[];
 }
 
-/** `spread` is a list that ended in `| join`: outside quotes it binds one parameter an item. */
+/** `spread` is a list that ended in `| join`. Outside quotes it binds one parameter per item. */
 export type SqlValue = { value: Json } | { spread: Json[]; separator: string };
 
 /** What a statement touches, in lower case, with stars and views resolved. */
@@ -27,7 +27,7 @@ const dialects = new Map<string, SqlDialect>([
   ['mariadb', 'mysql'],
 ]);
 
-/** Undefined when the URL names none, as when all of it is an unset variable. */
+/** Undefined if the URL has no known scheme, as when it comes from an unset variable. */
 export function dialectOf(url: string): SqlDialect | undefined {
   return dialects.get(url.split(':', 1).join().toLowerCase());
 }

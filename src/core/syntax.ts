@@ -4,16 +4,16 @@ import type { SqlDialect } from './sql.js';
 export type Snippet = { text: string } & (
   | { kind: 'code'; language: 'python' | 'javascript' }
   | { kind: 'script'; name: string }
-  // SQL needs to be right in only one of `dialects`: there are several if its database is unknown.
+  // `dialects` has several entries if the database is unknown. The SQL must parse in one of them.
   | { kind: 'query' | 'condition'; dialects: SqlDialect[] }
 );
 
 export interface SyntaxFault {
   /** The cause, then the fix. */
   message: string;
-  /** Into the snippet's text. */
+  /** An offset into the snippet's text. */
   offset: number;
 }
 
-/** Parses a snippet without running it. Rejects when it cannot tell. */
+/** Parses a snippet without running it. Rejects if the check itself fails. */
 export type SyntaxCheck = (snippet: Snippet) => Promise<SyntaxFault | undefined>;

@@ -5,12 +5,12 @@ export function startOf(text: string, length: number): string {
   return text.length <= length ? text : text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '');
 }
 
-/** The text itself if it is no longer than `length`; else its start, and then the mark. */
+/** Cuts a text to `length` and appends `mark`, unless the text already fits. */
 export function shorten(text: string, length: number, mark = '…'): string {
   return text.length <= length ? text : startOf(text, length) + mark;
 }
 
-/** Whether it shows nothing: spaces, and characters that draw nothing. */
+/** Whether a text has only spaces and invisible characters. */
 export function isBlank(text: string): boolean {
   return !/[^\s\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}\u2800]/u.test(text);
 }
@@ -19,7 +19,7 @@ export function singleLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
-/** Spaces that take up as many columns of a fixed-width font as the text. Tabs stay. */
+/** Replaces a text with spaces of the same width in a fixed-width font. Tabs are kept. */
 export function blanked(text: string): string {
   return text.replace(DOUBLE_WIDTH, '  ').replace(/[^\t]/g, ' ');
 }

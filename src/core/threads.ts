@@ -2,7 +2,7 @@ import type { Person } from './people.js';
 
 export interface ThreadQuery {
   channel: string;
-  /** That of the thread's first message. */
+  /** The `ts` of the thread's first message. */
   ts: string;
   limit: number;
 }
@@ -10,9 +10,9 @@ export interface ThreadQuery {
 export interface Thread {
   messages: { author: string; text: string; at: string }[];
   truncated: boolean;
-  /** It is in a private channel or a DM. */
+  /** The thread is in a private channel or a DM. */
   private: boolean;
 }
 
-/** Throws `denied` unless the reader is known to be able to see the thread themselves. */
+/** Throws `denied` unless the reader is known to have access to the thread. */
 export type ReadThread = (reader: Person, query: ThreadQuery) => Promise<Thread>;

@@ -1,7 +1,7 @@
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
 
 const formats = new Map<string, Intl.DateTimeFormat>();
-/** Every call that is judged asks for the time, and formatting it is slow. */
+/** Caches the last result, since every policy check asks for the time and formatting is slow. */
 let latest = { second: NaN, timeZone: '', text: '' };
 
 /** An instant as a zone's clocks show it: `2026-12-25T09:30:00+09:00`. */
@@ -34,13 +34,13 @@ export function zonedDate(epochMs: number, timeZone: string): string {
 }
 
 interface WrittenTime {
-  /** With no offset, the time is read as UTC, and the caller moves it to its zone. */
+  /** A time with no offset is read as UTC, and the caller shifts it to its zone. */
   epochMs: number;
   hasTime: boolean;
   hasOffset: boolean;
 }
 
-/** Reads an ISO date, with or without a time and an offset. Undefined unless it is a real one. */
+/** Parses an ISO date, with or without a time and an offset. Undefined if no such date exists. */
 export function parseIsoTime(text: string): WrittenTime | undefined {
   const [, date, time, offset] = ISO_TIME.exec(text) ?? [];
   const epochMs = Date.parse(`${date}T${time ?? '00:00'}${offset ?? 'Z'}`);

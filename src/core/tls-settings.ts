@@ -2,17 +2,16 @@ import { SkillrailError } from './errors.js';
 import { dialectOf } from './sql.js';
 import { listOf } from './wording.js';
 
-export type TlsMode = 'disabled' | 'preferred' | 'required' | 'verify_ca' | 'verify_identity';
+type TlsMode = 'disabled' | 'preferred' | 'required' | 'verify_ca' | 'verify_identity';
 
 export interface TlsSettings {
   mode: TlsMode;
-  /** Paths, by what each file holds. */
   files: Partial<Record<'ca' | 'cert' | 'key', string>>;
-  /** The URL without these settings. */
+  /** The URL without its TLS settings. */
   url: string;
 }
 
-/** MySQL's names, and PostgreSQL's for the same. */
+/** MySQL's names for the modes, and PostgreSQL's equivalents. */
 const modes = new Map<string, TlsMode>([
   ['disabled', 'disabled'],
   ['disable', 'disabled'],
@@ -46,7 +45,7 @@ export function assertTlsSettings(url: string): void {
   }
 }
 
-/** Undefined if the URL has the driver's own `ssl`, which then decides alone. */
+/** Undefined if the URL has the driver's own `ssl` parameter, which the driver then handles. */
 export function mysqlTlsSettings(text: string): TlsSettings | undefined {
   const parameters = tlsParameters(text);
   if (parameters.some(([key]) => key === 'ssl')) {

@@ -10,49 +10,58 @@ import type { Thread, ThreadQuery } from './threads.js';
 
 export type Effect = 'read' | 'write';
 
-/** The arguments of a call that people will read. An untraced figure in any other is left as it is. */
+/** The arguments of a call that people will read. Untraced figures are marked only in these. */
 export interface Prose {
-  /** Those whose untraced figures are marked. `comments.message` is that field of each comment. */
+  /** The arguments to mark. `comments.message` means that field of each comment. */
   marked: string[];
-  /** The one that ends with the legend. */
+  /** The argument to which the legend is appended. */
   legend: string;
-  /** Those that must stay exact, each with what the legend calls it when it names their figures. */
+  /**
+   * Arguments that must stay exact, each with the name under which the legend lists its figures.
+   */
   named?: Record<string, string>;
 }
 
-/** A call of another tool that does the same as part of this one. */
+/** An equivalent call of another tool, for part of what this call does. */
 export interface UnderlyingCall {
   tool: string;
   arguments: JsonObject;
 }
 
-/** What validation, policies, dry runs and the reference know of a tool. */
+/** The part of a tool that validation, policies, dry runs and the reference use. */
 export interface ToolSpec<I extends TObject = TObject, O extends TObject = TObject> {
   name: string;
   description: string;
   effect: Effect;
-  /** The gateway checks arguments against it and fills in its defaults. */
+  /** The gateway validates arguments against this schema and fills in its defaults. */
   input: I;
   output: O;
-  /** The field of the result that a step's lone output takes, whatever the step calls it. */
+  /** The result's field that a step with a single output receives, whatever that output's name. */
   main: string;
-  /** A dry run answers a write with the first example's output. */
+  /** In a dry run, a write returns the first example's output. */
   examples: { input: Static<I>; output: Static<O> }[];
   /** Arguments that are SQL, in which every `{{ }}` becomes a bound parameter. */
   sqlArguments?: string[];
-  /** Text arguments with a syntax of their own, in which the tool keeps every `{{ }}` as data. */
+  /** Arguments with a syntax of their own, in which the tool treats every `{{ }}` as data. */
   patternArguments?: string[];
-  /** Arguments that bound the call, and so must be written out in the skill, with no `{{ }}`. */
+  /** Arguments that limit the call, so the skill must give them literally, with no `{{ }}`. */
   authorArguments?: string[];
-  /** Why these arguments do not go together: the rest of a sentence that starts with its name. */
+  /**
+   * Why these arguments cannot be combined, as the rest of a sentence that starts with the tool's
+   * name.
+   */
   combinationProblem?(given: string[]): string | undefined;
-  /** What rules read among `arguments`, besides those that were given. */
+  /** Extra values that policy rules can read under `arguments`. */
   impliedArguments?(input: JsonObject): JsonObject;
-  /** The rules and constraints that name those tools cover this call too, so it is no way round them. */
+  /**
+   * Rules and constraints on the returned tools also apply to this call, so it cannot bypass them.
+   */
   underlyingCalls?(input: JsonObject): UnderlyingCall[];
-  /** For a Slack post, the argument that says where it goes. A fixed place needs no confirmation. */
+  /**
+   * For a Slack post, the argument that names the channel. A fixed channel needs no confirmation.
+   */
   destination?: string;
-  /** Present when its connector has no settings: what the config lacks, such as `connectors.loki`. */
+  /** The config that the tool lacks, such as `connectors.loki`. Absent once it is configured. */
   needs?: string;
 }
 
@@ -62,31 +71,34 @@ export interface ToolContext {
   key: string;
   /** The run id and the key together, for services that drop a repeated request. */
   idempotencyKey: string;
-  /** For a page of an alert's run: the key to send it under, in place of the one that it asked for. */
+  /** The deduplication key for a page in an alert's run. It replaces the key in the arguments. */
   pageKey?: string;
-  /** Aborts at the call's time limit, and for a read also when the run is cancelled. */
+  /** Aborts at the call's time limit. For a read, also aborts when the run is cancelled. */
   signal: AbortSignal;
   /**
-   * The SQL arguments with their values still apart. Execute these: the strings in `input` have
-   * the values written in, and are only for people and policies to read.
+   * The SQL arguments, split from their values. Execute only these: the strings in `input` have the
+   * values written in, and are for people and policies to read.
    */
   sql: Record<string, SqlText>;
-  /** The pattern arguments as the author's text around its values: `parts` is one longer. */
+  /** The pattern arguments, split around their values. `parts` has one more item than `values`. */
   patterns?: Record<string, { parts: string[]; values: string[] }>;
   artifacts: Artifacts;
   chat: Chat;
-  /** Only those that this run may quote to its requester. */
+  /** Returns only the runs that this run's requester may see. */
   pastRuns(skills?: string[]): Promise<PastRuns>;
-  /** Only one that the requester can see. */
+  /** Reads only a thread that the requester can see. */
   readThread(query: ThreadQuery): Promise<Thread>;
   limits: Limits;
 }
 
-/** What a call that pages someone says of itself, so that its alert's resolve can end the page. */
+/** Describes a call that pages someone, so that the page can be resolved when its alert is. */
 export interface PageRequest {
   /** Pages with one key join one open incident. */
   key?: string;
-  /** The call that ends it. A field of the page's result replaces the argument of the same name. */
+  /**
+   * The call that resolves the page. Fields of the page's result replace arguments of the same
+   * name.
+   */
   resolve: { tool: string; arguments: JsonObject; keyArgument: string };
 }
 
@@ -105,20 +117,23 @@ export interface Tool<I extends TObject = TObject, O extends TObject = TObject> 
   inspect?(input: Static<I>, context: ToolContext): Promise<Inspection>;
   run(input: Static<I>, context: ToolContext): Promise<Static<O>>;
   prose?(input: Static<I>): Prose;
-  /** Marks a write as a page: in an alert's run it is not sent after the resolve, which ends it. */
+  /**
+   * Marks a write as a page. Once the run's alert resolves, a sent page is resolved, and no more
+   * are sent.
+   */
   page?(input: Static<I>): PageRequest;
   /** A few words for the checklist, such as "1,240 rows". Never the data itself. */
   fact?(output: Static<O>, input: Static<I>): string;
   /** The Slack conversation that the result was read from, which decides who may see it. */
   source?(output: Static<O>, input: Static<I>): Source;
   /**
-   * Settles a write that may or may not have happened: `resend` when the service drops repeats,
-   * or a lookup that finds the result. Without it a person decides.
+   * Settles a write that may or may not have happened: `resend` if the service drops repeats, or
+   * else a lookup that finds the result. Without `recover`, a person decides.
    */
   recover?: 'resend' | Recover<I, O>['lookup'];
 }
 
-// Declared as a method so that a tool with its own schemas is still a plain `Tool`.
+// A method, whose parameters are bivariant, so that a tool with specific schemas is still a `Tool`.
 interface Recover<I extends TObject, O extends TObject> {
   lookup(input: Static<I>, context: ToolContext): Promise<Static<O> | 'absent' | 'unknown'>;
 }

@@ -5,7 +5,7 @@ import { isObject, type Json } from './json.js';
 export interface TracedAnswer {
   answer: Json;
   figures: Figure[];
-  /** The tracer failed, so no figure was held against the data. */
+  /** The tracer failed, so no figure was checked. */
   failed?: true;
 }
 
@@ -13,7 +13,9 @@ export interface TracedAnswer {
 export interface Trace extends TracedAnswer {
   /** The reads behind each source that a figure cites. */
   queries: { source: string; query: Query }[];
-  /** The steps that its text can get to, its own among them, and the names of their outputs. */
+  /**
+   * The steps that the answer's text can flow into, including its own, and their outputs' names.
+   */
   reaches: string[];
 }
 
@@ -21,20 +23,21 @@ export interface Trace extends TracedAnswer {
 export interface Query {
   step: string;
   tool: string;
-  /** With its values. Absent where those come from another read, or differ from item to item. */
+  /**
+   * The query with its values. Absent if they come from another read, or differ between loop items.
+   */
   text?: string;
-  /** As the skill writes it. Absent for an agent's call. */
+  /** The query as the skill has it. Absent for an agent's call. */
   written?: string;
 }
 
-/** How many figures were traced, and how many were not. */
 export interface TraceCounts {
   traced: number;
   untraced: number;
   failed?: true;
 }
 
-/** The text or number of an answer that a figure stands in. */
+/** The string or number in an answer that contains a figure. */
 export function holderOf(answer: Json, { path }: Figure): Json {
   return path.reduce<Json>((holder, key) => {
     if (Array.isArray(holder)) return holder[Number(key)] ?? null;

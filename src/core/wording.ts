@@ -9,7 +9,7 @@ export function listOf(items: readonly string[], joiner: 'and' | 'or' = 'and'): 
   return `${items.slice(0, -1).join(', ')} ${joiner} ${items.at(-1)}`;
 }
 
-/** `Did you mean "x"?`, when one of the known names is a likely slip away. */
+/** `Did you mean "x"?`, if a known name is within a likely typo of `typed`. */
 export function didYouMean(typed: string, known: Iterable<string>): string | undefined {
   let best: string | undefined;
   let bestDistance = Math.max(2, Math.floor(typed.length / 3) + 1);

@@ -15,7 +15,7 @@ const schema = DUMP_SCHEMA.withTags(
   }),
 );
 
-/** With no line folded, and a long number written as a number. */
+/** Writes YAML with no folded lines, and with each `LongNumber` as a number. */
 export function stringifyYaml(value: unknown, options?: DumpOptions): string {
   return dump(value, { schema, lineWidth: -1, noRefs: true, ...options });
 }

@@ -6,9 +6,9 @@ import { bare, hasMarks, marksOf, markWhole, readMarks, worstOf, writeMarks } fr
 import { Quotations } from './quotations.js';
 
 /**
- * The marked copy of a result. `inputs` are the marked copies of what it was worked out from, and
- * `rerun` is what the same work made of those. Marks can change what work does, so
- * the rerun only says where they belong: the copy is always the result itself, with marks added.
+ * Makes the marked copy of a result. `inputs` are the marked copies of the computation's inputs,
+ * and `rerun` is its result on those. Marks can change a computation, so `rerun` only locates the
+ * marks: the copy is always `result` itself, with marks added.
  */
 export function carryMarks<T extends Json>(result: T, rerun: Json | undefined, inputs?: Json): T;
 export function carryMarks(result: Json, rerun: Json | undefined, inputs: Json = null): Json {
@@ -20,7 +20,7 @@ export function carryMarks(result: Json, rerun: Json | undefined, inputs: Json =
   const carry = (value: Json, copy: Json | undefined, key?: string | number): Json => {
     if (copy !== undefined && isDeepStrictEqual(bare(copy), value)) return copy;
     if (isContainer(value)) {
-      // A row that was only moved, as by a sort, is found whole.
+      // A row that was only moved, as by a sort, is looked up whole.
       const known = (parts ??= partsOf(sources)).get(stringifyJson(value));
       return known ?? mapItems(value, (child, at) => carry(child, childOf(copy, at), at));
     }
@@ -44,7 +44,7 @@ function childOf(holder: Json | undefined, key: string | number): Json | undefin
   return isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined;
 }
 
-/** Each list and object in a copy, by the JSON of the value that it stands for. */
+/** Indexes each list and object of a marked copy by its unmarked JSON. */
 function partsOf(copy: Json, parts = new Map<string, Json>()): Map<string, Json> {
   if (!isContainer(copy)) return parts;
   const json = stringifyJson(bare(copy));

@@ -1,5 +1,5 @@
-// A marked copy is a value in which each figure that was not traced is wrapped in Unicode
-// noncharacters. It goes wherever the value goes, beside it, and only people ever read it.
+// A marked copy is a value in which each untraced figure is wrapped in Unicode noncharacters. The
+// copy is passed along beside the real value, and is used only for what people read.
 import type { Figure } from '../figure.js';
 import { isContainer, mapItems, type Json } from '../json.js';
 import { isNumber, toNumber, type Numeric } from '../numbers.js';
@@ -14,7 +14,7 @@ export interface Mark {
 }
 
 const OPENS_TEXT = '\uFDD0';
-/** A marked number is text in the copy, and this tells that it was a number. */
+/** A marked number is a string in the copy. This opener records that it was a number. */
 const OPENS_NUMBER = '\uFDD1';
 const CLOSES = { untraced: '\uFDD2', contradicted: '\uFDD3' };
 const WRAPPER = /[\uFDD0-\uFDD3]/g;
@@ -46,7 +46,7 @@ export function markWhole(value: Numeric | string, doubt: Doubt): string {
   return `${typeof value === 'string' ? OPENS_TEXT : OPENS_NUMBER}${String(value)}${CLOSES[doubt]}`;
 }
 
-/** Of marks that overlap, the first is kept. */
+/** Wraps each mark's text. Where marks overlap, the first wins. */
 export function writeMarks(text: string, marks: Mark[]): string {
   let [copy, done] = ['', 0];
   for (const { start, end, doubt } of marks.toSorted((a, b) => a.start - b.start)) {
@@ -57,7 +57,10 @@ export function writeMarks(text: string, marks: Mark[]): string {
   return copy + text.slice(done);
 }
 
-/** A figure that was split in two keeps its mark on the second part. */
+/**
+ * Splits a copy into text and marks. A figure that lost its opener is marked from the previous
+ * wrapper.
+ */
 export function readMarks(copy: string): { text: string; marks: Mark[] } {
   const marks: Mark[] = [];
   let [start, removed] = [0, 0];
@@ -71,7 +74,7 @@ export function readMarks(copy: string): { text: string; marks: Mark[] } {
   return { text, marks };
 }
 
-/** The value that a copy stands for. One with no marks is returned as it is. */
+/** Removes the marks from a copy. A value with none is returned as the same object. */
 export function bare(copy: Json): Json {
   if (typeof copy === 'string')
     return MARKED_NUMBER.test(copy) ? toNumber(copy.slice(1, -1)) : copy.replace(WRAPPER, '');

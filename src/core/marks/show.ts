@@ -6,19 +6,21 @@ const MEANINGS: Record<Doubt, string> = {
   contradicted: 'the data says otherwise',
 };
 const DOUBTS = Object.keys(MEANINGS) as Doubt[];
-const MOST_NAMED = 10;
-/** Some cards are known only by a label, which a list of figures lacks. */
+const MAX_NAMED_FIGURES = 10;
+/** Masking detects some card numbers only by a nearby label, which a list of figures lacks. */
 const MAY_BE_CARD = /(?:\d[-. ]?){13}/;
 
 const FENCED_CODE =
   /^(?<margin>[ \t>]*(?:(?:[-+*]|\d+[.)]) +)?)(?<fence>`{3,}(?!.*`)|~{3,}).*$[^]*?(?:^[ \t>]*\k<fence>[`~]*[ \t]*$|(?![^]))/gm;
-/** After a list's item, an indented block is more of that item. */
+/** An indented block is code, unless it continues a list item. */
 const INDENTED_CODE =
   /^(?= {4}|\t)(?<=(?<![^])\n*|^(?![-+*] |\d+[.)] )\S.*\n\n+).*(?:\n+(?: {4}|\t).*)*/gm;
-/** A card or phone number, an email or an id. Masking would not know one that a mark had split. */
+/**
+ * A card or phone number, an email or an id. A mark must not split one, or masking would miss it.
+ */
 const JOINED =
   /\+?\d{1,4}(?:(?:\)? |[-–.\u00A0]| {2})\(?\d{2,6}){2,5}(?![\w,])|[A-Za-z\d]+(?:[-_.:@+][A-Za-z\d]+)*/g;
-/** Nor may a mark split code, an address, a link's target, an emoji or a list's number. */
+/** Markdown that a mark must not split: code, a URL, a link's target, an emoji or a list number. */
 const MARKUP =
   /(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|\]\([^\s()]*(?:\([^\s()]*\)[^\s()]*)*(?: "[^"\n]*")?\)|<[a-z]+:[^\s<>]+>|\b(?:https?:\/\/|www\.)[^\s<>|]*[^\s<>|.,;:!?)*_]|(?<!\S):[\w+-]+:|^[ \t>]*\d+[.)](?= )/gm;
 /** A unit or a Korean ending belongs to its figure. */
@@ -39,7 +41,7 @@ export function showMarks(copy: Json): Json {
   return shown + text.slice(done);
 }
 
-/** The line that explains the marks in what is shown, if it has any. */
+/** The legend for the marks in a shown value. Undefined if it has none. */
 export function legendOf(shown: unknown): string | undefined {
   const text = JSON.stringify(shown ?? null);
   const used = DOUBTS.filter((doubt) => text.includes(` [${doubt}]`));
@@ -47,19 +49,20 @@ export function legendOf(shown: unknown): string | undefined {
   return used.length > 0 ? `⚠️ ${meanings.join(' · ')}` : undefined;
 }
 
-/** A copy's marked figures, each once, to be named beside a value that cannot hold marks. */
+/** A copy's distinct marked figures, for listing beside a value that cannot hold marks. */
 export function figuresIn(copy: Json): string[] {
   return [...new Set(markedTexts(copy).flatMap(({ text, marks }) => namesOf(text, marks)))];
 }
 
 /** Such as `In the file: 73 [untraced]`. */
 export function marksBeside(place: string, figures: string[] = []): string | undefined {
-  const others = figures.length - MOST_NAMED;
-  const named = figures.slice(0, MOST_NAMED).join(', ') + (others > 0 ? ` and ${others} more` : '');
+  const others = figures.length - MAX_NAMED_FIGURES;
+  const named =
+    figures.slice(0, MAX_NAMED_FIGURES).join(', ') + (others > 0 ? ` and ${others} more` : '');
   return figures.length > 0 ? `In ${place}: ${named}` : undefined;
 }
 
-/** A shown text less its marks, to compare with one that may have others. */
+/** Removes the marks from a shown text, so that two texts can be compared without them. */
 export function withoutMarks(shown: string): string {
   return shown
     .replace(/^.*In the code below: .*\n+/gm, '')
@@ -74,7 +77,7 @@ function namesOf(text: string, marks: Mark[]): string[] {
   return [...new Set(names)];
 }
 
-/** Each mark, grown to cover the matches of a pattern that it starts or ends in. */
+/** Extends each mark over any match of the pattern that it starts or ends in. */
 function widened(text: string, marks: Mark[], pattern: RegExp): Mark[] {
   const matches = [...text.matchAll(pattern)];
   const around = (at: number): RegExpExecArray | undefined =>
@@ -89,7 +92,10 @@ function widened(text: string, marks: Mark[], pattern: RegExp): Mark[] {
   });
 }
 
-/** What to put into a text, and where. Code stays fit to copy, so its figures are named above it. */
+/**
+ * The labels to insert, by offset. Figures in a code block are listed above it, to keep it
+ * copyable.
+ */
 function insertions(text: string, marks: Mark[]): [number, string][] {
   const found = new Map<number, string>();
   const inProse = new Set(marks);
@@ -102,14 +108,16 @@ function insertions(text: string, marks: Mark[]): [number, string][] {
   }
   for (const { end, doubt } of widened(text, widened(text, [...inProse], JOINED), MARKUP)) {
     const at = endOfWord(text, end);
-    // Right before a bracket, the mark would be read as a link's label.
+    // The space keeps Markdown from reading the label and a following bracket as a link.
     const words = ` [${doubt}]${/[([]/.test(text.charAt(at)) ? ' ' : ''}`;
     if (!found.has(at) || doubt === 'contradicted') found.set(at, words);
   }
   return [...found];
 }
 
-/** Past closing emphasis too, which Markdown does not always see after a bracket. */
+/**
+ * The end of the word and any closing emphasis, which Markdown may miss after a label's bracket.
+ */
 function endOfWord(text: string, at: number): number {
   const rest = text.slice(at, at + 40);
   const [stars = ''] = EMPHASIS.exec(rest) ?? [];

@@ -4,16 +4,19 @@ import { isSecretValue, looksRandom, standsIn } from './values.js';
 const isGiven = (value: string): boolean => !standsIn(value);
 const isPassword = (value: string): boolean => isSecretValue(value, 'certain');
 
-/** Up to the last `@`, as drivers read it. Digits and a slash are a port. */
+/**
+ * The password in `://user:password@host`, up to the last `@` as drivers read it. Digits and then a
+ * slash are a port.
+ */
 const urlPassword = matching(
   /:\/\/[^\s:/"\\[]{0,128}:(?!\d{1,5}[/?#,;|>)])([^\s"\\@]{1,256}(?:@[^\s"\\@/,?]{0,64}){0,4}(?:(?<=@\w{1,16})\/\w{1,64})?)@(?=[\w[</])/dg,
   isGiven,
 );
 
-/** A key in the user's place, as in a Sentry DSN. */
+/** A key in place of a URL's user name, as in a Sentry DSN. */
 const urlKey = matching(/:\/\/([A-Za-z\d]{24,128})@/dg, looksRandom);
 
-/** `app:password@tcp(db:3306)`, as Go's MySQL driver has it. */
+/** The password in `app:password@tcp(db:3306)`, the form of Go's MySQL driver. */
 const dsnPassword = matching(/@tcp\((?<=\w:([^\s:"\\]{1,128})@tcp\()/dg, isGiven);
 
 const urlSignature = matching(
@@ -27,12 +30,14 @@ const authorization = matching(
 
 const bearer = matching(/bearer ([\w.~+/=-]{11}[\w.~+/=-]*[\w/=-])/dgi, looksRandom);
 
-/** `dXNlcjpwYXNz` is `user:pass`. */
+/** Basic credentials must decode to `user:pass`, as `dXNlcjpwYXNz` does. */
 const basic = matching(/Basic ([A-Za-z\d+/]{8,512}={0,2})/dg, (value) =>
   /^[!-~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString('latin1')),
 );
 
-/** As `x+`, which a long-lived V8 stops optimising, and then overflows its stack on a run of megabytes. */
+/**
+ * `xx*` in place of `x+`, which in a long-lived V8 can overflow the stack on megabytes of input.
+ */
 const runOf = (characters: string): string => `${characters}${characters}*`;
 const ARGUMENT = runOf(String.raw`[!#-&(-[\]-~]`);
 
@@ -42,7 +47,7 @@ const cookies = matching(
   (value) => isGiven(value.slice(value.indexOf('=') + 1)),
 );
 
-/** The word that follows a flag, when the flag belongs to this command. */
+/** Detects the argument of a command's flag, such as the password in `redis-cli -a password`. */
 function flagOf(command: string, flag: string, lead = ''): Detector {
   const cue = String.raw` ${flag}(?<=${command}(?: [^|;&\n]{0,200})? ${flag})[\\"']{0,2}${lead}(${ARGUMENT})`;
   return matching(new RegExp(cue, 'dg'), isGiven);
@@ -65,7 +70,7 @@ const xmlElement = matching(
   isPassword,
 );
 
-/** Secrets that their place in a URL, a header, a command or a statement gives away. */
+/** Detects secrets by their position in a URL, a header, a command or a statement. */
 export const credentialDetectors: Detector[] = [
   urlPassword,
   urlKey,

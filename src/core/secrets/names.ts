@@ -1,10 +1,10 @@
 /**
- * What a name says of the value under it. Under a `certain` name any value is a secret. A `likely`
- * one has other uses too, so its value must also look like a secret.
+ * How strongly a name implies a secret. Under a `certain` name (`password`) any value is one. Under
+ * a `likely` name (`token`) the value must also look random.
  */
 export type Secrecy = 'certain' | 'likely';
 
-const LONGEST_NAME = 64;
+const MAX_NAME_LENGTH = 64;
 
 const CERTAIN = [
   /(password|passwd|passphrase|비밀번호|패스워드|비번)$/,
@@ -18,7 +18,7 @@ const LIKELY = [
   /(^|_)(pass|pwd?|auth)$/,
   /(^|_)(access|account|app|application|auth|client|integration|license|master|routing|service|subscription)_?key(_data)?$/,
 ];
-/** Tokens that mark a place or a request, and flags or switches about a secret. */
+/** Names that only resemble secrets: cursors (`page_token`) and flags (`has_password`). */
 const HARMLESS = [
   /(page|paging|pagination|next|prev|previous|continuation|cursor|scroll|sync|resume|idempotency|request|dedup|cancel|cancellation|fencing|lock)_?token$/,
   /(^|_)(is|has|use|no|ask|show|require|requires|allow|forgot|existing)_/,
@@ -26,7 +26,7 @@ const HARMLESS = [
 
 export function secrecyOf(name: string): Secrecy | undefined {
   const words = name
-    .slice(-LONGEST_NAME)
+    .slice(-MAX_NAME_LENGTH)
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .replace(/[-. ]/g, '_')
     .toLowerCase();
@@ -35,9 +35,9 @@ export function secrecyOf(name: string): Secrecy | undefined {
   return secrecy && !HARMLESS.some(fits) ? secrecy : undefined;
 }
 
-/** The name that ends at `end`, without the letter of a `\n` before it. */
+/** The name that ends at `end`. In `\npassword`, the `n` of the escape is left out. */
 export function nameEndingAt(text: string, end: number): string {
   let start = end;
-  while (end - start < LONGEST_NAME && /[\w.가-힣-]/.test(text.charAt(start - 1))) start--;
+  while (end - start < MAX_NAME_LENGTH && /[\w.가-힣-]/.test(text.charAt(start - 1))) start--;
   return text.slice(/^\\[nrt]/.test(text.slice(start - 1, start + 1)) ? start + 1 : start, end);
 }

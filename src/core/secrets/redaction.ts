@@ -2,15 +2,15 @@ import { isObject, orderedObject, type Json, type JsonObject } from '../json.js'
 import { secrecyOf, type Secrecy } from './names.js';
 import { isSecretValue, REDACTED } from './values.js';
 
-interface JudgedKey {
+interface KeyInfo {
   redacted: string;
   secrecy: Secrecy | undefined;
 }
 
-/** One walk over a structured value. Rows repeat their keys, so each key is judged once. */
+/** Redacts one structured value. Rows repeat their keys, so each key's verdict is cached. */
 export class Redaction {
   readonly #redactText: (text: string) => string;
-  readonly #keys = new Map<string, JudgedKey>();
+  readonly #keys = new Map<string, KeyInfo>();
 
   constructor(redactText: (text: string) => string) {
     this.#redactText = redactText;
@@ -24,7 +24,7 @@ export class Redaction {
     return items.every((item, index) => Object.is(item, value[index])) ? value : items;
   }
 
-  /** What is left is judged too, or else a second walk could find more than the first. */
+  /** Also tests the redacted text, so that redacting twice finds nothing more. */
   #ofString(text: string, secrecy: Secrecy | undefined): string {
     const rest = this.#redactText(text);
     const isSecret = secrecy && (isSecretValue(text, secrecy) || isSecretValue(rest, secrecy));
@@ -45,7 +45,7 @@ export class Redaction {
     return changed ? orderedObject(this.#withRedactedKeys(entries)) : object;
   }
 
-  /** Keys that redact alike are numbered, so that no entry takes another's place. */
+  /** Numbers the keys that redact to the same text, so that no entry overwrites another. */
   #withRedactedKeys(entries: [string, Json][]): [string, Json][] {
     const taken = new Set(entries.map(([key]) => key));
     let clashes = 1;
@@ -59,7 +59,7 @@ export class Redaction {
     });
   }
 
-  #key(key: string): JudgedKey {
+  #key(key: string): KeyInfo {
     let known = this.#keys.get(key);
     if (!known) {
       known = { redacted: this.#redactText(key), secrecy: secrecyOf(key) };

@@ -1,15 +1,15 @@
-/** A stretch of a text, from `start` up to `end`. */
+/** A range of text. `end` is exclusive. */
 export interface Span {
   start: number;
   end: number;
 }
 
 /**
- * One way to find values. To keep a scan linear, a cue never fails after reading an unbounded run,
- * and `read` looks only a bounded way ahead unless it accepts what it read.
+ * Finds one kind of value. To keep a scan linear, `cue` must never fail after an unbounded run, and
+ * `read` may look only a bounded way ahead unless it accepts what it read.
  */
 export interface Detector {
-  /** Has the `g` flag. */
+  /** Must have the `g` flag. */
   cue: RegExp;
   read(match: RegExpExecArray, text: string): Span | undefined;
 }
@@ -29,7 +29,7 @@ export function scan(text: string, detectors: readonly Detector[]): Span[] {
   return spans;
 }
 
-/** Finds the cue's matches, or their first group if it has the `d` flag. */
+/** A detector for the cue's matches, or for their first group if the cue has the `d` flag. */
 export function matching(
   cue: RegExp,
   accept: (value: string, start: number, text: string) => boolean = () => true,
@@ -43,7 +43,10 @@ export function matching(
   };
 }
 
-/** Not part of a longer word, decimal, version or UUID. Only ASCII counts, so Korean may touch it. */
+/**
+ * Matches only outside a longer word, decimal, version or UUID. Adjacent Korean letters are
+ * allowed.
+ */
 export function alone(pattern: RegExp): RegExp {
   return new RegExp(
     String.raw`(?<![A-Za-z\d]|\d[-.])(?:${pattern.source})(?![A-Za-z\d]|[-.]\d)`,
@@ -51,7 +54,7 @@ export function alone(pattern: RegExp): RegExp {
   );
 }
 
-/** In order, with spans that overlap joined into the first and longest of them. */
+/** Sorts spans and joins those that overlap. The first and longest keeps its other fields. */
 export function merge<S extends Span>(spans: S[]): S[] {
   const merged: S[] = [];
   for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {

@@ -1,6 +1,6 @@
 import { matching, nextIndex, textBefore, type Detector } from './spans.js';
 
-// `x{20}x*` stands for `x{20,}`, which overflows V8's stack on a run of some megabytes.
+// These use `x{20}x*` for `x{20,}`, which overflows V8's stack on a run of some megabytes.
 const VENDOR_TOKENS = {
   slack: /x(?:ox[abeoprs]|app)-\d[\w-]{10}[\w-]*/,
   github: /ghs_\d{1,20}_eyJ[\w.-]*[\w-]|gh[pousr]_[A-Za-z\d]{30}\w*|github_pat_\w{30}\w*/,
@@ -39,7 +39,7 @@ const vendorToken = matching(
   (_, start, text) => beginsWord(text, start),
 );
 
-/** Without its dots it is only JSON in base64, as many page cursors are. */
+/** A JWT needs its dots: without them it is only base64 JSON, as many page cursors are. */
 const jwt = matching(/eyJ[\w-]{8}[\w-]*(?:\.\.?[\w-]{2}[\w-]*){0,4}/g, (value) => {
   const [, claims = '', ...rest] = value.split('.');
   return claims.startsWith('ey') || rest.length >= 2 || (claims.length >= 16 && rest.length > 0);
@@ -51,11 +51,11 @@ const webhookPath = matching(
 
 const telegramPath = matching(/api\.telegram\.org\/bot(\d{6,12}:[\w-]{30,64})/dg);
 
-const LONGEST_KEY = 20_000;
+const MAX_KEY_LENGTH = 20_000;
 const KEY_END = /-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/y;
 const KEY_LINES = /(?:(?:\s|\\{1,4}[nr]){0,32}[A-Za-z\d+/=]{16,4096}){1,200}/y;
 
-/** A key that was cut short counts. Its first line alone, as code mentions it, does not. */
+/** Matches a truncated key too, but not a lone BEGIN line, as code often has. */
 const privateKey: Detector = {
   cue: /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g,
   read({ index: start, 0: firstLine }, text) {
@@ -63,12 +63,12 @@ const privateKey: Detector = {
     const bodyEnd = nextIndex(text, bodyStart, /-----/g);
     const body = text.slice(bodyStart, bodyEnd);
     KEY_END.lastIndex = bodyEnd;
-    if (body.length < LONGEST_KEY && /[A-Za-z\d+/]{16}/.test(body) && KEY_END.test(text))
+    if (body.length < MAX_KEY_LENGTH && /[A-Za-z\d+/]{16}/.test(body) && KEY_END.test(text))
       return { start, end: KEY_END.lastIndex };
     KEY_LINES.lastIndex = bodyStart;
     return KEY_LINES.test(text) ? { start, end: KEY_LINES.lastIndex } : undefined;
   },
 };
 
-/** Secrets that their own shape gives away. */
+/** Detects secrets by their own shape. */
 export const tokenDetectors: Detector[] = [vendorToken, jwt, webhookPath, telegramPath, privateKey];
