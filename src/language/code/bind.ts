@@ -1,11 +1,11 @@
 import type { JsonObject } from '../../core/json.js';
-import { spend, WORK } from '../allowance.js';
-import { LanguageError } from '../errors.js';
-import { evaluate } from '../evaluate.js';
-import { joinWithHoles } from '../holes.js';
-import { renderApart } from '../render.js';
-import type { Template } from '../template.js';
-import { toText, type Scope } from '../values.js';
+import { spend, WORK } from '../runtime/allowance.js';
+import { LanguageError } from '../runtime/errors.js';
+import { evaluate } from '../evaluate/evaluate.js';
+import { joinWithHoles } from '../evaluate/holes.js';
+import { renderParts } from '../evaluate/render.js';
+import type { Template } from '../parse/template.js';
+import { toText, type Scope } from '../runtime/values.js';
 import { JavaScriptScanner } from './javascript.js';
 import { PythonScanner } from './python.js';
 import type { Holes } from './scanner.js';
@@ -17,13 +17,13 @@ export interface BoundCode {
 
 const scanners = { python: PythonScanner, javascript: JavaScriptScanner };
 
-/** Only the names of variables are written into the code, so it never depends on the data. */
+/** Replaces each `{{ }}` with a variable, so that data never becomes part of the code. */
 export function bindCode(
   template: Template,
   scope: Scope,
   language: keyof typeof scanners,
 ): BoundCode {
-  const { parts, values } = renderApart(template, scope, (tag, inner) => ({
+  const { parts, values } = renderParts(template, scope, (tag, inner) => ({
     tag,
     value: evaluate(tag.expression, inner),
   }));
@@ -39,7 +39,7 @@ export function bindCode(
       const { tag, value } = values[used++] as (typeof values)[number];
       const name = `${prefix}${used}`;
       variables[name] = as === 'text' ? toText(value) : value;
-      // A tag of several lines keeps them, so that errors name the line that the author sees.
+      // Keeps a multi-line tag's line breaks, so that errors name the line that the author sees.
       const lineEnds = template.source.slice(tag.offset, tag.end).replace(/[^\n]/g, '');
       return lineEnds ? `(${name}${lineEnds})` : name;
     },

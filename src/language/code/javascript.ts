@@ -1,15 +1,15 @@
-import { HOLE } from '../holes.js';
-import { matchAt } from '../tokens.js';
+import { HOLE } from '../evaluate/holes.js';
+import { matchAt } from '../parse/tokens.js';
 import { Scanner } from './scanner.js';
 
 const SPACE_OR_COMMENT = /\s+|\/\/.*|\/\*[^]*?\*\//y;
 const WORD = /[\p{ID_Continue}$]+|\+\+|--/uy;
 const REGEX = /\/(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.)*\])+\//y;
 const COLON = /\s*:/y;
-/** After these a slash starts a regular expression, and after anything else it divides. */
+/** After these tokens a slash starts a regular expression. After any other it divides. */
 const BEFORE_OPERAND = /^(?:[^\p{ID_Continue}$)\]]?|return|typeof|case|in|of|else|yield|await)$/u;
 
-/** A string that holds a value becomes a template literal. */
+/** Rewrites holes as variables. A string with a hole becomes a template literal. */
 export class JavaScriptScanner extends Scanner {
   private previous = '';
 
@@ -30,10 +30,10 @@ export class JavaScriptScanner extends Scanner {
   }
 
   private significantToken(): string {
-    if (this.sees(HOLE)) return this.variable();
-    if (this.sees('"') || this.sees("'") || this.sees('`')) return this.string();
+    if (this.isAt(HOLE)) return this.variable();
+    if (this.isAt('"') || this.isAt("'") || this.isAt('`')) return this.string();
     const regex =
-      this.sees('/') && BEFORE_OPERAND.test(this.previous) ? this.take(REGEX) : undefined;
+      this.isAt('/') && BEFORE_OPERAND.test(this.previous) ? this.take(REGEX) : undefined;
     if (regex?.includes(HOLE)) {
       throw this.holes.fault('A {{ }} stands in a regular expression.', 'Use new RegExp("{{ }}").');
     }
@@ -45,13 +45,13 @@ export class JavaScriptScanner extends Scanner {
     const mayBeKey = this.previous === '{' || this.previous === ',';
     const mark = this.advance();
     let body = '';
-    while (!this.done && !this.sees(mark)) {
-      if (this.sees(HOLE))
+    while (!this.done && !this.isAt(mark)) {
+      if (this.isAt(HOLE))
         body += this.advance().replace(HOLE, () => `\${${this.holes.take('text')}}`);
-      else if (this.sees(`\\${HOLE}`)) body += this.advance().repeat(2);
-      else if (this.sees('\\')) body += this.advance(2);
+      else if (this.isAt(`\\${HOLE}`)) body += this.advance().repeat(2);
+      else if (this.isAt('\\')) body += this.advance(2);
       else if (mark !== '`') body += this.advance().replace(/[`$]/, '\\$&');
-      else body += this.sees('${') ? this.nested(() => this.substitution()) : this.advance();
+      else body += this.isAt('${') ? this.nested(() => this.substitution()) : this.advance();
     }
     const closing = this.advance() && '`';
     const written = this.code.slice(start, this.at);
@@ -60,7 +60,7 @@ export class JavaScriptScanner extends Scanner {
     return mayBeKey && matchAt(COLON, this.code, this.at) ? `[${literal}]` : literal;
   }
 
-  /** A template literal's own `${expression}`. */
+  /** Reads a `${expression}` that the author wrote in a template literal. */
   private substitution(): string {
     let out = this.advance(2);
     this.previous = '';

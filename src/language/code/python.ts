@@ -1,4 +1,4 @@
-import { HOLE } from '../holes.js';
+import { HOLE } from '../evaluate/holes.js';
 import { Scanner } from './scanner.js';
 
 const OPENING = /(?:[rR][bBfF]?|[bBfF][rR]?|[uU])?(?:'''|"""|'|")/y;
@@ -6,7 +6,10 @@ const WORD = /\p{ID_Continue}+/uy;
 const COMMENT = /#.*/y;
 const NAMED_ESCAPE = /\\N\{[\w -]*\}/y;
 
-/** A string that holds a value becomes an f-string, which joins and binds as the plain one did. */
+/**
+ * Rewrites holes as variables. A string with a hole becomes an f-string, which has the same
+ * precedence and still joins with adjacent strings.
+ */
 export class PythonScanner extends Scanner {
   rewrite(): string {
     let out = '';
@@ -15,7 +18,7 @@ export class PythonScanner extends Scanner {
   }
 
   private token(): string {
-    if (this.sees(HOLE)) return this.variable();
+    if (this.isAt(HOLE)) return this.variable();
     const opening = this.take(OPENING);
     if (opening) return this.string(opening);
     const comment = this.take(COMMENT);
@@ -30,12 +33,12 @@ export class PythonScanner extends Scanner {
     const mark = opening.slice(prefix.length);
     const isRaw = prefix.includes('r');
     let body = '';
-    while (!this.done && !this.sees(mark)) {
-      if (this.sees(HOLE)) body += this.hole(prefix);
-      else if (this.sees('\\')) body += this.escape(isRaw);
+    while (!this.done && !this.isAt(mark)) {
+      if (this.isAt(HOLE)) body += this.hole(prefix);
+      else if (this.isAt('\\')) body += this.escape(isRaw);
       else if (!prefix.includes('f')) body += this.advance().replace(/[{}]/, '$&$&');
-      else if (this.sees('{{')) body += this.advance(2);
-      else body += this.sees('{') ? this.nested(() => this.field()) : this.advance();
+      else if (this.isAt('{{')) body += this.advance(2);
+      else body += this.isAt('{') ? this.nested(() => this.field()) : this.advance();
     }
     const closing = this.advance(mark.length);
     const written = this.code.slice(start, this.at);
@@ -59,18 +62,18 @@ export class PythonScanner extends Scanner {
     return isRaw ? '\\' : '\\\\';
   }
 
-  /** An f-string's own `{expression:format}`. */
+  /** Reads an `{expression:format}` that the author wrote in an f-string. */
   private field(): string {
     let out = this.advance();
-    for (let depth = 0; !this.done && !(depth === 0 && (this.sees('}') || this.sees(':')));) {
+    for (let depth = 0; !this.done && !(depth === 0 && (this.isAt('}') || this.isAt(':')));) {
       const token = this.token();
       if (/^[([{]$/.test(token)) depth++;
       if (/^[)\]}]$/.test(token)) depth--;
       out += token;
     }
-    while (!this.done && !this.sees('}')) {
-      if (this.sees(HOLE)) out += this.hole('f');
-      else out += this.sees('{') ? this.nested(() => this.field()) : this.advance();
+    while (!this.done && !this.isAt('}')) {
+      if (this.isAt(HOLE)) out += this.hole('f');
+      else out += this.isAt('{') ? this.nested(() => this.field()) : this.advance();
     }
     return out + this.advance();
   }

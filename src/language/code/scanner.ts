@@ -1,12 +1,12 @@
-import type { LanguageError } from '../errors.js';
-import { MAX_NESTING } from '../parser.js';
-import { matchAt } from '../tokens.js';
+import type { LanguageError } from '../runtime/errors.js';
+import { MAX_NESTING } from '../parse/parser.js';
+import { matchAt } from '../parse/tokens.js';
 
-/** The values of a program, handed out in the order that its holes are met. */
+/** Supplies a program's values in the order of its holes. */
 export interface Holes {
-  /** Code for the next value: a variable that holds it, or holds its text. */
+  /** Returns the name of a variable that holds the next value, or its text. */
   take(as: 'value' | 'text'): string;
-  /** An error at the next value. */
+  /** Makes an error located at the next value. */
   fault(message: string, fix: string): LanguageError;
 }
 
@@ -29,7 +29,7 @@ export class Scanner {
     return this.at >= this.code.length;
   }
 
-  protected sees(text: string): boolean {
+  protected isAt(text: string): boolean {
     return this.code.startsWith(text, this.at);
   }
 
@@ -44,7 +44,7 @@ export class Scanner {
     return this.code.slice(this.at, (this.at += length));
   }
 
-  /** Reads code that stands inside a string. */
+  /** Reads code inside a string, and limits the nesting. */
   protected nested(read: () => string): string {
     if (++this.nesting > MAX_NESTING)
       throw this.holes.fault(
@@ -56,7 +56,7 @@ export class Scanner {
     return text;
   }
 
-  /** Consumes a hole that stands in code. */
+  /** Consumes a hole outside any string. */
   protected variable(): string {
     if (matchAt(TOUCHES_WORD, this.code, this.at)) {
       throw this.holes.fault(

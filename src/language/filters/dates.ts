@@ -2,46 +2,46 @@ import { DAY_MS } from '../../core/duration.js';
 import { isObject, type Json } from '../../core/json.js';
 import { zonedIso } from '../../core/time.js';
 import { listOf } from '../../core/wording.js';
-import { spend, WORK } from '../allowance.js';
-import { ValueFault } from '../errors.js';
-import type { Scope } from '../values.js';
+import { spend, WORK } from '../runtime/allowance.js';
+import { ValueError } from '../runtime/errors.js';
+import type { Scope } from '../runtime/values.js';
 import { asInteger, asText, wrongKind, type Filter, type Filters } from './filter.js';
 
 const ISO =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
 
-/** What a zone's clocks show, held in a Date's UTC fields so that every day is 24 hours long. */
-interface Moment {
+/** A local time, held in a Date's UTC fields so that every day is 24 hours long. */
+interface LocalTime {
   wall: Date;
   hasTime: boolean;
   zone: string;
 }
 
 export const dateFilters: Filters = {
-  date: dateFilter(['format?', 'zone?'], (moment, [format = '%Y-%m-%d', zone]) =>
-    strftime(zone === undefined ? moment.wall : wallIn(asText(zone), moment), asText(format)),
+  date: dateFilter(['format?', 'zone?'], (local, [format = '%Y-%m-%d', zone]) =>
+    strftime(zone === undefined ? local.wall : wallIn(asText(zone), local), asText(format)),
   ),
-  add_days: dateFilter(['days'], (moment, [days]) =>
-    toIso({ ...moment, wall: addDays(moment.wall, asInteger(days)) }),
+  add_days: dateFilter(['days'], (local, [days]) =>
+    toIso({ ...local, wall: addDays(local.wall, asInteger(days)) }),
   ),
-  add_months: dateFilter(['months'], (moment, [months]) => {
-    const wall = new Date(moment.wall);
+  add_months: dateFilter(['months'], (local, [months]) => {
+    const wall = new Date(local.wall);
     wall.setUTCMonth(wall.getUTCMonth() + asInteger(months));
     // The 31st of a shorter month has spilled into the next one.
-    if (wall.getUTCDate() !== moment.wall.getUTCDate()) wall.setUTCDate(0);
-    return toIso({ ...moment, wall });
+    if (wall.getUTCDate() !== local.wall.getUTCDate()) wall.setUTCDate(0);
+    return toIso({ ...local, wall });
   }),
   start_of_week: dateFilter([], ({ wall }) => dayOf(addDays(wall, -((wall.getUTCDay() + 6) % 7)))),
   start_of_month: dateFilter([], ({ wall }) => dayOf(addDays(wall, 1 - wall.getUTCDate()))),
   days_until: dateFilter(['date'], ({ wall, zone }, [end = null]) => {
-    return (Date.parse(dayOf(readMoment(end, zone).wall)) - Date.parse(dayOf(wall))) / DAY_MS;
+    return (Date.parse(dayOf(readLocalTime(end, zone).wall)) - Date.parse(dayOf(wall))) / DAY_MS;
   }),
 };
 
-function dateFilter(parameters: string[], apply: (moment: Moment, args: Json[]) => Json): Filter {
+function dateFilter(parameters: string[], apply: (local: LocalTime, args: Json[]) => Json): Filter {
   return {
     parameters,
-    apply: (input, args, scope) => apply(readMoment(input, zoneOf(scope)), args),
+    apply: (input, args, scope) => apply(readLocalTime(input, zoneOf(scope)), args),
   };
 }
 
@@ -49,17 +49,17 @@ function zoneOf({ context }: Scope): string {
   return isObject(context) && typeof context.timezone === 'string' ? context.timezone : 'UTC';
 }
 
-/** A time with an offset is moved to the zone; one without is taken to be in it already. */
-function readMoment(value: Json, zone: string): Moment {
+/** Converts a time with an offset to the zone. A time without one is taken as already local. */
+function readLocalTime(value: Json, zone: string): LocalTime {
   if (typeof value !== 'string') throw wrongKind('a date', value);
   const [, day, time, offset] = ISO.exec(asText(value).trim()) ?? [];
-  spend(WORK.turn);
+  spend(WORK.iteration);
   const written = `${day}T${time ?? '00:00'}`;
   const wall = new Date(`${written}Z`);
   const instant = Date.parse(written + (offset?.length === 3 ? `${offset}:00` : (offset ?? 'Z')));
   if (Number.isNaN(instant) || dayOf(wall) !== day) {
     const fix = 'Write it as 2026-12-25 or 2026-12-25T09:30:00+09:00.';
-    throw new ValueFault('The text is not a real date', fix);
+    throw new ValueError('The text is not a real date', fix);
   }
   return { wall: offset ? wallAt(instant, zone) : wall, hasTime: time !== undefined, zone };
 }
@@ -70,20 +70,20 @@ function wallAt(instant: number, zone: string): Date {
 }
 
 /** A date with no time is the same in every zone. */
-function wallIn(zone: string, moment: Moment): Date {
+function wallIn(zone: string, local: LocalTime): Date {
   try {
-    const wall = wallAt(Date.parse(toIso(moment)), zone);
-    return moment.hasTime ? wall : moment.wall;
+    const wall = wallAt(Date.parse(toIso(local)), zone);
+    return local.hasTime ? wall : local.wall;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new ValueFault('The time zone is not known', 'Use a name such as Asia/Seoul or UTC.');
+    throw new ValueError('The time zone is not known', 'Use a name such as Asia/Seoul or UTC.');
   }
 }
 
-function toIso({ wall, hasTime, zone }: Moment): string {
+function toIso({ wall, hasTime, zone }: LocalTime): string {
   const day = dayOf(wall);
   if (!hasTime) return day;
-  // Where clocks change, a repeated time is the earlier one and a skipped time moves forward.
+  // At a clock change, an ambiguous time is the earlier one, and a skipped time moves forward.
   const instantByOffsetOf = (days: number): number => {
     const near = addDays(wall, days).getTime();
     return wall.getTime() - (wallAt(near, zone).getTime() - near);
@@ -100,7 +100,7 @@ function addDays(wall: Date, days: number): Date {
 function dayOf(wall: Date): string {
   const year = wall.getUTCFullYear();
   if (year >= 1000 && year <= 9999) return wall.toISOString().slice(0, 10);
-  throw new ValueFault('The date is outside the years 1000 to 9999');
+  throw new ValueError('The date is outside the years 1000 to 9999');
 }
 
 type Field = (wall: Date) => string;
@@ -134,8 +134,8 @@ const directives: Record<string, Field> = {
 };
 
 function strftime(wall: Date, format: string): string {
-  const unreadable = (): ValueFault =>
-    new ValueFault(
+  const unreadable = (): ValueError =>
+    new ValueError(
       'The format is not understood',
       `Build it from ${listOf(Object.keys(directives))}, as in "%Y-%m-%d".`,
     );

@@ -1,31 +1,31 @@
 import type { Json } from '../../core/json.js';
 import { isWhole, numericValue, type Numeric } from '../../core/numbers.js';
-import { spend, WORK } from '../allowance.js';
-import { ValueFault } from '../errors.js';
-import { kindOf, type Scope } from '../values.js';
+import { spend, WORK } from '../runtime/allowance.js';
+import { ValueError } from '../runtime/errors.js';
+import { kindOf, type Scope } from '../runtime/values.js';
 
 export interface Filter {
-  /** Their names, with a `?` after each that may be left out. */
+  /** The parameters' names. An optional one ends in `?`. */
   parameters: string[];
   apply(input: Json, args: Json[], scope: Scope): Json;
 }
 
 export type Filters = Record<string, Filter>;
 
-export function wrongKind(wanted: string, value: Json | undefined, fix?: string): ValueFault {
+export function wrongKind(wanted: string, value: Json | undefined, fix?: string): ValueError {
   const found = value ?? null;
   const advice = found === null ? 'If it may be null, put | default(...) first.' : fix;
-  return new ValueFault(`Expected ${wanted} but got ${kindOf(found)}`, advice);
+  return new ValueError(`Expected ${wanted} but got ${kindOf(found)}`, advice);
 }
 
-/** A list to pick from by position, which is no work however long it is. */
-export function asUnreadList(value: Json): Json[] {
+/** Like `asList`, but charges no work per item, for filters that only index into the list. */
+export function asIndexedList(value: Json): Json[] {
   if (!Array.isArray(value)) throw wrongKind('a list', value);
   return value;
 }
 
 export function asList(value: Json, workPerItem = WORK.item): Json[] {
-  const list = asUnreadList(value);
+  const list = asIndexedList(value);
   spend(list.length * workPerItem);
   return list;
 }
@@ -43,9 +43,9 @@ export function asNumber(value: Json | undefined): Numeric {
 }
 
 export function asInteger(value: Json | undefined, min = -Infinity, max = Infinity): number {
-  if (!isWhole(asNumber(value))) throw new ValueFault('Expected a whole number');
+  if (!isWhole(asNumber(value))) throw new ValueError('Expected a whole number');
   const number = Number(value);
-  if (number < min) throw new ValueFault(`Expected a number of at least ${min}`);
-  if (number > max) throw new ValueFault(`Expected a number of at most ${max}`);
+  if (number < min) throw new ValueError(`Expected a number of at least ${min}`);
+  if (number > max) throw new ValueError(`Expected a number of at most ${max}`);
   return number;
 }

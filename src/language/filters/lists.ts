@@ -1,7 +1,7 @@
 import { isObject, type Json } from '../../core/json.js';
-import { makeRoom, makeRoomForJson, spend, WORK } from '../allowance.js';
-import { sum } from '../arithmetic.js';
-import { Missing, ValueFault } from '../errors.js';
+import { reserveBytes, reserveForJson, spend, WORK } from '../runtime/allowance.js';
+import { sum } from '../runtime/arithmetic.js';
+import { MissingValue, ValueError } from '../runtime/errors.js';
 import {
   charactersOf,
   compare,
@@ -12,13 +12,13 @@ import {
   own,
   toText,
   USE_DEFAULT,
-} from '../values.js';
+} from '../runtime/values.js';
 import {
   asInteger,
   asList,
   asNumber,
   asText,
-  asUnreadList,
+  asIndexedList,
   wrongKind,
   type Filters,
 } from './filter.js';
@@ -45,16 +45,16 @@ export const listFilters: Filters = {
   },
   sum: {
     parameters: ['field?'],
-    apply: (input, [field]) => sum(present(input, field).map(asNumber)),
+    apply: (input, [field]) => sum(nonNull(input, field).map(asNumber)),
   },
-  min: { parameters: ['field?'], apply: (input, [field]) => extreme(present(input, field), -1) },
-  max: { parameters: ['field?'], apply: (input, [field]) => extreme(present(input, field), 1) },
+  min: { parameters: ['field?'], apply: (input, [field]) => extreme(nonNull(input, field), -1) },
+  max: { parameters: ['field?'], apply: (input, [field]) => extreme(nonNull(input, field), 1) },
   sort: { parameters: ['field?', 'direction?'], apply: sort },
-  first: { parameters: [], apply: (input) => asUnreadList(input).at(0) ?? null },
-  last: { parameters: [], apply: (input) => asUnreadList(input).at(-1) ?? null },
+  first: { parameters: [], apply: (input) => asIndexedList(input).at(0) ?? null },
+  last: { parameters: [], apply: (input) => asIndexedList(input).at(-1) ?? null },
   take: {
     parameters: ['count'],
-    apply: (input, [amount]) => asList(asUnreadList(input).slice(0, asInteger(amount, 0))),
+    apply: (input, [amount]) => asList(asIndexedList(input).slice(0, asInteger(amount, 0))),
   },
   reverse: { parameters: [], apply: (input) => asList(input).toReversed() },
   unique: {
@@ -63,7 +63,7 @@ export const listFilters: Filters = {
       const firsts = new Map<string, Json>();
       for (const item of asList(input, WORK.item * 8)) {
         const value = fieldOf(item, field);
-        makeRoomForJson(value);
+        reserveForJson(value);
         const identity = JSON.stringify(value, sortKeys);
         if (!firsts.has(identity)) firsts.set(identity, item);
       }
@@ -72,7 +72,7 @@ export const listFilters: Filters = {
   },
 };
 
-/** A field may be a path, `user.name`, unless the item has a field of that very name. */
+/** `field` may be a path such as `user.name`. A field with that exact name takes precedence. */
 function fieldOf(item: Json, field: Json | undefined): Json {
   if (field === undefined) return item;
   const isName = typeof field === 'string';
@@ -82,15 +82,15 @@ function fieldOf(item: Json, field: Json | undefined): Json {
     return (isName ? asText(field).split('.') : [field]).reduce(member, item);
   } catch (error) {
     // The usual advice does not apply: `| default` cannot reach one item's field.
-    if (!(error instanceof Missing) || error.fix !== USE_DEFAULT) throw error;
-    throw new ValueFault(error.message, 'Name a field that every item has.');
+    if (!(error instanceof MissingValue) || error.fix !== USE_DEFAULT) throw error;
+    throw new ValueError(error.message, 'Name a field that every item has.');
   }
 }
 
 function join(input: Json, [separator = ', ']: Json[]): string {
   const [items, between] = [asList(input), asText(separator)];
-  makeRoomForJson(items);
-  makeRoom(items.length * between.length);
+  reserveForJson(items);
+  reserveBytes(items.length * between.length);
   return items.map(toText).join(between);
 }
 
@@ -98,8 +98,8 @@ function column(input: Json, field: Json | undefined): Json[] {
   return asList(input).map((item) => fieldOf(item, field));
 }
 
-/** Nulls are left out, as SQL's aggregates leave them out. */
-function present(input: Json, field: Json | undefined): Json[] {
+/** Leaves out nulls, as SQL's aggregates do. */
+function nonNull(input: Json, field: Json | undefined): Json[] {
   return column(input, field).filter((value) => value !== null);
 }
 
@@ -120,7 +120,7 @@ function sort(input: Json, args: Json[]): Json {
       ? [undefined, args[0]]
       : args;
   const sign = signs.get(toText(direction).toLowerCase());
-  if (!sign) throw new ValueFault('Expected the direction "asc" or "desc"');
+  if (!sign) throw new ValueError('Expected the direction "asc" or "desc"');
   return items
     .map((item) => ({ item, key: fieldOf(item, field) }))
     .sort(({ key: a }, { key: b }) =>

@@ -1,8 +1,8 @@
 import type { Json } from '../../core/json.js';
 import { compareNumbers, isNumber, toNumber, type Numeric } from '../../core/numbers.js';
-import { spend, WORK } from '../allowance.js';
-import { finite, negate } from '../arithmetic.js';
-import { ValueFault } from '../errors.js';
+import { spend, WORK } from '../runtime/allowance.js';
+import { finite, negate } from '../runtime/arithmetic.js';
+import { ValueError } from '../runtime/errors.js';
 import { asInteger, asNumber, asText, wrongKind, type Filters } from './filter.js';
 
 // A comma counts only between groups of three, so "1,5" is refused and never read as 15.
@@ -16,7 +16,7 @@ export const numberFilters: Filters = {
       if (typeof input === 'boolean') return Number(input);
       if (typeof input !== 'string') throw wrongKind('text or a number', input);
       if (NUMERAL.test(asText(input).trim())) return read(input.trim().replaceAll(',', ''));
-      throw new ValueFault('The text is not a number', 'Give it digits, such as "1,234.5".');
+      throw new ValueError('The text is not a number', 'Give it digits, such as "1,234.5".');
     },
   },
   abs: {
@@ -44,7 +44,7 @@ export const numberFilters: Filters = {
     parameters: ['code?', 'digits?'],
     apply(input, [code = 'USD', digits]) {
       if (typeof code !== 'string' || !/^[a-z]{3}$/i.test(code)) {
-        throw new ValueFault('Expected a currency code', 'Use three letters, such as "KRW".');
+        throw new ValueError('Expected a currency code', 'Use three letters, such as "KRW".');
       }
       return format(input, digits, { style: 'currency', currency: code });
     },
@@ -71,7 +71,7 @@ function format(value: Json, digits: Json | undefined, options: Intl.NumberForma
   };
   if (typeof number === 'number') return number.toLocaleString('en-US', style);
   finite(Number(number));
-  // Only a formatter takes a numeral with all its digits, and one is slow to make.
+  // Only `Intl.NumberFormat` accepts a numeral with all its digits, and it is slow to construct.
   spend(WORK.compiling);
   return new Intl.NumberFormat('en-US', style).format(number.digits as Intl.StringNumericLiteral);
 }

@@ -1,8 +1,8 @@
 import { isObject, type Json, type JsonObject } from '../../core/json.js';
 import { numericValue } from '../../core/numbers.js';
-import { makeRoom, makeRoomForJson, spend, WORK } from '../allowance.js';
-import { quote, ValueFault } from '../errors.js';
-import { keysOf, own, suggest, toText } from '../values.js';
+import { reserveBytes, reserveForJson, spend, WORK } from '../runtime/allowance.js';
+import { quote, ValueError } from '../runtime/errors.js';
+import { keysOf, own, suggest, toText } from '../runtime/values.js';
 import { asList, asText, wrongKind, type Filter } from './filter.js';
 
 // Markup, an underscore that is not inside a word, and the starts of automatic links.
@@ -18,11 +18,11 @@ export const table: Filter = {
     const columns = wanted === undefined ? [...present] : asList(wanted).map(asText);
     const unknown = columns.find((name) => !present.has(name));
     if (unknown !== undefined) {
-      throw new ValueFault(`There is no column ${quote(unknown)}`, suggest(unknown, [...present]));
+      throw new ValueError(`There is no column ${quote(unknown)}`, suggest(unknown, [...present]));
     }
-    // Rows with different fields make more cells than they hold values.
-    makeRoom(rows.length * columns.length * ' | '.length);
-    makeRoomForJson(rows);
+    // Reserves every cell, since rows with different fields make more cells than they have values.
+    reserveBytes(rows.length * columns.length * ' | '.length);
+    reserveForJson(rows);
     const isNumeric = (name: string): boolean =>
       rows.every((row) => numericValue(own(row, name) ?? 0) !== undefined);
     const line = (cells: string[]): string => ['|', cells.join(' | '), '|'].join(' ');
@@ -39,7 +39,7 @@ function asRow(item: Json): JsonObject {
   return item;
 }
 
-/** A value on one line, which Markdown shows as it is. */
+/** A value on one line, escaped so that Markdown shows it literally. */
 export function escapeMarkdown(value: Json): string {
   const text = toText(value);
   spend((text.length + WORK.item) * WORK.item);

@@ -1,6 +1,6 @@
 import { stringifyJson } from '../../core/json-text.js';
-import { makeRoom, makeRoomForJson } from '../allowance.js';
-import { charactersOf, toText } from '../values.js';
+import { reserveBytes, reserveForJson } from '../runtime/allowance.js';
+import { charactersOf, toText } from '../runtime/values.js';
 import { asInteger, asText, type Filters } from './filter.js';
 import { escapeMarkdown } from './table.js';
 
@@ -17,8 +17,8 @@ export const textFilters: Filters = {
       const found = occurrences(text, sought);
       if (found === 0) return text;
       const added = asText(replacement);
-      makeRoom(text.length + found * (added.length - sought.length));
-      // Through a function, so that `$&` in the new text is only text.
+      reserveBytes(text.length + found * (added.length - sought.length));
+      // A replacer function keeps `$&` in the new text literal.
       return text.replaceAll(sought, () => added);
     },
   },
@@ -26,7 +26,7 @@ export const textFilters: Filters = {
     parameters: ['length'],
     apply(input, [limit]) {
       const length = asInteger(limit, 1);
-      // A character is two units at most.
+      // A character is at most two UTF-16 units.
       const characters = charactersOf(asText(input).slice(0, 2 * length + 1));
       return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : input;
     },
@@ -51,7 +51,7 @@ export const textFilters: Filters = {
     parameters: ['indent?'],
     apply(input, [indent = 0]) {
       const spaces = asInteger(indent, 0, 10);
-      makeRoomForJson(input, spaces);
+      reserveForJson(input, spaces);
       return stringifyJson(input, spaces);
     },
   },

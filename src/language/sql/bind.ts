@@ -2,8 +2,8 @@ import type { Json } from '../../core/json.js';
 import { isNumber } from '../../core/numbers.js';
 import type { SqlDialect, SqlText, SqlValue } from '../../core/sql.js';
 import { count } from '../../core/wording.js';
-import { LanguageError } from '../errors.js';
-import { HOLE, joinWithHoles } from '../holes.js';
+import { LanguageError } from '../runtime/errors.js';
+import { HOLE, joinWithHoles } from '../evaluate/holes.js';
 import { faultsOf } from './check.js';
 import { spellOutArrow } from './json-arrows.js';
 import { bareValue, isComparedArray, spreadAt } from './lists.js';
@@ -12,9 +12,9 @@ import { Repeats } from './repeats.js';
 import { readString } from './strings.js';
 import { tokenize, type SqlToken } from './tokens.js';
 
-export interface BoundSql {
+interface BoundSql {
   text: string;
-  /** Each keeps its type, for the driver to send as its database needs. */
+  /** Each value keeps its type, so that the driver can send it as its database needs. */
   parameters: Json[];
 }
 
@@ -35,18 +35,21 @@ const typedLiterals: Record<SqlDialect, Record<string, string>> = {
   ),
 };
 
-const MOST_PARAMETERS = 65_535;
+const MAX_PARAMETERS = 65_535;
 
 const arithmetic = new Set(['+', '-', '*', '/', '%', 'DIV', 'MOD']);
 const intervalUnits = new Set(['YEAR', 'MONTH', 'DAY', 'HOUR', 'MINUTE', 'SECOND']);
 
-/** The statement to execute: the author's SQL with a placeholder wherever a value stands. */
+/** The statement to execute: the author's SQL, with a placeholder for each value. */
 export function bindSql(sql: SqlText, dialect: SqlDialect): BoundSql {
   const { tokens, parameters } = bindTokens(sql, dialect);
   return { text: tokens.map(({ text }) => text).join(''), parameters };
 }
 
-/** The statement in pieces, each with its `start` in the author's SQL, where a value is one unit. */
+/**
+ * The bound statement as tokens. `start` is an offset in the author's SQL, where a value has length
+ * 1.
+ */
 export function bindTokens(
   sql: SqlText,
   dialect: SqlDialect,
@@ -76,7 +79,7 @@ class Binding {
   readonly rewritten = new Map<SqlToken, string>();
   private readonly dialect: SqlDialect;
   private readonly shared: Map<SqlToken, SqlToken>;
-  /** By the token that stands for all who share them. */
+  /** Keyed by the representative token of each group of repeated values. */
   private readonly sharedPlaceholders = new Map<SqlToken, string>();
 
   constructor(dialect: SqlDialect, repeats: Repeats) {
@@ -120,8 +123,8 @@ class Binding {
   private bindList(token: SqlToken, items: Json[]): void {
     const { previous: opening, next: closing } = token;
     const array = opening?.key === '[' && closing?.key === ']' ? opening.previous : undefined;
-    // ARRAY[] has no type, and ARRAY['a'] is of text, which no uuid or enum equals. A parameter
-    // takes its type from its place.
+    // Binds the whole array as one parameter, whose type the server infers. ARRAY[] has no type,
+    // and ARRAY['a'] is text, which cannot be compared with a uuid or an enum.
     if (array?.key === 'ARRAY' && (items.length === 0 || isComparedArray(array))) {
       for (const taken of [array, opening, closing]) if (taken) this.rewritten.set(taken, '');
       this.rewritten.set(token, `(${this.add(token, [items])})`);
@@ -146,7 +149,7 @@ class Binding {
       this.rewritten.set(unit, '');
     }
     const placeholder = this.add(token, [text]);
-    // Quotes may touch a word, as in LIKE'%{{x}}%'; a placeholder may not.
+    // A quote may touch a word, as in LIKE'%{{x}}%', but a placeholder may not.
     const pad = (touches: boolean): string => (touches ? ' ' : '');
     const { previous, next, start } = token;
     this.rewritten.set(
@@ -174,7 +177,10 @@ class Binding {
     return undefined;
   }
 
-  /** `IN (NULL)` would not do: with it, NOT IN matches no row instead of every row. */
+  /**
+   * Binds an empty list. `IN (NULL)` would be wrong: NOT IN would match no row instead of every
+   * row.
+   */
   private bindEmptyList(token: SqlToken): void {
     if (!['(', '[', ','].includes(token.previous?.key ?? '')) {
       const message = 'An empty list stands where the SQL needs a value.';
@@ -213,8 +219,8 @@ class Binding {
 
   private placeholder(value: Json): string {
     const position = this.parameters.push(value);
-    if (position > MOST_PARAMETERS) {
-      const message = `The SQL has more than ${count(MOST_PARAMETERS, 'value')}, which no database takes.`;
+    if (position > MAX_PARAMETERS) {
+      const message = `The SQL has more than ${count(MAX_PARAMETERS, 'value')}, which no database takes.`;
       throw new LanguageError(message, 0, 'Pass a long list as one value, such as {{ids | json}}.');
     }
     return this.dialect === 'postgres' ? `$${position}` : '?';

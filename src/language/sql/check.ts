@@ -1,11 +1,11 @@
-import type { SqlDialect } from '../../core/sql.js';
-import { LanguageError, quote } from '../errors.js';
-import { HOLE } from '../holes.js';
-import type { Template } from '../template.js';
+import { sqlDialects, type SqlDialect } from '../../core/sql.js';
+import { LanguageError, quote } from '../runtime/errors.js';
+import { HOLE } from '../evaluate/holes.js';
+import type { Template } from '../parse/template.js';
 import { tokenize, type SqlToken } from './tokens.js';
 
-/** Of one query. The rest are reported once these are mended. */
-const MOST_FAULTS = 100;
+/** A limit per query. Further errors are reported once these are fixed. */
+const MAX_FAULTS = 100;
 const CHOOSE_IN_TEMPLATE =
   'A {{ }} is always sent as data. Choose between fixed pieces of SQL with {{#if}}.';
 
@@ -13,7 +13,9 @@ const takingFrom = new Set(['EXTRACT', 'SUBSTRING', 'SUBSTR', 'TRIM', 'OVERLAY']
 const beforeNames = new Set(['.', 'JOIN', 'INTO', 'UPDATE', 'TABLE', 'AS']);
 const afterSortKeys = new Set(', ) ; ASC DESC NULLS LIMIT OFFSET HAVING ORDER'.split(' '));
 
-/** What is wrong with a query whatever its values, and on every database unless one is given. */
+/**
+ * Finds the errors that hold for any values. Without a dialect, only those common to all databases.
+ */
 export function checkSql({ pieces }: Template, dialect?: SqlDialect): LanguageError[] {
   const texts = pieces.map((piece) => {
     if (piece.kind === 'text') return piece.text;
@@ -26,12 +28,12 @@ export function checkSql({ pieces }: Template, dialect?: SqlDialect): LanguageEr
     }
     return 0;
   };
-  const dialects: SqlDialect[] = dialect ? [dialect] : ['sqlite', 'postgres', 'mysql'];
+  const dialects = dialect ? [dialect] : sqlDialects;
   const [faults = [], ...others] = dialects.map((each) => faultsIn(texts.join(''), each));
   const places = others.map((other) => new Set(other.map(({ offset }) => offset)));
   return faults
     .filter(({ offset }) => places.every((place) => place.has(offset)))
-    .slice(0, MOST_FAULTS)
+    .slice(0, MAX_FAULTS)
     .map(({ message, offset, fix }) => new LanguageError(message, sourceOffset(offset), fix));
 }
 

@@ -1,13 +1,13 @@
 import type { SqlDialect } from '../../core/sql.js';
 
-/** As sources of regular expressions. */
+/** Each field is the source of a regular expression. */
 interface SqlGrammar {
   lineComment: string;
   string: string;
   quotedName: string;
 }
 
-/** The inside of a character class. Every database takes all that is not ASCII for letters. */
+/** The body of a character class. Every database treats all non-ASCII characters as letters. */
 export const SQL_LETTER = String.raw`A-Za-z_\u0080-\uffff`;
 export const SQL_SPACE = String.raw`[ \t\r\n\f]`;
 
@@ -17,7 +17,7 @@ const escaped = (mark: string): string =>
 export const DOLLAR_TAG = String.raw`\$(?:[${SQL_LETTER}][${SQL_LETTER}\d]*)?\$`;
 const DOLLAR_QUOTED = String.raw`(?<tag>${DOLLAR_TAG})[^]*?\k<tag>`;
 
-/** Where comments and quotes end. Binding and analysis share it, so they see one statement. */
+/** Where comments and quotes end. Binding and analysis share this, so they cannot disagree. */
 export const sqlGrammars: Record<SqlDialect, SqlGrammar> = {
   sqlite: {
     lineComment: String.raw`--[^\n]*`,
@@ -36,7 +36,7 @@ export const sqlGrammars: Record<SqlDialect, SqlGrammar> = {
   },
 };
 
-/** Just past the block comment that opens at `start`. Undefined if it is never closed. */
+/** The offset after the block comment that opens at `start`. Undefined if it is never closed. */
 export function blockCommentEnd(
   sql: string,
   start: number,

@@ -1,11 +1,13 @@
 import type { Json } from '../../core/json.js';
 import type { SqlValue } from '../../core/sql.js';
-import { HOLE } from '../holes.js';
-import { toText } from '../values.js';
+import { HOLE } from '../evaluate/holes.js';
+import { toText } from '../runtime/values.js';
 import { textOf } from './render.js';
 import type { SqlToken } from './tokens.js';
 
-/** The items of a value that stands for several, comma-separated, in this place. */
+/**
+ * The items of a value that expands to a comma-separated list at this token. Otherwise undefined.
+ */
 export function spreadAt(token: SqlToken, value: SqlValue): Json[] | undefined {
   if (token.kind === 'string') {
     // '{{ids | join("','")}}' is a list of strings, each in its own quotes.
@@ -26,19 +28,19 @@ export function spreadAt(token: SqlToken, value: SqlValue): Json[] | undefined {
   return value.value === null && mayBeBlankList(token) ? [] : undefined;
 }
 
-/** In an array of several items, a null keeps its place. */
+/** Whether a null here may be a blank list. In an array of several items, it stays a null item. */
 function mayBeBlankList({ previous, next, within }: SqlToken): boolean {
   const [before, after] = [previous?.key ?? '', next?.key ?? ''];
   if (within === 'ARRAY') return before === '[' && after === ']';
   return ['(', ','].includes(before) && [')', ','].includes(after);
 }
 
-/** Whether it starts the array that PostgreSQL's `ANY` or `ALL` compares with. */
+/** Whether the token starts the array that PostgreSQL's `ANY` or `ALL` compares with. */
 export function isComparedArray({ previous, within = '' }: SqlToken): boolean {
   return previous?.key === '(' && ['ANY', 'SOME', 'ALL'].includes(within);
 }
 
-/** The one value of a `{{ }}` that is outside quotes, and is not spread. */
+/** The value to bind for a `{{ }}` that is outside quotes and is not expanded to a list. */
 export function bareValue(token: SqlToken, value: SqlValue): Json {
   if ('spread' in value) return textOf(value);
   return value.value === null && isComparedArray(token) ? [] : value.value;

@@ -1,23 +1,23 @@
 import type { SqlText, SqlValue } from '../../core/sql.js';
-import { makeRoom, makeRoomForJson, spend, WORK } from '../allowance.js';
-import { evaluate } from '../evaluate.js';
-import { renderApart } from '../render.js';
-import type { ValueTag } from '../tags.js';
-import type { Template } from '../template.js';
-import { toText, type Scope } from '../values.js';
+import { reserveBytes, reserveForJson, spend, WORK } from '../runtime/allowance.js';
+import { evaluate } from '../evaluate/evaluate.js';
+import { renderParts } from '../evaluate/render.js';
+import type { ValueTag } from '../parse/tags.js';
+import type { Template } from '../parse/template.js';
+import { toText, type Scope } from '../runtime/values.js';
 
 export function renderSql(template: Template, scope: Scope): SqlText {
-  const sql = renderApart(template, scope, sqlValue);
-  // For showing it, which reads all of the text and writes every value out.
+  const sql = renderParts(template, scope, sqlValue);
+  // Charges in advance for `showSql`, which scans all the text and writes out every value.
   spend(sql.parts.reduce((sum, part) => sum + part.length + 1, 0) * WORK.scanning);
-  makeRoomForJson(sql.values);
+  reserveForJson(sql.values);
   return sql;
 }
 
-/** A value as it reads between quotes. */
+/** A value's text, for use inside a string literal. */
 export function textOf(value: SqlValue): string {
   if ('value' in value) return toText(value.value);
-  makeRoom(value.spread.length * value.separator.length);
+  reserveBytes(value.spread.length * value.separator.length);
   return value.spread.map(toText).join(value.separator);
 }
 

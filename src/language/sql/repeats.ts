@@ -1,20 +1,20 @@
-// A server matches a key of GROUP BY or ORDER BY with the same expression in the select list, but
-// takes two placeholders for different values. This finds the expressions that repeat a key.
+// A server matches a GROUP BY or ORDER BY key with the same expression in the select list, but
+// treats two placeholders as different values. This file finds the expressions that repeat a key.
 import { stringifyJson } from '../../core/json-text.js';
 import type { SqlValue } from '../../core/sql.js';
 import type { SqlToken } from './tokens.js';
 
 /** A token that is not space, or a name with its qualifier. */
 interface Term {
-  /** Equal for terms that mean the same. */
+  /** Equal for equivalent terms. */
   id: string;
   qualifier?: string;
   tokens: SqlToken[];
-  /** Its token, if that holds values. */
+  /** The term's token, if it holds values. */
   bound?: SqlToken;
 }
 
-/** From the index of its first term to the one after its last. */
+/** A range of terms. `end` is exclusive. */
 type Span = [start: number, end: number];
 
 const words = (text: string): Set<string> => new Set(text.split(' '));
@@ -49,7 +49,7 @@ export class Repeats {
     }
   }
 
-  /** For each value in a key, or in a repeat of it: the one token that stands for them all. */
+  /** Maps each value in a key, or in a repeat of that key, to one representative token. */
   sharedValues(): Map<SqlToken, SqlToken> {
     const shared = new Map<SqlToken, SqlToken>();
     const places = new Map<string, number[]>();
@@ -73,7 +73,7 @@ export class Repeats {
     return shared;
   }
 
-  /** The keys with values that are also whole columns of the result, and those columns' numbers. */
+  /** The keys that hold values and are also whole result columns, with those columns' numbers. */
   selectedKeys(): { tokens: SqlToken[]; column: number }[] {
     return this.#lists().flatMap((start) => {
       const keys = this.#keys(start).filter((key) =>
@@ -128,7 +128,7 @@ export class Repeats {
     }
   }
 
-  /** The select list that the keys at `start` can name by number: as far as its first star. */
+  /** The select columns that the keys at `start` can refer to by number: those before any `*`. */
   #columnsFor(start: number): Span[] {
     let at = start - 1;
     for (let depth = 0; depth < 0 || this.#id(at) !== 'SELECT'; at--) {

@@ -1,8 +1,8 @@
 import type { Json } from '../../core/json.js';
 import { isNumber } from '../../core/numbers.js';
 import type { SqlText, SqlValue } from '../../core/sql.js';
-import { HOLE } from '../holes.js';
-import { toText } from '../values.js';
+import { HOLE } from '../evaluate/holes.js';
+import { toText } from '../runtime/values.js';
 import { bareValue, spreadAt } from './lists.js';
 import { textOf } from './render.js';
 import { tokenize, type SqlToken } from './tokens.js';
@@ -12,7 +12,7 @@ export function showSql({ parts, values }: SqlText): string {
   const marked = parts.map((part) => part.replaceAll(HOLE, '\uFFFD')).join(HOLE);
   let used = 0;
   const nextValue = (): SqlValue => values[used++] ?? { value: null };
-  // To SQLite, square brackets quote a name.
+  // SQLite would read an array's square brackets as a quoted name.
   return tokenize(marked, /\bARRAY\s*\[/i.test(marked) ? 'postgres' : 'sqlite')
     .map((token) => (token.text.includes(HOLE) ? show(token, nextValue) : token.text))
     .join('');

@@ -1,5 +1,5 @@
 import type { SqlDialect } from '../../core/sql.js';
-import { HOLE } from '../holes.js';
+import { HOLE } from '../evaluate/holes.js';
 
 const controls: Record<string, string> = { b: '\b', n: '\n', r: '\r', t: '\t' };
 // MySQL keeps the backslash of `\%` and `\_`, for LIKE.
@@ -12,7 +12,7 @@ const mysqlEscapes: Record<string, string> = {
 };
 const postgresEscapes: Record<string, string> = { ...controls, f: '\f' };
 
-/** The text that a string literal means, in the pieces between its holes. */
+/** Decodes a string literal, split at its holes. */
 export function readString(literal: string, dialect: SqlDialect): string[] {
   const [opening = '', mark = ''] = /^\$[^$]*\$|^\w*(['"])/.exec(literal) ?? [];
   if (!mark) return literal.slice(opening.length, -opening.length).split(HOLE);

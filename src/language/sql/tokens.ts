@@ -1,8 +1,8 @@
 import type { SqlDialect } from '../../core/sql.js';
 import { count } from '../../core/wording.js';
-import { LanguageError } from '../errors.js';
-import { HOLE } from '../holes.js';
-import { matchAt } from '../tokens.js';
+import { LanguageError } from '../runtime/errors.js';
+import { HOLE } from '../evaluate/holes.js';
+import { matchAt } from '../parse/tokens.js';
 import { blockCommentEnd, DOLLAR_TAG, SQL_LETTER, sqlGrammars } from './grammar.js';
 
 type Kind = 'space' | 'comment' | 'string' | 'name' | 'placeholder' | 'word' | 'hole' | 'symbol';
@@ -22,8 +22,8 @@ export interface SqlToken {
   clause?: string;
 }
 
-/** Binding holds the event loop, and every token in memory, for as long as the SQL is. */
-const MOST_TOKENS = 400_000;
+/** A limit, because binding blocks the event loop and keeps every token in memory. */
+const MAX_TOKENS = 400_000;
 
 const WORD = String.raw`[${SQL_LETTER}\d][${SQL_LETTER}\d$]*`;
 
@@ -44,7 +44,7 @@ function rulesFor(
     placeholder,
     word: WORD,
     hole: HOLE,
-    // It takes the rest, or each later opening would search to the end again.
+    // Consumes the rest of the text, or each later opening quote would search to the end again.
     unclosed: `(?:${opening})[^]*`,
     symbol: '[^]',
   };
@@ -79,7 +79,7 @@ const clauses = new Set(
   ),
 );
 
-/** Splits SQL, with a `HOLE` for each value, as the database would. The tokens join back to it. */
+/** Splits SQL, with a `HOLE` for each value, as the database would. No character is dropped. */
 export function tokenize(sql: string, dialect: SqlDialect): SqlToken[] {
   const tokens: SqlToken[] = [];
   const outer: Pick<SqlToken, 'within' | 'clause'>[] = [];
@@ -89,8 +89,8 @@ export function tokenize(sql: string, dialect: SqlDialect): SqlToken[] {
     const [kind, text] = readToken(sql, start, dialect);
     const key = kind === 'word' || kind === 'symbol' ? text.toUpperCase() : '';
     const token: SqlToken = { kind, text, start, key, previous, ...place };
-    if (tokens.push(token) > MOST_TOKENS) {
-      const message = `The SQL has more than ${count(MOST_TOKENS, 'word')}, symbols and spaces.`;
+    if (tokens.push(token) > MAX_TOKENS) {
+      const message = `The SQL has more than ${count(MAX_TOKENS, 'word')}, symbols and spaces.`;
       throw new LanguageError(message, 0, 'Pass a long list as one value, such as {{ids | json}}.');
     }
     start += text.length;

@@ -1,16 +1,16 @@
 import { localsOf } from './blocks.js';
-import { LanguageError } from './errors.js';
-import { resolveFilter } from './filters/index.js';
-import { childrenOf, type Expression, type Node } from './syntax.js';
-import type { Template } from './template.js';
+import { LanguageError } from '../runtime/errors.js';
+import { resolveFilter } from '../filters/index.js';
+import { childrenOf, type Expression, type Node } from '../parse/ast.js';
+import type { Template } from '../parse/template.js';
 
-/** A name that the scope must supply, with as much of its path as is written out. */
+/** A name that the scope must supply, with the static part of its path. */
 export interface Reference {
   path: (string | number)[];
   offset: number;
   /** Guarded by `| default`. */
   optional: boolean;
-  /** A `{{ }}` holds this path and nothing else. */
+  /** The path is the whole content of a `{{ }}`. */
   printedWhole: boolean;
 }
 
@@ -19,7 +19,9 @@ export interface Findings {
   problems: LanguageError[];
 }
 
-/** What an expression or template reads, and what is wrong with it whatever the data. */
+/**
+ * Finds the names that an expression or template reads, and the errors that need no data to see.
+ */
 export function inspect(subject: Expression | Template): Findings {
   const findings: Findings = { references: [], problems: [] };
   /** For each open block, the names that it defines. */

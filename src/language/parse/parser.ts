@@ -1,16 +1,17 @@
-import type { Json } from '../core/json.js';
-import { isNumber, toNumber } from '../core/numbers.js';
-import { negate } from './arithmetic.js';
-import { LanguageError, quote } from './errors.js';
-import type { Arithmetic, Comparison, Expression, Node, NodeOf } from './syntax.js';
+import type { Json } from '../../core/json.js';
+import { isNumber, toNumber } from '../../core/numbers.js';
+import { negate, type Arithmetic } from '../runtime/arithmetic.js';
+import { LanguageError, quote } from '../runtime/errors.js';
+import type { Comparison } from '../runtime/operators.js';
+import type { Expression, Node, NodeOf } from './ast.js';
 import { readToken, unquote, type Token } from './tokens.js';
 
-// Together they bound a tree's height, so nothing that walks one can overflow the stack.
+// These two limits bound a tree's height, so that no walk over it can overflow the stack.
 export const MAX_NESTING = 50;
 const MAX_OPERATORS = 500;
 
-/** Python's order, in which `|` also sits between the comparisons and the arithmetic. */
-const Power = {
+/** Python's precedence, where `|` also sits between the comparisons and the arithmetic. */
+const Precedence = {
   choice: 1,
   or: 2,
   and: 3,
@@ -27,16 +28,16 @@ const Power = {
 const each = <T>(keys: string, value: T): [string, T][] =>
   keys.split(' ').map((key) => [key, value]);
 
-const infixPower = new Map([
-  ...each('if', Power.choice),
-  ...each('or', Power.or),
-  ...each('and', Power.and),
-  ...each('== != < <= > >= in not', Power.comparison),
-  ...each('|', Power.filter),
-  ...each('+ -', Power.sum),
-  ...each('* / // %', Power.product),
-  ...each('**', Power.exponent),
-  ...each('. [', Power.member),
+const infixPrecedence = new Map([
+  ...each('if', Precedence.choice),
+  ...each('or', Precedence.or),
+  ...each('and', Precedence.and),
+  ...each('== != < <= > >= in not', Precedence.comparison),
+  ...each('|', Precedence.filter),
+  ...each('+ -', Precedence.sum),
+  ...each('* / // %', Precedence.product),
+  ...each('**', Precedence.exponent),
+  ...each('. [', Precedence.member),
 ]);
 
 const constants = new Map<string, Json>([
@@ -47,7 +48,7 @@ const constants = new Map<string, Json>([
 
 const keywords = new Set(['and', 'or', 'not', 'in', 'if', 'else']);
 
-/** What people bring from other languages, and what to write here. */
+/** Advice for syntax that people bring from other languages. */
 const advice = new Map([
   ...each('= === is', 'Compare with == or !=.'),
   ...each('!==', 'Compare with !=.'),
@@ -74,7 +75,7 @@ export function parseExpression(source: string): Expression {
   return { source, root: expression.root };
 }
 
-/** Reads as much as makes one expression, and gives the token that follows it. */
+/** Reads one expression, and returns it with the token that follows it. */
 export function readExpression(
   source: string,
   from: number,
@@ -100,11 +101,12 @@ class Parser {
   expression(floor: number): Node {
     if (++this.nesting > MAX_NESTING) throw this.tooLarge(`nests more than ${MAX_NESTING} deep`);
     let node = this.operand();
-    for (let power = this.power(); power > floor; power = this.power()) {
+    for (let precedence = this.precedence(); precedence > floor; precedence = this.precedence()) {
       if (++this.operators > MAX_OPERATORS) {
         throw this.tooLarge(`has more than ${MAX_OPERATORS} operators`);
       }
-      node = power === Power.comparison ? this.comparison(node) : this.infix(node, power);
+      node =
+        precedence === Precedence.comparison ? this.comparison(node) : this.infix(node, precedence);
     }
     this.nesting--;
     return node;
@@ -118,9 +120,10 @@ class Parser {
       return inner;
     }
     if (this.accept('[')) return { kind: 'list', items: this.listUntil(']'), offset };
-    if (this.accept('not')) return { kind: 'not', operand: this.expression(Power.not), offset };
+    if (this.accept('not'))
+      return { kind: 'not', operand: this.expression(Precedence.not), offset };
     if (this.accept('-')) {
-      const operand = this.expression(Power.sign);
+      const operand = this.expression(Precedence.sign);
       return operand.kind === 'literal' && isNumber(operand.value)
         ? { kind: 'literal', value: negate(operand.value), offset }
         : { kind: 'negate', operand, offset };
@@ -141,7 +144,7 @@ class Parser {
       : { kind: 'literal', value, offset };
   }
 
-  private infix(left: Node, power: number): Node {
+  private infix(left: Node, precedence: number): Node {
     const { text, start: offset } = this.advance();
     switch (text) {
       case '.': {
@@ -160,15 +163,15 @@ class Parser {
         return { kind: 'filter', name: name.text, input: left, args, offset: name.start };
       }
       case 'if': {
-        const condition = this.expression(power);
+        const condition = this.expression(precedence);
         this.expect('else');
         return { kind: 'choice', condition, chosen: left, otherwise: this.expression(0), offset };
       }
       case 'and':
       case 'or':
-        return { kind: text, left, right: this.expression(power), offset };
+        return { kind: text, left, right: this.expression(precedence), offset };
       default: {
-        const right = this.expression(text === '**' ? Power.sign : power);
+        const right = this.expression(text === '**' ? Precedence.sign : precedence);
         return { kind: 'arithmetic', operator: text as Arithmetic, left, right, offset };
       }
     }
@@ -177,11 +180,11 @@ class Parser {
   private comparison(first: Node): Node {
     const offset = this.token.start;
     const links: NodeOf<'comparison'>['links'] = [];
-    while (this.power() === Power.comparison) {
+    while (this.precedence() === Precedence.comparison) {
       const { text } = this.advance();
       if (text === 'not') this.expect('in');
       const operator = text === 'not' ? 'not in' : (text as Comparison);
-      links.push({ operator, operand: this.expression(Power.comparison) });
+      links.push({ operator, operand: this.expression(Precedence.comparison) });
     }
     return { kind: 'comparison', first, links, offset };
   }
@@ -196,8 +199,8 @@ class Parser {
     return items;
   }
 
-  private power(): number {
-    return infixPower.get(this.token.text) ?? 0;
+  private precedence(): number {
+    return infixPrecedence.get(this.token.text) ?? 0;
   }
 
   private advance(): Token {

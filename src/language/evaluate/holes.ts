@@ -1,8 +1,8 @@
-import { LanguageError } from './errors.js';
+import { LanguageError } from '../runtime/errors.js';
 
 /**
- * Stands for a value while the author's SQL or code is scanned. Values are kept beside that text
- * and never in it, so no data can pass for a hole.
+ * A placeholder for a value while the author's SQL or code is scanned. Values are kept outside that
+ * text, so data can never be mistaken for a hole.
  */
 export const HOLE = '\0';
 

@@ -1,10 +1,10 @@
-import { isObject, type Json, type JsonObject } from '../core/json.js';
-import { textOrJson } from '../core/json-text.js';
-import { compareNumbers, isNumber, numericValue } from '../core/numbers.js';
-import { startOf } from '../core/text.js';
-import { count, didYouMean } from '../core/wording.js';
-import { makeRoomForJson, spend, WORK } from './allowance.js';
-import { Missing, quote, ValueFault } from './errors.js';
+import { isObject, type Json, type JsonObject } from '../../core/json.js';
+import { textOrJson } from '../../core/json-text.js';
+import { compareNumbers, isNumber, numericValue } from '../../core/numbers.js';
+import { startOf } from '../../core/text.js';
+import { count, didYouMean } from '../../core/wording.js';
+import { reserveForJson, spend, WORK } from './allowance.js';
+import { MissingValue, quote, ValueError } from './errors.js';
 
 /** The names that an expression can read. */
 export type Scope = JsonObject;
@@ -36,7 +36,7 @@ export function charactersOf(text: string): string[] {
   return Array.from(text);
 }
 
-/** `didYouMean`, whose work grows with the square of a name's length. */
+/** `didYouMean`, charged as work, since its cost grows with the square of a name's length. */
 export function suggest(typed: string, known: string[]): string | undefined {
   spend(typed.length ** 2 * known.length * WORK.item);
   return didYouMean(typed, known);
@@ -46,7 +46,7 @@ export function suggest(typed: string, known: string[]): string | undefined {
 export function toText(value: Json): string {
   if (value === null) return '';
   if (typeof value === 'string') return value;
-  makeRoomForJson(value);
+  reserveForJson(value);
   return textOrJson(value);
 }
 
@@ -55,7 +55,7 @@ export function own(object: JsonObject, key: string): Json | undefined {
 }
 
 export function isEqual(a: Json | undefined, b: Json | undefined): boolean {
-  spend(comparing(a));
+  spend(comparisonWork(a));
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((item, index) => isEqual(item, b[index]));
   }
@@ -64,18 +64,18 @@ export function isEqual(a: Json | undefined, b: Json | undefined): boolean {
   return keys.length === keysOf(b).length && keys.every((key) => isEqual(a[key], own(b, key)));
 }
 
-/** Texts are compared many characters at a time. */
-function comparing(value: Json | undefined): number {
+/** The work of one comparison. Strings are compared many characters at a time. */
+function comparisonWork(value: Json | undefined): number {
   return WORK.item + (typeof value === 'string' ? value.length >> 4 : 0);
 }
 
 /** Negative when `a` comes first. Only two numbers or two texts have an order. */
 export function compare(a: Json, b: Json): number {
-  spend(comparing(a));
+  spend(comparisonWork(a));
   const order = numericOrder(a, b);
   if (order !== undefined) return order;
   if (typeof a === 'string' && typeof b === 'string') return a < b ? -1 : Number(a > b);
-  throw new ValueFault(`Cannot order ${kindOf(a)} and ${kindOf(b)}`, conversionFor(a, b));
+  throw new ValueError(`Cannot order ${kindOf(a)} and ${kindOf(b)}`, conversionFor(a, b));
 }
 
 /** Undefined unless both are numbers. */
@@ -83,7 +83,7 @@ function numericOrder(a: Json | undefined, b: Json | undefined): number | undefi
   const [left, right] = [numericValue(a), numericValue(b)];
   if (left === undefined || right === undefined) return undefined;
   if (typeof left !== 'number' || typeof right !== 'number')
-    spend(WORK.turn + String(left).length + String(right).length);
+    spend(WORK.iteration + String(left).length + String(right).length);
   return compareNumbers(left, right);
 }
 
@@ -95,7 +95,7 @@ export function conversionFor(...operands: Json[]): string {
 
 function foldCase(text: string): string {
   spend(WORK.item + text.length);
-  // Lower case alone depends on position: a final sigma differs from one inside a word.
+  // Ends in upper case because lower case depends on position: Greek has a separate final sigma.
   return text.normalize().toLowerCase().toUpperCase();
 }
 
@@ -105,7 +105,7 @@ export function contains(whole: Json, part: Json): boolean {
   }
   const items = isObject(whole) ? keysOf(whole) : whole;
   if (!Array.isArray(items)) {
-    throw new ValueFault(
+    throw new ValueError(
       `Cannot look for ${kindOf(part)} in ${kindOf(whole)}`,
       'Use "in" with a list, an object, or text on both sides.',
     );
@@ -120,20 +120,23 @@ export function contains(whole: Json, part: Json): boolean {
 /** An object's own field, or an item of a list or text, counted from the end when negative. */
 export function member(holder: Json, key: Json): Json {
   const name = (): string => quote(startOf(toText(key), 1000), 40);
-  if (holder === null) throw new Missing(`Cannot read ${name()} of null`, USE_DEFAULT);
+  if (holder === null) throw new MissingValue(`Cannot read ${name()} of null`, USE_DEFAULT);
   if (isObject(holder) && (typeof key === 'string' || isNumber(key))) {
     const value = own(holder, String(key));
     if (value !== undefined) return value;
     const fix = suggest(String(key), keysOf(holder)) ?? USE_DEFAULT;
-    throw new Missing(`There is no field ${name()}`, fix);
+    throw new MissingValue(`There is no field ${name()}`, fix);
   }
   const items = typeof holder === 'string' ? charactersOf(holder) : holder;
   if (Array.isArray(items) && typeof key === 'number' && Number.isInteger(key)) {
     const item = items.at(key);
     if (item !== undefined) return item;
-    throw new Missing(`There is no item ${key} among ${count(items.length, 'item')}`, USE_DEFAULT);
+    throw new MissingValue(
+      `There is no item ${key} among ${count(items.length, 'item')}`,
+      USE_DEFAULT,
+    );
   }
-  throw new ValueFault(`Cannot read ${name()} of ${kindOf(holder)}`, howToRead(holder, key));
+  throw new ValueError(`Cannot read ${name()} of ${kindOf(holder)}`, howToRead(holder, key));
 }
 
 function howToRead(holder: Json, key: Json): string | undefined {

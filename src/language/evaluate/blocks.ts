@@ -1,26 +1,26 @@
 import { createRequire } from 'node:module';
 import type Handlebars from 'handlebars';
-import { isContainer, isObject } from '../core/json.js';
-import { count } from '../core/wording.js';
-import { checkResultSize, spend, WORK } from './allowance.js';
-import { LanguageError, quote } from './errors.js';
+import { isContainer, isObject } from '../../core/json.js';
+import { count } from '../../core/wording.js';
+import { checkResultSize, spend, WORK } from '../runtime/allowance.js';
+import { LanguageError, quote } from '../runtime/errors.js';
 import { evaluate, holds } from './evaluate.js';
-import type { Block, Tag, ValueTag } from './tags.js';
-import type { Template } from './template.js';
-import { keysOf, kindOf, type Scope } from './values.js';
+import type { Block, Tag, ValueTag } from '../parse/tags.js';
+import type { Template } from '../parse/template.js';
+import { keysOf, kindOf, type Scope } from '../runtime/values.js';
 
-/** Where an open block has got to. `key` is for an `#each` over an object. */
-export interface Turn {
+/** The current iteration of an open block. `key` is set for an `#each` over an object. */
+export interface Iteration {
   block: Block;
   index: number;
   key?: string;
 }
 
 /**
- * Takes a `{{ }}` with the scope in force where it stands and the blocks around it, outermost first.
- * It says what the value adds to the result.
+ * Handles one `{{ }}`, given its scope and the enclosing iterations, outermost first. Returns the
+ * size that the value adds to the result.
  */
-export type Fill = (tag: ValueTag, scope: Scope, turns: Turn[]) => number;
+export type Fill = (tag: ValueTag, scope: Scope, iterations: Iteration[]) => number;
 
 const MAX_REPEATS = 1_000_000;
 const SLOT = '\0';
@@ -40,27 +40,32 @@ interface Skeleton {
 
 const skeletons = new WeakMap<Template, Skeleton>();
 
-/** The author's text, split at each `{{ }}`. Those go to `fill`, in order, as they are reached. */
+/**
+ * Expands the blocks, and returns the text split at each `{{ }}`. Calls `fill` for each, in order.
+ */
 export function expandBlocks(template: Template, scope: Scope, fill: Fill): string[] {
   const skeleton = skeletons.get(template) ?? compile(template);
   skeletons.set(template, skeleton);
   const passed: Skeleton['slots'] = [];
-  const turns: Turn[] = [];
+  const iterations: Iteration[] = [];
   let repeats = 0;
-  /** The size so far of what slots stand for, less their marks; and of what Handlebars wrote. */
+  /**
+   * The result's size so far, in two parts: the slots' contents, and the text that Handlebars
+   * wrote.
+   */
   let [inSlots, written] = [0, 0];
   const helpers = {
     slot(this: Scope, index: number): string {
       const slot = skeleton.slots[index] ?? '';
       passed.push(slot);
-      const size = typeof slot === 'string' ? slot.length : fill(slot, this, turns);
+      const size = typeof slot === 'string' ? slot.length : fill(slot, this, iterations);
       spend(WORK.item * 4);
       checkResultSize((inSlots += Math.max(size - SLOT.length, 0)) + written);
       return SLOT;
     },
     block(this: Scope, index: number, { fn, inverse }: Handlebars.HelperOptions): string {
       const block = skeleton.blocks[index] as Block;
-      const { length, keys, scopeAt } = turnsOf(block, this);
+      const { length, keys, scopeAt } = iterationsOf(block, this);
       repeats += length;
       if (repeats > MAX_REPEATS) {
         throw new LanguageError(
@@ -71,12 +76,12 @@ export function expandBlocks(template: Template, scope: Scope, fill: Fill): stri
       }
       const before = written;
       let text = '';
-      for (let turn = 0; turn < Math.max(length, 1); turn++) {
-        if (length > 0) turns.push({ block, index: turn, key: keys?.[turn] });
-        const body = length > 0 ? fn(scopeAt(turn)) : inverse(this);
-        if (length > 0) turns.pop();
+      for (let iteration = 0; iteration < Math.max(length, 1); iteration++) {
+        if (length > 0) iterations.push({ block, index: iteration, key: keys?.[iteration] });
+        const body = length > 0 ? fn(scopeAt(iteration)) : inverse(this);
+        if (length > 0) iterations.pop();
         text += body;
-        spend(WORK.turn + body.length);
+        spend(WORK.iteration + body.length);
         checkResultSize(inSlots + (written = before + text.length));
       }
       return text;
@@ -96,11 +101,11 @@ export function localsOf({ name, parameters }: Block): string[] {
   return name === 'each' ? ['this', '@index', '@key', '@first', '@last', ...parameters] : [];
 }
 
-/** How often the block's body is rendered, and its scope each time. */
-function turnsOf(
+/** How many times the block's body is rendered, and its scope each time. */
+function iterationsOf(
   { name, expression, parameters }: Block,
   scope: Scope,
-): { length: number; keys?: string[]; scopeAt: (turn: number) => Scope } {
+): { length: number; keys?: string[]; scopeAt: (iteration: number) => Scope } {
   if (name !== 'each')
     return { length: Number(holds(expression, scope) === (name === 'if')), scopeAt: () => scope };
   const items = evaluate(expression, scope) ?? [];

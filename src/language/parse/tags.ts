@@ -1,10 +1,10 @@
-import { didYouMean } from '../core/wording.js';
-import { LanguageError } from './errors.js';
+import { didYouMean } from '../../core/wording.js';
+import { LanguageError } from '../runtime/errors.js';
 import { readExpression, unexpected } from './parser.js';
-import type { Expression } from './syntax.js';
+import type { Expression } from './ast.js';
 import { matchAt, NAME, readToken } from './tokens.js';
 
-export type BlockName = 'if' | 'unless' | 'each';
+type BlockName = 'if' | 'unless' | 'each';
 
 export interface Block {
   name: BlockName;

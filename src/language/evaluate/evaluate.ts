@@ -1,21 +1,29 @@
-import type { Json } from '../core/json.js';
-import { numericValue } from '../core/numbers.js';
-import { spend, WORK } from './allowance.js';
-import { negate } from './arithmetic.js';
-import { LanguageError, Missing, quote, ValueFault } from './errors.js';
-import { resolveFilter } from './filters/index.js';
-import { applyIn, bareIn } from './marked.js';
-import { calculate, comparisons } from './operators.js';
-import type { Expression, Node, NodeOf } from './syntax.js';
-import { isTruthy, kindOf, member, own, suggest, USE_DEFAULT, type Scope } from './values.js';
+import type { Json } from '../../core/json.js';
+import { numericValue } from '../../core/numbers.js';
+import { spend, WORK } from '../runtime/allowance.js';
+import { negate } from '../runtime/arithmetic.js';
+import { LanguageError, MissingValue, quote, ValueError } from '../runtime/errors.js';
+import { resolveFilter } from '../filters/index.js';
+import { applyIn, unmarkedIn } from '../runtime/marked.js';
+import { calculate, comparisons } from '../runtime/operators.js';
+import type { Expression, Node, NodeOf } from '../parse/ast.js';
+import {
+  isTruthy,
+  kindOf,
+  member,
+  own,
+  suggest,
+  USE_DEFAULT,
+  type Scope,
+} from '../runtime/values.js';
 
 export function evaluate(expression: Expression, scope: Scope): Json {
   return new Evaluation(expression, scope).value(expression.root);
 }
 
-/** Null, false, zero and anything empty do not hold. */
+/** Evaluates a condition. Null, false, zero and anything empty are false. */
 export function holds(expression: Expression, scope: Scope): boolean {
-  return isTruthy(bareIn(scope, evaluate(expression, scope)));
+  return isTruthy(unmarkedIn(scope, evaluate(expression, scope)));
 }
 
 class Evaluation {
@@ -27,16 +35,18 @@ class Evaluation {
     this.scope = scope;
   }
 
-  /** When `optional`, whatever is missing along a chain of fields and filters gives null. */
+  /**
+   * With `optional`, a missing name or field anywhere in a chain of fields and filters gives null.
+   */
   value(node: Node, optional = false): Json {
     spend(WORK.item);
     try {
       return this.compute(node, optional);
     } catch (error) {
       // An error records its stack, which is slow.
-      if (error instanceof Missing) spend(WORK.error);
-      if (optional && error instanceof Missing) return null;
-      if (!(error instanceof ValueFault)) throw error;
+      if (error instanceof MissingValue) spend(WORK.error);
+      if (optional && error instanceof MissingValue) return null;
+      if (!(error instanceof ValueError)) throw error;
       const message = `${error.message} in ${quote(this.expression.source)}.`;
       throw new LanguageError(message, node.offset, error.fix);
     }
@@ -51,19 +61,19 @@ class Evaluation {
       case 'name':
         return this.lookUp(node.name);
       case 'member':
-        return member(this.value(node.holder, optional), this.bare(node.key));
+        return member(this.value(node.holder, optional), this.unmarked(node.key));
       case 'not':
-        return !isTruthy(this.bare(node.operand));
+        return !isTruthy(this.unmarked(node.operand));
       case 'negate':
         return applyIn(this.scope, [this.value(node.operand)], ([operand = null]) => {
           const number = numericValue(operand);
-          if (number === undefined) throw new ValueFault(`Cannot negate ${kindOf(operand)}`);
+          if (number === undefined) throw new ValueError(`Cannot negate ${kindOf(operand)}`);
           return negate(number);
         });
       case 'and':
       case 'or': {
         const left = this.value(node.left);
-        return isTruthy(bareIn(this.scope, left)) === (node.kind === 'or')
+        return isTruthy(unmarkedIn(this.scope, left)) === (node.kind === 'or')
           ? left
           : this.value(node.right);
       }
@@ -76,27 +86,27 @@ class Evaluation {
       case 'comparison':
         return this.chain(node);
       case 'choice':
-        return this.value(isTruthy(this.bare(node.condition)) ? node.chosen : node.otherwise);
+        return this.value(isTruthy(this.unmarked(node.condition)) ? node.chosen : node.otherwise);
       case 'filter':
         return this.filter(node, optional);
     }
   }
 
-  private bare(node: Node): Json {
-    return bareIn(this.scope, this.value(node));
+  private unmarked(node: Node): Json {
+    return unmarkedIn(this.scope, this.value(node));
   }
 
   private lookUp(name: string): Json {
     const value = own(this.scope, name);
     if (value !== undefined) return value;
     const fix = suggest(name, Object.keys(this.scope)) ?? USE_DEFAULT;
-    throw new Missing(`${quote(name)} is not defined`, fix);
+    throw new MissingValue(`${quote(name)} is not defined`, fix);
   }
 
   private chain({ first, links }: NodeOf<'comparison'>): boolean {
-    let left = this.bare(first);
+    let left = this.unmarked(first);
     for (const { operator, operand } of links) {
-      const right = this.bare(operand);
+      const right = this.unmarked(operand);
       if (!comparisons[operator](left, right)) return false;
       left = right;
     }
@@ -115,9 +125,9 @@ class Evaluation {
         filter.apply(first, rest, this.scope),
       );
     } catch (error) {
-      if (!(error instanceof ValueFault)) throw error;
+      if (!(error instanceof ValueError)) throw error;
       // A field missing from one row must not let `default` replace the whole list.
-      throw new ValueFault(`${error.message} for the filter "${node.name}"`, error.fix);
+      throw new ValueError(`${error.message} for the filter "${node.name}"`, error.fix);
     }
   }
 }

@@ -1,8 +1,8 @@
-import { SkillrailError } from '../core/errors.js';
-import { shorten, singleLine } from '../core/text.js';
+import { SkillrailError } from '../../core/errors.js';
+import { shorten, singleLine } from '../../core/text.js';
 
 export class LanguageError extends SkillrailError {
-  /** Where the fault is, from 0, in the text that was given to the parse function. */
+  /** The error's offset, from 0, in the text that was parsed. */
   readonly offset: number;
 
   constructor(message: string, offset: number, fix?: string) {
@@ -13,7 +13,7 @@ export class LanguageError extends SkillrailError {
 }
 
 /** A value that an operator or filter cannot use. The evaluator adds where it happened. */
-export class ValueFault extends Error {
+export class ValueError extends Error {
   readonly fix: string | undefined;
 
   constructor(cause: string, fix?: string) {
@@ -22,8 +22,8 @@ export class ValueFault extends Error {
   }
 }
 
-/** A name, field or item that is not there: the only fault that `| default` absorbs. */
-export class Missing extends ValueFault {}
+/** A missing name, field or item: the only error that `| default` catches. */
+export class MissingValue extends ValueError {}
 
 const QUOTE_LENGTH = 120;
 

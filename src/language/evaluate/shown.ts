@@ -1,32 +1,33 @@
-// What templates print, put back into the rows and columns that it was taken from.
-import { isObject, orderedObject, type Json, type JsonObject } from '../core/json.js';
-import { spend, WORK } from './allowance.js';
-import { expandBlocks, localsOf, type Turn } from './blocks.js';
+// Rebuilds the rows and columns that templates printed, so that the tracer sees only what the model
+// saw.
+import { isObject, orderedObject, type Json, type JsonObject } from '../../core/json.js';
+import { spend, WORK } from '../runtime/allowance.js';
+import { expandBlocks, localsOf, type Iteration } from './blocks.js';
 import { evaluate } from './evaluate.js';
-import { asList, asText } from './filters/filter.js';
+import { asList, asText } from '../filters/filter.js';
 import { staticPath, type Reference } from './inspect.js';
 import { parseJsonStart } from './json-start.js';
-import { childrenOf, type Expression, type Node } from './syntax.js';
-import type { Template } from './template.js';
-import { isEqual, own, toText, type Scope } from './values.js';
+import { childrenOf, type Expression, type Node } from '../parse/ast.js';
+import type { Template } from '../parse/template.js';
+import { isEqual, own, toText, type Scope } from '../runtime/values.js';
 
 /** A variable, or a computed value, with only the parts of it that were printed. */
 export interface Shown {
   name: string;
-  /** An expression that reads it from the scope. */
+  /** An expression that reads the value from the scope. */
   read: Expression;
   value: Json;
 }
 
-/** For each printed value that was cut, by its position among them all, the text that was kept. */
+/** The kept text of each truncated value, by its position among all printed values. */
 export type Cuts = Record<number, string>;
 
-interface Place {
+interface Position {
   path: Reference['path'];
   read: Expression;
 }
 
-/** Filters that change how a value looks, and not which value it is. */
+/** Filters that only format a value. */
 const FORMATS = new Set(
   'currency date default escape json lower number percent round string table thousands trim truncate upper'.split(
     ' ',
@@ -34,41 +35,47 @@ const FORMATS = new Set(
 );
 
 export function valuesShown(phrases: (Expression | Template)[], scope: Scope, cuts: Cuts): Shown[] {
-  const whole = new Part();
+  const whole = new PrintedTree();
   const reads = new Map<string, Expression>();
   let position = 0;
-  const add = (expression: Expression, inner: Scope, turns: Turn[]): number => {
-    spend(WORK.turn);
+  const add = (expression: Expression, inner: Scope, iterations: Iteration[]): number => {
+    spend(WORK.iteration);
     const cut = cuts[position++];
-    const place = placeOf(expression, turns);
-    if (!place) return 0;
+    const target = positionOf(expression, iterations);
+    if (!target) return 0;
     const value = valueOf(expression, inner, cut);
-    let { path } = place;
+    let { path } = target;
     const earlier = whole.at(path).value;
-    // The same value in a second form, such as a date's month and then its year.
+    // A second form of the same value, such as a date's month and then its year, gets its own
+    // field.
     if (earlier !== undefined && !isEqual(earlier, value))
       path = [...path.slice(0, typeof path.at(-1) === 'number' ? 0 : -1), expression.source];
     whole.at(path).value = value;
-    reads.set(String(path[0]), place.read);
+    reads.set(String(path[0]), target.read);
     return 0;
   };
   for (const phrase of phrases) {
     if ('root' in phrase) add(phrase, scope, []);
-    else expandBlocks(phrase, scope, (tag, inner, turns) => add(tag.expression, inner, turns));
+    else
+      expandBlocks(phrase, scope, (tag, inner, iterations) =>
+        add(tag.expression, inner, iterations),
+      );
   }
   return [...reads].map(([name, read]) => ({ name, read, value: whole.at([name]).toJson() }));
 }
 
-/** Undefined for a position in a list, which is not data. */
-function placeOf(expression: Expression, turns: Turn[]): Place | undefined {
+/**
+ * Where a printed value goes in the rebuilt data. Undefined for a list's index, which is not data.
+ */
+function positionOf(expression: Expression, iterations: Iteration[]): Position | undefined {
   let node = expression.root;
   while (node.kind === 'filter' && FORMATS.has(node.name)) node = node.input;
   const names = namesIn(node);
-  const depth = turns.findLastIndex(({ block }) =>
+  const depth = iterations.findLastIndex(({ block }) =>
     localsOf(block).some((local) => names.includes(local)),
   );
-  const [turn, path] = [turns[depth], staticPath(node)?.path];
-  if (!turn) {
+  const [iteration, path] = [iterations[depth], staticPath(node)?.path];
+  if (!iteration) {
     const named = path?.[0] === 'steps' ? 3 : 1;
     return {
       path: path ? [path.slice(0, named).join('.'), ...path.slice(named)] : [expression.source],
@@ -76,8 +83,8 @@ function placeOf(expression: Expression, turns: Turn[]): Place | undefined {
     };
   }
 
-  const { block, index, key } = turn;
-  const list = placeOf(block.expression, turns.slice(0, depth));
+  const { block, index, key } = iteration;
+  const list = positionOf(block.expression, iterations.slice(0, depth));
   const isItem = (name: string): boolean => name === 'this' || name === block.parameters[0];
   const isOfItem = names.some(isItem);
   if (!list || (!isOfItem && key === undefined)) return undefined;
@@ -89,7 +96,7 @@ function namesIn(node: Node): string[] {
   return node.kind === 'name' ? [node.name] : childrenOf(node).flatMap(namesIn);
 }
 
-/** The value as far as it was printed, from before a filter turned its rows into text. */
+/** The printed part of a value, as it was before a filter turned its rows into text. */
 function valueOf(expression: Expression, scope: Scope, cut: string | undefined): Json {
   const { root } = expression;
   const at = (node: Node): Json => evaluate({ ...expression, root: node }, scope);
@@ -99,7 +106,7 @@ function valueOf(expression: Expression, scope: Scope, cut: string | undefined):
     return valueOf({ ...expression, root: root.input }, scope, kept);
   }
   if (root.kind === 'filter' && root.name === 'table') {
-    // Two lines are its heading, and the last was cut.
+    // Drops the table's two header lines, and the last line, which was cut.
     const length = cut === undefined ? undefined : Math.max(0, cut.split('\n').length - 3);
     const rows = asList(at(root.input)).slice(0, length) as JsonObject[];
     const columns = root.args[0] && asList(at(root.args[0])).map(asText);
@@ -111,19 +118,19 @@ function valueOf(expression: Expression, scope: Scope, cut: string | undefined):
   return at(root.kind === 'filter' && ['json', 'string'].includes(root.name) ? root.input : root);
 }
 
-/** A value that was printed whole, or through some of its fields, or both. */
-class Part {
+/** A tree of printed values. A node may have been printed whole, by some of its fields, or both. */
+class PrintedTree {
   value: Json | undefined;
-  readonly #fields = new Map<string | number, Part>();
+  readonly #fields = new Map<string | number, PrintedTree>();
 
-  at([key, ...rest]: Reference['path']): Part {
+  at([key, ...rest]: Reference['path']): PrintedTree {
     if (key === undefined) return this;
-    const field = this.#fields.get(key) ?? new Part();
+    const field = this.#fields.get(key) ?? new PrintedTree();
     this.#fields.set(key, field);
     return field.at(rest);
   }
 
-  /** `inherited` is what a printed holder already shows of it. */
+  /** `inherited` is this node's value as shown by a parent that was printed whole. */
   toJson(inherited?: Json): Json {
     const value = inherited ?? this.value;
     const fields = [...this.#fields];

@@ -1,6 +1,6 @@
-import { LanguageError } from './errors.js';
+import { LanguageError } from '../runtime/errors.js';
 import { MAX_NESTING } from './parser.js';
-import type { Expression } from './syntax.js';
+import type { Expression } from './ast.js';
 import { readTag, type Tag } from './tags.js';
 import { matchAt } from './tokens.js';
 
@@ -8,7 +8,7 @@ export type Piece = Tag | { kind: 'text'; text: string; offset: number };
 
 export interface Template {
   source: string;
-  /** In the order written. Blocks are not nested here, but are known to be balanced. */
+  /** A flat list in source order. The blocks are known to be balanced. */
   pieces: Piece[];
 }
 
@@ -19,8 +19,8 @@ export function parseTemplate(source: string): Template {
 }
 
 /**
- * A template whose text is a program. Braces that hold no expression are the program's own, and
- * so is a doubled backslash before a tag.
+ * Parses a template whose text is a program. Braces that hold no expression stay part of the
+ * program, as does a doubled backslash before a tag.
  */
 export function parseCode(source: string): Template {
   return { source, pieces: split(source, /(?<!\\)\\\{\{|\{\{/g, readTagInCode) };

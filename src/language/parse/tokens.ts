@@ -1,8 +1,8 @@
-import { LanguageError } from './errors.js';
+import { LanguageError } from '../runtime/errors.js';
 
 export interface Token {
   kind: 'number' | 'string' | 'word' | 'symbol' | 'end';
-  /** As written, so a string keeps its quotes and is never mistaken for an operator. */
+  /** The token as written, so a string keeps its quotes and is never mistaken for an operator. */
   text: string;
   start: number;
   end: number;

@@ -1,14 +1,13 @@
-import type { Json } from '../core/json.js';
+import type { Json } from '../../core/json.js';
+import type { Arithmetic } from '../runtime/arithmetic.js';
+import type { Comparison } from '../runtime/operators.js';
 
 export interface Expression {
   source: string;
   root: Node;
 }
 
-export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'not in';
-export type Arithmetic = '+' | '-' | '*' | '/' | '//' | '%' | '**';
-
-/** `offset` is into the text that was parsed: for a `{{ }}`, the whole template. */
+/** `offset` is into the parsed text, which for a `{{ }}` is the whole template. */
 export type Node = { offset: number } & (
   | { kind: 'literal'; value: Json }
   | { kind: 'list'; items: Node[] }

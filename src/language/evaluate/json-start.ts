@@ -1,8 +1,8 @@
-import { parseJson } from '../core/json-text.js';
-import type { Json } from '../core/json.js';
-import { spend, WORK } from './allowance.js';
+import { parseJson } from '../../core/json-text.js';
+import type { Json } from '../../core/json.js';
+import { spend, WORK } from '../runtime/allowance.js';
 
-/** The value that the start of a JSON text shows. Undefined if the text is no such start. */
+/** Parses as much as it can of a truncated JSON text. Undefined for any other text. */
 export function parseJsonStart(text: string): Json | undefined {
   if (!/^\s*[[{]/.test(text)) return undefined;
   spend(text.length * WORK.item);
@@ -18,7 +18,7 @@ export function parseJsonStart(text: string): Json | undefined {
     else if (character === ',') lastWhole = { end: at, closing: closing() };
   }
   if (closers.length === 0) return undefined;
-  // A long text, such as a log, is kept as far as it goes. Half a number is not.
+  // A cut string, such as a log, is kept as far as it goes. A cut number is dropped.
   return (
     (isInString ? parse(`${text.replace(/\\(?:u[\da-f]{0,3})?$/, '')}"${closing()}`) : undefined) ??
     parse(text.slice(0, lastWhole.end) + lastWhole.closing)

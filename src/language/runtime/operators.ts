@@ -1,10 +1,11 @@
-import type { Json } from '../core/json.js';
-import { numericValue } from '../core/numbers.js';
-import { makeRoom } from './allowance.js';
-import { compute } from './arithmetic.js';
-import { ValueFault } from './errors.js';
-import type { Arithmetic, Comparison } from './syntax.js';
+import type { Json } from '../../core/json.js';
+import { numericValue } from '../../core/numbers.js';
+import { reserveBytes } from './allowance.js';
+import { compute, type Arithmetic } from './arithmetic.js';
+import { ValueError } from './errors.js';
 import { compare, contains, conversionFor, isEqual, kindOf } from './values.js';
+
+export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'not in';
 
 const POINTER_BYTES = 8;
 
@@ -24,20 +25,20 @@ export function calculate(operator: Arithmetic, a: Json, b: Json): Json {
   if (left !== undefined && right !== undefined) {
     if (operator !== '+' || typeof a !== 'string' || typeof b !== 'string')
       return compute(operator, left, right);
-    throw new ValueFault(
+    throw new ValueError(
       'Cannot tell whether + adds or joins two long integers that are text',
       'To add them, write (a | number) + b. To join them, write [a, b] | join("").',
     );
   }
   if (operator === '+' && typeof a === 'string' && typeof b === 'string') {
-    makeRoom(a.length + b.length);
+    reserveBytes(a.length + b.length);
     return a + b;
   }
   if (operator === '+' && Array.isArray(a) && Array.isArray(b)) {
-    makeRoom((a.length + b.length) * POINTER_BYTES);
+    reserveBytes((a.length + b.length) * POINTER_BYTES);
     return a.concat(b);
   }
-  throw new ValueFault(
+  throw new ValueError(
     `Cannot use ${operator} on ${kindOf(a)} and ${kindOf(b)}`,
     conversionFor(a, b),
   );

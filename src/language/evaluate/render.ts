@@ -1,14 +1,14 @@
-import type { Json } from '../core/json.js';
-import { checkResultSize, spend } from './allowance.js';
+import type { Json } from '../../core/json.js';
+import { checkResultSize, spend } from '../runtime/allowance.js';
 import { expandBlocks, type Fill } from './blocks.js';
 import { evaluate } from './evaluate.js';
-import type { Expression } from './syntax.js';
-import type { ValueTag } from './tags.js';
-import { soleExpression, type Template } from './template.js';
-import { toText, type Scope } from './values.js';
+import type { Expression } from '../parse/ast.js';
+import type { ValueTag } from '../parse/tags.js';
+import { soleExpression, type Template } from '../parse/template.js';
+import { toText, type Scope } from '../runtime/values.js';
 
-/** What it takes to keep one value apart from the text, however short the value is. */
-const APART_BYTES = 32;
+/** The overhead of keeping one value separate from the text, however short the value is. */
+const VALUE_OVERHEAD_BYTES = 32;
 
 /** An expression's value, as a template prints it. */
 export function printed(expression: Expression, scope: Scope): string {
@@ -33,8 +33,8 @@ export function renderValue(template: Template, scope: Scope): Json {
   return sole ? evaluate(sole, scope) : renderText(template, scope);
 }
 
-/** Renders the author's text and keeps the values apart from it: `parts` is one longer. */
-export function renderApart<Value>(
+/** Renders the author's text, split around its values. `parts` has one more item than `values`. */
+export function renderParts<Value>(
   template: Template,
   scope: Scope,
   valueOf: (tag: ValueTag, scope: Scope) => Value,
@@ -43,7 +43,7 @@ export function renderApart<Value>(
   const parts = expand(template, scope, (tag, inner) => {
     const value = valueOf(tag, inner);
     values.push(value);
-    return APART_BYTES + (typeof value === 'string' ? value.length : 0);
+    return VALUE_OVERHEAD_BYTES + (typeof value === 'string' ? value.length : 0);
   });
   return { parts, values };
 }
@@ -52,7 +52,7 @@ export function renderTextApart(
   template: Template,
   scope: Scope,
 ): { parts: string[]; values: string[] } {
-  return renderApart(template, scope, (tag, inner) => printed(tag.expression, inner));
+  return renderParts(template, scope, (tag, inner) => printed(tag.expression, inner));
 }
 
 function expand(template: Template, scope: Scope, fill: Fill): string[] {

@@ -1,8 +1,8 @@
-import { isObject, orderedObject, type Json } from '../core/json.js';
-import type { Numeric } from '../core/numbers.js';
+import { isObject, orderedObject, type Json } from '../../core/json.js';
+import type { Numeric } from '../../core/numbers.js';
 import { renderValue } from './render.js';
-import { isLiteral, parseTemplate, type Template } from './template.js';
-import type { Scope } from './values.js';
+import { isLiteral, parseTemplate, type Template } from '../parse/template.js';
+import type { Scope } from '../runtime/values.js';
 
 /** A YAML value whose strings are templates. Keys are never templates. */
 export type ValueTemplate =
@@ -41,14 +41,5 @@ export function templatesIn(value: ValueTemplate): Template[] {
 }
 
 export function isLiteralTree(value: ValueTemplate): boolean {
-  switch (value.kind) {
-    case 'scalar':
-      return true;
-    case 'template':
-      return isLiteral(value.template);
-    case 'list':
-      return value.items.every(isLiteralTree);
-    case 'object':
-      return value.fields.every(([, field]) => isLiteralTree(field));
-  }
+  return templatesIn(value).every(isLiteral);
 }
