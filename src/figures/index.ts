@@ -1,23 +1,23 @@
 import type { Figure, Source } from '../core/figure.js';
 import type { Json } from '../core/json.js';
-import { Claims } from './answer/claims.js';
+import { ClaimReader } from './answer/claims.js';
 import { scan, type Scan } from './answer/scan.js';
 import { sentencesOf, type Sentence } from './answer/sentences.js';
-import { Amounts } from './check/amounts.js';
+import { AmountChecker } from './check/amounts.js';
 
 import { checkCode } from './check/codes.js';
 import { checkDate } from './check/dates.js';
 import type { Finding } from './check/finding.js';
-import { Data } from './given/index.js';
+import { SourceData } from './sources/index.js';
 import type { Span } from './text/span.js';
 
 /**
- * Each figure that an answer states, in order, tied to the data or not. `given/` lays the sources
- * out as tables, `answer/` reads what each sentence claims, and `check/` sets one against the other.
+ * Traces each figure of an answer to the data, in order. `sources/` lays the data out as tables,
+ * `answer/` reads what each sentence claims, and `check/` compares the two.
  */
 export function traceFigures(answer: Json, sources: Source[]): Figure[] {
-  const data = new Data(sources);
-  const amounts = new Amounts(data);
+  const data = new SourceData(sources);
+  const amounts = new AmountChecker(data);
   const scans = new Map<string, Scan>();
   const scanOf = (text: string): Scan => {
     const scanned = scans.get(text) ?? scan(text, data);
@@ -31,7 +31,7 @@ export function traceFigures(answer: Json, sources: Source[]): Figure[] {
     const isWritten = ({ start }: Span): boolean => (offsets[start] ?? -1) >= 0;
     if (![...scanned.amounts, ...scanned.dates, ...scanned.codes].some(isWritten)) return [];
 
-    const claims = new Claims(scanned, {
+    const claims = new ClaimReader(scanned, {
       headings: headings.map(scanOf),
       previous: scanOf(previous ?? ''),
     });
@@ -58,7 +58,7 @@ function figureOf(
   { correction, ...found }: Finding,
 ): Figure {
   const start = offsets[span.start] ?? 0;
-  // In "**41**건", the figure stops where the emphasis does.
+  // The figure's text must be contiguous, so in "**41**건" it ends with the emphasis.
   const last = offsets
     .slice(span.start, span.end)
     .findLastIndex((offset, at) => offset === start + at);

@@ -8,9 +8,9 @@ const GAP = '?';
 const NUMBER = /\d+(?:,\d{3})*(?:\.\d+)?/g;
 
 /**
- * A value that was made from earlier answers, less their untraced figures, which must not vouch for
- * themselves. Where an answer's text is there as it was written, only that text changes. Where a
- * step has reworked it, the figure is taken out wherever it stands.
+ * Removes earlier answers' untraced figures from a value made from those answers, so that a wrong
+ * figure cannot confirm itself. If the value holds an answer verbatim, only that text changes. If a
+ * step reworked the answer, the figure is removed everywhere in the value.
  */
 export function withoutUntraced(value: Json, traces: TracedAnswer[]): Json {
   const reworked: Figure[] = [];
@@ -22,7 +22,7 @@ export function withoutUntraced(value: Json, traces: TracedAnswer[]): Json {
       const text = typeof written === 'string' ? written.trim() : '';
       const blanked = typeof written === 'string' ? withGaps(written, inText).trim() : '';
       let isFound = false;
-      // A text that is only its figure would also be found inside longer numbers.
+      // A text with no letters is skipped here, since it would also match inside longer numbers.
       if (/\p{L}/u.test(blanked)) {
         rest = mapStrings(rest, (held) => {
           isFound ||= held.includes(text);

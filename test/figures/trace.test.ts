@@ -28,7 +28,7 @@ describe.each(
   });
 });
 
-/** The verdicts that are wrong, in a file that has one model-labelled data set on each line. */
+/** Lists the tracer's wrong verdicts on a file with one model-labelled data set per line. */
 function mistakesIn(file) {
   const lines = readFileSync(new URL(`cases/${file}.jsonl`, import.meta.url), 'utf8').trim();
   const sets = lines.split('\n').map((line) => JSON.parse(line));

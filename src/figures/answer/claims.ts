@@ -1,6 +1,6 @@
-import type { Named } from '../given/names.js';
+import type { NamedRows } from '../sources/names.js';
 import type { Amount } from '../text/amounts.js';
-import type { WrittenDate } from '../text/dates.js';
+import type { DateMention } from '../text/dates.js';
 import { isIn, type Span } from '../text/span.js';
 import { stem, WORD } from '../text/words.js';
 import { Clauses } from './clauses.js';
@@ -8,76 +8,76 @@ import * as cues from './cues/index.js';
 import { measuresOf, weightsOf, type Measure, type Weights } from './measures.js';
 import { rolesOf, type Role } from './roles.js';
 import type { Scan } from './scan.js';
-import { inheritedSubjects, namedBy, subjectsOf, type Subject } from './subjects.js';
-import { Times, type Period, type When } from './times.js';
+import { inheritedSubjects, rowsNamedIn, subjectsOf, type Subject } from './subjects.js';
+import { TimeReader, type Period, type TimeFrame } from './times.js';
 import {
   directionOf,
   directionsIn,
-  ownerOf,
+  rankedFigureOf,
   ranksIn,
   type Direction,
   type Rank,
 } from './trends.js';
 
-/** What a clause says, apart from any number. */
+/** The subject, measure, time and direction that a clause states, without its numbers. */
 export interface Statement {
   subjects: Subject[];
   words: Weights;
-  when: When;
+  when: TimeFrame;
   direction?: Direction;
   rank?: Rank;
-  /** The clause's skeleton, for the cues that need no binding. */
+  /** The clause's skeleton (see `Scan`), for cues that apply to the whole clause. */
   clause: string;
 }
 
-/** A number, and all that its sentence says about it. */
+/** A number, with everything that its sentence says about it. */
 export interface Claim extends Statement, Measure {
   amount: Amount;
   role: Role;
   period: Period;
-  /** The dates that a rank is among: "from March to May, with a peak of 12.3 on 4 April". */
-  stretch: When;
+  /** The dates that a rank is taken over: "from March to May, with a peak of 12.3 on 4 April". */
+  dateRange: TimeFrame;
   /** The clause's skeleton up to the figure. */
   lead: string;
-  /** The skeleton of what it stands under. */
+  /** The skeleton of the nearest heading, or of the sentence that this one continues. */
   heading: string;
-  /** Nothing in it or around it could stand for one row: "revenue was $5,000". */
+  /** Neither the sentence nor its context names a row: "revenue was $5,000". */
   isGeneral: boolean;
-  /** Its clause opens with a name that is no row's: "Central had $5,000". */
-  hasStranger: boolean;
-  /** The other rows that the sentence names, and those of them that the subject is compared with. */
-  others: Named[];
-  rivals: Named[];
-  /** How many figures are listed with it, itself included. */
+  /** The clause starts with a name that no row has: "Central had $5,000". */
+  hasUnknownName: boolean;
+  /** The sentence's other rows; `comparedWith` has those that the subject is compared with. */
+  others: NamedRows[];
+  comparedWith: NamedRows[];
+  /** The length of the figure's list: 2 for each figure of "41 and 73". */
   listed: number;
-  /** The figure at the other end of its "from … to …", if that comes first. */
+  /** The earlier figure of a "from … to …" pair. Set only on the later one. */
   partner?: Amount;
-  /** The words on either side, to find it by in unstructured text. */
+  /** Stems of the words next to the figure, used to find it in unstructured text. */
   neighbours: string[];
   /** Shared by the claims of one sentence. */
   sentence: { amounts: Amount[]; words: Weights };
 }
 
-/** What a sentence stands under, nearest first, and the sentence before it. */
-export interface Surroundings {
+/** The headings above a sentence, nearest first, and the sentence before it. */
+interface Surroundings {
   headings: Scan[];
   previous?: Scan;
 }
 
-const GOES_ON =
+const CONTINUATION =
   /^\s*(?:(?:it|its|that|they|their|up|down|previously)\b|this (?:is|was|marks|represents)\b|이는|이 ?팀)/;
-const STRANGER =
+const LEADING_NAME =
   /^([\s,;]*(?:and |while |but )?)(\p{Lu}\p{Ll}+) (?:ha[sd]|made|sold|took|earned|posted|recorded|generated|brought|leads|led) /u;
 const PRONOUN = /^(?:One|Each|Some\w*|Another|They|We|He|She|You|Both|None|Nobody|These|Those)$/;
 const NEIGHBOURS = 2;
 
 /** Reads what a sentence claims about each of its numbers and dates. */
-export class Claims {
+export class ClaimReader {
   readonly #scan: Scan;
   readonly #surroundings: Surroundings;
   readonly #clauses: Clauses;
   readonly #roles: Role[];
-  readonly #times: Times;
+  readonly #times: TimeReader;
   readonly #directions: Direction[];
   readonly #ranks: Rank[];
 
@@ -86,7 +86,7 @@ export class Claims {
     this.#surroundings = surroundings;
     this.#clauses = new Clauses(scan);
     this.#roles = rolesOf(scan, this.#clauses);
-    this.#times = new Times(scan, this.#clauses, this.#roles, surroundings.headings);
+    this.#times = new TimeReader(scan, this.#clauses, this.#roles, surroundings.headings);
     this.#directions = directionsIn(scan);
     this.#ranks = ranksIn(scan, this.#clauses, this.#directions);
   }
@@ -94,22 +94,22 @@ export class Claims {
   ofAmounts(): Claim[] {
     const [scan, clauses, roles] = [this.#scan, this.#clauses, this.#roles];
     const { amounts } = scan;
-    const context = this.#context(GOES_ON.test(scan.skeleton));
+    const context = this.#context(CONTINUATION.test(scan.skeleton));
     const heading = weightsOf(context.find(({ words }) => words.length > 0)?.words ?? []);
     const sentence = { amounts, words: new Map([...heading, ...weightsOf(scan.words)]) };
-    const owners = new Map(
-      this.#ranks.toReversed().map((rank) => [ownerOf(rank, amounts, roles, clauses), rank]),
+    const rankByFigure = new Map(
+      this.#ranks.toReversed().map((rank) => [rankedFigureOf(rank, amounts, roles, clauses), rank]),
     );
 
     return measuresOf(scan, roles, clauses, heading).flatMap((measure, index): Claim[] => {
       const [amount, role] = [amounts[index], roles[index]];
       if (!amount || !role) return [];
       const listed = clauses.listedWith(amount).length;
-      // "- Core: 41" says no more than its heading does.
+      // A list item such as "- Core: 41" takes its date, and any "total", from its heading.
       const isListed =
         measure.isPlain &&
         role === 'level' &&
-        !owners.has(amount) &&
+        !rankByFigure.has(amount) &&
         /^§+[ :–—-]+$/.test(clauses.leadUpTo(amount));
       const isTotal = isListed && cues.TOTAL.test(context[0]?.skeleton ?? '');
       return [
@@ -122,17 +122,17 @@ export class Claims {
           sentence,
           when:
             (isListed ? this.#times.underHeading() : undefined) ?? this.#times.whenOf(amount, role),
-          stretch: this.#times.stretchOf(amount),
+          dateRange: this.#times.dateRangeOf(amount),
           period: this.#times.periodOf(amount, role),
           direction: directionOf(amount, role, this.#directions, clauses),
-          // "The gap between the highest and the lowest" is neither.
+          // In "the gap between the highest and the lowest", neither rank is the gap's.
           rank:
             role === 'change' &&
             cues.GAP.test(clauses.statementOf(amount)) &&
             this.#ranks.length > 1
               ? undefined
-              : owners.get(amount),
-          hasStranger: this.#hasStranger(amount),
+              : rankByFigure.get(amount),
+          hasUnknownName: this.#hasUnknownName(amount),
           heading: context[0]?.skeleton ?? '',
           partner: this.#partnerOf(index, listed),
           clause: (isTotal ? 'total ' : '') + clauses.statementOf(amount),
@@ -143,19 +143,22 @@ export class Claims {
     });
   }
 
-  /** What is said of a date in a clause with none of the `measured` numbers: "it peaked in March". */
-  ofDate(date: WrittenDate, measured: Amount[]): Statement | undefined {
+  /**
+   * The statement about a date: "it peaked in March". Undefined if the clause has one of the
+   * `measured` numbers, since the date is then checked with that number.
+   */
+  ofDate(date: DateMention, measured: Amount[]): Statement | undefined {
     const clauses = this.#clauses;
     const own = clauses.around(date);
-    const isOpening = own.start === 0 && cues.isBare(clauses.text(own));
+    const isOpening = own.start === 0 && cues.isOnlyFiller(clauses.text(own));
     const clause = isOpening ? { ...own, end: clauses.around(date, 1).end } : own;
     if (measured.some((amount) => isIn(amount, clause))) return undefined;
 
     const ranks = this.#ranks.filter((rank) => isIn(rank, clause));
     const directions = this.#directions.filter((it) => isIn(it, clause) && !it.isComparison);
-    const named = namedBy(this.#scan.names.filter(({ start }) => start < clause.end).slice(-1));
+    const named = rowsNamedIn(this.#scan.names.filter(({ start }) => start < clause.end).slice(-1));
     return {
-      subjects: named.map((one) => ({ named: [one], hold: 'firm' })),
+      subjects: named.map((one) => ({ named: [one], strength: 'firm' })),
       words: weightsOf(this.#scan.words.filter(({ start }) => start < clause.end)),
       when: this.#times.within(clause),
       direction: directions.length === 1 ? directions[0] : undefined,
@@ -173,19 +176,19 @@ export class Claims {
     amount: Amount,
     role: Role,
     { isPlain }: Measure,
-  ): Pick<Claim, 'subjects' | 'others' | 'rivals' | 'isGeneral'> {
+  ): Pick<Claim, 'subjects' | 'others' | 'comparedWith' | 'isGeneral'> {
     const [scan, clauses] = [this.#scan, this.#clauses];
-    const goesOn = GOES_ON.test(scan.skeleton);
+    const isContinuation = CONTINUATION.test(scan.skeleton);
     const mayBeGeneral = isPlain && scan.names.length === 0 && clauses.around(amount).start === 0;
-    const context = this.#context(goesOn || mayBeGeneral);
+    const context = this.#context(isContinuation || mayBeGeneral);
     const subjects = [
       ...subjectsOf(amount, role, scan, clauses),
       ...inheritedSubjects(scan, context),
     ];
 
-    const isOther = (named: Named): boolean =>
-      !subjects.some((subject) => subject.hold !== 'either' && subject.named.includes(named));
-    // The rival of a change may follow in brackets or after a comma.
+    const isOther = (named: NamedRows): boolean =>
+      !subjects.some((subject) => subject.strength !== 'either' && subject.named.includes(named));
+    // A change's baseline row may be in the next clause: "up 13 (against Core)".
     const { end } = clauses.around(amount, role === 'change' ? 1 : 0);
     const objects = scan.names.filter(
       (mention) => mention.start < end && clauses.isObject(mention),
@@ -194,13 +197,16 @@ export class Claims {
       this.#surroundings.headings.length === 0 && context.every(({ names }) => names.length === 0);
     return {
       subjects,
-      others: namedBy(scan.names).filter(isOther),
-      rivals: namedBy(objects).filter(isOther),
-      isGeneral: mayBeGeneral && !goesOn && isAlone,
+      others: rowsNamedIn(scan.names).filter(isOther),
+      comparedWith: rowsNamedIn(objects).filter(isOther),
+      isGeneral: mayBeGeneral && !isContinuation && isAlone,
     };
   }
 
-  /** "From 56 to 41", "to 41 from 56", "41, down from 56". In a list, each goes with its own. */
+  /**
+   * The earlier figure in "from 56 to 41", "to 41 from 56" or "41, down from 56". Two lists are
+   * paired by position.
+   */
   #partnerOf(index: number, listed: number): Amount | undefined {
     const [before, first, second, after] = [-2 * listed, -listed, 0, listed].map(
       (step) => this.#roles[index + step],
@@ -214,9 +220,9 @@ export class Claims {
     return isPair ? this.#scan.amounts[index - listed] : undefined;
   }
 
-  #hasStranger(amount: Amount): boolean {
+  #hasUnknownName(amount: Amount): boolean {
     const { start } = this.#clauses.around(amount);
-    const [, lead = '', name] = STRANGER.exec(this.#scan.text.slice(start, amount.start)) ?? [];
+    const [, lead = '', name] = LEADING_NAME.exec(this.#scan.text.slice(start, amount.start)) ?? [];
     const isKnown = [...this.#scan.names, ...this.#scan.words].some(
       (it) => it.start === start + lead.length,
     );
@@ -234,7 +240,7 @@ export class Claims {
   }
 }
 
-/** Whether a bound is said of every row: "it stayed below 1", "it never exceeded 1". */
+/** Whether a bound is claimed for every row: "it stayed below 1", "it never exceeded 1". */
 export function isThroughout({ amount, clause }: Claim): boolean {
   return amount.bound !== undefined && (amount.isNever === true || cues.THROUGHOUT.test(clause));
 }

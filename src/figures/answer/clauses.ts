@@ -1,42 +1,44 @@
 import type { Amount } from '../text/amounts.js';
-import { cover, isIn, spanOf, type Span } from '../text/span.js';
-import { CLAUSE_BREAK, isBare, OBJECT_AFTER, OBJECT_BEFORE } from './cues/index.js';
+import { overwriteSpans, isIn, spanOf, type Span } from '../text/span.js';
+import { CLAUSE_BREAK, isOnlyFiller, OBJECT_AFTER, OBJECT_BEFORE } from './cues/index.js';
 import type { Scan } from './scan.js';
 import { lines } from '../text/words.js';
 
-/** What a figure is said of, among the rows, the dates or the periods that its sentence names. */
+/** The rows, dates or periods that a figure refers to, of those that its sentence mentions. */
 export interface Binding<Mention> {
   mentions: Mention[];
   /** `attached`: "41 in Core". `clause`: "Core has 41". `carried`: named in another clause. */
   reach: 'attached' | 'clause' | 'carried';
-  /** The wording allows any one of them, as in "Web is ahead of Core at 73". */
+  /** The figure may refer to any one of the mentions: "Web is ahead of Core at 73". */
   isEither?: boolean;
 }
 
-/** Mentions that are joined by "and" or commas. Most are alone in theirs. */
+/** Mentions joined by "and" or commas. Most lists have one mention. */
 interface List<Mention> extends Span {
   mentions: Mention[];
 }
 
-const JOINT =
+const LIST_SEPARATOR =
   /^(?:'s|[가-힣]?[와과]|[가-힣]?(?=[,·]))?(?:,? (?:and|or|plus|&|및) (?:the )?|, ?| ?· ?|(?<=[와과]) ?)[/.]?$/;
-const FIGURE_JOINT = /^(?: [a-z]+)?(?:,? (?:and|및) |, |[와과] | vs\.? | versus | 대 )$/;
+const FIGURE_SEPARATOR = /^(?: [a-z]+)?(?:,? (?:and|및) |, |[와과] | vs\.? | versus | 대 )$/;
 const LINK = new RegExp(lines`
     \b(?:in|for|on|at|from|by|of|to|across|during|as of)(?: the| team| early| late| the (?:end
     |week) of)?[ -](?:mid-)?$|^ ?\($|^ (?:[a-z]+ )?$`);
 const OWN_FIGURE = /^(?:'s(?: [a-z]+(?: of)?)?|[가-힣]?의)? ?\(?$/;
 const NEXT_FIGURE = /^,? (?:at|with|on|which (?:ha[sd]|is at|was at)) $/;
-/** A figure in brackets, which the clause goes on after: "Web (73) leads". */
-const TAG =
+/** A figure or date in brackets that does not end its clause: "Web (73) leads". */
+const BRACKETED_FIGURE =
   /\(#+(?: [a-z]+)?\)(?= (?:is|was|has|had|than|leads?|led|trails|remains|beat|\w+ed)\b|[가-힣])|\(@+\)/g;
 /** A clause that is only a figure, between commas. */
 const ASIDE = /^[,(] ?#+(?: [a-z]+)?$/;
 const RELATIVE = /^[\s,]*(?:which|who|when|where)\b/;
-/** A first clause that says how the next one's figure was got: "Averaged over the 4 hotels, …". */
+/**
+ * An opening clause that says how the next figure was computed: "Averaged over the 4 hotels, …".
+ */
 const SCOPING = /^\s*(?:averaged|summed|across)\b/;
 const FRONTED = /^[\s,]*(?:at|with|having|up|down|from)\b/;
 
-/** Cuts a sentence into clauses, and works out which mention each figure goes with. */
+/** Splits a sentence into clauses, and binds each figure to the mentions that it refers to. */
 export class Clauses {
   readonly #skeleton: string;
   readonly #amounts: Amount[];
@@ -50,15 +52,15 @@ export class Clauses {
     this.#figureLists = runsOf(
       amounts,
       (a, b) =>
-        (FIGURE_JOINT.test(this.between(a, b)) || (isScore && this.between(a, b) === ' to ')) &&
+        (FIGURE_SEPARATOR.test(this.between(a, b)) || (isScore && this.between(a, b) === ' to ')) &&
         isPercent(a) === isPercent(b),
     );
     const lists = [names, dates, words].flatMap((mentions) => this.#listsOf<Span>(mentions));
-    const tags = [...skeleton.matchAll(TAG)].map(spanOf);
-    const breaks = [...cover(skeleton, [...lists, ...tags], '§').matchAll(CLAUSE_BREAK)].map(
-      ({ index }) => index,
-    );
-    // In ", with 73", the comma and the word are one break.
+    const tags = [...skeleton.matchAll(BRACKETED_FIGURE)].map(spanOf);
+    const breaks = [
+      ...overwriteSpans(skeleton, [...lists, ...tags], '§').matchAll(CLAUSE_BREAK),
+    ].map(({ index }) => index);
+    // Adjacent breaks count once, such as the comma and the word in ", with 73".
     this.#starts = [
       0,
       ...breaks.filter(
@@ -67,7 +69,7 @@ export class Clauses {
     ];
   }
 
-  /** The clause that holds this, or one so many before or after it. */
+  /** The clause that contains the span, or the clause `steps` away from that one. */
   around({ start }: Span, steps = 0): Span {
     const index = this.#starts.findLastIndex((at) => at <= start) + steps;
     const { length } = this.#skeleton;
@@ -83,28 +85,29 @@ export class Clauses {
     return this.#skeleton.slice(edges(first)?.end ?? 0, edges(second)?.start);
   }
 
-  /** Its clause up to the figure. */
+  /** The skeleton from the start of the figure's clause up to the figure. */
   leadUpTo(amount: Amount): string {
     return this.text({ start: this.around(amount).start, end: amount.phrase.start });
   }
 
-  /** Whether it only goes on from the clause before, as ", up from 60" does. */
-  goesOn(amount: Amount): boolean {
+  /** Whether the figure's clause only continues the previous one, as ", up from 60" does. */
+  isContinuation(amount: Amount): boolean {
     const lead = this.leadUpTo(amount);
-    return isBare(lead) || RELATIVE.test(lead);
+    return isOnlyFiller(lead) || RELATIVE.test(lead);
   }
 
-  /** Its clause, with the one before if that has no figure and only opens it: "In total, 73". */
+  /** The figure's clause, with the previous clause if that only introduces it: "In total, 73". */
   statementOf(amount: Amount): string {
     const before = this.text(this.around(amount, -1));
     const isOpening =
-      !before.includes('#') && (this.goesOn(amount) || before.trim().split(' ').length <= 3);
+      !before.includes('#') &&
+      (this.isContinuation(amount) || before.trim().split(' ').length <= 3);
     const first = this.text(this.around({ start: 0, end: 0 }));
     const isScoped = this.around(amount).start > 0 && SCOPING.test(first) && before === first;
     return (isOpening || isScoped ? before : '') + this.text(this.around(amount));
   }
 
-  /** Whether it is what the subject is compared with, as in "more than Core". */
+  /** Whether the mention is the object of a comparison, as Core is in "more than Core". */
   isObject(mention: Span): boolean {
     return (
       OBJECT_BEFORE.test(this.#skeleton.slice(Math.max(0, mention.start - 40), mention.start)) ||
@@ -113,12 +116,12 @@ export class Clauses {
     );
   }
 
-  /** The figures that are listed with this one, as in "41 and 73". */
+  /** The list that a figure belongs to, such as "41 and 73". */
   listedWith(amount: Amount): Amount[] {
     return this.#figureLists.find((list) => list.includes(amount)) ?? [];
   }
 
-  /** The mention that stands at the figure's place in a list of the same length: "respectively". */
+  /** Pairs two lists of equal length by position: "Core and Web have 41 and 73". */
   paired<Mention extends Span>(amount: Amount, mentions: Mention[]): Mention | undefined {
     const figures = this.listedWith(amount);
     const lists = figures.length > 1 ? this.#listsOf(mentions) : [];
@@ -154,8 +157,8 @@ export class Clauses {
     const gap = last ? this.between(last, amount) : undefined;
     if (last && !earlier.includes(last) && OWN_FIGURE.test(gap ?? '-')) return as('attached', last);
     if (last && !earlier.includes(last) && NEXT_FIGURE.test(gap ?? '')) {
-      const rivals = amount === this.#amounts[0] ? (earlier.at(-1)?.mentions ?? []) : [];
-      return { mentions: [...last.mentions, ...rivals], reach: 'clause', isEither: true };
+      const comparedWith = amount === this.#amounts[0] ? (earlier.at(-1)?.mentions ?? []) : [];
+      return { mentions: [...last.mentions, ...comparedWith], reach: 'clause', isEither: true };
     }
     return (
       as(
@@ -182,7 +185,7 @@ export class Clauses {
     );
   }
 
-  /** The figure that a mention trails, as in "41 in Core" and "73 (Web)". */
+  /** The figure that comes just before a mention and belongs to it: "41 in Core", "73 (Web)". */
   #figureOf(list: Span): Amount | undefined {
     const amount = this.#amounts.findLast(({ end }) => end <= list.start);
     const gap = this.between(amount, list);
@@ -192,31 +195,34 @@ export class Clauses {
     return isNear && LINK.test(gap) && !(isKorean && !gap.includes('(')) ? amount : undefined;
   }
 
-  /** In "50 and 10 deals last week", both are last week's. */
+  /** Whether a mention after a list applies to this earlier figure: "50 and 10 deals last week". */
   #endsList(list: Span, amount: Amount): boolean {
     const last = this.listedWith(amount).at(-1) ?? amount;
     return last !== amount && list.start >= last.end && isIn(list, this.around(last));
   }
 
-  /** "Core's 41",  "전주 56건". */
+  /** Whether a mention comes just before a figure of its own: "Core's 41", "전주 56건". */
   #leadsFigure(list: Span): boolean {
     const next = this.#amounts.find(({ start }) => start >= list.end);
     return next !== undefined && /^(?:'s|[가-힣]*|[.:])? ?\(?$/.test(this.between(list, next));
   }
 
-  /** "At 73, Web leads", "it peaked at 12.3, on 4 March", "the worst, 585, was on 4 March". */
+  /**
+   * Whether a figure refers to a mention in a later clause: "At 73, Web leads", "it peaked at 12.3,
+   * on 4 March", "the worst, 585, was on 4 March".
+   */
   #looksAhead(amount: Amount, list: Span): boolean {
     const [own, next] = [this.text(this.around(amount)), this.around(amount, 1)];
     const isNext = isIn(list, next) && !this.text(next).includes('#');
     return (
       (FRONTED.test(own) && this.around(amount).start === 0) ||
-      (isNext && (isBare(this.text(next)) || ASIDE.test(own)))
+      (isNext && (isOnlyFiller(this.text(next)) || ASIDE.test(own)))
     );
   }
 
   #listsOf<Mention extends Span>(mentions: Mention[]): List<Mention>[] {
     const isJoined = (first: Span, second: Span): boolean => {
-      if (!JOINT.test(this.between(first, second))) return false;
+      if (!LIST_SEPARATOR.test(this.between(first, second))) return false;
       // In "41 in Core and Web has 73", each name has a figure of its own.
       const before = this.#skeleton
         .slice(0, first.start)

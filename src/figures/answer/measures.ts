@@ -1,20 +1,20 @@
 import type { Amount } from '../text/amounts.js';
-import { cover, isIn } from '../text/span.js';
+import { overwriteSpans, isIn } from '../text/span.js';
 import type { Clauses } from './clauses.js';
-import { isBare } from './cues/index.js';
+import { isOnlyFiller } from './cues/index.js';
 import type { Role } from './roles.js';
 import type { Scan, WordMention } from './scan.js';
 import { lines } from '../text/words.js';
 
-/** Stems that point to a column, each with how surely. */
+/** Word stems that point to a column, each with a weight for how strongly. */
 export type Weights = Map<string, number>;
 
-/** What a figure measures, as far as its words tell. */
+/** The words that tell what a figure measures. */
 export interface Measure {
   words: Weights;
-  /** The word after it, if that says what it counts. */
+  /** The noun that the figure counts: "orders" in "35 orders". */
   noun?: string;
-  /** Its clause has no word of substance but those of the data, so there is no name that we missed. */
+  /** The clause has only filler and words from the data, so it cannot hold an unrecognised name. */
   isPlain: boolean;
 }
 
@@ -23,19 +23,21 @@ const NOUN = new RegExp(lines`
     |staff|team|day|week|month|year)\b|^(?:의)? ?([가-힣]+)`);
 const NOT_A_NOUN =
   /^(?:was|has|its|this|thus|plus|less|across|versus|whereas|remains|\w+ss|\w+ous)$/;
-/** Between a figure and the words after it that say what it measures. */
-const TRAILS = new RegExp(lines`
+/** The text allowed between a figure and a later measure word: " new " in "35 new orders". */
+const BEFORE_TRAILING_WORD = new RegExp(lines`
     ^(?:[ -](?!(?:and|or|but|with|while|to|on|vs) )(?:[a-z]+ )?(?:(?:in|of|are|were|is|still
     |total|new|more|fewer) ){0,3}|[의을를이가] )$`);
-/** Between two figures that share the words after the second: "from 30 to 35 orders". */
+/** The text between two figures that share the second's measure words: "from 30 to 35 orders". */
 const SHARES_WORDS = /^ (?:to|and) $/;
 const NEAR_WORDS = 5;
-/** "30 of the shipments were late": such a word counts from further away. */
+/** A predicate names the measure even from far away: "30 of the shipments were late". */
 const PREDICATE = /ed$|\b(?:is|are|was|were) \w+$/;
-/** "We processed", "there are". */
-const NO_ONE = /^\W*(?:we \w+|there|our)\b/;
+/** A subject that names no row: "we processed", "there are". */
+const IMPERSONAL_SUBJECT = /^\W*(?:we \w+|there|our)\b/;
 
-/** For each figure of a sentence. `heading` is what the sentence stands under. */
+/**
+ * The measure of each figure in a sentence. `heading` supplies words where the sentence has none.
+ */
 export function measuresOf(
   scan: Scan,
   roles: Role[],
@@ -45,7 +47,7 @@ export function measuresOf(
   const { amounts, words, skeleton } = scan;
   const trailing = new Map(amounts.map((amount) => [amount, trailingWords(amount, scan, clauses)]));
   const leading = words.filter((mention) => ![...trailing.values()].includes(mention));
-  const wordless = cover(skeleton, words, '§');
+  const wordless = overwriteSpans(skeleton, words, '§');
 
   const measures: Measure[] = [];
   for (const [index, amount] of amounts.entries()) {
@@ -57,7 +59,9 @@ export function measuresOf(
     );
     const fresh = earlier.filter(({ start }) => start >= (previous?.end ?? 0));
 
-    const isPlain = isBare(wordless.slice(clause.start, clause.end).replace(NO_ONE, ''));
+    const isPlain = isOnlyFiller(
+      wordless.slice(clause.start, clause.end).replace(IMPERSONAL_SUBJECT, ''),
+    );
     const inClause = [
       fresh,
       roles[index - 1] === 'whole' || (/^[a-z]/.test(noun ?? '') && !isPlain) ? [] : earlier,
@@ -87,7 +91,7 @@ export function measuresOf(
     const inherits = endsMove || (own.size === 0 && isPlain);
     const inherited = fresh.length > 0 ? weightsOf(fresh) : (measures.at(-1)?.words ?? heading);
     measures.push({
-      // In "28 of 35 points done", the words are the part's.
+      // In "28 of 35 points done", the words describe the part (28) and not the whole (35).
       words:
         roles[index] === 'whole' && roles[index - 1]
           ? new Map<string, number>()
@@ -113,7 +117,7 @@ function trailingWords(
   const mention = words.find(
     (it) =>
       it.start >= amount.end &&
-      TRAILS.test(clauses.between(amount, it)) &&
+      BEFORE_TRAILING_WORD.test(clauses.between(amount, it)) &&
       (/^ (?:more |fewer |less )?$/.test(clauses.between(amount, it)) || !clauses.isObject(it)),
   );
   // In "orders 35 revenue $4,200", each word goes with the figure after it.
@@ -123,7 +127,7 @@ function trailingWords(
   return mention && isLed && leadsFigure(mention) ? undefined : mention;
 }
 
-/** In "2 of the 4 regions" and "3개 지점 중 2개", both figures count the same thing. */
+/** The noun that a figure counts. A part and its whole share one: "2 of the 4 regions". */
 function nounOf(
   index: number,
   { text, skeleton, amounts, names }: Scan,
@@ -131,7 +135,7 @@ function nounOf(
 ): string | undefined {
   const wholes =
     roles[index] === 'whole' ? [] : [index + 1, index - 1].filter((at) => roles[at] === 'whole');
-  // In "58 monitors", the row's name is what is counted.
+  // In "58 monitors", the noun is a row's name, so the figure counts units of that row.
   const name = names.find(({ start }) => start === (amounts[index]?.end ?? 0) + 1);
   if (
     name &&

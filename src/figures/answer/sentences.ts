@@ -1,6 +1,6 @@
 import type { Figure } from '../../core/figure.js';
 import { isObject, type Json } from '../../core/json.js';
-import { cellsOf, isTableRule } from '../given/embedded.js';
+import { cellsOf, isTableRule } from '../sources/embedded.js';
 import { dateOf } from '../text/dates.js';
 import { toAscii } from '../text/span.js';
 import { wordsOf } from '../text/words.js';
@@ -8,14 +8,14 @@ import { wordsOf } from '../text/words.js';
 /** A sentence of an answer, without its Markdown. */
 export interface Sentence {
   text: string;
-  /** Where each character is in `written`. It is -1 for words put in front, such as a cell's headers. */
+  /** Each character's offset in `written`, or -1 for added text such as a table cell's headers. */
   offsets: number[];
-  /** The text that it is part of, and where that is in the answer. */
+  /** The original text that holds the sentence. `path` locates that text in the answer. */
   written: string;
   path: Figure['path'];
-  /** What it stands under, nearest first: a bullet, a heading. */
+  /** The parent bullets and headings, nearest first. */
   headings: string[];
-  /** The sentence before it in its paragraph. */
+  /** The previous sentence of the same paragraph. */
   previous?: string;
 }
 
@@ -27,17 +27,19 @@ const LINE_START =
   /^(?<indent>[ \t>]*)(?:(?<heading>#{1,6} )|(?<bullet>[-+*•◦·] +))?(?:[*_]*\(?(?<number>\d{1,3})[.)](?=[\s*_]))?/;
 const ABBREVIATION =
   /\b(?:vs|prev|avg|est|approx|no|inc|co|corp|e\.g|i\.e|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|[a-z])\.$/i;
-/** Not within a Korean date: 2026. 3. 31. */
+/** The lookahead keeps a Korean date such as "2026. 3. 31." in one sentence. */
 const SENTENCE_END = /[.!?。]+(?=\s|$)(?! \d\d?\.(?!\d))/g;
 const NUMERIC = /^\s*[-+$₩€£▲▼↑↓]* ?\d/;
-/** In words. */
-const LONGEST_NAME = 3;
-/** A sentence's figures are compared in pairs, so a longer one is read in parts. */
-const MOST_FIGURES = 40;
-/** After a comma, or before a number. */
+const MAX_NAME_WORDS = 3;
+/** A sentence with more figures is split, because its figures are compared in pairs. */
+const MAX_FIGURES = 40;
+/** The places where a long sentence may be split: after a comma, or before a number. */
 const BREAK_POINT = /(?<=, )|(?<![\d.]|\d,(?=\d{3}))(?=\d)/g;
 
-/** A structured answer reads as a table: each value stands under its key, and beside the names in its object. */
+/**
+ * Splits an answer into sentences. Each value of a structured answer is prefixed with its keys and
+ * the names in its object: `{ team: "Core", open: 41 }` gives "Core open: 41".
+ */
 export function sentencesOf(answer: Json, path: Figure['path'] = [], names = ''): Sentence[] {
   if (Array.isArray(answer))
     return answer.flatMap((item, at) => sentencesOf(item, [...path, at], names));
@@ -54,7 +56,7 @@ export function sentencesOf(answer: Json, path: Figure['path'] = [], names = '')
   const isValue = path.length > 0 && !/\p{L}{2}.*\s.*\p{L}{2}|\n/u.test(written);
   const whole = { text: written, offsets: Array.from({ length: written.length }, (_, at) => at) };
   const pieces = isValue
-    ? [{ ...headed(`${names} ${keys.join(' ')}`, withoutMarkup(whole)), headings: [] }]
+    ? [{ ...withHeader(`${names} ${keys.join(' ')}`, withoutMarkup(whole)), headings: [] }]
     : layOut(whole).map((piece) => ({
         ...piece,
         headings: [...piece.headings, names].filter(Boolean),
@@ -65,7 +67,7 @@ export function sentencesOf(answer: Json, path: Figure['path'] = [], names = '')
 function isName(value: Json): value is string {
   return (
     typeof value === 'string' &&
-    wordsOf(value).length <= LONGEST_NAME &&
+    wordsOf(value).length <= MAX_NAME_WORDS &&
     !/[.!?]$|^[-+$₩€£]?[\d,.]+\S?$/.test(value)
   );
 }
@@ -73,7 +75,7 @@ function isName(value: Json): value is string {
 function layOut(whole: Piece): (Piece & Pick<Sentence, 'headings' | 'previous'>)[] {
   const lines = split(whole, /\n/g);
   const listNumbers = new Set([1]);
-  /** Only numbers that count up from 1: a line that starts "42. " states a figure. */
+  /** List numbers count up from 1, so any other line that starts with "42. " states a figure. */
   const isListNumber = (text: string | undefined): boolean =>
     listNumbers.has(Number(text)) && Boolean(listNumbers.add(Number(text) + 1));
   let outline: { depth: number; text: string }[] = [];
@@ -124,7 +126,7 @@ function layOut(whole: Piece): (Piece & Pick<Sentence, 'headings' | 'previous'>)
   });
 }
 
-/** Each cell of a table's row, as "Core Open: 41". */
+/** Prefixes each cell of a table row with the row's name and its header: "Core Open: 41". */
 function cellsUnder(header: string[], cells: Piece[]): Piece[] {
   const isFigure = ({ text }: Piece): boolean => NUMERIC.test(text) && !isDate(text.trim());
   const first = cells.findIndex((cell) => !isFigure(cell));
@@ -133,7 +135,7 @@ function cellsUnder(header: string[], cells: Piece[]): Piece[] {
   return cells.map((cell, at) =>
     names.includes(cell) || header.length === 0
       ? cell
-      : headed(`${names.map(({ text }) => text).join(' ')} ${header[at] ?? ''}`, cell),
+      : withHeader(`${names.map(({ text }) => text).join(' ')} ${header[at] ?? ''}`, cell),
   );
 }
 
@@ -141,7 +143,7 @@ function isDate(text: string): boolean {
   return /^\d\d?[-/]\d\d?$/.test(text) || dateOf(text) !== undefined;
 }
 
-function headed(words: string, { text, offsets }: Piece): Piece {
+function withHeader(words: string, { text, offsets }: Piece): Piece {
   const head = `${words
     .replace(/[(),;:]/g, ' ')
     .replace(/\s+/g, ' ')
@@ -155,15 +157,15 @@ function headed(words: string, { text, offsets }: Piece): Piece {
 function sentencesIn(line: Piece): Piece[] {
   const isEnd = (end: number): boolean =>
     !ABBREVIATION.test(line.text.slice(Math.max(0, end - 12), end));
-  return split(line, SENTENCE_END, isEnd).flatMap(inParts);
+  return split(line, SENTENCE_END, isEnd).flatMap(splitLongSentence);
 }
 
-/** At a comma if one comes soon enough. */
-function inParts(sentence: Piece): Piece[] {
+/** Splits a sentence that has too many figures, at a comma if one comes soon enough. */
+function splitLongSentence(sentence: Piece): Piece[] {
   let figures = 0;
   return split(sentence, BREAK_POINT, (end) => {
     const isComma = sentence.text[end - 1] === ' ' && sentence.text[end - 2] === ',';
-    const isEnd = ++figures > MOST_FIGURES * (isComma ? 1 : 2);
+    const isEnd = ++figures > MAX_FIGURES * (isComma ? 1 : 2);
     if (isEnd) figures = 0;
     return isEnd;
   });

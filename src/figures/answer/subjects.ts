@@ -1,23 +1,25 @@
 import { groupBy } from '../../core/collections.js';
-import type { Named, NameMention } from '../given/names.js';
-import type { Label } from '../given/label.js';
+import type { NamedRows, NameMention } from '../sources/names.js';
+import type { Label } from '../sources/label.js';
 import type { Amount } from '../text/amounts.js';
 import type { Clauses } from './clauses.js';
 import * as cues from './cues/index.js';
 import type { Role } from './roles.js';
 import type { Scan } from './scan.js';
 
-/** The rows that a figure is said of, by one column of names. */
+/** The rows that a figure refers to, as named in one label column. */
 export interface Subject {
-  named: Named[];
-  /** `firm`: these rows. `either`: one of them. `loose`: these, or all rows together. */
-  hold: 'firm' | 'either' | 'loose';
+  named: NamedRows[];
+  /**
+   * `firm`: exactly these rows. `either`: any one of them. `loose`: these, or all rows together.
+   */
+  strength: 'firm' | 'either' | 'loose';
 }
 
-/** ", and the smallest team has": a subject that has no name. */
+/** A clause that starts a new, unnamed subject: ", and the smallest team has". */
 const NEW_SUBJECT = /\b(?:the|an?|another|one|other)\b.*\b(?:has|had|have|is|was|were|are)\b/;
 
-/** The rows that a figure's own sentence names for it. */
+/** The subjects that a figure's own sentence gives it. */
 export function subjectsOf(
   amount: Amount,
   role: Role,
@@ -30,37 +32,41 @@ export function subjectsOf(
     if (!binding || (isCarried && NEW_SUBJECT.test(clauses.leadUpTo(amount)))) return [];
     // In "Web leads Core by 73 to 41", the 41 is Core's.
     if (role === 'base' && binding.reach !== 'attached')
-      return [{ named: namedBy(mentions), hold: 'either' }];
+      return [{ named: rowsNamedIn(mentions), strength: 'either' }];
 
-    const mayBeAll = cues.TOTAL.test(clauses.statementOf(amount)) || !clauses.goesOn(amount);
+    const mayBeAll =
+      cues.TOTAL.test(clauses.statementOf(amount)) || !clauses.isContinuation(amount);
     const isLoose = role === 'whole' || (isCarried && mayBeAll);
     return [
       {
-        named: namedBy(binding.mentions),
-        hold: binding.isEither ? 'either' : isLoose ? 'loose' : 'firm',
+        named: rowsNamedIn(binding.mentions),
+        strength: binding.isEither ? 'either' : isLoose ? 'loose' : 'firm',
       },
     ];
   });
 }
 
-/** The one row that a heading or an earlier sentence names, in each column that the sentence itself does not. */
+/**
+ * Subjects from a heading or the previous sentence. One is inherited only if it is a single name,
+ * in a label column that the sentence does not use.
+ */
 export function inheritedSubjects(scan: Scan, context: Scan[]): Subject[] {
   const taken = new Set(byLabel(scan.names).keys());
   return context
     .flatMap(({ names }) => [...byLabel(names)])
     .flatMap(([label, mentions]): Subject[] => {
-      const named = [...new Set(namedBy(mentions))];
+      const named = [...new Set(rowsNamedIn(mentions))];
       const isFree = !taken.has(label);
       taken.add(label);
-      return isFree && named.length === 1 ? [{ named, hold: 'loose' }] : [];
+      return isFree && named.length === 1 ? [{ named, strength: 'loose' }] : [];
     });
 }
 
-export function namedBy(mentions: NameMention[]): Named[] {
+export function rowsNamedIn(mentions: NameMention[]): NamedRows[] {
   return mentions.flatMap(({ named }) => named);
 }
 
-/** A name may stand in several columns. Each gets the mention with its own rows alone. */
+/** Groups mentions by label column. A name found in several columns is split between them. */
 function byLabel(mentions: NameMention[]): Map<Label, NameMention[]> {
   const parts = mentions.flatMap((mention) =>
     [...groupBy(mention.named, ({ label }) => label).values()].map((named) => ({

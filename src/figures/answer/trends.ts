@@ -1,32 +1,35 @@
 import type { Amount } from '../text/amounts.js';
-import { cover, isIn, spanOf, type Span } from '../text/span.js';
+import { overwriteSpans, isIn, spanOf, type Span } from '../text/span.js';
 import type { Clauses } from './clauses.js';
 import * as cues from './cues/index.js';
 import { weightsOf, type Weights } from './measures.js';
 import type { Role } from './roles.js';
 import type { Scan } from './scan.js';
 
-/** "Rose", "fewer" or "unchanged". A comparison may be with another row, and the others are over time. */
+/**
+ * A direction word: "rose", "fewer", "unchanged". A comparison ("fewer") may be between rows; any
+ * other direction is over time.
+ */
 export interface Direction extends Span {
   sign: 1 | 0 | -1;
   isComparison: boolean;
-  /** "Improved" is a fall of a cost. */
+  /** The sign means better or worse, not up or down: a cost that "improved" fell. */
   isJudgement?: boolean;
-  /** "Added 43 accounts" may give a level, of which it then says nothing. */
+  /** The sign applies only if the figure is a change: in "added 43 accounts", 43 may be a level. */
   isOfChange?: boolean;
 }
 
-/** "The most", "its second lowest", "the largest drop". */
+/** A ranking phrase: "the most", "its second lowest", "the largest drop". */
 export interface Rank extends Span {
   order: 1 | -1;
   place: number;
-  /** "Best" is the least of a cost. */
+  /** The order means better or worse: the "best" cost is the lowest. */
   isJudgement: boolean;
-  /** It ranks how much things changed, in this direction if it has one. */
+  /** Set when changes are ranked: `sign` is -1 for "the largest drop", and 0 for any direction. */
   ofChange?: { sign: number };
-  /** The column words of its own clause: "the most orders, with $4,200". */
+  /** The column words in the rank's clause: "orders" in "the most orders, with $4,200". */
   words: Weights;
-  /** A date comes before it, and bounds it: "in March it peaked at 9.1". */
+  /** An earlier date limits the ranking: "in March it peaked at 9.1". */
   isWithinDate: boolean;
 }
 
@@ -34,7 +37,7 @@ export function directionsIn({ skeleton }: Scan): Direction[] {
   let rest = skeleton;
   const found = cues.DIRECTIONS.flatMap(({ pattern, ...direction }) => {
     const spans = [...rest.matchAll(pattern)].map(spanOf);
-    rest = cover(rest, spans, ' ');
+    rest = overwriteSpans(rest, spans, ' ');
     return spans.map((span) => ({ ...span, ...direction }));
   });
   return found.filter((cue) => isAsserted(cue, skeleton)).sort((a, b) => a.start - b.start);
@@ -91,14 +94,20 @@ export function directionOf(
   if (next && (!last || (isNextClose && role === 'change'))) return next;
   if (last) return last;
 
-  // "Fell by 15, or 26.8%", "rose to 73, and Core to 41", "13건(21.7%) 증가".
+  // Takes the direction from a neighbouring clause: "fell by 15, or 26.8%", "rose to 73, and Core
+  // to 41", "13건(21.7%) 증가".
   const before = clauses.around(amount, -1);
   const lead = clauses.leadUpTo(amount);
   const isSameSubject =
     !cues.TOTAL.test(lead) && (!lead.includes('§') || ['to', 'from', 'change'].includes(role));
   const inherited = directions.findLast((cue) => isIn(cue, before));
   const isAfterFigure = clauses.text(before).includes('#');
-  if (inherited && clauses.goesOn(amount) && isSameSubject && (role !== 'level' || !isAfterFigure))
+  if (
+    inherited &&
+    clauses.isContinuation(amount) &&
+    isSameSubject &&
+    (role !== 'level' || !isAfterFigure)
+  )
     return inherited;
   return directions.find(
     (cue) =>
@@ -108,8 +117,8 @@ export function directionOf(
   );
 }
 
-/** The figure that a rank is said of: the nearest one that has the same subject. */
-export function ownerOf(
+/** The figure that a rank describes: the nearest one with the same subject. */
+export function rankedFigureOf(
   rank: Rank,
   amounts: Amount[],
   roles: Role[],
@@ -129,7 +138,8 @@ export function ownerOf(
 
   const isNamed = clauses.text(clause).includes('§');
   const lead = next && isIn(next, clauses.around(rank, 1)) ? clauses.leadUpTo(next) : undefined;
-  // "Web has the most, at 73", but not "Web has the most engineers, and closed 12".
+  // The rank describes the 73 in "Web has the most, at 73", but not the 12 in "Web has the most
+  // engineers, and closed 12".
   const follows =
     lead !== undefined && !/§|^[\s,]*(?:and|but|while|though|although|then)\b/.test(lead);
   if (follows && (isNamed || !last || /^[\s,]*(?:at |with |\()?$/.test(lead))) return next;
@@ -139,8 +149,8 @@ export function ownerOf(
 
 function isAsserted({ start, end }: Span, skeleton: string): boolean {
   return (
-    !cues.UNSURE.test(skeleton.slice(Math.max(0, start - 40), start)) &&
-    !cues.DENIED_AFTER.test(skeleton.slice(end))
+    !cues.NEGATED_BEFORE.test(skeleton.slice(Math.max(0, start - 40), start)) &&
+    !cues.NEGATED_AFTER.test(skeleton.slice(end))
   );
 }
 

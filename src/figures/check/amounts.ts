@@ -1,31 +1,33 @@
 import type { Claim } from '../answer/claims.js';
-import type { Data } from '../given/index.js';
+import type { SourceData } from '../sources/index.js';
 import type { Amount } from '../text/amounts.js';
 import { scopesOf } from './columns.js';
 import { namesRows } from './counts.js';
-import { derive, type Stated } from './derived.js';
+import { derive, type TracedFigure } from './nearby.js';
 import { contradicted, quoted, type Finding } from './finding.js';
 import { candidatesIn, matchesAmong, type Match } from './matches.js';
-import { objectionTo } from './objections.js';
+import { findContradiction } from './contradictions.js';
 import { quoteOf } from './quotes.js';
-import { refusalOf, speaksOf } from './refusal.js';
+import { explainUnmatched, isAboutScope } from './unmatched.js';
 import type { Scope } from './scope.js';
-import { calculationOf, citationsOf } from './wording.js';
+import { calculationOf, citationsOf } from './describe.js';
 
-/** Checks an answer's numbers in order, since one may rest on those before it. */
-export class Amounts {
-  readonly #data: Data;
-  /** What has been traced in this sentence, and in the last one that had any. */
-  #stated: Stated[] = [];
+/** Checks an answer's numbers in order, because a number may be calculated from earlier ones. */
+export class AmountChecker {
+  readonly #data: SourceData;
+  /** The figures traced in this sentence, and in the last sentence that had any. */
+  #traced: TracedFigure[] = [];
 
-  constructor(data: Data) {
+  constructor(data: SourceData) {
     this.#data = data;
   }
 
-  /** For each claim of one sentence: a table first, then loose text, then the figures beside it. */
+  /**
+   * Checks one sentence's claims against the tables, then unstructured text, then nearby figures.
+   */
   check(claims: Claim[]): [Amount, Finding | undefined][] {
-    const last = this.#stated.at(-1)?.claim.sentence;
-    this.#stated = this.#stated.filter(({ claim }) => claim.sentence === last);
+    const last = this.#traced.at(-1)?.claim.sentence;
+    this.#traced = this.#traced.filter(({ claim }) => claim.sentence === last);
     return claims
       .map((claim) => {
         const scopes = scopesOf(claim, this.#data.tables);
@@ -33,39 +35,40 @@ export class Amounts {
       })
       .map(({ claim, scopes, found }) => [
         claim.amount,
-        found ?? derive(claim, this.#stated) ?? refusalOf(claim, scopes, this.#data),
+        found ?? derive(claim, this.#traced) ?? explainUnmatched(claim, scopes, this.#data),
       ]);
   }
 
   #find(claim: Claim, scopes: Scope[]): Finding | undefined {
     const data = this.#data;
-    const earlier = this.#stated.flatMap(({ match }) => match ?? []);
+    const earlier = this.#traced.flatMap(({ match }) => match ?? []);
     const candidates = scopes.flatMap((scope) => candidatesIn(claim, scope, data));
-    let objection: string | undefined;
-    let isCellRefused = false;
+    let contradiction: string | undefined;
+    let isCellContradicted = false;
     for (const match of matchesAmong(candidates, scopes, data)) {
-      // A cell that is misdescribed is not saved by a calculation that comes to the same.
-      if (isCellRefused && match.reading.terms.length > 1) break;
-      const reason = objectionTo(match, earlier);
+      // Once a cell is contradicted, a calculation that happens to give the same number cannot
+      // pass.
+      if (isCellContradicted && match.derivation.terms.length > 1) break;
+      const reason = findContradiction(match, earlier);
       if (!reason) return this.#accept(match);
-      objection ??= reason;
-      isCellRefused ||= match.reading.terms.length === 1 && claim.role !== 'either';
+      contradiction ??= reason;
+      isCellContradicted ||= match.derivation.terms.length === 1 && claim.role !== 'either';
     }
 
     const isAboutTable = scopes.some(
-      (scope) => speaksOf(claim, scope, data) || namesRows(claim, scope.table),
+      (scope) => isAboutScope(claim, scope, data) || namesRows(claim, scope.table),
     );
-    const quote = quoteOf(claim, data.texts, isAboutTable || objection !== undefined);
-    if (!quote) return objection === undefined ? undefined : contradicted(objection);
+    const quote = quoteOf(claim, data.texts, isAboutTable || contradiction !== undefined);
+    if (!quote) return contradiction === undefined ? undefined : contradicted(contradiction);
     const finding = quoted(quote);
-    this.#stated.push({ claim, value: claim.amount.value, cells: finding.cells });
+    this.#traced.push({ claim, value: claim.amount.value, cells: finding.cells });
     return finding;
   }
 
   #accept(match: Match): Finding {
-    const { claim, reading, value } = match;
-    const cells = citationsOf(reading);
-    this.#stated.push({ claim, value, cells, match });
-    return { verdict: 'traced', cells, calculation: calculationOf(reading) };
+    const { claim, derivation, value } = match;
+    const cells = citationsOf(derivation);
+    this.#traced.push({ claim, value, cells, match });
+    return { verdict: 'traced', cells, calculation: calculationOf(derivation) };
   }
 }

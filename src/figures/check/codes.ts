@@ -1,10 +1,10 @@
-import type { Data } from '../given/index.js';
+import type { SourceData } from '../sources/index.js';
 import { quoted, untraced, type Finding } from './finding.js';
 import { cellWith } from './matches.js';
-import { citationsOf } from './wording.js';
+import { citationsOf } from './describe.js';
 
-/** A version, an address or an id is right only digit for digit. `text` starts with it. */
-export function checkCode(text: string, data: Data): Finding {
+/** Checks the version, address or id at the start of `text`. Its digits must match exactly. */
+export function checkCode(text: string, data: SourceData): Finding {
   const digits = /[\d.]*\d/.exec(text)?.[0] ?? '';
   const quote = data.texts.find(digits);
   if (quote) return quoted(quote);

@@ -1,21 +1,21 @@
 import type { Claim } from '../answer/claims.js';
 import * as cues from '../answer/cues/index.js';
 import type { Weights } from '../answer/measures.js';
-import { isCountNoun, lastKeyOf, meaningOf, TARGETS } from '../given/meaning.js';
-import type { Column } from '../given/column.js';
-import type { Table } from '../given/table.js';
+import { isCountNoun, lastKeyOf, meaningOf, TARGETS } from '../sources/meaning.js';
+import type { Column } from '../sources/column.js';
+import type { Table } from '../sources/table.js';
 import type { Kind } from '../text/units.js';
-import { isHeld, scopeOf, type Scope } from './scope.js';
+import { hasFixedRows, scopeOf, type Scope } from './scope.js';
 
-/** The rows and columns of each table that a number may be from. */
+/** For each table, the rows and columns that a claim's number may come from. */
 export function scopesOf(claim: Claim, tables: Table[]): Scope[] {
   const kind = kindOf(claim);
   const isRatio = kind === 'percent' || kind === 'times';
-  // A plain figure is what happened, not what was planned. So is the one in "beat its target by $400".
-  const isSaidOtherwise =
+  // A plain figure means an actual value, not a target. So does "beat its target by $400".
+  const mayNotBeActual =
     (!claim.isPlain && claim.role !== 'either') || claim.role === 'whole' || claim.role === 'base';
   const mayBeTarget =
-    claim.role !== 'change' && (isSaidOtherwise || TARGETS.some((word) => claim.words.has(word)));
+    claim.role !== 'change' && (mayNotBeActual || TARGETS.some((word) => claim.words.has(word)));
 
   const possible = tables.map((table) =>
     narrow(
@@ -31,13 +31,15 @@ export function scopesOf(claim: Claim, tables: Table[]): Scope[] {
   );
   const own = withoutOtherRows(possible);
   const scopes = bestNamed(own, claim.words, claim.isPlain).map((scope, at) =>
-    // Under "Raised so far", "Online: $33k" is still Online's one sum of money.
-    isHeld(scope) && scope.columns.length === 0 && kind && kind !== 'count'
+    // If the words match none of a named row's columns, the unit still can: "Online: $33k" under
+    // the heading "Raised so far".
+    hasFixedRows(scope) && scope.columns.length === 0 && kind && kind !== 'count'
       ? (own[at] ?? scope)
       : scope,
   );
 
-  // "41% of visitors came back" names the count that a rate is of, and not the rate.
+  // Percentage columns stay in scope, because "41% of visitors came back" names the counted column
+  // and not the rate's.
   const isRate = ({ unit, isChange }: Column): boolean => unit?.kind === 'percent' && !isChange;
   if (
     kind !== 'percent' ||
@@ -56,7 +58,7 @@ export function scopesOf(claim: Claim, tables: Table[]): Scope[] {
 
 export function kindOf({ amount, noun, clause }: Claim): Kind | undefined {
   if (amount.unit) return amount.unit.kind;
-  // A cell under the header "Change (%)".
+  // The % may be in a table cell's header: "Change (%): 12".
   if (/%[^#]*: *#/.test(clause)) return 'percent';
   return noun && isCountNoun(noun) ? 'count' : undefined;
 }
@@ -65,7 +67,9 @@ export function narrow(scope: Scope, keeps: (column: Column) => boolean): Scope 
   return { ...scope, columns: scope.columns.filter(keeps) };
 }
 
-/** Keeps the columns that the words fit best. One with no words of its own, such as `value`, fits any. */
+/**
+ * Keeps the columns whose names best match the words. A generic name such as `value` matches any.
+ */
 export function bestNamed(scopes: Scope[], words: Weights, isPlain = false): Scope[] {
   const scoreOf = (column: Column): number =>
     column.words.reduce((sum, word) => sum + (words.get(word) ?? 0), 0);
@@ -74,7 +78,7 @@ export function bestNamed(scopes: Scope[], words: Weights, isPlain = false): Sco
     .reduce((most, it) => Math.max(most, scoreOf(it)), 0);
   if (best === 0) return scopes;
 
-  // A plain "35 orders" is `orders`, and not `refunded_orders`.
+  // A fully matched name wins: a plain "35 orders" is `orders`, not `refunded_orders`.
   const isWhollyNamed = ({ name }: Column): boolean =>
     meaningOf(lastKeyOf(name)).words.every((word) => words.has(word));
   return scopes.map((scope) => {
@@ -87,14 +91,16 @@ export function bestNamed(scopes: Scope[], words: Weights, isPlain = false): Sco
   });
 }
 
-/** "4,200 widgets" is no sum of money, though "4,200 sales" may be. */
+/**
+ * Whether the column's unit suits the claim. "4,200 widgets" is not money; "4,200 sales" may be.
+ */
 function isOfKind({ unit }: Column, claim: Claim): boolean {
   const kind = kindOf(claim);
   if (kind) return !unit || unit.kind === kind;
   return unit?.kind !== 'money' || !/^(?!sales$)[a-z]/.test(claim.noun ?? '');
 }
 
-/** Where a row has both `max` and `avg`, "peaked at" is the one and "averaged" the other. */
+/** If a table has both `max` and `avg`, "peaked at" must use `max`, and "averaged" `avg`. */
 function isRightSummary({ summary }: Column, { columns }: Table, { clause, rank }: Claim): boolean {
   const said = cues.AVERAGE.test(clause)
     ? 'average'
@@ -109,29 +115,34 @@ function isRightSummary({ summary }: Column, { columns }: Table, { clause, rank 
 function isInPeriod({ before, after, age }: Column, { period, when }: Claim): boolean {
   if (period === 'either' || !(before ?? after)) return true;
   if (period === 'last') return age === 1 || after?.age === 0;
-  // With a date, "from" may be an earlier row of the same column.
+  // With a date, a past figure may also be an earlier row of the current column.
   return period === 'past' ? Boolean(after ?? when.on) : !after;
 }
 
-/** What is said of a row in one table is not borne out by the same measure of other rows, or of all, in another. */
+/**
+ * When a claim names a row in one table, drops other tables' columns that hold the same measure for
+ * other rows or as a total. A match there would be a coincidence.
+ */
 function withoutOtherRows(scopes: Scope[]): Scope[] {
-  const held = scopes.filter((scope) => isHeld(scope) && scope.columns.some(({ isKey }) => !isKey));
+  const fixed = scopes.filter(
+    (scope) => hasFixedRows(scope) && scope.columns.some(({ isKey }) => !isKey),
+  );
   return scopes.map((scope) =>
     narrow(
       scope,
       (column) =>
-        scope.subjects.length > 0 || !held.some((it) => isOfOthers(column, scope.table, it)),
+        scope.subjects.length > 0 || !fixed.some((it) => isOfOthers(column, scope.table, it)),
     ),
   );
 }
 
-function isOfOthers(column: Column, { labels, rows }: Table, held: Scope): boolean {
-  const names = held.subjects.flatMap(({ named }) => named);
+function isOfOthers(column: Column, { labels, rows }: Table, fixed: Scope): boolean {
+  const names = fixed.subjects.flatMap(({ named }) => named);
   const isSameRow =
     rows.length === 1 &&
     labels.some(({ cells }) => names.some(({ spelling }) => spelling === cells[0]));
   const sharesLabel = labels.some(({ name }) => names.some(({ label }) => label.name === name));
-  const sharesMeasure = held.table.columns.some(
+  const sharesMeasure = fixed.table.columns.some(
     ({ words }) => words.length > 0 && words.join() === column.words.join(),
   );
   return !isSameRow && (sharesLabel || sharesMeasure || column.summary === 'total');

@@ -1,21 +1,21 @@
 import type { Claim } from '../answer/claims.js';
 import * as cues from '../answer/cues/index.js';
-import type { Data } from '../given/index.js';
-import type { Series } from '../given/series.js';
-import type { Table } from '../given/table.js';
+import type { SourceData } from '../sources/index.js';
+import type { Series } from '../sources/series.js';
+import type { Table } from '../sources/table.js';
 import { stem, synonymsOf } from '../text/words.js';
-import { earlierValues } from './bases.js';
+import { earlierValues } from './baselines.js';
 import { kindOf } from './columns.js';
-import { termOf, type Reading, type Term } from './readings.js';
-import { restOf, spokenRows } from './row-sets.js';
+import { termOf, type Derivation, type Term } from './derivations.js';
+import { restOf, mentionedRows } from './row-sets.js';
 import { rowsWithin } from './rows.js';
-import { isHeld, type Scope } from './scope.js';
+import { hasFixedRows, type Scope } from './scope.js';
 
 const STREAK = /#+ (?:straight|consecutive|\w+ (?:in a row|running)|연속)/;
 const ROW_NOUNS = ['row', 'record', 'entry', 'item', 'result', '곳'].map(stem);
 
-/** "3 regions", "2 of the 4 teams rose", "over 7 days". */
-export function countsOf(claim: Claim, scope: Scope, data: Data): Reading[] {
+/** Counts of rows and lengths of time: "3 regions", "2 of the 4 teams rose", "over 7 days". */
+export function countsOf(claim: Claim, scope: Scope, data: SourceData): Derivation[] {
   const { table, rows } = scope;
   const kind = kindOf(claim);
   if (table.isRecord || claim.role === 'from' || claim.role === 'to') return [];
@@ -25,26 +25,30 @@ export function countsOf(claim: Claim, scope: Scope, data: Data): Reading[] {
     return [];
 
   const pools = [
-    ...new Set([rows, rowsWithin(claim.when, rows, table), ...(isHeld(scope) ? [] : [table.rows])]),
+    ...new Set([
+      rows,
+      rowsWithin(claim.when, rows, table),
+      ...(hasFixedRows(scope) ? [] : [table.rows]),
+    ]),
   ];
   const qualifying =
     claim.role === 'whole' ? [] : pools.flatMap((pool) => rowsThatQualify(claim, scope, pool));
-  const others = [spokenRows(claim, scope), restOf(claim, scope)].filter(
+  const others = [mentionedRows(claim, scope), restOf(claim, scope)].filter(
     ({ length }) => length > 0,
   );
   const sets = [...(qualifying.length > 0 ? qualifying : pools), ...others];
-  // "4 regions" in a table of regions and products.
+  // Counts distinct labels too: "4 regions" in a table with a row per region and product.
   const distinct = table.labels
     .filter(({ words }) => isNoun(claim, words))
     .flatMap(({ cells }) =>
       sets.map((set) => [...new Map(set.map((row) => [cells[row], row])).values()]),
     );
   return [...distinct, ...sets].map((set) =>
-    readingOf({ how: 'count', table, rows: set, value: set.length }),
+    derivationOf({ how: 'count', table, rows: set, value: set.length }),
   );
 }
 
-/** Whether the word after the figure is what the table's rows are. */
+/** Whether the noun after the figure names the table's rows, as "regions" does in "3 regions". */
 export function namesRows(claim: Claim, { isRecord, words, labels, columns }: Table): boolean {
   const nouns = [...ROW_NOUNS, ...words, ...labels.flatMap((label) => label.words)];
   return (
@@ -56,13 +60,15 @@ export function namesRows(claim: Claim, { isRecord, words, labels, columns }: Ta
   );
 }
 
-/** With no such word, a figure counts rows only if it can be nothing else. */
+/**
+ * Without such a noun, a figure counts rows only if nothing else in the claim suggests a measure.
+ */
 function mayCountRows(
   { words, amount, role, noun }: Claim,
   scope: Scope,
-  { lists }: Data,
+  { lists }: SourceData,
 ): boolean {
-  const isOneRow = isHeld(scope) && scope.rows.length === 1 && scope.table.columns.length > 0;
+  const isOneRow = hasFixedRows(scope) && scope.rows.length === 1 && scope.table.columns.length > 0;
   return (
     !isOneRow &&
     words.size === 0 &&
@@ -76,7 +82,9 @@ function isNoun({ noun }: Claim, words: string[]): boolean {
   return noun !== undefined && synonymsOf(stem(noun)).some((word) => words.includes(word));
 }
 
-/** The rows that rose, or that are over the sentence's threshold, by each column. */
+/**
+ * For each column, the rows that moved in the claimed direction or pass the sentence's threshold.
+ */
 function rowsThatQualify(
   { sentence, amount, direction }: Claim,
   scope: Scope,
@@ -97,12 +105,12 @@ function rowsThatQualify(
   });
 }
 
-/** How long a series is, with its last step or without, and any "last 3 days" that it covers. */
+/** A series' length, with and without its last step, and any "last 3 days" that fits inside it. */
 function spansOf(
   { amount, lead }: Claim,
   { table, rows, named }: Scope,
   { times, dates }: Series,
-): Reading[] {
+): Derivation[] {
   const [seconds = 1] = amount.unit?.sizes ?? [];
   const isWindow = cues.RECENT.test(`${lead.replaceAll('#', '')}#`);
   return [...new Set([rows, named])].flatMap((span) => {
@@ -116,12 +124,12 @@ function spansOf(
     const whole = (length * (steps + 1)) / steps;
     return [length, whole, ...(isWindow && amount.value <= whole ? [amount.value] : [])]
       .filter(Number.isFinite)
-      .map((value) => readingOf({ how: 'span', table, rows: span, value }));
+      .map((value) => derivationOf({ how: 'span', table, rows: span, value }));
   });
 }
 
-/** Each stretch in which a column only rose, or only fell. */
-function streaksOf({ direction }: Claim, { table, columns, named }: Scope): Reading[] {
+/** The lengths of the runs in which a column only rose, or only fell: "3 straight weeks". */
+function streaksOf({ direction }: Claim, { table, columns, named }: Scope): Derivation[] {
   const streaks = columns.flatMap(({ values }) => {
     const runs: number[][] = [[]];
     for (const [at, row] of named.entries()) {
@@ -131,9 +139,9 @@ function streaksOf({ direction }: Claim, { table, columns, named }: Scope): Read
     }
     return runs.filter(({ length }) => length > 1);
   });
-  return streaks.map((rows) => readingOf({ how: 'span', table, rows, value: rows.length }));
+  return streaks.map((rows) => derivationOf({ how: 'span', table, rows, value: rows.length }));
 }
 
-function readingOf(term: Term): Reading {
+function derivationOf(term: Term): Derivation {
   return { operation: 'value', terms: [term], value: term.value };
 }

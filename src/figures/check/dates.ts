@@ -1,32 +1,33 @@
 import type { Citation } from '../../core/figure.js';
 import type { Statement } from '../answer/claims.js';
-import type { Data } from '../given/index.js';
-import type { Table } from '../given/table.js';
-import { compareTo, hasParts, type Moment, type WrittenDate } from '../text/dates.js';
+import type { SourceData } from '../sources/index.js';
+import type { Table } from '../sources/table.js';
+import { compareTo, hasParts, type DateParts, type DateMention } from '../text/dates.js';
 import { contradicted, quoted, untraced, type Finding } from './finding.js';
-import { trendObjection } from './trends.js';
-import { describeExtent } from './wording.js';
+import { trendContradiction } from './trends.js';
+import { describeExtent } from './describe.js';
 
-/** Checks that a date is in the data, and what its clause says happened then. */
+/** Checks that a date is in the data, and that its clause's peak or trend is true. */
 export function checkDate(
-  date: WrittenDate,
+  date: DateMention,
   statement: Statement | undefined,
-  data: Data,
+  data: SourceData,
 ): Finding | undefined {
-  const objection = statement && trendObjection(statement, data);
-  if (objection) return contradicted(objection);
+  const contradiction = statement && trendContradiction(statement, data);
+  if (contradiction) return contradicted(contradiction);
   if (date.isVague) return undefined;
 
-  const ends = [date.readings, ...(date.until ? [[date.until]] : [])];
+  const ends = [date.interpretations, ...(date.until ? [[date.until]] : [])];
   const cells = ends.flatMap(
-    (readings) => readings.map((moment) => placeOf(moment, data)).find(Boolean) ?? [],
+    (interpretations) =>
+      interpretations.map((dateParts) => placeOf(dateParts, data)).find(Boolean) ?? [],
   );
   if (cells.length === ends.length) return { verdict: 'traced', cells };
   const table = data.tables.find(({ series }) => series);
   return untraced(table && describeExtent(table, table.rows));
 }
 
-function placeOf(stated: Moment, { tables, texts }: Data): Citation | undefined {
+function placeOf(stated: DateParts, { tables, texts }: SourceData): Citation | undefined {
   for (const { name, source, dates, cells } of tables.flatMap((it) => [
     ...(it.series ? [it.series] : []),
     ...it.dateColumns,
@@ -45,12 +46,12 @@ function placeOf(stated: Moment, { tables, texts }: Data): Citation | undefined 
     { hour, minute, second },
   ]
     .filter((parts) => Object.values(parts).some((part) => part !== undefined))
-    .map((parts) => texts.dates.find(({ moment }) => hasParts(moment, parts)));
+    .map((parts) => texts.dates.find(({ dateParts }) => hasParts(dateParts, parts)));
   return first && others.every(Boolean) ? quoted(first).cells[0] : undefined;
 }
 
-/** A date between two rows of a series is one that it covers, unless it says more than they do. */
-function covers({ series, rows }: Table, stated: Moment): boolean {
+/** Whether the date lies within a series. A time of day does not, if the series has only days. */
+function covers({ series, rows }: Table, stated: DateParts): boolean {
   const [first, last] = [series?.dates[rows[0] ?? 0], series?.dates[rows.at(-1) ?? 0]];
   if (!first || !last || stated.weekday !== undefined) return false;
   const compare = compareTo(stated);

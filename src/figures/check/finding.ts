@@ -1,7 +1,7 @@
 import type { Figure } from '../../core/figure.js';
-import type { Quote } from '../given/texts.js';
+import type { Quote } from '../sources/texts.js';
 
-/** What became of one figure. */
+/** The result of checking one figure. */
 export type Finding = Pick<Figure, 'verdict' | 'cells' | 'calculation'> & {
   /** What the data says instead. */
   correction?: string;

@@ -1,44 +1,53 @@
 import type { Claim } from '../answer/claims.js';
-import { meaningOf, scaleIn } from '../given/meaning.js';
-import type { Column } from '../given/column.js';
+import { meaningOf, scaleIn } from '../sources/meaning.js';
+import type { Column } from '../sources/column.js';
 import type { Amount } from '../text/amounts.js';
 import { usualFactors, type Unit } from '../text/units.js';
-import type { Operation, Reading, Term } from './readings.js';
+import type { Operation, Derivation, Term } from './derivations.js';
 import { kindOf } from './columns.js';
 
-const FLOAT_ERROR = 1e-12;
-/** From so many digits on, a number that was cut instead of rounded is as good. */
-const CUT_DIGITS = 4;
-/** "Over 40" says little of 400, unless nothing else could be meant. */
-const NEAR = 1.25;
+export const FLOAT_ERROR = 1e-12;
+/** A number with at least this many digits may be truncated instead of rounded. */
+const MIN_TRUNCATED_DIGITS = 4;
+/** A bound must be within this factor of the value, so "over 40" does not match 400 by chance. */
+const MAX_BOUND_RATIO = 1.25;
 
-export interface Leeway {
-  /** Zeros at the end may be rounding. */
+interface MatchOptions {
+  /** Trailing zeros may be rounding: 12,000 may stand for 12,400. */
   isRound: boolean;
-  /** "Over 40" may be said of any larger number. */
+  /** A bound matches at any distance: "over 40" is true of 400. */
   isOpen: boolean;
 }
 
-/** Whether an amount, as it was rounded and hedged, is true of a value in the same unit. */
-export function isTrueOf(amount: Amount, value: number, { isRound, isOpen }: Leeway): boolean {
+/** Whether an amount, given its rounding and hedge, is true of a value in the same unit. */
+export function isTrueOf(
+  amount: Amount,
+  value: number,
+  { isRound, isOpen }: MatchOptions,
+): boolean {
   const excess = Math.abs(value) - amount.value;
   const error = amount.value * FLOAT_ERROR;
   if (amount.bound) {
-    const reach = isOpen ? Infinity : Math.max(amount.slack, amount.value * (NEAR - 1));
+    const reach = isOpen
+      ? Infinity
+      : Math.max(amount.tolerance, amount.value * (MAX_BOUND_RATIO - 1));
     return excess * amount.bound >= -error && Math.abs(excess) <= reach;
   }
-  const slack = isRound ? amount.roundSlack : amount.slack;
-  const isCut =
-    amount.precision >= CUT_DIGITS && amount.slack < 0.5 && excess > 0 && excess < 2 * amount.slack;
-  return Math.abs(excess) <= slack + error || isCut;
+  const tolerance = isRound ? amount.roundTolerance : amount.tolerance;
+  const isTruncated =
+    amount.precision >= MIN_TRUNCATED_DIGITS &&
+    amount.tolerance < 0.5 &&
+    excess > 0 &&
+    excess < 2 * amount.tolerance;
+  return Math.abs(excess) <= tolerance + error || isTruncated;
 }
 
-/** The reading's value in the claim's unit, in each way that their units allow. */
-export function valuesOf(claim: Claim, { operation, terms, value }: Reading): number[] {
+/** The derivation's value in the claim's unit, once for each possible conversion. */
+export function valuesOf(claim: Claim, { operation, terms, value }: Derivation): number[] {
   return factorsOf(claim, operation, terms[0]).map((factor) => value / factor);
 }
 
-/** The claim's number, times one of these, is how the data would hold it. */
+/** The factors that may convert the claim's number to the data's unit. Empty if the units clash. */
 export function factorsOf(claim: Claim, operation: Operation, term?: Term): number[] {
   const { unit: stated, value } = claim.amount;
   const kind = kindOf(claim);
@@ -51,28 +60,28 @@ export function factorsOf(claim: Claim, operation: Operation, term?: Term): numb
   if (term?.how === 'span') return [1];
 
   const column = term?.column;
-  const held = term && unitOf(term);
+  const dataUnit = term && unitOf(term);
   const isPoints =
     operation === 'difference' &&
-    held?.kind === 'percent' &&
+    dataUnit?.kind === 'percent' &&
     /^(?:point|pt)s$/.test(claim.noun ?? '');
   if (kind === 'percent' || isPoints)
     return column &&
       operation !== 'per' &&
-      (operation === 'value' || held || column.words.length === 0)
-      ? percentFactors(column, held)
+      (operation === 'value' || dataUnit || column.words.length === 0)
+      ? percentFactors(column, dataUnit)
       : [];
-  if (kind && held && kind !== held.kind) return [];
-  if (stated?.currency && held?.currency && stated.currency !== held.currency) return [];
-  const sizes = held?.sizes;
-  // A cell under the header "Sales ($K)".
+  if (kind && dataUnit && kind !== dataUnit.kind) return [];
+  if (stated?.currency && dataUnit?.currency && stated.currency !== dataUnit.currency) return [];
+  const sizes = dataUnit?.sizes;
+  // The scale may be in a table cell's header: "Sales ($K): 42".
   const [, scale] = /: +$/.test(claim.lead) ? (scaleIn(claim.lead) ?? []) : [];
   if (scale) return [1, scale / (sizes?.[0] ?? 1)];
   if (!stated?.sizes || !sizes) return usualFactors(stated);
-  return stated.sizes.flatMap((size) => sizes.map((heldSize) => size / heldSize));
+  return stated.sizes.flatMap((size) => sizes.map((dataSize) => size / dataSize));
 }
 
-/** In rows such as `{ metric: "revenue", value: 4200 }`, the row's name gives the unit. */
+/** A term's unit. In `{ metric: "revenue", value: 4200 }`, it comes from the row's name. */
 function unitOf({ how, column, table, rows }: Term): Unit | undefined {
   if (how === 'count') return { kind: 'count' };
   if (!column || column.unit || column.words.length > 0 || column.isChange || rows.length > 1)
@@ -80,18 +89,18 @@ function unitOf({ how, column, table, rows }: Term): Unit | undefined {
   return table.labels.map(({ cells }) => meaningOf(cells[rows[0] ?? 0] ?? '').unit).find(Boolean);
 }
 
-/** Data holds 12.5% as 12.5 or as 0.125. */
+/** Data may hold 12.5% as 12.5 or as 0.125. */
 function percentFactors(
   { least, most, isWhole, isChange, name }: Column,
-  held: Unit | undefined,
+  dataUnit: Unit | undefined,
 ): number[] {
-  if (held && held.kind !== 'percent') return [];
+  if (dataUnit && dataUnit.kind !== 'percent') return [];
   const largest = Math.max(most, -least);
-  const isRate = isChange || held !== undefined;
+  const isRate = isChange || dataUnit !== undefined;
   const isFraction = largest <= 1 || (isRate && !isWhole && !/pct|percent|%/.test(name));
   // A `bounce_rate` of 0.42 is 42%, and never 0.42%.
   const isOnlyFraction =
-    held !== undefined &&
+    dataUnit !== undefined &&
     largest <= 1 &&
     /rat(?:e|io)|share/i.test(name) &&
     !/pct|percent|%/i.test(name);

@@ -1,7 +1,7 @@
 import type { Claim } from '../answer/claims.js';
 import * as cues from '../answer/cues/index.js';
-import type { Column } from '../given/column.js';
-import { basesOf, bestOfOthers, namedRows } from './bases.js';
+import type { Column } from '../sources/column.js';
+import { baselinesOf, bestOfOthers, namedRows } from './baselines.js';
 import { kindOf, mayCompare } from './columns.js';
 import {
   countOf,
@@ -11,26 +11,26 @@ import {
   type Formula,
   type Operation,
   type TermOf,
-} from './readings.js';
+} from './derivations.js';
 import { rowsWithin, rowsWithout } from './rows.js';
 import type { Scope } from './scope.js';
 
-/** Among more columns than this, some pair would give any number. */
-const MOST_PAIRED = 8;
+/** Limits the columns that are paired, since among many some pair would give any number. */
+const MAX_PAIRED_COLUMNS = 8;
 
 /** The calculations on a column that the claim's wording allows. */
 export function formulasOf(claim: Claim, scope: Scope, column: Column): Formula[] {
   const { role, amount, clause } = claim;
   const kind = kindOf(claim);
   if (role === 'change') {
-    // With nothing to compare it with, a rate may be a change itself, and so may "+120" of `additions`.
+    // With no baseline in the data, a rate may itself be the change, as may "+120" in `additions`.
     const isLone =
       (kind === 'percent' || amount.sign !== undefined) && !column.before && !scope.table.series;
     const isStored = column.isChange || column.least < 0 || isLone || kind === 'times';
     return [...(isStored ? levels(claim, scope, column) : []), ...changes(claim, scope, column)];
   }
   const isShare = kind === 'percent' && cues.SHARE.test(clause);
-  // Beside a column of rates, "Pro converts at 8%" is not Pro's share of the users.
+  // If the table has a rate column, "Pro converts at 8%" is that rate, not Pro's share of users.
   const isRate =
     !isShare &&
     !/#+ of|전체/.test(clause) &&
@@ -39,13 +39,13 @@ export function formulasOf(claim: Claim, scope: Scope, column: Column): Formula[
     column.unit?.kind !== 'percent' &&
     (kind === 'percent' || amount.value < 1) &&
     !(isRate && claim.words.size === 0);
-  // A verb that we do not know may tell of a change: "it knocked 15 off its backlog".
+  // An unknown verb may describe a change: "it knocked 15 off its backlog".
   const mayBeChange =
     role === 'either' ||
     (role === 'level' &&
       !isShare &&
       (kind === 'percent' ||
-        (claim.lead.includes('§') && !cues.isBare(claim.lead) && !claim.isPlain)));
+        (claim.lead.includes('§') && !cues.isOnlyFiller(claim.lead) && !claim.isPlain)));
   return [
     ...levels(claim, scope, column),
     ...(mayBeShare ? shares(claim, scope, column) : []),
@@ -67,7 +67,9 @@ function levels({ clause }: Claim, { table }: Scope, column: Column): Formula[] 
     .map((how) => formula('value', termOf(table, column, how)));
 }
 
-/** Of all rows, of those that share some of the subject's names or its date, or of another row. */
+/**
+ * Shares of all rows, of the rows with some of the subject's labels or its date, or of another row.
+ */
 function shares(claim: Claim, scope: Scope, column: Column): Formula[] {
   const { when, words, others } = claim;
   const { table, subjects, named } = scope;
@@ -88,29 +90,35 @@ function shares(claim: Claim, scope: Scope, column: Column): Formula[] {
 }
 
 function changes(claim: Claim, scope: Scope, column: Column): Formula[] {
-  const { clause, direction, rivals, amount } = claim;
+  const { clause, direction, comparedWith, amount } = claim;
   if (column.isChange || column.isKey) return [];
   const how = cues.AVERAGE.test(clause) && !direction?.isComparison ? 'mean' : 'sum';
   const isGap =
     cues.GAP.test(clause) &&
     direction?.isComparison !== false &&
-    rivals.length === 0 &&
+    comparedWith.length === 0 &&
     !amount.sign;
-  const bases = [...basesOf(claim, scope, column), ...(isGap ? [bestOfOthers(scope, column)] : [])];
+  const bases = [
+    ...baselinesOf(claim, scope, column),
+    ...(isGap ? [bestOfOthers(scope, column)] : []),
+  ];
   const operations: Operation[] = ['difference', 'growth', 'times'];
   return bases.flatMap((base) =>
     operations.map((it) => formula(it, termOf(scope.table, column, how), base)),
   );
 }
 
-/** Between one row's columns: a price per order, a margin, what is left, or the row's total. */
+/** Calculations across a row's columns: a price per order, a margin, a remainder, or a total. */
 function acrossColumns(claim: Claim, { table, columns }: Scope, column: Column): Formula[] {
   const { clause, sentence } = claim;
   const isNamed = ({ words }: Column): boolean => words.some((word) => sentence.words.has(word));
   const beside = table.columns.filter(
     (it) => it !== column && !it.isKey && !it.isChange && !it.after === !column.after,
   );
-  const near = beside.length < MOST_PAIRED ? beside : beside.filter(isNamed).slice(0, MOST_PAIRED);
+  const near =
+    beside.length < MAX_PAIRED_COLUMNS
+      ? beside
+      : beside.filter(isNamed).slice(0, MAX_PAIRED_COLUMNS);
   const alike = near.filter((it) => mayCompare(it, column));
 
   const cell = termOf(table, column);
@@ -136,16 +144,16 @@ function acrossColumns(claim: Claim, { table, columns }: Scope, column: Column):
       ...cellsOf(isOfBefore && column.before ? [column.before] : []).map((it) =>
         formula('share', cell, it),
       ),
-      // A margin is how far the cost falls short of the revenue.
+      // A margin is (revenue − cost) ÷ revenue, which is the growth from revenue to cost, unsigned.
       ...cellsOf(isRemainder ? alike : []).map((cost) => formula('growth', cost, cell)),
       ...(alike.length > 0 && table.rows.length === 1
         ? [formula('portion', cell, ...cellsOf(alike))]
         : []),
-      // A win rate, of deals won and lost.
+      // A win rate is won ÷ (won + lost).
       ...cellsOf(isRatio ? alike : []).map((other) => formula('portion', cell, other)),
     ];
   }
-  // "800 reviews" is `reviews.positive` and `reviews.negative` together.
+  // "800 reviews" may be the sum of `reviews.positive` and `reviews.negative`.
   const equals = claim.words.size > 0 ? alike.filter((it) => columns.includes(it)) : [];
   const totals = claim.words.size > 0 ? [alike.filter(isNamed)] : [alike];
   const addends = [equals, ...(cues.TOTAL.test(clause) ? totals : [])];

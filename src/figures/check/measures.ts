@@ -1,10 +1,10 @@
 import * as cues from '../answer/cues/index.js';
-import { meritOf } from '../given/meaning.js';
+import { polarityOf } from '../sources/meaning.js';
 import { stem, WORD } from '../text/words.js';
 import type { Match } from './matches.js';
-import { describeReading } from './wording.js';
+import { describeDerivation } from './describe.js';
 
-/** Things that a report never calls by one another's names. */
+/** Groups of measure words. A word from one group never describes a column from another. */
 const FAMILIES = [
   'customers clients users visitors signups subscribers employees headcount applicants 고객 사용자 방문자 가입자',
   'orders purchases transactions bookings 주문 거래',
@@ -15,15 +15,18 @@ const FAMILIES = [
   'refunds 환불',
 ].map((words) => new Set(words.split(' ').map(stem)));
 
-/** "312 customers" of a column of orders, "profit" of a revenue, and "lost $500" of what was earned. */
-export function measureObjection({ claim, scope, reading }: Match): string | undefined {
-  const { column } = reading.terms[0];
-  if (!column || reading.operation !== 'value') return undefined;
+/**
+ * Catches the wrong measure: "312 customers" for orders, "profit" for revenue, or "lost $500" for
+ * money earned.
+ */
+export function measureContradiction({ claim, scope, derivation }: Match): string | undefined {
+  const { column } = derivation.terms[0];
+  if (!column || derivation.operation !== 'value') return undefined;
   const isLoss = /\blost $/.test(claim.lead) && !claim.words.has(stem('churned'));
-  if (isLoss && reading.value > 0 && meritOf(column) > 0 && !column.isChange)
-    return describeReading(reading);
+  if (isLoss && derivation.value > 0 && polarityOf(column) > 0 && !column.isChange)
+    return describeDerivation(derivation);
 
-  // A column that the words name is the right one, whatever else they say.
+  // A column that the claim names is accepted, whatever its other words are.
   if (column.words.some((word) => claim.words.has(word))) return undefined;
   const rowNouns = [...scope.table.words, ...scope.table.labels.flatMap(({ words }) => words)];
   const lead = claim.lead.includes('#') ? [] : (claim.lead.match(WORD) ?? []);
@@ -32,14 +35,14 @@ export function measureObjection({ claim, scope, reading }: Match): string | und
     (words) => FAMILIES.filter((family) => words.some((word) => family.has(word))),
   );
   const isOther = stated?.length && held?.length && !stated.some((family) => held.includes(family));
-  return isOther ? describeReading(reading) : undefined;
+  return isOther ? describeDerivation(derivation) : undefined;
 }
 
-/** The rows that were read of a longer result have a sum and a number, but those are not the total. */
-export function cutObjection({ claim, reading }: Match): string | undefined {
-  const [{ table, rows, value }] = reading.terms;
-  const isOfAll = table.isRecord ? value === table.cutAt : rows.length === table.cutAt;
-  return isOfAll && reading.operation === 'value' && cues.TOTAL.test(claim.clause)
-    ? `there are more rows than these ${table.cutAt}, so the total is not known`
+/** Catches a sum or count of a truncated result that is presented as the total. */
+export function truncationContradiction({ claim, derivation }: Match): string | undefined {
+  const [{ table, rows, value }] = derivation.terms;
+  const isOfAll = table.isRecord ? value === table.truncatedAt : rows.length === table.truncatedAt;
+  return isOfAll && derivation.operation === 'value' && cues.TOTAL.test(claim.clause)
+    ? `there are more rows than these ${table.truncatedAt}, so the total is not known`
     : undefined;
 }

@@ -1,13 +1,15 @@
 import { firstIndex } from '../../core/collections.js';
 import { DAY_MS } from '../../core/duration.js';
 import type { Subject } from '../answer/subjects.js';
-import type { When } from '../answer/times.js';
-import type { Named } from '../given/names.js';
-import type { Series } from '../given/series.js';
-import type { Table } from '../given/table.js';
-import { compareTo, type Moment } from '../text/dates.js';
+import type { TimeFrame } from '../answer/times.js';
+import type { NamedRows } from '../sources/names.js';
+import type { Series } from '../sources/series.js';
+import type { Table } from '../sources/table.js';
+import { compareTo, type DateParts } from '../text/dates.js';
 
-/** The rows that all of these subjects share, in the table's order. Where they share none, the narrowest one's. */
+/**
+ * The rows common to all subjects, in table order. If there are none, the narrowest subject's rows.
+ */
 export function rowsOf(subjects: Subject[], table: Table): number[] {
   const [narrowest, ...others] = subjects
     .map(({ named }) => rowsNamed(named, table))
@@ -18,22 +20,26 @@ export function rowsOf(subjects: Subject[], table: Table): number[] {
   return shared.length > 0 ? shared : narrowest;
 }
 
-/** The rows that the other subjects leave: what "North's desks" are ranked among, if `one` is the desks. */
+/**
+ * The rows selected by all subjects but `one`: for "North's desks" without "desks", North's rows.
+ */
 export function rowsWithout(one: Subject, subjects: Subject[], table: Table): number[] {
   const others = subjects.filter((subject) => subject !== one);
   return rowsOf(others, table);
 }
 
-export function rowsNamed(names: Named[], table: Table): number[] {
+export function rowsNamed(names: NamedRows[], table: Table): number[] {
   const own = names.filter((named) => named.table === table);
   if (own.length < 2) return own[0]?.rows ?? [];
   const rows = new Set(own.flatMap((named) => named.rows));
   return table.rows.filter((row) => rows.has(row));
 }
 
-/** A date that cannot be compared with the table's, such as a day beside weekdays, leaves every row. */
+/**
+ * Filters rows by date. A date that the table cannot compare (a day, against weekdays) keeps all.
+ */
 export function rowsWithin(
-  { on, since, until, isWeek }: When,
+  { on, since, until, isWeek }: TimeFrame,
   rows: number[],
   table: Table,
 ): number[] {
@@ -46,7 +52,7 @@ export function rowsWithin(
     since && compareTo(since),
     until && compareTo(until),
   ];
-  const holds = (date: Moment | undefined): boolean =>
+  const holds = (date: DateParts | undefined): boolean =>
     date !== undefined &&
     (!days || days.some((day) => !day(date))) &&
     !(first && first(date) < 0) &&
@@ -64,8 +70,8 @@ function weekFrom(first: number | undefined, rows: number[], { times }: Series):
   );
 }
 
-/** The rows of a series are in order, so a day with its year is found without reading them all. */
-function rowsNear(date: Moment | undefined, rows: number[], { dates }: Series): number[] {
+/** Narrows a sorted series by binary search, when the date has a year and a month. */
+function rowsNear(date: DateParts | undefined, rows: number[], { dates }: Series): number[] {
   const isDay =
     date?.year !== undefined && date.month !== undefined && dates[rows[0] ?? 0]?.year !== undefined;
   if (!isDay) return rows;

@@ -1,13 +1,13 @@
 import type { Statement } from '../answer/claims.js';
 import * as cues from '../answer/cues/index.js';
-import type { When } from '../answer/times.js';
-import type { Data } from '../given/index.js';
-import type { Column } from '../given/column.js';
+import type { TimeFrame } from '../answer/times.js';
+import type { SourceData } from '../sources/index.js';
+import type { Column } from '../sources/column.js';
 import { bestNamed, narrow } from './columns.js';
-import { agrees } from './objections.js';
+import { agrees } from './contradictions.js';
 import { rowsWithin } from './rows.js';
 import { scopeOf, type Scope } from './scope.js';
-import { describeExtent, formatNumber } from './wording.js';
+import { describeExtent, formatNumber } from './describe.js';
 
 /** A column's value at one date, with that date's rows added up. */
 interface Point {
@@ -16,17 +16,22 @@ interface Point {
   value: number;
 }
 
-/** A column of a series, and its points within any dates. */
+/** A column of a series, with its points in any time frame. */
 interface Line {
   column: Column;
-  pointsIn(when: When): Point[];
+  pointsIn(when: TimeFrame): Point[];
 }
 
-/** A stated end of a series may be this share of its rows away from the real one. */
+/** The fraction of a series' rows that a stated date range may leave out. */
 const EDGE_SHARE = 0.02;
 
-/** What a clause with a date and no number gets wrong: "it peaked in March", "it fell from 1 to 4 March". */
-export function trendObjection(statement: Statement, { tables, lists }: Data): string | undefined {
+/**
+ * Checks a clause that has a date and no number: "it peaked in March", "it fell from 1 to 4 March".
+ */
+export function trendContradiction(
+  statement: Statement,
+  { tables, lists }: SourceData,
+): string | undefined {
   const { rank, direction, clause, when, words } = statement;
   const isExtent = when.since && when.until && !when.on && cues.EXTENT.test(clause);
   if (!rank && !direction && !isExtent) return undefined;
@@ -40,26 +45,26 @@ export function trendObjection(statement: Statement, { tables, lists }: Data): s
       ),
     );
   const scopes = bestNamed(levels, words);
-  // Beside logs or other tables, "errors rose at 14:02" need not be about this series.
+  // With several tables, "errors rose at 14:02" may not be about this series.
   const isNamed = scopes.some(({ columns }) =>
     columns.some((it) => it.words.some((word) => words.has(word))),
   );
   if (!isNamed && lists.length > 1) return undefined;
 
-  const objections = scopes.flatMap((scope) =>
+  const contradictions = scopes.flatMap((scope) =>
     scope.columns.map((column) => {
       if (scope.rows.length === 0 || (scope.rows.length === scope.named.length && !when.since))
         return undefined;
-      if (rank) return peakObjection(statement, lineOf(scope, column));
+      if (rank) return peakContradiction(statement, lineOf(scope, column));
       return direction
-        ? directionObjection(direction.sign, statement, lineOf(scope, column))
-        : extentObjection(scope);
+        ? directionContradiction(direction.sign, statement, lineOf(scope, column))
+        : extentContradiction(scope);
     }),
   );
-  return objections.every(Boolean) ? objections[0] : undefined;
+  return contradictions.every(Boolean) ? contradictions[0] : undefined;
 }
 
-function peakObjection({ rank, when }: Statement, line: Line): string | undefined {
+function peakContradiction({ rank, when }: Statement, line: Line): string | undefined {
   if (!rank || rank.ofChange || rank.isJudgement || rank.place > 1 || !when.on) return undefined;
   const [stated, real] = [when, { ...when, on: undefined }].map((within) =>
     line
@@ -73,8 +78,8 @@ function peakObjection({ rank, when }: Statement, line: Line): string | undefine
   return `the ${rank.order > 0 ? 'largest' : 'smallest'} ${line.column.name} is ${describePoint(real)}`;
 }
 
-/** "From March to May" may start and end on any day of those months. */
-function directionObjection(
+/** Checks a rise or a fall. "From March to May" may start and end on any day of those months. */
+function directionContradiction(
   sign: number,
   { when, direction }: Statement,
   line: Line,
@@ -100,15 +105,15 @@ function directionObjection(
     : `${line.column.name} went from ${describePoint(start)} to ${describePoint(last)}`;
 }
 
-/** "The data runs from March to May". */
-function extentObjection({ table, named, rows }: Scope): string | undefined {
+/** Checks a stated range: "the data runs from March to May". */
+function extentContradiction({ table, named, rows }: Scope): string | undefined {
   return named.length - rows.length > named.length * EDGE_SHARE
     ? describeExtent(table, named)
     : undefined;
 }
 
 function lineOf({ table, named }: Scope, column: Column): Line {
-  const pointsIn = (when: When): Point[] => {
+  const pointsIn = (when: TimeFrame): Point[] => {
     const points: Point[] = [];
     for (const row of rowsWithin(when, named, table)) {
       const value = column.values[row] ?? NaN;

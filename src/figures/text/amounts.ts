@@ -1,25 +1,27 @@
 import { numberWordsIn, oddsIn, proportionsIn, readTerms, type Numeral } from './number-words.js';
-import { cover, spanOf, type Span } from './span.js';
+import { overwriteSpans, spanOf, type Span } from './span.js';
 import { unitAt, type Unit } from './units.js';
 import { lines } from './words.js';
 
-/** A number with its sign, unit and hedge. `value` has no sign: prose says "fell 70%" for -0.7. */
+/**
+ * A number with its sign, unit and hedge. `value` is unsigned, as prose says "fell 70%" for -0.7.
+ */
 export interface Amount extends Span {
   value: number;
   sign?: 1 | -1;
   unit?: Unit;
-  /** How far the true number may be from `value`, if it was rounded to be written so. */
-  slack: number;
-  /** The same, if zeros at its end are rounding too, as in 45,000. */
-  roundSlack: number;
+  /** How far the true number may be from `value`, given the digits written: 0.05 for 12.3. */
+  tolerance: number;
+  /** The tolerance if trailing zeros are rounding too: 500 for 45,000. */
+  roundTolerance: number;
   /** 1 after "more than", and -1 after "under". */
   bound?: 1 | -1;
-  /** The bound is said to have always held: "never exceeded". */
+  /** The bound is claimed to have always held: "never exceeded". */
   isNever?: boolean;
-  /** How many of its digits say something. */
+  /** The number of significant digits. */
   precision: number;
   isIdiom?: boolean;
-  /** With its hedge. */
+  /** The span including the hedge: "about 45,000". */
   phrase: Span;
 }
 
@@ -47,7 +49,8 @@ const HEDGE_AFTER = new RegExp(lines`
 const RANGE = /^ ?(?:[-–~]|to) ?$/;
 const NEARBY = 32;
 
-// After a comma or a bracket, commas part a list's items: [100,200] is two numbers, [1,200 units] one.
+// Digits grouped by commas. After a comma or a bracket, `DIGITS` reads commas as separators:
+// [100,200] is two numbers, but [1,200 units] is one.
 const GROUPED = String.raw`\d{1,3}(?:,\d{3})+`;
 const DIGITS = String.raw`(?:(?<![,[])${GROUPED}(?!\d)|(?<=\[)${GROUPED}(?= ?[A-Za-z가-힣])|\d+)(?:\.\d+)?`;
 const CODES = 'USD|KRW|EUR|GBP|JPY|CNY|RMB|INR|CAD|AUD|NZD|CHF|HKD|SGD|TWD|BRL|MXN|Rs';
@@ -62,14 +65,20 @@ const SIGN = String.raw`(?<![^\s(:|[=,"/])[-+–]|[▲▼↑↓] ?`;
 const PREFIX = new RegExp(
   String.raw`(?<sign>${SIGN})?(?:(?:US)?(?<currency>[$€£¥₩₹]|(?:${CODES}) ?)(?<inner>-)?)?$`,
 );
-/** Units that are part of the figure as it is quoted. Others stay words of the sentence. */
+/**
+ * Units that are quoted as part of the figure, as in "12%". Other units stay words of the sentence.
+ */
 const JOINED = /^(?: ?(?:%|percent|per cent|[가-힣])|[^ -])/;
 
 export function amountsIn(text: string): Amount[] {
   const digits = [...text.matchAll(NUMBER)].map((match) => readDigits(match, text));
-  const rest = cover(text, digits, '#');
+  const rest = overwriteSpans(text, digits, '#');
   const proportions = [...proportionsIn(rest), ...oddsIn(rest)];
-  const amounts = [...digits, ...proportions, ...numberWordsIn(cover(rest, proportions, '#'))]
+  const amounts = [
+    ...digits,
+    ...proportions,
+    ...numberWordsIn(overwriteSpans(rest, proportions, '#')),
+  ]
     .sort((a, b) => a.start - b.start)
     .map((numeral) => readAround(numeral, text));
 
@@ -77,7 +86,7 @@ export function amountsIn(text: string): Amount[] {
     const next = amounts[index + 1];
     const isRange =
       next && RANGE.test(text.slice(amount.end, Math.min(next.start, amount.end + NEARBY)));
-    return isRange ? borrow(amount, next, text) : amount;
+    return isRange ? inheritUnit(amount, next, text) : amount;
   });
 }
 
@@ -86,7 +95,7 @@ function readDigits(match: RegExpExecArray, text: string): Numeral {
   const [mantissa = '', exponent = 0] = match[0].split('e');
   const { value, place } = readTerms(mantissa.replace(/^\./, '0.'));
   const after = text.slice(end, end + NEARBY);
-  // Without a currency, an m is minutes.
+  // "$5m" is millions, but "5m" is minutes.
   const isMillions = /[$€£]/.test(text.charAt(start - 1)) && /^m\b/.test(after);
   const [pattern, size = 1] = isMillions
     ? [/^m/, 1e6]
@@ -105,7 +114,7 @@ function readAround(numeral: Numeral, text: string): Amount {
 
   const after = text.slice(numeral.end, numeral.end + NEARBY);
   const gap = /^여?[ -]?/.exec(after)?.[0] ?? '';
-  // "24 won, 16 lost" is no money.
+  // In "24 won, 16 lost", "won" is a verb and not the currency.
   const isVerb = value < 1000 && /^ won\b/.test(after);
   const suffix = numeral.unit || isVerb ? undefined : unitAt(after.slice(gap.length));
   const end = numeral.end + (suffix && JOINED.test(after) ? gap.length + suffix.length : 0);
@@ -117,7 +126,7 @@ function readAround(numeral: Numeral, text: string): Amount {
   );
   const isHedged = Boolean(early ?? late) || gap.startsWith('여');
   const roundTo = roundingOf(value, place);
-  const slack = isHedged ? Math.max(place / 2, Math.min(roundTo, value / 10)) : place / 2;
+  const tolerance = isHedged ? Math.max(place / 2, Math.min(roundTo, value / 10)) : place / 2;
   const mark = inner ?? sign;
   return {
     start,
@@ -125,8 +134,11 @@ function readAround(numeral: Numeral, text: string): Amount {
     value,
     sign: mark === undefined ? undefined : /[+▲↑]/.test(mark) ? 1 : -1,
     unit: numeral.unit ?? (currency ? unitAt(currency) : suffix)?.unit,
-    slack,
-    roundSlack: Math.max(slack, value >= 1000 ? Math.min(roundTo, secondDigit(value)) / 2 : 0),
+    tolerance,
+    roundTolerance: Math.max(
+      tolerance,
+      value >= 1000 ? Math.min(roundTo, secondDigit(value)) / 2 : 0,
+    ),
     bound: above ? 1 : below ? -1 : undefined,
     isNever: /^(?:never|not) /i.test(early?.[0] ?? ''),
     precision: value > 0 ? Math.floor(Math.log10(value / roundTo) + 1e-9) + 1 : 1,
@@ -135,7 +147,7 @@ function readAround(numeral: Numeral, text: string): Amount {
   };
 }
 
-/** What the last digit before any closing zeros counts in. */
+/** The place value of the last non-zero digit: 1,000 for 45,000. */
 function roundingOf(value: number, place: number): number {
   let roundTo = place;
   while (place >= 1 && value > 0 && value % (roundTo * 10) === 0) roundTo *= 10;
@@ -147,15 +159,15 @@ function secondDigit(value: number): number {
 }
 
 /** In `10–20%` and `3~5만`, the first number takes its unit and scale from the second. */
-function borrow(first: Amount, second: Amount, text: string): Amount {
+function inheritUnit(first: Amount, second: Amount, text: string): Amount {
   if (!/\d$/.test(text.slice(first.start, first.end))) return first;
   const written = /[\d,.]+/.exec(text.slice(second.start, second.end))?.[0].replaceAll(',', '');
   const scale = first.value < Number(written) ? second.value / Number(written) : 1;
   return {
     ...first,
     value: first.value * scale,
-    slack: first.slack * scale,
-    roundSlack: first.roundSlack * scale,
+    tolerance: first.tolerance * scale,
+    roundTolerance: first.roundTolerance * scale,
     unit: first.unit ?? second.unit,
   };
 }

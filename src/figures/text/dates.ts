@@ -1,4 +1,4 @@
-import { cover, spanOf, type Span } from './span.js';
+import { overwriteSpans, spanOf, type Span } from './span.js';
 import { lines } from './words.js';
 
 /** From the coarsest to the finest. */
@@ -6,14 +6,14 @@ const PARTS = ['decade', 'year', 'quarter', 'month', 'day', 'hour', 'minute', 's
 const ALL_PARTS = [...PARTS, 'weekday'] as const;
 
 /** A date or a time of day, with only the parts that are known. */
-export type Moment = Partial<Record<(typeof ALL_PARTS)[number], number>>;
+export type DateParts = Partial<Record<(typeof ALL_PARTS)[number], number>>;
 
-export interface WrittenDate extends Span {
-  /** It may be any of these: `3/4/2026` is in March or in April. */
-  readings: Moment[];
+export interface DateMention extends Span {
+  /** The possible meanings: `3/4/2026` is in March or in April. */
+  interpretations: DateParts[];
   /** The last day of `March 25–31`. */
-  until?: Moment;
-  /** `March`, `Tuesday` and `Q3` name rows, but are not figures of their own. */
+  until?: DateParts;
+  /** `March`, `Tuesday` and `Q3` select rows, but are not traced as figures. */
   isVague: boolean;
 }
 
@@ -35,7 +35,7 @@ const UNTIL = String.raw`(?: ?(?:[-–~]|to|부터|(?<=[Bb]etween \w+ \w+ )and) 
 const HOUR = String.raw`(?<hour>2[0-3]|[01]?\d)`;
 const MERIDIEM = String.raw` ?(?<half>[AaPp])\.?[Mm]\b`;
 
-/** The fuller forms come first, and each takes its text out of the later ones' way. */
+/** Longer forms come first, and each match is hidden from the later patterns. */
 const forms = [
   String.raw`(?<![\d.,]|[Bb]etween )${DAY}${TH}?(?=(?:, \d\d?)* and \d\d?${TH}? ${NAME})`,
   String.raw`(?<=(?<![Bb]etween )\b${NAME} \d\d?${TH}? and )${DAY}${TH}?(?=,? (?:respectively|were|was)\b|[,)]|$)`,
@@ -68,52 +68,59 @@ const WEEKEND = /\b[Ww]eekend\b|주말/g;
 const ISO =
   /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?[\d.]* ?(?:Z|UTC|[-+][\d:]+)?)?$/;
 
-/** Bare years and `3/31` are left, since only the data tells them from numbers. */
-export function datesIn(text: string): WrittenDate[] {
-  const dates: WrittenDate[] = [];
+/** Finds dates, except bare years and `3/31`, which only the data can tell from numbers. */
+export function datesIn(text: string): DateMention[] {
+  const dates: DateMention[] = [];
   let rest = text;
   for (const form of [...forms, ...vagueForms]) {
-    const found = [...rest.matchAll(form)].map((match): WrittenDate => {
+    const found = [...rest.matchAll(form)].map((match): DateMention => {
       const groups = match.groups ?? {};
       return {
         ...spanOf(match),
-        readings: readingsOf(groups),
-        until: groups.until ? readingsOf({ ...groups, day: groups.until })[0] : undefined,
+        interpretations: interpretationsOf(groups),
+        until: groups.until ? interpretationsOf({ ...groups, day: groups.until })[0] : undefined,
         isVague: vagueForms.includes(form),
       };
     });
     for (const date of found) dates.push(date);
-    rest = cover(rest, found, '@');
+    rest = overwriteSpans(rest, found, '@');
   }
   for (const match of rest.matchAll(WEEKEND))
-    dates.push({ ...spanOf(match), readings: [{ weekday: 6 }, { weekday: 0 }], isVague: true });
+    dates.push({
+      ...spanOf(match),
+      interpretations: [{ weekday: 6 }, { weekday: 0 }],
+      isVague: true,
+    });
   return dates.sort((a, b) => a.start - b.start);
 }
 
-/** A cell or a key that is a date and nothing else, with every part that follows from it. */
-export function dateOf(text: string): Moment | undefined {
+/** Reads a cell or a key that is only a date, and adds the derived parts, such as its weekday. */
+export function dateOf(text: string): DateParts | undefined {
   const [, year, month, day, hour, minute, second] = ISO.exec(text) ?? [];
   if (year) {
     const time = hour ? { hour: +hour, minute: Number(minute), second: Number(second ?? 0) } : {};
-    return completed({ year: +year, month: Number(month), day: Number(day), ...time });
+    return withDerivedParts({ year: +year, month: Number(month), day: Number(day), ...time });
   }
-  if (/^(?:19|20)\d\d년?$/.test(text)) return completed({ year: Number.parseInt(text) });
+  if (/^(?:19|20)\d\d년?$/.test(text)) return withDerivedParts({ year: Number.parseInt(text) });
   const titled = text.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
   const dates = datesIn(titled);
-  if (dates.length === 0 || /[^\s,]/.test(cover(titled, dates, ' '))) return undefined;
-  return completed(Object.assign({}, ...dates.map(({ readings }) => readings[0])) as Moment);
+  if (dates.length === 0 || /[^\s,]/.test(overwriteSpans(titled, dates, ' '))) return undefined;
+  return withDerivedParts(
+    Object.assign({}, ...dates.map(({ interpretations }) => interpretations[0])) as DateParts,
+  );
 }
 
-export function completed(moment: Moment): Moment {
-  const { year, month, day } = moment;
-  if (year) moment.decade = year - (year % 10);
-  if (month) moment.quarter = Math.ceil(month / 3);
-  if (year && month && day) moment.weekday = new Date(Date.UTC(year, month - 1, day)).getUTCDay();
-  return moment;
+export function withDerivedParts(dateParts: DateParts): DateParts {
+  const { year, month, day } = dateParts;
+  if (year) dateParts.decade = year - (year % 10);
+  if (month) dateParts.quarter = Math.ceil(month / 3);
+  if (year && month && day)
+    dateParts.weekday = new Date(Date.UTC(year, month - 1, day)).getUTCDay();
+  return dateParts;
 }
 
-/** `3/31`, in either order. */
-export function eitherOrder(one: number, other: number): Moment[] {
+/** Both meanings of a date such as `3/4`: month first, and day first. */
+export function eitherOrder(one: number, other: number): DateParts[] {
   return [
     { month: one, day: other },
     { month: other, day: one },
@@ -121,16 +128,18 @@ export function eitherOrder(one: number, other: number): Moment[] {
 }
 
 /** Whether `known` has every part that `stated` gives. */
-export function hasParts(known: Moment, stated: Moment): boolean {
+export function hasParts(known: DateParts, stated: DateParts): boolean {
   for (const key in stated) {
-    const part = key as keyof Moment;
+    const part = key as keyof DateParts;
     if (stated[part] !== undefined && stated[part] !== known[part]) return false;
   }
   return true;
 }
 
-/** Compares a date with `stated` by the parts that both have: negative if it is earlier, and NaN with none. */
-export function compareTo(stated: Moment): (known: Moment) => number {
+/**
+ * Compares a date with `stated` on their common parts: negative if earlier, NaN if they share none.
+ */
+export function compareTo(stated: DateParts): (known: DateParts) => number {
   const parts = ALL_PARTS.filter((part) => stated[part] !== undefined);
   const values = parts.map((part) => stated[part] ?? NaN);
   return (known) => {
@@ -143,21 +152,21 @@ export function compareTo(stated: Moment): (known: Moment) => number {
   };
 }
 
-/** Milliseconds, for order and for spans. A part that is not known counts as its first value. */
-export function timeOf({ year = 2000, quarter = 1, month, day = 1, ...time }: Moment): number {
+/** Epoch milliseconds, for sorting and for spans. A missing part takes its first value. */
+export function timeOf({ year = 2000, quarter = 1, month, day = 1, ...time }: DateParts): number {
   const { hour = 0, minute = 0, second = 0 } = time;
   return Date.UTC(year, (month ?? quarter * 3 - 2) - 1, day, hour, minute, second);
 }
 
-function readingsOf(groups: Record<string, string | undefined>): Moment[] {
+function interpretationsOf(groups: Record<string, string | undefined>): DateParts[] {
   const { name, either, or, half, ordinal, weekday, koreanDay } = groups;
-  const moment: Moment = {};
-  for (const part of PARTS) if (groups[part]) moment[part] = Number(groups[part]);
-  if (name) moment.month = MONTHS.indexOf(name.slice(0, 3).toLowerCase()) + 1;
-  if (ordinal) moment.quarter = ORDINALS.indexOf(ordinal) + 1;
-  if (weekday) moment.weekday = WEEKDAYS.indexOf(weekday.toLowerCase());
-  if (koreanDay) moment.weekday = '일월화수목금토'.indexOf(koreanDay);
-  if (half) moment.hour = ((moment.hour ?? 0) % 12) + (/p|오후/i.test(half) ? 12 : 0);
-  if (!either) return [moment];
-  return eitherOrder(Number(either), Number(or)).map((day) => ({ ...moment, ...day }));
+  const dateParts: DateParts = {};
+  for (const part of PARTS) if (groups[part]) dateParts[part] = Number(groups[part]);
+  if (name) dateParts.month = MONTHS.indexOf(name.slice(0, 3).toLowerCase()) + 1;
+  if (ordinal) dateParts.quarter = ORDINALS.indexOf(ordinal) + 1;
+  if (weekday) dateParts.weekday = WEEKDAYS.indexOf(weekday.toLowerCase());
+  if (koreanDay) dateParts.weekday = '일월화수목금토'.indexOf(koreanDay);
+  if (half) dateParts.hour = ((dateParts.hour ?? 0) % 12) + (/p|오후/i.test(half) ? 12 : 0);
+  if (!either) return [dateParts];
+  return eitherOrder(Number(either), Number(or)).map((day) => ({ ...dateParts, ...day }));
 }

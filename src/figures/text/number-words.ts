@@ -5,10 +5,10 @@ import { lines } from './words.js';
 /** A number as it was written, before its unit and hedges are read. */
 export interface Numeral extends Span {
   value: number;
-  /** What its last digit counts in: 100 for `4.52만`. */
+  /** The place value of the last digit: 100 for `4.52만`. */
   place: number;
   unit?: Unit;
-  /** A word such as "two" or "half", which is as often a turn of phrase as a figure. */
+  /** A word such as "two" or "half", which is as often an idiom as a figure. */
   isIdiom?: boolean;
 }
 
@@ -24,9 +24,9 @@ const values = new Map([
   ...numbered('열 스물 서른 마흔 쉰 예순 일흔 여든 아흔', 10, 10),
   ['스무', 20],
 ]);
-/** These multiply the digit before them. */
+/** Words that multiply the digit before them: "two hundred". */
 const places = new Map(Object.entries({ dozen: 12, hundred: 100, 십: 10, 백: 100, 천: 1000 }));
-/** These multiply all that came since the last of them. */
+/** Words that multiply everything since the previous such word: "two hundred thousand". */
 const groups = new Map(
   Object.entries({ thousand: 1e3, million: 1e6, billion: 1e9, 만: 1e4, 억: 1e8, 조: 1e12 }),
 );
@@ -42,7 +42,7 @@ const ENGLISH = lines`
 const NATIVE_ONES = '한|두|세|네|다섯|여섯|일곱|여덟|아홉';
 const NATIVE = `(?:열|스물|스무|서른|마흔|쉰|예순|일흔|여든|아흔)(?: ?(?:${NATIVE_ONES}))?|${NATIVE_ONES}`;
 const SINO = '(?:[일이삼사오육칠팔구]?[십백천만억] ?){1,8}[일이삼사오육칠팔구]?';
-/** Without a counter after it, a Korean numeral is as likely part of another word. */
+/** A Korean numeral needs a counter word after it, or it may be part of another word. */
 const COUNTER =
   '(?:[건개명곳배팀원번회]|달러|퍼센트)(?:$|[^가-힣]|[은는이가을를의으로에입인였예도만나뿐과와보])';
 /** In a header, "(만 원)" is a unit. */
@@ -54,7 +54,7 @@ const TERM = new RegExp(
   String.raw`\d+(?:\.\d+)?|[a-z]+|${[...values.keys()].sort((a, b) => b.length - a.length).join('|')}|[십백천만억조]`,
   'g',
 );
-const SMALL = 12;
+const MAX_IDIOM_VALUE = 12;
 
 const TIMES: Unit = { kind: 'times' };
 const PERCENT: Unit = { kind: 'percent' };
@@ -80,7 +80,7 @@ const proportions: [RegExp, number, number, Unit][] = [
   [/\bthree[ -]quarters\b(?= of)/gi, 75, 5, PERCENT],
 ];
 
-/** "Doubled", "half", "two thirds": each holds to about a tenth. */
+/** Finds "doubled", "half" and "two thirds". Each may be off by about a tenth. */
 export function proportionsIn(text: string): Numeral[] {
   return proportions.flatMap(([pattern, value, place, unit]) =>
     [...text.matchAll(pattern)].map((match) => ({
@@ -93,7 +93,7 @@ export function proportionsIn(text: string): Numeral[] {
   );
 }
 
-/** "One in ten". */
+/** Finds odds such as "one in ten", as percentages. */
 export function oddsIn(text: string): Numeral[] {
   return [...text.matchAll(ODDS)].map((match) => {
     const [part = 1, whole = 1] = match.slice(1).map((word) => readTerms(word.toLowerCase()).value);
@@ -111,7 +111,7 @@ export function oddsIn(text: string): Numeral[] {
 export function numberWordsIn(text: string): Numeral[] {
   return [...text.matchAll(WORDS)].map((match) => {
     const { value, place } = readTerms(match[0].toLowerCase());
-    return { ...spanOf(match), value, place, isIdiom: value <= SMALL };
+    return { ...spanOf(match), value, place, isIdiom: value <= MAX_IDIOM_VALUE };
   });
 }
 
@@ -129,6 +129,6 @@ export function readTerms(text: string): { value: number; place: number } {
       place = 10 ** -(term.split('.')[1]?.length ?? 0);
     }
   }
-  // "A hundred" is no looser than "100".
+  // A number in words is exact: "a hundred" has the same tolerance as "100".
   return { value: closed + open + digit, place: /\d/.test(text) ? place : 1 };
 }

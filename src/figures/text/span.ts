@@ -1,4 +1,4 @@
-/** A stretch of text, by offsets. `end` is past its last character. */
+/** A range of text. `end` is exclusive. */
 export interface Span {
   start: number;
   end: number;
@@ -9,7 +9,7 @@ export function spanOf({ 0: text, index }: RegExpExecArray): Span {
 }
 
 /** Overwrites spans with one character, so that later patterns skip them and offsets still hold. */
-export function cover(text: string, spans: Span[], character: string): string {
+export function overwriteSpans(text: string, spans: Span[], character: string): string {
   let [covered, at] = ['', 0];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     if (end <= at) continue;
@@ -19,7 +19,7 @@ export function cover(text: string, spans: Span[], character: string): string {
   return covered + text.slice(at);
 }
 
-/** Full-width forms, odd spaces and the minus sign as ASCII, with every offset kept. */
+/** Converts full-width forms, odd spaces and the minus sign to ASCII, and keeps every offset. */
 export function toAscii(text: string): string {
   return text
     .replace(/[\uFF01-\uFF5E\uFFE0-\uFFE6\u00A0\u2007\u2009\u202F\u3000]/g, (character) =>

@@ -1,12 +1,12 @@
-/** What a number measures. One kind never passes as another. */
+/** What a number measures. Numbers of different kinds never match. */
 export type Kind = 'money' | 'count' | 'percent' | 'times' | 'duration' | 'bytes' | 'other';
 
 export interface Unit {
   kind: Kind;
-  /** What one of it is in seconds, bytes or whole coins. Bytes count in 1,000s or in 1,024s. */
+  /** The unit's size in seconds, bytes or whole currency units. A KB has two: 1,000 and 1,024. */
   sizes?: number[];
   currency?: string;
-  /** Percentage points: a difference between rates, and never a growth. */
+  /** Percentage points: a difference between rates, never a growth. */
   isPoints?: boolean;
 }
 
@@ -14,7 +14,7 @@ const DAY = 86_400;
 const money = (currency: string): Unit => ({ kind: 'money', sizes: [1], currency });
 const duration = (seconds: number): Unit => ({ kind: 'duration', sizes: [seconds] });
 
-/** Each unit by the words that follow a number, or that end a column's name. */
+/** Patterns for the units that follow a number or end a column's name. */
 const units: [string, Unit][] = [
   [
     String.raw`% ?p\b|%포인트|퍼센트 ?포인트|percentage[ -]points?|pp|p\.p\.`,
@@ -66,7 +66,10 @@ export function unitAt(text: string): { unit: Unit; length: number } | undefined
   return undefined;
 }
 
-/** A number in this unit, times one of these, may be how data that names no unit holds it. */
+/**
+ * The factors that may convert a number in this unit to data with no stated unit: 12% is 12 or
+ * 0.12.
+ */
 export function usualFactors(unit: Unit | undefined): number[] {
   if (unit?.kind === 'percent') return [1, 0.01];
   const sizes = unit?.sizes ?? [];

@@ -1,4 +1,4 @@
-/** Words that reports use for one another, in English and Korean. */
+/** Each line is a group of synonyms, in English and Korean. */
 const SYNONYMS = [
   'amount amt value worth spent 금액',
   'revenue sales amount income turnover gmv earned 매출 수익 판매액 금액',
@@ -71,7 +71,7 @@ export const PARTICLE =
 const KOREAN_ENDING = new RegExp(`(?<=[가-힣]{2}|^팀)(?:건수|[수액율률된]|들)?${PARTICLE}{0,2}$`);
 export const WORD = /[가-힣]+|(?:(?![가-힣])[\p{L}\p{M}\d])+/gu;
 
-const KIN_LETTERS = 5;
+const MIN_SHARED_PREFIX = 5;
 
 const synonyms = new Map<string, string[]>();
 for (const group of SYNONYMS.map((line) => line.split(' ').map(stem)))
@@ -87,7 +87,7 @@ export function wordsOf(name: string): string[] {
   );
 }
 
-/** Enough for `orders` to meet `order_count`, and `매출액은` to meet `매출`. */
+/** A light stemmer: enough to match `orders` with `order_count`, and `매출액은` with `매출`. */
 export function stem(word: string): string {
   if (/[가-힣]/.test(word)) return word.replace(/^총(?=..)/, '').replace(KOREAN_ENDING, '');
   return word
@@ -97,14 +97,14 @@ export function stem(word: string): string {
     .replace(/(?<=...)e$/, '');
 }
 
-/** The stems that may stand for this one, itself among them. */
+/** A stem's synonyms, including the stem itself. */
 export function synonymsOf(wordStem: string): string[] {
   return synonyms.get(wordStem) ?? [wordStem];
 }
 
 /**
- * Those of the `known` stems that a word may stand for: its own, or else its synonyms and its kin,
- * as `responded` is of `responses`. A Korean word is read without whatever ending it has.
+ * The `known` stems that a word may mean: its own, or else its synonyms, or else stems with the
+ * same prefix (`responded` for `responses`). A Korean word is also tried with its ending cut off.
  */
 export function meaningsOf(
   word: string,
@@ -118,19 +118,21 @@ export function meaningsOf(
   const exact = forms.find((form) => known.has(form));
   if (exact) return { stems: [exact], isExact: true };
   const alike = forms.flatMap(synonymsOf).filter((it) => known.has(it));
-  const isKin = (other: string): boolean => {
-    const length = Math.min(own.length, other.length, KIN_LETTERS + 1);
-    return length >= KIN_LETTERS && !/\d/.test(other) && own.startsWith(other.slice(0, length));
+  const sharesPrefix = (other: string): boolean => {
+    const length = Math.min(own.length, other.length, MIN_SHARED_PREFIX + 1);
+    return (
+      length >= MIN_SHARED_PREFIX && !/\d/.test(other) && own.startsWith(other.slice(0, length))
+    );
   };
-  return { stems: alike.length > 0 ? alike : [...known].filter(isKin), isExact: false };
+  return { stems: alike.length > 0 ? alike : [...known].filter(sharesPrefix), isExact: false };
 }
 
-/** Matches any of these words, whole. Korean words may go on, since endings are joined to them. */
+/** Matches any of these whole words. Korean words need no boundary, since endings are joined on. */
 export function anyOf(english: string, korean?: string, flags = ''): RegExp {
   return new RegExp(String.raw`\b(?:${english})\b${korean ? `|${korean}` : ''}`, flags);
 }
 
-/** A pattern that is written over several lines. */
+/** A template tag for a pattern over several lines. It drops each line break and its indent. */
 export function lines(pieces: TemplateStringsArray, ...patterns: string[]): string {
   return String.raw(pieces, ...patterns).replace(/\n */g, '');
 }

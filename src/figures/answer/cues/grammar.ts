@@ -1,7 +1,7 @@
 import { anyOf, lines, PARTICLE } from '../../text/words.js';
-import { CHANGE_NOUN, FALL, LESS, MORE, RISE } from './moves.js';
+import { CHANGE_NOUN, FALL, LESS, MORE, RISE } from './directions.js';
 
-/** Around a row, a date or a period that the subject is compared with. */
+/** The words before (and, below, after) the object of a comparison: "than Core", "Core보다". */
 export const OBJECT_BEFORE = new RegExp(
   lines`
     \b(?:than|ahead of|short of|vs\.?|versus|compared (?:to|with)|relative to|against|unlike
@@ -13,7 +13,7 @@ export const OBJECT_AFTER = new RegExp(lines`
     ^(?![가-힣]?[은는이가] )[가-힣]{0,2}(?: ?[가-힣]{1,5})?(?: ?\([^)]*\)|의 #+)?(?:보다| ?대비
     |에 비해|[와과] 비교|[을를] 제외|의 #+(?! ?[은는이가을를]))|(?<=^) to §`);
 
-/** Where one clause ends and the next begins. */
+/** A boundary between clauses: punctuation, a conjunction, or a Korean connective ending. */
 export const CLAUSE_BREAK = new RegExp(
   lines`
     [,;()]|(?<=#[^,;:]*):(?! *#+[^#§]*$)| [-–—|/] |—
@@ -38,16 +38,20 @@ const FILLER = new RegExp(
   'gu',
 );
 
-/** Whether these words bring in nothing of their own, as in ", up from" or "and § has". */
-export function isBare(words: string): boolean {
+/** Whether the text adds no subject or measure of its own, as in ", up from" or "and § has". */
+export function isOnlyFiller(words: string): boolean {
   return words.replace(FILLER, '') === '';
 }
 
-const MOVE = anyOf(`${RISE}|${FALL}|${CHANGE_NOUN}|${MORE}|${LESS}|leads?|high|low|top|peak`);
+const DIRECTION_WORD = anyOf(
+  `${RISE}|${FALL}|${CHANGE_NOUN}|${MORE}|${LESS}|leads?|high|low|top|peak`,
+);
 
-/** Such a word is no cue where a column goes by it, as `raised` or `leads` may. */
-export function isMove(word: string): boolean {
-  return MOVE.test(word);
+/**
+ * Whether a word states a direction or a rank. `scan` hides it if a column has that name (`leads`).
+ */
+export function isDirectionWord(word: string): boolean {
+  return DIRECTION_WORD.test(word);
 }
 
 const CUE = anyOf(

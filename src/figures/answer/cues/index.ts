@@ -1,7 +1,8 @@
-// The words that say what kind of claim a figure is part of. They are matched against a sentence in
-// lower case, in which each figure is a run of #, each date a run of @ and each row's name a run of §.
+// Cues are patterns for the words that tell what kind of claim a figure is in. They match a
+// sentence's skeleton: lower case, with each figure as a run of #, each date as a run of @ and each
+// row's name as a run of §.
 export * from './grammar.js';
-export { DIRECTIONS } from './moves.js';
+export { DIRECTIONS } from './directions.js';
 export * from './ranks.js';
 export * from './roles.js';
 export * from './sums.js';

@@ -1,7 +1,15 @@
 import { anyOf, lines } from '../../text/words.js';
-import { CHANGE_NOUN, FALL, KO_CHANGE_NOUN, KO_FALL, KO_MOST, KO_RISE, RISE } from './moves.js';
+import {
+  CHANGE_NOUN,
+  FALL,
+  KO_CHANGE_NOUN,
+  KO_FALL,
+  KO_MOST,
+  KO_RISE,
+  RISE,
+} from './directions.js';
 
-/** "No team has more than Web". */
+/** The start of a negative that states a rank: "No team has more than Web". */
 const NONE = String.raw`(?:no|nobody|none) (?:\w+ ){1,4}`;
 const NOT_A_RANK = String.raw`(?! (?:recent\w*|of|likely|\w+(?:able|ible|ant|ent|ing|ive|ous|al|ly)\b))`;
 export const RANKS = [
@@ -43,7 +51,7 @@ export const RANKS = [
     ),
   },
 ] as const;
-/** These turn on whether more is better. */
+/** Ranks such as "best", whose order depends on whether more of the measure is better. */
 export const JUDGEMENTS = [
   {
     order: 1,
@@ -73,11 +81,11 @@ export const RANK_AFTER_CHANGE = new RegExp(
     (?:${RISE}|${FALL}|changed|improved|moved)(?: by)?(?: the)? $
     |(?:${CHANGE_NOUN})(?: of #+)? (?:was|is) (?:the )?$|(?:${KO_CHANGE_NOUN})\S* $`,
 );
-/** The cue after these is denied, or is one of several. */
-export const UNSURE = new RegExp(lines`
+/** Words that negate or weaken the next cue: "did not rise", "one of the highest". */
+export const NEGATED_BEFORE = new RegExp(lines`
     (?:\b(?:not|no|never|without|one of|among|another|local|initial|near|off|below|(?:after
     |before|since) the)\b|n't)(?: [a-z]+){0,2}[ -]$`);
-export const DENIED_AFTER = /^\S*지[는도]? (?:않|못)/;
+export const NEGATED_AFTER = /^\S*지[는도]? (?:않|못)/;
 
 export const OVER_TIME = anyOf(
   'peak\\w*|bottom\\w*|high|low|its|their|record|day|week|month|quarter|year',

@@ -12,9 +12,9 @@ import {
   MORE,
   RISE,
   WORSE,
-} from './moves.js';
+} from './directions.js';
 
-/** What comes before a figure that is the size of a change, and what comes after one. */
+/** The words before (and, below, after) the size of a change: "rose by 13", "13 more than". */
 export const CHANGE_BEFORE = new RegExp(
   lines`
     \b(?:${RISE}|${FALL}|improved|changed)(?: \w+ly)?(?: another)? $
@@ -31,7 +31,7 @@ export const CHANGE_AFTER = new RegExp(
     |^(?![^ ]*(?:로|에서|까지|보다|[은는인중]) )[^ #,;()]{0,6} ?(?:더 |덜 |크게 |소폭 
     |대폭 )?(?:${KO_RISE}|${KO_FALL}|${KO_MORE}|${KO_LESS}|차이|빨라|느려|(?<=[더덜] ))`,
 );
-/** Around a figure that may be a level or a change. */
+/** Words that leave open whether a figure is a level or a change: "added 43 accounts". */
 export const MAYBE_CHANGE = anyOf(
   lines`
     add(?:s|ed|ing)?|los[ts]|losing|shed\w*|clear\w+|new|additional|extra|net|separat\w+|apart

@@ -9,7 +9,9 @@ export const TOTAL = anyOf(
     |(?:adds?|added) up`,
   '총|합[계산쳐치하]|전체|전부|모두|통틀어|도합|누적',
 );
-/** A total in a table of things, and a mere opening in a series. */
+/**
+ * "Overall" asks for a total in a table of named rows, but only opens a sentence about a series.
+ */
 export const OVERALL = anyOf('overall');
 export const AVERAGE = anyOf(
   lines`

@@ -5,34 +5,34 @@ import { kindOf } from './columns.js';
 import type { Finding } from './finding.js';
 import { isTrueOf } from './fit.js';
 import type { Match } from './matches.js';
-import { calculate, type Operation } from './readings.js';
-import { showCalculation } from './wording.js';
+import { calculate, type Operation } from './derivations.js';
+import { showCalculation } from './describe.js';
 
-/** A figure that has been traced, with its value unrounded, in the unit that it was written in. */
-export interface Stated {
+/** A figure that is already traced, with its unrounded value in the unit that the answer used. */
+export interface TracedFigure {
   claim: Claim;
   value: number;
   cells: Citation[];
-  /** Absent if it is from unstructured text. */
+  /** Absent if the figure came from unstructured text. */
   match?: Match;
 }
 
-/** Only so many of the nearest figures can be what a figure is worked out from. */
-const MOST_NEARBY = 6;
+/** A figure may be calculated only from this many of its nearest figures. */
+const MAX_NEARBY_FIGURES = 6;
 
 /**
- * Works a figure out from those that stand beside it, which may be from different tables or from
+ * Calculates a figure from nearby traced figures, which may come from different tables or from
  * text: "1,840 ms against a baseline of 210 ms, 8.8 times as long".
  */
-export function derive(claim: Claim, stated: Stated[]): Finding | undefined {
-  const distanceOf = ({ claim: { sentence, amount } }: Stated): number =>
+export function derive(claim: Claim, traced: TracedFigure[]): Finding | undefined {
+  const distanceOf = ({ claim: { sentence, amount } }: TracedFigure): number =>
     sentence === claim.sentence
       ? Math.abs(amount.start - claim.amount.start)
       : Number.MAX_SAFE_INTEGER;
-  const levels = stated
+  const levels = traced
     .filter((it) => it.claim.role !== 'change' && !it.claim.amount.isIdiom)
     .sort((a, b) => distanceOf(a) - distanceOf(b))
-    .slice(0, MOST_NEARBY);
+    .slice(0, MAX_NEARBY_FIGURES);
   const pairs = levels.flatMap((first) =>
     levels.filter((second) => isPair(claim, first, second)).map((second) => [first, second]),
   );
@@ -64,20 +64,20 @@ function operationsOf(claim: Claim): Operation[] {
   return operations.filter((operation) => operation !== false);
 }
 
-/** The first is of the claim's own row, and the second is what it is measured from. */
-function isPair({ subjects }: Claim, first: Stated, second: Stated): boolean {
-  const isBase = ({ claim: { role, period } }: Stated): boolean =>
+/** Whether `first` can be the claim's own value and `second` its baseline. */
+function isPair({ subjects }: Claim, first: TracedFigure, second: TracedFigure): boolean {
+  const isBase = ({ claim: { role, period } }: TracedFigure): boolean =>
     role === 'base' || role === 'whole' || period === 'past' || period === 'last';
-  const term = first.match?.reading.terms[0];
+  const term = first.match?.derivation.terms[0];
   const isOwn = subjects.every(
-    ({ named, hold }) =>
-      hold !== 'firm' ||
+    ({ named, strength }) =>
+      strength !== 'firm' ||
       named.some(({ table, rows }) => term?.table !== table || rows.includes(term.rows[0] ?? -1)),
   );
   return first !== second && isOwn && !(isBase(first) && !isBase(second));
 }
 
-function gives(claim: Claim, operation: Operation, terms: Stated[]): boolean {
+function gives(claim: Claim, operation: Operation, terms: TracedFigure[]): boolean {
   const kind = kindOf(claim);
   const kinds = new Set(terms.flatMap((it) => kindOf(it.claim) ?? []));
   const keepsKind = operation === 'difference' || operation === 'sum';

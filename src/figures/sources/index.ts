@@ -1,43 +1,45 @@
 import { groupBy } from '../../core/collections.js';
 import type { Source } from '../../core/figure.js';
 import { meaningOf } from './meaning.js';
-import { Names } from './names.js';
+import { NameIndex } from './names.js';
 import { reshape } from './reshape.js';
-import { Sheets, type Prose } from './sheets.js';
+import { Sheets, type SourceText } from './sheets.js';
 import type { Label } from './label.js';
 import { tableOf, type Table } from './table.js';
-import { Texts } from './texts.js';
+import { TextIndex } from './texts.js';
 
-/** In a longer table, the number in a short cell is an id: "Customer 748". */
-const MOST_ROWS_READ = 200;
-const LONGEST_ID = 32;
+/** In a longer table, a number in a short cell is treated as an id: "Customer 748". */
+const MAX_INDEXED_ROWS = 200;
+const MAX_ID_LENGTH = 32;
 
-/** All that a step was given, as tables and as text. */
-export class Data {
+/** A step's sources, as tables and as text. */
+export class SourceData {
   readonly tables: Table[];
-  /** The tables, without the one that holds single values. */
+  /** The tables, without the one-row table of single values. */
   readonly lists: Table[];
-  readonly names: Names;
-  /** Stems of the words that the columns go by. */
+  readonly names: NameIndex;
+  /** Stems of the words in the columns' names. */
   readonly words: Set<string>;
-  readonly #prose: Prose[];
-  #texts: Texts | undefined;
+  readonly #prose: SourceText[];
+  #texts: TextIndex | undefined;
 
   constructor(sources: Source[]) {
     const sheets = new Sheets(sources);
     this.tables = reshape(sheets.all).flatMap((sheet) => tableOf(sheet) ?? []);
     this.lists = this.tables.filter(({ isRecord }) => !isRecord);
     applyStatedUnit(this.tables);
-    applyCut(this.tables, this.lists);
-    this.names = new Names(this.tables);
+    applyTruncation(this.tables, this.lists);
+    this.names = new NameIndex(this.tables);
     this.words = new Set(
       this.tables.flatMap(({ columns }) => columns.flatMap(({ words }) => words)),
     );
     this.#prose = sheets.prose;
   }
 
-  /** Read at first use, since most figures are found in a table. Names may hold figures too. */
-  get texts(): Texts {
+  /**
+   * Built at first use, since most figures are in a table. Includes labels, which may hold figures.
+   */
+  get texts(): TextIndex {
     if (this.#texts) return this.#texts;
     const labels = this.tables.flatMap((table) => table.labels.filter(({ isKey }) => !isKey));
     const headers = this.tables.flatMap(({ columns }) =>
@@ -54,19 +56,21 @@ export class Data {
         text: texts.map(({ text }) => text).join('\n'),
       }),
     );
-    return (this.#texts = new Texts(prose, [...ids, ...timestamps]));
+    return (this.#texts = new TextIndex(prose, [...ids, ...timestamps]));
   }
 }
 
 function isId(cell: string, { cells }: Label): boolean {
-  return cells.length > MOST_ROWS_READ && cell.length <= LONGEST_ID;
+  return cells.length > MAX_INDEXED_ROWS && cell.length <= MAX_ID_LENGTH;
 }
 
-function textOf({ source, cells }: Label, keeps: (cell: string) => boolean): Prose {
+function textOf({ source, cells }: Label, keeps: (cell: string) => boolean): SourceText {
   return { source, text: cells.filter((cell) => cell !== undefined && keeps(cell)).join('\n') };
 }
 
-/** A value such as `unit: "USD millions"` holds for every sum of money that names no unit of its own. */
+/**
+ * Applies a value such as `unit: "USD millions"` to each money column that has no scale of its own.
+ */
 function applyStatedUnit(tables: Table[]): void {
   const stated = tables
     .find(({ isRecord }) => isRecord)
@@ -77,11 +81,12 @@ function applyStatedUnit(tables: Table[]): void {
     if (column.unit?.kind === 'money' && !column.unit.sizes) column.unit = unit;
 }
 
-/** `truncated: true` beside one list says that it is only the start. */
-function applyCut(tables: Table[], [list, another]: Table[]): void {
+/** Marks the only list as truncated if the data has `truncated: true` or `has_more: true`. */
+function applyTruncation(tables: Table[], [list, another]: Table[]): void {
   const record = tables.find(({ isRecord }) => isRecord);
-  const isCut = record?.labels.some(
+  const isTruncated = record?.labels.some(
     ({ name, cells }) => /^(?:truncated|has_more)$/.test(name) && cells[0] === name,
   );
-  if (record && list && !another && isCut) record.cutAt = list.cutAt = list.rows.length;
+  if (record && list && !another && isTruncated)
+    record.truncatedAt = list.truncatedAt = list.rows.length;
 }

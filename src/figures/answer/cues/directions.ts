@@ -1,6 +1,6 @@
 import { anyOf, lines } from '../../text/words.js';
 
-/** "Made up 40%" and "racked up 27" are no rises. */
+/** "Up" as a direction, which excludes "made up 40%" and "racked up 27". */
 const UP = lines`
   (?<!(?:ma[dk]es?|making|add(?:s|ing)?|signs?|follow|set|back|took|rang|ate|(?<!edg|inch|tick
   |mov|nudg|push|bump|jump|head|pick)ed)[ -])up(?! to\b|-)

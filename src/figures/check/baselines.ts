@@ -1,20 +1,20 @@
 import type { Claim } from '../answer/claims.js';
 import * as cues from '../answer/cues/index.js';
-import type { When } from '../answer/times.js';
-import type { Named } from '../given/names.js';
-import type { Column } from '../given/column.js';
-import type { Series } from '../given/series.js';
-import { hasParts, type Moment } from '../text/dates.js';
+import type { TimeFrame } from '../answer/times.js';
+import type { NamedRows } from '../sources/names.js';
+import type { Column } from '../sources/column.js';
+import type { Series } from '../sources/series.js';
+import { hasParts, type DateParts } from '../text/dates.js';
 import { mayCompare } from './columns.js';
-import { fixed, termOf, type TermOf } from './readings.js';
+import { fixed, termOf, type TermOf } from './derivations.js';
 import { rowsOf, rowsWithin } from './rows.js';
 import { isLongSeries, type Scope } from './scope.js';
 
-/** What a change, or a word such as "rose" or "fewer", may measure a column from. */
-export function basesOf(claim: Claim, scope: Scope, column: Column): TermOf[] {
+/** The possible baselines of a change, or of a word such as "rose" or "fewer". */
+export function baselinesOf(claim: Claim, scope: Scope, column: Column): TermOf[] {
   const { table } = scope;
-  const rivals = namedRows(claim.rivals, claim, scope, column);
-  if (rivals.length > 0) return rivals;
+  const comparedWith = namedRows(claim.comparedWith, claim, scope, column);
+  if (comparedWith.length > 0) return comparedWith;
   const earlier = earlierValues(claim.when, scope, column);
   if (earlier.length > 0 && claim.direction?.isComparison === false) return earlier;
 
@@ -33,7 +33,7 @@ export function basesOf(claim: Claim, scope: Scope, column: Column): TermOf[] {
   ];
 }
 
-/** The largest of the other rows, as in "Web leads by 32" and "the gap between Core and Web". */
+/** The largest other row, the baseline of "Web leads by 32" and "the gap between Core and Web". */
 export function bestOfOthers({ table, rows }: Scope, column: Column): TermOf {
   const valueOf = (row: number): number => column.values[row] ?? -Infinity;
   const field = (rows.length > 1 ? rows : table.rows).filter((row) => !Number.isNaN(valueOf(row)));
@@ -45,8 +45,8 @@ export function bestOfOthers({ table, rows }: Scope, column: Column): TermOf {
     )(own.length > 1 ? [] : leaders.filter((row) => row !== own[0]).slice(0, 1));
 }
 
-/** The same measure at an earlier time: the column of the period before, or earlier rows of a series. */
-export function earlierValues(when: When, scope: Scope, column: Column): TermOf[] {
+/** Baselines at an earlier time: the previous period's column, or earlier rows of a series. */
+export function earlierValues(when: TimeFrame, scope: Scope, column: Column): TermOf[] {
   const { table, named } = scope;
   const { series } = table;
   const before = column.before ? [termOf(table, column.before)] : [];
@@ -66,7 +66,7 @@ export function earlierValues(when: When, scope: Scope, column: Column): TermOf[
     return [(rows) => cell(sameLine(rows, others, series))];
   }
   if (when.since) {
-    // "Since March" may be from its first day, from its last, or from all of it.
+    // "Since March" may compare with March's first day, its last day, or the whole month.
     const start = rowsWithin({ on: [when.since] }, named, table);
     return [atTimeOf(start[0] ?? scope.rows[0]), atTimeOf(start.at(-1)), start].map(since);
   }
@@ -75,9 +75,12 @@ export function earlierValues(when: When, scope: Scope, column: Column): TermOf[
   return [...before, step, ...(isTrend ? [since(atTimeOf(named[0]))] : [])];
 }
 
-/** Another row, under the subject's other names and its date: North's chairs, beside North's desks. */
+/**
+ * Baselines from other named rows. The subject's other labels and its date still apply, so North's
+ * desks are compared with North's chairs.
+ */
 export function namedRows(
-  names: Named[],
+  names: NamedRows[],
   { when }: Claim,
   { table, subjects }: Scope,
   column: Column,
@@ -86,21 +89,23 @@ export function namedRows(
     .filter((named) => named.table === table)
     .map((named): TermOf => {
       const others = subjects.filter((subject) => subject.named[0]?.label !== named.label);
-      const rows = rowsOf([...others, { named: [named], hold: 'firm' }], table);
+      const rows = rowsOf([...others, { named: [named], strength: 'firm' }], table);
       const term = termOf(table, column)(table.series ? rowsWithin(when, rows, table) : rows);
       return (own) => (own[0] === term?.rows[0] ? undefined : term);
     });
 }
 
-/** Those of the `others` that go by the same names as `rows`. */
+/** Keeps the `others` that have the same labels as the one row in `rows`. Several rows keep all. */
 function sameLine(rows: number[], others: number[], { lines }: Series): number[] {
   return rows.length > 1 ? others : others.filter((it) => lines[it] === lines[rows[0] ?? 0]);
 }
 
-/** The row before a row, the date before a date, or the month before a month. */
+/**
+ * The previous step of a series, as large as `rows`: a row, a date, or a period such as a month.
+ */
 function stepBefore(
   rows: number[],
-  period: Moment | undefined,
+  period: DateParts | undefined,
   all: number[],
   series: Series,
 ): number[] {

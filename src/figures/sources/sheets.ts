@@ -14,7 +14,7 @@ import { meaningOf } from './meaning.js';
 
 export type Cell = Exclude<Json, Json[] | JsonObject>;
 
-/** Rows of plain cells, with nothing yet known of what they mean. */
+/** Rows of plain cells, before any column is typed or interpreted. */
 export interface Sheet {
   /** The source's name and the keys that lead here. */
   name: string;
@@ -28,55 +28,59 @@ export interface Field {
   cells: (Cell | undefined)[];
 }
 
-export interface Prose {
+export interface SourceText {
   source: Source;
   text: string;
 }
 
-/** The field that holds the keys of an object whose entries are rows. */
+/** The field for an object's keys, when its entries become rows. */
 const KEY = '';
-/** The field of a row that is one plain value. */
+/** The field for a row that is a single plain value. */
 export const ITEM = '[]';
-/** Past these, values are read as text. Rows with keys of their own would make more cells than memory holds. */
-const MOST_FIELDS = 200;
-const MOST_SHEETS = 100;
-const MOST_ZIPPED = 20;
-const LONGEST_CELL = 80;
+/**
+ * Past these limits, values are read as text: rows that each have different keys would otherwise
+ * make more cells than memory holds.
+ */
+const MAX_FIELDS = 200;
+const MAX_SHEETS = 100;
+const MAX_ZIPPED_LISTS = 20;
+const MAX_CELL_LENGTH = 80;
 
 type Labels = [string, Cell][];
 
 /**
- * Lays any values out as sheets. A list of objects is one, and so is an object whose entries look
- * alike. A list inside a row is another, whose rows keep the names of the rows around them. All
- * other values share a sheet of one row.
+ * Lays out any values as sheets. A list of objects becomes a sheet, as does an object whose entries
+ * look alike. A list inside a row becomes another sheet, whose rows inherit the outer row's labels.
+ * All other values share one sheet with a single row.
  */
 export class Sheets {
   readonly all: Sheet[];
   /** Text that is too long to be a cell. */
-  readonly prose: Prose[] = [];
-  readonly #loose: Sheet = { name: '', rows: 1, fields: new Map() };
+  readonly prose: SourceText[] = [];
+  readonly #singleValues: Sheet = { name: '', rows: 1, fields: new Map() };
   readonly #byName = new Map<string, Sheet>();
 
   constructor(sources: Source[]) {
-    this.all = [this.#loose];
+    this.all = [this.#singleValues];
     for (const source of sources) {
-      // Two results of one tool have one name, and are not to be added up.
+      // Two results of one tool share a name, but must not be merged into one sheet.
       this.#byName.clear();
-      this.#put(source, this.#loose, source.name, source.value, []);
+      this.#put(source, this.#singleValues, source.name, source.value, []);
     }
   }
 
-  /** Into the last row of `sheet`, unless the value is a sheet of its own. */
+  /** Adds a value to the last row of `sheet`, or makes it a sheet of its own. */
   #put(source: Source, sheet: Sheet, name: string, value: Json, labels: Labels): void {
-    const own = (): Sheet => this.#sheet(sheet === this.#loose ? name : `${sheet.name}.${name}`);
-    if (isContainer(value) && this.all.length > MOST_SHEETS && sheet === this.#loose) {
+    const own = (): Sheet =>
+      this.#sheet(sheet === this.#singleValues ? name : `${sheet.name}.${name}`);
+    if (isContainer(value) && this.all.length > MAX_SHEETS && sheet === this.#singleValues) {
       this.prose.push({ source, text: stringifyJson(value) });
     } else if (Array.isArray(value)) {
       const rows = own();
       for (const item of value) this.#addRow(source, rows, item, labels);
     } else if (!isObject(value)) {
       this.#putCell(source, sheet, name, value, labels);
-    } else if (sheet !== this.#loose) {
+    } else if (sheet !== this.#singleValues) {
       for (const [key, item] of Object.entries(value))
         this.#put(source, sheet, `${name}.${key}`, item, labels);
     } else if (isNamedRecord(value)) {
@@ -91,8 +95,8 @@ export class Sheets {
     const object = withHeaders(written);
     const keys = Object.keys(object);
     for (const [shape, alike] of groupBy(keys, (key) => shapeOf(object[key]))) {
-      if (shape.startsWith('list') && alike.length > 1 && alike.length <= MOST_ZIPPED) {
-        this.#put(source, this.#loose, name, zip(alike, object), labels);
+      if (shape.startsWith('list') && alike.length > 1 && alike.length <= MAX_ZIPPED_LISTS) {
+        this.#put(source, this.#singleValues, name, zip(alike, object), labels);
         continue;
       }
       const sheet =
@@ -101,7 +105,7 @@ export class Sheets {
       for (const key of alike) {
         const value = object[key] ?? null;
         if (sheet) this.#addRow(source, sheet, value, [...labels, [KEY, key]]);
-        else this.#put(source, this.#loose, `${name}.${key}`, value, labels);
+        else this.#put(source, this.#singleValues, `${name}.${key}`, value, labels);
       }
     }
   }
@@ -124,19 +128,25 @@ export class Sheets {
   }
 
   #putCell(source: Source, sheet: Sheet, name: string, cell: Cell, labels: Labels): void {
-    if (typeof cell === 'string' && (cell.length > LONGEST_CELL || /[\n{]/.test(cell))) {
-      // Only a whole text is searched for tables: one in each of a thousand rows is a message.
+    if (typeof cell === 'string' && (cell.length > MAX_CELL_LENGTH || /[\n{]/.test(cell))) {
+      // Looks for tables only in a top-level text. A text in each of a thousand rows is a message.
       const { values, rest } =
-        sheet === this.#loose ? embeddedIn(cell) : { values: [], rest: cell };
+        sheet === this.#singleValues ? embeddedIn(cell) : { values: [], rest: cell };
       this.prose.push({ source, text: rest });
       for (const [index, value] of values.entries())
-        this.#put(source, this.#loose, index > 0 ? `${name} ${index + 1}` : name, value, labels);
+        this.#put(
+          source,
+          this.#singleValues,
+          index > 0 ? `${name} ${index + 1}` : name,
+          value,
+          labels,
+        );
       return;
     }
     const { fields } = sheet;
     const field = fields.get(name) ?? { name, source, cells: [] };
     const isTaken = field.cells[sheet.rows - 1] !== undefined;
-    if (isTaken || (fields.size >= MOST_FIELDS && !fields.has(name))) {
+    if (isTaken || (fields.size >= MAX_FIELDS && !fields.has(name))) {
       this.prose.push({ source, text: `${name} ${String(cell)}` });
       return;
     }
@@ -154,16 +164,16 @@ export class Sheets {
   }
 }
 
-/** The short texts of a row, also one level down, as in a series' `labels`. */
+/** A row's short texts, including those one level down, such as a Prometheus series' `labels`. */
 function labelsAmong(entries: [string, Json][], prefix: string): Labels {
   return entries
     .flatMap((entry) => (isObject(entry[1]) ? Object.entries(entry[1]) : [entry]))
     .flatMap(([key, value]): Labels =>
-      typeof value === 'string' && value.length <= LONGEST_CELL ? [[prefix + key, value]] : [],
+      typeof value === 'string' && value.length <= MAX_CELL_LENGTH ? [[prefix + key, value]] : [],
     );
 }
 
-/** One row that was picked out of many, such as `{ name: "Desk", sales: 120 }`. */
+/** Whether an object is a single named row, such as `{ name: "Desk", sales: 120 }`. */
 function isNamedRecord(object: JsonObject): boolean {
   const values = Object.values(object);
   return (
@@ -173,7 +183,7 @@ function isNamedRecord(object: JsonObject): boolean {
   );
 }
 
-/** Whether keys name rows, as in `{ north: {…}, south: {…} }` and `{ Seoul: 120, Busan: 80 }`, and not measures. */
+/** Whether the keys name rows and not measures: `{ north: {…}, south: {…} }`, `{ Seoul: 120 }`. */
 function areRows(shape: string, alike: string[], all: string[]): boolean {
   if (
     shape === 'other' ||
@@ -191,7 +201,7 @@ function areRows(shape: string, alike: string[], all: string[]): boolean {
     );
 }
 
-/** `{ columns: ["team", "open"], rows: [["Core", 41]] }`, with each row as an object. */
+/** Turns the rows of `{ columns: ["team", "open"], rows: [["Core", 41]] }` into objects. */
 function withHeaders(object: JsonObject): JsonObject {
   const lists = Object.entries(object).filter((entry): entry is [string, Json[]] =>
     Array.isArray(entry[1]),
@@ -210,7 +220,7 @@ function withHeaders(object: JsonObject): JsonObject {
   return { ...object, [header]: null, [key]: rows.map(rowOf) };
 }
 
-/** `{ labels: ["Mon", "Tue"], values: [12, 30] }` as rows. */
+/** Turns `{ labels: ["Mon", "Tue"], values: [12, 30] }` into rows. */
 function zip(keys: string[], object: JsonObject): JsonObject[] {
   const rows: JsonObject[] = [];
   for (const key of keys) {
@@ -221,7 +231,10 @@ function zip(keys: string[], object: JsonObject): JsonObject[] {
   return rows;
 }
 
-/** Lists look alike if they start with the same name or date, as the points of two series do. */
+/**
+ * A key that is equal for values that look alike. Two lists of objects do if they start with the
+ * same name or date, as the points of two series do.
+ */
 function shapeOf(value: Json | undefined): string {
   if (Array.isArray(value) && isObject(value[0]))
     return `[${shapeOf(value[0])} ${Object.values(value[0]).find((it) => typeof it === 'string')}]`;

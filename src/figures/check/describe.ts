@@ -1,9 +1,9 @@
 import type { Citation } from '../../core/figure.js';
 import { count } from '../../core/wording.js';
-import type { Table } from '../given/table.js';
-import type { Operation, Reading, Term } from './readings.js';
+import type { Table } from '../sources/table.js';
+import type { Operation, Derivation, Term } from './derivations.js';
 
-/** With no separators, and a cell's digits whole, since masking finds a value by its text. */
+/** Keeps a cell's digits and adds no separators, because masking finds a value by its text. */
 export function formatNumber(value: number): string {
   if (Number.isInteger(value)) return String(value);
   const tidy = String(Number(value.toPrecision(14)));
@@ -26,7 +26,7 @@ function written(operation: Operation, terms: string[]): string {
   return terms.join(operation === 'sum' ? ' + ' : operation === 'difference' ? ' − ' : ' ÷ ');
 }
 
-export function calculationOf({ operation, terms }: Reading): string | undefined {
+export function calculationOf({ operation, terms }: Derivation): string | undefined {
   const [term] = terms;
   if (operation !== 'value')
     return showCalculation(
@@ -39,8 +39,10 @@ export function calculationOf({ operation, terms }: Reading): string | undefined
   return `the ${how} of ${count(rows.length, 'row')}`;
 }
 
-/** Rows that are taken together are cited together: a total that is posted must not give away its parts. */
-export function citationsOf({ terms }: Reading): Citation[] {
+/**
+ * Cites an aggregate without its cells' values, so that a posted total does not reveal its parts.
+ */
+export function citationsOf({ terms }: Derivation): Citation[] {
   return terms.map(({ table, rows, column }) => {
     const { name: source, step } = column?.source ?? table.source;
     const [row = 0] = rows;
@@ -68,7 +70,7 @@ export function describeTerm({ how, table, rows, column }: Term): string {
 }
 
 /** Such as "open for Core is 41", or "… is 41, which is 15, or 26.8% below open_before for Core (56)". */
-export function describeReading({ operation, terms, value }: Reading): string {
+export function describeDerivation({ operation, terms, value }: Derivation): string {
   const [term, base] = terms;
   const percent = (fraction: number): string => `${(fraction * 100).toFixed(1)}%`;
   if (!base || !['difference', 'growth', 'times'].includes(operation)) {
@@ -88,14 +90,14 @@ export function describeExtent({ series }: Table, rows: number[]): string {
   return `the data runs from ${series?.cells[rows[0] ?? 0]} to ${series?.cells[rows.at(-1) ?? 0]}`;
 }
 
-/** Its first name that tells it from others, with its date in a series. */
+/** A row's identifying labels, followed in a series by its date. */
 function rowName(table: Table, row: number): string | undefined {
   const { labels, series, rows } = table;
   const names = labels.map(({ cells }) => cells[row]).filter((name) => name !== undefined);
   if (rows.length === 1) return table.isRecord ? undefined : names[0];
   const name = series
     ? [...names.slice(0, 2), series.cells[row]].join(', ')
-    : names.slice(0, table.namedBy).join(', ');
+    : names.slice(0, table.identifyingLabels).join(', ');
   return name || `row ${row + 1}`;
 }
 
@@ -103,7 +105,10 @@ function rowsName(table: Table, rows: number[]): string {
   const all = count(rows.length, 'row');
   if (rows.length === table.rows.length) return `all ${all}`;
   const [first = 0, last = 0] = [rows[0], rows.at(-1)];
-  const shared = [...table.labels.slice(0, table.namedBy), ...(table.series ? [table.series] : [])]
+  const shared = [
+    ...table.labels.slice(0, table.identifyingLabels),
+    ...(table.series ? [table.series] : []),
+  ]
     .filter(({ cells }) => rows.every((row) => cells[row] === cells[first]))
     .map(({ cells }) => cells[first]);
   const span =

@@ -1,11 +1,11 @@
-import { completed, dateOf, type Moment } from '../text/dates.js';
+import { withDerivedParts, dateOf, type DateParts } from '../text/dates.js';
 import { unitAt, type Unit } from '../text/units.js';
 import { wordsOf } from '../text/words.js';
 import type { Cell, Field } from './sheets.js';
 
 const BLANK = /^(?:|[-–—]|n\/a|null|none|NaN)$/i;
 const NUMBER = /^([-+−]?)([$€£¥₩]?)(-?)(\d[\d,]{0,19}(?:\.\d+)?(?:e[-+]?\d+)?) ?([^\d\s]{0,8})$/;
-/** An id, of which a double would lose digits. */
+/** An id too long for a double to hold exactly. */
 const LONG_ID = /^\d{16,}$/;
 const TIME_NAME = /^(?:time|timestamp|ts|t|at|date|0)$/;
 const PART_RANGES = { year: [1900, 2100], quarter: [1, 4], month: [1, 12], hour: [0, 23] } as const;
@@ -14,7 +14,9 @@ function isBlank(cell: Cell | undefined): cell is null | undefined {
   return cell === null || cell === undefined || (typeof cell === 'string' && BLANK.test(cell));
 }
 
-/** A field's numbers, with NaN for a blank, if it holds nothing else. `$1,200` and `38%` count. */
+/**
+ * A field as numbers, with NaN for blanks. `$1,200` and `38%` count. Undefined if any cell is text.
+ */
 export function numbersOf(
   { cells }: Field,
   rows: number,
@@ -36,11 +38,14 @@ export function numbersOf(
   return { values, unit: written?.unit };
 }
 
-/** A field's dates, if it holds nothing else. A number is one only where its name says so. */
-export function datesOf({ name, cells }: Field): (Moment | undefined)[] | undefined {
+/**
+ * A field as dates, or undefined if any cell is not one. Numbers count only under a name like
+ * `year`.
+ */
+export function datesOf({ name, cells }: Field): (DateParts | undefined)[] | undefined {
   const last = wordsOf(name).at(-1) ?? '';
-  const known = new Map<Cell, Moment | undefined>();
-  const dates: (Moment | undefined)[] = [];
+  const known = new Map<Cell, DateParts | undefined>();
+  const dates: (DateParts | undefined)[] = [];
   for (const [row, cell] of cells.entries()) {
     if (isBlank(cell)) continue;
     if (!known.has(cell))
@@ -51,19 +56,19 @@ export function datesOf({ name, cells }: Field): (Moment | undefined)[] | undefi
   return dates.some(Boolean) ? dates : undefined;
 }
 
-/** The name of a row that adds up the others. */
+/** Whether a cell labels a totals row. */
 export function isTotal(cell: Cell | undefined): boolean {
   return (
     typeof cell === 'string' && /^\**(?:(?:grand )?total|overall|합계|총계|전체)\**$/i.test(cell)
   );
 }
 
-function numberAsDate(value: number, name: string): Moment | undefined {
+function numberAsDate(value: number, name: string): DateParts | undefined {
   const isTime = TIME_NAME.test(name);
   const part = isTime || name === '연도' ? 'year' : name;
   const [least, most] = Object.entries(PART_RANGES).find(([known]) => known === part)?.[1] ?? [];
   if (Number.isInteger(value) && value >= (least ?? NaN) && value <= (most ?? NaN))
-    return completed({ [part]: value });
+    return withDerivedParts({ [part]: value });
   const ms = value < 1e11 ? value * 1000 : value;
   return isTime && ms > 1e12 && ms < 4e12 ? dateOf(new Date(ms).toISOString()) : undefined;
 }

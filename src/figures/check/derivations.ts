@@ -1,32 +1,34 @@
-import type { Column } from '../given/column.js';
-import type { Table } from '../given/table.js';
+import type { Column } from '../sources/column.js';
+import type { Table } from '../sources/table.js';
 
-/** A cell, or what some rows of a table come to. One cell is its own sum. */
+/** An operand: one cell, or an aggregate over some rows. A single cell is a `sum` of one row. */
 export interface Term {
   how: 'sum' | 'mean' | 'median' | 'count' | 'span';
   table: Table;
   rows: number[];
-  /** A count of rows has none, nor has the span of their dates. */
+  /** Absent for a `count` of rows and a `span` of dates. */
   column?: Column;
   value: number;
 }
 
 /**
- * The last three divide. A `share` is read as a percentage, `times` as a multiple, and `per` in its
- * first term's unit. A `portion` is the first term's share of all the terms.
+ * `share`, `times` and `per` all divide, and give a percentage, a multiple, and a value in the
+ * first term's unit. `portion` is the first term divided by the sum of all terms.
  */
 export type Operation =
   'value' | 'sum' | 'difference' | 'growth' | 'portion' | 'share' | 'times' | 'per';
 
 /** One way to get a number out of a table. */
-export interface Reading {
+export interface Derivation {
   operation: Operation;
   terms: [Term, ...Term[]];
   value: number;
 }
 
-/** A reading that can be taken of any rows, so that it can be taken of their rivals too. */
-export type Formula = (rows: number[]) => Reading | undefined;
+/**
+ * A derivation as a function of rows, so that it can also be applied to the rows they rank against.
+ */
+export type Formula = (rows: number[]) => Derivation | undefined;
 export type TermOf = (rows: number[]) => Term | undefined;
 
 export function calculate(operation: Operation, terms: { value: number }[]): number {
@@ -51,7 +53,7 @@ export function formula(operation: Operation, first: TermOf, ...others: TermOf[]
   return (rows) => {
     const head = first(rows);
     if (!head) return undefined;
-    const terms: Reading['terms'] = [head];
+    const terms: Derivation['terms'] = [head];
     for (const other of others) {
       const term = other(rows);
       if (!term) return undefined;
@@ -62,7 +64,7 @@ export function formula(operation: Operation, first: TermOf, ...others: TermOf[]
   };
 }
 
-/** Blank cells are left out. */
+/** Aggregates a column over rows, and skips blank cells. */
 export function termOf(table: Table, column: Column, how: Term['how'] = 'sum'): TermOf {
   return (rows) => {
     let sum = 0;
@@ -83,7 +85,7 @@ export function countOf(table: Table): TermOf {
   return (rows) => ({ how: 'count', table, rows, value: rows.length });
 }
 
-/** The term of these rows, whatever rows it is asked for. */
+/** A `TermOf` that ignores its argument and always uses these rows. */
 export function fixed(termOfRows: TermOf, rows: number[]): TermOf {
   const term = termOfRows(rows);
   return () => term;

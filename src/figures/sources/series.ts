@@ -1,19 +1,19 @@
-import { timeOf, type Moment } from '../text/dates.js';
+import { timeOf, type DateParts } from '../text/dates.js';
 import { isUnique, type Label } from './label.js';
 
 export interface DateColumn extends Label {
-  dates: (Moment | undefined)[];
+  dates: (DateParts | undefined)[];
 }
 
 export interface Series extends DateColumn {
-  /** For each row, a number that puts it in order. */
+  /** Each row's sort key in time. */
   times: number[];
-  /** For each row, the names that it shares with the others of its line, and the one before it in that line. */
+  /** Each row's line (its labels, joined). `previous` is the row before it in the same line. */
   lines: string[];
   previous: (number | undefined)[];
 }
 
-/** The dates of a table whose names do not tell its rows apart. It puts `rows` in the order of time. */
+/** Makes a series if the table has dates and no unique label. Sorts `rows` by time, in place. */
 export function seriesOf(
   dateColumns: DateColumn[],
   labels: Label[],
@@ -21,10 +21,10 @@ export function seriesOf(
 ): Series | undefined {
   const [first, ...others] = dateColumns;
   if (!first || rows.length < 2 || labels.some((label) => isUnique(label, rows))) return undefined;
-  // `year` and `month`, or `date` and `time`, are one date. `start` and `end` keep the first.
+  // Merges `year` and `month`, or `date` and `time`. Of `start` and `end`, the first wins.
   const dates = first.dates.map((date, row) =>
     others.length > 0
-      ? (Object.assign({}, ...others.map((it) => it.dates[row]), date) as Moment)
+      ? (Object.assign({}, ...others.map((it) => it.dates[row]), date) as DateParts)
       : date,
   );
   // With no year, as in Nov, Dec, Jan, only the order of the rows tells which came first.

@@ -4,30 +4,30 @@ import { stem, synonymsOf, WORD } from '../text/words.js';
 import type { Label } from './label.js';
 import type { Table } from './table.js';
 
-/** The rows that go by one name in one column. */
-export interface Named {
+/** The rows that have one name in one label column. */
+export interface NamedRows {
   table: Table;
   label: Label;
   rows: number[];
-  /** As the data spells it. */
+  /** The name as the data spells it. */
   spelling: string;
-  /** It is one word of a longer name. */
+  /** The match is one word of a longer name: "Desk" for "Standing Desk". */
   isPart: boolean;
 }
 
 export interface NameMention extends Span {
-  named: Named[];
+  named: NamedRows[];
 }
 
-const MOST_WORDS = 8;
-/** In a longer table, one word of a name says too little. */
-const MOST_ROWS_FOR_PARTS = 200;
+const MAX_NAME_WORDS = 8;
+/** In a longer table, one word of a name is too ambiguous to select rows. */
+const MAX_ROWS_FOR_PARTS = 200;
 const KOREAN_SUFFIX = /(?<=[가-힣]{2})(?:지점|지역|본부|점|팀|시|부)$/;
-const LONGEST_KOREAN_ENDING = 5;
+const MAX_KOREAN_ENDING = 5;
 
 /** Finds the rows that a text names. */
-export class Names {
-  readonly #byKey = new Map<string, Named[]>();
+export class NameIndex {
+  readonly #byKey = new Map<string, NamedRows[]>();
 
   constructor(tables: Table[]) {
     for (const table of tables) {
@@ -37,13 +37,16 @@ export class Names {
     }
   }
 
-  /** `isCommon` says whether a word has another meaning here. It then names a row only in the data's own case. */
+  /**
+   * Finds the row names in a text. A word for which `isCommon` is true has another meaning too, so
+   * it must match the data's case exactly.
+   */
   in(text: string, isCommon: (word: string) => boolean): NameMention[] {
     const words = [...text.matchAll(WORD)];
     const mentions: NameMention[] = [];
     for (const [index, { index: start }] of words.entries()) {
       if (start < (mentions.at(-1)?.end ?? 0)) continue;
-      for (let length = Math.min(MOST_WORDS, words.length - index); length > 0; length--) {
+      for (let length = Math.min(MAX_NAME_WORDS, words.length - index); length > 0; length--) {
         const mention = this.#mentionOf(words.slice(index, index + length), text, isCommon);
         if (!mention || cutsNumber(text, mention)) continue;
         mentions.push(mention);
@@ -87,7 +90,7 @@ export class Names {
   #addRow(table: Table, label: Label, row: number): void {
     const name = label.cells[row] ?? '';
     const words = name.match(WORD) ?? [];
-    if (words.length > MOST_WORDS || !/\p{L}/u.test(name)) return;
+    if (words.length > MAX_NAME_WORDS || !/\p{L}/u.test(name)) return;
     const add = (key: string, spelling: string, isPart: boolean): void => {
       const all = this.#byKey.get(key) ?? [];
       const known = all.find((named) => named.label === label && named.isPart === isPart);
@@ -96,7 +99,7 @@ export class Names {
     };
     add(words.join(' ').toLowerCase(), name, false);
     if (label.isKey) add(`#${words.at(-1)}`, name, false);
-    if (table.rows.length > MOST_ROWS_FOR_PARTS) return;
+    if (table.rows.length > MAX_ROWS_FOR_PARTS) return;
 
     const [first = ''] = words;
     if (words.length === 1)
@@ -109,19 +112,19 @@ export class Names {
   }
 }
 
-/** What a word may be without its ending, each with how much of the word that covers. */
+/** The forms of a word without its ending, each with the length of text that it covers. */
 function endingsOf(word: string): [string, number][] {
   const lower = word.toLowerCase();
   if (!/[가-힣]/.test(word))
     return [lower, lower.replace(/s$/, ''), stem(lower)].map((it) => [it, word.length]);
-  const shortest = Math.max(Math.min(2, word.length), word.length - LONGEST_KOREAN_ENDING);
+  const shortest = Math.max(Math.min(2, word.length), word.length - MAX_KOREAN_ENDING);
   return Array.from({ length: word.length - shortest + 1 }, (_, cut) => [
     word.slice(0, word.length - cut),
     word.length - cut,
   ]);
 }
 
-/** The name "5 MP" is not in "3.5 MP". */
+/** Whether a span starts or ends inside a number, as the name "5 MP" would in "3.5 MP". */
 function cutsNumber(text: string, { start, end }: Span): boolean {
   return [start - 2, end - 1].some((at) => /^\d[.,]\d$/.test(text.slice(at, at + 3)));
 }

@@ -1,30 +1,30 @@
 import type { Source } from '../../core/figure.js';
 import { datesOf, isTotal, numbersOf } from './cells.js';
-import { columnOf, relate, type Column } from './column.js';
+import { columnOf, linkColumns, type Column } from './column.js';
 import { isSequence, isUnique, keyLabelOf, labelOf, type Label } from './label.js';
 import { lastKeyOf, meaningOf } from './meaning.js';
 import { seriesOf, type DateColumn, type Series } from './series.js';
 import type { Sheet } from './sheets.js';
 
 export interface Table {
-  /** Stems of its own name. */
+  /** Stems of the table's name. */
   words: string[];
   source: Source;
-  /** It is the one row that holds all single values. */
+  /** This is the one-row table that holds all single values. */
   isRecord: boolean;
-  /** How many of its labels it takes to tell a row from the others. */
-  namedBy: number;
-  /** Its rows, in the order of time if it is a series. A row of totals is left out. */
+  /** How many labels are needed to identify a row. */
+  identifyingLabels: number;
+  /** Row indexes, in time order for a series. The totals row is left out. */
   rows: number[];
   totalRow?: number;
-  /** The data says that it has more rows than this many, which are all that were read. */
-  cutAt?: number;
+  /** The number of rows that were read, if the data says that there are more. */
+  truncatedAt?: number;
   columns: Column[];
   labels: Label[];
   dateColumns: DateColumn[];
-  /** Present if dates, and not names, tell its rows apart. */
+  /** Present if dates, and not labels, distinguish the rows. */
   series?: Series;
-  /** Its rows are numbered periods, such as "Sprint 21", each after the one above. */
+  /** The rows are numbered periods in rising order, such as "Sprint 21". */
   isSequence: boolean;
 }
 
@@ -42,7 +42,7 @@ export function tableOf(sheet: Sheet): Table | undefined {
     else if (numbers) columns.push(columnOf(field, sheet, numbers));
     else labels.push(labelOf(field));
   }
-  relate(columns);
+  linkColumns(columns);
 
   const all = Array.from({ length: sheet.rows }, (_, row) => row);
   const totalRow = [0, sheet.rows - 1].find(
@@ -53,12 +53,12 @@ export function tableOf(sheet: Sheet): Table | undefined {
 
   const words = meaningOf(lastKeyOf(sheet.name)).words;
   const keys = columns.filter(({ isKey }) => isKey && sheet.rows > 1).map(keyLabelOf);
-  const namedBy = labels[0] && isUnique(labels[0], rows) ? 1 : 2;
+  const identifyingLabels = labels[0] && isUnique(labels[0], rows) ? 1 : 2;
   return {
     words,
     source: first.source,
     isRecord: sheet.name === '' && sheet.rows === 1,
-    namedBy,
+    identifyingLabels,
     rows,
     totalRow,
     columns,

@@ -10,9 +10,8 @@ export interface Column extends Meaning {
   values: Float64Array;
   least: number;
   most: number;
-  /** It holds only whole numbers. */
   isWhole: boolean;
-  /** The column that holds the same measure for the period before, and the one that it precedes. */
+  /** The columns that hold the same measure for the previous period and for the next. */
   before?: Column;
   after?: Column;
 }
@@ -24,7 +23,7 @@ export function columnOf(
 ): Column {
   const { source } = field;
   const inSource = field.name.startsWith(`${source.name}.`);
-  // Plain numbers go by the key that holds them, if that says what they are.
+  // A list of bare numbers is named after the key that holds it, unless that key is generic.
   const holder = lastKeyOf(sheet.name);
   const item = meaningOf(holder).words.length > 0 ? holder : 'value';
   const name = (inSource ? field.name.slice(source.name.length + 1) : field.name).replace(
@@ -53,22 +52,24 @@ function rangeOf(values: Float64Array): Pick<Column, 'values' | 'least' | 'most'
   return range;
 }
 
-/** Reads each column's name in the light of the others'. */
-export function relate(columns: Column[]): void {
+/** Pairs each past-period column with its current one, and settles the unit of `sales`. */
+export function linkColumns(columns: Column[]): void {
   const levels = columns.filter(({ isChange, isKey }) => !isChange && !isKey);
   const past = levels.filter(({ age }) => age > 0).sort((a, b) => b.words.length - a.words.length);
-  for (const earlier of past) pair(earlier, levels);
+  for (const earlier of past) linkToLater(earlier, levels);
 
-  // With no count beside it, `sales` may be one.
+  // `sales` is money only beside a count column. Alone, it may be the count.
   if (!columns.some(({ unit }) => unit?.kind === 'count')) return;
   for (const column of columns)
     if (column.words.includes(stem('sales'))) column.unit ??= { kind: 'money' };
 }
 
-/** Finds `open` for `open_before`, and `total_sales` for `previous_total`. */
-function pair(earlier: Column, columns: Column[]): void {
+/**
+ * Links a past column to its later one: `open_before` to `open`, `previous_total` to `total_sales`.
+ */
+function linkToLater(earlier: Column, columns: Column[]): void {
   const { age, words, summary, unit } = earlier;
-  // A bare `previous` is of the column called `current`, or else of the nearest in size.
+  // A bare `previous` pairs with the column called `current`, or else with the nearest in size.
   const distanceOf = (later: Column): number =>
     (later.isLatest ? 0 : 10) +
     (words.length > 0 ? later.words.length : Math.abs(Math.log(sizeOf(later) / sizeOf(earlier)))) +

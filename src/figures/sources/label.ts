@@ -8,10 +8,10 @@ import type { Cell, Field } from './sheets.js';
 export interface Label {
   name: string;
   source: Source;
-  /** Stems of its name. */
+  /** Stems of the column's name. */
   words: string[];
   cells: (string | undefined)[];
-  /** It is made from a column of ids. */
+  /** The label was made from a column of numeric ids. */
   isKey?: boolean;
 }
 
@@ -43,7 +43,7 @@ export function isUnique({ cells }: Label, rows: number[]): boolean {
 
 const PERIOD = /^(?:sprint|week|wk|w|day|month|period|cycle) ?(\d+)$|^(\d+) ?[주일회]차$/i;
 
-/** "Week 1", "Week 2", and so on upwards. */
+/** Whether the labels are numbered periods in rising order: "Week 1", "Week 2". */
 export function isSequence({ cells }: Label, rows: number[]): boolean {
   const numberOf = (row: number): number =>
     Number(

@@ -3,11 +3,11 @@ import { parseJson } from '../../core/json-text.js';
 import type { Json, JsonObject } from '../../core/json.js';
 
 const JSON_START = /[[{]\s*["[{]/g;
-/** A first line of short names, and what parts them. */
+/** A first line of short names. The group captures the delimiter. */
 const CSV_HEADER = /^\uFEFF?"?\p{L}[^,;\t\n.]{0,40}([,;\t])[^\n.]+\n/u;
 const TABLE_RULE = /^[\s|:]*-[\s|:-]*$/;
 
-/** The JSON values and Markdown tables in a text, and the text around them. A whole text may be CSV. */
+/** Extracts JSON values and Markdown tables from a text, or reads the whole text as CSV. */
 export function embeddedIn(text: string): { values: Json[]; rest: string } {
   const rows = csvRows(text);
   if (rows) return { values: [rows], rest: '' };
@@ -45,7 +45,7 @@ function csvRows(text: string): Json[] | undefined {
       trim: true,
       skip_empty_lines: true,
     });
-    // Two lines of prose may have as many commas as each other.
+    // One row is not enough, since two lines of prose may happen to have equal numbers of commas.
     return rows.length > 1 ? rows : undefined;
   } catch {
     return undefined;
@@ -62,13 +62,16 @@ function takeJson(text: string): { values: Json[]; rest: string } {
       values.push(parseJson(text.slice(index, read)));
       [rest, taken] = [`${rest + text.slice(taken, index)}\n`, read];
     } catch {
-      // It only looked like JSON, and stays text.
+      // The text only looked like JSON, so it stays in `rest`.
     }
   }
   return { values, rest: rest + text.slice(taken) };
 }
 
-/** Past the bracket that closes the one at `start`, or past the first word that JSON cannot hold. */
+/**
+ * The offset after the bracket that closes the one at `start`, or after the first non-JSON
+ * character.
+ */
 function endOfJson(text: string, start: number): number {
   const tokens = /"(?:[^"\\\n]|\\.)*"|[[\]{}]|true|false|null|[^\s\d,:.eE+-]/g;
   tokens.lastIndex = start;
@@ -93,7 +96,7 @@ function takeTables(text: string): { values: Json[]; rest: string } {
       if (!isTableRule(line)) block.rows.push(cells);
     }
   }
-  // A log may part its fields with bars too, but has no rule and no bar to start a line.
+  // A log may also separate fields with bars, but has no rule line and no leading bar.
   const isTable = ({ lines, rows }: (typeof blocks)[number]): boolean =>
     rows.length > 1 &&
     lines.slice(0, 2).some((line) => line.trimStart().startsWith('|') || isTableRule(line));

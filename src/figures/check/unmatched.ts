@@ -1,7 +1,7 @@
 import type { Claim } from '../answer/claims.js';
 import * as cues from '../answer/cues/index.js';
-import type { Data } from '../given/index.js';
-import { isCountNoun } from '../given/meaning.js';
+import type { SourceData } from '../sources/index.js';
+import { isCountNoun } from '../sources/meaning.js';
 import { stem } from '../text/words.js';
 import { kindOf } from './columns.js';
 import { namesRows } from './counts.js';
@@ -10,42 +10,48 @@ import { valuesOf } from './fit.js';
 import { candidatesIn, cellWith } from './matches.js';
 import { isAboutAll } from './row-sets.js';
 import type { Scope } from './scope.js';
-import { describeReading, describeTerm } from './wording.js';
+import { describeDerivation, describeTerm } from './describe.js';
 
-const MOST_CORRECTIONS = 3;
+const MAX_CORRECTIONS = 3;
 
-/** For a number that nothing bears out. A turn of phrase, such as "two things stand out", gives nothing. */
-export function refusalOf(claim: Claim, scopes: Scope[], data: Data): Finding | undefined {
+/**
+ * The finding for a number that matched nothing. Undefined for an idiom ("two things stand out").
+ */
+export function explainUnmatched(
+  claim: Claim,
+  scopes: Scope[],
+  data: SourceData,
+): Finding | undefined {
   const { amount, subjects, words } = claim;
   const counted = scopes.filter(({ table }) => namesRows(claim, table));
-  // "Two teams stand out" counts no rows that can be told, but "there are five teams" does.
+  // "There are five teams" is a count that can be checked, and "two teams stand out" is not.
   const isCount = counted.some(
     ({ table }) =>
       amount.value > table.rows.length || claim.direction || cues.ALL.test(claim.clause),
   );
-  const spoken = isCount ? counted : scopes.filter((scope) => speaksOf(claim, scope, data));
+  const relevant = isCount ? counted : scopes.filter((scope) => isAboutScope(claim, scope, data));
   const isPronoun = amount.value === 1 && (subjects.length === 0 || words.size === 0);
-  if (amount.isIdiom && !isCount && (spoken.length === 0 || counted.length > 0 || isPronoun))
+  if (amount.isIdiom && !isCount && (relevant.length === 0 || counted.length > 0 || isPronoun))
     return undefined;
 
-  const expected = spoken
+  const expected = relevant
     .flatMap((scope) => candidatesIn(claim, scope, data))
-    .map(({ reading }) => reading)
+    .map(({ derivation }) => derivation)
     .filter(
-      (reading) =>
-        isCount !== Boolean(reading.terms[0].column) && valuesOf(claim, reading).length > 0,
+      (derivation) =>
+        isCount !== Boolean(derivation.terms[0].column) && valuesOf(claim, derivation).length > 0,
     )
     .filter(({ operation }) => operation !== 'share' || kindOf(claim) === 'percent');
-  const elsewhere = spoken.length > 0 ? cellWith(amount.value, data) : undefined;
+  const elsewhere = relevant.length > 0 ? cellWith(amount.value, data) : undefined;
   const facts = [
-    ...new Set(expected.slice(0, MOST_CORRECTIONS).map(describeReading)),
+    ...new Set(expected.slice(0, MAX_CORRECTIONS).map(describeDerivation)),
     ...(elsewhere ? [`that number is ${describeTerm(elsewhere.terms[0])}`] : []),
   ];
   return facts.length > 0 ? contradicted(facts.join('; ')) : untraced();
 }
 
-/** Whether the claim is about something that this table holds, so that loose text cannot bear it out. */
-export function speaksOf(claim: Claim, scope: Scope, data: Data): boolean {
+/** Whether the claim is about this table's contents, in which case stray text cannot confirm it. */
+export function isAboutScope(claim: Claim, scope: Scope, data: SourceData): boolean {
   const { noun, words, lead, rank, clause } = claim;
   // In "per 1,000 people", the number is part of a unit.
   if (lead.endsWith(' per ')) return false;

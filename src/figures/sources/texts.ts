@@ -1,33 +1,33 @@
 import { firstIndex } from '../../core/collections.js';
 import type { Source } from '../../core/figure.js';
 import type { Amount } from '../text/amounts.js';
-import { eitherOrder, type Moment } from '../text/dates.js';
-import { writtenIn } from '../text/figures.js';
+import { eitherOrder, type DateParts } from '../text/dates.js';
+import { figuresInText } from '../text/figures.js';
 import { spanOf, toAscii, type Span } from '../text/span.js';
 import { usualFactors } from '../text/units.js';
-import type { Prose } from './sheets.js';
+import type { SourceText } from './sheets.js';
 
 /** A figure in text that has no rows or columns, such as a log or a prompt. */
 export interface Quote {
   source: Source;
   text: string;
-  /** The stretch of its line around it. */
+  /** The nearby text on the same line. */
   around: () => string;
 }
 
 const AROUND = 60;
 
-/** The figures of all unstructured text. */
-export class Texts {
-  readonly dates: (Quote & { moment: Moment })[] = [];
-  /** In order of value. A number with a unit is here once for each way to hold it. */
+/** An index of the numbers and dates in all unstructured text. */
+export class TextIndex {
+  readonly dates: (Quote & { dateParts: DateParts })[] = [];
+  /** Sorted by value. A number with a unit has an entry for each of its `usualFactors`. */
   readonly #amounts: { value: number; amount: Amount; quote: Quote }[] = [];
-  readonly ids: Prose[];
-  readonly #verbatim: Prose[];
+  readonly ids: SourceText[];
+  readonly #verbatim: SourceText[];
 
-  /** The numbers in `ids` are found only digit for digit. */
-  constructor(texts: Prose[], ids: Prose[]) {
-    // In JSON, the number after a line break would read as part of a name: n42.
+  /** Numbers in `ids` are not indexed, so only `find` matches them. */
+  constructor(texts: SourceText[], ids: SourceText[]) {
+    // In JSON text, the number in `\n42` would otherwise be read as part of the name `n42`.
     const plain = texts.map(({ source, text }) => ({
       source,
       text: toAscii(text).replace(/\\[nrt]/g, '  '),
@@ -38,7 +38,7 @@ export class Texts {
     this.#verbatim = [...plain, ...ids];
   }
 
-  /** Finds these very digits, as a whole number, version or address. */
+  /** Finds these exact digits as a complete number, version or address. */
   find(digits: string, among = this.#verbatim): Quote | undefined {
     const pattern = new RegExp(String.raw`(?<!\d|\d\.)${digits.replace(/\W/g, '\\$&')}(?!\.?\d)`);
     for (const prose of among) {
@@ -61,26 +61,27 @@ export class Texts {
     }
   }
 
-  #read(prose: Prose): void {
+  #read(prose: SourceText): void {
     const { text } = prose;
-    const { amounts, dates } = writtenIn(text);
+    const { amounts, dates } = figuresInText(text);
     for (const date of dates)
-      for (const moment of [...date.readings, ...(date.until ? [date.until] : [])])
-        this.dates.push({ ...quoteAt(date, prose), moment });
+      for (const dateParts of [...date.interpretations, ...(date.until ? [date.until] : [])])
+        this.dates.push({ ...quoteAt(date, prose), dateParts });
     for (const [index, amount] of amounts.entries()) {
       const quote = quoteAt(amount, prose);
       for (const factor of usualFactors(amount.unit))
         this.#amounts.push({ value: amount.value * factor, amount, quote });
       const next = amounts[index + 1];
-      if (/^\d{4}$/.test(quote.text)) this.dates.push({ ...quote, moment: { year: amount.value } });
+      if (/^\d{4}$/.test(quote.text))
+        this.dates.push({ ...quote, dateParts: { year: amount.value } });
       if (next?.start === amount.end + 1 && text[amount.end] === '/')
-        for (const moment of eitherOrder(amount.value, next.value))
-          this.dates.push({ ...quote, moment });
+        for (const dateParts of eitherOrder(amount.value, next.value))
+          this.dates.push({ ...quote, dateParts });
     }
   }
 }
 
-function quoteAt({ start, end }: Span, { source, text }: Prose): Quote {
+function quoteAt({ start, end }: Span, { source, text }: SourceText): Quote {
   const around = (): string =>
     text.slice(Math.max(0, start - AROUND), start).replace(/.*\n/gs, '') +
     text.slice(start, end + AROUND).replace(/\n.*/s, '');

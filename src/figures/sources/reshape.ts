@@ -10,7 +10,10 @@ const DATE_IN_NAME = new RegExp(
   'gi',
 );
 
-/** Data holds time in three ways, which this brings down to two: dated rows, and a column of earlier values. */
+/**
+ * Reduces the ways that data holds time to two: dated rows, and a column of earlier values. Sheets
+ * for two periods are joined, and columns named for dates become rows.
+ */
 export function reshape(sheets: Sheet[]): Sheet[] {
   const kept = new Set(sheets);
   for (const earlier of sheets) {
@@ -31,7 +34,7 @@ function numericFields({ fields, rows }: Sheet): Field[] {
   return [...fields.values()].filter((field) => numbersOf(field, rows));
 }
 
-/** Last week's query and this week's become one sheet, matched by the rows' names. */
+/** Joins last week's sheet into this week's, matching rows by their labels. */
 function join(later: Sheet, earlier: Sheet): void {
   const numbers = numericFields(earlier);
   const labels = [...earlier.fields.values()].filter((field) => !numbers.includes(field));

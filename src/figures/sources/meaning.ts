@@ -6,17 +6,17 @@ export interface Meaning {
   /** Stems of the words that say what is measured: `sales` of `total_sales_last_week`. */
   words: string[];
   unit?: Unit;
-  /** How long ago: 0 for now, 1 for "last", 2 for "previous". */
+  /** The period: 0 for now, 1 for "last", 2 for "previous". */
   age: number;
-  /** It says that it is the latest value. */
+  /** The name marks the latest value, as `current` does. */
   isLatest: boolean;
-  /** It holds a difference or a growth, and not a level. */
+  /** The column holds a difference or a growth rate, not a level. */
   isChange: boolean;
-  /** It is an id, a rank or a code, which names a row and cannot be added up. */
+  /** The column is an id, a rank or a code, so it names rows and cannot be summed. */
   isKey: boolean;
-  /** It holds what was planned, and not what happened. */
+  /** The column holds planned values, not actual ones. */
   isTarget: boolean;
-  /** It is already a total, an average or an extreme of something. */
+  /** Set if the column is already an aggregate. */
   summary?: 'total' | 'average' | 'extreme';
 }
 
@@ -50,23 +50,23 @@ const MONEY = stems(
   expenses ltv aov arpu payout payroll wages earnings savings proceeds funds rent debt owed fare
   capex opex ebitda cac 급여 인건비 매출 금액 비용 가격 단가 수익 이익 예산 지출 원가`,
 );
-const THINGS = new Set(
+const COUNT_NOUNS = new Set(
   `orders units users customers tickets issues visits visitors signups items requests errors
   failures restarts sessions incidents alerts accounts transactions purchases clicks views seats
   calls pods deploys bugs people employees subscribers open closed 미해결 미처리 티켓 주문
   방문자 고객 사용자 가입자 회원 판매량`.split(/\s+/),
 );
-/** Plurals that may be sums of money, or measures. */
-const EITHER = new Set(
+/** Plurals that do not imply a count, since they may be money or measurements. */
+const AMBIGUOUS_PLURALS = new Set(
   `sales refunds returns payments charges bookings billings donations losses gains dues discounts
   credits taxes receipts deposits assets bonuses tips commissions values results totals days
   weeks months years`.split(/\s+/),
 );
-const GOODS = stems(
+const MORE_IS_BETTER = stems(
   `orders units users customers signups visitors conversion score rating downloads uptime 주문
   방문자 가입자 전환 점수`,
 );
-const COSTS = stems(
+const LESS_IS_BETTER = stems(
   `cost spend expenses error latency churn failure refund incident restart duration downtime wait
   defects bugs bounce late overdue complaints cancelled returns 대기 불량 반품 이탈 비용 오류
   지연`,
@@ -87,16 +87,16 @@ const NO_MEASURE = [
   FILLERS,
   ...SUMMARIES.map(([, it]) => it),
 ];
-/** After a word of time, `min` is no minimum. */
+/** After a word such as `duration`, `min` means minutes and not minimum. */
 const MINUTES = /(?<=(?:duration|time|wait|delay|mttr)[ _(]*)min(?![a-z])/i;
-/** `예산_만원`, `revenue_usd_m`, `Sales ($K)`. */
+/** Scales written in a column's name: `예산_만원`, `revenue_usd_m`, `Sales ($K)`. */
 const SCALES: [RegExp, number][] = [
   [/백만(?= ?원)|(?<=[$₩€£]|(?:usd|eur|gbp|krw)[_ ])m(?![a-z])|(?<!per[_ ])millions/i, 1e6],
   [/천(?= ?원)|(?<=[$₩€£]|(?:usd|eur|gbp|krw)[_ ])k(?![a-z])|thousands/i, 1e3],
   [/만(?= ?원)/, 1e4],
   [/억(?= ?원)/, 1e8],
 ];
-/** Korean names are written with no spaces: 전주매출, 매출증감률. */
+/** Affixes to split off, since Korean names have no spaces: 전주매출, 매출증감률. */
 const KOREAN_AFFIX = new RegExp(
   lines`
     지난 ?[주달]|이번 ?[주달]|전[주월년일]|금[주월년]|당[월일]|[상하]반기|오늘|어제|현재|직전
@@ -161,13 +161,15 @@ function unscaledMeaningOf(name: string): Meaning {
 
 /** Whether this word, after a number, makes it a count: "35 orders". */
 export function isCountNoun(word: string): boolean {
-  return THINGS.has(word.toLowerCase());
+  return COUNT_NOUNS.has(word.toLowerCase());
 }
 
-/** 1 if more of it is better, -1 if less is, and 0 if the name does not tell. */
-export function meritOf({ words, unit }: Meaning): number {
-  if (unit?.kind === 'duration' || words.some((word) => COSTS.has(word))) return -1;
-  return unit?.kind === 'money' || unit?.kind === 'percent' || words.some((word) => GOODS.has(word))
+/** 1 if more of the measure is better, -1 if less is, and 0 if the name does not tell. */
+export function polarityOf({ words, unit }: Meaning): number {
+  if (unit?.kind === 'duration' || words.some((word) => LESS_IS_BETTER.has(word))) return -1;
+  return unit?.kind === 'money' ||
+    unit?.kind === 'percent' ||
+    words.some((word) => MORE_IS_BETTER.has(word))
     ? 1
     : 0;
 }
@@ -176,7 +178,7 @@ function isMeasure(word: string): boolean {
   return !NO_MEASURE.some((words) => words.has(word) || words.has(stem(word)));
 }
 
-/** In `sales_last_week` and `deals_won`, nothing is a unit. */
+/** Whether a word in a column's name is a unit. None is in `sales_last_week` or `deals_won`. */
 function isUnit(word: string, isDated: boolean): boolean {
   if (/^(?:won|min|x|s|h|day|week|month|year|주)$/.test(word)) return false;
   const found = unitAt(word);
@@ -194,7 +196,9 @@ function impliedUnit(written: string[], lastKey: string[]): Unit | undefined {
   if (has(COUNTERS) || written.some((word) => /.수$/.test(word))) return { kind: 'count' };
   if (has(MONEY) || written.some((word) => /.[액료비금]$/.test(word))) return { kind: 'money' };
   const isMeasureOf = all.some((word) => /^(?:valu|tim|scor|siz|per|growth|chang)$/.test(word));
-  const isPlural = lastKey.some((word) => /^[a-z]{3,}(?<![sui])s$/.test(word) && !EITHER.has(word));
+  const isPlural = lastKey.some(
+    (word) => /^[a-z]{3,}(?<![sui])s$/.test(word) && !AMBIGUOUS_PLURALS.has(word),
+  );
   return (isPlural || written.some(isCountNoun)) && !isMeasureOf ? { kind: 'count' } : undefined;
 }
 
