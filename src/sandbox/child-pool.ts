@@ -5,22 +5,22 @@ const DEFAULT_MAX = 4;
 const RETIRE_AFTER_MS = 60_000;
 
 /**
- * The built file of a child, by its path from this folder without the extension. Node cannot run
- * the source, so this is the same file whether the caller runs from `src` or from `dist`.
+ * The URL of a child's built entry file, such as `render/child`. Node cannot run the source, so the
+ * file is in `dist` even when the caller runs from `src`.
  */
 export function childEntry(name: string): URL {
   return new URL(`../../dist/sandbox/${name}.js`, import.meta.url);
 }
 
 /**
- * Does work that may block or run away in child processes, which can always be killed. The entry
- * file calls `serve`. Messages are structured clones, so bytes and bigints pass.
+ * Runs work that may block or never end in child processes, which can always be killed. The entry
+ * file calls `serve`. Messages are structured clones, so they may hold bytes and bigints.
  */
 export class ChildPool<Request, Reply> {
   readonly #entry: URL;
   readonly #max: number;
   readonly #busy = new Set<Child<Request, Reply>>();
-  /** Each with the timer that retires it. */
+  /** Idle children, each with the timer that retires it. */
   readonly #idle = new Map<Child<Request, Reply>, NodeJS.Timeout>();
   /** In order of arrival. */
   readonly #waiting = new Set<Waiter>();
@@ -32,14 +32,14 @@ export class ChildPool<Request, Reply> {
   }
 
   /**
-   * Waits for a free child. The highest priority goes first, and any above zero may have one child
-   * more than the most. Aborting kills the child, and rejects with the signal's reason.
+   * Waits for a free child, highest priority first. A priority above zero may use one child beyond
+   * the maximum. Aborting kills the child, and rejects with the signal's reason.
    */
   async request(message: Request, signal: AbortSignal, priority = 0): Promise<Reply> {
     signal.throwIfAborted();
     if (this.#isClosed) throw closed({ uncertain: false });
     return new Promise((resolve, reject) => {
-      const leave = (): void => {
+      const dequeue = (): void => {
         this.#waiting.delete(waiter);
         signal.removeEventListener('abort', abort);
       };
@@ -47,11 +47,11 @@ export class ChildPool<Request, Reply> {
       const waiter: Waiter = {
         priority,
         start: () => {
-          leave();
+          dequeue();
           this.#work(message, signal).then(resolve, reject);
         },
         refuse: (reason) => {
-          leave();
+          dequeue();
           reject(reason);
         },
       };
@@ -88,7 +88,7 @@ export class ChildPool<Request, Reply> {
     }
   }
 
-  /** The most recently used, so that the rest can retire after a burst. */
+  /** Takes the most recently used child, so that the others can retire after a burst. */
   #takeIdle(): Child<Request, Reply> | undefined {
     const child = [...this.#idle.keys()].findLast(({ isAlive }) => isAlive);
     if (child) this.#endIdling(child);

@@ -9,7 +9,7 @@ interface Pending<Reply> {
   reject(error: unknown): void;
 }
 
-/** The child passed the ceiling that its entry file set for a request. */
+/** The child exceeded the memory limit that its entry file set for a request. */
 export class OverMemory extends Error {}
 
 /** One forked process, which answers one request at a time. */

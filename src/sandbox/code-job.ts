@@ -5,16 +5,16 @@ import { raiseLimit } from '../core/limits.js';
 export interface CodeJob {
   language: 'python' | 'javascript';
   code: string;
-  /** Keyed by identifiers. */
+  /** Each key is an identifier in the code. */
   variables: JsonObject;
-  /** What the code's clock says, with the offset that is its local time: `2026-12-25T09:30:00+09:00`. */
+  /** The time that the code sees. Its offset sets the local zone: `2026-12-25T09:30:00+09:00`. */
   now: string;
   memoryBytes: number;
   resultBytes: number;
 }
 
-/** The code chooses its own error's text, which is stored and shown. */
-const LONGEST_CAUSE = 4000;
+/** A limit, because the code controls its error's text, which is stored and shown. */
+const MAX_CAUSE_LENGTH = 4000;
 
 export function codeFailed(
   job: CodeJob,
@@ -22,12 +22,12 @@ export function codeFailed(
   line?: number,
   fix?: string,
 ): SkillrailError {
-  // An unclosed bracket is noticed in whatever the sandbox put after the code.
+  // An unclosed bracket is reported in the wrapper after the code, so the line is clamped.
   const lastLine = job.code.trimEnd().split('\n').length;
   const place = line ? ` at line ${Math.min(line, lastLine)}` : '';
   const words =
-    cause.length > LONGEST_CAUSE
-      ? `${cause.slice(0, LONGEST_CAUSE)}…`
+    cause.length > MAX_CAUSE_LENGTH
+      ? `${cause.slice(0, MAX_CAUSE_LENGTH)}…`
       : `${cause.replace(/\.$/, '')}.`;
   return new SkillrailError('failed', `The code failed${place}: ${words}`, {
     fix: fix ?? "Correct the step's code.",

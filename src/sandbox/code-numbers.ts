@@ -3,7 +3,7 @@ import { SkillrailError } from '../core/errors.js';
 import { isObject, mapItems, mapLeaves, type Json, type JsonObject } from '../core/json.js';
 import { LongNumber, LOSES_CENTS, numericValue } from '../core/numbers.js';
 
-/** Code is unlikely to reach a double of this many digits by chance, as it does 1 or 0.5. */
+/** Code is unlikely to produce a double with this many digits by chance, unlike 1 or 0.5. */
 const DISTINCTIVE_DIGITS = 10;
 const LONG_INTEGER_DIGITS = { least: 16, most: 80 };
 
@@ -11,13 +11,14 @@ export const ONLY_DIGITS =
   'A decimal that no float can stand for has only its "digits", as text. Compute with it in SQL or in a template, which keep every digit.';
 
 /**
- * Takes long numbers through a code step. An integer is an int or a BigInt there. A decimal goes in as the nearest float, and has its digits
- * again if that float comes out. Where the float would lose cents, or pass for another number, the
- * decimal stays long, and the language gives it as `{ digits }`, with which arithmetic fails.
+ * Carries long numbers through a code step. An integer becomes an int or a BigInt. A decimal goes
+ * in as the nearest float, and gets its digits back if the same float comes out. If that float
+ * would lose cents or equal another input, the code gets `{ digits }` instead, on which arithmetic
+ * fails.
  */
 export class CodeNumbers {
   readonly variables: JsonObject;
-  /** What each double stands for, or null if it stands for several numbers. */
+  /** The input number behind each double, or null if several inputs share that double. */
   readonly #byDouble = new Map<number, Json>();
   readonly #byDigits = new Map<string, LongNumber>();
   readonly #integerTexts = new Set<string>();
@@ -57,14 +58,14 @@ export class CodeNumbers {
 
   #restored(double: number): Json {
     const given = this.#byDouble.get(double);
-    const standsIn =
+    const isStandIn =
       given instanceof LongNumber &&
       Math.abs(double) < LOSES_CENTS &&
       Big(double).c.length >= DISTINCTIVE_DIGITS;
-    return standsIn ? given : double;
+    return isStandIn ? given : double;
   }
 
-  /** A column's integer past 2^53 is text, which `+` and `*` lengthen without complaint. */
+  /** A column's integer past 2^53 is a string, which `+` and `*` silently concatenate or repeat. */
   #assertNotJoined(text: string): void {
     if (this.#integerTexts.has(text) || !/^[-\d.]+$/.test(text)) return;
     const { least, most } = LONG_INTEGER_DIGITS;

@@ -5,7 +5,7 @@ import { outOfMemory, type CodeJob } from './code-job.js';
 
 /** Runs code steps, with no files, network or environment. */
 export class CodeSandbox {
-  readonly #pool = new ChildPool<CodeJob, Json>(childEntry('code-child'));
+  readonly #pool = new ChildPool<CodeJob, Json>(childEntry('code/child'));
 
   /** The signal is the only time limit. */
   async run(job: CodeJob, signal: AbortSignal, priority = 0): Promise<Json> {

@@ -6,23 +6,26 @@ import { raiseLimit } from '../core/limits.js';
 
 export interface ProgramJob {
   name: string;
-  /** All that it sees of the environment, besides `PATH`. */
+  /** The program's whole environment, apart from `PATH`. */
   env: Record<string, string | undefined>;
-  /** What each failing code means. */
+  /** The message for each failing exit code. */
   exitCodes: Record<string, string>;
-  /** The code with which a checker says that it worked, and found something. */
+  /** The exit code with which a checker reports findings. It is not a failure. */
   findingsExitCode?: number;
-  /** Picks the line of standard error that says why it failed. By default the last. */
+  /** Picks the line of standard error that explains a failure. By default the last. */
   causeIn?: (lines: string[]) => string | undefined;
   maxOutputBytes: number;
-  /** What to do when it cannot be started. */
+  /** The advice to give when the program cannot be started. */
   startFix: string;
 }
 
-/** What the shell calls itself when it says that it cannot start the program. */
+/** The shell's `$0`, which prefixes its error when it cannot start the program. */
 const LAUNCHER = 'skillrail-launcher';
 
-/** Runs it, with no shell reading its arguments, and gives what it printed. `cwd` is deleted if this process is killed. */
+/**
+ * Runs a program and returns its standard output. No shell interprets the arguments. If this
+ * process is killed, the program is too, and `cwd` is deleted.
+ */
 export async function runProgram(
   job: ProgramJob,
   command: string,
@@ -31,7 +34,7 @@ export async function runProgram(
   signal: AbortSignal,
 ): Promise<string> {
   signal.throwIfAborted();
-  const watchdog = watch(cwd);
+  const watchdog = startWatchdog(cwd);
   let child;
   try {
     await once(watchdog, 'spawn');
@@ -61,8 +64,11 @@ export async function runProgram(
   }
 }
 
-/** If this process is killed, the pipe closes and the watchdog ends the program, which must not go on writing unseen. */
-function watch(folder: string): ChildProcessByStdio<Writable, null, null> {
+/**
+ * Starts a watchdog shell. If this process is killed, the pipe closes and the watchdog kills the
+ * program, which must not go on writing unobserved.
+ */
+function startWatchdog(folder: string): ChildProcessByStdio<Writable, null, null> {
   const onClose = 'read group; read _; kill -9 "-$group"; rm -rf "$1"';
   return spawn('/bin/sh', ['-c', onClose, 'sh', folder], {
     detached: true,
@@ -70,7 +76,9 @@ function watch(folder: string): ChildProcessByStdio<Writable, null, null> {
   });
 }
 
-/** The child tells the watchdog its id before it becomes the program: this process may not live to. */
+/**
+ * The shell itself sends its pid to the watchdog before `exec`, since this process may die first.
+ */
 function launch(
   commandLine: string[],
   cwd: string,
@@ -81,7 +89,7 @@ function launch(
   return spawn('/bin/sh', ['-c', reportThenRun, LAUNCHER, ...commandLine], {
     cwd,
     env: { PATH: process.env.PATH, ...env },
-    // In a process group of its own, so that whatever it starts is stopped with it.
+    // A process group of its own lets us kill everything that the program starts.
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe', watchdog],
   }) as ChildProcessByStdio<null, Readable, Readable>;

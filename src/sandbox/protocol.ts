@@ -1,6 +1,6 @@
 import { messageOf, SkillrailError, type ErrorCode } from '../core/errors.js';
 
-/** An error in a form that survives the trip between processes. No `code`: it was not understood. */
+/** An error in a form that can cross between processes. Only a `SkillrailError` has a `code`. */
 interface Failure {
   message: string;
   code?: ErrorCode;
@@ -11,17 +11,16 @@ interface Failure {
   lasting?: boolean;
 }
 
-/** What a child sends back for each request. */
 export type Response<Reply> = { reply: Reply } | { failure: Failure };
 
-/** What a child tells its watchdog. */
-export interface Watch {
+/** The data that a child passes to its watchdog thread. */
+export interface WatchdogData {
   parent: number;
-  /** One shared number: the resident bytes that the child may have now, or 0 for any. */
-  ceiling: BigInt64Array;
+  /** One shared number: the child's current limit on resident bytes, or 0 for no limit. */
+  memoryLimit: BigInt64Array;
 }
 
-/** The signal by which a child ends itself when it passes its ceiling. */
+/** The signal with which a child kills itself when it exceeds its memory limit. */
 export const OVER_MEMORY = 'SIGUSR2';
 
 export function toFailure(error: unknown): Failure {

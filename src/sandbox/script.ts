@@ -6,12 +6,12 @@ import type { Json } from '../core/json.js';
 import { parseJson } from '../core/json-text.js';
 import { runProgram } from './program.js';
 
-/** Text, or a file whose path is passed instead. */
+/** Text, or a file, which the script receives as a path. */
 export type ScriptArgument = string | { name: string; content: Uint8Array };
 
-export interface ScriptJob {
+interface ScriptJob {
   name: string;
-  /** The skill's pinned files, the script among them. */
+  /** The skill's pinned files, including the script. */
   files: Record<string, string>;
   args: ScriptArgument[];
   env: Record<string, string | undefined>;
@@ -27,18 +27,18 @@ const interpreters: Record<string, string> = {
   '.sh': 'sh',
 };
 
-/** Runs a pinned copy of the script, in a folder that lasts as long as it does. */
+/** Runs the pinned copy of a script in a temporary folder. */
 export async function runScript(job: ScriptJob, signal: AbortSignal): Promise<Json> {
   const folder = await mkdtemp(join(tmpdir(), 'skillrail-script-'));
   try {
     // A Windows line ending would become part of the interpreter's name.
     const source = (job.files[job.name] ?? '').replaceAll('\r\n', '\n');
-    const script = await place(join(folder, basename(job.name)), source);
+    const script = await writeExecutable(join(folder, basename(job.name)), source);
     const args = await Promise.all(
       job.args.map(async (arg, index) =>
         typeof arg === 'string'
           ? arg
-          : place(join(folder, `argument-${index + 1}`, basename(arg.name)), arg.content),
+          : writeExecutable(join(folder, `argument-${index + 1}`, basename(arg.name)), arg.content),
       ),
     );
     const interpreter = source.startsWith('#!') ? undefined : interpreters[extname(job.name)];
@@ -53,7 +53,7 @@ export async function runScript(job: ScriptJob, signal: AbortSignal): Promise<Js
   }
 }
 
-async function place(path: string, content: string | Uint8Array): Promise<string> {
+async function writeExecutable(path: string, content: string | Uint8Array): Promise<string> {
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, content, { mode: 0o700 });
   return path;

@@ -56,7 +56,7 @@ test('bigints pass both ways', async () => {
   expect(await pool.request({ action: 'echo', value: 2n ** 60n }, never)).toBe(2n ** 60n);
 });
 
-test('an understood error arrives as one, and any other does not', async () => {
+test('a SkillrailError keeps its type across processes, and other errors do not become one', async () => {
   const understood = await pool.request({ action: 'refuse' }, never).catch((error) => error);
   expect(understood).toBeInstanceOf(SkillrailError);
   expect(understood).toMatchObject({
@@ -94,7 +94,7 @@ test('aborting kills a busy child, and withdraws a waiting request', async () =>
   expect(await eventually(() => hasEnded(pid))).toBe(true);
 });
 
-test('closing tells work that began from work that did not', async () => {
+test('closing fails started work as uncertain, and waiting work as certain', async () => {
   const outcomes = Promise.allSettled([
     pool.request({ action: 'spin', pidFile }, never),
     pool.request({ action: 'echo' }, never),

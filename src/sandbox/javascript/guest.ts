@@ -1,11 +1,11 @@
 import type { orderedObject } from '../../core/json.js';
 
-/** What JSON cannot tell QuickJS. It stands in the variables as `{ [mark]: Marked }`. */
+/** A value that JSON cannot carry into QuickJS. It is sent as `{ [mark]: Marked }`. */
 export type Marked = { integer: string } | { digits: string } | { entries: [string, unknown][] };
 
 /**
- * Runs inside QuickJS, from its own source text, so it may use nothing from outside itself.
- * Sets up the globals, and returns the function that turns a result into JSON text.
+ * Sets up the globals, and returns the function that turns a result into JSON text. Its source runs
+ * inside QuickJS, so it must not refer to anything outside itself.
  */
 export function setUpGuest(
   variables: string,
@@ -46,7 +46,7 @@ export function setUpGuest(
     }),
   });
 
-  // With these, a value that a model wrote could become code.
+  // Disables `eval` and `Function`, with which a model's output could become code.
   function runText(): never {
     throw new EvalError('text cannot be run as code');
   }

@@ -21,7 +21,9 @@ export function withKeyOrderOf(given: Json, result: Json): Json {
     // Any other order is the code's own choice, or was never lost.
     const isMoved = Object.keys({ ...copy }).every((key, at) => key === keys[at]);
     const order = isMoved && (bySet.get(setOf(keys)) ?? byIndex.get(keys[0] ?? ''));
-    return order ? orderedObject(placed(keys, order).map((key) => [key, copy[key] ?? null])) : copy;
+    return order
+      ? orderedObject(inOriginalOrder(keys, order).map((key) => [key, copy[key] ?? null]))
+      : copy;
   };
   note(given);
   return byIndex.size > 0 ? restore(result) : result;
@@ -31,8 +33,11 @@ function setOf(keys: string[]): string {
   return JSON.stringify(keys.toSorted());
 }
 
-/** Each index follows the name that it follows in `order`. The names keep the code's order. */
-function placed(keys: string[], order: string[]): string[] {
+/**
+ * Puts each numeric key after the named key that precedes it in `order`. Named keys keep their
+ * order.
+ */
+function inOriginalOrder(keys: string[], order: string[]): string[] {
   const [present, known] = [new Set(keys), new Set(order)];
   const unanchored: string[] = [];
   const followers = new Map<string, string[]>();

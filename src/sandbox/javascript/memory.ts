@@ -4,17 +4,17 @@ declare const WebAssembly: {
 };
 
 const PAGE_BYTES = 65_536;
-/** The least and the most that this build of QuickJS accepts: 16 MB and 2 GB. */
-const [FEWEST_PAGES, MOST_PAGES] = [256, 32_768];
+/** The memory range that this build of QuickJS accepts: 16 MB to 2 GB. */
+const [MIN_PAGES, MAX_PAGES] = [256, 32_768];
 
-/** The whole of an interpreter's memory. QuickJS's own limit does not count large allocations. */
+/** Bounds an interpreter's whole memory, since QuickJS's own limit misses large allocations. */
 export class BoundedMemory extends WebAssembly.Memory {
   /** Whether the latest attempt to grow was refused. */
   isExhausted = false;
 
   constructor(bytes: number) {
     const pages = Math.floor(bytes / PAGE_BYTES);
-    super({ initial: FEWEST_PAGES, maximum: Math.min(Math.max(pages, FEWEST_PAGES), MOST_PAGES) });
+    super({ initial: MIN_PAGES, maximum: Math.min(Math.max(pages, MIN_PAGES), MAX_PAGES) });
   }
 
   override grow(pages: number): number {

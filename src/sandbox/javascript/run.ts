@@ -21,7 +21,7 @@ import { BoundedMemory } from './memory.js';
 // Node has this global, but its types come only with the DOM's.
 declare const WebAssembly: { compile(bytes: Uint8Array): Promise<object> };
 
-/** Small enough that runaway recursion meets QuickJS's check before it meets Node's. */
+/** Small enough that runaway recursion hits QuickJS's stack check before Node's. */
 export const STACK_BYTES = 256 * 1024;
 
 const MARK = randomUUID();
@@ -36,7 +36,7 @@ const wasmModule = memoizePromiseFactory(async () => {
 
 export const PROGRAM_OPENING = '(function () {';
 
-/** A step's code is the body of a function, on the lines where it was written. */
+/** Wraps a step's code as a function's body, and keeps its line numbers. */
 export function asProgram(code: string): string {
   return `${PROGRAM_OPENING}${code}\n})()`;
 }
@@ -57,7 +57,10 @@ const ADVICE: [RegExp, string][] = [
   [/the result holds/, 'Return text, finite numbers, booleans, null, dates, arrays and objects.'],
 ];
 
-/** The result, as JSON text. Each job has its own interpreter, dropped whole, so no handle is freed. */
+/**
+ * Returns the result as JSON text. Each job's interpreter is dropped whole, so no handle needs
+ * freeing.
+ */
 export async function runJavaScript(job: CodeJob): Promise<string> {
   useOffsetOf(job.now);
   const memory = new BoundedMemory(job.memoryBytes);
@@ -93,7 +96,7 @@ function withMarks(value: Json): Json {
   return isObject(copy) && isProxy(copy) ? marked({ entries: Object.entries(copy) }) : copy;
 }
 
-/** QuickJS asks this process for its local time, and the `TZ` variable has no half-hour offsets. */
+/** Patches the offset that QuickJS reads from this process, since `TZ` has no half-hour offsets. */
 function useOffsetOf(now: string): void {
   const wallClock = now.replace(/[+-]\d\d:\d\d$/, 'Z');
   const minutesBehindUtc = (Date.parse(now) - Date.parse(wallClock)) / 60_000;

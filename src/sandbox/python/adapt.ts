@@ -5,9 +5,9 @@ const DOTTED_PATH =
   /(?<![\p{ID_Continue}.])(?:inputs|context|steps|item)(?:\.\p{ID_Continue}+(?!\p{ID_Continue}|\s*\())+/u;
 
 /**
- * Routes what Monty cannot do through the helpers in the prelude: it has no clock, no object that
- * takes both `.name` and `["name"]`, and hands back the `repr` of a value that it cannot export.
- * Every line keeps its number, and strings and comments are left alone.
+ * Rewrites code to call the prelude's helpers for what the Monty interpreter lacks. Monty has no
+ * clock, has no object that takes both `.name` and `["name"]`, and returns the `repr` of a value
+ * that it cannot export. Line numbers, strings and comments are unchanged.
  */
 export function adaptPython(code: string): string {
   const source = new Source(code.replaceAll('\r\n', '\n'));
@@ -70,7 +70,7 @@ function topLevelReturnValues(mask: string): Span[] {
   return values;
 }
 
-/** A line goes on for as long as a bracket is open. */
+/** Splits at line breaks outside brackets. */
 function* logicalLines(mask: string): Generator<Span> {
   let [start, depth] = [0, 0];
   for (let at = 0; at <= mask.length; at++) {

@@ -1,6 +1,6 @@
 const NO_ACCESS = 'Code steps have no files, network or environment: fetch data with a tool step.';
 
-/** What to use instead of each thing that Monty lacks, by its error. The first match wins. */
+/** Advice for each feature that Monty lacks, by error message. The first match wins. */
 const ADVICE: [RegExp, string][] = [
   [/OS function|No module named '(requests|urllib|http|socket|subprocess)/, NO_ACCESS],
   [

@@ -11,7 +11,7 @@ export function maskPython(source: string): string {
   const isAt = (text: string): boolean => source.startsWith(text, mask.length);
   const hide = (length: number, filler = LITERAL): void => void (mask += filler.repeat(length));
 
-  /** To the end of the source or, in an f-string's field, of its expression. */
+  /** Reads to the end of the source or, in an f-string's field, to the end of the expression. */
   function readCode(isField: boolean): void {
     let depth = 0;
     while (next()) {

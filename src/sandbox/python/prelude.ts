@@ -51,7 +51,7 @@ def __result(value):
     return __json.dumps(__plain(value), ensure_ascii=False, separators=(",", ":"))
 `;
 
-/** What runs before the author's code: the helpers that `adaptPython` calls, and the variables. */
+/** The source that runs before the author's code: `adaptPython`'s helpers, and the variables. */
 export function prelude({ now, variables }: CodeJob): string {
   return [
     'import datetime as __datetime',
@@ -59,7 +59,7 @@ export function prelude({ now, variables }: CodeJob): string {
     `__instant = __datetime.datetime.fromisoformat(${JSON.stringify(now)})`,
     HELPERS,
     ...Object.entries(variables).map(
-      // JSON's way to quote a string is also Python's.
+      // A JSON string literal is also a valid Python one.
       ([name, value]) =>
         `${name} = __json.loads(${JSON.stringify(stringifyJson(mapLeaves(value, forMonty)))})`,
     ),
@@ -67,7 +67,7 @@ export function prelude({ now, variables }: CodeJob): string {
 }
 
 function forMonty(leaf: Json): Json {
-  // Monty cannot hold half an emoji, which text cut short may end in.
+  // Monty rejects a lone surrogate, which truncated text may end in.
   if (typeof leaf === 'string') return leaf.replace(/\p{Surrogate}/gu, '\uFFFD');
   return leaf instanceof LongNumber && !leaf.isInteger ? { digits: leaf.digits } : leaf;
 }

@@ -5,10 +5,10 @@ import { adaptPython } from './adapt.js';
 import { adviceFor } from './advice.js';
 import { prelude } from './prelude.js';
 
-/** Monty's name for the second piece of source that it is fed. */
+/** Monty's file name for the second source that it is fed, which is the author's code. */
 const AUTHORS_FILE = '<python-input-1>';
 
-/** The result, as JSON text. */
+/** Returns the result as JSON text. */
 export function runPython(job: CodeJob, hasOnlyDigits: boolean): string {
   const python = new MontyRepl({ limits: { maxMemory: job.memoryBytes } });
   try {

@@ -19,6 +19,6 @@ serve<RenderRequest, RenderReply>(
       throw error;
     }
   },
-  // The allowance bounds each value, and this bounds all that are alive at once.
+  // The allowance bounds each value. This bounds the memory of all values together.
   ({ resultBytes }) => 8 * allowanceFor(Infinity, resultBytes).valueBytes,
 );

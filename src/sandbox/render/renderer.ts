@@ -24,7 +24,7 @@ import type { RenderReply, RenderRequest } from './child.js';
 import { scopeFor } from './scope.js';
 import { allowanceFor, perform, type Task } from './task.js';
 
-/** The work that may be done on the event loop at a stretch: some tens of milliseconds. */
+/** The work allowed on the event loop without yielding: some tens of milliseconds. */
 const INLINE_WORK = 2_000_000;
 
 // Shared by every app in the process, as the event loop is. An idle child keeps no
@@ -33,19 +33,19 @@ const children = new ChildPool<RenderRequest, RenderReply>(childEntry('render/ch
 let workSinceYield = 0;
 let yielding: Promise<void> | undefined;
 
-export interface RenderLimits {
+interface RenderLimits {
   clock: Clock;
   limits: Limits;
   /** The setting that limits each result. */
   size: 'result_bytes' | 'input_bytes';
-  /** For each evaluation. */
+  /** The time limit of each evaluation. */
   time: { ms: number; fix: string } | undefined;
   signals: AbortSignal[];
 }
 
 /**
- * Evaluates a skill's templates and expressions. Each is tried in this process with a small
- * allowance of work. One that needs more starts again in a child process, which can be killed.
+ * Evaluates a skill's templates and expressions. Each is first tried in this process, with a small
+ * allowance of work. If that runs out, it is redone in a child process, which can be killed.
  */
 export class Renderer {
   readonly #limits: RenderLimits;
@@ -75,7 +75,7 @@ export class Renderer {
     return this.#evaluate({ kind: 'textApart', template }, scope);
   }
 
-  /** The values that these print, with their rows and columns. */
+  /** The values that these expressions and templates print, as rows and columns. */
   shown(phrases: (Expression | Template)[], cuts: Cuts, scope: Scope): Promise<Shown[]> {
     return this.#evaluate({ kind: 'shown', phrases, cuts }, scope);
   }
@@ -94,7 +94,7 @@ export class Renderer {
     return this.#evaluate({ kind: 'tree', tree }, scope);
   }
 
-  /** `shown` has the values written in, to be read and not run. */
+  /** `shown` has the values written in. It is for reading, never for executing. */
   sql(template: Template, scope: Scope): Promise<SqlText & { shown: string }> {
     return this.#evaluate({ kind: 'sql', template }, scope);
   }
@@ -104,7 +104,7 @@ export class Renderer {
   }
 
   async #evaluate<Result>(task: Task, scope: Scope): Promise<Result> {
-    // Many light evaluations in a row, of one run or of several, would add up to a heavy one.
+    // Yields between light evaluations, which together would block the event loop like a heavy one.
     while (workSinceYield > INLINE_WORK) await nextTurn();
     const allowance = allowanceFor(INLINE_WORK, this.#resultBytes);
     try {

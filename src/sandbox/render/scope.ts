@@ -15,7 +15,10 @@ type Path = Reference['path'];
 /** The date filters read this without naming it. */
 const TIME_ZONE = ['context', 'timezone'];
 
-/** The scope with null for all that the task does not read, since copying it holds the event loop. */
+/**
+ * Replaces what the task does not read with null, since copying it to a child blocks the event
+ * loop.
+ */
 export function scopeFor(task: Task, scope: Scope): Scope {
   const references = phrasesOf(task).flatMap((phrase) => inspect(phrase).references);
   return keep(scope, [TIME_ZONE, ...references.map(({ path }) => path)]) as Scope;
@@ -28,7 +31,7 @@ function phrasesOf(task: Task): (Expression | Template)[] {
   return 'tree' in task ? templatesIn(task.tree) : Object.values(task.templates);
 }
 
-/** Unread fields keep their names, from which an error suggests the one that was meant. */
+/** Unread fields keep their names, so that an error can still suggest the right one. */
 function keep(value: Json, paths: Path[]): Json {
   if (paths.length === 0) return null;
   if (!isObject(value) || paths.some((path) => path.length === 0)) return value;

@@ -30,14 +30,14 @@ export type Task =
   | { kind: 'shown'; phrases: (Expression | Template)[]; cuts: Cuts }
   | { kind: 'tree'; tree: ValueTemplate };
 
-/** A value on the way may be larger than the result, as in `rows | json | truncate(100)`. */
+/** An intermediate value may be larger than the result, as in `rows | json | truncate(100)`. */
 export function allowanceFor(work: number, resultBytes: number): Allowance {
   return { work, resultBytes, valueBytes: 2 * Math.max(resultBytes, defaultLimits.result_bytes) };
 }
 
 export function perform(task: Task, scope: Scope, allowance: Allowance): unknown {
   const result = withAllowance(allowance, () => evaluate(task, scope));
-  // Its values were each within the limit when they were printed.
+  // These values already passed the size limit when they were printed.
   if (task.kind === 'shown') return result;
   const most = allowance.resultBytes;
   const size =

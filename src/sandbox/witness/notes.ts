@@ -3,25 +3,25 @@ import { writeSync } from 'node:fs';
 /** The pipe after stdin, stdout, stderr and the IPC channel. */
 export const NOTES_FD = 4;
 
-/** What a child leaves behind about its own end. The last note of each kind counts. */
+/** A child's report on why it may die. The last note of each kind counts. */
 export type Note =
-  /** It is about to end, by its own doing. */
+  /** The child is about to die through its own fault. */
   | { fault: string }
-  /** Its size in bytes while that is far above what it began with, and else null. */
-  | { swollen: number | null };
+  /** The child's size in bytes while it is far above its starting size, and otherwise null. */
+  | { grownTo: number | null };
 
-/** Written at once, from any thread, since the process may not live to the next turn. */
-export function leave(note: Note): void {
+/** Writes synchronously, from any thread, since the process may die before the next tick. */
+export function writeNote(note: Note): void {
   writeSync(NOTES_FD, `${JSON.stringify(note)}\n`);
 }
 
-/** What the main thread shares with the one that watches it. */
-export interface Watched {
+/** The data that the main thread passes to the watcher thread. */
+export interface WatcherData {
   parent: number;
-  /** The most that the machine or container has for this process, in bytes. */
-  room: number;
-  /** The main thread keeps raising it. */
-  pulse: Int32Array;
+  /** The memory that the machine or container has left for this process. */
+  availableBytes: number;
+  /** A counter that the main thread increments while its event loop is running. */
+  heartbeat: Int32Array;
 }
 
 export function megabytes(bytes: number): string {
