@@ -1,4 +1,5 @@
-// What the stand-in and its browser page both know. Types only: the page loads none of this.
+// Types shared by the stand-in and its browser page. Types only, since the page never loads this
+// file.
 import type {
   ActionsBlock,
   HomeView,
@@ -17,7 +18,7 @@ export interface UserSpec {
   email?: string;
   title?: string;
   guest?: boolean;
-  /** From another workspace, met in a shared channel. */
+  /** The user is from another workspace, and appears in a shared channel. */
   otherTeam?: boolean;
   deactivated?: boolean;
 }
@@ -36,7 +37,7 @@ export interface Conversation {
   kind: 'public' | 'private' | 'im' | 'mpim';
   topic: string;
   extShared: boolean;
-  /** User ids, the bot's included when it is a member. */
+  /** User ids, including the bot's when it is a member. */
   members: string[];
 }
 
@@ -61,7 +62,7 @@ export interface Content {
   metadata?: MessageMetadata;
 }
 
-/** A message as it was at one moment. An edit or a reply replaces it with a new object. */
+/** An immutable version of a message. An edit or a reply replaces it with a new object. */
 export interface Message extends Content {
   type: 'message';
   channel: string;
@@ -91,7 +92,9 @@ export type View = Modal | Home;
 export type BlockElement =
   ActionsBlock['elements'][number] | InputBlock['element'] | NonNullable<SectionBlock['accessory']>;
 
-/** What a person types or picks. Options go by value or label, people and channels by id or name. */
+/**
+ * A typed or picked value. Options are given by value or label, people and channels by id or name.
+ */
 export type Entry = string | number | readonly string[] | null;
 
 /** Entries by the label or block id of their field. */
@@ -105,9 +108,9 @@ export interface ControlId {
 export interface Fault {
   /** `lost_reply` applies the call, then cuts the connection before answering. */
   kind: 'rate_limit' | 'outage' | 'lost_reply';
-  /** A Web API method, `upload` or `response_url`. Without one, all of them. */
+  /** A Web API method, `upload` or `response_url`. By default, all of them. */
   method?: string;
-  /** How many calls it hits. Without a number, every call until it is cleared. */
+  /** How many calls fail. By default, every call until the fault is cleared. */
   times?: number;
   /** For `rate_limit`; 1 by default. */
   retryAfterSeconds?: number;
@@ -138,7 +141,7 @@ export interface Snapshot {
   conversations: Conversation[];
   messages: Message[];
   home: Home | undefined;
-  /** Bottom first. Errors are keyed by block id. */
+  /** The stack of modals, bottom first. Errors are keyed by block id. */
   modals: { view: Modal; errors: Record<string, string> }[];
   sampleAlerts: { label: string; channel: string | undefined }[];
   faults: Fault[];

@@ -14,7 +14,9 @@ const payments = {
   env: 'production',
 };
 
-/** As kube-prometheus-stack labels it: `service` and `job` name the exporter, and `pod` the workload. */
+/**
+ * Labelled as kube-prometheus-stack does: `service` and `job` are the exporter, `pod` the workload.
+ */
 const crashLoop = {
   alertname: 'KubePodCrashLooping',
   container: 'basket',
@@ -32,7 +34,7 @@ const CRASH_RULE = `https://prometheus.example.com/graph?g0.expr=${encodeURIComp
   'increase(kube_pod_container_status_restarts_total[10m]) > 2',
 )}`;
 
-/** Posts in the shape that Grafana gives them. */
+/** Sample posts in Grafana's format. */
 export function sampleAlerts(channel: string): SampleAlert[] {
   const alert = (label: string, state: string, labels: Record<string, string>): SampleAlert => ({
     label,

@@ -5,7 +5,7 @@ import type { Config } from '../catalog/index.js';
 import { DAY_MS } from '../core/duration.js';
 import { SkillrailError } from '../core/errors.js';
 
-/** Marks a file as one that this module wrote, and so may write again. "SKRL" in ASCII. */
+/** Marks a database that this module wrote, and so may overwrite. "SKRL" in ASCII. */
 const APPLICATION_ID = 0x534b524c;
 const DAYS = 84;
 
@@ -23,7 +23,7 @@ const CUSTOMERS = 120;
 const plans = ['free', 'free', 'team', 'team', 'enterprise'];
 const features = ['reports', 'export', 'alerts', 'api'];
 
-/** Given and family names are paired at random. The phone numbers are in ranges that nobody has. */
+/** Given and family names are paired at random. The phone numbers are in unassigned ranges. */
 const regions = [
   {
     region: 'asia',
@@ -54,7 +54,7 @@ export function sampleFiles({ databases }: Config): string[] {
   return [...new Set(samples.map(({ url }) => url.slice('sqlite:'.length)))];
 }
 
-/** Made-up data for the shipped skills. It is the same for the same `today`. */
+/** Writes made-up data for the shipped skills. The same `today` gives the same data. */
 export function writeSampleData(file: string, today: string): void {
   const isNew = !existsSync(file);
   mkdirSync(dirname(file), { recursive: true });

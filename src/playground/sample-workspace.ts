@@ -9,7 +9,7 @@ import type { Json } from '../core/json.js';
 import { isLiteralTree, renderTree } from '../language/index.js';
 import type { ChannelSpec, UserSpec } from './stand-in/index.js';
 
-export interface SampleWorkspace {
+interface SampleWorkspace {
   users: UserSpec[];
   channels: ChannelSpec[];
   roles: Config['roles'];

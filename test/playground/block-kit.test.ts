@@ -92,7 +92,7 @@ test.each([
   expect(slack.pings.map((ping) => ping.target)).toEqual(targets);
 });
 
-test('an edit keeps the ids of unchanged blocks, even of twins, and changes the others', async () => {
+test('an edit keeps the ids of unchanged blocks, even of identical ones, and changes the others', async () => {
   const { client, general } = await startWorkspace();
   const twins = times(2, () => actions(button('Go', { action_id: 'go' })));
   const message = { channel: general, text: 'fallback' };

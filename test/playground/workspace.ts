@@ -46,7 +46,7 @@ export const modal = (blocks, more = {}) => ({
   ...more,
 });
 
-/** Time that moves only when a test says so. */
+/** A clock that only the test advances. */
 function manualClock() {
   let now = Date.UTC(2026, 0, 5);
   const sleepers = new Set<{ until: number; wake: () => void }>();
@@ -141,7 +141,7 @@ export async function startWorkspace({ scopes = SCOPES, ...options } = {}) {
   };
 }
 
-/** Slack's name for why a call failed, or `ok`. */
+/** Slack's error code for a call, or `ok`. */
 export const outcomeOf = (call) =>
   call.then(
     () => 'ok',

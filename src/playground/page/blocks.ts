@@ -10,9 +10,9 @@ import { richText } from './rich-text.js';
 import { isOwnAddress, withToken } from './token.js';
 
 /** Tells the app that a control was used. */
-export type Use = (control: ControlId, entry: Entry) => Promise<unknown>;
+export type OnAction = (control: ControlId, entry: Entry) => Promise<unknown>;
 
-export function renderBlock(block: KnownBlock, use: Use): HTMLElement {
+export function renderBlock(block: KnownBlock, use: OnAction): HTMLElement {
   const element = (each: BlockElement): HTMLElement =>
     renderElement(each, block.block_id ?? '', use);
   switch (block.type) {
@@ -70,7 +70,7 @@ export function renderBlock(block: KnownBlock, use: Use): HTMLElement {
 function renderElement(
   element: BlockElement,
   blockId: string,
-  use: Use,
+  use: OnAction,
   label?: string,
 ): HTMLElement {
   if (element.type === 'image') return image(element);
@@ -100,7 +100,7 @@ function renderElement(
   return control;
 }
 
-function inputBlock(block: InputBlock, use: Use): HTMLElement {
+function inputBlock(block: InputBlock, use: OnAction): HTMLElement {
   const { block_id = '', label, hint, optional, element } = block;
   const control = renderElement(
     element,
@@ -136,7 +136,7 @@ function tableBlock({ rows, column_settings = [] }: TableBlock): HTMLElement {
   );
 }
 
-/** The page loads nothing from the network, so an image from elsewhere shows as its description. */
+/** The page loads nothing from the network, so an external image shows as its alt text. */
 function image(source: ImageBlock | ImageElement): HTMLElement {
   const file = 'slack_file' in source ? source.slack_file : { url: source.image_url };
   const url = 'id' in file ? `${location.origin}/files/${file.id}` : file.url;

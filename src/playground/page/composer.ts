@@ -6,7 +6,7 @@ interface ComposerOptions {
   commands(): readonly SlashCommand[];
   /** The names that may follow an `@`. */
   mentions(): string[];
-  /** Resolves to false when the text was not taken, and should be given back. */
+  /** Resolves to false if the text was not sent, and should be put back in the box. */
   send(text: string): Promise<boolean>;
 }
 
@@ -40,7 +40,7 @@ export class Composer {
     this.input.addEventListener('input', () => this.#refresh());
     this.input.addEventListener('blur', () => this.#suggest([]));
     this.input.addEventListener('keydown', (event) => {
-      // Enter also ends a Korean or Japanese syllable, and must not send it.
+      // Enter also commits a Korean or Japanese syllable, which must not send the message.
       if (!event.isComposing && this.#handleKey(event)) event.preventDefault();
     });
     const send = h('button', { class: 'button primary', onclick: () => void this.#send() }, 'Send');
@@ -101,7 +101,7 @@ export class Composer {
     const matches = /^\/\S*$/.test(text)
       ? commands.filter(({ command }) => command.includes(text.slice(1)))
       : this.#mentionsFor(text);
-    // A full name must come first, or Enter would swap it for a longer one.
+    // An exact match must come first, or Enter would replace it with a longer name.
     const rank = ({ command }: SlashCommand): number =>
       command === text ? 0 : command.startsWith(text) ? 1 : 2;
     this.#suggest(matches.sort((a, b) => rank(a) - rank(b)));
@@ -130,7 +130,7 @@ export class Composer {
           id: uniqueId(),
           role: 'option',
           'aria-selected': String(index === selected),
-          // On click the box would lose its focus first, and the list with it.
+          // `click` is too late: the box loses focus first, which closes the list.
           onmousedown: (event) => {
             event.preventDefault();
             this.start(suggestion);

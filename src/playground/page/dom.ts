@@ -32,7 +32,7 @@ export function uniqueId(): string {
 
 const renderedFrom = new WeakMap<Element, string>();
 
-/** Shows a list, and leaves alone the elements of unchanged items, with their focus and input. */
+/** Renders a list, and reuses the elements of unchanged items so that they keep focus and input. */
 export function reconcile<Item>(
   parent: Element,
   items: readonly Item[],

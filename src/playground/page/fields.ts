@@ -1,4 +1,4 @@
-// Everything that a person types into or picks from, as native form controls.
+// Block Kit's inputs and pickers, as native form controls.
 import type { Option } from '@slack/types';
 import type { BlockElement, Entry } from '../protocol.js';
 import { h, uniqueId, type Child } from './dom.js';
@@ -105,7 +105,7 @@ function choicesOf(element: BlockElement): Choice[] {
   }));
 }
 
-/** Each kind of element has its own `initial_…` field, and only one. */
+/** Reads the element's one `initial_…` field, whose name depends on its type. */
 function initialEntry(element: BlockElement): Entry {
   const [, initial] = Object.entries(element).find(([name]) => name.startsWith('initial_')) ?? [];
   const items = [(initial ?? []) as string | Option | (string | Option)[]].flat();

@@ -1,7 +1,7 @@
 import { byId } from './dom.js';
 import { showModal } from './modal.js';
 import { showPanes } from './panes.js';
-import { moveTo, place, placeOf, settle, type Place } from './place.js';
+import { setRoute, route, routeOf, syncRoute, type Route } from './route.js';
 import { act, forgetRequest, snapshot, watchAs } from './session.js';
 import { showSidebar } from './sidebar.js';
 
@@ -9,17 +9,17 @@ const USER_KEY = 'acting-as';
 let shownUser: string | undefined;
 
 function show(): void {
-  settle();
-  if (place.id === 'home' && snapshot.me !== shownUser) void act({ type: 'open_home' });
+  syncRoute();
+  if (route.id === 'home' && snapshot.me !== shownUser) void act({ type: 'open_home' });
   shownUser = snapshot.me;
   showSidebar(go);
   showPanes(go);
   showModal();
 }
 
-function go(next: Place): void {
+function go(next: Route): void {
   forgetRequest();
-  moveTo(next);
+  setRoute(next);
   document.body.classList.remove('menu-open');
   if (next.id === 'home') void act({ type: 'open_home' });
   show();
@@ -30,7 +30,7 @@ userPicker.addEventListener('change', () => {
   sessionStorage.setItem(USER_KEY, userPicker.value);
   watchAs(userPicker.value, show);
 });
-byId('close-thread').addEventListener('click', () => go({ id: place.id }));
+byId('close-thread').addEventListener('click', () => go({ id: route.id }));
 
 document.addEventListener('click', (event) => {
   const target = event.target as Element;
@@ -38,12 +38,12 @@ document.addEventListener('click', (event) => {
   else if (target.closest('main')) document.body.classList.remove('menu-open');
 
   const href = target.closest('a')?.href;
-  const linked = href && placeOf(new URL(href));
+  const linked = href && routeOf(new URL(href));
   if (linked) {
     event.preventDefault();
     go(linked);
   }
 });
 
-moveTo(placeOf(new URL(location.href)) ?? place);
+setRoute(routeOf(new URL(location.href)) ?? route);
 watchAs(sessionStorage.getItem(USER_KEY) ?? '', show);

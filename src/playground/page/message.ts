@@ -1,5 +1,5 @@
 import type { Attachment, Message } from '../protocol.js';
-import { renderBlock, type Use } from './blocks.js';
+import { renderBlock, type OnAction } from './blocks.js';
 import { h } from './dom.js';
 import { renderFile } from './file.js';
 import { mrkdwn } from './mrkdwn.js';
@@ -13,7 +13,7 @@ const NAMED_COLORS: Record<string, string> = {
 };
 const AVATAR_COLORS = ['#b4532a', '#5b55c9', '#2470b3', '#a83f7c', '#5d7a1f', '#8a6116'];
 
-/** With `openThread`, the message offers the way into its thread. */
+/** With `openThread`, the message gets a button that opens its thread. */
 export function renderMessage(message: Message, openThread?: () => void): HTMLElement {
   const {
     channel,
@@ -26,7 +26,7 @@ export function renderMessage(message: Message, openThread?: () => void): HTMLEl
     visibleTo,
   } = message;
   const author = message.username ?? nameOf(message.user ?? '');
-  const use: Use = (control, entry) =>
+  const use: OnAction = (control, entry) =>
     act({ type: 'use', surface: { channel, ts }, control, entry });
   return h(
     'article',
@@ -67,7 +67,7 @@ export function avatar(userId: string | undefined, name: string): HTMLElement {
   return element;
 }
 
-/** What shows on hovering over a message. */
+/** The menu that shows on hovering over a message. */
 function menu({ channel, ts }: Message, startThread: (() => void) | undefined): HTMLElement {
   const item = (label: string, onclick: () => void): HTMLElement =>
     h('button', { class: 'button', onclick }, label);
@@ -89,7 +89,7 @@ function replyCount(replies: number, onclick: () => void): HTMLElement {
   );
 }
 
-function renderAttachment(attachment: Attachment, use: Use): HTMLElement {
+function renderAttachment(attachment: Attachment, use: OnAction): HTMLElement {
   const {
     pretext,
     author_name,

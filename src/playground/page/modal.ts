@@ -1,6 +1,6 @@
 import type { KnownBlock } from '@slack/types';
 import type { Entries } from '../protocol.js';
-import { renderBlock, type Use } from './blocks.js';
+import { renderBlock, type OnAction } from './blocks.js';
 import { byId, h, reconcile } from './dom.js';
 import { read, write } from './fields.js';
 import { textObject } from './mrkdwn.js';
@@ -10,7 +10,7 @@ const dialog = byId<HTMLDialogElement>('modal');
 const body = byId('modal-blocks');
 const submit = byId<HTMLButtonElement>('modal-submit');
 
-/** What has been entered, by view, block and action id. As in Slack, it outlives an update. */
+/** Entered values, by view, block and action id. As in Slack, they survive a view's update. */
 const entered: Entries = {};
 let shownViewId: string | undefined;
 
@@ -41,7 +41,7 @@ export function showModal(): void {
   reconcile(
     body,
     view.blocks.map((block) => ({ viewId: view.id, block })),
-    ({ viewId, block }) => renderRemembering(viewId, block),
+    ({ viewId, block }) => renderWithEntries(viewId, block),
   );
   showErrors(errors);
   if (!dialog.open) dialog.showModal();
@@ -58,8 +58,8 @@ function showErrors(errors: Record<string, string>): void {
   firstNew?.control.scrollIntoView({ block: 'center' });
 }
 
-function renderRemembering(viewId: string, block: KnownBlock): HTMLElement {
-  const use: Use = (control, entry) =>
+function renderWithEntries(viewId: string, block: KnownBlock): HTMLElement {
+  const use: OnAction = (control, entry) =>
     act({ type: 'use', surface: { viewId }, control, entry, typed: typed() });
   const element = renderBlock(block, use);
   const control = element.querySelector('.control');

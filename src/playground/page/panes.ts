@@ -4,7 +4,7 @@ import { renderBlock } from './blocks.js';
 import { Composer } from './composer.js';
 import { byId, h, reconcile } from './dom.js';
 import { renderMessage } from './message.js';
-import { currentConversation, isReply, place, type Place } from './place.js';
+import { currentConversation, isReply, route, type Route } from './route.js';
 import { act, snapshot, toast } from './session.js';
 
 const mentions = (): string[] => [snapshot.bot.name, ...snapshot.users.map(({ name }) => name)];
@@ -12,7 +12,7 @@ const composer = new Composer({
   label: 'Message',
   commands: () => snapshot.commands,
   mentions,
-  send: (text) => act({ type: text.startsWith('/') ? 'command' : 'say', text, channel: place.id }),
+  send: (text) => act({ type: text.startsWith('/') ? 'command' : 'say', text, channel: route.id }),
 });
 const replyComposer = new Composer({
   label: 'Reply',
@@ -20,7 +20,7 @@ const replyComposer = new Composer({
   mentions,
   async send(text) {
     if (!text.startsWith('/'))
-      return act({ type: 'say', text, channel: place.id, thread: place.thread });
+      return act({ type: 'say', text, channel: route.id, thread: route.thread });
     toast("As in Slack, an app's commands do not work in threads. Use the channel's message box.");
     return false;
   },
@@ -29,7 +29,7 @@ replyComposer.input.placeholder = 'Reply…';
 byId('channel-composer').append(composer.element);
 byId('thread-composer').append(replyComposer.element);
 
-export function showPanes(go: (place: Place) => void): void {
+export function showPanes(go: (route: Route) => void): void {
   const conversation = currentConversation();
   byId('home').hidden = Boolean(conversation);
   byId('channel').hidden = byId('channel-composer').hidden = !conversation;
@@ -38,7 +38,7 @@ export function showPanes(go: (place: Place) => void): void {
   showThread();
 }
 
-function showConversation(conversation: Conversation, go: (place: Place) => void): void {
+function showConversation(conversation: Conversation, go: (route: Route) => void): void {
   const { id, kind, name, topic, extShared } = conversation;
   const title = kind === 'im' ? name : `#${name}`;
   showHeader(
@@ -56,13 +56,13 @@ function showConversation(conversation: Conversation, go: (place: Place) => void
   );
 }
 
-/** A message is drawn again for each viewer, because their own mentions look different. */
+/** Adds the viewer to each item, so that switching user redraws the highlighted mentions. */
 function perViewer(messages: Message[]): { message: Message; viewer: string }[] {
   return messages.map((message) => ({ message, viewer: snapshot.me }));
 }
 
 function showThread(): void {
-  const messages = snapshot.messages.filter(({ ts, thread_ts = ts }) => thread_ts === place.thread);
+  const messages = snapshot.messages.filter(({ ts, thread_ts = ts }) => thread_ts === route.thread);
   byId('thread').hidden = messages.length === 0;
   reconcile(byId('replies'), perViewer(messages), ({ message }) => renderMessage(message));
 }

@@ -23,7 +23,7 @@ export function link(url: string, label: Child): Child {
     : label;
 }
 
-/** `@U1`, `#C1|name`, `!here`, `!subteam^S1`, `!date^…|fallback` or `url|label`; else nothing. */
+/** Renders `@U1`, `#C1|name`, `!here`, `!subteam^S1`, `!date^…|fallback` or `url|label`. */
 export function reference(inside: string): Child {
   const [target = '', ...rest] = inside.split('|');
   const label = rest.join('|');

@@ -4,7 +4,7 @@ import { withToken } from './token.js';
 
 const TOAST_MS = 6000;
 
-/** What the acting user can see. Nothing is drawn before the first one arrives. */
+/** Everything that the acting user can see. Nothing is drawn before the first snapshot arrives. */
 export let snapshot: Snapshot;
 export let online = false;
 /** When this tab last did something that may start a run, and the newest message at that moment. */
@@ -32,7 +32,7 @@ export function forgetRequest(): void {
   lastRequest = undefined;
 }
 
-/** Resolves to whether it worked. When it did not, the person has been told why. */
+/** Sends an action, and resolves to whether it worked. A failure is shown as a toast. */
 export async function act(action: PageAction): Promise<boolean> {
   if (['command', 'submit', 'use'].includes(action.type)) {
     lastRequest = { at: Date.now(), afterTs: snapshot.messages.at(-1)?.ts ?? '' };

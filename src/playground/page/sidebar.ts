@@ -1,7 +1,7 @@
 import type { Fault, UserSpec } from '../protocol.js';
 import { byId, h, reconcile } from './dom.js';
 import { avatar } from './message.js';
-import { place, unreadIn, type Place } from './place.js';
+import { route, unreadIn, type Route } from './route.js';
 import { act, nameOf, online, snapshot } from './session.js';
 
 interface Item {
@@ -29,8 +29,8 @@ const faultChoices = FAULTS.map(({ label, fault }) => {
   return { radio, kind: fault?.kind };
 });
 
-export function showSidebar(go: (place: Place) => void): void {
-  showPlaces(go);
+export function showSidebar(go: (route: Route) => void): void {
+  showNavigation(go);
   showSampleAlerts(go);
   showHealth();
   const picker = byId<HTMLSelectElement>('user');
@@ -43,7 +43,7 @@ export function showSidebar(go: (place: Place) => void): void {
   reconcile(byId('my-avatar'), [snapshot.me], (id) => avatar(id, nameOf(id)));
 }
 
-function showPlaces(go: (place: Place) => void): void {
+function showNavigation(go: (route: Route) => void): void {
   const items = (inDm: boolean): Item[] =>
     snapshot.conversations
       .filter(({ kind }) => (kind === 'im') === inDm)
@@ -54,10 +54,10 @@ function showPlaces(go: (place: Place) => void): void {
           icon: ICONS[kind],
           name,
           unread: unreadIn(conversation),
-          current: id === place.id,
+          current: id === route.id,
         };
       });
-  const home = { id: 'home', icon: '⌂', name: 'App Home', unread: 0, current: place.id === 'home' };
+  const home = { id: 'home', icon: '⌂', name: 'App Home', unread: 0, current: route.id === 'home' };
   const entries = [
     'Channels',
     ...items(false),
@@ -87,7 +87,7 @@ function showPlaces(go: (place: Place) => void): void {
   );
 }
 
-function showSampleAlerts(go: (place: Place) => void): void {
+function showSampleAlerts(go: (route: Route) => void): void {
   byId('alerts').hidden = snapshot.sampleAlerts.length === 0;
   reconcile(byId('alert-choices'), snapshot.sampleAlerts, ({ label, channel }) => {
     const post = (): void => {
@@ -102,7 +102,7 @@ function showHealth(): void {
   const kind = snapshot.faults[0]?.kind;
   for (const choice of faultChoices) choice.radio.checked = choice.kind === kind;
   const trouble =
-    troubleWithConnection() ?? FAULTS.find(({ fault }) => fault && fault.kind === kind)?.label;
+    connectionProblem() ?? FAULTS.find(({ fault }) => fault && fault.kind === kind)?.label;
   byId('connection').textContent = trouble ?? 'Bot connected';
   byId('connection').classList.toggle('trouble', trouble !== undefined);
   byId('refusals').hidden = snapshot.refusals.length === 0;
@@ -111,7 +111,7 @@ function showHealth(): void {
   );
 }
 
-function troubleWithConnection(): string | undefined {
+function connectionProblem(): string | undefined {
   if (!online) return 'Playground stopped';
   return snapshot.bot.connected ? undefined : 'Bot not connected';
 }

@@ -1,8 +1,8 @@
 const token = new URLSearchParams(location.search).get('token') ?? '';
 
-/** An address of the playground, with the token that each request needs. */
+/** Adds the token that every request to the playground needs. */
 export function withToken(address: string): string {
-  // The page may be open as `localhost`, which is another origin than the address's.
+  // Uses the page's own origin, since it may be open as `localhost` and not as 127.0.0.1.
   const { pathname, searchParams } = new URL(address, location.origin);
   searchParams.set('token', token);
   return `${location.origin}${pathname}?${searchParams.toString()}`;

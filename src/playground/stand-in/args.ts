@@ -1,7 +1,7 @@
 import { isObject, type Json } from '../../core/json.js';
 import { refuse } from './refusal.js';
 
-/** A call's arguments. Slack takes them as a form, with structures as JSON text, or as JSON. */
+/** A call's arguments. Slack accepts a JSON body, or a form with structures as JSON text. */
 export class Args {
   readonly values: Record<string, string>;
 
@@ -38,7 +38,7 @@ export class Args {
     return text === undefined ? undefined : parseJson(text, errorWhenMalformed);
   }
 
-  /** The page that `cursor` and `limit` ask for, and the reply's fields that lead to the next. */
+  /** The page that `cursor` and `limit` select, with the reply's pagination fields. */
   page<T>(
     items: readonly T[],
     keyOf: (item: T) => string,

@@ -8,13 +8,13 @@ import { refuse } from './refusal.js';
 import { textOf } from './text.js';
 
 type Surface = 'message' | 'modal' | 'home';
-export type ViewDefinition = (ModalView | HomeView) & { blocks: KnownBlock[] };
+type ViewDefinition = (ModalView | HomeView) & { blocks: KnownBlock[] };
 
 const MAX_BLOCKS = { message: 50, modal: 100, home: 100 };
 const UNSUPPORTED = { message: [], modal: ['markdown', 'table'], home: ['markdown'] };
 const MAX_MARKDOWN = 12_000;
 const MAX_TABLE_TEXT = 10_000;
-/** Undocumented: where messages with a markdown block are reported to start failing. */
+/** Undocumented: the size at which messages with a markdown block are reported to fail. */
 const MAX_TEXT_WITH_MARKDOWN = 13_000;
 /** Undocumented too: a message with 11,341 characters of rich text was reported refused. */
 const MAX_RICH_TEXT = 11_000;
@@ -26,7 +26,7 @@ const ajv = new Ajv({
   code: { optimize: false },
 });
 
-/** The blocks as Slack stores them, with generated ids where none were given; or a refusal. */
+/** Validates blocks as Slack does, and generates missing ids. Throws a `Refusal` if invalid. */
 export function acceptBlocks(
   candidate: unknown,
   surface: Surface,
@@ -65,15 +65,15 @@ export function acceptView<Type extends 'modal' | 'home'>(
 }
 
 /**
- * An unchanged block gets the same id again, so that a click outlives a redraw. A field never does,
- * since Slack promises to keep typed values only under ids that the app gave.
+ * An unchanged block gets the same id again, so that a click survives a redraw. An input never
+ * does, since Slack keeps typed values only under ids that the app chose.
  */
 function withIds(given: KnownBlock[]): KnownBlock[] {
   const newId = (): string => randomBytes(4).toString('base64url');
   const texts = given.map((block) => JSON.stringify(block));
   const stableId = (at: number): string => {
-    const twins = texts.slice(0, at).filter((text) => text === texts[at]).length;
-    return sha256(`${twins}${texts[at]}`).slice(0, 8);
+    const duplicates = texts.slice(0, at).filter((text) => text === texts[at]).length;
+    return sha256(`${duplicates}${texts[at]}`).slice(0, 8);
   };
   const blocks = given.map((block, at) => {
     const own = block.type === 'markdown' ? undefined : block.block_id;

@@ -9,7 +9,7 @@ import { refuse } from './refusal.js';
 const MAX_TEXT = 40_000;
 const MAX_ATTACHMENTS = 100;
 
-/** The message that a call's arguments describe, or Slack's reason for refusing it. */
+/** Validates a call's message content as Slack does. Throws a `Refusal` if invalid. */
 export function acceptContent(args: Args): Content {
   const text = args.optional('text') ?? '';
   const markdown = args.optional('markdown_text');

@@ -5,7 +5,7 @@ import type { BlockElement, ControlId } from '../protocol.js';
 export interface Control extends ControlId {
   block: KnownBlock;
   element: Exclude<BlockElement, { type: 'image' }>;
-  /** What a person would call it: its field's label, its text or its placeholder. */
+  /** The control's visible name: its field's label, its text or its placeholder. */
   label: string;
 }
 

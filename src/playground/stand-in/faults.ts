@@ -1,6 +1,6 @@
 import type { Fault } from '../protocol.js';
 
-/** The failures that are waiting to happen, oldest first. */
+/** The injected failures, oldest first. */
 export class Faults {
   readonly #active = new Set<Fault>();
 
@@ -19,7 +19,7 @@ export class Faults {
     this.#active.clear();
   }
 
-  /** The fault that hits this call, if any. */
+  /** Returns the fault that hits this call, if any, and counts the hit. */
   take(method: string): Fault | undefined {
     const fault = this.active.find((candidate) => (candidate.method ?? method) === method);
     if (fault?.times !== undefined && --fault.times <= 0) this.#active.delete(fault);

@@ -7,7 +7,9 @@ import type { Workspace } from './workspace.js';
 
 const MAX_TYPED = 3000;
 
-/** How Slack names a picker's content: `initial_user`, `selected_user`; with an `s` for several. */
+/**
+ * The noun in each picker's fields: `initial_user`, `selected_user`. A multi-select adds an `s`.
+ */
 const NOUNS: Record<string, string> = {
   static_select: 'option',
   radio_buttons: 'option',
@@ -20,7 +22,7 @@ const NOUNS: Record<string, string> = {
   timepicker: 'time',
 };
 
-/** A control's content in a payload. Left untouched (`undefined`), it holds its initial value. */
+/** A control's state in a payload. An untouched control (`undefined`) has its initial value. */
 export function stateOf(control: Control, entry: Entry | undefined, workspace: Workspace): object {
   const { type } = control.element;
   const texts = textsOf(control, entry);
@@ -32,7 +34,7 @@ export function stateOf(control: Control, entry: Entry | undefined, workspace: W
     : { type, [`selected_${noun}`]: picked[0] ?? null };
 }
 
-/** What Slack's own form would object to, before the app hears of it. */
+/** The error that Slack's own form would show, before anything is sent to the app. */
 export function problemWith(control: Control, entry: Entry | undefined): string | undefined {
   const { block, element } = control;
   if (block.type !== 'input') return undefined;

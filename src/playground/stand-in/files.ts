@@ -51,7 +51,7 @@ export class Files {
     upload.content = content;
   }
 
-  /** Works once for each file. */
+  /** Completes an upload. A second call for the same file is refused. */
   complete(id: string, title?: string): SharedFile {
     const { name, content } =
       this.#uploads.get(id) ?? refuse('file_not_found', `${id} is unknown or already complete`);

@@ -31,7 +31,7 @@ export class IncomingWebhooks {
     return `${this.#workspace.url}/services/${ticket}`;
   }
 
-  /** Unlike the Web API, it answers in plain text. */
+  /** Replies in plain text, unlike the Web API. */
   async receive(ticket: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
     const body = await text(request);
     response.setHeader('content-type', 'text/plain');

@@ -8,12 +8,12 @@ import type { Faults } from './faults.js';
 import type { BotPost, ChannelSpec, Manifest, StandInOptions } from './options.js';
 import type { Ping } from './pings.js';
 import { refuse } from './refusal.js';
-import { serve } from './server.js';
+import { serve } from './server/index.js';
 import { until, type Truthy } from './until.js';
 import { UserDriver } from './user-driver.js';
-import { WebApi } from './web-api.js';
+import { WebApi } from './server/web-api.js';
 import { APP_ID, BOT_ID, BOT_USER_ID } from './workspace.js';
-import { createWorld, postAsBot, type Call } from './world.js';
+import { createState, postAsBot, type Call } from './state.js';
 
 export type { Message, UserSpec } from '../protocol.js';
 export type { ChannelSpec } from './options.js';
@@ -23,7 +23,7 @@ export { textOf } from './text.js';
 /** A strict local imitation of one Slack workspace, with one app installed. */
 export interface SlackStandIn {
   readonly url: string;
-  /** The browser page, with the token that admits whoever has it. */
+  /** The URL of the browser page, including its access token. */
   readonly pageUrl: string;
   /** For the Slack client's `slackApiUrl`. */
   readonly apiUrl: string;
@@ -39,14 +39,14 @@ export interface SlackStandIn {
   readonly connected: boolean;
   /** Every call that the app has made, oldest first. */
   readonly calls: readonly Call[];
-  /** The calls that Slack would have refused. Injected faults are not among them. */
+  /** The calls that Slack would have refused, excluding injected faults. */
   readonly refusals: readonly Call[];
   /** Who would have been notified, by which message. */
   readonly pings: readonly Ping[];
   readonly faults: Pick<Faults, 'inject' | 'clear'>;
 
   as(userId: string): UserDriver;
-  /** By name or id. */
+  /** Finds a channel by name or id. */
   channel(reference: string): Conversation;
   /** A message as it is now, after any edits; `undefined` once deleted. */
   latest(message: Pick<Message, 'channel' | 'ts'>): Message | undefined;
@@ -54,13 +54,13 @@ export interface SlackStandIn {
   until<T>(condition: () => T, timeoutMs?: number): Promise<Truthy<T>>;
   /** Posts as another integration, such as an alerting service. */
   postAsBot(channel: string, post: BotPost): Message;
-  /** Rewrites a post, as the integration that made it. */
+  /** Edits a post as the integration that made it. */
   editAsBot(message: Message, content: Omit<BotPost, 'botId'>): Message;
   /** Installs another integration in a channel, and gives the URL that it posts to. */
   addIncomingWebhook(channel: string, botId: string): string;
   /** Replaces the manifest and grants its scopes, which an update through the API does not. */
   install(manifest: Manifest): void;
-  /** Does nothing if there is one of that name. */
+  /** Does nothing if a channel of that name exists. */
   addChannel(channel: ChannelSpec): void;
   changeUser(id: string, changes: Partial<Omit<UserSpec, 'id'>>): void;
   changeGroup(handle: string, changes: Partial<Omit<GroupSpec, 'id'>>): void;
@@ -81,13 +81,12 @@ export async function startSlackStandIn(options: StandInOptions): Promise<SlackS
     );
   });
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const world = createWorld(options, url);
-  const { workspace, socket, messages, calls } = world;
-  const api = new WebApi(world, options.rateLimits ?? false);
+  const state = createState(options, url);
+  const { workspace, socket, messages, calls } = state;
+  const api = new WebApi(state, options.rateLimits ?? false);
   const pageToken = randomBytes(16).toString('hex');
-  serve(server, world, api, pageToken);
-  const channel = (reference: string): Conversation =>
-    workspace.find(reference) ?? refuse('channel_not_found', reference);
+  serve(server, state, api, pageToken);
+  const channel = (reference: string): Conversation => workspace.conversation(reference);
 
   return {
     url,
@@ -110,16 +109,16 @@ export async function startSlackStandIn(options: StandInOptions): Promise<SlackS
       return calls.filter((call) => call.error);
     },
     pings: messages.pings,
-    faults: world.faults,
+    faults: state.faults,
 
-    as: (userId) => new UserDriver(world, userId),
+    as: (userId) => new UserDriver(state, userId),
     channel,
     latest: (message) => messages.find(message.channel, message.ts),
-    until: (condition, timeoutMs = 20_000) => until(world, condition, timeoutMs),
-    postAsBot: (reference, post) => postAsBot(world, reference, post),
+    until: (condition, timeoutMs = 20_000) => until(state, condition, timeoutMs),
+    postAsBot: (reference, post) => postAsBot(state, reference, post),
     editAsBot: (message, content) => messages.edit(message, { text: '', ...content }),
     addIncomingWebhook: (reference, botId) =>
-      world.incomingWebhooks.issue(channel(reference), botId),
+      state.incomingWebhooks.issue(channel(reference), botId),
     install: (manifest) => workspace.install(manifest),
     addChannel: (spec) => workspace.addChannel(spec),
     changeUser(id, changes) {

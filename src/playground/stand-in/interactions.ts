@@ -15,7 +15,7 @@ import { problemWith, stateOf } from './fields.js';
 import { Refusal, refuse } from './refusal.js';
 import type { OpenModal } from './views.js';
 import { APP_ID, BOT_ID, TEAM, teamOf } from './workspace.js';
-import type { World } from './world.js';
+import type { StandInState } from './state.js';
 
 const SLACKBOT = { user: 'USLACKBOT', username: 'Slackbot' };
 const FAILURES = {
@@ -25,16 +25,16 @@ const FAILURES = {
 
 /** Tells the app what one person did, in Slack's payloads, and applies its acknowledgements. */
 export class Interactions {
-  readonly #world: World;
+  readonly #state: StandInState;
   readonly #user: UserSpec;
 
-  constructor(world: World, user: UserSpec) {
-    this.#world = world;
+  constructor(state: StandInState, user: UserSpec) {
+    this.#state = state;
     this.#user = user;
   }
 
   async command(command: string, text: string, conversation: Conversation): Promise<void> {
-    const { socket, views, responseUrls } = this.#world;
+    const { socket, views, responseUrls } = this.#state;
     const origin = { userId: this.#user.id, conversation };
     const delivery = await socket.send('slash_commands', {
       command,
@@ -60,8 +60,8 @@ export class Interactions {
   }
 
   async shortcut({ callback_id }: Shortcut, { channel, ...message }: Message): Promise<void> {
-    const { workspace, messages, responseUrls } = this.#world;
-    const conversation = workspace.find(channel) ?? refuse('channel_not_found', channel);
+    const { workspace, messages, responseUrls } = this.#state;
+    const conversation = workspace.conversation(channel);
     await this.#send({
       type: 'message_action',
       callback_id,
@@ -73,17 +73,17 @@ export class Interactions {
     });
   }
 
-  /** A word from Slack itself, for this person only. */
+  /** Posts an ephemeral Slackbot message to this person. */
   notify(conversation: Conversation, text: string): void {
-    this.#world.messages.post(conversation, { ...SLACKBOT, text, visibleTo: this.#user.id });
+    this.#state.messages.post(conversation, { ...SLACKBOT, text, visibleTo: this.#user.id });
   }
 
   enter(view: View, control: Control, entry: Entry): void {
-    this.#world.views.enteredIn(view.id).set(keyOf(control), entry);
+    this.#state.views.enteredIn(view.id).set(keyOf(control), entry);
   }
 
   async use(surface: Message | View, control: Control, entry: Entry): Promise<void> {
-    const { workspace, messages } = this.#world;
+    const { workspace, messages } = this.#state;
     const { block, element, blockId, actionId } = control;
     const content =
       element.type === 'button'
@@ -102,9 +102,9 @@ export class Interactions {
     });
   }
 
-  /** Leaves the modal open, with `errors` set, when Slack's form or the app objects. */
+  /** Leaves the modal open, with `errors` set, if Slack's form or the app rejects a field. */
   async submit(modal: OpenModal): Promise<void> {
-    const { workspace, views } = this.#world;
+    const { workspace, views } = this.#state;
     const { view } = modal;
     const entered = views.enteredIn(view.id);
     modal.errors = {};
@@ -130,13 +130,13 @@ export class Interactions {
 
   async close({ view }: OpenModal, all: boolean): Promise<void> {
     const cleared = all || view.clear_on_close === true;
-    this.#world.views.close(this.#user.id, cleared ? undefined : view.id);
+    this.#state.views.close(this.#user.id, cleared ? undefined : view.id);
     if (view.notify_on_close)
       await this.#send({ type: 'view_closed', view: this.#withState(view), is_cleared: cleared });
   }
 
   #applyResponseAction(modal: OpenModal, { response_action, view, errors }: JsonObject): void {
-    const { views } = this.#world;
+    const { views } = this.#state;
     if (response_action === undefined) views.close(this.#user.id, modal.view.id);
     else if (response_action === 'clear') views.close(this.#user.id);
     else if (response_action === 'update') views.update(modal.view.id, view);
@@ -156,9 +156,9 @@ export class Interactions {
     } else refuse('invalid_arguments', 'unknown response_action');
   }
 
-  /** An acknowledgement gets no reply, so the record is the only place where its refusal shows. */
+  /** Applies an acknowledgement. It gets no reply, so a refusal is only recorded in `calls`. */
   #apply(reply: JsonObject, effect: () => void): Refusal | undefined {
-    const { workspace, calls } = this.#world;
+    const { workspace, calls } = this.#state;
     try {
       effect();
       return undefined;
@@ -178,7 +178,7 @@ export class Interactions {
   }
 
   async #send(payload: object): Promise<JsonObject> {
-    const { workspace, socket, views } = this.#world;
+    const { workspace, socket, views } = this.#state;
     if (!workspace.manifest.settings?.interactivity?.is_enabled) {
       throw new SkillrailError(
         'not_configured',
@@ -202,9 +202,9 @@ export class Interactions {
   }
 
   #inMessage(source: Message): object {
-    const { workspace, responseUrls } = this.#world;
+    const { workspace, responseUrls } = this.#state;
     const { channel, visibleTo, ...message } = source;
-    const conversation = workspace.find(channel) ?? refuse('channel_not_found', channel);
+    const conversation = workspace.conversation(channel);
     return {
       container: {
         type: 'message',
@@ -221,7 +221,7 @@ export class Interactions {
   }
 
   #withState(view: View): object {
-    const { workspace, views } = this.#world;
+    const { workspace, views } = this.#state;
     const entered = views.enteredIn(view.id);
     const values: Record<string, object> = {};
     for (const control of controlsOf(view.blocks)) {

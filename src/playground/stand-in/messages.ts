@@ -34,7 +34,7 @@ export class Messages {
     return [...this.#byTs.values()];
   }
 
-  /** What the Web API can see of a conversation: no ephemeral messages. */
+  /** A conversation's messages as the Web API sees them, without ephemeral ones. */
   history(channel: string): Message[] {
     return this.all().filter((message) => message.channel === channel && !message.visibleTo);
   }
@@ -52,7 +52,10 @@ export class Messages {
     return `${Math.floor(this.#lastMicros / 1e6)}.${String(this.#lastMicros % 1e6).padStart(6, '0')}`;
   }
 
-  /** As in Slack, a reply to a reply joins the same thread, and one to nothing lands in the channel. */
+  /**
+   * As in Slack, a reply to a reply joins that thread, and a reply to no message goes to the
+   * channel.
+   */
   post(conversation: Conversation, { thread_ts, ...draft }: Draft, linkNames = false): Message {
     const repliedTo = this.find(conversation.id, thread_ts ?? '');
     const parent =
@@ -126,7 +129,7 @@ export class Messages {
     }
   }
 
-  /** As in Slack, this comes besides the message's own event, and never from a DM. */
+  /** As in Slack, `app_mention` is sent in addition to the message event, and never from a DM. */
   #announceMention(message: Message, conversation: Conversation): void {
     if (!message.text.includes(`<@${BOT_USER_ID}>`)) return;
     if (conversation.kind === 'im' || !hasBot(conversation)) return;

@@ -57,7 +57,10 @@ export interface StandInOptions {
   channels: readonly ChannelSpec[];
   sampleAlerts?: readonly SampleAlert[];
   groups?: readonly GroupSpec[];
-  /** Times messages and every deadline: acknowledgements, trigger ids, response URLs, rate limits. */
+  /**
+   * The clock for messages and deadlines: acknowledgements, trigger ids, response URLs, rate
+   * limits.
+   */
   clock?: Clock;
   /** Enforce Slack's rate limit tiers. Off by default. */
   rateLimits?: boolean;

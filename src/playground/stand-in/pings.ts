@@ -11,7 +11,10 @@ export interface Ping {
 const BRACKETED = /<(?:@|!subteam\^|!(?=(?:channel|here|everyone)[|>]))(\w+)(?:\|[^<>]*)?>/g;
 const BARE = /(?<![\w<])@(channel|here|everyone)\b/g;
 
-/** Whom a message would notify. Where Slack's behaviour is undocumented, it is assumed to. */
+/**
+ * Whom a message would notify. Where Slack's behaviour is undocumented, this assumes a
+ * notification.
+ */
 export function pingTargets(
   { text, blocks, attachments = [] }: Content,
   linkNames: boolean,

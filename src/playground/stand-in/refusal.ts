@@ -1,4 +1,4 @@
-/** Slack saying no. `error` is Slack's name for it; `details` say what exactly was wrong. */
+/** An error reply from Slack. `error` is Slack's code, and `details` say what exactly was wrong. */
 export class Refusal extends Error {
   readonly error: string;
   readonly details: string[];

@@ -16,7 +16,7 @@ export interface Origin {
   source?: Message;
 }
 
-/** Lets the app answer a command or a click, also where it could not otherwise post. */
+/** Lets the app answer a command or a click, even where it could not otherwise post. */
 export class ResponseUrls {
   readonly #workspace: Workspace;
   readonly #messages: Messages;

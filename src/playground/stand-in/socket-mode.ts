@@ -45,7 +45,7 @@ export class SocketMode {
       stream.end('HTTP/1.1 401 Unauthorized\r\n\r\n');
       return;
     }
-    this.#server.handleUpgrade(request, stream, head, (socket) => this.#welcome(socket));
+    this.#server.handleUpgrade(request, stream, head, (socket) => this.#sendHello(socket));
   }
 
   /** Sends a command or an interaction. These are never retried. */
@@ -83,20 +83,20 @@ export class SocketMode {
     for (const socket of this.#server.clients) socket.terminate();
   }
 
-  /** Says goodbye first, because clients log a connection that is simply cut as an error. */
+  /** Sends a close frame first, because clients log a cut connection as an error. */
   async close(): Promise<void> {
     this.#closing.abort();
     for (const socket of this.#server.clients) socket.close();
-    const impatience = setTimeout(() => this.drop(), CLOSE_GRACE_MS);
+    const graceTimer = setTimeout(() => this.drop(), CLOSE_GRACE_MS);
     await new Promise((resolve) => this.#server.close(resolve));
-    clearTimeout(impatience);
+    clearTimeout(graceTimer);
   }
 
   #open(): WebSocket[] {
     return [...this.#server.clients].filter((socket) => socket.readyState === socket.OPEN);
   }
 
-  #welcome(socket: WebSocket): void {
+  #sendHello(socket: WebSocket): void {
     const pinger = setInterval(() => socket.ping(), PING_INTERVAL_MS).unref();
     socket.on('message', (data) => this.#receive(socket, data));
     socket.on('error', () => socket.terminate());

@@ -9,7 +9,7 @@ const SHOWN_FIELDS = new Set(['text', 'pretext', 'title', 'footer', 'alt_text'])
 const HIDDEN_FIELDS = new Set(['confirm', 'initial_option', 'initial_options']);
 
 /**
- * The words of a message or view, one piece a line, with markup as it was sent. As in Slack,
+ * The visible text of a message or view, one piece per line, with markup as sent. As in Slack,
  * blocks hide the top-level text.
  */
 export function textOf(shown: Readable | undefined): string {

@@ -1,13 +1,13 @@
 import { SkillrailError } from '../../core/errors.js';
-import { latestRefusals, type World } from './world.js';
+import { latestRefusals, type StandInState } from './state.js';
 
-/** For conditions on things outside the stand-in, whose changes it cannot see. */
+/** The polling interval, for conditions on things outside the stand-in. */
 const RECHECK_MS = 50;
 
 export type Truthy<T> = Exclude<T, false | 0 | '' | null | undefined>;
 
 export async function until<T>(
-  world: World,
+  state: StandInState,
   condition: () => T,
   timeoutMs: number,
 ): Promise<Truthy<T>> {
@@ -16,17 +16,17 @@ export async function until<T>(
     const value = condition();
     if (value) return value as Truthy<T>;
     if (performance.now() > deadline) {
-      const refusals = latestRefusals(world).map((refusal) => `\nSlack refused ${refusal}`);
+      const refusals = latestRefusals(state).map((refusal) => `\nSlack refused ${refusal}`);
       throw new SkillrailError(
         'timeout',
         `Still waiting after ${timeoutMs} ms for ${String(condition)}${refusals.join('')}`,
       );
     }
-    await nextChange(world);
+    await nextChange(state);
   }
 }
 
-function nextChange({ workspace }: World): Promise<void> {
+function nextChange({ workspace }: StandInState): Promise<void> {
   return new Promise((resolve) => {
     const timer = setTimeout(wake, RECHECK_MS);
     const stopListening = workspace.onChange(wake);

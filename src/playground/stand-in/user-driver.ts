@@ -19,23 +19,23 @@ import { isReply, showsInChannel } from './messages.js';
 import { escapeText } from './text.js';
 import type { OpenModal } from './views.js';
 import { BOT_USER_ID } from './workspace.js';
-import type { World } from './world.js';
+import type { StandInState } from './state.js';
 
 /**
- * One person at their keyboard. Actions resolve once the app has acknowledged them; what it does
- * afterwards is for `until`. A channel is an id, a name, or `dm` for the DM with the bot.
+ * Acts as one person. An action resolves once the app acknowledges it; use `until` to wait for its
+ * effects. A channel is an id, a name, or `dm` for the DM with the bot.
  */
 export class UserDriver {
   readonly id: string;
-  readonly #world: World;
+  readonly #state: StandInState;
   readonly #user: UserSpec;
   readonly #interactions: Interactions;
 
-  constructor(world: World, userId: string) {
+  constructor(state: StandInState, userId: string) {
     this.id = userId;
-    this.#world = world;
-    this.#user = world.workspace.user(userId);
-    this.#interactions = new Interactions(world, this.#user);
+    this.#state = state;
+    this.#user = state.workspace.user(userId);
+    this.#interactions = new Interactions(state, this.#user);
   }
 
   /** Types `/name arguments`, in this person's first channel by default. Failures show as ephemerals. */
@@ -44,7 +44,7 @@ export class UserDriver {
     const [, name = '', text = ''] = /^(\S*)\s*(.*)$/s.exec(line.trim()) ?? [];
     const commands = this.#user.otherTeam
       ? []
-      : (this.#world.workspace.manifest.features?.slash_commands ?? []);
+      : (this.#state.workspace.manifest.features?.slash_commands ?? []);
     const known = commands.find(({ command }) => command === name);
     if (!known) {
       const suggestion =
@@ -67,23 +67,23 @@ export class UserDriver {
 
   say(text: string, channel?: string, thread?: Pick<Message, 'ts'>): Message {
     const conversation = this.#conversation(channel);
-    const tabs = this.#world.workspace.manifest.features?.app_home;
+    const tabs = this.#state.workspace.manifest.features?.app_home;
     if (
       conversation.kind === 'im' &&
       (!tabs?.messages_tab_enabled || tabs.messages_tab_read_only_enabled)
     ) {
       throw new SkillrailError('denied', 'Sending messages to this app has been turned off.');
     }
-    return this.#world.messages.post(conversation, {
+    return this.#state.messages.post(conversation, {
       user: this.id,
       text: this.#linkNames(escapeText(text)),
       thread_ts: thread?.ts,
     });
   }
 
-  /** The app's entries in a message's menu. As with commands, outsiders have none. */
+  /** The app's entries in a message's menu. People from another workspace have none. */
   shortcuts(): Shortcut[] {
-    const { manifest, scopes } = this.#world.workspace;
+    const { manifest, scopes } = this.#state.workspace;
     if (this.#user.otherTeam || !scopes.includes('commands')) return [];
     return manifest.features?.shortcuts?.filter(({ type }) => type === 'message') ?? [];
   }
@@ -97,14 +97,16 @@ export class UserDriver {
   }
 
   /**
-   * Presses a button, by its label or action id, and confirms if it asks. An old copy of a message
-   * still works, like a screen that has not caught up.
+   * Presses a button by its label or action id, and accepts any confirmation. An old copy of a
+   * message still works, as on a stale screen.
    */
   async click(surface: Message | View | undefined, button: string | ControlId): Promise<void> {
     await this.choose(surface, button, null);
   }
 
-  /** Uses a menu or a field. The app hears of a modal's field only if it has `dispatch_action`. */
+  /**
+   * Uses a menu or a field. A modal's field is sent to the app only if it has `dispatch_action`.
+   */
   async choose(
     surface: Message | View | undefined,
     control: string | ControlId,
@@ -141,7 +143,7 @@ export class UserDriver {
   }
 
   async openHome(): Promise<void> {
-    const { workspace, socket, messages } = this.#world;
+    const { workspace, socket, messages } = this.#state;
     if (!workspace.subscribesTo('app_home_opened')) return;
     await socket.emit({
       type: 'app_home_opened',
@@ -154,25 +156,25 @@ export class UserDriver {
   }
 
   modal(): Modal | undefined {
-    return this.#world.views.stackOf(this.id).at(-1)?.view;
+    return this.#state.views.stackOf(this.id).at(-1)?.view;
   }
 
   home(): Home | undefined {
-    return this.#world.views.homeOf(this.id);
+    return this.#state.views.homeOf(this.id);
   }
 
   conversations(): Conversation[] {
-    return this.#world.workspace.conversations.filter(({ members }) => members.includes(this.id));
+    return this.#state.workspace.conversations.filter(({ members }) => members.includes(this.id));
   }
 
   /** Every message that this person can see, anywhere, replies and ephemerals included. Oldest first. */
   everything(): Message[] {
-    return this.#world.messages.all().filter((message) => this.#canSee(message));
+    return this.#state.messages.all().filter((message) => this.#canSee(message));
   }
 
   /** A channel's own messages: no thread replies, no ephemerals. */
   messages(channel?: string): Message[] {
-    return this.#world.messages.history(this.#conversation(channel).id).filter(showsInChannel);
+    return this.#state.messages.history(this.#conversation(channel).id).filter(showsInChannel);
   }
 
   dm(): Message[] {
@@ -194,18 +196,18 @@ export class UserDriver {
   files(): StoredFile[] {
     return this.everything()
       .flatMap((message) => message.files ?? [])
-      .flatMap(({ id }) => this.#world.files.find(id) ?? []);
+      .flatMap(({ id }) => this.#state.files.find(id) ?? []);
   }
 
   #canSee({ channel, visibleTo = this.id }: Message): boolean {
     return (
       visibleTo === this.id &&
-      this.#world.workspace.find(channel)?.members.includes(this.id) === true
+      this.#state.workspace.find(channel)?.members.includes(this.id) === true
     );
   }
 
   #conversation(reference: string | undefined): Conversation {
-    const { workspace } = this.#world;
+    const { workspace } = this.#state;
     if (reference === 'dm') return workspace.dmOf(this.id);
     const found = reference === undefined ? this.conversations()[0] : workspace.find(reference);
     if (found?.members.includes(this.id)) return found;
@@ -216,14 +218,14 @@ export class UserDriver {
   }
 
   #topModal(): OpenModal {
-    const modal = this.#world.views.stackOf(this.id).at(-1);
+    const modal = this.#state.views.stackOf(this.id).at(-1);
     if (modal) return modal;
     throw new SkillrailError('not_found', `${this.#user.name} has no modal open.`);
   }
 
-  /** What Slack's composer does to `@name`, `#channel` and URLs. */
+  /** Links `@name`, `#channel` and URLs, as Slack's composer does. */
   #linkNames(text: string): string {
-    const { workspace } = this.#world;
+    const { workspace } = this.#state;
     return text.replaceAll(/https?:\/\/\S+|(?<![\w&])[@#][\w.-]*\w/g, (word) => {
       const name = word.slice(1);
       if (word.startsWith('http')) return `<${word}>`;

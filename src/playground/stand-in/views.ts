@@ -31,7 +31,7 @@ export class Views {
     return id;
   }
 
-  /** Uses up a trigger id, and returns whose it was. */
+  /** Uses up a trigger id, and returns the id of its user. */
   redeemTrigger(id: string): string {
     const trigger = this.#triggers.get(id) ?? refuse('invalid_trigger_id');
     if (trigger.used) refuse('exchanged_trigger_id');
@@ -49,7 +49,7 @@ export class Views {
     return this.#homes.get(userId);
   }
 
-  /** What has been entered in a view. It outlives updates, as long as a field keeps its ids. */
+  /** A view's entered values. They survive updates as long as a field keeps its ids. */
   enteredIn(viewId: string): Map<string, Entry> {
     const entered = this.#entered.get(viewId) ?? new Map<string, Entry>();
     this.#entered.set(viewId, entered);

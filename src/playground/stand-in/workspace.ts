@@ -16,7 +16,7 @@ export function teamOf(user: UserSpec): string {
   return user.otherTeam ? OTHER_TEAM_ID : TEAM.id;
 }
 
-/** Who and what exists, and what the app's manifest lets it do there. */
+/** The users, groups and conversations, and what the app's manifest lets it do. */
 export class Workspace {
   manifest: Manifest;
   readonly clock: Clock;
@@ -96,12 +96,17 @@ export class Workspace {
     return this.users.find((user) => user.id === id) ?? refuse('user_not_found', id);
   }
 
-  /** By id, `name` or `#name`. */
+  /** Finds a conversation by id, `name` or `#name`. */
   find(reference: string): Conversation | undefined {
     const wanted = reference.replace(/^#/, '');
     return this.conversations.find(
       ({ id, name, kind }) => id === reference || (kind !== 'im' && name === wanted),
     );
+  }
+
+  /** Like `find`, but refuses an unknown conversation. */
+  conversation(reference: string): Conversation {
+    return this.find(reference) ?? refuse('channel_not_found', reference);
   }
 
   dmOf(userId: string): Conversation {
@@ -111,7 +116,7 @@ export class Workspace {
     return dm ?? refuse('user_not_found', userId);
   }
 
-  /** A private channel that the bot is not in does not exist for it. */
+  /** A private channel without the bot is refused as `channel_not_found`. */
   seenByBot(id: string): Conversation {
     const found = this.conversations.find((conversation) => conversation.id === id);
     return found && (found.kind === 'public' || hasBot(found))

@@ -5,7 +5,7 @@ import { FROM_BOT, isReply } from '../messages.js';
 import { POSTING, TIER_3, TIER_4 } from '../rate-limits.js';
 import { refuse } from '../refusal.js';
 import { BOT_ID, type Workspace } from '../workspace.js';
-import type { World } from '../world.js';
+import type { StandInState } from '../state.js';
 import type { Methods } from './method.js';
 
 const MAX_UPDATED_TEXT = 4000;
@@ -51,14 +51,14 @@ export const chatMethods: Methods = {
   'chat.update': {
     scope: 'chat:write',
     rate: TIER_3,
-    run(args, world) {
-      const previous = existingMessage(args, 'ts', world);
+    run(args, state) {
+      const previous = existingMessage(args, 'ts', state);
       if (previous.bot_id !== BOT_ID) refuse('cant_update_message');
       const content = acceptContent(args);
       if (content.text.length > MAX_UPDATED_TEXT) refuse('msg_too_long');
       if (content.blocks && hasRichText(previous) && !hasRichText(content))
         refuse('block_mismatch');
-      const message = world.messages.edit(previous, content, args.flag('link_names'));
+      const message = state.messages.edit(previous, content, args.flag('link_names'));
       return { channel: message.channel, ts: message.ts, text: message.text, message };
     },
   },
@@ -66,32 +66,31 @@ export const chatMethods: Methods = {
   'chat.delete': {
     scope: 'chat:write',
     rate: TIER_3,
-    run(args, world) {
-      const message = existingMessage(args, 'ts', world);
+    run(args, state) {
+      const message = existingMessage(args, 'ts', state);
       if (message.bot_id !== BOT_ID) refuse('cant_delete_message');
-      world.messages.delete(message);
+      state.messages.delete(message);
       return { channel: message.channel, ts: message.ts };
     },
   },
 
   'chat.getPermalink': {
-    run(args, world) {
-      const message = existingMessage(args, 'message_ts', world);
+    run(args, state) {
+      const message = existingMessage(args, 'message_ts', state);
       const { channel, ts, thread_ts } = message;
       const query = isReply(message) ? `?thread_ts=${thread_ts}&cid=${channel}` : '';
       return {
         channel,
-        permalink: `${world.workspace.url}/archives/${channel}/p${ts.replace('.', '')}${query}`,
+        permalink: `${state.workspace.url}/archives/${channel}/p${ts.replace('.', '')}${query}`,
       };
     },
   },
 };
 
-/** Posting is the one place where a channel's name or a user's id will do. */
+/** Only posting accepts a channel's name or a user's id in place of a channel id. */
 function destination(reference: string, workspace: Workspace): Conversation {
   const isUser = workspace.users.some((user) => user.id === reference);
-  const found = isUser ? workspace.dmOf(reference) : workspace.find(reference);
-  if (!found) refuse('channel_not_found', reference);
+  const found = isUser ? workspace.dmOf(reference) : workspace.conversation(reference);
   if (
     found.kind === 'im' &&
     workspace.manifest.features?.app_home?.messages_tab_enabled === false
@@ -106,7 +105,11 @@ function hasRichText({ blocks = [] }: Content): boolean {
   return blocks.some(({ type }) => type === 'rich_text');
 }
 
-function existingMessage(args: Args, tsField: string, { workspace, messages }: World): Message {
+function existingMessage(
+  args: Args,
+  tsField: string,
+  { workspace, messages }: StandInState,
+): Message {
   const message = messages.find(
     workspace.seenByBot(args.required('channel')).id,
     args.required(tsField),

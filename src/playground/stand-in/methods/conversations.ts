@@ -4,7 +4,7 @@ import { showsInChannel } from '../messages.js';
 import { TIER_2, TIER_3, TIER_4 } from '../rate-limits.js';
 import { refuse } from '../refusal.js';
 import { BOT_USER_ID, familyOf, hasBot, type Workspace } from '../workspace.js';
-import type { World } from '../world.js';
+import type { StandInState } from '../state.js';
 import type { Methods } from './method.js';
 
 const KINDS: Record<string, Conversation['kind']> = {
@@ -15,7 +15,7 @@ const KINDS: Record<string, Conversation['kind']> = {
 };
 
 /** Slack may give fewer than `limit` asks for. */
-const LONGEST_LIST_PAGE = 200;
+const MAX_LIST_PAGE = 200;
 
 export const conversationMethods: Methods = {
   'conversations.open': {
@@ -73,13 +73,13 @@ export const conversationMethods: Methods = {
 
   'conversations.history': {
     rate: TIER_3,
-    run: (args, world) => pageOf(historyOf(args, world).filter(showsInChannel).reverse(), args),
+    run: (args, state) => pageOf(historyOf(args, state).filter(showsInChannel).reverse(), args),
   },
 
   'conversations.replies': {
     rate: TIER_3,
-    run(args, world) {
-      const history = historyOf(args, world);
+    run(args, state) {
+      const history = historyOf(args, state);
       const ts = args.required('ts');
       const thread = history.filter((message) => message.ts === ts || message.thread_ts === ts);
       return thread.length > 0 ? pageOf(thread, args) : refuse('thread_not_found');
@@ -87,7 +87,7 @@ export const conversationMethods: Methods = {
   },
 };
 
-/** Slack filters a page after it has cut it, so a page may be short, or empty, with more to come. */
+/** Slack filters after paging, so a page may be short or empty and still have a next page. */
 function list(
   args: Args,
   workspace: Workspace,
@@ -97,7 +97,7 @@ function list(
   const kinds = types.map((type) => KINDS[type.trim()] ?? refuse('invalid_types', type));
   for (const kind of kinds) workspace.requireScope(`${familyOf({ kind })}:read`);
   const ofKinds = workspace.conversations.filter(({ kind }) => kinds.includes(kind));
-  const { items, paging } = args.page(ofKinds, ({ id }) => id, LONGEST_LIST_PAGE);
+  const { items, paging } = args.page(ofKinds, ({ id }) => id, MAX_LIST_PAGE);
   return { channels: items.filter(isListed).map(describe), ...paging };
 }
 
@@ -107,7 +107,7 @@ function readable(args: Args, workspace: Workspace): Conversation {
   return conversation;
 }
 
-function historyOf(args: Args, { workspace, messages }: World): Message[] {
+function historyOf(args: Args, { workspace, messages }: StandInState): Message[] {
   const id = args.required('channel');
   workspace.requireScope(`${familyOf(workspace.seenByBot(id))}:history`);
   return messages.history(workspace.joinedByBot(id).id);

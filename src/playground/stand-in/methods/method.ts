@@ -1,6 +1,6 @@
 import type { Args } from '../args.js';
 import type { Rate } from '../rate-limits.js';
-import type { World } from '../world.js';
+import type { StandInState } from '../state.js';
 
 export interface Method {
   /** The bot token by default. */
@@ -9,7 +9,7 @@ export interface Method {
   scope?: string;
   rate?: Rate;
   /** Returns the reply's fields, or throws a `Refusal`. */
-  run(args: Args, world: World): object;
+  run(args: Args, state: StandInState): object;
 }
 
 export type Methods = Record<string, Method>;

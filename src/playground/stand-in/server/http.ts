@@ -6,8 +6,8 @@ export function sendJson(response: ServerResponse, status: number, body: object)
 }
 
 /**
- * Another site that is open in the same browser must not reach the stand-in,
- * whether directly or by pointing its own name at loopback.
+ * Checks Host and Origin, so that another site in the same browser cannot reach the stand-in,
+ * either directly or by DNS rebinding.
  */
 export function isLocal({ headers, socket }: IncomingMessage): boolean {
   const hosts = ['127.0.0.1', 'localhost'].map((name) => `${name}:${socket.localPort}`);

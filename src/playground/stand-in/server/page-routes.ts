@@ -3,15 +3,15 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { extname } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { SkillrailError } from '../../core/errors.js';
-import type { Message, PageAction, Snapshot, SurfaceId, View } from '../protocol.js';
+import { SkillrailError } from '../../../core/errors.js';
+import type { Message, PageAction, Snapshot, SurfaceId, View } from '../../protocol.js';
 import { sendJson } from './http.js';
-import { UserDriver } from './user-driver.js';
-import { BOT_USER_ID } from './workspace.js';
-import { latestRefusals, postAsBot, type World } from './world.js';
+import { UserDriver } from '../user-driver.js';
+import { BOT_USER_ID } from '../workspace.js';
+import { latestRefusals, postAsBot, type StandInState } from '../state.js';
 
 /** The browser needs the compiled page, also when this file runs from `src`. */
-const PAGE_FOLDER = new URL('../../../dist/playground/page/', import.meta.url);
+const PAGE_FOLDER = new URL('../../../../dist/playground/page/', import.meta.url);
 const ASSET_TYPES: Record<string, string> = {
   '.html': 'text/html',
   '.css': 'text/css',
@@ -46,8 +46,8 @@ export async function sendAsset(
   response.end(name === 'index.html' ? content.replaceAll('"/page/', `"/page/${token}/`) : content);
 }
 
-/** Always as a download, so that an uploaded page never runs as this one. */
-export function sendFile({ files }: World, id: string, response: ServerResponse): void {
+/** Sends a file as a download, so that uploaded HTML never runs in the page's origin. */
+export function sendFile({ files }: StandInState, id: string, response: ServerResponse): void {
   const file = files.find(id);
   if (!file) throw new SkillrailError('not_found', `There is no file ${id}.`);
   response.writeHead(200, {
@@ -59,18 +59,22 @@ export function sendFile({ files }: World, id: string, response: ServerResponse)
 }
 
 /** Streams what one person sees. An unknown id, say from an earlier playground, gets the first user. */
-export function streamSnapshots(world: World, userId: string, response: ServerResponse): void {
-  const { users } = world.workspace;
+export function streamSnapshots(
+  state: StandInState,
+  userId: string,
+  response: ServerResponse,
+): void {
+  const { users } = state.workspace;
   const user = new UserDriver(
-    world,
+    state,
     (users.find(({ id }) => id === userId) ?? users[0])?.id ?? userId,
   );
   let timer: NodeJS.Timeout | undefined;
   const send = (): void => {
     timer = undefined;
-    response.write(`data: ${JSON.stringify(snapshotFor(user, world))}\n\n`);
+    response.write(`data: ${JSON.stringify(snapshotFor(user, state))}\n\n`);
   };
-  const stopListening = world.workspace.onChange(() => (timer ??= setTimeout(send, COALESCE_MS)));
+  const stopListening = state.workspace.onChange(() => (timer ??= setTimeout(send, COALESCE_MS)));
   response.on('close', () => {
     stopListening();
     clearTimeout(timer);
@@ -80,16 +84,20 @@ export function streamSnapshots(world: World, userId: string, response: ServerRe
 }
 
 export async function act(
-  world: World,
+  state: StandInState,
   userId: string,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  await perform((await json(request)) as PageAction, new UserDriver(world, userId), world);
+  await perform((await json(request)) as PageAction, new UserDriver(state, userId), state);
   sendJson(response, 200, { ok: true });
 }
 
-async function perform(action: PageAction, user: UserDriver, world: World): Promise<unknown> {
+async function perform(
+  action: PageAction,
+  user: UserDriver,
+  state: StandInState,
+): Promise<unknown> {
   switch (action.type) {
     case 'command':
       return user.command(action.text, action.channel);
@@ -101,9 +109,9 @@ async function perform(action: PageAction, user: UserDriver, world: World): Prom
       );
     case 'use':
       if (action.typed) user.fill(action.typed);
-      return user.choose(surfaceOf(action.surface, user, world), action.control, action.entry);
+      return user.choose(surfaceOf(action.surface, user, state), action.control, action.entry);
     case 'shortcut':
-      return user.useShortcut(world.messages.find(action.channel, action.ts), action.name);
+      return user.useShortcut(state.messages.find(action.channel, action.ts), action.name);
     case 'submit':
       return user.submit(action.typed);
     case 'close_modal':
@@ -111,13 +119,13 @@ async function perform(action: PageAction, user: UserDriver, world: World): Prom
     case 'open_home':
       return user.openHome();
     case 'post_sample_alert':
-      return world.sampleAlerts
+      return state.sampleAlerts
         .filter(({ label }) => label === action.label)
-        .map(({ channel, post }) => postAsBot(world, channel, post));
+        .map(({ channel, post }) => postAsBot(state, channel, post));
     case 'set_fault':
-      world.faults.clear();
-      if (action.fault) world.faults.inject(action.fault);
-      return world.workspace.changed();
+      state.faults.clear();
+      if (action.fault) state.faults.inject(action.fault);
+      return state.workspace.changed();
     default:
       throw new SkillrailError('invalid_input', 'The playground does not know that action.');
   }
@@ -126,14 +134,14 @@ async function perform(action: PageAction, user: UserDriver, world: World): Prom
 function surfaceOf(
   id: SurfaceId,
   user: UserDriver,
-  { messages }: World,
+  { messages }: StandInState,
 ): Message | View | undefined {
   if ('ts' in id) return messages.find(id.channel, id.ts);
   return [user.modal(), user.home()].find((view) => view?.id === id.viewId);
 }
 
-function snapshotFor(user: UserDriver, world: World): Snapshot {
-  const { workspace, socket, views, faults } = world;
+function snapshotFor(user: UserDriver, state: StandInState): Snapshot {
+  const { workspace, socket, views, faults } = state;
   const { features } = workspace.manifest;
   return {
     me: user.id,
@@ -151,11 +159,11 @@ function snapshotFor(user: UserDriver, world: World): Snapshot {
     messages: user.everything(),
     home: user.home(),
     modals: [...views.stackOf(user.id)],
-    sampleAlerts: world.sampleAlerts.map(({ label, channel }) => ({
+    sampleAlerts: state.sampleAlerts.map(({ label, channel }) => ({
       label,
       channel: workspace.find(channel)?.id,
     })),
     faults: faults.active,
-    refusals: latestRefusals(world),
+    refusals: latestRefusals(state),
   };
 }

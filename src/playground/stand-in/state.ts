@@ -4,7 +4,6 @@ import { Files } from './files.js';
 import { IncomingWebhooks } from './incoming-webhooks.js';
 import { Messages } from './messages.js';
 import type { BotPost, SampleAlert, StandInOptions } from './options.js';
-import { refuse } from './refusal.js';
 import { ResponseUrls } from './response-urls.js';
 import { SocketMode } from './socket-mode.js';
 import { Views } from './views.js';
@@ -13,18 +12,18 @@ import { Workspace } from './workspace.js';
 export interface Call {
   /** A Web API method, `upload`, `response_url`, or `ack` for a refused acknowledgement. */
   method: string;
-  /** As sent: structures such as `blocks` are JSON text. */
+  /** The arguments as sent, so structures such as `blocks` are JSON text. */
   args: Record<string, string>;
   at: number;
-  /** Slack's name for why it refused. */
+  /** Slack's error code, if the call was refused. */
   error?: string;
   details?: string[];
-  /** The injected fault that hit it. */
+  /** The injected fault that hit the call. */
   fault?: string;
 }
 
 /** All of one stand-in's state. */
-export interface World {
+export interface StandInState {
   workspace: Workspace;
   socket: SocketMode;
   messages: Messages;
@@ -37,7 +36,7 @@ export interface World {
   calls: Call[];
 }
 
-export function createWorld(options: StandInOptions, url: string): World {
+export function createState(options: StandInOptions, url: string): StandInState {
   const workspace = new Workspace(options, url);
   const socket = new SocketMode(workspace);
   const messages = new Messages(workspace, socket);
@@ -56,7 +55,7 @@ export function createWorld(options: StandInOptions, url: string): World {
 }
 
 /** The last few refusals, as `chat.postMessage: not_in_channel: #general`. */
-export function latestRefusals({ calls }: World): string[] {
+export function latestRefusals({ calls }: StandInState): string[] {
   return calls
     .filter((call) => call.error)
     .slice(-5)
@@ -64,10 +63,10 @@ export function latestRefusals({ calls }: World): string[] {
 }
 
 export function postAsBot(
-  { workspace, messages }: World,
+  { workspace, messages }: StandInState,
   channel: string,
   { botId, ...post }: BotPost,
 ): Message {
-  const conversation = workspace.find(channel) ?? refuse('channel_not_found', channel);
+  const conversation = workspace.conversation(channel);
   return messages.post(conversation, { subtype: 'bot_message', bot_id: botId, text: '', ...post });
 }

@@ -1,16 +1,16 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
-import { messageOf, SkillrailError } from '../../core/errors.js';
-import { isSameSecret } from '../../core/hash.js';
+import { messageOf, SkillrailError } from '../../../core/errors.js';
+import { isSameSecret } from '../../../core/hash.js';
 import { isLocal, sendJson } from './http.js';
 import { act, sendAsset, sendFile, streamSnapshots } from './page-routes.js';
 import type { WebApi } from './web-api.js';
-import type { World } from './world.js';
+import type { StandInState } from '../state.js';
 
 /** Serves the app's endpoints and the browser page from one loopback server. */
-export function serve(server: Server, world: World, api: WebApi, pageToken: string): void {
+export function serve(server: Server, state: StandInState, api: WebApi, pageToken: string): void {
   /** Each of the app's endpoints checks a random token or ticket of its own, as in Slack. */
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const url = new URL(request.url ?? '/', world.workspace.url);
+    const url = new URL(request.url ?? '/', state.workspace.url);
     const [, area = '', name = ''] = url.pathname.split('/');
     switch (`${request.method} /${area}`) {
       case 'GET /api':
@@ -19,7 +19,7 @@ export function serve(server: Server, world: World, api: WebApi, pageToken: stri
       case 'POST /respond':
         return api.respond(name, request, response);
       case 'POST /services':
-        return world.incomingWebhooks.receive(name, request, response);
+        return state.incomingWebhooks.receive(name, request, response);
       case 'POST /upload':
         return api.upload(name, request, response);
       default:
@@ -27,14 +27,16 @@ export function serve(server: Server, world: World, api: WebApi, pageToken: stri
     }
   }
 
-  /** The token is in no cookie, which the browser would send to every other port of this host. */
+  /**
+   * The token is not a cookie, which the browser would also send to every other port of this host.
+   */
   async function routePage(
     url: URL,
     request: IncomingMessage,
     response: ServerResponse,
   ): Promise<void> {
     const [, area = '', name = '', asset = ''] = url.pathname.split('/');
-    // A module's imports keep its folder, but not its query.
+    // Assets carry the token in their path, since a module's relative imports drop the query.
     const given = area === 'page' ? name : url.searchParams.get('token');
     if (!isSameSecret(given ?? '', pageToken)) {
       const error = 'The token is missing or old. Open the address that the playground printed.';
@@ -47,11 +49,11 @@ export function serve(server: Server, world: World, api: WebApi, pageToken: stri
       case 'GET /page':
         return sendAsset(asset, pageToken, response);
       case 'GET /files':
-        return sendFile(world, name, response);
+        return sendFile(state, name, response);
       case 'GET /snapshots':
-        return streamSnapshots(world, name, response);
+        return streamSnapshots(state, name, response);
       case 'POST /actions':
-        return act(world, name, request, response);
+        return act(state, name, request, response);
       default:
         throw new SkillrailError('not_found', 'The playground has nothing at this address.');
     }
@@ -65,7 +67,7 @@ export function serve(server: Server, world: World, api: WebApi, pageToken: stri
     if (!isLocal(request)) {
       sendJson(response, 403, {
         ok: false,
-        error: `The playground answers only at ${world.workspace.url}, and only to its own page.`,
+        error: `The playground answers only at ${state.workspace.url}, and only to its own page.`,
       });
       return;
     }
@@ -77,7 +79,7 @@ export function serve(server: Server, world: World, api: WebApi, pageToken: stri
 
   server.on('upgrade', (request, stream, head) => {
     stream.on('error', () => stream.destroy());
-    if (isLocal(request)) world.socket.upgrade(request, stream, head);
+    if (isLocal(request)) state.socket.upgrade(request, stream, head);
     else stream.end('HTTP/1.1 403 Forbidden\r\n\r\n');
   });
 }

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { buffer, text } from 'node:stream/consumers';
-import { Args } from './args.js';
+import { Args } from '../args.js';
 import { sendJson } from './http.js';
-import { methods } from './methods/index.js';
-import type { Method } from './methods/method.js';
-import { RateLimits } from './rate-limits.js';
-import { Refusal, refuse } from './refusal.js';
-import { APP_ID } from './workspace.js';
-import type { Call, World } from './world.js';
+import { methods } from '../methods/index.js';
+import type { Method } from '../methods/method.js';
+import { RateLimits } from '../rate-limits.js';
+import { Refusal, refuse } from '../refusal.js';
+import { APP_ID } from '../workspace.js';
+import type { Call, StandInState } from '../state.js';
 
 const CONFIG_TOKEN_LIFE_MS = 12 * 3_600_000;
 
@@ -27,18 +27,18 @@ export class WebApi {
   readonly appToken = `xapp-1-${APP_ID}-${randomUUID()}`;
   readonly configToken = `xoxe.xoxp-playground-${randomUUID()}`;
   readonly #configTokenExpiry: number;
-  readonly #world: World;
+  readonly #state: StandInState;
   readonly #rateLimits: RateLimits | undefined;
 
-  constructor(world: World, enforceRateLimits: boolean) {
-    this.#world = world;
-    this.#configTokenExpiry = world.workspace.clock.now() + CONFIG_TOKEN_LIFE_MS;
-    this.#rateLimits = enforceRateLimits ? new RateLimits(world.workspace.clock) : undefined;
+  constructor(state: StandInState, enforceRateLimits: boolean) {
+    this.#state = state;
+    this.#configTokenExpiry = state.workspace.clock.now() + CONFIG_TOKEN_LIFE_MS;
+    this.#rateLimits = enforceRateLimits ? new RateLimits(state.workspace.clock) : undefined;
   }
 
   async call(name: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
     const body = (await text(request)) || (request.url?.split('?')[1] ?? '');
-    response.setHeader('x-oauth-scopes', this.#world.workspace.scopes.join(','));
+    response.setHeader('x-oauth-scopes', this.#state.workspace.scopes.join(','));
     this.#answer(name, response, {
       args: () => Args.parse(body, request.headers['content-type']),
       refusalStatus: 200,
@@ -48,9 +48,9 @@ export class WebApi {
           method,
           request.headers.authorization?.replace(/^Bearer /, '') ?? args.optional('token'),
         );
-        if (method.scope) this.#world.workspace.requireScope(method.scope);
+        if (method.scope) this.#state.workspace.requireScope(method.scope);
         this.#enforceRate(name, method, args);
-        return method.run(args, this.#world);
+        return method.run(args, this.#state);
       },
     });
   }
@@ -60,7 +60,7 @@ export class WebApi {
     this.#answer('response_url', response, {
       args: () => Args.parse(body, 'application/json'),
       refusalStatus: 404,
-      run: (args) => this.#world.responseUrls.use(ticket, args),
+      run: (args) => this.#state.responseUrls.use(ticket, args),
     });
   }
 
@@ -69,7 +69,7 @@ export class WebApi {
     this.#answer('upload', response, {
       args: () => new Args({ length: content.length }),
       refusalStatus: 404,
-      run: () => this.#world.files.receive(ticket, content),
+      run: () => this.#state.files.receive(ticket, content),
     });
   }
 
@@ -78,7 +78,7 @@ export class WebApi {
     response: ServerResponse,
     endpoint: { args(): Args; run(args: Args): object | void; refusalStatus: number },
   ): void {
-    const { workspace, faults, calls } = this.#world;
+    const { workspace, faults, calls } = this.#state;
     const fault = faults.take(method);
     const call: Call = {
       method,
@@ -125,14 +125,14 @@ export class WebApi {
     const tokens = { bot: this.botToken, app: this.appToken, config: this.configToken };
     if (!Object.values(tokens).includes(token)) refuse('invalid_auth');
     if (token !== tokens[method.token ?? 'bot']) refuse('not_allowed_token_type');
-    if (method.token === 'config' && this.#world.workspace.clock.now() >= this.#configTokenExpiry)
+    if (method.token === 'config' && this.#state.workspace.clock.now() >= this.#configTokenExpiry)
       refuse('token_expired');
   }
 
   #enforceRate(name: string, { rate }: Method, args: Args): void {
     if (!rate) return;
     const channel = rate.perChannel ? args.required('channel') : '';
-    const key = `${name} ${this.#world.workspace.find(channel)?.id ?? channel}`;
+    const key = `${name} ${this.#state.workspace.find(channel)?.id ?? channel}`;
     const seconds = this.#rateLimits?.admit(key, rate);
     if (seconds) throw new RateLimited(seconds);
   }

@@ -1,8 +1,8 @@
-// Where the person is looking, and what they have read.
+// The open conversation and thread, and which messages have been read.
 import type { Conversation, Message } from '../protocol.js';
 import { forgetRequest, lastRequest, snapshot } from './session.js';
 
-export interface Place {
+export interface Route {
   /** A conversation's id, or `home`. */
   id: string;
   thread?: string;
@@ -10,33 +10,33 @@ export interface Place {
 
 const FOLLOW_WITHIN_MS = 30_000;
 
-export let place: Place = { id: '' };
+export let route: Route = { id: '' };
 /** The newest `ts` that has been on screen, by user and conversation. */
 const readUpTo = new Map<string, string>();
 
-export function moveTo(next: Place): void {
-  place = next;
+export function setRoute(next: Route): void {
+  route = next;
 }
 
 export function currentConversation(): Conversation | undefined {
-  return snapshot.conversations.find(({ id }) => id === place.id);
+  return snapshot.conversations.find(({ id }) => id === route.id);
 }
 
 export function isReply({ ts, thread_ts = ts }: Message): boolean {
   return thread_ts !== ts;
 }
 
-/** Keeps the place valid for a new snapshot, and marks it as read. */
-export function settle(): void {
-  if (place.id !== 'home' && !currentConversation()) {
-    // Each person has their own DM, so someone who switches user in one lands in the other.
-    const dm = place.id.startsWith('D')
+/** Keeps the route valid for a new snapshot, and marks its messages as read. */
+export function syncRoute(): void {
+  if (route.id !== 'home' && !currentConversation()) {
+    // Each person has their own DM with the bot, so switching user in a DM opens the new user's.
+    const dm = route.id.startsWith('D')
       ? snapshot.conversations.find(({ kind }) => kind === 'im')
       : undefined;
-    place = { id: (dm ?? snapshot.conversations[0])?.id ?? 'home' };
+    route = { id: (dm ?? snapshot.conversations[0])?.id ?? 'home' };
   }
   followNewRun();
-  readUpTo.set(`${snapshot.me} ${place.id}`, snapshot.messages.at(-1)?.ts ?? '');
+  readUpTo.set(`${snapshot.me} ${route.id}`, snapshot.messages.at(-1)?.ts ?? '');
 }
 
 export function unreadIn({ id, kind }: Conversation): number {
@@ -50,8 +50,8 @@ export function unreadIn({ id, kind }: Conversation): number {
   ).length;
 }
 
-/** The place that a message's permalink points to. */
-export function placeOf(url: URL): Place | undefined {
+/** The route that a message's permalink points to. */
+export function routeOf(url: URL): Route | undefined {
   const [, id, seconds, micros] = /^\/archives\/(\w+)\/p(\d+)(\d{6})$/.exec(url.pathname) ?? [];
   if (!id || url.port !== location.port) return undefined;
   return { id, thread: url.searchParams.get('thread_ts') ?? `${seconds}.${micros}` };
@@ -65,11 +65,11 @@ function followNewRun(): void {
     (message) => message.ts > afterTs && message.reply_count && isOwnRun(message),
   );
   if (!run) return;
-  place = { id: run.channel, thread: run.ts };
+  route = { id: run.channel, thread: run.ts };
   forgetRequest();
 }
 
-/** The bot's line for a run names whom it is for. */
+/** Whether the message is the bot's run line for this person, which mentions its requester. */
 function isOwnRun({ user, blocks: [line] = [] }: Message): boolean {
   const [section] = line?.type === 'rich_text' ? line.elements : [];
   return (
