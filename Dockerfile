@@ -1,4 +1,4 @@
-# docs/install.md says how to run this image.
+# docs/guides/install.md says how to run this image.
 ARG NODE_VERSION=22
 
 # The full image has the compilers that better-sqlite3 needs if it cannot download its binary.

@@ -1,4 +1,4 @@
-# docs/configuration.md explains every key. ${NAME} reads the environment or .env.
+# docs/reference/configuration.md explains every key. ${NAME} reads the environment or .env.
 timezone: UTC
 
 # Most privileged first. Members are Slack user ids, emails or @user-groups.
@@ -23,7 +23,7 @@ models:
     model: claude-sonnet-5-5
     api_key: ${ANTHROPIC_API_KEY}
 
-# The alert webhooks and the API are each off without their secret. See docs/http.md.
+# The alert webhooks and the API are each off without their secret. See docs/reference/http.md.
 # http:
 #   webhook_token: ${WEBHOOK_TOKEN}
 #   jwt:

@@ -19,7 +19,7 @@ test('the README links every page', () => {
 });
 
 test('every command is in the table of commands', () => {
-  const listed = pageAt('docs/cli.md').spans.map((span) => span.split(' ')[0]);
+  const listed = pageAt('docs/reference/cli.md').spans.map((span) => span.split(' ')[0]);
   const names = commands.filter(({ parent }) => !parent.parent).map((command) => command.name());
   expect(names.filter((name) => !listed.includes(name))).toEqual([]);
 });
@@ -39,9 +39,9 @@ test('every flag is documented', () => {
 });
 
 test.each([
-  ['config key', 'docs/configuration.md', ConfigSchema.properties],
-  ['limit', 'docs/configuration.md', defaultLimits],
-  ['key of a skill', 'docs/skills.md', SkillSchema.properties],
+  ['config key', 'docs/reference/configuration.md', ConfigSchema.properties],
+  ['limit', 'docs/reference/configuration.md', defaultLimits],
+  ['key of a skill', 'docs/reference/skills.md', SkillSchema.properties],
 ])('every %s is in %s', (_what, page, keys) => {
   expect(missingFrom(page, Object.keys(keys))).toEqual([]);
 });

@@ -20,7 +20,7 @@
 //   <!-- not run: it needs Slack --> The reason. Its skillrail commands and npm scripts must
 //                                    still exist, and JSON and YAML must still parse.
 //
-// Any other block fails. In docs/expressions.md, "`expression` → `JSON`" is evaluated too.
+// Any other block fails. In docs/reference/expressions.md, "`expression` → `JSON`" is evaluated too.
 import { readFileSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { checkInputs } from '../../src/catalog/index.js';
@@ -72,7 +72,9 @@ test.each([['runs lst'], ['audit search --tabel cards'], ['tools --markdwn']])(
 );
 
 describe('an expression', () => {
-  const claims = [...pageAt('docs/expressions.md').text.matchAll(/`([^`]+)` → `([^`]+)`/g)];
+  const claims = [
+    ...pageAt('docs/reference/expressions.md').text.matchAll(/`([^`]+)` → `([^`]+)`/g),
+  ];
   test.each(claims.map(([, source, result]) => [source.replaceAll('\\|', '|'), result]))(
     '%s is %s',
     (source, result) => {

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { root } from '../support/cli.js';
-import { pageAt, pages } from './manual.js';
+import { pageAt, pages, readPage } from './manual.js';
 
-test.each(pages)('the links of $path lead somewhere', ({ path, links }) => {
+const linking = [...pages, readPage('CHANGELOG.md')];
+
+test.each(linking)('the links of $path lead somewhere', ({ path, links }) => {
   const broken = links.filter((link) => {
     if (URL.canParse(link)) return false;
     const [file, anchor] = link.split('#');

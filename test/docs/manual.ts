@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { marked } from 'marked';
+import { anchorOf } from '../../scripts/docs/markdown.js';
 import { root } from '../support/cli.js';
 
 const NOTE = /<!--\s*([a-z ]+):([^]*?)-->/g;
 
 export const pages = [
   'README.md',
-  ...readdirSync(`${root}docs`)
+  ...readdirSync(`${root}docs`, { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ].map(readPage);
@@ -15,7 +16,7 @@ export const examples = pages.flatMap((page) => page.examples);
 
 export const pageAt = (path) => pages.find((page) => page.path === path);
 
-function readPage(path) {
+export function readPage(path) {
   const text = readFileSync(root + path, 'utf8');
   const tokens = [];
   void marked.walkTokens(marked.lexer(text), (token) => void tokens.push(token));
@@ -45,12 +46,4 @@ function examplesIn(page, tokens) {
     else if (type !== 'space') notes = {};
   }
   return found;
-}
-
-/** As GitHub makes it. */
-function anchorOf(heading) {
-  return heading
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}_ -]/gu, '')
-    .replaceAll(' ', '-');
 }

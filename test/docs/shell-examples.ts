@@ -20,14 +20,18 @@ export async function expectCommandsToWork({ page, text, notes }) {
   const project = sampleProject(page, text);
   // Some commands need the state file, which the first start makes.
   await (await project.open()).close();
-  const commands = commandsIn(text);
+  const words = commandsIn(text).flat();
   const real = {};
   for (const [word, find] of Object.entries(placeholders))
-    if (commands.flat().includes(word)) real[word] = await find(project);
+    if (words.includes(word)) real[word] = await find(project);
+  await runCommands(project.folder, { text, notes }, real);
+}
 
-  let folder = project.folder;
+/** Runs a block's commands, checks their exit codes, and returns all that they printed. */
+export async function runCommands(folder, { text, notes }, real = {}) {
+  let printed = '';
   const expected = notes.exits?.split(/,\s*/).map(Number) ?? [];
-  for (const [program, ...words] of commands) {
+  for (const [program, ...words] of commandsIn(text)) {
     const args = words.map((word) => real[word] ?? word);
     if (program === 'mkdir') mkdirSync(join(folder, args.at(-1)), { recursive: true });
     else if (program === 'cd') folder = join(folder, args[0]);
@@ -35,9 +39,11 @@ export async function expectCommandsToWork({ page, text, notes }) {
       const { code, stdout, stderr } = await skillrail({ folder }, args);
       if (code !== (expected.shift() ?? 0))
         throw new Error(`skillrail ${args.join(' ')} exited with ${code}:\n${stdout}${stderr}`);
+      printed += stderr + stdout;
     } else
       throw new Error(`"${String(program)}" cannot be run here. Say why: <!-- not run: REASON -->`);
   }
+  return printed;
 }
 
 /** A checkout, to which the reader has added the page's skills. */

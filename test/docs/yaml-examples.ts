@@ -24,7 +24,7 @@ const earlierStep = {
 };
 
 /** The path in a first line such as `# skills/hello.yaml`. */
-const fileOf = ({ text }) => /^# ([\w./-]+\.\w+)\n/.exec(text)?.[1];
+export const fileOf = ({ text }) => /^# ([\w./-]+\.\w+)\n/.exec(text)?.[1];
 
 export const isWholeSkill = (example) =>
   example.language === 'yaml' && /^name: /m.test(example.text) && /^steps:/m.test(example.text);
