@@ -25,7 +25,7 @@ const { values: options } = parseArgs({
   options: { check: { type: 'boolean' }, docs: { type: 'string', default: join(root, 'docs') } },
 });
 
-const pages = readdirSync(options.docs, { recursive: true })
+const pages = readdirSync(options.docs, { recursive: true, encoding: 'utf8' })
   .filter((path) => path.endsWith('.md'))
   .map((path) => ({ path, text: readFileSync(join(options.docs, path), 'utf8') }));
 

@@ -7,7 +7,7 @@ const NOTE = /<!--\s*([a-z ]+):([^]*?)-->/g;
 
 export const pages = [
   'README.md',
-  ...readdirSync(`${root}docs`, { recursive: true })
+  ...readdirSync(`${root}docs`, { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ].map(readPage);

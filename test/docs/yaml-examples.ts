@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { loadToolSpecs } from '../../src/app.js';
 import { formatDiagnostic, loadCatalog } from '../../src/catalog/index.js';
@@ -34,6 +34,8 @@ export const skillNameOf = ({ text }) => load(text).name;
 export async function expectValidYaml(example) {
   const value = load(example.text);
   const project = makeProject({ config });
+  // A config may name the folder that `init` makes.
+  mkdirSync(project.path('skills'), { recursive: true });
   const section = examples.filter(
     ({ page, heading }) => page === example.page && heading === example.heading,
   );
