@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { loadToolSpecs } from '../../src/app/app.js';
 import { loadCatalog } from '../../src/app/catalog.js';
@@ -25,7 +25,7 @@ const earlierStep = {
 };
 
 /** The path in a first line such as `# skills/hello.yaml`. */
-const fileOf = ({ text }) => /^# ([\w./-]+\.\w+)\n/.exec(text)?.[1];
+export const fileOf = ({ text }) => /^# ([\w./-]+\.\w+)\n/.exec(text)?.[1];
 
 export const isWholeSkill = (example) =>
   example.language === 'yaml' && /^name: /m.test(example.text) && /^steps:/m.test(example.text);
@@ -35,6 +35,8 @@ export const skillNameOf = ({ text }) => load(text).name;
 export async function expectValidYaml(example) {
   const value = load(example.text);
   const project = makeProject({ config });
+  // A config may name the folder that `init` makes.
+  mkdirSync(project.path('skills'), { recursive: true });
   const section = examples.filter(
     ({ page, heading }) => page === example.page && heading === example.heading,
   );
