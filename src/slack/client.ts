@@ -74,7 +74,7 @@ export async function identifyBot(client: WebClient): Promise<AuthTestResponse> 
     'not_configured',
     'SLACK_BOT_TOKEN is for a whole Enterprise Grid organisation, and Skillrail serves one workspace.',
     {
-      fix: "Make an app that is installed in that workspace alone, and use its tokens: see Skillrail's docs/slack.md.",
+      fix: "Make an app that is installed in that workspace alone, and use its tokens: see Skillrail's docs/guides/connect-slack.md.",
     },
   );
 }

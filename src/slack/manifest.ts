@@ -48,7 +48,7 @@ export interface Manifest {
 // Slack's schema allows 50 commands, but apps have been refused past 25.
 const MOST_SKILL_COMMANDS = 25;
 
-// docs/slack.md says what each is for. There is no `chat:write.public`: the bot could not upload
+// docs/guides/connect-slack.md says what each is for. There is no `chat:write.public`: the bot could not upload
 // to a channel that it has not joined, nor look there for a post whose answer was lost.
 const SCOPES = [
   'app_mentions:read',

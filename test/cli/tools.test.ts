@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { root, skillrail } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 
-test('the reference is current, or else: npx skillrail tools --markdown > docs/tool-reference.md', async () => {
+test('the reference is current, or else: npx skillrail tools --markdown > docs/reference/tools.md', async () => {
   const { stdout } = await skillrail({ folder: root }, 'tools --markdown');
   expect(stdout).toContain('\n## database_query\n');
-  expect(readFileSync(`${root}docs/tool-reference.md`, 'utf8')).toBe(stdout);
+  expect(readFileSync(`${root}docs/reference/tools.md`, 'utf8')).toBe(stdout);
 });
 
 test('tools lists each with its effect and what it needs', async () => {

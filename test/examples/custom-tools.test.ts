@@ -3,7 +3,7 @@ import { root, skillrail } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { fakeService, SECRET } from '../tools/http/fake-service.js';
 
-const page = readFileSync(`${root}docs/custom-tools.md`, 'utf8');
+const page = readFileSync(`${root}docs/guides/connect-your-api.md`, 'utf8');
 
 /** The files of one section, each named by the comment that starts its block. */
 function projectFrom(heading) {

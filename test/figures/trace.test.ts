@@ -149,7 +149,7 @@ test('whatever the answer and the data, each figure is where it says it is', () 
 });
 
 describe("the manual's examples", () => {
-  const page = readFileSync(new URL('../../docs/checked-output.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../docs/reference/figures.md', import.meta.url), 'utf8');
 
   test('get their verdicts', () => {
     const rows = [...page.matchAll(/^\| `([^`]+)` +\| (traced|untraced|contradicted) /gm)];

@@ -23,7 +23,7 @@ const pem = (type, options, half = 'publicKey') =>
   });
 
 test.each([
-  ['the manual', 'docs/http.md', (text) => /```yaml\n(.*?)```/s.exec(text)[1]],
+  ['the manual', 'docs/reference/http.md', (text) => /```yaml\n(.*?)```/s.exec(text)[1]],
   [
     'skillrail.yml',
     'skillrail.yml',

@@ -1,4 +1,4 @@
-// The figures of docs/insights.md, worked out from the events table with none of the product's code.
+// The figures of docs/guides/track-cost-and-usage.md, worked out from the events table with none of the product's code.
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const isEnd = ({ type }) => type === 'call.finished' || type === 'call.failed';

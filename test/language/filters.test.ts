@@ -115,6 +115,9 @@ test('the text in a table cell stays text', () => {
 });
 
 test('the reference lists every filter', () => {
-  const page = readFileSync(new URL('../../docs/expressions.md', import.meta.url), 'utf8');
+  const page = readFileSync(
+    new URL('../../docs/reference/expressions.md', import.meta.url),
+    'utf8',
+  );
   expect(filterNames.filter((name) => !new RegExp(`\`${name}[(\`]`).test(page))).toEqual([]);
 });

@@ -16,7 +16,7 @@ test('the corpus has only the known misses and false hits', () => {
 });
 
 test('the manual gives the measured figures', () => {
-  const manual = readFileSync('docs/masking.md', 'utf8').replace(/ +/g, ' ');
+  const manual = readFileSync('docs/reference/masking.md', 'utf8').replace(/ +/g, ' ');
   expect(manual).toContain(`${cases.length} English and Korean cases`);
   for (const kind of new Set(values.map((value) => value.kind))) {
     const counts = [values, misses, falseHits].map(

@@ -64,7 +64,9 @@ test("a rule fires and resolves by webhook, with the manual's receiver", async (
     inputs: { service: '{{context.trigger.labels.service}}' },
   };
   const chain = await startTriage(trigger, ({ project, url }) => {
-    const [example] = /^route:.*?(?=```)/ms.exec(readFileSync(`${root}docs/http.md`, 'utf8'));
+    const [example] = /^route:.*?(?=```)/ms.exec(
+      readFileSync(`${root}docs/guides/page-from-alertmanager.md`, 'utf8'),
+    );
     return load(
       example
         .replace('http://127.0.0.1:3000', url)

@@ -1,4 +1,4 @@
-// No jest project includes this file. docs/connectors.md has its command.
+// No jest project includes this file. docs/tested.md has its command.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -25,7 +25,7 @@ test("Prometheus scrapes the bot, and the manual's rules watch series that exist
   await eventually(async () => (await runs())[0]?.status === 'failed');
 
   const [, rules] = /```yaml\n(groups:.*?)```/s.exec(
-    readFileSync(`${root}docs/operations.md`, 'utf8'),
+    readFileSync(`${root}docs/guides/run-in-production.md`, 'utf8'),
   );
   const { groups } = load(rules);
   const static_configs = [{ targets: [new URL(bot().url).host] }];

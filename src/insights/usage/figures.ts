@@ -10,7 +10,7 @@ export interface Spread {
   p95: number | null;
 }
 
-/** docs/insights.md defines each. A rate is null when there is nothing to divide by. */
+/** docs/guides/track-cost-and-usage.md defines each. A rate is null when there is nothing to divide by. */
 export interface Figures {
   cost: Micros;
   /** The part of `cost` that is a reservation, because no usage was reported. */

@@ -25,7 +25,8 @@ export const filterNames: readonly string[] = [...filters.keys()];
 export function resolveFilter({ name, args, offset }: NodeOf<'filter'>): Filter | LanguageError {
   const filter = filters.get(name);
   if (!filter) {
-    const fix = didYouMean(name, filterNames) ?? 'The filters are listed in docs/expressions.md.';
+    const fix =
+      didYouMean(name, filterNames) ?? 'The filters are listed in docs/reference/expressions.md.';
     return new LanguageError(`There is no filter "${name}".`, offset, fix);
   }
   const { parameters } = filter;

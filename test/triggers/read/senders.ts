@@ -1,6 +1,6 @@
 import { fixture, post } from './messages.js';
 
-// Each follows the template that docs/alerts.md names for it, with made-up names and readings.
+// Each follows the template that docs/tested.md names for it, with made-up names and readings.
 
 const card = (sender, attachment, text = '') => post({ text, attachments: [attachment] }, sender);
 const fields = (values) => Object.entries(values).map(([title, value]) => ({ title, value }));

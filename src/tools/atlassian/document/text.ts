@@ -4,7 +4,7 @@ import { label, macroLabel, stateLabel } from './labels.js';
 import { attribute, isBlock, type DocumentNode } from './node.js';
 import { tableLines } from './table.js';
 
-/** A document as plain text, with a line for each block. docs/tickets-and-wikis.md shows each kind. */
+/** A document as plain text, with a line for each block. docs/reference/connectors.md shows each kind. */
 export function textOfDocument(document: DocumentNode): string {
   const lines = linesOf(document);
   return lines.slice(lines.findIndex(Boolean), lines.findLastIndex(Boolean) + 1).join('\n');
