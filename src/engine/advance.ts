@@ -93,8 +93,10 @@ async function runSteps(running: ActiveRun): Promise<Halt | undefined> {
     if (halt) break;
     if (run.cancelled.aborted) return { kind: 'stopped', error: toRunError(cancellation()) };
     if (shouldHandBack()) return { kind: 'waiting', status: 'queued', until: engine.clock.now() };
+    const calls = state.calls.size;
     halt = (await runStage(running, stage)) ?? (await checkPolicies(running, stage.id));
-    await yieldToOthers();
+    // A stage that started a call has waited for its commit, so others have had their turn.
+    if (state.calls.size === calls) await yieldToOthers();
   }
   if (requests.size + timers.size === 0 || (halt && halt.kind !== 'finished_early')) return halt;
   const outcome = await engine.gateway.checkRequester(run);

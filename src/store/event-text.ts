@@ -20,10 +20,17 @@ const FREE_TEXT = new Set([
   'summary',
 ]);
 
+const MAY_HAVE_TEXT = new RegExp(
+  `"(?:${[...FREE_TEXT, 'message', 'artifact', 'reason'].join('|')})":|\\${DROPPED}`,
+);
+
 /** The row has columns of its own for `at` and `type`. */
 export function storeEvent(event: object): StoredEvent {
-  const pieces: string[] = [];
   const fields = { ...event, at: undefined, type: undefined };
+  // A replacer makes this several times slower, and most events have no use for one.
+  const plain = JSON.stringify(fields);
+  if (!MAY_HAVE_TEXT.test(plain)) return { data: plain, free_text: null };
+  const pieces: string[] = [];
   const data = JSON.stringify(fields, function (this: object, name, value: unknown) {
     if (typeof value !== 'string' || !(value === DROPPED || isFreeText(this, name))) return value;
     pieces.push(value);

@@ -25,6 +25,7 @@ function unlockedRuns(db: Db, ids: RunId[]): SelectQueryBuilder<Tables, 'runs', 
 
 const findClaimable = statement((db, wanted: Wanted) =>
   unlockedRuns(db, wanted.ids)
+    .clearSelect()
     .select([...RUN_COLUMNS, 'priority', 'queue_group as group'])
     .where(isDue(db, { ...wanted, dueBy: wanted.now })),
 );
