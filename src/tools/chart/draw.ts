@@ -1,5 +1,6 @@
 import { createCanvas } from '@napi-rs/canvas';
-import { init, setPlatformAPI } from 'echarts';
+// The build copies ECharts's 1 MB bundle into dist/vendor, so users need not install its 67 MB package.
+import { init, setPlatformAPI } from '#echarts';
 import { SkillrailError } from '../../core/errors.js';
 import { listOf } from '../../core/wording.js';
 import type { Chart } from './chart.js';

@@ -1,4 +1,4 @@
-import type { EChartsOption } from 'echarts';
+import type { EChartsOption } from '#echarts';
 import type { Chart } from './chart.js';
 import {
   FONT_SIZE,
