@@ -1,7 +1,7 @@
 // Installs Skillrail in an empty folder, and takes a new user's first steps there.
 // It packs this checkout, or takes what its argument names, such as git+file:///path/to/clone.
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { rmSync, writeFileSync } from 'node:fs';
@@ -17,6 +17,9 @@ const installed = join(project, 'node_modules/skillrail');
 const bin = join(project, 'node_modules/.bin/skillrail');
 const asNewUser = { cwd: project, env: { PATH: process.env.PATH } };
 
+/** better-sqlite3 12, the last major for Node 20, needs prebuild-install. A git URL has no hash. */
+const UNAVOIDABLE = /deprecated prebuild-install@|skipping integrity check for git dependency/;
+
 function run(program, args, options) {
   console.log(`$ ${program === bin ? 'skillrail' : program} ${args.join(' ')}`);
   const stdio = ['ignore', 'pipe', 'inherit'];
@@ -26,7 +29,7 @@ function run(program, args, options) {
 const skillrail = (args) => JSON.parse(run(bin, [...args.split(' '), '--json'], asNewUser));
 
 function pack() {
-  // What is left of a source file that has since been deleted.
+  // Stands for the output of a deleted source file, which must not be packed.
   mkdirSync(join(checkout, 'dist'), { recursive: true });
   writeFileSync(join(checkout, 'dist/stale.js'), '');
   run('npm', ['pack', '--silent', '--pack-destination', scratch], { cwd: checkout });
@@ -39,7 +42,16 @@ function install(source) {
   const options = { cwd: project, env: { ...process.env, CFLAGS: '-O0', CXXFLAGS: '-O0' } };
   run('npm', ['init', '--yes'], options);
   run('npm', ['pkg', 'set', 'allowScripts.better-sqlite3=true', '--json'], options);
-  console.log(run('npm', ['install', '--no-audit', '--no-fund', source], options));
+
+  console.log(`$ npm install ${source}`);
+  const args = ['install', '--no-audit', '--no-fund', '--loglevel=warn', source];
+  const { status, stdout, stderr } = spawnSync('npm', args, { ...options, encoding: 'utf8' });
+  console.log(stdout + stderr);
+  assert.equal(status, 0);
+  assert.deepEqual(
+    stderr.split('\n').filter((line) => line.startsWith('npm warn') && !UNAVOIDABLE.test(line)),
+    [],
+  );
 }
 
 function checkContents() {
@@ -53,8 +65,17 @@ function checkContents() {
   );
   for (const page of readdirSync(join(checkout, 'docs')))
     assert.ok(files.includes(`docs/${page}`), `docs/${page} is missing`);
+  for (const name of ['LICENSE', 'NOTICE', 'licenses/LICENSE-d3'])
+    assert.ok(files.includes(`dist/vendor/echarts/${name}`), `ECharts's ${name} is missing`);
   const probe = "import { defineTool } from 'skillrail'; console.log(typeof defineTool)";
   assert.equal(run('node', ['--input-type=module', '-e', probe], asNewUser), 'function\n');
+}
+
+/** The tarball has only some of the declaration files, so the compiler must find all that it needs. */
+function checkTypes() {
+  writeFileSync(join(project, 'probe.mts'), "export * from 'skillrail';\n");
+  const args = ['--noEmit', '--strict', '--module', 'nodenext', 'probe.mts'];
+  run(join(checkout, 'node_modules/.bin/tsc'), args, { ...asNewUser, stdio: 'inherit' });
 }
 
 function checkFirstSteps() {
@@ -83,6 +104,18 @@ function checkFirstSteps() {
   assert.ok(existsSync(schema));
 }
 
+function checkMissingOptionalPackage() {
+  assert.ok(!existsSync(join(project, 'node_modules/pg-boss')), 'pg-boss was installed');
+  const config = 'roles: { admin: [admin@example.com] }\nstate: postgres://127.0.0.1:1/skillrail\n';
+  writeFileSync(join(project, 'cluster.yml'), config);
+  console.log('$ skillrail doctor --config cluster.yml');
+  const args = ['doctor', '--config', 'cluster.yml', '--json'];
+  const { stdout } = spawnSync(bin, args, { ...asNewUser, encoding: 'utf8' });
+  const check = JSON.parse(stdout).checks.find(({ message }) => message.includes('pg-boss'));
+  assert.equal(check?.status, 'failed');
+  assert.match(check.fix, /npm install pg-boss@12$/);
+}
+
 async function checkPlayground() {
   console.log('$ skillrail playground');
   const stdio = ['ignore', 'pipe', 'inherit'];
@@ -108,7 +141,9 @@ async function checkPlayground() {
 try {
   install(process.argv[2] ?? pack());
   checkContents();
+  checkTypes();
   checkFirstSteps();
+  checkMissingOptionalPackage();
   await checkPlayground();
   console.log('The installed copy works.');
 } finally {
