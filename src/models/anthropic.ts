@@ -25,7 +25,7 @@ class Client extends Anthropic {
 
   constructor(options: ClientOptions) {
     super(options);
-    // Read from ANTHROPIC_CUSTOM_HEADERS, which no option turns off.
+    // The SDK fills this from ANTHROPIC_CUSTOM_HEADERS, and no option disables that.
     this._options.defaultHeaders = undefined;
   }
 }
@@ -34,7 +34,7 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
   const client = new Client(clientOptions(config, fetch));
   return async (request, signal) => {
     const { maxTokens, temperature, schema } = request;
-    // The API's structured output closes every object, which would leave an open one empty.
+    // Structured output forbids extra properties, so an open object would come back empty.
     const isOpen = !!schema && hasOpenObject(schema);
     const system = [request.system, isOpen && `${ANSWER_IN_JSON}\n${JSON.stringify(schema)}`]
       .filter(Boolean)
@@ -51,7 +51,7 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
       },
       { signal },
     );
-    // The SDK's own reading would round a long id in a tool's input.
+    // The SDK's JSON parser would round a long id in a tool's input.
     const body = await (await answer.asResponse()).text();
     const message = parseJson(body) as object as Anthropic.Message;
     const requests = message.content
@@ -66,7 +66,7 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
   };
 }
 
-/** The list leaves out aliases, so the model is first asked for by name. */
+/** Looks the model up by name first, because the list of models omits aliases. */
 export async function offeredModels(
   config: ModelConfig,
   fetch: Fetch,
@@ -115,14 +115,14 @@ function messagesOf({ prompt, rounds, closing }: ModelRequest): Anthropic.Messag
       is_error: isError,
     }));
   }
-  // The next turn reads all of this from the cache. After the last one, nothing would.
+  // Cache the conversation for the next turn, unless this turn is the last.
   const last = closing
     ? [...told, ...textBlocks(closing)]
     : told.map((block) => (block === told.at(-1) ? { ...block, ...CACHED } : block));
   return [...messages, { role: 'user', content: last }];
 }
 
-/** The API refuses a blank one. */
+/** The API rejects a blank text block. */
 function textBlocks(text: string): Anthropic.TextBlockParam[] {
   return text.trim() ? [{ type: 'text', text }] : [];
 }

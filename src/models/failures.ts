@@ -3,7 +3,7 @@ import { isBadCertificate, messageOf, rootCause, SkillrailError } from '../core/
 import { retryAfterMs } from '../core/retry-after.js';
 import { shorten, singleLine } from '../core/text.js';
 
-/** What is read from the errors of both SDKs, and from the errors that caused them. */
+/** The fields that we read from both SDKs' errors and their causes. */
 interface ClientError {
   status?: number;
   headers?: Headers;
@@ -14,11 +14,11 @@ interface ClientError {
 
 type Setting = (key: string) => string;
 
-/** Network errors that come before any of the request has left. */
+/** Network errors that occur before the request is sent. */
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 /** A time-out, or a proxy that lost the provider's answer. The model may have done the work. */
 const MAYBE_SERVED = [408, 502, 504, 520, 524];
-// Providers give these causes the statuses of others, so only the body tells them apart.
+// These failures share status codes with others, so only the body identifies them.
 const NO_CREDIT =
   /credit balance|insufficient[_ ](quota|credit|balance|funds)|billing_|spend(ing)?[_ ](limit|cap)|usage limits/i;
 const TOO_LONG =
@@ -57,7 +57,7 @@ export function describeFailure(
   });
 }
 
-/** A refusal that no wait will end. */
+/** Describes a failure that retrying cannot fix. Undefined for a transient one. */
 function lastingRefusal(
   status: number,
   body: string,
@@ -108,7 +108,7 @@ function noAnswer(error: ClientError, config: ModelConfig, setting: Setting): Sk
       lasting: isMisconfigured,
     });
   }
-  // With no network error beneath it, the answer came whole, and is a login page or the like.
+  // An error with no cause means a complete but unreadable response, such as a login page.
   const wasLost = cause !== error;
   return new SkillrailError(
     'unavailable',
@@ -124,7 +124,7 @@ function noAnswer(error: ClientError, config: ModelConfig, setting: Setting): Sk
   );
 }
 
-/** The server's own words, as one short sentence. */
+/** The server's error message, as one short sentence. */
 function detail(error: ClientError, { apiKey }: ModelConfig): string {
   const text = error.error?.error?.message ?? error.error?.message ?? messageOf(error);
   const line = singleLine(apiKey ? text.replaceAll(apiKey, '[key]') : text);

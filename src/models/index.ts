@@ -14,7 +14,7 @@ export const providers = {
   openai: () => import('./openai.js'),
 };
 
-/** The models that can be used, by their names in the config. An SDK is loaded at its first call. */
+/** The configured models, by name. Each SDK is loaded on its first call. */
 export function createModels(
   configs: Record<string, ModelConfig>,
   fetch: Fetch,
@@ -35,7 +35,7 @@ export function assertHasKey(name: string, { model, apiKey, baseUrl }: ModelConf
 }
 
 function createModel(name: string, config: ModelConfig, fetch: Fetch, limits: Limits): Model {
-  // Uncertain, because the provider will bill for it.
+  // An oversized response is marked uncertain, because the provider still bills for it.
   const bounded = boundedFetch(fetch, limits, () => answerTooLarge(config.model, limits, true));
   let complete: Complete | undefined;
   return {

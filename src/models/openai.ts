@@ -14,14 +14,14 @@ const OPENAI_MODEL = /^(ft:|openai\/)?(gpt-\d|o\d|chatgpt)/;
 class Client extends OpenAI {
   constructor(options: ClientOptions) {
     super({ ...options, adminAPIKey: null, organization: null, project: null });
-    // Read from OPENAI_CUSTOM_HEADERS, which no option turns off.
+    // The SDK fills this from OPENAI_CUSTOM_HEADERS, and no option disables that.
     this._options.defaultHeaders = undefined;
   }
 }
 
 export function connect(config: ModelConfig, fetch: Fetch): Complete {
   const client = new Client(clientOptions(config, fetch));
-  // OpenAI's newer models refuse `max_tokens`, even behind a proxy. Other servers may know no other.
+  // Newer OpenAI models reject `max_tokens`, even behind a proxy. Other servers may require it.
   const isOpenAI = !config.baseUrl || OPENAI_MODEL.test(config.model);
   return async (request, signal) => {
     const { system, maxTokens, temperature, schema } = request;
@@ -38,7 +38,7 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
               prompt_cache_key: system && sha256(system),
             }
           : { max_tokens: maxTokens }),
-        // Not `strict`, which refuses any schema that has an optional field.
+        // `strict` is left off, because it rejects any schema with an optional field.
         response_format: schema && { type: 'json_schema', json_schema: { name: 'result', schema } },
       },
       { signal },
@@ -107,7 +107,7 @@ function messagesOf({ system, prompt, rounds = [], closing }: ModelRequest): Mes
   ];
 }
 
-/** Anything but a JSON object becomes an argument that no tool has, so that the model is told. */
+/** Wraps malformed arguments in an unknown key, so that validation reports them to the model. */
 function argumentsOf(text: string): JsonObject {
   try {
     const parsed = parseJson(text || '{}');

@@ -2,9 +2,9 @@ import type { ModelConfig } from '../catalog/config.js';
 import type { Usage } from '../core/model.js';
 import type { Micros } from '../core/money.js';
 
-/** By the config's price, or else by the published one. */
+/** Prices a call from the config, or else from the published price list. */
 export async function priceOf(config: ModelConfig, usage: Usage): Promise<Micros | undefined> {
-  // Dollars a million tokens are micro-dollars a token.
+  // Dollars per million tokens equal micro-dollars per token.
   if (config.price) {
     const { input, output, cache_read: read = input, cache_write: write = input } = config.price;
     const { cacheReadTokens = 0, cacheWriteTokens = 0 } = usage;
@@ -30,7 +30,7 @@ export async function priceOf(config: ModelConfig, usage: Usage): Promise<Micros
   return price ? roundUp(price.total_price * 1e6) : undefined;
 }
 
-/** 3000.0000000000005 is floating-point noise, not a part of a micro-dollar. */
+/** Drops floating-point noise first, so that 3000.0000000000005 does not become 3001. */
 function roundUp(micros: number): Micros {
   return Math.ceil(Number(micros.toPrecision(13)));
 }

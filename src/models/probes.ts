@@ -9,7 +9,7 @@ import { priceOf } from './prices.js';
 
 const MOST_NAMED = 10;
 
-/** Whether each model has a price, and whether its provider offers it. No token is spent. */
+/** Checks that each model has a price and is available. The checks spend no tokens. */
 export function modelProbes({ models }: Config, fetch: Fetch): Probe[] {
   return Object.entries(models).flatMap(([name, config]): Probe[] => [
     { subject: `models.${name}.price`, run: () => checkPrice(name, config) },
@@ -43,7 +43,7 @@ async function checkOffer(
   } catch (error) {
     return whyNoList(error, name, config);
   }
-  // Ollama lists a model by its tag, and takes it without.
+  // Ollama lists `name:latest`, and also accepts the bare name.
   if (offered.includes(model) || offered.includes(`${model}:latest`))
     return ok(`The provider offers ${model}.`);
   if (offered.length === 0)
@@ -62,7 +62,7 @@ function whyNoList(error: unknown, name: string, config: ModelConfig): Diagnosis
   if (status < 300 || status >= 500 || [401, 403, 408].includes(status)) throw failure;
   const message = `The server answered ${status} when asked for its models.`;
   const setting = `models.${name}.base_url`;
-  // Proxies for Anthropic's API often serve messages alone.
+  // Proxies for Anthropic's API often implement only the messages endpoint.
   if (config.provider === 'anthropic' && status === 404)
     return skipped(message, `If its calls fail too, check ${setting}, which has no /v1.`);
   return failed(message, `Check ${setting}. For the provider openai, it usually ends in /v1.`);

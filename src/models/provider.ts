@@ -20,14 +20,14 @@ export function clientOptions(config: ModelConfig, fetch: Fetch): ClientOptions 
     apiKey: config.apiKey || 'none',
     baseURL: config.baseUrl ?? null,
     fetch,
-    // Each attempt must pass the gateway, whose signal is also the only time limit.
+    // The gateway owns retries and timeouts, so that it can count every attempt.
     maxRetries: 0,
     timeout: 2 ** 31 - 1,
     logLevel: 'off',
   };
 }
 
-/** Servers that do not count tokens leave the counts out or report zeros, which is not "free". */
+/** Treats zero or missing token counts as unknown, not free: some servers do not count tokens. */
 export function knownUsage(usage: Usage): Usage | undefined {
   return usage.inputTokens + usage.outputTokens > 0 ? usage : undefined;
 }

@@ -47,7 +47,7 @@ export interface Toolbox {
   close(): Promise<void>;
 }
 
-/** Making them connects to nothing, so `validate` can ask for them too. */
+/** Creates the built-in tools without connecting to anything, so `validate` can use them too. */
 export function builtInTools(config: Config, ports: ConnectorPorts): Toolbox {
   const databases = databaseTools(config.databases);
   return {

@@ -10,7 +10,7 @@ import { mcpProbe } from './mcp/probe.js';
 export { databaseProbes } from './database/probe.js';
 export { serviceProbes } from './service-probes.js';
 
-/** For each service that the config names, and for no other. */
+/** The `doctor` probes for the connectors and custom tools that the config names. */
 export function connectorProbes(
   config: Config,
   ports: ConnectorPorts & { env: Environment },

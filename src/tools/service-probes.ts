@@ -6,7 +6,9 @@ import type { ConnectorPorts } from './http/index.js';
 import { tryLogs } from './logs/try-logs.js';
 import { tryMetrics } from './metrics/try-metrics.js';
 
-/** Says what one of a service's settings finds. Undefined when its connectors are not set up. */
+/**
+ * Reports what one setting under `services` finds. Undefined if its connectors are not configured.
+ */
 export type Trial = (
   workload: Workload,
   config: Config,
@@ -20,7 +22,7 @@ const TRIALS: { setting: string; connectors: string[]; run: Trial }[] = [
   { setting: 'metrics', connectors: ['prometheus', 'datadog'], run: tryMetrics },
 ];
 
-/** Tries the settings of the chosen service, or else of each that the config names. */
+/** Probes the settings of the chosen service, or of every service in the config. */
 export function serviceProbes(
   config: Config,
   ports: ConnectorPorts,

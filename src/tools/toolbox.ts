@@ -5,12 +5,12 @@ import { builtInTools, type Toolbox } from './index.js';
 import { mcpTools } from './mcp/index.js';
 import { loadToolModules, type ModuleTool } from './modules/index.js';
 
-/** Every tool of a project. Connects to nothing, but does import its modules. */
+/** Loads every tool of a project. Imports the tool modules, but opens no connection. */
 export async function loadToolbox(config: Config, ports: ConnectorPorts): Promise<Toolbox> {
   return openToolbox(config, ports, await loadToolModules(config, ports.fetch));
 }
 
-/** The built-in tools, those that the config describes, and any that modules gave. */
+/** Combines the built-in tools, the config's HTTP and MCP tools, and the modules' tools. */
 export function openToolbox(
   config: Config,
   ports: ConnectorPorts,
@@ -37,7 +37,9 @@ export function openToolbox(
   };
 }
 
-/** Policies name tools, so a second tool of one name would inherit what the first is allowed. */
+/**
+ * Rejects duplicate names: policies match tools by name, so a duplicate would inherit permissions.
+ */
 function assertDistinct(
   { file }: Config,
   builtIn: Toolbox,

@@ -1,7 +1,7 @@
 import { SkillrailError } from '../core/errors.js';
 import { listOf } from '../core/wording.js';
 
-/** A tool's `needs`, when a part of the config lacks variables: `tools.refund (PAY_TOKEN)`. */
+/** A tool's `needs` when variables are unset, such as `tools.refund (PAY_TOKEN)`. */
 export function needsOf(setting: string, missing: string[]): string | undefined {
   return missing.length > 0 ? `${setting} (${listOf(missing)})` : undefined;
 }

@@ -1,6 +1,6 @@
 import type { SearchSyntax } from '../http/index.js';
 
-/** JQL and CQL, whose strings are alike. */
+/** The string syntax that JQL and CQL share. */
 export const atlassianQuery: SearchSyntax = {
   strings: /(["'])(?:\\[^]|(?!\1)[^\\])*\1/g,
   quoted: (value, before) =>
@@ -10,7 +10,7 @@ export const atlassianQuery: SearchSyntax = {
   example: 'text ~ "{{ words }}"',
 };
 
-/** After `~` a string is read again, for wildcards and operators. None of those signs is indexed. */
+/** Removes the wildcards and operators that `~` would interpret. Those signs are not indexed. */
 function plainWords(value: string): string {
   return value
     .replace(/[+\-&|!(){}[\]^~*?\\/:"]/g, ' ')

@@ -17,12 +17,12 @@ export function serviceAt({ url, token, email }: Site): Omit<Service, 'title'> {
   };
 }
 
-/** Where a person opens that path. */
+/** The URL at which a person opens the path in a browser. */
 export function linkTo({ url, site_url = url }: Site, path: string): string {
   return rootOf(site_url) + path;
 }
 
-/** Confluence's address in a browser ends with /wiki, which every path here has already. */
+/** Strips the /wiki that ends Confluence's browser URL, because every API path includes it. */
 function rootOf(url: string): string {
   return url.replace(/(\/wiki)?\/?$/, '');
 }

@@ -35,7 +35,7 @@ export const ChartInput = Type.Object(
 type ChartInput = Static<typeof ChartInput>;
 type Row = ChartInput['data'][number];
 
-/** What to draw, checked. Each series has a value for each category; null is a gap. */
+/** A validated chart. Each series has one value per category, and null is a gap. */
 export interface Chart {
   type: ChartInput['type'];
   title: string;
@@ -97,7 +97,7 @@ function numberIn(row: Row, field: string, position: number): number | null {
   );
 }
 
-/** One line, without the characters that cannot be drawn. */
+/** Makes a one-line label, without control or invalid characters. */
 function toLabel(value: unknown): string {
   return textOrJson(value as Json)
     .slice(0, LONGEST_LABEL)

@@ -18,12 +18,12 @@ export interface DrawRequest {
 
 export interface Drawing {
   png: Uint8Array;
-  /** A sentence for each thing to install. */
+  /** One sentence for each font to install. */
   missingFonts: string[];
 }
 
 setPlatformAPI({
-  // Echarts takes the width of 国 for the height of a line, though the fonts may lack it.
+  // ECharts uses the width of 国 as the line height, but the fonts may lack that character.
   measureText: (text, font = '') =>
     text === '国'
       ? { width: Number(/([\d.]+)px/.exec(font)?.[1] ?? FONT_SIZE) }
@@ -42,7 +42,7 @@ export function draw(chart: Chart): Drawing {
     ...chart,
     title: drawable(chart.title),
     categories: chart.categories.map(drawable),
-    // Only a legend shows a series' name, and one series has none.
+    // Series names appear only in the legend, which a single-series chart does not have.
     series: chart.series.map((one, _, all) => ({ ...one, name: all[1] ? drawable(one.name) : '' })),
   };
   const missing = missingFonts([...lost]);
@@ -58,7 +58,7 @@ export function draw(chart: Chart): Drawing {
 function toPng(chart: Chart, note: string): Uint8Array {
   const { height, option } = layOut(chart, note);
   const canvas = createCanvas(WIDTH, height);
-  // Echarts's types know only a browser's canvas.
+  // ECharts's types accept only a browser canvas.
   const drawing = init(canvas as never, null, { devicePixelRatio: PIXELS_PER_POINT });
   try {
     drawing.setOption(option);

@@ -7,7 +7,7 @@ import { ChartInput, toChart } from './chart.js';
 import type { Drawing, DrawRequest } from './draw.js';
 
 export function chartTools(): Tool[] {
-  // Loading and drawing block for longer than Slack waits for an acknowledgement.
+  // Drawing runs in child processes, because it would block Slack's acknowledgement deadline.
   const painters = new ChildPool<DrawRequest, Drawing>(childEntry('../tools/chart/child'), {
     max: 2,
   });

@@ -16,12 +16,12 @@ import {
 import { fit, textWidth } from './text.js';
 
 const INNER_WIDTH = WIDTH - 2 * MARGIN;
-/** What is left for the plot beside a value axis. */
+/** The plot's width, excluding the value axis. */
 const PLOT_WIDTH = INNER_WIDTH - 70;
 const TITLE = { fontSize: 26, height: 48 };
 const NOTE = { fontSize: 15, height: 28 };
 const LEGEND = { columns: 4, rowHeight: 34 };
-/** As many as have room for a whole date each. */
+/** The most points that each have room for a full date label. */
 const MOST_NAMED_POINTS = 5;
 const MOST_MARKED_POINTS = 31;
 
@@ -78,7 +78,7 @@ function empty(): Layout {
   };
 }
 
-/** Bars or lines. Bars lie on their side when their names would not fit under them. */
+/** Lays out a bar or line chart. Bars turn horizontal when their labels would not fit below. */
 function plot({ type, categories, series }: Chart, top: number): Layout {
   const slot = PLOT_WIDTH / categories.length;
   const isSideways = type === 'bar' && categories.some((name) => textWidth(name) > slot - 8);
@@ -167,7 +167,7 @@ function plot({ type, categories, series }: Chart, top: number): Layout {
             INNER_WIDTH / Math.min(series.length, LEGEND.columns) - 36,
           ),
       },
-      // Named by position, because echarts merges series of one name.
+      // Series are named by index, because ECharts merges series with the same name.
       series: series.map(({ values }, index) => ({
         ...(type === 'bar' ? bar : line),
         name: String(index),
@@ -177,7 +177,7 @@ function plot({ type, categories, series }: Chart, top: number): Layout {
   };
 }
 
-/** Past the last colour, the smallest slices become one. */
+/** Merges the smallest slices into one when there are more slices than colours. */
 function pie({ categories, series }: Chart, top: number): Layout {
   let slices = categories.map((name, index) => ({ name, value: series[0]?.values[index] ?? 0 }));
   const total = (some: typeof slices): number => some.reduce((sum, { value }) => sum + value, 0);

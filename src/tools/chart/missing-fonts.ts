@@ -1,7 +1,7 @@
 import { GlobalFonts } from '@napi-rs/canvas';
 import { groupBy } from '../../core/collections.js';
 
-/** Of the characters that belong to no script here, this many are named. */
+/** How many code points to list for characters in no known script. */
 const MOST_CODE_POINTS = 3;
 
 /** Debian's fonts-noto-core has a "Noto Sans" for each of these. */
@@ -26,9 +26,9 @@ export interface MissingFont {
   install: string;
 }
 
-/** Which fonts would draw these characters, which no installed font does. */
+/** Suggests fonts to install for characters that no installed font can draw. */
 export function missingFonts(characters: string[]): MissingFont[] {
-  // A font that is there already, and still lacks the character, is no advice.
+  // Do not suggest a font that is already installed.
   const wanted = FONTS.filter(
     ({ letters, family }) =>
       characters.some((one) => letters.test(one)) && !GlobalFonts.has(family),

@@ -2,7 +2,7 @@ export const WIDTH = 880;
 export const HEIGHT = 495;
 export const MARGIN = 32;
 
-/** A character that these lack is taken from any installed font that has it. */
+/** Characters missing from these fonts fall back to any installed font. */
 export const FONTS =
   'Arial, Liberation Sans, NanumBarunGothic, Noto Sans CJK KR, DejaVu Sans, sans-serif';
 /** Large, because a thread shows a chart at half its size, and a phone at a third. */

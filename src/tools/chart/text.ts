@@ -11,7 +11,7 @@ const NO_CHARACTER = '\u{10FFFF}';
 const PROBE_FONT = `250px ${FONTS}`;
 const RIGHT_TO_LEFT = /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC\p{sc=Adlam}\p{Bidi_Control}]/u;
 
-// The canvas finds the system's fonts and ~/.fonts itself, but not these.
+// The canvas loads system fonts and ~/.fonts by itself, but not these folders.
 for (const folder of ['/usr/local/share/fonts', join(homedir(), '.local/share/fonts')])
   GlobalFonts.loadFontsFromDir(folder);
 
@@ -28,7 +28,7 @@ export function textWidth(text: string, fontSize = FONT_SIZE, weight = 'normal')
   return measure(text, `${weight} ${fontSize}px ${FONTS}`).width;
 }
 
-/** The text, or as much of it as fits, with an ellipsis. */
+/** Truncates the text with an ellipsis to fit the width. */
 export function fit(text: string, width: number, fontSize = FONT_SIZE, weight = 'normal'): string {
   const fits = (some: string): boolean => textWidth(some, fontSize, weight) <= width;
   if (fits(text)) return isolated(text);
@@ -43,17 +43,17 @@ export function fit(text: string, width: number, fontSize = FONT_SIZE, weight = 
   return isolated(start(fitting));
 }
 
-/** Right-to-left text takes its own direction, and leaves alone the numbers that follow it. */
+/** Wraps right-to-left text in bidi isolates, so that it does not reorder the numbers after it. */
 function isolated(text: string): string {
   return RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text;
 }
 
-/** Letters as a reader counts them: each with its accents, and a joined emoji as one. */
+/** Splits the text into grapheme clusters. */
 function lettersOf(text: string): string[] {
   return Array.from(segmenter.segment(text), ({ segment }) => segment);
 }
 
-/** Puts a sign for each letter that no font draws, and adds its characters to `lost`. */
+/** Replaces each grapheme that no font can draw with a box, and records it in `lost`. */
 export function withoutMissing(text: string, lost: Set<string>): string {
   if (Array.from(text).every(canDraw)) return text;
   return lettersOf(text)
@@ -65,7 +65,7 @@ export function withoutMissing(text: string, lost: Set<string>): string {
     .join('');
 }
 
-/** A character that no font has is drawn as a box, or as nothing at all. */
+/** Detects a missing glyph by comparing its bounds with those of the font's fallback box. */
 export function canDraw(character: string): boolean {
   let known = drawable.get(character);
   if (known === undefined) {
@@ -75,7 +75,7 @@ export function canDraw(character: string): boolean {
   return known;
 }
 
-/** The size of what is drawn, if anything is. */
+/** The glyph's bounding size, or undefined if it draws nothing. */
 function inkOf(character: string): string | undefined {
   ruler.font = PROBE_FONT;
   const box = ruler.measureText(character);

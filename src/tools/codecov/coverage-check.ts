@@ -54,7 +54,7 @@ export const coverageCheck = connector.tool({
     const base = pull?.base_totals?.coverage ?? null;
     const head = pull?.head_totals?.coverage ?? null;
     const patch = head === null ? undefined : pull?.patch;
-    // Codecov's own figure is 0 when no measurable line changed.
+    // Computed here, because Codecov reports 0% when no measurable line changed.
     const measured = patch ? patch.hits + patch.misses + patch.partials : 0;
     return {
       coverage_delta: head === null || base === null ? null : rounded(head - base),

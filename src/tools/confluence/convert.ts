@@ -7,7 +7,7 @@ import { Markdown, toStorage } from './to-storage.js';
 const NAME = 'page.xml';
 const MEDIA_TYPE = 'text/xml';
 
-/** It asks nothing of Confluence, and so works without the connector's settings. */
+/** Converts locally, so it works without the connector's settings. */
 export const confluenceConvert = defineTool({
   name: 'confluence_convert',
   description:

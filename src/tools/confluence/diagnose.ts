@@ -10,14 +10,14 @@ interface Target {
   parent_id?: string;
 }
 
-/** Confluence answers 404 both for what is missing and for what is forbidden. */
+/** Includes 404, because Confluence returns it for both missing and forbidden content. */
 export function isRefusal(error: unknown): error is SkillrailError {
   if (error instanceof HttpError)
     return [401, 403, 404].includes(error.status) && error.code !== 'unavailable';
   return error instanceof SkillrailError && error.code === 'not_found';
 }
 
-/** Tests each link on the way to the page, by reading alone, and names the first that is broken. */
+/** Checks the connection, space, parent and page with reads, and reports the first failure. */
 export async function diagnose(
   http: HttpClient,
   { space, title, mode, parent_id }: Target,
@@ -47,7 +47,7 @@ export async function diagnose(
     try {
       await test();
     } catch (error) {
-      // An outage says nothing about the link.
+      // An outage does not show which check is at fault.
       if (!isRefusal(understood(error))) return refusal;
       return broken(link, understood(error), understood(error).fix);
     }

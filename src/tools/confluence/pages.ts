@@ -4,7 +4,7 @@ import { linkTo, type Site } from '../atlassian/site.js';
 import { path, type HttpClient } from '../http/index.js';
 
 export const SpaceKey = Type.String({
-  // A comma would name several.
+  // A comma would select several spaces.
   pattern: '^[^,\\s]+$',
   description: "The space's key, such as ENG.",
 });
@@ -56,7 +56,7 @@ export function noSuchPage(space: string, title: string): SkillrailError {
   });
 }
 
-/** A link that outlasts a change of title. */
+/** A page URL that stays valid when the title changes. */
 export function pageUrl(site: Site, id: string): string {
   return linkTo(site, `/wiki/pages/viewpage.action?pageId=${id}`);
 }

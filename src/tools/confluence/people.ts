@@ -10,7 +10,7 @@ const Users = Type.Object({
   ),
 });
 
-/** People's names by account id. Credentials that may read pages but not profiles get none. */
+/** Looks up names by account id. Returns none if the credentials may not read profiles. */
 export async function namesOf(http: HttpClient, ids: string[]): Promise<Map<string, string>> {
   const names = new Map<string, string>();
   try {

@@ -61,7 +61,7 @@ export const publish = connector.tool({
       },
     },
   ],
-  // The title is how the page is found again.
+  // The title is never marked, because later calls look the page up by it.
   prose: () => ({ marked: ['text'], legend: 'text', named: { title: 'the title' } }),
   async run(input, call) {
     try {
@@ -79,7 +79,7 @@ export const publish = connector.tool({
       throw isRefusal(error) ? await diagnose(call.http, input, error) : error;
     }
   },
-  // Finding no anchor proves nothing: the page may have been rewritten, renamed or deleted since.
+  // A missing anchor is inconclusive: the page may have been edited, renamed or deleted since.
   async recover({ space, title }, call) {
     const page = await pageTitled(call.http, await spaceIdOf(call.http, space), title.trim());
     return (page && alreadyPublished(page, call)) ?? 'unknown';
@@ -128,7 +128,7 @@ function markerOf(call: Call, action: Action): string {
   return `skillrail-${action}-${callDigest(call)}`;
 }
 
-/** Readers do not see it. Confluence rewrites markup, so a page cannot be known by comparing it. */
+/** An invisible marker for recovery. Confluence rewrites markup, so content cannot be compared. */
 function anchor(name: string): string {
   return `<p><ac:structured-macro ac:name="anchor"><ac:parameter ac:name="">${name}</ac:parameter></ac:structured-macro></p>`;
 }

@@ -8,7 +8,7 @@ import { pageUrl } from './pages.js';
 const Results = Type.Object({
   results: Type.Array(
     Type.Object({
-      // A space or a person that matches has none.
+      // Missing when the match is a space or a person.
       content: Type.Optional(Type.Object({ id: Type.String(), title: Type.String() })),
       excerpt: Type.Optional(Type.String()),
     }),
@@ -91,7 +91,7 @@ export const search = connector.tool({
   fact: ({ pages, truncated }) => count(pages.length, 'page') + (truncated ? ' (truncated)' : ''),
 });
 
-/** Only the link's query is used, as its path lacks whatever the site's address starts with. */
+/** Uses only the link's query string, because its path lacks the base URL's prefix. */
 function nextPage(reply: Reply, url: URL): string | undefined {
   const next = reply.json(Results)._links?.next;
   return next && new URL(next, url).search;

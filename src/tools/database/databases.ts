@@ -11,7 +11,7 @@ import { SqliteDriver } from './drivers/sqlite.js';
 export class Database {
   readonly name: string;
   readonly config: DatabaseConfig;
-  /** Unknown when the whole URL is an unset variable. */
+  /** Undefined if the whole URL is an unset variable. */
   readonly dialect: SqlDialect | undefined;
   #driver: Promise<Driver> | undefined;
 
@@ -89,7 +89,7 @@ export class Databases {
   }
 }
 
-/** The `database` of a tool that reads. */
+/** The `database` argument of a read tool. */
 export function databaseArgument({ defaultName }: Databases): TOptional<TString> {
   return Type.Optional(
     Type.String({
@@ -99,7 +99,7 @@ export function databaseArgument({ defaultName }: Databases): TOptional<TString>
   );
 }
 
-/** An `@` after the host means that a password was cut in two, and errors would show its parts. */
+/** Rejects an `@` after the host: it means a misparsed password, which errors would then leak. */
 function isServerUrl(text: string): boolean {
   if (!URL.canParse(text)) return false;
   const { pathname, search, hash } = new URL(text);

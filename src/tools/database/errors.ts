@@ -6,11 +6,11 @@ export const productNames = { sqlite: 'SQLite', postgres: 'PostgreSQL', mysql: '
 const MYSQL_SYNTAX =
   /`|\b(date_(sub|add|format)|curdate|datediff|str_to_date|now|year|month)\s*\(|\binterval\s+[\d?$]/i;
 
-/** Wrong credentials, a wrong name or address, an untrusted certificate, or a file that needs a person. */
+/** Permanent failures: bad credentials, name, address or certificate, or a damaged or full file. */
 const LASTING =
   /^(28|3D000|42501|ER_\w*ACCESS_DENIED|ER_BAD_DB|ERR_INVALID_URL|HANDSHAKE_|SQLITE_(CANTOPEN|NOTADB|CORRUPT|FULL))|CERT|LEAF_SIGNATURE/;
 
-/** What to do about SQL that is wrong for its database. */
+/** The fix to suggest for SQL that the database rejects. */
 export function sqlFix(text: string, dialect: SqlDialect): string {
   const product = productNames[dialect];
   return dialect !== 'mysql' && MYSQL_SYNTAX.test(text)
@@ -55,7 +55,7 @@ export function tooManyMatches(matched: number, limit: number): SkillrailError {
   );
 }
 
-/** An interruption or failure that is known to have left the database as it was. */
+/** Wraps a failure that is known to have left the database unchanged. */
 export function notWritten(cause: unknown): SkillrailError {
   if (cause instanceof SkillrailError && !cause.uncertain) return cause;
   return new SkillrailError(codeOf(cause), `${sentence(cause)} Nothing was changed.`, {

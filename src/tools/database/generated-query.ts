@@ -5,7 +5,7 @@ import { fold } from './analysis/names.js';
 
 const BOUNDS = ['allowed_tables', 'max_rows'];
 
-/** A query is the author's, or else generated and within bounds that the author set. */
+/** Requires either `query`, or `generated_query` together with its limits. */
 export function queryArgumentsProblem(given: string[]): string | undefined {
   const [isWritten, isGenerated] = [given.includes('query'), given.includes('generated_query')];
   if (isWritten && isGenerated) return 'takes "query" or "generated_query", and not both.';
@@ -16,14 +16,16 @@ export function queryArgumentsProblem(given: string[]): string | undefined {
   return `${isGenerated ? 'needs' : 'takes'} ${names} ${isGenerated ? '' : 'only '}with "generated_query".`;
 }
 
-/** `read` is every table beneath the query; `qualified`, those that it names with a schema. */
+/**
+ * `read` is every table that the query reads, and `qualified` is those that it names with a schema.
+ */
 export function assertWithinTables(
   { read, qualified }: { read: string[]; qualified: string[] },
   allowedTables: string[],
   dialect: SqlDialect,
 ): void {
   const allowed = allowedTables.map((name) => fold(name, dialect));
-  // The analysis takes namesakes as one, and another schema's table was never allowed.
+  // Qualified names are refused, because the analysis merges same-named tables across schemas.
   const outside = [...qualified, ...read.filter((table) => !allowed.includes(table))];
   if (outside.length === 0) return;
   throw new SkillrailError(

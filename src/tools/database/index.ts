@@ -9,7 +9,7 @@ import { Writer } from './writer.js';
 
 export interface DatabaseTools {
   tools: Tool[];
-  /** Stops whatever is still running. */
+  /** Stops any running statements. */
   close(): Promise<void>;
 }
 

@@ -85,7 +85,8 @@ export function queryTool(databases: Databases, parser: Parser): Tool {
     async run({ database, generated_query: generated, max_rows }, context) {
       const { driver, dialect } = await databases.get(database).open();
       const statement = statementOf(generated, context, dialect);
-      // Cached since `inspect`. A read-only transaction alone would allow COPY or INTO OUTFILE.
+      // Parse again (cached), because a read-only transaction alone would allow COPY or INTO
+      // OUTFILE.
       await parser.parse(statement.text, dialect, context.signal);
       const limits = { ...context.limits, max_rows };
       const { rows, columns, truncated } = await driver.read(statement, limits, context.signal);
@@ -98,7 +99,7 @@ export function queryTool(databases: Databases, parser: Parser): Tool {
   });
 }
 
-/** A generated query is a value, and so has nothing in it to bind. */
+/** A generated query is plain text, so it has no parameters to bind. */
 function statementOf(
   generated: string | undefined,
   context: ToolContext,

@@ -8,7 +8,7 @@ import { productNames } from './errors.js';
 
 type Entry = { relation: string; name: string; type: string };
 
-/** The columns of whatever a query can name without a schema, in their own order. */
+/** Queries that list, in order, the columns of every table that needs no schema prefix. */
 export const listings: Record<SqlDialect, string> = {
   sqlite: `
     SELECT t.name AS relation, c.name, c.type FROM pragma_table_list t, pragma_table_xinfo(t.name) c

@@ -2,7 +2,10 @@ import { SkillrailError } from '../../core/errors.js';
 import type { SqlText } from '../../core/sql.js';
 import type { ToolContext } from '../../core/tool.js';
 
-/** Never falls back to the argument's string, which has the values written into it. */
+/**
+ * Returns an argument's SQL and values. Never uses the rendered string, which would allow
+ * injection.
+ */
 export function sqlArgument(context: ToolContext, name: string): SqlText {
   const sql = context.sql[name];
   if (sql) return sql;

@@ -5,7 +5,7 @@ import { bindSql } from '../../language/index.js';
 import { is, quoteName, tokenize } from './analysis/tokens.js';
 import type { Statement } from './drivers/driver.js';
 
-/** SQLite takes 32,766 parameters a statement, and the servers twice that. */
+/** SQLite allows 32,766 parameters per statement, and PostgreSQL and MySQL twice that. */
 const BATCH_PARAMETERS = 30_000;
 
 /** Rows that name the same columns share a statement, so a column left out keeps its default. */
@@ -42,7 +42,7 @@ export function updateRows(
       `${identifier(name, dialect)} = ${placeholder(where.parameters.length + at + 1, dialect)}`,
   );
   const values = Object.values(set);
-  // `where` already has $1 onwards, whereas each ? goes by its place.
+  // In PostgreSQL `where` already uses $1 onwards. Elsewhere each ? is positional.
   const inOrder = <T>(ofWhere: T[], ofSet: T[]): T[] =>
     dialect === 'postgres' ? [...ofWhere, ...ofSet] : [...ofSet, ...ofWhere];
   return {
@@ -63,7 +63,7 @@ export function selectFrom(table: string, what: string, dialect: SqlDialect): st
   return `SELECT ${what} FROM ${tableName(table, dialect)}`;
 }
 
-/** ` WHERE (…)`, around a condition that cannot reach outside those parentheses. */
+/** Wraps a condition in ` WHERE (…)`, and refuses one that could escape the parentheses. */
 export function whereClause(condition: SqlText, dialect: SqlDialect): Statement {
   const { text, parameters } = bindSql(condition, dialect);
   const tokens = tokenize(text, dialect);
@@ -89,7 +89,7 @@ function notOneCondition(): SkillrailError {
   });
 }
 
-/** `orders`, or `shop.orders`. */
+/** Quotes a table name such as `orders` or `shop.orders`. */
 function tableName(table: string, dialect: SqlDialect): string {
   return table
     .split('.')
@@ -98,7 +98,7 @@ function tableName(table: string, dialect: SqlDialect): string {
 }
 
 function identifier(name: string, dialect: SqlDialect): string {
-  // To each database, a NUL ends the statement's text.
+  // Every database treats a NUL as the end of the statement.
   if (name && !name.includes('\0')) return quoteName(name, dialect);
   throw new SkillrailError('invalid_input', `${JSON.stringify(name)} cannot be a name in SQL.`, {
     fix: 'Check the names of the table and its columns.',

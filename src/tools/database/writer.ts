@@ -15,14 +15,14 @@ export interface Write {
   kind: Exclude<SqlFacts['kind'], 'select'>;
   database: string;
   table: string;
-  /** The columns that it sets. */
+  /** The columns that the write sets. */
   columns: string[];
-  /** The most rows that it may match. */
+  /** The most rows that the write may match. */
   limit: number;
   statements(dialect: SqlDialect, where: Statement): Statement[];
 }
 
-/** What the three write tools have in common. */
+/** Inspects and runs inserts, updates and deletes. */
 export class Writer {
   readonly #databases: Databases;
   readonly #parser: Parser;
@@ -32,7 +32,7 @@ export class Writer {
     this.#parser = parser;
   }
 
-  /** A write touches what a SELECT of the same rows would, and the columns that it changes. */
+  /** Reports what a SELECT of the same rows would read, plus the columns that the write sets. */
   async inspect(write: Write, context: ToolContext): Promise<Inspection> {
     const database = this.#databases.getWritable(write.database);
     const survey = await startSurvey(database, context.sql.where, this.#parser, context.signal);
@@ -74,7 +74,8 @@ export class Writer {
     await this.inspect(write, context);
     const where = whereOf(write, context, dialect);
     if (write.kind !== 'insert') {
-      // The transaction counts again. Counting first spares a huge change and its rollback.
+      // The transaction checks the limit again. Counting first avoids a huge change and its
+      // rollback.
       const text = selectFrom(write.table, 'COUNT(*) AS matched', dialect) + where.text;
       const { rows } = await driver.read({ ...where, text }, context.limits, context.signal);
       const matched = Number(rows[0]?.matched);

@@ -9,8 +9,9 @@ import { hasOneOffset } from './drivers/zone.js';
 const CONVERSIONS = ['from_unixtime', 'unix_timestamp'];
 
 /**
- * A MySQL server without zone tables gets today's offset, which is wrong across a change of the
- * clocks. So there, SQL that converts a time is refused. `written` are the columns that it sets.
+ * Refuses SQL that converts times on a MySQL server without zone tables. Its session uses today's
+ * offset, which is wrong across a daylight saving change. `written` is the columns that the SQL
+ * sets.
  */
 export async function assertZoneIsKnown(
   database: Database,

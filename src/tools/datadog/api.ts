@@ -27,13 +27,13 @@ const Answer = Type.Object({
 
 export interface Timeseries {
   metric: string | undefined;
-  /** Those that the query groups by. */
+  /** The tags that the query groups by. */
   tags: string[];
   unit: string | null;
   points: Point[];
 }
 
-/** `from` and `to` are epoch seconds. An error names `subject`. */
+/** `from` and `to` are epoch seconds. `subject` is used in error messages. */
 export async function readSeries(
   http: HttpClient,
   query: { from: number; to: number; query: string },
@@ -58,7 +58,7 @@ export function assertTagValue(value: string, kind: string): void {
   assertPlain(value, TAG_VALUE, kind, 'letters, digits, "_", "-", ".", ":" and "/"');
 }
 
-/** Datadog's queries have no escaping, so a name is either plain or refused. */
+/** Rejects special characters in a name, because Datadog's queries have no escaping. */
 export function assertPlain(name: string, form: RegExp, kind: string, characters: string): void {
   if (form.test(name)) return;
   throw new SkillrailError('invalid_input', `${quoteValue(name)} is not ${kind}.`, {

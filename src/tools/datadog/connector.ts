@@ -21,7 +21,7 @@ export const connector = defineConnector({
       return status === 429 && seconds > 0 ? seconds * 1000 : undefined;
     },
   }),
-  // Datadog's own route for validating looks at the API key alone. A query needs both.
+  // Runs a query, because Datadog's validation endpoint does not check the application key.
   async probe({ http, clock }) {
     const to = Math.floor(clock.now() / 1000);
     const query = { from: to - 60, to, query: 'avg:system.load.1{*}' };

@@ -8,7 +8,7 @@ import { assertPlain, assertTagValue, readSeries, type Timeseries } from './api.
 import { connector } from './connector.js';
 
 const METRIC_NAME = /^[A-Za-z][\w.]*$/;
-/** Over a longer time, each of Datadog's points is the average of several readings. */
+/** Over longer periods Datadog averages several readings into each point, which hides peaks. */
 const UNAVERAGED_SECONDS = 3600;
 
 const Series = Type.Object({

@@ -8,7 +8,7 @@ import { HttpError, type ConnectorPorts, type Reply } from '../http/index.js';
 import { needsOf, unconfigured } from '../unconfigured.js';
 import { requestFor } from './request.js';
 
-/** One of the config's `tools`. */
+/** Creates an HTTP tool from an entry under `tools` in the config. */
 export function declaredTool(
   declared: HttpToolConfig,
   secrets: string[],
@@ -60,7 +60,7 @@ export function bodyOf(reply: Reply, { response, output }: HttpToolConfig): unkn
   return output || reply.text ? reply.json(Type.Unsafe(output ?? {})) : null;
 }
 
-/** 409 is also how a service says that the first request with this key is still under way. */
+/** Marks a 409 as uncertain: it can mean that an earlier request with this key is still running. */
 function doubtingConflict(error: unknown): unknown {
   if (!(error instanceof HttpError) || error.status !== 409) return error;
   return new SkillrailError(error.code, error.message, { fix: error.fix, uncertain: true });

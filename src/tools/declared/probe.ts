@@ -11,7 +11,7 @@ import { blamesRequest, diagnoseRefusal } from '../http/probe.js';
 import { bodyOf, clientFor } from './index.js';
 import { requestFor } from './request.js';
 
-/** Calls a tool that only gets. Any other is sent no request: to a webhook, even HEAD may mean go. */
+/** Calls only GET reads. Other tools get no request, because even HEAD may trigger a webhook. */
 export function declaredProbe(
   tool: HttpToolConfig,
   { secrets, limits }: Config,
@@ -55,7 +55,7 @@ export function declaredProbe(
   };
 }
 
-/** Connects, checks the certificate if there is one, and hangs up. */
+/** Opens and closes a connection, verifying the certificate for HTTPS. */
 async function reach({ protocol, hostname, port }: URL, signal: AbortSignal): Promise<void> {
   const isSecure = protocol === 'https:';
   const host = hostname.replace(/^\[|\]$/g, '');

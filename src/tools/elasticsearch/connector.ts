@@ -18,7 +18,7 @@ export const connector = defineConnector({
     },
     errorDetail: rootCause,
   }),
-  // A pattern that matches no index costs nothing, and needs no right over the cluster.
+  // Searching a pattern that matches no index is free, and needs no cluster privilege.
   async probe({ http }) {
     const reply = await http.read({ path: path`/skillrail-doctor-*/_search`, query: { size: 0 } });
     reply.json(Type.Object({ hits: Type.Object({}) }));
@@ -26,7 +26,7 @@ export const connector = defineConnector({
   },
 });
 
-/** The outer reason is often only "all shards failed". */
+/** Prefers the root cause, because the outer reason is often only "all shards failed". */
 function rootCause(body: Json): string | undefined {
   if (!isObject(body) || !isObject(body.error)) return undefined;
   const [root] = [body.error.root_cause].flat();

@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
 import { count } from '../../core/wording.js';
 
-/** What a search's answer says of how much was searched. */
+/** The fields of a search response that show whether all data was searched. */
 export const Coverage = Type.Object({
   timed_out: Type.Boolean(),
   _shards: Type.Object({
@@ -16,7 +16,7 @@ export const Coverage = Type.Object({
 
 export function gapIn({ timed_out, _shards, _clusters }: Static<typeof Coverage>): string | null {
   if (timed_out) return 'it timed out';
-  // Shards that are not there at all are missing from `failed`.
+  // `_shards.failed` omits unavailable shards, so compare `successful` with `total`.
   if (_shards.successful < _shards.total) {
     const cause = _shards.failures?.[0]?.reason.type;
     const failed = `${_shards.total - _shards.successful} of ${count(_shards.total, 'shard')} failed`;

@@ -2,14 +2,14 @@ import { SkillrailError } from '../../core/errors.js';
 import type { Inspection, ToolContext } from '../../core/tool.js';
 import { quoteValue } from '../quote.js';
 
-/** No wildcard, list, remote cluster or date math; nor a start that excludes, or names a system index. */
+/** Excludes wildcards, lists, remote clusters, date math, exclusions and system indices. */
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u;
 
 export function isPlainName(value: string): boolean {
   return PLAIN_NAME.test(value);
 }
 
-/** Refuses a value that would reach indices beyond those that the author's pattern means. */
+/** Refuses a value that would widen the author's index pattern. */
 export async function inspectIndex(
   { index }: { index: string },
   { patterns }: ToolContext,

@@ -12,8 +12,8 @@ const PATTERN = /\.(wildcard|regexp)\.(?!.*\.(rewrite|flags|_name)$)/;
 const SPECIAL = /[^\p{L}\p{M}\p{N}_]|^(?:AND|OR|NOT|TO)$/gu;
 
 /**
- * The query to send, in which a value inside the author's text is only searched for. A string
- * that is one `{{ }}` and nothing else is the author's way to take a whole expression.
+ * Escapes the values in a query's strings, so that they match literally. A string that is only one
+ * `{{ }}` is left alone, which lets the author pass a whole expression.
  */
 export function withValuesEscaped(
   query: unknown,

@@ -74,7 +74,7 @@ export const query = connector.tool({
     const reply = await http
       .read({
         path: path`/${index}/_search`,
-        // Otherwise a wildcard that matches nothing looks like a search that found nothing.
+        // Without this, a wildcard that matches no index looks like a search with no hits.
         query: { allow_no_indices: false },
         json: {
           query: withValuesEscaped(query, patterns),

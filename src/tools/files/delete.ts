@@ -52,9 +52,9 @@ export function deleteTool(folder: Folder): Tool {
       return { deleted: matches.map((match) => match.path), file_count: matches.length };
     },
     async recover({ path }) {
-      // What a pattern matched is gone with the files, and it may match newer ones by now.
+      // A pattern's original matches are unknown by now, and it may match newer files.
       if (WILDCARD.test(path)) return 'unknown';
-      // A file that is there may have been made since.
+      // A file that exists may have been created after the delete.
       const isThere = (await findMatches(folder, path)).length > 0;
       return isThere ? 'unknown' : { deleted: [path], file_count: 1 };
     },
@@ -73,7 +73,7 @@ async function locateParent(folder: Folder, path: string): Promise<string> {
   return folder.locate(dirname(path));
 }
 
-/** Never a folder. A link that matches is deleted itself, and what it points to stays. */
+/** Matches files, never folders. A matching symlink is deleted, not its target. */
 async function findMatches(folder: Folder, path: string): Promise<Match[]> {
   const parent = await locateParent(folder, path);
   const pattern = basename(path);
@@ -90,7 +90,7 @@ async function findMatches(folder: Folder, path: string): Promise<Match[]> {
     .map((name) => ({ path: join(dirname(path), name), file: join(parent, name) }));
 }
 
-/** As in a shell, a wildcard passes over hidden files. */
+/** As in a shell, a wildcard skips hidden files. */
 function fitsPattern(name: string, pattern: string): boolean {
   if (!WILDCARD.test(pattern)) return name === pattern;
   if (name.startsWith('.') && !pattern.startsWith('.')) return false;

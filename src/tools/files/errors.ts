@@ -11,7 +11,7 @@ export function ifPresent<T>(work: Promise<T>): Promise<T | undefined> {
   });
 }
 
-/** Node's own message is left out, because it spells out where the folder is on the server. */
+/** Omits Node's message, which would reveal the folder's path on the server. */
 export function fileError(cause: unknown, path: string): SkillrailError {
   if (cause instanceof SkillrailError) return cause;
   const { code, errno = 0 } = cause as NodeJS.ErrnoException;

@@ -11,14 +11,16 @@ export class Folder {
     this.#root = root;
   }
 
-  /** Where a path really leads, whether or not anything is there. Throws `denied` for outside. */
+  /**
+   * Resolves a path and its symlinks, even if it does not exist. Throws `denied` if it is outside.
+   */
   async locate(path: string): Promise<string> {
     if (!this.#root) {
       throw new SkillrailError('not_configured', 'No folder is configured for the file tools.', {
         fix: 'Set "files" in the config to the folder that skills may use.',
       });
     }
-    // Refused even where they stay inside: a policy would not know the file by such a name.
+    // These are refused even inside the folder, because a policy would not match such a path.
     if (isAbsolute(path)) throw refusal(path, 'is an absolute path');
     if (path.split(/[/\\]/).includes('..')) throw refusal(path, 'has ".." in it');
 

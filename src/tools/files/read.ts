@@ -51,7 +51,7 @@ async function readWhole(file: string, path: string, context: ToolContext): Prom
   }
 }
 
-/** With no BOM, and with `\n` line ends. */
+/** Decodes UTF-8, dropping any BOM and converting line ends to `\n`. */
 function toText(bytes: Uint8Array, path: string): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replaceAll('\r\n', '\n');

@@ -12,7 +12,7 @@ const Input = Type.Object({ path: Path, content: Content });
 
 interface Write {
   file: string;
-  /** Where the bytes wait until all are on disk. It is the same on every attempt. */
+  /** The temporary file. Its name is the same on every attempt, so recovery can find it. */
   draft: string;
   bytes: Uint8Array;
 }
@@ -74,7 +74,7 @@ async function replace(
   await rm(draft, { force: true });
   try {
     await writeFile(draft, bytes, { flag: 'wx', mode: old?.mode, flush: true, signal });
-    // The umask has had its say in the mode, and a replaced file keeps its own.
+    // The umask may have changed the mode, and a replaced file must keep its own.
     if (old) await chmod(draft, old.mode);
     signal.throwIfAborted();
     await rename(draft, file);

@@ -16,25 +16,28 @@ const Pull = Type.Object({
   head: Type.Object({ sha: Type.String() }),
 });
 
-/** A commit, and the means to see what else its repository has run. */
+/** A commit's checks, and access to those of other commits in its repository. */
 export interface Subject {
   http: HttpClient;
   repository: string[];
   ref: string;
   sha: string;
   own: CommitChecks;
-  /** Of its first parent. */
+  /** The checks of the commit's first parent. */
   before?: CommitChecks;
   read(sha: string): Promise<CommitChecks>;
 }
 
-/** Checks for what should have run and has not, and notes on what only may be missing. */
+/** Checks that should have run but did not, and notes on those that may be missing. */
 export interface Absent {
   checks: Check[];
   notes: string[];
 }
 
-/** A required check that is run for pull requests alone counts as it did in the one that was merged. */
+/**
+ * Finds missing required checks. One that runs only on pull requests counts if it passed in the
+ * merged one.
+ */
 export async function absentRequired(subject: Subject, required: Required): Promise<Absent> {
   const own = standingChecks(subject.own);
   const lacking = required.requirements.filter((each) => !own.some((it) => meets(it, each)));
@@ -58,7 +61,10 @@ export async function absentRequired(subject: Subject, required: Required): Prom
   };
 }
 
-/** GitHub keeps no record of CI that never started, so the commit before shows what to expect. */
+/**
+ * Finds CI that never started by comparing with the parent commit, because GitHub does not record
+ * it.
+ */
 export async function absentSinceParent(subject: Subject, required: Required): Promise<Absent> {
   const { http, repository, ref, sha, own, before } = subject;
   if (!before) return { checks: [], notes: [] };
@@ -71,7 +77,7 @@ export async function absentSinceParent(subject: Subject, required: Required): P
   const ofParent = before.workflowRuns.filter(({ event }) =>
     ['push', 'pull_request'].includes(event),
   );
-  // Of several commits that are pushed together, only the last runs anything.
+  // When several commits are pushed together, only the last one runs CI.
   const ofPush =
     ofParent.length > 0 ? [] : await runsOfLastPush(http, repository, [ref, required.branch], sha);
   const expected = [...ofParent, ...ofPush].filter(
@@ -105,7 +111,7 @@ export async function absentSinceParent(subject: Subject, required: Required): P
   return { checks, notes: doubtful.length > 0 ? [note] : [] };
 }
 
-/** Whether a workflow's filters may be why it did not run. */
+/** Whether a workflow's path or branch filters may explain why it did not run. */
 function mayNotApply(workflow: string, ranOnThisBranch: boolean): boolean {
   if (/\bpaths(-ignore)?["']?\s*:/.test(workflow)) return true;
   return !ranOnThisBranch && /\bbranches/.test(workflow) && !/\bpull_request\b/.test(workflow);

@@ -32,7 +32,7 @@ const Grant = Type.Object({
   permissions: Type.Optional(Type.Record(Type.String(), Type.String())),
 });
 
-/** The app that the settings name, if they name all of one. */
+/** Returns the app's settings, or undefined if they are incomplete. */
 export function appOf(settings: Static<typeof AppSettings>): App | undefined {
   const { app_id, private_key, installation_id } = settings;
   return app_id && private_key ? { app_id, private_key, installation_id } : undefined;
@@ -49,7 +49,7 @@ export function signInAsApp(app: App): SignIn {
   };
 }
 
-/** A new token of the installation that covers the repository, and what that token may do. */
+/** Requests an installation token for the repository, with its permissions. */
 export async function requestGrant(
   app: App,
   { httpAs, clock }: Issuer,
@@ -64,7 +64,7 @@ export async function requestGrant(
   } catch (error) {
     const found = error instanceof HttpError && diagnose(error, app, id, repository);
     if (!found) throw error;
-    // Never `not_found`, which a tool may take to mean that a file or a commit does not exist.
+    // Not `not_found`, which a tool could mistake for a missing file or commit.
     throw new SkillrailError('failed', found.message, { fix: found.fix });
   }
 }
@@ -73,7 +73,7 @@ function repositoryIn(path: string): string {
   return /^\/repos\/([^/]+\/[^/]+)/.exec(path)?.[1] ?? '';
 }
 
-/** For a request about no repository, such as doctor's, any installation will do. */
+/** With no repository, as in `doctor`, any installation will do. */
 async function findInstallation(http: HttpClient, repository: string): Promise<number> {
   if (repository) {
     const request = { path: path`/repos/${repository.split('/')}/installation`, fresh: true };
@@ -87,7 +87,7 @@ async function findInstallation(http: HttpClient, repository: string): Promise<n
   });
 }
 
-/** Which setting a refused sign-in points to. */
+/** Works out which setting caused a failed sign-in. */
 function diagnose(
   { status, detail, message }: HttpError,
   { app_id }: App,
@@ -114,7 +114,10 @@ function diagnose(
   return { message: `The GitHub App is not installed on ${repository}.`, fix };
 }
 
-/** GitHub refuses a time of issue in its future, and an expiry over ten minutes ahead. */
+/**
+ * Backdates `iat` for clock skew. GitHub rejects a future `iat`, and an `exp` over ten minutes
+ * away.
+ */
 async function appToken({ app_id, private_key }: App, now: number): Promise<string> {
   const { SignJWT } = await import('jose');
   const seconds = Math.floor(now / 1000);

@@ -19,7 +19,7 @@ const App = Type.Optional(
 );
 const progress = { status: Text, conclusion: Text };
 
-/** A workflow's job has these fields too, under its check run's id. */
+/** A workflow job has the same fields and id as its check run. */
 const CheckRun = Type.Object({
   ...progress,
   id: Type.Optional(Type.Integer()),
@@ -61,7 +61,7 @@ export interface CommitChecks {
   suites: CheckSuite[];
   workflowRuns: WorkflowRun[];
   statuses: Static<typeof Status>[];
-  /** What the token may not read. */
+  /** Notes on what the token was not allowed to read. */
   notes: string[];
 }
 
@@ -116,7 +116,7 @@ export function nameOfWorkflow(run: WorkflowRun): string {
   return run.name || run.path;
 }
 
-/** A fine-grained token has no permission for checks, but may read the jobs that make them. */
+/** Reads workflow jobs in place of check runs, which a fine-grained token cannot read. */
 async function readJobs(
   http: HttpClient,
   repository: string[],

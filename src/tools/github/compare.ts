@@ -4,7 +4,7 @@ import { path, type HttpClient, type Reply } from '../http/index.js';
 import { connector } from './connector.js';
 import { chooseRepository, OptionalRepository, OptionalService } from './repository.js';
 
-/** GitHub lists no more, and does not say whether there are more. */
+/** GitHub lists at most this many files, and does not say when it truncates. */
 const MOST_FILES = 300;
 
 const Text = Type.Union([Type.String(), Type.Null()]);
@@ -158,7 +158,7 @@ export const compare = connector.tool({
   fact: ({ ahead_by, truncated }) => count(ahead_by, 'commit') + (truncated ? ' (truncated)' : ''),
 });
 
-/** The latest hundred, up to `head`. */
+/** The latest 100 commits up to `head` that changed the file. */
 async function commitsThatChanged(
   http: HttpClient,
   repository: string[],

@@ -34,7 +34,7 @@ export const connector = defineConnector({
   },
   async probe(link) {
     const { url, token = '', repository = '', app_id, private_key } = link.settings;
-    // Not /user, which an app's token may not read.
+    // Avoids /user, which an app's token cannot read.
     const reply = await link.http.read({
       path: repository ? path`/repos/${readRepository(repository)}` : path`/`,
     });

@@ -7,8 +7,8 @@ const MOST_NAMES_SHOWN = 8;
 const Deployments = Type.Array(Type.Object({ environment: Type.String() }));
 
 /**
- * For a name that the repository has never deployed to: GitHub's own name for that environment, or
- * else why an empty list would mean nothing.
+ * For an environment name with no deployments, finds GitHub's name for it, or explains that the
+ * repository has no such environment.
  */
 export async function findEnvironment(
   http: HttpClient,
@@ -26,7 +26,7 @@ export async function findEnvironment(
 
   const isWanted = (name: string): boolean => sameEnvironment(wanted, name);
   let name = recent.find(isWanted);
-  // Previews can push the last release off the first page.
+  // Preview deployments can push the last release off the first page.
   for (const other of namesOfEnvironment(wanted).filter((each) => each !== wanted))
     name ??= (await namesIn(other)).find(isWanted);
   if (name !== undefined) return { name };

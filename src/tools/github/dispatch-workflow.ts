@@ -117,7 +117,7 @@ async function dispatch(
   const reply = await http
     .write({ ...request, json: { ...json, return_run_details: true } })
     .catch((error: unknown) => {
-      // Enterprise Server up to 3.20 refuses the key and starts nothing, so this is no second run.
+      // Enterprise Server up to 3.20 rejects this key and starts nothing, so resending is safe.
       const isKeyRefused =
         error instanceof HttpError &&
         error.status === 422 &&

@@ -23,7 +23,7 @@ export async function findFailedStep(
     const job = reply.json(Jobs).jobs.find(({ conclusion }) => conclusion === 'failure');
     return job?.steps?.find(({ conclusion }) => conclusion === 'failure')?.name ?? null;
   } catch {
-    // The run has happened. An error here would be taken for a dispatch that may be sent again.
+    // The workflow has already run. Throwing here would make the dispatch look safe to retry.
     return null;
   }
 }

@@ -52,7 +52,7 @@ export const getChecks = connector.tool({
   ],
   async run({ ref, statuses, ...input }, { http, settings, services }) {
     const repository = chooseRepository(input, settings, services);
-    // A branch may move between requests.
+    // Resolve the ref to a commit first, because a branch may move between requests.
     const commit = await http.read({
       path: path`/repos/${repository}/commits/${ref}`,
       query: { per_page: 1 },
@@ -86,7 +86,9 @@ export const getChecks = connector.tool({
     state === 'none' ? 'no check ran' : `${count(checks.length, 'check')}: ${state}`,
 });
 
-/** A required check always counts, and has not passed while it waits for a reviewer. */
+/**
+ * Drops unrelated checks unless they are required. A required check that awaits review is pending.
+ */
 function counted(
   all: Standing[],
   { requirements }: Required,

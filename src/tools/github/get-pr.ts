@@ -95,7 +95,7 @@ export const getPr = connector.tool({
     count(changed_files.length, 'file') + (length > 0 ? `, ${length} not in the diff` : ''),
 });
 
-/** Built from the list of files, since GitHub refuses to give a large diff whole. */
+/** Builds the diff per file, because GitHub refuses to return a large diff whole. */
 function diffOf({ filename, previous_filename = filename, status, patch }: PullFile): string {
   const [before, after] = [quoted(`a/${previous_filename}`), quoted(`b/${filename}`)];
   return [
@@ -106,7 +106,7 @@ function diffOf({ filename, previous_filename = filename, status, patch }: PullF
   ].join('\n');
 }
 
-/** So that a name cannot add lines to the diff. */
+/** Quotes a file name, so that it cannot inject lines into the diff. */
 function quoted(name: string): string {
   return /["\\\p{Cc}]/u.test(name) ? JSON.stringify(name) : name;
 }

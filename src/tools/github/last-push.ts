@@ -7,7 +7,7 @@ const Runs = Type.Object({
   workflow_runs: Type.Array(Type.Object({ ...WorkflowRun.properties, head_sha: Type.String() })),
 });
 
-/** The runs of the latest push but `sha`'s, to the first of the branches that has had one. */
+/** The runs of the latest push other than `sha`, on the first of the branches that has one. */
 export async function runsOfLastPush(
   http: HttpClient,
   repository: string[],
@@ -27,7 +27,7 @@ export async function runsOfLastPush(
   return [];
 }
 
-/** A team that has moved its CI elsewhere may keep the file. */
+/** Whether a workflow is disabled. A team that moved its CI elsewhere may have kept the file. */
 export async function isDisabled(
   http: HttpClient,
   repository: string[],

@@ -133,11 +133,11 @@ export const listDeployments = connector.tool({
 
 interface Recent {
   inWindow: Static<typeof Listed>[];
-  /** However old it is. */
+  /** The newest deployment, even if it is outside the window. */
   newest: Static<typeof Listed> | undefined;
 }
 
-/** GitHub has no filter by date, but lists the newest first. */
+/** Pages until the window ends: GitHub has no date filter, but lists the newest first. */
 async function listRecent(
   http: HttpClient,
   repository: string[],
@@ -179,7 +179,7 @@ async function withStatus(
     created_at,
     status: latest?.state ?? null,
     status_at: latest?.created_at ?? null,
-    // A later status, such as `inactive` once it is replaced, does not undo that it ran.
+    // A deployment that later became `inactive` still went live.
     live_at: statuses.findLast(({ state }) => state === 'success')?.created_at ?? null,
     log_url: latest?.log_url || null,
   };

@@ -1,7 +1,7 @@
 import { Type, type Static, type TSchema } from 'typebox';
 import { HttpError, type HttpClient, type HttpRequest } from '../http/index.js';
 
-/** Every page's items. `field` holds them, where a page is not a bare list. */
+/** Reads the items of every page. `field` names the list if a page is an object. */
 export async function readAll<Item extends TSchema>(
   http: HttpClient,
   request: HttpRequest,
@@ -17,7 +17,7 @@ export async function readAll<Item extends TSchema>(
   return items as Static<Item>[];
 }
 
-/** Undefined if the token may not read it, or the server has no such thing. */
+/** Returns undefined if the resource is forbidden or does not exist. */
 export async function unlessRefused<T>(reading: Promise<T>): Promise<T | undefined> {
   try {
     return await reading;

@@ -16,7 +16,7 @@ const NEEDED = [
 const NO_CHECKS = 'A fine-grained token cannot read checks';
 const OTHER_KIND = 'In connectors.github, use a GitHub App or a classic token.';
 
-/** What the credentials lack, from the headers of a 403. */
+/** Names the missing permission, from the headers of a 403. */
 export function permissionFix(headers: Headers, detail: string): string | undefined {
   const wanted = headers.get('x-accepted-github-permissions');
   if (!wanted) return undefined;
@@ -25,7 +25,7 @@ export function permissionFix(headers: Headers, detail: string): string | undefi
     : `Give the credentials in connectors.github the permission ${wanted}.`;
 }
 
-/** For `doctor`: the tools that an installation's permissions leave out. */
+/** For `doctor`: warns of tools that an installation lacks the permissions for. */
 export function checkApp(granted: Record<string, string>): Diagnosis[] {
   const lacking = NEEDED.filter(([name, level]) => ![level, 'write'].includes(granted[name] ?? ''));
   if (lacking.length === 0) return [];
@@ -39,7 +39,7 @@ export function checkApp(granted: Record<string, string>): Diagnosis[] {
   ];
 }
 
-/** For `doctor`: what a token's kind or scopes leave out. Only a classic token lists its scopes. */
+/** For `doctor`: warns of limits of the token's kind or scopes. Only classic tokens list scopes. */
 export function checkToken(token: string, headers: Headers): Diagnosis[] {
   if (token.startsWith('github_pat_'))
     return [

@@ -77,7 +77,7 @@ export const postReview = connector.tool({
     legend: 'summary',
   }),
   async run(input, connection) {
-    // Loaded at first use, as it brings the Markdown lexer.
+    // Imported lazily, because it loads the Markdown lexer.
     const { inReviewOrder, lineComment, reviewBody } = await import('./review-text.js');
     const { http, settings } = connection;
     const { pr_number, comments, summary, coverage } = input;

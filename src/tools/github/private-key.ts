@@ -21,7 +21,7 @@ export function readPrivateKey(written: string): KeyObject {
     const key = createPrivateKey({ key: der, format: 'der', type });
     if (key.asymmetricKeyType === 'rsa') return key;
   } catch {
-    // OpenSSL's own message does not say what is wrong.
+    // OpenSSL's message is unhelpful, so fall through to ours.
   }
   throw new SkillrailError('not_configured', "GitHub's private_key is not an RSA key in PEM.", {
     fix: "Give the text of the .pem file that GitHub made for the app, not its client secret or the key's fingerprint. For a path, write ${GITHUB_PRIVATE_KEY} and set GITHUB_PRIVATE_KEY_FILE.",

@@ -3,7 +3,7 @@ import { SkillrailError } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { path, type HttpClient } from '../http/index.js';
 
-/** GitHub lists no more. */
+/** GitHub lists at most this many files of a pull request. */
 const MOST_FILES = 3000;
 
 const Pull = Type.Object({

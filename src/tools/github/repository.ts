@@ -22,7 +22,7 @@ export const DefaultRepository = Type.Optional(
 
 export const PullNumber = Type.Integer({ minimum: 1, description: "The pull request's number." });
 
-/** The step's repository, or its service's, or else the connector's. */
+/** Uses the step's repository, then its service's, then the connector's. */
 export function chooseRepository(
   input: { repository?: string; service?: string },
   settings: { repository?: string },
@@ -37,7 +37,7 @@ export function chooseRepository(
   });
 }
 
-/** Never the connector's own repository, whose deployments may be another service's. */
+/** Never falls back to the connector's repository, which may hold another service's deployments. */
 function serviceRepository(
   service: string,
   settings: { repository?: string },
@@ -52,7 +52,9 @@ function serviceRepository(
   });
 }
 
-/** Exactly two segments, so a value in `company/{{service}}` can reach no other owner. */
+/**
+ * Requires exactly two segments, so that a value in `company/{{service}}` cannot change the owner.
+ */
 export function readRepository(repository: string): string[] {
   if (/^[\w-]+\/(?!\.\.?$)[\w.-]+$/.test(repository)) return repository.split('/');
   throw new SkillrailError('invalid_input', `${quoteValue(repository)} is not a repository.`, {

@@ -5,7 +5,7 @@ import type { Standing } from './standing-checks.js';
 
 const AppId = Type.Optional(Type.Union([Type.Integer(), Type.Null()]));
 
-/** Unlike /protection, a branch shows its required checks to a token that is not an admin's. */
+/** Read from the branch endpoint, because /protection needs an admin token. */
 const Branch = Type.Object({
   protection: Type.Optional(
     Type.Object({
@@ -39,18 +39,18 @@ export interface Requirement {
   /** A check's name, or a workflow's path. */
   name: string;
   isWorkflow?: true;
-  /** Only this app's check will do. Null and -1 mean any app's. */
+  /** The app that must report the check. Null and -1 mean any app. */
   appId?: number | null;
 }
 
 export interface Required {
-  /** Whose rules they are. */
+  /** The branch that the rules belong to. */
   branch: string;
   requirements: Requirement[];
   notes: string[];
 }
 
-/** Those of the ref's own branch. A tag, a commit or a branch that has none takes the default branch's. */
+/** Reads the ref's required checks, or the default branch's if the ref has none. */
 export async function readRequired(
   http: HttpClient,
   repository: string[],
@@ -104,7 +104,7 @@ async function requiredOn(
       ...workflows.map((each) => ({ name: each.path, isWorkflow: true as const })),
     ]),
   ];
-  // One for each name, and the one that names an app, if any does.
+  // Keep one requirement per name, preferring one that names an app.
   const ranked = all.toSorted((a, b) => (a.appId ?? 0) - (b.appId ?? 0));
   const requirements = [...new Map(ranked.map((each) => [each.name, each])).values()];
   return { branch, requirements, notes };

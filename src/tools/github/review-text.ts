@@ -10,13 +10,13 @@ export interface Review {
   summary?: string;
   notes: string[];
   coverage?: number;
-  /** Those that are line comments, and those that are not. */
+  /** The findings posted as line comments. The rest are in `inBody`. */
   onLines: Finding[];
   inBody: Finding[];
   text?: string;
 }
 
-/** Known pitfalls first, then by category, then severity. Those with no category come last. */
+/** Sorts known pitfalls first, then by category and severity. Uncategorised findings come last. */
 export function inReviewOrder(findings: Finding[]): Finding[] {
   const rank = ({ category, severity }: Finding): number =>
     (category ? CATEGORIES.indexOf(category) : CATEGORIES.length) * SEVERITIES.length +
@@ -24,7 +24,10 @@ export function inReviewOrder(findings: Finding[]): Finding[] {
   return findings.toSorted((a, b) => Number(!a.pitfall) - Number(!b.pitfall) || rank(a) - rank(b));
 }
 
-/** What a cut would cost most comes first, and free text last, where it can hide nothing else. */
+/**
+ * Puts the most important parts first, to survive truncation, and free text last, so it hides
+ * nothing.
+ */
 export function reviewBody(marker: string, review: Review): string {
   const { summary, notes, coverage, onLines, inBody, text } = review;
   const parts = [
@@ -60,8 +63,8 @@ function oneLine(text: string): string {
 }
 
 /**
- * Breaks mentions, entities, HTML (so markers too), images and disguised links. A backslash would
- * not stop a mention, and would show inside code.
+ * Disables mentions, entities, HTML (including our markers), images and disguised links with a
+ * zero-width space. A backslash would not stop a mention, and would show inside code.
  */
 function defused(text: string): string {
   return text.replaceAll(
@@ -72,6 +75,6 @@ function defused(text: string): string {
 
 function fitted(text: string): string {
   const note = "\n\n_Cut here to fit GitHub's limit. The run's record has the rest._";
-  // Twice, so that no more is lexed than can be sent, and the backslashes fit too.
+  // Shorten before escaping to limit lexing, and again after, because escaping adds backslashes.
   return shorten(escapeTildes(shorten(text, LONGEST_TEXT + 1)), LONGEST_TEXT, note);
 }

@@ -8,7 +8,7 @@ import {
   type WorkflowRun,
 } from './commit-checks.js';
 
-/** Such runs attach to a branch's newest commit, though that is not what started them. */
+/** Runs from these events attach to a branch's newest commit, which did not trigger them. */
 const UNRELATED_EVENT =
   /^(schedule|dynamic|issues|issue_comment|discussion.*|label|milestone|project.*|watch|fork|gollum|delete|public|branch_protection_rule)$/;
 
@@ -23,7 +23,7 @@ export const Check = Type.Object({
 });
 export type Check = Static<typeof Check>;
 
-/** A check, with where it came from. */
+/** A check, with the app and workflow run that produced it. */
 export interface Standing {
   check: Check;
   appId?: number;
@@ -32,7 +32,7 @@ export interface Standing {
 
 type Progress = Pick<CheckRun, 'status' | 'conclusion'>;
 
-/** One try at a job or a workflow. */
+/** One attempt of a job or workflow. */
 interface Try extends Progress {
   event?: string;
 }
@@ -48,7 +48,10 @@ const REASONS: Record<string, string> = {
   pending: 'queued',
 };
 
-/** The checks that count now: no try that another has replaced, and every run that shows no job. */
+/**
+ * The commit's current checks: the latest attempt of each job, plus runs whose jobs hide their
+ * state.
+ */
 export function standingChecks(commit: CommitChecks): Standing[] {
   const { checkRuns, suites, workflowRuns, statuses } = commit;
   const runs = new Map(workflowRuns.map((run) => [run.check_suite_id ?? run.id, run]));
@@ -108,7 +111,7 @@ export function isUnrelated(run: WorkflowRun | undefined): boolean {
   return !!run && UNRELATED_EVENT.test(run.event);
 }
 
-/** GitHub queues a suite for every installed app, and most apps never take theirs up. */
+/** GitHub queues a suite for every installed app, and most apps never run theirs. */
 export function isIdle(suite: CheckSuite): boolean {
   return !isOfActions(suite) && (suite.status ?? 'queued') === 'queued';
 }
@@ -117,20 +120,20 @@ export function nameOfApp({ app }: CheckSuite): string {
   return app?.name ?? app?.slug ?? 'A check suite';
 }
 
-/** Without its run, a suite of GitHub Actions may be any workflow, so it stands alone. */
+/** An Actions suite with no known run could be any workflow, so it is its own group. */
 function ownerOf(job: CheckRun, run: WorkflowRun | undefined): string {
   if (run) return `workflow ${run.workflow_id}`;
   return isOfActions(job) ? `suite ${job.check_suite?.id}` : `app ${job.app?.id}`;
 }
 
-/** A try that was skipped or cut short shows nothing, so it never replaces one that ran. */
+/** A skipped or cancelled attempt never replaces one that ran. */
 function replaces(other: Try, one: Try, isNewer: boolean): boolean {
   const weight = (each: Try): number => {
     if (each.conclusion === 'skipped') return 0;
     return isCutShort(each) ? 1 : 2;
   };
   if (weight(other) !== weight(one)) return weight(other) > weight(one);
-  // The runs for a push and for a pull request test different code, so neither redoes the other.
+  // Push and pull request runs test different code, so neither replaces the other.
   return isNewer && (other.event === one.event || other.event === 'workflow_dispatch');
 }
 
@@ -138,7 +141,7 @@ function isCutShort({ conclusion }: Progress): boolean {
   return conclusion === 'cancelled' || conclusion === 'stale';
 }
 
-/** A re-run keeps its run's id, and moves its start. */
+/** Compares start times first, because a re-run keeps its id. */
 function isLater(other: WorkflowRun, run: WorkflowRun): boolean {
   const gap = Date.parse(other.run_started_at ?? '') - Date.parse(run.run_started_at ?? '');
   return gap ? gap > 0 : other.id > run.id;
@@ -151,7 +154,7 @@ function isLaterJob(other: CheckRun, job: CheckRun): boolean {
   return (other.id ?? 0) > (job.id ?? 0) && !isSibling;
 }
 
-/** Whether a run's or a suite's state tells of something that none of its jobs shows. */
+/** Whether a run's or suite's state shows something that none of its jobs does. */
 function addsTo(jobs: CheckRun[], { state }: Check): boolean {
   const shown = jobs.map(stateOf);
   if (state === 'success' || state === 'skipped' || shown.includes(state)) return false;
@@ -168,7 +171,7 @@ function stateOf({ status, conclusion }: Progress): Check['state'] {
   return status === 'waiting' ? 'waiting' : 'pending';
 }
 
-/** An ending that is not known to be good is a failure. */
+/** Any conclusion not known to be good counts as a failure. */
 function stateOfEnding(ending: string | null): Check['state'] {
   if (ending === 'success' || ending === 'pending') return ending;
   return ending === 'skipped' || ending === 'neutral' ? 'skipped' : 'failure';

@@ -1,7 +1,7 @@
 import { walkTokens } from 'marked';
 import { lexMarkdown } from '../../core/markdown.js';
 
-/** An escape, which is passed over, or else a lone tilde, or two between digits. */
+/** Matches an escape (to skip it), a lone tilde, or two tildes between digits. */
 const RANGE_SIGN = /\\[^]|((?<!~)~(?!~)|(?<=\d)~~(?=\d))/g;
 
 /** GitHub strikes out what lies between single tildes, as in `3~5분, 최대 10~20분`. */
@@ -12,7 +12,10 @@ export function escapeTildes(markdown: string): string {
   );
 }
 
-/** A backslash would show there. Tokens have no positions, so each tilde is lexed as its offset. */
+/**
+ * Finds tildes in code and links, where a backslash would show. Tokens have no positions, so each
+ * tilde is replaced by its offset before lexing.
+ */
 function offsetsInCodeAndLinks(markdown: string): Set<number> {
   const numbered = rewrite(markdown, (_, offset) => `\uE000${offset}\uE000`);
   const offsets = new Set<number>();

@@ -17,7 +17,7 @@ export async function readRun(http: HttpClient, repository: string[], id: number
   return toJob(reply.json(Run));
 }
 
-/** GitHub does not tell a run's inputs, so the workflow has to show the id in its `run-name`. */
+/** Finds a run by the id in its `run-name`, because GitHub does not report a run's inputs. */
 export async function findRun(
   http: HttpClient,
   repository: string[],

@@ -5,7 +5,7 @@ import type { ToolContext } from '../../core/tool.js';
 import { linkTo, type Connector, type ConnectorPorts, type Link } from './connector.js';
 import { Settings } from './settings.js';
 
-/** One of the connectors that a tool, such as `logs_find_errors`, chooses among. */
+/** Gives a tool that spans connectors, such as `logs_find_errors`, access to one of them. */
 export class Backend {
   readonly #settings: Settings;
 
@@ -18,7 +18,7 @@ export class Backend {
     this.#settings = new Settings(connector, written, dirname(config.file));
   }
 
-  /** What the config lacks, or nothing when the connector is set up. */
+  /** The missing settings, or undefined if the connector is configured. */
   get needs(): string | undefined {
     return this.#settings.needs([]);
   }
@@ -28,7 +28,7 @@ export class Backend {
     return this.#settings.environments;
   }
 
-  /** The connector's own name for an environment: `production` for `prod`. */
+  /** Maps an environment alias to the configured name, such as `prod` to `production`. */
   siteFor(environment: string | undefined): string | undefined {
     if (environment === undefined || this.environments.includes(environment)) return environment;
     return this.environments.find((name) => sameEnvironment(name, environment)) ?? environment;

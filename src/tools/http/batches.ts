@@ -1,4 +1,4 @@
-/** Maps in order, with at most `size` requests under way. */
+/** Maps the items in order, with at most `size` requests in flight. */
 export async function inBatches<T, R>(
   items: T[],
   size: number,

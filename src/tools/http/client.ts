@@ -15,7 +15,7 @@ import { Tokens } from './tokens.js';
 
 const MAX_REDIRECTS = 3;
 
-/** A list repeats its name, and `undefined` is left out. */
+/** An array value repeats the parameter, and `undefined` omits it. */
 type Parameters = Record<string, string | number | boolean | string[] | undefined>;
 
 export interface HttpRequest {
@@ -26,9 +26,11 @@ export interface HttpRequest {
   headers?: Record<string, string | undefined>;
   json?: object;
   form?: Parameters;
-  /** Statuses besides 2xx that are answers, not failures. */
+  /** Non-2xx statuses to return instead of throwing. */
   accept?: number[];
-  /** Its answer must agree with others of the same try, so none from an earlier try will do. */
+  /**
+   * Bypasses the retry cache, for a response that must be consistent with others in this attempt.
+   */
   fresh?: boolean;
 }
 
@@ -40,22 +42,22 @@ export interface Reply {
   json<S extends TSchema>(schema: S): Static<S>;
 }
 
-/** What one call of a tool lends to the client. */
+/** The per-call dependencies and limits of a client. */
 export interface Transport {
   fetch: Fetch;
   clock: Clock;
   signal: AbortSignal;
   maxBytes: number;
-  /** Where the service is set up, for advice: `connectors.loki`. */
+  /** The service's config path, for error messages: `connectors.loki`. */
   setting: string;
   secrets: string[];
-  /** For a tool that only reads: what its earlier tries were told. */
+  /** For a read tool: the responses that earlier attempts received. */
   answers?: Answers;
-  /** Those that the service has issued to earlier calls. */
+  /** Tokens that the service issued to earlier calls. */
   tokens?: Tokens;
 }
 
-/** Talks to one service, and never to another origin. */
+/** An HTTP client for one service. It never contacts another origin. */
 export class HttpClient {
   readonly #service: Service;
   readonly #transport: Transport;
@@ -63,7 +65,9 @@ export class HttpClient {
   readonly #secrets: Secrets;
   readonly #issued: string | undefined;
 
-  /** `issued` is a token that the config does not hold, so only this client can redact it. */
+  /**
+   * `issued` is a short-lived token. It is not in the config, so only this client can redact it.
+   */
   constructor(service: Service, transport: Transport, issued?: string) {
     this.#issued = issued;
     this.#service = service;
@@ -75,12 +79,14 @@ export class HttpClient {
     this.#secrets = new Secrets([...transport.secrets, ...credentials]);
   }
 
-  /** Changes nothing, whatever its method. Trying again is left to the gateway. */
+  /**
+   * Sends a request that has no side effects, whatever its method. The gateway does any retries.
+   */
   read(request: HttpRequest): Promise<Reply> {
     return this.#exchange('read', this.#urlOf(request), request);
   }
 
-  /** Sent once. Its error is `uncertain` unless the service is known not to have acted. */
+  /** Sends a write once. An error is `uncertain` unless the service is known not to have acted. */
   write(request: HttpRequest): Promise<Reply> {
     return this.#exchange('write', this.#urlOf(request), request);
   }
@@ -125,7 +131,7 @@ export class HttpClient {
 
     const failures = this.#failures(effect);
     const init = this.#initOf(effect, request, failures);
-    // A POST may be a sign-in, whose token would go stale.
+    // Only GETs are cached: a POST may be a sign-in, whose token would expire.
     const answers = init.method === 'GET' && !request.fresh ? this.#transport.answers : undefined;
     const asking = JSON.stringify([url, request.headers]);
     for (let redirects = 0; ;) {
@@ -180,7 +186,7 @@ export class HttpClient {
     const given = { ...this.#service.headers, ...request.headers, ...this.#service.credentials };
     for (const [name, value] of Object.entries(given)) {
       if (value === undefined) continue;
-      // Fetch's own complaint would quote the value.
+      // Fetch's own error would quote the value, which may be a secret.
       if (/[^ -~]/.test(value.trim())) throw failures.unsendable(name);
       headers.set(name, value);
     }
@@ -217,7 +223,7 @@ function encode(parameters: Parameters): URLSearchParams {
   );
 }
 
-/** Undefined, with the rest left unread, as soon as the body passes the limit. */
+/** Reads the body as text. Stops and returns undefined as soon as it exceeds the limit. */
 async function textWithin({ body }: Response, limit: number): Promise<string | undefined> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;

@@ -18,24 +18,24 @@ export interface ConnectorPorts {
 
 type Bounds = Pick<ToolContext, 'signal' | 'limits'> & { answers?: Answers };
 
-/** The way to one environment of a service. */
+/** The settings and HTTP client for one environment of a service. */
 export interface Link<S> extends Bounds {
   settings: S;
   http: HttpClient;
-  /** For a service with a second address. */
+  /** Creates a client for a service's second base URL. */
   httpFor(service: Omit<Service, 'title'>): HttpClient;
   clock: Clock;
 }
 
-/** A call's context, with the link to the environment that it is for. */
+/** A tool call's context, plus the session for its environment. */
 export type Connection<S> = ToolContext & Link<S> & { services: ServicesConfig };
 
-/** A tool that is handed its connection. `env` is added to its input. */
+/** A connector's tool. It receives a connection, and its input gains an `env` argument. */
 export interface ConnectorTool<S, I extends TObject, O extends TObject> extends Omit<
   Tool<I, O>,
   'run' | 'recover' | 'needs'
 > {
-  /** Optional settings that this tool cannot do without. */
+  /** Optional connector settings that this tool requires. */
   requires?: (keyof S & string)[];
   run(input: Static<I>, connection: Connection<S>): Promise<Static<O>>;
   recover?:
@@ -44,15 +44,15 @@ export interface ConnectorTool<S, I extends TObject, O extends TObject> extends 
 }
 
 interface Definition<S extends TObject> {
-  /** Its key under `connectors`. */
+  /** The connector's key under `connectors` in the config. */
   name: string;
   title: string;
   settings: S;
-  /** Sets of optional settings, of which one must be whole. */
+  /** Alternative sets of credential settings. One set must be complete. */
   signIns?: string[][];
-  /** Absent for a program on this machine, whose tools have no `http`. */
+  /** Omitted for a local program, whose tools have no `http`. */
   service?(settings: Static<S>): Omit<Service, 'title'>;
-  /** For `doctor`: a read that changes nothing, and that wrong credentials would not pass. */
+  /** The `doctor` check: a read with no side effects that fails on wrong credentials. */
   probe(link: Link<Static<S>>): Promise<Diagnosis | Diagnosis[]>;
 }
 
@@ -78,7 +78,7 @@ export function defineConnector<S extends TObject>(
   };
 }
 
-/** Every connector's tools, configured or not. Throws for settings that are wrong. */
+/** Creates every connector's tools, configured or not. Throws on invalid settings. */
 export function connectorTools(
   connectors: Connector[],
   config: Pick<Config, 'connectors' | 'services' | 'secrets' | 'file'>,

@@ -18,11 +18,11 @@ const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIME
 const TUNNEL_REFUSED = /^Proxy response \(\d+\)/;
 const TUNNEL_FORBIDDEN = /^Proxy response \(40[37]\)/;
 
-/** An answer whose status says no. Catch it to give one status a meaning of its own. */
+/** An error response. Catch it to give one status special handling. */
 export class HttpError extends SkillrailError {
   constructor(
     readonly status: number,
-    /** What the service gave as the cause, or nothing. */
+    /** The cause that the service reported, or an empty string. */
     readonly detail: string,
     ...rest: ConstructorParameters<typeof SkillrailError>
   ) {
@@ -30,11 +30,13 @@ export class HttpError extends SkillrailError {
   }
 }
 
-/** Words what went wrong with one request, and judges whether a write may have happened anyway. */
+/**
+ * Builds the errors for one request, and marks those after which a write may still have happened.
+ */
 export class Failures {
   constructor(
     private readonly service: Service,
-    /** Where the service is set up: `connectors.loki`. */
+    /** The service's config path, such as `connectors.loki`. */
     private readonly setting: string,
     private readonly secrets: Secrets,
     private readonly isWrite: boolean,
@@ -46,7 +48,7 @@ export class Failures {
     const isForbidden = status === 403 && code === 'failed';
     const fix = (isForbidden && this.service.permissionFix?.(headers, detail)) || usualFix;
     const message = `${this.service.title} answered ${status}${detail && `: ${detail}`}.`;
-    // 302 and 303 are also how a form is told that it worked.
+    // A successful form post may also be answered with 302 or 303.
     const uncertain = this.isWrite && (status >= 500 || status === 302 || status === 303);
     const summary = code === 'unavailable' ? `${this.service.title} answered ${status}` : undefined;
     return new HttpError(status, detail, code, message, { fix, summary, uncertain, retryAfterMs });

@@ -7,8 +7,8 @@ declare const encoded: unique symbol;
 export type Path = string & { [encoded]: true };
 
 /**
- * path`/repos/${owner}/${name}`: each value stays inside its own segment. A list gives one segment
- * an item.
+ * Builds a URL path, as in path`/repos/${owner}/${name}`. Each value is encoded so that it cannot
+ * leave its segment. An array gives one segment per item.
  */
 export function path(parts: readonly string[], ...values: (string | number | string[])[]): Path {
   const segments = values.map((value) => [value].flat().map(String).map(segment).join('/'));

@@ -6,7 +6,7 @@ import { linkTo, type Connector, type ConnectorPorts } from './connector.js';
 import { HttpError } from './failures.js';
 import { Settings, type Site } from './settings.js';
 
-/** One for each of the connector's environments, and none if the config does not name it. */
+/** Returns one probe per environment, or none if the config does not name the connector. */
 export function siteProbes(connector: Connector, config: Config, ports: ConnectorPorts): Probe[] {
   const { name, title } = connector;
   const { limits, secrets, connectors, file } = config;
@@ -40,7 +40,7 @@ export function siteProbes(connector: Connector, config: Config, ports: Connecto
     : environments.map((env) => probeOf(`connectors.${name}.environments.${env}`, env));
 }
 
-/** A tool's advice is for the author of a step, and here there is no step. */
+/** Turns an HTTP error into a diagnosis, replacing advice that only applies to a skill's step. */
 export function diagnoseRefusal(error: unknown, setting: string): Diagnosis {
   if (!(error instanceof HttpError)) throw error;
   const { status, code, message, fix } = error;

@@ -3,7 +3,7 @@ import { SkillrailError } from '../../core/errors.js';
 import type { Limits } from '../../core/limits.js';
 import type { Clock } from '../../core/ports.js';
 
-/** Past the time that the service asked for. */
+/** How long responses stay cached after the service's `Retry-After` time. */
 const KEPT_FOR_MS = 5 * MINUTE_MS;
 
 export interface Answer {
@@ -12,7 +12,7 @@ export interface Answer {
   body: string | undefined;
 }
 
-/** The answers that one call's requests have had, over all of its tries. */
+/** The responses that one call has received, across all of its attempts. */
 export class Answers {
   readonly #byRequest = new Map<string, Answer>();
   #bytes = 0;
@@ -37,13 +37,13 @@ export class Answers {
 }
 
 /**
- * Lets the next try of a read go on where trouble stopped it, so that a lookup of more requests
- * than a rate limit allows can end. Raw answers may hold more than a tool gives out, so they stay
- * in memory: after a restart, the next try starts from its first request.
+ * Lets a retried read resume where it failed, so that a read that needs more requests than a rate
+ * limit allows can finish. Raw responses may hold more than the tool returns, so they are never
+ * stored: after a restart the read starts over.
  */
 export class Progress {
   readonly #clock: Clock;
-  /** By call, oldest first. */
+  /** Keyed by call, oldest first. */
   readonly #kept = new Map<string, { answers: Answers; until: number }>();
 
   constructor(clock: Clock) {
@@ -70,7 +70,7 @@ export class Progress {
     }
   }
 
-  /** Drops what is stale, and the oldest of what is past the size of two results. */
+  /** Drops expired entries, and the oldest ones once the total exceeds twice `result_bytes`. */
   #prune({ result_bytes: most }: Limits): void {
     let bytes = 0;
     for (const [call, { answers, until }] of [...this.#kept].reverse()) {

@@ -3,11 +3,11 @@ import type { Fetch } from '../../core/ports.js';
 import { proxiesIn, THIS_MACHINE } from '../../core/proxy.js';
 
 export interface TrustingInit extends RequestInit {
-  /** The only authority to trust for this request, in PEM. */
+  /** The only certificate authority to trust for this request, in PEM. */
   ca?: string;
 }
 
-/** `fetch`, by way of the proxy that the environment names, if it names one. It honours `ca`. */
+/** A `fetch` that uses the environment's proxy, if any, and honours `ca`. */
 export function proxiedFetch(env: Environment): Fetch {
   const proxies = proxiesIn(env);
   const agents = new Map<string, unknown>();
@@ -15,7 +15,7 @@ export function proxiedFetch(env: Environment): Fetch {
   return async (target, { ca, ...init }: TrustingInit = {}) => {
     const { hostname } = new URL(target instanceof Request ? target.url : target);
     const isDirect = !proxies || THIS_MACHINE.includes(hostname);
-    // Only a request that its signal bounds can do without the five minutes that Node allows an answer.
+    // Node's five-minute timeouts are disabled only if a signal bounds the request instead.
     const timeouts = init.signal ? { headersTimeout: 0, bodyTimeout: 0 } : {};
     if (isDirect && !ca && !init.signal) return fetch(target, init);
 

@@ -1,7 +1,7 @@
 import { SkillrailError } from '../../core/errors.js';
 import type { ToolContext } from '../../core/tool.js';
 
-/** Stands for a value while the author's text is read. */
+/** Marks the position of a value while the author's query is parsed. */
 export const SLOT = '\0';
 const NUMBER_OR_DATE = /^(\d+(\.\d+)?|\d{4}-\d\d-\d\d)$/;
 
@@ -9,13 +9,13 @@ const NUMBER_OR_DATE = /^(\d+(\.\d+)?|\d{4}-\d\d-\d\d)$/;
 export interface SearchSyntax {
   /** Matches each quoted string. */
   strings: RegExp;
-  /** A value as it is written inside a string, given the query up to that string. */
+  /** Escapes a value for use inside a string. `before` is the query up to that string. */
   quoted(value: string, before: string): string;
-  /** A query with a value in the right place. */
+  /** A correct query, to show in error messages. */
   example: string;
 }
 
-/** The query to send, in which no value can end its string or add a clause. */
+/** Inserts the values into the query, so that none can end its string or add a clause. */
 export function withValues(
   query: string,
   pattern: NonNullable<ToolContext['patterns']>[string] | undefined,
@@ -35,7 +35,7 @@ export function withValues(
   });
 }
 
-/** A backslash of the author's would undo the value's own escaping. */
+/** Rejects a backslash just before a value, because it would cancel the value's escaping. */
 export function assertNoBackslashBeforeValue(written: string, example: string): void {
   if (written.replaceAll('\\\\', '').includes(`\\${SLOT}`))
     throw valueRefusal('follows a backslash', example);

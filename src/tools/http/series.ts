@@ -4,7 +4,7 @@ import { isoTime } from './time.js';
 
 const Figure = Type.Union([Type.Number(), Type.Null()]);
 
-/** A series over time, in a few figures. With no points they are null, never zero. */
+/** Summary statistics of a time series. With no points they are null, never zero. */
 export const Summary = Type.Object({
   points: Type.Integer({ description: 'How many points are finite numbers.' }),
   min: Figure,
@@ -19,7 +19,7 @@ export const Summary = Type.Object({
 export type Point = [number, number | null];
 
 export function summarise(all: Point[]): Static<typeof Summary> {
-  // A service may write a value with more digits than a double holds, which a summary does not need.
+  // A value may be a `LongNumber`. A double is precise enough for a summary.
   const points = all
     .map(([time, value]): [number, number] => [time, Number(value ?? NaN)])
     .filter(([, value]) => Number.isFinite(value));
@@ -39,7 +39,7 @@ export function summarise(all: Point[]): Static<typeof Summary> {
   };
 }
 
-/** Six significant digits, but every digit of the whole part. Null unless finite. */
+/** Rounds to six significant digits, keeping the whole integer part. Null if not finite. */
 export function compact(value: number | undefined): number | null {
   if (value === undefined || !Number.isFinite(value)) return null;
   return Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(6));
@@ -52,7 +52,7 @@ export const seriesLimit = Type.Integer({
   description: 'The most series to return.',
 });
 
-/** The fields of a result that say how much of it there is. */
+/** The result fields that report how many series matched. */
 export const extent = {
   total: Type.Integer({ description: 'How many series matched. 0 is no data, not a zero.' }),
   truncated: Type.Boolean({ description: 'True when limit left some out.' }),

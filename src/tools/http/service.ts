@@ -1,9 +1,9 @@
 import type { Json } from '../../core/json.js';
 import type { SignIn } from './tokens.js';
 
-/** Where one service is, and what is particular to talking to it. */
+/** How to reach and authenticate to one service, and how to read its errors. */
 export interface Service {
-  /** As a sentence names it: "Prometheus". */
+  /** The display name, such as "Prometheus". */
   title: string;
   baseUrl: string;
   /** Headers that are secret. */
@@ -11,13 +11,13 @@ export interface Service {
   /** In place of `credentials`, for a service that issues short-lived bearer tokens. */
   signIn?: SignIn;
   headers?: Record<string, string | undefined>;
-  /** The only authority to trust for its certificate, in PEM. */
+  /** The only certificate authority to trust, in PEM. */
   ca?: string;
   /** Finds the cause in an error's JSON body, when it is not under `message`, `error` or `errors`. */
   errorDetail?(body: Json): string | undefined;
-  /** What the credentials lack, when the headers of a 403 say so. */
+  /** Names the missing permission, if the headers of a 403 report it. */
   permissionFix?(headers: Headers, detail: string): string | undefined;
-  /** The wait that a refusal asks for, when the service says so other than by `Retry-After`. */
+  /** Reads the wait time from a service that reports rate limits without `Retry-After`. */
   rateLimitMs?(reply: { status: number; headers: Headers }, now: number): number | undefined;
 }
 

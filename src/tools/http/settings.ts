@@ -21,12 +21,12 @@ export function file(description: string): TString {
   return Type.String({ description, format: 'path', minLength: 1 });
 }
 
-/** The settings for one place where a service runs. */
+/** The resolved settings of one environment of a service. */
 export interface Site {
-  /** Where they are in the config. */
+  /** The config path of these settings. */
   at: string;
   values: JsonObject;
-  /** The places in the config that are empty, or whose `${NAME}` is unset. */
+  /** The config paths whose value is empty, or whose `${NAME}` is unset. */
   blank: string[];
   tokens: Tokens;
 }
@@ -37,7 +37,7 @@ interface Described {
   signIns?: string[][];
 }
 
-/** One connector's part of the config: checked, and resolved for each environment. */
+/** One connector's config, validated and resolved for each environment. */
 export class Settings {
   readonly #at: string;
   readonly #schema: TObject;
@@ -74,7 +74,7 @@ export class Settings {
     return [...this.#environments.keys()];
   }
 
-  /** What the config lacks, unless there is some site at which a tool can work. */
+  /** The missing settings, or undefined if at least one environment is complete. */
   needs(required: string[]): string | undefined {
     const sites = this.#flat ? [this.#flat] : [...this.#environments.values()];
     const lacks = sites.map((site) => this.#lacking(site, required));
@@ -83,7 +83,7 @@ export class Settings {
     return isAbsent ? this.#at : listOf([...new Set(lacks.flat())]);
   }
 
-  /** Throws unless the site is known and has all that it needs. */
+  /** Throws if the environment is unknown or lacks a required setting. */
   site(title: string, env: string | undefined, required: string[]): Site {
     const site = this.#flat ?? this.#environment(title, env);
     const lacking = this.#lacking(site, required);

@@ -11,7 +11,7 @@ export const windowArguments = {
   end: Type.String({ default: 'now', description: 'Until when, written as start is.' }),
 };
 
-/** An argument that is a point in time, as epoch milliseconds. */
+/** Parses a time argument into epoch milliseconds. */
 export function readTime(argument: string, text: string, now: number): number {
   if (text === 'now') return now;
   const ago = text.startsWith('now-') ? parseDurationMs(text.slice(4)) : undefined;

@@ -3,7 +3,7 @@ import type { Clock } from '../../core/ports.js';
 import type { HttpClient } from './client.js';
 import { HttpError } from './failures.js';
 
-/** So that no token expires on its way to the service. */
+/** Tokens are renewed early, so that none expires in flight. */
 const RENEW_EARLY_MS = 5 * MINUTE_MS;
 
 export interface Token {
@@ -11,10 +11,9 @@ export interface Token {
   lifetimeMs: number;
 }
 
-/** What a sign-in has to work with. */
 export interface Issuer {
   clock: Clock;
-  /** A client for the same service, with that bearer token or with none. */
+  /** Creates a client for the same service, with the given bearer token or none. */
   httpAs: (token?: string) => HttpClient;
 }
 
@@ -30,12 +29,12 @@ interface Kept {
   renewAt: number;
 }
 
-/** The tokens that one site has issued. They stay in memory, and are never journaled. */
+/** Caches one environment's tokens. They stay in memory and are never journaled. */
 export class Tokens {
   readonly #byScope = new Map<string, Kept>();
   readonly #issuing = new Map<string, Promise<Kept>>();
 
-  /** Sends a request with the token that is kept, or else with a new one. */
+  /** Sends a request with the cached token, or with a new one. */
   async use<T>(
     signIn: SignIn,
     path: string,

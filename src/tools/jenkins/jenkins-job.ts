@@ -58,12 +58,12 @@ export class JenkinsJob {
     return property.flatMap((each) => each.parameterDefinitions ?? []).map(({ name }) => name);
   }
 
-  /** Gives the queue item's id. A job that declares no parameters takes `undefined`. */
+  /** Returns the queue item's id. Pass `undefined` for a job that declares no parameters. */
   async enqueue(parameters: Record<string, string> | undefined): Promise<number> {
     const { headers } = await this.#http.write({
       path: path`/${this.#segments}/${parameters ? 'buildWithParameters' : 'build'}`,
       form: parameters,
-      // It joined an equal item that was already queued.
+      // 303 means that the request joined an identical item already in the queue.
       accept: [303],
     });
     const [, id] = /\/queue\/item\/(\d+)/.exec(headers.get('location') ?? '') ?? [];
@@ -84,7 +84,7 @@ export class JenkinsJob {
       if (executable) return this.readBuild(executable.number);
       return jobOf(cancelled ? 'cancelled' : 'queued');
     }
-    // An item is forgotten five minutes after it leaves the queue, and at a restart.
+    // Jenkins forgets an item five minutes after it leaves the queue, and on restart.
     const build = await this.#findBuild((each) => each.queueId === queueId);
     if (build) return build;
     throw new SkillrailError('not_found', 'It is neither in the queue nor among the builds.');
@@ -98,7 +98,7 @@ export class JenkinsJob {
     return toJob(reply.json(Build));
   }
 
-  /** The queue comes first: an item that leaves it meanwhile is then among the builds. */
+  /** Searches the queue before the builds, so an item that starts in between is still found. */
   async findByParameter(value: string): Promise<Job | undefined> {
     const carriesValue = ({ actions = [] }: { actions?: Static<typeof Actions> }): boolean =>
       actions.some((action) => action?.parameters?.some((each) => each.value === value));

@@ -48,7 +48,7 @@ export const addComment = connector.tool({
     });
     return receipt(call.settings, key, reply.json(Type.Object({ id: Type.String() })).id);
   },
-  // Jira drops no repeats, and a comment that is not there yet may still be on its way.
+  // Jira does not deduplicate comments, and a missing one may still be in flight.
   async recover({ key }, call) {
     for await (const { id, text } of commentsOn(call.http, key)) {
       if (text.includes(markerOf(call))) return receipt(call.settings, key, id);

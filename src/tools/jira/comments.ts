@@ -28,7 +28,7 @@ export type Comment = Static<typeof Comment>;
 /** Who may read a comment: `agents` for Service Management's internal note, `group` for a group or a role. */
 type Audience = 'everyone' | 'agents' | 'group';
 
-/** Newest first. */
+/** Yields an issue's comments, newest first. */
 export async function* commentsOn(
   http: HttpClient,
   key: string,

@@ -24,7 +24,7 @@ export const connector = defineConnector({
       );
     },
   }),
-  // Not a search, which answers wrong credentials with an empty list.
+  // Avoids a search, which returns an empty list for wrong credentials.
   async probe({ http }) {
     const reply = await http.read({ path: path`/rest/api/3/myself` });
     reply.json(Type.Object({ accountId: Type.String() }));

@@ -7,7 +7,7 @@ export function textOfField(field: unknown): string {
   return textOfDocument(toNode(field));
 }
 
-/** A paragraph for each line. Nothing in the text can become a mention, a link or a macro. */
+/** Makes one paragraph per line, so the text cannot become a mention, link or macro. */
 export function documentOf(text: string): Json {
   const content = text
     .split(/\r?\n/)

@@ -24,7 +24,7 @@ const Fields = Type.Object({
   components: Type.Optional(Type.Array(Named)),
   created: Type.String(),
 });
-/** Jira gives only the fields that it is asked for. */
+/** The fields to request, because Jira returns no others. */
 export const FIELDS = Object.keys(Fields.properties);
 export const Listed = Type.Object({ key: Type.String(), fields: Fields });
 

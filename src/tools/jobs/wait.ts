@@ -29,8 +29,8 @@ export function readWaitMs(wait: Static<typeof Wait>): number {
 }
 
 /**
- * Follows a job that has started. A failed look is never thrown, since the engine would take it
- * for a write that did not happen. At the call's time limit the engine turns to `recover`.
+ * Polls a started job. A polling error is never thrown, because the gateway would conclude that the
+ * write did not happen. At the call's time limit the gateway calls `recover`.
  */
 export async function waitFor(
   started: Job,
@@ -63,7 +63,7 @@ export async function waitFor(
   return { ...job, note: `It had not ended after ${formatDuration(waitMs)}.` };
 }
 
-/** Finds a job whose start is in doubt, and gives it as it stands: waiting on could use up the time limit again. */
+/** Finds a job that may have started, and returns it without waiting, to avoid a second timeout. */
 export async function findAgain(
   search: () => Promise<Job | undefined>,
   timing: Timing,
@@ -74,8 +74,8 @@ export async function findAgain(
 }
 
 /**
- * Looks a few times for what a write in doubt would have made. Not finding it proves nothing, as
- * the request may still be on its way, or its result deleted. So the answer is never `absent`.
+ * Searches a few times for the result of an uncertain write. Never returns `absent`, because the
+ * request may still be in flight or its result may have been deleted.
  */
 export async function searchAgain<T extends object>(
   search: () => Promise<T | undefined>,

@@ -2,7 +2,7 @@ import { searchTerms } from '../../core/search.js';
 import { startOf } from '../../core/text.js';
 
 const EXCERPT_CHARACTERS = 1200;
-/** With fewer of the query's words than this, a match is chance. */
+/** A match needs at least this fraction of the query's words. */
 const LEAST_SHARE = 1 / 3;
 
 interface Text {
@@ -10,7 +10,7 @@ interface Text {
   text: string;
 }
 
-/** The texts that are about the query, best first. */
+/** Returns the texts that match the query, best first. */
 export async function rank<T extends Text>(texts: T[], query: string): Promise<T[]> {
   const { default: MiniSearch } = await import('minisearch');
   const index = new MiniSearch({ fields: ['title', 'text'], tokenize: searchTerms });
@@ -22,7 +22,7 @@ export async function rank<T extends Text>(texts: T[], query: string): Promise<T
     .flatMap(({ id }) => texts[id as number] ?? []);
 }
 
-/** A short text whole, and a long one from the line that has most of the query. */
+/** Returns a short text whole, and a long one starting at the line that best matches the query. */
 export function excerptOf(text: string, query: string): string {
   if (text.length <= EXCERPT_CHARACTERS) return text.trim();
   const stems = stemsOf(query);
@@ -32,12 +32,12 @@ export function excerptOf(text: string, query: string): string {
   const rest = lines.slice(best).join('\n').trim();
   const lead = best > 0 ? '…' : '';
   if (rest.length <= EXCERPT_CHARACTERS) return lead + rest;
-  // Between words, since half of a secret would not be recognised as one.
+  // Cut between words, because masking would not recognise half of a secret.
   const kept = startOf(rest, EXCERPT_CHARACTERS).replace(/\s\S*$/, '');
   return `${lead}${kept}…`;
 }
 
-/** A word counts by how it starts: not by a Korean ending, or by the `api` of `checkout-api`. */
+/** Takes each word's first term, which ignores Korean endings and the `api` of `checkout-api`. */
 function stemsOf(query: string): string[] {
   return [...new Set(query.split(/\s+/).flatMap((word) => searchTerms(word)[0] ?? []))];
 }

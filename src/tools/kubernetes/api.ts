@@ -20,7 +20,7 @@ export const NamespaceNote = Type.Union([Type.String(), Type.Null()], {
 const Cursor = Type.Object({ metadata: Type.Object({ continue: Type.Optional(Type.String()) }) });
 const Namespace = Type.Object({ kind: Type.Literal('Namespace') });
 
-/** All of a namespace's pods or events. Only `continue` says that there are more: a page may be empty. */
+/** Lists a namespace's pods or events. A page may be empty, so only `continue` signals more. */
 export async function listAll<S extends TSchema>(
   http: HttpClient,
   list: {
@@ -51,7 +51,7 @@ function nextPage(reply: Reply, url: URL): string | undefined {
   return next.href;
 }
 
-/** A namespace that does not exist looks just like an empty one, until it is asked for by name. */
+/** Checks that a namespace exists, because listing a missing one just returns no items. */
 export async function confirmNamespace(http: HttpClient, name: string): Promise<string | null> {
   const reply = await http.read({ path: path`/api/v1/namespaces/${name}`, accept: [403, 404] });
   if (reply.status === 403)

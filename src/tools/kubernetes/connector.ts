@@ -20,7 +20,7 @@ export const connector = defineConnector({
     },
     ca: contentOf('ca_file', ca_file),
   }),
-  // Unlike /version, it is closed to anonymous callers, and it needs no namespace.
+  // Uses /api, which needs no namespace and, unlike /version, rejects anonymous callers.
   async probe({ http }) {
     const reply = await http.read({ path: path`/api` });
     reply.json(Type.Object({ versions: Type.Array(Type.String()) }));

@@ -105,7 +105,7 @@ async function listOwners(
   return (await listAll(http, { namespace, resource: 'pods', item, query: {}, headers })).items;
 }
 
-/** Two generations of the events API fill in different times and counts. */
+/** Normalises the two versions of the events API, which use different time and count fields. */
 function summarise(event: Static<typeof ApiEvent>): Static<typeof Event> {
   const { series, involvedObject, metadata, type = null, reason = null, message = null } = event;
   const time = series?.lastObservedTime ?? event.lastTimestamp ?? event.eventTime;

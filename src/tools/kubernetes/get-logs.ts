@@ -50,7 +50,7 @@ export const getLogs = connector.tool({
         container,
         previous,
         sinceTime: since && isoTime(readTime('since', since, clock.now())),
-        // The one more shows whether there are others.
+        // One extra line shows whether the log was truncated.
         tailLines: limit + 1,
         timestamps: true,
       },
@@ -64,7 +64,7 @@ export const getLogs = connector.tool({
       : 'no lines',
 });
 
-/** A node that has lost a log says so with a 200, in a line that has no time. */
+/** A node that has lost a log still answers 200, with a line that has no timestamp. */
 function readLine(text: string): Static<typeof Line> {
   const [, time, line = ''] = STAMPED.exec(text) ?? [];
   if (time) return { time, line };

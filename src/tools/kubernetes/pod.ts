@@ -2,7 +2,7 @@ import { Type, type Static } from 'typebox';
 import { MaybeText } from './api.js';
 import { ownerOf, Ownership } from './workload.js';
 
-/** What a container says while it is another one that is in trouble. */
+/** Reasons that a healthy container reports while another container is failing. */
 const BYSTANDERS = ['Completed', 'PodInitializing'];
 
 const Text = Type.Optional(Type.String());
@@ -31,7 +31,7 @@ const ContainerSpecs = Type.Array(
   }),
 );
 
-/** All that is taken from a pod. Its spec and annotations can hold the values of variables. */
+/** The only pod fields that are read. The rest of the spec and the annotations may hold secrets. */
 export const ApiPod = Type.Object({
   metadata: Type.Object({
     ...Ownership.properties,
@@ -134,7 +134,10 @@ export function summarisePod(pod: ApiPod): Pod {
   };
 }
 
-/** Pods that are failing now come first. A failed pod stays listed for days, so the rest go by time. */
+/**
+ * Sorts currently failing pods first, and the rest by time, because failed pods stay listed for
+ * days.
+ */
 export function worstFirst(a: Pod, b: Pod): number {
   const isFailing = ({ problem, phase }: Pod): number => Number(!!problem && phase !== 'Failed');
   const troubledAt = ({ failed_at, containers }: Pod): number => {
@@ -149,7 +152,10 @@ export function worstFirst(a: Pod, b: Pod): number {
   );
 }
 
-/** Kubernetes records no such time. A pod that a node turned away has only that of its start. */
+/**
+ * Estimates when a pod failed, which Kubernetes does not record. A rejected pod has only a start
+ * time.
+ */
 function failedAt({ metadata, status }: ApiPod, containers: Pod['containers']): string | null {
   const changes = (status.conditions ?? []).map(({ lastTransitionTime }) => lastTransitionTime);
   const exits = containers.map(({ last_exit }) => last_exit?.at);
@@ -166,7 +172,7 @@ function summariseContainer(
   init: boolean,
 ): Static<typeof Container> {
   const { name, image, ready, restartCount, state, lastState } = status;
-  // An init container that succeeded at last still shows why it had to try again.
+  // For an init container that eventually succeeded, report the earlier failure.
   const exits = [state?.terminated, lastState?.terminated].filter((one) => !!one);
   const exit = (init && exits.find(({ exitCode }) => exitCode !== 0)) || exits[0];
   return {

@@ -3,11 +3,11 @@ import { path } from '../http/index.js';
 import { confirmNamespace, namespace, NamespaceNote, objectName } from './api.js';
 import { connector } from './connector.js';
 
-// Metadata alone would not do: `kubectl apply` copies a secret's values into an annotation.
+// Requests a table, not metadata: `kubectl apply` copies a secret's values into an annotation.
 const AS_TABLE = 'application/json;as=Table;g=meta.k8s.io;v=v1';
 
 const Table = Type.Object({ kind: Type.Literal('Table') });
-/** A 404 from anything else, such as a proxy, says nothing about the secret. */
+/** Kubernetes's own 404 body. A 404 from a proxy does not mean that the secret is missing. */
 const NotFound = Type.Object({
   reason: Type.Literal('NotFound'),
   details: Type.Object({ kind: Type.Enum(['secrets', 'namespaces']) }),

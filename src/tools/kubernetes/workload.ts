@@ -1,6 +1,6 @@
 import { Type, type Static } from 'typebox';
 
-/** Kubernetes makes up suffixes without vowels, so that none spells a word such as `worker`. */
+/** Generated suffixes have no vowels or have a digit, unlike a word such as `worker`. */
 const MADE_UP = /^([^aeiou]+|.*\d.*)$/;
 const NAME_LABELS = ['app.kubernetes.io/name', 'app', 'k8s-app'];
 
@@ -12,7 +12,7 @@ export const Workload = Type.Optional(
   }),
 );
 
-/** What tells whose a pod is. */
+/** The metadata that identifies a pod's workload. */
 export const Ownership = Type.Object({
   name: Type.String(),
   labels: Type.Optional(Type.Record(Type.String(), Type.String())),
@@ -22,7 +22,7 @@ export const Ownership = Type.Object({
 });
 type Ownership = Static<typeof Ownership>;
 
-/** The workload that made a pod, past the ReplicaSet or the scheduled Job in between. */
+/** The workload that owns a pod, skipping the intermediate ReplicaSet or scheduled Job. */
 export function ownerOf({ labels = {}, ownerReferences = [] }: Ownership): string | null {
   const owner = ownerReferences.find(({ kind }) => kind !== 'Node');
   if (!owner) return null;
@@ -35,8 +35,8 @@ export function ownerOf({ labels = {}, ownerReferences = [] }: Ownership): strin
 }
 
 /**
- * A workload's own pods. Labels come second, since a Helm chart gives `checkout` and
- * `checkout-worker` the same ones, while it may name the only workload `shop-checkout`.
+ * Selects a workload's pods by owner, and only then by label. A Helm chart gives `checkout` and
+ * `checkout-worker` the same labels, but may also name its only workload `shop-checkout`.
  */
 export function podsOf<T extends { metadata: Ownership }>(workload: string, pods: T[]): T[] {
   const wanted = workload.toLowerCase();
@@ -50,7 +50,7 @@ export function podsOf<T extends { metadata: Ownership }>(workload: string, pods
   return owned.length > 0 ? owned : pods.filter(isLabelled);
 }
 
-/** Tells the objects of a workload by name, which is all that an event says of them. */
+/** Returns a test for a workload's objects by kind and name, which is all that an event has. */
 export function objectsOf(
   workload: string,
   pods: { metadata: Ownership }[],
@@ -59,7 +59,7 @@ export function objectsOf(
   const owners = new Set([workload.toLowerCase(), ...own.flatMap((pod) => ownerOf(pod) ?? [])]);
   const isOwn = new Map(pods.map(({ metadata }) => [metadata.name, false]));
   for (const { name } of own) isOwn.set(name, true);
-  // An event outlives its pod.
+  // An event can outlive its pod, so fall back to the name.
   return (kind, name) =>
     (kind === 'Pod' ? isOwn.get(name) : undefined) ??
     [...owners].some((owner) => isNamedAfter(owner, kind, name));

@@ -8,7 +8,7 @@ export interface ErrorCount {
   lines: Tally[];
   errors: Tally[];
   notes: string[];
-  /** Why no count can be given. */
+  /** Why the errors could not be counted. */
   reason?: string;
 }
 
@@ -16,7 +16,7 @@ export function sumOf(tallies: Tally[]): number {
   return tallies.reduce((sum, tally) => sum + tally.count, 0);
 }
 
-/** Says that there are no errors only where it would have seen them. */
+/** Counts the service's errors. Reports zero only if errors would have been visible. */
 export function countErrors(
   { tallies, fields, searched, incomplete }: Survey,
   { workload, settings, ownPlace }: Search,
@@ -45,12 +45,12 @@ export function countErrors(
   const errors = withVerdict(lines, true);
   const unread = withVerdict(lines, undefined);
   const levels = new Set(unread.flatMap((tally) => firstOf(tally, fields.level) ?? []));
-  // Loki's mark for a line with no level, and OpenTelemetry's.
+  // Loki and OpenTelemetry use these values for a line with no level.
   for (const none of ['unknown', '0']) levels.delete(none);
   const blindSpot = `No level could be read in ${count(sumOf(unread), 'line')} of ${workload.service}'s ${sumOf(lines).toLocaleString('en-US')}${levels.size > 0 ? ` (found: ${few(levels)})` : ''}.`;
   if (errors.length === 0) {
     if (gap) return unchecked(gap);
-    // A stray line with no level is usual. An unknown level may be this logger's word for an error.
+    // A few lines with no level are normal, but an unknown level may mean an error.
     if (levels.size > 0 || 2 * sumOf(unread) >= sumOf(lines))
       return unchecked(`${blindSpot} Set logs.fields.level or logs.error_levels under "services".`);
   }

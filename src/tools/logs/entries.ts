@@ -6,14 +6,16 @@ import type { Line, Values } from './store.js';
 
 export const NO_MESSAGE = '(no message)';
 
-/** An error, as a person would read it. */
+/** One error, formatted for display. */
 export interface Entry {
   time: number;
   message: string;
   stack: string | undefined;
 }
 
-/** `clean` sees each text whole, before any part is taken from it. */
+/**
+ * `clean` is applied to each full text before it is split, so that redaction sees whole secrets.
+ */
 export function entryOf(line: Line, fields: Fields, clean = (text: string) => text): Entry {
   const read = (text: string | undefined): string[] =>
     text ? clean(text).trim().split(/\r?\n/) : [];
@@ -37,12 +39,12 @@ export function entryOf(line: Line, fields: Fields, clean = (text: string) => te
   };
 }
 
-/** Python puts the error under its trace, and the others above. */
+/** The error's summary line: the last line of a Python traceback, and otherwise the first. */
 function headline(lines: string[]): string {
   return (lines[0]?.startsWith('Traceback') ? lines.at(-1) : lines[0])?.trim() ?? '';
 }
 
-/** By dotted name, whether the document nests its keys or dots them. */
+/** Flattens a document to dotted keys, so nested and dotted fields look the same. */
 export function flatten(value: Json, name = '', into: Values = {}): Values {
   if (Array.isArray(value)) into[name] = value.map(textOrJson).join('\n');
   else if (isObject(value))

@@ -1,9 +1,9 @@
 import type { LogSettings } from '../../catalog/index.js';
 
-/** Field names by what they hold, the most trusted first. */
+/** Candidate field names for each role, in order of preference. */
 export type Fields = Record<keyof typeof USUAL, string[]>;
 
-/** ECS, Data Prepper, the OpenTelemetry collector's exporters, Fluent Bit, and common loggers. */
+/** The names used by ECS, Data Prepper, OpenTelemetry exporters, Fluent Bit and common loggers. */
 const USUAL = {
   time: ['@timestamp', 'timestamp', 'time', 'ts', '@t', 'observedTimestamp', 'observedTime'],
   level: [
@@ -68,7 +68,9 @@ const USUAL = {
     'status',
   ],
   service: [...resource('service.name'), 'serviceName', 'service_name', 'service'],
-  /** Names of what runs the service, which may be a chart's or a container's and not its own. */
+  /**
+   * Fields that name the workload, which may be a chart or container name instead of the service's.
+   */
   workload: [
     ...resource('k8s.deployment.name'),
     'kubernetes.deployment.name',
@@ -107,7 +109,7 @@ const USUAL = {
   cluster: [...resource('k8s.cluster.name'), 'orchestrator.cluster.name', 'cluster'],
 };
 
-/** The usual names, except where the settings give others. `spell` gives a store's forms of one. */
+/** The default names, overridden by the settings. `spell` gives a store's spellings of a name. */
 export function fieldsFor({ fields }: LogSettings, spell: (name: string) => string[]): Fields {
   const chosen = { ...USUAL, ...fields, ...(fields.service && { workload: [] }) };
   return mapFields(chosen, (names) => [...new Set(names.flatMap(spell))]);
@@ -118,7 +120,7 @@ export function mapFields(fields: Fields, change: (names: string[]) => string[])
   return Object.fromEntries(entries) as Fields;
 }
 
-/** The fields that say whose a line is, and whether it is an error. */
+/** The fields to group by: those that identify a line's origin and its level. */
 export function dimensionsOf(fields: Fields): string[] {
   const { level, service, workload, environment, namespace, cluster } = fields;
   return [...new Set([level, service, workload, environment, namespace, cluster].flat())];

@@ -52,7 +52,7 @@ export class ErrorFinder {
     ];
   }
 
-  /** What the config lacks, when neither is set up. */
+  /** The missing settings, if neither store is configured. */
   get needs(): string | undefined {
     const needs = this.#sources.flatMap(({ backend }) => backend.needs ?? []);
     return needs.length === this.#sources.length ? listOf(needs, 'or') : undefined;
@@ -79,7 +79,7 @@ export class ErrorFinder {
       const nothing = { total: null, groups: [], sampled: null, samples: [], notes };
       return { checked: false, reason, ...nothing, searched: survey.searched, ...about };
     }
-    // A quarter, since lines vary in length and all are parsed at once.
+    // Use a quarter of the limit, because lines vary in length and all are parsed at once.
     const mostBytes = bounds.limits.result_bytes / 4;
     const found = await readErrors(survey, errors, mostBytes, new Secrets(this.config.secrets));
     if (found.groups[0]?.message === NO_MESSAGE)
@@ -90,7 +90,9 @@ export class ErrorFinder {
     return { checked: true, reason: null, ...found, notes, searched, ...about };
   }
 
-  /** From the first source that has the service's lines. One that is down does not hide the other. */
+  /**
+   * Counts in the first store that has the service's lines. If one store fails, the other is tried.
+   */
   async count(workload: Workload, period: Period, bounds: Bounds): Promise<Counted> {
     if (this.needs) {
       throw new SkillrailError('not_configured', 'Neither Elasticsearch nor Loki is configured.', {
@@ -135,7 +137,7 @@ export class ErrorFinder {
     return { source, survey, ...countErrors(survey, search, isOwnSite) };
   }
 
-  /** Those that the settings point at, or else those that are set up, or else both. */
+  /** The store that the settings name, or else the configured ones, or else both. */
   #sourcesFor({ service }: Workload): Source[] {
     const { logs } = serviceSettings(this.config.services, service);
     if (logs.source) return this.#sources.filter(({ name }) => name === logs.source);

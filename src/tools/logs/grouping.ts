@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.js';
 
-/** Past this, a message is not compared. */
+/** Only this many characters of a message are compared. */
 const COMPARED = 500;
 
 const HTTP_STATUS =
@@ -14,19 +14,21 @@ const UNIT = /^ ?(?:%|(?:[nµum]?s|secs?|seconds?|[kmg]i?b|bytes?|rows?|items?)\
 const NAME = /^(?:s3|ec2|k8s|oauth2|x509|utf-?8|ipv[46]|http2|v\d|(?:ora|tns)-\d{5}|e\d{4,5})$/i;
 
 const EMAIL = /(?<![\w.+-])[\w.+-]+@[\w.-]+/g;
-/** Ids that may happen to have no digit at their start, or none at all. */
+/** Ids that the digit rule could miss: UUIDs, hex strings and prefixed ids. */
 const ID =
   /\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{8,})\b|(?<=\b[a-z]{2,6}_)(?=[a-z]*[A-Z])[A-Za-z]{8,}\b/g;
 const SLOT = '\0';
 const WORD = /[^\s"'`/=:,()[\]{}]+/g;
 const MOST_WORDS = 20;
-/** A word with fewer values may be what tells errors apart, such as a host or an exception's type. */
+/**
+ * A word is treated as an id once it has this many values. Fewer may be hosts or exception types.
+ */
 const MANY = 20;
 
 interface Shape {
-  /** The message with a slot for each id and reading. */
+  /** The message with each id and measurement replaced by a placeholder. */
   form: string;
-  /** What was in each slot, where that may be an HTTP status. */
+  /** Each placeholder's original value, if it may be an HTTP status. */
   statuses: (string | undefined)[];
 }
 
@@ -35,11 +37,11 @@ interface Kind<T> {
   items: T[];
 }
 
-/** Items whose messages differ only in ids and readings, the largest group first. */
+/** Groups items whose messages differ only in ids and measurements, largest group first. */
 export function groupByMessage<T extends { message: string }>(items: T[]): T[][] {
   const shaped = items.map((item) => ({ item, ...shapeOf(item.message) }));
   const kinds = [...groupBy(shaped, ({ form }) => form)].flatMap(([form, alike]) => {
-    // A bare 503 is a status when nothing but statuses ever stands in its place.
+    // A bare 503 counts as a status if every value in that position is a valid status.
     const slots = [...alike[0].statuses.keys()].filter((slot) =>
       alike.every(({ statuses }) => statuses[slot]),
     );
@@ -52,7 +54,7 @@ export function groupByMessage<T extends { message: string }>(items: T[]): T[][]
   return mergeNames(kinds).sort((a, b) => b.length - a.length);
 }
 
-/** Finds the ids that have no digit, such as user names, by how many values one word takes. */
+/** Merges groups that differ in one word with many values, such as a user name. */
 function mergeNames<T>(kinds: Kind<T>[]): T[][] {
   const gaps = kinds.flatMap((kind) =>
     [...kind.form.matchAll(WORD)]
@@ -93,13 +95,13 @@ function shapeOf(message: string): Shape {
     if (isStatus && BEFORE_STATUS.test(before)) return word;
     if (word.length <= 5 && BEFORE_CODE.test(before)) return word;
     statuses.push(isStatus ? word : undefined);
-    // The start of redis-7d9f-x2 still says which service it was.
+    // Keep the prefix of a name such as redis-7d9f-x2, which identifies the service.
     return (/^(?:[a-z]+[-_])*/i.exec(word)?.[0] ?? '') + SLOT;
   });
   const unitless = form
     .split(SLOT)
     .map((part) => part.replace(UNIT, ''))
     .join(SLOT);
-  // Where a long message is cut depends on the length of its ids.
+  // Truncate again, because the first cut's position depends on the length of the ids.
   return { form: unitless.slice(0, COMPARED / 2), statuses };
 }

@@ -8,13 +8,13 @@ const HARMLESS =
 /** For each numeric scale: its lowest level, its lowest error, and its highest level. */
 const OPENTELEMETRY = [[1, 17, 24]];
 const PYTHON = [[10, 40, 50]];
-/** pino's and Bunyan's, then Monolog's. Under 10, loggers disagree on which end is worse. */
+/** The scales of pino and Bunyan, and of Monolog. Below 10, loggers disagree on the direction. */
 const OTHERS = [
   [10, 50, 60],
   [100, 400, 600],
 ];
 
-/** By the first of the level fields that can be read. Undefined when none can. */
+/** Decides by the first level field with a known value. Undefined if there is none. */
 export function isError(
   values: Values,
   fields: string[],

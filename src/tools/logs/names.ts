@@ -4,11 +4,11 @@ import type { Tally } from './store.js';
 
 const ENVIRONMENT =
   /^(?:production|staging|development|preprod|nonprod|qa|uat|test|testing|sandbox|preview|demo)$/;
-/** Words of an index's name that are no part of a service's. */
+/** Words in an index name that are not part of a service's name. */
 const FILLER =
   /^(?:ds|logs?|app|application|default|filebeat|logstash|fluent(?:d|bit)?|bit|otel|ss4o|ecs|k8s|kube|kubernetes|service|svc|eu|us)$/;
 
-/** In lower case, with one word for each environment: `prd` is `production`. */
+/** Splits a name into lower-case words, and normalises environments: `prd` becomes `production`. */
 function wordsOf(name: string): string[] {
   const text = name.toLowerCase().replace(/(?<![a-z])(pre|non)[-_ ]?prod(?:uction)?/g, '$1prod');
   return (text.match(/[\p{L}\p{N}]+/gu) ?? []).flatMap((word) => {
@@ -22,7 +22,7 @@ function positionOf(part: string[], words: string[]): number {
   return words.findIndex((_, at) => part.every((word, next) => words[at + next] === word));
 }
 
-/** The forms of a service's name in a field. */
+/** The spellings that a service's name may have in a field. */
 export function spellingsOf(service: string): string[] {
   const names = [service, `${service}-service`, `${service}-svc`].map((name) => name.toLowerCase());
   return [...new Set([...names, ...names.map((name) => name.replaceAll('-', '_'))])];
@@ -42,7 +42,7 @@ export function readIndexName(
 ): Pick<Tally, 'owner' | 'hint'> {
   const wanted = wordsOf(service);
   const known = wordsOf(`${environment} ${patternText}`);
-  /** Whether the words on one side, nearest first, add nothing to the name. */
+  /** Whether the words on one side, nearest first, are not part of a longer service name. */
   const addNothing = (side: string[]): boolean => {
     const word = side.find((one) => !FILLER.test(one) && !known.includes(one) && one !== namespace);
     const end = side.findIndex((one) => ENVIRONMENT.test(one) || /^\d+$/.test(one));
@@ -58,19 +58,19 @@ export function readIndexName(
   return { owner: isOwn ? 'own' : 'sibling', hint: parts.flat().join(' ') };
 }
 
-/** The environments that a name such as `shop-staging` speaks of. */
+/** The environments mentioned in a name such as `shop-staging`. */
 export function environmentsIn(name: string): string[] {
   return wordsOf(name).filter((word) => ENVIRONMENT.test(word));
 }
 
-/** What the name of an index, a namespace or a cluster says of being in this environment. */
+/** Whether an index, namespace or cluster name is in the environment. Undefined if unclear. */
 export function nameIsIn(name: string, environment: string): boolean | undefined {
   const [named, wanted] = [environmentsIn(name), environmentsIn(environment)];
   if (wanted.length > 0 && named.some((word) => !wanted.includes(word))) return false;
   return positionOf(wordsOf(environment), wordsOf(name)) >= 0 || undefined;
 }
 
-/** The same for an environment field. `production` may or may not be `prod-eu`. */
+/** Like `nameIsIn`, for an environment field. `production` may or may not include `prod-eu`. */
 export function valueIsIn(value: string, environment: string): boolean | undefined {
   const isVague =
     /^(?:default|unknown|none)$/i.test(value) ||

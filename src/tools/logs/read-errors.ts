@@ -8,9 +8,9 @@ import type { Findings } from './findings.js';
 import { groupByMessage } from './grouping.js';
 import type { Line, Survey, Tally } from './store.js';
 
-/** Enough to learn how long the lines are. */
+/** The size of the first read, which estimates the length of a line. */
 const FIRST_READING = 100;
-/** Elasticsearch gives no more in one search. */
+/** Elasticsearch's limit for one search. */
 const MOST_LINES = 10_000;
 const MOST_GROUPS = 10;
 const LONGEST_MESSAGE = 300;
@@ -60,7 +60,7 @@ async function readLines(survey: Survey, errors: Tally[], mostBytes: number): Pr
   return lines.filter((line) => wanted.has(keyOf(line)));
 }
 
-/** Ends before a word, since masking would not know half of an address or a card number. */
+/** Truncates at a word boundary, because masking would miss half of an address or card number. */
 function cut(text: string, length: number): string {
   if (text.length <= length) return text;
   const start = startOf(text, length);

@@ -6,7 +6,7 @@ import type { Search, Tally } from './store.js';
 
 const MOST_NAMES = 5;
 
-/** The tallies that are the workload's. When there are none, the last note says why. */
+/** The tallies that belong to the workload. If there are none, the last note says why. */
 export interface Scope {
   tallies: Tally[];
   notes: string[];
@@ -14,7 +14,7 @@ export interface Scope {
 
 export interface Scoping extends Pick<Search, 'workload' | 'ownPlace'> {
   fields: Fields;
-  /** The connector has a cluster or a tenant for each environment. */
+  /** True if the cluster, tenant or index that was searched serves only this environment. */
   isOwnSite: boolean;
   errorsIn(tallies: Tally[]): number;
 }
@@ -25,7 +25,7 @@ export function keepToService(all: Tally[], scoping: Scoping): Scope {
   const names = [...fields.service, ...fields.workload];
   const ownerBy = (tally: Tally, field: string): Tally['owner'] =>
     ownerOfName(tally.values[field] ?? '', service);
-  // A field that never gives the service's name may hold something else, such as a team's.
+  // Ignore fields that never hold the service's name: they may hold a team's name instead.
   const telling = names.filter((field) => all.some((tally) => ownerBy(tally, field) === 'own'));
   const isOwnByField = (tally: Tally): boolean | undefined => {
     const field = names.find(
@@ -37,7 +37,7 @@ export function keepToService(all: Tally[], scoping: Scoping): Scope {
     return ownerBy(tally, field) === 'own' && outranksPlace;
   };
 
-  // In a place that is the service's, its lines may go by another name, but not by several.
+  // In the service's own index or selector, its lines may use one other name, but not several.
   const isInOwnPlace = ({ owner }: Tally): boolean =>
     owner === 'own' || (!!ownPlace && owner === 'shared');
   const nameOf = (tally: Tally): string | undefined =>
@@ -80,14 +80,14 @@ export function keepToEnvironment(all: Tally[], scoping: Scoping): Scope {
     return { tallies: all, notes: named.size > 1 ? [note] : [] };
   }
 
-  // One "no" outweighs a "yes": staging often runs with NODE_ENV=production.
+  // Any mismatch outweighs a match, because staging often runs with NODE_ENV=production.
   const verdictOn = (tally: Tally): boolean | undefined => {
     const value = firstOf(tally, fields.environment);
     const verdicts = [
       value ? valueIsIn(value, environment) : undefined,
       ...namesOf(tally).map((name) => {
         const verdict = nameIsIn(name, environment);
-        // The alert's own namespace is in the alert's environment, whatever it is called.
+        // The alert's namespace counts as its environment, whatever the namespace is called.
         return name === workload.namespace ? verdict || undefined : verdict;
       }),
     ];
@@ -118,7 +118,8 @@ export function keepToNamespace(all: Tally[], { workload, fields }: Scoping): Sc
   if (!namespace || named.size === 0) return { tallies: all, notes: [] };
   if (!named.has(namespace)) {
     const note = `${service}'s lines are from ${few(named)}, and none is from the namespace ${namespace}.`;
-    // An alert may carry its prober's namespace. With no environment, nothing else says where it is.
+    // The alert's namespace may be its prober's. Ignore it only if an environment narrows the
+    // search.
     return { tallies: environment ? all : [], notes: [note] };
   }
   return {

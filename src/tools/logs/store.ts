@@ -12,15 +12,15 @@ export interface Search {
   end: number;
 }
 
-/** By field name. A field that a line lacks is left out. */
+/** A line's values by field name. Missing fields are omitted. */
 export type Values = Partial<Record<string, string>>;
 
-/** The lines of one index or selector that agree in service, environment and level. */
+/** A count of the lines in one index or selector with the same service, environment and level. */
 export interface Tally {
   place: string;
-  /** What the place's name says: this service's, a similarly named one's, or neither. */
+  /** Whose the location is, by its name: this service's, a similarly named one's, or shared. */
   owner: 'own' | 'sibling' | 'shared';
-  /** The part of that name that may tell the environment. */
+  /** The part of the location's name that may identify the environment. */
   hint: string;
   values: Values;
   count: number;
@@ -30,11 +30,11 @@ export interface Line {
   time: number;
   place: string;
   values: Values;
-  /** The line itself, where it is plain text. */
+  /** The raw line, if it is plain text. */
   text?: string;
 }
 
-/** What a store holds in the window that may be the service's. */
+/** Counts of the lines in the period that may belong to the service. */
 export interface Survey {
   /** The index pattern or the selector. */
   searched: string;
@@ -42,7 +42,7 @@ export interface Survey {
   tallies: Tally[];
   /** Why part of the data was not searched. */
   incomplete: string | null;
-  /** The lines of those tallies, perhaps with others. Past `most`, a fair sample or just any. */
+  /** Reads the tallies' lines, possibly with others. Beyond `most`, `pick` chooses the sampling. */
   read(tallies: Tally[], most: number, pick: 'fair' | 'any'): Promise<Reading>;
 }
 
@@ -54,7 +54,7 @@ export interface Reading {
 export interface LogStore {
   /** The key under `logs` that says where to look. */
   setting: 'index' | 'selector';
-  /** The searches that it may make, as policies know them. */
+  /** The searches that the store may make, as tool calls for policies to judge. */
   calls(workload: Workload, settings: LogSettings): UnderlyingCall[];
   survey(search: Search, http: HttpClient): Promise<Survey>;
 }

@@ -93,7 +93,7 @@ export const query = connector.tool({
       return { kind: 'series' as const, results: series.slice(0, limit), truncated, ...rest };
     }
     const lines = newestFirst(data.result);
-    // Loki gives no total, so a full page is all that shows there may be more.
+    // Loki reports no total, so a full page is the only sign of more lines.
     const truncated = lines.length >= limit;
     return { kind: 'lines' as const, results: lines.slice(0, limit), truncated, ...rest };
   },

@@ -1,7 +1,9 @@
 import type { SavedTool } from '../../catalog/index.js';
 import { isObject, type Json } from '../../core/json.js';
 
-/** Where a tool's schemas differ from those that were saved: `input.properties.id.type`. */
+/**
+ * Lists the paths at which a tool's schemas differ from its snapshot: `input.properties.id.type`.
+ */
 export function schemaChanges(saved: SavedTool, live: SavedTool): string[] {
   return [
     ...differences('input', saved.input, live.input),

@@ -1,5 +1,5 @@
-// The SDK rounds long numbers and reorders keys as it reads and checks an answer. So the answer's
-// own text goes through it too, in `_meta`, and the data is read from that.
+// The SDK rounds long numbers and reorders keys when it parses a response. So the raw text is
+// passed through it in `_meta`, and the data is parsed from that.
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { parseJson } from '../../core/json-text.js';
 import { isObject, type Json } from '../../core/json.js';
@@ -18,7 +18,7 @@ export function structuredContentOf({ _meta: meta, structuredContent }: CallTool
   return result?.structuredContent ?? (structuredContent as Json | undefined) ?? null;
 }
 
-/** An HTTP answer, as one message or as a stream of events, with `attachText` done to each. */
+/** Applies `attachText` to each message of a JSON or server-sent-events response. */
 export function withTexts(response: Response): Response {
   if (!response.ok || !response.body) return response;
   const isStream = /^text\/event-stream/i.test(response.headers.get('content-type') ?? '');
@@ -37,7 +37,7 @@ function wholeBody(): TransformStream<string, string> {
   });
 }
 
-/** An event's `data:` lines are held until the blank line that ends it. */
+/** Buffers an event's `data:` lines until the blank line that ends it. */
 function eachEvent(): TransformStream<string, string> {
   let [unfinished, endedInReturn] = ['', false];
   const data: string[] = [];
@@ -64,7 +64,7 @@ function withText(text: string): string {
     attachText(message, text);
     return JSON.stringify(message);
   } catch {
-    // The SDK says what is wrong with it.
+    // Pass invalid JSON through, for the SDK to report.
     return text;
   }
 }

@@ -4,7 +4,7 @@ import type { Tool } from '../../core/tool.js';
 import { McpServer } from './server.js';
 import { mcpTool } from './tool.js';
 
-/** The allowed tools of every server, as their snapshots describe them. */
+/** Creates the allowed tools of every server from their snapshots. */
 export function mcpTools(config: Config, fetch: Fetch): { tools: Tool[]; close(): Promise<void> } {
   const servers = config.customTools.mcp.map((server) => new McpServer(server, config, fetch));
   return {

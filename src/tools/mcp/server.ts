@@ -12,20 +12,20 @@ import { quote } from '../quote.js';
 import { unconfigured } from '../unconfigured.js';
 import { Busy, httpTransport, stdioTransport } from './transport.js';
 
-/** The caller's signal is the time limit. This only keeps the SDK's own minute out of its way. */
+/** Disables the SDK's one-minute timeout, because the caller's signal sets the limit. */
 const NO_TIME_LIMIT = 2 ** 31 - 1;
 /** JSON-RPC's invalid request, unknown method and invalid parameters. */
 const NOT_ACTED_ON = [-32600, -32601, -32602];
 const CONNECTION_CLOSED = -32000;
 
-/** One server. It is connected at first use, and again after the connection is lost. */
+/** The client for one MCP server. It connects on first use, and again after a disconnect. */
 export class McpServer {
   readonly setting: string;
   readonly #secrets: Secrets;
   #session: { client: Client; ready: Promise<void> } | undefined;
   #lastWords = '';
   #hasConnected = false;
-  /** Whether the latest connection was cut for sending too much. The SDK only says that it closed. */
+  /** Whether we closed the last connection for an oversized message. The SDK gives no reason. */
   #overflowed = false;
 
   constructor(
@@ -37,7 +37,7 @@ export class McpServer {
     this.#secrets = new Secrets(project.secrets);
   }
 
-  /** Its tools as they are now. */
+  /** Lists the server's current tools. */
   async list(signal: AbortSignal): Promise<Snapshot> {
     const wasConnected = !!this.#session;
     try {
@@ -53,7 +53,7 @@ export class McpServer {
     }
   }
 
-  /** Follows a `list`, on the same connection, and is sent once. */
+  /** Calls a tool once, on the connection that the preceding `list` opened. */
   async call(
     name: string,
     args: JsonObject,
@@ -70,7 +70,7 @@ export class McpServer {
       signal.throwIfAborted();
       if (this.#overflowed) throw this.#tooLarge(effect === 'write');
       const { code = 0 } = error as { code?: number };
-      // The SDK gives these codes to an answer that misses the output schema too.
+      // The SDK also uses these codes for a result that fails the output schema.
       const wasAnswered = /structured content/i.test(messageOf(error));
       const wasRefused =
         (code >= 400 && code < 500) || (NOT_ACTED_ON.includes(code) && !wasAnswered);
@@ -111,7 +111,7 @@ export class McpServer {
       void client.close();
       return this.#tooLarge(true);
     };
-    // The SDK would leave the call whose stream broke waiting for its time limit.
+    // Close on a broken stream, or the SDK would leave the call waiting until it times out.
     client.onerror = ({ message }) => {
       if (message.startsWith('SSE stream disconnected')) void client.close();
       if (message.startsWith('ReadBuffer exceeded')) overflow();
@@ -162,18 +162,20 @@ export class McpServer {
     );
   }
 
-  /** An answer that says no will come again, and so will a program's failure to start. */
+  /**
+   * Whether retrying is pointless: the server rejected the request, or its program never started.
+   */
   #isLasting(error: unknown): boolean {
     if (error instanceof Busy) return false;
     const { code } = error as { code?: unknown };
-    // 404 is a session that a restarted server has forgotten.
+    // After a successful connection, 404 means that the server restarted and lost the session.
     if (typeof code === 'number' && code !== CONNECTION_CLOSED)
       return code !== 404 || !this.#hasConnected;
     return !this.#hasConnected && !('url' in (this.config.transport ?? {}));
   }
 }
 
-/** Its annotations are left out: what a server says of itself grants nothing. */
+/** Drops the annotations, because a server's claims about itself must not grant anything. */
 function toSaved({ description = '', inputSchema, outputSchema }: Listed): SavedTool {
   const input = withoutDialect(inputSchema);
   return { description, input, ...(outputSchema && { output: withoutDialect(outputSchema) }) };

@@ -13,11 +13,11 @@ import { McpServer } from './server.js';
 
 export interface Survey {
   snapshot: Snapshot;
-  /** How it differs from the saved one, a sentence each. */
+  /** One sentence for each difference from the saved snapshot. */
   changes: string[];
 }
 
-/** Asks a server for its allowed tools as they are now. Calls none of them. */
+/** Fetches the current definitions of a server's allowed tools, without calling any. */
 export async function surveyMcpServer(
   project: Config,
   config: McpServerConfig,

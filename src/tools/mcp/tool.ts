@@ -10,7 +10,7 @@ import { schemaChanges } from './changes.js';
 import { structuredContentOf } from './exact-answers.js';
 import type { McpServer } from './server.js';
 
-/** Until there is a snapshot, skills that use the tool load whatever they pass it. */
+/** Stands in for a missing snapshot, so that skills load whatever arguments they pass. */
 const UNSEEN: SavedTool = { description: '', input: { additionalProperties: true } };
 
 export function mcpTool(server: McpServer, allowed: McpToolConfig): Tool {
@@ -49,7 +49,7 @@ export function mcpTool(server: McpServer, allowed: McpToolConfig): Tool {
   };
 }
 
-/** Asked before every call, since a server may change its tools while it is connected. */
+/** Runs before every call, because a server may change its tools while connected. */
 async function assertUnchanged(
   server: McpServer,
   { remoteName, saved }: McpToolConfig,

@@ -25,7 +25,7 @@ export async function stdioTransport(
 ): Promise<Transport> {
   const { StdioClientTransport, DEFAULT_INHERITED_ENV_VARS } =
     await import('@modelcontextprotocol/sdk/client/stdio.js');
-  // The SDK passes some of our own variables on, unless each is overridden.
+  // The SDK passes some of our environment variables to the child unless each is overridden.
   const withheld = DEFAULT_INHERITED_ENV_VARS.filter((name) => name !== 'PATH');
   const blanks = Object.fromEntries(withheld.map((name) => [name, undefined]));
   const transport = new StdioClientTransport({
@@ -37,13 +37,13 @@ export async function stdioTransport(
     maxBufferSize: maxBytes,
   });
   amendMessages(transport, attachText);
-  // The SDK's own would write a long number as text.
+  // The SDK's `send` would serialise a long number as a string.
   transport.send = async (message) => {
     const { _process: server } = transport as unknown as { _process?: ChildProcess };
     if (!server?.stdin) throw new Error('Not connected');
     server.stdin.write(`${stringifyJson(message)}\n`);
   };
-  // As it comes, since a reader of whole lines would keep an endless one.
+  // Read stderr by chunk, because a line reader would buffer an endless line.
   (transport.stderr as Readable)
     .setEncoding('utf8')
     .on('data', (text: string) => text.split('\n').forEach(onStderr));
@@ -56,12 +56,12 @@ export async function httpTransport(
 ): Promise<Transport> {
   const { StreamableHTTPClientTransport } =
     await import('@modelcontextprotocol/sdk/client/streamableHttp.js');
-  /** For each body that the SDK is about to write, the same with its long numbers as numbers. */
+  /** Maps each body that the SDK serialises to one that keeps long numbers as numbers. */
   const exactBodies = new Map<unknown, string>();
   const transport = new StreamableHTTPClientTransport(new URL(url), {
     requestInit: { headers: { ...headers, ...credentials } },
     async fetch(target, init) {
-      // Nothing that a server sends unasked is used, so that stream is never opened.
+      // Server notifications are not used, so their stream is never opened.
       const isForNews = init?.method === 'GET' && !new Headers(init.headers).has('last-event-id');
       if (isForNews) return new Response(null, { status: 405 });
       const body = exactBodies.get(init?.body) ?? init?.body;

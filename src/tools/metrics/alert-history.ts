@@ -83,7 +83,8 @@ export function alertHistory(config: Config, ports: ConnectorPorts): Tool {
     },
     async run({ environment, ...clues }, context) {
       const { http } = backend.link(environment, context);
-      // Whoever can post an alert could otherwise read any metric into the channel.
+      // Run the server's own rule, never the alert's text, or any alert sender could read any
+      // metric.
       const rule = await findRule(http, clues);
       if (!rule) return nothing(null, 'Prometheus has no one rule that is this alert.');
       return history(http, rule, ports.clock.now(), config.timezone);
@@ -102,7 +103,7 @@ async function history(
   const { measure, threshold } = readCondition(expression);
   const read = async (query: string): Promise<Line[]> => {
     const { data } = await readRange(http, query, { start, end, step: STEP_SECONDS });
-    // A series that lacks a label of the others would agree with every alert.
+    // Fill in missing labels, or a series that lacks one would match every alert.
     const blank = Object.fromEntries(
       data.result.flatMap(({ metric }) => Object.keys(metric).map((name) => [name, ''])),
     );
@@ -135,7 +136,7 @@ async function history(
   return { rows, fields: [...columns.keys()], query: measure, reason };
 }
 
-/** The labels in which it differs from the others, the most telling first. */
+/** Names a series by the labels that distinguish it, the most specific first. */
 function nameOf({ labels }: Line, all: Line[]): string {
   const names = new Set([...TELLING, ...Object.keys(labels)]);
   const differing = [...names].filter(

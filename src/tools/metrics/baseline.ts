@@ -3,23 +3,23 @@ import type { Unit } from './signals.js';
 
 const MINUTE = 60_000;
 export const PERIOD_MS = 180 * MINUTE;
-/** The end of the period, which the rest is the baseline for. */
+/** The recent window. The rest of the period is its baseline. */
 const RECENT_MS = 30 * MINUTE;
 const SHORTEST_BASELINE_MS = 10 * MINUTE;
 const STALE_MS = 5 * MINUTE;
-/** In median absolute deviations: about three standard ones. */
+/** The noise margin in median absolute deviations, or about three standard deviations. */
 const NOISE = 4.5;
 
-/** The worst first. */
+/** Ordered from worst to best. */
 export const STATES = ['high', 'low', 'stopped', 'spiked', 'no_baseline', 'usual'] as const;
 
 interface Scale {
-  /** A change counts when it is this share of the usual value, and at least `least`. */
+  /** A change counts if it is at least this fraction of the baseline, and at least `least`. */
   share: number;
   least: number;
-  /** High whatever the baseline, since the trouble may be older than that. */
+  /** Values from here up are always high, because the problem may predate the baseline. */
   ceiling?: number;
-  /** Whether a fall is a symptom. */
+  /** Whether a drop also indicates a problem. */
   falls?: boolean;
   format: (value: number) => string;
 }
@@ -49,12 +49,12 @@ export interface Comparison {
   now: number | null;
   usual: number | null;
   peak: number | null;
-  /** When it left its usual range, or stopped, in epoch milliseconds. */
+  /** When the series left its normal range or stopped, in epoch milliseconds. */
   since: number | null;
   summary: string;
 }
 
-/** Sets the last half hour against the hours before it. Undefined when there are no points. */
+/** Compares the last half hour with the hours before it. Undefined if there are no points. */
 export function compare(all: Point[], unit: Unit, end: number): Comparison | undefined {
   const points = all
     .map(([time, value]): [number, number] => [time, Number(value ?? NaN)])
@@ -92,7 +92,7 @@ export function compare(all: Point[], unit: Unit, end: number): Comparison | und
   const withPeak = (text: string): string =>
     format(peak) === format(now) ? text : `${text} (peak ${format(peak)})`;
 
-  // A peak that the baseline has too, such as an hourly job's, is no news.
+  // Ignore a peak that also occurs in the baseline, such as an hourly job's.
   const hasSpiked = hasRisen(peak) && peak > Math.max(...baseline) + least;
   if (last[0] < end - STALE_MS) {
     const lastSeen = `no data now, last ${format(now)}`;
@@ -107,7 +107,7 @@ export function compare(all: Point[], unit: Unit, end: number): Comparison | und
     : result('no_baseline', null, withPeak(format(now)));
 }
 
-/** NaN for no values, with which every comparison is false. */
+/** Returns NaN for no values, which makes every comparison false. */
 function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 }

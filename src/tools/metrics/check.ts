@@ -13,10 +13,10 @@ import { DatadogMetrics } from './datadog.js';
 import { PrometheusMetrics } from './prometheus.js';
 import { isSignal, SIGNALS, type MetricsSource, type Reading, type Target } from './signals.js';
 
-/** As in `sum:trace.web.request.hits{`. No PromQL name has a dot. */
+/** Recognises a Datadog query such as `sum:trace.web.request.hits{`. PromQL names have no dots. */
 const DATADOG_QUERY = /\b\w+:\w+\.[\w.]+\s*\{/;
 
-/** For Prometheus, when Datadog may be able to answer in its place. */
+/** How long to wait for Prometheus when Datadog is available as a fallback. */
 const PATIENCE_MS = 15_000;
 
 const orNull = (description: string): TUnion<[TNumber, TNull]> =>
@@ -53,7 +53,7 @@ interface Opened {
 
 /** Reads a service's signals from whichever of Prometheus and Datadog is set up. */
 export class MetricsCheck {
-  /** What the config lacks, when neither is. */
+  /** The missing settings, if neither source is configured. */
   readonly needs: string | undefined;
   readonly #backends: Backend[];
 
@@ -70,7 +70,9 @@ export class MetricsCheck {
       );
   }
 
-  /** For policies. The default queries are made from a first answer, so a selector stands for them. */
+  /**
+   * The calls for policies to judge. Default queries are not known yet, so a selector stands in.
+   */
   underlyingCalls({ service, environment }: Target): UnderlyingCall[] {
     const own = Object.values(serviceSettings(this.config.services, service).metrics);
     return this.#backends.flatMap((backend) => {
@@ -129,7 +131,7 @@ export class MetricsCheck {
     };
   }
 
-  /** Links at first use, so that one connector's lack of an environment fails only its own reads. */
+  /** Connects lazily, so that a connector without this environment fails only its own reads. */
   #open(backend: Backend, target: Target, end: number, bounds: Bounds): Opened {
     const period = { start: end - PERIOD_MS, end };
     const open = (): MetricsSource => {
@@ -143,7 +145,7 @@ export class MetricsCheck {
   }
 }
 
-/** From the first source and query that have data now, or else that had some. */
+/** Uses the first source and query with current data, or else the first with older data. */
 async function readSignal(
   name: string,
   setting: string | undefined,
@@ -184,7 +186,7 @@ function worstOf(name: string, reading: Reading, end: number): Static<typeof Sig
     const comparison = compare(points, unit, end);
     return comparison ? [{ label, ...comparison }] : [];
   });
-  // A replaced pod's series stops, which is no symptom while others go on.
+  // Ignore stopped series while others continue, because a replaced pod's series just ends.
   const running = compared.filter(({ state }) => state !== 'stopped');
   const [worst] = (running.length > 0 ? running : compared).sort(
     (a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || (b.peak ?? 0) - (a.peak ?? 0),

@@ -5,7 +5,9 @@ import type { Point } from '../http/series.js';
 import { inPlace, type Labels, type PlaceLabels } from './place.js';
 import type { MetricsSource, Period, Reading, SignalName, Target, Unit } from './signals.js';
 
-/** The spans in which tracers serve a request. Some call their clients' `http.request`, so it is last. */
+/**
+ * Span names for served requests. `http.request` is last, as some tracers use it for client calls.
+ */
 const SPANS = [
   'http.server.request',
   'web.request',
@@ -30,7 +32,7 @@ const USAGE = {
   cpu: { metric: 'kubernetes.cpu.usage.total', unit: 'cores', perUnit: 1e9 },
   memory: { metric: 'kubernetes.memory.working_set', unit: 'bytes', perUnit: 1 },
 } as const;
-/** Counts are still arriving for this long, and would read as a fall. */
+/** The latest counts are incomplete for this long, and would look like a drop. */
 const UNSETTLED_MS = 90_000;
 
 export class DatadogMetrics implements MetricsSource {
@@ -118,7 +120,7 @@ export class DatadogMetrics implements MetricsSource {
   }
 }
 
-/** Datadog has no point for a minute without errors, and no series for a period without any. */
+/** Computes the error ratio. Datadog omits points and series that have no errors. */
 function shareOf(errors: Reading, hits: Reading): Reading {
   const failed = new Map(errors.series[0]?.points);
   const points = (hits.series[0]?.points ?? []).map(([time, all]): Point => [
@@ -141,7 +143,7 @@ function labelsOf({ metric = '', tags }: Timeseries): Labels {
   return { ...Object.fromEntries(pairs.filter(([, value]) => value !== 'N/A')), metric };
 }
 
-/** The tags that keep a query to the chosen series. Several values of one tag mean any of them. */
+/** Builds the tag filters that select the chosen series. Repeated values of one tag are ORed. */
 function narrowing(found: Labels[], chosen: Labels[], place: PlaceLabels): string {
   const tags = Object.values(place)
     .flat()

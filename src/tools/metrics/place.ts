@@ -10,12 +10,12 @@ import type { Target } from './signals.js';
 export type Labels = Record<string, string>;
 
 const PLACES = ['environment', 'namespace', 'cluster'] as const;
-/** The labels that may give each part of a place. The first that a series has is the one that counts. */
+/** The candidate labels for each part of a location. The first one that a series has is used. */
 export type PlaceLabels = Record<(typeof PLACES)[number], string[]>;
 
 /**
- * Of the label sets that a service has, those in the target's environment, namespace and cluster.
- * Throws if they are all elsewhere, or in several places that the target does not choose among.
+ * Keeps the label sets in the target's environment, namespace and cluster. Throws if all are
+ * elsewhere, or if several locations match and the target does not choose one.
  */
 export function inPlace(found: Labels[], names: PlaceLabels, target: Target): Labels[] {
   const at = (labels: Labels, part: keyof PlaceLabels): string =>

@@ -6,7 +6,9 @@ import { inPlace, type Labels, type PlaceLabels } from './place.js';
 import type { MetricsSource, Period, Reading, SignalName, Target, Unit } from './signals.js';
 
 const STEP_SECONDS = 30;
-/** The shortest that holds two samples at the longest usual scrape interval, so peaks are kept. */
+/**
+ * The shortest window that holds two samples at a 60 s scrape interval. Longer ones flatten peaks.
+ */
 const WINDOW = '[2m]';
 
 const PLACE: PlaceLabels = {
@@ -30,11 +32,11 @@ const STATUS = [
   'grpc_code',
 ];
 const GRPC_FAULTS = 'Unknown|Internal|Unavailable|DeadlineExceeded|DataLoss|Unimplemented';
-/** Not `-.*`, which would take checkout-worker's pods for checkout's. */
+/** Stricter than `-.*`, which would match checkout-worker's pods for checkout. */
 const POD_SUFFIX =
   '-(([0-9a-f]{8,10}|[4-9bcdf]{6,7})-[a-z0-9]{5}|[0-9]+|[b-df-hj-np-tv-xz24-9]{5})';
 
-/** Each counter of requests with its histogram, the most telling first. */
+/** Request counters with their histograms, in order of preference. */
 const REQUESTS = [
   ...[
     'http_server_request_duration_seconds',
@@ -59,13 +61,13 @@ const METRICS = [
   ...Object.values(USAGE).flatMap((names) => Object.values(names)),
 ];
 
-/** A metric's series that are the target's. */
+/** The target's series of one metric. */
 interface Found {
   matchers: string;
   rows: Labels[];
 }
 
-/** Asks first which usual metrics and labels the service has, and builds its queries from those. */
+/** Discovers which common metrics and labels the service has, and builds queries from them. */
 export class PrometheusMetrics implements MetricsSource {
   #survey: Promise<Labels[]> | undefined;
 
@@ -88,7 +90,7 @@ export class PrometheusMetrics implements MetricsSource {
     for await (const [{ counter, histogram }, { matchers, rows }] of this.#findEach(REQUESTS)) {
       const rate = (metric: string, more = ''): string =>
         `rate(${metric}{${matchers}${more}}${WINDOW})`;
-      // Istio counts a request at both ends, and only the caller's sees one that never arrives.
+      // Istio counts a request at both ends, and only the caller sees a request that never arrives.
       const hasEnds = rows.some((row) => row.reporter === 'destination');
       const sum = hasEnds ? 'sum by (reporter) ' : 'sum';
       const worst = (query: string): string => (hasEnds ? `max(${query})` : query);
@@ -121,7 +123,7 @@ export class PrometheusMetrics implements MetricsSource {
     }
   }
 
-  /** Of the busiest container or process, since one at its limit is hidden in a sum. */
+  /** Reads the busiest container or process, because a sum would hide one at its limit. */
   async *#usage(resource: 'cpu' | 'memory'): AsyncIterable<Reading> {
     const [over, unit, title] =
       resource === 'cpu'
@@ -133,7 +135,7 @@ export class PrometheusMetrics implements MetricsSource {
       const each = 'max by (cluster, namespace, pod, container)';
       const used = `${each} (${over}(${container}{${pods.matchers}, container!~"|POD"}${WINDOW}))`;
       const limit = `${each} (kube_pod_container_resource_limits{${pods.matchers}, resource="${resource}"})`;
-      // A sidecar's limit says nothing of a container that has none.
+      // Use ratios only if every container has a limit, so a sidecar's does not stand for the pod.
       yield this.#read(
         `max(${used} / ${limit}) unless on () (${used} unless on (cluster, namespace, container) ${limit})`,
         'of_limit',
@@ -146,7 +148,10 @@ export class PrometheusMetrics implements MetricsSource {
       yield this.#read(`max(${over}(${process}{${processes.matchers}}${WINDOW}))`, unit);
   }
 
-  /** A metric that is only in another place does not hide a later one that is in the target's. */
+  /**
+   * Yields each family that has series in the target's location, skipping those found only
+   * elsewhere.
+   */
   async *#findEach<T extends { counter: string }>(families: T[]): AsyncIterable<[T, Found]> {
     const survey = await this.#surveyed();
     const counters = survey.filter((row) =>
@@ -177,7 +182,7 @@ export class PrometheusMetrics implements MetricsSource {
     return { matchers: [naming, ...places].join(', '), rows };
   }
 
-  /** The matchers by which a series may name the service. */
+  /** The label matchers that may identify the service. */
   #namings(): string[] {
     const { service } = this.target;
     const exact = ['destination_workload', 'service_name', 'service', 'app', 'application'];
@@ -188,12 +193,13 @@ export class PrometheusMetrics implements MetricsSource {
     ];
   }
 
-  /** One row for each metric, way of naming the service, place and status. */
+  /** Returns one row per combination of metric, service matcher, location and status. */
   #surveyed(): Promise<Labels[]> {
     const { start, end } = this.period;
     const by = ['__name__', 'reporter', ...Object.values(PLACE).flat(), ...STATUS].join(', ');
     const ask = async (naming: string): Promise<Labels[]> => {
-      // A sidecar's labels are its pod's, also on the requests that the pod sends.
+      // Match Istio metrics only by destination, because a pod's labels also mark requests that it
+      // sends.
       const names = METRICS.filter(
         (name) => name.startsWith('istio') === naming.startsWith('destination'),
       );
@@ -215,7 +221,7 @@ export class PrometheusMetrics implements MetricsSource {
   }
 }
 
-/** Nothing unless a label holds status codes, since no match would then read as no errors. */
+/** Undefined if no label holds status codes, because an empty match would look like no errors. */
 function faultMatcher(rows: Labels[]): string | undefined {
   if (rows.some((row) => row.grpc_code)) return `, grpc_code=~"${GRPC_FAULTS}"`;
   const label = STATUS.find((name) =>

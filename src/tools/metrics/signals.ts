@@ -29,7 +29,7 @@ export interface Period {
 }
 
 export interface Series {
-  /** What tells it from the query's other series. */
+  /** Distinguishes this series from the query's others. */
   label: string;
   points: Point[];
 }
@@ -37,15 +37,15 @@ export interface Series {
 export interface Reading {
   query: string;
   unit: Unit;
-  /** In place of the signal's own, such as "Latency (p95)". */
+  /** Overrides the signal's title, as in "Latency (p95)". */
   title?: string;
   series: Series[];
 }
 
 /** One metrics service, for one target and period. */
 export interface MetricsSource {
-  /** The default queries' readings for a signal, the best first. Each is made when it is asked for. */
+  /** Lazily runs the default queries for a signal, in order of preference. */
   defaults(signal: SignalName): AsyncIterable<Reading>;
-  /** A query from `services` in the config. */
+  /** Runs a query from `services` in the config. */
   own(setting: string, unit: Unit): Promise<Reading>;
 }

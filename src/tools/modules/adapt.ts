@@ -9,7 +9,9 @@ import type { ToolContext as PublicContext, ToolDefinition } from '../../core/to
 import type { Tool, ToolContext } from '../../core/tool.js';
 import { needsOf, unconfigured } from '../unconfigured.js';
 
-/** The rest say what a person or the gateway decided, which a tool cannot. */
+/**
+ * The error codes that a tool may throw. The others report decisions of a person or the gateway.
+ */
 const TOOL_CODES: ErrorCode[] = [
   'invalid_input',
   'not_found',
@@ -20,7 +22,7 @@ const TOOL_CODES: ErrorCode[] = [
   'denied',
 ];
 
-/** A module's definition, with its defaults filled in, as the gateway calls it. */
+/** Converts a module's tool definition to a gateway tool, filling in defaults. */
 export function adapt(definition: ToolDefinition, module: ToolModuleConfig, fetch: Fetch): Tool {
   const { name, description, effect = 'write', examples = [], recover } = definition;
   const { settings, missing } = module;
@@ -72,7 +74,7 @@ export function adapt(definition: ToolDefinition, module: ToolModuleConfig, fetc
       typeof recover === 'function'
         ? async (input, call) => {
             const found = await attempt(call, (context) => recover(input, context));
-            // A lookup that gives nothing has not found the write.
+            // An empty result means that recovery did not find the write.
             if (found === undefined || found === null) return 'unknown';
             return found === 'absent' || found === 'unknown' ? found : checked(found);
           }
@@ -80,7 +82,7 @@ export function adapt(definition: ToolDefinition, module: ToolModuleConfig, fetc
   };
 }
 
-/** A module may have its own copy of the package, whose errors are of another class. */
+/** Rebuilds a SkillrailError, because a module may import its own copy of the class. */
 function adopt(error: unknown): unknown {
   const { name, code, fix, uncertain, retryAfterMs } = (error ?? {}) as Partial<SkillrailError>;
   if (name !== 'SkillrailError') return error;

@@ -29,7 +29,7 @@ const RULES: Record<string, Rule> = {
   recover: [(value) => value === 'resend' || typeof value === 'function', '"resend" or a function'],
 };
 
-/** What is wrong with a definition, a sentence each. A module need not have been type-checked. */
+/** Validates a definition at run time, because a module may not have been type-checked. */
 export function definitionProblems(given: Given): string[] {
   const ofShape = shapeProblems(given);
   if (ofShape.length > 0) return ofShape;

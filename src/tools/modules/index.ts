@@ -10,7 +10,7 @@ import { definitionProblems } from './check.js';
 
 export interface ModuleTool {
   tool: Tool;
-  /** Where the config names its module. */
+  /** The config line that names the tool's module. */
   line: number;
 }
 

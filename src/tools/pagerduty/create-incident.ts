@@ -9,7 +9,7 @@ import { routeOf, sendEvent, type EventsCall } from './events.js';
 import { listAll } from './list.js';
 import { resolveIncident } from './resolve-incident.js';
 
-// With every character at its widest, these still fit PagerDuty's 1,024 bytes and 512 KB.
+// These lengths fit PagerDuty's 1,024-byte and 512 KB limits even with the widest characters.
 const LONGEST_TITLE = 240;
 const LONGEST_DESCRIPTION = 60_000;
 
@@ -89,8 +89,8 @@ export const createIncident = connector.tool({
     );
     return page;
   },
-  // PagerDuty drops a repeat only while the incident is open, so one resolved meanwhile is looked
-  // for first. With no way to look, it is sent again: a page must not wait for a person.
+  // PagerDuty deduplicates only while an incident is open, so first look for one that was resolved
+  // meanwhile. Without an API key the page is resent, because a page must not wait for a person.
   async recover(input, call) {
     const page = pageFor(input, call);
     if (!call.settings.api_key) return 'absent';
@@ -100,7 +100,7 @@ export const createIncident = connector.tool({
 });
 
 function pageFor(input: Input, call: EventsCall): Page {
-  // Another run's marker, quoted from an alert, would claim this page's card for that run.
+  // Rewrite any marker quoted from an alert, or this page would be attributed to that other run.
   const words = singleLine(input.title.replaceAll('[skillrail ', '[run '));
   return {
     incident_id: call.pageKey ?? input.dedup_key ?? correlationId(call),
@@ -109,7 +109,7 @@ function pageFor(input: Input, call: EventsCall): Page {
   };
 }
 
-/** An earlier incident may have had the same `dedup_key`, but not this run's marker. */
+/** Matches on this run's marker, because an earlier incident may share the `dedup_key`. */
 async function isKnown({ incident_id }: Page, { http, runId }: EventsCall): Promise<boolean> {
   const request = { path: path`/incidents`, query: { incident_key: incident_id } };
   try {

@@ -7,7 +7,7 @@ export type EventsCall = Connection<{
   events_url?: string;
 }>;
 
-/** The route that a name takes: its own if that has a key, and otherwise `default`. */
+/** Returns the named route if it has a key, and otherwise `default`. */
 export function routeOf(name: string | undefined, { settings }: EventsCall): string {
   return name && settings.routes?.[name]?.routing_key ? name : 'default';
 }

@@ -76,7 +76,7 @@ export const getOncall = connector.tool({
       : `${count(oncalls.length, 'person', 'people')} on call`,
 });
 
-/** A policy that does not exist is an error, never "nobody on call". */
+/** Throws for an unknown policy, so that it is not reported as "nobody on call". */
 async function policyId(http: HttpClient, wanted: string): Promise<string> {
   const request = { path: path`/escalation_policies`, query: { query: wanted } };
   const similar = await listAll(http, request, 'escalation_policies', Policy);

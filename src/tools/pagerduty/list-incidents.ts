@@ -61,7 +61,7 @@ export const listIncidents = connector.tool({
       date_range: 'all',
     };
     const listed = await listAll(http, { path: path`/incidents`, query }, 'incidents', Listed);
-    // An id that PagerDuty does not know must not pass for a service with no incidents.
+    // Check each id, or an unknown one would look like a service with no incidents.
     for (const id of service_ids) {
       const { status } = await http.read({ path: path`/services/${id}`, accept: [403, 404] });
       if (status === 404)

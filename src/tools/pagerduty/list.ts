@@ -1,7 +1,7 @@
 import { Type, type Static, type TSchema } from 'typebox';
 import type { HttpClient, HttpRequest } from '../http/index.js';
 
-/** Every item of a REST list, which comes in pages under `key`. */
+/** Reads every page of a REST list whose items are under `key`. */
 export async function listAll<S extends TSchema>(
   http: HttpClient,
   request: HttpRequest,

@@ -41,7 +41,7 @@ export async function readRange(
   return { data, warnings };
 }
 
-/** How policies see a range that another tool reads. */
+/** Describes another tool's range query as a call for policies to judge. */
 export function rangeCall(query: string, start: string, env: string | undefined): UnderlyingCall {
   return {
     tool: 'prometheus_query_range',
@@ -55,7 +55,7 @@ export function pointsOf(values: Static<typeof Sample>[] = []): Point[] {
 
 export const SummarisedSeries = Type.Object({ labels: Labels, ...Summary.properties });
 
-/** Highest peak first, so that a limit keeps what an incident is likeliest to be about. */
+/** Sorts by highest peak, so that a limit keeps the series most relevant to an incident. */
 export function summariseMatrix({
   result,
 }: Static<typeof Matrix>): Static<typeof SummarisedSeries>[] {

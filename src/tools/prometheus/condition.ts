@@ -9,8 +9,8 @@ export interface Condition {
 }
 
 /**
- * What an alert's expression measures, and against what. `x > 0.05` has no points until it fires,
- * so a chart needs `x`.
+ * Splits an alert's expression into its measure and threshold. `x > 0.05` has no points until it
+ * fires, so a chart needs `x`.
  */
 export function readCondition(expression: string): Condition {
   const tokens = expression.trim().match(TOKEN) ?? [];
@@ -29,7 +29,7 @@ export function readCondition(expression: string): Condition {
   };
   if (tokens[0] === '(' && outer.length === 2) return readCondition(tokens.slice(1, -1).join(''));
 
-  // PromQL's operators, from the loosest.
+  // Split on PromQL's operators, lowest precedence first.
   const either = split(/^or$/i);
   if (either) {
     const measures = new Set(either.map((side) => readCondition(side).measure));

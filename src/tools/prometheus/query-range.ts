@@ -17,7 +17,7 @@ import { inspectQuery, queryText } from './query-text.js';
 const FIRST_STEPS = 120;
 /** Prometheus refuses more than 11,000. */
 const MOST_STEPS = 10_080;
-/** In seconds: the shortest usual scrape interval, and the longest. */
+/** The shortest and longest common scrape intervals, in seconds. */
 const FINEST_STEP = 15;
 const COARSE_STEP = 60;
 /** About four times a point's size, so that an answer stays well under the limit. */
@@ -89,7 +89,7 @@ export const queryRange = connector.tool({
     let step = input.step ? stepSeconds(input.step) : Math.ceil(seconds / FIRST_STEPS);
     let range = await read(step);
     if (!input.step) {
-      // A peak between two points is lost, and only a first answer tells how many points will fit.
+      // Re-query with a finer step to catch short peaks, now that the number of series is known.
       const fitting = connection.limits.result_bytes / BYTES_PER_POINT / range.data.result.length;
       const finer = Math.max(FINEST_STEP, Math.ceil(seconds / Math.min(fitting, MOST_STEPS)));
       if (finer < step) range = await read((step = finer));

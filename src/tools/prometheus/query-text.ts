@@ -7,10 +7,12 @@ const TOKEN =
   /(?<comment>#.*|\/\/.*|\/\*[^]*?\*\/)|(?<quote>["'])(?:\\.|(?!\k<quote>)[^\\])*\k<quote>|(?<raw>`)[^`]*`|[^]/g;
 const NUMBER_OR_DURATION = /^(\d+(\.\d+)?|(\d+(ms|[smhdwy]))+)$/;
 
-/** How the server reads a string. `other` covers templates, patterns and functions' arguments. */
+/**
+ * How the server interprets a string. `other` covers templates, patterns and function arguments.
+ */
 type Reading = 'text' | 'regex' | 'other';
 
-/** The PromQL or LogQL to send, in which a value can match only itself. */
+/** Inserts the values into PromQL or LogQL, escaped so that each matches only itself. */
 export function queryText(query: string, { patterns }: Pick<ToolContext, 'patterns'>): string {
   const pattern = patterns?.query;
   if (!pattern?.values.length) return query;
@@ -38,7 +40,7 @@ export function queryText(query: string, { patterns }: Pick<ToolContext, 'patter
   return text;
 }
 
-/** Refuses a query before policies see it. */
+/** Refuses an unsafe value before policies judge the call. */
 export async function inspectQuery(
   { query }: { query: string },
   context: ToolContext,

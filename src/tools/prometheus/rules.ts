@@ -18,7 +18,6 @@ const Answer = answerOf(
   }),
 );
 
-/** What is known of an alert. */
 interface Clues {
   expression?: string;
   title?: string;
@@ -26,7 +25,7 @@ interface Clues {
   alerts: Labels[];
 }
 
-/** The server's own alerting rule for an alert, with the labels of the series that the alert is about. */
+/** Finds the server's alerting rule for an alert, and the labels of the alert's series. */
 export async function findRule(
   http: HttpClient,
   { expression, title = '', alerts }: Clues,
@@ -45,7 +44,7 @@ export async function findRule(
       return name ? rule.name === name : words.includes(rule.name);
     });
 
-  // Alertmanager's default title has values without names, so the closest active alerts are taken.
+  // Alertmanager's default title has label values but no names, so pick the best-matching alerts.
   const closeness = (labels: Labels): number =>
     name ? 0 : Object.values(labels).filter((value) => words.includes(value)).length;
   const active = rules
@@ -64,13 +63,15 @@ export async function findRule(
     );
   }
 
-  // One name often has a rule for each severity or service.
+  // One alert name often has a separate rule for each severity or service.
   const fitting = rules.filter((rule) => agree(rule.labels ?? {}, given[0] ?? {}));
   const rule = expression ? (fitting[0] ?? rules[0]) : name && fitting.length === 1 && fitting[0];
   return rule ? found(rule, given) : undefined;
 }
 
-/** A rule's labels replace those of its series, so they choose none. */
+/**
+ * Drops the labels that the rule sets, because they override the series' own and cannot select any.
+ */
 function found(
   { query, labels: set }: Rule,
   members: Labels[],
@@ -82,7 +83,7 @@ function found(
   };
 }
 
-/** Whether the labels that both have are equal. */
+/** Whether the two sets agree on every label that they share. */
 export function agree(a: Labels, b: Labels): boolean {
   return Object.entries(a).every(([name, value]) => !Object.hasOwn(b, name) || b[name] === value);
 }

@@ -15,12 +15,15 @@ export function linesShown(patch: string): Map<number, string> {
   return lines;
 }
 
-/** What a git diff shows of each file that it leaves. The rest is blank, so line numbers hold. */
+/**
+ * Rebuilds each surviving file from a git diff. Lines outside the hunks are blank, to keep
+ * numbering.
+ */
 export function sourcesIn(diff: string): Source[] {
-  // Not /^/m, which also starts a line after a \r or a U+2028 in a file's own text.
+  // Avoids /^/m, which would also match after a \r or U+2028 in a file's text.
   const sections = diff.split(/\n(?=diff --git )/).filter((section) => section.trim());
   return sections.flatMap((section): Source[] => {
-    // Without git's headers, one file's lines would be written over another's.
+    // Without git's headers, the hunks of different files cannot be separated.
     if (!section.trimStart().startsWith('diff --git '))
       return [{ path: 'the diff', content: null, omitted: "it is not in git's format" }];
     const header = section.split('\n@@', 1).join('').split(/\r?\n/);

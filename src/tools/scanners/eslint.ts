@@ -18,7 +18,8 @@ const EXTENSIONS = ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'
 
 const SCANNER: Scanner = {
   category: 'readability',
-  // Wide, since plugins load Prettier's, Babel's and others' settings, which may be code.
+  // The pattern is broad, because plugins load Prettier, Babel and other configs, which may be
+  // code.
   obeyed: /^\.|\.config\.|^(node_modules|package\.(json5?|yaml)|eslint-suppressions\.json)$/i,
 };
 
@@ -39,7 +40,7 @@ const Results = Type.Array(
 const PROGRAM: Program<typeof Results> = {
   name: 'ESLint',
   report: Results,
-  // It opens with an apology and its version, and ends with a stack or a link.
+  // ESLint's error output starts with an apology and a version, and ends with a stack or a link.
   causeIn: (lines) => lines.find((line) => line && !/^(Oops|ESLint: )/.test(line)),
   startFix: 'Install ESLint 9, and give its path as connectors.eslint.command.',
 };
@@ -117,7 +118,7 @@ function toReport(results: Static<typeof Results>, workspace: Workspace): Report
     const path = workspace.pathOf(filePath);
     report.read.push(path);
     for (const { ruleId: rule, severity, message, line } of messages) {
-      // With no rule, it is about a file that was ignored or could not be parsed.
+      // A message with no rule reports a file that was ignored or could not be parsed.
       if (!rule) report.skipped.push({ path, reason: message });
       else
         report.findings.push({

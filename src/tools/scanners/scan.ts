@@ -18,7 +18,7 @@ export const Sources = Type.Array(Source, { description: "github_get_pr's change
 const Skip = Type.Object({ path: Type.String(), reason: Type.String() });
 export type Skip = Static<typeof Skip>;
 
-/** The fields of a result that say how much was scanned. */
+/** The result fields that report how much was scanned. */
 export const reach = {
   scanned: Type.Integer({ description: 'How many files were scanned in full.' }),
   skipped: Type.Array(Skip, {
@@ -27,7 +27,7 @@ export const reach = {
 };
 type Reach = Static<TObject<typeof reach>>;
 
-/** What a scanner says of a workspace, by the repository's paths. */
+/** A scanner's results, with paths relative to the repository. */
 export interface Report {
   findings: Finding[];
   read: string[];
@@ -39,7 +39,7 @@ export interface Scanner {
   obeyed: RegExp;
 }
 
-/** Accounts for every file: one that was not read is an issue, so an empty list means clean. */
+/** Reports every unscanned file as an issue, so that an empty list really means clean. */
 export function scan(
   sources: Source[],
   { category, obeyed }: Scanner,

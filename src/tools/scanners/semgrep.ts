@@ -43,7 +43,7 @@ const OPTIONS = [
 
 const SCANNER: Scanner = {
   category: 'security',
-  // Narrow, since a rule may choose files by name, as for .env.
+  // The pattern is narrow, because a rule may select files by name, such as .env.
   obeyed: /^\.(git(ignore)?$|semgrep)/i,
 };
 
@@ -139,7 +139,7 @@ const scanChanges = connector.tool({
     const configs = sets.flatMap((set) => ['--config', set]);
     const code = (files ?? sourcesIn(diff)).filter(({ path }) => !hasEnding(path, not_code));
     const { issues, ...rest } = await scan(code, SCANNER, async (workspace) => {
-      // Without one, Semgrep leaves out tests, vendored code and more.
+      // Without an empty .semgrepignore, Semgrep skips tests, vendored code and more.
       await writeFile(join(workspace.folder, '.semgrepignore'), '');
       const args = [...OPTIONS, ...configs, '.'];
       return toReport(await runScanner(PROGRAM, command, args, workspace, call), workspace);
@@ -151,7 +151,7 @@ const scanChanges = connector.tool({
 
 export const semgrep = connector.with([scanChanges]);
 
-/** Names are looked up, never joined, so none can be another path, a URL or a registry's rules. */
+/** Looks names up in the folder, so that none can be another path, a URL or a registry rule set. */
 async function ruleSets(folder: string, names: string[]): Promise<string[]> {
   const entries = await readdir(folder).catch((cause: unknown) => {
     throw new SkillrailError(

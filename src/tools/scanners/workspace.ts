@@ -2,7 +2,9 @@ import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 
-/** A temporary folder of untrusted files, in which they can be read but have no say. */
+/**
+ * A temporary folder of untrusted files, renamed where needed so that none configures the scanner.
+ */
 export class Workspace {
   readonly #pathsByPlace = new Map<string, string>();
 
@@ -11,7 +13,7 @@ export class Workspace {
     private readonly obeyed: RegExp,
   ) {}
 
-  /** `obeyed` matches the names of files and folders from which the scanner would take settings or code. */
+  /** `configFiles` matches the names from which the scanner would load settings or code. */
   static async during<T>(obeyed: RegExp, use: (workspace: Workspace) => Promise<T>): Promise<T> {
     const folder = await realpath(await mkdtemp(join(tmpdir(), 'skillrail-scan-')));
     try {
@@ -21,17 +23,17 @@ export class Workspace {
     }
   }
 
-  /** Absolute, so that none can be taken for an option. */
+  /** The files' paths. They are absolute, so none can be mistaken for a command-line option. */
   get places(): string[] {
     return [...this.#pathsByPlace.keys()];
   }
 
-  /** The repository's path for a file as a scanner names it. */
+  /** Maps a path that the scanner reports back to the repository path. */
   pathOf(reported: string): string {
     return this.#pathsByPlace.get(resolve(this.folder, reported)) ?? reported;
   }
 
-  /** Gives the reason, if the file cannot be added. */
+  /** Adds a file. Returns the reason if it cannot. */
   async add(path: string, content: string): Promise<string | undefined> {
     const segments = path.split('/');
     if (segments.some((segment) => /^\.{0,2}$|[\\\0]/.test(segment)))

@@ -27,7 +27,7 @@ export function describeDelivery(
   { channel }: { channel?: string },
 ): string {
   if (!sent && !queued) return 'not sent: no Slack token';
-  // What is meant for the thread goes to a DM if it is private, or the thread refuses it.
+  // A post for the run's thread goes to a DM instead if it is private or the thread rejects it.
   const place = channel ?? (reached.startsWith('D') ? 'the requester by DM' : "the run's thread");
   return `${queued ? 'queued for' : 'sent to'} ${place}`;
 }

@@ -59,7 +59,7 @@ export const readThread = defineTool({
     count(messages.length, 'message') + (truncated ? ' (truncated)' : ''),
 });
 
-/** The link is only read, and never opened. */
+/** Parses the link, and never fetches it. */
 function threadAt(permalink: string): Omit<ThreadQuery, 'limit'> {
   const url = URL.parse(permalink);
   const [, channel, seconds, micros] = LINK.exec(url?.pathname ?? '') ?? [];

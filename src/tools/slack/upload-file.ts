@@ -73,7 +73,7 @@ async function fileOf(
   artifacts: Artifacts,
 ): Promise<Artifact> {
   if (file && !content) {
-    // Throws for a file that is not this run's.
+    // Throws if the file belongs to another run.
     await artifacts.load(file);
     return { ...file, name: filename ?? file.name };
   }

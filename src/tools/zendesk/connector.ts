@@ -34,7 +34,7 @@ export const connector = defineConnector({
   async probe({ http }) {
     const reply = await http.read({ path: path`/api/v2/users/me` });
     const { user } = reply.json(Type.Object({ user: Type.Object({ id: Type.Unknown() }) }));
-    // Wrong credentials get 200 here, and a user without an id.
+    // Zendesk answers wrong credentials with 200 and a user that has no id.
     if (user.id) return ok('Zendesk accepts the credentials.');
     return failed(
       'Zendesk takes the caller for anonymous.',

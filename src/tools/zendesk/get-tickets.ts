@@ -15,7 +15,7 @@ const CUSTOMERS_AT_ONCE = 4;
 
 const zendeskSearch: SearchSyntax = {
   strings: /"[^"]*"/g,
-  // The language has no escapes.
+  // Zendesk's search syntax has no escapes, so special characters become spaces.
   quoted: (value) => value.replace(/["“”*\\\p{Cc}]/gu, ' '),
   example: 'subject:"{{ words }}"',
 };
@@ -111,7 +111,7 @@ export const getTickets = connector.tool({
     (unknown.length > 0 ? `, ${count(unknown.length, 'customer')} not in Zendesk` : ''),
 });
 
-/** To Zendesk, 17 and "17" are one id, and so are "a1" and "A1". */
+/** Deduplicates as Zendesk does: 17 equals "17", and "a1" equals "A1". */
 function distinct(ids: CustomerId[]): CustomerId[] {
   return [...new Map(ids.map((id) => [String(id).toLowerCase(), id])).values()];
 }

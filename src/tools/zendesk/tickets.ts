@@ -56,7 +56,9 @@ export async function ticketsOf(http: HttpClient, id: CustomerId): Promise<Ticke
   return tickets;
 }
 
-/** Stops at the page that passes `limit`. Unlike the plain search, the export repeats no row. */
+/**
+ * Reads pages until `limit` is exceeded. Uses the export API, because plain search repeats rows.
+ */
 export async function search(http: HttpClient, query: string, limit: number): Promise<Ticket[]> {
   const request = {
     path: path`/api/v2/search/export`,

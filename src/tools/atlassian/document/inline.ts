@@ -3,10 +3,10 @@ import { isObject } from '../../../core/json.js';
 import { label, macroLabel, parameterTexts } from './labels.js';
 import { attribute, type DocumentNode } from './node.js';
 
-/** The editor sets these apart with padding, so no space need have been typed around them. */
+/** The editor pads these nodes visually, so the text may have no spaces around them. */
 const PADDED = ['mention', 'date', 'inlineCard'];
 
-/** Nodes that share a line, or several lines if they hold breaks. */
+/** Renders inline nodes as text. Hard breaks become newlines. */
 export function inlineText(nodes: DocumentNode[]): string {
   const pieces = nodes.map((one) => ({
     text: withPosition(textOf(one), markOf(one, 'subsup')),
@@ -52,7 +52,7 @@ function textOf(node: DocumentNode): string {
     // Confluence's templates hold emoji as escapes, such as \uD83D\uDD25.
     case 'emoji':
       return read('text').replace(/^\\u.*/, '') || read('shortName');
-    // A placeholder's words prompt the author, and readers do not see them.
+    // A placeholder's text is a prompt for the author, hidden from readers.
     case 'placeholder':
       return label('Placeholder');
     case 'inlineCard':
@@ -84,7 +84,7 @@ function dateOf(timestamp: string): string {
   return new Date(ms).toISOString().slice(0, 10);
 }
 
-/** Without its sign, ten to the sixth would read as 106. */
+/** Marks superscript with `^` and subscript with `_`, so that 10^6 does not read as 106. */
 function withPosition(text: string, position: string): string {
   if (!position) return text;
   const sign = position === 'sup' ? '^' : '_';

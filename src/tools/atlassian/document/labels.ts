@@ -3,11 +3,11 @@ import { shorten, singleLine } from '../../../core/text.js';
 import { attribute, type DocumentNode } from './node.js';
 
 const LONGEST_PARAMETER = 500;
-/** A page does not show its macros' credentials, and ids of servers tell a reader nothing. */
+/** Macro parameters to omit: credentials, which the page hides too, and server ids. */
 const UNSHOWN_PARAMETER =
   /passw|pwd|secret|token|credential|api.?key|authoriz|header|^(server|cloud)Id$/i;
 
-/** What stands for something that is not text: `[Image: p99.png]`. */
+/** A text stand-in for non-text content, such as `[Image: p99.png]`. */
 export function label(kind: string, ...details: string[]): string {
   const detail = [...new Set(details.filter(Boolean))].join(', ');
   return detail ? `[${kind}: ${detail}]` : `[${kind}]`;
@@ -18,7 +18,7 @@ export function stateLabel(state: string, ...details: string[]): string {
   return label(state.charAt(0).toUpperCase() + state.slice(1).toLowerCase(), ...details);
 }
 
-/** A macro's output is made when it is viewed, so its name and parameters stand for it. */
+/** Labels a macro by its name and parameters, because its output exists only in the browser. */
 export function macroLabel(macro: DocumentNode): string {
   const { parameters } = macro.attrs;
   const own = isObject(parameters) && (parameters.macroParams ?? parameters.guestParams);

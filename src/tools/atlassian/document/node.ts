@@ -9,7 +9,7 @@ export interface DocumentNode {
   text: string;
 }
 
-/** The kinds that take lines of their own even when they hold nothing. */
+/** Node types that take their own lines even when empty. */
 const BLOCKS = new Set(
   `doc paragraph heading codeBlock caption rule panel expand nestedExpand blockquote table tableRow
   tableCell blockCard embedCard syncBlock extension bodiedExtension extensionFrame layoutColumn
@@ -20,7 +20,7 @@ export function node(type: string, parts: Partial<DocumentNode> = {}): DocumentN
   return { attrs: {}, content: [], marks: [], text: '', ...parts, type };
 }
 
-/** Reads a node as Jira sends it, with its empty parts left out. */
+/** Parses a node from Jira, which omits empty fields. */
 export function toNode(json: unknown): DocumentNode {
   if (!isObject(json) || typeof json.type !== 'string') return node('doc');
   const { attrs, content, marks, text } = json;
@@ -32,7 +32,7 @@ export function toNode(json: unknown): DocumentNode {
   });
 }
 
-/** The nodes with these marks on them, and on all that they hold. */
+/** Adds the marks to the nodes and all of their descendants. */
 export function marked(nodes: DocumentNode[], marks: DocumentNode[]): DocumentNode[] {
   if (marks.length === 0) return nodes;
   return nodes.map((one) => ({
@@ -46,7 +46,7 @@ export function isBlock({ type, content }: DocumentNode): boolean {
   return BLOCKS.has(type) || content.length > 0;
 }
 
-/** An attribute as text, which is empty if there is none. */
+/** Returns an attribute as text, or an empty string if it is missing. */
 export function attribute({ attrs }: { attrs: JsonObject }, name: string): string {
   const value = attrs[name] ?? '';
   return typeof value === 'string' ? value : JSON.stringify(value);

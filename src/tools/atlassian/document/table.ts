@@ -4,7 +4,7 @@ import { attribute, type DocumentNode } from './node.js';
 
 const MOST_MERGED = 100_000;
 
-/** A line for each row, with tabs between its cells. Every cell stays under its own heading. */
+/** Renders one tab-separated line per row. Merged cells are padded, so columns stay aligned. */
 export function tableLines(
   table: DocumentNode,
   linesOf: (cell: DocumentNode) => string[],

@@ -10,7 +10,7 @@ export function textOfDocument(document: DocumentNode): string {
   return lines.slice(lines.findIndex(Boolean), lines.findLastIndex(Boolean) + 1).join('\n');
 }
 
-/** Bare text, where a list item or a cell should be, is its own content. */
+/** Renders a node's children. Bare text in place of a list item or cell is rendered as it is. */
 function linesIn(parent: DocumentNode): string[] {
   return runsOf(isBlock(parent) ? parent.content : [parent], isBlock).flatMap((run) =>
     isBlock(run[0]) ? run.flatMap(linesOf) : inlineText(run).split(/\r?\n/),

@@ -5,10 +5,10 @@ import { readAdfNode, readMacro } from './macros.js';
 import { childOf, type Element, type Reader } from './markup.js';
 
 const BLOCK = /^(p|h[1-6]|div|section|d[ltd]|address|center|ac:layout.*|ac:task-body)$/;
-/** The element around each of these reads it, or it tells a reader nothing. */
+/** Elements that their parent reads, or that have no visible content. */
 const READ_ELSEWHERE = /^(colgroup|style|script|ac:task-(id|uuid|status)|ac:adf-attribute)$/;
 
-/** One element of storage format, as the ADF that means the same. */
+/** Converts one storage-format element to the equivalent ADF. */
 export function readElement(element: Element, reader: Reader): DocumentNode[] {
   const { name, attribs } = element;
   const block = (type: string, attrs: JsonObject = {}): DocumentNode[] => [
@@ -72,7 +72,8 @@ export function readElement(element: Element, reader: Reader): DocumentNode[] {
       const inner = childOf(element, /^ac:adf-node$/);
       if (!inner) return block('doc');
       const own = readAdfNode(inner, reader);
-      // The fallback, for older editors, is news only if the node has no content and is not in it.
+      // The fallback for older editors is used only if the node is empty and it does not repeat the
+      // node.
       const fallback = childOf(element, /^ac:adf-fallback$/);
       const isNews = own.content.length === 0 && fallback && !childOf(fallback, /^ac:adf-node$/);
       return isNews ? [own, node('doc', { content: reader.content(fallback) })] : [own];

@@ -1,7 +1,7 @@
 import { marked, node, type DocumentNode } from '../../atlassian/document/node.js';
 import { childOf, type Element, type Reader } from './markup.js';
 
-/** An `ac:link`, or a resource by itself, as a macro's parameter holds it. */
+/** Reads an `ac:link`, or a bare resource such as a macro parameter holds. */
 export function readLink(link: Element, reader: Reader): DocumentNode[] {
   const resource = link.name === 'ac:link' ? childOf(link, /^ri:/) : link;
   const anchor = link.attribs['ac:anchor'];

@@ -32,7 +32,7 @@ export function readMacro(macro: Element, reader: Reader): DocumentNode[] {
       return [node('panel', { attrs: { panelType: name, panelIconText, title }, content })];
     case 'expand':
       return [node('expand', { attrs: { title: title || (parameters[''] ?? '') }, content })];
-    // These only arrange their content, or offer it to other pages.
+    // These macros only lay out their content or expose it to other pages.
     case 'section':
     case 'column':
     case 'excerpt':
@@ -45,7 +45,7 @@ export function readMacro(macro: Element, reader: Reader): DocumentNode[] {
   }
 }
 
-/** What storage format has no element for, such as a decision, is ADF spelled in XML. */
+/** Reads ADF embedded as XML, which storage format uses for nodes such as decisions. */
 export function readAdfNode(element: Element, reader: Reader): DocumentNode {
   return node(camelCase(element.attribs.type ?? ''), {
     attrs: valuesIn(element, reader),

@@ -6,13 +6,13 @@ export type Element = Extract<Markup, { attribs: unknown }>;
 
 /** Reads what is inside an element. */
 export interface Reader {
-  /** Nodes that go on the line that the element is on. */
+  /** The children as inline nodes. */
   inline(parent: Element | undefined): DocumentNode[];
   /** The content of a block, without the spaces at the ends of its lines. */
   content(parent: Element | undefined): DocumentNode[];
-  /** Code, whose spaces and lines are kept. */
+  /** The children as code, with whitespace preserved. */
   verbatim(parent: Element | undefined): DocumentNode[];
-  /** Plain words, such as a parameter's. */
+  /** The children as plain text, as for a parameter. */
   words(parent: Element | undefined): string;
   nameOf(accountId: string): string | undefined;
 }

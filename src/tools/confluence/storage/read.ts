@@ -58,7 +58,7 @@ function readerIn(context: Context): Reader {
   };
 }
 
-/** The styles that change what words mean. */
+/** Keeps only the styles that affect meaning: strikethrough, subscript and superscript. */
 function marksOf({ name, attribs }: Element): DocumentNode[] {
   const isStruck = /^(s|del|strike)$/.test(name) || /line-through/i.test(attribs.style ?? '');
   return [

@@ -6,7 +6,7 @@ import { DEEPEST_NESTING, lexMarkdown } from '../../../core/markdown.js';
 const NOT_IN_XML = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 const INLINE_TAGS = { strong: 'strong', em: 'em', del: 's' };
 
-/** Confluence's storage format, which is XHTML. Every tag is written here; none comes from the text. */
+/** Converts Markdown to storage format (XHTML). HTML in the text is escaped, never passed on. */
 export function writeStorage(markdown: string): string {
   const tokens = lexMarkdown(markdown.replace(/^\uFEFF/, ''));
   if (!tokens) {
@@ -53,7 +53,7 @@ function writeToken(token: MarkedToken): string {
     case 'em':
     case 'del':
       return tag(INLINE_TAGS[token.type], write(token.tokens));
-    // An image would be fetched by every reader, from wherever the text says.
+    // An image becomes a link, or every reader's browser would fetch a URL that the text chose.
     case 'image':
     case 'link':
       return link(token);
@@ -105,7 +105,7 @@ function escape(text: string): string {
     .replaceAll('"', '&quot;');
 }
 
-/** Outside code, Markdown has entities too. XML knows few, so they become characters. */
+/** Decodes HTML entities before escaping, because XML defines only a few of them. */
 function escapeProse(text: string): string {
   return escape(text.replace(/&\w+;/g, (entity) => decodeHTMLStrict(entity)));
 }

@@ -4,21 +4,21 @@ import type { Driver, Statement } from '../drivers/driver.js';
 import { fold } from './names.js';
 import { is, tokenize } from './tokens.js';
 
-/** What the database says of a name. Namesakes in several schemas are merged into one. */
+/** The database's metadata for one name. The same name in several schemas is merged. */
 export interface Relation {
   columns: string[];
-  /** What `rowid` may stand for. */
+  /** The columns that `rowid` may be an alias for. */
   primaryKey: string[];
-  /** A view's query, which is empty when this account may not see it. */
+  /** The view definitions. One is empty if this account may not see it. */
   queries: string[];
   /** Tables that share rows with it, by partitioning or inheritance. */
   relatives: string[];
-  /** A function of this name is the database's own, and may read anything. */
+  /** True if a user-defined function has this name. Such a function may read any table. */
   isOpaqueFunction: boolean;
   canRollBack: boolean;
 }
 
-/** Looks up folded names. One that the database does not know is left out. */
+/** Looks up case-folded names, and omits those that the database does not know. */
 export type Catalog = (names: string[]) => Promise<Map<string, Relation>>;
 
 export const emptyCatalog: Catalog = async () => new Map();
@@ -29,8 +29,8 @@ type Entry = {
   value: string | null;
 };
 
-// Only ASCII is lower-cased alike everywhere, so names are matched here by a LIKE pattern in which
-// any other character is a wildcard, and exactly once they are folded.
+// Databases agree on lower-casing only for ASCII. So these queries match by a LIKE pattern with a
+// wildcard for every other character, and the caller then compares the folded names exactly.
 const lookups: Record<SqlDialect, (patterns: string[]) => Statement> = {
   sqlite: (patterns) => ({
     text: `
@@ -88,7 +88,7 @@ const lookups: Record<SqlDialect, (patterns: string[]) => Statement> = {
 const POSTGRES_SCHEMAS = `('pg_catalog', 'information_schema')`;
 const MYSQL_SCHEMAS = `('information_schema', 'performance_schema', 'mysql', 'sys')`;
 
-/** Asks anew every time: a view that changed a moment ago must not be judged as it was. */
+/** Never caches, so that a view that has just changed is judged by its new definition. */
 export function catalogOf(driver: Driver, dialect: SqlDialect, signal: AbortSignal): Catalog {
   return async (names) => {
     const relations = new Map<string, Relation>();

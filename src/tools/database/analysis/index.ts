@@ -6,7 +6,7 @@ import { Survey } from './survey.js';
 
 export { Parser } from './parser.js';
 
-/** A database that is not configured is surveyed from the text alone; nothing can run on it. */
+/** If the database is not configured, only the SQL text is inspected. Nothing can run on it. */
 export async function startSurvey(
   database: Database,
   sql: SqlText | undefined,
@@ -20,7 +20,7 @@ export async function startSurvey(
   return new Survey(dialect, catalog, (text) => parser.parse(text, dialect, signal));
 }
 
-/** Otherwise PostgreSQL, which has the most ways to read a column without naming it. */
+/** Defaults to PostgreSQL, which has the most ways to read a column without naming it. */
 function guessDialect(sql: SqlText | undefined): SqlDialect {
   return sql?.parts.some((part) => /`|\/\*M?!/.test(part)) ? 'mysql' : 'postgres';
 }

@@ -2,10 +2,12 @@ import type { SqlDialect } from '../../../core/sql.js';
 
 const POSTGRES_NAME_BYTES = 63;
 
-/** A name as facts and policies spell it. Two that a database takes as one fold alike. */
+/**
+ * Normalises a name for policies, so that names that the database treats as equal compare equal.
+ */
 export function fold(name: string, dialect: SqlDialect): string {
   const kept = dialect === 'postgres' ? truncate(name) : name;
-  // The dotted capital is a plain i to MySQL, and two characters to JavaScript.
+  // MySQL lower-cases İ to a plain i, while JavaScript makes two characters.
   return kept.replaceAll('İ', 'i').toLowerCase();
 }
 

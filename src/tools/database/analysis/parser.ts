@@ -7,13 +7,13 @@ import type { References } from './references.js';
 const entry = childEntry('../tools/database/analysis/parser-child');
 const CACHED_STATEMENTS = 1000;
 
-/** Reads SQL in a child process, so that a huge statement cannot hold up the bot. */
+/** Parses SQL in a child process, so that a huge statement cannot block the bot. */
 export class Parser {
   readonly #child = new ChildPool<ParseRequest, References>(entry, { max: 1 });
-  /** The least recently used first. */
+  /** An LRU cache, oldest first. */
   readonly #cache = new Map<Hash, References>();
 
-  /** Throws `denied` for anything but one plain read that is fully understood. */
+  /** Throws `denied` unless the SQL is a single read that parses completely. */
   async parse(sql: string, dialect: SqlDialect, signal: AbortSignal): Promise<References> {
     const key = sha256(`${dialect}:${sql}`);
     const found = this.#cache.get(key) ?? (await this.#child.request({ sql, dialect }, signal));

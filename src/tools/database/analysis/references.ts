@@ -8,11 +8,11 @@ import { readQuery } from './reader/query.js';
 import { checkFunction, checkTable, checkTokens } from './refusals.js';
 import { is, isName, lineAt, tokenize, type Token } from './tokens.js';
 
-/** What the text of a read refers to, before the catalog is asked. Every name is folded. */
+/** The names in a query's text, case-folded, before any catalog lookup. */
 export interface References extends Outline {
-  /** Every name that could be a column, whatever it was read as. */
+  /** Every name that could be a column, however the parser classified it. */
   names: string[];
-  /** Those with no dot beside them, which in PostgreSQL may also be whole rows. */
+  /** Unqualified names, which in PostgreSQL may also refer to whole rows. */
   bareColumns: string[];
   calls: string[];
   /** The names after a dot, in PostgreSQL, which reads `x.f` as `f(x)` if there is no such column. */
@@ -21,7 +21,7 @@ export interface References extends Outline {
   qualified: { label: string; name: string }[];
 }
 
-/** Throws `denied` for anything but one plain read that is fully understood. */
+/** Throws `denied` unless the SQL is a single read that parses completely. */
 export function findReferences(sql: string, dialect: SqlDialect): References {
   const tokens = tokenize(sql, dialect);
   while (is(tokens.at(-1), ';')) tokens.pop();

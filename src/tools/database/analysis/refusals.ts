@@ -36,12 +36,12 @@ export function unanalysable(why: string, fix: string): SkillrailError {
   return new SkillrailError('denied', `The SQL cannot be analysed: ${why}.`, { fix });
 }
 
-/** Whether it starts as a statement that is not a query. */
+/** Whether the first token starts a statement other than a query. */
 export function isOtherStatement([first]: Token[]): boolean {
   return OTHER_STATEMENTS.has(first?.text.toLowerCase() ?? '');
 }
 
-/** Refuses what shows in the tokens alone, wherever in the statement it is. */
+/** Refuses writes, locks and multiple statements that can be detected without parsing. */
 export function checkTokens(tokens: Token[], dialect: SqlDialect): void {
   const [first] = tokens;
   if (!first) throw unanalysable('it is empty', 'Write a SELECT.');

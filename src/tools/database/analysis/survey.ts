@@ -10,10 +10,12 @@ const ROW_IDS: Record<SqlDialect, string[]> = {
   postgres: [],
 };
 
-/** Gathers what a statement touches, down through its views. In doubt, it reports too much. */
+/**
+ * Collects the tables and columns that SQL touches, through views too. In doubt, it over-reports.
+ */
 export class Survey {
   readonly dialect: SqlDialect;
-  /** The SQL that was added, and that of the views beneath it. */
+  /** The statements added so far, and the definitions of the views that they read. */
   readonly statements: string[] = [];
   readonly #catalog: Catalog;
   readonly #parse: (sql: string) => Promise<References>;

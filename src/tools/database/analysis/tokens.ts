@@ -2,12 +2,14 @@ import { SkillrailError } from '../../../core/errors.js';
 import type { SqlDialect } from '../../../core/sql.js';
 import { blockCommentEnd, SQL_LETTER, SQL_SPACE, sqlGrammars } from '../../../language/index.js';
 
-/** A piece of SQL, split exactly as its database does. A placeholder or a variable is a number. */
+/**
+ * A SQL token, split as the database splits it. Placeholders and variables have the kind `number`.
+ */
 export interface Token {
   kind: 'word' | 'quoted' | 'string' | 'number' | 'symbol';
   /** For a quoted name or a string, what is between the quotes. */
   text: string;
-  /** The white space before it, with any comments blanked. */
+  /** The whitespace before the token, with comments replaced by spaces. */
   gap: string;
   written: string;
   start: number;
@@ -102,7 +104,7 @@ export function tokenize(sql: string, dialect: SqlDialect): Token[] {
     throw fault(isQuote ? 'a quote is never closed' : `${describe(sql.charAt(at))} is unexpected`);
   };
 
-  // SQLite stops reading at one, even inside a comment.
+  // SQLite stops reading at a NUL, even inside a comment.
   if (sql.includes('\0')) {
     at = sql.indexOf('\0');
     throw fault(`${describe('\0')} is unexpected`);

@@ -4,23 +4,23 @@ import type { Limits } from '../../../core/limits.js';
 export interface Statement {
   text: string;
   parameters: Json[];
-  /** For each parameter: whether it is stored in a column, which then gives it its type. */
+  /** For each parameter, whether it is assigned to a column, which then determines its type. */
   isStored?: boolean[];
 }
 
 export interface Result {
   columns: string[];
   rows: JsonObject[];
-  /** There were more rows than `max_rows`. */
+  /** True if there were more rows than `max_rows`. */
   truncated: boolean;
 }
 
 export interface ResultLimits extends Pick<Limits, 'result_rows' | 'result_bytes'> {
-  /** Past this the query is stopped, and keeps the rows that it has. Past the others, it fails. */
+  /** Truncates the result at this many rows. Exceeding the other limits is an error. */
   max_rows?: number;
 }
 
-/** One database. Every call has a connection of its own, so none inherits another's state. */
+/** Runs statements on one database. Each call gets its own connection, so no state carries over. */
 export interface Driver {
   /** Runs read-only. Aborting stops the query, and rejects with the signal's reason. */
   read(statement: Statement, limits: ResultLimits, signal: AbortSignal): Promise<Result>;

@@ -5,10 +5,12 @@ import { mysqlTlsSettings, type TlsSettings } from '../../../core/tls-settings.j
 
 export type MysqlConnection = Connection & { stream: Duplex };
 
-/** URLs whose server had no usable TLS. Each failed handshake is logged there, so it is not repeated. */
+/**
+ * URLs whose server has no usable TLS. The server logs each failed handshake, so we try only once.
+ */
 const withoutTls = new Set<string>();
 
-/** Signs in, with TLS as the URL's `ssl-mode` asks. */
+/** Connects, with TLS according to the URL's `ssl-mode`. */
 export async function connectToMysql(
   url: string,
   options: ConnectionOptions,
@@ -26,7 +28,7 @@ export async function connectToMysql(
     withoutTls.add(url);
   }
   return signIn(plain).catch((error: unknown) => {
-    // The server may have come to require TLS.
+    // The server may require TLS by now, so try it on the next connection.
     withoutTls.delete(url);
     throw error;
   });
@@ -36,7 +38,7 @@ async function sslOptions({ mode, files }: TlsSettings): Promise<SslOptions> {
   const [ca, cert, key] = await Promise.all(
     [files.ca, files.cert, files.key].map(async (path) => path && readFile(path, 'utf8')),
   ).catch((error: Error) => {
-    // The code marks it as trouble that waiting will not end.
+    // This code marks the error as permanent, so it is not retried.
     throw Object.assign(error, { code: 'CERT_FILE' });
   });
   const verifyIdentity = mode === 'verify_identity';
@@ -45,7 +47,7 @@ async function sslOptions({ mode, files }: TlsSettings): Promise<SslOptions> {
 
 async function signIn(options: ConnectionOptions): Promise<MysqlConnection> {
   const connection = driver.createConnection(options) as MysqlConnection;
-  // The driver gives TLS no name for an IP address, and the certificate would be checked for "localhost".
+  // For an IP address the driver sets no TLS host, and would verify the certificate as "localhost".
   Object.assign(connection.stream, { _host: connection.config.host });
   connection.on('error', () => {});
   try {

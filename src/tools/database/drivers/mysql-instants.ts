@@ -8,7 +8,7 @@ const SEPARATORS = new Set(
   'and or xor where on having when then else select from set values by'.split(' '),
 );
 
-/** A name in lower case, with what stands before its dot, and the word that may be its alias. */
+/** A lower-case name, with its qualifier and its possible alias. */
 interface Reference {
   name: string;
   qualifier?: string;
@@ -24,8 +24,9 @@ interface Column extends RowDataPacket {
 }
 
 /**
- * MariaDB drops a time's offset without a word, and MySQL drops a `Z`. So a time that meets a
- * TIMESTAMP column is moved to the session's zone. Any other may be meant as text, and is left.
+ * Converts times that are compared with or assigned to a TIMESTAMP column to the session's zone,
+ * because MariaDB silently drops an offset and MySQL drops a `Z`. Other times may be meant as text,
+ * and are left alone.
  */
 export async function instantsInZone(
   client: Connection,
@@ -48,7 +49,7 @@ export async function instantsInZone(
   );
 }
 
-/** The column of the qualifier's table. With none, or a subquery's, that of each table in the statement. */
+/** Resolves a column in its qualifier's table, or in every table if the qualifier names none. */
 function columnsMeant(reference: Reference, all: Reference[], columns: Column[]): Column[] {
   const namesakes = columns.filter(({ name }) => name === reference.name);
   const within = (tables: Reference[]): Column[] =>
@@ -62,7 +63,7 @@ function columnsMeant(reference: Reference, all: Reference[], columns: Column[])
   return [...choices, all].map(within).find(({ length }) => length > 0) ?? [];
 }
 
-/** For a time with an offset: what the zone's clocks show then. */
+/** Converts a time with an offset to local time in the zone. Undefined for any other value. */
 function inZone(value: Json, zone: string): string | undefined {
   if (typeof value !== 'string') return undefined;
   const time = parseIsoTime(value);
@@ -71,7 +72,7 @@ function inZone(value: Json, zone: string): string | undefined {
   return zonedIso(time.epochMs, zone).slice(0, 19).replace('T', ' ') + fraction;
 }
 
-/** All the names in a statement, and for each parameter those of its own condition or column. */
+/** Returns all names in a statement, and for each parameter the names in the same condition. */
 function referencesIn(text: string): { all: Reference[]; beside: Reference[][] } {
   const tokens = tokenize(text, 'mysql');
   const all: Reference[] = [];

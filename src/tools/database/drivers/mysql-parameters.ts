@@ -7,7 +7,7 @@ import { instantsInZone } from './mysql-instants.js';
 import { toScalar } from './result.js';
 
 const { BIGINT, NEWDECIMAL } = driver.TypedParameter;
-/** What a DECIMAL holds. */
+/** The numbers that fit in a DECIMAL. */
 const DECIMAL = /^-?(\d{1,65}|\d{1,35}\.\d{1,30})$/;
 
 type Parameter = ReturnType<typeof toScalar> | TypedParameterValue;

@@ -6,8 +6,8 @@ import { clockReadings, hasOneOffset, tzName } from './zone.js';
 const UNKNOWN_TIME_ZONE = 1298;
 
 /**
- * A server knows zones by name only if their tables were loaded. Otherwise the session takes the
- * zone of the server's machine, if that is the same one, or else today's offset.
+ * Sets the session's time zone. Named zones need the server's zone tables. Without them, this uses
+ * the server's system zone if it matches, or else today's offset.
  */
 export async function setZone(client: Connection, zone: string): Promise<void> {
   const set = (name: string): Promise<boolean> =>

@@ -6,21 +6,21 @@ import { INFERRED, typeChoices, type Slot, type TypeChoices } from './postgres-t
 import { toScalar } from './result.js';
 
 const NO_TYPE = '42P18';
-/** No such function or operator, several of them, types that differ, no cast, unreadable text. */
+/** SQLSTATEs for an unknown or ambiguous function, a type mismatch, no cast and invalid text. */
 const TYPE_ERRORS = [NO_TYPE, '42883', '42725', '42804', '42846', '22P02'];
 const ORDERS_TEXT_BY_NUMBER =
   /(text|character( varying)?) [<>]=? (integer|bigint|numeric)$|(integer|bigint|numeric) [<>]=? (text|character)/;
-/** How many slots on each side of an error are tried as its cause. */
+/** How many parameter groups on each side of an error are tried as its cause. */
 const SUSPECTS = 4;
-/** The driver reads their number as a signed 16-bit integer. */
+/** The driver reads the parameter count as a signed 16-bit integer. */
 const MOST_DESCRIBED = 32_767;
 
-/** The type of every parameter, or the server's objection to the types that were offered. */
+/** The type of every parameter, or the server's error for the proposed types. */
 type Description = number[] | pg.DatabaseError;
 
 /**
- * The statement with each parameter typed as its literal would be. Where the server refuses that,
- * as for a number against a text column, the parameter takes its second choice.
+ * Types each parameter as its literal would be typed. If the server rejects that, as for a number
+ * compared with a text column, the parameter falls back to its second choice.
  */
 export async function typedQuery(client: pg.Client, statement: Statement): Promise<pg.Query> {
   const { text, parameters, isStored } = statement;
@@ -39,7 +39,7 @@ export async function typedQuery(client: pg.Client, statement: Statement): Promi
   );
   // The extended protocol takes only one statement.
   const config = { text, values, rowMode: 'array', queryMode: 'extended' };
-  // Given in the config, `types` would also replace the parsers of the result.
+  // `types` is assigned afterwards, because in the config it would also replace the result parsers.
   return Object.assign(new pg.Query<Json[]>(config), { types });
 }
 
@@ -52,7 +52,7 @@ async function chooseTypes(
     return ask(choices.map((choice, at) => choice[second.has(at) ? 1 : 0]));
   };
 
-  // Each error is put down to the nearest slot whose second choice gets past it.
+  // For each error, switch the nearest group whose second choice resolves it.
   let changed: Slot[] = [];
   let found = await describeWith(changed);
   search: while (!Array.isArray(found)) {
@@ -64,7 +64,7 @@ async function chooseTypes(
       changed.push(slot);
       continue search;
     }
-    // No slot is the cause alone, as when the branches of a CASE meet a text column.
+    // No single group causes the error, as when the branches of a CASE meet a text column.
     const typed = unchanged.filter(({ indexes: [at = 0] }) => choices[at]?.[0] !== INFERRED);
     changed = [...changed, ...typed];
     found = await describeWith(changed);
@@ -84,7 +84,7 @@ function suspects({ code, message, position }: pg.DatabaseError, slots: Slot[]):
     return slots.filter(({ indexes }) => indexes.includes(index));
   }
   if (!position) return slots;
-  // Those after the error come first: the server has not read them yet, so a wrong guess shows.
+  // Try groups after the error first: the server has not parsed them, so a wrong guess is detected.
   const after = slots.filter(({ start }) => start >= Number(position) - 1);
   const before = slots.slice(0, slots.length - after.length).reverse();
   return [...after.slice(0, SUSPECTS), ...before.slice(0, SUSPECTS)];
@@ -94,7 +94,7 @@ function isSame(one: pg.DatabaseError, other: pg.DatabaseError): boolean {
   return one.message === other.message && one.position === other.position;
 }
 
-/** Has the server parse the statement, and not run it. */
+/** Asks the server to parse the statement without running it. */
 async function describe(client: pg.Client, text: string, types: number[]): Promise<Description> {
   const { connection } = client;
   let found = types;

@@ -4,11 +4,11 @@ import { isNumber } from '../../../core/numbers.js';
 import { is, tokenize } from '../analysis/tokens.js';
 import type { Statement } from './driver.js';
 
-/** The server takes the type from the parameter's place, as it does for quoted text. */
+/** Lets the server infer the type from context, as it does for a quoted literal. */
 export const INFERRED = 0;
 const { BOOL, INT4, INT8, NUMERIC, TEXT, JSONB } = pg.types.builtins;
 const TEXT_ARRAY = 1009;
-/** The narrowest first. */
+/** Array types by element type, narrowest first. */
 const NUMBER_ARRAYS = new Map<number, number>([
   [INT4, 1007],
   [INT8, 1016],
@@ -16,9 +16,9 @@ const NUMBER_ARRAYS = new Map<number, number>([
 ]);
 const BOOL_ARRAY = 1000;
 
-/** Parameters that take their second choice of type together, as the items of one list do. */
+/** Parameters that switch to their second type together, such as the items of one list. */
 export interface Slot {
-  /** Where the first stands in the SQL. */
+  /** The offset of the first parameter in the SQL. */
   start: number;
   indexes: number[];
 }
@@ -57,7 +57,7 @@ export function typeChoices({ text, parameters, isStored }: Statement): TypeChoi
   return { choices, slots: [...slots.values()] };
 }
 
-/** `isEnclosed` is alone in parentheses, as in `ANY($1)`. Elsewhere a list may be meant as JSON. */
+/** `isEnclosed` means alone in parentheses, as in `ANY($1)`. Elsewhere an array may mean JSON. */
 function choicesFor(value: Json, isEnclosed: boolean): [number, number] {
   if (isObject(value)) return [INFERRED, JSONB];
   if (!Array.isArray(value)) {

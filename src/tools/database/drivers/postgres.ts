@@ -14,7 +14,7 @@ const asText: Parse = (text) => text;
 const asBoolean: Parse = (text) => text === 't';
 const asBase64: Parse = (text) => Buffer.from(text.slice('\\x'.length), 'hex').toString('base64');
 
-/** By the ids of a type and of its array. Any other type stays the server's text. */
+/** Each type's OID, its array's OID and its parser. Other types are returned as text. */
 const types: Record<string, [number, number, Parse]> = {
   bool: [16, 1000, asBoolean],
   bytea: [17, 1001, asBase64],
@@ -53,7 +53,7 @@ const parsers = new Map(
   ]),
 );
 
-// The analysis reads strings by the standard's rules, so the server must too.
+// The SQL analysis assumes standard string escaping, so the server must use it too.
 const SETTINGS = `SET LOCAL standard_conforming_strings = on; SET LOCAL bytea_output = hex`;
 const INVALID_SETTING = '22023';
 const CONNECTION_FAILURE = /^(08|57P)/;
@@ -70,7 +70,7 @@ export const postgres: Server = {
       fallback_application_name: 'skillrail',
       types: { getTypeParser: (id: number) => parsers.get(id) ?? asText },
     });
-    // The statement in flight gets the same error.
+    // The running statement rejects with the same error, so this event can be ignored.
     client.on('error', () => {});
     await client.connect();
     const socket = client.connection.stream;
@@ -78,7 +78,7 @@ export const postgres: Server = {
     return {
       socket,
       async begin(access) {
-        // LOCAL, so that a pooler's next client does not inherit them.
+        // SET LOCAL keeps these settings from leaking to a pooler's next client.
         const inZone = `SET LOCAL TIME ZONE ${pg.escapeLiteral(tzName(zone))}`;
         await client.query(`BEGIN ${access}; ${SETTINGS}; ${inZone}`).catch((error: unknown) => {
           const isUnknown = error instanceof pg.DatabaseError && error.code === INVALID_SETTING;

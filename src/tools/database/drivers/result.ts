@@ -6,7 +6,7 @@ import { LongNumber, toNumber } from '../../../core/numbers.js';
 import { count } from '../../../core/wording.js';
 import type { Result, ResultLimits } from './driver.js';
 
-/** Gathers rows as they arrive, and throws at the first one past a limit. */
+/** Collects rows as they arrive, and throws at the first row that exceeds a limit. */
 export class ResultBuilder {
   readonly #limits: ResultLimits;
   readonly #rows: JsonObject[] = [];
@@ -18,12 +18,12 @@ export class ResultBuilder {
     this.#limits = limits;
   }
 
-  /** It has met a row past `max_rows`, and wants no more. */
+  /** True once a row beyond `max_rows` has arrived. */
   get isTruncated(): boolean {
     return this.#truncated;
   }
 
-  /** It has its `max_rows`, and keeps no later row. */
+  /** True once the result holds `max_rows` rows. */
   get isFull(): boolean {
     return this.#rows.length === this.#limits.max_rows;
   }
@@ -64,7 +64,7 @@ export function tooLarge(
   });
 }
 
-/** An integer or a decimal, with all its digits. An integer past 2^53, NaN and infinity are text. */
+/** Converts a number without losing digits. Integers past 2^53, NaN and infinity become text. */
 export function toExact(value: string | bigint): Json {
   const text = String(value);
   if (!/\d/.test(text)) return text;

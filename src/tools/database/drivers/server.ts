@@ -11,7 +11,7 @@ export const CONNECT_TIMEOUT_MS = 10_000;
 const MAX_CONNECTIONS = 10;
 const PROTOCOL_OVERHEAD_BYTES = 1024 * 1024;
 
-/** What differs between kinds of database server. */
+/** The parts of a driver that differ between PostgreSQL and MySQL. */
 export interface Server {
   dialect: SqlDialect;
   connect(url: string, zone: string): Promise<Connection>;
@@ -23,10 +23,10 @@ type Access = 'READ ONLY' | 'READ WRITE';
 
 export interface Connection {
   socket: Duplex;
-  /** Starts a transaction in the database's zone, and gives the SQL with which another connection can end it. */
+  /** Starts a transaction, and returns the SQL with which another connection can kill this one. */
   begin(access: Access): Promise<string>;
   stream(statement: Statement, sink: RowSink): Promise<void>;
-  /** Gives the number of rows matched. */
+  /** Returns the number of rows matched. */
   execute(statement: Statement): Promise<number>;
   command(text: string): Promise<void>;
   /** Also rolls back whatever was not committed. */
@@ -40,7 +40,7 @@ export interface RowSink {
 
 type Work<T> = (connection: Connection, halt: AbortController) => Promise<T>;
 
-/** PostgreSQL and MySQL: limits, cancellation and what is known of a failed write. */
+/** The driver for PostgreSQL and MySQL. Handles limits, cancellation and uncertain writes. */
 export class ServerDriver implements Driver {
   readonly #server: Server;
   readonly #name: string;
@@ -90,7 +90,7 @@ export class ServerDriver implements Driver {
     await Promise.allSettled(this.#calls.values());
   }
 
-  /** Rejects as soon as the call is halted; stopping it on the server goes on behind. */
+  /** Rejects as soon as the call is aborted. The server-side kill continues in the background. */
   async #call<T>(access: Access, signal: AbortSignal, work: Work<T>): Promise<T> {
     signal.throwIfAborted();
     const halt = new AbortController();
@@ -167,7 +167,7 @@ async function collect(
       halt.abort(error);
     }
   };
-  // They also buffer a whole row, however large. Binary takes up to twice its size on the wire.
+  // The drivers buffer a whole row of any size. Binary data takes up to twice its size on the wire.
   let rowBytes = 0;
   connection.socket.prependListener('data', (chunk: Buffer) => {
     rowBytes += chunk.length;

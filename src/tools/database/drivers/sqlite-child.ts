@@ -53,9 +53,9 @@ function open({ name, path, sample }: SqliteFile, readonly: boolean): Sqlite.Dat
   }
 }
 
-/** 'localtime' and 'utc' ask the C library, which takes a zone that it lacks for UTC. */
+/** Verifies the zone, because the C library behind 'localtime' treats an unknown zone as UTC. */
 function useZone(database: Sqlite.Database, zone: string, statements: Statement[]): void {
-  // A child serves one database, and so one zone.
+  // Each child process serves one database, so TZ is set only once.
   process.env.TZ ??= tzName(zone);
   const isModifier = (value: Json): boolean =>
     typeof value === 'string' && /(^|')(localtime|utc)('|$)/i.test(value);
@@ -78,7 +78,7 @@ function read(database: Sqlite.Database, { statement, limits }: ReadRequest): Re
   const result = new ResultBuilder(limits);
   result.setColumns(columns.map(({ name }) => name));
   for (const row of query.iterate(...toCells(statement))) {
-    // Before it is copied into text, which it may be too long to be.
+    // Check a blob's size first, because it may be too large to convert to a string.
     if (
       !result.isFull &&
       row.some((cell) => Buffer.isBuffer(cell) && cell.length > limits.result_bytes)
@@ -115,7 +115,7 @@ function toCells({ parameters, isStored }: Statement): Cell[] {
   );
 }
 
-/** As its digits it would be text, which SQLite sorts after every number. */
+/** Binds a long number as a number. As text, SQLite would sort it after every number. */
 function asLiteral(number: LongNumber): Cell {
   const integer = number.isInteger ? BigInt(number.digits) : undefined;
   return integer && BigInt.asIntN(64, integer) === integer ? integer : Number(number);

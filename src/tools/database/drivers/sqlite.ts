@@ -7,7 +7,7 @@ import type { ReadRequest, SqliteFile, WriteRequest } from './sqlite-child.js';
 const entry = childEntry('../tools/database/drivers/sqlite-child');
 const RECOVERY_TIMEOUT_MS = 10_000;
 
-/** Nothing interrupts a running SQLite statement, so each runs in a process that can be killed. */
+/** Runs each statement in a child process, because only a kill can interrupt SQLite. */
 export class SqliteDriver implements Driver {
   readonly #file: SqliteFile;
   readonly #readers = new ChildPool<ReadRequest, Result>(entry);

@@ -1,12 +1,12 @@
 import { DAY_MS } from '../../../core/duration.js';
 import { zoneOffsetMs } from '../../../core/time.js';
 
-/** A zone that has kept one offset since then is taken to have no other. */
+/** A zone whose offset has not changed since this date is treated as fixed. */
 const SINCE = Date.UTC(2000, 0, 1);
 const STEP_MS = 28 * DAY_MS;
 const AHEAD_MS = 366 * DAY_MS;
 
-/** An instant, and what a zone's clocks show at it: `2026-12-25 09:30:00`. */
+/** An instant and its local time in a zone, such as `2026-12-25 09:30:00`. */
 export interface ClockReading {
   epochSeconds: number;
   shown: string;
@@ -15,7 +15,7 @@ export interface ClockReading {
 
 const readings = new Map<string, ClockReading[]>();
 
-/** Readings of a zone's clocks until a year from now, by which a database's idea of it is checked. */
+/** Samples a zone's local time up to a year from now, to check a database's zone data against. */
 export function clockReadings(zone: string): ClockReading[] {
   const found = readings.get(zone) ?? [];
   readings.set(zone, found);
@@ -31,10 +31,10 @@ export function hasOneOffset(zone: string): boolean {
   return new Set(clockReadings(zone).map(({ offsetMs }) => offsetMs)).size === 1;
 }
 
-/** The zone as the tz database spells it. JavaScript also takes `asia/seoul`, `JST` and `+09:00`. */
+/** Returns the tz database's name for a zone. JavaScript also accepts `asia/seoul` and `+09:00`. */
 export function tzName(zone: string): string {
   const { timeZone } = new Intl.DateTimeFormat('en', { timeZone: zone }).resolvedOptions();
-  // POSIX counts hours to the west.
+  // POSIX offsets have the opposite sign.
   if (/^[+-]/.test(timeZone)) return `UTC${timeZone[0] === '+' ? '-' : '+'}${timeZone.slice(1)}`;
   // JavaScript prefers some old names, such as Asia/Calcutta, which systems may lack.
   const isRenamed = zone.includes('/') && zone.toLowerCase() !== timeZone.toLowerCase();

@@ -14,7 +14,7 @@ import { assertFillable, fillPatterns, USUAL_INDICES } from './patterns.js';
 
 const MOST_TALLIES = 5000;
 const NAMES_A_REQUEST = 70;
-/** A name that matches nothing is no error, since most of the usual ones will not. */
+/** Most of the default patterns match no index, which must not be an error. */
 const LENIENT = { ignore_unavailable: true, allow_no_indices: true };
 
 const Document = Type.Unsafe<JsonObject>({ type: 'object' });
@@ -66,7 +66,7 @@ class IndexSearch {
     const { message, error, stack, status } = usual;
     const fields = {
       ...mapFields(usual, (names) => names.filter((name) => mappings.has(name))),
-      // These are read from the document, where they need no mapping.
+      // These fields are read from `_source`, so they need no mapping.
       message,
       error,
       stack,
@@ -99,7 +99,7 @@ class IndexSearch {
 
   async #mappings(names: string[]): Promise<Mappings> {
     const asked = names.flatMap((name) => [name, `${name}.keyword`]);
-    // OpenSearch takes the names only in the URL, which holds 4 KB.
+    // OpenSearch accepts field names only in the URL, which is limited to 4 KB.
     const batches = Array.from({ length: Math.ceil(asked.length / NAMES_A_REQUEST) }, (_, at) =>
       asked.slice(at * NAMES_A_REQUEST, (at + 1) * NAMES_A_REQUEST),
     );
@@ -153,7 +153,7 @@ class IndexSearch {
     const dimensions = dimensionsOf(fields);
     const reply = await this.#ask({
       size: most,
-      // The newest lines would hide a storm that ended a minute ago.
+      // Sample randomly, because the newest lines would miss a burst that ended a minute ago.
       query: {
         function_score: { query: { bool: { filter } }, random_score: {}, boost_mode: 'replace' },
       },
@@ -180,7 +180,7 @@ class IndexSearch {
   }
 }
 
-/** Matches every line of the tallies, and may match others that mix their values. */
+/** Matches every line of the tallies, and possibly others that combine their values. */
 function filtersFor(tallies: Tally[], fields: Fields, mappings: Mappings): JsonObject[] {
   const byField = dimensionsOf(fields).map((field) => {
     const values = new Set(tallies.map((tally) => tally.values[field]));
@@ -205,7 +205,7 @@ function valuesOf(names: string[], read: (name: string, at: number) => Json | un
   );
 }
 
-/** Also `Level` and `SeverityText`, as .NET and the collector's raw mode write them, and `LEVEL`. */
+/** Adds the spellings `Level` and `LEVEL`, as .NET and the collector's raw mode write them. */
 function casesOf(name: string): string[] {
   const capitalised = name.charAt(0).toUpperCase() + name.slice(1);
   return [name, capitalised, ...(/^[a-z_]+$/.test(name) ? [name.toUpperCase()] : [])];

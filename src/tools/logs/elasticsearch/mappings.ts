@@ -8,7 +8,7 @@ export const Capabilities = Type.Object({
     Type.Record(
       Type.String(),
       Type.Object({
-        /** Absent when all of the indices map the field so. */
+        /** Missing if every index maps the field to this type. */
         indices: Type.Optional(Type.Array(Type.String())),
       }),
     ),
@@ -18,14 +18,14 @@ export const Capabilities = Type.Object({
 type Kind = 'keyword' | 'text' | 'number' | 'date';
 
 const KINDS: [RegExp, Kind][] = [
-  // Not constant_keyword, for which OpenSearch aggregates the index's name in place of the value.
+  // Omits constant_keyword, for which OpenSearch aggregates the index name instead of the value.
   [/^(?:keyword|wildcard)$/, 'keyword'],
   [/^(?:text|match_only_text)$/, 'text'],
   [/^(?:long|integer|short|byte|double|float)$/, 'number'],
   [/^date/, 'date'],
 ];
 
-/** A field's value in indices that disagree on its type, or that keep it only as text. */
+/** A Painless script that reads a field whose type differs between indices, or is only text. */
 const READ_VALUE = `
   def path = params.paths[doc['_index'].value];
   if (path == null) return null;
@@ -43,7 +43,7 @@ const READ_VALUE = `
   }
   return null;`;
 
-/** How one field is kept in some of the indices. */
+/** One field's mapping in a set of indices. */
 interface Mapping {
   /** The field to ask for: `level`, or its `level.keyword`. */
   path: string;
@@ -69,7 +69,7 @@ export class Mappings {
     return this.#of(field).length > 0;
   }
 
-  /** Whether it holds times somewhere. */
+  /** Whether some index maps the field as a date or a number. */
   isTime(field: string): boolean {
     return this.#of(field).some(({ kind }) => kind === 'date' || kind === 'number');
   }
@@ -78,7 +78,10 @@ export class Mappings {
     return this.#where(field, ({ path }) => ({ exists: { field: path } }));
   }
 
-  /** In any case. As text, `checkout` also matches `checkout-worker`: the caller must look again. */
+  /**
+   * Matches ignoring case. In a text field `checkout` also matches `checkout-worker`, so callers
+   * recheck.
+   */
   matches(field: string, values: string[]): JsonObject {
     const numbers = values.filter((value) => /^\d{1,9}$/.test(value));
     return this.#where(field, ({ path, kind }) => {
@@ -95,7 +98,9 @@ export class Mappings {
     });
   }
 
-  /** By the first of the fields that a document has. A number is epoch seconds or milliseconds. */
+  /**
+   * Filters on the first time field that a document has. A number is epoch seconds or milliseconds.
+   */
   between(fields: string[], start: number, end: number): JsonObject {
     const within = ({ path, kind }: Mapping): JsonObject | undefined => {
       // Every shard parses every clause, so a number's range must be valid for a date as well.
@@ -124,7 +129,7 @@ export class Mappings {
   valueSource(field: string): JsonObject {
     const mappings = this.#of(field);
     const [only, ...others] = mappings;
-    // An index that maps the path in any other way would fail the aggregation.
+    // An index that maps the path to another type would fail the aggregation.
     const types = Object.keys(this.#fields[only?.path ?? ''] ?? {}).filter(
       (type) => type !== 'unmapped',
     );

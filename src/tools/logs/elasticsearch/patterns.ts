@@ -4,7 +4,7 @@ import { SkillrailError } from '../../../core/errors.js';
 import { isPlainName } from '../../elasticsearch/index-pattern.js';
 import { quoteValue } from '../../quote.js';
 
-/** Where shippers put logs by default. The first is all that narrow credentials may read. */
+/** The default indices of common log shippers. Restricted credentials may read only the first. */
 export const USUAL_INDICES = [
   'logs-{{service}}-*',
   'logs*',
@@ -17,7 +17,7 @@ export const USUAL_INDICES = [
   '{{service}}-*',
 ];
 
-/** One pattern for each name of the environment. What is not given matches anything. */
+/** Returns one pattern per alias of the environment. A missing value becomes `*`. */
 export function fillPatterns(setting: string, workload: Workload): string[] {
   const environments = workload.environment
     ? namesOfEnvironment(workload.environment)
@@ -37,7 +37,7 @@ export function fillPatterns(setting: string, workload: Workload): string[] {
   return [...new Set(patterns)];
 }
 
-/** Refuses a value that would reach indices beyond those that the setting means. */
+/** Refuses a value that would widen the configured index pattern. */
 export function assertFillable(setting: string, workload: Workload): void {
   for (const name of placeholdersIn(setting)) {
     const value = workload[name];

@@ -17,7 +17,7 @@ import {
 
 /** Loki's default for max_entries_limit_per_query. */
 const PAGE = 5000;
-/** Loki gives only the newest lines of a period, so a sample is taken from each part of it. */
+/** Loki returns only a period's newest lines, so the period is sampled in this many slices. */
 const SLICES = 10;
 
 const LabelNames = Type.Object({
@@ -56,7 +56,7 @@ class StreamSearch {
       labelOf(name).replace(/^./, (first) => first.toUpperCase()),
     ]);
     const labels = await this.#labels();
-    // Inside a line, these names often mean something else, and may have thousands of values.
+    // Use these names only as stream labels. In a line they often mean something else.
     const ofStreams = (names: string[]): string[] => names.filter((name) => labels.includes(name));
     const fields: Fields = {
       ...usual,
@@ -161,7 +161,7 @@ class StreamSearch {
     return { lines, bytes: readings.reduce((sum, { bytes }) => sum + bytes, 0) };
   }
 
-  /** The parts of the period, each with its share of `most`. */
+  /** Splits the period into slices, each with a proportional share of `most`. */
   async #slices(query: string, most: number): Promise<(Period & { limit: number })[]> {
     const { start, end } = this.search;
     const edge = (at: number): number => start + Math.round(((end - start) * at) / SLICES);
@@ -184,7 +184,7 @@ class StreamSearch {
   }
 }
 
-/** A count includes its end and not its start, and a reading the reverse, so this is 1 ns later. */
+/** Shifts the period by 1 ns: counts cover (start, end], while log queries cover [start, end). */
 function nanoseconds({ start, end }: Period): { start: string; end: string } {
   const after = (ms: number): string => String(BigInt(ms) * NANOSECONDS_A_MS + 1n);
   return { start: after(start), end: after(end) };

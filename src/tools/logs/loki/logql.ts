@@ -4,19 +4,19 @@ import { queryText } from '../../prometheus/query-text.js';
 import { spellingsOf } from '../names.js';
 import type { Tally } from '../store.js';
 
-/** Holds the first level word of a plain line, for a Loki that detects no levels. */
+/** The label for a plain line's first level word, for a Loki that does not detect levels. */
 export const LEVEL_IN_TEXT = 'level_in_text';
 const LEVEL_WORDS = 'TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|SEVERE|CRITICAL|FATAL|PANIC';
 
-/** Makes a label of each field of a line, whatever its format. */
+/** Parser stages that turn each field of a line into a label, whatever its format. */
 export const PARSERS = `| json | logfmt | regexp ${quoted(`\\b(?P<${LEVEL_IN_TEXT}>${LEVEL_WORDS})\\b`)} | drop __error__, __error_details__`;
 
-/** As Loki's parsers name a field: `log.level` is `log_level`. */
+/** Converts a field name as Loki's parsers do: `log.level` becomes `log_level`. */
 export function labelOf(field: string): string {
   return field.replace(/\W/g, '_').replace(/^\d/, '_$&');
 }
 
-/** Go reads a JSON string as JSON does. */
+/** LogQL uses Go's string syntax, which accepts JSON strings. */
 function quoted(text: string): string {
   return JSON.stringify(text);
 }
@@ -26,7 +26,10 @@ export function serviceSelector(label: string, service: string): string {
   return `{${label}=~${quoted(`(?i)(${names.join('|')})`)}}`;
 }
 
-/** One for each name of the environment, the given one first. None if a value is lacking. */
+/**
+ * Returns one selector per alias of the environment, the given name first. None if a value is
+ * missing.
+ */
 export function fillSelectors(setting: string, workload: Workload): string[] {
   const names = placeholdersIn(setting);
   if (names.some((name) => !workload[name])) return [];
@@ -38,7 +41,7 @@ export function fillSelectors(setting: string, workload: Workload): string[] {
   });
 }
 
-/** Passes every line of the tallies, and may pass others that mix their values. */
+/** Matches every line of the tallies, and possibly others that combine their values. */
 export function filtersFor(tallies: Tally[], labels: string[]): string {
   return labels
     .map((label) => {

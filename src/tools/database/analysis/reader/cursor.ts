@@ -22,14 +22,14 @@ const NOT_ALIASES: Record<SqlDialect, Set<string>> = {
 
 const AFTER_QUERY = new Set(words(') union except intersect order limit offset fetch'));
 
-/** The statement stops making sense at the token with this index. */
+/** A parse error at the token with this index. */
 export class Unreadable extends Error {
   constructor(readonly index: number) {
     super(`The SQL cannot be read from token ${index}.`);
   }
 }
 
-/** A place in a statement. A phrase is keywords or symbols in lower case, with spaces between. */
+/** A position in a token list. A "phrase" is lower-case keywords or symbols joined by spaces. */
 export class Cursor {
   readonly dialect: SqlDialect;
   at = 0;
@@ -67,7 +67,7 @@ export class Cursor {
     return token;
   }
 
-  /** How many tokens the first of these phrases that stands here has, or 0. */
+  /** The token count of the first phrase that matches here, or 0 if none does. */
   sees(...phrases: string[]): number {
     const key = this.key();
     const found = phrases.find(
@@ -103,7 +103,7 @@ export class Cursor {
       : this.fail();
   }
 
-  /** A name, and the last of its qualifiers. */
+  /** Reads a dotted name, and returns its last part and the qualifier before it. */
   path(): { schema?: Token; name: Token } {
     let [schema, name]: [Token | undefined, Token] = [undefined, this.name()];
     while (this.take('.')) [schema, name] = [name, this.name({ mayBeReserved: true })];

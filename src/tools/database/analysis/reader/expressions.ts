@@ -32,7 +32,7 @@ const UNIT =
   /^((year|quarter|month|week|day|hour|minute|second|microsecond)(_(month|hour|minute|second|microsecond))?)$/;
 const INTRODUCER = /^(date|time|timestamp|[nxb]|_\w+)$/;
 
-/** Where one of these follows an argument, the function has a syntax of its own. */
+/** Keywords that follow an argument in functions with special syntax. */
 const ARGUMENT_WORDS = [
   ...words('as from for in using placing similar limit separator returning level value format :'),
   'order by',
@@ -43,16 +43,16 @@ const ARGUMENT_WORDS = [
 ];
 const SPECIAL_FUNCTIONS = /^(trim|convert|xml\w+|json_(table|value|query|exists))$/;
 
-/** The parts of a statement that name tables. */
+/** Callbacks that read the parts of a statement that name tables. */
 export interface Sources {
   query(): void;
-  /** A table, or a function, whose every column is read. */
+  /** Reads a table or function of which every column is used. */
   wholeTable(): void;
 }
 
 /**
- * Walks values for their columns and subqueries. Neither precedence nor what an operator or a
- * function means bears on what is read, so it knows none of them.
+ * Finds the columns and subqueries in expressions. It ignores precedence and the meaning of
+ * operators and functions, which do not affect what a query reads.
  */
 export class ExpressionReader {
   readonly #sql: Cursor;
@@ -92,7 +92,7 @@ export class ExpressionReader {
     });
   };
 
-  /** A subquery, or values, in parentheses. */
+  /** Reads a parenthesised subquery or list of values. */
   readonly group = (): void => {
     const sql = this.#sql;
     sql.inside(() => {
@@ -101,12 +101,12 @@ export class ExpressionReader {
     });
   };
 
-  /** Parentheses, whatever syntax they hold. */
+  /** Reads parentheses with any syntax inside. */
   anyGroup(): void {
     this.#sql.inside(() => (this.#sql.seesQuery() ? this.#sources.query() : this.#scan()));
   }
 
-  /** Names in parentheses, with or without types, that are declared and not read. */
+  /** Reads a parenthesised list of declared names, with optional types. */
   columnList(): void {
     const sql = this.#sql;
     if (sql.seesQuery(1)) sql.fail();
@@ -164,7 +164,7 @@ export class ExpressionReader {
     this.#sql.inside(() => this.#scan(), '[', ']');
   }
 
-  /** Takes one token, and notes it unless it turns out to be a qualifier or a function. */
+  /** Consumes one token, and records it as a column unless it is a qualifier or function name. */
   #column(mayBeColumn = true): void {
     const sql = this.#sql;
     const isLiteral = CONSTANTS.has(sql.key()) || /^(\d+|0x[\da-f]+|\*)$/.test(sql.key());
@@ -196,7 +196,7 @@ export class ExpressionReader {
       this.anyGroup();
       return true;
     }
-    // With no value after it, such a word is an alias.
+    // A word operator with no value after it is an alias.
     const length = sql.sees(...WORD_OPERATORS);
     return length > 0 && this.seesValue(length) && sql.take(...WORD_OPERATORS);
   }
@@ -232,7 +232,7 @@ export class ExpressionReader {
     if (kind === 'string' || text === '@') this.#strings();
   }
 
-  /** A column, a call, or a type and its literal. */
+  /** Reads a column, a function call, or a typed literal. */
   #named(): void {
     const sql = this.#sql;
     const name = sql.key();

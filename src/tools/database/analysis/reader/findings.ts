@@ -2,11 +2,11 @@ import type { SqlDialect } from '../../../../core/sql.js';
 import { fold } from '../names.js';
 import type { Token } from '../tokens.js';
 
-/** What the structure of a statement says. Every name is folded. */
+/** The tables and columns that a statement names, case-folded. */
 export interface Outline {
   /** Each table that is read, once under its name and once under each alias. */
   sources: { label: string; table: string }[];
-  /** Those named with a schema, as `schema.table`. */
+  /** Schema-qualified tables, as `schema.table`. */
   qualifiedTables: string[];
   /** Tables whose every column is read. */
   starred: string[];
@@ -24,7 +24,7 @@ export class Findings {
     columns: [],
     naturalJoins: [],
   };
-  /** The tokens that name a table or give an alias, and so are no values. */
+  /** Tokens that name a table or declare an alias, and so cannot be columns. */
   readonly declarations = new Set<Token>();
   readonly #dialect: SqlDialect;
   readonly #ctes: string[] = [];
@@ -37,7 +37,7 @@ export class Findings {
     this.outline.columns.push(this.#fold(name));
   }
 
-  /** The table that a name stands for: none, if it is a CTE or MySQL's DUAL. */
+  /** Records a table name and returns it. Returns nothing for a CTE or MySQL's DUAL. */
   table({ schema, name }: { schema?: Token; name: Token }): string[] {
     const isDual = this.#dialect === 'mysql' && name.kind === 'word' && /^dual$/i.test(name.text);
     const isReal = schema || !(isDual || this.#ctes.includes(this.#identity(name)));
@@ -58,7 +58,7 @@ export class Findings {
     this.#ctes.push(this.#identity(name));
   }
 
-  /** The CTEs that `read` declares end with it. */
+  /** Runs `read`, and then drops the CTEs that it declared from scope. */
   scoped(read: () => void): void {
     const { length } = this.#ctes;
     read();
@@ -69,7 +69,7 @@ export class Findings {
     return fold(text, this.#dialect);
   }
 
-  /** Equal only for names that are surely the same: to PostgreSQL, a CTE "Emp" does not hide emp. */
+  /** A key for exact name matching: in PostgreSQL, a CTE "Emp" does not shadow the table emp. */
   #identity({ kind, text }: Token): string {
     const keepsCase =
       this.#dialect === 'mysql' || (this.#dialect === 'postgres' && kind === 'quoted');

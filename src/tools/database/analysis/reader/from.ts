@@ -5,11 +5,11 @@ import type { Findings } from './findings.js';
 const JOIN_KINDS = words('inner left right full cross outer');
 const INDEX_HINTS = words('use force ignore');
 
-/** Reads one FROM clause. Anything in it that is not known here is refused, as it may be a table. */
+/** Reads one FROM clause. Unknown syntax is refused, because it could name a table. */
 export class FromReader {
   readonly tables: string[] = [];
   isNatural = false;
-  /** It has a subquery, CTE or function, whose column names are not in the catalog. */
+  /** True if the clause has a subquery, CTE or function, whose columns are not in the catalog. */
   hasDerived = false;
   readonly #sql: Cursor;
   readonly #found: Findings;
@@ -31,7 +31,7 @@ export class FromReader {
     }
   }
 
-  /** A table, or a function that gives rows. */
+  /** Reads a table or a table function. */
   relation(): void {
     const sql = this.#sql;
     const isPostgres = sql.dialect === 'postgres';
@@ -95,7 +95,7 @@ export class FromReader {
     return alias !== undefined;
   }
 
-  /** Some partitions, or in MariaDB, the rows of some time. */
+  /** Reads a PARTITION clause, or MariaDB's FOR SYSTEM_TIME. */
   #partOfTable(): void {
     const sql = this.#sql;
     if (sql.take('partition')) this.#expressions.columnList();

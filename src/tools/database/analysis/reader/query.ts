@@ -8,7 +8,7 @@ import { FromReader } from './from.js';
 const MYSQL_MODIFIERS = words(`all distinct distinctrow unique high_priority straight_join
   sql_small_result sql_big_result sql_buffer_result sql_cache sql_no_cache sql_calc_found_rows`);
 
-/** Throws `Unreadable` unless every token has its place in one query. */
+/** Throws `Unreadable` unless the tokens form exactly one query. */
 export function readQuery(tokens: Token[], dialect: SqlDialect): Findings {
   const sql = new Cursor(tokens, dialect);
   const found = new Findings(dialect);
@@ -91,7 +91,7 @@ class QueryReader implements Sources {
     const from = new FromReader(sql, this.#found, this.#expressions);
     if (sql.take('from')) from.joins();
 
-    // A subquery or CTE under a star has already told what it reads.
+    // Subqueries and CTEs under a star have already recorded their own columns.
     const { starred, naturalJoins } = this.#found.outline;
     if (hasStar || (from.isNatural && from.hasDerived)) starred.push(...from.tables);
     else if (from.isNatural) naturalJoins.push(from.tables);
@@ -107,7 +107,7 @@ class QueryReader implements Sources {
     });
   }
 
-  /** Whether the list has a bare star. */
+  /** Reads the select list, and returns whether it has a bare star. */
   #selectList(): boolean {
     const sql = this.#sql;
     if (sql.take('distinct on')) this.#expressions.group();
