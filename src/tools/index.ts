@@ -19,7 +19,8 @@ import { loki } from './loki/index.js';
 import { metricsTools } from './metrics/index.js';
 import { pagerduty } from './pagerduty/index.js';
 import { prometheus } from './prometheus/index.js';
-import { eslint, semgrep } from './scanners/index.js';
+import { eslint } from './scanners/eslint.js';
+import { semgrep } from './scanners/semgrep.js';
 import { slackTools } from './slack/index.js';
 import { zendesk } from './zendesk/index.js';
 

@@ -1,10 +1,10 @@
 import type { Config, Workload } from '../catalog/index.js';
-import { known, skipped, type Diagnosis, type Probe } from '../core/probe.js';
 import { isObject } from '../core/json.js';
-import { tryRepository } from './github/try-repository.js';
+import { known, skipped, type Diagnosis, type Probe } from '../core/probe.js';
+import { tryRepository } from './github/repository-probe.js';
 import type { ConnectorPorts } from './http/index.js';
-import { tryLogs } from './logs/try-logs.js';
-import { tryMetrics } from './metrics/try-metrics.js';
+import { tryLogs } from './logs/probe.js';
+import { tryMetrics } from './metrics/probe.js';
 
 /**
  * Reports what one setting under `services` finds. Undefined if its connectors are not configured.

@@ -1,8 +1,8 @@
 import { Type, type Static } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import type { Site } from '../atlassian/site.js';
-import { callDigest } from '../call-id.js';
 import { HttpError, path, type Connection } from '../http/index.js';
+import { callDigest } from '../shared/call-id.js';
 import { connector } from './connector.js';
 import { diagnose, isRefusal } from './diagnose.js';
 import { noSuchPage, pageTitled, pageUrl, Saved, spaceIdOf, SpaceKey, type Page } from './pages.js';

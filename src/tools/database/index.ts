@@ -1,11 +1,11 @@
 import type { DatabaseConfig } from '../../catalog/config.js';
 import type { Tool } from '../../core/tool.js';
-import { Parser } from './analysis/index.js';
-import { Databases } from './databases.js';
-import { queryTool } from './query-tool.js';
-import { schemaTool } from './schema-tool.js';
-import { writeTools } from './write-tools.js';
-import { Writer } from './writer.js';
+import { Databases } from './drivers/databases.js';
+import { Parser } from './inspection/parser.js';
+import { queryTool } from './tools/query.js';
+import { schemaTool } from './tools/schema.js';
+import { writeTools } from './tools/write.js';
+import { Writer } from './tools/writer.js';
 
 export interface DatabaseTools {
   tools: Tool[];

@@ -2,9 +2,9 @@ import type { Config } from '../../catalog/index.js';
 import type { Limits } from '../../core/limits.js';
 import { notContacted, ok, warning, type Diagnosis, type Probe } from '../../core/probe.js';
 import { count } from '../../core/wording.js';
-import { Database } from './databases.js';
+import { Database } from './drivers/databases.js';
 import { productNames } from './errors.js';
-import { listings } from './schema-tool.js';
+import { listings } from './tools/schema.js';
 
 /** Counts each database's tables, on a read-only connection. */
 export function databaseProbes({ databases, limits }: Config): Probe[] {

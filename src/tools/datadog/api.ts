@@ -2,7 +2,7 @@ import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { path, type HttpClient } from '../http/index.js';
 import type { Point } from '../http/series.js';
-import { quoteValue } from '../quote.js';
+import { quoteValue } from '../shared/quote.js';
 
 const TAG_VALUE = /^[\p{L}\p{N}_][\p{L}\p{N}_.:/-]*$/u;
 

@@ -5,7 +5,7 @@ import type { JsonObject } from '../../core/json.js';
 import type { Tool, ToolContext } from '../../core/tool.js';
 import { HttpClient } from '../http/client.js';
 import { HttpError, type ConnectorPorts, type Reply } from '../http/index.js';
-import { needsOf, unconfigured } from '../unconfigured.js';
+import { needsOf, unconfigured } from '../shared/unconfigured.js';
 import { requestFor } from './request.js';
 
 /** Creates an HTTP tool from an entry under `tools` in the config. */

@@ -5,7 +5,7 @@ import type { JsonObject } from '../../core/json.js';
 import { notContacted, ok, skipped, type Diagnosis, type Probe } from '../../core/probe.js';
 import { proxiesIn } from '../../core/proxy.js';
 import { Secrets } from '../../core/secrets.js';
-import { Failures, HttpError } from '../http/failures.js';
+import { Failures, HttpError } from '../http/errors.js';
 import type { ConnectorPorts } from '../http/index.js';
 import { blamesRequest, diagnoseRefusal } from '../http/probe.js';
 import { bodyOf, clientFor } from './index.js';

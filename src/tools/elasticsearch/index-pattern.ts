@@ -1,6 +1,6 @@
 import { SkillrailError } from '../../core/errors.js';
 import type { Inspection, ToolContext } from '../../core/tool.js';
-import { quoteValue } from '../quote.js';
+import { quoteValue } from '../shared/quote.js';
 
 /** Excludes wildcards, lists, remote clusters, date math, exclusions and system indices. */
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u;

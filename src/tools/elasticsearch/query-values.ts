@@ -2,7 +2,7 @@ import { SkillrailError } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
 import type { ToolContext } from '../../core/tool.js';
 import { assertNoBackslashBeforeValue, SLOT } from '../http/query-values.js';
-import { quoteValue } from '../quote.js';
+import { quoteValue } from '../shared/quote.js';
 
 /** The strings of the Query DSL that have a syntax of their own. */
 const QUERY_STRING = /\.(simple_)?query_string\.query$/;

@@ -1,6 +1,7 @@
 import { Type, type Static } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
-import { inBatches, path, type HttpClient } from '../http/index.js';
+import { path, type HttpClient } from '../http/index.js';
+import { inBatches } from '../shared/batches.js';
 import { readAll, unlessRefused } from './lists.js';
 
 const READ_AT_ONCE = 10;

@@ -1,10 +1,10 @@
 import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
-import { correlationId } from '../call-id.js';
 import { HttpError, path, type HttpClient } from '../http/index.js';
 import { asText, describeJob, Job, jobOf, JobValues } from '../jobs/job.js';
 import { findAgain, readWaitMs, Wait, waitFor } from '../jobs/wait.js';
-import { quoteValue } from '../quote.js';
+import { correlationId } from '../shared/call-id.js';
+import { quoteValue } from '../shared/quote.js';
 import { connector } from './connector.js';
 import { findFailedStep } from './failed-step.js';
 import { readRepository } from './repository.js';

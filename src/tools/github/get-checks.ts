@@ -1,12 +1,12 @@
 import { Type } from 'typebox';
 import { count } from '../../core/wording.js';
 import { path } from '../http/index.js';
-import { absentRequired, absentSinceParent, type Subject } from './absent-checks.js';
 import { readCommitChecks } from './commit-checks.js';
 import { connector } from './connector.js';
+import { Check, isUnrelated, standingChecks, type Standing } from './current-checks.js';
+import { absentRequired, absentSinceParent, type Subject } from './missing-checks.js';
 import { chooseRepository, OptionalRepository, OptionalService } from './repository.js';
 import { meets, readRequired, type Required } from './required-checks.js';
-import { Check, isUnrelated, standingChecks, type Standing } from './standing-checks.js';
 
 const Commit = Type.Object({
   sha: Type.String(),

@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
 import { count } from '../../core/wording.js';
-import { inBatches } from '../http/index.js';
 import { Source } from '../scanners/scan.js';
+import { inBatches } from '../shared/batches.js';
 import { connector } from './connector.js';
 import { readText, without } from './file-text.js';
 import { readPull, type PullFile } from './pull.js';

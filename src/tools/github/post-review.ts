@@ -1,10 +1,10 @@
 import { Type, type Static } from 'typebox';
 import type { ToolContext } from '../../core/tool.js';
-import { correlationId } from '../call-id.js';
 import { HttpError, path, type Reply } from '../http/index.js';
 import { searchAgain } from '../jobs/wait.js';
 import { linesShown } from '../scanners/diff.js';
 import { Finding } from '../scanners/finding.js';
+import { correlationId } from '../shared/call-id.js';
 import { connector } from './connector.js';
 import { readPull, type PullFile } from './pull.js';
 import { chooseRepository, OptionalRepository, PullNumber } from './repository.js';

@@ -1,7 +1,7 @@
 import { Type } from 'typebox';
 import { fillSetting, serviceSettings, type ServicesConfig } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
-import { quoteValue } from '../quote.js';
+import { quoteValue } from '../shared/quote.js';
 
 export const Repository = Type.String({ description: 'owner/name.' });
 

@@ -1,7 +1,7 @@
 import { Type } from 'typebox';
 import { path, type HttpClient } from '../http/index.js';
+import type { Standing } from './current-checks.js';
 import { isRefusal, readAll, unlessRefused } from './lists.js';
-import type { Standing } from './standing-checks.js';
 
 const AppId = Type.Optional(Type.Union([Type.Integer(), Type.Null()]));
 

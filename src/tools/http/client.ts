@@ -6,10 +6,10 @@ import type { Clock, Fetch } from '../../core/ports.js';
 import { retryAfterMs } from '../../core/retry-after.js';
 import { REDACTED, Secrets } from '../../core/secrets.js';
 import type { Effect } from '../../core/tool.js';
-import { Failures } from './failures.js';
+import { Failures } from './errors.js';
 import type { Path } from './path.js';
-import type { Answer, Answers } from './progress.js';
 import type { TrustingInit } from './proxy.js';
+import type { Answer, Answers } from './resumable-reads.js';
 import type { Service } from './service.js';
 import { Tokens } from './tokens.js';
 

@@ -7,7 +7,7 @@ import type { Diagnosis } from '../../core/probe.js';
 import type { Tool, ToolContext } from '../../core/tool.js';
 import { didYouMean, listOf } from '../../core/wording.js';
 import { HttpClient } from './client.js';
-import { Progress, type Answers } from './progress.js';
+import { Progress, type Answers } from './resumable-reads.js';
 import type { Service } from './service.js';
 import { Settings, type Site } from './settings.js';
 

@@ -1,9 +1,8 @@
 export { Backend } from './backend.js';
-export { inBatches } from './batches.js';
 export type { HttpClient, HttpRequest, Reply } from './client.js';
 export { connectorTools, defineConnector } from './connector.js';
 export type { Connection, Connector, ConnectorPorts, Link } from './connector.js';
-export { HttpError } from './failures.js';
+export { HttpError } from './errors.js';
 export { authorization, login } from './login.js';
 export { path } from './path.js';
 export { proxiedFetch } from './proxy.js';

@@ -1,5 +1,5 @@
 import { SkillrailError } from '../../core/errors.js';
-import { quoteValue } from '../quote.js';
+import { quoteValue } from '../shared/quote.js';
 
 declare const encoded: unique symbol;
 

@@ -3,7 +3,7 @@ import type { Config } from '../../catalog/index.js';
 import { understood } from '../../core/errors.js';
 import { failed, known, skipped, type Diagnosis, type Probe } from '../../core/probe.js';
 import { linkTo, type Connector, type ConnectorPorts } from './connector.js';
-import { HttpError } from './failures.js';
+import { HttpError } from './errors.js';
 import { Settings, type Site } from './settings.js';
 
 /** Returns one probe per environment, or none if the config does not name the connector. */

@@ -1,7 +1,7 @@
 import { MINUTE_MS } from '../../core/duration.js';
 import type { Clock } from '../../core/ports.js';
 import type { HttpClient } from './client.js';
-import { HttpError } from './failures.js';
+import { HttpError } from './errors.js';
 
 /** Tokens are renewed early, so that none expires in flight. */
 const RENEW_EARLY_MS = 5 * MINUTE_MS;

@@ -1,9 +1,9 @@
 import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { didYouMean } from '../../core/wording.js';
-import { correlationId } from '../call-id.js';
 import { asText, describeJob, Job, jobOf, JobValues } from '../jobs/job.js';
 import { findAgain, readWaitMs, Wait, waitFor } from '../jobs/wait.js';
+import { correlationId } from '../shared/call-id.js';
 import { connector } from './connector.js';
 import { JenkinsJob } from './jenkins-job.js';
 

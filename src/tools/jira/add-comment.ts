@@ -1,8 +1,8 @@
 import { Type, type Static } from 'typebox';
 import type { ToolContext } from '../../core/tool.js';
 import { linkTo, type Site } from '../atlassian/site.js';
-import { callDigest } from '../call-id.js';
 import { path } from '../http/index.js';
+import { callDigest } from '../shared/call-id.js';
 import { commentsOn } from './comments.js';
 import { connector } from './connector.js';
 import { documentOf } from './document.js';

@@ -1,6 +1,6 @@
 import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
-import { quoteValue } from '../quote.js';
+import { quoteValue } from '../shared/quote.js';
 import { describeList, listAll, namespace, NamespaceNote } from './api.js';
 import { connector } from './connector.js';
 import { ApiPod, Pod, summarisePod, worstFirst } from './pod.js';

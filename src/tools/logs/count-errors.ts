@@ -1,7 +1,7 @@
 import { count } from '../../core/wording.js';
 import { isError } from './levels.js';
 import { few, firstOf, keepToEnvironment, keepToNamespace, keepToService } from './scope.js';
-import type { Search, Survey, Tally } from './store.js';
+import { sumOf, type Search, type Survey, type Tally } from './stores/store.js';
 
 export interface ErrorCount {
   /** The service's lines in this environment, and those of them that are errors. */
@@ -10,10 +10,6 @@ export interface ErrorCount {
   notes: string[];
   /** Why the errors could not be counted. */
   reason?: string;
-}
-
-export function sumOf(tallies: Tally[]): number {
-  return tallies.reduce((sum, tally) => sum + tally.count, 0);
 }
 
 /** Counts the service's errors. Reports zero only if errors would have been visible. */

@@ -1,8 +1,6 @@
-import { isObject, type Json } from '../../core/json.js';
-import { textOrJson } from '../../core/json-text.js';
-import type { Fields } from './fields.js';
 import { firstOf } from './scope.js';
-import type { Line, Values } from './store.js';
+import type { Fields } from './stores/fields.js';
+import type { Line } from './stores/store.js';
 
 export const NO_MESSAGE = '(no message)';
 
@@ -42,14 +40,4 @@ export function entryOf(line: Line, fields: Fields, clean = (text: string) => te
 /** The error's summary line: the last line of a Python traceback, and otherwise the first. */
 function headline(lines: string[]): string {
   return (lines[0]?.startsWith('Traceback') ? lines.at(-1) : lines[0])?.trim() ?? '';
-}
-
-/** Flattens a document to dotted keys, so nested and dotted fields look the same. */
-export function flatten(value: Json, name = '', into: Values = {}): Values {
-  if (Array.isArray(value)) into[name] = value.map(textOrJson).join('\n');
-  else if (isObject(value))
-    for (const [key, inner] of Object.entries(value))
-      flatten(inner, name ? `${name}.${key}` : key, into);
-  else if (value !== null) into[name] = textOrJson(value);
-  return into;
 }

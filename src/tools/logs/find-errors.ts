@@ -12,13 +12,13 @@ import { elasticsearch } from '../elasticsearch/index.js';
 import { Backend, isoTime, type ConnectorPorts } from '../http/index.js';
 import { loki } from '../loki/index.js';
 import { countErrors, type ErrorCount } from './count-errors.js';
-import { elasticsearchStore } from './elasticsearch/index.js';
 import { NO_MESSAGE } from './entries.js';
 import type { Findings } from './findings.js';
-import { lokiStore } from './loki/index.js';
 import { readErrors } from './read-errors.js';
 import { few } from './scope.js';
-import type { LogStore, Search, Survey } from './store.js';
+import { elasticsearchStore } from './stores/elasticsearch.js';
+import { lokiStore } from './stores/loki.js';
+import type { LogStore, Search, Survey } from './stores/store.js';
 
 type Bounds = Pick<ToolContext, 'signal' | 'limits'>;
 type Period = Pick<Search, 'start' | 'end'>;

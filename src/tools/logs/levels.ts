@@ -1,4 +1,4 @@
-import type { Values } from './store.js';
+import type { Values } from './stores/store.js';
 
 const ERROR =
   /^(?:e|f|err|ero?r|error[2-4]?|fatal[2-4]?|ftl|crit|critical|alert|emerg|emergency|d?panic|severe)$/;

@@ -1,12 +1,11 @@
 import type { Secrets } from '../../core/secrets.js';
 import { startOf } from '../../core/text.js';
 import { isoTime } from '../http/index.js';
-import { sumOf } from './count-errors.js';
 import { entryOf } from './entries.js';
-import { dimensionsOf } from './fields.js';
 import type { Findings } from './findings.js';
 import { groupByMessage } from './grouping.js';
-import type { Line, Survey, Tally } from './store.js';
+import { dimensionsOf } from './stores/fields.js';
+import { sumOf, type Line, type Survey, type Tally } from './stores/store.js';
 
 /** The size of the first read, which estimates the length of a line. */
 const FIRST_READING = 100;

@@ -1,8 +1,8 @@
 import { PLACEHOLDER } from '../../catalog/index.js';
 import { count, listOf } from '../../core/wording.js';
-import type { Fields } from './fields.js';
-import { environmentsIn, nameIsIn, ownerOfName, valueIsIn } from './names.js';
-import type { Search, Tally } from './store.js';
+import type { Fields } from './stores/fields.js';
+import { environmentsIn, nameIsIn, ownerOfName, valueIsIn } from './stores/names.js';
+import type { Search, Tally } from './stores/store.js';
 
 const MOST_NAMES = 5;
 

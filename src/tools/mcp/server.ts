@@ -8,8 +8,8 @@ import type { Fetch } from '../../core/ports.js';
 import { Secrets } from '../../core/secrets.js';
 import type { Effect } from '../../core/tool.js';
 import { ownVersion } from '../../core/version.js';
-import { quote } from '../quote.js';
-import { unconfigured } from '../unconfigured.js';
+import { quote } from '../shared/quote.js';
+import { unconfigured } from '../shared/unconfigured.js';
 import { Busy, httpTransport, stdioTransport } from './transport.js';
 
 /** Disables the SDK's one-minute timeout, because the caller's signal sets the limit. */

@@ -5,9 +5,9 @@ import { SkillrailError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Tool } from '../../core/tool.js';
 import { count, listOf } from '../../core/wording.js';
-import { needsOf } from '../unconfigured.js';
+import { needsOf } from '../shared/unconfigured.js';
 import { schemaChanges } from './changes.js';
-import { structuredContentOf } from './exact-answers.js';
+import { structuredContentOf } from './exact-results.js';
 import type { McpServer } from './server.js';
 
 /** Stands in for a missing snapshot, so that skills load whatever arguments they pass. */

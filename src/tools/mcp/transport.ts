@@ -6,7 +6,7 @@ import { stringifyJson } from '../../core/json-text.js';
 import { amendMessages } from '../../core/mcp-stdio.js';
 import type { Fetch } from '../../core/ports.js';
 import { retryAfterMs } from '../../core/retry-after.js';
-import { attachText, withTexts } from './exact-answers.js';
+import { attachText, withTexts } from './exact-results.js';
 
 /** A 429 or a 5xx. Like the SDK's errors, it has the status as its `code`. */
 export class Busy extends Error {

@@ -2,7 +2,7 @@ import { fillSetting, settingPattern } from '../../catalog/index.js';
 import { assertTagValue, readSeries, type Timeseries } from '../datadog/api.js';
 import type { HttpClient } from '../http/index.js';
 import type { Point } from '../http/series.js';
-import { inPlace, type Labels, type PlaceLabels } from './place.js';
+import { inPlace, type Labels, type PlaceLabels } from './location.js';
 import type { MetricsSource, Period, Reading, SignalName, Target, Unit } from './signals.js';
 
 /**

@@ -2,7 +2,7 @@ import { settingPattern } from '../../catalog/index.js';
 import type { HttpClient } from '../http/index.js';
 import { pointsOf, readRange } from '../prometheus/api.js';
 import { queryText } from '../prometheus/query-text.js';
-import { inPlace, type Labels, type PlaceLabels } from './place.js';
+import { inPlace, type Labels, type PlaceLabels } from './location.js';
 import type { MetricsSource, Period, Reading, SignalName, Target, Unit } from './signals.js';
 
 const STEP_SECONDS = 30;

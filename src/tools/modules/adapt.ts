@@ -5,9 +5,9 @@ import { messageOf, SkillrailError, type ErrorCode } from '../../core/errors.js'
 import type { JsonObject } from '../../core/json.js';
 import { parseJson, stringifyJson } from '../../core/json-text.js';
 import type { Fetch } from '../../core/ports.js';
-import type { ToolContext as PublicContext, ToolDefinition } from '../../core/tool-definition.js';
 import type { Tool, ToolContext } from '../../core/tool.js';
-import { needsOf, unconfigured } from '../unconfigured.js';
+import type { ToolContext as PublicContext, ToolDefinition } from '../../core/tool-definition.js';
+import { needsOf, unconfigured } from '../shared/unconfigured.js';
 
 /**
  * The error codes that a tool may throw. The others report decisions of a person or the gateway.

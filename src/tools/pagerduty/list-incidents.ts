@@ -2,7 +2,7 @@ import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { path } from '../http/index.js';
-import { quoteValue } from '../quote.js';
+import { quoteValue } from '../shared/quote.js';
 import { connector } from './connector.js';
 import { listAll } from './list.js';
 

@@ -1,13 +1,8 @@
 import { Type } from 'typebox';
 import { DAY_MS } from '../../core/duration.js';
 import { count } from '../../core/wording.js';
-import {
-  inBatches,
-  isoTime,
-  withValues,
-  type HttpClient,
-  type SearchSyntax,
-} from '../http/index.js';
+import { isoTime, withValues, type HttpClient, type SearchSyntax } from '../http/index.js';
+import { inBatches } from '../shared/batches.js';
 import { connector } from './connector.js';
 import { CustomerId, search, Ticket, ticketsOf } from './tickets.js';
 

@@ -3,7 +3,7 @@ import type { Connection } from 'mysql2/promise';
 import type { Json } from '../../../core/json.js';
 import { isNumber } from '../../../core/numbers.js';
 import type { Statement } from './driver.js';
-import { instantsInZone } from './mysql-instants.js';
+import { instantsInZone } from './mysql-timestamps.js';
 import { toScalar } from './result.js';
 
 const { BIGINT, NEWDECIMAL } = driver.TypedParameter;

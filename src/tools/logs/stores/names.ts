@@ -1,5 +1,5 @@
-import type { Workload } from '../../catalog/index.js';
-import { namesOfEnvironment } from '../../core/environment.js';
+import type { Workload } from '../../../catalog/index.js';
+import { namesOfEnvironment } from '../../../core/environment.js';
 import type { Tally } from './store.js';
 
 const ENVIRONMENT =

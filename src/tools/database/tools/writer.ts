@@ -1,14 +1,15 @@
-import { SkillrailError } from '../../core/errors.js';
-import type { SqlDialect, SqlFacts } from '../../core/sql.js';
-import type { Inspection, ToolContext } from '../../core/tool.js';
-import { startSurvey, type Parser } from './analysis/index.js';
-import { fold } from './analysis/names.js';
-import type { Databases } from './databases.js';
-import type { Driver, Statement } from './drivers/driver.js';
-import { notWritten, tooManyMatches } from './errors.js';
+import { SkillrailError } from '../../../core/errors.js';
+import type { SqlDialect, SqlFacts } from '../../../core/sql.js';
+import type { Inspection, ToolContext } from '../../../core/tool.js';
+import { fold } from '../analysis/names.js';
+import type { Databases } from '../drivers/databases.js';
+import type { Driver, Statement } from '../drivers/driver.js';
+import { notWritten, tooManyMatches } from '../errors.js';
+import { startSurvey } from '../inspection/inspector.js';
+import type { Parser } from '../inspection/parser.js';
+import { assertZoneIsKnown } from '../inspection/zone-check.js';
 import { sqlArgument } from './sql-argument.js';
 import { selectFrom, whereClause } from './write-sql.js';
-import { assertZoneIsKnown } from './zone-check.js';
 
 /** One call of a write tool. */
 export interface Write {

@@ -8,9 +8,9 @@ import { HOUR_MS } from '../../core/duration.js';
 import { ok, skipped, warning, type Diagnosis } from '../../core/probe.js';
 import { count } from '../../core/wording.js';
 import type { ConnectorPorts } from '../http/index.js';
-import { sumOf } from './count-errors.js';
 import { ErrorFinder } from './find-errors.js';
 import { few, firstOf } from './scope.js';
+import { sumOf } from './stores/store.js';
 
 /** For `doctor`: counts the last hour's lines and errors, and reads none of them. */
 export async function tryLogs(

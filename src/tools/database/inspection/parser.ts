@@ -4,7 +4,7 @@ import { childEntry, ChildPool } from '../../../sandbox/child-pool.js';
 import type { ParseRequest } from './parser-child.js';
 import type { References } from './references.js';
 
-const entry = childEntry('../tools/database/analysis/parser-child');
+const entry = childEntry('../tools/database/inspection/parser-child');
 const CACHED_STATEMENTS = 1000;
 
 /** Parses SQL in a child process, so that a huge statement cannot block the bot. */

@@ -1,11 +1,11 @@
 import { Type, type TOptional, type TString } from 'typebox';
-import type { DatabaseConfig } from '../../catalog/config.js';
-import { SkillrailError } from '../../core/errors.js';
-import { dialectOf, type SqlDialect } from '../../core/sql.js';
-import { didYouMean, listOf } from '../../core/wording.js';
-import type { Driver } from './drivers/driver.js';
-import { ServerDriver } from './drivers/server.js';
-import { SqliteDriver } from './drivers/sqlite.js';
+import type { DatabaseConfig } from '../../../catalog/config.js';
+import { SkillrailError } from '../../../core/errors.js';
+import { dialectOf, type SqlDialect } from '../../../core/sql.js';
+import { didYouMean, listOf } from '../../../core/wording.js';
+import type { Driver } from './driver.js';
+import { ServerDriver } from './server.js';
+import { SqliteDriver } from './sqlite.js';
 
 /** One entry of the config's `databases`. Nothing is loaded or opened before its first use. */
 export class Database {
@@ -116,8 +116,8 @@ async function loadDriver(
     case 'sqlite':
       return new SqliteDriver({ name, sample, timezone, path: url.slice('sqlite:'.length) });
     case 'postgres':
-      return new ServerDriver((await import('./drivers/postgres.js')).postgres, name, config);
+      return new ServerDriver((await import('./postgres.js')).postgres, name, config);
     case 'mysql':
-      return new ServerDriver((await import('./drivers/mysql.js')).mysql, name, config);
+      return new ServerDriver((await import('./mysql.js')).mysql, name, config);
   }
 }

@@ -1,12 +1,12 @@
 import { SkillrailError } from '../../../core/errors.js';
 import type { SqlDialect } from '../../../core/sql.js';
+import { fold } from '../analysis/names.js';
+import { Unreadable } from '../analysis/reader/cursor.js';
+import type { Findings, Outline } from '../analysis/reader/findings.js';
+import { readQuery } from '../analysis/reader/query.js';
+import { checkFunction, checkTable, checkTokens } from '../analysis/refusals.js';
+import { is, isName, lineAt, tokenize, type Token } from '../analysis/tokens.js';
 import { sqlFix } from '../errors.js';
-import { fold } from './names.js';
-import { Unreadable } from './reader/cursor.js';
-import type { Findings, Outline } from './reader/findings.js';
-import { readQuery } from './reader/query.js';
-import { checkFunction, checkTable, checkTokens } from './refusals.js';
-import { is, isName, lineAt, tokenize, type Token } from './tokens.js';
 
 /** The names in a query's text, case-folded, before any catalog lookup. */
 export interface References extends Outline {

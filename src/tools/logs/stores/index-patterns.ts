@@ -2,7 +2,7 @@ import { PLACEHOLDER, placeholdersIn, type Workload } from '../../../catalog/ind
 import { namesOfEnvironment } from '../../../core/environment.js';
 import { SkillrailError } from '../../../core/errors.js';
 import { isPlainName } from '../../elasticsearch/index-pattern.js';
-import { quoteValue } from '../../quote.js';
+import { quoteValue } from '../../shared/quote.js';
 
 /** The default indices of common log shippers. Restricted credentials may read only the first. */
 export const USUAL_INDICES = [

@@ -10,8 +10,8 @@ import { isObject, type Json } from '../../core/json.js';
 import { raiseLimit } from '../../core/limits.js';
 import type { Secrets } from '../../core/secrets.js';
 import { count } from '../../core/wording.js';
-import { quote } from '../quote.js';
-import type { Answer } from './progress.js';
+import { quote } from '../shared/quote.js';
+import type { Answer } from './resumable-reads.js';
 import type { Service } from './service.js';
 
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;

@@ -1,10 +1,10 @@
 import { Type } from 'typebox';
-import type { SqlDialect } from '../../core/sql.js';
-import { defineTool, type Tool } from '../../core/tool.js';
-import { count } from '../../core/wording.js';
-import { fold } from './analysis/names.js';
-import { databaseArgument, type Databases } from './databases.js';
-import { productNames } from './errors.js';
+import type { SqlDialect } from '../../../core/sql.js';
+import { defineTool, type Tool } from '../../../core/tool.js';
+import { count } from '../../../core/wording.js';
+import { fold } from '../analysis/names.js';
+import { databaseArgument, type Databases } from '../drivers/databases.js';
+import { productNames } from '../errors.js';
 
 type Entry = { relation: string; name: string; type: string };
 

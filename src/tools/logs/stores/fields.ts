@@ -1,4 +1,4 @@
-import type { LogSettings } from '../../catalog/index.js';
+import type { LogSettings } from '../../../catalog/index.js';
 
 /** Candidate field names for each role, in order of preference. */
 export type Fields = Record<keyof typeof USUAL, string[]>;

@@ -1,15 +1,16 @@
 import { Type } from 'typebox';
-import type { JsonObject } from '../../core/json.js';
-import type { SqlDialect } from '../../core/sql.js';
-import { defineTool, type Tool, type ToolContext } from '../../core/tool.js';
-import { count } from '../../core/wording.js';
-import { bindSql } from '../../language/index.js';
-import { startSurvey, type Parser } from './analysis/index.js';
-import { databaseArgument, type Databases } from './databases.js';
-import type { Statement } from './drivers/driver.js';
+import type { JsonObject } from '../../../core/json.js';
+import type { SqlDialect } from '../../../core/sql.js';
+import { defineTool, type Tool, type ToolContext } from '../../../core/tool.js';
+import { count } from '../../../core/wording.js';
+import { bindSql } from '../../../language/index.js';
+import { databaseArgument, type Databases } from '../drivers/databases.js';
+import type { Statement } from '../drivers/driver.js';
+import { startSurvey } from '../inspection/inspector.js';
+import type { Parser } from '../inspection/parser.js';
+import { assertZoneIsKnown } from '../inspection/zone-check.js';
 import { assertWithinTables, queryArgumentsProblem } from './generated-query.js';
 import { sqlArgument } from './sql-argument.js';
-import { assertZoneIsKnown } from './zone-check.js';
 
 export function queryTool(databases: Databases, parser: Parser): Tool {
   return defineTool({

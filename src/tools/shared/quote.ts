@@ -1,5 +1,5 @@
-import type { Secrets } from '../core/secrets.js';
-import { shorten, singleLine, startOf } from '../core/text.js';
+import type { Secrets } from '../../core/secrets.js';
+import { shorten, singleLine, startOf } from '../../core/text.js';
 
 const LONGEST_DETAIL = 400;
 const LONGEST_VALUE = 80;

@@ -1,11 +1,10 @@
 import { Type } from 'typebox';
 import { settingPattern } from '../../../catalog/index.js';
-import { inBatches, path, type HttpClient } from '../../http/index.js';
+import { path, type HttpClient } from '../../http/index.js';
 import { NANOSECONDS_A_MS, newestFirst, Streams } from '../../loki/query.js';
 import { answerOf, Labels, Sample } from '../../prometheus/api.js';
-import { sumOf } from '../count-errors.js';
-import { dimensionsOf, fieldsFor, type Fields } from '../fields.js';
-import type { LogStore, Reading, Search, Survey, Tally } from '../store.js';
+import { inBatches } from '../../shared/batches.js';
+import { dimensionsOf, fieldsFor, type Fields } from './fields.js';
 import {
   fillSelectors,
   filtersFor,
@@ -14,6 +13,14 @@ import {
   PARSERS,
   serviceSelector,
 } from './logql.js';
+import {
+  sumOf,
+  type LogStore,
+  type Reading,
+  type Search,
+  type Survey,
+  type Tally,
+} from './store.js';
 
 /** Loki's default for max_entries_limit_per_query. */
 const PAGE = 5000;

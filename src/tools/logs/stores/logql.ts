@@ -1,8 +1,8 @@
 import { placeholdersIn, settingPattern, type Workload } from '../../../catalog/index.js';
 import { namesOfEnvironment } from '../../../core/environment.js';
 import { queryText } from '../../prometheus/query-text.js';
-import { spellingsOf } from '../names.js';
-import type { Tally } from '../store.js';
+import { spellingsOf } from './names.js';
+import type { Tally } from './store.js';
 
 /** The label for a plain line's first level word, for a Loki that does not detect levels. */
 export const LEVEL_IN_TEXT = 'level_in_text';

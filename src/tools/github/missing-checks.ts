@@ -2,11 +2,11 @@ import { Type, type Static } from 'typebox';
 import { listOf } from '../../core/wording.js';
 import { path, type HttpClient } from '../http/index.js';
 import { nameOfWorkflow, type CommitChecks } from './commit-checks.js';
+import { isIdle, isUnrelated, nameOfApp, standingChecks, type Check } from './current-checks.js';
 import { readText } from './file-text.js';
 import { isDisabled, runsOfLastPush } from './last-push.js';
 import { readAll, unlessRefused } from './lists.js';
 import { meets, type Required } from './required-checks.js';
-import { isIdle, isUnrelated, nameOfApp, standingChecks, type Check } from './standing-checks.js';
 
 const MOST_NAMES_SHOWN = 10;
 

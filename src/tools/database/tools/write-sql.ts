@@ -1,9 +1,9 @@
-import { SkillrailError } from '../../core/errors.js';
-import type { JsonObject } from '../../core/json.js';
-import type { SqlDialect, SqlText } from '../../core/sql.js';
-import { bindSql } from '../../language/index.js';
-import { is, quoteName, tokenize } from './analysis/tokens.js';
-import type { Statement } from './drivers/driver.js';
+import { SkillrailError } from '../../../core/errors.js';
+import type { JsonObject } from '../../../core/json.js';
+import type { SqlDialect, SqlText } from '../../../core/sql.js';
+import { bindSql } from '../../../language/index.js';
+import { is, quoteName, tokenize } from '../analysis/tokens.js';
+import type { Statement } from '../drivers/driver.js';
 
 /** SQLite allows 32,766 parameters per statement, and PostgreSQL and MySQL twice that. */
 const BATCH_PARAMETERS = 30_000;

@@ -1,6 +1,6 @@
-import type { LogSettings, Workload } from '../../catalog/index.js';
-import type { UnderlyingCall } from '../../core/tool.js';
-import type { HttpClient } from '../http/index.js';
+import type { LogSettings, Workload } from '../../../catalog/index.js';
+import type { UnderlyingCall } from '../../../core/tool.js';
+import type { HttpClient } from '../../http/index.js';
 import type { Fields } from './fields.js';
 
 export interface Search {
@@ -57,4 +57,8 @@ export interface LogStore {
   /** The searches that the store may make, as tool calls for policies to judge. */
   calls(workload: Workload, settings: LogSettings): UnderlyingCall[];
   survey(search: Search, http: HttpClient): Promise<Survey>;
+}
+
+export function sumOf(tallies: Tally[]): number {
+  return tallies.reduce((sum, tally) => sum + tally.count, 0);
 }

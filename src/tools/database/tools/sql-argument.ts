@@ -1,6 +1,6 @@
-import { SkillrailError } from '../../core/errors.js';
-import type { SqlText } from '../../core/sql.js';
-import type { ToolContext } from '../../core/tool.js';
+import { SkillrailError } from '../../../core/errors.js';
+import type { SqlText } from '../../../core/sql.js';
+import type { ToolContext } from '../../../core/tool.js';
 
 /**
  * Returns an argument's SQL and values. Never uses the rendered string, which would allow

@@ -1,7 +1,7 @@
-import { SkillrailError } from '../../core/errors.js';
-import type { SqlDialect } from '../../core/sql.js';
-import { listOf } from '../../core/wording.js';
-import { fold } from './analysis/names.js';
+import { SkillrailError } from '../../../core/errors.js';
+import type { SqlDialect } from '../../../core/sql.js';
+import { listOf } from '../../../core/wording.js';
+import { fold } from '../analysis/names.js';
 
 const BOUNDS = ['allowed_tables', 'max_rows'];
 

@@ -1,5 +1,5 @@
-import { SkillrailError } from '../core/errors.js';
-import { listOf } from '../core/wording.js';
+import { SkillrailError } from '../../core/errors.js';
+import { listOf } from '../../core/wording.js';
 
 /** A tool's `needs` when variables are unset, such as `tools.refund (PAY_TOKEN)`. */
 export function needsOf(setting: string, missing: string[]): string | undefined {

@@ -1,8 +1,8 @@
 import { defaultLimits } from '../../../core/limits.js';
 import type { SqlDialect } from '../../../core/sql.js';
+import { fold } from '../analysis/names.js';
+import { is, tokenize } from '../analysis/tokens.js';
 import type { Driver, Statement } from '../drivers/driver.js';
-import { fold } from './names.js';
-import { is, tokenize } from './tokens.js';
 
 /** The database's metadata for one name. The same name in several schemas is merged. */
 export interface Relation {

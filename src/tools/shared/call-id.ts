@@ -1,5 +1,5 @@
-import { sha256 } from '../core/hash.js';
-import type { ToolContext } from '../core/tool.js';
+import { sha256 } from '../../core/hash.js';
+import type { ToolContext } from '../../core/tool.js';
 
 /** A short id that is the same on every attempt of one call. */
 export function callDigest({ idempotencyKey }: ToolContext): string {

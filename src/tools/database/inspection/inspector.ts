@@ -1,8 +1,10 @@
 import { SkillrailError } from '../../../core/errors.js';
-import type { SqlDialect, SqlFacts } from '../../../core/sql.js';
-import type { Catalog, Relation } from './catalog.js';
+import type { SqlDialect, SqlFacts, SqlText } from '../../../core/sql.js';
+import { unanalysable } from '../analysis/refusals.js';
+import type { Database } from '../drivers/databases.js';
+import { catalogOf, emptyCatalog, type Catalog, type Relation } from './catalog.js';
+import type { Parser } from './parser.js';
 import type { References } from './references.js';
-import { unanalysable } from './refusals.js';
 
 const ROW_IDS: Record<SqlDialect, string[]> = {
   sqlite: ['rowid', '_rowid_', 'oid'],
@@ -136,4 +138,23 @@ export class Survey {
   #isKnown(table: string): boolean {
     return this.#columnsOf(table).length > 0;
   }
+}
+
+/** If the database is not configured, only the SQL text is inspected. Nothing can run on it. */
+export async function startSurvey(
+  database: Database,
+  sql: SqlText | undefined,
+  parser: Parser,
+  signal: AbortSignal,
+): Promise<Survey> {
+  const { driver, dialect } = database.isConfigured
+    ? await database.open()
+    : { driver: undefined, dialect: database.dialect ?? guessDialect(sql) };
+  const catalog = driver ? catalogOf(driver, dialect, signal) : emptyCatalog;
+  return new Survey(dialect, catalog, (text) => parser.parse(text, dialect, signal));
+}
+
+/** Defaults to PostgreSQL, which has the most ways to read a column without naming it. */
+function guessDialect(sql: SqlText | undefined): SqlDialect {
+  return sql?.parts.some((part) => /`|\/\*M?!/.test(part)) ? 'mysql' : 'postgres';
 }

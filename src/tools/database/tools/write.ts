@@ -1,7 +1,7 @@
 import { Type, type Static, type TObject } from 'typebox';
-import type { JsonObject } from '../../core/json.js';
-import { defineTool, type Tool } from '../../core/tool.js';
-import { count } from '../../core/wording.js';
+import type { JsonObject } from '../../../core/json.js';
+import { defineTool, type Tool } from '../../../core/tool.js';
+import { count } from '../../../core/wording.js';
 import { deleteRows, insertRows, updateRows } from './write-sql.js';
 import type { Write, Writer } from './writer.js';
 

@@ -1,10 +1,10 @@
-import { SkillrailError } from '../../core/errors.js';
-import { defaultLimits } from '../../core/limits.js';
-import { fold } from './analysis/names.js';
-import type { Survey } from './analysis/survey.js';
-import { is, isName, tokenize } from './analysis/tokens.js';
-import type { Database } from './databases.js';
-import { hasOneOffset } from './drivers/zone.js';
+import { SkillrailError } from '../../../core/errors.js';
+import { defaultLimits } from '../../../core/limits.js';
+import { fold } from '../analysis/names.js';
+import { is, isName, tokenize } from '../analysis/tokens.js';
+import type { Database } from '../drivers/databases.js';
+import { hasOneOffset } from '../drivers/zone.js';
+import type { Survey } from './inspector.js';
 
 const CONVERSIONS = ['from_unixtime', 'unix_timestamp'];
 

@@ -1,16 +1,15 @@
 import { Type } from 'typebox';
 import { PLACEHOLDER } from '../../../catalog/index.js';
 import { SkillrailError } from '../../../core/errors.js';
-import type { Json, JsonObject } from '../../../core/json.js';
+import { isObject, type Json, type JsonObject } from '../../../core/json.js';
 import { textOrJson } from '../../../core/json-text.js';
 import { Coverage, gapIn } from '../../elasticsearch/coverage.js';
 import { HttpError, path, type HttpClient, type Reply } from '../../http/index.js';
-import { flatten } from '../entries.js';
-import { dimensionsOf, fieldsFor, mapFields, type Fields } from '../fields.js';
-import { readIndexName, spellingsOf } from '../names.js';
-import type { LogStore, Reading, Search, Survey, Tally, Values } from '../store.js';
+import { dimensionsOf, fieldsFor, mapFields, type Fields } from './fields.js';
+import { assertFillable, fillPatterns, USUAL_INDICES } from './index-patterns.js';
 import { anyOf, Capabilities, Mappings } from './mappings.js';
-import { assertFillable, fillPatterns, USUAL_INDICES } from './patterns.js';
+import { readIndexName, spellingsOf } from './names.js';
+import type { LogStore, Reading, Search, Survey, Tally, Values } from './store.js';
 
 const MOST_TALLIES = 5000;
 const NAMES_A_REQUEST = 70;
@@ -216,4 +215,14 @@ function epochMs(value: Json | undefined): number {
   const number = Number(text);
   if (Number.isNaN(number)) return Date.parse(text);
   return Math.round(number < 1e11 ? number * 1000 : number);
+}
+
+/** Flattens a document to dotted keys, so nested and dotted fields look the same. */
+function flatten(value: Json, name = '', into: Values = {}): Values {
+  if (Array.isArray(value)) into[name] = value.map(textOrJson).join('\n');
+  else if (isObject(value))
+    for (const [key, inner] of Object.entries(value))
+      flatten(inner, name ? `${name}.${key}` : key, into);
+  else if (value !== null) into[name] = textOrJson(value);
+  return into;
 }

@@ -1,2 +1,0 @@
-export { eslint } from './eslint.js';
-export { semgrep } from './semgrep.js';
