@@ -9,7 +9,7 @@ import { tryMetrics } from './metrics/probe.js';
 /**
  * Reports what one setting under `services` finds. Undefined if its connectors are not configured.
  */
-export type Trial = (
+type Trial = (
   workload: Workload,
   config: Config,
   ports: ConnectorPorts,

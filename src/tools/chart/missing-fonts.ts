@@ -21,7 +21,7 @@ const FONTS = [
   fontFor('emoji', 'Noto Color Emoji', 'fonts-noto-color-emoji', /[\p{Emoji}\p{Emoji_Component}]/u),
 ];
 
-export interface MissingFont {
+interface MissingFont {
   scripts: string[];
   install: string;
 }

@@ -1,10 +1,10 @@
 import { Type } from 'typebox';
 import { chooseRepository, OptionalRepository, PullNumber } from '../github/repository.js';
 import { path } from '../http/index.js';
+import { NullableNumber } from '../shared/schemas.js';
 import { connector } from './connector.js';
 
-const Figure = Type.Union([Type.Number(), Type.Null()]);
-const Totals = Type.Union([Type.Object({ coverage: Figure }), Type.Null()]);
+const Totals = Type.Union([Type.Object({ coverage: NullableNumber }), Type.Null()]);
 
 const Pull = Type.Object({
   base_totals: Totals,
@@ -24,16 +24,16 @@ export const coverageCheck = connector.tool({
   effect: 'read',
   input: Type.Object({ repository: OptionalRepository, pr_number: PullNumber }),
   output: Type.Object({
-    coverage_delta: Type.Union(Figure.anyOf, {
+    coverage_delta: Type.Union(NullableNumber.anyOf, {
       description: 'In percentage points, against the base.',
     }),
-    coverage: Type.Union(Figure.anyOf, {
+    coverage: Type.Union(NullableNumber.anyOf, {
       description: 'Of the whole project, from 0 to 100. Null with no report.',
     }),
-    patch_coverage: Type.Union(Figure.anyOf, {
+    patch_coverage: Type.Union(NullableNumber.anyOf, {
       description: 'Of the changed lines, if any can be measured.',
     }),
-    uncovered_lines: Type.Union(Figure.anyOf, {
+    uncovered_lines: Type.Union(NullableNumber.anyOf, {
       description: 'How many changed lines the tests miss, wholly or partly.',
     }),
   }),

@@ -2,6 +2,7 @@ import { Type, type Static } from 'typebox';
 import { count } from '../../core/wording.js';
 import { atlassianQuery } from '../atlassian/query.js';
 import { path, withValues, type Reply } from '../http/index.js';
+import { limitArgument, Truncated } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { pageUrl } from './pages.js';
 
@@ -32,16 +33,11 @@ export const search = connector.tool({
       minLength: 1,
       description: 'The query, such as type = page AND text ~ "rollback".',
     }),
-    limit: Type.Integer({
-      minimum: 1,
-      maximum: 500,
-      default: 25,
-      description: 'The most pages to return.',
-    }),
+    limit: limitArgument('pages', { maximum: 500, default: 25 }),
   }),
   output: Type.Object({
     pages: Type.Array(Hit),
-    truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+    truncated: Truncated,
   }),
   main: 'pages',
   examples: [

@@ -7,7 +7,7 @@ import { schemaTool } from './tools/schema.js';
 import { writeTools } from './tools/write.js';
 import { Writer } from './tools/writer.js';
 
-export interface DatabaseTools {
+interface DatabaseTools {
   tools: Tool[];
   /** Stops any running statements. */
   close(): Promise<void>;

@@ -3,6 +3,7 @@ import { SkillrailError } from '../../core/errors.js';
 import { path, type HttpClient } from '../http/index.js';
 import type { Point } from '../http/series.js';
 import { quoteValue } from '../shared/quote.js';
+import { NullableNumber } from '../shared/schemas.js';
 
 const TAG_VALUE = /^[\p{L}\p{N}_][\p{L}\p{N}_.:/-]*$/u;
 
@@ -16,9 +17,7 @@ const Answer = Type.Object({
       Type.Object({
         metric: Type.Optional(Type.String()),
         tag_set: Type.Optional(Type.Array(Type.String())),
-        pointlist: Type.Array(
-          Type.Tuple([Type.Number(), Type.Union([Type.Number(), Type.Null()])]),
-        ),
+        pointlist: Type.Array(Type.Tuple([Type.Number(), NullableNumber])),
         unit: Type.Optional(Type.Union([Type.Array(Unit), Type.Null()])),
       }),
     ),

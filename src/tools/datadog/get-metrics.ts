@@ -4,6 +4,7 @@ import { SkillrailError } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { isoTime } from '../http/index.js';
 import { summarise, Summary } from '../http/series.js';
+import { NullableString } from '../shared/schemas.js';
 import { assertPlain, assertTagValue, readSeries, type Timeseries } from './api.js';
 import { connector } from './connector.js';
 
@@ -13,7 +14,7 @@ const UNAVERAGED_SECONDS = 3600;
 
 const Series = Type.Object({
   metric: Type.String(),
-  unit: Type.Union([Type.String(), Type.Null()]),
+  unit: NullableString,
   ...Summary.properties,
 });
 

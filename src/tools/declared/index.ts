@@ -2,9 +2,9 @@ import { Type, type TObject } from 'typebox';
 import type { HttpToolConfig } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
-import type { Tool, ToolContext } from '../../core/tool.js';
+import type { Tool } from '../../core/tool.js';
 import { HttpClient } from '../http/client.js';
-import { HttpError, type ConnectorPorts, type Reply } from '../http/index.js';
+import { HttpError, type CallLimits, type ConnectorPorts, type Reply } from '../http/index.js';
 import { needsOf, unconfigured } from '../shared/unconfigured.js';
 import { requestFor } from './request.js';
 
@@ -42,7 +42,7 @@ export function declaredTool(
 
 export function clientFor(
   { name, endpoint, missing }: HttpToolConfig,
-  { signal, limits }: Pick<ToolContext, 'signal' | 'limits'>,
+  { signal, limits }: CallLimits,
   secrets: string[],
   { fetch, clock }: ConnectorPorts,
 ): HttpClient {

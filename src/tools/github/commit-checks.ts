@@ -2,12 +2,12 @@ import { Type, type Static } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { path, type HttpClient } from '../http/index.js';
 import { inBatches } from '../shared/batches.js';
+import { NullableString } from '../shared/schemas.js';
 import { readAll, unlessRefused } from './lists.js';
 
 const READ_AT_ONCE = 10;
 const ACTIONS_APP = 'github-actions';
 
-const Text = Type.Union([Type.String(), Type.Null()]);
 const App = Type.Optional(
   Type.Union([
     Type.Object({
@@ -18,16 +18,16 @@ const App = Type.Optional(
     Type.Null(),
   ]),
 );
-const progress = { status: Text, conclusion: Text };
+const progress = { status: NullableString, conclusion: NullableString };
 
 /** A workflow job has the same fields and id as its check run. */
 const CheckRun = Type.Object({
   ...progress,
   id: Type.Optional(Type.Integer()),
   name: Type.String(),
-  html_url: Type.Optional(Text),
-  started_at: Type.Optional(Text),
-  completed_at: Type.Optional(Text),
+  html_url: Type.Optional(NullableString),
+  started_at: Type.Optional(NullableString),
+  completed_at: Type.Optional(NullableString),
   check_suite: Type.Optional(Type.Union([Type.Object({ id: Type.Integer() }), Type.Null()])),
   app: App,
 });
@@ -39,10 +39,10 @@ export type CheckSuite = Static<typeof CheckSuite>;
 export const WorkflowRun = Type.Object({
   ...progress,
   id: Type.Integer(),
-  name: Type.Optional(Text),
+  name: Type.Optional(NullableString),
   path: Type.String(),
   event: Type.String(),
-  head_branch: Text,
+  head_branch: NullableString,
   workflow_id: Type.Integer(),
   check_suite_id: Type.Optional(Type.Integer()),
   run_started_at: Type.Optional(Type.String()),
@@ -53,7 +53,7 @@ export type WorkflowRun = Static<typeof WorkflowRun>;
 const Status = Type.Object({
   context: Type.String(),
   state: Type.String(),
-  target_url: Type.Optional(Text),
+  target_url: Type.Optional(NullableString),
 });
 
 /** All that GitHub records of one commit's CI, earlier runs included. */

@@ -1,13 +1,12 @@
 import { Type } from 'typebox';
 import { count } from '../../core/wording.js';
 import { path, type HttpClient, type Reply } from '../http/index.js';
+import { limitArgument, NullableString } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { chooseRepository, OptionalRepository, OptionalService } from './repository.js';
 
 /** GitHub lists at most this many files, and does not say when it truncates. */
 const MOST_FILES = 300;
-
-const Text = Type.Union([Type.String(), Type.Null()]);
 
 const Comparison = Type.Object({
   status: Type.String(),
@@ -50,12 +49,7 @@ export const compare = connector.tool({
       pattern: '^[^:]+$',
       description: 'The newer one, in the same repository.',
     }),
-    limit: Type.Integer({
-      minimum: 1,
-      maximum: 1000,
-      default: 250,
-      description: 'The most commits to return.',
-    }),
+    limit: limitArgument('commits', { maximum: 1000, default: 250 }),
     paths: Type.Optional(
       Type.Array(Type.String({ minLength: 1 }), {
         maxItems: 10,
@@ -73,8 +67,8 @@ export const compare = connector.tool({
       Type.Object({
         sha: Type.String(),
         title: Type.String(),
-        author: Text,
-        date: Text,
+        author: NullableString,
+        date: NullableString,
         paths: Type.Optional(Type.Array(Type.String())),
       }),
       {

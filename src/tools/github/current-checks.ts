@@ -1,4 +1,5 @@
 import { Type, type Static } from 'typebox';
+import { NullableString } from '../shared/schemas.js';
 import {
   isOfActions,
   nameOfWorkflow,
@@ -17,7 +18,7 @@ export const Check = Type.Object({
   state: Type.Enum(['success', 'failure', 'pending', 'waiting', 'skipped'], {
     description: "waiting: for an environment's reviewer.",
   }),
-  url: Type.Union([Type.String(), Type.Null()]),
+  url: NullableString,
   workflow: Type.Optional(Type.String({ description: 'The workflow whose job it is.' })),
   reason: Type.Optional(Type.String({ description: 'What the state alone does not say.' })),
 });

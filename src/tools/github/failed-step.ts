@@ -1,9 +1,10 @@
 import { Type } from 'typebox';
 import { path, type HttpClient } from '../http/index.js';
+import { NullableString } from '../shared/schemas.js';
 
 const Part = Type.Object({
   name: Type.String(),
-  conclusion: Type.Union([Type.String(), Type.Null()]),
+  conclusion: NullableString,
 });
 const Jobs = Type.Object({
   jobs: Type.Array(Type.Object({ ...Part.properties, steps: Type.Optional(Type.Array(Part)) })),

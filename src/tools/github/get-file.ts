@@ -1,9 +1,8 @@
 import { Type } from 'typebox';
+import { NullableString } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { readText } from './file-text.js';
 import { chooseRepository, OptionalRepository } from './repository.js';
-
-const Text = Type.Union([Type.String(), Type.Null()]);
 
 export const getFile = connector.tool({
   name: 'github_get_file',
@@ -17,8 +16,8 @@ export const getFile = connector.tool({
     ),
   }),
   output: Type.Object({
-    content: Text,
-    omitted: Type.Union(Text.anyOf, { description: 'Why it has no content.' }),
+    content: NullableString,
+    omitted: Type.Union(NullableString.anyOf, { description: 'Why it has no content.' }),
   }),
   main: 'content',
   examples: [

@@ -2,6 +2,7 @@ import { Type, type Static } from 'typebox';
 import { count } from '../../core/wording.js';
 import { Source } from '../scanners/scan.js';
 import { inBatches } from '../shared/batches.js';
+import { NullableString } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { readText, without } from './file-text.js';
 import { readPull, type PullFile } from './pull.js';
@@ -26,7 +27,7 @@ export const getPr = connector.tool({
     repository: Type.String(),
     pr_title: Type.String(),
     pr_description: Type.String(),
-    author: Type.Union([Type.String(), Type.Null()]),
+    author: NullableString,
     state: Type.String({ description: 'open or closed.' }),
     url: Type.String(),
     head_sha: Type.String(),

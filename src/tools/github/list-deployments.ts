@@ -2,24 +2,27 @@ import { Type, type Static } from 'typebox';
 import { sameEnvironment } from '../../core/environment.js';
 import { count } from '../../core/wording.js';
 import { isoTime, path, readTime, TIME_FORMS, type HttpClient } from '../http/index.js';
+import { limitArgument, NullableString, Truncated } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { findEnvironment } from './deployment-environment.js';
 import { chooseRepository, OptionalRepository, OptionalService } from './repository.js';
-
-const Text = Type.Union([Type.String(), Type.Null()]);
 
 const Listed = Type.Object({
   id: Type.Integer(),
   sha: Type.String(),
   ref: Type.String(),
   environment: Type.String(),
-  description: Type.Optional(Text),
+  description: Type.Optional(NullableString),
   creator: Type.Optional(Type.Union([Type.Object({ login: Type.String() }), Type.Null()])),
   created_at: Type.String(),
 });
 
 const Statuses = Type.Array(
-  Type.Object({ state: Type.String(), created_at: Type.String(), log_url: Type.Optional(Text) }),
+  Type.Object({
+    state: Type.String(),
+    created_at: Type.String(),
+    log_url: Type.Optional(NullableString),
+  }),
 );
 
 const Deployment = Type.Object({
@@ -27,15 +30,19 @@ const Deployment = Type.Object({
   sha: Type.String(),
   ref: Type.String(),
   environment: Type.String(),
-  description: Text,
-  creator: Text,
+  description: NullableString,
+  creator: NullableString,
   created_at: Type.String(),
-  status: Type.Union(Text.anyOf, { description: 'Its latest, or null when it has none yet.' }),
-  status_at: Text,
+  status: Type.Union(NullableString.anyOf, {
+    description: 'Its latest, or null when it has none yet.',
+  }),
+  status_at: NullableString,
   live_at: Type.Optional(
-    Type.Union(Text.anyOf, { description: 'When it succeeded, or null if it never went live.' }),
+    Type.Union(NullableString.anyOf, {
+      description: 'When it succeeded, or null if it never went live.',
+    }),
   ),
-  log_url: Text,
+  log_url: NullableString,
 });
 
 export const listDeployments = connector.tool({
@@ -49,22 +56,17 @@ export const listDeployments = connector.tool({
       Type.String({ minLength: 1, description: 'In any case. prod also finds production.' }),
     ),
     since: Type.String({ default: 'now-24h', description: `From when: ${TIME_FORMS}.` }),
-    limit: Type.Integer({
-      minimum: 1,
-      maximum: 50,
-      default: 20,
-      description: 'The most deployments to return.',
-    }),
+    limit: limitArgument('deployments', { maximum: 50, default: 20 }),
   }),
   output: Type.Object({
     deployments: Type.Array(Deployment),
-    truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+    truncated: Truncated,
     since: Type.String(),
     environment: Type.Optional(
-      Type.Union(Text.anyOf, { description: "GitHub's own name for it, or null." }),
+      Type.Union(NullableString.anyOf, { description: "GitHub's own name for it, or null." }),
     ),
     unknown_environment: Type.Optional(
-      Type.Union(Text.anyOf, {
+      Type.Union(NullableString.anyOf, {
         description:
           'Says so if nothing was ever deployed there: the empty list then shows nothing.',
       }),

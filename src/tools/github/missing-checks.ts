@@ -1,6 +1,7 @@
 import { Type, type Static } from 'typebox';
-import { listOf } from '../../core/wording.js';
 import { path, type HttpClient } from '../http/index.js';
+import { listSome } from '../shared/list-some.js';
+import { NullableString } from '../shared/schemas.js';
 import { nameOfWorkflow, type CommitChecks } from './commit-checks.js';
 import { isIdle, isUnrelated, nameOfApp, standingChecks, type Check } from './current-checks.js';
 import { readText } from './file-text.js';
@@ -12,7 +13,7 @@ const MOST_NAMES_SHOWN = 10;
 
 const Pull = Type.Object({
   number: Type.Integer(),
-  merged_at: Type.Union([Type.String(), Type.Null()]),
+  merged_at: NullableString,
   head: Type.Object({ sha: Type.String() }),
 });
 
@@ -29,7 +30,7 @@ export interface Subject {
 }
 
 /** Checks that should have run but did not, and notes on those that may be missing. */
-export interface Absent {
+interface Absent {
   checks: Check[];
   notes: string[];
 }
@@ -52,7 +53,10 @@ export async function absentRequired(subject: Subject, required: Required): Prom
   });
   const isAllSeen = subject.own.notes.length === 0;
   const reason = `required on ${required.branch}, and ${isAllSeen ? 'has not run' : 'was not seen'}`;
-  const names = some(passed.map(({ name }) => name));
+  const names = listSome(
+    passed.map(({ name }) => name),
+    MOST_NAMES_SHOWN,
+  );
   return {
     checks: lacking
       .filter((each) => !passed.includes(each))
@@ -107,7 +111,7 @@ export async function absentSinceParent(subject: Subject, required: Required): P
   for (const { check, run } of standingChecks(before))
     if (!run && !names.has(check.name)) doubtful.push(check.name);
   const earlier = ofPush[0] ? `another push to ${ofPush[0].head_branch}` : 'the commit before';
-  const note = `Ran on ${earlier}, and not on this one: ${some(doubtful)}.`;
+  const note = `Ran on ${earlier}, and not on this one: ${listSome(doubtful, MOST_NAMES_SHOWN)}.`;
   return { checks, notes: doubtful.length > 0 ? [note] : [] };
 }
 
@@ -125,9 +129,4 @@ async function mergedPull({
   const request = { path: path`/repos/${repository}/commits/${sha}/pulls` };
   const pulls = await unlessRefused(readAll(http, request, Pull));
   return pulls?.find(({ merged_at }) => merged_at);
-}
-
-function some(names: string[]): string {
-  const more = names.length - MOST_NAMES_SHOWN;
-  return listOf([...names.slice(0, MOST_NAMES_SHOWN), ...(more > 0 ? [`${more} more`] : [])]);
 }

@@ -5,6 +5,7 @@ import { searchAgain } from '../jobs/wait.js';
 import { linesShown } from '../scanners/diff.js';
 import { Finding } from '../scanners/finding.js';
 import { correlationId } from '../shared/call-id.js';
+import { NullableString } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { readPull, type PullFile } from './pull.js';
 import { chooseRepository, OptionalRepository, PullNumber } from './repository.js';
@@ -14,7 +15,7 @@ const MOST_LINE_COMMENTS = 50;
 const Posted = Type.Object({
   id: Type.Integer(),
   html_url: Type.String(),
-  body: Type.Optional(Type.Union([Type.String(), Type.Null()])),
+  body: Type.Optional(NullableString),
 });
 const Receipt = Type.Object({ review_url: Type.String(), review_id: Type.Integer() });
 

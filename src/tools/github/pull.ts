@@ -2,13 +2,14 @@ import { Type, type Static } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { path, type HttpClient } from '../http/index.js';
+import { NullableString } from '../shared/schemas.js';
 
 /** GitHub lists at most this many files of a pull request. */
 const MOST_FILES = 3000;
 
 const Pull = Type.Object({
   title: Type.String(),
-  body: Type.Optional(Type.Union([Type.String(), Type.Null()])),
+  body: Type.Optional(NullableString),
   state: Type.String(),
   user: Type.Union([Type.Object({ login: Type.String() }), Type.Null()]),
   head: Type.Object({ sha: Type.String() }),

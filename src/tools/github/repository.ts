@@ -3,8 +3,6 @@ import { fillSetting, serviceSettings, type ServicesConfig } from '../../catalog
 import { SkillrailError } from '../../core/errors.js';
 import { quoteValue } from '../shared/quote.js';
 
-export const Repository = Type.String({ description: 'owner/name.' });
-
 export const OptionalRepository = Type.Optional(
   Type.String({ description: "owner/name. By default the connector's repository." }),
 );

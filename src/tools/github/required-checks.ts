@@ -35,7 +35,7 @@ const Rule = Type.Object({
   ),
 });
 
-export interface Requirement {
+interface Requirement {
   /** A check's name, or a workflow's path. */
   name: string;
   isWorkflow?: true;

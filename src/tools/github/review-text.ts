@@ -6,7 +6,7 @@ import { escapeTildes } from './tildes.js';
 const LONGEST_TEXT = 60_000;
 const ZERO_WIDTH_SPACE = '\u200b';
 
-export interface Review {
+interface Review {
   summary?: string;
   notes: string[];
   coverage?: number;

@@ -1,14 +1,15 @@
 import { Type, type Static } from 'typebox';
 import { path, type HttpClient } from '../http/index.js';
 import { jobOf, type Job } from '../jobs/job.js';
+import { NullableString } from '../shared/schemas.js';
 
 const PAGES_SEARCHED = 5;
 
 const Run = Type.Object({
   id: Type.Integer(),
   display_title: Type.String(),
-  status: Type.Union([Type.String(), Type.Null()]),
-  conclusion: Type.Union([Type.String(), Type.Null()]),
+  status: NullableString,
+  conclusion: NullableString,
   html_url: Type.String(),
 });
 

@@ -1,8 +1,13 @@
 import { dirname } from 'node:path';
 import type { Config } from '../../catalog/index.js';
 import { sameEnvironment } from '../../core/environment.js';
-import type { ToolContext } from '../../core/tool.js';
-import { linkTo, type Connector, type ConnectorPorts, type Link } from './connector.js';
+import {
+  linkTo,
+  type CallLimits,
+  type Connector,
+  type ConnectorPorts,
+  type Link,
+} from './connector.js';
 import { Settings } from './settings.js';
 
 /** Gives a tool that spans connectors, such as `logs_find_errors`, access to one of them. */
@@ -34,7 +39,7 @@ export class Backend {
     return this.environments.find((name) => sameEnvironment(name, environment)) ?? environment;
   }
 
-  link<C extends Pick<ToolContext, 'signal' | 'limits'>>(
+  link<C extends CallLimits>(
     environment: string | undefined,
     context: C,
   ): C & Link<Record<string, unknown>> {

@@ -16,10 +16,11 @@ export interface ConnectorPorts {
   clock: Clock;
 }
 
-type Bounds = Pick<ToolContext, 'signal' | 'limits'> & { answers?: Answers };
+export type CallLimits = Pick<ToolContext, 'signal' | 'limits'>;
+type SessionContext = CallLimits & { answers?: Answers };
 
 /** The settings and HTTP client for one environment of a service. */
-export interface Link<S> extends Bounds {
+export interface Link<S> extends SessionContext {
   settings: S;
   http: HttpClient;
   /** Creates a client for a service's second base URL. */
@@ -109,7 +110,7 @@ function bind(
 ): Tool {
   const connect = (
     env: unknown,
-    context: ToolContext & Bounds,
+    context: ToolContext & SessionContext,
   ): Connection<Record<string, unknown>> => {
     const site = settings.site(connector.title, env as string | undefined, requires);
     return linkTo(connector, site, { ...context, services }, secrets, ports);
@@ -136,7 +137,7 @@ function bind(
   };
 }
 
-export function linkTo<C extends Bounds>(
+export function linkTo<C extends SessionContext>(
   connector: Connector,
   { at: setting, values, tokens }: Site,
   context: C,

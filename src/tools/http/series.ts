@@ -1,28 +1,31 @@
 import { Type, type Static } from 'typebox';
 import { count } from '../../core/wording.js';
+import { limitArgument, NullableNumber, Truncated } from '../shared/schemas.js';
 import { isoTime } from './time.js';
-
-const Figure = Type.Union([Type.Number(), Type.Null()]);
 
 /** Summary statistics of a time series. With no points they are null, never zero. */
 export const Summary = Type.Object({
   points: Type.Integer({ description: 'How many points are finite numbers.' }),
-  min: Figure,
-  max: Figure,
-  avg: Figure,
-  first: Figure,
-  last: Figure,
+  min: NullableNumber,
+  max: NullableNumber,
+  avg: NullableNumber,
+  first: NullableNumber,
+  last: NullableNumber,
   max_at: Type.Union([Type.String(), Type.Null()], { description: 'When it first peaked.' }),
 });
 
 /** Epoch milliseconds and a value. */
 export type Point = [number, number | null];
 
-export function summarise(all: Point[]): Static<typeof Summary> {
+export function finitePoints(all: Point[]): [number, number][] {
   // A value may be a `LongNumber`. A double is precise enough for a summary.
-  const points = all
+  return all
     .map(([time, value]): [number, number] => [time, Number(value ?? NaN)])
     .filter(([, value]) => Number.isFinite(value));
+}
+
+export function summarise(all: Point[]): Static<typeof Summary> {
+  const points = finitePoints(all);
   const values = points.map(([, value]) => value);
   if (points.length === 0) {
     return { points: 0, min: null, max: null, avg: null, first: null, last: null, max_at: null };
@@ -45,17 +48,12 @@ export function compact(value: number | undefined): number | null {
   return Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(6));
 }
 
-export const seriesLimit = Type.Integer({
-  minimum: 1,
-  maximum: 1000,
-  default: 50,
-  description: 'The most series to return.',
-});
+export const seriesLimit = limitArgument('series', { maximum: 1000, default: 50 });
 
 /** The result fields that report how many series matched. */
 export const extent = {
   total: Type.Integer({ description: 'How many series matched. 0 is no data, not a zero.' }),
-  truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+  truncated: Truncated,
 };
 
 export function describeSeries(output: { series: unknown[]; total: number }): string {

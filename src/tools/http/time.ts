@@ -5,6 +5,12 @@ import { parseIsoTime } from '../../core/time.js';
 
 export const TIME_FORMS = 'now, now-10m, or a time with its zone, such as 2026-01-05T09:00:00Z';
 
+/** In epoch milliseconds. */
+export interface Period {
+  start: number;
+  end: number;
+}
+
 /** The arguments that `readWindow` reads. */
 export const windowArguments = {
   start: Type.String({ default: 'now-1h', description: `From when: ${TIME_FORMS}.` }),
@@ -23,10 +29,7 @@ export function readTime(argument: string, text: string, now: number): number {
   });
 }
 
-export function readWindow(
-  input: { start: string; end: string },
-  now: number,
-): { start: number; end: number } {
+export function readWindow(input: { start: string; end: string }, now: number): Period {
   const start = readTime('start', input.start, now);
   const end = readTime('end', input.end, now);
   if (start < end) return { start, end };

@@ -2,6 +2,7 @@ import { Type, type Static } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { path, type HttpClient } from '../http/index.js';
 import { jobOf, type Job } from '../jobs/job.js';
+import { NullableString } from '../shared/schemas.js';
 
 const BUILDS_SEARCHED = 100;
 const ACTIONS = 'actions[parameters[name,value]]';
@@ -20,7 +21,7 @@ const Build = Type.Object({
   number: Type.Integer(),
   url: Type.String(),
   building: Type.Boolean(),
-  result: Type.Union([Type.String(), Type.Null()]),
+  result: NullableString,
   queueId: Type.Optional(Type.Integer()),
   actions: Type.Optional(Actions),
 });

@@ -1,5 +1,6 @@
 import { Type, type Static } from 'typebox';
 import { path, type HttpClient } from '../http/index.js';
+import { NullableString } from '../shared/schemas.js';
 import { textOfField } from './document.js';
 import { MaybeUser } from './issue.js';
 
@@ -19,7 +20,7 @@ const Page = Type.Object({
 
 export const Comment = Type.Object({
   id: Type.String(),
-  author: Type.Union([Type.String(), Type.Null()]),
+  author: NullableString,
   text: Type.String(),
   created_at: Type.String(),
 });

@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
 import { linkTo, type Site } from '../atlassian/site.js';
+import { NullableString } from '../shared/schemas.js';
 
-const Text = Type.Union([Type.String(), Type.Null()]);
 const Named = Type.Object({ name: Type.String() });
 const MaybeNamed = Type.Optional(Type.Union([Named, Type.Null()]));
 export const MaybeUser = Type.Optional(
@@ -32,10 +32,10 @@ export const Issue = Type.Object({
   key: Type.String(),
   url: Type.String(),
   summary: Type.String(),
-  type: Text,
-  status: Text,
-  priority: Text,
-  assignee: Text,
+  type: NullableString,
+  status: NullableString,
+  priority: NullableString,
+  assignee: NullableString,
   labels: Type.Array(Type.String()),
   components: Type.Array(Type.String()),
   created_at: Type.String(),

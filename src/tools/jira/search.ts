@@ -2,12 +2,13 @@ import { Type } from 'typebox';
 import { count } from '../../core/wording.js';
 import { atlassianQuery } from '../atlassian/query.js';
 import { path, withValues } from '../http/index.js';
+import { limitArgument, NullableString, Truncated } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { exampleIssue, FIELDS, Issue, Listed, toIssue } from './issue.js';
 
 const Page = Type.Object({
   issues: Type.Array(Listed),
-  nextPageToken: Type.Optional(Type.Union([Type.String(), Type.Null()])),
+  nextPageToken: Type.Optional(NullableString),
 });
 
 export const search = connector.tool({
@@ -16,16 +17,11 @@ export const search = connector.tool({
   effect: 'read',
   input: Type.Object({
     jql: Type.String({ minLength: 1, description: 'The query. Jira refuses one that only sorts.' }),
-    limit: Type.Integer({
-      minimum: 1,
-      maximum: 1000,
-      default: 50,
-      description: 'The most issues to return.',
-    }),
+    limit: limitArgument('issues', { maximum: 1000, default: 50 }),
   }),
   output: Type.Object({
     issues: Type.Array(Issue),
-    truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+    truncated: Truncated,
   }),
   main: 'issues',
   examples: [

@@ -1,4 +1,5 @@
 import { Type, type Static } from 'typebox';
+import { NullableString } from '../shared/schemas.js';
 
 /** A job on a CI service, as it was last seen. */
 export const Job = Type.Object({
@@ -10,7 +11,7 @@ export const Job = Type.Object({
   id: Type.Union([Type.Integer(), Type.Null()], {
     description: "The run's id or the build's number, once it has one.",
   }),
-  url: Type.Union([Type.String(), Type.Null()]),
+  url: NullableString,
   note: Type.Union([Type.String(), Type.Null()], {
     description: 'Why waiting stopped before the job ended.',
   }),

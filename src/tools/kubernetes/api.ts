@@ -5,8 +5,6 @@ import { path, type HttpClient, type Reply } from '../http/index.js';
 
 const PAGE_SIZE = 250;
 
-export const MaybeText = Type.Union([Type.String(), Type.Null()]);
-
 export function objectName(description: string): TString {
   return Type.String({ description, pattern: '^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$', maxLength: 253 });
 }

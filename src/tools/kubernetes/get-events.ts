@@ -1,12 +1,13 @@
 import { Type, type Static } from 'typebox';
 import type { HttpClient } from '../http/index.js';
-import { describeList, listAll, MaybeText, namespace, NamespaceNote } from './api.js';
+import { limitArgument, NullableString, Truncated } from '../shared/schemas.js';
+import { describeList, listAll, namespace, NamespaceNote } from './api.js';
 import { connector } from './connector.js';
 import { objectsOf, Ownership, Workload } from './workload.js';
 
 const ONLY_METADATA = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1';
 
-const Text = Type.Optional(MaybeText);
+const Text = Type.Optional(NullableString);
 const ApiEvent = Type.Object({
   metadata: Type.Object({ creationTimestamp: Text }),
   involvedObject: Type.Object({ kind: Text, name: Text }),
@@ -22,12 +23,12 @@ const ApiEvent = Type.Object({
 });
 
 const Event = Type.Object({
-  time: MaybeText,
-  type: MaybeText,
-  reason: MaybeText,
-  kind: MaybeText,
-  name: MaybeText,
-  message: MaybeText,
+  time: NullableString,
+  type: NullableString,
+  reason: NullableString,
+  kind: NullableString,
+  name: NullableString,
+  message: NullableString,
   count: Type.Integer(),
 });
 
@@ -42,17 +43,12 @@ export const getEvents = connector.tool({
       Type.String({ description: 'Only events of objects whose name starts with it.' }),
     ),
     warnings_only: Type.Boolean({ default: true, description: 'False adds the normal events.' }),
-    limit: Type.Integer({
-      minimum: 1,
-      maximum: 1000,
-      default: 50,
-      description: 'The most events to return.',
-    }),
+    limit: limitArgument('events', { maximum: 1000, default: 50 }),
   }),
   output: Type.Object({
     events: Type.Array(Event),
     total: Type.Integer({ description: 'How many matched.' }),
-    truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+    truncated: Truncated,
     note: NamespaceNote,
   }),
   main: 'events',

@@ -2,6 +2,7 @@ import { Type, type Static } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { isoTime, path, readTime, TIME_FORMS } from '../http/index.js';
+import { limitArgument } from '../shared/schemas.js';
 import { namespace, objectName } from './api.js';
 import { connector } from './connector.js';
 
@@ -22,12 +23,7 @@ export const getLogs = connector.tool({
       description: 'The log from before its last restart, which shows why it crashed.',
     }),
     since: Type.Optional(Type.String({ description: `From when: ${TIME_FORMS}.` })),
-    limit: Type.Integer({
-      minimum: 1,
-      maximum: 5000,
-      default: 100,
-      description: 'The most lines to return.',
-    }),
+    limit: limitArgument('lines', { maximum: 5000, default: 100 }),
   }),
   output: Type.Object({
     lines: Type.Array(Line),

@@ -1,6 +1,7 @@
 import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { quoteValue } from '../shared/quote.js';
+import { limitArgument, Truncated } from '../shared/schemas.js';
 import { describeList, listAll, namespace, NamespaceNote } from './api.js';
 import { connector } from './connector.js';
 import { ApiPod, Pod, summarisePod, worstFirst } from './pod.js';
@@ -18,17 +19,12 @@ export const getPods = connector.tool({
     labels: Type.Optional(
       Type.Record(Type.String(), Type.String(), { description: 'Only pods with all of them.' }),
     ),
-    limit: Type.Integer({
-      minimum: 1,
-      maximum: 1000,
-      default: 50,
-      description: 'The most pods to return.',
-    }),
+    limit: limitArgument('pods', { maximum: 1000, default: 50 }),
   }),
   output: Type.Object({
     pods: Type.Array(Pod),
     total: Type.Integer({ description: 'How many matched.' }),
-    truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+    truncated: Truncated,
     note: NamespaceNote,
   }),
   main: 'pods',

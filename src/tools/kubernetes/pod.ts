@@ -1,5 +1,5 @@
 import { Type, type Static } from 'typebox';
-import { MaybeText } from './api.js';
+import { NullableString } from '../shared/schemas.js';
 import { ownerOf, Ownership } from './workload.js';
 
 /** Reasons that a healthy container reports while another container is failing. */
@@ -9,7 +9,7 @@ const Text = Type.Optional(Type.String());
 const Ending = Type.Object({
   exitCode: Type.Integer(),
   reason: Text,
-  finishedAt: Type.Optional(MaybeText),
+  finishedAt: Type.Optional(NullableString),
 });
 const State = Type.Object({
   running: Type.Optional(Type.Object({})),
@@ -55,7 +55,7 @@ export const ApiPod = Type.Object({
           status: Type.String(),
           reason: Text,
           message: Text,
-          lastTransitionTime: Type.Optional(MaybeText),
+          lastTransitionTime: Type.Optional(NullableString),
         }),
       ),
     ),
@@ -70,31 +70,33 @@ const Container = Type.Object({
   name: Type.String(),
   init: Type.Optional(Type.Boolean()),
   image: Type.String(),
-  memory_limit: Type.Optional(MaybeText),
+  memory_limit: Type.Optional(NullableString),
   ready: Type.Boolean(),
   restarts: Type.Integer(),
-  reason: MaybeText,
-  message: MaybeText,
+  reason: NullableString,
+  message: NullableString,
   last_exit: Type.Union([
-    Type.Object({ code: Type.Integer(), reason: MaybeText, at: MaybeText }),
+    Type.Object({ code: Type.Integer(), reason: NullableString, at: NullableString }),
     Type.Null(),
   ]),
 });
 
 export const Pod = Type.Object({
   name: Type.String(),
-  workload: Type.Optional(MaybeText),
+  workload: Type.Optional(NullableString),
   phase: Type.String(),
   ready: Type.Boolean(),
   restarts: Type.Integer(),
   problem: Type.Union([Type.String(), Type.Null()], {
     description: 'Why it is not serving, such as CrashLoopBackOff. Null if it is, or has finished.',
   }),
-  message: Type.Optional(MaybeText),
-  node: MaybeText,
-  created_at: MaybeText,
+  message: Type.Optional(NullableString),
+  node: NullableString,
+  created_at: NullableString,
   failed_at: Type.Optional(
-    Type.Union(MaybeText.anyOf, { description: 'When it failed for good, as by an eviction.' }),
+    Type.Union(NullableString.anyOf, {
+      description: 'When it failed for good, as by an eviction.',
+    }),
   ),
   containers: Type.Array(Container),
 });

@@ -5,7 +5,7 @@ import type { Line } from './stores/store.js';
 export const NO_MESSAGE = '(no message)';
 
 /** One error, formatted for display. */
-export interface Entry {
+interface Entry {
   time: number;
   message: string;
   stack: string | undefined;

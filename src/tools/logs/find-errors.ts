@@ -6,10 +6,16 @@ import {
 } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import { Secrets } from '../../core/secrets.js';
-import type { ToolContext, UnderlyingCall } from '../../core/tool.js';
+import type { UnderlyingCall } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
 import { elasticsearch } from '../elasticsearch/index.js';
-import { Backend, isoTime, type ConnectorPorts } from '../http/index.js';
+import {
+  Backend,
+  isoTime,
+  type CallLimits,
+  type ConnectorPorts,
+  type Period,
+} from '../http/index.js';
 import { loki } from '../loki/index.js';
 import { countErrors, type ErrorCount } from './count-errors.js';
 import { NO_MESSAGE } from './entries.js';
@@ -18,10 +24,7 @@ import { readErrors } from './read-errors.js';
 import { few } from './scope.js';
 import { elasticsearchStore } from './stores/elasticsearch.js';
 import { lokiStore } from './stores/loki.js';
-import type { LogStore, Search, Survey } from './stores/store.js';
-
-type Bounds = Pick<ToolContext, 'signal' | 'limits'>;
-type Period = Pick<Search, 'start' | 'end'>;
+import type { LogStore, Survey } from './stores/store.js';
 
 interface Source {
   name: Findings['source'];
@@ -29,7 +32,7 @@ interface Source {
   store: LogStore;
 }
 
-export interface Counted extends ErrorCount {
+interface Counted extends ErrorCount {
   source: Source;
   survey: Survey;
 }
@@ -68,7 +71,7 @@ export class ErrorFinder {
     });
   }
 
-  async find(workload: Workload, period: Period, bounds: Bounds): Promise<Findings> {
+  async find(workload: Workload, period: Period, bounds: CallLimits): Promise<Findings> {
     const { source, survey, lines, errors, notes, reason } = await this.count(
       workload,
       period,
@@ -93,7 +96,7 @@ export class ErrorFinder {
   /**
    * Counts in the first store that has the service's lines. If one store fails, the other is tried.
    */
-  async count(workload: Workload, period: Period, bounds: Bounds): Promise<Counted> {
+  async count(workload: Workload, period: Period, bounds: CallLimits): Promise<Counted> {
     if (this.needs) {
       throw new SkillrailError('not_configured', 'Neither Elasticsearch nor Loki is configured.', {
         fix: `Set ${this.needs} in the config.`,
@@ -120,7 +123,7 @@ export class ErrorFinder {
     source: Source,
     workload: Workload,
     period: Period,
-    bounds: Bounds,
+    bounds: CallLimits,
   ): Promise<Counted> {
     const { backend, store } = source;
     const { services } = this.config;

@@ -1,4 +1,5 @@
 import { Type, type Static, type TNull, type TSchema, type TUnion } from 'typebox';
+import { NullableString } from '../shared/schemas.js';
 
 function orNull<T extends TSchema>(schema: T, description: string): TUnion<[T, TNull]> {
   return Type.Union([schema, Type.Null()], { description });
@@ -21,7 +22,7 @@ export const Findings = Type.Object({
     Type.Object({
       time: Type.String(),
       message: Type.String(),
-      stack: Type.Union([Type.String(), Type.Null()]),
+      stack: NullableString,
     }),
     { description: 'The newest error read of each group.' },
   ),

@@ -1,5 +1,6 @@
 import { PLACEHOLDER } from '../../catalog/index.js';
-import { count, listOf } from '../../core/wording.js';
+import { count } from '../../core/wording.js';
+import { listSome } from '../shared/list-some.js';
 import type { Fields } from './stores/fields.js';
 import { environmentsIn, nameIsIn, ownerOfName, valueIsIn } from './stores/names.js';
 import type { Search, Tally } from './stores/store.js';
@@ -12,7 +13,7 @@ export interface Scope {
   notes: string[];
 }
 
-export interface Scoping extends Pick<Search, 'workload' | 'ownPlace'> {
+interface Scoping extends Pick<Search, 'workload' | 'ownPlace'> {
   fields: Fields;
   /** True if the cluster, tenant or index that was searched serves only this environment. */
   isOwnSite: boolean;
@@ -133,6 +134,5 @@ export function firstOf({ values }: Pick<Tally, 'values'>, fields: string[]): st
 }
 
 export function few(names: Set<string>): string {
-  const shown = [...names].sort().slice(0, MOST_NAMES);
-  return listOf(names.size > MOST_NAMES ? [...shown, `${names.size - MOST_NAMES} more`] : shown);
+  return listSome([...names].sort(), MOST_NAMES);
 }

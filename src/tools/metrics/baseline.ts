@@ -1,12 +1,12 @@
-import { compact, type Point } from '../http/series.js';
+import { MINUTE_MS } from '../../core/duration.js';
+import { compact, finitePoints, type Point } from '../http/series.js';
 import type { Unit } from './signals.js';
 
-const MINUTE = 60_000;
-export const PERIOD_MS = 180 * MINUTE;
+export const PERIOD_MS = 180 * MINUTE_MS;
 /** The recent window. The rest of the period is its baseline. */
-const RECENT_MS = 30 * MINUTE;
-const SHORTEST_BASELINE_MS = 10 * MINUTE;
-const STALE_MS = 5 * MINUTE;
+const RECENT_MS = 30 * MINUTE_MS;
+const SHORTEST_BASELINE_MS = 10 * MINUTE_MS;
+const STALE_MS = 5 * MINUTE_MS;
 /** The noise margin in median absolute deviations, or about three standard deviations. */
 const NOISE = 4.5;
 
@@ -44,7 +44,7 @@ const SCALES: Record<Unit, Scale> = {
   plain: { share: 0.2, least: 0, falls: true, format: figure },
 };
 
-export interface Comparison {
+interface Comparison {
   state: (typeof STATES)[number];
   now: number | null;
   usual: number | null;
@@ -56,9 +56,7 @@ export interface Comparison {
 
 /** Compares the last half hour with the hours before it. Undefined if there are no points. */
 export function compare(all: Point[], unit: Unit, end: number): Comparison | undefined {
-  const points = all
-    .map(([time, value]): [number, number] => [time, Number(value ?? NaN)])
-    .filter(([, value]) => Number.isFinite(value));
+  const points = finitePoints(all);
   const [first, last] = [points[0], points.at(-1)];
   if (!first || !last) return undefined;
   const { share, least, ceiling = Infinity, falls, format } = SCALES[unit];

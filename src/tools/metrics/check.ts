@@ -2,10 +2,16 @@ import { Type, type Static, type TNull, type TNumber, type TUnion } from 'typebo
 import { serviceSettings, type Config } from '../../catalog/index.js';
 import { deadline } from '../../core/deadline.js';
 import { explain, SkillrailError, understood } from '../../core/errors.js';
-import type { ToolContext, UnderlyingCall } from '../../core/tool.js';
+import type { UnderlyingCall } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
 import { datadog } from '../datadog/index.js';
-import { Backend, HttpError, isoTime, type ConnectorPorts } from '../http/index.js';
+import {
+  Backend,
+  HttpError,
+  isoTime,
+  type CallLimits,
+  type ConnectorPorts,
+} from '../http/index.js';
 import { rangeCall } from '../prometheus/api.js';
 import { prometheus } from '../prometheus/index.js';
 import { compare, PERIOD_MS, STATES } from './baseline.js';
@@ -43,8 +49,6 @@ export const Findings = Type.Object({
   ),
 });
 export type Findings = Static<typeof Findings>;
-
-type Bounds = Pick<ToolContext, 'signal' | 'limits'>;
 
 interface Opened {
   backend: Backend;
@@ -86,7 +90,7 @@ export class MetricsCheck {
     });
   }
 
-  async run(target: Target, bounds: Bounds): Promise<Findings> {
+  async run(target: Target, bounds: CallLimits): Promise<Findings> {
     if (this.needs) {
       throw new SkillrailError('not_configured', 'Neither Prometheus nor Datadog is configured.', {
         fix: `Set ${this.needs} in the config.`,
@@ -132,7 +136,7 @@ export class MetricsCheck {
   }
 
   /** Connects lazily, so that a connector without this environment fails only its own reads. */
-  #open(backend: Backend, target: Target, end: number, bounds: Bounds): Opened {
+  #open(backend: Backend, target: Target, end: number, bounds: CallLimits): Opened {
     const period = { start: end - PERIOD_MS, end };
     const open = (): MetricsSource => {
       const { http, settings } = backend.link(target.environment, bounds);

@@ -1,9 +1,9 @@
 import { fillSetting, settingPattern } from '../../catalog/index.js';
 import { assertTagValue, readSeries, type Timeseries } from '../datadog/api.js';
-import type { HttpClient } from '../http/index.js';
+import type { HttpClient, Period } from '../http/index.js';
 import type { Point } from '../http/series.js';
 import { inPlace, type Labels, type PlaceLabels } from './location.js';
-import type { MetricsSource, Period, Reading, SignalName, Target, Unit } from './signals.js';
+import type { MetricsSource, Reading, SignalName, Target, Unit } from './signals.js';
 
 /**
  * Span names for served requests. `http.request` is last, as some tracers use it for client calls.

@@ -1,9 +1,9 @@
 import { settingPattern } from '../../catalog/index.js';
-import type { HttpClient } from '../http/index.js';
+import type { HttpClient, Period } from '../http/index.js';
 import { pointsOf, readRange } from '../prometheus/api.js';
-import { queryText } from '../prometheus/query-text.js';
+import { escapeRegex, queryText } from '../prometheus/query-text.js';
 import { inPlace, type Labels, type PlaceLabels } from './location.js';
-import type { MetricsSource, Period, Reading, SignalName, Target, Unit } from './signals.js';
+import type { MetricsSource, Reading, SignalName, Target, Unit } from './signals.js';
 
 const STEP_SECONDS = 30;
 /**
@@ -188,8 +188,8 @@ export class PrometheusMetrics implements MetricsSource {
     const exact = ['destination_workload', 'service_name', 'service', 'app', 'application'];
     return [
       ...exact.map((label) => `${label}=${JSON.stringify(service)}`),
-      `job=~${JSON.stringify(`(.+/)?${literal(service)}`)}`,
-      `pod=~${JSON.stringify(literal(service) + POD_SUFFIX)}`,
+      `job=~${JSON.stringify(`(.+/)?${escapeRegex(service)}`)}`,
+      `pod=~${JSON.stringify(escapeRegex(service) + POD_SUFFIX)}`,
     ];
   }
 
@@ -233,9 +233,5 @@ function faultMatcher(rows: Labels[]): string | undefined {
 function oneOf(label: string, values: string[]): string {
   const [only, ...more] = [...new Set(values)];
   if (more.length === 0) return `${label}=${JSON.stringify(only)}`;
-  return `${label}=~${JSON.stringify([only ?? '', ...more].map(literal).join('|'))}`;
-}
-
-function literal(text: string): string {
-  return text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
+  return `${label}=~${JSON.stringify([only ?? '', ...more].map(escapeRegex).join('|'))}`;
 }

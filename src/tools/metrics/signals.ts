@@ -22,13 +22,7 @@ export interface Target extends Workload {
   cluster?: string;
 }
 
-/** In epoch milliseconds. */
-export interface Period {
-  start: number;
-  end: number;
-}
-
-export interface Series {
+interface Series {
   /** Distinguishes this series from the query's others. */
   label: string;
   points: Point[];

@@ -2,17 +2,17 @@ import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { count, didYouMean } from '../../core/wording.js';
 import { path, type HttpClient } from '../http/index.js';
+import { NullableString } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { listAll } from './list.js';
 
-const Text = Type.Union([Type.String(), Type.Null()]);
 const Policy = Type.Object({ id: Type.String(), name: Type.String() });
 
 const Shift = Type.Object({
   user: Type.Object({ summary: Type.String(), email: Type.Optional(Type.String()) }),
   schedule: Type.Optional(Type.Union([Type.Object({ summary: Type.String() }), Type.Null()])),
   escalation_level: Type.Integer(),
-  end: Type.Optional(Text),
+  end: Type.Optional(NullableString),
 });
 
 export const getOncall = connector.tool({
@@ -24,15 +24,17 @@ export const getOncall = connector.tool({
     escalation_policy: Type.String({ minLength: 1, description: 'Its name or its id.' }),
   }),
   output: Type.Object({
-    name: Type.Union(Text.anyOf, { description: 'Who is paged first. Null when nobody is.' }),
-    email: Text,
+    name: Type.Union(NullableString.anyOf, {
+      description: 'Who is paged first. Null when nobody is.',
+    }),
+    email: NullableString,
     oncalls: Type.Array(
       Type.Object({
         name: Type.String(),
-        email: Text,
+        email: NullableString,
         level: Type.Integer(),
-        schedule: Text,
-        until: Text,
+        schedule: NullableString,
+        until: NullableString,
       }),
     ),
   }),

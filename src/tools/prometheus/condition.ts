@@ -3,7 +3,7 @@ const COMPARISON = /^([=!]=|[<>]=?)$/;
 const MATCHING = /^\s*(on|ignoring)\s*\([^)]*\)(\s*group_(left|right)\s*(\([^)]*\))?)?/i;
 const CONSTANT = /^([\d.\s()*/+^-]|(?<=\d)e)+$/;
 
-export interface Condition {
+interface Condition {
   measure: string;
   threshold?: string;
 }

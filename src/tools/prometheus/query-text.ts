@@ -49,6 +49,11 @@ export async function inspectQuery(
   return {};
 }
 
+/** Escapes text for the RE2 syntax of PromQL and LogQL. */
+export function escapeRegex(text: string): string {
+  return text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
+}
+
 function readingAfter(code: string, previous: Reading): Reading {
   const lead = code.trimEnd();
   if (/\blabel_format\b[^|]*$/.test(lead)) return 'other';
@@ -59,7 +64,7 @@ function readingAfter(code: string, previous: Reading): Reading {
 
 function quoted(value: string, quote: string, reading: Reading): string {
   if (reading === 'other') throw refusal('is in a string that is not a matcher or a line filter');
-  const text = reading === 'regex' ? value.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&') : value;
+  const text = reading === 'regex' ? escapeRegex(value) : value;
   if (quote === '`') {
     if (text.includes('`')) throw refusal('holds a backtick, and is between backticks');
     return text;

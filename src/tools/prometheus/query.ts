@@ -2,6 +2,7 @@ import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { isoTime, path, readTime, TIME_FORMS } from '../http/index.js';
 import { compact, extent, seriesLimit } from '../http/series.js';
+import { NullableNumber } from '../shared/schemas.js';
 import { answerOf, descending, describeAnswer, Labels, Sample, Warnings } from './api.js';
 import { connector } from './connector.js';
 import { inspectQuery, queryText } from './query-text.js';
@@ -17,8 +18,6 @@ const Answer = answerOf(
   ]),
 );
 
-const Value = Type.Union([Type.Number(), Type.Null()]);
-
 export const query = connector.tool({
   name: 'prometheus_query',
   description: 'Evaluates PromQL at one time, and gives the value of each series, highest first.',
@@ -29,10 +28,12 @@ export const query = connector.tool({
     limit: seriesLimit,
   }),
   output: Type.Object({
-    series: Type.Array(Type.Object({ labels: Labels, value: Value }), {
+    series: Type.Array(Type.Object({ labels: Labels, value: NullableNumber }), {
       description: 'A value that is not a finite number, such as NaN, is null.',
     }),
-    value: Type.Union(Value.anyOf, { description: 'Null unless there is exactly one series.' }),
+    value: Type.Union(NullableNumber.anyOf, {
+      description: 'Null unless there is exactly one series.',
+    }),
     ...extent,
     time: Type.String(),
     warnings: Warnings,

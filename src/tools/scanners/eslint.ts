@@ -1,6 +1,7 @@
 import { Type, type Static } from 'typebox';
 import { ok } from '../../core/probe.js';
 import { defineConnector, file } from '../http/index.js';
+import { NullableString } from '../shared/schemas.js';
 import { Finding } from './finding.js';
 import { runScanner, type Program } from './program.js';
 import {
@@ -28,7 +29,7 @@ const Results = Type.Array(
     filePath: Type.String(),
     messages: Type.Array(
       Type.Object({
-        ruleId: Type.Optional(Type.Union([Type.String(), Type.Null()])),
+        ruleId: Type.Optional(NullableString),
         severity: Type.Integer(),
         message: Type.String(),
         line: Type.Optional(Type.Integer()),

@@ -16,7 +16,7 @@ export type Source = Static<typeof Source>;
 export const Sources = Type.Array(Source, { description: "github_get_pr's changed_files." });
 
 const Skip = Type.Object({ path: Type.String(), reason: Type.String() });
-export type Skip = Static<typeof Skip>;
+type Skip = Static<typeof Skip>;
 
 /** The result fields that report how much was scanned. */
 export const reach = {

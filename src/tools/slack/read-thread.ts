@@ -3,6 +3,7 @@ import { SkillrailError } from '../../core/errors.js';
 import type { ThreadQuery } from '../../core/threads.js';
 import { defineTool } from '../../core/tool.js';
 import { count } from '../../core/wording.js';
+import { limitArgument } from '../shared/schemas.js';
 
 const LINK = /^\/archives\/([CDG][A-Z0-9]+)\/p(\d+)(\d{6})$/;
 
@@ -15,12 +16,7 @@ export const readThread = defineTool({
       permalink: Type.String({
         description: 'What "Copy link" gives for any message in the thread.',
       }),
-      limit: Type.Integer({
-        minimum: 1,
-        maximum: 1000,
-        default: 200,
-        description: 'The most messages to return.',
-      }),
+      limit: limitArgument('messages', { maximum: 1000, default: 200 }),
     },
     { additionalProperties: false },
   ),

@@ -3,6 +3,7 @@ import { DAY_MS } from '../../core/duration.js';
 import { count } from '../../core/wording.js';
 import { isoTime, withValues, type HttpClient, type SearchSyntax } from '../http/index.js';
 import { inBatches } from '../shared/batches.js';
+import { limitArgument, Truncated } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { CustomerId, search, Ticket, ticketsOf } from './tickets.js';
 
@@ -40,17 +41,12 @@ export const getTickets = connector.tool({
         description: 'Only tickets opened in this time, such as last_60_days. By default, all.',
       }),
     ),
-    limit: Type.Integer({
-      minimum: 1,
-      maximum: 5000,
-      default: 500,
-      description: 'The most tickets to return.',
-    }),
+    limit: limitArgument('tickets', { maximum: 5000, default: 500 }),
   }),
   output: Type.Object({
     tickets: Type.Array(Ticket),
     unknown_customers: Type.Array(CustomerId, { description: 'The ids that no Zendesk user has.' }),
-    truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+    truncated: Truncated,
   }),
   main: 'tickets',
   examples: [

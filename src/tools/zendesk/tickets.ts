@@ -1,23 +1,25 @@
 import { Type, type Static } from 'typebox';
 import { path, type HttpClient, type Reply } from '../http/index.js';
+import { NullableString } from '../shared/schemas.js';
 
 const PAGE_SIZE = 100;
-const Text = Type.Union([Type.String(), Type.Null()]);
 
 const Listed = Type.Object({
   id: Type.Integer(),
-  subject: Type.Optional(Text),
-  description: Type.Optional(Text),
+  subject: Type.Optional(NullableString),
+  description: Type.Optional(NullableString),
   status: Type.String(),
-  priority: Type.Optional(Text),
+  priority: Type.Optional(NullableString),
   tags: Type.Optional(Type.Array(Type.String())),
   created_at: Type.String(),
 });
 const Cursor = Type.Object({
-  meta: Type.Object({ has_more: Type.Boolean(), after_cursor: Type.Optional(Text) }),
+  meta: Type.Object({ has_more: Type.Boolean(), after_cursor: Type.Optional(NullableString) }),
 });
 const Users = Type.Object({
-  users: Type.Array(Type.Object({ id: Type.Integer(), external_id: Type.Optional(Text) })),
+  users: Type.Array(
+    Type.Object({ id: Type.Integer(), external_id: Type.Optional(NullableString) }),
+  ),
 });
 
 export const CustomerId = Type.Union([Type.String({ minLength: 1 }), Type.Integer()]);
@@ -31,7 +33,7 @@ export const Ticket = Type.Object({
   subject: Type.String(),
   description: Type.String(),
   status: Type.String(),
-  priority: Text,
+  priority: NullableString,
   tags: Type.Array(Type.String()),
   created_at: Type.String(),
 });

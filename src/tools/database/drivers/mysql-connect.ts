@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import driver, { type Connection, type ConnectionOptions, type SslOptions } from 'mysql2';
 import { mysqlTlsSettings, type TlsSettings } from '../../../core/tls-settings.js';
 
-export type MysqlConnection = Connection & { stream: Duplex };
+type MysqlConnection = Connection & { stream: Duplex };
 
 /**
  * URLs whose server has no usable TLS. The server logs each failed handshake, so we try only once.

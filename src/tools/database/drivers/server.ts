@@ -33,7 +33,7 @@ export interface Connection {
   close(): void;
 }
 
-export interface RowSink {
+interface RowSink {
   columns(names: string[]): void;
   row(values: Json[]): void;
 }

@@ -7,7 +7,7 @@ const STEP_MS = 28 * DAY_MS;
 const AHEAD_MS = 366 * DAY_MS;
 
 /** An instant and its local time in a zone, such as `2026-12-25 09:30:00`. */
-export interface ClockReading {
+interface ClockReading {
   epochSeconds: number;
   shown: string;
   offsetMs: number;

@@ -1,6 +1,6 @@
 import { placeholdersIn, settingPattern, type Workload } from '../../../catalog/index.js';
 import { namesOfEnvironment } from '../../../core/environment.js';
-import { queryText } from '../../prometheus/query-text.js';
+import { escapeRegex, queryText } from '../../prometheus/query-text.js';
 import { spellingsOf } from './names.js';
 import type { Tally } from './store.js';
 
@@ -22,7 +22,7 @@ function quoted(text: string): string {
 }
 
 export function serviceSelector(label: string, service: string): string {
-  const names = spellingsOf(service).map((name) => name.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&'));
+  const names = spellingsOf(service).map(escapeRegex);
   return `{${label}=~${quoted(`(?i)(${names.join('|')})`)}}`;
 }
 

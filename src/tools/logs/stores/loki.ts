@@ -1,6 +1,6 @@
 import { Type } from 'typebox';
 import { settingPattern } from '../../../catalog/index.js';
-import { path, type HttpClient } from '../../http/index.js';
+import { path, type HttpClient, type Period } from '../../http/index.js';
 import { NANOSECONDS_A_MS, newestFirst, Streams } from '../../loki/query.js';
 import { answerOf, Labels, Sample } from '../../prometheus/api.js';
 import { inBatches } from '../../shared/batches.js';
@@ -34,8 +34,6 @@ const Counts = answerOf(
   Type.Object({ result: Type.Array(Type.Object({ metric: Labels, value: Sample })) }),
 );
 const Lines = answerOf(Type.Object({ result: Streams }));
-
-type Period = Pick<Search, 'start' | 'end'>;
 
 export const lokiStore: LogStore = {
   setting: 'selector',

@@ -1,15 +1,13 @@
 import type { LogSettings, Workload } from '../../../catalog/index.js';
 import type { UnderlyingCall } from '../../../core/tool.js';
-import type { HttpClient } from '../../http/index.js';
+import type { HttpClient, Period } from '../../http/index.js';
 import type { Fields } from './fields.js';
 
-export interface Search {
+export interface Search extends Period {
   workload: Workload;
   settings: LogSettings;
   /** The index pattern or the selector, if it is written for this one service. */
   ownPlace: string | undefined;
-  start: number;
-  end: number;
 }
 
 /** A line's values by field name. Missing fields are omitted. */
