@@ -6,7 +6,7 @@ import { isObject, type Json, type JsonObject } from '../core/json.js';
 import { parseJson } from '../core/json-text.js';
 import type { Completion, ModelRequest, Usage } from '../core/model.js';
 import type { Fetch } from '../core/ports.js';
-import { clientOptions, knownUsage, type Complete } from './provider.js';
+import { clientOptions, reportedUsage, type Complete } from './provider.js';
 
 const ENDINGS: Partial<Record<Anthropic.StopReason, Completion['ending']>> = {
   max_tokens: 'cut_off',
@@ -67,7 +67,7 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
 }
 
 /** Looks the model up by name first, because the list of models omits aliases. */
-export async function offeredModels(
+export async function listModels(
   config: ModelConfig,
   fetch: Fetch,
   signal: AbortSignal,
@@ -99,16 +99,17 @@ function toolsOf({
 function messagesOf({ prompt, rounds, closing }: ModelRequest): Anthropic.MessageParam[] {
   if (!rounds) return [{ role: 'user', content: prompt }];
   const messages: Anthropic.MessageParam[] = [];
-  let told: (Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam)[] = textBlocks(prompt);
+  let userContent: (Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam)[] =
+    textBlocks(prompt);
   for (const { text, requests, replies } of rounds) {
     const uses = requests.map(
       ({ id, tool: name, arguments: input }) => ({ type: 'tool_use', id, name, input }) as const,
     );
     messages.push(
-      { role: 'user', content: told },
+      { role: 'user', content: userContent },
       { role: 'assistant', content: [...textBlocks(text), ...uses] },
     );
-    told = replies.map(({ id, text: content, isError }) => ({
+    userContent = replies.map(({ id, text: content, isError }) => ({
       type: 'tool_result',
       tool_use_id: id,
       content,
@@ -117,8 +118,8 @@ function messagesOf({ prompt, rounds, closing }: ModelRequest): Anthropic.Messag
   }
   // Cache the conversation for the next turn, unless this turn is the last.
   const last = closing
-    ? [...told, ...textBlocks(closing)]
-    : told.map((block) => (block === told.at(-1) ? { ...block, ...CACHED } : block));
+    ? [...userContent, ...textBlocks(closing)]
+    : userContent.map((block) => (block === userContent.at(-1) ? { ...block, ...CACHED } : block));
   return [...messages, { role: 'user', content: last }];
 }
 
@@ -152,7 +153,7 @@ function outputFormat(schema: JsonObject): Anthropic.JSONOutputFormat {
 function usageOf(usage: Anthropic.Usage): Usage | undefined {
   const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
   const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0;
-  return knownUsage({
+  return reportedUsage({
     inputTokens: usage.input_tokens + cacheReadTokens + cacheWriteTokens,
     outputTokens: usage.output_tokens,
     ...(cacheReadTokens > 0 && { cacheReadTokens }),

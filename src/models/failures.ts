@@ -17,14 +17,14 @@ type Setting = (key: string) => string;
 /** Network errors that occur before the request is sent. */
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 /** A time-out, or a proxy that lost the provider's answer. The model may have done the work. */
-const MAYBE_SERVED = [408, 502, 504, 520, 524];
+const MAYBE_BILLED = [408, 502, 504, 520, 524];
 // These failures share status codes with others, so only the body identifies them.
 const NO_CREDIT =
   /credit balance|insufficient[_ ](quota|credit|balance|funds)|billing_|spend(ing)?[_ ](limit|cap)|usage limits/i;
 const TOO_LONG =
   /prompt is too long|context[_ ](length|window|size|limit)|request[_ ]too[_ ]large/i;
 const NO_SUCH_MODEL = /model_not_found|(invalid|unknown) model/i;
-const LONGEST_DETAIL = 300;
+const MAX_DETAIL_LENGTH = 300;
 
 export function describeFailure(
   thrown: unknown,
@@ -35,14 +35,14 @@ export function describeFailure(
   const subject = `The provider of ${config.model}`;
   const setting: Setting = (key) => `models.${name}.${key}`;
   const { status, headers } = error;
-  if (status === undefined) return noAnswer(error, config, setting);
+  if (status === undefined) return connectionFailure(error, config, setting);
 
   // The text of a 401 may quote part of the key.
   const message =
     status === 401
       ? `${subject} did not accept the API key (401).`
       : `${subject} answered ${status}: ${detail(error, config)}`;
-  const refusal = lastingRefusal(status, JSON.stringify(error.error ?? ''), setting);
+  const refusal = permanentFailure(status, JSON.stringify(error.error ?? ''), setting);
   if (refusal) return new SkillrailError('failed', message, refusal);
 
   const meaning = { 429: ' (rate limit)', 529: ' (overloaded)' }[status] ?? '';
@@ -52,13 +52,13 @@ export function describeFailure(
       status === 429
         ? "Try again shortly, or raise the account's rate limits."
         : 'Try again later.',
-    uncertain: MAYBE_SERVED.includes(status),
+    uncertain: MAYBE_BILLED.includes(status),
     retryAfterMs: headers && retryAfterMs(headers, Date.now()),
   });
 }
 
 /** Describes a failure that retrying cannot fix. Undefined for a transient one. */
-function lastingRefusal(
+function permanentFailure(
   status: number,
   body: string,
   setting: Setting,
@@ -96,7 +96,11 @@ function lastingRefusal(
   };
 }
 
-function noAnswer(error: ClientError, config: ModelConfig, setting: Setting): SkillrailError {
+function connectionFailure(
+  error: ClientError,
+  config: ModelConfig,
+  setting: Setting,
+): SkillrailError {
   const cause = rootCause(error) as ClientError;
   const { code = '' } = cause;
   const subject = `The provider of ${config.model}`;
@@ -128,5 +132,7 @@ function noAnswer(error: ClientError, config: ModelConfig, setting: Setting): Sk
 function detail(error: ClientError, { apiKey }: ModelConfig): string {
   const text = error.error?.error?.message ?? error.error?.message ?? messageOf(error);
   const line = singleLine(apiKey ? text.replaceAll(apiKey, '[key]') : text);
-  return line.length > LONGEST_DETAIL ? shorten(line, LONGEST_DETAIL) : line.replace(/\.?$/, '.');
+  return line.length > MAX_DETAIL_LENGTH
+    ? shorten(line, MAX_DETAIL_LENGTH)
+    : line.replace(/\.?$/, '.');
 }

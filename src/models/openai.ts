@@ -5,7 +5,7 @@ import { isObject, type JsonObject } from '../core/json.js';
 import { parseJson, stringifyJson } from '../core/json-text.js';
 import type { Completion, ModelRequest, Usage } from '../core/model.js';
 import type { Fetch } from '../core/ports.js';
-import { clientOptions, knownUsage, type Complete } from './provider.js';
+import { clientOptions, reportedUsage, type Complete } from './provider.js';
 
 type Message = OpenAI.ChatCompletionMessageParam;
 
@@ -61,7 +61,7 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
   };
 }
 
-export async function offeredModels(
+export async function listModels(
   config: ModelConfig,
   fetch: Fetch,
   signal: AbortSignal,
@@ -82,10 +82,10 @@ function toolsOf({
 }
 
 function messagesOf({ system, prompt, rounds = [], closing }: ModelRequest): Message[] {
-  const said = (role: 'system' | 'user', content?: string): Message[] =>
+  const optionalMessage = (role: 'system' | 'user', content?: string): Message[] =>
     content ? [{ role, content }] : [];
   return [
-    ...said('system', system),
+    ...optionalMessage('system', system),
     { role: 'user', content: prompt },
     ...rounds.flatMap(({ text, requests, replies }): Message[] => [
       {
@@ -103,7 +103,7 @@ function messagesOf({ system, prompt, rounds = [], closing }: ModelRequest): Mes
         content,
       })),
     ]),
-    ...said('user', closing),
+    ...optionalMessage('user', closing),
   ];
 }
 
@@ -124,7 +124,7 @@ function endingOf({ message, finish_reason }: OpenAI.ChatCompletion.Choice): Com
 
 function usageOf(usage: OpenAI.CompletionUsage): Usage | undefined {
   const { cached_tokens = 0, cache_write_tokens = 0 } = usage.prompt_tokens_details ?? {};
-  return knownUsage({
+  return reportedUsage({
     inputTokens: usage.prompt_tokens,
     outputTokens: usage.completion_tokens,
     ...(cached_tokens > 0 && { cacheReadTokens: cached_tokens }),

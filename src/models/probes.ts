@@ -7,13 +7,13 @@ import { describeFailure } from './failures.js';
 import { assertHasKey, providers } from './index.js';
 import { priceOf } from './prices.js';
 
-const MOST_NAMED = 10;
+const MAX_NAMES_SHOWN = 10;
 
 /** Checks that each model has a price and is available. The checks spend no tokens. */
 export function modelProbes({ models }: Config, fetch: Fetch): Probe[] {
   return Object.entries(models).flatMap(([name, config]): Probe[] => [
     { subject: `models.${name}.price`, run: () => checkPrice(name, config) },
-    { subject: `models.${name}`, run: (signal) => checkOffer(name, config, fetch, signal) },
+    { subject: `models.${name}`, run: (signal) => checkAvailable(name, config, fetch, signal) },
   ]);
 }
 
@@ -28,7 +28,7 @@ async function checkPrice(name: string, config: ModelConfig): Promise<Diagnosis>
   );
 }
 
-async function checkOffer(
+async function checkAvailable(
   name: string,
   config: ModelConfig,
   fetch: Fetch,
@@ -37,25 +37,25 @@ async function checkOffer(
   const { model, provider, missing } = config;
   if (missing.length > 0) return notContacted(missing);
   assertHasKey(name, config);
-  let offered: string[];
+  let available: string[];
   try {
-    offered = await (await providers[provider]()).offeredModels(config, fetch, signal);
+    available = await (await providers[provider]()).listModels(config, fetch, signal);
   } catch (error) {
-    return whyNoList(error, name, config);
+    return diagnoseListError(error, name, config);
   }
   // Ollama lists `name:latest`, and also accepts the bare name.
-  if (offered.includes(model) || offered.includes(`${model}:latest`))
+  if (available.includes(model) || available.includes(`${model}:latest`))
     return ok(`The provider offers ${model}.`);
-  if (offered.length === 0)
+  if (available.length === 0)
     return failed(
       'The server lists no model.',
       `Check models.${name}.base_url, and load ${model}.`,
     );
-  const choices = `Set models.${name}.model to one that it does, such as ${listOf(offered.slice(0, MOST_NAMED), 'or')}.`;
-  return failed(`The provider does not offer ${model}.`, didYouMean(model, offered) ?? choices);
+  const choices = `Set models.${name}.model to one that it does, such as ${listOf(available.slice(0, MAX_NAMES_SHOWN), 'or')}.`;
+  return failed(`The provider does not offer ${model}.`, didYouMean(model, available) ?? choices);
 }
 
-function whyNoList(error: unknown, name: string, config: ModelConfig): Diagnosis {
+function diagnoseListError(error: unknown, name: string, config: ModelConfig): Diagnosis {
   const { status = 0 } = error as { status?: number };
   const failure = describeFailure(error, name, config);
   if (status === 429) return skipped(failure.message, failure.fix);

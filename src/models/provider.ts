@@ -28,6 +28,6 @@ export function clientOptions(config: ModelConfig, fetch: Fetch): ClientOptions 
 }
 
 /** Treats zero or missing token counts as unknown, not free: some servers do not count tokens. */
-export function knownUsage(usage: Usage): Usage | undefined {
+export function reportedUsage(usage: Usage): Usage | undefined {
   return usage.inputTokens + usage.outputTokens > 0 ? usage : undefined;
 }

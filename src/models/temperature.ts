@@ -1,5 +1,5 @@
 /** Newer Claude and GPT models answer 400 to a temperature, so an unlisted model is sent none. */
-const ACCEPTING = [
+const ACCEPTS_TEMPERATURE = [
   /^claude-3/,
   /^claude-(haiku|sonnet|opus)-4(-[0-6])?(-\d{8})?$/,
   /^gpt-(3\.5|4)/,
@@ -7,5 +7,5 @@ const ACCEPTING = [
 ];
 
 export function acceptsTemperature(model: string): boolean {
-  return ACCEPTING.some((pattern) => pattern.test(model));
+  return ACCEPTS_TEMPERATURE.some((pattern) => pattern.test(model));
 }

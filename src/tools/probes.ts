@@ -3,7 +3,7 @@ import type { Config, Environment } from '../catalog/index.js';
 import { known, notContacted, skipped, type Probe } from '../core/probe.js';
 import { declaredProbe } from './declared/probe.js';
 import type { ConnectorPorts } from './http/index.js';
-import { siteProbes } from './http/probe.js';
+import { environmentProbes } from './http/probe.js';
 import { connectors } from './index.js';
 import { mcpProbe } from './mcp/probe.js';
 
@@ -18,7 +18,7 @@ export function connectorProbes(
   const { http, mcp, modules } = config.customTools;
   const ownCode = skipped('It is your own code, so none of its tools was called.');
   return [
-    ...connectors.flatMap((connector) => siteProbes(connector, config, ports)),
+    ...connectors.flatMap((connector) => environmentProbes(connector, config, ports)),
     ...mcp.map((server) => mcpProbe(server, config, ports.fetch)),
     ...http.map((tool) => declaredProbe(tool, config, ports)),
     ...modules.map(({ file, missing }) =>

@@ -1,25 +1,25 @@
 import type { Config, Workload } from '../catalog/index.js';
 import { isObject } from '../core/json.js';
 import { known, skipped, type Diagnosis, type Probe } from '../core/probe.js';
-import { tryRepository } from './github/repository-probe.js';
+import { probeRepository } from './github/repository-probe.js';
 import type { ConnectorPorts } from './http/index.js';
-import { tryLogs } from './logs/probe.js';
-import { tryMetrics } from './metrics/probe.js';
+import { probeLogs } from './logs/probe.js';
+import { probeMetrics } from './metrics/probe.js';
 
 /**
  * Reports what one setting under `services` finds. Undefined if its connectors are not configured.
  */
-type Trial = (
+type SettingProbe = (
   workload: Workload,
   config: Config,
   ports: ConnectorPorts,
   signal: AbortSignal,
 ) => Promise<Diagnosis | Diagnosis[] | undefined>;
 
-const TRIALS: { setting: string; connectors: string[]; run: Trial }[] = [
-  { setting: 'repository', connectors: ['github'], run: tryRepository },
-  { setting: 'logs', connectors: ['elasticsearch', 'loki'], run: tryLogs },
-  { setting: 'metrics', connectors: ['prometheus', 'datadog'], run: tryMetrics },
+const SETTING_PROBES: { setting: string; connectors: string[]; run: SettingProbe }[] = [
+  { setting: 'repository', connectors: ['github'], run: probeRepository },
+  { setting: 'logs', connectors: ['elasticsearch', 'loki'], run: probeLogs },
+  { setting: 'metrics', connectors: ['prometheus', 'datadog'], run: probeMetrics },
 ];
 
 /** Probes the settings of the chosen service, or of every service in the config. */
@@ -37,7 +37,7 @@ export function serviceProbes(
     ];
   }
   return services.flatMap((service) =>
-    TRIALS.flatMap(({ setting, connectors, run }) => {
+    SETTING_PROBES.flatMap(({ setting, connectors, run }) => {
       const environments = chosen.environment
         ? [chosen.environment]
         : environmentsOf(config, connectors);

@@ -18,7 +18,7 @@ export function serviceAt({ url, token, email }: Site): Omit<Service, 'title'> {
 }
 
 /** The URL at which a person opens the path in a browser. */
-export function linkTo({ url, site_url = url }: Site, path: string): string {
+export function browserUrl({ url, site_url = url }: Site, path: string): string {
   return rootOf(site_url) + path;
 }
 

@@ -5,21 +5,21 @@ import { textOrJson } from '../../core/json-text.js';
 import { isNumber } from '../../core/numbers.js';
 import { count, didYouMean, listOf } from '../../core/wording.js';
 
-const MOST_ROWS = { bar: 50, line: 1000, pie: 1000 };
-const MOST_SERIES = 8;
-const LONGEST_LABEL = 200;
+const MAX_ROWS = { bar: 50, line: 1000, pie: 1000 };
+const MAX_SERIES = 8;
+const MAX_LABEL_LENGTH = 200;
 
 export const ChartInput = Type.Object(
   {
     type: Type.Enum(['bar', 'line', 'pie'], { description: 'The kind of chart.' }),
     data: Type.Array(Type.Record(Type.String(), Type.Unknown()), {
-      description: `The rows, in the order to draw them: at most ${MOST_ROWS.bar} for bars, otherwise ${MOST_ROWS.line}.`,
+      description: `The rows, in the order to draw them: at most ${MAX_ROWS.bar} for bars, otherwise ${MAX_ROWS.line}.`,
     }),
     x: Type.String({ description: 'The field that names each bar, point or slice.' }),
     y: Type.Union(
-      [Type.String(), Type.Array(Type.String(), { minItems: 1, maxItems: MOST_SERIES })],
+      [Type.String(), Type.Array(Type.String(), { minItems: 1, maxItems: MAX_SERIES })],
       {
-        description: `The field that holds the numbers, or a list of up to ${MOST_SERIES}. A pie takes one.`,
+        description: `The field that holds the numbers, or a list of up to ${MAX_SERIES}. A pie takes one.`,
       },
     ),
     labels: Type.Optional(
@@ -45,9 +45,9 @@ export interface Chart {
 
 export function toChart({ type, data, x, y, labels, title = '' }: ChartInput): Chart {
   const fields = [y].flat();
-  if (data.length > MOST_ROWS[type]) {
+  if (data.length > MAX_ROWS[type]) {
     throw invalidInput(
-      `A ${type} chart takes at most ${count(MOST_ROWS[type], 'row')}, and data has ${count(data.length, 'row')}.`,
+      `A ${type} chart takes at most ${count(MAX_ROWS[type], 'row')}, and data has ${count(data.length, 'row')}.`,
       'Group the rows, or keep the first few with the take filter.',
     );
   }
@@ -100,7 +100,7 @@ function numberIn(row: Row, field: string, position: number): number | null {
 /** Makes a one-line label, without control or invalid characters. */
 function toLabel(value: unknown): string {
   return textOrJson(value as Json)
-    .slice(0, LONGEST_LABEL)
+    .slice(0, MAX_LABEL_LENGTH)
     .normalize()
     .replace(/[\s\p{Control}\p{Surrogate}\p{Noncharacter_Code_Point}]+/gu, ' ')
     .trim();

@@ -8,7 +8,7 @@ import type { Drawing, DrawRequest } from './draw.js';
 
 export function chartTools(): Tool[] {
   // Drawing runs in child processes, because it would block Slack's acknowledgement deadline.
-  const painters = new ChildPool<DrawRequest, Drawing>(childEntry('../tools/chart/child'), {
+  const pool = new ChildPool<DrawRequest, Drawing>(childEntry('../tools/chart/child'), {
     max: 2,
   });
   return [
@@ -51,7 +51,7 @@ export function chartTools(): Tool[] {
       ],
       async run(input, { artifacts, signal }) {
         const request = { chart: toChart(input), home: process.env.HOME };
-        const { png, missingFonts } = await painters.request(request, signal);
+        const { png, missingFonts } = await pool.request(request, signal);
         const name = `${(input.filename ?? 'chart').replace(/\.png$/i, '')}.png`;
         return {
           file: artifacts.save(name, 'image/png', png),

@@ -5,12 +5,12 @@ import {
   FONTS,
   formatNumber,
   HEIGHT,
-  INK,
+  TEXT_COLOR,
   MARGIN,
-  MUTED,
+  MUTED_COLOR,
   NUMBER_SIZE,
   PALETTE,
-  RULE,
+  GRID_COLOR,
   WIDTH,
 } from './style.js';
 import { fit, textWidth } from './text.js';
@@ -22,8 +22,8 @@ const TITLE = { fontSize: 26, height: 48 };
 const NOTE = { fontSize: 15, height: 28 };
 const LEGEND = { columns: 4, rowHeight: 34 };
 /** The most points that each have room for a full date label. */
-const MOST_NAMED_POINTS = 5;
-const MOST_MARKED_POINTS = 31;
+const MAX_LABELLED_POINTS = 5;
+const MAX_MARKED_POINTS = 31;
 
 interface Layout {
   height: number;
@@ -51,14 +51,14 @@ export function layOut(chart: Chart, note = ''): Layout {
           left: MARGIN,
           top: MARGIN - 6,
           padding: 0,
-          textStyle: { color: INK, fontSize: TITLE.fontSize },
+          textStyle: { color: TEXT_COLOR, fontSize: TITLE.fontSize },
         },
         {
           text: fit(note, INNER_WIDTH, NOTE.fontSize),
           left: MARGIN,
           top: noteTop - 10,
           padding: 0,
-          textStyle: { color: MUTED, fontSize: NOTE.fontSize, fontWeight: 'normal' },
+          textStyle: { color: MUTED_COLOR, fontSize: NOTE.fontSize, fontWeight: 'normal' },
         },
       ],
     },
@@ -71,7 +71,7 @@ function isEmpty({ type, series }: Chart): boolean {
 }
 
 function empty(): Layout {
-  const style = { text: 'No data', fill: MUTED, fontSize: FONT_SIZE, fontFamily: FONTS };
+  const style = { text: 'No data', fill: MUTED_COLOR, fontSize: FONT_SIZE, fontFamily: FONTS };
   return {
     height: HEIGHT / 2,
     option: { graphic: { type: 'text', left: 'center', top: 'middle', style } },
@@ -81,13 +81,14 @@ function empty(): Layout {
 /** Lays out a bar or line chart. Bars turn horizontal when their labels would not fit below. */
 function plot({ type, categories, series }: Chart, top: number): Layout {
   const slot = PLOT_WIDTH / categories.length;
-  const isSideways = type === 'bar' && categories.some((name) => textWidth(name) > slot - 8);
-  const namesAll = type === 'bar' || categories.length <= MOST_NAMED_POINTS;
-  const nameWidth = isSideways ? 320 : namesAll ? slot - 8 : 200;
+  const isHorizontal = type === 'bar' && categories.some((name) => textWidth(name) > slot - 8);
+  const namesAll = type === 'bar' || categories.length <= MAX_LABELLED_POINTS;
+  const nameWidth = isHorizontal ? 320 : namesAll ? slot - 8 : 200;
   const numbers = series.flatMap(({ values }) => values.filter((value) => value !== null));
   const barWidth = (slot * 0.8) / series.length;
   const showsValues =
-    isSideways || numbers.every((value) => textWidth(formatNumber(value), NUMBER_SIZE) <= barWidth);
+    isHorizontal ||
+    numbers.every((value) => textWidth(formatNumber(value), NUMBER_SIZE) <= barWidth);
   const legendRows = series.length > 1 ? Math.ceil(series.length / LEGEND.columns) : 0;
   const plotTop = top + legendRows * LEGEND.rowHeight + 12;
   const rowsHeight = categories.length * (series.length * 22 + 14) + 36;
@@ -95,11 +96,11 @@ function plot({ type, categories, series }: Chart, top: number): Layout {
   const categoryAxis = {
     type: 'category' as const,
     data: categories.map((name) => fit(name, nameWidth)),
-    inverse: isSideways,
+    inverse: isHorizontal,
     axisTick: { show: false },
-    axisLine: { lineStyle: { color: MUTED } },
+    axisLine: { lineStyle: { color: MUTED_COLOR } },
     axisLabel: {
-      color: INK,
+      color: TEXT_COLOR,
       fontSize: FONT_SIZE,
       margin: 12,
       ...(namesAll && { interval: 0 }),
@@ -113,8 +114,13 @@ function plot({ type, categories, series }: Chart, top: number): Layout {
       string,
     ],
     minInterval: numbers.every(Number.isInteger) ? 1 : 0,
-    splitLine: { lineStyle: { color: RULE } },
-    axisLabel: { color: MUTED, fontSize: NUMBER_SIZE, hideOverlap: true, formatter: formatNumber },
+    splitLine: { lineStyle: { color: GRID_COLOR } },
+    axisLabel: {
+      color: MUTED_COLOR,
+      fontSize: NUMBER_SIZE,
+      hideOverlap: true,
+      formatter: formatNumber,
+    },
   };
   const bar = {
     type: 'bar' as const,
@@ -126,7 +132,7 @@ function plot({ type, categories, series }: Chart, top: number): Layout {
       // Echarts's types leave out this position, which follows a bar's direction.
       position: 'outside' as 'top',
       backgroundColor: '#ffffff',
-      color: MUTED,
+      color: MUTED_COLOR,
       fontSize: NUMBER_SIZE,
       formatter: ({ value }: { value: unknown }) =>
         typeof value === 'number' ? formatNumber(value) : '',
@@ -136,12 +142,12 @@ function plot({ type, categories, series }: Chart, top: number): Layout {
     type: 'line' as const,
     symbol: 'circle',
     showAllSymbol: true,
-    symbolSize: categories.length <= MOST_MARKED_POINTS ? 8 : 2.5,
+    symbolSize: categories.length <= MAX_MARKED_POINTS ? 8 : 2.5,
     lineStyle: { width: 2.5 },
   };
 
   return {
-    height: isSideways ? Math.max(HEIGHT, plotTop + rowsHeight + MARGIN) : HEIGHT,
+    height: isHorizontal ? Math.max(HEIGHT, plotTop + rowsHeight + MARGIN) : HEIGHT,
     option: {
       grid: {
         left: MARGIN,
@@ -150,8 +156,8 @@ function plot({ type, categories, series }: Chart, top: number): Layout {
         bottom: MARGIN - 8,
         outerBoundsMode: 'same',
       },
-      xAxis: isSideways ? valueAxis : categoryAxis,
-      yAxis: isSideways ? categoryAxis : valueAxis,
+      xAxis: isHorizontal ? valueAxis : categoryAxis,
+      yAxis: isHorizontal ? categoryAxis : valueAxis,
       legend: {
         show: legendRows > 0,
         left: MARGIN,
@@ -160,7 +166,7 @@ function plot({ type, categories, series }: Chart, top: number): Layout {
         icon: 'circle',
         itemWidth: 12,
         itemGap: 14,
-        textStyle: { color: INK, fontSize: FONT_SIZE },
+        textStyle: { color: TEXT_COLOR, fontSize: FONT_SIZE },
         formatter: (index) =>
           fit(
             series[Number(index)]?.name ?? '',
@@ -203,7 +209,7 @@ function pie({ categories, series }: Chart, top: number): Layout {
         icon: 'circle',
         itemWidth: 14,
         itemGap: 18,
-        textStyle: { color: INK, fontSize: FONT_SIZE },
+        textStyle: { color: TEXT_COLOR, fontSize: FONT_SIZE },
         formatter: (index) => captions[Number(index)] ?? '',
       },
       series: {

@@ -2,7 +2,7 @@ import { GlobalFonts } from '@napi-rs/canvas';
 import { groupBy } from '../../core/collections.js';
 
 /** How many code points to list for characters in no known script. */
-const MOST_CODE_POINTS = 3;
+const MAX_CODE_POINTS = 3;
 
 /** Debian's fonts-noto-core has a "Noto Sans" for each of these. */
 const NOTO_SCRIPTS = `Adlam Arabic Armenian Balinese Bengali Canadian_Aboriginal Chakma Cherokee
@@ -42,8 +42,8 @@ export function missingFonts(characters: string[]): MissingFont[] {
     }),
   );
   if (others.length === 0) return missing;
-  const scripts = others.slice(0, MOST_CODE_POINTS).map(codePointOf);
-  if (others.length > MOST_CODE_POINTS) scripts.push(`${others.length - MOST_CODE_POINTS} more`);
+  const scripts = others.slice(0, MAX_CODE_POINTS).map(codePointOf);
+  if (others.length > MAX_CODE_POINTS) scripts.push(`${others.length - MAX_CODE_POINTS} more`);
   return [...missing, { scripts, install: `one that has ${others.length > 1 ? 'them' : 'it'}` }];
 }
 

@@ -9,9 +9,9 @@ export const FONTS =
 export const FONT_SIZE = 19;
 export const NUMBER_SIZE = 17;
 
-export const INK = '#1f2937';
-export const MUTED = '#5b6472';
-export const RULE = '#e5e7eb';
+export const TEXT_COLOR = '#1f2937';
+export const MUTED_COLOR = '#5b6472';
+export const GRID_COLOR = '#e5e7eb';
 export const PALETTE = [
   '#2f6fed',
   '#f5a524',

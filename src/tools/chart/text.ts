@@ -15,13 +15,13 @@ const RIGHT_TO_LEFT = /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC\p{sc=Adlam}\p{Bi
 for (const folder of ['/usr/local/share/fonts', join(homedir(), '.local/share/fonts')])
   GlobalFonts.loadFontsFromDir(folder);
 
-const ruler = createCanvas(1, 1).getContext('2d');
+const measuringContext = createCanvas(1, 1).getContext('2d');
 const segmenter = new Intl.Segmenter();
 const drawable = new Map<string, boolean>();
 
 export function measure(text: string, font: string): { width: number } {
-  ruler.font = font;
-  return ruler.measureText(text);
+  measuringContext.font = font;
+  return measuringContext.measureText(text);
 }
 
 export function textWidth(text: string, fontSize = FONT_SIZE, weight = 'normal'): number {
@@ -32,7 +32,7 @@ export function textWidth(text: string, fontSize = FONT_SIZE, weight = 'normal')
 export function fit(text: string, width: number, fontSize = FONT_SIZE, weight = 'normal'): string {
   const fits = (some: string): boolean => textWidth(some, fontSize, weight) <= width;
   if (fits(text)) return isolated(text);
-  const letters = lettersOf(text);
+  const letters = graphemesOf(text);
   const start = (length: number): string => `${letters.slice(0, length).join('').trimEnd()}…`;
   let [fitting, tooLong] = [0, letters.length];
   while (tooLong - fitting > 1) {
@@ -49,14 +49,14 @@ function isolated(text: string): string {
 }
 
 /** Splits the text into grapheme clusters. */
-function lettersOf(text: string): string[] {
+function graphemesOf(text: string): string[] {
   return Array.from(segmenter.segment(text), ({ segment }) => segment);
 }
 
 /** Replaces each grapheme that no font can draw with a box, and records it in `lost`. */
 export function withoutMissing(text: string, lost: Set<string>): string {
   if (Array.from(text).every(canDraw)) return text;
-  return lettersOf(text)
+  return graphemesOf(text)
     .map((letter) => {
       const missing = Array.from(letter).find((character) => !canDraw(character));
       if (missing) lost.add(missing);
@@ -69,16 +69,18 @@ export function withoutMissing(text: string, lost: Set<string>): string {
 export function canDraw(character: string): boolean {
   let known = drawable.get(character);
   if (known === undefined) {
-    known = isBlank(character) || ![undefined, inkOf(NO_CHARACTER)].includes(inkOf(character));
+    known =
+      isBlank(character) ||
+      ![undefined, glyphBounds(NO_CHARACTER)].includes(glyphBounds(character));
     drawable.set(character, known);
   }
   return known;
 }
 
 /** The glyph's bounding size, or undefined if it draws nothing. */
-function inkOf(character: string): string | undefined {
-  ruler.font = PROBE_FONT;
-  const box = ruler.measureText(character);
+function glyphBounds(character: string): string | undefined {
+  measuringContext.font = PROBE_FONT;
+  const box = measuringContext.measureText(character);
   const width = box.actualBoundingBoxLeft + box.actualBoundingBoxRight;
   const height = box.actualBoundingBoxAscent + box.actualBoundingBoxDescent;
   return height > 0 ? `${width} by ${height}` : undefined;

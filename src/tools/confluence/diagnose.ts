@@ -24,7 +24,7 @@ export async function diagnose(
   refusal: SkillrailError,
 ): Promise<SkillrailError> {
   let spaceId = '';
-  const links: Record<string, () => Promise<unknown>> = {
+  const checks: Record<string, () => Promise<unknown>> = {
     'the connection': () => http.read({ path: path`/wiki/api/v2/spaces`, query: { limit: 1 } }),
     'the space': async () => (spaceId = await spaceIdOf(http, space)),
     ...(parent_id && { 'the parent page': () => pageById(http, parent_id) }),
@@ -34,25 +34,25 @@ export async function diagnose(
     },
   };
 
-  const sound: string[] = [];
-  const broken = (
-    link: string,
+  const passedChecks: string[] = [];
+  const failure = (
+    check: string,
     { code, message }: SkillrailError,
     fix?: string,
   ): SkillrailError => {
-    const passed = sound.length > 0 ? `, after ${listOf(sound)} passed` : '';
-    return new SkillrailError(code, `The broken link is ${link}${passed}. ${message}`, { fix });
+    const passed = passedChecks.length > 0 ? `, after ${listOf(passedChecks)} passed` : '';
+    return new SkillrailError(code, `The broken link is ${check}${passed}. ${message}`, { fix });
   };
-  for (const [link, test] of Object.entries(links)) {
+  for (const [check, test] of Object.entries(checks)) {
     try {
       await test();
     } catch (error) {
       // An outage does not show which check is at fault.
       if (!isRefusal(understood(error))) return refusal;
-      return broken(link, understood(error), understood(error).fix);
+      return failure(check, understood(error), understood(error).fix);
     }
-    sound.push(link);
+    passedChecks.push(check);
   }
   const fix = `Let the credentials in connectors.confluence add and edit pages in ${space}, and check the page's restrictions.`;
-  return broken('the permission to write', refusal, fix);
+  return failure('the permission to write', refusal, fix);
 }

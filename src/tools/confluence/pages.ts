@@ -1,6 +1,6 @@
 import { Type, type Static } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
-import { linkTo, type Site } from '../atlassian/site.js';
+import { browserUrl, type Site } from '../atlassian/site.js';
 import { path, type HttpClient } from '../http/index.js';
 
 export const SpaceKey = Type.String({
@@ -58,5 +58,5 @@ export function noSuchPage(space: string, title: string): SkillrailError {
 
 /** A page URL that stays valid when the title changes. */
 export function pageUrl(site: Site, id: string): string {
-  return linkTo(site, `/wiki/pages/viewpage.action?pageId=${id}`);
+  return browserUrl(site, `/wiki/pages/viewpage.action?pageId=${id}`);
 }

@@ -2,7 +2,7 @@ import { Type } from 'typebox';
 import { path, type HttpClient } from '../http/index.js';
 import { isRefusal } from './diagnose.js';
 
-const MOST_AT_ONCE = 250;
+const BATCH_SIZE = 250;
 
 const Users = Type.Object({
   results: Type.Array(
@@ -14,8 +14,8 @@ const Users = Type.Object({
 export async function namesOf(http: HttpClient, ids: string[]): Promise<Map<string, string>> {
   const names = new Map<string, string>();
   try {
-    for (let start = 0; start < ids.length; start += MOST_AT_ONCE) {
-      const json = { accountIds: ids.slice(start, start + MOST_AT_ONCE) };
+    for (let start = 0; start < ids.length; start += BATCH_SIZE) {
+      const json = { accountIds: ids.slice(start, start + BATCH_SIZE) };
       const reply = await http.read({ path: path`/wiki/api/v2/users-bulk`, json });
       for (const { accountId, displayName = '' } of reply.json(Users).results)
         names.set(accountId, displayName);

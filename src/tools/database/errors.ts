@@ -7,7 +7,7 @@ const MYSQL_SYNTAX =
   /`|\b(date_(sub|add|format)|curdate|datediff|str_to_date|now|year|month)\s*\(|\binterval\s+[\d?$]/i;
 
 /** Permanent failures: bad credentials, name, address or certificate, or a damaged or full file. */
-const LASTING =
+const PERMANENT =
   /^(28|3D000|42501|ER_\w*ACCESS_DENIED|ER_BAD_DB|ERR_INVALID_URL|HANDSHAKE_|SQLITE_(CANTOPEN|NOTADB|CORRUPT|FULL))|CERT|LEAF_SIGNATURE/;
 
 /** The fix to suggest for SQL that the database rejects. */
@@ -36,7 +36,7 @@ export function unreachable(
     {
       fix,
       summary: `the database "${database}" cannot be reached`,
-      lasting: typeof cause === 'string' || LASTING.test(code),
+      lasting: typeof cause === 'string' || PERMANENT.test(code),
     },
   );
 }

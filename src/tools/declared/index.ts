@@ -31,7 +31,7 @@ export function declaredTool(
       const http = clientFor(declared, context, secrets, ports);
       const request = requestFor(declared, input as JsonObject, context.idempotencyKey);
       const reply = await http[effect](request).catch((error: unknown) => {
-        throw idempotencyHeader ? doubtingConflict(error) : error;
+        throw idempotencyHeader ? markConflictUncertain(error) : error;
       });
       return { body: bodyOf(reply, declared), status: reply.status };
     },
@@ -61,7 +61,7 @@ export function bodyOf(reply: Reply, { response, output }: HttpToolConfig): unkn
 }
 
 /** Marks a 409 as uncertain: it can mean that an earlier request with this key is still running. */
-function doubtingConflict(error: unknown): unknown {
+function markConflictUncertain(error: unknown): unknown {
   if (!(error instanceof HttpError) || error.status !== 409) return error;
   return new SkillrailError(error.code, error.message, { fix: error.fix, uncertain: true });
 }

@@ -5,9 +5,9 @@ import type { JsonObject } from '../../core/json.js';
 import { notContacted, ok, skipped, type Diagnosis, type Probe } from '../../core/probe.js';
 import { proxiesIn } from '../../core/proxy.js';
 import { Secrets } from '../../core/secrets.js';
-import { Failures, HttpError } from '../http/errors.js';
+import { RequestErrors, HttpError } from '../http/errors.js';
 import type { ConnectorPorts } from '../http/index.js';
-import { blamesRequest, diagnoseRefusal } from '../http/probe.js';
+import { isBadRequest, diagnoseRefusal } from '../http/probe.js';
 import { bodyOf, clientFor } from './index.js';
 import { requestFor } from './request.js';
 
@@ -26,7 +26,7 @@ export function declaredProbe(
       bodyOf(reply, tool);
       return ok(`It answered ${reply.status}.`);
     } catch (error) {
-      if (!(tool.example && error instanceof HttpError && blamesRequest(error)))
+      if (!(tool.example && error instanceof HttpError && isBadRequest(error)))
         return diagnoseRefusal(error, subject);
       const fix = `Check its url and path, or give ${subject}.example an input that exists.`;
       return skipped(`Its example was refused, and may be made up. ${error.message}`, fix);
@@ -47,8 +47,8 @@ export function declaredProbe(
         : 'A call could change something';
       if (proxiesIn(ports.env)) return skipped(`${why}, so it was not contacted.`);
       const service = { title: name, baseUrl: endpoint.url };
-      await reach(new URL(endpoint.url), signal).catch((error: unknown) => {
-        throw new Failures(service, subject, new Secrets(secrets), false).disconnected(error);
+      await checkConnection(new URL(endpoint.url), signal).catch((error: unknown) => {
+        throw new RequestErrors(service, subject, new Secrets(secrets), false).disconnected(error);
       });
       return skipped(`${why}, so its credentials were not tried. Its host takes connections.`);
     },
@@ -56,7 +56,10 @@ export function declaredProbe(
 }
 
 /** Opens and closes a connection, verifying the certificate for HTTPS. */
-async function reach({ protocol, hostname, port }: URL, signal: AbortSignal): Promise<void> {
+async function checkConnection(
+  { protocol, hostname, port }: URL,
+  signal: AbortSignal,
+): Promise<void> {
   const isSecure = protocol === 'https:';
   const host = hostname.replace(/^\[|\]$/g, '');
   const address = { host, port: Number(port || (isSecure ? 443 : 80)) };

@@ -14,7 +14,11 @@ export const Coverage = Type.Object({
   _clusters: Type.Optional(Type.Object({ total: Type.Integer(), successful: Type.Integer() })),
 });
 
-export function gapIn({ timed_out, _shards, _clusters }: Static<typeof Coverage>): string | null {
+export function incompleteReason({
+  timed_out,
+  _shards,
+  _clusters,
+}: Static<typeof Coverage>): string | null {
   if (timed_out) return 'it timed out';
   // `_shards.failed` omits unavailable shards, so compare `successful` with `total`.
   if (_shards.successful < _shards.total) {

@@ -3,7 +3,7 @@ import { SkillrailError } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { HttpError, path } from '../http/index.js';
 import { connector } from './connector.js';
-import { Coverage, gapIn } from './coverage.js';
+import { Coverage, incompleteReason } from './coverage.js';
 import { inspectIndex } from './index-pattern.js';
 import { withValuesEscaped } from './query-values.js';
 
@@ -89,7 +89,7 @@ export const query = connector.tool({
       });
     const answer = reply.json(Answer);
     const total = answer.hits.total.value;
-    const incomplete = gapIn(answer);
+    const incomplete = incompleteReason(answer);
     if (incomplete && total === 0) {
       throw new SkillrailError(
         'unavailable',

@@ -13,7 +13,7 @@ const Input = Type.Object({ path: Path, content: Content });
 interface Write {
   file: string;
   /** The temporary file. Its name is the same on every attempt, so recovery can find it. */
-  draft: string;
+  tempFile: string;
   bytes: Uint8Array;
 }
 
@@ -27,7 +27,7 @@ export function writeTool(folder: Folder): Tool {
     const bytes =
       typeof content === 'string' ? Buffer.from(content) : await artifacts.load(content);
     assertSizeFits(path, bytes.length, limits);
-    return { file, draft: join(dirname(file), `.skillrail-${sha256(idempotencyKey)}`), bytes };
+    return { file, tempFile: join(dirname(file), `.skillrail-${sha256(idempotencyKey)}`), bytes };
   };
 
   return defineTool({
@@ -52,8 +52,8 @@ export function writeTool(folder: Folder): Tool {
       return { path: input.path, bytes: write.bytes.length };
     },
     async recover(input, context) {
-      const { file, draft, bytes } = await plan(input, context);
-      if (await ifPresent(stat(draft))) return 'absent';
+      const { file, tempFile, bytes } = await plan(input, context);
+      if (await ifPresent(stat(tempFile))) return 'absent';
       const present = await ifPresent(stat(file));
       const isOurs = present?.size === bytes.length && (await readFile(file)).equals(bytes);
       // Someone may have edited or collected the file since it was written.
@@ -64,22 +64,22 @@ export function writeTool(folder: Folder): Tool {
 }
 
 async function replace(
-  { file, draft, bytes }: Write,
+  { file, tempFile, bytes }: Write,
   path: string,
   signal: AbortSignal,
 ): Promise<void> {
   const old = await ifPresent(stat(file));
   if (old && !old.isFile()) throw notAFile(path);
   await mkdir(dirname(file), { recursive: true });
-  await rm(draft, { force: true });
+  await rm(tempFile, { force: true });
   try {
-    await writeFile(draft, bytes, { flag: 'wx', mode: old?.mode, flush: true, signal });
+    await writeFile(tempFile, bytes, { flag: 'wx', mode: old?.mode, flush: true, signal });
     // The umask may have changed the mode, and a replaced file must keep its own.
-    if (old) await chmod(draft, old.mode);
+    if (old) await chmod(tempFile, old.mode);
     signal.throwIfAborted();
-    await rename(draft, file);
+    await rename(tempFile, file);
   } catch (error) {
-    await rm(draft, { force: true });
+    await rm(tempFile, { force: true });
     throw error;
   }
 }

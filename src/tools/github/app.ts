@@ -2,7 +2,7 @@ import { Type, type Static } from 'typebox';
 import { HOUR_MS } from '../../core/duration.js';
 import { SkillrailError } from '../../core/errors.js';
 import { HttpError, path, secret } from '../http/index.js';
-import type { HttpClient, Issuer, SignIn } from '../http/index.js';
+import type { HttpClient, SignInContext, SignIn } from '../http/index.js';
 import { readPrivateKey } from './private-key.js';
 
 export const AppSettings = Type.Object({
@@ -27,7 +27,7 @@ export interface App {
 
 const Installation = Type.Object({ id: Type.Integer() });
 
-const Grant = Type.Object({
+const InstallationToken = Type.Object({
   token: Type.String({ minLength: 1 }),
   permissions: Type.Optional(Type.Record(Type.String(), Type.String())),
 });
@@ -43,24 +43,24 @@ export function signInAsApp(app: App): SignIn {
   return {
     scopeOf: (path) => (app.installation_id ? '' : repositoryIn(path)),
     issue: async (issuer, repository) => ({
-      value: (await requestGrant(app, issuer, repository)).token,
+      value: (await requestInstallationToken(app, issuer, repository)).token,
       lifetimeMs: HOUR_MS,
     }),
   };
 }
 
 /** Requests an installation token for the repository, with its permissions. */
-export async function requestGrant(
+export async function requestInstallationToken(
   app: App,
-  { httpAs, clock }: Issuer,
+  { httpAs, clock }: SignInContext,
   repository: string,
-): Promise<Static<typeof Grant>> {
+): Promise<Static<typeof InstallationToken>> {
   const http = httpAs(await appToken(app, clock.now()));
   let { installation_id: id } = app;
   try {
     id ??= await findInstallation(http, repository);
     const request = { method: 'POST', path: path`/app/installations/${id}/access_tokens` } as const;
-    return (await http.read(request)).json(Grant);
+    return (await http.read(request)).json(InstallationToken);
   } catch (error) {
     const found = error instanceof HttpError && diagnose(error, app, id, repository);
     if (!found) throw error;

@@ -5,7 +5,7 @@ import { inBatches } from '../shared/batches.js';
 import { NullableString } from '../shared/schemas.js';
 import { readAll, unlessRefused } from './lists.js';
 
-const READ_AT_ONCE = 10;
+const CONCURRENCY = 10;
 const ACTIONS_APP = 'github-actions';
 
 const App = Type.Optional(
@@ -109,7 +109,7 @@ export async function readCommitChecks(
   };
 }
 
-export function isOfActions({ app }: CheckRun | CheckSuite): boolean {
+export function isActionsApp({ app }: CheckRun | CheckSuite): boolean {
   return app?.slug === ACTIONS_APP;
 }
 
@@ -123,7 +123,7 @@ async function readJobs(
   repository: string[],
   runs: WorkflowRun[],
 ): Promise<CheckRun[]> {
-  const jobs = await inBatches(runs, READ_AT_ONCE, async ({ id, check_suite_id: suite = id }) => {
+  const jobs = await inBatches(runs, CONCURRENCY, async ({ id, check_suite_id: suite = id }) => {
     const request = { path: path`/repos/${repository}/actions/runs/${id}/jobs` };
     const listed = await readAll(http, request, CheckRun, 'jobs');
     return listed.map((job) => ({ ...job, check_suite: { id: suite } }));

@@ -6,7 +6,7 @@ import { connector } from './connector.js';
 import { chooseRepository, OptionalRepository, OptionalService } from './repository.js';
 
 /** GitHub lists at most this many files, and does not say when it truncates. */
-const MOST_FILES = 300;
+const MAX_FILES = 300;
 
 const Comparison = Type.Object({
   status: Type.String(),
@@ -84,7 +84,7 @@ export const compare = connector.tool({
       }),
     ),
     truncated: Type.Boolean({
-      description: `True when limit left commits out, or at ${MOST_FILES} files.`,
+      description: `True when limit left commits out, or at ${MAX_FILES} files.`,
     }),
     url: Type.String(),
   }),
@@ -145,7 +145,7 @@ export const compare = connector.tool({
         additions: file.additions,
         deletions: file.deletions,
       })),
-      truncated: shown.length < ahead_by || files.length >= MOST_FILES,
+      truncated: shown.length < ahead_by || files.length >= MAX_FILES,
       url: html_url,
     };
   },

@@ -8,7 +8,7 @@ import {
   type HttpClient,
   type Service,
 } from '../http/index.js';
-import { appOf, AppSettings, requestGrant, signInAsApp } from './app.js';
+import { appOf, AppSettings, requestInstallationToken, signInAsApp } from './app.js';
 import { checkApp, checkToken, permissionFix } from './permissions.js';
 import { DefaultRepository, readRepository } from './repository.js';
 
@@ -32,20 +32,24 @@ export const connector = defineConnector({
     const app = appOf(settings);
     return { ...api(settings.url, settings.token), signIn: app && signInAsApp(app) };
   },
-  async probe(link) {
-    const { url, token = '', repository = '', app_id, private_key } = link.settings;
+  async probe(session) {
+    const { url, token = '', repository = '', app_id, private_key } = session.settings;
     // Avoids /user, which an app's token cannot read.
-    const reply = await link.http.read({
+    const reply = await session.http.read({
       path: repository ? path`/repos/${readRepository(repository)}` : path`/`,
     });
     reply.json(repository ? Repository : Root);
-    const app = appOf(link.settings);
+    const app = appOf(session.settings);
     const found = ok(
       repository ? `GitHub shows ${repository}.` : `GitHub accepts the ${app ? 'app' : 'token'}.`,
     );
     if (app) {
-      const httpAs = (bearer?: string): HttpClient => link.httpFor(api(url, bearer));
-      const { permissions = {} } = await requestGrant(app, { ...link, httpAs }, repository);
+      const httpAs = (bearer?: string): HttpClient => session.httpFor(api(url, bearer));
+      const { permissions = {} } = await requestInstallationToken(
+        app,
+        { ...session, httpAs },
+        repository,
+      );
       return [found, ...checkApp(permissions)];
     }
     const findings = [found, ...checkToken(token, reply.headers)];

@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
 import { NullableString } from '../shared/schemas.js';
 import {
-  isOfActions,
+  isActionsApp,
   nameOfWorkflow,
   type CheckRun,
   type CheckSuite,
@@ -25,7 +25,7 @@ export const Check = Type.Object({
 export type Check = Static<typeof Check>;
 
 /** A check, with the app and workflow run that produced it. */
-export interface Standing {
+export interface CheckWithSource {
   check: Check;
   appId?: number;
   run?: WorkflowRun;
@@ -34,7 +34,7 @@ export interface Standing {
 type Progress = Pick<CheckRun, 'status' | 'conclusion'>;
 
 /** One attempt of a job or workflow. */
-interface Try extends Progress {
+interface Attempt extends Progress {
   event?: string;
 }
 
@@ -53,7 +53,7 @@ const REASONS: Record<string, string> = {
  * The commit's current checks: the latest attempt of each job, plus runs whose jobs hide their
  * state.
  */
-export function standingChecks(commit: CommitChecks): Standing[] {
+export function currentChecks(commit: CommitChecks): CheckWithSource[] {
   const { checkRuns, suites, workflowRuns, statuses } = commit;
   const runs = new Map(workflowRuns.map((run) => [run.check_suite_id ?? run.id, run]));
   const runOf = ({ check_suite: suite }: CheckRun): WorkflowRun | undefined =>
@@ -63,20 +63,20 @@ export function standingChecks(commit: CommitChecks): Standing[] {
       (other) => other.workflow_id === run.workflow_id && replaces(other, run, isLater(other, run)),
     );
 
-  const tries = new Map<string, (CheckRun & Try)[]>();
+  const attempts = new Map<string, (CheckRun & Attempt)[]>();
   for (const job of checkRuns) {
     const run = runOf(job);
     // A job that is cancelled before its matrix is expanded has a name that no later job has.
     const isRedone = run && replacements(run).some(({ event }) => event === run.event);
-    if (isRedone && isCutShort(job)) continue;
+    if (isRedone && isCancelled(job)) continue;
     const key = JSON.stringify([ownerOf(job, run), job.name]);
-    tries.set(key, [...(tries.get(key) ?? []), { ...job, event: run?.event }]);
+    attempts.set(key, [...(attempts.get(key) ?? []), { ...job, event: run?.event }]);
   }
-  const jobs = [...tries.values()]
+  const jobs = [...attempts.values()]
     .flatMap((same) =>
       same.filter((job) => !same.some((other) => replaces(other, job, isLaterJob(other, job)))),
     )
-    .map((job): Standing => {
+    .map((job): CheckWithSource => {
       const run = runOf(job);
       const check = toCheck(job.name, job, job.html_url);
       if (run) check.workflow = nameOfWorkflow(run);
@@ -88,14 +88,14 @@ export function standingChecks(commit: CommitChecks): Standing[] {
     .map((run) => ({ check: toCheck(nameOfWorkflow(run), run, run.html_url), run }))
     .filter(({ check, run }) => {
       const own = checkRuns.filter((job) => runOf(job) === run);
-      return addsTo(own, check);
+      return addsInformation(own, check);
     });
   const unexplainedSuites = suites
     .filter((suite) => !runs.has(suite.id) && !isIdle(suite))
     .map((suite) => ({ check: toCheck(nameOfApp(suite), suite, null), suite }))
     .filter(({ check, suite }) => {
       const own = checkRuns.filter((job) => job.check_suite?.id === suite.id);
-      return (isOfActions(suite) || own.length === 0) && addsTo(own, check);
+      return (isActionsApp(suite) || own.length === 0) && addsInformation(own, check);
     });
 
   return [
@@ -103,7 +103,7 @@ export function standingChecks(commit: CommitChecks): Standing[] {
     ...unexplainedRuns,
     ...unexplainedSuites.map(({ check }) => ({ check })),
     ...statuses.map(({ context, state, target_url = null }) => ({
-      check: { name: context, state: stateOfEnding(state), url: target_url },
+      check: { name: context, state: stateOfConclusion(state), url: target_url },
     })),
   ];
 }
@@ -114,7 +114,7 @@ export function isUnrelated(run: WorkflowRun | undefined): boolean {
 
 /** GitHub queues a suite for every installed app, and most apps never run theirs. */
 export function isIdle(suite: CheckSuite): boolean {
-  return !isOfActions(suite) && (suite.status ?? 'queued') === 'queued';
+  return !isActionsApp(suite) && (suite.status ?? 'queued') === 'queued';
 }
 
 export function nameOfApp({ app }: CheckSuite): string {
@@ -124,21 +124,21 @@ export function nameOfApp({ app }: CheckSuite): string {
 /** An Actions suite with no known run could be any workflow, so it is its own group. */
 function ownerOf(job: CheckRun, run: WorkflowRun | undefined): string {
   if (run) return `workflow ${run.workflow_id}`;
-  return isOfActions(job) ? `suite ${job.check_suite?.id}` : `app ${job.app?.id}`;
+  return isActionsApp(job) ? `suite ${job.check_suite?.id}` : `app ${job.app?.id}`;
 }
 
 /** A skipped or cancelled attempt never replaces one that ran. */
-function replaces(other: Try, one: Try, isNewer: boolean): boolean {
-  const weight = (each: Try): number => {
+function replaces(other: Attempt, one: Attempt, isNewer: boolean): boolean {
+  const weight = (each: Attempt): number => {
     if (each.conclusion === 'skipped') return 0;
-    return isCutShort(each) ? 1 : 2;
+    return isCancelled(each) ? 1 : 2;
   };
   if (weight(other) !== weight(one)) return weight(other) > weight(one);
   // Push and pull request runs test different code, so neither replaces the other.
   return isNewer && (other.event === one.event || other.event === 'workflow_dispatch');
 }
 
-function isCutShort({ conclusion }: Progress): boolean {
+function isCancelled({ conclusion }: Progress): boolean {
   return conclusion === 'cancelled' || conclusion === 'stale';
 }
 
@@ -156,7 +156,7 @@ function isLaterJob(other: CheckRun, job: CheckRun): boolean {
 }
 
 /** Whether a run's or suite's state shows something that none of its jobs does. */
-function addsTo(jobs: CheckRun[], { state }: Check): boolean {
+function addsInformation(jobs: CheckRun[], { state }: Check): boolean {
   const shown = jobs.map(stateOf);
   if (state === 'success' || state === 'skipped' || shown.includes(state)) return false;
   return !(state === 'pending' && shown.includes('waiting'));
@@ -168,12 +168,12 @@ function toCheck(name: string, progress: Progress, url: string | null = null): C
 }
 
 function stateOf({ status, conclusion }: Progress): Check['state'] {
-  if (status === 'completed') return stateOfEnding(conclusion);
+  if (status === 'completed') return stateOfConclusion(conclusion);
   return status === 'waiting' ? 'waiting' : 'pending';
 }
 
 /** Any conclusion not known to be good counts as a failure. */
-function stateOfEnding(ending: string | null): Check['state'] {
+function stateOfConclusion(ending: string | null): Check['state'] {
   if (ending === 'success' || ending === 'pending') return ending;
   return ending === 'skipped' || ending === 'neutral' ? 'skipped' : 'failure';
 }

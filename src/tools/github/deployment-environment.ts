@@ -3,7 +3,7 @@ import { namesOfEnvironment, sameEnvironment } from '../../core/environment.js';
 import { listOf } from '../../core/wording.js';
 import { path, type HttpClient } from '../http/index.js';
 
-const MOST_NAMES_SHOWN = 8;
+const MAX_NAMES_SHOWN = 8;
 const Deployments = Type.Array(Type.Object({ environment: Type.String() }));
 
 /**
@@ -30,7 +30,7 @@ export async function findEnvironment(
   for (const other of namesOfEnvironment(wanted).filter((each) => each !== wanted))
     name ??= (await namesIn(other)).find(isWanted);
   if (name !== undefined) return { name };
-  const known = listOf(recent.slice(0, MOST_NAMES_SHOWN));
+  const known = listOf(recent.slice(0, MAX_NAMES_SHOWN));
   return {
     unknown: `${repository.join('/')} has no deployment to "${wanted}". Its latest went to ${known}.`,
   };

@@ -2,7 +2,7 @@ import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { HttpError, path, type HttpClient } from '../http/index.js';
 import { asText, describeJob, Job, jobOf, JobValues } from '../jobs/job.js';
-import { findAgain, readWaitMs, Wait, waitFor } from '../jobs/wait.js';
+import { recoverJob, readWaitMs, Wait, waitFor } from '../jobs/wait.js';
 import { correlationId } from '../shared/call-id.js';
 import { quoteValue } from '../shared/quote.js';
 import { connector } from './connector.js';
@@ -74,18 +74,18 @@ export const dispatchWorkflow = connector.tool({
 
     if (started.id === null && !correlation_input && waitMs > 0)
       return { ...started, note: 'GitHub did not say which run it is. Give correlation_input.' };
-    const look = async (last: Job): Promise<Job> =>
+    const poll = async (last: Job): Promise<Job> =>
       last.id === null
         ? ((await findRun(http, repository, workflow, id)) ?? started)
         : readRun(http, repository, last.id);
-    const job = await waitFor(started, waitMs, look, connection);
+    const job = await waitFor(started, waitMs, poll, connection);
     if (job.status !== 'failure' || job.id === null) return job;
     return { ...job, failed_step: await findFailedStep(http, repository, job.id) };
   },
   async recover({ workflow, correlation_input, ...input }, connection) {
     if (!correlation_input) return 'unknown';
     const id = correlationId(connection);
-    return findAgain(
+    return recoverJob(
       () => findRun(connection.http, repositoryOf(input, connection.settings), workflow, id),
       connection,
     );

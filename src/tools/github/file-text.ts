@@ -3,7 +3,7 @@ import { count } from '../../core/wording.js';
 import { path, type HttpClient } from '../http/index.js';
 import type { Source } from '../scanners/scan.js';
 
-const LARGEST_FILE_BYTES = 200_000;
+const MAX_FILE_BYTES = 200_000;
 
 const Contents = Type.Union([
   Type.Object({ size: Type.Integer(), content: Type.Optional(Type.String()) }),
@@ -28,7 +28,7 @@ export async function readText(
   if (Array.isArray(contents)) return without('it is a folder');
   const { size, content } = contents;
   if (content === undefined) return without('it is a link or a submodule');
-  if (size > LARGEST_FILE_BYTES) return without(`it is over ${count(LARGEST_FILE_BYTES, 'byte')}`);
+  if (size > MAX_FILE_BYTES) return without(`it is over ${count(MAX_FILE_BYTES, 'byte')}`);
   const text = Buffer.from(content, 'base64').toString();
   return text.includes('\0') ? without('it is binary') : { content: text };
 }

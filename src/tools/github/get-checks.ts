@@ -3,8 +3,8 @@ import { count } from '../../core/wording.js';
 import { path } from '../http/index.js';
 import { readCommitChecks } from './commit-checks.js';
 import { connector } from './connector.js';
-import { Check, isUnrelated, standingChecks, type Standing } from './current-checks.js';
-import { absentRequired, absentSinceParent, type Subject } from './missing-checks.js';
+import { Check, isUnrelated, currentChecks, type CheckWithSource } from './current-checks.js';
+import { missingRequired, missingSinceParent, type CommitContext } from './missing-checks.js';
 import { chooseRepository, OptionalRepository, OptionalService } from './repository.js';
 import { meets, readRequired, type Required } from './required-checks.js';
 
@@ -58,17 +58,18 @@ export const getChecks = connector.tool({
       query: { per_page: 1 },
     });
     const { sha, parents: [parent] = [] } = commit.json(Commit);
-    const read: Subject['read'] = (each) => readCommitChecks(http, repository, each, statuses);
+    const read: CommitContext['read'] = (each) =>
+      readCommitChecks(http, repository, each, statuses);
     const [own, before, required] = await Promise.all([
       read(sha),
       parent && read(parent.sha),
       readRequired(http, repository, ref),
     ]);
-    const subject = { http, repository, ref, sha, own, before, read };
+    const context = { http, repository, ref, sha, own, before, read };
     const parts = [
-      counted(standingChecks(own), required),
-      await absentRequired(subject, required),
-      await absentSinceParent(subject, required),
+      counted(currentChecks(own), required),
+      await missingRequired(context, required),
+      await missingSinceParent(context, required),
     ];
     const checks = parts.flatMap((part) => part.checks);
     const worst = (['failure', 'pending', 'success'] as const).find((state) =>
@@ -90,14 +91,14 @@ export const getChecks = connector.tool({
  * Drops unrelated checks unless they are required. A required check that awaits review is pending.
  */
 function counted(
-  all: Standing[],
+  all: CheckWithSource[],
   { requirements }: Required,
 ): { checks: Check[]; notes: string[] } {
   const checks: Check[] = [];
   const notes: string[] = [];
-  for (const standing of all) {
-    const { check, run } = standing;
-    const isRequired = requirements.some((each) => meets(standing, each));
+  for (const entry of all) {
+    const { check, run } = entry;
+    const isRequired = requirements.some((each) => meets(entry, each));
     if (isRequired && check.state === 'waiting')
       checks.push({ ...check, state: 'pending', reason: 'required, and waits for approval' });
     else if (isRequired || !isUnrelated(run)) checks.push(check);

@@ -8,8 +8,8 @@ import { readText, without } from './file-text.js';
 import { readPull, type PullFile } from './pull.js';
 import { chooseRepository, OptionalRepository, PullNumber } from './repository.js';
 
-const MOST_FILES_READ = 100;
-const READ_AT_ONCE = 10;
+const MAX_FILES_READ = 100;
+const CONCURRENCY = 10;
 
 const ChangedFile = Type.Object({
   ...Source.properties,
@@ -67,14 +67,14 @@ export const getPr = connector.tool({
     const repository = chooseRepository(input, settings);
     const { files, head, ...pull } = await readPull(http, repository, input.pr_number);
     const kept = files.filter(({ status }) => status !== 'removed');
-    const toRead = new Set(kept.slice(0, MOST_FILES_READ));
+    const toRead = new Set(kept.slice(0, MAX_FILES_READ));
 
     const withText = async (file: PullFile): Promise<Static<typeof ChangedFile>> => {
       const { filename, status, additions, deletions } = file;
       const text = toRead.has(file)
         ? await readText(http, repository, filename, head.sha)
         : without(
-            status === 'removed' ? 'it was removed' : `only ${MOST_FILES_READ} files are read`,
+            status === 'removed' ? 'it was removed' : `only ${MAX_FILES_READ} files are read`,
           );
       return { path: filename, status, additions, deletions, ...text };
     };
@@ -87,7 +87,7 @@ export const getPr = connector.tool({
       state: pull.state,
       url: pull.html_url,
       head_sha: head.sha,
-      changed_files: await inBatches(files, READ_AT_ONCE, withText),
+      changed_files: await inBatches(files, CONCURRENCY, withText),
       diff: files.map(diffOf).join(''),
       not_in_diff: kept.filter(({ patch }) => !patch).map(({ filename }) => filename),
     };

@@ -3,13 +3,13 @@ import { path, type HttpClient } from '../http/index.js';
 import { listSome } from '../shared/list-some.js';
 import { NullableString } from '../shared/schemas.js';
 import { nameOfWorkflow, type CommitChecks } from './commit-checks.js';
-import { isIdle, isUnrelated, nameOfApp, standingChecks, type Check } from './current-checks.js';
+import { isIdle, isUnrelated, nameOfApp, currentChecks, type Check } from './current-checks.js';
 import { readText } from './file-text.js';
 import { isDisabled, runsOfLastPush } from './last-push.js';
 import { readAll, unlessRefused } from './lists.js';
 import { meets, type Required } from './required-checks.js';
 
-const MOST_NAMES_SHOWN = 10;
+const MAX_NAMES_SHOWN = 10;
 
 const Pull = Type.Object({
   number: Type.Integer(),
@@ -18,7 +18,7 @@ const Pull = Type.Object({
 });
 
 /** A commit's checks, and access to those of other commits in its repository. */
-export interface Subject {
+export interface CommitContext {
   http: HttpClient;
   repository: string[];
   ref: string;
@@ -30,7 +30,7 @@ export interface Subject {
 }
 
 /** Checks that should have run but did not, and notes on those that may be missing. */
-interface Absent {
+interface MissingChecks {
   checks: Check[];
   notes: string[];
 }
@@ -39,23 +39,26 @@ interface Absent {
  * Finds missing required checks. One that runs only on pull requests counts if it passed in the
  * merged one.
  */
-export async function absentRequired(subject: Subject, required: Required): Promise<Absent> {
-  const own = standingChecks(subject.own);
+export async function missingRequired(
+  context: CommitContext,
+  required: Required,
+): Promise<MissingChecks> {
+  const own = currentChecks(context.own);
   const lacking = required.requirements.filter((each) => !own.some((it) => meets(it, each)));
-  const pull = lacking.length > 0 && subject.before ? await mergedPull(subject) : undefined;
-  const inPull = pull ? standingChecks(await subject.read(pull.head.sha)) : [];
-  const before = subject.before ? standingChecks(subject.before) : [];
+  const pull = lacking.length > 0 && context.before ? await mergedPull(context) : undefined;
+  const inPull = pull ? currentChecks(await context.read(pull.head.sha)) : [];
+  const before = context.before ? currentChecks(context.before) : [];
 
   const passed = lacking.filter((each) => {
-    const tries = inPull.filter((it) => meets(it, each));
-    const isGreen = tries.every(({ check }) => ['success', 'skipped'].includes(check.state));
-    return tries.length > 0 && isGreen && !before.some((it) => meets(it, each));
+    const attempts = inPull.filter((it) => meets(it, each));
+    const isGreen = attempts.every(({ check }) => ['success', 'skipped'].includes(check.state));
+    return attempts.length > 0 && isGreen && !before.some((it) => meets(it, each));
   });
-  const isAllSeen = subject.own.notes.length === 0;
+  const isAllSeen = context.own.notes.length === 0;
   const reason = `required on ${required.branch}, and ${isAllSeen ? 'has not run' : 'was not seen'}`;
   const names = listSome(
     passed.map(({ name }) => name),
-    MOST_NAMES_SHOWN,
+    MAX_NAMES_SHOWN,
   );
   return {
     checks: lacking
@@ -69,11 +72,14 @@ export async function absentRequired(subject: Subject, required: Required): Prom
  * Finds CI that never started by comparing with the parent commit, because GitHub does not record
  * it.
  */
-export async function absentSinceParent(subject: Subject, required: Required): Promise<Absent> {
-  const { http, repository, ref, sha, own, before } = subject;
+export async function missingSinceParent(
+  context: CommitContext,
+  required: Required,
+): Promise<MissingChecks> {
+  const { http, repository, ref, sha, own, before } = context;
   if (!before) return { checks: [], notes: [] };
   const checks: Check[] = [];
-  const doubtful: string[] = [];
+  const maybeMissing: string[] = [];
 
   const ran = own.workflowRuns.filter((run) => !isUnrelated(run));
   const branches = new Set([ref, ...ran.map((run) => run.head_branch)]);
@@ -97,7 +103,7 @@ export async function absentSinceParent(subject: Subject, required: Required): P
       mayNotApply(content, branches.has(run.head_branch)) ||
       (ofPush.length > 0 && (await isDisabled(http, repository, run)))
     )
-      doubtful.push(name);
+      maybeMissing.push(name);
     else checks.push({ name, state: 'failure', url: null, reason: 'never started' });
   }
 
@@ -107,12 +113,12 @@ export async function absentSinceParent(subject: Subject, required: Required): P
     if (suite.app && hasRun(before, suite.app.id) && !hasRun(own, suite.app.id))
       checks.push({ name: nameOfApp(suite), state: 'pending', url: null, reason: 'queued' });
 
-  const names = new Set(standingChecks(own).map(({ check }) => check.name));
-  for (const { check, run } of standingChecks(before))
-    if (!run && !names.has(check.name)) doubtful.push(check.name);
+  const names = new Set(currentChecks(own).map(({ check }) => check.name));
+  for (const { check, run } of currentChecks(before))
+    if (!run && !names.has(check.name)) maybeMissing.push(check.name);
   const earlier = ofPush[0] ? `another push to ${ofPush[0].head_branch}` : 'the commit before';
-  const note = `Ran on ${earlier}, and not on this one: ${listSome(doubtful, MOST_NAMES_SHOWN)}.`;
-  return { checks, notes: doubtful.length > 0 ? [note] : [] };
+  const note = `Ran on ${earlier}, and not on this one: ${listSome(maybeMissing, MAX_NAMES_SHOWN)}.`;
+  return { checks, notes: maybeMissing.length > 0 ? [note] : [] };
 }
 
 /** Whether a workflow's path or branch filters may explain why it did not run. */
@@ -125,7 +131,7 @@ async function mergedPull({
   http,
   repository,
   sha,
-}: Subject): Promise<Static<typeof Pull> | undefined> {
+}: CommitContext): Promise<Static<typeof Pull> | undefined> {
   const request = { path: path`/repos/${repository}/commits/${sha}/pulls` };
   const pulls = await unlessRefused(readAll(http, request, Pull));
   return pulls?.find(({ merged_at }) => merged_at);

@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
 import type { ToolContext } from '../../core/tool.js';
 import { HttpError, path, type Reply } from '../http/index.js';
-import { searchAgain } from '../jobs/wait.js';
+import { searchWithRetries } from '../jobs/wait.js';
 import { linesShown } from '../scanners/diff.js';
 import { Finding } from '../scanners/finding.js';
 import { correlationId } from '../shared/call-id.js';
@@ -10,7 +10,7 @@ import { connector } from './connector.js';
 import { readPull, type PullFile } from './pull.js';
 import { chooseRepository, OptionalRepository, PullNumber } from './repository.js';
 
-const MOST_LINE_COMMENTS = 50;
+const MAX_LINE_COMMENTS = 50;
 
 const Posted = Type.Object({
   id: Type.Integer(),
@@ -134,7 +134,7 @@ export const postReview = connector.tool({
       query: { per_page: 100 },
     };
     const marker = markerOf(connection);
-    return searchAgain(async () => {
+    return searchWithRetries(async () => {
       for await (const page of connection.http.pages(request)) {
         const review = page.json(Type.Array(Posted)).find(({ body }) => body?.startsWith(marker));
         if (review) return receiptOf(review);
@@ -152,7 +152,7 @@ function forLines(findings: Finding[], files: PullFile[]): Finding[] {
       ({ severity, path: name = '', line = 0 }) =>
         severity !== 'Minor' && shown.get(name)?.has(line),
     )
-    .slice(0, MOST_LINE_COMMENTS);
+    .slice(0, MAX_LINE_COMMENTS);
 }
 
 function markerOf(context: ToolContext): string {

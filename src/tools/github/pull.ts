@@ -5,7 +5,7 @@ import { path, type HttpClient } from '../http/index.js';
 import { NullableString } from '../shared/schemas.js';
 
 /** GitHub lists at most this many files of a pull request. */
-const MOST_FILES = 3000;
+const MAX_FILES = 3000;
 
 const Pull = Type.Object({
   title: Type.String(),
@@ -35,10 +35,10 @@ export async function readPull(
   const pull = (
     await http.read({ path: path`/repos/${repository}/pulls/${number}`, fresh: true })
   ).json(Pull);
-  if (pull.changed_files > MOST_FILES) {
+  if (pull.changed_files > MAX_FILES) {
     throw new SkillrailError(
       'failed',
-      `The pull request changes ${count(pull.changed_files, 'file')}, and GitHub lists only ${count(MOST_FILES, 'file')}.`,
+      `The pull request changes ${count(pull.changed_files, 'file')}, and GitHub lists only ${count(MAX_FILES, 'file')}.`,
       { fix: 'Split it.' },
     );
   }

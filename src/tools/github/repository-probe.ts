@@ -9,7 +9,7 @@ import { chooseRepository } from './repository.js';
 const Deployments = Type.Array(Type.Object({ environment: Type.String() }));
 
 /** For `doctor`: whether the service's repository can be read, and where it is deployed. */
-export async function tryRepository(
+export async function probeRepository(
   { service, environment }: Workload,
   config: Config,
   ports: ConnectorPorts,
@@ -17,7 +17,7 @@ export async function tryRepository(
 ): Promise<Diagnosis | undefined> {
   const backend = new Backend(github, config, ports);
   if (backend.needs) return undefined;
-  const { http, settings } = backend.link(environment, { signal, limits: config.limits });
+  const { http, settings } = backend.connect(environment, { signal, limits: config.limits });
   const repository = chooseRepository({ service }, settings, config.services);
   const name = repository.join('/');
   try {

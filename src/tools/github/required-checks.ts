@@ -1,6 +1,6 @@
 import { Type } from 'typebox';
 import { path, type HttpClient } from '../http/index.js';
-import type { Standing } from './current-checks.js';
+import type { CheckWithSource } from './current-checks.js';
 import { isRefusal, readAll, unlessRefused } from './lists.js';
 
 const AppId = Type.Optional(Type.Union([Type.Integer(), Type.Null()]));
@@ -67,7 +67,7 @@ export async function readRequired(
   return usual ?? { branch: main ?? name, requirements: [], notes: [note] };
 }
 
-export function meets({ check, appId, run }: Standing, wanted: Requirement): boolean {
+export function meets({ check, appId, run }: CheckWithSource, wanted: Requirement): boolean {
   if (wanted.isWorkflow) return !!run?.path.includes(wanted.name);
   const isAnyApp = !appId || !wanted.appId || wanted.appId === -1;
   return check.name === wanted.name && (isAnyApp || appId === wanted.appId);

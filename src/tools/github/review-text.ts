@@ -3,7 +3,7 @@ import { CATEGORIES, SEVERITIES, type Finding } from '../scanners/finding.js';
 import { escapeTildes } from './tildes.js';
 
 /** GitHub refuses more than 65,536 characters. */
-const LONGEST_TEXT = 60_000;
+const MAX_TEXT_LENGTH = 60_000;
 const ZERO_WIDTH_SPACE = '\u200b';
 
 interface Review {
@@ -37,13 +37,13 @@ export function reviewBody(marker: string, review: Review): string {
     coverage !== undefined && `**Coverage:** ${coverage > 0 ? '+' : ''}${coverage} points`,
     onLines.length > 0 && `**Line comments:** ${onLines.length}`,
     inBody.map((finding) => `- ${describe(finding, placeOf(finding))}`).join('\n'),
-    text && defused(text),
+    text && neutralise(text),
   ];
-  return fitted(parts.filter(Boolean).join('\n\n'));
+  return truncate(parts.filter(Boolean).join('\n\n'));
 }
 
 export function lineComment(finding: Finding): string {
-  return fitted(describe(finding));
+  return truncate(describe(finding));
 }
 
 function describe(finding: Finding, place = ''): string {
@@ -59,22 +59,22 @@ function placeOf({ path = '', line }: Finding): string {
 }
 
 function oneLine(text: string): string {
-  return singleLine(defused(text));
+  return singleLine(neutralise(text));
 }
 
 /**
  * Disables mentions, entities, HTML (including our markers), images and disguised links with a
  * zero-width space. A backslash would not stop a mention, and would show inside code.
  */
-function defused(text: string): string {
+function neutralise(text: string): string {
   return text.replaceAll(
     /@|&(?=#|\w+;)|<(?=[a-z!/?])|!(?=\[)|\](?=[(:])/gi,
     `$&${ZERO_WIDTH_SPACE}`,
   );
 }
 
-function fitted(text: string): string {
+function truncate(text: string): string {
   const note = "\n\n_Cut here to fit GitHub's limit. The run's record has the rest._";
   // Shorten before escaping to limit lexing, and again after, because escaping adds backslashes.
-  return shorten(escapeTildes(shorten(text, LONGEST_TEXT + 1)), LONGEST_TEXT, note);
+  return shorten(escapeTildes(shorten(text, MAX_TEXT_LENGTH + 1)), MAX_TEXT_LENGTH, note);
 }

@@ -2,11 +2,11 @@ import { dirname } from 'node:path';
 import type { Config } from '../../catalog/index.js';
 import { sameEnvironment } from '../../core/environment.js';
 import {
-  linkTo,
+  openSession,
   type CallLimits,
   type Connector,
   type ConnectorPorts,
-  type Link,
+  type Session,
 } from './connector.js';
 import { Settings } from './settings.js';
 
@@ -34,16 +34,20 @@ export class Backend {
   }
 
   /** Maps an environment alias to the configured name, such as `prod` to `production`. */
-  siteFor(environment: string | undefined): string | undefined {
+  resolveEnvironment(environment: string | undefined): string | undefined {
     if (environment === undefined || this.environments.includes(environment)) return environment;
     return this.environments.find((name) => sameEnvironment(name, environment)) ?? environment;
   }
 
-  link<C extends CallLimits>(
+  connect<C extends CallLimits>(
     environment: string | undefined,
     context: C,
-  ): C & Link<Record<string, unknown>> {
-    const site = this.#settings.site(this.connector.title, this.siteFor(environment), []);
-    return linkTo(this.connector, site, context, this.config.secrets, this.ports);
+  ): C & Session<Record<string, unknown>> {
+    const resolved = this.#settings.forEnvironment(
+      this.connector.title,
+      this.resolveEnvironment(environment),
+      [],
+    );
+    return openSession(this.connector, resolved, context, this.config.secrets, this.ports);
   }
 }

@@ -6,12 +6,12 @@ import type { Clock, Fetch } from '../../core/ports.js';
 import { retryAfterMs } from '../../core/retry-after.js';
 import { REDACTED, Secrets } from '../../core/secrets.js';
 import type { Effect } from '../../core/tool.js';
-import { Failures } from './errors.js';
+import { RequestErrors } from './errors.js';
 import type { Path } from './path.js';
-import type { TrustingInit } from './proxy.js';
-import type { Answer, Answers } from './resumable-reads.js';
+import type { RequestInitWithCa } from './proxy.js';
+import type { RawResponse, ResponseCache } from './resumable-reads.js';
 import type { Service } from './service.js';
-import { Tokens } from './tokens.js';
+import { TokenCache } from './tokens.js';
 
 const MAX_REDIRECTS = 3;
 
@@ -52,9 +52,9 @@ export interface Transport {
   setting: string;
   secrets: string[];
   /** For a read tool: the responses that earlier attempts received. */
-  answers?: Answers;
+  cache?: ResponseCache;
   /** Tokens that the service issued to earlier calls. */
-  tokens?: Tokens;
+  tokens?: TokenCache;
 }
 
 /** An HTTP client for one service. It never contacts another origin. */
@@ -96,20 +96,20 @@ export class HttpClient {
     request: HttpRequest,
     nextLink: (reply: Reply, url: URL) => string | undefined = linkHeader,
   ): AsyncGenerator<Reply> {
-    const failures = this.#failures('read');
+    const errors = this.#errors('read');
     const seen = new Set<string>();
-    let room = this.#transport.maxBytes;
+    let remainingBytes = this.#transport.maxBytes;
     for (let url = this.#urlOf(request); ;) {
       seen.add(url.href);
-      const reply = await this.#exchange('read', url, request, room);
-      room -= Buffer.byteLength(reply.text);
+      const reply = await this.#exchange('read', url, request, remainingBytes);
+      remainingBytes -= Buffer.byteLength(reply.text);
       yield reply;
 
       const link = nextLink(reply, url);
       if (link === undefined) return;
       const next = this.#onSameOrigin(link, url);
-      if (!next) throw failures.unreadable('its next page is on another host');
-      if (seen.has(next.href)) throw failures.unreadable('its pages go round in a circle');
+      if (!next) throw errors.unreadable('its next page is on another host');
+      if (seen.has(next.href)) throw errors.unreadable('its pages go round in a circle');
       url = next;
     }
   }
@@ -118,29 +118,29 @@ export class HttpClient {
     effect: Effect,
     url: URL,
     request: HttpRequest,
-    room = this.#transport.maxBytes,
+    remainingBytes = this.#transport.maxBytes,
   ): Promise<Reply> {
-    const { clock, tokens = new Tokens() } = this.#transport;
+    const { clock, tokens = new TokenCache() } = this.#transport;
     const { signIn } = this.#service;
     if (signIn) {
       const issuer = { clock, httpAs: (token?: string) => this.#as(token) };
       return tokens.use(signIn, request.path, issuer, (token) =>
-        this.#as(token).#exchange(effect, url, request, room),
+        this.#as(token).#exchange(effect, url, request, remainingBytes),
       );
     }
 
-    const failures = this.#failures(effect);
-    const init = this.#initOf(effect, request, failures);
+    const errors = this.#errors(effect);
+    const init = this.#initOf(effect, request, errors);
     // Only GETs are cached: a POST may be a sign-in, whose token would expire.
-    const answers = init.method === 'GET' && !request.fresh ? this.#transport.answers : undefined;
-    const asking = JSON.stringify([url, request.headers]);
+    const cache = init.method === 'GET' && !request.fresh ? this.#transport.cache : undefined;
+    const cacheKey = JSON.stringify([url, request.headers]);
     for (let redirects = 0; ;) {
-      const answer = answers?.get(asking) ?? (await this.#send(url, init, room, failures));
-      const { status, headers, body } = answer;
+      const raw = cache?.get(cacheKey) ?? (await this.#send(url, init, remainingBytes, errors));
+      const { status, headers, body } = raw;
       if (status < 300 || request.accept?.includes(status)) {
-        if (body === undefined) throw failures.tooLarge(this.#transport.maxBytes);
-        answers?.add(asking, answer);
-        return { status, headers, text: body, json: (schema) => parse(body, schema, failures) };
+        if (body === undefined) throw errors.tooLarge(this.#transport.maxBytes);
+        cache?.add(cacheKey, raw);
+        return { status, headers, text: body, json: (schema) => parse(body, schema, errors) };
       }
 
       const location = status < 400 && effect === 'read' && headers.get('location');
@@ -150,10 +150,10 @@ export class HttpClient {
         continue;
       }
 
-      const asked =
+      const waitMs =
         retryAfterMs(headers, clock.now()) ??
         this.#service.rateLimitMs?.({ status, headers }, clock.now());
-      throw failures.refused(answer, asked);
+      throw errors.refused(raw, waitMs);
     }
   }
 
@@ -163,11 +163,16 @@ export class HttpClient {
     return new HttpClient(service, this.#transport, token);
   }
 
-  async #send(url: URL, init: RequestInit, room: number, failures: Failures): Promise<Answer> {
+  async #send(
+    url: URL,
+    init: RequestInit,
+    remainingBytes: number,
+    errors: RequestErrors,
+  ): Promise<RawResponse> {
     const { fetch, signal } = this.#transport;
     try {
       const response = await fetch(url, { ...init, signal, redirect: 'manual' });
-      const body = await textWithin(response, room);
+      const body = await textWithin(response, remainingBytes);
       return {
         status: response.status,
         headers: response.headers,
@@ -175,11 +180,11 @@ export class HttpClient {
       };
     } catch (error) {
       signal.throwIfAborted();
-      throw failures.disconnected(error);
+      throw errors.disconnected(error);
     }
   }
 
-  #initOf(effect: Effect, request: HttpRequest, failures: Failures): TrustingInit {
+  #initOf(effect: Effect, request: HttpRequest, errors: RequestErrors): RequestInitWithCa {
     const body = request.json ? stringifyJson(request.json) : request.form && encode(request.form);
     const headers = new Headers({ accept: 'application/json', 'user-agent': 'skillrail' });
     if (request.json) headers.set('content-type', 'application/json');
@@ -187,7 +192,7 @@ export class HttpClient {
     for (const [name, value] of Object.entries(given)) {
       if (value === undefined) continue;
       // Fetch's own error would quote the value, which may be a secret.
-      if (/[^ -~]/.test(value.trim())) throw failures.unsendable(name);
+      if (/[^ -~]/.test(value.trim())) throw errors.unsendable(name);
       headers.set(name, value);
     }
     const method = request.method ?? (body || effect === 'write' ? 'POST' : 'GET');
@@ -206,8 +211,13 @@ export class HttpClient {
     return url?.origin === this.#base.origin ? url : undefined;
   }
 
-  #failures(effect: Effect): Failures {
-    return new Failures(this.#service, this.#transport.setting, this.#secrets, effect === 'write');
+  #errors(effect: Effect): RequestErrors {
+    return new RequestErrors(
+      this.#service,
+      this.#transport.setting,
+      this.#secrets,
+      effect === 'write',
+    );
   }
 }
 
@@ -235,14 +245,14 @@ async function textWithin({ body }: Response, limit: number): Promise<string | u
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
-function parse<S extends TSchema>(text: string, schema: S, failures: Failures): Static<S> {
+function parse<S extends TSchema>(text: string, schema: S, errors: RequestErrors): Static<S> {
   let body: Json;
   try {
     body = parseJson(text);
   } catch {
-    throw failures.unreadable(text ? 'it is not JSON' : 'it is empty');
+    throw errors.unreadable(text ? 'it is not JSON' : 'it is empty');
   }
   const [problem] = schemaProblems(schema as object as JsonObject, body);
-  if (problem) throw failures.unreadable(problem);
+  if (problem) throw errors.unreadable(problem);
   return body as Static<S>;
 }

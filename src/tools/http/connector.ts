@@ -7,9 +7,9 @@ import type { Diagnosis } from '../../core/probe.js';
 import type { Tool, ToolContext } from '../../core/tool.js';
 import { didYouMean, listOf } from '../../core/wording.js';
 import { HttpClient } from './client.js';
-import { Progress, type Answers } from './resumable-reads.js';
+import { ResumableReads, type ResponseCache } from './resumable-reads.js';
 import type { Service } from './service.js';
-import { Settings, type Site } from './settings.js';
+import { Settings, type EnvironmentSettings } from './settings.js';
 
 export interface ConnectorPorts {
   fetch: Fetch;
@@ -17,10 +17,10 @@ export interface ConnectorPorts {
 }
 
 export type CallLimits = Pick<ToolContext, 'signal' | 'limits'>;
-type SessionContext = CallLimits & { answers?: Answers };
+type SessionContext = CallLimits & { cache?: ResponseCache };
 
 /** The settings and HTTP client for one environment of a service. */
-export interface Link<S> extends SessionContext {
+export interface Session<S> extends SessionContext {
   settings: S;
   http: HttpClient;
   /** Creates a client for a service's second base URL. */
@@ -29,7 +29,7 @@ export interface Link<S> extends SessionContext {
 }
 
 /** A tool call's context, plus the session for its environment. */
-export type Connection<S> = ToolContext & Link<S> & { services: ServicesConfig };
+export type Connection<S> = ToolContext & Session<S> & { services: ServicesConfig };
 
 /** A connector's tool. It receives a connection, and its input gains an `env` argument. */
 export interface ConnectorTool<S, I extends TObject, O extends TObject> extends Omit<
@@ -54,7 +54,7 @@ interface Definition<S extends TObject> {
   /** Omitted for a local program, whose tools have no `http`. */
   service?(settings: Static<S>): Omit<Service, 'title'>;
   /** The `doctor` check: a read with no side effects that fails on wrong credentials. */
-  probe(link: Link<Static<S>>): Promise<Diagnosis | Diagnosis[]>;
+  probe(link: Session<Static<S>>): Promise<Diagnosis | Diagnosis[]>;
 }
 
 export type AnyTool = ConnectorTool<Record<string, unknown>, TObject, TObject>;
@@ -92,11 +92,11 @@ export function connectorTools(
       fix: didYouMean(unknown, names) ?? `Use ${listOf(names, 'or')}.`,
     });
   }
-  const progress = new Progress(ports.clock);
+  const reads = new ResumableReads(ports.clock);
   return connectors.flatMap((connector) => {
     const { name, tools } = connector;
     const settings = new Settings(connector, config.connectors[name], dirname(config.file));
-    return tools.map((tool) => bind(tool, connector, settings, config, ports, progress));
+    return tools.map((tool) => bind(tool, connector, settings, config, ports, reads));
   });
 }
 
@@ -106,14 +106,14 @@ function bind(
   settings: Settings,
   { secrets, services }: Pick<Config, 'secrets' | 'services'>,
   ports: ConnectorPorts,
-  progress: Progress,
+  reads: ResumableReads,
 ): Tool {
   const connect = (
     env: unknown,
     context: ToolContext & SessionContext,
   ): Connection<Record<string, unknown>> => {
-    const site = settings.site(connector.title, env as string | undefined, requires);
-    return linkTo(connector, site, { ...context, services }, secrets, ports);
+    const resolved = settings.forEnvironment(connector.title, env as string | undefined, requires);
+    return openSession(connector, resolved, { ...context, services }, secrets, ports);
   };
   const needs = settings.needs(requires);
 
@@ -127,8 +127,8 @@ function bind(
     run: async (input, context) =>
       tool.effect === 'write'
         ? tool.run(input, connect(input.env, context))
-        : progress.resume(context.idempotencyKey, context.limits, (answers) =>
-            tool.run(input, connect(input.env, { ...context, answers })),
+        : reads.resume(context.idempotencyKey, context.limits, (cache) =>
+            tool.run(input, connect(input.env, { ...context, cache })),
           ),
     recover:
       typeof recover === 'function'
@@ -137,15 +137,15 @@ function bind(
   };
 }
 
-export function linkTo<C extends SessionContext>(
+export function openSession<C extends SessionContext>(
   connector: Connector,
-  { at: setting, values, tokens }: Site,
+  { at: setting, values, tokens }: EnvironmentSettings,
   context: C,
   secrets: string[],
   { fetch, clock }: ConnectorPorts,
-): C & Link<Record<string, unknown>> {
+): C & Session<Record<string, unknown>> {
   const { title } = connector;
-  const { signal, limits, answers } = context;
+  const { signal, limits, cache } = context;
   const transport = {
     fetch,
     clock,
@@ -153,7 +153,7 @@ export function linkTo<C extends SessionContext>(
     maxBytes: limits.result_bytes,
     setting,
     secrets,
-    answers,
+    cache,
     tokens,
   };
   const httpFor = (service: Omit<Service, 'title'>): HttpClient =>

@@ -11,7 +11,7 @@ import { raiseLimit } from '../../core/limits.js';
 import type { Secrets } from '../../core/secrets.js';
 import { count } from '../../core/wording.js';
 import { quote } from '../shared/quote.js';
-import type { Answer } from './resumable-reads.js';
+import type { RawResponse } from './resumable-reads.js';
 import type { Service } from './service.js';
 
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
@@ -33,7 +33,7 @@ export class HttpError extends SkillrailError {
 /**
  * Builds the errors for one request, and marks those after which a write may still have happened.
  */
-export class Failures {
+export class RequestErrors {
   constructor(
     private readonly service: Service,
     /** The service's config path, such as `connectors.loki`. */
@@ -42,7 +42,10 @@ export class Failures {
     private readonly isWrite: boolean,
   ) {}
 
-  refused({ status, headers, body = '' }: Answer, retryAfterMs: number | undefined): HttpError {
+  refused(
+    { status, headers, body = '' }: RawResponse,
+    retryAfterMs: number | undefined,
+  ): HttpError {
     const detail = quote(this.detailIn(body), this.secrets);
     const [code, usualFix] = this.advice(status, retryAfterMs);
     const isForbidden = status === 403 && code === 'failed';

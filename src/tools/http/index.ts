@@ -1,7 +1,7 @@
 export { Backend } from './backend.js';
 export type { HttpClient, HttpRequest, Reply } from './client.js';
 export { connectorTools, defineConnector } from './connector.js';
-export type { CallLimits, Connection, Connector, ConnectorPorts, Link } from './connector.js';
+export type { CallLimits, Connection, Connector, ConnectorPorts, Session } from './connector.js';
 export { HttpError } from './errors.js';
 export { authorization, login } from './login.js';
 export { path } from './path.js';
@@ -9,5 +9,5 @@ export { proxiedFetch } from './proxy.js';
 export { basic, type Service } from './service.js';
 export { address, file, secret } from './settings.js';
 export { isoTime, readTime, readWindow, TIME_FORMS, windowArguments, type Period } from './time.js';
-export type { Issuer, SignIn, Token } from './tokens.js';
+export type { SignInContext, SignIn, Token } from './tokens.js';
 export { withValues, type SearchSyntax } from './query-values.js';

@@ -17,8 +17,8 @@ export function path(parts: readonly string[], ...values: (string | number | str
 
 function segment(value: string): string {
   // URL parsers resolve dots even when they are encoded, and some proxies decode slashes first.
-  const moves = value.split(/[/\\]/).some((piece) => /^\.{0,2}$/.test(piece));
-  if (!moves && !/\p{Surrogate}/u.test(value)) return encodeURIComponent(value);
+  const traverses = value.split(/[/\\]/).some((piece) => /^\.{0,2}$/.test(piece));
+  if (!traverses && !/\p{Surrogate}/u.test(value)) return encodeURIComponent(value);
   throw new SkillrailError('invalid_input', `${quoteValue(value)} cannot be part of a URL path.`, {
     fix: 'Give a name that is not empty, "." or "..", on either side of any slash.',
   });

@@ -2,12 +2,16 @@ import { dirname } from 'node:path';
 import type { Config } from '../../catalog/index.js';
 import { understood } from '../../core/errors.js';
 import { failed, known, skipped, type Diagnosis, type Probe } from '../../core/probe.js';
-import { linkTo, type Connector, type ConnectorPorts } from './connector.js';
+import { openSession, type Connector, type ConnectorPorts } from './connector.js';
 import { HttpError } from './errors.js';
-import { Settings, type Site } from './settings.js';
+import { Settings, type EnvironmentSettings } from './settings.js';
 
 /** Returns one probe per environment, or none if the config does not name the connector. */
-export function siteProbes(connector: Connector, config: Config, ports: ConnectorPorts): Probe[] {
+export function environmentProbes(
+  connector: Connector,
+  config: Config,
+  ports: ConnectorPorts,
+): Probe[] {
   const { name, title } = connector;
   const { limits, secrets, connectors, file } = config;
   const written = connectors[name];
@@ -23,15 +27,15 @@ export function siteProbes(connector: Connector, config: Config, ports: Connecto
   const probeOf = (subject: string, env?: string): Probe => ({
     subject,
     async run(signal) {
-      let site: Site;
+      let resolved: EnvironmentSettings;
       try {
-        site = settings.site(title, env, []);
+        resolved = settings.forEnvironment(title, env, []);
       } catch (error) {
         if (written.missing.length === 0) throw error;
         return skipped('It is not configured, so it was not contacted.', understood(error).fix);
       }
-      const link = linkTo(connector, site, { signal, limits }, secrets, ports);
-      return connector.probe(link).catch((error: unknown) => diagnoseRefusal(error, subject));
+      const session = openSession(connector, resolved, { signal, limits }, secrets, ports);
+      return connector.probe(session).catch((error: unknown) => diagnoseRefusal(error, subject));
     },
   });
   const { environments } = settings;
@@ -46,10 +50,10 @@ export function diagnoseRefusal(error: unknown, setting: string): Diagnosis {
   const { status, code, message, fix } = error;
   if (code === 'unavailable')
     return status < 500 && status !== 408 ? skipped(message, fix) : failed(message, fix);
-  if (!blamesRequest(error)) return failed(message, fix);
+  if (!isBadRequest(error)) return failed(message, fix);
   return failed(message, `Check the address in ${setting}, and what its credentials may see.`);
 }
 
-export function blamesRequest({ status, code }: HttpError): boolean {
+export function isBadRequest({ status, code }: HttpError): boolean {
   return code !== 'unavailable' && status >= 400 && ![401, 403].includes(status);
 }

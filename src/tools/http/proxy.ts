@@ -2,7 +2,7 @@ import type { Environment } from '../../catalog/index.js';
 import type { Fetch } from '../../core/ports.js';
 import { proxiesIn, THIS_MACHINE } from '../../core/proxy.js';
 
-export interface TrustingInit extends RequestInit {
+export interface RequestInitWithCa extends RequestInit {
   /** The only certificate authority to trust for this request, in PEM. */
   ca?: string;
 }
@@ -12,7 +12,7 @@ export function proxiedFetch(env: Environment): Fetch {
   const proxies = proxiesIn(env);
   const agents = new Map<string, unknown>();
 
-  return async (target, { ca, ...init }: TrustingInit = {}) => {
+  return async (target, { ca, ...init }: RequestInitWithCa = {}) => {
     const { hostname } = new URL(target instanceof Request ? target.url : target);
     const isDirect = !proxies || THIS_MACHINE.includes(hostname);
     // Node's five-minute timeouts are disabled only if a signal bounds the request instead.

@@ -4,17 +4,17 @@ import type { Limits } from '../../core/limits.js';
 import type { Clock } from '../../core/ports.js';
 
 /** How long responses stay cached after the service's `Retry-After` time. */
-const KEPT_FOR_MS = 5 * MINUTE_MS;
+const TTL_MS = 5 * MINUTE_MS;
 
-export interface Answer {
+export interface RawResponse {
   status: number;
   headers: Headers;
   body: string | undefined;
 }
 
 /** The responses that one call has received, across all of its attempts. */
-export class Answers {
-  readonly #byRequest = new Map<string, Answer>();
+export class ResponseCache {
+  readonly #byRequest = new Map<string, RawResponse>();
   #bytes = 0;
 
   get size(): number {
@@ -25,14 +25,14 @@ export class Answers {
     return this.#bytes;
   }
 
-  get(request: string): Answer | undefined {
+  get(request: string): RawResponse | undefined {
     return this.#byRequest.get(request);
   }
 
-  add(request: string, answer: Answer): void {
+  add(request: string, response: RawResponse): void {
     if (this.#byRequest.has(request)) return;
-    this.#byRequest.set(request, answer);
-    this.#bytes += answer.body?.length ?? 0;
+    this.#byRequest.set(request, response);
+    this.#bytes += response.body?.length ?? 0;
   }
 }
 
@@ -41,10 +41,10 @@ export class Answers {
  * limit allows can finish. Raw responses may hold more than the tool returns, so they are never
  * stored: after a restart the read starts over.
  */
-export class Progress {
+export class ResumableReads {
   readonly #clock: Clock;
   /** Keyed by call, oldest first. */
-  readonly #kept = new Map<string, { answers: Answers; until: number }>();
+  readonly #entries = new Map<string, { cache: ResponseCache; until: number }>();
 
   constructor(clock: Clock) {
     this.#clock = clock;
@@ -53,29 +53,29 @@ export class Progress {
   async resume<T>(
     call: string,
     limits: Limits,
-    read: (answers: Answers) => Promise<T>,
+    read: (cache: ResponseCache) => Promise<T>,
   ): Promise<T> {
     this.#prune(limits);
-    const answers = this.#kept.get(call)?.answers ?? new Answers();
-    this.#kept.delete(call);
+    const cache = this.#entries.get(call)?.cache ?? new ResponseCache();
+    this.#entries.delete(call);
     try {
-      return await read(answers);
+      return await read(cache);
     } catch (error) {
-      if (!(error instanceof SkillrailError) || !error.isPassing || answers.size === 0) throw error;
-      const until = this.#clock.monotonic() + (error.retryAfterMs ?? 0) + KEPT_FOR_MS;
-      this.#kept.set(call, { answers, until });
+      if (!(error instanceof SkillrailError) || !error.isPassing || cache.size === 0) throw error;
+      const until = this.#clock.monotonic() + (error.retryAfterMs ?? 0) + TTL_MS;
+      this.#entries.set(call, { cache, until });
       const { code, message, fix, summary, uncertain, retryAfterMs } = error;
-      const details = { fix, summary, uncertain, retryAfterMs, progress: answers.size };
+      const details = { fix, summary, uncertain, retryAfterMs, progress: cache.size };
       throw new SkillrailError(code, message, details);
     }
   }
 
   /** Drops expired entries, and the oldest ones once the total exceeds twice `result_bytes`. */
-  #prune({ result_bytes: most }: Limits): void {
+  #prune({ result_bytes: maxBytes }: Limits): void {
     let bytes = 0;
-    for (const [call, { answers, until }] of [...this.#kept].reverse()) {
-      bytes += answers.bytes;
-      if (until < this.#clock.monotonic() || bytes > 2 * most) this.#kept.delete(call);
+    for (const [call, { cache, until }] of [...this.#entries].reverse()) {
+      bytes += cache.bytes;
+      if (until < this.#clock.monotonic() || bytes > 2 * maxBytes) this.#entries.delete(call);
     }
   }
 }

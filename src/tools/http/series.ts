@@ -51,7 +51,7 @@ export function compact(value: number | undefined): number | null {
 export const seriesLimit = limitArgument('series', { maximum: 1000, default: 50 });
 
 /** The result fields that report how many series matched. */
-export const extent = {
+export const totalFields = {
   total: Type.Integer({ description: 'How many series matched. 0 is no data, not a zero.' }),
   truncated: Truncated,
 };

@@ -4,7 +4,7 @@ import { schemaProblems, type ConnectorConfig } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import { isObject, type Json, type JsonObject } from '../../core/json.js';
 import { didYouMean, listOf } from '../../core/wording.js';
-import { Tokens } from './tokens.js';
+import { TokenCache } from './tokens.js';
 
 /** A setting that is a base URL. */
 export function address(description: string): TString {
@@ -22,16 +22,16 @@ export function file(description: string): TString {
 }
 
 /** The resolved settings of one environment of a service. */
-export interface Site {
+export interface EnvironmentSettings {
   /** The config path of these settings. */
   at: string;
   values: JsonObject;
   /** The config paths whose value is empty, or whose `${NAME}` is unset. */
   blank: string[];
-  tokens: Tokens;
+  tokens: TokenCache;
 }
 
-interface Described {
+interface ConnectorSchema {
   name: string;
   settings: TObject;
   signIns?: string[][];
@@ -44,10 +44,10 @@ export class Settings {
   readonly #signIns: string[][];
   readonly #folder: string;
   readonly #unsetVariables: string[];
-  readonly #flat: Site | undefined;
-  readonly #environments = new Map<string, Site>();
+  readonly #flat: EnvironmentSettings | undefined;
+  readonly #environments = new Map<string, EnvironmentSettings>();
 
-  constructor(connector: Described, config: ConnectorConfig | undefined, folder: string) {
+  constructor(connector: ConnectorSchema, config: ConnectorConfig | undefined, folder: string) {
     this.#at = `connectors.${connector.name}`;
     this.#schema = connector.settings;
     this.#signIns = connector.signIns ?? [];
@@ -76,25 +76,27 @@ export class Settings {
 
   /** The missing settings, or undefined if at least one environment is complete. */
   needs(required: string[]): string | undefined {
-    const sites = this.#flat ? [this.#flat] : [...this.#environments.values()];
-    const lacks = sites.map((site) => this.#lacking(site, required));
-    if (lacks.some((places) => places.length === 0)) return undefined;
+    const candidates = this.#flat ? [this.#flat] : [...this.#environments.values()];
+    const missingByEnvironment = candidates.map((resolved) =>
+      this.#missingSettings(resolved, required),
+    );
+    if (missingByEnvironment.some((places) => places.length === 0)) return undefined;
     const isAbsent = this.#flat?.blank.length === 0 && Object.keys(this.#flat.values).length === 0;
-    return isAbsent ? this.#at : listOf([...new Set(lacks.flat())]);
+    return isAbsent ? this.#at : listOf([...new Set(missingByEnvironment.flat())]);
   }
 
   /** Throws if the environment is unknown or lacks a required setting. */
-  site(title: string, env: string | undefined, required: string[]): Site {
-    const site = this.#flat ?? this.#environment(title, env);
-    const lacking = this.#lacking(site, required);
-    if (lacking.length === 0) return site;
-    const unset = site.blank.length > 0 ? listOf(this.#unsetVariables) : '';
+  forEnvironment(title: string, env: string | undefined, required: string[]): EnvironmentSettings {
+    const resolved = this.#flat ?? this.#environment(title, env);
+    const missingSettings = this.#missingSettings(resolved, required);
+    if (missingSettings.length === 0) return resolved;
+    const unset = resolved.blank.length > 0 ? listOf(this.#unsetVariables) : '';
     throw new SkillrailError('not_configured', `${title} is not configured.`, {
-      fix: `Set ${listOf(lacking)} in the config.${unset && ` The environment lacks ${unset}.`}`,
+      fix: `Set ${listOf(missingSettings)} in the config.${unset && ` The environment lacks ${unset}.`}`,
     });
   }
 
-  #environment(title: string, env: string | undefined): Site {
+  #environment(title: string, env: string | undefined): EnvironmentSettings {
     const names = this.environments;
     const chosen = env ?? (names.length === 1 ? names[0] : undefined);
     const choices = `Give env as ${listOf(names, 'or')}`;
@@ -103,14 +105,14 @@ export class Settings {
         fix: `${choices}.`,
       });
     }
-    const site = this.#environments.get(chosen);
-    if (site) return site;
+    const resolved = this.#environments.get(chosen);
+    if (resolved) return resolved;
     throw new SkillrailError('not_configured', `${title} has no environment "${chosen}".`, {
       fix: didYouMean(chosen, names) ?? `${choices}, or add it to ${this.#at}.environments.`,
     });
   }
 
-  #lacking({ at, values, blank }: Site, required: string[]): string[] {
+  #missingSettings({ at, values, blank }: EnvironmentSettings, required: string[]): string[] {
     const isWritten = (key: string): boolean =>
       Object.hasOwn(values, key) || blank.some((place) => keyOf(place) === key);
     const absent = [...(this.#schema.required ?? []), ...required].filter((key) => !isWritten(key));
@@ -120,26 +122,26 @@ export class Settings {
     return [...blank, ...absent.map((key) => `${at}.${key}`)];
   }
 
-  #read(at: string, settings: Json, otherKeys: string[] = []): Site {
+  #read(at: string, settings: Json, otherKeys: string[] = []): EnvironmentSettings {
     if (!isObject(settings)) throw invalid(`${at} must be a map of settings.`);
     const { properties } = this.#schema;
-    const site: Site = { at, values: {}, blank: [], tokens: new Tokens() };
+    const resolved: EnvironmentSettings = { at, values: {}, blank: [], tokens: new TokenCache() };
     for (const [key, value] of Object.entries(settings)) {
       if (!Object.hasOwn(properties, key)) {
         const known = [...Object.keys(properties), ...otherKeys];
         const fix = didYouMean(key, known) ?? `Use ${listOf(known, 'or')}.`;
         throw invalid(`${at} has no setting "${key}".`, fix);
       }
-      if (value === null) site.blank.push(`${at}.${key}`);
-      else site.values[key] = value;
+      if (value === null) resolved.blank.push(`${at}.${key}`);
+      else resolved.values[key] = value;
       const { format } = properties[key] as { format?: string };
       if (format === 'uri' && typeof value === 'string') assertBaseUrl(`${at}.${key}`, value);
       if (format === 'path' && value && typeof value === 'string')
-        site.values[key] = resolve(this.#folder, value);
+        resolved.values[key] = resolve(this.#folder, value);
     }
-    const problems = schemaProblems({ properties } as object as JsonObject, site.values);
+    const problems = schemaProblems({ properties } as object as JsonObject, resolved.values);
     if (problems.length > 0) throw invalid(`In ${at}, ${problems.join(' ')}`);
-    return site;
+    return resolved;
   }
 }
 

@@ -11,7 +11,7 @@ export interface Token {
   lifetimeMs: number;
 }
 
-export interface Issuer {
+export interface SignInContext {
   clock: Clock;
   /** Creates a client for the same service, with the given bearer token or none. */
   httpAs: (token?: string) => HttpClient;
@@ -21,28 +21,28 @@ export interface Issuer {
 export interface SignIn {
   /** Requests with the same scope share a token. By default all do. */
   scopeOf?(path: string): string;
-  issue(issuer: Issuer, scope: string): Promise<Token>;
+  issue(context: SignInContext, scope: string): Promise<Token>;
 }
 
-interface Kept {
+interface CachedToken {
   value: string;
   renewAt: number;
 }
 
 /** Caches one environment's tokens. They stay in memory and are never journaled. */
-export class Tokens {
-  readonly #byScope = new Map<string, Kept>();
-  readonly #issuing = new Map<string, Promise<Kept>>();
+export class TokenCache {
+  readonly #byScope = new Map<string, CachedToken>();
+  readonly #issuing = new Map<string, Promise<CachedToken>>();
 
   /** Sends a request with the cached token, or with a new one. */
   async use<T>(
     signIn: SignIn,
     path: string,
-    issuer: Issuer,
+    context: SignInContext,
     send: (token: string) => Promise<T>,
   ): Promise<T> {
     const scope = signIn.scopeOf?.(path) ?? '';
-    const sendWith = (token: Kept): Promise<T> =>
+    const sendWith = (token: CachedToken): Promise<T> =>
       send(token.value).catch((error: unknown) => {
         // A token keeps the permissions that it was issued with, so a later grant needs a new one.
         if (isRefusal(error, [401, 403]) && this.#byScope.get(scope) === token)
@@ -50,28 +50,28 @@ export class Tokens {
         throw error;
       });
 
-    const kept = this.#byScope.get(scope);
-    if (kept && issuer.clock.monotonic() < kept.renewAt) {
+    const cached = this.#byScope.get(scope);
+    if (cached && context.clock.monotonic() < cached.renewAt) {
       try {
-        return await sendWith(kept);
+        return await sendWith(cached);
       } catch (error) {
         // The token was revoked. A 401 means that nothing was done, so a write may go again too.
         if (!isRefusal(error, [401])) throw error;
       }
     }
-    return sendWith(await this.#renew(signIn, issuer, scope));
+    return sendWith(await this.#renew(signIn, context, scope));
   }
 
   /** Requests that start together share one sign-in. */
-  async #renew(signIn: SignIn, issuer: Issuer, scope: string): Promise<Kept> {
-    const underWay = this.#issuing.get(scope);
+  async #renew(signIn: SignIn, context: SignInContext, scope: string): Promise<CachedToken> {
+    const inFlight = this.#issuing.get(scope);
     // Another call's sign-in may fail only because that call was cancelled.
-    const shared = underWay && (await underWay.catch(() => undefined));
+    const shared = inFlight && (await inFlight.catch(() => undefined));
     if (shared) return shared;
 
-    const now = issuer.clock.monotonic();
+    const now = context.clock.monotonic();
     const issuing = signIn
-      .issue(issuer, scope)
+      .issue(context, scope)
       .then(({ value, lifetimeMs }) => ({ value, renewAt: now + lifetimeMs - RENEW_EARLY_MS }));
     this.#issuing.set(scope, issuing);
     try {

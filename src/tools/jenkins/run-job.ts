@@ -2,7 +2,7 @@ import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { didYouMean } from '../../core/wording.js';
 import { asText, describeJob, Job, jobOf, JobValues } from '../jobs/job.js';
-import { findAgain, readWaitMs, Wait, waitFor } from '../jobs/wait.js';
+import { recoverJob, readWaitMs, Wait, waitFor } from '../jobs/wait.js';
 import { correlationId } from '../shared/call-id.js';
 import { connector } from './connector.js';
 import { JenkinsJob } from './jenkins-job.js';
@@ -57,13 +57,13 @@ export const runJob = connector.tool({
       values[correlation_parameter] = correlationId(connection);
     const queueId = await job.enqueue(declared.length > 0 ? values : undefined);
 
-    const look = ({ id }: Job): Promise<Job> =>
+    const poll = ({ id }: Job): Promise<Job> =>
       id === null ? job.readQueued(queueId) : job.readBuild(id);
-    return waitFor(jobOf('queued'), waitMs, look, connection);
+    return waitFor(jobOf('queued'), waitMs, poll, connection);
   },
   recover(input, connection) {
     const job = new JenkinsJob(connection.http, input.job);
-    return findAgain(() => job.findByParameter(correlationId(connection)), connection);
+    return recoverJob(() => job.findByParameter(correlationId(connection)), connection);
   },
   fact: describeJob,
 });

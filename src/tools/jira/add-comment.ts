@@ -1,6 +1,6 @@
 import { Type, type Static } from 'typebox';
 import type { ToolContext } from '../../core/tool.js';
-import { linkTo, type Site } from '../atlassian/site.js';
+import { browserUrl, type Site } from '../atlassian/site.js';
 import { path } from '../http/index.js';
 import { callDigest } from '../shared/call-id.js';
 import { commentsOn } from './comments.js';
@@ -63,5 +63,5 @@ function markerOf(call: ToolContext): string {
 }
 
 function receipt(site: Site, key: string, id: string): Static<typeof Receipt> {
-  return { comment_id: id, url: linkTo(site, `/browse/${key}?focusedCommentId=${id}`) };
+  return { comment_id: id, url: browserUrl(site, `/browse/${key}?focusedCommentId=${id}`) };
 }

@@ -1,5 +1,5 @@
 import { Type, type Static } from 'typebox';
-import { linkTo, type Site } from '../atlassian/site.js';
+import { browserUrl, type Site } from '../atlassian/site.js';
 import { NullableString } from '../shared/schemas.js';
 
 const Named = Type.Object({ name: Type.String() });
@@ -58,7 +58,7 @@ export const exampleIssue: Issue = {
 export function toIssue({ key, fields }: Static<typeof Listed>, site: Site): Issue {
   return {
     key,
-    url: linkTo(site, `/browse/${key}`),
+    url: browserUrl(site, `/browse/${key}`),
     summary: fields.summary,
     type: fields.issuetype?.name ?? null,
     status: fields.status?.name ?? null,

@@ -4,8 +4,8 @@ import { explain, SkillrailError, toRunError } from '../../core/errors.js';
 import type { Clock } from '../../core/ports.js';
 import type { Job } from './job.js';
 
-const FIRST_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 10_000;
+const FIRST_POLL_MS = 1000;
+const MAX_POLL_MS = 10_000;
 const MAX_FAILURES_IN_A_ROW = 5;
 const SEARCHES = 3;
 
@@ -35,19 +35,19 @@ export function readWaitMs(wait: Static<typeof Wait>): number {
 export async function waitFor(
   started: Job,
   waitMs: number,
-  look: (last: Job) => Promise<Job>,
+  poll: (last: Job) => Promise<Job>,
   { clock, signal }: Timing,
 ): Promise<Job> {
   const until = clock.monotonic() + waitMs;
   let job = started;
   let failures = 0;
   let askedMs = 0;
-  for (let pause = FIRST_PAUSE_MS; !job.finished && clock.monotonic() < until; pause *= 1.5) {
-    const pauseMs = Math.max(askedMs, Math.min(pause, LONGEST_PAUSE_MS));
+  for (let pause = FIRST_POLL_MS; !job.finished && clock.monotonic() < until; pause *= 1.5) {
+    const pauseMs = Math.max(askedMs, Math.min(pause, MAX_POLL_MS));
     await clock.sleep(Math.min(pauseMs, until - clock.monotonic()), signal);
     askedMs = 0;
     try {
-      job = await look(job);
+      job = await poll(job);
       failures = 0;
     } catch (error) {
       signal.throwIfAborted();
@@ -64,11 +64,11 @@ export async function waitFor(
 }
 
 /** Finds a job that may have started, and returns it without waiting, to avoid a second timeout. */
-export async function findAgain(
+export async function recoverJob(
   search: () => Promise<Job | undefined>,
   timing: Timing,
 ): Promise<Job | 'unknown'> {
-  const job = await searchAgain(search, timing);
+  const job = await searchWithRetries(search, timing);
   if (job === 'unknown' || job.finished) return job;
   return { ...job, note: 'It had not ended when the call was cut short.' };
 }
@@ -77,14 +77,14 @@ export async function findAgain(
  * Searches a few times for the result of an uncertain write. Never returns `absent`, because the
  * request may still be in flight or its result may have been deleted.
  */
-export async function searchAgain<T extends object>(
+export async function searchWithRetries<T extends object>(
   search: () => Promise<T | undefined>,
   { clock, signal }: Timing,
 ): Promise<T | 'unknown'> {
   for (let searches = 1; searches <= SEARCHES; searches++) {
     const found = await search();
     if (found) return found;
-    if (searches < SEARCHES) await clock.sleep(searches * 2 * FIRST_PAUSE_MS, signal);
+    if (searches < SEARCHES) await clock.sleep(searches * 2 * FIRST_POLL_MS, signal);
   }
   return 'unknown';
 }

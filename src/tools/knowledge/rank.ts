@@ -3,7 +3,7 @@ import { startOf } from '../../core/text.js';
 
 const EXCERPT_CHARACTERS = 1200;
 /** A match needs at least this fraction of the query's words. */
-const LEAST_SHARE = 1 / 3;
+const MIN_MATCH_RATIO = 1 / 3;
 
 interface Text {
   title: string;
@@ -18,7 +18,7 @@ export async function rank<T extends Text>(texts: T[], query: string): Promise<T
   const stems = stemsOf(query);
   return index
     .search(query, { boost: { title: 2 } })
-    .filter(({ queryTerms }) => countIn(queryTerms, stems) >= stems.length * LEAST_SHARE)
+    .filter(({ queryTerms }) => countIn(queryTerms, stems) >= stems.length * MIN_MATCH_RATIO)
     .flatMap(({ id }) => texts[id as number] ?? []);
 }
 

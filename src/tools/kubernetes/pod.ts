@@ -3,7 +3,7 @@ import { NullableString } from '../shared/schemas.js';
 import { ownerOf, Ownership } from './workload.js';
 
 /** Reasons that a healthy container reports while another container is failing. */
-const BYSTANDERS = ['Completed', 'PodInitializing'];
+const HARMLESS_REASONS = ['Completed', 'PodInitializing'];
 
 const Text = Type.Optional(Type.String());
 const Ending = Type.Object({
@@ -105,11 +105,11 @@ export type Pod = Static<typeof Pod>;
 export function summarisePod(pod: ApiPod): Pod {
   const { metadata, spec, status } = pod;
   const { phase = 'Unknown', conditions = [] } = status;
-  const notableSetup = (status.initContainerStatuses ?? []).filter(
+  const troubledInitContainers = (status.initContainerStatuses ?? []).filter(
     ({ state, restartCount }) => state?.terminated?.exitCode !== 0 || restartCount > 0,
   );
   const containers = [
-    ...notableSetup.map((one) => summariseContainer(one, spec.initContainers, true)),
+    ...troubledInitContainers.map((one) => summariseContainer(one, spec.initContainers, true)),
     ...(status.containerStatuses ?? []).map((one) =>
       summariseContainer(one, spec.containers, false),
     ),
@@ -117,18 +117,18 @@ export function summarisePod(pod: ApiPod): Pod {
   const ready = conditions.some(({ type, status }) => type === 'Ready' && status === 'True');
   const cause = [
     metadata.deletionTimestamp ? { reason: 'Terminating', message: null } : status,
-    ...containers.filter(({ reason }) => !BYSTANDERS.includes(reason ?? '')),
+    ...containers.filter(({ reason }) => !HARMLESS_REASONS.includes(reason ?? '')),
     ...conditions.filter(({ status }) => status === 'False'),
   ].find(({ reason }) => reason);
-  const isWell = ready || phase === 'Succeeded';
+  const isHealthy = ready || phase === 'Succeeded';
   return {
     name: metadata.name,
     workload: ownerOf(metadata),
     phase,
     ready,
     restarts: containers.reduce((sum, { restarts }) => sum + restarts, 0),
-    problem: isWell ? null : (cause?.reason ?? 'NotReady'),
-    message: isWell ? null : (cause?.message ?? null),
+    problem: isHealthy ? null : (cause?.reason ?? 'NotReady'),
+    message: isHealthy ? null : (cause?.message ?? null),
     node: spec.nodeName ?? null,
     created_at: metadata.creationTimestamp ?? null,
     failed_at: phase === 'Failed' ? failedAt(pod, containers) : null,
@@ -142,13 +142,13 @@ export function summarisePod(pod: ApiPod): Pod {
  */
 export function worstFirst(a: Pod, b: Pod): number {
   const isFailing = ({ problem, phase }: Pod): number => Number(!!problem && phase !== 'Failed');
-  const troubledAt = ({ failed_at, containers }: Pod): number => {
+  const lastFailureAt = ({ failed_at, containers }: Pod): number => {
     const exits = containers.map(({ last_exit: exit }) => (exit?.code ? exit.at : null));
     return Date.parse(latest([failed_at, ...exits]) ?? '') || 0;
   };
   return (
     isFailing(b) - isFailing(a) ||
-    troubledAt(b) - troubledAt(a) ||
+    lastFailureAt(b) - lastFailureAt(a) ||
     Number(!a.problem) - Number(!b.problem) ||
     b.restarts - a.restarts
   );

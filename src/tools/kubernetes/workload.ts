@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
 
 /** Generated suffixes have no vowels or have a digit, unlike a word such as `worker`. */
-const MADE_UP = /^([^aeiou]+|.*\d.*)$/;
+const GENERATED_SUFFIX = /^([^aeiou]+|.*\d.*)$/;
 const NAME_LABELS = ['app.kubernetes.io/name', 'app', 'k8s-app'];
 
 export const Workload = Type.Optional(
@@ -30,7 +30,7 @@ export function ownerOf({ labels = {}, ownerReferences = [] }: Ownership): strin
   if (kind === 'Job') return name.replace(/-\d{8}$/, '');
   if (kind !== 'ReplicaSet') return name;
   const last = name.slice(name.lastIndexOf('-') + 1);
-  const isHash = last === labels['pod-template-hash'] || isMadeUp(last);
+  const isHash = last === labels['pod-template-hash'] || isGenerated(last);
   return isHash ? name.replace(/-[^-]+$/, '') : name;
 }
 
@@ -69,12 +69,12 @@ function isNamedAfter(workload: string, kind: string, name: string): boolean {
   if (name === workload) return true;
   if (!name.startsWith(`${workload}-`)) return false;
   const [first = '', ...rest] = name.slice(workload.length + 1).split('-');
-  if (kind === 'ReplicaSet' || kind === 'Job') return rest.length === 0 && isMadeUp(first);
+  if (kind === 'ReplicaSet' || kind === 'Job') return rest.length === 0 && isGenerated(first);
   if (kind !== 'Pod') return false;
-  if (rest.length === 0) return /^\d+$/.test(first) || isMadeUp(first);
-  return rest.length === 1 && isMadeUp(first) && rest[0]?.length === 5;
+  if (rest.length === 0) return /^\d+$/.test(first) || isGenerated(first);
+  return rest.length === 1 && isGenerated(first) && rest[0]?.length === 5;
 }
 
-function isMadeUp(part: string): boolean {
-  return part.length >= 5 && part.length <= 10 && MADE_UP.test(part);
+function isGenerated(part: string): boolean {
+  return part.length >= 5 && part.length <= 10 && GENERATED_SUFFIX.test(part);
 }

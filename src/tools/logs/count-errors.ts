@@ -1,7 +1,13 @@
 import { count } from '../../core/wording.js';
 import { isError } from './levels.js';
-import { few, firstOf, keepToEnvironment, keepToNamespace, keepToService } from './scope.js';
-import { sumOf, type Search, type Survey, type Tally } from './stores/store.js';
+import {
+  listNames,
+  firstOf,
+  filterByEnvironment,
+  filterByNamespace,
+  filterByService,
+} from './scope.js';
+import { sumOf, type Search, type LogCounts, type Tally } from './stores/store.js';
 
 export interface ErrorCount {
   /** The service's lines in this environment, and those of them that are errors. */
@@ -14,9 +20,9 @@ export interface ErrorCount {
 
 /** Counts the service's errors. Reports zero only if errors would have been visible. */
 export function countErrors(
-  { tallies, fields, searched, incomplete }: Survey,
-  { workload, settings, ownPlace }: Search,
-  isOwnSite: boolean,
+  { tallies, fields, searched, incomplete }: LogCounts,
+  { workload, settings, ownLocation }: Search,
+  isSingleEnvironment: boolean,
 ): ErrorCount {
   const unchecked = (reason: string): ErrorCount => ({ lines: [], errors: [], notes: [], reason });
   const withVerdict = (among: Tally[], verdict: boolean | undefined): Tally[] =>
@@ -26,8 +32,8 @@ export function countErrors(
 
   let lines = tallies;
   const notes: string[] = [];
-  for (const keep of [keepToService, keepToEnvironment, keepToNamespace]) {
-    const scope = keep(lines, { workload, fields, ownPlace, isOwnSite, errorsIn });
+  for (const keep of [filterByService, filterByEnvironment, filterByNamespace]) {
+    const scope = keep(lines, { workload, fields, ownLocation, isSingleEnvironment, errorsIn });
     lines = scope.tallies;
     notes.push(...scope.notes);
     if (lines.length === 0)
@@ -43,14 +49,16 @@ export function countErrors(
   const levels = new Set(unread.flatMap((tally) => firstOf(tally, fields.level) ?? []));
   // Loki and OpenTelemetry use these values for a line with no level.
   for (const none of ['unknown', '0']) levels.delete(none);
-  const blindSpot = `No level could be read in ${count(sumOf(unread), 'line')} of ${workload.service}'s ${sumOf(lines).toLocaleString('en-US')}${levels.size > 0 ? ` (found: ${few(levels)})` : ''}.`;
+  const unknownLevelNote = `No level could be read in ${count(sumOf(unread), 'line')} of ${workload.service}'s ${sumOf(lines).toLocaleString('en-US')}${levels.size > 0 ? ` (found: ${listNames(levels)})` : ''}.`;
   if (errors.length === 0) {
     if (gap) return unchecked(gap);
     // A few lines with no level are normal, but an unknown level may mean an error.
     if (levels.size > 0 || 2 * sumOf(unread) >= sumOf(lines))
-      return unchecked(`${blindSpot} Set logs.fields.level or logs.error_levels under "services".`);
+      return unchecked(
+        `${unknownLevelNote} Set logs.fields.level or logs.error_levels under "services".`,
+      );
   }
-  if (unread.length > 0) notes.push(blindSpot);
+  if (unread.length > 0) notes.push(unknownLevelNote);
   if (gap) notes.push(gap);
   return { lines, errors, notes };
 }

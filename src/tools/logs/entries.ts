@@ -22,8 +22,8 @@ export function entryOf(line: Line, fields: Fields, clean = (text: string) => te
   const stack = read(firstOf(line, fields.stack));
 
   // "Request failed" says little without the error and the status that were logged beside it.
-  const [said, cause] = [headline(message), headline(error) || headline(stack)];
-  const text = said.includes(cause) ? said : [said, cause].filter(Boolean).join(': ');
+  const [logged, cause] = [headline(message), headline(error) || headline(stack)];
+  const text = logged.includes(cause) ? logged : [logged, cause].filter(Boolean).join(': ');
   const status = fields.status
     .map((name) => line.values[name])
     .find((it) => /^[45]\d\d$/.test(it ?? ''));

@@ -21,10 +21,10 @@ import { countErrors, type ErrorCount } from './count-errors.js';
 import { NO_MESSAGE } from './entries.js';
 import type { Findings } from './findings.js';
 import { readErrors } from './read-errors.js';
-import { few } from './scope.js';
+import { listNames } from './scope.js';
 import { elasticsearchStore } from './stores/elasticsearch.js';
 import { lokiStore } from './stores/loki.js';
-import type { LogStore, Survey } from './stores/store.js';
+import type { LogStore, LogCounts } from './stores/store.js';
 
 interface Source {
   name: Findings['source'];
@@ -34,7 +34,7 @@ interface Source {
 
 interface Counted extends ErrorCount {
   source: Source;
-  survey: Survey;
+  counts: LogCounts;
 }
 
 /** Finds a service's errors in whichever of Elasticsearch and Loki has its lines. */
@@ -64,7 +64,7 @@ export class ErrorFinder {
   underlyingCalls(workload: Workload): UnderlyingCall[] {
     const { logs } = serviceSettings(this.config.services, workload.service);
     return this.#sourcesFor(workload).flatMap(({ backend, store }) => {
-      const env = backend.siteFor(workload.environment);
+      const env = backend.resolveEnvironment(workload.environment);
       return store
         .calls(workload, logs)
         .map((call) => ({ ...call, arguments: { ...call.arguments, ...(env && { env }) } }));
@@ -72,7 +72,7 @@ export class ErrorFinder {
   }
 
   async find(workload: Workload, period: Period, bounds: CallLimits): Promise<Findings> {
-    const { source, survey, lines, errors, notes, reason } = await this.count(
+    const { source, counts, lines, errors, notes, reason } = await this.count(
       workload,
       period,
       bounds,
@@ -80,16 +80,16 @@ export class ErrorFinder {
     const about = { source: source.name, since: isoTime(period.start), until: isoTime(period.end) };
     if (reason) {
       const nothing = { total: null, groups: [], sampled: null, samples: [], notes };
-      return { checked: false, reason, ...nothing, searched: survey.searched, ...about };
+      return { checked: false, reason, ...nothing, searched: counts.searched, ...about };
     }
     // Use a quarter of the limit, because lines vary in length and all are parsed at once.
-    const mostBytes = bounds.limits.result_bytes / 4;
-    const found = await readErrors(survey, errors, mostBytes, new Secrets(this.config.secrets));
+    const maxBytes = bounds.limits.result_bytes / 4;
+    const found = await readErrors(counts, errors, maxBytes, new Secrets(this.config.secrets));
     if (found.groups[0]?.message === NO_MESSAGE)
       notes.push(
         'Their text is in no field that is known: set logs.fields.message under "services".',
       );
-    const searched = few(new Set(lines.map(({ place }) => place)));
+    const searched = listNames(new Set(lines.map(({ location }) => location)));
     return { checked: true, reason: null, ...found, notes, searched, ...about };
   }
 
@@ -128,16 +128,19 @@ export class ErrorFinder {
     const { backend, store } = source;
     const { services } = this.config;
     const { logs: settings } = serviceSettings(services, workload.service);
-    const place = settings[store.setting];
+    const location = settings[store.setting];
     const isOwn =
-      place !== undefined &&
-      (place !== services.default?.logs[store.setting] ||
-        placeholdersIn(place).includes('service'));
-    const search = { workload, settings, ownPlace: isOwn ? place : undefined, ...period };
-    const survey = await store.survey(search, backend.link(workload.environment, bounds).http);
-    const isOwnSite =
-      backend.environments.length > 0 || placeholdersIn(place ?? '').includes('environment');
-    return { source, survey, ...countErrors(survey, search, isOwnSite) };
+      location !== undefined &&
+      (location !== services.default?.logs[store.setting] ||
+        placeholdersIn(location).includes('service'));
+    const search = { workload, settings, ownLocation: isOwn ? location : undefined, ...period };
+    const counts = await store.aggregate(
+      search,
+      backend.connect(workload.environment, bounds).http,
+    );
+    const isSingleEnvironment =
+      backend.environments.length > 0 || placeholdersIn(location ?? '').includes('environment');
+    return { source, counts, ...countErrors(counts, search, isSingleEnvironment) };
   }
 
   /** The store that the settings name, or else the configured ones, or else both. */

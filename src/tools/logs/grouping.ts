@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.js';
 
 /** Only this many characters of a message are compared. */
-const COMPARED = 500;
+const COMPARED_LENGTH = 500;
 
 const HTTP_STATUS =
   /^(?:20[0-46]|30[1-478]|4(?:0\d|1[0-7]|2[2-9]|31|44|51|99)|5(?:0[0-8]|1[01]|2[0-9]))$/;
@@ -19,11 +19,11 @@ const ID =
   /\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{8,})\b|(?<=\b[a-z]{2,6}_)(?=[a-z]*[A-Z])[A-Za-z]{8,}\b/g;
 const SLOT = '\0';
 const WORD = /[^\s"'`/=:,()[\]{}]+/g;
-const MOST_WORDS = 20;
+const MAX_WORDS = 20;
 /**
  * A word is treated as an id once it has this many values. Fewer may be hosts or exception types.
  */
-const MANY = 20;
+const MIN_ID_VALUES = 20;
 
 interface Shape {
   /** The message with each id and measurement replaced by a placeholder. */
@@ -58,7 +58,7 @@ export function groupByMessage<T extends { message: string }>(items: T[]): T[][]
 function mergeNames<T>(kinds: Kind<T>[]): T[][] {
   const gaps = kinds.flatMap((kind) =>
     [...kind.form.matchAll(WORD)]
-      .slice(0, MOST_WORDS)
+      .slice(0, MAX_WORDS)
       .filter(([word]) => !/\d/.test(word))
       .map(({ 0: word, index }) => {
         const around = [kind.form.slice(0, index), kind.form.slice(index + word.length)];
@@ -72,10 +72,12 @@ function mergeNames<T>(kinds: Kind<T>[]): T[][] {
   };
   for (const [around, alike] of groupBy(gaps, (gap) => gap.around)) {
     if (alike.length < 2 || !/\p{L}/u.test(around)) continue;
-    const isManyIds = alike.some(({ kind, word }) => word === SLOT && kind.items.length >= MANY);
+    const isManyIds = alike.some(
+      ({ kind, word }) => word === SLOT && kind.items.length >= MIN_ID_VALUES,
+    );
     const members = alike.filter(
       ({ kind, word }) =>
-        alike.length >= MANY || (isManyIds && (word === SLOT || kind.items.length === 1)),
+        alike.length >= MIN_ID_VALUES || (isManyIds && (word === SLOT || kind.items.length === 1)),
     );
     const [first, ...others] = new Set(members.map(({ kind }) => rootOf(kind)));
     if (first) for (const other of others) mergedInto.set(other, first);
@@ -86,7 +88,11 @@ function mergeNames<T>(kinds: Kind<T>[]): T[][] {
 }
 
 function shapeOf(message: string): Shape {
-  const text = message.slice(0, COMPARED).replaceAll(SLOT, '').replace(EMAIL, '0').replace(ID, '0');
+  const text = message
+    .slice(0, COMPARED_LENGTH)
+    .replaceAll(SLOT, '')
+    .replace(EMAIL, '0')
+    .replace(ID, '0');
   const statuses: Shape['statuses'] = [];
   const form = text.replace(/\w(?:[\w-]|(?<=\d)[.,:+](?=\d))*/g, (word: string, at: number) => {
     if (!/\d/.test(word) || NAME.test(word)) return word;
@@ -103,5 +109,5 @@ function shapeOf(message: string): Shape {
     .map((part) => part.replace(UNIT, ''))
     .join(SLOT);
   // Truncate again, because the first cut's position depends on the length of the ids.
-  return { form: unitless.slice(0, COMPARED / 2), statuses };
+  return { form: unitless.slice(0, COMPARED_LENGTH / 2), statuses };
 }

@@ -2,7 +2,7 @@ import type { Values } from './stores/store.js';
 
 const ERROR =
   /^(?:e|f|err|ero?r|error[2-4]?|fatal[2-4]?|ftl|crit|critical|alert|emerg|emergency|d?panic|severe)$/;
-const HARMLESS =
+const NOT_ERROR =
   /^(?:[diw]|(?:trace|debug|info|warn)[2-4]?|trc|dbg|inf|wrn|vrb|warning|notice|information(?:al)?|verbose|fine(?:r|st)?|config|success|http|silly|log)$/;
 
 /** For each numeric scale: its lowest level, its lowest error, and its highest level. */
@@ -33,7 +33,7 @@ export function isError(
 function byName(level: string): boolean | undefined {
   const name = level.replace(/^severity_number_|^\[|\]$/g, '');
   if (ERROR.test(name)) return true;
-  return HARMLESS.test(name) ? false : undefined;
+  return NOT_ERROR.test(name) ? false : undefined;
 }
 
 function byNumber(field: string, level: number): boolean | undefined {

@@ -9,11 +9,11 @@ import { ok, skipped, warning, type Diagnosis } from '../../core/probe.js';
 import { count } from '../../core/wording.js';
 import type { ConnectorPorts } from '../http/index.js';
 import { ErrorFinder } from './find-errors.js';
-import { few, firstOf } from './scope.js';
+import { listNames, firstOf } from './scope.js';
 import { sumOf } from './stores/store.js';
 
 /** For `doctor`: counts the last hour's lines and errors, and reads none of them. */
-export async function tryLogs(
+export async function probeLogs(
   workload: Workload,
   config: Config,
   ports: ConnectorPorts,
@@ -28,13 +28,13 @@ export async function tryLogs(
   const end = ports.clock.now();
   const bounds = { signal, limits: config.limits };
   const counted = await finder.count(workload, { start: end - HOUR_MS, end }, bounds);
-  const { source, survey, lines, errors, notes, reason } = counted;
+  const { source, counts, lines, errors, notes, reason } = counted;
   const fix = `Under "services", check logs.${source.store.setting}, logs.fields and logs.error_levels.`;
   if (reason) return warning(`In the last hour: ${reason}`, fix);
-  const places = few(new Set(lines.map(({ place }) => place)));
+  const locations = listNames(new Set(lines.map(({ location }) => location)));
   const fields = lines.flatMap(
-    (tally) => survey.fields.level.find((name) => firstOf(tally, [name])) ?? [],
+    (tally) => counts.fields.level.find((name) => firstOf(tally, [name])) ?? [],
   );
-  const found = `${count(sumOf(lines), 'line')} and ${count(sumOf(errors), 'error')} in the last hour, in ${places}. Levels are in ${few(new Set(fields))}.`;
+  const found = `${count(sumOf(lines), 'line')} and ${count(sumOf(errors), 'error')} in the last hour, in ${locations}. Levels are in ${listNames(new Set(fields))}.`;
   return [ok(found), ...notes.map((note) => warning(note, fix))];
 }

@@ -12,7 +12,7 @@ import {
 import { inspectQuery, queryText } from '../prometheus/query-text.js';
 import { connector } from './connector.js';
 
-export const NANOSECONDS_A_MS = 1_000_000n;
+export const NANOSECONDS_PER_MS = 1_000_000n;
 
 /** Epoch nanoseconds and a line. Metadata may follow. */
 const Entry = Type.Unsafe<[string, string]>({
@@ -79,8 +79,8 @@ export const query = connector.tool({
       path: path`/loki/api/v1/query_range`,
       query: {
         query: queryText(input.query, connection),
-        start: String(BigInt(start) * NANOSECONDS_A_MS),
-        end: String(BigInt(end) * NANOSECONDS_A_MS),
+        start: String(BigInt(start) * NANOSECONDS_PER_MS),
+        end: String(BigInt(end) * NANOSECONDS_PER_MS),
         limit,
         direction: 'backward',
       },
@@ -110,5 +110,5 @@ export function newestFirst(streams: Static<typeof Streams>): Static<typeof Line
       values.map(([time, line]) => ({ at: BigInt(time), labels, line })),
     )
     .sort((a, b) => Number(b.at - a.at))
-    .map(({ at, ...entry }) => ({ time: isoTime(Number(at / NANOSECONDS_A_MS)), ...entry }));
+    .map(({ at, ...entry }) => ({ time: isoTime(Number(at / NANOSECONDS_PER_MS)), ...entry }));
 }

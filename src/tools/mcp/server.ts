@@ -10,7 +10,7 @@ import type { Effect } from '../../core/tool.js';
 import { ownVersion } from '../../core/version.js';
 import { quote } from '../shared/quote.js';
 import { unconfigured } from '../shared/unconfigured.js';
-import { Busy, httpTransport, stdioTransport } from './transport.js';
+import { TransientHttpError, httpTransport, stdioTransport } from './transport.js';
 
 /** Disables the SDK's one-minute timeout, because the caller's signal sets the limit. */
 const NO_TIME_LIMIT = 2 ** 31 - 1;
@@ -23,7 +23,7 @@ export class McpServer {
   readonly setting: string;
   readonly #secrets: Secrets;
   #session: { client: Client; ready: Promise<void> } | undefined;
-  #lastWords = '';
+  #lastErrorLine = '';
   #hasConnected = false;
   /** Whether we closed the last connection for an oversized message. The SDK gives no reason. */
   #overflowed = false;
@@ -48,7 +48,7 @@ export class McpServer {
       if (error instanceof SkillrailError) throw error;
       await this.close();
       // A server that restarted has forgotten the session, and will give a new one.
-      if (wasConnected && !(error instanceof Busy)) return this.list(signal);
+      if (wasConnected && !(error instanceof TransientHttpError)) return this.list(signal);
       throw this.#failure('could not be reached', error, false);
     }
   }
@@ -116,10 +116,10 @@ export class McpServer {
       if (message.startsWith('SSE stream disconnected')) void client.close();
       if (message.startsWith('ReadBuffer exceeded')) overflow();
     };
-    this.#lastWords = '';
+    this.#lastErrorLine = '';
     this.#overflowed = false;
     const keep = (line: string): void => {
-      if (/error/i.test(line)) this.#lastWords = line;
+      if (/error/i.test(line)) this.#lastErrorLine = line;
     };
     const transport = await ('url' in place
       ? httpTransport(place, boundedFetch(this.fetch, this.project.limits, overflow))
@@ -148,16 +148,16 @@ export class McpServer {
 
   #failure(what: string, error: unknown, uncertain: boolean): SkillrailError {
     const { cause = error } = error as { cause?: unknown };
-    const said = this.#lastWords && ` Its last error was: ${this.quote(this.#lastWords)}.`;
+    const said = this.#lastErrorLine && ` Its last error was: ${this.quote(this.#lastErrorLine)}.`;
     return new SkillrailError(
       'unavailable',
       `The MCP server "${this.config.name}" ${what}: ${this.quote(messageOf(cause))}.${said}`,
       {
         fix: `Check that it is up, and its settings in ${this.setting}.`,
-        summary: `the MCP server "${this.config.name}" ${error instanceof Busy ? `answered ${error.code}` : what}`,
+        summary: `the MCP server "${this.config.name}" ${error instanceof TransientHttpError ? `answered ${error.code}` : what}`,
         uncertain,
-        retryAfterMs: error instanceof Busy ? error.retryAfterMs : undefined,
-        lasting: this.#isLasting(error),
+        retryAfterMs: error instanceof TransientHttpError ? error.retryAfterMs : undefined,
+        lasting: this.#isPermanent(error),
       },
     );
   }
@@ -165,8 +165,8 @@ export class McpServer {
   /**
    * Whether retrying is pointless: the server rejected the request, or its program never started.
    */
-  #isLasting(error: unknown): boolean {
-    if (error instanceof Busy) return false;
+  #isPermanent(error: unknown): boolean {
+    if (error instanceof TransientHttpError) return false;
     const { code } = error as { code?: unknown };
     // After a successful connection, 404 means that the server restarted and lost the session.
     if (typeof code === 'number' && code !== CONNECTION_CLOSED)

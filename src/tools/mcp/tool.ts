@@ -11,11 +11,11 @@ import { structuredContentOf } from './exact-results.js';
 import type { McpServer } from './server.js';
 
 /** Stands in for a missing snapshot, so that skills load whatever arguments they pass. */
-const UNSEEN: SavedTool = { description: '', input: { additionalProperties: true } };
+const NO_SNAPSHOT: SavedTool = { description: '', input: { additionalProperties: true } };
 
 export function mcpTool(server: McpServer, allowed: McpToolConfig): Tool {
   const { name, remoteName, effect, saved } = allowed;
-  const { description, input, output } = saved ?? UNSEEN;
+  const { description, input, output } = saved ?? NO_SNAPSHOT;
   const { setting, config } = server;
   const text = Type.String({ description: "The answer's text." });
   const data = Type.Unsafe({ description: 'Its structured content.', ...output });

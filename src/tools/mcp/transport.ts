@@ -9,7 +9,7 @@ import { retryAfterMs } from '../../core/retry-after.js';
 import { attachText, withTexts } from './exact-results.js';
 
 /** A 429 or a 5xx. Like the SDK's errors, it has the status as its `code`. */
-export class Busy extends Error {
+export class TransientHttpError extends Error {
   constructor(
     readonly code: number,
     readonly retryAfterMs: number | undefined,
@@ -62,15 +62,16 @@ export async function httpTransport(
     requestInit: { headers: { ...headers, ...credentials } },
     async fetch(target, init) {
       // Server notifications are not used, so their stream is never opened.
-      const isForNews = init?.method === 'GET' && !new Headers(init.headers).has('last-event-id');
-      if (isForNews) return new Response(null, { status: 405 });
+      const isNotificationStream =
+        init?.method === 'GET' && !new Headers(init.headers).has('last-event-id');
+      if (isNotificationStream) return new Response(null, { status: 405 });
       const body = exactBodies.get(init?.body) ?? init?.body;
       const response = await fetch(target, { ...init, body, redirect: 'manual' });
-      const { status, headers: told } = response;
+      const { status, headers: responseHeaders } = response;
       if (status !== 429 && status < 500) return withTexts(response);
       // The SDK's own error would leave out `Retry-After`.
       await response.body?.cancel();
-      throw new Busy(status, retryAfterMs(told, Date.now()));
+      throw new TransientHttpError(status, retryAfterMs(responseHeaders, Date.now()));
     },
   });
   const send = transport.send.bind(transport);

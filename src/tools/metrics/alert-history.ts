@@ -11,8 +11,8 @@ import { agree, findRule } from '../prometheus/rules.js';
 
 const STEP_SECONDS = 15;
 const STEPS = 240;
-const MOST_SERIES = 6;
-const TELLING = [
+const MAX_SERIES = 6;
+const NAME_LABELS = [
   'deployment',
   'statefulset',
   'persistentvolumeclaim',
@@ -79,13 +79,13 @@ export function alertHistory(config: Config, ports: ConnectorPorts): Tool {
     ],
     underlyingCalls(input) {
       const { expression, title = '', environment } = input as Record<string, string | undefined>;
-      return [rangeCall(expression ?? title, 'now-1h', backend.siteFor(environment))];
+      return [rangeCall(expression ?? title, 'now-1h', backend.resolveEnvironment(environment))];
     },
-    async run({ environment, ...clues }, context) {
-      const { http } = backend.link(environment, context);
+    async run({ environment, ...alertInfo }, context) {
+      const { http } = backend.connect(environment, context);
       // Run the server's own rule, never the alert's text, or any alert sender could read any
       // metric.
-      const rule = await findRule(http, clues);
+      const rule = await findRule(http, alertInfo);
       if (!rule) return nothing(null, 'Prometheus has no one rule that is this alert.');
       return history(http, rule, ports.clock.now(), config.timezone);
     },
@@ -116,7 +116,7 @@ async function history(
   const [found, limits] = await Promise.all([read(measure), threshold ? read(threshold) : []]);
   if (found.length === 0) return nothing(measure, "Its rule has no data with the alert's labels.");
 
-  const shown = found.slice(0, MOST_SERIES);
+  const shown = found.slice(0, MAX_SERIES);
   const columns = new Map(shown.map((line) => [nameOf(line, shown), line]));
   if (limits[0] && limits.length === 1) columns.set('threshold', limits[0]);
   const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'short', timeZone });
@@ -138,14 +138,14 @@ async function history(
 
 /** Names a series by the labels that distinguish it, the most specific first. */
 function nameOf({ labels }: Line, all: Line[]): string {
-  const names = new Set([...TELLING, ...Object.keys(labels)]);
+  const names = new Set([...NAME_LABELS, ...Object.keys(labels)]);
   const differing = [...names].filter(
     (name) => labels[name] && all.some((other) => other.labels[name] !== labels[name]),
   );
-  const telling = TELLING.map((label) => labels[`exported_${label}`] ?? labels[label]).find(
+  const preferred = NAME_LABELS.map((label) => labels[`exported_${label}`] ?? labels[label]).find(
     Boolean,
   );
-  const name = differing.map((label) => labels[label]).join(' ') || telling || 'value';
+  const name = differing.map((label) => labels[label]).join(' ') || preferred || 'value';
   return ['time', 'threshold', '__proto__'].includes(name) ? `"${name}"` : name;
 }
 

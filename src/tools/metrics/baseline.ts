@@ -14,9 +14,9 @@ const NOISE = 4.5;
 export const STATES = ['high', 'low', 'stopped', 'spiked', 'no_baseline', 'usual'] as const;
 
 interface Scale {
-  /** A change counts if it is at least this fraction of the baseline, and at least `least`. */
+  /** A change counts if it is at least this fraction of the baseline, and at least `minChange`. */
   share: number;
-  least: number;
+  minChange: number;
   /** Values from here up are always high, because the problem may predate the baseline. */
   ceiling?: number;
   /** Whether a drop also indicates a problem. */
@@ -26,22 +26,32 @@ interface Scale {
 
 const WHOLE = { maximumFractionDigits: 0 };
 const ROUNDED = { maximumSignificantDigits: 3 };
-const figure = (value: number): string =>
+const formatNumber = (value: number): string =>
   value.toLocaleString('en-US', Math.abs(value) >= 100 ? WHOLE : ROUNDED);
-const percent = (value: number): string => `${figure(value * 100)}%`;
+const percent = (value: number): string => `${formatNumber(value * 100)}%`;
 
 const SCALES: Record<Unit, Scale> = {
-  share: { share: 0.5, least: 0.005, ceiling: 0.05, format: percent },
+  share: { share: 0.5, minChange: 0.005, ceiling: 0.05, format: percent },
   seconds: {
     share: 0.5,
-    least: 0.05,
-    format: (value) => (value < 1 ? `${figure(value * 1000)} ms` : `${figure(value)} s`),
+    minChange: 0.05,
+    format: (value) =>
+      value < 1 ? `${formatNumber(value * 1000)} ms` : `${formatNumber(value)} s`,
   },
-  requests: { share: 0.5, least: 0.1, falls: true, format: (value) => `${figure(value)}/s` },
-  cores: { share: 0.5, least: 0.1, format: (value) => `${figure(value)} cores` },
-  bytes: { share: 0.25, least: 2 ** 25, format: (value) => `${figure(value / 2 ** 20)} MiB` },
-  of_limit: { share: 0.25, least: 0.15, ceiling: 0.9, format: percent },
-  plain: { share: 0.2, least: 0, falls: true, format: figure },
+  requests: {
+    share: 0.5,
+    minChange: 0.1,
+    falls: true,
+    format: (value) => `${formatNumber(value)}/s`,
+  },
+  cores: { share: 0.5, minChange: 0.1, format: (value) => `${formatNumber(value)} cores` },
+  bytes: {
+    share: 0.25,
+    minChange: 2 ** 25,
+    format: (value) => `${formatNumber(value / 2 ** 20)} MiB`,
+  },
+  of_limit: { share: 0.25, minChange: 0.15, ceiling: 0.9, format: percent },
+  plain: { share: 0.2, minChange: 0, falls: true, format: formatNumber },
 };
 
 interface Comparison {
@@ -59,7 +69,7 @@ export function compare(all: Point[], unit: Unit, end: number): Comparison | und
   const points = finitePoints(all);
   const [first, last] = [points[0], points.at(-1)];
   if (!first || !last) return undefined;
-  const { share, least, ceiling = Infinity, falls, format } = SCALES[unit];
+  const { share, minChange, ceiling = Infinity, falls, format } = SCALES[unit];
   const recent = points.filter(([time]) => time > end - RECENT_MS);
   const earlier = points.slice(0, points.length - recent.length);
   const hasBaseline = (earlier.at(-1)?.[0] ?? 0) - first[0] >= SHORTEST_BASELINE_MS;
@@ -67,10 +77,10 @@ export function compare(all: Point[], unit: Unit, end: number): Comparison | und
 
   const usual = median(baseline);
   const spread = median(baseline.map((value) => Math.abs(value - usual)));
-  const margin = Math.max(least, share * Math.abs(usual), NOISE * spread);
+  const margin = Math.max(minChange, share * Math.abs(usual), NOISE * spread);
   const hasRisen = (value: number): boolean => value > usual + margin;
   const hasFallen = (value: number): boolean =>
-    !!falls && value < usual - Math.min(margin, Math.max(least, 0.9 * Math.abs(usual)));
+    !!falls && value < usual - Math.min(margin, Math.max(minChange, 0.9 * Math.abs(usual)));
   const startOfLast = (test: (value: number) => boolean, until = last[0]): number | null => {
     const before = points.findLastIndex(([time, value]) => time <= until && !test(value));
     return before === -1 ? null : (points[before + 1]?.[0] ?? null);
@@ -91,7 +101,7 @@ export function compare(all: Point[], unit: Unit, end: number): Comparison | und
     format(peak) === format(now) ? text : `${text} (peak ${format(peak)})`;
 
   // Ignore a peak that also occurs in the baseline, such as an hourly job's.
-  const hasSpiked = hasRisen(peak) && peak > Math.max(...baseline) + least;
+  const hasSpiked = hasRisen(peak) && peak > Math.max(...baseline) + minChange;
   if (last[0] < end - STALE_MS) {
     const lastSeen = `no data now, last ${format(now)}`;
     return result('stopped', last[0], hasSpiked ? withPeak(lastSeen) : lastSeen);

@@ -17,13 +17,13 @@ import { prometheus } from '../prometheus/index.js';
 import { compare, PERIOD_MS, STATES } from './baseline.js';
 import { DatadogMetrics } from './datadog.js';
 import { PrometheusMetrics } from './prometheus.js';
-import { isSignal, SIGNALS, type MetricsSource, type Reading, type Target } from './signals.js';
+import { isSignal, SIGNALS, type MetricsSource, type QueryResult, type Target } from './signals.js';
 
 /** Recognises a Datadog query such as `sum:trace.web.request.hits{`. PromQL names have no dots. */
 const DATADOG_QUERY = /\b\w+:\w+\.[\w.]+\s*\{/;
 
 /** How long to wait for Prometheus when Datadog is available as a fallback. */
-const PATIENCE_MS = 15_000;
+const FALLBACK_AFTER_MS = 15_000;
 
 const orNull = (description: string): TUnion<[TNumber, TNull]> =>
   Type.Union([Type.Number(), Type.Null()], { description });
@@ -50,7 +50,7 @@ export const Findings = Type.Object({
 });
 export type Findings = Static<typeof Findings>;
 
-interface Opened {
+interface LazySource {
   backend: Backend;
   source: () => MetricsSource;
 }
@@ -80,7 +80,7 @@ export class MetricsCheck {
   underlyingCalls({ service, environment }: Target): UnderlyingCall[] {
     const own = Object.values(serviceSettings(this.config.services, service).metrics);
     return this.#backends.flatMap((backend) => {
-      const env = backend.siteFor(environment);
+      const env = backend.resolveEnvironment(environment);
       if (backend.connector !== datadog) {
         const queries = [`{service=${JSON.stringify(service)}}`, ...own];
         return queries.map((query) => rangeCall(query, 'now-3h', env));
@@ -97,20 +97,23 @@ export class MetricsCheck {
       });
     }
     const end = this.ports.clock.now();
-    const patience = deadline(
+    const fallbackDeadline = deadline(
       this.ports.clock,
-      PATIENCE_MS,
+      FALLBACK_AFTER_MS,
       () => new SkillrailError('timeout', 'Prometheus did not answer in time.'),
     );
-    const hurried = { ...bounds, signal: AbortSignal.any([bounds.signal, patience.signal]) };
+    const withDeadline = {
+      ...bounds,
+      signal: AbortSignal.any([bounds.signal, fallbackDeadline.signal]),
+    };
     const sources = this.#backends.map((backend, index, all) =>
-      this.#open(backend, target, end, index < all.length - 1 ? hurried : bounds),
+      this.#open(backend, target, end, index < all.length - 1 ? withDeadline : bounds),
     );
     const own = serviceSettings(this.config.services, target.service).metrics;
     const names = [...new Set([...Object.keys(SIGNALS), ...Object.keys(own)])];
     const outcomes = await Promise.all(
       names.map(async (name) => ({ name, ...(await readSignal(name, own[name], sources, end)) })),
-    ).finally(() => patience.clear());
+    ).finally(() => fallbackDeadline.clear());
 
     const signals = outcomes.flatMap(({ signal }) => signal ?? []);
     const outage = outcomes.flatMap(({ errors }) => errors).find(({ isPassing }) => isPassing);
@@ -136,10 +139,10 @@ export class MetricsCheck {
   }
 
   /** Connects lazily, so that a connector without this environment fails only its own reads. */
-  #open(backend: Backend, target: Target, end: number, bounds: CallLimits): Opened {
+  #open(backend: Backend, target: Target, end: number, bounds: CallLimits): LazySource {
     const period = { start: end - PERIOD_MS, end };
     const open = (): MetricsSource => {
-      const { http, settings } = backend.link(target.environment, bounds);
+      const { http, settings } = backend.connect(target.environment, bounds);
       return backend.connector === datadog
         ? new DatadogMetrics(http, (settings.tags as string[] | undefined) ?? [], target, period)
         : new PrometheusMetrics(http, target, period);
@@ -153,7 +156,7 @@ export class MetricsCheck {
 async function readSignal(
   name: string,
   setting: string | undefined,
-  sources: Opened[],
+  sources: LazySource[],
   end: number,
 ): Promise<{ signal?: Static<typeof Signal>; errors: SkillrailError[] }> {
   const errors: SkillrailError[] = [];
@@ -162,13 +165,13 @@ async function readSignal(
     const isDatadog = backend.connector === datadog;
     if (setting && sources.length > 1 && DATADOG_QUERY.test(setting) !== isDatadog) continue;
     try {
-      const readings = setting
+      const results = setting
         ? [await source().own(setting, isSignal(name) ? SIGNALS[name].unit : 'plain')]
         : isSignal(name)
           ? source().defaults(name)
           : [];
-      for await (const reading of readings) {
-        const worst = worstOf(name, reading, end);
+      for await (const result of results) {
+        const worst = worstOf(name, result, end);
         const signal = worst && { ...worst, source: backend.connector.name };
         if (signal && signal.state !== 'stopped') return { signal, errors };
         stopped ??= signal;
@@ -184,8 +187,12 @@ async function readSignal(
   return { signal: stopped, errors };
 }
 
-function worstOf(name: string, reading: Reading, end: number): Static<typeof Signal> | undefined {
-  const { query, unit, title = titleOf(name), series } = reading;
+function worstOf(
+  name: string,
+  result: QueryResult,
+  end: number,
+): Static<typeof Signal> | undefined {
+  const { query, unit, title = titleOf(name), series } = result;
   const compared = series.flatMap(({ label, points }) => {
     const comparison = compare(points, unit, end);
     return comparison ? [{ label, ...comparison }] : [];

@@ -2,8 +2,8 @@ import { fillSetting, settingPattern } from '../../catalog/index.js';
 import { assertTagValue, readSeries, type Timeseries } from '../datadog/api.js';
 import type { HttpClient, Period } from '../http/index.js';
 import type { Point } from '../http/series.js';
-import { inPlace, type Labels, type PlaceLabels } from './location.js';
-import type { MetricsSource, Reading, SignalName, Target, Unit } from './signals.js';
+import { filterByLocation, type Labels, type LocationLabels } from './location.js';
+import type { MetricsSource, QueryResult, SignalName, Target, Unit } from './signals.js';
 
 /**
  * Span names for served requests. `http.request` is last, as some tracers use it for client calls.
@@ -22,8 +22,8 @@ const SPANS = [
   'grpc.server',
   'http.request',
 ];
-const TRACE_PLACE: PlaceLabels = { environment: ['env'], namespace: [], cluster: [] };
-const POD_PLACE: PlaceLabels = {
+const TRACE_LABELS: LocationLabels = { environment: ['env'], namespace: [], cluster: [] };
+const POD_LABELS: LocationLabels = {
   environment: ['env'],
   namespace: ['kube_namespace'],
   cluster: ['kube_cluster_name'],
@@ -33,12 +33,12 @@ const USAGE = {
   memory: { metric: 'kubernetes.memory.working_set', unit: 'bytes', perUnit: 1 },
 } as const;
 /** The latest counts are incomplete for this long, and would look like a drop. */
-const UNSETTLED_MS = 90_000;
+const INGEST_DELAY_MS = 90_000;
 
 export class DatadogMetrics implements MetricsSource {
   #span: Promise<{ span: string; scope: string } | undefined> | undefined;
   #pods: Promise<string | undefined> | undefined;
-  #hits: Promise<Reading> | undefined;
+  #hits: Promise<QueryResult> | undefined;
 
   constructor(
     private readonly http: HttpClient,
@@ -47,13 +47,13 @@ export class DatadogMetrics implements MetricsSource {
     private readonly period: Period,
   ) {}
 
-  async own(setting: string, unit: Unit): Promise<Reading> {
+  async own(setting: string, unit: Unit): Promise<QueryResult> {
     for (const value of settingPattern(setting, this.target).values)
       assertTagValue(value, "a tag's value");
     return this.#read(fillSetting(setting, this.target), unit);
   }
 
-  async *defaults(signal: SignalName): AsyncIterable<Reading> {
+  async *defaults(signal: SignalName): AsyncIterable<QueryResult> {
     if (signal === 'cpu' || signal === 'memory') {
       const scope = await (this.#pods ??= this.#findPods());
       if (!scope) return;
@@ -65,7 +65,7 @@ export class DatadogMetrics implements MetricsSource {
     const found = await (this.#span ??= this.#findSpan());
     if (!found) return;
     const { span, scope } = found;
-    const rate = (kind: string): Promise<Reading> =>
+    const rate = (kind: string): Promise<QueryResult> =>
       this.#read(`sum:trace.${span}.${kind}{${scope}}.as_rate()`, 'requests');
     if (signal === 'latency') {
       yield {
@@ -75,26 +75,28 @@ export class DatadogMetrics implements MetricsSource {
       return;
     }
     const hits = await (this.#hits ??= rate('hits'));
-    yield signal === 'traffic' ? hits : shareOf(await rate('errors'), hits);
+    yield signal === 'traffic' ? hits : errorRatio(await rate('errors'), hits);
   }
 
   async #findSpan(): Promise<{ span: string; scope: string } | undefined> {
     const scope = this.#scope('service');
     const queries = SPANS.map((span) => `sum:trace.${span}.hits{${scope}} by {env}`);
     const found = (await this.#query(queries.join(','))).map(labelsOf);
-    const here = inPlace(found, TRACE_PLACE, this.target);
+    const here = filterByLocation(found, TRACE_LABELS, this.target);
     const span = SPANS.find((name) => here.some(({ metric }) => metric === `trace.${name}.hits`));
-    return span ? { span, scope: scope + narrowing(found, here, TRACE_PLACE) } : undefined;
+    return span ? { span, scope: scope + tagFilters(found, here, TRACE_LABELS) } : undefined;
   }
 
   async #findPods(): Promise<string | undefined> {
-    const by = Object.values(POD_PLACE).join(',');
+    const by = Object.values(POD_LABELS).join(',');
     for (const scope of [this.#scope('service'), this.#scope('kube_deployment')]) {
       const found = (await this.#query(`max:${USAGE.memory.metric}{${scope}} by {${by}}`)).map(
         labelsOf,
       );
       if (found.length > 0)
-        return scope + narrowing(found, inPlace(found, POD_PLACE, this.target), POD_PLACE);
+        return (
+          scope + tagFilters(found, filterByLocation(found, POD_LABELS, this.target), POD_LABELS)
+        );
     }
     return undefined;
   }
@@ -106,11 +108,11 @@ export class DatadogMetrics implements MetricsSource {
 
   #query(query: string): Promise<Timeseries[]> {
     const { start, end } = this.period;
-    const [from, to] = [Math.floor(start / 1000), Math.floor((end - UNSETTLED_MS) / 1000)];
+    const [from, to] = [Math.floor(start / 1000), Math.floor((end - INGEST_DELAY_MS) / 1000)];
     return readSeries(this.http, { from, to, query }, this.target.service);
   }
 
-  async #read(query: string, unit: Unit): Promise<Reading> {
+  async #read(query: string, unit: Unit): Promise<QueryResult> {
     const series = await this.#query(query);
     return {
       query,
@@ -121,7 +123,7 @@ export class DatadogMetrics implements MetricsSource {
 }
 
 /** Computes the error ratio. Datadog omits points and series that have no errors. */
-function shareOf(errors: Reading, hits: Reading): Reading {
+function errorRatio(errors: QueryResult, hits: QueryResult): QueryResult {
   const failed = new Map(errors.series[0]?.points);
   const points = (hits.series[0]?.points ?? []).map(([time, all]): Point => [
     time,
@@ -144,8 +146,8 @@ function labelsOf({ metric = '', tags }: Timeseries): Labels {
 }
 
 /** Builds the tag filters that select the chosen series. Repeated values of one tag are ORed. */
-function narrowing(found: Labels[], chosen: Labels[], place: PlaceLabels): string {
-  const tags = Object.values(place)
+function tagFilters(found: Labels[], chosen: Labels[], location: LocationLabels): string {
+  const tags = Object.values(location)
     .flat()
     .flatMap((tag) => {
       const valuesIn = (rows: Labels[]): string[] => [

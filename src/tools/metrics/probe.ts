@@ -6,7 +6,7 @@ import type { ConnectorPorts } from '../http/index.js';
 import { MetricsCheck } from './check.js';
 
 /** For `doctor`: each signal's figures and query, or why it has none. */
-export async function tryMetrics(
+export async function probeMetrics(
   workload: Workload,
   config: Config,
   ports: ConnectorPorts,

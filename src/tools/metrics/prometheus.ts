@@ -2,8 +2,8 @@ import { settingPattern } from '../../catalog/index.js';
 import type { HttpClient, Period } from '../http/index.js';
 import { pointsOf, readRange } from '../prometheus/api.js';
 import { escapeRegex, queryText } from '../prometheus/query-text.js';
-import { inPlace, type Labels, type PlaceLabels } from './location.js';
-import type { MetricsSource, Reading, SignalName, Target, Unit } from './signals.js';
+import { filterByLocation, type Labels, type LocationLabels } from './location.js';
+import type { MetricsSource, QueryResult, SignalName, Target, Unit } from './signals.js';
 
 const STEP_SECONDS = 30;
 /**
@@ -11,7 +11,7 @@ const STEP_SECONDS = 30;
  */
 const WINDOW = '[2m]';
 
-const PLACE: PlaceLabels = {
+const LOCATION_LABELS: LocationLabels = {
   environment: ['environment', 'env', 'deployment_environment_name', 'deployment_environment'],
   namespace: [
     'destination_workload_namespace',
@@ -31,7 +31,7 @@ const STATUS = [
   'status',
   'grpc_code',
 ];
-const GRPC_FAULTS = 'Unknown|Internal|Unavailable|DeadlineExceeded|DataLoss|Unimplemented';
+const GRPC_ERRORS = 'Unknown|Internal|Unavailable|DeadlineExceeded|DataLoss|Unimplemented';
 /** Stricter than `-.*`, which would match checkout-worker's pods for checkout. */
 const POD_SUFFIX =
   '-(([0-9a-f]{8,10}|[4-9bcdf]{6,7})-[a-z0-9]{5}|[0-9]+|[b-df-hj-np-tv-xz24-9]{5})';
@@ -69,7 +69,7 @@ interface Found {
 
 /** Discovers which common metrics and labels the service has, and builds queries from them. */
 export class PrometheusMetrics implements MetricsSource {
-  #survey: Promise<Labels[]> | undefined;
+  #discovered: Promise<Labels[]> | undefined;
 
   constructor(
     private readonly http: HttpClient,
@@ -77,16 +77,16 @@ export class PrometheusMetrics implements MetricsSource {
     private readonly period: Period,
   ) {}
 
-  own(setting: string, unit: Unit): Promise<Reading> {
+  own(setting: string, unit: Unit): Promise<QueryResult> {
     const patterns = { query: settingPattern(setting, this.target) };
     return this.#read(queryText(setting, { patterns }), unit);
   }
 
-  defaults(signal: SignalName): AsyncIterable<Reading> {
+  defaults(signal: SignalName): AsyncIterable<QueryResult> {
     return signal === 'cpu' || signal === 'memory' ? this.#usage(signal) : this.#requests(signal);
   }
 
-  async *#requests(signal: 'error_rate' | 'latency' | 'traffic'): AsyncIterable<Reading> {
+  async *#requests(signal: 'error_rate' | 'latency' | 'traffic'): AsyncIterable<QueryResult> {
     for await (const [{ counter, histogram }, { matchers, rows }] of this.#findEach(REQUESTS)) {
       const rate = (metric: string, more = ''): string =>
         `rate(${metric}{${matchers}${more}}${WINDOW})`;
@@ -97,7 +97,7 @@ export class PrometheusMetrics implements MetricsSource {
       const all = `${sum}(${rate(counter)})`;
       if (signal === 'traffic') yield this.#read(worst(all), 'requests');
       if (signal === 'error_rate') {
-        const faults = faultMatcher(rows);
+        const faults = errorMatcher(rows);
         if (faults)
           yield this.#read(
             worst(`(${sum}(${rate(counter, faults)}) or 0 * ${all}) / ${all}`),
@@ -124,7 +124,7 @@ export class PrometheusMetrics implements MetricsSource {
   }
 
   /** Reads the busiest container or process, because a sum would hide one at its limit. */
-  async *#usage(resource: 'cpu' | 'memory'): AsyncIterable<Reading> {
+  async *#usage(resource: 'cpu' | 'memory'): AsyncIterable<QueryResult> {
     const [over, unit, title] =
       resource === 'cpu'
         ? (['rate', 'cores', 'CPU'] as const)
@@ -153,11 +153,13 @@ export class PrometheusMetrics implements MetricsSource {
    * elsewhere.
    */
   async *#findEach<T extends { counter: string }>(families: T[]): AsyncIterable<[T, Found]> {
-    const survey = await this.#surveyed();
-    const counters = survey.filter((row) =>
+    const discovered = await this.#discover();
+    const counters = discovered.filter((row) =>
       families.some(({ counter }) => counter === row.__name__),
     );
-    const here = new Set(inPlace(counters, PLACE, this.target).map((row) => row.__name__));
+    const here = new Set(
+      filterByLocation(counters, LOCATION_LABELS, this.target).map((row) => row.__name__),
+    );
     for (const family of families) {
       const found = here.has(family.counter) && (await this.#find(family.counter));
       if (found) yield [family, found];
@@ -165,12 +167,14 @@ export class PrometheusMetrics implements MetricsSource {
   }
 
   async #find(metric: string): Promise<Found | undefined> {
-    const all = (await this.#surveyed()).filter((row) => row.__name__ === metric);
-    const here = inPlace(all, PLACE, this.target);
-    const naming = this.#namings().find((matcher) => here.some((row) => row.naming === matcher));
-    if (!naming) return undefined;
-    const rows = here.filter((row) => row.naming === naming);
-    const places = Object.values(PLACE)
+    const all = (await this.#discover()).filter((row) => row.__name__ === metric);
+    const here = filterByLocation(all, LOCATION_LABELS, this.target);
+    const serviceMatcher = this.#serviceMatchers().find((matcher) =>
+      here.some((row) => row.serviceMatcher === matcher),
+    );
+    if (!serviceMatcher) return undefined;
+    const rows = here.filter((row) => row.serviceMatcher === serviceMatcher);
+    const locations = Object.values(LOCATION_LABELS)
       .flat()
       .filter((label) => all.some((row) => row[label]))
       .map((label) =>
@@ -179,11 +183,11 @@ export class PrometheusMetrics implements MetricsSource {
           rows.map((row) => row[label] ?? ''),
         ),
       );
-    return { matchers: [naming, ...places].join(', '), rows };
+    return { matchers: [serviceMatcher, ...locations].join(', '), rows };
   }
 
   /** The label matchers that may identify the service. */
-  #namings(): string[] {
+  #serviceMatchers(): string[] {
     const { service } = this.target;
     const exact = ['destination_workload', 'service_name', 'service', 'app', 'application'];
     return [
@@ -194,24 +198,28 @@ export class PrometheusMetrics implements MetricsSource {
   }
 
   /** Returns one row per combination of metric, service matcher, location and status. */
-  #surveyed(): Promise<Labels[]> {
+  #discover(): Promise<Labels[]> {
     const { start, end } = this.period;
-    const by = ['__name__', 'reporter', ...Object.values(PLACE).flat(), ...STATUS].join(', ');
-    const ask = async (naming: string): Promise<Labels[]> => {
+    const by = ['__name__', 'reporter', ...Object.values(LOCATION_LABELS).flat(), ...STATUS].join(
+      ', ',
+    );
+    const ask = async (serviceMatcher: string): Promise<Labels[]> => {
       // Match Istio metrics only by destination, because a pod's labels also mark requests that it
       // sends.
       const names = METRICS.filter(
-        (name) => name.startsWith('istio') === naming.startsWith('destination'),
+        (name) => name.startsWith('istio') === serviceMatcher.startsWith('destination'),
       );
-      const seen = `last_over_time({__name__=~"${names.join('|')}", ${naming}}[${(end - start) / 1000}s])`;
+      const seen = `last_over_time({__name__=~"${names.join('|')}", ${serviceMatcher}}[${(end - start) / 1000}s])`;
       const once = { start: end, end, step: STEP_SECONDS };
       const { data } = await readRange(this.http, `count by (${by}) (${seen})`, once);
-      return data.result.map(({ metric }) => ({ ...metric, naming }));
+      return data.result.map(({ metric }) => ({ ...metric, serviceMatcher }));
     };
-    return (this.#survey ??= Promise.all(this.#namings().map(ask)).then((rows) => rows.flat()));
+    return (this.#discovered ??= Promise.all(this.#serviceMatchers().map(ask)).then((rows) =>
+      rows.flat(),
+    ));
   }
 
-  async #read(query: string, unit: Unit, title?: string): Promise<Reading> {
+  async #read(query: string, unit: Unit, title?: string): Promise<QueryResult> {
     const { data } = await readRange(this.http, query, { ...this.period, step: STEP_SECONDS });
     const series = data.result.map(({ metric: { __name__, ...labels }, values }) => ({
       label: Object.values(labels).join(' '),
@@ -222,8 +230,8 @@ export class PrometheusMetrics implements MetricsSource {
 }
 
 /** Undefined if no label holds status codes, because an empty match would look like no errors. */
-function faultMatcher(rows: Labels[]): string | undefined {
-  if (rows.some((row) => row.grpc_code)) return `, grpc_code=~"${GRPC_FAULTS}"`;
+function errorMatcher(rows: Labels[]): string | undefined {
+  if (rows.some((row) => row.grpc_code)) return `, grpc_code=~"${GRPC_ERRORS}"`;
   const label = STATUS.find((name) =>
     rows.some((row) => /^[1-5](\d\d|xx)$/i.test(row[name] ?? '')),
   );

@@ -28,7 +28,7 @@ interface Series {
   points: Point[];
 }
 
-export interface Reading {
+export interface QueryResult {
   query: string;
   unit: Unit;
   /** Overrides the signal's title, as in "Latency (p95)". */
@@ -39,7 +39,7 @@ export interface Reading {
 /** One metrics service, for one target and period. */
 export interface MetricsSource {
   /** Lazily runs the default queries for a signal, in order of preference. */
-  defaults(signal: SignalName): AsyncIterable<Reading>;
+  defaults(signal: SignalName): AsyncIterable<QueryResult>;
   /** Runs a query from `services` in the config. */
-  own(setting: string, unit: Unit): Promise<Reading>;
+  own(setting: string, unit: Unit): Promise<QueryResult>;
 }

@@ -51,7 +51,7 @@ export function adapt(definition: ToolDefinition, module: ToolModuleConfig, fetc
       return await work({ runId, idempotencyKey, signal, settings, fetch: timedFetch });
     } catch (error) {
       signal.throwIfAborted();
-      throw adopt(error);
+      throw normaliseError(error);
     }
   };
 
@@ -83,7 +83,7 @@ export function adapt(definition: ToolDefinition, module: ToolModuleConfig, fetc
 }
 
 /** Rebuilds a SkillrailError, because a module may import its own copy of the class. */
-function adopt(error: unknown): unknown {
+function normaliseError(error: unknown): unknown {
   const { name, code, fix, uncertain, retryAfterMs } = (error ?? {}) as Partial<SkillrailError>;
   if (name !== 'SkillrailError') return error;
   const known = TOOL_CODES.find((candidate) => candidate === code) ?? 'failed';

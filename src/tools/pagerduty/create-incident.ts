@@ -10,8 +10,8 @@ import { listAll } from './list.js';
 import { resolveIncident } from './resolve-incident.js';
 
 // These lengths fit PagerDuty's 1,024-byte and 512 KB limits even with the widest characters.
-const LONGEST_TITLE = 240;
-const LONGEST_DESCRIPTION = 60_000;
+const MAX_TITLE_LENGTH = 240;
+const MAX_DESCRIPTION_LENGTH = 60_000;
 
 const Input = Type.Object({
   title: Type.String({ minLength: 1, description: 'What is wrong, in a line.' }),
@@ -76,8 +76,8 @@ export const createIncident = connector.tool({
     const { title, description = '', severity, assigned_to } = input;
     const page = pageFor(input, call);
     const custom_details = {
-      title: cut(title, LONGEST_TITLE * 10),
-      description: cut(description, LONGEST_DESCRIPTION),
+      title: cut(title, MAX_TITLE_LENGTH * 10),
+      description: cut(description, MAX_DESCRIPTION_LENGTH),
       assigned_to,
       run: call.runId,
     };
@@ -104,7 +104,7 @@ function pageFor(input: Input, call: EventsCall): Page {
   const words = singleLine(input.title.replaceAll('[skillrail ', '[run '));
   return {
     incident_id: call.pageKey ?? input.dedup_key ?? correlationId(call),
-    title: `${cut(words, LONGEST_TITLE)} ${pageMarker(call.runId)}`,
+    title: `${cut(words, MAX_TITLE_LENGTH)} ${pageMarker(call.runId)}`,
     route: routeOf(input.assigned_to, call),
   };
 }

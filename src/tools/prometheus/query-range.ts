@@ -2,7 +2,7 @@ import { Type } from 'typebox';
 import { formatDuration, parseDurationMs } from '../../core/duration.js';
 import { SkillrailError } from '../../core/errors.js';
 import { isoTime, readWindow, windowArguments } from '../http/index.js';
-import { extent, seriesLimit } from '../http/series.js';
+import { totalFields, seriesLimit } from '../http/series.js';
 import {
   describeAnswer,
   readRange,
@@ -16,7 +16,7 @@ import { inspectQuery, queryText } from './query-text.js';
 
 const FIRST_STEPS = 120;
 /** Prometheus refuses more than 11,000. */
-const MOST_STEPS = 10_080;
+const MAX_STEPS = 10_080;
 /** The shortest and longest common scrape intervals, in seconds. */
 const FINEST_STEP = 15;
 const COARSE_STEP = 60;
@@ -40,7 +40,7 @@ export const queryRange = connector.tool({
   }),
   output: Type.Object({
     series: Type.Array(SummarisedSeries),
-    ...extent,
+    ...totalFields,
     start: Type.String(),
     end: Type.String(),
     step: Type.Optional(Type.String({ description: 'The time between points.' })),
@@ -91,7 +91,7 @@ export const queryRange = connector.tool({
     if (!input.step) {
       // Re-query with a finer step to catch short peaks, now that the number of series is known.
       const fitting = connection.limits.result_bytes / BYTES_PER_POINT / range.data.result.length;
-      const finer = Math.max(FINEST_STEP, Math.ceil(seconds / Math.min(fitting, MOST_STEPS)));
+      const finer = Math.max(FINEST_STEP, Math.ceil(seconds / Math.min(fitting, MAX_STEPS)));
       if (finer < step) range = await read((step = finer));
     }
     const stepText = formatDuration(step * 1000);

@@ -10,7 +10,7 @@ const NUMBER_OR_DURATION = /^(\d+(\.\d+)?|(\d+(ms|[smhdwy]))+)$/;
 /**
  * How the server interprets a string. `other` covers templates, patterns and function arguments.
  */
-type Reading = 'text' | 'regex' | 'other';
+type StringKind = 'text' | 'regex' | 'other';
 
 /** Inserts the values into PromQL or LogQL, escaped so that each matches only itself. */
 export function queryText(query: string, { patterns }: Pick<ToolContext, 'patterns'>): string {
@@ -22,15 +22,15 @@ export function queryText(query: string, { patterns }: Pick<ToolContext, 'patter
 
   let text = '';
   let code = '';
-  let reading: Reading = 'other';
+  let kind: StringKind = 'other';
   for (const { 0: token, groups = {} } of pattern.parts.join(SLOT).matchAll(TOKEN)) {
     const quote = groups.quote ?? groups.raw;
     if (groups.comment) {
       text += fill(token, () => '');
     } else if (quote) {
-      reading = readingAfter(code, reading);
+      kind = stringKindAfter(code, kind);
       assertNoBackslashBeforeValue(token, EXAMPLE);
-      text += fill(token, (value) => quoted(value, quote, reading));
+      text += fill(token, (value) => quoted(value, quote, kind));
       code += '""';
     } else {
       text += fill(token, bare);
@@ -54,7 +54,7 @@ export function escapeRegex(text: string): string {
   return text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
 }
 
-function readingAfter(code: string, previous: Reading): Reading {
+function stringKindAfter(code: string, previous: StringKind): StringKind {
   const lead = code.trimEnd();
   if (/\blabel_format\b[^|]*$/.test(lead)) return 'other';
   if (/""\s*or$/.test(lead)) return previous;
@@ -62,9 +62,9 @@ function readingAfter(code: string, previous: Reading): Reading {
   return lead.endsWith('=') ? 'text' : 'other';
 }
 
-function quoted(value: string, quote: string, reading: Reading): string {
-  if (reading === 'other') throw refusal('is in a string that is not a matcher or a line filter');
-  const text = reading === 'regex' ? escapeRegex(value) : value;
+function quoted(value: string, quote: string, kind: StringKind): string {
+  if (kind === 'other') throw refusal('is in a string that is not a matcher or a line filter');
+  const text = kind === 'regex' ? escapeRegex(value) : value;
   if (quote === '`') {
     if (text.includes('`')) throw refusal('holds a backtick, and is between backticks');
     return text;

@@ -1,7 +1,7 @@
 import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { isoTime, path, readTime, TIME_FORMS } from '../http/index.js';
-import { compact, extent, seriesLimit } from '../http/series.js';
+import { compact, totalFields, seriesLimit } from '../http/series.js';
 import { NullableNumber } from '../shared/schemas.js';
 import { answerOf, descending, describeAnswer, Labels, Sample, Warnings } from './api.js';
 import { connector } from './connector.js';
@@ -34,7 +34,7 @@ export const query = connector.tool({
     value: Type.Union(NullableNumber.anyOf, {
       description: 'Null unless there is exactly one series.',
     }),
-    ...extent,
+    ...totalFields,
     time: Type.String(),
     warnings: Warnings,
   }),

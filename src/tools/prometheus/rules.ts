@@ -18,7 +18,7 @@ const Answer = answerOf(
   }),
 );
 
-interface Clues {
+interface AlertInfo {
   expression?: string;
   title?: string;
   /** The labels of each firing member. */
@@ -28,7 +28,7 @@ interface Clues {
 /** Finds the server's alerting rule for an alert, and the labels of the alert's series. */
 export async function findRule(
   http: HttpClient,
-  { expression, title = '', alerts }: Clues,
+  { expression, title = '', alerts }: AlertInfo,
 ): Promise<{ query: string; members: Labels[] } | undefined> {
   const request = { path: path`/api/v1/rules`, query: { type: 'alert' }, accept: [404] };
   const reply = await http.read(request);

@@ -6,8 +6,8 @@ import { Finding } from './finding.js';
 import { runScanner, type Program } from './program.js';
 import {
   describeScan,
-  hasEnding,
-  reach,
+  hasSuffix,
+  coverageFields,
   scan,
   Sources,
   type Report,
@@ -21,7 +21,7 @@ const SCANNER: Scanner = {
   category: 'readability',
   // The pattern is broad, because plugins load Prettier, Babel and other configs, which may be
   // code.
-  obeyed: /^\.|\.config\.|^(node_modules|package\.(json5?|yaml)|eslint-suppressions\.json)$/i,
+  configFiles: /^\.|\.config\.|^(node_modules|package\.(json5?|yaml)|eslint-suppressions\.json)$/i,
 };
 
 const Results = Type.Array(
@@ -56,11 +56,11 @@ const connector = defineConnector({
       Type.Array(Type.String(), { minItems: 1, description: 'The endings of the files to lint.' }),
     ),
   }),
-  async probe(link) {
-    const { command = 'eslint', config, extensions = EXTENSIONS } = link.settings;
-    await Workspace.during(SCANNER.obeyed, async (workspace) => {
+  async probe(session) {
+    const { command = 'eslint', config, extensions = EXTENSIONS } = session.settings;
+    await Workspace.temporary(SCANNER.configFiles, async (workspace) => {
       await workspace.add(`empty${extensions[0]}`, '');
-      await runScanner(PROGRAM, command, argumentsFor(config, workspace), workspace, link);
+      await runScanner(PROGRAM, command, argumentsFor(config, workspace), workspace, session);
     });
     return ok('ESLint runs with its config.');
   },
@@ -73,7 +73,7 @@ const check = connector.tool({
   input: Type.Object({ files: Sources }),
   output: Type.Object({
     quality_issues: Type.Array(Finding, { description: 'An error is Major, a warning Minor.' }),
-    ...reach,
+    ...coverageFields,
   }),
   main: 'quality_issues',
   examples: [
@@ -97,7 +97,7 @@ const check = connector.tool({
   ],
   async run({ files }, call) {
     const { command = 'eslint', config, extensions = EXTENSIONS } = call.settings;
-    const lintable = files.filter(({ path }) => hasEnding(path, extensions));
+    const lintable = files.filter(({ path }) => hasSuffix(path, extensions));
     const { issues, ...rest } = await scan(lintable, SCANNER, async (workspace) => {
       const args = argumentsFor(config, workspace);
       return toReport(await runScanner(PROGRAM, command, args, workspace, call), workspace);
@@ -109,8 +109,8 @@ const check = connector.tool({
 
 export const eslint = connector.with([check]);
 
-function argumentsFor(config: string, { places }: Workspace): string[] {
-  return ['--config', config, '--no-inline-config', '--format', 'json', ...places];
+function argumentsFor(config: string, { absolutePaths }: Workspace): string[] {
+  return ['--config', config, '--no-inline-config', '--format', 'json', ...absolutePaths];
 }
 
 function toReport(results: Static<typeof Results>, workspace: Workspace): Report {

@@ -19,13 +19,13 @@ const Skip = Type.Object({ path: Type.String(), reason: Type.String() });
 type Skip = Static<typeof Skip>;
 
 /** The result fields that report how much was scanned. */
-export const reach = {
+export const coverageFields = {
   scanned: Type.Integer({ description: 'How many files were scanned in full.' }),
   skipped: Type.Array(Skip, {
     description: `The others. Each is also an issue, with the rule ${NOT_SCANNED}.`,
   }),
 };
-type Reach = Static<TObject<typeof reach>>;
+type ScanCoverage = Static<TObject<typeof coverageFields>>;
 
 /** A scanner's results, with paths relative to the repository. */
 export interface Report {
@@ -36,16 +36,16 @@ export interface Report {
 
 export interface Scanner {
   category: Finding['category'];
-  obeyed: RegExp;
+  configFiles: RegExp;
 }
 
 /** Reports every unscanned file as an issue, so that an empty list really means clean. */
 export function scan(
   sources: Source[],
-  { category, obeyed }: Scanner,
+  { category, configFiles }: Scanner,
   run: (workspace: Workspace) => Promise<Report>,
-): Promise<Reach & { issues: Finding[] }> {
-  return Workspace.during(obeyed, async (workspace) => {
+): Promise<ScanCoverage & { issues: Finding[] }> {
+  return Workspace.temporary(configFiles, async (workspace) => {
     const skipped: Skip[] = [];
     const added: string[] = [];
     for (const { path, content, status, omitted = 'its text was not given' } of sources) {
@@ -77,11 +77,11 @@ export function scan(
   });
 }
 
-export function describeScan(issues: Finding[], { scanned, skipped }: Reach): string {
+export function describeScan(issues: Finding[], { scanned, skipped }: ScanCoverage): string {
   const found = `${count(issues.length - skipped.length, 'issue')} in ${count(scanned, 'file')}`;
   return skipped.length > 0 ? `${found}, ${skipped.length} not scanned` : found;
 }
 
-export function hasEnding(path: string, endings: string[]): boolean {
-  return endings.some((ending) => path.toLowerCase().endsWith(ending.toLowerCase()));
+export function hasSuffix(path: string, suffixes: string[]): boolean {
+  return suffixes.some((suffix) => path.toLowerCase().endsWith(suffix.toLowerCase()));
 }

@@ -11,8 +11,8 @@ import { Finding } from './finding.js';
 import { runScanner, type Program } from './program.js';
 import {
   describeScan,
-  hasEnding,
-  reach,
+  hasSuffix,
+  coverageFields,
   scan,
   Sources,
   type Report,
@@ -44,7 +44,7 @@ const OPTIONS = [
 const SCANNER: Scanner = {
   category: 'security',
   // The pattern is narrow, because a rule may select files by name, such as .env.
-  obeyed: /^\.(git(ignore)?$|semgrep)/i,
+  configFiles: /^\.(git(ignore)?$|semgrep)/i,
 };
 
 const Output = Type.Object({
@@ -81,11 +81,11 @@ const connector = defineConnector({
       }),
     ),
   }),
-  async probe(link) {
-    const { command = 'semgrep', rules } = link.settings;
+  async probe(session) {
+    const { command = 'semgrep', rules } = session.settings;
     const args = [...OPTIONS, '--config', ...(await ruleSets(rules, [])), '.'];
-    await Workspace.during(SCANNER.obeyed, async (empty) =>
-      toReport(await runScanner(PROGRAM, command, args, empty, link), empty),
+    await Workspace.temporary(SCANNER.configFiles, async (empty) =>
+      toReport(await runScanner(PROGRAM, command, args, empty, session), empty),
     );
     return ok('Semgrep runs with its rules.');
   },
@@ -112,7 +112,7 @@ const scanChanges = connector.tool({
     given.includes('files') === given.includes('diff')
       ? 'takes either "files" or "diff".'
       : undefined,
-  output: Type.Object({ security_issues: Type.Array(Finding), ...reach }),
+  output: Type.Object({ security_issues: Type.Array(Finding), ...coverageFields }),
   main: 'security_issues',
   examples: [
     {
@@ -137,7 +137,7 @@ const scanChanges = connector.tool({
     const { command = 'semgrep', not_code = NOT_CODE } = call.settings;
     const sets = await ruleSets(call.settings.rules, rules);
     const configs = sets.flatMap((set) => ['--config', set]);
-    const code = (files ?? sourcesIn(diff)).filter(({ path }) => !hasEnding(path, not_code));
+    const code = (files ?? sourcesIn(diff)).filter(({ path }) => !hasSuffix(path, not_code));
     const { issues, ...rest } = await scan(code, SCANNER, async (workspace) => {
       // Without an empty .semgrepignore, Semgrep skips tests, vendored code and more.
       await writeFile(join(workspace.folder, '.semgrepignore'), '');

@@ -1,17 +1,17 @@
 import type { Secrets } from '../../core/secrets.js';
 import { shorten, singleLine, startOf } from '../../core/text.js';
 
-const LONGEST_DETAIL = 400;
-const LONGEST_VALUE = 80;
+const MAX_DETAIL_LENGTH = 400;
+const MAX_VALUE_LENGTH = 80;
 
 /**
  * Formats a service's text for an error. Redacts before truncating, so no partial secret remains.
  */
 export function quote(text: string, secrets: Secrets): string {
-  return shorten(singleLine(secrets.redactText(text)).replace(/\.$/, ''), LONGEST_DETAIL);
+  return shorten(singleLine(secrets.redactText(text)).replace(/\.$/, ''), MAX_DETAIL_LENGTH);
 }
 
 /** Formats a rejected argument for an error. */
 export function quoteValue(value: string): string {
-  return JSON.stringify(startOf(value, LONGEST_VALUE));
+  return JSON.stringify(startOf(value, MAX_VALUE_LENGTH));
 }

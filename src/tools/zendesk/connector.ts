@@ -2,7 +2,7 @@ import { Type, type Static } from 'typebox';
 import { isObject } from '../../core/json.js';
 import { failed, ok } from '../../core/probe.js';
 import { address, basic, defineConnector, path, secret } from '../http/index.js';
-import type { Issuer, Service, Token } from '../http/index.js';
+import type { SignInContext, Service, Token } from '../http/index.js';
 
 const TOKEN_SECONDS = 1800;
 
@@ -51,7 +51,7 @@ function signInWith(settings: Settings): Pick<Service, 'signIn' | 'credentials'>
   return { credentials: { authorization } };
 }
 
-async function clientToken(client: object, { httpAs }: Issuer): Promise<Token> {
+async function clientToken(client: object, { httpAs }: SignInContext): Promise<Token> {
   const reply = await httpAs().read({
     path: path`/oauth/tokens`,
     // Without expires_in, the tokens of an older client never expire.

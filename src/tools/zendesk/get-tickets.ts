@@ -7,7 +7,7 @@ import { limitArgument, Truncated } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { CustomerId, search, Ticket, ticketsOf } from './tickets.js';
 
-const CUSTOMERS_AT_ONCE = 4;
+const CONCURRENCY = 4;
 
 const zendeskSearch: SearchSyntax = {
   strings: /"[^"]*"/g,
@@ -111,7 +111,7 @@ async function byCustomer(
   http: HttpClient,
   ids: CustomerId[],
 ): Promise<{ tickets: Ticket[]; unknown_customers: CustomerId[] }> {
-  const found = await inBatches(ids, CUSTOMERS_AT_ONCE, (id) => ticketsOf(http, id));
+  const found = await inBatches(ids, CONCURRENCY, (id) => ticketsOf(http, id));
   return {
     tickets: found.flatMap((tickets) => tickets ?? []),
     unknown_customers: ids.filter((_, index) => !found[index]),

@@ -2,9 +2,9 @@ import { isObject, type Json } from '../../../core/json.js';
 import { shorten, singleLine } from '../../../core/text.js';
 import { attribute, type DocumentNode } from './node.js';
 
-const LONGEST_PARAMETER = 500;
+const MAX_PARAMETER_LENGTH = 500;
 /** Macro parameters to omit: credentials, which the page hides too, and server ids. */
-const UNSHOWN_PARAMETER =
+const HIDDEN_PARAMETER =
   /passw|pwd|secret|token|credential|api.?key|authoriz|header|^(server|cloud)Id$/i;
 
 /** A text stand-in for non-text content, such as `[Image: p99.png]`. */
@@ -29,11 +29,11 @@ export function macroLabel(macro: DocumentNode): string {
 export function parameterTexts(parameters: Json | undefined): string[] {
   if (!isObject(parameters)) return [];
   return Object.entries(parameters).flatMap(([name, value]) => {
-    if (UNSHOWN_PARAMETER.test(name)) return [];
+    if (HIDDEN_PARAMETER.test(name)) return [];
     const text = isObject(value)
       ? attribute({ attrs: value }, 'value') || parameterTexts(value).join(', ')
       : attribute({ attrs: parameters }, name);
     if (!text) return [];
-    return shorten(singleLine(name ? `${name}=${text}` : text), LONGEST_PARAMETER);
+    return shorten(singleLine(name ? `${name}=${text}` : text), MAX_PARAMETER_LENGTH);
   });
 }

@@ -2,7 +2,7 @@ import { SkillrailError } from '../../../core/errors.js';
 import { label } from './labels.js';
 import { attribute, type DocumentNode } from './node.js';
 
-const MOST_MERGED = 100_000;
+const MAX_MERGED_CELLS = 100_000;
 
 /** Renders one tab-separated line per row. Merged cells are padded, so columns stay aligned. */
 export function tableLines(
@@ -19,7 +19,7 @@ export function tableLines(
       const covered = grid.slice(top, top + spanOf(cell, 'rowspan'));
       const width = spanOf(cell, 'colspan');
       merged += covered.length * width - 1;
-      if (merged > MOST_MERGED) throw tooManyMerged();
+      if (merged > MAX_MERGED_CELLS) throw tooManyMerged();
       const text = linesOf(cell).filter(Boolean).join('; ').replaceAll('\t', ' | ');
       for (const [down, cells] of covered.entries()) {
         cells[left] = down > 0 ? label('Merged up') : text;
@@ -40,7 +40,7 @@ function spanOf(cell: DocumentNode, name: string): number {
 function tooManyMerged(): SkillrailError {
   return new SkillrailError(
     'invalid_input',
-    `A table merges over ${MOST_MERGED.toLocaleString('en-US')} cells.`,
+    `A table merges over ${MAX_MERGED_CELLS.toLocaleString('en-US')} cells.`,
     { fix: 'Split its merged cells.' },
   );
 }

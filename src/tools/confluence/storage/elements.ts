@@ -75,8 +75,9 @@ export function readElement(element: Element, reader: Reader): DocumentNode[] {
       // The fallback for older editors is used only if the node is empty and it does not repeat the
       // node.
       const fallback = childOf(element, /^ac:adf-fallback$/);
-      const isNews = own.content.length === 0 && fallback && !childOf(fallback, /^ac:adf-node$/);
-      return isNews ? [own, node('doc', { content: reader.content(fallback) })] : [own];
+      const useFallback =
+        own.content.length === 0 && fallback && !childOf(fallback, /^ac:adf-node$/);
+      return useFallback ? [own, node('doc', { content: reader.content(fallback) })] : [own];
     }
     case 'ac:adf-node':
       return [readAdfNode(element, reader)];

@@ -5,7 +5,7 @@ import { textOfDocument } from '../../atlassian/document/text.js';
 import { readElement } from './elements.js';
 import type { Element, Markup, Reader } from './markup.js';
 
-const DEEPEST = 200;
+const MAX_DEPTH = 200;
 
 interface Context {
   names: Map<string, string>;
@@ -32,8 +32,8 @@ function textOf(nodes: DocumentNode[]): string {
 }
 
 function read(markup: Markup[], context: Context): DocumentNode[] {
-  if (context.depth > DEEPEST) {
-    throw new SkillrailError('invalid_input', `The page nests over ${DEEPEST} deep.`, {
+  if (context.depth > MAX_DEPTH) {
+    throw new SkillrailError('invalid_input', `The page nests over ${MAX_DEPTH} deep.`, {
       fix: 'Put fewer lists, tables or macros inside each other.',
     });
   }

@@ -18,16 +18,16 @@ export async function connectToMysql(
   const settings = mysqlTlsSettings(url);
   // Without TLS, MySQL's first login encrypts the password with a key that the server hands out.
   const plain = { ...options, uri: settings?.url ?? url, allowPublicKeyRetrieval: true };
-  if (!settings || settings.mode === 'disabled') return signIn(plain);
+  if (!settings || settings.mode === 'disabled') return connect(plain);
   const secure = { ...plain, ssl: await sslOptions(settings) };
-  if (settings.mode !== 'preferred') return signIn(secure);
+  if (settings.mode !== 'preferred') return connect(secure);
   try {
-    if (!withoutTls.has(url)) return await signIn(secure);
+    if (!withoutTls.has(url)) return await connect(secure);
   } catch (error) {
     if (!/^HANDSHAKE_(NO_SSL|SSL)/.test((error as driver.QueryError).code)) throw error;
     withoutTls.add(url);
   }
-  return signIn(plain).catch((error: unknown) => {
+  return connect(plain).catch((error: unknown) => {
     // The server may require TLS by now, so try it on the next connection.
     withoutTls.delete(url);
     throw error;
@@ -45,7 +45,7 @@ async function sslOptions({ mode, files }: TlsSettings): Promise<SslOptions> {
   return { ca, cert, key, verifyIdentity, rejectUnauthorized: verifyIdentity || !!ca };
 }
 
-async function signIn(options: ConnectionOptions): Promise<MysqlConnection> {
+async function connect(options: ConnectionOptions): Promise<MysqlConnection> {
   const connection = driver.createConnection(options) as MysqlConnection;
   // For an IP address the driver sets no TLS host, and would verify the certificate as "localhost".
   Object.assign(connection.stream, { _host: connection.config.host });

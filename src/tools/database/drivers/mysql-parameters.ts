@@ -3,7 +3,7 @@ import type { Connection } from 'mysql2/promise';
 import type { Json } from '../../../core/json.js';
 import { isNumber } from '../../../core/numbers.js';
 import type { Statement } from './driver.js';
-import { instantsInZone } from './mysql-timestamps.js';
+import { convertTimestamps } from './mysql-timestamps.js';
 import { toScalar } from './result.js';
 
 const { BIGINT, NEWDECIMAL } = driver.TypedParameter;
@@ -17,7 +17,7 @@ export async function typedParameters(
   statement: Statement,
   zone: string,
 ): Promise<Parameter[]> {
-  return (await instantsInZone(client, statement, zone)).map(toTyped);
+  return (await convertTimestamps(client, statement, zone)).map(toTyped);
 }
 
 /** The driver sends every number as a DOUBLE, in which 0.1 is inexact and a long id is 1.2e15. */

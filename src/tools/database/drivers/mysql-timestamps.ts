@@ -28,7 +28,7 @@ interface Column extends RowDataPacket {
  * because MariaDB silently drops an offset and MySQL drops a `Z`. Other times may be meant as text,
  * and are left alone.
  */
-export async function instantsInZone(
+export async function convertTimestamps(
   client: Connection,
   { text, parameters }: Statement,
   zone: string,
@@ -51,9 +51,9 @@ export async function instantsInZone(
 
 /** Resolves a column in its qualifier's table, or in every table if the qualifier names none. */
 function columnsMeant(reference: Reference, all: Reference[], columns: Column[]): Column[] {
-  const namesakes = columns.filter(({ name }) => name === reference.name);
+  const sameName = columns.filter(({ name }) => name === reference.name);
   const within = (tables: Reference[]): Column[] =>
-    namesakes.filter(({ db, defaultDb, relation }) =>
+    sameName.filter(({ db, defaultDb, relation }) =>
       tables.some(({ name, qualifier }) => name === relation && (qualifier ?? defaultDb) === db),
     );
   const { qualifier } = reference;

@@ -1,7 +1,7 @@
 import type { Connection, QueryError, RowDataPacket } from 'mysql2/promise';
 import { zonedIso } from '../../../core/time.js';
 import { unknownZone } from '../errors.js';
-import { clockReadings, hasOneOffset, tzName } from './zone.js';
+import { zoneSamples, hasOneOffset, tzName } from './zone.js';
 
 const UNKNOWN_TIME_ZONE = 1298;
 
@@ -18,7 +18,7 @@ export async function setZone(client: Connection, zone: string): Promise<void> {
   if (await set(tzName(zone))) return;
   if (!hasOneOffset(zone)) {
     await set('SYSTEM');
-    const agreements = clockReadings(zone).map(
+    const agreements = zoneSamples(zone).map(
       ({ epochSeconds, shown }) => `FROM_UNIXTIME(${epochSeconds}) = '${shown}'`,
     );
     const [same] = await client.query<RowDataPacket[]>(

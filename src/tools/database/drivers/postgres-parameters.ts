@@ -2,7 +2,7 @@ import pg from 'pg';
 import { SkillrailError } from '../../../core/errors.js';
 import type { Json } from '../../../core/json.js';
 import type { Statement } from './driver.js';
-import { INFERRED, typeChoices, type Slot, type TypeChoices } from './postgres-types.js';
+import { INFERRED, typeChoices, type ParameterGroup, type TypeChoices } from './postgres-types.js';
 import { toScalar } from './result.js';
 
 const NO_TYPE = '42P18';
@@ -11,9 +11,9 @@ const TYPE_ERRORS = [NO_TYPE, '42883', '42725', '42804', '42846', '22P02'];
 const ORDERS_TEXT_BY_NUMBER =
   /(text|character( varying)?) [<>]=? (integer|bigint|numeric)$|(integer|bigint|numeric) [<>]=? (text|character)/;
 /** How many parameter groups on each side of an error are tried as its cause. */
-const SUSPECTS = 4;
+const MAX_CANDIDATES = 4;
 /** The driver reads the parameter count as a signed 16-bit integer. */
-const MOST_DESCRIBED = 32_767;
+const MAX_DESCRIBED_PARAMETERS = 32_767;
 
 /** The type of every parameter, or the server's error for the proposed types. */
 type Description = number[] | pg.DatabaseError;
@@ -44,24 +44,24 @@ export async function typedQuery(client: pg.Client, statement: Statement): Promi
 }
 
 async function chooseTypes(
-  { choices, slots }: TypeChoices,
+  { choices, groups }: TypeChoices,
   ask: (types: number[]) => Promise<Description>,
 ): Promise<number[]> {
-  const describeWith = (changed: Slot[]): Promise<Description> => {
+  const describeWith = (changed: ParameterGroup[]): Promise<Description> => {
     const second = new Set(changed.flatMap(({ indexes }) => indexes));
     return ask(choices.map((choice, at) => choice[second.has(at) ? 1 : 0]));
   };
 
   // For each error, switch the nearest group whose second choice resolves it.
-  let changed: Slot[] = [];
+  let changed: ParameterGroup[] = [];
   let found = await describeWith(changed);
   search: while (!Array.isArray(found)) {
     const error = found;
-    const unchanged = slots.filter((slot) => !changed.includes(slot));
-    for (const slot of suspects(error, unchanged)) {
-      found = await describeWith([...changed, slot]);
+    const unchanged = groups.filter((group) => !changed.includes(group));
+    for (const group of candidates(error, unchanged)) {
+      found = await describeWith([...changed, group]);
       if (!Array.isArray(found) && isSame(found, error)) continue;
-      changed.push(slot);
+      changed.push(group);
       continue search;
     }
     // No single group causes the error, as when the branches of a CASE meet a text column.
@@ -69,8 +69,8 @@ async function chooseTypes(
     changed = [...changed, ...typed];
     found = await describeWith(changed);
     if (!Array.isArray(found)) throw error;
-    for (const slot of typed) {
-      const fewer = changed.filter((other) => other !== slot);
+    for (const group of typed) {
+      const fewer = changed.filter((other) => other !== group);
       const without = await describeWith(fewer);
       if (Array.isArray(without)) [changed, found] = [fewer, without];
     }
@@ -78,16 +78,19 @@ async function chooseTypes(
   return found;
 }
 
-function suspects({ code, message, position }: pg.DatabaseError, slots: Slot[]): Slot[] {
+function candidates(
+  { code, message, position }: pg.DatabaseError,
+  groups: ParameterGroup[],
+): ParameterGroup[] {
   if (code === NO_TYPE) {
     const index = Number(/\$(\d+)/.exec(message)?.[1]) - 1;
-    return slots.filter(({ indexes }) => indexes.includes(index));
+    return groups.filter(({ indexes }) => indexes.includes(index));
   }
-  if (!position) return slots;
+  if (!position) return groups;
   // Try groups after the error first: the server has not parsed them, so a wrong guess is detected.
-  const after = slots.filter(({ start }) => start >= Number(position) - 1);
-  const before = slots.slice(0, slots.length - after.length).reverse();
-  return [...after.slice(0, SUSPECTS), ...before.slice(0, SUSPECTS)];
+  const after = groups.filter(({ start }) => start >= Number(position) - 1);
+  const before = groups.slice(0, groups.length - after.length).reverse();
+  return [...after.slice(0, MAX_CANDIDATES), ...before.slice(0, MAX_CANDIDATES)];
 }
 
 function isSame(one: pg.DatabaseError, other: pg.DatabaseError): boolean {
@@ -105,7 +108,7 @@ async function describe(client: pg.Client, text: string, types: number[]): Promi
       const query = new pg.Query(text).on('end', resolve).on('error', reject);
       query.submit = (): void => {
         connection.parse({ name: '', text, types: types.map(String) }, true);
-        if (types.length <= MOST_DESCRIBED) connection.describe({ type: 'S' }, true);
+        if (types.length <= MAX_DESCRIBED_PARAMETERS) connection.describe({ type: 'S' }, true);
         connection.sync();
       };
       client.query(query);

@@ -17,7 +17,7 @@ const NUMBER_ARRAYS = new Map<number, number>([
 const BOOL_ARRAY = 1000;
 
 /** Parameters that switch to their second type together, such as the items of one list. */
-export interface Slot {
+export interface ParameterGroup {
   /** The offset of the first parameter in the SQL. */
   start: number;
   indexes: number[];
@@ -26,12 +26,12 @@ export interface Slot {
 export interface TypeChoices {
   /** For each parameter: the type that it would have as a literal, and the one to try next. */
   choices: [first: number, second: number][];
-  slots: Slot[];
+  groups: ParameterGroup[];
 }
 
 export function typeChoices({ text, parameters, isStored }: Statement): TypeChoices {
   const choices: TypeChoices['choices'] = parameters.map(() => [INFERRED, INFERRED]);
-  const slots = new Map<string, Slot>();
+  const groups = new Map<string, ParameterGroup>();
   const seen = new Set<number>();
   const opened: number[] = [];
   const tokens = tokenize(text, 'postgres');
@@ -50,11 +50,11 @@ export function typeChoices({ text, parameters, isStored }: Statement): TypeChoi
     choices[index] = choice;
     const isItem = opened.length > 0 && isBetween('([,', ',])');
     const key = `${isItem ? opened.at(-1) : at} ${choice[0] === INFERRED}`;
-    const slot = slots.get(key) ?? { start: token.start, indexes: [] };
-    slots.set(key, slot);
-    slot.indexes.push(index);
+    const group = groups.get(key) ?? { start: token.start, indexes: [] };
+    groups.set(key, group);
+    group.indexes.push(index);
   }
-  return { choices, slots: [...slots.values()] };
+  return { choices, groups: [...groups.values()] };
 }
 
 /** `isEnclosed` means alone in parentheses, as in `ANY($1)`. Elsewhere an array may mean JSON. */

@@ -38,7 +38,7 @@ interface RowSink {
   row(values: Json[]): void;
 }
 
-type Work<T> = (connection: Connection, halt: AbortController) => Promise<T>;
+type Work<T> = (connection: Connection, controller: AbortController) => Promise<T>;
 
 /** The driver for PostgreSQL and MySQL. Handles limits, cancellation and uncertain writes. */
 export class ServerDriver implements Driver {
@@ -56,8 +56,11 @@ export class ServerDriver implements Driver {
 
   async read(statement: Statement, limits: ResultLimits, signal: AbortSignal): Promise<Result> {
     const result = new ResultBuilder(limits);
-    await this.#call('READ ONLY', signal, (connection, halt) =>
-      this.#explained(collect(connection, statement, result, limits, halt), statement.text),
+    await this.#call('READ ONLY', signal, (connection, controller) =>
+      this.#translateErrors(
+        collect(connection, statement, result, limits, controller),
+        statement.text,
+      ),
     ).catch((error: unknown) => {
       if (!result.isTruncated) throw error;
     });
@@ -66,15 +69,15 @@ export class ServerDriver implements Driver {
 
   async write(statements: Statement[], limit: number, signal: AbortSignal): Promise<number> {
     let isCommitting = false;
-    const work: Work<number> = async (connection, halt) => {
+    const work: Work<number> = async (connection, controller) => {
       let matched = 0;
       for (const statement of statements) {
-        matched += await this.#explained(connection.execute(statement), statement.text);
-        halt.signal.throwIfAborted();
+        matched += await this.#translateErrors(connection.execute(statement), statement.text);
+        controller.signal.throwIfAborted();
       }
       if (matched > limit) throw tooManyMatches(matched, limit);
       isCommitting = true;
-      await this.#explained(connection.command('COMMIT'));
+      await this.#translateErrors(connection.command('COMMIT'));
       return matched;
     };
     return this.#call('READ WRITE', signal, work).catch((error: unknown) => {
@@ -86,43 +89,43 @@ export class ServerDriver implements Driver {
     const reason = new SkillrailError('unavailable', 'Skillrail is shutting down.', {
       fix: 'Try again once it has restarted.',
     });
-    for (const halt of this.#calls.keys()) halt.abort(reason);
+    for (const controller of this.#calls.keys()) controller.abort(reason);
     await Promise.allSettled(this.#calls.values());
   }
 
   /** Rejects as soon as the call is aborted. The server-side kill continues in the background. */
   async #call<T>(access: Access, signal: AbortSignal, work: Work<T>): Promise<T> {
     signal.throwIfAborted();
-    const halt = new AbortController();
-    const abort = (): void => halt.abort(signal.reason);
+    const controller = new AbortController();
+    const abort = (): void => controller.abort(signal.reason);
     signal.addEventListener('abort', abort);
-    const call = this.#turn()
-      .then(() => this.#transact(access, halt, work))
+    const call = this.#waitForSlot()
+      .then(() => this.#transact(access, controller, work))
       .finally(() => {
         signal.removeEventListener('abort', abort);
-        this.#calls.delete(halt);
+        this.#calls.delete(controller);
         this.#waiting.shift()?.();
       });
-    this.#calls.set(halt, call);
-    return Promise.race([call, rejection(halt.signal)]);
+    this.#calls.set(controller, call);
+    return Promise.race([call, rejection(controller.signal)]);
   }
 
-  async #turn(): Promise<void> {
+  async #waitForSlot(): Promise<void> {
     if (this.#calls.size < MAX_CONNECTIONS) return;
     await new Promise<void>((resolve) => this.#waiting.push(resolve));
   }
 
-  async #transact<T>(access: Access, halt: AbortController, work: Work<T>): Promise<T> {
-    halt.signal.throwIfAborted();
-    const halted = rejection(halt.signal);
+  async #transact<T>(access: Access, controller: AbortController, work: Work<T>): Promise<T> {
+    controller.signal.throwIfAborted();
+    const aborted = rejection(controller.signal);
     const connection = await this.#connect();
     let killCommand: string | undefined;
     try {
-      killCommand = await Promise.race([halted, this.#explained(connection.begin(access))]);
-      return await Promise.race([halted, work(connection, halt)]);
+      killCommand = await Promise.race([aborted, this.#translateErrors(connection.begin(access))]);
+      return await Promise.race([aborted, work(connection, controller)]);
     } finally {
       // A server notices a closed connection only when it has something to send.
-      if (halt.signal.aborted && killCommand) {
+      if (controller.signal.aborted && killCommand) {
         connection.socket.pause();
         await this.#kill(killCommand).catch(() => {});
       }
@@ -132,8 +135,8 @@ export class ServerDriver implements Driver {
 
   async #kill(command: string): Promise<void> {
     const connection = await this.#connect();
-    const overdue = rejection(AbortSignal.timeout(CONNECT_TIMEOUT_MS));
-    await Promise.race([connection.command(command), overdue]).finally(() => connection.close());
+    const timeout = rejection(AbortSignal.timeout(CONNECT_TIMEOUT_MS));
+    await Promise.race([connection.command(command), timeout]).finally(() => connection.close());
   }
 
   #connect(): Promise<Connection> {
@@ -142,7 +145,7 @@ export class ServerDriver implements Driver {
     });
   }
 
-  #explained<T>(attempt: Promise<T>, text = ''): Promise<T> {
+  #translateErrors<T>(attempt: Promise<T>, text = ''): Promise<T> {
     return attempt.catch((error: unknown) => {
       if (error instanceof SkillrailError) throw error;
       throw this.#server.isSqlError(error)
@@ -157,14 +160,14 @@ async function collect(
   statement: Statement,
   result: ResultBuilder,
   limits: ResultLimits,
-  halt: AbortController,
+  controller: AbortController,
 ): Promise<void> {
   // The drivers call back from a socket's events, where a throw would end the process.
-  const orHalt = (step: () => void): void => {
+  const orAbort = (step: () => void): void => {
     try {
-      if (!halt.signal.aborted) step();
+      if (!controller.signal.aborted) step();
     } catch (error) {
-      halt.abort(error);
+      controller.abort(error);
     }
   };
   // The drivers buffer a whole row of any size. Binary data takes up to twice its size on the wire.
@@ -172,15 +175,15 @@ async function collect(
   connection.socket.prependListener('data', (chunk: Buffer) => {
     rowBytes += chunk.length;
     if (rowBytes > 2 * limits.result_bytes + PROTOCOL_OVERHEAD_BYTES) {
-      halt.abort(tooLarge('result_bytes', limits));
+      controller.abort(tooLarge('result_bytes', limits));
     }
   });
   await connection.stream(statement, {
-    columns: (names) => orHalt(() => result.setColumns(names)),
+    columns: (names) => orAbort(() => result.setColumns(names)),
     row: (values) => {
       rowBytes = 0;
-      orHalt(() => result.add(values));
-      if (result.isTruncated) halt.abort();
+      orAbort(() => result.add(values));
+      if (result.isTruncated) controller.abort();
     },
   });
 }

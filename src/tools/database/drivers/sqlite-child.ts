@@ -7,7 +7,7 @@ import { serve } from '../../../sandbox/serve.js';
 import { maybeWritten, sqlFailed, tooManyMatches, unknownZone, unreachable } from '../errors.js';
 import type { Result, ResultLimits, Statement } from './driver.js';
 import { ResultBuilder, toExact, toFloat, toJson, tooLarge, toScalar } from './result.js';
-import { clockReadings, tzName } from './zone.js';
+import { zoneSamples, tzName } from './zone.js';
 
 export interface SqliteFile {
   sample?: boolean;
@@ -64,10 +64,10 @@ function useZone(database: Sqlite.Database, zone: string, statements: Statement[
   );
   if (!converts) return;
   const local = database.prepare("SELECT datetime(?, 'unixepoch', 'localtime')").pluck();
-  const reading = clockReadings(zone).findLast(
+  const probe = zoneSamples(zone).findLast(
     ({ epochSeconds, offsetMs }) => offsetMs !== 0 && epochSeconds * 1000 < Date.now(),
   );
-  if (reading && local.get(reading.epochSeconds) !== reading.shown)
+  if (probe && local.get(probe.epochSeconds) !== probe.shown)
     throw unknownZone('This machine', zone);
 }
 

@@ -7,18 +7,18 @@ const STEP_MS = 28 * DAY_MS;
 const AHEAD_MS = 366 * DAY_MS;
 
 /** An instant and its local time in a zone, such as `2026-12-25 09:30:00`. */
-interface ClockReading {
+interface ZoneSample {
   epochSeconds: number;
   shown: string;
   offsetMs: number;
 }
 
-const readings = new Map<string, ClockReading[]>();
+const cache = new Map<string, ZoneSample[]>();
 
 /** Samples a zone's local time up to a year from now, to check a database's zone data against. */
-export function clockReadings(zone: string): ClockReading[] {
-  const found = readings.get(zone) ?? [];
-  readings.set(zone, found);
+export function zoneSamples(zone: string): ZoneSample[] {
+  const found = cache.get(zone) ?? [];
+  cache.set(zone, found);
   for (let at = SINCE + found.length * STEP_MS; at < Date.now() + AHEAD_MS; at += STEP_MS) {
     const offsetMs = zoneOffsetMs(at, zone);
     const shown = new Date(at + offsetMs).toISOString().slice(0, 19).replace('T', ' ');
@@ -28,7 +28,7 @@ export function clockReadings(zone: string): ClockReading[] {
 }
 
 export function hasOneOffset(zone: string): boolean {
-  return new Set(clockReadings(zone).map(({ offsetMs }) => offsetMs)).size === 1;
+  return new Set(zoneSamples(zone).map(({ offsetMs }) => offsetMs)).size === 1;
 }
 
 /** Returns the tz database's name for a zone. JavaScript also accepts `asia/seoul` and `+09:00`. */

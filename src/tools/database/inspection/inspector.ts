@@ -15,7 +15,7 @@ const ROW_IDS: Record<SqlDialect, string[]> = {
 /**
  * Collects the tables and columns that SQL touches, through views too. In doubt, it over-reports.
  */
-export class Survey {
+export class SqlInspector {
   readonly dialect: SqlDialect;
   /** The statements added so far, and the definitions of the views that they read. */
   readonly statements: string[] = [];
@@ -141,17 +141,17 @@ export class Survey {
 }
 
 /** If the database is not configured, only the SQL text is inspected. Nothing can run on it. */
-export async function startSurvey(
+export async function createInspector(
   database: Database,
   sql: SqlText | undefined,
   parser: Parser,
   signal: AbortSignal,
-): Promise<Survey> {
+): Promise<SqlInspector> {
   const { driver, dialect } = database.isConfigured
     ? await database.open()
     : { driver: undefined, dialect: database.dialect ?? guessDialect(sql) };
   const catalog = driver ? catalogOf(driver, dialect, signal) : emptyCatalog;
-  return new Survey(dialect, catalog, (text) => parser.parse(text, dialect, signal));
+  return new SqlInspector(dialect, catalog, (text) => parser.parse(text, dialect, signal));
 }
 
 /** Defaults to PostgreSQL, which has the most ways to read a column without naming it. */

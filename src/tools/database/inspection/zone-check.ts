@@ -4,7 +4,7 @@ import { fold } from '../analysis/names.js';
 import { is, isName, tokenize } from '../analysis/tokens.js';
 import type { Database } from '../drivers/databases.js';
 import { hasOneOffset } from '../drivers/zone.js';
-import type { Survey } from './inspector.js';
+import type { SqlInspector } from './inspector.js';
 
 const CONVERSIONS = ['from_unixtime', 'unix_timestamp'];
 
@@ -15,13 +15,13 @@ const CONVERSIONS = ['from_unixtime', 'unix_timestamp'];
  */
 export async function assertZoneIsKnown(
   database: Database,
-  survey: Survey,
+  inspector: SqlInspector,
   written: string[],
   signal: AbortSignal,
 ): Promise<void> {
   const { name, isConfigured, config } = database;
-  if (survey.dialect !== 'mysql' || !isConfigured || hasOneOffset(config.timezone)) return;
-  const { tables, columns } = survey.facts();
+  if (inspector.dialect !== 'mysql' || !isConfigured || hasOneOffset(config.timezone)) return;
+  const { tables, columns } = inspector.facts();
   const { driver } = await database.open();
   const text = `
     SELECT column_name AS name
@@ -35,7 +35,7 @@ export async function assertZoneIsKnown(
   const converted =
     (rows as { name: string | null }[]).find(
       (row) => row.name !== null && used.includes(fold(row.name, 'mysql')),
-    )?.name ?? survey.statements.map(conversionIn).find(Boolean);
+    )?.name ?? inspector.statements.map(conversionIn).find(Boolean);
   if (!converted) return;
   throw new SkillrailError(
     'not_configured',

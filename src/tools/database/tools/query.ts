@@ -6,7 +6,7 @@ import { count } from '../../../core/wording.js';
 import { bindSql } from '../../../language/index.js';
 import { databaseArgument, type Databases } from '../drivers/databases.js';
 import type { Statement } from '../drivers/driver.js';
-import { startSurvey } from '../inspection/inspector.js';
+import { createInspector } from '../inspection/inspector.js';
 import type { Parser } from '../inspection/parser.js';
 import { assertZoneIsKnown } from '../inspection/zone-check.js';
 import { assertWithinTables, queryArgumentsProblem } from './generated-query.js';
@@ -69,12 +69,12 @@ export function queryTool(databases: Databases, parser: Parser): Tool {
         generated === undefined
           ? sqlArgument(context, 'query')
           : { parts: [generated], values: [] };
-      const survey = await startSurvey(database, sql, parser, context.signal);
-      const { dialect } = survey;
+      const inspector = await createInspector(database, sql, parser, context.signal);
+      const { dialect } = inspector;
       const { text } = statementOf(generated, context, dialect);
-      await survey.add(text);
-      await assertZoneIsKnown(database, survey, [], context.signal);
-      const facts = { kind: 'select' as const, ...survey.facts() };
+      await inspector.add(text);
+      await assertZoneIsKnown(database, inspector, [], context.signal);
+      const facts = { kind: 'select' as const, ...inspector.facts() };
       const inspection = { sql: facts, sample: database.config.sample };
       if (generated === undefined) return inspection;
 

@@ -5,7 +5,7 @@ import { fold } from '../analysis/names.js';
 import type { Databases } from '../drivers/databases.js';
 import type { Driver, Statement } from '../drivers/driver.js';
 import { notWritten, tooManyMatches } from '../errors.js';
-import { startSurvey } from '../inspection/inspector.js';
+import { createInspector } from '../inspection/inspector.js';
 import type { Parser } from '../inspection/parser.js';
 import { assertZoneIsKnown } from '../inspection/zone-check.js';
 import { sqlArgument } from './sql-argument.js';
@@ -36,24 +36,29 @@ export class Writer {
   /** Reports what a SELECT of the same rows would read, plus the columns that the write sets. */
   async inspect(write: Write, context: ToolContext): Promise<Inspection> {
     const database = this.#databases.getWritable(write.database);
-    const survey = await startSurvey(database, context.sql.where, this.#parser, context.signal);
-    const { dialect } = survey;
+    const inspector = await createInspector(
+      database,
+      context.sql.where,
+      this.#parser,
+      context.signal,
+    );
+    const { dialect } = inspector;
     const where = whereOf(write, context, dialect);
     const target = selectFrom(write.table, '1', dialect);
 
-    await survey.add(target);
-    const [unsafe] = survey.tablesWithoutRollback();
+    await inspector.add(target);
+    const [unsafe] = inspector.tablesWithoutRollback();
     if (unsafe) {
       throw new SkillrailError('denied', `A change to ${unsafe} could not be rolled back.`, {
         fix: 'Convert the table to an engine with transactions, such as InnoDB.',
       });
     }
-    await survey.add(target + where.text);
+    await inspector.add(target + where.text);
     const written = write.columns.map((name) => fold(name, dialect));
-    await assertZoneIsKnown(database, survey, written, context.signal);
-    if (write.kind === 'delete') await survey.add(selectFrom(write.table, '*', dialect));
+    await assertZoneIsKnown(database, inspector, written, context.signal);
+    if (write.kind === 'delete') await inspector.add(selectFrom(write.table, '*', dialect));
 
-    const { tables, columns } = survey.facts();
+    const { tables, columns } = inspector.facts();
     return {
       sql: { kind: write.kind, tables, columns: [...new Set([...columns, ...written])].sort() },
       sample: database.config.sample,

@@ -3,16 +3,16 @@ import { PLACEHOLDER } from '../../../catalog/index.js';
 import { SkillrailError } from '../../../core/errors.js';
 import { isObject, type Json, type JsonObject } from '../../../core/json.js';
 import { textOrJson } from '../../../core/json-text.js';
-import { Coverage, gapIn } from '../../elasticsearch/coverage.js';
+import { Coverage, incompleteReason } from '../../elasticsearch/coverage.js';
 import { HttpError, path, type HttpClient, type Reply } from '../../http/index.js';
 import { dimensionsOf, fieldsFor, mapFields, type Fields } from './fields.js';
-import { assertFillable, fillPatterns, USUAL_INDICES } from './index-patterns.js';
+import { assertFillable, fillPatterns, DEFAULT_INDICES } from './index-patterns.js';
 import { anyOf, Capabilities, Mappings } from './mappings.js';
 import { readIndexName, spellingsOf } from './names.js';
-import type { LogStore, Reading, Search, Survey, Tally, Values } from './store.js';
+import type { LogStore, LineBatch, Search, LogCounts, Tally, Values } from './store.js';
 
-const MOST_TALLIES = 5000;
-const NAMES_A_REQUEST = 70;
+const MAX_TALLIES = 5000;
+const FIELDS_PER_REQUEST = 70;
 /** Most of the default patterns match no index, which must not be an error. */
 const LENIENT = { ignore_unavailable: true, allow_no_indices: true };
 
@@ -31,18 +31,20 @@ const Hits = Type.Object({ hits: Type.Object({ hits: Type.Array(Hit) }) });
 
 export const elasticsearchStore: LogStore = {
   setting: 'index',
-  calls: (workload, { index = USUAL_INDICES.join() }) =>
+  calls: (workload, { index = DEFAULT_INDICES.join() }) =>
     fillPatterns(index, workload).map((pattern) => ({
       tool: 'elasticsearch_query',
       arguments: { index: pattern, query: { match_all: {} }, size: 100 },
     })),
-  async survey(search, http) {
+  async aggregate(search, http) {
     const { index } = search.settings;
-    if (index) return new IndexSearch(index, search, http).survey();
-    return new IndexSearch(USUAL_INDICES.join(), search, http).survey().catch((error: unknown) => {
-      if (!(error instanceof HttpError) || error.status !== 403) throw error;
-      return new IndexSearch(USUAL_INDICES[0] ?? '', search, http).survey();
-    });
+    if (index) return new IndexSearch(index, search, http).aggregate();
+    return new IndexSearch(DEFAULT_INDICES.join(), search, http)
+      .aggregate()
+      .catch((error: unknown) => {
+        if (!(error instanceof HttpError) || error.status !== 403) throw error;
+        return new IndexSearch(DEFAULT_INDICES[0] ?? '', search, http).aggregate();
+      });
   },
 };
 
@@ -58,8 +60,8 @@ class IndexSearch {
     this.#pattern = fillPatterns(setting, search.workload).join();
   }
 
-  async survey(): Promise<Survey> {
-    const { workload, settings, ownPlace, start, end } = this.search;
+  async aggregate(): Promise<LogCounts> {
+    const { workload, settings, ownLocation, start, end } = this.search;
     const usual = fieldsFor(settings, casesOf);
     const mappings = await this.#mappings([...usual.time, ...dimensionsOf(usual)]);
     const { message, error, stack, status } = usual;
@@ -73,7 +75,7 @@ class IndexSearch {
       time: usual.time.filter((name) => mappings.isTime(name)),
     };
     const period = mappings.between(fields.time, start, end);
-    const owners = ownPlace ? ['own', 'shared'] : ['own'];
+    const owners = ownLocation ? ['own', 'shared'] : ['own'];
     const ownIndices = mappings.indices.filter((index) =>
       owners.includes(this.#readName(index).owner),
     );
@@ -91,16 +93,16 @@ class IndexSearch {
       searched: settings.index ? this.#pattern : 'Elasticsearch',
       fields,
       ...counted,
-      read: (tallies, most) =>
-        this.#read([period, ...filtersFor(tallies, fields, mappings)], fields, most),
+      read: (tallies, maxLines) =>
+        this.#read([period, ...filtersFor(tallies, fields, mappings)], fields, maxLines),
     };
   }
 
   async #mappings(names: string[]): Promise<Mappings> {
     const asked = names.flatMap((name) => [name, `${name}.keyword`]);
     // OpenSearch accepts field names only in the URL, which is limited to 4 KB.
-    const batches = Array.from({ length: Math.ceil(asked.length / NAMES_A_REQUEST) }, (_, at) =>
-      asked.slice(at * NAMES_A_REQUEST, (at + 1) * NAMES_A_REQUEST),
+    const batches = Array.from({ length: Math.ceil(asked.length / FIELDS_PER_REQUEST) }, (_, at) =>
+      asked.slice(at * FIELDS_PER_REQUEST, (at + 1) * FIELDS_PER_REQUEST),
     );
     const answers = await Promise.all(
       batches.map(async (batch) => {
@@ -119,7 +121,7 @@ class IndexSearch {
     filter: JsonObject[],
     dimensions: string[],
     mappings: Mappings,
-  ): Promise<Pick<Survey, 'tallies' | 'incomplete'>> {
+  ): Promise<Pick<LogCounts, 'tallies' | 'incomplete'>> {
     const sources = [
       { index: { terms: { field: '_index' } } },
       ...dimensions.map((field, at) => ({ [`field${at}`]: mappings.valueSource(field) })),
@@ -127,11 +129,11 @@ class IndexSearch {
     const reply = await this.#ask({
       size: 0,
       query: { bool: { filter } },
-      aggs: { tallies: { composite: { size: MOST_TALLIES, sources } } },
+      aggs: { tallies: { composite: { size: MAX_TALLIES, sources } } },
     });
     const answer = reply.json(Counts);
     const buckets = answer.aggregations?.tallies.buckets ?? [];
-    if (buckets.length === MOST_TALLIES) {
+    if (buckets.length === MAX_TALLIES) {
       throw new SkillrailError(
         'failed',
         'The logs have too many services, environments and levels.',
@@ -141,17 +143,17 @@ class IndexSearch {
       );
     }
     const tallies = buckets.map(({ key, doc_count: count }) => {
-      const place = textOrJson(key.index ?? '');
+      const location = textOrJson(key.index ?? '');
       const values = valuesOf(dimensions, (_, at) => key[`field${at}`]);
-      return { place, ...this.#readName(place), values, count };
+      return { location, ...this.#readName(location), values, count };
     });
-    return { tallies, incomplete: gapIn(answer) };
+    return { tallies, incomplete: incompleteReason(answer) };
   }
 
-  async #read(filter: JsonObject[], fields: Fields, most: number): Promise<Reading> {
+  async #read(filter: JsonObject[], fields: Fields, maxLines: number): Promise<LineBatch> {
     const dimensions = dimensionsOf(fields);
     const reply = await this.#ask({
-      size: most,
+      size: maxLines,
       // Sample randomly, because the newest lines would miss a burst that ended a minute ago.
       query: {
         function_score: { query: { bool: { filter } }, random_score: {}, boost_mode: 'replace' },
@@ -163,7 +165,7 @@ class IndexSearch {
       const first = (name: string): Json | undefined => [held[name]].flat()[0];
       return {
         time: fields.time.map((name) => epochMs(first(name))).find(Boolean) ?? this.search.end,
-        place: _index,
+        location: _index,
         values: { ...flatten(_source), ...valuesOf(dimensions, first) },
       };
     });
@@ -192,7 +194,7 @@ function filtersFor(tallies: Tally[], fields: Fields, mappings: Mappings): JsonO
       ...absent,
     ]);
   });
-  return [{ terms: { _index: tallies.map(({ place }) => place) } }, ...byField];
+  return [{ terms: { _index: tallies.map(({ location }) => location) } }, ...byField];
 }
 
 function valuesOf(names: string[], read: (name: string, at: number) => Json | undefined): Values {

@@ -1,10 +1,10 @@
 import type { LogSettings } from '../../../catalog/index.js';
 
 /** Candidate field names for each role, in order of preference. */
-export type Fields = Record<keyof typeof USUAL, string[]>;
+export type Fields = Record<keyof typeof DEFAULT_FIELDS, string[]>;
 
 /** The names used by ECS, Data Prepper, OpenTelemetry exporters, Fluent Bit and common loggers. */
-const USUAL = {
+const DEFAULT_FIELDS = {
   time: ['@timestamp', 'timestamp', 'time', 'ts', '@t', 'observedTimestamp', 'observedTime'],
   level: [
     'log.level',
@@ -111,7 +111,7 @@ const USUAL = {
 
 /** The default names, overridden by the settings. `spell` gives a store's spellings of a name. */
 export function fieldsFor({ fields }: LogSettings, spell: (name: string) => string[]): Fields {
-  const chosen = { ...USUAL, ...fields, ...(fields.service && { workload: [] }) };
+  const chosen = { ...DEFAULT_FIELDS, ...fields, ...(fields.service && { workload: [] }) };
   return mapFields(chosen, (names) => [...new Set(names.flatMap(spell))]);
 }
 

@@ -5,7 +5,7 @@ import { isPlainName } from '../../elasticsearch/index-pattern.js';
 import { quoteValue } from '../../shared/quote.js';
 
 /** The default indices of common log shippers. Restricted credentials may read only the first. */
-export const USUAL_INDICES = [
+export const DEFAULT_INDICES = [
   'logs-{{service}}-*',
   'logs*',
   '*-logs*',

@@ -1,7 +1,7 @@
 import { Type } from 'typebox';
 import { settingPattern } from '../../../catalog/index.js';
 import { path, type HttpClient, type Period } from '../../http/index.js';
-import { NANOSECONDS_A_MS, newestFirst, Streams } from '../../loki/query.js';
+import { NANOSECONDS_PER_MS, newestFirst, Streams } from '../../loki/query.js';
 import { answerOf, Labels, Sample } from '../../prometheus/api.js';
 import { inBatches } from '../../shared/batches.js';
 import { dimensionsOf, fieldsFor, type Fields } from './fields.js';
@@ -16,9 +16,9 @@ import {
 import {
   sumOf,
   type LogStore,
-  type Reading,
+  type LineBatch,
   type Search,
-  type Survey,
+  type LogCounts,
   type Tally,
 } from './store.js';
 
@@ -43,7 +43,7 @@ export const lokiStore: LogStore = {
       : [`{service_name=${JSON.stringify(workload.service.toLowerCase())}}`];
     return queries.map((query) => ({ tool: 'loki_query', arguments: { query, limit: 100 } }));
   },
-  survey: (search, http) => new StreamSearch(search, http).survey(),
+  aggregate: (search, http) => new StreamSearch(search, http).aggregate(),
 };
 
 class StreamSearch {
@@ -52,7 +52,7 @@ class StreamSearch {
     private readonly http: HttpClient,
   ) {}
 
-  async survey(): Promise<Survey> {
+  async aggregate(): Promise<LogCounts> {
     const { workload, settings } = this.search;
     // Throws when the selector needs a value that is not given.
     if (settings.selector) settingPattern(settings.selector, workload);
@@ -79,15 +79,15 @@ class StreamSearch {
           serviceSelector(label, workload.service),
         );
 
-    let found: Pick<Survey, 'tallies' | 'incomplete'> = { tallies: [], incomplete: null };
-    for (const place of selectors) {
+    let found: Pick<LogCounts, 'tallies' | 'incomplete'> = { tallies: [], incomplete: null };
+    for (const location of selectors) {
       const { counts, warning } = await this.#count(
-        `${place} ${PARSERS}`,
+        `${location} ${PARSERS}`,
         dimensionsOf(fields),
         this.search,
       );
       const tallies = counts.map((counted) => ({
-        place,
+        location,
         owner: 'shared' as const,
         hint: '',
         ...counted,
@@ -95,14 +95,14 @@ class StreamSearch {
       found = { tallies, incomplete: warning ?? found.incomplete };
       if (tallies.length > 0) break;
     }
-    const told = dimensionsOf(fields).filter((label) =>
+    const usedLabels = dimensionsOf(fields).filter((label) =>
       found.tallies.some(({ values }) => values[label]),
     );
     return {
       searched: (settings.selector && selectors[0]) || 'Loki',
       fields,
       ...found,
-      read: (tallies, most, pick) => this.#read(tallies, told, most, pick),
+      read: (tallies, maxLines, pick) => this.#read(tallies, usedLabels, maxLines, pick),
     };
   }
 
@@ -124,7 +124,7 @@ class StreamSearch {
       path: path`/loki/api/v1/query`,
       query: {
         query: `sum${by} (count_over_time(${lines} [${end - start}ms]))`,
-        time: String(BigInt(end) * NANOSECONDS_A_MS),
+        time: String(BigInt(end) * NANOSECONDS_PER_MS),
       },
     });
     const { data, warnings = [] } = reply.json(Counts);
@@ -138,36 +138,36 @@ class StreamSearch {
   async #read(
     tallies: Tally[],
     labels: string[],
-    most: number,
+    maxLines: number,
     pick: 'fair' | 'any',
-  ): Promise<Reading> {
-    const place = tallies[0]?.place ?? '';
-    const query = `${place} ${PARSERS} ${filtersFor(tallies, labels)}`;
+  ): Promise<LineBatch> {
+    const location = tallies[0]?.location ?? '';
+    const query = `${location} ${PARSERS} ${filtersFor(tallies, labels)}`;
     const total = sumOf(tallies);
     const pages =
-      pick === 'any' || total < Math.min(most, PAGE)
-        ? [{ ...this.search, limit: Math.min(most, PAGE) }]
-        : await this.#slices(query, most);
-    const readings = await inBatches(pages, 5, async ({ limit, ...period }) => {
+      pick === 'any' || total < Math.min(maxLines, PAGE)
+        ? [{ ...this.search, limit: Math.min(maxLines, PAGE) }]
+        : await this.#slices(query, maxLines);
+    const batches = await inBatches(pages, 5, async ({ limit, ...period }) => {
       const reply = await this.http.read({
         path: path`/loki/api/v1/query_range`,
         query: { query, ...nanoseconds(period), limit, direction: 'backward' },
       });
       return { entries: newestFirst(reply.json(Lines).data.result), bytes: reply.text.length };
     });
-    const lines = readings
+    const lines = batches
       .flatMap(({ entries }) => entries)
       .map(({ time, labels, line }) => ({
         time: Date.parse(time),
-        place,
+        location,
         values: labels,
         text: line.trimStart().startsWith('{') ? undefined : line,
       }));
-    return { lines, bytes: readings.reduce((sum, { bytes }) => sum + bytes, 0) };
+    return { lines, bytes: batches.reduce((sum, { bytes }) => sum + bytes, 0) };
   }
 
-  /** Splits the period into slices, each with a proportional share of `most`. */
-  async #slices(query: string, most: number): Promise<(Period & { limit: number })[]> {
+  /** Splits the period into slices, each with a proportional share of `maxLines`. */
+  async #slices(query: string, maxLines: number): Promise<(Period & { limit: number })[]> {
     const { start, end } = this.search;
     const edge = (at: number): number => start + Math.round(((end - start) * at) / SLICES);
     const periods = Array.from({ length: SLICES }, (_, at) => ({
@@ -179,7 +179,7 @@ class StreamSearch {
       return { ...period, count: counts[0]?.count ?? 0 };
     });
     const total = slices.reduce((sum, { count }) => sum + count, 0);
-    const share = Math.min(1, most / total, ...slices.map(({ count }) => PAGE / count));
+    const share = Math.min(1, maxLines / total, ...slices.map(({ count }) => PAGE / count));
     return slices
       .filter(({ count }) => count > 0)
       .map(({ count, ...period }) => ({
@@ -191,6 +191,6 @@ class StreamSearch {
 
 /** Shifts the period by 1 ns: counts cover (start, end], while log queries cover [start, end). */
 function nanoseconds({ start, end }: Period): { start: string; end: string } {
-  const after = (ms: number): string => String(BigInt(ms) * NANOSECONDS_A_MS + 1n);
+  const after = (ms: number): string => String(BigInt(ms) * NANOSECONDS_PER_MS + 1n);
   return { start: after(start), end: after(end) };
 }

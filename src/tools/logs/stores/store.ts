@@ -7,7 +7,7 @@ export interface Search extends Period {
   workload: Workload;
   settings: LogSettings;
   /** The index pattern or the selector, if it is written for this one service. */
-  ownPlace: string | undefined;
+  ownLocation: string | undefined;
 }
 
 /** A line's values by field name. Missing fields are omitted. */
@@ -15,7 +15,7 @@ export type Values = Partial<Record<string, string>>;
 
 /** A count of the lines in one index or selector with the same service, environment and level. */
 export interface Tally {
-  place: string;
+  location: string;
   /** Whose the location is, by its name: this service's, a similarly named one's, or shared. */
   owner: 'own' | 'sibling' | 'shared';
   /** The part of the location's name that may identify the environment. */
@@ -26,25 +26,25 @@ export interface Tally {
 
 export interface Line {
   time: number;
-  place: string;
+  location: string;
   values: Values;
   /** The raw line, if it is plain text. */
   text?: string;
 }
 
 /** Counts of the lines in the period that may belong to the service. */
-export interface Survey {
+export interface LogCounts {
   /** The index pattern or the selector. */
   searched: string;
   fields: Fields;
   tallies: Tally[];
   /** Why part of the data was not searched. */
   incomplete: string | null;
-  /** Reads the tallies' lines, possibly with others. Beyond `most`, `pick` chooses the sampling. */
-  read(tallies: Tally[], most: number, pick: 'fair' | 'any'): Promise<Reading>;
+  /** Reads the tallies' lines, possibly with others. Beyond `maxLines`, `pick` chooses the sampling. */
+  read(tallies: Tally[], maxLines: number, pick: 'fair' | 'any'): Promise<LineBatch>;
 }
 
-export interface Reading {
+export interface LineBatch {
   lines: Line[];
   bytes: number;
 }
@@ -54,7 +54,7 @@ export interface LogStore {
   setting: 'index' | 'selector';
   /** The searches that the store may make, as tool calls for policies to judge. */
   calls(workload: Workload, settings: LogSettings): UnderlyingCall[];
-  survey(search: Search, http: HttpClient): Promise<Survey>;
+  aggregate(search: Search, http: HttpClient): Promise<LogCounts>;
 }
 
 export function sumOf(tallies: Tally[]): number {

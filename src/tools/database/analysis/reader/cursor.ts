@@ -2,7 +2,7 @@ import type { SqlDialect } from '../../../../core/sql.js';
 import { unanalysable } from '../refusals.js';
 import { is, isName, type Token } from '../tokens.js';
 
-const MOST_DEPTH = 500;
+const MAX_DEPTH = 500;
 
 export const words = (text: string): string[] => text.split(/\s+/);
 
@@ -120,7 +120,7 @@ export class Cursor {
   /** True of `(SELECT 1) UNION …`, and not of `(SELECT 1) + 1` or `(SELECT 1) a JOIN …`. */
   seesQuery(start = 0): boolean {
     let ahead = start;
-    for (; this.key(ahead) === '(' && ahead < MOST_DEPTH; ahead++) {
+    for (; this.key(ahead) === '(' && ahead < MAX_DEPTH; ahead++) {
       const closing = this.#closings.get(this.at + ahead) ?? Infinity;
       if (!AFTER_QUERY.has(this.#keys[closing + 1] ?? '')) return false;
     }
@@ -140,8 +140,8 @@ export class Cursor {
   }
 
   nested(read: () => void): void {
-    if (++this.#depth > MOST_DEPTH) {
-      throw unanalysable(`it is nested more than ${MOST_DEPTH} deep`, 'Simplify it.');
+    if (++this.#depth > MAX_DEPTH) {
+      throw unanalysable(`it is nested more than ${MAX_DEPTH} deep`, 'Simplify it.');
     }
     read();
     this.#depth--;
