@@ -222,7 +222,11 @@ describe('doctor', () => {
     [{ token: 'ghp_classic' }, { 'x-oauth-scopes': 'public_repo' }, [/lacks the scope repo/]],
     [{ token: 'github_pat_fine' }, {}, [/^warning .*cannot read checks/]],
     [{ token: 'ghs_hourly' }, {}, [/^warning .*expires within an hour/]],
-    [{ token: 'ghp_classic', app_id: 42 }, {}, [/^warning .*Half of an app.*private_key/]],
+    [
+      { token: 'ghp_classic', app_id: 42 },
+      {},
+      [/^warning .*App's settings are incomplete.*private_key/],
+    ],
   ])('says what %j cannot do', async (settings, headers, warnings) => {
     expect(await findings({ ...shown, headers }, settings)).toEqual(lines(/^ok/, ...warnings));
   });

@@ -178,7 +178,7 @@ describe('workflows', () => {
 
   test.each([
     ['outlasts the wait', 'in_progress', /had not ended after 2m/],
-    ['cannot be read', { status: 403 }, /started, but could not be followed.*403/],
+    ['cannot be read', { status: 403 }, /started, but its status could not be read.*403/],
   ])('a run that %s is still a run that started', async (_, stage, note) => {
     const { call } = await open(name, actions({ stages: [stage] }));
     expect(await call({ ...input, wait: '2m' })).toMatchObject({

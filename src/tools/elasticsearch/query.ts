@@ -93,7 +93,7 @@ export const query = connector.tool({
     if (incomplete && total === 0) {
       throw new SkillrailError(
         'unavailable',
-        `The search of ${index} is incomplete (${incomplete}), so finding nothing proves nothing.`,
+        `The search of ${index} is incomplete (${incomplete}), so its empty result cannot be trusted.`,
         {
           fix: "Check the cluster's health, and that the query suits every index.",
           summary: "Elasticsearch's search is incomplete",

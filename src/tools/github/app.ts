@@ -95,7 +95,7 @@ function diagnose(
   repository: string,
 ): { message: string; fix: string } | undefined {
   if (status === 401 && /\('(exp|iat)'\)/.test(detail))
-    return { message, fix: "This machine's clock differs from GitHub's. Set it right." };
+    return { message, fix: "This machine's clock differs from GitHub's. Synchronise it." };
   if (/integration not found|\('iss'\)/i.test(detail)) {
     const fix = "Set app_id in connectors.github to the App ID on the app's settings page.";
     return { message: `GitHub knows no app ${app_id}.`, fix };

@@ -55,7 +55,10 @@ export const connector = defineConnector({
     const findings = [found, ...checkToken(token, reply.headers)];
     if (!app_id && !private_key) return findings;
     const fix = `Set connectors.github.${app_id ? 'private_key' : 'app_id'}.`;
-    return [...findings, warning('Half of an app is set up, so the token is used.', fix)];
+    return [
+      ...findings,
+      warning("The GitHub App's settings are incomplete, so the token is used.", fix),
+    ];
   },
 });
 

@@ -109,7 +109,7 @@ export class HttpClient {
       if (link === undefined) return;
       const next = this.#onSameOrigin(link, url);
       if (!next) throw errors.unreadable('its next page is on another host');
-      if (seen.has(next.href)) throw errors.unreadable('its pages go round in a circle');
+      if (seen.has(next.href)) throw errors.unreadable('its next-page links form a loop');
       url = next;
     }
   }

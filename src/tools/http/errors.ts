@@ -84,7 +84,7 @@ export class RequestErrors {
   }
 
   unsendable(header: string): SkillrailError {
-    return new SkillrailError('not_configured', `The ${header} header cannot be sent as it is.`, {
+    return new SkillrailError('not_configured', `The ${header} header has an invalid character.`, {
       fix: `Look in ${this.setting} for a line break or a character that is not ASCII.`,
     });
   }

@@ -17,9 +17,9 @@ export const connector = defineConnector({
   async probe({ http }) {
     const reply = await http.read({ path: path`/whoAmI/api/json` });
     const user = reply.json(Type.Object({ name: Type.String(), anonymous: Type.Boolean() }));
-    if (!user.anonymous) return ok(`Jenkins knows the token as ${user.name}.`);
+    if (!user.anonymous) return ok(`Jenkins accepts the token, for the user ${user.name}.`);
     return failed(
-      'Jenkins takes the caller for anonymous.',
+      'Jenkins treats the requests as anonymous.',
       'Check username and token, and that no proxy drops the Authorization header.',
     );
   },

@@ -88,7 +88,10 @@ export class JenkinsJob {
     // Jenkins forgets an item five minutes after it leaves the queue, and on restart.
     const build = await this.#findBuild((each) => each.queueId === queueId);
     if (build) return build;
-    throw new SkillrailError('not_found', 'It is neither in the queue nor among the builds.');
+    throw new SkillrailError(
+      'not_found',
+      'The job is not in the queue or among the recent builds.',
+    );
   }
 
   async readBuild(number: number): Promise<Job> {

@@ -54,7 +54,7 @@ export async function waitFor(
       if (error instanceof SkillrailError) askedMs = error.retryAfterMs ?? 0;
       job = {
         ...job,
-        note: `It started, but could not be followed: ${explain(toRunError(error))}`,
+        note: `The job started, but its status could not be read: ${explain(toRunError(error))}`,
       };
       if (++failures === MAX_FAILURES_IN_A_ROW) break;
     }
@@ -70,7 +70,7 @@ export async function recoverJob(
 ): Promise<Job | 'unknown'> {
   const job = await searchWithRetries(search, timing);
   if (job === 'unknown' || job.finished) return job;
-  return { ...job, note: 'It had not ended when the call was cut short.' };
+  return { ...job, note: 'The job had not ended when the call was interrupted.' };
 }
 
 /**

@@ -87,7 +87,7 @@ export class ErrorFinder {
     const found = await readErrors(counts, errors, maxBytes, new Secrets(this.config.secrets));
     if (found.groups[0]?.message === NO_MESSAGE)
       notes.push(
-        'Their text is in no field that is known: set logs.fields.message under "services".',
+        'No known field holds the text of the errors: set logs.fields.message under "services".',
       );
     const searched = listNames(new Set(lines.map(({ location }) => location)));
     return { checked: true, reason: null, ...found, notes, searched, ...about };

@@ -65,7 +65,7 @@ export function filterByService(all: Tally[], context: ScopeContext): Scope {
   const alias = tallies
     .flatMap((tally) => (!isOwnByField(tally) && nameOf(tally)) || [])
     .find((name) => !written.includes(name));
-  return { tallies, notes: alias ? [`The lines of ${alias} are taken for ${service}'s.`] : [] };
+  return { tallies, notes: alias ? [`The lines of ${alias} are counted as ${service}'s.`] : [] };
 }
 
 export function filterByEnvironment(all: Tally[], context: ScopeContext): Scope {

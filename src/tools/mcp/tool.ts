@@ -45,7 +45,7 @@ export function mcpTool(server: McpServer, allowed: McpToolConfig): Tool {
       };
     },
     fact: ({ omitted }) =>
-      omitted ? `answered; ${count(Number(omitted), 'part')} not in text left out` : 'answered',
+      omitted ? `answered; ${count(Number(omitted), 'part')} omitted (not text)` : 'answered',
   };
 }
 

@@ -35,10 +35,14 @@ export function adapt(definition: ToolDefinition, module: ToolModuleConfig, fetc
     const result = wrap(parseJson(stringifyJson(value ?? null)));
     const problems = schemaProblems(output as object as JsonObject, result);
     if (problems.length === 0) return result;
-    throw new SkillrailError('failed', `${name}'s result misses its "output": ${problems[0]}`, {
-      fix: `Correct ${setting}.`,
-      uncertain: effect === 'write',
-    });
+    throw new SkillrailError(
+      'failed',
+      `${name}'s result does not match its "output": ${problems[0]}`,
+      {
+        fix: `Correct ${setting}.`,
+        uncertain: effect === 'write',
+      },
+    );
   };
 
   const attempt = async <T>(

@@ -43,7 +43,7 @@ async function definitionsIn(
     const problems = definitionProblems(definition);
     const subject =
       typeof definition.name === 'string' ? `The tool "${definition.name}"` : 'A tool';
-    if (problems.length > 0) throw fault(`${subject} in ${file} is faulty. ${problems.join(' ')}`);
+    if (problems.length > 0) throw fault(`${subject} in ${file} is invalid. ${problems.join(' ')}`);
   }
   return definitions as unknown as ToolDefinition[];
 }

@@ -62,7 +62,7 @@ export const query = connector.tool({
     });
     const { data, warnings = [] } = reply.json(Answer);
     if (data.resultType !== 'vector' && data.resultType !== 'scalar') {
-      throw new SkillrailError('invalid_input', 'The query does not give one number a series.', {
+      throw new SkillrailError('invalid_input', 'The query does not give one number per series.', {
         fix: 'Wrap a range in a function such as rate(), or use prometheus_query_range.',
       });
     }

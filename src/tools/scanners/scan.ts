@@ -60,7 +60,7 @@ export function scan(
     const reasons = new Map(report.skipped.map(({ path, reason }) => [path, reason]));
     const read = new Set(report.read);
     for (const path of added)
-      if (!read.has(path) && !reasons.has(path)) reasons.set(path, 'the scanner passed it by');
+      if (!read.has(path) && !reasons.has(path)) reasons.set(path, 'the scanner skipped it');
     for (const [path, reason] of reasons) skipped.push({ path, reason });
 
     const gaps = skipped.map(({ path, reason }): Finding => ({

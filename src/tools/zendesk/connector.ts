@@ -37,7 +37,7 @@ export const connector = defineConnector({
     // Zendesk answers wrong credentials with 200 and a user that has no id.
     if (user.id) return ok('Zendesk accepts the credentials.');
     return failed(
-      'Zendesk takes the caller for anonymous.',
+      'Zendesk treats the requests as anonymous.',
       'Check the credentials in connectors.zendesk.',
     );
   },

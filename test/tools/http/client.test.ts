@@ -126,7 +126,7 @@ describe('paging', () => {
 
   test('ends at a circle, and at the size cap', async () => {
     const circle = await open(page('', '?page=2'));
-    expect((await failureOf(allPages(circle.http))).message).toContain('circle');
+    expect((await failureOf(allPages(circle.http))).message).toContain('form a loop');
     const endless = await open((_, number) => page('x'.repeat(4000), `?page=${number}`));
     expect((await failureOf(allPages(endless.http))).message).toContain('10,000 bytes');
     expect(endless.requests).toHaveLength(3);
@@ -144,7 +144,7 @@ test('a long error is cut without leaving part of a credential', async () => {
 test('a credential that cannot be a header is named, not shown', async () => {
   const { http } = await open({}, { token: 'first\nsecond' });
   expect(await failureOf(http.write(things))).toMatchObject({
-    message: 'The authorization header cannot be sent as it is.',
+    message: 'The authorization header has an invalid character.',
     uncertain: false,
   });
 });

@@ -187,7 +187,7 @@ describe('a selector written for one service', () => {
   test('says whose lines it took when they have another name', async () => {
     expect(await under('{team="shop"}', ['till'])).toMatchObject({
       total: 1,
-      notes: ["The lines of till are taken for checkout's."],
+      notes: ["The lines of till are counted as checkout's."],
     });
   });
 

@@ -71,7 +71,7 @@ test('a file that it passed by or could not parse is a finding, unless it is not
   expect(await scan(scanners().semgrep, { files })).toMatchObject({
     security_issues: [
       { severity: 'Major', path: 'a.js', message: 'Not scanned: Syntax error' },
-      { severity: 'Major', path: 'a.cob', message: 'Not scanned: the scanner passed it by' },
+      { severity: 'Major', path: 'a.cob', message: 'Not scanned: the scanner skipped it' },
     ],
     fact: '0 issues in 1 file, 2 not scanned',
   });

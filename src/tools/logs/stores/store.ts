@@ -16,7 +16,7 @@ export type Values = Partial<Record<string, string>>;
 /** A count of the lines in one index or selector with the same service, environment and level. */
 export interface Tally {
   location: string;
-  /** Whose the location is, by its name: this service's, a similarly named one's, or shared. */
+  /** The location's owner, judged by its name: this service, a similarly named one, or shared. */
   owner: 'own' | 'sibling' | 'shared';
   /** The part of the location's name that may identify the environment. */
   hint: string;
