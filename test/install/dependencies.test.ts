@@ -56,3 +56,10 @@ test('"allowScripts" decides every install script, and users need only better-sq
 test('the lockfile names no registry, so it installs from any', () => {
   expect(lockfile).not.toContain('"resolved"');
 });
+
+// npm 11 warns about "prepare" in any tarball. "prepack" builds for `npm pack` instead, and
+// "postprepare" for `npm ci` and for an install from git.
+test('Skillrail has no script that npm asks its users to approve', () => {
+  const needApproval = ['preinstall', 'install', 'postinstall', 'prepare'];
+  expect(needApproval.filter((name) => name in JSON.parse(manifest).scripts)).toEqual([]);
+});
