@@ -14,7 +14,7 @@ export const providers = {
   openai: () => import('./openai.js'),
 };
 
-/** The configured models, by name. Each SDK is loaded on its first call. */
+/** An SDK is loaded on its model's first call, to keep start-up fast. */
 export function createModels(
   configs: Record<string, ModelConfig>,
   fetch: Fetch,

@@ -6,9 +6,7 @@ import type { ConnectorPorts } from './http/index.js';
 import { probeLogs } from './logs/probe.js';
 import { probeMetrics } from './metrics/probe.js';
 
-/**
- * Reports what one setting under `services` finds. Undefined if its connectors are not configured.
- */
+/** Reports what a `services` setting finds. Undefined if its connectors are not set up. */
 type SettingProbe = (
   workload: Workload,
   config: Config,

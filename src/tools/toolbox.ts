@@ -37,9 +37,7 @@ export function openToolbox(
   };
 }
 
-/**
- * Rejects duplicate names: policies match tools by name, so a duplicate would inherit permissions.
- */
+/** Policies match tools by name, so a duplicate would inherit the first one's permissions. */
 function assertDistinct(
   { file }: Config,
   builtIn: Toolbox,

@@ -1,7 +1,7 @@
 import { Type } from 'typebox';
 import { Artifact } from '../../core/artifact.js';
 import { mostCells, toCsv } from '../../core/csv.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import { raiseLimit } from '../../core/limits.js';
 import { defineTool, type Tool } from '../../core/tool.js';
@@ -67,9 +67,10 @@ function columnsOf(rows: JsonObject[], chosen: string[] = []): string[] {
   const present = [...new Set(rows.flatMap((row) => Object.keys(row)))];
   const absent = chosen.find((column) => !present.includes(column));
   if (rows.length > 0 && absent !== undefined) {
-    throw new SkillrailError('invalid_input', `The rows have no field "${absent}".`, {
-      fix: didYouMean(absent, present) ?? `Choose "columns" from ${listOf(present)}.`,
-    });
+    throw invalidInput(
+      `The rows have no field "${absent}".`,
+      didYouMean(absent, present) ?? `Choose "columns" from ${listOf(present)}.`,
+    );
   }
   return chosen.length > 0 ? chosen : present;
 }

@@ -9,7 +9,6 @@ import { Writer } from './tools/writer.js';
 
 interface DatabaseTools {
   tools: Tool[];
-  /** Stops any running statements. */
   close(): Promise<void>;
 }
 

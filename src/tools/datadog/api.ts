@@ -1,5 +1,5 @@
 import { Type } from 'typebox';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../core/errors.js';
 import { path, type HttpClient } from '../http/index.js';
 import type { Point } from '../http/series.js';
 import { quoteValue } from '../shared/quote.js';
@@ -60,7 +60,8 @@ export function assertTagValue(value: string, kind: string): void {
 /** Rejects special characters in a name, because Datadog's queries have no escaping. */
 export function assertPlain(name: string, form: RegExp, kind: string, characters: string): void {
   if (form.test(name)) return;
-  throw new SkillrailError('invalid_input', `${quoteValue(name)} is not ${kind}.`, {
-    fix: `Give one name, made of ${characters}.`,
-  });
+  throw invalidInput(
+    `${quoteValue(name)} is not ${kind}.`,
+    `Give one name, made of ${characters}.`,
+  );
 }

@@ -1,6 +1,6 @@
 import { Type, type Static } from 'typebox';
 import { parseDurationMs } from '../../core/duration.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { isoTime } from '../http/index.js';
 import { summarise, Summary } from '../http/series.js';
@@ -116,7 +116,8 @@ function secondsIn(timeframe: string): number {
     /^last_(?:(\d+)_?)?(s(?:econd)?|m(?:inute)?|h(?:our)?|d(?:ay)?)s?$/.exec(timeframe) ?? [];
   const ms = parseDurationMs(unit ? amount + unit.charAt(0) : timeframe);
   if (ms) return Math.ceil(ms / 1000);
-  throw new SkillrailError('invalid_input', '"timeframe" is not a length of time.', {
-    fix: 'Write it as last_10_minutes, last_hour or 10m.',
-  });
+  throw invalidInput(
+    '"timeframe" is not a length of time.',
+    'Write it as last_10_minutes, last_hour or 10m.',
+  );
 }

@@ -2,7 +2,7 @@ import { readdir, unlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Type } from 'typebox';
 import { matchesWhole } from '../../catalog/pattern.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../core/errors.js';
 import { defineTool, type Tool } from '../../core/tool.js';
 import { count } from '../../core/wording.js';
 import { fileError, ifPresent, notAFile } from './errors.js';
@@ -66,9 +66,10 @@ async function locateParent(folder: Folder, path: string): Promise<string> {
   await folder.locate(path);
   if (path.endsWith('/') || basename(path) === '.') throw notAFile(path);
   if (WILDCARD.test(dirname(path))) {
-    throw new SkillrailError('invalid_input', `"${path}" has * or ? in a folder's name.`, {
-      fix: "Use them only in the file's name, as in exports/*.csv.",
-    });
+    throw invalidInput(
+      `"${path}" has * or ? in a folder's name.`,
+      "Use them only in the file's name, as in exports/*.csv.",
+    );
   }
   return folder.locate(dirname(path));
 }

@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../core/errors.js';
 import { raiseLimit, type Limits } from '../../core/limits.js';
 import { count } from '../../core/wording.js';
 
@@ -33,7 +33,5 @@ export function assertSizeFits(path: string, bytes: number, limits: Limits): voi
 }
 
 export function notAFile(path: string): SkillrailError {
-  return new SkillrailError('invalid_input', `"${path}" is not a file.`, {
-    fix: 'Name a file, such as reports/june.csv.',
-  });
+  return invalidInput(`"${path}" is not a file.`, 'Name a file, such as reports/june.csv.');
 }

@@ -5,17 +5,11 @@ import { fileError, ifPresent } from './errors.js';
 
 /** The one folder that file tools may touch. */
 export class Folder {
-  readonly #root: string | undefined;
+  constructor(private readonly root: string | undefined) {}
 
-  constructor(root: string | undefined) {
-    this.#root = root;
-  }
-
-  /**
-   * Resolves a path and its symlinks, even if it does not exist. Throws `denied` if it is outside.
-   */
+  /** Resolves a path, existing or not, through symlinks. Throws `denied` if it is outside. */
   async locate(path: string): Promise<string> {
-    if (!this.#root) {
+    if (!this.root) {
       throw new SkillrailError('not_configured', 'No folder is configured for the file tools.', {
         fix: 'Set "files" in the config to the folder that skills may use.',
       });
@@ -25,8 +19,8 @@ export class Folder {
     if (path.split(/[/\\]/).includes('..')) throw refusal(path, 'has ".." in it');
 
     const [root, real] = await Promise.all([
-      followLinks(this.#root),
-      followLinks(join(this.#root, path)),
+      followLinks(this.root),
+      followLinks(join(this.root, path)),
     ]).catch((cause: unknown) => {
       throw fileError(cause, path);
     });

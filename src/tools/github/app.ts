@@ -114,10 +114,7 @@ function diagnose(
   return { message: `The GitHub App is not installed on ${repository}.`, fix };
 }
 
-/**
- * Backdates `iat` for clock skew. GitHub rejects a future `iat`, and an `exp` over ten minutes
- * away.
- */
+/** GitHub rejects an `iat` in its future, and an `exp` over ten minutes away. */
 async function appToken({ app_id, private_key }: App, now: number): Promise<string> {
   const { SignJWT } = await import('jose');
   const seconds = Math.floor(now / 1000);

@@ -49,10 +49,7 @@ const REASONS: Record<string, string> = {
   pending: 'queued',
 };
 
-/**
- * The commit's current checks: the latest attempt of each job, plus runs whose jobs hide their
- * state.
- */
+/** The latest attempt of each job, plus any run whose state its jobs do not show. */
 export function currentChecks(commit: CommitChecks): CheckWithSource[] {
   const { checkRuns, suites, workflowRuns, statuses } = commit;
   const runs = new Map(workflowRuns.map((run) => [run.check_suite_id ?? run.id, run]));

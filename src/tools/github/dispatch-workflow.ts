@@ -6,9 +6,8 @@ import { recoverJob, readWaitMs, Wait, waitFor } from '../jobs/wait.js';
 import { correlationId } from '../shared/call-id.js';
 import { quoteValue } from '../shared/quote.js';
 import { connector } from './connector.js';
-import { findFailedStep } from './failed-step.js';
 import { readRepository } from './repository.js';
-import { findRun, readRun } from './workflow-runs.js';
+import { findFailedStep, findRun, readRun } from './workflow-runs.js';
 
 const Dispatched = Type.Object({ workflow_run_id: Type.Integer(), html_url: Type.String() });
 

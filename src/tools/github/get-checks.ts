@@ -87,9 +87,7 @@ export const getChecks = connector.tool({
     state === 'none' ? 'no check ran' : `${count(checks.length, 'check')}: ${state}`,
 });
 
-/**
- * Drops unrelated checks unless they are required. A required check that awaits review is pending.
- */
+/** Drops unrelated checks unless required. A required check that awaits review is pending. */
 function counted(
   all: CheckWithSource[],
   { requirements }: Required,

@@ -35,10 +35,7 @@ interface MissingChecks {
   notes: string[];
 }
 
-/**
- * Finds missing required checks. One that runs only on pull requests counts if it passed in the
- * merged one.
- */
+/** A required check that runs only on pull requests counts if it passed in the merged one. */
 export async function missingRequired(
   context: CommitContext,
   required: Required,
@@ -68,10 +65,7 @@ export async function missingRequired(
   };
 }
 
-/**
- * Finds CI that never started by comparing with the parent commit, because GitHub does not record
- * it.
- */
+/** GitHub does not record CI that never started, so this compares with the parent commit. */
 export async function missingSinceParent(
   context: CommitContext,
   required: Required,

@@ -1,6 +1,6 @@
 import { Type } from 'typebox';
 import { fillSetting, serviceSettings, type ServicesConfig } from '../../catalog/index.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../core/errors.js';
 import { quoteValue } from '../shared/quote.js';
 
 export const OptionalRepository = Type.Optional(
@@ -30,9 +30,10 @@ export function chooseRepository(
     return serviceRepository(input.service, settings, services);
   const repository = input.repository ?? settings.repository;
   if (repository !== undefined) return readRepository(repository);
-  throw new SkillrailError('invalid_input', 'No repository is named.', {
-    fix: 'Give it as owner/name, or set a default "repository" for the connector in the config.',
-  });
+  throw invalidInput(
+    'No repository is named.',
+    'Give it as owner/name, or set a default "repository" for the connector in the config.',
+  );
 }
 
 /** Never falls back to the connector's repository, which may hold another service's deployments. */
@@ -50,12 +51,11 @@ function serviceRepository(
   });
 }
 
-/**
- * Requires exactly two segments, so that a value in `company/{{service}}` cannot change the owner.
- */
+/** Requires two segments, so a value in `company/{{service}}` cannot change the owner. */
 export function readRepository(repository: string): string[] {
   if (/^[\w-]+\/(?!\.\.?$)[\w.-]+$/.test(repository)) return repository.split('/');
-  throw new SkillrailError('invalid_input', `${quoteValue(repository)} is not a repository.`, {
-    fix: 'Write owner/name, in letters, digits, "-", "_" and ".".',
-  });
+  throw invalidInput(
+    `${quoteValue(repository)} is not a repository.`,
+    'Write owner/name, in letters, digits, "-", "_" and ".".',
+  );
 }

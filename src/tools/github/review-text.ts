@@ -24,10 +24,7 @@ export function inReviewOrder(findings: Finding[]): Finding[] {
   return findings.toSorted((a, b) => Number(!a.pitfall) - Number(!b.pitfall) || rank(a) - rank(b));
 }
 
-/**
- * Puts the most important parts first, to survive truncation, and free text last, so it hides
- * nothing.
- */
+/** Key parts come first, to survive truncation. Free text is last, so it can hide nothing. */
 export function reviewBody(marker: string, review: Review): string {
   const { summary, notes, coverage, onLines, inBody, text } = review;
   const parts = [

@@ -28,9 +28,7 @@ export interface HttpRequest {
   form?: Parameters;
   /** Non-2xx statuses to return instead of throwing. */
   accept?: number[];
-  /**
-   * Bypasses the retry cache, for a response that must be consistent with others in this attempt.
-   */
+  /** Skips the retry cache, for a response that must agree with others in this attempt. */
   fresh?: boolean;
 }
 
@@ -65,9 +63,7 @@ export class HttpClient {
   readonly #secrets: Secrets;
   readonly #issued: string | undefined;
 
-  /**
-   * `issued` is a short-lived token. It is not in the config, so only this client can redact it.
-   */
+  /** `issued` is a token that is not in the config, so only this client can redact it. */
   constructor(service: Service, transport: Transport, issued?: string) {
     this.#issued = issued;
     this.#service = service;
@@ -79,9 +75,7 @@ export class HttpClient {
     this.#secrets = new Secrets([...transport.secrets, ...credentials]);
   }
 
-  /**
-   * Sends a request that has no side effects, whatever its method. The gateway does any retries.
-   */
+  /** Sends a request with no side effects, whatever its method. Only the gateway retries. */
   read(request: HttpRequest): Promise<Reply> {
     return this.#exchange('read', this.#urlOf(request), request);
   }

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { Type, type Static, type TObject, type TSchema } from 'typebox';
 import type { Config, ServicesConfig } from '../../catalog/index.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import type { Clock, Fetch } from '../../core/ports.js';
 import type { Diagnosis } from '../../core/probe.js';
 import type { Tool, ToolContext } from '../../core/tool.js';
@@ -59,7 +59,6 @@ interface Definition<S extends TObject> {
 
 export type AnyTool = ConnectorTool<Record<string, unknown>, TObject, TObject>;
 
-/** An entry in the list of connectors. */
 export interface Connector extends Definition<TObject> {
   tools: AnyTool[];
 }
@@ -88,9 +87,10 @@ export function connectorTools(
   const names = connectors.map(({ name }) => name);
   const unknown = Object.keys(config.connectors).find((name) => !names.includes(name));
   if (unknown !== undefined) {
-    throw new SkillrailError('invalid_input', `The config has an unknown connector "${unknown}".`, {
-      fix: didYouMean(unknown, names) ?? `Use ${listOf(names, 'or')}.`,
-    });
+    throw invalidInput(
+      `The config has an unknown connector "${unknown}".`,
+      didYouMean(unknown, names) ?? `Use ${listOf(names, 'or')}.`,
+    );
   }
   const reads = new ResumableReads(ports.clock);
   return connectors.flatMap((connector) => {

@@ -30,9 +30,7 @@ export class HttpError extends SkillrailError {
   }
 }
 
-/**
- * Builds the errors for one request, and marks those after which a write may still have happened.
- */
+/** Builds a request's errors, and marks those after which a write may have happened. */
 export class RequestErrors {
   constructor(
     private readonly service: Service,

@@ -1,4 +1,4 @@
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import { quoteValue } from '../shared/quote.js';
 
 declare const encoded: unique symbol;
@@ -19,7 +19,8 @@ function segment(value: string): string {
   // URL parsers resolve dots even when they are encoded, and some proxies decode slashes first.
   const traverses = value.split(/[/\\]/).some((piece) => /^\.{0,2}$/.test(piece));
   if (!traverses && !/\p{Surrogate}/u.test(value)) return encodeURIComponent(value);
-  throw new SkillrailError('invalid_input', `${quoteValue(value)} cannot be part of a URL path.`, {
-    fix: 'Give a name that is not empty, "." or "..", on either side of any slash.',
-  });
+  throw invalidInput(
+    `${quoteValue(value)} cannot be part of a URL path.`,
+    'Give a name that is not empty, "." or "..", on either side of any slash.',
+  );
 }

@@ -42,13 +42,10 @@ export class ResponseCache {
  * stored: after a restart the read starts over.
  */
 export class ResumableReads {
-  readonly #clock: Clock;
   /** Keyed by call, oldest first. */
   readonly #entries = new Map<string, { cache: ResponseCache; until: number }>();
 
-  constructor(clock: Clock) {
-    this.#clock = clock;
-  }
+  constructor(private readonly clock: Clock) {}
 
   async resume<T>(
     call: string,
@@ -62,7 +59,7 @@ export class ResumableReads {
       return await read(cache);
     } catch (error) {
       if (!(error instanceof SkillrailError) || !error.isPassing || cache.size === 0) throw error;
-      const until = this.#clock.monotonic() + (error.retryAfterMs ?? 0) + TTL_MS;
+      const until = this.clock.monotonic() + (error.retryAfterMs ?? 0) + TTL_MS;
       this.#entries.set(call, { cache, until });
       const { code, message, fix, summary, uncertain, retryAfterMs } = error;
       const details = { fix, summary, uncertain, retryAfterMs, progress: cache.size };
@@ -75,7 +72,7 @@ export class ResumableReads {
     let bytes = 0;
     for (const [call, { cache, until }] of [...this.#entries].reverse()) {
       bytes += cache.bytes;
-      if (until < this.#clock.monotonic() || bytes > 2 * maxBytes) this.#entries.delete(call);
+      if (until < this.clock.monotonic() || bytes > 2 * maxBytes) this.#entries.delete(call);
     }
   }
 }

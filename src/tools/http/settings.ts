@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Type, type TObject, type TString } from 'typebox';
 import { schemaProblems, type ConnectorConfig } from '../../catalog/index.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../core/errors.js';
 import { isObject, type Json, type JsonObject } from '../../core/json.js';
 import { didYouMean, listOf } from '../../core/wording.js';
 import { TokenCache } from './tokens.js';
@@ -101,9 +101,7 @@ export class Settings {
     const chosen = env ?? (names.length === 1 ? names[0] : undefined);
     const choices = `Give env as ${listOf(names, 'or')}`;
     if (chosen === undefined) {
-      throw new SkillrailError('invalid_input', `${title} has several environments.`, {
-        fix: `${choices}.`,
-      });
+      throw invalidInput(`${title} has several environments.`, `${choices}.`);
     }
     const resolved = this.#environments.get(chosen);
     if (resolved) return resolved;

@@ -1,6 +1,6 @@
 import { Type } from 'typebox';
 import { parseDurationMs } from '../../core/duration.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import { parseIsoTime } from '../../core/time.js';
 
 export const TIME_FORMS = 'now, now-10m, or a time with its zone, such as 2026-01-05T09:00:00Z';
@@ -24,18 +24,14 @@ export function readTime(argument: string, text: string, now: number): number {
   const written = parseIsoTime(text);
   const time = ago === undefined ? written?.hasOffset && written.epochMs : now - ago;
   if (time && time > 0) return time;
-  throw new SkillrailError('invalid_input', `"${argument}" is not a time.`, {
-    fix: `Write ${TIME_FORMS}.`,
-  });
+  throw invalidInput(`"${argument}" is not a time.`, `Write ${TIME_FORMS}.`);
 }
 
 export function readWindow(input: { start: string; end: string }, now: number): Period {
   const start = readTime('start', input.start, now);
   const end = readTime('end', input.end, now);
   if (start < end) return { start, end };
-  throw new SkillrailError('invalid_input', '"start" is not before "end".', {
-    fix: 'Give an earlier start, such as now-1h.',
-  });
+  throw invalidInput('"start" is not before "end".', 'Give an earlier start, such as now-1h.');
 }
 
 export function isoTime(epochMs: number): string {

@@ -1,5 +1,5 @@
 import { Type } from 'typebox';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../core/errors.js';
 import { didYouMean } from '../../core/wording.js';
 import { asText, describeJob, Job, jobOf, JobValues } from '../jobs/job.js';
 import { recoverJob, readWaitMs, Wait, waitFor } from '../jobs/wait.js';
@@ -72,7 +72,8 @@ export const runJob = connector.tool({
 function assertDeclared(given: string[], declared: string[]): void {
   const unknown = given.find((name) => !declared.includes(name));
   if (unknown === undefined) return;
-  throw new SkillrailError('invalid_input', `The job has no parameter "${unknown}".`, {
-    fix: didYouMean(unknown, declared) ?? 'Declare it in the job, or leave it out.',
-  });
+  throw invalidInput(
+    `The job has no parameter "${unknown}".`,
+    didYouMean(unknown, declared) ?? 'Declare it in the job, or leave it out.',
+  );
 }

@@ -1,6 +1,6 @@
 import { Type, type Static } from 'typebox';
 import { formatDuration, parseDurationMs } from '../../core/duration.js';
-import { explain, SkillrailError, toRunError } from '../../core/errors.js';
+import { explain, invalidInput, SkillrailError, toRunError } from '../../core/errors.js';
 import type { Clock } from '../../core/ports.js';
 import type { Job } from './job.js';
 
@@ -23,9 +23,10 @@ export function readWaitMs(wait: Static<typeof Wait>): number {
   if (typeof wait === 'boolean') return wait ? Infinity : 0;
   const ms = parseDurationMs(wait);
   if (ms !== undefined) return ms;
-  throw new SkillrailError('invalid_input', '"wait" is not a duration.', {
-    fix: 'Write true, false, or a time such as 90s or 4m.',
-  });
+  throw invalidInput(
+    '"wait" is not a duration.',
+    'Write true, false, or a time such as 90s or 4m.',
+  );
 }
 
 /**

@@ -67,8 +67,7 @@ export function knowledgeTools(config: Config, clock: Clock): Tool[] {
     async run({ query, skills, limit }, context) {
       const docs = listDocs(config).map((doc) => docEntry(doc, clock.now()));
       const { runs, partial, dropped } = await context.pastRuns(skills);
-      // Docs and runs are ranked separately, so that a repeating alert cannot crowd out its
-      // runbook.
+      // Ranked separately, so that a repeating alert's runs cannot crowd out its runbook.
       const [inDocs, inRuns] = [await rank(docs, query), await rank(runs.map(runEntry), query)];
       const best = [...inDocs.slice(0, limit), ...inRuns.slice(0, limit)];
       const tallies = [tally(inDocs, docs, 'doc'), tally(inRuns, runs, 'earlier run')];

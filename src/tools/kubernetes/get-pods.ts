@@ -1,5 +1,5 @@
 import { Type } from 'typebox';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import { quoteValue } from '../shared/quote.js';
 import { limitArgument, Truncated } from '../shared/schemas.js';
 import { describeList, listAll, namespace, NamespaceNote } from './api.js';
@@ -86,7 +86,8 @@ function selectorOf(labels: Record<string, string>): string | undefined {
   const terms = Object.entries(labels).map((label) => label.join('='));
   const bad = terms.find((term) => !/^[\w./-]+=[\w.-]*$/.test(term));
   if (bad === undefined) return terms.join(',') || undefined;
-  throw new SkillrailError('invalid_input', `${quoteValue(bad)} is not a label.`, {
-    fix: 'Use letters, digits, ".", "_" and "-", and in its name also "/".',
-  });
+  throw invalidInput(
+    `${quoteValue(bad)} is not a label.`,
+    'Use letters, digits, ".", "_" and "-", and in its name also "/".',
+  );
 }

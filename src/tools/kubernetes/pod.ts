@@ -136,10 +136,7 @@ export function summarisePod(pod: ApiPod): Pod {
   };
 }
 
-/**
- * Sorts currently failing pods first, and the rest by time, because failed pods stay listed for
- * days.
- */
+/** Sorts failing pods first, then by time, because failed pods stay listed for days. */
 export function worstFirst(a: Pod, b: Pod): number {
   const isFailing = ({ problem, phase }: Pod): number => Number(!!problem && phase !== 'Failed');
   const lastFailureAt = ({ failed_at, containers }: Pod): number => {
@@ -154,10 +151,7 @@ export function worstFirst(a: Pod, b: Pod): number {
   );
 }
 
-/**
- * Estimates when a pod failed, which Kubernetes does not record. A rejected pod has only a start
- * time.
- */
+/** Kubernetes does not record when a pod failed. A rejected pod has only a start time. */
 function failedAt({ metadata, status }: ApiPod, containers: Pod['containers']): string | null {
   const changes = (status.conditions ?? []).map(({ lastTransitionTime }) => lastTransitionTime);
   const exits = containers.map(({ last_exit }) => last_exit?.at);

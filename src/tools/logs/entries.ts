@@ -4,16 +4,13 @@ import type { Line } from './stores/store.js';
 
 export const NO_MESSAGE = '(no message)';
 
-/** One error, formatted for display. */
 interface Entry {
   time: number;
   message: string;
   stack: string | undefined;
 }
 
-/**
- * `clean` is applied to each full text before it is split, so that redaction sees whole secrets.
- */
+/** `clean` runs on each text before it is split, so that redaction sees whole secrets. */
 export function entryOf(line: Line, fields: Fields, clean = (text: string) => text): Entry {
   const read = (text: string | undefined): string[] =>
     text ? clean(text).trim().split(/\r?\n/) : [];

@@ -93,9 +93,7 @@ export class ErrorFinder {
     return { checked: true, reason: null, ...found, notes, searched, ...about };
   }
 
-  /**
-   * Counts in the first store that has the service's lines. If one store fails, the other is tried.
-   */
+  /** Counts in the first store with the service's lines. If one fails, the other is tried. */
   async count(workload: Workload, period: Period, bounds: CallLimits): Promise<Counted> {
     if (this.needs) {
       throw new SkillrailError('not_configured', 'Neither Elasticsearch nor Loki is configured.', {

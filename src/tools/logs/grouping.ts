@@ -20,9 +20,7 @@ const ID =
 const SLOT = '\0';
 const WORD = /[^\s"'`/=:,()[\]{}]+/g;
 const MAX_WORDS = 20;
-/**
- * A word is treated as an id once it has this many values. Fewer may be hosts or exception types.
- */
+/** A word with this many values is an id. Fewer values may be hosts or exception types. */
 const MIN_ID_VALUES = 20;
 
 interface Shape {

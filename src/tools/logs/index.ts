@@ -1,6 +1,6 @@
 import { Type, type Static } from 'typebox';
 import type { Config, Workload } from '../../catalog/index.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import { defineTool, type Tool } from '../../core/tool.js';
 import { count } from '../../core/wording.js';
 import { readTime, TIME_FORMS, type ConnectorPorts } from '../http/index.js';
@@ -59,9 +59,10 @@ export function logTools(config: Config, ports: ConnectorPorts): Tool[] {
         const start = readTime('since', input.since, now);
         const end = readTime('until', input.until, now);
         if (start < end) return finder.find(workloadOf(input), { start, end }, context);
-        throw new SkillrailError('invalid_input', '"since" is not before "until".', {
-          fix: 'Give an earlier since, such as now-1h.',
-        });
+        throw invalidInput(
+          '"since" is not before "until".',
+          'Give an earlier since, such as now-1h.',
+        );
       },
       fact: ({ total }) => (total === null ? 'not checked' : count(total, 'error')),
     }),

@@ -127,8 +127,7 @@ export function filterByNamespace(all: Tally[], { workload, fields }: ScopeConte
   if (!namespace || named.size === 0) return { tallies: all, notes: [] };
   if (!named.has(namespace)) {
     const note = `${service}'s lines are from ${listNames(named)}, and none is from the namespace ${namespace}.`;
-    // The alert's namespace may be its prober's. Ignore it only if an environment narrows the
-    // search.
+    // The namespace may be a prober's, so ignore it if an environment narrows the search.
     return { tallies: environment ? all : [], notes: [note] };
   }
   return {

@@ -1,9 +1,7 @@
 import type { SavedTool } from '../../catalog/index.js';
 import { isObject, type Json } from '../../core/json.js';
 
-/**
- * Lists the paths at which a tool's schemas differ from its snapshot: `input.properties.id.type`.
- */
+/** The paths at which a tool's schemas differ from its snapshot: `input.properties.id`. */
 export function schemaChanges(saved: SavedTool, live: SavedTool): string[] {
   return [
     ...differences('input', saved.input, live.input),

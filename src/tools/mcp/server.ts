@@ -37,7 +37,6 @@ export class McpServer {
     this.#secrets = new Secrets(project.secrets);
   }
 
-  /** Lists the server's current tools. */
   async list(signal: AbortSignal): Promise<Snapshot> {
     const wasConnected = !!this.#session;
     try {
@@ -162,9 +161,7 @@ export class McpServer {
     );
   }
 
-  /**
-   * Whether retrying is pointless: the server rejected the request, or its program never started.
-   */
+  /** A rejected request will fail again, and so will a program that never started. */
   #isPermanent(error: unknown): boolean {
     if (error instanceof TransientHttpError) return false;
     const { code } = error as { code?: unknown };

@@ -83,8 +83,7 @@ export function alertHistory(config: Config, ports: ConnectorPorts): Tool {
     },
     async run({ environment, ...alertInfo }, context) {
       const { http } = backend.connect(environment, context);
-      // Run the server's own rule, never the alert's text, or any alert sender could read any
-      // metric.
+      // Run the server's rule, not the alert's text, or any sender could read any metric.
       const rule = await findRule(http, alertInfo);
       if (!rule) return nothing(null, 'Prometheus has no one rule that is this alert.');
       return history(http, rule, ports.clock.now(), config.timezone);

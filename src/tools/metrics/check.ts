@@ -74,9 +74,7 @@ export class MetricsCheck {
       );
   }
 
-  /**
-   * The calls for policies to judge. Default queries are not known yet, so a selector stands in.
-   */
+  /** The calls that policies judge. A selector stands in for the unknown default queries. */
   underlyingCalls({ service, environment }: Target): UnderlyingCall[] {
     const own = Object.values(serviceSettings(this.config.services, service).metrics);
     return this.#backends.flatMap((backend) => {

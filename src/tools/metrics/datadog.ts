@@ -5,9 +5,7 @@ import type { Point } from '../http/series.js';
 import { filterByLocation, type Labels, type LocationLabels } from './location.js';
 import type { MetricsSource, QueryResult, SignalName, Target, Unit } from './signals.js';
 
-/**
- * Span names for served requests. `http.request` is last, as some tracers use it for client calls.
- */
+/** Server span names. `http.request` is last, as some tracers use it for client calls. */
 const SPANS = [
   'http.server.request',
   'web.request',

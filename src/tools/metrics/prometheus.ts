@@ -6,9 +6,7 @@ import { filterByLocation, type Labels, type LocationLabels } from './location.j
 import type { MetricsSource, QueryResult, SignalName, Target, Unit } from './signals.js';
 
 const STEP_SECONDS = 30;
-/**
- * The shortest window that holds two samples at a 60 s scrape interval. Longer ones flatten peaks.
- */
+/** The shortest window with two samples at a 60 s scrape interval, to preserve peaks. */
 const WINDOW = '[2m]';
 
 const LOCATION_LABELS: LocationLabels = {
@@ -148,10 +146,7 @@ export class PrometheusMetrics implements MetricsSource {
       yield this.#read(`max(${over}(${process}{${processes.matchers}}${WINDOW}))`, unit);
   }
 
-  /**
-   * Yields each family that has series in the target's location, skipping those found only
-   * elsewhere.
-   */
+  /** Yields each metric family that has series in the target's location. */
   async *#findEach<T extends { counter: string }>(families: T[]): AsyncIterable<[T, Found]> {
     const discovered = await this.#discover();
     const counters = discovered.filter((row) =>
@@ -204,8 +199,7 @@ export class PrometheusMetrics implements MetricsSource {
       ', ',
     );
     const ask = async (serviceMatcher: string): Promise<Labels[]> => {
-      // Match Istio metrics only by destination, because a pod's labels also mark requests that it
-      // sends.
+      // Match Istio metrics by destination: a pod's labels also mark the requests it sends.
       const names = METRICS.filter(
         (name) => name.startsWith('istio') === serviceMatcher.startsWith('destination'),
       );

@@ -9,9 +9,7 @@ import type { Tool, ToolContext } from '../../core/tool.js';
 import type { ToolContext as PublicContext, ToolDefinition } from '../../core/tool-definition.js';
 import { needsOf, unconfigured } from '../shared/unconfigured.js';
 
-/**
- * The error codes that a tool may throw. The others report decisions of a person or the gateway.
- */
+/** The codes that a tool may throw. Others report a person's or the gateway's decision. */
 const TOOL_CODES: ErrorCode[] = [
   'invalid_input',
   'not_found',

@@ -1,6 +1,6 @@
 import { Type } from 'typebox';
 import { formatDuration, parseDurationMs } from '../../core/duration.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import { isoTime, readWindow, windowArguments } from '../http/index.js';
 import { totalFields, seriesLimit } from '../http/series.js';
 import {
@@ -113,7 +113,5 @@ export const queryRange = connector.tool({
 function stepSeconds(step: string): number {
   const ms = parseDurationMs(step);
   if (ms) return ms / 1000;
-  throw new SkillrailError('invalid_input', '"step" is not a length of time.', {
-    fix: 'Write it as 30s or 5m, or leave it out.',
-  });
+  throw invalidInput('"step" is not a length of time.', 'Write it as 30s or 5m, or leave it out.');
 }

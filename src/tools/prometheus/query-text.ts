@@ -7,9 +7,7 @@ const TOKEN =
   /(?<comment>#.*|\/\/.*|\/\*[^]*?\*\/)|(?<quote>["'])(?:\\.|(?!\k<quote>)[^\\])*\k<quote>|(?<raw>`)[^`]*`|[^]/g;
 const NUMBER_OR_DURATION = /^(\d+(\.\d+)?|(\d+(ms|[smhdwy]))+)$/;
 
-/**
- * How the server interprets a string. `other` covers templates, patterns and function arguments.
- */
+/** How the server reads a string. `other` covers templates, patterns and arguments. */
 type StringKind = 'text' | 'regex' | 'other';
 
 /** Inserts the values into PromQL or LogQL, escaped so that each matches only itself. */

@@ -1,5 +1,5 @@
 import { Type } from 'typebox';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import { isoTime, path, readTime, TIME_FORMS } from '../http/index.js';
 import { compact, totalFields, seriesLimit } from '../http/series.js';
 import { NullableNumber } from '../shared/schemas.js';
@@ -62,9 +62,10 @@ export const query = connector.tool({
     });
     const { data, warnings = [] } = reply.json(Answer);
     if (data.resultType !== 'vector' && data.resultType !== 'scalar') {
-      throw new SkillrailError('invalid_input', 'The query does not give one number per series.', {
-        fix: 'Wrap a range in a function such as rate(), or use prometheus_query_range.',
-      });
+      throw invalidInput(
+        'The query does not give one number per series.',
+        'Wrap a range in a function such as rate(), or use prometheus_query_range.',
+      );
     }
     const samples =
       data.resultType === 'vector' ? data.result : [{ metric: {}, value: data.result }];

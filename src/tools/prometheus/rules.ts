@@ -69,9 +69,7 @@ export async function findRule(
   return rule ? found(rule, given) : undefined;
 }
 
-/**
- * Drops the labels that the rule sets, because they override the series' own and cannot select any.
- */
+/** Drops the labels that the rule sets, which override the series' own and select nothing. */
 function found(
   { query, labels: set }: Rule,
   members: Labels[],

@@ -15,10 +15,7 @@ export function linesShown(patch: string): Map<number, string> {
   return lines;
 }
 
-/**
- * Rebuilds each surviving file from a git diff. Lines outside the hunks are blank, to keep
- * numbering.
- */
+/** Rebuilds files from a git diff. Lines outside the hunks are blank, to keep the numbering. */
 export function sourcesIn(diff: string): Source[] {
   // Avoids /^/m, which would also match after a \r or U+2028 in a file's text.
   const sections = diff.split(/\n(?=diff --git )/).filter((section) => section.trim());

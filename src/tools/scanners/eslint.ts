@@ -19,8 +19,7 @@ const EXTENSIONS = ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'
 
 const SCANNER: Scanner = {
   category: 'readability',
-  // The pattern is broad, because plugins load Prettier, Babel and other configs, which may be
-  // code.
+  // Broad, because plugins load Prettier, Babel and other configs, which may be code.
   configFiles: /^\.|\.config\.|^(node_modules|package\.(json5?|yaml)|eslint-suppressions\.json)$/i,
 };
 

@@ -2,9 +2,7 @@ import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 
-/**
- * A temporary folder of untrusted files, renamed where needed so that none configures the scanner.
- */
+/** A temporary folder of untrusted files, renamed so that none configures the scanner. */
 export class Workspace {
   readonly #pathsByFile = new Map<string, string>();
 

@@ -4,9 +4,7 @@ import { shorten, singleLine, startOf } from '../../core/text.js';
 const MAX_DETAIL_LENGTH = 400;
 const MAX_VALUE_LENGTH = 80;
 
-/**
- * Formats a service's text for an error. Redacts before truncating, so no partial secret remains.
- */
+/** Quotes a service in an error. Redacts before truncating, so no partial secret remains. */
 export function quote(text: string, secrets: Secrets): string {
   return shorten(singleLine(secrets.redactText(text)).replace(/\.$/, ''), MAX_DETAIL_LENGTH);
 }

@@ -1,5 +1,5 @@
 import { Type } from 'typebox';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import type { ThreadQuery } from '../../core/threads.js';
 import { defineTool } from '../../core/tool.js';
 import { count } from '../../core/wording.js';
@@ -60,7 +60,8 @@ function threadAt(permalink: string): Omit<ThreadQuery, 'limit'> {
   const url = URL.parse(permalink);
   const [, channel, seconds, micros] = LINK.exec(url?.pathname ?? '') ?? [];
   if (channel) return { channel, ts: url?.searchParams.get('thread_ts') ?? `${seconds}.${micros}` };
-  throw new SkillrailError('invalid_input', '"permalink" is not a link to a Slack message.', {
-    fix: 'Choose "Copy link" in the menu of a message in the thread.',
-  });
+  throw invalidInput(
+    '"permalink" is not a link to a Slack message.',
+    'Choose "Copy link" in the menu of a message in the thread.',
+  );
 }

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { Type, type Static } from 'typebox';
 import { Artifact, type Artifacts } from '../../core/artifact.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import { defineTool } from '../../core/tool.js';
 import { delivery, describeDelivery, destination } from './delivery.js';
 
@@ -86,7 +86,8 @@ async function fileOf(
     : content
       ? 'content but no filename'
       : 'nothing to upload';
-  throw new SkillrailError('invalid_input', `slack_upload_file was given ${fault}.`, {
-    fix: 'Give either file, or content with filename.',
-  });
+  throw invalidInput(
+    `slack_upload_file was given ${fault}.`,
+    'Give either file, or content with filename.',
+  );
 }

@@ -58,9 +58,7 @@ export async function ticketsOf(http: HttpClient, id: CustomerId): Promise<Ticke
   return tickets;
 }
 
-/**
- * Reads pages until `limit` is exceeded. Uses the export API, because plain search repeats rows.
- */
+/** Reads until `limit` is exceeded. Uses the export API, as plain search repeats rows. */
 export async function search(http: HttpClient, query: string, limit: number): Promise<Ticket[]> {
   const request = {
     path: path`/api/v2/search/export`,

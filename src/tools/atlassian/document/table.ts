@@ -1,4 +1,4 @@
-import { SkillrailError } from '../../../core/errors.js';
+import { invalidInput, type SkillrailError } from '../../../core/errors.js';
 import { label } from './labels.js';
 import { attribute, type DocumentNode } from './node.js';
 
@@ -38,9 +38,8 @@ function spanOf(cell: DocumentNode, name: string): number {
 }
 
 function tooManyMerged(): SkillrailError {
-  return new SkillrailError(
-    'invalid_input',
+  return invalidInput(
     `A table merges over ${MAX_MERGED_CELLS.toLocaleString('en-US')} cells.`,
-    { fix: 'Split its merged cells.' },
+    'Split its merged cells.',
   );
 }

@@ -72,8 +72,7 @@ export function readElement(element: Element, reader: Reader): DocumentNode[] {
       const inner = childOf(element, /^ac:adf-node$/);
       if (!inner) return block('doc');
       const own = readAdfNode(inner, reader);
-      // The fallback for older editors is used only if the node is empty and it does not repeat the
-      // node.
+      // Use the old editors' fallback only if the node is empty and not repeated in it.
       const fallback = childOf(element, /^ac:adf-fallback$/);
       const useFallback =
         own.content.length === 0 && fallback && !childOf(fallback, /^ac:adf-node$/);

@@ -1,5 +1,5 @@
 import { DomUtils, ElementType, parseDocument } from 'htmlparser2';
-import { SkillrailError } from '../../../core/errors.js';
+import { invalidInput } from '../../../core/errors.js';
 import { isBlock, marked, node, type DocumentNode } from '../../atlassian/document/node.js';
 import { textOfDocument } from '../../atlassian/document/text.js';
 import { readElement } from './elements.js';
@@ -33,9 +33,10 @@ function textOf(nodes: DocumentNode[]): string {
 
 function read(markup: Markup[], context: Context): DocumentNode[] {
   if (context.depth > MAX_DEPTH) {
-    throw new SkillrailError('invalid_input', `The page nests over ${MAX_DEPTH} deep.`, {
-      fix: 'Put fewer lists, tables or macros inside each other.',
-    });
+    throw invalidInput(
+      `The page nests over ${MAX_DEPTH} deep.`,
+      'Put fewer lists, tables or macros inside each other.',
+    );
   }
   return markup.flatMap((one) => {
     if ('attribs' in one) return marked(readElement(one, readerIn(context)), marksOf(one));

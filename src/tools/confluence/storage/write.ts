@@ -1,6 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { SkillrailError } from '../../../core/errors.js';
+import { invalidInput } from '../../../core/errors.js';
 import { DEEPEST_NESTING, lexMarkdown } from '../../../core/markdown.js';
 
 const NOT_IN_XML = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
@@ -10,15 +10,14 @@ const INLINE_TAGS = { strong: 'strong', em: 'em', del: 's' };
 export function writeStorage(markdown: string): string {
   const tokens = lexMarkdown(markdown.replace(/^\uFEFF/, ''));
   if (!tokens) {
-    throw new SkillrailError('invalid_input', `The Markdown nests over ${DEEPEST_NESTING} deep.`, {
-      fix: 'Put fewer quotes, lists or marks of emphasis inside each other.',
-    });
+    throw invalidInput(
+      `The Markdown nests over ${DEEPEST_NESTING} deep.`,
+      'Put fewer quotes, lists or marks of emphasis inside each other.',
+    );
   }
   const storage = write(tokens);
   if (storage) return storage.replace(NOT_IN_XML, '\uFFFD');
-  throw new SkillrailError('invalid_input', 'The page would be empty.', {
-    fix: 'Give Markdown that has some text.',
-  });
+  throw invalidInput('The page would be empty.', 'Give Markdown that has some text.');
 }
 
 function write(tokens: Token[]): string {

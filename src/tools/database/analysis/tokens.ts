@@ -2,9 +2,7 @@ import { SkillrailError } from '../../../core/errors.js';
 import type { SqlDialect } from '../../../core/sql.js';
 import { blockCommentEnd, SQL_LETTER, SQL_SPACE, sqlGrammars } from '../../../language/index.js';
 
-/**
- * A SQL token, split as the database splits it. Placeholders and variables have the kind `number`.
- */
+/** A token, split as the database does. Placeholders and variables count as numbers. */
 export interface Token {
   kind: 'word' | 'quoted' | 'string' | 'number' | 'symbol';
   /** For a quoted name or a string, what is between the quotes. */

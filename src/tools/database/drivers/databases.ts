@@ -1,6 +1,6 @@
 import { Type, type TOptional, type TString } from 'typebox';
 import type { DatabaseConfig } from '../../../catalog/config.js';
-import { SkillrailError } from '../../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../../core/errors.js';
 import { dialectOf, type SqlDialect } from '../../../core/sql.js';
 import { didYouMean, listOf } from '../../../core/wording.js';
 import type { Driver } from './driver.js';
@@ -67,9 +67,10 @@ export class Databases {
       });
     }
     if (name === undefined) {
-      throw new SkillrailError('invalid_input', 'No database is named, and none is the default.', {
-        fix: `Set "database" to ${listOf(names, 'or')}, or mark one "default: true" in the config.`,
-      });
+      throw invalidInput(
+        'No database is named, and none is the default.',
+        `Set "database" to ${listOf(names, 'or')}, or mark one "default: true" in the config.`,
+      );
     }
     throw new SkillrailError('not_found', `There is no database named "${name}".`, {
       fix: didYouMean(name, names) ?? `The config has ${listOf(names)}.`,

@@ -5,9 +5,7 @@ import { mysqlTlsSettings, type TlsSettings } from '../../../core/tls-settings.j
 
 type MysqlConnection = Connection & { stream: Duplex };
 
-/**
- * URLs whose server has no usable TLS. The server logs each failed handshake, so we try only once.
- */
+/** URLs whose server has no usable TLS. Not retried, as it logs each failed handshake. */
 const withoutTls = new Set<string>();
 
 /** Connects, with TLS according to the URL's `ssl-mode`. */

@@ -8,15 +8,12 @@ import type { Result, ResultLimits } from './driver.js';
 
 /** Collects rows as they arrive, and throws at the first row that exceeds a limit. */
 export class ResultBuilder {
-  readonly #limits: ResultLimits;
   readonly #rows: JsonObject[] = [];
   #columns: string[] = [];
   #bytes = 0;
   #truncated = false;
 
-  constructor(limits: ResultLimits) {
-    this.#limits = limits;
-  }
+  constructor(private readonly limits: ResultLimits) {}
 
   /** True once a row beyond `max_rows` has arrived. */
   get isTruncated(): boolean {
@@ -25,7 +22,7 @@ export class ResultBuilder {
 
   /** True once the result holds `max_rows` rows. */
   get isFull(): boolean {
-    return this.#rows.length === this.#limits.max_rows;
+    return this.#rows.length === this.limits.max_rows;
   }
 
   setColumns(names: string[]): void {
@@ -39,13 +36,13 @@ export class ResultBuilder {
   }
 
   add(values: Json[]): void {
-    const { result_rows, result_bytes } = this.#limits;
+    const { result_rows, result_bytes } = this.limits;
     this.#truncated = this.isFull;
     if (this.#truncated) return;
-    if (this.#rows.length >= result_rows) throw tooLarge('result_rows', this.#limits);
+    if (this.#rows.length >= result_rows) throw tooLarge('result_rows', this.limits);
     const row = orderedObject(this.#columns.map((name, at) => [name, values[at] ?? null]));
     this.#bytes += Buffer.byteLength(JSON.stringify(row));
-    if (this.#bytes > result_bytes) throw tooLarge('result_bytes', this.#limits);
+    if (this.#bytes > result_bytes) throw tooLarge('result_bytes', this.limits);
     this.#rows.push(row);
   }
 

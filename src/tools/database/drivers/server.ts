@@ -42,17 +42,14 @@ type Work<T> = (connection: Connection, controller: AbortController) => Promise<
 
 /** The driver for PostgreSQL and MySQL. Handles limits, cancellation and uncertain writes. */
 export class ServerDriver implements Driver {
-  readonly #server: Server;
-  readonly #name: string;
-  readonly #config: Pick<DatabaseConfig, 'url' | 'timezone'>;
   readonly #calls = new Map<AbortController, Promise<unknown>>();
   readonly #waiting: (() => void)[] = [];
 
-  constructor(server: Server, name: string, config: Pick<DatabaseConfig, 'url' | 'timezone'>) {
-    this.#server = server;
-    this.#name = name;
-    this.#config = config;
-  }
+  constructor(
+    private readonly server: Server,
+    private readonly name: string,
+    private readonly config: Pick<DatabaseConfig, 'url' | 'timezone'>,
+  ) {}
 
   async read(statement: Statement, limits: ResultLimits, signal: AbortSignal): Promise<Result> {
     const result = new ResultBuilder(limits);
@@ -140,17 +137,17 @@ export class ServerDriver implements Driver {
   }
 
   #connect(): Promise<Connection> {
-    return this.#server.connect(this.#config.url, this.#config.timezone).catch((error: unknown) => {
-      throw unreachable(this.#name, error);
+    return this.server.connect(this.config.url, this.config.timezone).catch((error: unknown) => {
+      throw unreachable(this.name, error);
     });
   }
 
   #translateErrors<T>(attempt: Promise<T>, text = ''): Promise<T> {
     return attempt.catch((error: unknown) => {
       if (error instanceof SkillrailError) throw error;
-      throw this.#server.isSqlError(error)
-        ? sqlFailed(error, text, this.#server.dialect)
-        : unreachable(this.#name, error);
+      throw this.server.isSqlError(error)
+        ? sqlFailed(error, text, this.server.dialect)
+        : unreachable(this.name, error);
     });
   }
 }

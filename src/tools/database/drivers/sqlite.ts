@@ -9,22 +9,19 @@ const RECOVERY_TIMEOUT_MS = 10_000;
 
 /** Runs each statement in a child process, because only a kill can interrupt SQLite. */
 export class SqliteDriver implements Driver {
-  readonly #file: SqliteFile;
   readonly #readers = new ChildPool<ReadRequest, Result>(entry);
   readonly #writer = new ChildPool<WriteRequest, number>(entry, { max: 1 });
 
-  constructor(file: SqliteFile) {
-    this.#file = file;
-  }
+  constructor(private readonly file: SqliteFile) {}
 
   read(statement: Statement, limits: ResultLimits, signal: AbortSignal): Promise<Result> {
-    return this.#readers.request({ ...this.#file, statement, limits }, signal);
+    return this.#readers.request({ ...this.file, statement, limits }, signal);
   }
 
   async write(statements: Statement[], limit: number, signal: AbortSignal): Promise<number> {
     if (signal.aborted) throw notWritten(signal.reason);
     try {
-      return await this.#writer.request({ ...this.#file, statements, limit }, signal);
+      return await this.#writer.request({ ...this.file, statements, limit }, signal);
     } catch (error) {
       if (error instanceof SkillrailError && error !== signal.reason) throw error;
       await this.#recover();
@@ -39,7 +36,7 @@ export class SqliteDriver implements Driver {
 
   /** A killed writer leaves a journal that shuts readers out until a writer opens the file. */
   async #recover(): Promise<void> {
-    const nothing = { ...this.#file, statements: [], limit: 0 };
+    const nothing = { ...this.file, statements: [], limit: 0 };
     await this.#writer.request(nothing, AbortSignal.timeout(RECOVERY_TIMEOUT_MS)).catch(() => {});
   }
 }

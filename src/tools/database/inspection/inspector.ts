@@ -12,23 +12,21 @@ const ROW_IDS: Record<SqlDialect, string[]> = {
   postgres: [],
 };
 
-/**
- * Collects the tables and columns that SQL touches, through views too. In doubt, it over-reports.
- */
+/** Collects the tables and columns that SQL touches, through views. Over-reports in doubt. */
 export class SqlInspector {
   readonly dialect: SqlDialect;
   /** The statements added so far, and the definitions of the views that they read. */
   readonly statements: string[] = [];
-  readonly #catalog: Catalog;
-  readonly #parse: (sql: string) => Promise<References>;
   readonly #relations = new Map<string, Relation | undefined>();
   readonly #tables = new Set<string>();
   readonly #columns = new Set<string>();
 
-  constructor(dialect: SqlDialect, catalog: Catalog, parse: (sql: string) => Promise<References>) {
+  constructor(
+    dialect: SqlDialect,
+    private readonly catalog: Catalog,
+    private readonly parse: (sql: string) => Promise<References>,
+  ) {
     this.dialect = dialect;
-    this.#catalog = catalog;
-    this.#parse = parse;
   }
 
   facts(): Omit<SqlFacts, 'kind'> {
@@ -41,7 +39,7 @@ export class SqlInspector {
   }
 
   async add(sql: string): Promise<void> {
-    const found = await this.#parse(sql);
+    const found = await this.parse(sql);
     this.statements.push(sql);
     const tables = new Set(found.sources.map(({ table }) => table));
     await this.#lookUp([...tables, ...found.calls, ...found.members]);
@@ -72,7 +70,7 @@ export class SqlInspector {
 
   async #lookUp(names: string[]): Promise<void> {
     const missing = [...new Set(names)].filter((name) => !this.#relations.has(name));
-    const found = await this.#catalog(missing);
+    const found = await this.catalog(missing);
     for (const name of missing) this.#relations.set(name, found.get(name));
   }
 

@@ -16,9 +16,7 @@ export function queryArgumentsProblem(given: string[]): string | undefined {
   return `${isGenerated ? 'needs' : 'takes'} ${names} ${isGenerated ? '' : 'only '}with "generated_query".`;
 }
 
-/**
- * `read` is every table that the query reads, and `qualified` is those that it names with a schema.
- */
+/** `read` is every table that the query reads; `qualified` is those named with a schema. */
 export function assertWithinTables(
   { read, qualified }: { read: string[]; qualified: string[] },
   allowedTables: string[],

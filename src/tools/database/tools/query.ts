@@ -86,8 +86,7 @@ export function queryTool(databases: Databases, parser: Parser): Tool {
     async run({ database, generated_query: generated, max_rows }, context) {
       const { driver, dialect } = await databases.get(database).open();
       const statement = statementOf(generated, context, dialect);
-      // Parse again (cached), because a read-only transaction alone would allow COPY or INTO
-      // OUTFILE.
+      // Parse again (cached): a read-only transaction alone allows COPY or INTO OUTFILE.
       await parser.parse(statement.text, dialect, context.signal);
       const limits = { ...context.limits, max_rows };
       const { rows, columns, truncated } = await driver.read(statement, limits, context.signal);

@@ -1,15 +1,13 @@
-import { SkillrailError } from '../../../core/errors.js';
+import { invalidInput } from '../../../core/errors.js';
 import type { SqlText } from '../../../core/sql.js';
 import type { ToolContext } from '../../../core/tool.js';
 
-/**
- * Returns an argument's SQL and values. Never uses the rendered string, which would allow
- * injection.
- */
+/** Never falls back to the argument's rendered string, which would allow injection. */
 export function sqlArgument(context: ToolContext, name: string): SqlText {
   const sql = context.sql[name];
   if (sql) return sql;
-  throw new SkillrailError('invalid_input', `"${name}" is not SQL text.`, {
-    fix: 'Write the SQL in the skill, with {{ }} around each value.',
-  });
+  throw invalidInput(
+    `"${name}" is not SQL text.`,
+    'Write the SQL in the skill, with {{ }} around each value.',
+  );
 }

@@ -1,4 +1,4 @@
-import { SkillrailError } from '../../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../../core/errors.js';
 import type { JsonObject } from '../../../core/json.js';
 import type { SqlDialect, SqlText } from '../../../core/sql.js';
 import { bindSql } from '../../../language/index.js';
@@ -68,9 +68,7 @@ export function whereClause(condition: SqlText, dialect: SqlDialect): Statement 
   const { text, parameters } = bindSql(condition, dialect);
   const tokens = tokenize(text, dialect);
   if (tokens.length === 0) {
-    throw new SkillrailError('invalid_input', '"where" is empty.', {
-      fix: 'Write a condition. To mean every row, write 1 = 1.',
-    });
+    throw invalidInput('"where" is empty.', 'Write a condition. To mean every row, write 1 = 1.');
   }
   let depth = 0;
   for (const token of tokens) {
@@ -100,9 +98,10 @@ function tableName(table: string, dialect: SqlDialect): string {
 function identifier(name: string, dialect: SqlDialect): string {
   // Every database treats a NUL as the end of the statement.
   if (name && !name.includes('\0')) return quoteName(name, dialect);
-  throw new SkillrailError('invalid_input', `${JSON.stringify(name)} cannot be a name in SQL.`, {
-    fix: 'Check the names of the table and its columns.',
-  });
+  throw invalidInput(
+    `${JSON.stringify(name)} cannot be a name in SQL.`,
+    'Check the names of the table and its columns.',
+  );
 }
 
 function placeholder(position: number, dialect: SqlDialect): string {

@@ -11,7 +11,6 @@ import { assertZoneIsKnown } from '../inspection/zone-check.js';
 import { sqlArgument } from './sql-argument.js';
 import { selectFrom, whereClause } from './write-sql.js';
 
-/** One call of a write tool. */
 export interface Write {
   kind: Exclude<SqlFacts['kind'], 'select'>;
   database: string;
@@ -25,21 +24,18 @@ export interface Write {
 
 /** Inspects and runs inserts, updates and deletes. */
 export class Writer {
-  readonly #databases: Databases;
-  readonly #parser: Parser;
-
-  constructor(databases: Databases, parser: Parser) {
-    this.#databases = databases;
-    this.#parser = parser;
-  }
+  constructor(
+    private readonly databases: Databases,
+    private readonly parser: Parser,
+  ) {}
 
   /** Reports what a SELECT of the same rows would read, plus the columns that the write sets. */
   async inspect(write: Write, context: ToolContext): Promise<Inspection> {
-    const database = this.#databases.getWritable(write.database);
+    const database = this.databases.getWritable(write.database);
     const inspector = await createInspector(
       database,
       context.sql.where,
-      this.#parser,
+      this.parser,
       context.signal,
     );
     const { dialect } = inspector;
@@ -76,12 +72,11 @@ export class Writer {
     write: Write,
     context: ToolContext,
   ): Promise<{ driver: Driver; statements: Statement[] }> {
-    const { driver, dialect } = await this.#databases.getWritable(write.database).open();
+    const { driver, dialect } = await this.databases.getWritable(write.database).open();
     await this.inspect(write, context);
     const where = whereOf(write, context, dialect);
     if (write.kind !== 'insert') {
-      // The transaction checks the limit again. Counting first avoids a huge change and its
-      // rollback.
+      // The transaction counts again. Counting first avoids a huge change and its rollback.
       const text = selectFrom(write.table, 'COUNT(*) AS matched', dialect) + where.text;
       const { rows } = await driver.read({ ...where, text }, context.limits, context.signal);
       const matched = Number(rows[0]?.matched);

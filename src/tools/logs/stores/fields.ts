@@ -68,9 +68,7 @@ const DEFAULT_FIELDS = {
     'status',
   ],
   service: [...resource('service.name'), 'serviceName', 'service_name', 'service'],
-  /**
-   * Fields that name the workload, which may be a chart or container name instead of the service's.
-   */
+  /** Workload names, which may be a chart's or a container's instead of the service's. */
   workload: [
     ...resource('k8s.deployment.name'),
     'kubernetes.deployment.name',

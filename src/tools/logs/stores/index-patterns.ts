@@ -1,6 +1,6 @@
 import { PLACEHOLDER, placeholdersIn, type Workload } from '../../../catalog/index.js';
 import { namesOfEnvironment } from '../../../core/environment.js';
-import { SkillrailError } from '../../../core/errors.js';
+import { invalidInput } from '../../../core/errors.js';
 import { isPlainName } from '../../elasticsearch/index-pattern.js';
 import { quoteValue } from '../../shared/quote.js';
 
@@ -42,12 +42,9 @@ export function assertFillable(setting: string, workload: Workload): void {
   for (const name of placeholdersIn(setting)) {
     const value = workload[name];
     if (value === undefined || isPlainName(value)) continue;
-    throw new SkillrailError(
-      'invalid_input',
+    throw invalidInput(
       `The ${name} ${quoteValue(value)} cannot be part of an index's name.`,
-      {
-        fix: 'It starts with a letter or a digit, and may also hold ".", "_" and "-".',
-      },
+      'It starts with a letter or a digit, and may also hold ".", "_" and "-".',
     );
   }
 }

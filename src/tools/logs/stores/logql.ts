@@ -26,10 +26,7 @@ export function serviceSelector(label: string, service: string): string {
   return `{${label}=~${quoted(`(?i)(${names.join('|')})`)}}`;
 }
 
-/**
- * Returns one selector per alias of the environment, the given name first. None if a value is
- * missing.
- */
+/** One selector per alias of the environment, given name first. None if a value is missing. */
 export function fillSelectors(setting: string, workload: Workload): string[] {
   const names = placeholdersIn(setting);
   if (names.some((name) => !workload[name])) return [];

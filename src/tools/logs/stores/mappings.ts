@@ -78,10 +78,7 @@ export class Mappings {
     return this.#where(field, ({ path }) => ({ exists: { field: path } }));
   }
 
-  /**
-   * Matches ignoring case. In a text field `checkout` also matches `checkout-worker`, so callers
-   * recheck.
-   */
+  /** Ignores case. In a text field `checkout` matches `checkout-worker`, so callers recheck. */
   matches(field: string, values: string[]): JsonObject {
     const numbers = values.filter((value) => /^\d{1,9}$/.test(value));
     return this.#where(field, ({ path, kind }) => {
@@ -98,9 +95,7 @@ export class Mappings {
     });
   }
 
-  /**
-   * Filters on the first time field that a document has. A number is epoch seconds or milliseconds.
-   */
+  /** Filters on a document's first time field. A number is epoch seconds or milliseconds. */
   between(fields: string[], start: number, end: number): JsonObject {
     const within = ({ path, kind }: Mapping): JsonObject | undefined => {
       // Every shard parses every clause, so a number's range must be valid for a date as well.

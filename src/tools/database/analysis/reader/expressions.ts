@@ -55,15 +55,11 @@ export interface Sources {
  * operators and functions, which do not affect what a query reads.
  */
 export class ExpressionReader {
-  readonly #sql: Cursor;
-  readonly #found: Findings;
-  readonly #sources: Sources;
-
-  constructor(sql: Cursor, found: Findings, sources: Sources) {
-    this.#sql = sql;
-    this.#found = found;
-    this.#sources = sources;
-  }
+  constructor(
+    private readonly sql: Cursor,
+    private readonly found: Findings,
+    private readonly sources: Sources,
+  ) {}
 
   readonly value = (): void => {
     do {
@@ -74,7 +70,7 @@ export class ExpressionReader {
   };
 
   readonly sortKey = (): void => {
-    const sql = this.#sql;
+    const sql = this.sql;
     this.value();
     if (sql.take('using') && !this.#operator()) sql.fail();
     sql.take('asc', 'desc');
@@ -82,7 +78,7 @@ export class ExpressionReader {
   };
 
   readonly window = (): void => {
-    const sql = this.#sql;
+    const sql = this.sql;
     const frames = ['rows', 'range', 'groups'];
     sql.inside(() => {
       if (sql.seesName() && !sql.sees('partition by', ...frames)) sql.next();
@@ -94,25 +90,25 @@ export class ExpressionReader {
 
   /** Reads a parenthesised subquery or list of values. */
   readonly group = (): void => {
-    const sql = this.#sql;
+    const sql = this.sql;
     sql.inside(() => {
-      if (sql.seesQuery()) this.#sources.query();
+      if (sql.seesQuery()) this.sources.query();
       else if (sql.dialect !== 'sqlite' || !sql.sees(')')) sql.list(this.value);
     });
   };
 
   /** Reads parentheses with any syntax inside. */
   anyGroup(): void {
-    this.#sql.inside(() => (this.#sql.seesQuery() ? this.#sources.query() : this.#scan()));
+    this.sql.inside(() => (this.sql.seesQuery() ? this.sources.query() : this.#scan()));
   }
 
   /** Reads a parenthesised list of declared names, with optional types. */
   columnList(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (sql.seesQuery(1)) sql.fail();
     sql.inside(() => {
       while (!sql.sees(')')) {
-        this.#found.alias(sql.name());
+        this.found.alias(sql.name());
         if (sql.seesName()) this.#type();
         if (sql.take('collate')) sql.path();
         if (!sql.take(',')) return;
@@ -121,11 +117,11 @@ export class ExpressionReader {
   }
 
   callArguments(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (SPECIAL_FUNCTIONS.test(sql.key(-1))) return this.anyGroup();
     const hasField = sql.key(-1) === 'extract';
     sql.inside(() => {
-      if (sql.seesQuery()) return this.#sources.query();
+      if (sql.seesQuery()) return this.sources.query();
       if (hasField) {
         sql.next();
         sql.expect('from');
@@ -141,7 +137,7 @@ export class ExpressionReader {
   }
 
   seesValue(ahead = 0): boolean {
-    const sql = this.#sql;
+    const sql = this.sql;
     const kind = sql.peek(ahead)?.kind;
     if (kind === 'word') return sql.seesName(ahead);
     if (kind !== 'symbol') return kind !== undefined;
@@ -150,7 +146,7 @@ export class ExpressionReader {
 
   /** Reads up to the closing bracket. Any name may be a column, and only brackets may hold a query. */
   #scan(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     while (!sql.sees(')', ']')) {
       const isMember = sql.key(-1) === '.';
       if (sql.sees('(')) this.anyGroup();
@@ -161,35 +157,35 @@ export class ExpressionReader {
   }
 
   #subscript(): void {
-    this.#sql.inside(() => this.#scan(), '[', ']');
+    this.sql.inside(() => this.#scan(), '[', ']');
   }
 
   /** Consumes one token, and records it as a column unless it is a qualifier or function name. */
   #column(mayBeColumn = true): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     const isLiteral = CONSTANTS.has(sql.key()) || /^(\d+|0x[\da-f]+|\*)$/.test(sql.key());
     const token = sql.next();
-    if (mayBeColumn && !isLiteral && !sql.sees('.', '(')) this.#found.column(token);
+    if (mayBeColumn && !isLiteral && !sql.sees('.', '(')) this.found.column(token);
   }
 
   /** SQLite reads `IN name` as `IN (SELECT * FROM name)`. */
   #inTable(): boolean {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (sql.dialect !== 'sqlite' || sql.sees('in (', 'not in (')) return false;
     if (!sql.take('in', 'not in')) return false;
-    this.#sources.wholeTable();
+    this.sources.wholeTable();
     return true;
   }
 
   #prefix(): boolean {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (sql.take('not', 'collation for')) return true;
     if (sql.dialect === 'mysql' && this.seesValue(1) && sql.take('binary')) return true;
     return this.seesValue() && this.#symbols();
   }
 
   #operator(): boolean {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (sql.take(...RESERVED_OPERATORS, ': =') || this.#symbols()) return true;
     if (sql.dialect === 'postgres' && sql.sees('operator (')) {
       sql.next();
@@ -203,7 +199,7 @@ export class ExpressionReader {
 
   /** Takes any run of operator characters, since PostgreSQL lets each extension define its own. */
   #symbols(): boolean {
-    const sql = this.#sql;
+    const sql = this.sql;
     const symbol = sql.dialect === 'postgres' ? /^[-+*/%<>=!~&|^@#?]$/ : /^[-+*/%<>=!~&|^]$/;
     const start = sql.at;
     while (symbol.test(sql.key()) && (sql.at === start || !sql.peek()?.gap)) sql.next();
@@ -211,7 +207,7 @@ export class ExpressionReader {
   }
 
   #operand(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (!this.seesValue()) sql.fail();
     if (sql.sees('(')) return this.group();
     if (sql.take('case')) return sql.nested(() => this.#case());
@@ -222,7 +218,7 @@ export class ExpressionReader {
     }
     if (sql.dialect === 'mysql' && sql.seesName(1) && sql.take('match')) {
       // MariaDB stores a view's MATCH without its parentheses.
-      sql.list(() => this.#found.column(sql.path().name));
+      sql.list(() => this.found.column(sql.path().name));
       sql.expect('against');
       return this.anyGroup();
     }
@@ -234,7 +230,7 @@ export class ExpressionReader {
 
   /** Reads a column, a function call, or a typed literal. */
   #named(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     const name = sql.key();
     const mayBeType = sql.dialect === 'postgres' || INTRODUCER.test(name);
     this.#column(sql.dialect !== 'postgres' || sql.peek(1)?.kind !== 'string');
@@ -247,11 +243,11 @@ export class ExpressionReader {
   }
 
   #strings(): void {
-    while (this.#sql.peek()?.kind === 'string') this.#sql.next();
+    while (this.sql.peek()?.kind === 'string') this.sql.next();
   }
 
   #member(): boolean {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (!sql.take('.')) return false;
     if (sql.peek()?.kind === 'symbol') sql.expect('*');
     else this.#column();
@@ -259,7 +255,7 @@ export class ExpressionReader {
   }
 
   #call(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     this.callArguments();
     if (sql.sees('against (')) {
       sql.next();
@@ -275,14 +271,14 @@ export class ExpressionReader {
   }
 
   #clause(phrase: string, readItem: () => void): void {
-    this.#sql.inside(() => {
-      this.#sql.expect(phrase);
-      this.#sql.list(readItem);
+    this.sql.inside(() => {
+      this.sql.expect(phrase);
+      this.sql.list(readItem);
     });
   }
 
   #suffix(): boolean {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (sql.take(...SUFFIXES) || this.#member() || this.#inTable()) return true;
     if (sql.sees('[')) this.#subscript();
     else if (sql.take(': :')) this.#type();
@@ -294,7 +290,7 @@ export class ExpressionReader {
   }
 
   #case(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (!sql.sees('when')) this.value();
     sql.expect('when');
     do {
@@ -307,7 +303,7 @@ export class ExpressionReader {
   }
 
   #type(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (sql.take('interval')) this.#units();
     else sql.path();
     for (;;) {
@@ -318,7 +314,7 @@ export class ExpressionReader {
   }
 
   #units(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     while (UNIT.test(sql.key())) {
       sql.next();
       if (sql.sees('(')) this.anyGroup();

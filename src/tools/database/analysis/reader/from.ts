@@ -11,18 +11,15 @@ export class FromReader {
   isNatural = false;
   /** True if the clause has a subquery, CTE or function, whose columns are not in the catalog. */
   hasDerived = false;
-  readonly #sql: Cursor;
-  readonly #found: Findings;
-  readonly #expressions: ExpressionReader;
 
-  constructor(sql: Cursor, found: Findings, expressions: ExpressionReader) {
-    this.#sql = sql;
-    this.#found = found;
-    this.#expressions = expressions;
-  }
+  constructor(
+    private readonly sql: Cursor,
+    private readonly found: Findings,
+    private readonly expressions: ExpressionReader,
+  ) {}
 
   joins(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     this.#item();
     while (sql.take(',') || this.#join()) {
       this.#item();
@@ -31,22 +28,21 @@ export class FromReader {
     }
   }
 
-  /** Reads a table or a table function. */
   relation(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     const isPostgres = sql.dialect === 'postgres';
     if (isPostgres && sql.take('only') && sql.sees('(')) return sql.inside(() => this.relation());
     const path = sql.path();
     const isCall = sql.sees('(') > 0;
-    const tables = isCall ? [] : this.#found.table(path);
-    if (isCall) this.#expressions.callArguments();
+    const tables = isCall ? [] : this.found.table(path);
+    if (isCall) this.expressions.callArguments();
     else if (isPostgres) sql.take('*');
     this.tables.push(...tables);
     this.hasDerived ||= tables.length === 0;
   }
 
   #join(): boolean {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (!sql.sees('natural', 'join', 'straight_join', ...JOIN_KINDS)) return false;
     while (sql.take('natural', ...JOIN_KINDS)) this.isNatural ||= sql.key(-1) === 'natural';
     sql.expect('join', 'straight_join');
@@ -54,25 +50,25 @@ export class FromReader {
   }
 
   #condition(): boolean {
-    const sql = this.#sql;
-    if (sql.take('on')) this.#expressions.value();
+    const sql = this.sql;
+    if (sql.take('on')) this.expressions.value();
     else if (sql.take('using')) {
-      sql.inside(() => sql.list(() => this.#found.column(sql.name())));
+      sql.inside(() => sql.list(() => this.found.column(sql.name())));
       // This alias shows only the columns just named.
-      if (sql.sees('as')) this.#found.alias(sql.alias());
+      if (sql.sees('as')) this.found.alias(sql.alias());
     } else return false;
     return true;
   }
 
   #item(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     const known = this.tables.length;
     // In MariaDB a table may be called lateral.
     if (sql.dialect === 'postgres' || (sql.dialect === 'mysql' && sql.sees('lateral ('))) {
       sql.take('lateral');
     }
     if (sql.take('rows from') || (sql.sees('(') && sql.seesQuery(1))) {
-      this.#expressions.anyGroup();
+      this.expressions.anyGroup();
       this.hasDerived = true;
     } else if (sql.sees('(')) sql.inside(() => this.joins());
     else this.relation();
@@ -83,42 +79,42 @@ export class FromReader {
     const hasAlias = sql.sees('as (') ? sql.take('as') : this.#alias(inside);
     if (hasAlias && sql.sees('(')) {
       // `employees AS e(a, b)` renames columns by position.
-      this.#found.outline.starred.push(...inside);
-      this.#expressions.columnList();
+      this.found.outline.starred.push(...inside);
+      this.expressions.columnList();
     }
     while (this.#hint());
   }
 
   #alias(tables: string[]): boolean {
-    const alias = this.#sql.alias();
-    this.#found.alias(alias, tables);
+    const alias = this.sql.alias();
+    this.found.alias(alias, tables);
     return alias !== undefined;
   }
 
   /** Reads a PARTITION clause, or MariaDB's FOR SYSTEM_TIME. */
   #partOfTable(): void {
-    const sql = this.#sql;
-    if (sql.take('partition')) this.#expressions.columnList();
+    const sql = this.sql;
+    if (sql.take('partition')) this.expressions.columnList();
     if (!sql.take('for system_time') || sql.take('all')) return;
     sql.expect('as of', 'between', 'from');
     do {
       sql.take('timestamp', 'transaction');
-      this.#expressions.value();
+      this.expressions.value();
     } while (sql.take('to'));
   }
 
   #hint(): boolean {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (sql.take('not indexed')) return true;
     if (sql.take('indexed by')) sql.name();
     else if (sql.take('tablesample')) {
       sql.path();
-      this.#expressions.group();
-      if (sql.take('repeatable')) this.#expressions.group();
+      this.expressions.group();
+      if (sql.take('repeatable')) this.expressions.group();
     } else if (sql.take(...INDEX_HINTS)) {
       sql.expect('index', 'key');
       if (sql.take('for')) sql.expect('join', 'order by', 'group by');
-      this.#expressions.columnList();
+      this.expressions.columnList();
     } else return false;
     return true;
   }

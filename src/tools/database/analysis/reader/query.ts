@@ -18,19 +18,18 @@ export function readQuery(tokens: Token[], dialect: SqlDialect): Findings {
 }
 
 class QueryReader implements Sources {
-  readonly #sql: Cursor;
-  readonly #found: Findings;
   readonly #expressions: ExpressionReader;
 
-  constructor(sql: Cursor, found: Findings) {
-    this.#sql = sql;
-    this.#found = found;
+  constructor(
+    private readonly sql: Cursor,
+    private readonly found: Findings,
+  ) {
     this.#expressions = new ExpressionReader(sql, found, this);
   }
 
   query(): void {
-    const sql = this.#sql;
-    this.#found.scoped(() => {
+    const sql = this.sql;
+    this.found.scoped(() => {
       if (sql.take('with')) {
         const isRecursive = sql.seesName(1) && sql.take('recursive');
         sql.list(() => this.#cte(isRecursive || sql.dialect === 'sqlite'));
@@ -48,21 +47,21 @@ class QueryReader implements Sources {
   }
 
   wholeTable(): void {
-    const from = new FromReader(this.#sql, this.#found, this.#expressions);
+    const from = new FromReader(this.sql, this.found, this.#expressions);
     from.relation();
-    this.#found.outline.starred.push(...from.tables);
+    this.found.outline.starred.push(...from.tables);
   }
 
   /** A CTE sees the ones before it; only a recursive one sees itself. */
   #cte(seesItself: boolean): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     const name = sql.name();
     if (sql.sees('(')) this.#expressions.columnList();
     sql.expect('as');
     sql.take('materialized', 'not materialized');
-    if (seesItself) this.#found.cte(name);
+    if (seesItself) this.found.cte(name);
     sql.inside(() => this.query());
-    if (!seesItself) this.#found.cte(name);
+    if (!seesItself) this.found.cte(name);
 
     while (sql.take('search depth first by', 'search breadth first by', 'cycle')) {
       sql.list(() => sql.name());
@@ -72,7 +71,7 @@ class QueryReader implements Sources {
   }
 
   #term(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (sql.sees('(')) sql.inside(() => this.query());
     else if (sql.take('table')) this.wholeTable();
     else if (sql.take('values')) {
@@ -84,15 +83,15 @@ class QueryReader implements Sources {
   }
 
   #select(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     const { value, window } = this.#expressions;
     sql.expect('select');
     const hasStar = this.#selectList();
-    const from = new FromReader(sql, this.#found, this.#expressions);
+    const from = new FromReader(sql, this.found, this.#expressions);
     if (sql.take('from')) from.joins();
 
     // Subqueries and CTEs under a star have already recorded their own columns.
-    const { starred, naturalJoins } = this.#found.outline;
+    const { starred, naturalJoins } = this.found.outline;
     if (hasStar || (from.isNatural && from.hasDerived)) starred.push(...from.tables);
     else if (from.isNatural) naturalJoins.push(from.tables);
 
@@ -109,7 +108,7 @@ class QueryReader implements Sources {
 
   /** Reads the select list, and returns whether it has a bare star. */
   #selectList(): boolean {
-    const sql = this.#sql;
+    const sql = this.sql;
     if (sql.take('distinct on')) this.#expressions.group();
     else if (sql.dialect === 'mysql') while (sql.take(...MYSQL_MODIFIERS));
     else sql.take('distinct', 'all');
@@ -121,14 +120,14 @@ class QueryReader implements Sources {
       if (sql.take('*')) hasStar = true;
       else {
         this.#expressions.value();
-        this.#found.alias(sql.alias());
+        this.found.alias(sql.alias());
       }
     });
     return hasStar;
   }
 
   #groups(): void {
-    const sql = this.#sql;
+    const sql = this.sql;
     sql.take('all', 'distinct');
     sql.list(() => {
       if (sql.take('grouping sets')) this.#expressions.anyGroup();
@@ -138,7 +137,7 @@ class QueryReader implements Sources {
   }
 
   #limit(): boolean {
-    const sql = this.#sql;
+    const sql = this.sql;
     const { value } = this.#expressions;
     if (sql.take('limit all')) return true;
     if (sql.take('limit rows examined', 'rows examined', 'limit')) sql.list(value);
