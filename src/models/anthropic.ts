@@ -6,7 +6,7 @@ import { isObject, type Json, type JsonObject } from '../core/json.js';
 import { parseJson } from '../core/json-text.js';
 import type { Completion, ModelRequest, Usage } from '../core/model.js';
 import type { Fetch } from '../core/ports.js';
-import { clientOptions, knownUsage, type Complete } from './provider.js';
+import { clientOptions, reportedUsage, type Complete } from './provider.js';
 
 const ENDINGS: Partial<Record<Anthropic.StopReason, Completion['ending']>> = {
   max_tokens: 'cut_off',
@@ -25,7 +25,7 @@ class Client extends Anthropic {
 
   constructor(options: ClientOptions) {
     super(options);
-    // Read from ANTHROPIC_CUSTOM_HEADERS, which no option turns off.
+    // The SDK fills this from ANTHROPIC_CUSTOM_HEADERS, and no option disables that.
     this._options.defaultHeaders = undefined;
   }
 }
@@ -34,7 +34,7 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
   const client = new Client(clientOptions(config, fetch));
   return async (request, signal) => {
     const { maxTokens, temperature, schema } = request;
-    // The API's structured output closes every object, which would leave an open one empty.
+    // Structured output forbids extra properties, so an open object would come back empty.
     const isOpen = !!schema && hasOpenObject(schema);
     const system = [request.system, isOpen && `${ANSWER_IN_JSON}\n${JSON.stringify(schema)}`]
       .filter(Boolean)
@@ -51,7 +51,7 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
       },
       { signal },
     );
-    // The SDK's own reading would round a long id in a tool's input.
+    // The SDK's JSON parser would round a long id in a tool's input.
     const body = await (await answer.asResponse()).text();
     const message = parseJson(body) as object as Anthropic.Message;
     const requests = message.content
@@ -66,8 +66,8 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
   };
 }
 
-/** The list leaves out aliases, so the model is first asked for by name. */
-export async function offeredModels(
+/** Looks the model up by name first, because the list of models omits aliases. */
+export async function listModels(
   config: ModelConfig,
   fetch: Fetch,
   signal: AbortSignal,
@@ -99,30 +99,31 @@ function toolsOf({
 function messagesOf({ prompt, rounds, closing }: ModelRequest): Anthropic.MessageParam[] {
   if (!rounds) return [{ role: 'user', content: prompt }];
   const messages: Anthropic.MessageParam[] = [];
-  let told: (Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam)[] = textBlocks(prompt);
+  let userContent: (Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam)[] =
+    textBlocks(prompt);
   for (const { text, requests, replies } of rounds) {
     const uses = requests.map(
       ({ id, tool: name, arguments: input }) => ({ type: 'tool_use', id, name, input }) as const,
     );
     messages.push(
-      { role: 'user', content: told },
+      { role: 'user', content: userContent },
       { role: 'assistant', content: [...textBlocks(text), ...uses] },
     );
-    told = replies.map(({ id, text: content, isError }) => ({
+    userContent = replies.map(({ id, text: content, isError }) => ({
       type: 'tool_result',
       tool_use_id: id,
       content,
       is_error: isError,
     }));
   }
-  // The next turn reads all of this from the cache. After the last one, nothing would.
+  // Cache the conversation for the next turn, unless this turn is the last.
   const last = closing
-    ? [...told, ...textBlocks(closing)]
-    : told.map((block) => (block === told.at(-1) ? { ...block, ...CACHED } : block));
+    ? [...userContent, ...textBlocks(closing)]
+    : userContent.map((block) => (block === userContent.at(-1) ? { ...block, ...CACHED } : block));
   return [...messages, { role: 'user', content: last }];
 }
 
-/** The API refuses a blank one. */
+/** The API rejects a blank text block. */
 function textBlocks(text: string): Anthropic.TextBlockParam[] {
   return text.trim() ? [{ type: 'text', text }] : [];
 }
@@ -152,7 +153,7 @@ function outputFormat(schema: JsonObject): Anthropic.JSONOutputFormat {
 function usageOf(usage: Anthropic.Usage): Usage | undefined {
   const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
   const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0;
-  return knownUsage({
+  return reportedUsage({
     inputTokens: usage.input_tokens + cacheReadTokens + cacheWriteTokens,
     outputTokens: usage.output_tokens,
     ...(cacheReadTokens > 0 && { cacheReadTokens }),

@@ -5,7 +5,7 @@ import { isObject, type JsonObject } from '../core/json.js';
 import { parseJson, stringifyJson } from '../core/json-text.js';
 import type { Completion, ModelRequest, Usage } from '../core/model.js';
 import type { Fetch } from '../core/ports.js';
-import { clientOptions, knownUsage, type Complete } from './provider.js';
+import { clientOptions, reportedUsage, type Complete } from './provider.js';
 
 type Message = OpenAI.ChatCompletionMessageParam;
 
@@ -14,14 +14,14 @@ const OPENAI_MODEL = /^(ft:|openai\/)?(gpt-\d|o\d|chatgpt)/;
 class Client extends OpenAI {
   constructor(options: ClientOptions) {
     super({ ...options, adminAPIKey: null, organization: null, project: null });
-    // Read from OPENAI_CUSTOM_HEADERS, which no option turns off.
+    // The SDK fills this from OPENAI_CUSTOM_HEADERS, and no option disables that.
     this._options.defaultHeaders = undefined;
   }
 }
 
 export function connect(config: ModelConfig, fetch: Fetch): Complete {
   const client = new Client(clientOptions(config, fetch));
-  // OpenAI's newer models refuse `max_tokens`, even behind a proxy. Other servers may know no other.
+  // Newer OpenAI models reject `max_tokens`, even behind a proxy. Other servers may require it.
   const isOpenAI = !config.baseUrl || OPENAI_MODEL.test(config.model);
   return async (request, signal) => {
     const { system, maxTokens, temperature, schema } = request;
@@ -38,7 +38,7 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
               prompt_cache_key: system && sha256(system),
             }
           : { max_tokens: maxTokens }),
-        // Not `strict`, which refuses any schema that has an optional field.
+        // `strict` is left off, because it rejects any schema with an optional field.
         response_format: schema && { type: 'json_schema', json_schema: { name: 'result', schema } },
       },
       { signal },
@@ -61,7 +61,7 @@ export function connect(config: ModelConfig, fetch: Fetch): Complete {
   };
 }
 
-export async function offeredModels(
+export async function listModels(
   config: ModelConfig,
   fetch: Fetch,
   signal: AbortSignal,
@@ -82,10 +82,10 @@ function toolsOf({
 }
 
 function messagesOf({ system, prompt, rounds = [], closing }: ModelRequest): Message[] {
-  const said = (role: 'system' | 'user', content?: string): Message[] =>
+  const optionalMessage = (role: 'system' | 'user', content?: string): Message[] =>
     content ? [{ role, content }] : [];
   return [
-    ...said('system', system),
+    ...optionalMessage('system', system),
     { role: 'user', content: prompt },
     ...rounds.flatMap(({ text, requests, replies }): Message[] => [
       {
@@ -103,11 +103,11 @@ function messagesOf({ system, prompt, rounds = [], closing }: ModelRequest): Mes
         content,
       })),
     ]),
-    ...said('user', closing),
+    ...optionalMessage('user', closing),
   ];
 }
 
-/** Anything but a JSON object becomes an argument that no tool has, so that the model is told. */
+/** Wraps malformed arguments in an unknown key, so that validation reports them to the model. */
 function argumentsOf(text: string): JsonObject {
   try {
     const parsed = parseJson(text || '{}');
@@ -124,7 +124,7 @@ function endingOf({ message, finish_reason }: OpenAI.ChatCompletion.Choice): Com
 
 function usageOf(usage: OpenAI.CompletionUsage): Usage | undefined {
   const { cached_tokens = 0, cache_write_tokens = 0 } = usage.prompt_tokens_details ?? {};
-  return knownUsage({
+  return reportedUsage({
     inputTokens: usage.prompt_tokens,
     outputTokens: usage.completion_tokens,
     ...(cached_tokens > 0 && { cacheReadTokens: cached_tokens }),

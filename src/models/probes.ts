@@ -7,13 +7,13 @@ import { describeFailure } from './failures.js';
 import { assertHasKey, providers } from './index.js';
 import { priceOf } from './prices.js';
 
-const MOST_NAMED = 10;
+const MAX_NAMES_SHOWN = 10;
 
-/** Whether each model has a price, and whether its provider offers it. No token is spent. */
+/** Checks that each model has a price and is available. The checks spend no tokens. */
 export function modelProbes({ models }: Config, fetch: Fetch): Probe[] {
   return Object.entries(models).flatMap(([name, config]): Probe[] => [
     { subject: `models.${name}.price`, run: () => checkPrice(name, config) },
-    { subject: `models.${name}`, run: (signal) => checkOffer(name, config, fetch, signal) },
+    { subject: `models.${name}`, run: (signal) => checkAvailable(name, config, fetch, signal) },
   ]);
 }
 
@@ -28,7 +28,7 @@ async function checkPrice(name: string, config: ModelConfig): Promise<Diagnosis>
   );
 }
 
-async function checkOffer(
+async function checkAvailable(
   name: string,
   config: ModelConfig,
   fetch: Fetch,
@@ -37,32 +37,32 @@ async function checkOffer(
   const { model, provider, missing } = config;
   if (missing.length > 0) return notContacted(missing);
   assertHasKey(name, config);
-  let offered: string[];
+  let available: string[];
   try {
-    offered = await (await providers[provider]()).offeredModels(config, fetch, signal);
+    available = await (await providers[provider]()).listModels(config, fetch, signal);
   } catch (error) {
-    return whyNoList(error, name, config);
+    return diagnoseListError(error, name, config);
   }
-  // Ollama lists a model by its tag, and takes it without.
-  if (offered.includes(model) || offered.includes(`${model}:latest`))
+  // Ollama lists `name:latest`, and also accepts the bare name.
+  if (available.includes(model) || available.includes(`${model}:latest`))
     return ok(`The provider offers ${model}.`);
-  if (offered.length === 0)
+  if (available.length === 0)
     return failed(
       'The server lists no model.',
       `Check models.${name}.base_url, and load ${model}.`,
     );
-  const choices = `Set models.${name}.model to one that it does, such as ${listOf(offered.slice(0, MOST_NAMED), 'or')}.`;
-  return failed(`The provider does not offer ${model}.`, didYouMean(model, offered) ?? choices);
+  const choices = `Set models.${name}.model to one that it does, such as ${listOf(available.slice(0, MAX_NAMES_SHOWN), 'or')}.`;
+  return failed(`The provider does not offer ${model}.`, didYouMean(model, available) ?? choices);
 }
 
-function whyNoList(error: unknown, name: string, config: ModelConfig): Diagnosis {
+function diagnoseListError(error: unknown, name: string, config: ModelConfig): Diagnosis {
   const { status = 0 } = error as { status?: number };
   const failure = describeFailure(error, name, config);
   if (status === 429) return skipped(failure.message, failure.fix);
   if (status < 300 || status >= 500 || [401, 403, 408].includes(status)) throw failure;
   const message = `The server answered ${status} when asked for its models.`;
   const setting = `models.${name}.base_url`;
-  // Proxies for Anthropic's API often serve messages alone.
+  // Proxies for Anthropic's API often implement only the messages endpoint.
   if (config.provider === 'anthropic' && status === 404)
     return skipped(message, `If its calls fail too, check ${setting}, which has no /v1.`);
   return failed(message, `Check ${setting}. For the provider openai, it usually ends in /v1.`);

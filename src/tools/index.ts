@@ -19,7 +19,8 @@ import { loki } from './loki/index.js';
 import { metricsTools } from './metrics/index.js';
 import { pagerduty } from './pagerduty/index.js';
 import { prometheus } from './prometheus/index.js';
-import { eslint, semgrep } from './scanners/index.js';
+import { eslint } from './scanners/eslint.js';
+import { semgrep } from './scanners/semgrep.js';
 import { slackTools } from './slack/index.js';
 import { zendesk } from './zendesk/index.js';
 
@@ -47,7 +48,7 @@ export interface Toolbox {
   close(): Promise<void>;
 }
 
-/** Making them connects to nothing, so `validate` can ask for them too. */
+/** Creates the built-in tools without connecting to anything, so `validate` can use them too. */
 export function builtInTools(config: Config, ports: ConnectorPorts): Toolbox {
   const databases = databaseTools(config.databases);
   return {

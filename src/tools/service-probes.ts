@@ -1,26 +1,26 @@
 import type { Config, Workload } from '../catalog/index.js';
-import { known, skipped, type Diagnosis, type Probe } from '../core/probe.js';
 import { isObject } from '../core/json.js';
-import { tryRepository } from './github/try-repository.js';
+import { known, skipped, type Diagnosis, type Probe } from '../core/probe.js';
+import { probeRepository } from './github/repository-probe.js';
 import type { ConnectorPorts } from './http/index.js';
-import { tryLogs } from './logs/try-logs.js';
-import { tryMetrics } from './metrics/try-metrics.js';
+import { probeLogs } from './logs/probe.js';
+import { probeMetrics } from './metrics/probe.js';
 
-/** Says what one of a service's settings finds. Undefined when its connectors are not set up. */
-export type Trial = (
+/** Reports what a `services` setting finds. Undefined if its connectors are not set up. */
+type SettingProbe = (
   workload: Workload,
   config: Config,
   ports: ConnectorPorts,
   signal: AbortSignal,
 ) => Promise<Diagnosis | Diagnosis[] | undefined>;
 
-const TRIALS: { setting: string; connectors: string[]; run: Trial }[] = [
-  { setting: 'repository', connectors: ['github'], run: tryRepository },
-  { setting: 'logs', connectors: ['elasticsearch', 'loki'], run: tryLogs },
-  { setting: 'metrics', connectors: ['prometheus', 'datadog'], run: tryMetrics },
+const SETTING_PROBES: { setting: string; connectors: string[]; run: SettingProbe }[] = [
+  { setting: 'repository', connectors: ['github'], run: probeRepository },
+  { setting: 'logs', connectors: ['elasticsearch', 'loki'], run: probeLogs },
+  { setting: 'metrics', connectors: ['prometheus', 'datadog'], run: probeMetrics },
 ];
 
-/** Tries the settings of the chosen service, or else of each that the config names. */
+/** Probes the settings of the chosen service, or of every service in the config. */
 export function serviceProbes(
   config: Config,
   ports: ConnectorPorts,
@@ -35,7 +35,7 @@ export function serviceProbes(
     ];
   }
   return services.flatMap((service) =>
-    TRIALS.flatMap(({ setting, connectors, run }) => {
+    SETTING_PROBES.flatMap(({ setting, connectors, run }) => {
       const environments = chosen.environment
         ? [chosen.environment]
         : environmentsOf(config, connectors);

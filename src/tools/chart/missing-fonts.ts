@@ -1,8 +1,8 @@
 import { GlobalFonts } from '@napi-rs/canvas';
 import { groupBy } from '../../core/collections.js';
 
-/** Of the characters that belong to no script here, this many are named. */
-const MOST_CODE_POINTS = 3;
+/** How many code points to list for characters in no known script. */
+const MAX_CODE_POINTS = 3;
 
 /** Debian's fonts-noto-core has a "Noto Sans" for each of these. */
 const NOTO_SCRIPTS = `Adlam Arabic Armenian Balinese Bengali Canadian_Aboriginal Chakma Cherokee
@@ -21,14 +21,14 @@ const FONTS = [
   fontFor('emoji', 'Noto Color Emoji', 'fonts-noto-color-emoji', /[\p{Emoji}\p{Emoji_Component}]/u),
 ];
 
-export interface MissingFont {
+interface MissingFont {
   scripts: string[];
   install: string;
 }
 
-/** Which fonts would draw these characters, which no installed font does. */
+/** Suggests fonts to install for characters that no installed font can draw. */
 export function missingFonts(characters: string[]): MissingFont[] {
-  // A font that is there already, and still lacks the character, is no advice.
+  // Do not suggest a font that is already installed.
   const wanted = FONTS.filter(
     ({ letters, family }) =>
       characters.some((one) => letters.test(one)) && !GlobalFonts.has(family),
@@ -42,8 +42,8 @@ export function missingFonts(characters: string[]): MissingFont[] {
     }),
   );
   if (others.length === 0) return missing;
-  const scripts = others.slice(0, MOST_CODE_POINTS).map(codePointOf);
-  if (others.length > MOST_CODE_POINTS) scripts.push(`${others.length - MOST_CODE_POINTS} more`);
+  const scripts = others.slice(0, MAX_CODE_POINTS).map(codePointOf);
+  if (others.length > MAX_CODE_POINTS) scripts.push(`${others.length - MAX_CODE_POINTS} more`);
   return [...missing, { scripts, install: `one that has ${others.length > 1 ? 'them' : 'it'}` }];
 }
 

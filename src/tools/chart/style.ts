@@ -2,16 +2,16 @@ export const WIDTH = 880;
 export const HEIGHT = 495;
 export const MARGIN = 32;
 
-/** A character that these lack is taken from any installed font that has it. */
+/** Characters missing from these fonts fall back to any installed font. */
 export const FONTS =
   'Arial, Liberation Sans, NanumBarunGothic, Noto Sans CJK KR, DejaVu Sans, sans-serif';
 /** Large, because a thread shows a chart at half its size, and a phone at a third. */
 export const FONT_SIZE = 19;
 export const NUMBER_SIZE = 17;
 
-export const INK = '#1f2937';
-export const MUTED = '#5b6472';
-export const RULE = '#e5e7eb';
+export const TEXT_COLOR = '#1f2937';
+export const MUTED_COLOR = '#5b6472';
+export const GRID_COLOR = '#e5e7eb';
 export const PALETTE = [
   '#2f6fed',
   '#f5a524',

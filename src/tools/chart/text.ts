@@ -11,28 +11,28 @@ const NO_CHARACTER = '\u{10FFFF}';
 const PROBE_FONT = `250px ${FONTS}`;
 const RIGHT_TO_LEFT = /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC\p{sc=Adlam}\p{Bidi_Control}]/u;
 
-// The canvas finds the system's fonts and ~/.fonts itself, but not these.
+// The canvas loads system fonts and ~/.fonts by itself, but not these folders.
 for (const folder of ['/usr/local/share/fonts', join(homedir(), '.local/share/fonts')])
   GlobalFonts.loadFontsFromDir(folder);
 
-const ruler = createCanvas(1, 1).getContext('2d');
+const measuringContext = createCanvas(1, 1).getContext('2d');
 const segmenter = new Intl.Segmenter();
 const drawable = new Map<string, boolean>();
 
 export function measure(text: string, font: string): { width: number } {
-  ruler.font = font;
-  return ruler.measureText(text);
+  measuringContext.font = font;
+  return measuringContext.measureText(text);
 }
 
 export function textWidth(text: string, fontSize = FONT_SIZE, weight = 'normal'): number {
   return measure(text, `${weight} ${fontSize}px ${FONTS}`).width;
 }
 
-/** The text, or as much of it as fits, with an ellipsis. */
+/** Truncates the text with an ellipsis to fit the width. */
 export function fit(text: string, width: number, fontSize = FONT_SIZE, weight = 'normal'): string {
   const fits = (some: string): boolean => textWidth(some, fontSize, weight) <= width;
   if (fits(text)) return isolated(text);
-  const letters = lettersOf(text);
+  const letters = graphemesOf(text);
   const start = (length: number): string => `${letters.slice(0, length).join('').trimEnd()}…`;
   let [fitting, tooLong] = [0, letters.length];
   while (tooLong - fitting > 1) {
@@ -43,20 +43,20 @@ export function fit(text: string, width: number, fontSize = FONT_SIZE, weight = 
   return isolated(start(fitting));
 }
 
-/** Right-to-left text takes its own direction, and leaves alone the numbers that follow it. */
+/** Wraps right-to-left text in bidi isolates, so that it does not reorder the numbers after it. */
 function isolated(text: string): string {
   return RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text;
 }
 
-/** Letters as a reader counts them: each with its accents, and a joined emoji as one. */
-function lettersOf(text: string): string[] {
+/** Splits the text into grapheme clusters. */
+function graphemesOf(text: string): string[] {
   return Array.from(segmenter.segment(text), ({ segment }) => segment);
 }
 
-/** Puts a sign for each letter that no font draws, and adds its characters to `lost`. */
+/** Replaces each grapheme that no font can draw with a box, and records it in `lost`. */
 export function withoutMissing(text: string, lost: Set<string>): string {
   if (Array.from(text).every(canDraw)) return text;
-  return lettersOf(text)
+  return graphemesOf(text)
     .map((letter) => {
       const missing = Array.from(letter).find((character) => !canDraw(character));
       if (missing) lost.add(missing);
@@ -65,20 +65,22 @@ export function withoutMissing(text: string, lost: Set<string>): string {
     .join('');
 }
 
-/** A character that no font has is drawn as a box, or as nothing at all. */
+/** Detects a missing glyph by comparing its bounds with those of the font's fallback box. */
 export function canDraw(character: string): boolean {
   let known = drawable.get(character);
   if (known === undefined) {
-    known = isBlank(character) || ![undefined, inkOf(NO_CHARACTER)].includes(inkOf(character));
+    known =
+      isBlank(character) ||
+      ![undefined, glyphBounds(NO_CHARACTER)].includes(glyphBounds(character));
     drawable.set(character, known);
   }
   return known;
 }
 
-/** The size of what is drawn, if anything is. */
-function inkOf(character: string): string | undefined {
-  ruler.font = PROBE_FONT;
-  const box = ruler.measureText(character);
+/** The glyph's bounding size, or undefined if it draws nothing. */
+function glyphBounds(character: string): string | undefined {
+  measuringContext.font = PROBE_FONT;
+  const box = measuringContext.measureText(character);
   const width = box.actualBoundingBoxLeft + box.actualBoundingBoxRight;
   const height = box.actualBoundingBoxAscent + box.actualBoundingBoxDescent;
   return height > 0 ? `${width} by ${height}` : undefined;

@@ -10,21 +10,21 @@ interface Target {
   parent_id?: string;
 }
 
-/** Confluence answers 404 both for what is missing and for what is forbidden. */
+/** Includes 404, because Confluence returns it for both missing and forbidden content. */
 export function isRefusal(error: unknown): error is SkillrailError {
   if (error instanceof HttpError)
     return [401, 403, 404].includes(error.status) && error.code !== 'unavailable';
   return error instanceof SkillrailError && error.code === 'not_found';
 }
 
-/** Tests each link on the way to the page, by reading alone, and names the first that is broken. */
+/** Checks the connection, space, parent and page with reads, and reports the first failure. */
 export async function diagnose(
   http: HttpClient,
   { space, title, mode, parent_id }: Target,
   refusal: SkillrailError,
 ): Promise<SkillrailError> {
   let spaceId = '';
-  const links: Record<string, () => Promise<unknown>> = {
+  const checks: Record<string, () => Promise<unknown>> = {
     'the connection': () => http.read({ path: path`/wiki/api/v2/spaces`, query: { limit: 1 } }),
     'the space': async () => (spaceId = await spaceIdOf(http, space)),
     ...(parent_id && { 'the parent page': () => pageById(http, parent_id) }),
@@ -34,25 +34,25 @@ export async function diagnose(
     },
   };
 
-  const sound: string[] = [];
-  const broken = (
-    link: string,
+  const passedChecks: string[] = [];
+  const failure = (
+    check: string,
     { code, message }: SkillrailError,
     fix?: string,
   ): SkillrailError => {
-    const passed = sound.length > 0 ? `, after ${listOf(sound)} passed` : '';
-    return new SkillrailError(code, `The broken link is ${link}${passed}. ${message}`, { fix });
+    const passed = passedChecks.length > 0 ? `, after ${listOf(passedChecks)} passed` : '';
+    return new SkillrailError(code, `The broken link is ${check}${passed}. ${message}`, { fix });
   };
-  for (const [link, test] of Object.entries(links)) {
+  for (const [check, test] of Object.entries(checks)) {
     try {
       await test();
     } catch (error) {
-      // An outage says nothing about the link.
+      // An outage does not show which check is at fault.
       if (!isRefusal(understood(error))) return refusal;
-      return broken(link, understood(error), understood(error).fix);
+      return failure(check, understood(error), understood(error).fix);
     }
-    sound.push(link);
+    passedChecks.push(check);
   }
   const fix = `Let the credentials in connectors.confluence add and edit pages in ${space}, and check the page's restrictions.`;
-  return broken('the permission to write', refusal, fix);
+  return failure('the permission to write', refusal, fix);
 }

@@ -2,13 +2,14 @@ import { Type, type Static } from 'typebox';
 import { count } from '../../core/wording.js';
 import { atlassianQuery } from '../atlassian/query.js';
 import { path, withValues, type Reply } from '../http/index.js';
+import { limitArgument, Truncated } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { pageUrl } from './pages.js';
 
 const Results = Type.Object({
   results: Type.Array(
     Type.Object({
-      // A space or a person that matches has none.
+      // Missing when the match is a space or a person.
       content: Type.Optional(Type.Object({ id: Type.String(), title: Type.String() })),
       excerpt: Type.Optional(Type.String()),
     }),
@@ -32,16 +33,11 @@ export const search = connector.tool({
       minLength: 1,
       description: 'The query, such as type = page AND text ~ "rollback".',
     }),
-    limit: Type.Integer({
-      minimum: 1,
-      maximum: 500,
-      default: 25,
-      description: 'The most pages to return.',
-    }),
+    limit: limitArgument('pages', { maximum: 500, default: 25 }),
   }),
   output: Type.Object({
     pages: Type.Array(Hit),
-    truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+    truncated: Truncated,
   }),
   main: 'pages',
   examples: [
@@ -91,7 +87,7 @@ export const search = connector.tool({
   fact: ({ pages, truncated }) => count(pages.length, 'page') + (truncated ? ' (truncated)' : ''),
 });
 
-/** Only the link's query is used, as its path lacks whatever the site's address starts with. */
+/** Uses only the link's query string, because its path lacks the base URL's prefix. */
 function nextPage(reply: Reply, url: URL): string | undefined {
   const next = reply.json(Results)._links?.next;
   return next && new URL(next, url).search;

@@ -1,8 +1,9 @@
 import { Type } from 'typebox';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../core/errors.js';
 import { path, type HttpClient } from '../http/index.js';
 import type { Point } from '../http/series.js';
-import { quoteValue } from '../quote.js';
+import { quoteValue } from '../shared/quote.js';
+import { NullableNumber } from '../shared/schemas.js';
 
 const TAG_VALUE = /^[\p{L}\p{N}_][\p{L}\p{N}_.:/-]*$/u;
 
@@ -16,9 +17,7 @@ const Answer = Type.Object({
       Type.Object({
         metric: Type.Optional(Type.String()),
         tag_set: Type.Optional(Type.Array(Type.String())),
-        pointlist: Type.Array(
-          Type.Tuple([Type.Number(), Type.Union([Type.Number(), Type.Null()])]),
-        ),
+        pointlist: Type.Array(Type.Tuple([Type.Number(), NullableNumber])),
         unit: Type.Optional(Type.Union([Type.Array(Unit), Type.Null()])),
       }),
     ),
@@ -27,13 +26,13 @@ const Answer = Type.Object({
 
 export interface Timeseries {
   metric: string | undefined;
-  /** Those that the query groups by. */
+  /** The tags that the query groups by. */
   tags: string[];
   unit: string | null;
   points: Point[];
 }
 
-/** `from` and `to` are epoch seconds. An error names `subject`. */
+/** `from` and `to` are epoch seconds. `subject` is used in error messages. */
 export async function readSeries(
   http: HttpClient,
   query: { from: number; to: number; query: string },
@@ -58,10 +57,11 @@ export function assertTagValue(value: string, kind: string): void {
   assertPlain(value, TAG_VALUE, kind, 'letters, digits, "_", "-", ".", ":" and "/"');
 }
 
-/** Datadog's queries have no escaping, so a name is either plain or refused. */
+/** Rejects special characters in a name, because Datadog's queries have no escaping. */
 export function assertPlain(name: string, form: RegExp, kind: string, characters: string): void {
   if (form.test(name)) return;
-  throw new SkillrailError('invalid_input', `${quoteValue(name)} is not ${kind}.`, {
-    fix: `Give one name, made of ${characters}.`,
-  });
+  throw invalidInput(
+    `${quoteValue(name)} is not ${kind}.`,
+    `Give one name, made of ${characters}.`,
+  );
 }

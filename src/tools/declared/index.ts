@@ -2,13 +2,13 @@ import { Type, type TObject } from 'typebox';
 import type { HttpToolConfig } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
-import type { Tool, ToolContext } from '../../core/tool.js';
+import type { Tool } from '../../core/tool.js';
 import { HttpClient } from '../http/client.js';
-import { HttpError, type ConnectorPorts, type Reply } from '../http/index.js';
-import { needsOf, unconfigured } from '../unconfigured.js';
+import { HttpError, type CallLimits, type ConnectorPorts, type Reply } from '../http/index.js';
+import { needsOf, unconfigured } from '../shared/unconfigured.js';
 import { requestFor } from './request.js';
 
-/** One of the config's `tools`. */
+/** Creates an HTTP tool from an entry under `tools` in the config. */
 export function declaredTool(
   declared: HttpToolConfig,
   secrets: string[],
@@ -31,7 +31,7 @@ export function declaredTool(
       const http = clientFor(declared, context, secrets, ports);
       const request = requestFor(declared, input as JsonObject, context.idempotencyKey);
       const reply = await http[effect](request).catch((error: unknown) => {
-        throw idempotencyHeader ? doubtingConflict(error) : error;
+        throw idempotencyHeader ? markConflictUncertain(error) : error;
       });
       return { body: bodyOf(reply, declared), status: reply.status };
     },
@@ -42,7 +42,7 @@ export function declaredTool(
 
 export function clientFor(
   { name, endpoint, missing }: HttpToolConfig,
-  { signal, limits }: Pick<ToolContext, 'signal' | 'limits'>,
+  { signal, limits }: CallLimits,
   secrets: string[],
   { fetch, clock }: ConnectorPorts,
 ): HttpClient {
@@ -60,8 +60,8 @@ export function bodyOf(reply: Reply, { response, output }: HttpToolConfig): unkn
   return output || reply.text ? reply.json(Type.Unsafe(output ?? {})) : null;
 }
 
-/** 409 is also how a service says that the first request with this key is still under way. */
-function doubtingConflict(error: unknown): unknown {
+/** Marks a 409 as uncertain: it can mean that an earlier request with this key is still running. */
+function markConflictUncertain(error: unknown): unknown {
   if (!(error instanceof HttpError) || error.status !== 409) return error;
   return new SkillrailError(error.code, error.message, { fix: error.fix, uncertain: true });
 }

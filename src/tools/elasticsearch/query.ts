@@ -3,7 +3,7 @@ import { SkillrailError } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { HttpError, path } from '../http/index.js';
 import { connector } from './connector.js';
-import { Coverage, gapIn } from './coverage.js';
+import { Coverage, incompleteReason } from './coverage.js';
 import { inspectIndex } from './index-pattern.js';
 import { withValuesEscaped } from './query-values.js';
 
@@ -74,7 +74,7 @@ export const query = connector.tool({
     const reply = await http
       .read({
         path: path`/${index}/_search`,
-        // Otherwise a wildcard that matches nothing looks like a search that found nothing.
+        // Without this, a wildcard that matches no index looks like a search with no hits.
         query: { allow_no_indices: false },
         json: {
           query: withValuesEscaped(query, patterns),
@@ -89,11 +89,11 @@ export const query = connector.tool({
       });
     const answer = reply.json(Answer);
     const total = answer.hits.total.value;
-    const incomplete = gapIn(answer);
+    const incomplete = incompleteReason(answer);
     if (incomplete && total === 0) {
       throw new SkillrailError(
         'unavailable',
-        `The search of ${index} is incomplete (${incomplete}), so finding nothing proves nothing.`,
+        `The search of ${index} is incomplete (${incomplete}), so its empty result cannot be trusted.`,
         {
           fix: "Check the cluster's health, and that the query suits every index.",
           summary: "Elasticsearch's search is incomplete",

@@ -2,7 +2,7 @@ import { readdir, unlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { Type } from 'typebox';
 import { matchesWhole } from '../../catalog/pattern.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../core/errors.js';
 import { defineTool, type Tool } from '../../core/tool.js';
 import { count } from '../../core/wording.js';
 import { fileError, ifPresent, notAFile } from './errors.js';
@@ -52,9 +52,9 @@ export function deleteTool(folder: Folder): Tool {
       return { deleted: matches.map((match) => match.path), file_count: matches.length };
     },
     async recover({ path }) {
-      // What a pattern matched is gone with the files, and it may match newer ones by now.
+      // A pattern's original matches are unknown by now, and it may match newer files.
       if (WILDCARD.test(path)) return 'unknown';
-      // A file that is there may have been made since.
+      // A file that exists may have been created after the delete.
       const isThere = (await findMatches(folder, path)).length > 0;
       return isThere ? 'unknown' : { deleted: [path], file_count: 1 };
     },
@@ -66,14 +66,15 @@ async function locateParent(folder: Folder, path: string): Promise<string> {
   await folder.locate(path);
   if (path.endsWith('/') || basename(path) === '.') throw notAFile(path);
   if (WILDCARD.test(dirname(path))) {
-    throw new SkillrailError('invalid_input', `"${path}" has * or ? in a folder's name.`, {
-      fix: "Use them only in the file's name, as in exports/*.csv.",
-    });
+    throw invalidInput(
+      `"${path}" has * or ? in a folder's name.`,
+      "Use them only in the file's name, as in exports/*.csv.",
+    );
   }
   return folder.locate(dirname(path));
 }
 
-/** Never a folder. A link that matches is deleted itself, and what it points to stays. */
+/** Matches files, never folders. A matching symlink is deleted, not its target. */
 async function findMatches(folder: Folder, path: string): Promise<Match[]> {
   const parent = await locateParent(folder, path);
   const pattern = basename(path);
@@ -90,7 +91,7 @@ async function findMatches(folder: Folder, path: string): Promise<Match[]> {
     .map((name) => ({ path: join(dirname(path), name), file: join(parent, name) }));
 }
 
-/** As in a shell, a wildcard passes over hidden files. */
+/** As in a shell, a wildcard skips hidden files. */
 function fitsPattern(name: string, pattern: string): boolean {
   if (!WILDCARD.test(pattern)) return name === pattern;
   if (name.startsWith('.') && !pattern.startsWith('.')) return false;

@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../core/errors.js';
 import { raiseLimit, type Limits } from '../../core/limits.js';
 import { count } from '../../core/wording.js';
 
@@ -11,7 +11,7 @@ export function ifPresent<T>(work: Promise<T>): Promise<T | undefined> {
   });
 }
 
-/** Node's own message is left out, because it spells out where the folder is on the server. */
+/** Omits Node's message, which would reveal the folder's path on the server. */
 export function fileError(cause: unknown, path: string): SkillrailError {
   if (cause instanceof SkillrailError) return cause;
   const { code, errno = 0 } = cause as NodeJS.ErrnoException;
@@ -33,7 +33,5 @@ export function assertSizeFits(path: string, bytes: number, limits: Limits): voi
 }
 
 export function notAFile(path: string): SkillrailError {
-  return new SkillrailError('invalid_input', `"${path}" is not a file.`, {
-    fix: 'Name a file, such as reports/june.csv.',
-  });
+  return invalidInput(`"${path}" is not a file.`, 'Name a file, such as reports/june.csv.');
 }

@@ -5,26 +5,22 @@ import { fileError, ifPresent } from './errors.js';
 
 /** The one folder that file tools may touch. */
 export class Folder {
-  readonly #root: string | undefined;
+  constructor(private readonly root: string | undefined) {}
 
-  constructor(root: string | undefined) {
-    this.#root = root;
-  }
-
-  /** Where a path really leads, whether or not anything is there. Throws `denied` for outside. */
+  /** Resolves a path, existing or not, through symlinks. Throws `denied` if it is outside. */
   async locate(path: string): Promise<string> {
-    if (!this.#root) {
+    if (!this.root) {
       throw new SkillrailError('not_configured', 'No folder is configured for the file tools.', {
         fix: 'Set "files" in the config to the folder that skills may use.',
       });
     }
-    // Refused even where they stay inside: a policy would not know the file by such a name.
+    // These are refused even inside the folder, because a policy would not match such a path.
     if (isAbsolute(path)) throw refusal(path, 'is an absolute path');
     if (path.split(/[/\\]/).includes('..')) throw refusal(path, 'has ".." in it');
 
     const [root, real] = await Promise.all([
-      followLinks(this.#root),
-      followLinks(join(this.#root, path)),
+      followLinks(this.root),
+      followLinks(join(this.root, path)),
     ]).catch((cause: unknown) => {
       throw fileError(cause, path);
     });

@@ -2,7 +2,7 @@ import { Type, type Static } from 'typebox';
 import { HOUR_MS } from '../../core/duration.js';
 import { SkillrailError } from '../../core/errors.js';
 import { HttpError, path, secret } from '../http/index.js';
-import type { HttpClient, Issuer, SignIn } from '../http/index.js';
+import type { HttpClient, SignInContext, SignIn } from '../http/index.js';
 import { readPrivateKey } from './private-key.js';
 
 export const AppSettings = Type.Object({
@@ -27,12 +27,12 @@ export interface App {
 
 const Installation = Type.Object({ id: Type.Integer() });
 
-const Grant = Type.Object({
+const InstallationToken = Type.Object({
   token: Type.String({ minLength: 1 }),
   permissions: Type.Optional(Type.Record(Type.String(), Type.String())),
 });
 
-/** The app that the settings name, if they name all of one. */
+/** Returns the app's settings, or undefined if they are incomplete. */
 export function appOf(settings: Static<typeof AppSettings>): App | undefined {
   const { app_id, private_key, installation_id } = settings;
   return app_id && private_key ? { app_id, private_key, installation_id } : undefined;
@@ -43,28 +43,28 @@ export function signInAsApp(app: App): SignIn {
   return {
     scopeOf: (path) => (app.installation_id ? '' : repositoryIn(path)),
     issue: async (issuer, repository) => ({
-      value: (await requestGrant(app, issuer, repository)).token,
+      value: (await requestInstallationToken(app, issuer, repository)).token,
       lifetimeMs: HOUR_MS,
     }),
   };
 }
 
-/** A new token of the installation that covers the repository, and what that token may do. */
-export async function requestGrant(
+/** Requests an installation token for the repository, with its permissions. */
+export async function requestInstallationToken(
   app: App,
-  { httpAs, clock }: Issuer,
+  { httpAs, clock }: SignInContext,
   repository: string,
-): Promise<Static<typeof Grant>> {
+): Promise<Static<typeof InstallationToken>> {
   const http = httpAs(await appToken(app, clock.now()));
   let { installation_id: id } = app;
   try {
     id ??= await findInstallation(http, repository);
     const request = { method: 'POST', path: path`/app/installations/${id}/access_tokens` } as const;
-    return (await http.read(request)).json(Grant);
+    return (await http.read(request)).json(InstallationToken);
   } catch (error) {
     const found = error instanceof HttpError && diagnose(error, app, id, repository);
     if (!found) throw error;
-    // Never `not_found`, which a tool may take to mean that a file or a commit does not exist.
+    // Not `not_found`, which a tool could mistake for a missing file or commit.
     throw new SkillrailError('failed', found.message, { fix: found.fix });
   }
 }
@@ -73,7 +73,7 @@ function repositoryIn(path: string): string {
   return /^\/repos\/([^/]+\/[^/]+)/.exec(path)?.[1] ?? '';
 }
 
-/** For a request about no repository, such as doctor's, any installation will do. */
+/** With no repository, as in `doctor`, any installation will do. */
 async function findInstallation(http: HttpClient, repository: string): Promise<number> {
   if (repository) {
     const request = { path: path`/repos/${repository.split('/')}/installation`, fresh: true };
@@ -87,7 +87,7 @@ async function findInstallation(http: HttpClient, repository: string): Promise<n
   });
 }
 
-/** Which setting a refused sign-in points to. */
+/** Works out which setting caused a failed sign-in. */
 function diagnose(
   { status, detail, message }: HttpError,
   { app_id }: App,
@@ -95,7 +95,7 @@ function diagnose(
   repository: string,
 ): { message: string; fix: string } | undefined {
   if (status === 401 && /\('(exp|iat)'\)/.test(detail))
-    return { message, fix: "This machine's clock differs from GitHub's. Set it right." };
+    return { message, fix: "This machine's clock differs from GitHub's. Synchronise it." };
   if (/integration not found|\('iss'\)/i.test(detail)) {
     const fix = "Set app_id in connectors.github to the App ID on the app's settings page.";
     return { message: `GitHub knows no app ${app_id}.`, fix };
@@ -114,7 +114,7 @@ function diagnose(
   return { message: `The GitHub App is not installed on ${repository}.`, fix };
 }
 
-/** GitHub refuses a time of issue in its future, and an expiry over ten minutes ahead. */
+/** GitHub rejects an `iat` in its future, and an `exp` over ten minutes away. */
 async function appToken({ app_id, private_key }: App, now: number): Promise<string> {
   const { SignJWT } = await import('jose');
   const seconds = Math.floor(now / 1000);

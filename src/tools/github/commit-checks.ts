@@ -1,12 +1,13 @@
 import { Type, type Static } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
-import { inBatches, path, type HttpClient } from '../http/index.js';
+import { path, type HttpClient } from '../http/index.js';
+import { inBatches } from '../shared/batches.js';
+import { NullableString } from '../shared/schemas.js';
 import { readAll, unlessRefused } from './lists.js';
 
-const READ_AT_ONCE = 10;
+const CONCURRENCY = 10;
 const ACTIONS_APP = 'github-actions';
 
-const Text = Type.Union([Type.String(), Type.Null()]);
 const App = Type.Optional(
   Type.Union([
     Type.Object({
@@ -17,16 +18,16 @@ const App = Type.Optional(
     Type.Null(),
   ]),
 );
-const progress = { status: Text, conclusion: Text };
+const progress = { status: NullableString, conclusion: NullableString };
 
-/** A workflow's job has these fields too, under its check run's id. */
+/** A workflow job has the same fields and id as its check run. */
 const CheckRun = Type.Object({
   ...progress,
   id: Type.Optional(Type.Integer()),
   name: Type.String(),
-  html_url: Type.Optional(Text),
-  started_at: Type.Optional(Text),
-  completed_at: Type.Optional(Text),
+  html_url: Type.Optional(NullableString),
+  started_at: Type.Optional(NullableString),
+  completed_at: Type.Optional(NullableString),
   check_suite: Type.Optional(Type.Union([Type.Object({ id: Type.Integer() }), Type.Null()])),
   app: App,
 });
@@ -38,10 +39,10 @@ export type CheckSuite = Static<typeof CheckSuite>;
 export const WorkflowRun = Type.Object({
   ...progress,
   id: Type.Integer(),
-  name: Type.Optional(Text),
+  name: Type.Optional(NullableString),
   path: Type.String(),
   event: Type.String(),
-  head_branch: Text,
+  head_branch: NullableString,
   workflow_id: Type.Integer(),
   check_suite_id: Type.Optional(Type.Integer()),
   run_started_at: Type.Optional(Type.String()),
@@ -52,7 +53,7 @@ export type WorkflowRun = Static<typeof WorkflowRun>;
 const Status = Type.Object({
   context: Type.String(),
   state: Type.String(),
-  target_url: Type.Optional(Text),
+  target_url: Type.Optional(NullableString),
 });
 
 /** All that GitHub records of one commit's CI, earlier runs included. */
@@ -61,7 +62,7 @@ export interface CommitChecks {
   suites: CheckSuite[];
   workflowRuns: WorkflowRun[];
   statuses: Static<typeof Status>[];
-  /** What the token may not read. */
+  /** Notes on what the token was not allowed to read. */
   notes: string[];
 }
 
@@ -108,7 +109,7 @@ export async function readCommitChecks(
   };
 }
 
-export function isOfActions({ app }: CheckRun | CheckSuite): boolean {
+export function isActionsApp({ app }: CheckRun | CheckSuite): boolean {
   return app?.slug === ACTIONS_APP;
 }
 
@@ -116,13 +117,13 @@ export function nameOfWorkflow(run: WorkflowRun): string {
   return run.name || run.path;
 }
 
-/** A fine-grained token has no permission for checks, but may read the jobs that make them. */
+/** Reads workflow jobs in place of check runs, which a fine-grained token cannot read. */
 async function readJobs(
   http: HttpClient,
   repository: string[],
   runs: WorkflowRun[],
 ): Promise<CheckRun[]> {
-  const jobs = await inBatches(runs, READ_AT_ONCE, async ({ id, check_suite_id: suite = id }) => {
+  const jobs = await inBatches(runs, CONCURRENCY, async ({ id, check_suite_id: suite = id }) => {
     const request = { path: path`/repos/${repository}/actions/runs/${id}/jobs` };
     const listed = await readAll(http, request, CheckRun, 'jobs');
     return listed.map((job) => ({ ...job, check_suite: { id: suite } }));

@@ -1,13 +1,12 @@
 import { Type } from 'typebox';
 import { count } from '../../core/wording.js';
 import { path, type HttpClient, type Reply } from '../http/index.js';
+import { limitArgument, NullableString } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { chooseRepository, OptionalRepository, OptionalService } from './repository.js';
 
-/** GitHub lists no more, and does not say whether there are more. */
-const MOST_FILES = 300;
-
-const Text = Type.Union([Type.String(), Type.Null()]);
+/** GitHub lists at most this many files, and does not say when it truncates. */
+const MAX_FILES = 300;
 
 const Comparison = Type.Object({
   status: Type.String(),
@@ -50,12 +49,7 @@ export const compare = connector.tool({
       pattern: '^[^:]+$',
       description: 'The newer one, in the same repository.',
     }),
-    limit: Type.Integer({
-      minimum: 1,
-      maximum: 1000,
-      default: 250,
-      description: 'The most commits to return.',
-    }),
+    limit: limitArgument('commits', { maximum: 1000, default: 250 }),
     paths: Type.Optional(
       Type.Array(Type.String({ minLength: 1 }), {
         maxItems: 10,
@@ -73,8 +67,8 @@ export const compare = connector.tool({
       Type.Object({
         sha: Type.String(),
         title: Type.String(),
-        author: Text,
-        date: Text,
+        author: NullableString,
+        date: NullableString,
         paths: Type.Optional(Type.Array(Type.String())),
       }),
       {
@@ -90,7 +84,7 @@ export const compare = connector.tool({
       }),
     ),
     truncated: Type.Boolean({
-      description: `True when limit left commits out, or at ${MOST_FILES} files.`,
+      description: `True when limit left commits out, or at ${MAX_FILES} files.`,
     }),
     url: Type.String(),
   }),
@@ -151,14 +145,14 @@ export const compare = connector.tool({
         additions: file.additions,
         deletions: file.deletions,
       })),
-      truncated: shown.length < ahead_by || files.length >= MOST_FILES,
+      truncated: shown.length < ahead_by || files.length >= MAX_FILES,
       url: html_url,
     };
   },
   fact: ({ ahead_by, truncated }) => count(ahead_by, 'commit') + (truncated ? ' (truncated)' : ''),
 });
 
-/** The latest hundred, up to `head`. */
+/** The latest 100 commits up to `head` that changed the file. */
 async function commitsThatChanged(
   http: HttpClient,
   repository: string[],

@@ -1,14 +1,13 @@
 import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
-import { correlationId } from '../call-id.js';
 import { HttpError, path, type HttpClient } from '../http/index.js';
 import { asText, describeJob, Job, jobOf, JobValues } from '../jobs/job.js';
-import { findAgain, readWaitMs, Wait, waitFor } from '../jobs/wait.js';
-import { quoteValue } from '../quote.js';
+import { recoverJob, readWaitMs, Wait, waitFor } from '../jobs/wait.js';
+import { correlationId } from '../shared/call-id.js';
+import { quoteValue } from '../shared/quote.js';
 import { connector } from './connector.js';
-import { findFailedStep } from './failed-step.js';
 import { readRepository } from './repository.js';
-import { findRun, readRun } from './workflow-runs.js';
+import { findFailedStep, findRun, readRun } from './workflow-runs.js';
 
 const Dispatched = Type.Object({ workflow_run_id: Type.Integer(), html_url: Type.String() });
 
@@ -74,18 +73,18 @@ export const dispatchWorkflow = connector.tool({
 
     if (started.id === null && !correlation_input && waitMs > 0)
       return { ...started, note: 'GitHub did not say which run it is. Give correlation_input.' };
-    const look = async (last: Job): Promise<Job> =>
+    const poll = async (last: Job): Promise<Job> =>
       last.id === null
         ? ((await findRun(http, repository, workflow, id)) ?? started)
         : readRun(http, repository, last.id);
-    const job = await waitFor(started, waitMs, look, connection);
+    const job = await waitFor(started, waitMs, poll, connection);
     if (job.status !== 'failure' || job.id === null) return job;
     return { ...job, failed_step: await findFailedStep(http, repository, job.id) };
   },
   async recover({ workflow, correlation_input, ...input }, connection) {
     if (!correlation_input) return 'unknown';
     const id = correlationId(connection);
-    return findAgain(
+    return recoverJob(
       () => findRun(connection.http, repositoryOf(input, connection.settings), workflow, id),
       connection,
     );
@@ -117,7 +116,7 @@ async function dispatch(
   const reply = await http
     .write({ ...request, json: { ...json, return_run_details: true } })
     .catch((error: unknown) => {
-      // Enterprise Server up to 3.20 refuses the key and starts nothing, so this is no second run.
+      // Enterprise Server up to 3.20 rejects this key and starts nothing, so resending is safe.
       const isKeyRefused =
         error instanceof HttpError &&
         error.status === 422 &&

@@ -1,12 +1,12 @@
 import { Type } from 'typebox';
 import { count } from '../../core/wording.js';
 import { path } from '../http/index.js';
-import { absentRequired, absentSinceParent, type Subject } from './absent-checks.js';
 import { readCommitChecks } from './commit-checks.js';
 import { connector } from './connector.js';
+import { Check, isUnrelated, currentChecks, type CheckWithSource } from './current-checks.js';
+import { missingRequired, missingSinceParent, type CommitContext } from './missing-checks.js';
 import { chooseRepository, OptionalRepository, OptionalService } from './repository.js';
 import { meets, readRequired, type Required } from './required-checks.js';
-import { Check, isUnrelated, standingChecks, type Standing } from './standing-checks.js';
 
 const Commit = Type.Object({
   sha: Type.String(),
@@ -52,23 +52,24 @@ export const getChecks = connector.tool({
   ],
   async run({ ref, statuses, ...input }, { http, settings, services }) {
     const repository = chooseRepository(input, settings, services);
-    // A branch may move between requests.
+    // Resolve the ref to a commit first, because a branch may move between requests.
     const commit = await http.read({
       path: path`/repos/${repository}/commits/${ref}`,
       query: { per_page: 1 },
     });
     const { sha, parents: [parent] = [] } = commit.json(Commit);
-    const read: Subject['read'] = (each) => readCommitChecks(http, repository, each, statuses);
+    const read: CommitContext['read'] = (each) =>
+      readCommitChecks(http, repository, each, statuses);
     const [own, before, required] = await Promise.all([
       read(sha),
       parent && read(parent.sha),
       readRequired(http, repository, ref),
     ]);
-    const subject = { http, repository, ref, sha, own, before, read };
+    const context = { http, repository, ref, sha, own, before, read };
     const parts = [
-      counted(standingChecks(own), required),
-      await absentRequired(subject, required),
-      await absentSinceParent(subject, required),
+      counted(currentChecks(own), required),
+      await missingRequired(context, required),
+      await missingSinceParent(context, required),
     ];
     const checks = parts.flatMap((part) => part.checks);
     const worst = (['failure', 'pending', 'success'] as const).find((state) =>
@@ -86,16 +87,16 @@ export const getChecks = connector.tool({
     state === 'none' ? 'no check ran' : `${count(checks.length, 'check')}: ${state}`,
 });
 
-/** A required check always counts, and has not passed while it waits for a reviewer. */
+/** Drops unrelated checks unless required. A required check that awaits review is pending. */
 function counted(
-  all: Standing[],
+  all: CheckWithSource[],
   { requirements }: Required,
 ): { checks: Check[]; notes: string[] } {
   const checks: Check[] = [];
   const notes: string[] = [];
-  for (const standing of all) {
-    const { check, run } = standing;
-    const isRequired = requirements.some((each) => meets(standing, each));
+  for (const entry of all) {
+    const { check, run } = entry;
+    const isRequired = requirements.some((each) => meets(entry, each));
     if (isRequired && check.state === 'waiting')
       checks.push({ ...check, state: 'pending', reason: 'required, and waits for approval' });
     else if (isRequired || !isUnrelated(run)) checks.push(check);

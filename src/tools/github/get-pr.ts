@@ -1,14 +1,15 @@
 import { Type, type Static } from 'typebox';
 import { count } from '../../core/wording.js';
-import { inBatches } from '../http/index.js';
 import { Source } from '../scanners/scan.js';
+import { inBatches } from '../shared/batches.js';
+import { NullableString } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { readText, without } from './file-text.js';
 import { readPull, type PullFile } from './pull.js';
 import { chooseRepository, OptionalRepository, PullNumber } from './repository.js';
 
-const MOST_FILES_READ = 100;
-const READ_AT_ONCE = 10;
+const MAX_FILES_READ = 100;
+const CONCURRENCY = 10;
 
 const ChangedFile = Type.Object({
   ...Source.properties,
@@ -26,7 +27,7 @@ export const getPr = connector.tool({
     repository: Type.String(),
     pr_title: Type.String(),
     pr_description: Type.String(),
-    author: Type.Union([Type.String(), Type.Null()]),
+    author: NullableString,
     state: Type.String({ description: 'open or closed.' }),
     url: Type.String(),
     head_sha: Type.String(),
@@ -66,14 +67,14 @@ export const getPr = connector.tool({
     const repository = chooseRepository(input, settings);
     const { files, head, ...pull } = await readPull(http, repository, input.pr_number);
     const kept = files.filter(({ status }) => status !== 'removed');
-    const toRead = new Set(kept.slice(0, MOST_FILES_READ));
+    const toRead = new Set(kept.slice(0, MAX_FILES_READ));
 
     const withText = async (file: PullFile): Promise<Static<typeof ChangedFile>> => {
       const { filename, status, additions, deletions } = file;
       const text = toRead.has(file)
         ? await readText(http, repository, filename, head.sha)
         : without(
-            status === 'removed' ? 'it was removed' : `only ${MOST_FILES_READ} files are read`,
+            status === 'removed' ? 'it was removed' : `only ${MAX_FILES_READ} files are read`,
           );
       return { path: filename, status, additions, deletions, ...text };
     };
@@ -86,7 +87,7 @@ export const getPr = connector.tool({
       state: pull.state,
       url: pull.html_url,
       head_sha: head.sha,
-      changed_files: await inBatches(files, READ_AT_ONCE, withText),
+      changed_files: await inBatches(files, CONCURRENCY, withText),
       diff: files.map(diffOf).join(''),
       not_in_diff: kept.filter(({ patch }) => !patch).map(({ filename }) => filename),
     };
@@ -95,7 +96,7 @@ export const getPr = connector.tool({
     count(changed_files.length, 'file') + (length > 0 ? `, ${length} not in the diff` : ''),
 });
 
-/** Built from the list of files, since GitHub refuses to give a large diff whole. */
+/** Builds the diff per file, because GitHub refuses to return a large diff whole. */
 function diffOf({ filename, previous_filename = filename, status, patch }: PullFile): string {
   const [before, after] = [quoted(`a/${previous_filename}`), quoted(`b/${filename}`)];
   return [
@@ -106,7 +107,7 @@ function diffOf({ filename, previous_filename = filename, status, patch }: PullF
   ].join('\n');
 }
 
-/** So that a name cannot add lines to the diff. */
+/** Quotes a file name, so that it cannot inject lines into the diff. */
 function quoted(name: string): string {
   return /["\\\p{Cc}]/u.test(name) ? JSON.stringify(name) : name;
 }

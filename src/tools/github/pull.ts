@@ -2,13 +2,14 @@ import { Type, type Static } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { path, type HttpClient } from '../http/index.js';
+import { NullableString } from '../shared/schemas.js';
 
-/** GitHub lists no more. */
-const MOST_FILES = 3000;
+/** GitHub lists at most this many files of a pull request. */
+const MAX_FILES = 3000;
 
 const Pull = Type.Object({
   title: Type.String(),
-  body: Type.Optional(Type.Union([Type.String(), Type.Null()])),
+  body: Type.Optional(NullableString),
   state: Type.String(),
   user: Type.Union([Type.Object({ login: Type.String() }), Type.Null()]),
   head: Type.Object({ sha: Type.String() }),
@@ -34,10 +35,10 @@ export async function readPull(
   const pull = (
     await http.read({ path: path`/repos/${repository}/pulls/${number}`, fresh: true })
   ).json(Pull);
-  if (pull.changed_files > MOST_FILES) {
+  if (pull.changed_files > MAX_FILES) {
     throw new SkillrailError(
       'failed',
-      `The pull request changes ${count(pull.changed_files, 'file')}, and GitHub lists only ${count(MOST_FILES, 'file')}.`,
+      `The pull request changes ${count(pull.changed_files, 'file')}, and GitHub lists only ${count(MAX_FILES, 'file')}.`,
       { fix: 'Split it.' },
     );
   }

@@ -1,9 +1,7 @@
 import { Type } from 'typebox';
 import { fillSetting, serviceSettings, type ServicesConfig } from '../../catalog/index.js';
-import { SkillrailError } from '../../core/errors.js';
-import { quoteValue } from '../quote.js';
-
-export const Repository = Type.String({ description: 'owner/name.' });
+import { invalidInput, SkillrailError } from '../../core/errors.js';
+import { quoteValue } from '../shared/quote.js';
 
 export const OptionalRepository = Type.Optional(
   Type.String({ description: "owner/name. By default the connector's repository." }),
@@ -22,7 +20,7 @@ export const DefaultRepository = Type.Optional(
 
 export const PullNumber = Type.Integer({ minimum: 1, description: "The pull request's number." });
 
-/** The step's repository, or its service's, or else the connector's. */
+/** Uses the step's repository, then its service's, then the connector's. */
 export function chooseRepository(
   input: { repository?: string; service?: string },
   settings: { repository?: string },
@@ -32,12 +30,13 @@ export function chooseRepository(
     return serviceRepository(input.service, settings, services);
   const repository = input.repository ?? settings.repository;
   if (repository !== undefined) return readRepository(repository);
-  throw new SkillrailError('invalid_input', 'No repository is named.', {
-    fix: 'Give it as owner/name, or set a default "repository" for the connector in the config.',
-  });
+  throw invalidInput(
+    'No repository is named.',
+    'Give it as owner/name, or set a default "repository" for the connector in the config.',
+  );
 }
 
-/** Never the connector's own repository, whose deployments may be another service's. */
+/** Never falls back to the connector's repository, which may hold another service's deployments. */
 function serviceRepository(
   service: string,
   settings: { repository?: string },
@@ -52,10 +51,11 @@ function serviceRepository(
   });
 }
 
-/** Exactly two segments, so a value in `company/{{service}}` can reach no other owner. */
+/** Requires two segments, so a value in `company/{{service}}` cannot change the owner. */
 export function readRepository(repository: string): string[] {
   if (/^[\w-]+\/(?!\.\.?$)[\w.-]+$/.test(repository)) return repository.split('/');
-  throw new SkillrailError('invalid_input', `${quoteValue(repository)} is not a repository.`, {
-    fix: 'Write owner/name, in letters, digits, "-", "_" and ".".',
-  });
+  throw invalidInput(
+    `${quoteValue(repository)} is not a repository.`,
+    'Write owner/name, in letters, digits, "-", "_" and ".".',
+  );
 }

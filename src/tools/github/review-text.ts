@@ -3,20 +3,20 @@ import { CATEGORIES, SEVERITIES, type Finding } from '../scanners/finding.js';
 import { escapeTildes } from './tildes.js';
 
 /** GitHub refuses more than 65,536 characters. */
-const LONGEST_TEXT = 60_000;
+const MAX_TEXT_LENGTH = 60_000;
 const ZERO_WIDTH_SPACE = '\u200b';
 
-export interface Review {
+interface Review {
   summary?: string;
   notes: string[];
   coverage?: number;
-  /** Those that are line comments, and those that are not. */
+  /** The findings posted as line comments. The rest are in `inBody`. */
   onLines: Finding[];
   inBody: Finding[];
   text?: string;
 }
 
-/** Known pitfalls first, then by category, then severity. Those with no category come last. */
+/** Sorts known pitfalls first, then by category and severity. Uncategorised findings come last. */
 export function inReviewOrder(findings: Finding[]): Finding[] {
   const rank = ({ category, severity }: Finding): number =>
     (category ? CATEGORIES.indexOf(category) : CATEGORIES.length) * SEVERITIES.length +
@@ -24,7 +24,7 @@ export function inReviewOrder(findings: Finding[]): Finding[] {
   return findings.toSorted((a, b) => Number(!a.pitfall) - Number(!b.pitfall) || rank(a) - rank(b));
 }
 
-/** What a cut would cost most comes first, and free text last, where it can hide nothing else. */
+/** Key parts come first, to survive truncation. Free text is last, so it can hide nothing. */
 export function reviewBody(marker: string, review: Review): string {
   const { summary, notes, coverage, onLines, inBody, text } = review;
   const parts = [
@@ -34,13 +34,13 @@ export function reviewBody(marker: string, review: Review): string {
     coverage !== undefined && `**Coverage:** ${coverage > 0 ? '+' : ''}${coverage} points`,
     onLines.length > 0 && `**Line comments:** ${onLines.length}`,
     inBody.map((finding) => `- ${describe(finding, placeOf(finding))}`).join('\n'),
-    text && defused(text),
+    text && neutralise(text),
   ];
-  return fitted(parts.filter(Boolean).join('\n\n'));
+  return truncate(parts.filter(Boolean).join('\n\n'));
 }
 
 export function lineComment(finding: Finding): string {
-  return fitted(describe(finding));
+  return truncate(describe(finding));
 }
 
 function describe(finding: Finding, place = ''): string {
@@ -56,22 +56,22 @@ function placeOf({ path = '', line }: Finding): string {
 }
 
 function oneLine(text: string): string {
-  return singleLine(defused(text));
+  return singleLine(neutralise(text));
 }
 
 /**
- * Breaks mentions, entities, HTML (so markers too), images and disguised links. A backslash would
- * not stop a mention, and would show inside code.
+ * Disables mentions, entities, HTML (including our markers), images and disguised links with a
+ * zero-width space. A backslash would not stop a mention, and would show inside code.
  */
-function defused(text: string): string {
+function neutralise(text: string): string {
   return text.replaceAll(
     /@|&(?=#|\w+;)|<(?=[a-z!/?])|!(?=\[)|\](?=[(:])/gi,
     `$&${ZERO_WIDTH_SPACE}`,
   );
 }
 
-function fitted(text: string): string {
+function truncate(text: string): string {
   const note = "\n\n_Cut here to fit GitHub's limit. The run's record has the rest._";
-  // Twice, so that no more is lexed than can be sent, and the backslashes fit too.
-  return shorten(escapeTildes(shorten(text, LONGEST_TEXT + 1)), LONGEST_TEXT, note);
+  // Shorten before escaping to limit lexing, and again after, because escaping adds backslashes.
+  return shorten(escapeTildes(shorten(text, MAX_TEXT_LENGTH + 1)), MAX_TEXT_LENGTH, note);
 }

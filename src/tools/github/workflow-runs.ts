@@ -1,15 +1,24 @@
 import { Type, type Static } from 'typebox';
 import { path, type HttpClient } from '../http/index.js';
 import { jobOf, type Job } from '../jobs/job.js';
+import { NullableString } from '../shared/schemas.js';
 
 const PAGES_SEARCHED = 5;
 
 const Run = Type.Object({
   id: Type.Integer(),
   display_title: Type.String(),
-  status: Type.Union([Type.String(), Type.Null()]),
-  conclusion: Type.Union([Type.String(), Type.Null()]),
+  status: NullableString,
+  conclusion: NullableString,
   html_url: Type.String(),
+});
+
+const Part = Type.Object({
+  name: Type.String(),
+  conclusion: NullableString,
+});
+const Jobs = Type.Object({
+  jobs: Type.Array(Type.Object({ ...Part.properties, steps: Type.Optional(Type.Array(Part)) })),
 });
 
 export async function readRun(http: HttpClient, repository: string[], id: number): Promise<Job> {
@@ -17,7 +26,7 @@ export async function readRun(http: HttpClient, repository: string[], id: number
   return toJob(reply.json(Run));
 }
 
-/** GitHub does not tell a run's inputs, so the workflow has to show the id in its `run-name`. */
+/** Finds a run by the id in its `run-name`, because GitHub does not report a run's inputs. */
 export async function findRun(
   http: HttpClient,
   repository: string[],
@@ -36,6 +45,25 @@ export async function findRun(
     if (++searched === PAGES_SEARCHED) break;
   }
   return undefined;
+}
+
+/** The name of the step at which a run failed, or null if GitHub does not say. */
+export async function findFailedStep(
+  http: HttpClient,
+  repository: string[],
+  run: number,
+): Promise<string | null> {
+  try {
+    const reply = await http.read({
+      path: path`/repos/${repository}/actions/runs/${run}/jobs`,
+      query: { per_page: 100 },
+    });
+    const job = reply.json(Jobs).jobs.find(({ conclusion }) => conclusion === 'failure');
+    return job?.steps?.find(({ conclusion }) => conclusion === 'failure')?.name ?? null;
+  } catch {
+    // The workflow has already run. Throwing here would make the dispatch look safe to retry.
+    return null;
+  }
 }
 
 function toJob({ id, status, conclusion, html_url }: Static<typeof Run>): Job {

@@ -1,11 +1,16 @@
 import { dirname } from 'node:path';
 import type { Config } from '../../catalog/index.js';
 import { sameEnvironment } from '../../core/environment.js';
-import type { ToolContext } from '../../core/tool.js';
-import { linkTo, type Connector, type ConnectorPorts, type Link } from './connector.js';
+import {
+  openSession,
+  type CallLimits,
+  type Connector,
+  type ConnectorPorts,
+  type Session,
+} from './connector.js';
 import { Settings } from './settings.js';
 
-/** One of the connectors that a tool, such as `logs_find_errors`, chooses among. */
+/** Gives a tool that spans connectors, such as `logs_find_errors`, access to one of them. */
 export class Backend {
   readonly #settings: Settings;
 
@@ -18,7 +23,7 @@ export class Backend {
     this.#settings = new Settings(connector, written, dirname(config.file));
   }
 
-  /** What the config lacks, or nothing when the connector is set up. */
+  /** The missing settings, or undefined if the connector is configured. */
   get needs(): string | undefined {
     return this.#settings.needs([]);
   }
@@ -28,17 +33,21 @@ export class Backend {
     return this.#settings.environments;
   }
 
-  /** The connector's own name for an environment: `production` for `prod`. */
-  siteFor(environment: string | undefined): string | undefined {
+  /** Maps an environment alias to the configured name, such as `prod` to `production`. */
+  resolveEnvironment(environment: string | undefined): string | undefined {
     if (environment === undefined || this.environments.includes(environment)) return environment;
     return this.environments.find((name) => sameEnvironment(name, environment)) ?? environment;
   }
 
-  link<C extends Pick<ToolContext, 'signal' | 'limits'>>(
+  connect<C extends CallLimits>(
     environment: string | undefined,
     context: C,
-  ): C & Link<Record<string, unknown>> {
-    const site = this.#settings.site(this.connector.title, this.siteFor(environment), []);
-    return linkTo(this.connector, site, context, this.config.secrets, this.ports);
+  ): C & Session<Record<string, unknown>> {
+    const resolved = this.#settings.forEnvironment(
+      this.connector.title,
+      this.resolveEnvironment(environment),
+      [],
+    );
+    return openSession(this.connector, resolved, context, this.config.secrets, this.ports);
   }
 }

@@ -1,41 +1,42 @@
 import { dirname } from 'node:path';
 import { Type, type Static, type TObject, type TSchema } from 'typebox';
 import type { Config, ServicesConfig } from '../../catalog/index.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import type { Clock, Fetch } from '../../core/ports.js';
 import type { Diagnosis } from '../../core/probe.js';
 import type { Tool, ToolContext } from '../../core/tool.js';
 import { didYouMean, listOf } from '../../core/wording.js';
 import { HttpClient } from './client.js';
-import { Progress, type Answers } from './progress.js';
+import { ResumableReads, type ResponseCache } from './resumable-reads.js';
 import type { Service } from './service.js';
-import { Settings, type Site } from './settings.js';
+import { Settings, type EnvironmentSettings } from './settings.js';
 
 export interface ConnectorPorts {
   fetch: Fetch;
   clock: Clock;
 }
 
-type Bounds = Pick<ToolContext, 'signal' | 'limits'> & { answers?: Answers };
+export type CallLimits = Pick<ToolContext, 'signal' | 'limits'>;
+type SessionContext = CallLimits & { cache?: ResponseCache };
 
-/** The way to one environment of a service. */
-export interface Link<S> extends Bounds {
+/** The settings and HTTP client for one environment of a service. */
+export interface Session<S> extends SessionContext {
   settings: S;
   http: HttpClient;
-  /** For a service with a second address. */
+  /** Creates a client for a service's second base URL. */
   httpFor(service: Omit<Service, 'title'>): HttpClient;
   clock: Clock;
 }
 
-/** A call's context, with the link to the environment that it is for. */
-export type Connection<S> = ToolContext & Link<S> & { services: ServicesConfig };
+/** A tool call's context, plus the session for its environment. */
+export type Connection<S> = ToolContext & Session<S> & { services: ServicesConfig };
 
-/** A tool that is handed its connection. `env` is added to its input. */
+/** A connector's tool. It receives a connection, and its input gains an `env` argument. */
 export interface ConnectorTool<S, I extends TObject, O extends TObject> extends Omit<
   Tool<I, O>,
   'run' | 'recover' | 'needs'
 > {
-  /** Optional settings that this tool cannot do without. */
+  /** Optional connector settings that this tool requires. */
   requires?: (keyof S & string)[];
   run(input: Static<I>, connection: Connection<S>): Promise<Static<O>>;
   recover?:
@@ -44,21 +45,20 @@ export interface ConnectorTool<S, I extends TObject, O extends TObject> extends 
 }
 
 interface Definition<S extends TObject> {
-  /** Its key under `connectors`. */
+  /** The connector's key under `connectors` in the config. */
   name: string;
   title: string;
   settings: S;
-  /** Sets of optional settings, of which one must be whole. */
+  /** Alternative sets of credential settings. One set must be complete. */
   signIns?: string[][];
-  /** Absent for a program on this machine, whose tools have no `http`. */
+  /** Omitted for a local program, whose tools have no `http`. */
   service?(settings: Static<S>): Omit<Service, 'title'>;
-  /** For `doctor`: a read that changes nothing, and that wrong credentials would not pass. */
-  probe(link: Link<Static<S>>): Promise<Diagnosis | Diagnosis[]>;
+  /** The `doctor` check: a read with no side effects that fails on wrong credentials. */
+  probe(link: Session<Static<S>>): Promise<Diagnosis | Diagnosis[]>;
 }
 
 export type AnyTool = ConnectorTool<Record<string, unknown>, TObject, TObject>;
 
-/** An entry in the list of connectors. */
 export interface Connector extends Definition<TObject> {
   tools: AnyTool[];
 }
@@ -78,7 +78,7 @@ export function defineConnector<S extends TObject>(
   };
 }
 
-/** Every connector's tools, configured or not. Throws for settings that are wrong. */
+/** Creates every connector's tools, configured or not. Throws on invalid settings. */
 export function connectorTools(
   connectors: Connector[],
   config: Pick<Config, 'connectors' | 'services' | 'secrets' | 'file'>,
@@ -87,15 +87,16 @@ export function connectorTools(
   const names = connectors.map(({ name }) => name);
   const unknown = Object.keys(config.connectors).find((name) => !names.includes(name));
   if (unknown !== undefined) {
-    throw new SkillrailError('invalid_input', `The config has an unknown connector "${unknown}".`, {
-      fix: didYouMean(unknown, names) ?? `Use ${listOf(names, 'or')}.`,
-    });
+    throw invalidInput(
+      `The config has an unknown connector "${unknown}".`,
+      didYouMean(unknown, names) ?? `Use ${listOf(names, 'or')}.`,
+    );
   }
-  const progress = new Progress(ports.clock);
+  const reads = new ResumableReads(ports.clock);
   return connectors.flatMap((connector) => {
     const { name, tools } = connector;
     const settings = new Settings(connector, config.connectors[name], dirname(config.file));
-    return tools.map((tool) => bind(tool, connector, settings, config, ports, progress));
+    return tools.map((tool) => bind(tool, connector, settings, config, ports, reads));
   });
 }
 
@@ -105,14 +106,14 @@ function bind(
   settings: Settings,
   { secrets, services }: Pick<Config, 'secrets' | 'services'>,
   ports: ConnectorPorts,
-  progress: Progress,
+  reads: ResumableReads,
 ): Tool {
   const connect = (
     env: unknown,
-    context: ToolContext & Bounds,
+    context: ToolContext & SessionContext,
   ): Connection<Record<string, unknown>> => {
-    const site = settings.site(connector.title, env as string | undefined, requires);
-    return linkTo(connector, site, { ...context, services }, secrets, ports);
+    const resolved = settings.forEnvironment(connector.title, env as string | undefined, requires);
+    return openSession(connector, resolved, { ...context, services }, secrets, ports);
   };
   const needs = settings.needs(requires);
 
@@ -126,8 +127,8 @@ function bind(
     run: async (input, context) =>
       tool.effect === 'write'
         ? tool.run(input, connect(input.env, context))
-        : progress.resume(context.idempotencyKey, context.limits, (answers) =>
-            tool.run(input, connect(input.env, { ...context, answers })),
+        : reads.resume(context.idempotencyKey, context.limits, (cache) =>
+            tool.run(input, connect(input.env, { ...context, cache })),
           ),
     recover:
       typeof recover === 'function'
@@ -136,15 +137,15 @@ function bind(
   };
 }
 
-export function linkTo<C extends Bounds>(
+export function openSession<C extends SessionContext>(
   connector: Connector,
-  { at: setting, values, tokens }: Site,
+  { at: setting, values, tokens }: EnvironmentSettings,
   context: C,
   secrets: string[],
   { fetch, clock }: ConnectorPorts,
-): C & Link<Record<string, unknown>> {
+): C & Session<Record<string, unknown>> {
   const { title } = connector;
-  const { signal, limits, answers } = context;
+  const { signal, limits, cache } = context;
   const transport = {
     fetch,
     clock,
@@ -152,7 +153,7 @@ export function linkTo<C extends Bounds>(
     maxBytes: limits.result_bytes,
     setting,
     secrets,
-    answers,
+    cache,
     tokens,
   };
   const httpFor = (service: Omit<Service, 'title'>): HttpClient =>

@@ -1,5 +1,5 @@
-import { SkillrailError } from '../../core/errors.js';
-import { quoteValue } from '../quote.js';
+import { invalidInput } from '../../core/errors.js';
+import { quoteValue } from '../shared/quote.js';
 
 declare const encoded: unique symbol;
 
@@ -7,8 +7,8 @@ declare const encoded: unique symbol;
 export type Path = string & { [encoded]: true };
 
 /**
- * path`/repos/${owner}/${name}`: each value stays inside its own segment. A list gives one segment
- * an item.
+ * Builds a URL path, as in path`/repos/${owner}/${name}`. Each value is encoded so that it cannot
+ * leave its segment. An array gives one segment per item.
  */
 export function path(parts: readonly string[], ...values: (string | number | string[])[]): Path {
   const segments = values.map((value) => [value].flat().map(String).map(segment).join('/'));
@@ -17,9 +17,10 @@ export function path(parts: readonly string[], ...values: (string | number | str
 
 function segment(value: string): string {
   // URL parsers resolve dots even when they are encoded, and some proxies decode slashes first.
-  const moves = value.split(/[/\\]/).some((piece) => /^\.{0,2}$/.test(piece));
-  if (!moves && !/\p{Surrogate}/u.test(value)) return encodeURIComponent(value);
-  throw new SkillrailError('invalid_input', `${quoteValue(value)} cannot be part of a URL path.`, {
-    fix: 'Give a name that is not empty, "." or "..", on either side of any slash.',
-  });
+  const traverses = value.split(/[/\\]/).some((piece) => /^\.{0,2}$/.test(piece));
+  if (!traverses && !/\p{Surrogate}/u.test(value)) return encodeURIComponent(value);
+  throw invalidInput(
+    `${quoteValue(value)} cannot be part of a URL path.`,
+    'Give a name that is not empty, "." or "..", on either side of any slash.',
+  );
 }

@@ -1,28 +1,31 @@
 import { Type, type Static } from 'typebox';
 import { count } from '../../core/wording.js';
+import { limitArgument, NullableNumber, Truncated } from '../shared/schemas.js';
 import { isoTime } from './time.js';
 
-const Figure = Type.Union([Type.Number(), Type.Null()]);
-
-/** A series over time, in a few figures. With no points they are null, never zero. */
+/** Summary statistics of a time series. With no points they are null, never zero. */
 export const Summary = Type.Object({
   points: Type.Integer({ description: 'How many points are finite numbers.' }),
-  min: Figure,
-  max: Figure,
-  avg: Figure,
-  first: Figure,
-  last: Figure,
+  min: NullableNumber,
+  max: NullableNumber,
+  avg: NullableNumber,
+  first: NullableNumber,
+  last: NullableNumber,
   max_at: Type.Union([Type.String(), Type.Null()], { description: 'When it first peaked.' }),
 });
 
 /** Epoch milliseconds and a value. */
 export type Point = [number, number | null];
 
-export function summarise(all: Point[]): Static<typeof Summary> {
-  // A service may write a value with more digits than a double holds, which a summary does not need.
-  const points = all
+export function finitePoints(all: Point[]): [number, number][] {
+  // A value may be a `LongNumber`. A double is precise enough for a summary.
+  return all
     .map(([time, value]): [number, number] => [time, Number(value ?? NaN)])
     .filter(([, value]) => Number.isFinite(value));
+}
+
+export function summarise(all: Point[]): Static<typeof Summary> {
+  const points = finitePoints(all);
   const values = points.map(([, value]) => value);
   if (points.length === 0) {
     return { points: 0, min: null, max: null, avg: null, first: null, last: null, max_at: null };
@@ -39,23 +42,18 @@ export function summarise(all: Point[]): Static<typeof Summary> {
   };
 }
 
-/** Six significant digits, but every digit of the whole part. Null unless finite. */
+/** Rounds to six significant digits, keeping the whole integer part. Null if not finite. */
 export function compact(value: number | undefined): number | null {
   if (value === undefined || !Number.isFinite(value)) return null;
   return Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(6));
 }
 
-export const seriesLimit = Type.Integer({
-  minimum: 1,
-  maximum: 1000,
-  default: 50,
-  description: 'The most series to return.',
-});
+export const seriesLimit = limitArgument('series', { maximum: 1000, default: 50 });
 
-/** The fields of a result that say how much of it there is. */
-export const extent = {
+/** The result fields that report how many series matched. */
+export const totalFields = {
   total: Type.Integer({ description: 'How many series matched. 0 is no data, not a zero.' }),
-  truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+  truncated: Truncated,
 };
 
 export function describeSeries(output: { series: unknown[]; total: number }): string {

@@ -2,6 +2,7 @@ import { Type, type Static } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { path, type HttpClient } from '../http/index.js';
 import { jobOf, type Job } from '../jobs/job.js';
+import { NullableString } from '../shared/schemas.js';
 
 const BUILDS_SEARCHED = 100;
 const ACTIONS = 'actions[parameters[name,value]]';
@@ -20,7 +21,7 @@ const Build = Type.Object({
   number: Type.Integer(),
   url: Type.String(),
   building: Type.Boolean(),
-  result: Type.Union([Type.String(), Type.Null()]),
+  result: NullableString,
   queueId: Type.Optional(Type.Integer()),
   actions: Type.Optional(Actions),
 });
@@ -58,12 +59,12 @@ export class JenkinsJob {
     return property.flatMap((each) => each.parameterDefinitions ?? []).map(({ name }) => name);
   }
 
-  /** Gives the queue item's id. A job that declares no parameters takes `undefined`. */
+  /** Returns the queue item's id. Pass `undefined` for a job that declares no parameters. */
   async enqueue(parameters: Record<string, string> | undefined): Promise<number> {
     const { headers } = await this.#http.write({
       path: path`/${this.#segments}/${parameters ? 'buildWithParameters' : 'build'}`,
       form: parameters,
-      // It joined an equal item that was already queued.
+      // 303 means that the request joined an identical item already in the queue.
       accept: [303],
     });
     const [, id] = /\/queue\/item\/(\d+)/.exec(headers.get('location') ?? '') ?? [];
@@ -84,10 +85,13 @@ export class JenkinsJob {
       if (executable) return this.readBuild(executable.number);
       return jobOf(cancelled ? 'cancelled' : 'queued');
     }
-    // An item is forgotten five minutes after it leaves the queue, and at a restart.
+    // Jenkins forgets an item five minutes after it leaves the queue, and on restart.
     const build = await this.#findBuild((each) => each.queueId === queueId);
     if (build) return build;
-    throw new SkillrailError('not_found', 'It is neither in the queue nor among the builds.');
+    throw new SkillrailError(
+      'not_found',
+      'The job is not in the queue or among the recent builds.',
+    );
   }
 
   async readBuild(number: number): Promise<Job> {
@@ -98,7 +102,7 @@ export class JenkinsJob {
     return toJob(reply.json(Build));
   }
 
-  /** The queue comes first: an item that leaves it meanwhile is then among the builds. */
+  /** Searches the queue before the builds, so an item that starts in between is still found. */
   async findByParameter(value: string): Promise<Job | undefined> {
     const carriesValue = ({ actions = [] }: { actions?: Static<typeof Actions> }): boolean =>
       actions.some((action) => action?.parameters?.some((each) => each.value === value));

@@ -1,8 +1,8 @@
 import { Type, type Static } from 'typebox';
 import type { ToolContext } from '../../core/tool.js';
-import { linkTo, type Site } from '../atlassian/site.js';
-import { callDigest } from '../call-id.js';
+import { browserUrl, type Site } from '../atlassian/site.js';
 import { path } from '../http/index.js';
+import { callDigest } from '../shared/call-id.js';
 import { commentsOn } from './comments.js';
 import { connector } from './connector.js';
 import { documentOf } from './document.js';
@@ -48,7 +48,7 @@ export const addComment = connector.tool({
     });
     return receipt(call.settings, key, reply.json(Type.Object({ id: Type.String() })).id);
   },
-  // Jira drops no repeats, and a comment that is not there yet may still be on its way.
+  // Jira does not deduplicate comments, and a missing one may still be in flight.
   async recover({ key }, call) {
     for await (const { id, text } of commentsOn(call.http, key)) {
       if (text.includes(markerOf(call))) return receipt(call.settings, key, id);
@@ -63,5 +63,5 @@ function markerOf(call: ToolContext): string {
 }
 
 function receipt(site: Site, key: string, id: string): Static<typeof Receipt> {
-  return { comment_id: id, url: linkTo(site, `/browse/${key}?focusedCommentId=${id}`) };
+  return { comment_id: id, url: browserUrl(site, `/browse/${key}?focusedCommentId=${id}`) };
 }

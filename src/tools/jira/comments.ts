@@ -1,5 +1,6 @@
 import { Type, type Static } from 'typebox';
 import { path, type HttpClient } from '../http/index.js';
+import { NullableString } from '../shared/schemas.js';
 import { textOfField } from './document.js';
 import { MaybeUser } from './issue.js';
 
@@ -19,7 +20,7 @@ const Page = Type.Object({
 
 export const Comment = Type.Object({
   id: Type.String(),
-  author: Type.Union([Type.String(), Type.Null()]),
+  author: NullableString,
   text: Type.String(),
   created_at: Type.String(),
 });
@@ -28,7 +29,7 @@ export type Comment = Static<typeof Comment>;
 /** Who may read a comment: `agents` for Service Management's internal note, `group` for a group or a role. */
 type Audience = 'everyone' | 'agents' | 'group';
 
-/** Newest first. */
+/** Yields an issue's comments, newest first. */
 export async function* commentsOn(
   http: HttpClient,
   key: string,

@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
-import { linkTo, type Site } from '../atlassian/site.js';
+import { browserUrl, type Site } from '../atlassian/site.js';
+import { NullableString } from '../shared/schemas.js';
 
-const Text = Type.Union([Type.String(), Type.Null()]);
 const Named = Type.Object({ name: Type.String() });
 const MaybeNamed = Type.Optional(Type.Union([Named, Type.Null()]));
 export const MaybeUser = Type.Optional(
@@ -24,7 +24,7 @@ const Fields = Type.Object({
   components: Type.Optional(Type.Array(Named)),
   created: Type.String(),
 });
-/** Jira gives only the fields that it is asked for. */
+/** The fields to request, because Jira returns no others. */
 export const FIELDS = Object.keys(Fields.properties);
 export const Listed = Type.Object({ key: Type.String(), fields: Fields });
 
@@ -32,10 +32,10 @@ export const Issue = Type.Object({
   key: Type.String(),
   url: Type.String(),
   summary: Type.String(),
-  type: Text,
-  status: Text,
-  priority: Text,
-  assignee: Text,
+  type: NullableString,
+  status: NullableString,
+  priority: NullableString,
+  assignee: NullableString,
   labels: Type.Array(Type.String()),
   components: Type.Array(Type.String()),
   created_at: Type.String(),
@@ -58,7 +58,7 @@ export const exampleIssue: Issue = {
 export function toIssue({ key, fields }: Static<typeof Listed>, site: Site): Issue {
   return {
     key,
-    url: linkTo(site, `/browse/${key}`),
+    url: browserUrl(site, `/browse/${key}`),
     summary: fields.summary,
     type: fields.issuetype?.name ?? null,
     status: fields.status?.name ?? null,

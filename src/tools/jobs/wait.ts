@@ -1,11 +1,11 @@
 import { Type, type Static } from 'typebox';
 import { formatDuration, parseDurationMs } from '../../core/duration.js';
-import { explain, SkillrailError, toRunError } from '../../core/errors.js';
+import { explain, invalidInput, SkillrailError, toRunError } from '../../core/errors.js';
 import type { Clock } from '../../core/ports.js';
 import type { Job } from './job.js';
 
-const FIRST_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 10_000;
+const FIRST_POLL_MS = 1000;
+const MAX_POLL_MS = 10_000;
 const MAX_FAILURES_IN_A_ROW = 5;
 const SEARCHES = 3;
 
@@ -23,38 +23,39 @@ export function readWaitMs(wait: Static<typeof Wait>): number {
   if (typeof wait === 'boolean') return wait ? Infinity : 0;
   const ms = parseDurationMs(wait);
   if (ms !== undefined) return ms;
-  throw new SkillrailError('invalid_input', '"wait" is not a duration.', {
-    fix: 'Write true, false, or a time such as 90s or 4m.',
-  });
+  throw invalidInput(
+    '"wait" is not a duration.',
+    'Write true, false, or a time such as 90s or 4m.',
+  );
 }
 
 /**
- * Follows a job that has started. A failed look is never thrown, since the engine would take it
- * for a write that did not happen. At the call's time limit the engine turns to `recover`.
+ * Polls a started job. A polling error is never thrown, because the gateway would conclude that the
+ * write did not happen. At the call's time limit the gateway calls `recover`.
  */
 export async function waitFor(
   started: Job,
   waitMs: number,
-  look: (last: Job) => Promise<Job>,
+  poll: (last: Job) => Promise<Job>,
   { clock, signal }: Timing,
 ): Promise<Job> {
   const until = clock.monotonic() + waitMs;
   let job = started;
   let failures = 0;
   let askedMs = 0;
-  for (let pause = FIRST_PAUSE_MS; !job.finished && clock.monotonic() < until; pause *= 1.5) {
-    const pauseMs = Math.max(askedMs, Math.min(pause, LONGEST_PAUSE_MS));
+  for (let pause = FIRST_POLL_MS; !job.finished && clock.monotonic() < until; pause *= 1.5) {
+    const pauseMs = Math.max(askedMs, Math.min(pause, MAX_POLL_MS));
     await clock.sleep(Math.min(pauseMs, until - clock.monotonic()), signal);
     askedMs = 0;
     try {
-      job = await look(job);
+      job = await poll(job);
       failures = 0;
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof SkillrailError) askedMs = error.retryAfterMs ?? 0;
       job = {
         ...job,
-        note: `It started, but could not be followed: ${explain(toRunError(error))}`,
+        note: `The job started, but its status could not be read: ${explain(toRunError(error))}`,
       };
       if (++failures === MAX_FAILURES_IN_A_ROW) break;
     }
@@ -63,28 +64,28 @@ export async function waitFor(
   return { ...job, note: `It had not ended after ${formatDuration(waitMs)}.` };
 }
 
-/** Finds a job whose start is in doubt, and gives it as it stands: waiting on could use up the time limit again. */
-export async function findAgain(
+/** Finds a job that may have started, and returns it without waiting, to avoid a second timeout. */
+export async function recoverJob(
   search: () => Promise<Job | undefined>,
   timing: Timing,
 ): Promise<Job | 'unknown'> {
-  const job = await searchAgain(search, timing);
+  const job = await searchWithRetries(search, timing);
   if (job === 'unknown' || job.finished) return job;
-  return { ...job, note: 'It had not ended when the call was cut short.' };
+  return { ...job, note: 'The job had not ended when the call was interrupted.' };
 }
 
 /**
- * Looks a few times for what a write in doubt would have made. Not finding it proves nothing, as
- * the request may still be on its way, or its result deleted. So the answer is never `absent`.
+ * Searches a few times for the result of an uncertain write. Never returns `absent`, because the
+ * request may still be in flight or its result may have been deleted.
  */
-export async function searchAgain<T extends object>(
+export async function searchWithRetries<T extends object>(
   search: () => Promise<T | undefined>,
   { clock, signal }: Timing,
 ): Promise<T | 'unknown'> {
   for (let searches = 1; searches <= SEARCHES; searches++) {
     const found = await search();
     if (found) return found;
-    if (searches < SEARCHES) await clock.sleep(searches * 2 * FIRST_PAUSE_MS, signal);
+    if (searches < SEARCHES) await clock.sleep(searches * 2 * FIRST_POLL_MS, signal);
   }
   return 'unknown';
 }

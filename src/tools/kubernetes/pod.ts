@@ -1,15 +1,15 @@
 import { Type, type Static } from 'typebox';
-import { MaybeText } from './api.js';
+import { NullableString } from '../shared/schemas.js';
 import { ownerOf, Ownership } from './workload.js';
 
-/** What a container says while it is another one that is in trouble. */
-const BYSTANDERS = ['Completed', 'PodInitializing'];
+/** Reasons that a healthy container reports while another container is failing. */
+const HARMLESS_REASONS = ['Completed', 'PodInitializing'];
 
 const Text = Type.Optional(Type.String());
 const Ending = Type.Object({
   exitCode: Type.Integer(),
   reason: Text,
-  finishedAt: Type.Optional(MaybeText),
+  finishedAt: Type.Optional(NullableString),
 });
 const State = Type.Object({
   running: Type.Optional(Type.Object({})),
@@ -31,7 +31,7 @@ const ContainerSpecs = Type.Array(
   }),
 );
 
-/** All that is taken from a pod. Its spec and annotations can hold the values of variables. */
+/** The only pod fields that are read. The rest of the spec and the annotations may hold secrets. */
 export const ApiPod = Type.Object({
   metadata: Type.Object({
     ...Ownership.properties,
@@ -55,7 +55,7 @@ export const ApiPod = Type.Object({
           status: Type.String(),
           reason: Text,
           message: Text,
-          lastTransitionTime: Type.Optional(MaybeText),
+          lastTransitionTime: Type.Optional(NullableString),
         }),
       ),
     ),
@@ -70,31 +70,33 @@ const Container = Type.Object({
   name: Type.String(),
   init: Type.Optional(Type.Boolean()),
   image: Type.String(),
-  memory_limit: Type.Optional(MaybeText),
+  memory_limit: Type.Optional(NullableString),
   ready: Type.Boolean(),
   restarts: Type.Integer(),
-  reason: MaybeText,
-  message: MaybeText,
+  reason: NullableString,
+  message: NullableString,
   last_exit: Type.Union([
-    Type.Object({ code: Type.Integer(), reason: MaybeText, at: MaybeText }),
+    Type.Object({ code: Type.Integer(), reason: NullableString, at: NullableString }),
     Type.Null(),
   ]),
 });
 
 export const Pod = Type.Object({
   name: Type.String(),
-  workload: Type.Optional(MaybeText),
+  workload: Type.Optional(NullableString),
   phase: Type.String(),
   ready: Type.Boolean(),
   restarts: Type.Integer(),
   problem: Type.Union([Type.String(), Type.Null()], {
     description: 'Why it is not serving, such as CrashLoopBackOff. Null if it is, or has finished.',
   }),
-  message: Type.Optional(MaybeText),
-  node: MaybeText,
-  created_at: MaybeText,
+  message: Type.Optional(NullableString),
+  node: NullableString,
+  created_at: NullableString,
   failed_at: Type.Optional(
-    Type.Union(MaybeText.anyOf, { description: 'When it failed for good, as by an eviction.' }),
+    Type.Union(NullableString.anyOf, {
+      description: 'When it failed for good, as by an eviction.',
+    }),
   ),
   containers: Type.Array(Container),
 });
@@ -103,11 +105,11 @@ export type Pod = Static<typeof Pod>;
 export function summarisePod(pod: ApiPod): Pod {
   const { metadata, spec, status } = pod;
   const { phase = 'Unknown', conditions = [] } = status;
-  const notableSetup = (status.initContainerStatuses ?? []).filter(
+  const troubledInitContainers = (status.initContainerStatuses ?? []).filter(
     ({ state, restartCount }) => state?.terminated?.exitCode !== 0 || restartCount > 0,
   );
   const containers = [
-    ...notableSetup.map((one) => summariseContainer(one, spec.initContainers, true)),
+    ...troubledInitContainers.map((one) => summariseContainer(one, spec.initContainers, true)),
     ...(status.containerStatuses ?? []).map((one) =>
       summariseContainer(one, spec.containers, false),
     ),
@@ -115,18 +117,18 @@ export function summarisePod(pod: ApiPod): Pod {
   const ready = conditions.some(({ type, status }) => type === 'Ready' && status === 'True');
   const cause = [
     metadata.deletionTimestamp ? { reason: 'Terminating', message: null } : status,
-    ...containers.filter(({ reason }) => !BYSTANDERS.includes(reason ?? '')),
+    ...containers.filter(({ reason }) => !HARMLESS_REASONS.includes(reason ?? '')),
     ...conditions.filter(({ status }) => status === 'False'),
   ].find(({ reason }) => reason);
-  const isWell = ready || phase === 'Succeeded';
+  const isHealthy = ready || phase === 'Succeeded';
   return {
     name: metadata.name,
     workload: ownerOf(metadata),
     phase,
     ready,
     restarts: containers.reduce((sum, { restarts }) => sum + restarts, 0),
-    problem: isWell ? null : (cause?.reason ?? 'NotReady'),
-    message: isWell ? null : (cause?.message ?? null),
+    problem: isHealthy ? null : (cause?.reason ?? 'NotReady'),
+    message: isHealthy ? null : (cause?.message ?? null),
     node: spec.nodeName ?? null,
     created_at: metadata.creationTimestamp ?? null,
     failed_at: phase === 'Failed' ? failedAt(pod, containers) : null,
@@ -134,22 +136,22 @@ export function summarisePod(pod: ApiPod): Pod {
   };
 }
 
-/** Pods that are failing now come first. A failed pod stays listed for days, so the rest go by time. */
+/** Sorts failing pods first, then by time, because failed pods stay listed for days. */
 export function worstFirst(a: Pod, b: Pod): number {
   const isFailing = ({ problem, phase }: Pod): number => Number(!!problem && phase !== 'Failed');
-  const troubledAt = ({ failed_at, containers }: Pod): number => {
+  const lastFailureAt = ({ failed_at, containers }: Pod): number => {
     const exits = containers.map(({ last_exit: exit }) => (exit?.code ? exit.at : null));
     return Date.parse(latest([failed_at, ...exits]) ?? '') || 0;
   };
   return (
     isFailing(b) - isFailing(a) ||
-    troubledAt(b) - troubledAt(a) ||
+    lastFailureAt(b) - lastFailureAt(a) ||
     Number(!a.problem) - Number(!b.problem) ||
     b.restarts - a.restarts
   );
 }
 
-/** Kubernetes records no such time. A pod that a node turned away has only that of its start. */
+/** Kubernetes does not record when a pod failed. A rejected pod has only a start time. */
 function failedAt({ metadata, status }: ApiPod, containers: Pod['containers']): string | null {
   const changes = (status.conditions ?? []).map(({ lastTransitionTime }) => lastTransitionTime);
   const exits = containers.map(({ last_exit }) => last_exit?.at);
@@ -166,7 +168,7 @@ function summariseContainer(
   init: boolean,
 ): Static<typeof Container> {
   const { name, image, ready, restartCount, state, lastState } = status;
-  // An init container that succeeded at last still shows why it had to try again.
+  // For an init container that eventually succeeded, report the earlier failure.
   const exits = [state?.terminated, lastState?.terminated].filter((one) => !!one);
   const exit = (init && exits.find(({ exitCode }) => exitCode !== 0)) || exits[0];
   return {

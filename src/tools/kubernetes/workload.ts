@@ -1,7 +1,7 @@
 import { Type, type Static } from 'typebox';
 
-/** Kubernetes makes up suffixes without vowels, so that none spells a word such as `worker`. */
-const MADE_UP = /^([^aeiou]+|.*\d.*)$/;
+/** Generated suffixes have no vowels or have a digit, unlike a word such as `worker`. */
+const GENERATED_SUFFIX = /^([^aeiou]+|.*\d.*)$/;
 const NAME_LABELS = ['app.kubernetes.io/name', 'app', 'k8s-app'];
 
 export const Workload = Type.Optional(
@@ -12,7 +12,7 @@ export const Workload = Type.Optional(
   }),
 );
 
-/** What tells whose a pod is. */
+/** The metadata that identifies a pod's workload. */
 export const Ownership = Type.Object({
   name: Type.String(),
   labels: Type.Optional(Type.Record(Type.String(), Type.String())),
@@ -22,7 +22,7 @@ export const Ownership = Type.Object({
 });
 type Ownership = Static<typeof Ownership>;
 
-/** The workload that made a pod, past the ReplicaSet or the scheduled Job in between. */
+/** The workload that owns a pod, skipping the intermediate ReplicaSet or scheduled Job. */
 export function ownerOf({ labels = {}, ownerReferences = [] }: Ownership): string | null {
   const owner = ownerReferences.find(({ kind }) => kind !== 'Node');
   if (!owner) return null;
@@ -30,13 +30,13 @@ export function ownerOf({ labels = {}, ownerReferences = [] }: Ownership): strin
   if (kind === 'Job') return name.replace(/-\d{8}$/, '');
   if (kind !== 'ReplicaSet') return name;
   const last = name.slice(name.lastIndexOf('-') + 1);
-  const isHash = last === labels['pod-template-hash'] || isMadeUp(last);
+  const isHash = last === labels['pod-template-hash'] || isGenerated(last);
   return isHash ? name.replace(/-[^-]+$/, '') : name;
 }
 
 /**
- * A workload's own pods. Labels come second, since a Helm chart gives `checkout` and
- * `checkout-worker` the same ones, while it may name the only workload `shop-checkout`.
+ * Selects a workload's pods by owner, and only then by label. A Helm chart gives `checkout` and
+ * `checkout-worker` the same labels, but may also name its only workload `shop-checkout`.
  */
 export function podsOf<T extends { metadata: Ownership }>(workload: string, pods: T[]): T[] {
   const wanted = workload.toLowerCase();
@@ -50,7 +50,7 @@ export function podsOf<T extends { metadata: Ownership }>(workload: string, pods
   return owned.length > 0 ? owned : pods.filter(isLabelled);
 }
 
-/** Tells the objects of a workload by name, which is all that an event says of them. */
+/** Returns a test for a workload's objects by kind and name, which is all that an event has. */
 export function objectsOf(
   workload: string,
   pods: { metadata: Ownership }[],
@@ -59,7 +59,7 @@ export function objectsOf(
   const owners = new Set([workload.toLowerCase(), ...own.flatMap((pod) => ownerOf(pod) ?? [])]);
   const isOwn = new Map(pods.map(({ metadata }) => [metadata.name, false]));
   for (const { name } of own) isOwn.set(name, true);
-  // An event outlives its pod.
+  // An event can outlive its pod, so fall back to the name.
   return (kind, name) =>
     (kind === 'Pod' ? isOwn.get(name) : undefined) ??
     [...owners].some((owner) => isNamedAfter(owner, kind, name));
@@ -69,12 +69,12 @@ function isNamedAfter(workload: string, kind: string, name: string): boolean {
   if (name === workload) return true;
   if (!name.startsWith(`${workload}-`)) return false;
   const [first = '', ...rest] = name.slice(workload.length + 1).split('-');
-  if (kind === 'ReplicaSet' || kind === 'Job') return rest.length === 0 && isMadeUp(first);
+  if (kind === 'ReplicaSet' || kind === 'Job') return rest.length === 0 && isGenerated(first);
   if (kind !== 'Pod') return false;
-  if (rest.length === 0) return /^\d+$/.test(first) || isMadeUp(first);
-  return rest.length === 1 && isMadeUp(first) && rest[0]?.length === 5;
+  if (rest.length === 0) return /^\d+$/.test(first) || isGenerated(first);
+  return rest.length === 1 && isGenerated(first) && rest[0]?.length === 5;
 }
 
-function isMadeUp(part: string): boolean {
-  return part.length >= 5 && part.length <= 10 && MADE_UP.test(part);
+function isGenerated(part: string): boolean {
+  return part.length >= 5 && part.length <= 10 && GENERATED_SUFFIX.test(part);
 }

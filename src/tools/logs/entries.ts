@@ -1,19 +1,16 @@
-import { isObject, type Json } from '../../core/json.js';
-import { textOrJson } from '../../core/json-text.js';
-import type { Fields } from './fields.js';
 import { firstOf } from './scope.js';
-import type { Line, Values } from './store.js';
+import type { Fields } from './stores/fields.js';
+import type { Line } from './stores/store.js';
 
 export const NO_MESSAGE = '(no message)';
 
-/** An error, as a person would read it. */
-export interface Entry {
+interface Entry {
   time: number;
   message: string;
   stack: string | undefined;
 }
 
-/** `clean` sees each text whole, before any part is taken from it. */
+/** `clean` runs on each text before it is split, so that redaction sees whole secrets. */
 export function entryOf(line: Line, fields: Fields, clean = (text: string) => text): Entry {
   const read = (text: string | undefined): string[] =>
     text ? clean(text).trim().split(/\r?\n/) : [];
@@ -22,8 +19,8 @@ export function entryOf(line: Line, fields: Fields, clean = (text: string) => te
   const stack = read(firstOf(line, fields.stack));
 
   // "Request failed" says little without the error and the status that were logged beside it.
-  const [said, cause] = [headline(message), headline(error) || headline(stack)];
-  const text = said.includes(cause) ? said : [said, cause].filter(Boolean).join(': ');
+  const [logged, cause] = [headline(message), headline(error) || headline(stack)];
+  const text = logged.includes(cause) ? logged : [logged, cause].filter(Boolean).join(': ');
   const status = fields.status
     .map((name) => line.values[name])
     .find((it) => /^[45]\d\d$/.test(it ?? ''));
@@ -37,17 +34,7 @@ export function entryOf(line: Line, fields: Fields, clean = (text: string) => te
   };
 }
 
-/** Python puts the error under its trace, and the others above. */
+/** The error's summary line: the last line of a Python traceback, and otherwise the first. */
 function headline(lines: string[]): string {
   return (lines[0]?.startsWith('Traceback') ? lines.at(-1) : lines[0])?.trim() ?? '';
-}
-
-/** By dotted name, whether the document nests its keys or dots them. */
-export function flatten(value: Json, name = '', into: Values = {}): Values {
-  if (Array.isArray(value)) into[name] = value.map(textOrJson).join('\n');
-  else if (isObject(value))
-    for (const [key, inner] of Object.entries(value))
-      flatten(inner, name ? `${name}.${key}` : key, into);
-  else if (value !== null) into[name] = textOrJson(value);
-  return into;
 }

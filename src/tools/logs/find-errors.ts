@@ -6,22 +6,25 @@ import {
 } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import { Secrets } from '../../core/secrets.js';
-import type { ToolContext, UnderlyingCall } from '../../core/tool.js';
+import type { UnderlyingCall } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
 import { elasticsearch } from '../elasticsearch/index.js';
-import { Backend, isoTime, type ConnectorPorts } from '../http/index.js';
+import {
+  Backend,
+  isoTime,
+  type CallLimits,
+  type ConnectorPorts,
+  type Period,
+} from '../http/index.js';
 import { loki } from '../loki/index.js';
 import { countErrors, type ErrorCount } from './count-errors.js';
-import { elasticsearchStore } from './elasticsearch/index.js';
 import { NO_MESSAGE } from './entries.js';
 import type { Findings } from './findings.js';
-import { lokiStore } from './loki/index.js';
 import { readErrors } from './read-errors.js';
-import { few } from './scope.js';
-import type { LogStore, Search, Survey } from './store.js';
-
-type Bounds = Pick<ToolContext, 'signal' | 'limits'>;
-type Period = Pick<Search, 'start' | 'end'>;
+import { listNames } from './scope.js';
+import { elasticsearchStore } from './stores/elasticsearch.js';
+import { lokiStore } from './stores/loki.js';
+import type { LogStore, LogCounts } from './stores/store.js';
 
 interface Source {
   name: Findings['source'];
@@ -29,9 +32,9 @@ interface Source {
   store: LogStore;
 }
 
-export interface Counted extends ErrorCount {
+interface Counted extends ErrorCount {
   source: Source;
-  survey: Survey;
+  counts: LogCounts;
 }
 
 /** Finds a service's errors in whichever of Elasticsearch and Loki has its lines. */
@@ -52,7 +55,7 @@ export class ErrorFinder {
     ];
   }
 
-  /** What the config lacks, when neither is set up. */
+  /** The missing settings, if neither store is configured. */
   get needs(): string | undefined {
     const needs = this.#sources.flatMap(({ backend }) => backend.needs ?? []);
     return needs.length === this.#sources.length ? listOf(needs, 'or') : undefined;
@@ -61,15 +64,15 @@ export class ErrorFinder {
   underlyingCalls(workload: Workload): UnderlyingCall[] {
     const { logs } = serviceSettings(this.config.services, workload.service);
     return this.#sourcesFor(workload).flatMap(({ backend, store }) => {
-      const env = backend.siteFor(workload.environment);
+      const env = backend.resolveEnvironment(workload.environment);
       return store
         .calls(workload, logs)
         .map((call) => ({ ...call, arguments: { ...call.arguments, ...(env && { env }) } }));
     });
   }
 
-  async find(workload: Workload, period: Period, bounds: Bounds): Promise<Findings> {
-    const { source, survey, lines, errors, notes, reason } = await this.count(
+  async find(workload: Workload, period: Period, bounds: CallLimits): Promise<Findings> {
+    const { source, counts, lines, errors, notes, reason } = await this.count(
       workload,
       period,
       bounds,
@@ -77,21 +80,21 @@ export class ErrorFinder {
     const about = { source: source.name, since: isoTime(period.start), until: isoTime(period.end) };
     if (reason) {
       const nothing = { total: null, groups: [], sampled: null, samples: [], notes };
-      return { checked: false, reason, ...nothing, searched: survey.searched, ...about };
+      return { checked: false, reason, ...nothing, searched: counts.searched, ...about };
     }
-    // A quarter, since lines vary in length and all are parsed at once.
-    const mostBytes = bounds.limits.result_bytes / 4;
-    const found = await readErrors(survey, errors, mostBytes, new Secrets(this.config.secrets));
+    // Use a quarter of the limit, because lines vary in length and all are parsed at once.
+    const maxBytes = bounds.limits.result_bytes / 4;
+    const found = await readErrors(counts, errors, maxBytes, new Secrets(this.config.secrets));
     if (found.groups[0]?.message === NO_MESSAGE)
       notes.push(
-        'Their text is in no field that is known: set logs.fields.message under "services".',
+        'No known field holds the text of the errors: set logs.fields.message under "services".',
       );
-    const searched = few(new Set(lines.map(({ place }) => place)));
+    const searched = listNames(new Set(lines.map(({ location }) => location)));
     return { checked: true, reason: null, ...found, notes, searched, ...about };
   }
 
-  /** From the first source that has the service's lines. One that is down does not hide the other. */
-  async count(workload: Workload, period: Period, bounds: Bounds): Promise<Counted> {
+  /** Counts in the first store with the service's lines. If one fails, the other is tried. */
+  async count(workload: Workload, period: Period, bounds: CallLimits): Promise<Counted> {
     if (this.needs) {
       throw new SkillrailError('not_configured', 'Neither Elasticsearch nor Loki is configured.', {
         fix: `Set ${this.needs} in the config.`,
@@ -118,24 +121,27 @@ export class ErrorFinder {
     source: Source,
     workload: Workload,
     period: Period,
-    bounds: Bounds,
+    bounds: CallLimits,
   ): Promise<Counted> {
     const { backend, store } = source;
     const { services } = this.config;
     const { logs: settings } = serviceSettings(services, workload.service);
-    const place = settings[store.setting];
+    const location = settings[store.setting];
     const isOwn =
-      place !== undefined &&
-      (place !== services.default?.logs[store.setting] ||
-        placeholdersIn(place).includes('service'));
-    const search = { workload, settings, ownPlace: isOwn ? place : undefined, ...period };
-    const survey = await store.survey(search, backend.link(workload.environment, bounds).http);
-    const isOwnSite =
-      backend.environments.length > 0 || placeholdersIn(place ?? '').includes('environment');
-    return { source, survey, ...countErrors(survey, search, isOwnSite) };
+      location !== undefined &&
+      (location !== services.default?.logs[store.setting] ||
+        placeholdersIn(location).includes('service'));
+    const search = { workload, settings, ownLocation: isOwn ? location : undefined, ...period };
+    const counts = await store.aggregate(
+      search,
+      backend.connect(workload.environment, bounds).http,
+    );
+    const isSingleEnvironment =
+      backend.environments.length > 0 || placeholdersIn(location ?? '').includes('environment');
+    return { source, counts, ...countErrors(counts, search, isSingleEnvironment) };
   }
 
-  /** Those that the settings point at, or else those that are set up, or else both. */
+  /** The store that the settings name, or else the configured ones, or else both. */
   #sourcesFor({ service }: Workload): Source[] {
     const { logs } = serviceSettings(this.config.services, service);
     if (logs.source) return this.#sources.filter(({ name }) => name === logs.source);

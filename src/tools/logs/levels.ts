@@ -1,20 +1,20 @@
-import type { Values } from './store.js';
+import type { Values } from './stores/store.js';
 
 const ERROR =
   /^(?:e|f|err|ero?r|error[2-4]?|fatal[2-4]?|ftl|crit|critical|alert|emerg|emergency|d?panic|severe)$/;
-const HARMLESS =
+const NOT_ERROR =
   /^(?:[diw]|(?:trace|debug|info|warn)[2-4]?|trc|dbg|inf|wrn|vrb|warning|notice|information(?:al)?|verbose|fine(?:r|st)?|config|success|http|silly|log)$/;
 
 /** For each numeric scale: its lowest level, its lowest error, and its highest level. */
 const OPENTELEMETRY = [[1, 17, 24]];
 const PYTHON = [[10, 40, 50]];
-/** pino's and Bunyan's, then Monolog's. Under 10, loggers disagree on which end is worse. */
+/** The scales of pino and Bunyan, and of Monolog. Below 10, loggers disagree on the direction. */
 const OTHERS = [
   [10, 50, 60],
   [100, 400, 600],
 ];
 
-/** By the first of the level fields that can be read. Undefined when none can. */
+/** Decides by the first level field with a known value. Undefined if there is none. */
 export function isError(
   values: Values,
   fields: string[],
@@ -33,7 +33,7 @@ export function isError(
 function byName(level: string): boolean | undefined {
   const name = level.replace(/^severity_number_|^\[|\]$/g, '');
   if (ERROR.test(name)) return true;
-  return HARMLESS.test(name) ? false : undefined;
+  return NOT_ERROR.test(name) ? false : undefined;
 }
 
 function byNumber(field: string, level: number): boolean | undefined {

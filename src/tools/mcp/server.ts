@@ -8,24 +8,24 @@ import type { Fetch } from '../../core/ports.js';
 import { Secrets } from '../../core/secrets.js';
 import type { Effect } from '../../core/tool.js';
 import { ownVersion } from '../../core/version.js';
-import { quote } from '../quote.js';
-import { unconfigured } from '../unconfigured.js';
-import { Busy, httpTransport, stdioTransport } from './transport.js';
+import { quote } from '../shared/quote.js';
+import { unconfigured } from '../shared/unconfigured.js';
+import { TransientHttpError, httpTransport, stdioTransport } from './transport.js';
 
-/** The caller's signal is the time limit. This only keeps the SDK's own minute out of its way. */
+/** Disables the SDK's one-minute timeout, because the caller's signal sets the limit. */
 const NO_TIME_LIMIT = 2 ** 31 - 1;
 /** JSON-RPC's invalid request, unknown method and invalid parameters. */
 const NOT_ACTED_ON = [-32600, -32601, -32602];
 const CONNECTION_CLOSED = -32000;
 
-/** One server. It is connected at first use, and again after the connection is lost. */
+/** The client for one MCP server. It connects on first use, and again after a disconnect. */
 export class McpServer {
   readonly setting: string;
   readonly #secrets: Secrets;
   #session: { client: Client; ready: Promise<void> } | undefined;
-  #lastWords = '';
+  #lastErrorLine = '';
   #hasConnected = false;
-  /** Whether the latest connection was cut for sending too much. The SDK only says that it closed. */
+  /** Whether we closed the last connection for an oversized message. The SDK gives no reason. */
   #overflowed = false;
 
   constructor(
@@ -37,7 +37,6 @@ export class McpServer {
     this.#secrets = new Secrets(project.secrets);
   }
 
-  /** Its tools as they are now. */
   async list(signal: AbortSignal): Promise<Snapshot> {
     const wasConnected = !!this.#session;
     try {
@@ -48,12 +47,12 @@ export class McpServer {
       if (error instanceof SkillrailError) throw error;
       await this.close();
       // A server that restarted has forgotten the session, and will give a new one.
-      if (wasConnected && !(error instanceof Busy)) return this.list(signal);
+      if (wasConnected && !(error instanceof TransientHttpError)) return this.list(signal);
       throw this.#failure('could not be reached', error, false);
     }
   }
 
-  /** Follows a `list`, on the same connection, and is sent once. */
+  /** Calls a tool once, on the connection that the preceding `list` opened. */
   async call(
     name: string,
     args: JsonObject,
@@ -70,7 +69,7 @@ export class McpServer {
       signal.throwIfAborted();
       if (this.#overflowed) throw this.#tooLarge(effect === 'write');
       const { code = 0 } = error as { code?: number };
-      // The SDK gives these codes to an answer that misses the output schema too.
+      // The SDK also uses these codes for a result that fails the output schema.
       const wasAnswered = /structured content/i.test(messageOf(error));
       const wasRefused =
         (code >= 400 && code < 500) || (NOT_ACTED_ON.includes(code) && !wasAnswered);
@@ -111,15 +110,15 @@ export class McpServer {
       void client.close();
       return this.#tooLarge(true);
     };
-    // The SDK would leave the call whose stream broke waiting for its time limit.
+    // Close on a broken stream, or the SDK would leave the call waiting until it times out.
     client.onerror = ({ message }) => {
       if (message.startsWith('SSE stream disconnected')) void client.close();
       if (message.startsWith('ReadBuffer exceeded')) overflow();
     };
-    this.#lastWords = '';
+    this.#lastErrorLine = '';
     this.#overflowed = false;
     const keep = (line: string): void => {
-      if (/error/i.test(line)) this.#lastWords = line;
+      if (/error/i.test(line)) this.#lastErrorLine = line;
     };
     const transport = await ('url' in place
       ? httpTransport(place, boundedFetch(this.fetch, this.project.limits, overflow))
@@ -148,32 +147,32 @@ export class McpServer {
 
   #failure(what: string, error: unknown, uncertain: boolean): SkillrailError {
     const { cause = error } = error as { cause?: unknown };
-    const said = this.#lastWords && ` Its last error was: ${this.quote(this.#lastWords)}.`;
+    const said = this.#lastErrorLine && ` Its last error was: ${this.quote(this.#lastErrorLine)}.`;
     return new SkillrailError(
       'unavailable',
       `The MCP server "${this.config.name}" ${what}: ${this.quote(messageOf(cause))}.${said}`,
       {
         fix: `Check that it is up, and its settings in ${this.setting}.`,
-        summary: `the MCP server "${this.config.name}" ${error instanceof Busy ? `answered ${error.code}` : what}`,
+        summary: `the MCP server "${this.config.name}" ${error instanceof TransientHttpError ? `answered ${error.code}` : what}`,
         uncertain,
-        retryAfterMs: error instanceof Busy ? error.retryAfterMs : undefined,
-        lasting: this.#isLasting(error),
+        retryAfterMs: error instanceof TransientHttpError ? error.retryAfterMs : undefined,
+        lasting: this.#isPermanent(error),
       },
     );
   }
 
-  /** An answer that says no will come again, and so will a program's failure to start. */
-  #isLasting(error: unknown): boolean {
-    if (error instanceof Busy) return false;
+  /** A rejected request will fail again, and so will a program that never started. */
+  #isPermanent(error: unknown): boolean {
+    if (error instanceof TransientHttpError) return false;
     const { code } = error as { code?: unknown };
-    // 404 is a session that a restarted server has forgotten.
+    // After a successful connection, 404 means that the server restarted and lost the session.
     if (typeof code === 'number' && code !== CONNECTION_CLOSED)
       return code !== 404 || !this.#hasConnected;
     return !this.#hasConnected && !('url' in (this.config.transport ?? {}));
   }
 }
 
-/** Its annotations are left out: what a server says of itself grants nothing. */
+/** Drops the annotations, because a server's claims about itself must not grant anything. */
 function toSaved({ description = '', inputSchema, outputSchema }: Listed): SavedTool {
   const input = withoutDialect(inputSchema);
   return { description, input, ...(outputSchema && { output: withoutDialect(outputSchema) }) };

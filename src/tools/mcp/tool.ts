@@ -5,17 +5,17 @@ import { SkillrailError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Tool } from '../../core/tool.js';
 import { count, listOf } from '../../core/wording.js';
-import { needsOf } from '../unconfigured.js';
+import { needsOf } from '../shared/unconfigured.js';
 import { schemaChanges } from './changes.js';
-import { structuredContentOf } from './exact-answers.js';
+import { structuredContentOf } from './exact-results.js';
 import type { McpServer } from './server.js';
 
-/** Until there is a snapshot, skills that use the tool load whatever they pass it. */
-const UNSEEN: SavedTool = { description: '', input: { additionalProperties: true } };
+/** Stands in for a missing snapshot, so that skills load whatever arguments they pass. */
+const NO_SNAPSHOT: SavedTool = { description: '', input: { additionalProperties: true } };
 
 export function mcpTool(server: McpServer, allowed: McpToolConfig): Tool {
   const { name, remoteName, effect, saved } = allowed;
-  const { description, input, output } = saved ?? UNSEEN;
+  const { description, input, output } = saved ?? NO_SNAPSHOT;
   const { setting, config } = server;
   const text = Type.String({ description: "The answer's text." });
   const data = Type.Unsafe({ description: 'Its structured content.', ...output });
@@ -45,11 +45,11 @@ export function mcpTool(server: McpServer, allowed: McpToolConfig): Tool {
       };
     },
     fact: ({ omitted }) =>
-      omitted ? `answered; ${count(Number(omitted), 'part')} not in text left out` : 'answered',
+      omitted ? `answered; ${count(Number(omitted), 'part')} omitted (not text)` : 'answered',
   };
 }
 
-/** Asked before every call, since a server may change its tools while it is connected. */
+/** Runs before every call, because a server may change its tools while connected. */
 async function assertUnchanged(
   server: McpServer,
   { remoteName, saved }: McpToolConfig,

@@ -2,22 +2,28 @@ import { Type, type Static, type TNull, type TNumber, type TUnion } from 'typebo
 import { serviceSettings, type Config } from '../../catalog/index.js';
 import { deadline } from '../../core/deadline.js';
 import { explain, SkillrailError, understood } from '../../core/errors.js';
-import type { ToolContext, UnderlyingCall } from '../../core/tool.js';
+import type { UnderlyingCall } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
 import { datadog } from '../datadog/index.js';
-import { Backend, HttpError, isoTime, type ConnectorPorts } from '../http/index.js';
+import {
+  Backend,
+  HttpError,
+  isoTime,
+  type CallLimits,
+  type ConnectorPorts,
+} from '../http/index.js';
 import { rangeCall } from '../prometheus/api.js';
 import { prometheus } from '../prometheus/index.js';
 import { compare, PERIOD_MS, STATES } from './baseline.js';
 import { DatadogMetrics } from './datadog.js';
 import { PrometheusMetrics } from './prometheus.js';
-import { isSignal, SIGNALS, type MetricsSource, type Reading, type Target } from './signals.js';
+import { isSignal, SIGNALS, type MetricsSource, type QueryResult, type Target } from './signals.js';
 
-/** As in `sum:trace.web.request.hits{`. No PromQL name has a dot. */
+/** Recognises a Datadog query such as `sum:trace.web.request.hits{`. PromQL names have no dots. */
 const DATADOG_QUERY = /\b\w+:\w+\.[\w.]+\s*\{/;
 
-/** For Prometheus, when Datadog may be able to answer in its place. */
-const PATIENCE_MS = 15_000;
+/** How long to wait for Prometheus when Datadog is available as a fallback. */
+const FALLBACK_AFTER_MS = 15_000;
 
 const orNull = (description: string): TUnion<[TNumber, TNull]> =>
   Type.Union([Type.Number(), Type.Null()], { description });
@@ -44,16 +50,14 @@ export const Findings = Type.Object({
 });
 export type Findings = Static<typeof Findings>;
 
-type Bounds = Pick<ToolContext, 'signal' | 'limits'>;
-
-interface Opened {
+interface LazySource {
   backend: Backend;
   source: () => MetricsSource;
 }
 
 /** Reads a service's signals from whichever of Prometheus and Datadog is set up. */
 export class MetricsCheck {
-  /** What the config lacks, when neither is. */
+  /** The missing settings, if neither source is configured. */
   readonly needs: string | undefined;
   readonly #backends: Backend[];
 
@@ -70,11 +74,11 @@ export class MetricsCheck {
       );
   }
 
-  /** For policies. The default queries are made from a first answer, so a selector stands for them. */
+  /** The calls that policies judge. A selector stands in for the unknown default queries. */
   underlyingCalls({ service, environment }: Target): UnderlyingCall[] {
     const own = Object.values(serviceSettings(this.config.services, service).metrics);
     return this.#backends.flatMap((backend) => {
-      const env = backend.siteFor(environment);
+      const env = backend.resolveEnvironment(environment);
       if (backend.connector !== datadog) {
         const queries = [`{service=${JSON.stringify(service)}}`, ...own];
         return queries.map((query) => rangeCall(query, 'now-3h', env));
@@ -84,27 +88,30 @@ export class MetricsCheck {
     });
   }
 
-  async run(target: Target, bounds: Bounds): Promise<Findings> {
+  async run(target: Target, bounds: CallLimits): Promise<Findings> {
     if (this.needs) {
       throw new SkillrailError('not_configured', 'Neither Prometheus nor Datadog is configured.', {
         fix: `Set ${this.needs} in the config.`,
       });
     }
     const end = this.ports.clock.now();
-    const patience = deadline(
+    const fallbackDeadline = deadline(
       this.ports.clock,
-      PATIENCE_MS,
+      FALLBACK_AFTER_MS,
       () => new SkillrailError('timeout', 'Prometheus did not answer in time.'),
     );
-    const hurried = { ...bounds, signal: AbortSignal.any([bounds.signal, patience.signal]) };
+    const withDeadline = {
+      ...bounds,
+      signal: AbortSignal.any([bounds.signal, fallbackDeadline.signal]),
+    };
     const sources = this.#backends.map((backend, index, all) =>
-      this.#open(backend, target, end, index < all.length - 1 ? hurried : bounds),
+      this.#open(backend, target, end, index < all.length - 1 ? withDeadline : bounds),
     );
     const own = serviceSettings(this.config.services, target.service).metrics;
     const names = [...new Set([...Object.keys(SIGNALS), ...Object.keys(own)])];
     const outcomes = await Promise.all(
       names.map(async (name) => ({ name, ...(await readSignal(name, own[name], sources, end)) })),
-    ).finally(() => patience.clear());
+    ).finally(() => fallbackDeadline.clear());
 
     const signals = outcomes.flatMap(({ signal }) => signal ?? []);
     const outage = outcomes.flatMap(({ errors }) => errors).find(({ isPassing }) => isPassing);
@@ -129,11 +136,11 @@ export class MetricsCheck {
     };
   }
 
-  /** Links at first use, so that one connector's lack of an environment fails only its own reads. */
-  #open(backend: Backend, target: Target, end: number, bounds: Bounds): Opened {
+  /** Connects lazily, so that a connector without this environment fails only its own reads. */
+  #open(backend: Backend, target: Target, end: number, bounds: CallLimits): LazySource {
     const period = { start: end - PERIOD_MS, end };
     const open = (): MetricsSource => {
-      const { http, settings } = backend.link(target.environment, bounds);
+      const { http, settings } = backend.connect(target.environment, bounds);
       return backend.connector === datadog
         ? new DatadogMetrics(http, (settings.tags as string[] | undefined) ?? [], target, period)
         : new PrometheusMetrics(http, target, period);
@@ -143,11 +150,11 @@ export class MetricsCheck {
   }
 }
 
-/** From the first source and query that have data now, or else that had some. */
+/** Uses the first source and query with current data, or else the first with older data. */
 async function readSignal(
   name: string,
   setting: string | undefined,
-  sources: Opened[],
+  sources: LazySource[],
   end: number,
 ): Promise<{ signal?: Static<typeof Signal>; errors: SkillrailError[] }> {
   const errors: SkillrailError[] = [];
@@ -156,13 +163,13 @@ async function readSignal(
     const isDatadog = backend.connector === datadog;
     if (setting && sources.length > 1 && DATADOG_QUERY.test(setting) !== isDatadog) continue;
     try {
-      const readings = setting
+      const results = setting
         ? [await source().own(setting, isSignal(name) ? SIGNALS[name].unit : 'plain')]
         : isSignal(name)
           ? source().defaults(name)
           : [];
-      for await (const reading of readings) {
-        const worst = worstOf(name, reading, end);
+      for await (const result of results) {
+        const worst = worstOf(name, result, end);
         const signal = worst && { ...worst, source: backend.connector.name };
         if (signal && signal.state !== 'stopped') return { signal, errors };
         stopped ??= signal;
@@ -178,13 +185,17 @@ async function readSignal(
   return { signal: stopped, errors };
 }
 
-function worstOf(name: string, reading: Reading, end: number): Static<typeof Signal> | undefined {
-  const { query, unit, title = titleOf(name), series } = reading;
+function worstOf(
+  name: string,
+  result: QueryResult,
+  end: number,
+): Static<typeof Signal> | undefined {
+  const { query, unit, title = titleOf(name), series } = result;
   const compared = series.flatMap(({ label, points }) => {
     const comparison = compare(points, unit, end);
     return comparison ? [{ label, ...comparison }] : [];
   });
-  // A replaced pod's series stops, which is no symptom while others go on.
+  // Ignore stopped series while others continue, because a replaced pod's series just ends.
   const running = compared.filter(({ state }) => state !== 'stopped');
   const [worst] = (running.length > 0 ? running : compared).sort(
     (a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || (b.peak ?? 0) - (a.peak ?? 0),

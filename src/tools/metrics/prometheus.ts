@@ -1,15 +1,15 @@
 import { settingPattern } from '../../catalog/index.js';
-import type { HttpClient } from '../http/index.js';
+import type { HttpClient, Period } from '../http/index.js';
 import { pointsOf, readRange } from '../prometheus/api.js';
-import { queryText } from '../prometheus/query-text.js';
-import { inPlace, type Labels, type PlaceLabels } from './place.js';
-import type { MetricsSource, Period, Reading, SignalName, Target, Unit } from './signals.js';
+import { escapeRegex, queryText } from '../prometheus/query-text.js';
+import { filterByLocation, type Labels, type LocationLabels } from './location.js';
+import type { MetricsSource, QueryResult, SignalName, Target, Unit } from './signals.js';
 
 const STEP_SECONDS = 30;
-/** The shortest that holds two samples at the longest usual scrape interval, so peaks are kept. */
+/** The shortest window with two samples at a 60 s scrape interval, to preserve peaks. */
 const WINDOW = '[2m]';
 
-const PLACE: PlaceLabels = {
+const LOCATION_LABELS: LocationLabels = {
   environment: ['environment', 'env', 'deployment_environment_name', 'deployment_environment'],
   namespace: [
     'destination_workload_namespace',
@@ -29,12 +29,12 @@ const STATUS = [
   'status',
   'grpc_code',
 ];
-const GRPC_FAULTS = 'Unknown|Internal|Unavailable|DeadlineExceeded|DataLoss|Unimplemented';
-/** Not `-.*`, which would take checkout-worker's pods for checkout's. */
+const GRPC_ERRORS = 'Unknown|Internal|Unavailable|DeadlineExceeded|DataLoss|Unimplemented';
+/** Stricter than `-.*`, which would match checkout-worker's pods for checkout. */
 const POD_SUFFIX =
   '-(([0-9a-f]{8,10}|[4-9bcdf]{6,7})-[a-z0-9]{5}|[0-9]+|[b-df-hj-np-tv-xz24-9]{5})';
 
-/** Each counter of requests with its histogram, the most telling first. */
+/** Request counters with their histograms, in order of preference. */
 const REQUESTS = [
   ...[
     'http_server_request_duration_seconds',
@@ -59,15 +59,15 @@ const METRICS = [
   ...Object.values(USAGE).flatMap((names) => Object.values(names)),
 ];
 
-/** A metric's series that are the target's. */
+/** The target's series of one metric. */
 interface Found {
   matchers: string;
   rows: Labels[];
 }
 
-/** Asks first which usual metrics and labels the service has, and builds its queries from those. */
+/** Discovers which common metrics and labels the service has, and builds queries from them. */
 export class PrometheusMetrics implements MetricsSource {
-  #survey: Promise<Labels[]> | undefined;
+  #discovered: Promise<Labels[]> | undefined;
 
   constructor(
     private readonly http: HttpClient,
@@ -75,27 +75,27 @@ export class PrometheusMetrics implements MetricsSource {
     private readonly period: Period,
   ) {}
 
-  own(setting: string, unit: Unit): Promise<Reading> {
+  own(setting: string, unit: Unit): Promise<QueryResult> {
     const patterns = { query: settingPattern(setting, this.target) };
     return this.#read(queryText(setting, { patterns }), unit);
   }
 
-  defaults(signal: SignalName): AsyncIterable<Reading> {
+  defaults(signal: SignalName): AsyncIterable<QueryResult> {
     return signal === 'cpu' || signal === 'memory' ? this.#usage(signal) : this.#requests(signal);
   }
 
-  async *#requests(signal: 'error_rate' | 'latency' | 'traffic'): AsyncIterable<Reading> {
+  async *#requests(signal: 'error_rate' | 'latency' | 'traffic'): AsyncIterable<QueryResult> {
     for await (const [{ counter, histogram }, { matchers, rows }] of this.#findEach(REQUESTS)) {
       const rate = (metric: string, more = ''): string =>
         `rate(${metric}{${matchers}${more}}${WINDOW})`;
-      // Istio counts a request at both ends, and only the caller's sees one that never arrives.
+      // Istio counts a request at both ends, and only the caller sees a request that never arrives.
       const hasEnds = rows.some((row) => row.reporter === 'destination');
       const sum = hasEnds ? 'sum by (reporter) ' : 'sum';
       const worst = (query: string): string => (hasEnds ? `max(${query})` : query);
       const all = `${sum}(${rate(counter)})`;
       if (signal === 'traffic') yield this.#read(worst(all), 'requests');
       if (signal === 'error_rate') {
-        const faults = faultMatcher(rows);
+        const faults = errorMatcher(rows);
         if (faults)
           yield this.#read(
             worst(`(${sum}(${rate(counter, faults)}) or 0 * ${all}) / ${all}`),
@@ -121,8 +121,8 @@ export class PrometheusMetrics implements MetricsSource {
     }
   }
 
-  /** Of the busiest container or process, since one at its limit is hidden in a sum. */
-  async *#usage(resource: 'cpu' | 'memory'): AsyncIterable<Reading> {
+  /** Reads the busiest container or process, because a sum would hide one at its limit. */
+  async *#usage(resource: 'cpu' | 'memory'): AsyncIterable<QueryResult> {
     const [over, unit, title] =
       resource === 'cpu'
         ? (['rate', 'cores', 'CPU'] as const)
@@ -133,7 +133,7 @@ export class PrometheusMetrics implements MetricsSource {
       const each = 'max by (cluster, namespace, pod, container)';
       const used = `${each} (${over}(${container}{${pods.matchers}, container!~"|POD"}${WINDOW}))`;
       const limit = `${each} (kube_pod_container_resource_limits{${pods.matchers}, resource="${resource}"})`;
-      // A sidecar's limit says nothing of a container that has none.
+      // Use ratios only if every container has a limit, so a sidecar's does not stand for the pod.
       yield this.#read(
         `max(${used} / ${limit}) unless on () (${used} unless on (cluster, namespace, container) ${limit})`,
         'of_limit',
@@ -146,13 +146,15 @@ export class PrometheusMetrics implements MetricsSource {
       yield this.#read(`max(${over}(${process}{${processes.matchers}}${WINDOW}))`, unit);
   }
 
-  /** A metric that is only in another place does not hide a later one that is in the target's. */
+  /** Yields each metric family that has series in the target's location. */
   async *#findEach<T extends { counter: string }>(families: T[]): AsyncIterable<[T, Found]> {
-    const survey = await this.#surveyed();
-    const counters = survey.filter((row) =>
+    const discovered = await this.#discover();
+    const counters = discovered.filter((row) =>
       families.some(({ counter }) => counter === row.__name__),
     );
-    const here = new Set(inPlace(counters, PLACE, this.target).map((row) => row.__name__));
+    const here = new Set(
+      filterByLocation(counters, LOCATION_LABELS, this.target).map((row) => row.__name__),
+    );
     for (const family of families) {
       const found = here.has(family.counter) && (await this.#find(family.counter));
       if (found) yield [family, found];
@@ -160,12 +162,14 @@ export class PrometheusMetrics implements MetricsSource {
   }
 
   async #find(metric: string): Promise<Found | undefined> {
-    const all = (await this.#surveyed()).filter((row) => row.__name__ === metric);
-    const here = inPlace(all, PLACE, this.target);
-    const naming = this.#namings().find((matcher) => here.some((row) => row.naming === matcher));
-    if (!naming) return undefined;
-    const rows = here.filter((row) => row.naming === naming);
-    const places = Object.values(PLACE)
+    const all = (await this.#discover()).filter((row) => row.__name__ === metric);
+    const here = filterByLocation(all, LOCATION_LABELS, this.target);
+    const serviceMatcher = this.#serviceMatchers().find((matcher) =>
+      here.some((row) => row.serviceMatcher === matcher),
+    );
+    if (!serviceMatcher) return undefined;
+    const rows = here.filter((row) => row.serviceMatcher === serviceMatcher);
+    const locations = Object.values(LOCATION_LABELS)
       .flat()
       .filter((label) => all.some((row) => row[label]))
       .map((label) =>
@@ -174,38 +178,42 @@ export class PrometheusMetrics implements MetricsSource {
           rows.map((row) => row[label] ?? ''),
         ),
       );
-    return { matchers: [naming, ...places].join(', '), rows };
+    return { matchers: [serviceMatcher, ...locations].join(', '), rows };
   }
 
-  /** The matchers by which a series may name the service. */
-  #namings(): string[] {
+  /** The label matchers that may identify the service. */
+  #serviceMatchers(): string[] {
     const { service } = this.target;
     const exact = ['destination_workload', 'service_name', 'service', 'app', 'application'];
     return [
       ...exact.map((label) => `${label}=${JSON.stringify(service)}`),
-      `job=~${JSON.stringify(`(.+/)?${literal(service)}`)}`,
-      `pod=~${JSON.stringify(literal(service) + POD_SUFFIX)}`,
+      `job=~${JSON.stringify(`(.+/)?${escapeRegex(service)}`)}`,
+      `pod=~${JSON.stringify(escapeRegex(service) + POD_SUFFIX)}`,
     ];
   }
 
-  /** One row for each metric, way of naming the service, place and status. */
-  #surveyed(): Promise<Labels[]> {
+  /** Returns one row per combination of metric, service matcher, location and status. */
+  #discover(): Promise<Labels[]> {
     const { start, end } = this.period;
-    const by = ['__name__', 'reporter', ...Object.values(PLACE).flat(), ...STATUS].join(', ');
-    const ask = async (naming: string): Promise<Labels[]> => {
-      // A sidecar's labels are its pod's, also on the requests that the pod sends.
+    const by = ['__name__', 'reporter', ...Object.values(LOCATION_LABELS).flat(), ...STATUS].join(
+      ', ',
+    );
+    const ask = async (serviceMatcher: string): Promise<Labels[]> => {
+      // Match Istio metrics by destination: a pod's labels also mark the requests it sends.
       const names = METRICS.filter(
-        (name) => name.startsWith('istio') === naming.startsWith('destination'),
+        (name) => name.startsWith('istio') === serviceMatcher.startsWith('destination'),
       );
-      const seen = `last_over_time({__name__=~"${names.join('|')}", ${naming}}[${(end - start) / 1000}s])`;
+      const seen = `last_over_time({__name__=~"${names.join('|')}", ${serviceMatcher}}[${(end - start) / 1000}s])`;
       const once = { start: end, end, step: STEP_SECONDS };
       const { data } = await readRange(this.http, `count by (${by}) (${seen})`, once);
-      return data.result.map(({ metric }) => ({ ...metric, naming }));
+      return data.result.map(({ metric }) => ({ ...metric, serviceMatcher }));
     };
-    return (this.#survey ??= Promise.all(this.#namings().map(ask)).then((rows) => rows.flat()));
+    return (this.#discovered ??= Promise.all(this.#serviceMatchers().map(ask)).then((rows) =>
+      rows.flat(),
+    ));
   }
 
-  async #read(query: string, unit: Unit, title?: string): Promise<Reading> {
+  async #read(query: string, unit: Unit, title?: string): Promise<QueryResult> {
     const { data } = await readRange(this.http, query, { ...this.period, step: STEP_SECONDS });
     const series = data.result.map(({ metric: { __name__, ...labels }, values }) => ({
       label: Object.values(labels).join(' '),
@@ -215,9 +223,9 @@ export class PrometheusMetrics implements MetricsSource {
   }
 }
 
-/** Nothing unless a label holds status codes, since no match would then read as no errors. */
-function faultMatcher(rows: Labels[]): string | undefined {
-  if (rows.some((row) => row.grpc_code)) return `, grpc_code=~"${GRPC_FAULTS}"`;
+/** Undefined if no label holds status codes, because an empty match would look like no errors. */
+function errorMatcher(rows: Labels[]): string | undefined {
+  if (rows.some((row) => row.grpc_code)) return `, grpc_code=~"${GRPC_ERRORS}"`;
   const label = STATUS.find((name) =>
     rows.some((row) => /^[1-5](\d\d|xx)$/i.test(row[name] ?? '')),
   );
@@ -227,9 +235,5 @@ function faultMatcher(rows: Labels[]): string | undefined {
 function oneOf(label: string, values: string[]): string {
   const [only, ...more] = [...new Set(values)];
   if (more.length === 0) return `${label}=${JSON.stringify(only)}`;
-  return `${label}=~${JSON.stringify([only ?? '', ...more].map(literal).join('|'))}`;
-}
-
-function literal(text: string): string {
-  return text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
+  return `${label}=~${JSON.stringify([only ?? '', ...more].map(escapeRegex).join('|'))}`;
 }

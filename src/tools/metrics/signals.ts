@@ -22,30 +22,24 @@ export interface Target extends Workload {
   cluster?: string;
 }
 
-/** In epoch milliseconds. */
-export interface Period {
-  start: number;
-  end: number;
-}
-
-export interface Series {
-  /** What tells it from the query's other series. */
+interface Series {
+  /** Distinguishes this series from the query's others. */
   label: string;
   points: Point[];
 }
 
-export interface Reading {
+export interface QueryResult {
   query: string;
   unit: Unit;
-  /** In place of the signal's own, such as "Latency (p95)". */
+  /** Overrides the signal's title, as in "Latency (p95)". */
   title?: string;
   series: Series[];
 }
 
 /** One metrics service, for one target and period. */
 export interface MetricsSource {
-  /** The default queries' readings for a signal, the best first. Each is made when it is asked for. */
-  defaults(signal: SignalName): AsyncIterable<Reading>;
-  /** A query from `services` in the config. */
-  own(setting: string, unit: Unit): Promise<Reading>;
+  /** Lazily runs the default queries for a signal, in order of preference. */
+  defaults(signal: SignalName): AsyncIterable<QueryResult>;
+  /** Runs a query from `services` in the config. */
+  own(setting: string, unit: Unit): Promise<QueryResult>;
 }

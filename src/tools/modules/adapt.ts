@@ -5,11 +5,11 @@ import { messageOf, SkillrailError, type ErrorCode } from '../../core/errors.js'
 import type { JsonObject } from '../../core/json.js';
 import { parseJson, stringifyJson } from '../../core/json-text.js';
 import type { Fetch } from '../../core/ports.js';
-import type { ToolContext as PublicContext, ToolDefinition } from '../../core/tool-definition.js';
 import type { Tool, ToolContext } from '../../core/tool.js';
-import { needsOf, unconfigured } from '../unconfigured.js';
+import type { ToolContext as PublicContext, ToolDefinition } from '../../core/tool-definition.js';
+import { needsOf, unconfigured } from '../shared/unconfigured.js';
 
-/** The rest say what a person or the gateway decided, which a tool cannot. */
+/** The codes that a tool may throw. Others report a person's or the gateway's decision. */
 const TOOL_CODES: ErrorCode[] = [
   'invalid_input',
   'not_found',
@@ -20,7 +20,7 @@ const TOOL_CODES: ErrorCode[] = [
   'denied',
 ];
 
-/** A module's definition, with its defaults filled in, as the gateway calls it. */
+/** Converts a module's tool definition to a gateway tool, filling in defaults. */
 export function adapt(definition: ToolDefinition, module: ToolModuleConfig, fetch: Fetch): Tool {
   const { name, description, effect = 'write', examples = [], recover } = definition;
   const { settings, missing } = module;
@@ -33,10 +33,14 @@ export function adapt(definition: ToolDefinition, module: ToolModuleConfig, fetc
     const result = wrap(parseJson(stringifyJson(value ?? null)));
     const problems = schemaProblems(output as object as JsonObject, result);
     if (problems.length === 0) return result;
-    throw new SkillrailError('failed', `${name}'s result misses its "output": ${problems[0]}`, {
-      fix: `Correct ${setting}.`,
-      uncertain: effect === 'write',
-    });
+    throw new SkillrailError(
+      'failed',
+      `${name}'s result does not match its "output": ${problems[0]}`,
+      {
+        fix: `Correct ${setting}.`,
+        uncertain: effect === 'write',
+      },
+    );
   };
 
   const attempt = async <T>(
@@ -49,7 +53,7 @@ export function adapt(definition: ToolDefinition, module: ToolModuleConfig, fetc
       return await work({ runId, idempotencyKey, signal, settings, fetch: timedFetch });
     } catch (error) {
       signal.throwIfAborted();
-      throw adopt(error);
+      throw normaliseError(error);
     }
   };
 
@@ -72,7 +76,7 @@ export function adapt(definition: ToolDefinition, module: ToolModuleConfig, fetc
       typeof recover === 'function'
         ? async (input, call) => {
             const found = await attempt(call, (context) => recover(input, context));
-            // A lookup that gives nothing has not found the write.
+            // An empty result means that recovery did not find the write.
             if (found === undefined || found === null) return 'unknown';
             return found === 'absent' || found === 'unknown' ? found : checked(found);
           }
@@ -80,8 +84,8 @@ export function adapt(definition: ToolDefinition, module: ToolModuleConfig, fetc
   };
 }
 
-/** A module may have its own copy of the package, whose errors are of another class. */
-function adopt(error: unknown): unknown {
+/** Rebuilds a SkillrailError, because a module may import its own copy of the class. */
+function normaliseError(error: unknown): unknown {
   const { name, code, fix, uncertain, retryAfterMs } = (error ?? {}) as Partial<SkillrailError>;
   if (name !== 'SkillrailError') return error;
   const known = TOOL_CODES.find((candidate) => candidate === code) ?? 'failed';

@@ -2,16 +2,16 @@ import { Type, type Static } from 'typebox';
 import { pageMarker } from '../../core/alert.js';
 import { understood } from '../../core/errors.js';
 import { shorten, singleLine } from '../../core/text.js';
-import { correlationId } from '../call-id.js';
 import { path } from '../http/index.js';
+import { correlationId } from '../shared/call-id.js';
 import { connector } from './connector.js';
 import { routeOf, sendEvent, type EventsCall } from './events.js';
 import { listAll } from './list.js';
 import { resolveIncident } from './resolve-incident.js';
 
-// With every character at its widest, these still fit PagerDuty's 1,024 bytes and 512 KB.
-const LONGEST_TITLE = 240;
-const LONGEST_DESCRIPTION = 60_000;
+// These lengths fit PagerDuty's 1,024-byte and 512 KB limits even with the widest characters.
+const MAX_TITLE_LENGTH = 240;
+const MAX_DESCRIPTION_LENGTH = 60_000;
 
 const Input = Type.Object({
   title: Type.String({ minLength: 1, description: 'What is wrong, in a line.' }),
@@ -76,8 +76,8 @@ export const createIncident = connector.tool({
     const { title, description = '', severity, assigned_to } = input;
     const page = pageFor(input, call);
     const custom_details = {
-      title: cut(title, LONGEST_TITLE * 10),
-      description: cut(description, LONGEST_DESCRIPTION),
+      title: cut(title, MAX_TITLE_LENGTH * 10),
+      description: cut(description, MAX_DESCRIPTION_LENGTH),
       assigned_to,
       run: call.runId,
     };
@@ -89,8 +89,8 @@ export const createIncident = connector.tool({
     );
     return page;
   },
-  // PagerDuty drops a repeat only while the incident is open, so one resolved meanwhile is looked
-  // for first. With no way to look, it is sent again: a page must not wait for a person.
+  // PagerDuty deduplicates only while an incident is open, so first look for one that was resolved
+  // meanwhile. Without an API key the page is resent, because a page must not wait for a person.
   async recover(input, call) {
     const page = pageFor(input, call);
     if (!call.settings.api_key) return 'absent';
@@ -100,16 +100,16 @@ export const createIncident = connector.tool({
 });
 
 function pageFor(input: Input, call: EventsCall): Page {
-  // Another run's marker, quoted from an alert, would claim this page's card for that run.
+  // Rewrite any marker quoted from an alert, or this page would be attributed to that other run.
   const words = singleLine(input.title.replaceAll('[skillrail ', '[run '));
   return {
     incident_id: call.pageKey ?? input.dedup_key ?? correlationId(call),
-    title: `${cut(words, LONGEST_TITLE)} ${pageMarker(call.runId)}`,
+    title: `${cut(words, MAX_TITLE_LENGTH)} ${pageMarker(call.runId)}`,
     route: routeOf(input.assigned_to, call),
   };
 }
 
-/** An earlier incident may have had the same `dedup_key`, but not this run's marker. */
+/** Matches on this run's marker, because an earlier incident may share the `dedup_key`. */
 async function isKnown({ incident_id }: Page, { http, runId }: EventsCall): Promise<boolean> {
   const request = { path: path`/incidents`, query: { incident_key: incident_id } };
   try {

@@ -2,7 +2,7 @@ import { Type } from 'typebox';
 import { SkillrailError } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { path } from '../http/index.js';
-import { quoteValue } from '../quote.js';
+import { quoteValue } from '../shared/quote.js';
 import { connector } from './connector.js';
 import { listAll } from './list.js';
 
@@ -61,7 +61,7 @@ export const listIncidents = connector.tool({
       date_range: 'all',
     };
     const listed = await listAll(http, { path: path`/incidents`, query }, 'incidents', Listed);
-    // An id that PagerDuty does not know must not pass for a service with no incidents.
+    // Check each id, or an unknown one would look like a service with no incidents.
     for (const id of service_ids) {
       const { status } = await http.read({ path: path`/services/${id}`, accept: [403, 404] });
       if (status === 404)

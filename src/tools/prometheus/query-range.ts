@@ -1,8 +1,8 @@
 import { Type } from 'typebox';
 import { formatDuration, parseDurationMs } from '../../core/duration.js';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import { isoTime, readWindow, windowArguments } from '../http/index.js';
-import { extent, seriesLimit } from '../http/series.js';
+import { totalFields, seriesLimit } from '../http/series.js';
 import {
   describeAnswer,
   readRange,
@@ -16,8 +16,8 @@ import { inspectQuery, queryText } from './query-text.js';
 
 const FIRST_STEPS = 120;
 /** Prometheus refuses more than 11,000. */
-const MOST_STEPS = 10_080;
-/** In seconds: the shortest usual scrape interval, and the longest. */
+const MAX_STEPS = 10_080;
+/** The shortest and longest common scrape intervals, in seconds. */
 const FINEST_STEP = 15;
 const COARSE_STEP = 60;
 /** About four times a point's size, so that an answer stays well under the limit. */
@@ -40,7 +40,7 @@ export const queryRange = connector.tool({
   }),
   output: Type.Object({
     series: Type.Array(SummarisedSeries),
-    ...extent,
+    ...totalFields,
     start: Type.String(),
     end: Type.String(),
     step: Type.Optional(Type.String({ description: 'The time between points.' })),
@@ -89,9 +89,9 @@ export const queryRange = connector.tool({
     let step = input.step ? stepSeconds(input.step) : Math.ceil(seconds / FIRST_STEPS);
     let range = await read(step);
     if (!input.step) {
-      // A peak between two points is lost, and only a first answer tells how many points will fit.
+      // Re-query with a finer step to catch short peaks, now that the number of series is known.
       const fitting = connection.limits.result_bytes / BYTES_PER_POINT / range.data.result.length;
-      const finer = Math.max(FINEST_STEP, Math.ceil(seconds / Math.min(fitting, MOST_STEPS)));
+      const finer = Math.max(FINEST_STEP, Math.ceil(seconds / Math.min(fitting, MAX_STEPS)));
       if (finer < step) range = await read((step = finer));
     }
     const stepText = formatDuration(step * 1000);
@@ -113,7 +113,5 @@ export const queryRange = connector.tool({
 function stepSeconds(step: string): number {
   const ms = parseDurationMs(step);
   if (ms) return ms / 1000;
-  throw new SkillrailError('invalid_input', '"step" is not a length of time.', {
-    fix: 'Write it as 30s or 5m, or leave it out.',
-  });
+  throw invalidInput('"step" is not a length of time.', 'Write it as 30s or 5m, or leave it out.');
 }

@@ -7,10 +7,10 @@ const TOKEN =
   /(?<comment>#.*|\/\/.*|\/\*[^]*?\*\/)|(?<quote>["'])(?:\\.|(?!\k<quote>)[^\\])*\k<quote>|(?<raw>`)[^`]*`|[^]/g;
 const NUMBER_OR_DURATION = /^(\d+(\.\d+)?|(\d+(ms|[smhdwy]))+)$/;
 
-/** How the server reads a string. `other` covers templates, patterns and functions' arguments. */
-type Reading = 'text' | 'regex' | 'other';
+/** How the server reads a string. `other` covers templates, patterns and arguments. */
+type StringKind = 'text' | 'regex' | 'other';
 
-/** The PromQL or LogQL to send, in which a value can match only itself. */
+/** Inserts the values into PromQL or LogQL, escaped so that each matches only itself. */
 export function queryText(query: string, { patterns }: Pick<ToolContext, 'patterns'>): string {
   const pattern = patterns?.query;
   if (!pattern?.values.length) return query;
@@ -20,15 +20,15 @@ export function queryText(query: string, { patterns }: Pick<ToolContext, 'patter
 
   let text = '';
   let code = '';
-  let reading: Reading = 'other';
+  let kind: StringKind = 'other';
   for (const { 0: token, groups = {} } of pattern.parts.join(SLOT).matchAll(TOKEN)) {
     const quote = groups.quote ?? groups.raw;
     if (groups.comment) {
       text += fill(token, () => '');
     } else if (quote) {
-      reading = readingAfter(code, reading);
+      kind = stringKindAfter(code, kind);
       assertNoBackslashBeforeValue(token, EXAMPLE);
-      text += fill(token, (value) => quoted(value, quote, reading));
+      text += fill(token, (value) => quoted(value, quote, kind));
       code += '""';
     } else {
       text += fill(token, bare);
@@ -38,7 +38,7 @@ export function queryText(query: string, { patterns }: Pick<ToolContext, 'patter
   return text;
 }
 
-/** Refuses a query before policies see it. */
+/** Refuses an unsafe value before policies judge the call. */
 export async function inspectQuery(
   { query }: { query: string },
   context: ToolContext,
@@ -47,7 +47,12 @@ export async function inspectQuery(
   return {};
 }
 
-function readingAfter(code: string, previous: Reading): Reading {
+/** Escapes text for the RE2 syntax of PromQL and LogQL. */
+export function escapeRegex(text: string): string {
+  return text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
+}
+
+function stringKindAfter(code: string, previous: StringKind): StringKind {
   const lead = code.trimEnd();
   if (/\blabel_format\b[^|]*$/.test(lead)) return 'other';
   if (/""\s*or$/.test(lead)) return previous;
@@ -55,9 +60,9 @@ function readingAfter(code: string, previous: Reading): Reading {
   return lead.endsWith('=') ? 'text' : 'other';
 }
 
-function quoted(value: string, quote: string, reading: Reading): string {
-  if (reading === 'other') throw refusal('is in a string that is not a matcher or a line filter');
-  const text = reading === 'regex' ? value.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&') : value;
+function quoted(value: string, quote: string, kind: StringKind): string {
+  if (kind === 'other') throw refusal('is in a string that is not a matcher or a line filter');
+  const text = kind === 'regex' ? escapeRegex(value) : value;
   if (quote === '`') {
     if (text.includes('`')) throw refusal('holds a backtick, and is between backticks');
     return text;

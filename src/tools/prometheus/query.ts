@@ -1,7 +1,8 @@
 import { Type } from 'typebox';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import { isoTime, path, readTime, TIME_FORMS } from '../http/index.js';
-import { compact, extent, seriesLimit } from '../http/series.js';
+import { compact, totalFields, seriesLimit } from '../http/series.js';
+import { NullableNumber } from '../shared/schemas.js';
 import { answerOf, descending, describeAnswer, Labels, Sample, Warnings } from './api.js';
 import { connector } from './connector.js';
 import { inspectQuery, queryText } from './query-text.js';
@@ -17,8 +18,6 @@ const Answer = answerOf(
   ]),
 );
 
-const Value = Type.Union([Type.Number(), Type.Null()]);
-
 export const query = connector.tool({
   name: 'prometheus_query',
   description: 'Evaluates PromQL at one time, and gives the value of each series, highest first.',
@@ -29,11 +28,13 @@ export const query = connector.tool({
     limit: seriesLimit,
   }),
   output: Type.Object({
-    series: Type.Array(Type.Object({ labels: Labels, value: Value }), {
+    series: Type.Array(Type.Object({ labels: Labels, value: NullableNumber }), {
       description: 'A value that is not a finite number, such as NaN, is null.',
     }),
-    value: Type.Union(Value.anyOf, { description: 'Null unless there is exactly one series.' }),
-    ...extent,
+    value: Type.Union(NullableNumber.anyOf, {
+      description: 'Null unless there is exactly one series.',
+    }),
+    ...totalFields,
     time: Type.String(),
     warnings: Warnings,
   }),
@@ -61,9 +62,10 @@ export const query = connector.tool({
     });
     const { data, warnings = [] } = reply.json(Answer);
     if (data.resultType !== 'vector' && data.resultType !== 'scalar') {
-      throw new SkillrailError('invalid_input', 'The query does not give one number a series.', {
-        fix: 'Wrap a range in a function such as rate(), or use prometheus_query_range.',
-      });
+      throw invalidInput(
+        'The query does not give one number per series.',
+        'Wrap a range in a function such as rate(), or use prometheus_query_range.',
+      );
     }
     const samples =
       data.resultType === 'vector' ? data.result : [{ metric: {}, value: data.result }];

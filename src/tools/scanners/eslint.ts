@@ -1,12 +1,13 @@
 import { Type, type Static } from 'typebox';
 import { ok } from '../../core/probe.js';
 import { defineConnector, file } from '../http/index.js';
+import { NullableString } from '../shared/schemas.js';
 import { Finding } from './finding.js';
 import { runScanner, type Program } from './program.js';
 import {
   describeScan,
-  hasEnding,
-  reach,
+  hasSuffix,
+  coverageFields,
   scan,
   Sources,
   type Report,
@@ -18,8 +19,8 @@ const EXTENSIONS = ['.js', '.jsx', '.mjs', '.cjs', '.ts', '.tsx', '.mts', '.cts'
 
 const SCANNER: Scanner = {
   category: 'readability',
-  // Wide, since plugins load Prettier's, Babel's and others' settings, which may be code.
-  obeyed: /^\.|\.config\.|^(node_modules|package\.(json5?|yaml)|eslint-suppressions\.json)$/i,
+  // Broad, because plugins load Prettier, Babel and other configs, which may be code.
+  configFiles: /^\.|\.config\.|^(node_modules|package\.(json5?|yaml)|eslint-suppressions\.json)$/i,
 };
 
 const Results = Type.Array(
@@ -27,7 +28,7 @@ const Results = Type.Array(
     filePath: Type.String(),
     messages: Type.Array(
       Type.Object({
-        ruleId: Type.Optional(Type.Union([Type.String(), Type.Null()])),
+        ruleId: Type.Optional(NullableString),
         severity: Type.Integer(),
         message: Type.String(),
         line: Type.Optional(Type.Integer()),
@@ -39,7 +40,7 @@ const Results = Type.Array(
 const PROGRAM: Program<typeof Results> = {
   name: 'ESLint',
   report: Results,
-  // It opens with an apology and its version, and ends with a stack or a link.
+  // ESLint's error output starts with an apology and a version, and ends with a stack or a link.
   causeIn: (lines) => lines.find((line) => line && !/^(Oops|ESLint: )/.test(line)),
   startFix: 'Install ESLint 9, and give its path as connectors.eslint.command.',
 };
@@ -54,11 +55,11 @@ const connector = defineConnector({
       Type.Array(Type.String(), { minItems: 1, description: 'The endings of the files to lint.' }),
     ),
   }),
-  async probe(link) {
-    const { command = 'eslint', config, extensions = EXTENSIONS } = link.settings;
-    await Workspace.during(SCANNER.obeyed, async (workspace) => {
+  async probe(session) {
+    const { command = 'eslint', config, extensions = EXTENSIONS } = session.settings;
+    await Workspace.temporary(SCANNER.configFiles, async (workspace) => {
       await workspace.add(`empty${extensions[0]}`, '');
-      await runScanner(PROGRAM, command, argumentsFor(config, workspace), workspace, link);
+      await runScanner(PROGRAM, command, argumentsFor(config, workspace), workspace, session);
     });
     return ok('ESLint runs with its config.');
   },
@@ -71,7 +72,7 @@ const check = connector.tool({
   input: Type.Object({ files: Sources }),
   output: Type.Object({
     quality_issues: Type.Array(Finding, { description: 'An error is Major, a warning Minor.' }),
-    ...reach,
+    ...coverageFields,
   }),
   main: 'quality_issues',
   examples: [
@@ -95,7 +96,7 @@ const check = connector.tool({
   ],
   async run({ files }, call) {
     const { command = 'eslint', config, extensions = EXTENSIONS } = call.settings;
-    const lintable = files.filter(({ path }) => hasEnding(path, extensions));
+    const lintable = files.filter(({ path }) => hasSuffix(path, extensions));
     const { issues, ...rest } = await scan(lintable, SCANNER, async (workspace) => {
       const args = argumentsFor(config, workspace);
       return toReport(await runScanner(PROGRAM, command, args, workspace, call), workspace);
@@ -107,8 +108,8 @@ const check = connector.tool({
 
 export const eslint = connector.with([check]);
 
-function argumentsFor(config: string, { places }: Workspace): string[] {
-  return ['--config', config, '--no-inline-config', '--format', 'json', ...places];
+function argumentsFor(config: string, { absolutePaths }: Workspace): string[] {
+  return ['--config', config, '--no-inline-config', '--format', 'json', ...absolutePaths];
 }
 
 function toReport(results: Static<typeof Results>, workspace: Workspace): Report {
@@ -117,7 +118,7 @@ function toReport(results: Static<typeof Results>, workspace: Workspace): Report
     const path = workspace.pathOf(filePath);
     report.read.push(path);
     for (const { ruleId: rule, severity, message, line } of messages) {
-      // With no rule, it is about a file that was ignored or could not be parsed.
+      // A message with no rule reports a file that was ignored or could not be parsed.
       if (!rule) report.skipped.push({ path, reason: message });
       else
         report.findings.push({

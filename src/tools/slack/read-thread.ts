@@ -1,8 +1,9 @@
 import { Type } from 'typebox';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import type { ThreadQuery } from '../../core/threads.js';
 import { defineTool } from '../../core/tool.js';
 import { count } from '../../core/wording.js';
+import { limitArgument } from '../shared/schemas.js';
 
 const LINK = /^\/archives\/([CDG][A-Z0-9]+)\/p(\d+)(\d{6})$/;
 
@@ -15,12 +16,7 @@ export const readThread = defineTool({
       permalink: Type.String({
         description: 'What "Copy link" gives for any message in the thread.',
       }),
-      limit: Type.Integer({
-        minimum: 1,
-        maximum: 1000,
-        default: 200,
-        description: 'The most messages to return.',
-      }),
+      limit: limitArgument('messages', { maximum: 1000, default: 200 }),
     },
     { additionalProperties: false },
   ),
@@ -59,12 +55,13 @@ export const readThread = defineTool({
     count(messages.length, 'message') + (truncated ? ' (truncated)' : ''),
 });
 
-/** The link is only read, and never opened. */
+/** Parses the link, and never fetches it. */
 function threadAt(permalink: string): Omit<ThreadQuery, 'limit'> {
   const url = URL.parse(permalink);
   const [, channel, seconds, micros] = LINK.exec(url?.pathname ?? '') ?? [];
   if (channel) return { channel, ts: url?.searchParams.get('thread_ts') ?? `${seconds}.${micros}` };
-  throw new SkillrailError('invalid_input', '"permalink" is not a link to a Slack message.', {
-    fix: 'Choose "Copy link" in the menu of a message in the thread.',
-  });
+  throw invalidInput(
+    '"permalink" is not a link to a Slack message.',
+    'Choose "Copy link" in the menu of a message in the thread.',
+  );
 }

@@ -2,7 +2,7 @@ import { Type, type Static } from 'typebox';
 import { isObject } from '../../core/json.js';
 import { failed, ok } from '../../core/probe.js';
 import { address, basic, defineConnector, path, secret } from '../http/index.js';
-import type { Issuer, Service, Token } from '../http/index.js';
+import type { SignInContext, Service, Token } from '../http/index.js';
 
 const TOKEN_SECONDS = 1800;
 
@@ -34,10 +34,10 @@ export const connector = defineConnector({
   async probe({ http }) {
     const reply = await http.read({ path: path`/api/v2/users/me` });
     const { user } = reply.json(Type.Object({ user: Type.Object({ id: Type.Unknown() }) }));
-    // Wrong credentials get 200 here, and a user without an id.
+    // Zendesk answers wrong credentials with 200 and a user that has no id.
     if (user.id) return ok('Zendesk accepts the credentials.');
     return failed(
-      'Zendesk takes the caller for anonymous.',
+      'Zendesk treats the requests as anonymous.',
       'Check the credentials in connectors.zendesk.',
     );
   },
@@ -51,7 +51,7 @@ function signInWith(settings: Settings): Pick<Service, 'signIn' | 'credentials'>
   return { credentials: { authorization } };
 }
 
-async function clientToken(client: object, { httpAs }: Issuer): Promise<Token> {
+async function clientToken(client: object, { httpAs }: SignInContext): Promise<Token> {
   const reply = await httpAs().read({
     path: path`/oauth/tokens`,
     // Without expires_in, the tokens of an older client never expire.

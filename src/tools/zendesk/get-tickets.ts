@@ -1,21 +1,17 @@
 import { Type } from 'typebox';
 import { DAY_MS } from '../../core/duration.js';
 import { count } from '../../core/wording.js';
-import {
-  inBatches,
-  isoTime,
-  withValues,
-  type HttpClient,
-  type SearchSyntax,
-} from '../http/index.js';
+import { isoTime, withValues, type HttpClient, type SearchSyntax } from '../http/index.js';
+import { inBatches } from '../shared/batches.js';
+import { limitArgument, Truncated } from '../shared/schemas.js';
 import { connector } from './connector.js';
 import { CustomerId, search, Ticket, ticketsOf } from './tickets.js';
 
-const CUSTOMERS_AT_ONCE = 4;
+const CONCURRENCY = 4;
 
 const zendeskSearch: SearchSyntax = {
   strings: /"[^"]*"/g,
-  // The language has no escapes.
+  // Zendesk's search syntax has no escapes, so special characters become spaces.
   quoted: (value) => value.replace(/["“”*\\\p{Cc}]/gu, ' '),
   example: 'subject:"{{ words }}"',
 };
@@ -45,17 +41,12 @@ export const getTickets = connector.tool({
         description: 'Only tickets opened in this time, such as last_60_days. By default, all.',
       }),
     ),
-    limit: Type.Integer({
-      minimum: 1,
-      maximum: 5000,
-      default: 500,
-      description: 'The most tickets to return.',
-    }),
+    limit: limitArgument('tickets', { maximum: 5000, default: 500 }),
   }),
   output: Type.Object({
     tickets: Type.Array(Ticket),
     unknown_customers: Type.Array(CustomerId, { description: 'The ids that no Zendesk user has.' }),
-    truncated: Type.Boolean({ description: 'True when limit left some out.' }),
+    truncated: Truncated,
   }),
   main: 'tickets',
   examples: [
@@ -111,7 +102,7 @@ export const getTickets = connector.tool({
     (unknown.length > 0 ? `, ${count(unknown.length, 'customer')} not in Zendesk` : ''),
 });
 
-/** To Zendesk, 17 and "17" are one id, and so are "a1" and "A1". */
+/** Deduplicates as Zendesk does: 17 equals "17", and "a1" equals "A1". */
 function distinct(ids: CustomerId[]): CustomerId[] {
   return [...new Map(ids.map((id) => [String(id).toLowerCase(), id])).values()];
 }
@@ -120,7 +111,7 @@ async function byCustomer(
   http: HttpClient,
   ids: CustomerId[],
 ): Promise<{ tickets: Ticket[]; unknown_customers: CustomerId[] }> {
-  const found = await inBatches(ids, CUSTOMERS_AT_ONCE, (id) => ticketsOf(http, id));
+  const found = await inBatches(ids, CONCURRENCY, (id) => ticketsOf(http, id));
   return {
     tickets: found.flatMap((tickets) => tickets ?? []),
     unknown_customers: ids.filter((_, index) => !found[index]),

@@ -1,11 +1,11 @@
 import { DomUtils, ElementType, parseDocument } from 'htmlparser2';
-import { SkillrailError } from '../../../core/errors.js';
+import { invalidInput } from '../../../core/errors.js';
 import { isBlock, marked, node, type DocumentNode } from '../../atlassian/document/node.js';
 import { textOfDocument } from '../../atlassian/document/text.js';
 import { readElement } from './elements.js';
 import type { Element, Markup, Reader } from './markup.js';
 
-const DEEPEST = 200;
+const MAX_DEPTH = 200;
 
 interface Context {
   names: Map<string, string>;
@@ -32,10 +32,11 @@ function textOf(nodes: DocumentNode[]): string {
 }
 
 function read(markup: Markup[], context: Context): DocumentNode[] {
-  if (context.depth > DEEPEST) {
-    throw new SkillrailError('invalid_input', `The page nests over ${DEEPEST} deep.`, {
-      fix: 'Put fewer lists, tables or macros inside each other.',
-    });
+  if (context.depth > MAX_DEPTH) {
+    throw invalidInput(
+      `The page nests over ${MAX_DEPTH} deep.`,
+      'Put fewer lists, tables or macros inside each other.',
+    );
   }
   return markup.flatMap((one) => {
     if ('attribs' in one) return marked(readElement(one, readerIn(context)), marksOf(one));
@@ -58,7 +59,7 @@ function readerIn(context: Context): Reader {
   };
 }
 
-/** The styles that change what words mean. */
+/** Keeps only the styles that affect meaning: strikethrough, subscript and superscript. */
 function marksOf({ name, attribs }: Element): DocumentNode[] {
   const isStruck = /^(s|del|strike)$/.test(name) || /line-through/i.test(attribs.style ?? '');
   return [

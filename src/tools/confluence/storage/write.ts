@@ -1,24 +1,23 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { SkillrailError } from '../../../core/errors.js';
+import { invalidInput } from '../../../core/errors.js';
 import { DEEPEST_NESTING, lexMarkdown } from '../../../core/markdown.js';
 
 const NOT_IN_XML = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 const INLINE_TAGS = { strong: 'strong', em: 'em', del: 's' };
 
-/** Confluence's storage format, which is XHTML. Every tag is written here; none comes from the text. */
+/** Converts Markdown to storage format (XHTML). HTML in the text is escaped, never passed on. */
 export function writeStorage(markdown: string): string {
   const tokens = lexMarkdown(markdown.replace(/^\uFEFF/, ''));
   if (!tokens) {
-    throw new SkillrailError('invalid_input', `The Markdown nests over ${DEEPEST_NESTING} deep.`, {
-      fix: 'Put fewer quotes, lists or marks of emphasis inside each other.',
-    });
+    throw invalidInput(
+      `The Markdown nests over ${DEEPEST_NESTING} deep.`,
+      'Put fewer quotes, lists or marks of emphasis inside each other.',
+    );
   }
   const storage = write(tokens);
   if (storage) return storage.replace(NOT_IN_XML, '\uFFFD');
-  throw new SkillrailError('invalid_input', 'The page would be empty.', {
-    fix: 'Give Markdown that has some text.',
-  });
+  throw invalidInput('The page would be empty.', 'Give Markdown that has some text.');
 }
 
 function write(tokens: Token[]): string {
@@ -53,7 +52,7 @@ function writeToken(token: MarkedToken): string {
     case 'em':
     case 'del':
       return tag(INLINE_TAGS[token.type], write(token.tokens));
-    // An image would be fetched by every reader, from wherever the text says.
+    // An image becomes a link, or every reader's browser would fetch a URL that the text chose.
     case 'image':
     case 'link':
       return link(token);
@@ -105,7 +104,7 @@ function escape(text: string): string {
     .replaceAll('"', '&quot;');
 }
 
-/** Outside code, Markdown has entities too. XML knows few, so they become characters. */
+/** Decodes HTML entities before escaping, because XML defines only a few of them. */
 function escapeProse(text: string): string {
   return escape(text.replace(/&\w+;/g, (entity) => decodeHTMLStrict(entity)));
 }

@@ -3,12 +3,12 @@ import type { Duplex } from 'node:stream';
 import driver, { type Connection, type ConnectionOptions, type SslOptions } from 'mysql2';
 import { mysqlTlsSettings, type TlsSettings } from '../../../core/tls-settings.js';
 
-export type MysqlConnection = Connection & { stream: Duplex };
+type MysqlConnection = Connection & { stream: Duplex };
 
-/** URLs whose server had no usable TLS. Each failed handshake is logged there, so it is not repeated. */
+/** URLs whose server has no usable TLS. Not retried, as it logs each failed handshake. */
 const withoutTls = new Set<string>();
 
-/** Signs in, with TLS as the URL's `ssl-mode` asks. */
+/** Connects, with TLS according to the URL's `ssl-mode`. */
 export async function connectToMysql(
   url: string,
   options: ConnectionOptions,
@@ -16,17 +16,17 @@ export async function connectToMysql(
   const settings = mysqlTlsSettings(url);
   // Without TLS, MySQL's first login encrypts the password with a key that the server hands out.
   const plain = { ...options, uri: settings?.url ?? url, allowPublicKeyRetrieval: true };
-  if (!settings || settings.mode === 'disabled') return signIn(plain);
+  if (!settings || settings.mode === 'disabled') return connect(plain);
   const secure = { ...plain, ssl: await sslOptions(settings) };
-  if (settings.mode !== 'preferred') return signIn(secure);
+  if (settings.mode !== 'preferred') return connect(secure);
   try {
-    if (!withoutTls.has(url)) return await signIn(secure);
+    if (!withoutTls.has(url)) return await connect(secure);
   } catch (error) {
     if (!/^HANDSHAKE_(NO_SSL|SSL)/.test((error as driver.QueryError).code)) throw error;
     withoutTls.add(url);
   }
-  return signIn(plain).catch((error: unknown) => {
-    // The server may have come to require TLS.
+  return connect(plain).catch((error: unknown) => {
+    // The server may require TLS by now, so try it on the next connection.
     withoutTls.delete(url);
     throw error;
   });
@@ -36,16 +36,16 @@ async function sslOptions({ mode, files }: TlsSettings): Promise<SslOptions> {
   const [ca, cert, key] = await Promise.all(
     [files.ca, files.cert, files.key].map(async (path) => path && readFile(path, 'utf8')),
   ).catch((error: Error) => {
-    // The code marks it as trouble that waiting will not end.
+    // This code marks the error as permanent, so it is not retried.
     throw Object.assign(error, { code: 'CERT_FILE' });
   });
   const verifyIdentity = mode === 'verify_identity';
   return { ca, cert, key, verifyIdentity, rejectUnauthorized: verifyIdentity || !!ca };
 }
 
-async function signIn(options: ConnectionOptions): Promise<MysqlConnection> {
+async function connect(options: ConnectionOptions): Promise<MysqlConnection> {
   const connection = driver.createConnection(options) as MysqlConnection;
-  // The driver gives TLS no name for an IP address, and the certificate would be checked for "localhost".
+  // For an IP address the driver sets no TLS host, and would verify the certificate as "localhost".
   Object.assign(connection.stream, { _host: connection.config.host });
   connection.on('error', () => {});
   try {

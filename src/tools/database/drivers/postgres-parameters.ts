@@ -2,25 +2,25 @@ import pg from 'pg';
 import { SkillrailError } from '../../../core/errors.js';
 import type { Json } from '../../../core/json.js';
 import type { Statement } from './driver.js';
-import { INFERRED, typeChoices, type Slot, type TypeChoices } from './postgres-types.js';
+import { INFERRED, typeChoices, type ParameterGroup, type TypeChoices } from './postgres-types.js';
 import { toScalar } from './result.js';
 
 const NO_TYPE = '42P18';
-/** No such function or operator, several of them, types that differ, no cast, unreadable text. */
+/** SQLSTATEs for an unknown or ambiguous function, a type mismatch, no cast and invalid text. */
 const TYPE_ERRORS = [NO_TYPE, '42883', '42725', '42804', '42846', '22P02'];
 const ORDERS_TEXT_BY_NUMBER =
   /(text|character( varying)?) [<>]=? (integer|bigint|numeric)$|(integer|bigint|numeric) [<>]=? (text|character)/;
-/** How many slots on each side of an error are tried as its cause. */
-const SUSPECTS = 4;
-/** The driver reads their number as a signed 16-bit integer. */
-const MOST_DESCRIBED = 32_767;
+/** How many parameter groups on each side of an error are tried as its cause. */
+const MAX_CANDIDATES = 4;
+/** The driver reads the parameter count as a signed 16-bit integer. */
+const MAX_DESCRIBED_PARAMETERS = 32_767;
 
-/** The type of every parameter, or the server's objection to the types that were offered. */
+/** The type of every parameter, or the server's error for the proposed types. */
 type Description = number[] | pg.DatabaseError;
 
 /**
- * The statement with each parameter typed as its literal would be. Where the server refuses that,
- * as for a number against a text column, the parameter takes its second choice.
+ * Types each parameter as its literal would be typed. If the server rejects that, as for a number
+ * compared with a text column, the parameter falls back to its second choice.
  */
 export async function typedQuery(client: pg.Client, statement: Statement): Promise<pg.Query> {
   const { text, parameters, isStored } = statement;
@@ -39,38 +39,38 @@ export async function typedQuery(client: pg.Client, statement: Statement): Promi
   );
   // The extended protocol takes only one statement.
   const config = { text, values, rowMode: 'array', queryMode: 'extended' };
-  // Given in the config, `types` would also replace the parsers of the result.
+  // `types` is assigned afterwards, because in the config it would also replace the result parsers.
   return Object.assign(new pg.Query<Json[]>(config), { types });
 }
 
 async function chooseTypes(
-  { choices, slots }: TypeChoices,
+  { choices, groups }: TypeChoices,
   ask: (types: number[]) => Promise<Description>,
 ): Promise<number[]> {
-  const describeWith = (changed: Slot[]): Promise<Description> => {
+  const describeWith = (changed: ParameterGroup[]): Promise<Description> => {
     const second = new Set(changed.flatMap(({ indexes }) => indexes));
     return ask(choices.map((choice, at) => choice[second.has(at) ? 1 : 0]));
   };
 
-  // Each error is put down to the nearest slot whose second choice gets past it.
-  let changed: Slot[] = [];
+  // For each error, switch the nearest group whose second choice resolves it.
+  let changed: ParameterGroup[] = [];
   let found = await describeWith(changed);
   search: while (!Array.isArray(found)) {
     const error = found;
-    const unchanged = slots.filter((slot) => !changed.includes(slot));
-    for (const slot of suspects(error, unchanged)) {
-      found = await describeWith([...changed, slot]);
+    const unchanged = groups.filter((group) => !changed.includes(group));
+    for (const group of candidates(error, unchanged)) {
+      found = await describeWith([...changed, group]);
       if (!Array.isArray(found) && isSame(found, error)) continue;
-      changed.push(slot);
+      changed.push(group);
       continue search;
     }
-    // No slot is the cause alone, as when the branches of a CASE meet a text column.
+    // No single group causes the error, as when the branches of a CASE meet a text column.
     const typed = unchanged.filter(({ indexes: [at = 0] }) => choices[at]?.[0] !== INFERRED);
     changed = [...changed, ...typed];
     found = await describeWith(changed);
     if (!Array.isArray(found)) throw error;
-    for (const slot of typed) {
-      const fewer = changed.filter((other) => other !== slot);
+    for (const group of typed) {
+      const fewer = changed.filter((other) => other !== group);
       const without = await describeWith(fewer);
       if (Array.isArray(without)) [changed, found] = [fewer, without];
     }
@@ -78,23 +78,26 @@ async function chooseTypes(
   return found;
 }
 
-function suspects({ code, message, position }: pg.DatabaseError, slots: Slot[]): Slot[] {
+function candidates(
+  { code, message, position }: pg.DatabaseError,
+  groups: ParameterGroup[],
+): ParameterGroup[] {
   if (code === NO_TYPE) {
     const index = Number(/\$(\d+)/.exec(message)?.[1]) - 1;
-    return slots.filter(({ indexes }) => indexes.includes(index));
+    return groups.filter(({ indexes }) => indexes.includes(index));
   }
-  if (!position) return slots;
-  // Those after the error come first: the server has not read them yet, so a wrong guess shows.
-  const after = slots.filter(({ start }) => start >= Number(position) - 1);
-  const before = slots.slice(0, slots.length - after.length).reverse();
-  return [...after.slice(0, SUSPECTS), ...before.slice(0, SUSPECTS)];
+  if (!position) return groups;
+  // Try groups after the error first: the server has not parsed them, so a wrong guess is detected.
+  const after = groups.filter(({ start }) => start >= Number(position) - 1);
+  const before = groups.slice(0, groups.length - after.length).reverse();
+  return [...after.slice(0, MAX_CANDIDATES), ...before.slice(0, MAX_CANDIDATES)];
 }
 
 function isSame(one: pg.DatabaseError, other: pg.DatabaseError): boolean {
   return one.message === other.message && one.position === other.position;
 }
 
-/** Has the server parse the statement, and not run it. */
+/** Asks the server to parse the statement without running it. */
 async function describe(client: pg.Client, text: string, types: number[]): Promise<Description> {
   const { connection } = client;
   let found = types;
@@ -105,7 +108,7 @@ async function describe(client: pg.Client, text: string, types: number[]): Promi
       const query = new pg.Query(text).on('end', resolve).on('error', reject);
       query.submit = (): void => {
         connection.parse({ name: '', text, types: types.map(String) }, true);
-        if (types.length <= MOST_DESCRIBED) connection.describe({ type: 'S' }, true);
+        if (types.length <= MAX_DESCRIBED_PARAMETERS) connection.describe({ type: 'S' }, true);
         connection.sync();
       };
       client.query(query);

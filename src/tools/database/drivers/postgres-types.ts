@@ -4,11 +4,11 @@ import { isNumber } from '../../../core/numbers.js';
 import { is, tokenize } from '../analysis/tokens.js';
 import type { Statement } from './driver.js';
 
-/** The server takes the type from the parameter's place, as it does for quoted text. */
+/** Lets the server infer the type from context, as it does for a quoted literal. */
 export const INFERRED = 0;
 const { BOOL, INT4, INT8, NUMERIC, TEXT, JSONB } = pg.types.builtins;
 const TEXT_ARRAY = 1009;
-/** The narrowest first. */
+/** Array types by element type, narrowest first. */
 const NUMBER_ARRAYS = new Map<number, number>([
   [INT4, 1007],
   [INT8, 1016],
@@ -16,9 +16,9 @@ const NUMBER_ARRAYS = new Map<number, number>([
 ]);
 const BOOL_ARRAY = 1000;
 
-/** Parameters that take their second choice of type together, as the items of one list do. */
-export interface Slot {
-  /** Where the first stands in the SQL. */
+/** Parameters that switch to their second type together, such as the items of one list. */
+export interface ParameterGroup {
+  /** The offset of the first parameter in the SQL. */
   start: number;
   indexes: number[];
 }
@@ -26,12 +26,12 @@ export interface Slot {
 export interface TypeChoices {
   /** For each parameter: the type that it would have as a literal, and the one to try next. */
   choices: [first: number, second: number][];
-  slots: Slot[];
+  groups: ParameterGroup[];
 }
 
 export function typeChoices({ text, parameters, isStored }: Statement): TypeChoices {
   const choices: TypeChoices['choices'] = parameters.map(() => [INFERRED, INFERRED]);
-  const slots = new Map<string, Slot>();
+  const groups = new Map<string, ParameterGroup>();
   const seen = new Set<number>();
   const opened: number[] = [];
   const tokens = tokenize(text, 'postgres');
@@ -50,14 +50,14 @@ export function typeChoices({ text, parameters, isStored }: Statement): TypeChoi
     choices[index] = choice;
     const isItem = opened.length > 0 && isBetween('([,', ',])');
     const key = `${isItem ? opened.at(-1) : at} ${choice[0] === INFERRED}`;
-    const slot = slots.get(key) ?? { start: token.start, indexes: [] };
-    slots.set(key, slot);
-    slot.indexes.push(index);
+    const group = groups.get(key) ?? { start: token.start, indexes: [] };
+    groups.set(key, group);
+    group.indexes.push(index);
   }
-  return { choices, slots: [...slots.values()] };
+  return { choices, groups: [...groups.values()] };
 }
 
-/** `isEnclosed` is alone in parentheses, as in `ANY($1)`. Elsewhere a list may be meant as JSON. */
+/** `isEnclosed` means alone in parentheses, as in `ANY($1)`. Elsewhere an array may mean JSON. */
 function choicesFor(value: Json, isEnclosed: boolean): [number, number] {
   if (isObject(value)) return [INFERRED, JSONB];
   if (!Array.isArray(value)) {

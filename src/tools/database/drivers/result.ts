@@ -6,26 +6,23 @@ import { LongNumber, toNumber } from '../../../core/numbers.js';
 import { count } from '../../../core/wording.js';
 import type { Result, ResultLimits } from './driver.js';
 
-/** Gathers rows as they arrive, and throws at the first one past a limit. */
+/** Collects rows as they arrive, and throws at the first row that exceeds a limit. */
 export class ResultBuilder {
-  readonly #limits: ResultLimits;
   readonly #rows: JsonObject[] = [];
   #columns: string[] = [];
   #bytes = 0;
   #truncated = false;
 
-  constructor(limits: ResultLimits) {
-    this.#limits = limits;
-  }
+  constructor(private readonly limits: ResultLimits) {}
 
-  /** It has met a row past `max_rows`, and wants no more. */
+  /** True once a row beyond `max_rows` has arrived. */
   get isTruncated(): boolean {
     return this.#truncated;
   }
 
-  /** It has its `max_rows`, and keeps no later row. */
+  /** True once the result holds `max_rows` rows. */
   get isFull(): boolean {
-    return this.#rows.length === this.#limits.max_rows;
+    return this.#rows.length === this.limits.max_rows;
   }
 
   setColumns(names: string[]): void {
@@ -39,13 +36,13 @@ export class ResultBuilder {
   }
 
   add(values: Json[]): void {
-    const { result_rows, result_bytes } = this.#limits;
+    const { result_rows, result_bytes } = this.limits;
     this.#truncated = this.isFull;
     if (this.#truncated) return;
-    if (this.#rows.length >= result_rows) throw tooLarge('result_rows', this.#limits);
+    if (this.#rows.length >= result_rows) throw tooLarge('result_rows', this.limits);
     const row = orderedObject(this.#columns.map((name, at) => [name, values[at] ?? null]));
     this.#bytes += Buffer.byteLength(JSON.stringify(row));
-    if (this.#bytes > result_bytes) throw tooLarge('result_bytes', this.#limits);
+    if (this.#bytes > result_bytes) throw tooLarge('result_bytes', this.limits);
     this.#rows.push(row);
   }
 
@@ -64,7 +61,7 @@ export function tooLarge(
   });
 }
 
-/** An integer or a decimal, with all its digits. An integer past 2^53, NaN and infinity are text. */
+/** Converts a number without losing digits. Integers past 2^53, NaN and infinity become text. */
 export function toExact(value: string | bigint): Json {
   const text = String(value);
   if (!/\d/.test(text)) return text;

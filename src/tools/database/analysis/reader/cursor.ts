@@ -2,7 +2,7 @@ import type { SqlDialect } from '../../../../core/sql.js';
 import { unanalysable } from '../refusals.js';
 import { is, isName, type Token } from '../tokens.js';
 
-const MOST_DEPTH = 500;
+const MAX_DEPTH = 500;
 
 export const words = (text: string): string[] => text.split(/\s+/);
 
@@ -22,14 +22,14 @@ const NOT_ALIASES: Record<SqlDialect, Set<string>> = {
 
 const AFTER_QUERY = new Set(words(') union except intersect order limit offset fetch'));
 
-/** The statement stops making sense at the token with this index. */
+/** A parse error at the token with this index. */
 export class Unreadable extends Error {
   constructor(readonly index: number) {
     super(`The SQL cannot be read from token ${index}.`);
   }
 }
 
-/** A place in a statement. A phrase is keywords or symbols in lower case, with spaces between. */
+/** A position in a token list. A "phrase" is lower-case keywords or symbols joined by spaces. */
 export class Cursor {
   readonly dialect: SqlDialect;
   at = 0;
@@ -67,7 +67,7 @@ export class Cursor {
     return token;
   }
 
-  /** How many tokens the first of these phrases that stands here has, or 0. */
+  /** The token count of the first phrase that matches here, or 0 if none does. */
   sees(...phrases: string[]): number {
     const key = this.key();
     const found = phrases.find(
@@ -103,7 +103,7 @@ export class Cursor {
       : this.fail();
   }
 
-  /** A name, and the last of its qualifiers. */
+  /** Reads a dotted name, and returns its last part and the qualifier before it. */
   path(): { schema?: Token; name: Token } {
     let [schema, name]: [Token | undefined, Token] = [undefined, this.name()];
     while (this.take('.')) [schema, name] = [name, this.name({ mayBeReserved: true })];
@@ -120,7 +120,7 @@ export class Cursor {
   /** True of `(SELECT 1) UNION …`, and not of `(SELECT 1) + 1` or `(SELECT 1) a JOIN …`. */
   seesQuery(start = 0): boolean {
     let ahead = start;
-    for (; this.key(ahead) === '(' && ahead < MOST_DEPTH; ahead++) {
+    for (; this.key(ahead) === '(' && ahead < MAX_DEPTH; ahead++) {
       const closing = this.#closings.get(this.at + ahead) ?? Infinity;
       if (!AFTER_QUERY.has(this.#keys[closing + 1] ?? '')) return false;
     }
@@ -140,8 +140,8 @@ export class Cursor {
   }
 
   nested(read: () => void): void {
-    if (++this.#depth > MOST_DEPTH) {
-      throw unanalysable(`it is nested more than ${MOST_DEPTH} deep`, 'Simplify it.');
+    if (++this.#depth > MAX_DEPTH) {
+      throw unanalysable(`it is nested more than ${MAX_DEPTH} deep`, 'Simplify it.');
     }
     read();
     this.#depth--;
