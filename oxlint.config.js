@@ -10,12 +10,15 @@ const layers = [
   'models',
   'gateway',
   'engine',
+  'steps',
   'insights',
   'service',
   'triggers',
   'slack',
   'http',
   'mcp',
+  'terminal',
+  'features',
   'app',
   'authoring',
   'playground',
@@ -27,10 +30,11 @@ const layers = [
 const reserved = {
   tools: ['app'],
   models: ['app'],
-  slack: ['app', 'authoring', 'playground', 'cli'],
-  kysely: ['store'],
+  steps: ['app'],
+  slack: ['terminal', 'features', 'app', 'authoring', 'playground', 'cli'],
+  kysely: ['store', 'features'],
   'pg-boss': ['store'],
-  '@slack': ['slack', 'playground'],
+  '@slack': ['slack', 'features', 'playground'],
 };
 
 /** How many folders deep a file may lie in `src/`. */

@@ -2,7 +2,7 @@
 import { openRunHost } from '../app/app.js';
 import { serveIsolatedRuns } from '../engine/isolation/serve.js';
 import { createLogger } from './logger.js';
-import { slackSettings } from './project.js';
+import { slackSettings } from '../terminal/project.js';
 import { printedChat } from './session.js';
 
 serveIsolatedRuns(async (setup, observe) => {

@@ -24,8 +24,8 @@ import {
   shownArguments,
   shownReply,
 } from '../service/shown.js';
-import { exitCodeFor } from './exit-codes.js';
-import { print, printJson } from './output.js';
+import { exitCodeFor } from '../terminal/exit-codes.js';
+import { print, printJson } from '../terminal/output.js';
 import type { Session } from './session.js';
 
 export async function runDocument({ app }: Session, run: RunView): Promise<RunDocument> {

@@ -1,6 +1,6 @@
 import type { RunView } from '../service/run-view.js';
 import { allSources, describeSource, numberQueries } from '../service/sources.js';
-import { print } from './output.js';
+import { print } from '../terminal/output.js';
 
 /** Each figure of the run's model answers with where it comes from, and then the queries. */
 export function printSources(run: RunView): void {

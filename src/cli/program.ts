@@ -23,8 +23,8 @@ import { addTest } from './commands/test.js';
 import { addTools } from './commands/tools.js';
 import { addTrigger } from './commands/trigger.js';
 import { addValidate } from './commands/validate.js';
-import { exitCode, exitCodeFor } from './exit-codes.js';
-import { printDiagnostics, printJson, say } from './output.js';
+import { exitCode, exitCodeFor } from '../terminal/exit-codes.js';
+import { printDiagnostics, printJson, say } from '../terminal/output.js';
 
 const commands = [
   addInit,

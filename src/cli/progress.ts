@@ -5,7 +5,7 @@ import type { RunId } from '../core/run.js';
 import { describeDelay } from '../service/run-document.js';
 import { tally } from '../engine/loop/progress.js';
 import type { StepView } from '../service/run-view.js';
-import { printable, say } from './output.js';
+import { printable, say } from '../terminal/output.js';
 
 const REFRESH_MS = 80;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';

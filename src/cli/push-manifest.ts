@@ -7,7 +7,7 @@ import { AppSettings } from '../slack/setup/app-settings.js';
 import { describeChange } from '../slack/setup/changes.js';
 import { readCredentials } from '../slack/setup/credentials.js';
 import { pushManifest, type Push, type PushOptions } from '../slack/setup/push.js';
-import type { Project } from './project.js';
+import type { Project } from '../terminal/project.js';
 
 const TIMEOUT_MS = 30_000;
 

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, join, parse } from 'node:path';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import type { RunView } from '../service/run-view.js';
-import { say } from './output.js';
+import { say } from '../terminal/output.js';
 import type { Session } from './session.js';
 
 export async function saveArtifacts({ app }: Session, run: RunView, folder: string): Promise<void> {

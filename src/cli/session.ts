@@ -12,9 +12,10 @@ import { listOf } from '../core/wording.js';
 import { patientService } from '../service/patience.js';
 import type { RunView } from '../service/run-view.js';
 import type { Store } from '../store/index.js';
-import { say } from './output.js';
+import { say } from '../terminal/output.js';
+import { isolationEntry } from './isolation-entry.js';
 import { showProgress } from './progress.js';
-import { isolationEntry, loadProject, wantsJson } from './project.js';
+import { loadProject, wantsJson } from '../terminal/project.js';
 
 /** How long the command line waits for Slack to take a run's messages. The bot sends the rest. */
 const DELIVERY_PATIENCE_MS = 20_000;

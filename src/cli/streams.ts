@@ -1,5 +1,5 @@
-import { exitCode } from './exit-codes.js';
-import { say } from './output.js';
+import { exitCode } from '../terminal/exit-codes.js';
+import { say } from '../terminal/output.js';
 
 /** How long a bot that has stopped waits for the reader of its output. */
 const READER_PATIENCE_MS = 3000;

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { load } from 'js-yaml';
-import { catalogOf } from '../../src/cli/project.js';
+import { catalogOf } from '../../src/cli/catalog.js';
 import { push } from '../../src/cli/push-manifest.js';
 import { explain } from '../../src/core/errors.js';
 import { systemClock } from '../../src/core/system.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Choice } from '../../core/request.js';
-import { print, printJson } from '../output.js';
+import { print, printJson } from '../../terminal/output.js';
 import { describeRequest, reportRun } from '../print-run.js';
 import { withReader, withSession, type Session } from '../session.js';
 

@@ -7,9 +7,9 @@ import type { Verification, VerifyOptions } from '../../insights/audit/index.js'
 import { verifyLog } from '../../insights/audit/verify/verify.js';
 import { readStore } from '../../store/index.js';
 import { stateExists } from '../../store/inspect-state.js';
-import { exitCode } from '../exit-codes.js';
-import { print, printJson, stateName } from '../output.js';
-import { loadProject, wantsJson } from '../project.js';
+import { exitCode } from '../../terminal/exit-codes.js';
+import { print, printJson, stateName } from '../../terminal/output.js';
+import { loadProject, wantsJson } from '../../terminal/project.js';
 
 export function addVerify(audit: Command): void {
   audit

@@ -15,7 +15,7 @@ import {
   type AuditQuery,
   type AuditRecord,
 } from '../../insights/audit/index.js';
-import { print, printJson, printTable, say } from '../output.js';
+import { print, printJson, printTable, say } from '../../terminal/output.js';
 import { withReader, type Session } from '../session.js';
 import { addVerify } from './audit-verify.js';
 

@@ -6,8 +6,8 @@ import { count } from '../../core/wording.js';
 import type { Pruning } from '../../service/retention.js';
 import { backUp, type Backup } from '../../store/backup.js';
 import { restore, type Restoration, type RestoreOptions } from '../../store/restore/restore.js';
-import { nearHere, print, printJson } from '../output.js';
-import { loadProject, wantsJson } from '../project.js';
+import { nearHere, print, printJson } from '../../terminal/output.js';
+import { loadProject, wantsJson } from '../../terminal/project.js';
 import { withReader, withSession } from '../session.js';
 
 /** `backup` and `restore` start no app, which would create or migrate the state. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { nearHere, print, printJson } from '../output.js';
-import { loadProject, wantsJson } from '../project.js';
+import { nearHere, print, printJson } from '../../terminal/output.js';
+import { loadProject, wantsJson } from '../../terminal/project.js';
 import { addBlankSkill } from '../scaffold/blank-skill.js';
 import { ProjectFiles } from '../scaffold/project-files.js';
 

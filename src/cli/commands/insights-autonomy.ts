@@ -3,7 +3,7 @@ import { isStale, listDocs, type Doc } from '../../catalog/docs.js';
 import { OPERATOR } from '../../core/people.js';
 import { zonedIso } from '../../core/time.js';
 import { describeEvidence, type StepStanding } from '../../insights/autonomy.js';
-import { print, printJson, printTable } from '../output.js';
+import { print, printJson, printTable } from '../../terminal/output.js';
 import { withReader, withSession, type Session } from '../session.js';
 
 const RECENT_CHANGES = 20;

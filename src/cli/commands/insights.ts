@@ -16,7 +16,7 @@ import { dimensions, parseChoice, parseDays } from '../../insights/usage/query.j
 import type { UsageQuery } from '../../insights/usage/query.js';
 import type { UsageReport } from '../../insights/usage/report.js';
 import { UNUSED_DAYS } from '../../service/insights.js';
-import { print, printJson, printTable } from '../output.js';
+import { print, printJson, printTable } from '../../terminal/output.js';
 import { withReader, type Session } from '../session.js';
 import { addAutonomy, autonomyDocument, printAutonomy, readAutonomy } from './insights-autonomy.js';
 

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { describeNeeds, settingsNeeded } from '../../catalog/index.js';
 import { listOf } from '../../core/wording.js';
-import { print, printJson, printTable, say } from '../output.js';
-import { catalogOf, loadProject, wantsJson } from '../project.js';
+import { print, printJson, printTable, say } from '../../terminal/output.js';
+import { loadProject, wantsJson } from '../../terminal/project.js';
+import { catalogOf } from '../catalog.js';
 
 export function addList(program: Command): void {
   program

@@ -10,9 +10,10 @@ import {
   manifestYaml,
 } from '../../slack/manifest.js';
 import type { PushOptions } from '../../slack/setup/push.js';
-import { exitCode } from '../exit-codes.js';
-import { nearHere, print, printDiagnostics, printJson, say } from '../output.js';
-import { catalogOf, loadProject, wantsJson } from '../project.js';
+import { exitCode } from '../../terminal/exit-codes.js';
+import { nearHere, print, printDiagnostics, printJson, say } from '../../terminal/output.js';
+import { loadProject, wantsJson } from '../../terminal/project.js';
+import { catalogOf } from '../catalog.js';
 
 export function addManifest(program: Command): void {
   program

@@ -8,8 +8,8 @@ import { parseJson } from '../../core/json-text.js';
 import { amendMessages } from '../../core/mcp-stdio.js';
 import type { RunId } from '../../core/run.js';
 import { Reloader } from '../../app/reload.js';
-import { printDiagnostics, say } from '../output.js';
-import { loadProject } from '../project.js';
+import { printDiagnostics, say } from '../../terminal/output.js';
+import { loadProject } from '../../terminal/project.js';
 import { withSession } from '../session.js';
 import { untilInterrupted } from '../signals.js';
 

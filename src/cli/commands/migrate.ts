@@ -3,9 +3,9 @@ import { SkillrailError } from '../../core/errors.js';
 import { systemClock } from '../../core/system.js';
 import { count } from '../../core/wording.js';
 import { isPostgres } from '../../store/location.js';
-import { exitCode } from '../exit-codes.js';
-import { nearHere, print, printJson, stateName } from '../output.js';
-import { loadProject, wantsJson } from '../project.js';
+import { exitCode } from '../../terminal/exit-codes.js';
+import { nearHere, print, printJson, stateName } from '../../terminal/output.js';
+import { loadProject, wantsJson } from '../../terminal/project.js';
 import { printVerification, verifyState } from './audit-verify.js';
 
 export function addMigrate(program: Command): void {

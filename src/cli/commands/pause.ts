@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { pausedName } from '../../core/pause.js';
 import { zonedIso } from '../../core/time.js';
 import { pauseDocument } from '../../service/run-document.js';
-import { print, printJson, printTable } from '../output.js';
+import { print, printJson, printTable } from '../../terminal/output.js';
 import { withReader, withSession, type Session } from '../session.js';
 
 const switches = {

@@ -3,9 +3,9 @@ import type { Command } from 'commander';
 import { zonedIso } from '../../core/time.js';
 import { count, listOf } from '../../core/wording.js';
 import type { Ruling, Simulation } from '../../authoring/simulate/index.js';
-import { exitCode } from '../exit-codes.js';
-import { print, printJson, printTable } from '../output.js';
-import { loadProject, wantsJson } from '../project.js';
+import { exitCode } from '../../terminal/exit-codes.js';
+import { print, printJson, printTable } from '../../terminal/output.js';
+import { loadProject, wantsJson } from '../../terminal/project.js';
 import { toQuery, withFilters, type FilterOptions } from './audit.js';
 
 export function addPolicy(program: Command): void {

@@ -4,9 +4,9 @@ import { describeNeeds } from '../../catalog/index.js';
 import { explain, isVerdict, understood } from '../../core/errors.js';
 import type { Actor } from '../../core/people.js';
 import { endStatusOf, type RunId } from '../../core/run.js';
-import { exitCodeFor } from '../exit-codes.js';
+import { exitCodeFor } from '../../terminal/exit-codes.js';
 import { parseInputs } from '../inputs.js';
-import { printJson, say } from '../output.js';
+import { printJson, say } from '../../terminal/output.js';
 import { reportRun } from '../print-run.js';
 import { withSession, type Session } from '../session.js';
 

@@ -7,7 +7,7 @@ import { endStatuses, liveStatuses, type RunId, type RunStatus } from '../../cor
 import { zonedIso } from '../../core/time.js';
 import { withFailedItems } from '../../service/items.js';
 import { count } from '../../core/wording.js';
-import { print, printJson, printTable } from '../output.js';
+import { print, printJson, printTable } from '../../terminal/output.js';
 import { parseCount } from '../parse.js';
 import { printRun, reportRun, runDocument } from '../print-run.js';
 import { printSources } from '../print-sources.js';

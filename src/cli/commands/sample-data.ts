@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { SkillrailError } from '../../core/errors.js';
 import { zonedDate } from '../../core/time.js';
-import { nearHere, print } from '../output.js';
-import { loadProject } from '../project.js';
+import { nearHere, print } from '../../terminal/output.js';
+import { loadProject } from '../../terminal/project.js';
 
 export function addSampleData(program: Command): void {
   program

@@ -4,9 +4,9 @@ import { SkillrailError } from '../../core/errors.js';
 import { count, listOf } from '../../core/wording.js';
 import type { CaseFromRun } from '../../authoring/from-run/index.js';
 import type { TestResult } from '../../authoring/skill-tests/index.js';
-import { exitCode } from '../exit-codes.js';
-import { nearHere, print, printDiagnostics, printJson, say } from '../output.js';
-import { loadProject, wantsJson } from '../project.js';
+import { exitCode } from '../../terminal/exit-codes.js';
+import { nearHere, print, printDiagnostics, printJson, say } from '../../terminal/output.js';
+import { loadProject, wantsJson } from '../../terminal/project.js';
 
 interface TestOptions {
   fromRun?: string;

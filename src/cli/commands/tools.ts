@@ -5,9 +5,9 @@ import { loadToolSpecs, surveyMcp } from '../../app/app.js';
 import { formatSnapshot, type McpServerConfig } from '../../catalog/index.js';
 import { noSuch } from '../../catalog/suggest.js';
 import { explain, SkillrailError, understood } from '../../core/errors.js';
-import { exitCode } from '../exit-codes.js';
-import { nearHere, print, printJson, printTable } from '../output.js';
-import { loadProject, wantsJson, type Project } from '../project.js';
+import { exitCode } from '../../terminal/exit-codes.js';
+import { nearHere, print, printJson, printTable } from '../../terminal/output.js';
+import { loadProject, wantsJson, type Project } from '../../terminal/project.js';
 import { toolReference } from '../tool-reference.js';
 
 interface SnapshotReport {

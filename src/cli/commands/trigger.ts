@@ -4,7 +4,7 @@ import { messageOf, SkillrailError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { listOf } from '../../core/wording.js';
 import type { Explanation } from '../../triggers/explain.js';
-import { print, printJson } from '../output.js';
+import { print, printJson } from '../../terminal/output.js';
 import { withReader } from '../session.js';
 
 export function addTrigger(program: Command): void {

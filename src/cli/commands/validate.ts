@@ -5,9 +5,9 @@ import { loadCheckedCatalog } from '../../app/catalog.js';
 import { checkDocs, DiagnosticsError, type Diagnostic } from '../../catalog/index.js';
 import { count } from '../../core/wording.js';
 import { checkSyntax } from '../../sandbox/syntax.js';
-import { exitCode } from '../exit-codes.js';
-import { nearHere, print, printDiagnostics, printJson } from '../output.js';
-import { loadProject, wantsJson } from '../project.js';
+import { exitCode } from '../../terminal/exit-codes.js';
+import { nearHere, print, printDiagnostics, printJson } from '../../terminal/output.js';
+import { loadProject, wantsJson } from '../../terminal/project.js';
 
 export function addValidate(program: Command): void {
   program

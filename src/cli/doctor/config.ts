@@ -12,7 +12,7 @@ import {
 import { count, listOf } from '../../core/wording.js';
 import { inspectState } from '../../store/inspect-state.js';
 import { CURRENT_FORMAT } from '../../store/migrations.js';
-import { nearHere, stateName } from '../output.js';
+import { nearHere, stateName } from '../../terminal/output.js';
 import { diagnosisOf } from './examiner.js';
 import type { Contents, Reading } from './read-project.js';
 

@@ -23,7 +23,7 @@ import { AppSettings, ExpiredConfigToken } from '../../slack/setup/app-settings.
 import { describeChange, planUpdate, type Change } from '../../slack/setup/changes.js';
 import { TOKEN_SOURCES, type Credentials } from '../../slack/setup/credentials.js';
 import { hasErrors } from '../../slack/setup/push.js';
-import { nearHere } from '../output.js';
+import { nearHere } from '../../terminal/output.js';
 import type { Contents, Outside } from './read-project.js';
 
 /** The file and the app, each against what the skills need now. */

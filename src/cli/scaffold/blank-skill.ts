@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { dump } from 'js-yaml';
 import { commandNameProblem } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
-import { nearHere } from '../output.js';
-import { catalogOf, type Project } from '../project.js';
+import { nearHere } from '../../terminal/output.js';
+import type { Project } from '../../terminal/project.js';
+import { catalogOf } from '../catalog.js';
 import { folderFor } from './destinations.js';
 import { readShipped, type ProjectFiles } from './project-files.js';
 

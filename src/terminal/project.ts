@@ -1,19 +1,14 @@
 import { dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { loadToolSpecs } from '../app/app.js';
-import { loadCatalog } from '../app/catalog.js';
 import {
   loadConfig,
   readEnvironment,
   readVariable,
-  type Catalog,
   type Config,
   type Diagnostic,
   type Environment,
 } from '../catalog/index.js';
-import type { SlackSettings } from '../slack/index.js';
-
-export const isolationEntry = new URL('./isolated.js', import.meta.url);
+import type { SlackSettings } from '../slack/client.js';
 
 /** What every command starts from. */
 export interface Project {
@@ -44,9 +39,4 @@ export function slackSettings(env: Environment): SlackSettings | undefined {
     signingSecret: readVariable(env, 'SLACK_SIGNING_SECRET'),
     apiUrl: readVariable(env, 'SLACK_API_URL'),
   };
-}
-
-/** Reads the skills and policies, and leaves the state file alone. */
-export async function catalogOf({ config }: Project): Promise<Catalog> {
-  return loadCatalog(config, await loadToolSpecs(config));
 }

@@ -1,0 +1,9 @@
+import { loadToolSpecs } from '../app/app.js';
+import { loadCatalog } from '../app/catalog.js';
+import type { Catalog } from '../catalog/index.js';
+import type { Project } from '../terminal/project.js';
+
+/** Reads the skills and policies, and leaves the state file alone. */
+export async function catalogOf({ config }: Project): Promise<Catalog> {
+  return loadCatalog(config, await loadToolSpecs(config));
+}

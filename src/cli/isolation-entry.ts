@@ -1,0 +1,1 @@
+export const isolationEntry = new URL('./isolated.js', import.meta.url);
