@@ -20,9 +20,9 @@ import { isFeedback, takeFeedback, type Threads } from './listeners/draft-replie
 import { listenForFeedback } from './listeners/drafts.js';
 import { listenForForms } from './listeners/forms.js';
 import { listenForHome } from './listeners/home.js';
-import { settlesWithin } from './listeners/interaction.js';
 import { isQuestionByDm, listenForQuestions } from './listeners/questions.js';
 import { listenForRejections } from './listeners/requests.js';
+import { settlesWithin } from './settles-within.js';
 import { socketReceiver } from './socket.js';
 
 export interface SlackBotOptions {

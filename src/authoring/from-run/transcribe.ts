@@ -8,7 +8,7 @@ import type { TurnResult } from '../../gateway/operations/turn.js';
 import { runsForReal, turnThatAsked } from '../skill-tests/answers.js';
 import type { Hearing, Recording } from '../past/recording.js';
 import { outsideRefusal } from '../past/refusals.js';
-import { describeStart } from './origin.js';
+import { describeStart } from '../skill-tests/from-run.js';
 
 /** A case as `tests.yaml` holds it, still without its name and its `expect`. */
 export type Transcript = JsonObject & { answers: Record<string, JsonObject[]> };

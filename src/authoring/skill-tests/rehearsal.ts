@@ -7,7 +7,7 @@ import { openRequestOf } from '../../service/run-document.js';
 import type { RequestView, RunView } from '../../service/run-view.js';
 import type { Cast } from './cast.js';
 import { differences } from './compare.js';
-import { startFromRun } from '../from-run/origin.js';
+import { startFromRun } from './from-run.js';
 import { observeRefusal, observeRun } from './observe.js';
 import type { Playback } from './playback.js';
 import type { ScriptedApproval, SkillCase } from './skill-case.js';

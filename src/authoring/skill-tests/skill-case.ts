@@ -20,7 +20,7 @@ import type { Json, JsonObject } from '../../core/json.js';
 import type { Choice } from '../../core/request.js';
 import { endStatuses } from '../../core/run.js';
 import { AnswersSchema, readAnswers, type Answers } from './answers.js';
-import { FromRunSchema, readFromRun, type FromRun } from '../from-run/origin.js';
+import { FromRunSchema, readFromRun, type FromRun } from './from-run.js';
 import { caseFields, readCases, readRoles, type Case } from './test-file.js';
 
 export interface SkillCase extends Case {

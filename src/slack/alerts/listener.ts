@@ -6,7 +6,7 @@ import { readSlackEvent } from '../../triggers/read/index.js';
 import type { Triggers } from '../../triggers/triggers.js';
 import { Channels } from '../channels.js';
 import { Pacer } from '../delivery/pacer.js';
-import { settlesWithin } from '../listeners/interaction.js';
+import { settlesWithin } from '../settles-within.js';
 import { WatchedChannel, type Posted } from './watched-channel.js';
 
 export interface AlertOptions {

@@ -6,7 +6,7 @@ import type { Clock, Log } from '../../core/ports.js';
 import { Secrets } from '../../core/secrets.js';
 import type { HeldRequests } from '../../store/held-requests.js';
 import { objectOf } from '../../triggers/read/loose.js';
-import { settlesWithin } from '../listeners/interaction.js';
+import { settlesWithin } from '../settles-within.js';
 import { keyOf, storable, type Body } from './body.js';
 
 /** A request that has taken this long is saved, in time to say so in its acknowledgement. */

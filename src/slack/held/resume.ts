@@ -8,7 +8,6 @@ import type { Service } from '../../service/service.js';
 import type { HeldRequest, HeldRequests } from '../../store/held-requests.js';
 import { objectOf } from '../../triggers/read/loose.js';
 import { refusalOf } from '../delivery/refusal.js';
-import { actorOf } from '../listeners/interaction.js';
 import { noticeView } from '../views/form.js';
 import { message, notice, type Message } from '../views/text.js';
 import { describe, senderOf, type Body } from './body.js';
@@ -72,7 +71,7 @@ async function resume(
     return keeper.resume(id, body, receivedAt, () => giveUp(cause));
   }
   const outcome = await service.home
-    .isAdmin(actorOf(senderOf(body)))
+    .isAdmin({ id: senderOf(body), via: 'slack' })
     .catch((error: unknown) => error);
   if (outcome instanceof Unanswered) return;
   const ack = (answer?: unknown): Promise<void> => acknowledgeLate(dependencies, body, answer);

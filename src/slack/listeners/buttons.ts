@@ -1,11 +1,12 @@
 import type { App, BlockButtonAction } from '@slack/bolt';
+import { settlesWithin } from '../settles-within.js';
 import { noticeView } from '../views/form.js';
 import { notice, type ActionId } from '../views/text.js';
 import { demoteStep, promoteStep } from './autonomy.js';
 import { askForFeedback } from './drafts.js';
 import { followUp } from './follow-up.js';
 import { askWhatToPause, refreshHome, resumeSkill } from './home.js';
-import { ACK_WITHIN_MS, actorOf, settlesWithin, wordsFor } from './interaction.js';
+import { ACK_WITHIN_MS, actorOf, wordsFor } from './interaction.js';
 import type { ButtonHandler, Click, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
 import { publishHome } from './publish-home.js';

@@ -52,23 +52,6 @@ export function actorOf(userId: string): Actor {
   return { id: userId, via: 'slack' };
 }
 
-export async function settlesWithin(
-  clock: Clock,
-  ms: number,
-  work: Promise<unknown>,
-): Promise<boolean> {
-  const timer = new AbortController();
-  const settled = (): boolean => true;
-  try {
-    return await Promise.race([
-      work.then(settled, settled),
-      clock.sleep(ms, timer.signal).then(() => false),
-    ]);
-  } finally {
-    timer.abort();
-  }
-}
-
 /** A refusal's own words. Anything else is logged, since it may say more than its reader may know. */
 export function wordsFor(error: unknown, log: Log): string {
   if (error instanceof SkillrailError) return withoutCards(explain(error));

@@ -3,8 +3,9 @@ import type { ModalView } from '@slack/types';
 import { SkillrailError } from '../../core/errors.js';
 import { slackErrorCode } from '../client.js';
 import { refusalOf } from '../delivery/refusal.js';
+import { settlesWithin } from '../settles-within.js';
 import { noticeView } from '../views/form.js';
-import { ACK_WITHIN_MS, settlesWithin, wordsFor } from './interaction.js';
+import { ACK_WITHIN_MS, wordsFor } from './interaction.js';
 import type { Interaction, ListenerContext } from './interaction.js';
 
 // Leaves the trigger two of its three seconds to reach Slack.

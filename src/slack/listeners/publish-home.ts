@@ -1,7 +1,8 @@
 import type { Actor } from '../../core/people.js';
+import { settlesWithin } from '../settles-within.js';
 import { homeView, REQUESTS_AT_HOME, RUNS_AT_HOME } from '../views/home/index.js';
 import type { Part } from '../views/home/parts.js';
-import { ACK_WITHIN_MS, settlesWithin, wordsFor, type ListenerContext } from './interaction.js';
+import { ACK_WITHIN_MS, wordsFor, type ListenerContext } from './interaction.js';
 
 type Admin = Parameters<typeof homeView>[0]['admin'];
 

@@ -2,16 +2,11 @@ import type { App, MessageShortcut } from '@slack/bolt';
 import type { JsonObject } from '../../core/json.js';
 import { toCard } from '../../triggers/read/card.js';
 import { eventKey } from '../held/body.js';
+import { settlesWithin } from '../settles-within.js';
 import { SHORTCUT, suggestionsMessage, type Asker } from '../views/suggestions.js';
 import { notice, type Message } from '../views/text.js';
 import { unwrap } from './arguments.js';
-import {
-  ACK_WITHIN_MS,
-  actorOf,
-  settlesWithin,
-  wordsFor,
-  type ListenerContext,
-} from './interaction.js';
+import { ACK_WITHIN_MS, actorOf, wordsFor, type ListenerContext } from './interaction.js';
 
 interface Said {
   type: string;

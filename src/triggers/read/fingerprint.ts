@@ -1,6 +1,6 @@
 import { sha256 } from '../../core/hash.js';
 import type { Labels } from './labels.js';
-import type { Reading } from './vendors/vendor.js';
+import type { Reading } from './vendor.js';
 
 /** A pager's dedup key holds 255 characters. */
 const MOST_TRAITS = 16;

@@ -2,7 +2,7 @@ import type { Card } from './card.js';
 import { readLabels } from './labels.js';
 import { undecorated } from './mrkdwn.js';
 import { steady } from './steady.js';
-import type { Reading } from './vendors/vendor.js';
+import type { Reading } from './vendor.js';
 
 /** A person follows no template, so no word can be trusted to mean "resolved", and every word may matter. */
 export function readPerson({ headings, lines, links, pieces }: Card): Reading {

@@ -1,7 +1,7 @@
 import { findPageMarker, type Alert } from '../../core/alert.js';
 import { fingerprintOf } from './fingerprint.js';
 import { isHeartbeat, severityOf } from './severity.js';
-import type { Reading } from './vendors/vendor.js';
+import type { Reading } from './vendor.js';
 
 const MOST_MEMBERS = 20;
 const LONGEST_EXPRESSION = 4000;

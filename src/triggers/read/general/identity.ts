@@ -1,6 +1,6 @@
 import { firstMatch, type Card } from '../card.js';
 import { steady } from '../steady.js';
-import type { Reading } from '../vendors/vendor.js';
+import type { Reading } from '../vendor.js';
 import { sortFields } from './fields.js';
 import {
   badNews,

@@ -2,7 +2,7 @@ import type { Card } from '../card.js';
 import { readLabels, type Labels } from '../labels.js';
 import { undecorated } from '../mrkdwn.js';
 import { severityLabelOf, severityOf } from '../severity.js';
-import type { Reading } from '../vendors/vendor.js';
+import type { Reading } from '../vendor.js';
 import { identify } from './identity.js';
 import { readState } from './state.js';
 

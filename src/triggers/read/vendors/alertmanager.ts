@@ -7,7 +7,7 @@ import { problemOf, senderAt } from '../problems.js';
 import { isHeartbeat, severityLabelOf, severityOf } from '../severity.js';
 import { groupTitle, type GroupTitle } from './group-title.js';
 import { readValues } from './title-values.js';
-import { bodyOf, type Reading, type Vendor } from './vendor.js';
+import { bodyOf, type Reading, type Vendor } from '../vendor.js';
 
 export const alertmanager: Vendor = (card) => {
   const title = groupTitle(card);

@@ -1,7 +1,7 @@
 import { firstMatch, type Card } from '../card.js';
 import { readLabels } from '../labels.js';
 import { undecorated } from '../mrkdwn.js';
-import { bodyOf, type Reading, type Vendor } from './vendor.js';
+import { bodyOf, type Reading, type Vendor } from '../vendor.js';
 
 export const cloudwatch: Vendor = (card) => readAmazonQCard(card) ?? readSnsSubject(card);
 

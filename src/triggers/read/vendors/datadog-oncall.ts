@@ -1,7 +1,7 @@
 import { firstMatch } from '../card.js';
 import { readLabels } from '../labels.js';
 import { undecorated } from '../mrkdwn.js';
-import { bodyOf, type Vendor } from './vendor.js';
+import { bodyOf, type Vendor } from '../vendor.js';
 
 export const datadogOnCall: Vendor = (card) => {
   const [title, page] = firstMatch(card.headings.map(undecorated), /^Page #(\d+).*/);

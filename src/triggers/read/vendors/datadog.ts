@@ -4,7 +4,7 @@ import { steady } from '../steady.js';
 import { pairsIn, readLabels, tagsIn, toLabels } from '../labels.js';
 import { undecorated } from '../mrkdwn.js';
 import { severityOf } from '../severity.js';
-import { bodyOf, type Vendor } from './vendor.js';
+import { bodyOf, type Vendor } from '../vendor.js';
 
 const states = '(?:Re-?)?(?:Triggered|Warn(?:ing)?|No data)|Recovered|Escalated';
 /** `Triggered: Name on env:prod`, or `[P1] [Triggered on {env:prod}] Name`. */

@@ -7,7 +7,7 @@ import { problemOf, sharedLabels } from '../problems.js';
 import { severityLabelOf, severityOf } from '../severity.js';
 import { readGroupPost } from './alertmanager.js';
 import { groupTitle } from './group-title.js';
-import { bodyOf, type Reading, type Vendor } from './vendor.js';
+import { bodyOf, type Reading, type Vendor } from '../vendor.js';
 
 const legacyTitle = /^\[(Alerting|No Data|OK)\] (.+)/;
 

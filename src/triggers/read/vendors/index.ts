@@ -8,7 +8,7 @@ import { grafana } from './grafana.js';
 import { opsgenie } from './opsgenie.js';
 import { pagerduty } from './pagerduty.js';
 import { sentry } from './sentry.js';
-import type { Reading, Vendor } from './vendor.js';
+import type { Reading, Vendor } from '../vendor.js';
 
 // Paging services come first: their cards repeat the title of the monitor that paged.
 const vendors: Vendor[] = [

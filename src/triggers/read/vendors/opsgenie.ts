@@ -1,7 +1,7 @@
 import { firstMatch } from '../card.js';
 import { readLabels } from '../labels.js';
 import { undecorated } from '../mrkdwn.js';
-import { bodyOf, type Vendor } from './vendor.js';
+import { bodyOf, type Vendor } from '../vendor.js';
 
 /** `#812: message` */
 const created = /^#(\d+): (.+)/;

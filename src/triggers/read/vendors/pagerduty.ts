@@ -1,7 +1,7 @@
 import { firstMatch } from '../card.js';
 import { readLabels } from '../labels.js';
 import { undecorated } from '../mrkdwn.js';
-import { bodyOf, type Vendor } from './vendor.js';
+import { bodyOf, type Vendor } from '../vendor.js';
 
 const incidentLink = /pagerduty\.com\/incidents\/(\w+)/;
 /** Red is triggered, yellow acknowledged and green resolved. The title never changes. */

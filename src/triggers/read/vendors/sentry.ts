@@ -2,7 +2,7 @@ import { firstMatch, type Card } from '../card.js';
 import { readLabels } from '../labels.js';
 import { undecorated } from '../mrkdwn.js';
 import { readSeverity } from '../severity.js';
-import { bodyOf, type Reading, type Vendor } from './vendor.js';
+import { bodyOf, type Reading, type Vendor } from '../vendor.js';
 
 /** Added to a card when someone presses its Resolve button. */
 const resolvedNote = /^Issue resolved by /;

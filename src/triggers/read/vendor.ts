@@ -1,7 +1,7 @@
-import type { Severity } from '../../../core/alert.js';
-import type { Json } from '../../../core/json.js';
-import type { Card } from '../card.js';
-import type { Labels } from '../labels.js';
+import type { Severity } from '../../core/alert.js';
+import type { Json } from '../../core/json.js';
+import type { Card } from './card.js';
+import type { Labels } from './labels.js';
 
 /** What a vendor's format says of an alert. */
 export interface Reading {

@@ -9,7 +9,7 @@ import type { Identity } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';
 import { assertMayRun } from '../../gateway/roles.js';
 import type { Recording } from '../past/recording.js';
-import { restage } from '../skill-tests/stage.js';
+import { restage } from './stage.js';
 
 const Words = Type.String();
 
