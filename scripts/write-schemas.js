@@ -1,7 +1,7 @@
 // Writes the published JSON Schemas from the built code, into the folder given.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadToolSpecs } from '../dist/app/app.js';
+import { loadToolSpecs } from '../dist/app/tools.js';
 import { loadConfig } from '../dist/catalog/index.js';
 import { publishedSchemas } from '../dist/catalog/schemas/published/index.js';
 import { shippedPath } from '../dist/catalog/shipped.js';

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { RequestListener } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Registry } from 'prom-client';
-import type { App, Ports, Settings } from './app.js';
+import { createApp, type App, type Settings } from './app.js';
 import { isError } from '../catalog/diagnostic.js';
 import type { Config } from '../catalog/index.js';
 import { silentLog } from '../core/system.js';
@@ -13,7 +13,8 @@ import { runLog } from '../insights/telemetry/run-log.js';
 import { runMetrics } from '../insights/telemetry/run-metrics.js';
 import { stateMetrics } from '../insights/telemetry/state-metrics.js';
 import { mcpRoutes } from '../mcp/routes.js';
-import { createSlackApp, deliver } from './slack-app.js';
+import type { Ports } from './ports.js';
+import { deliver, withSlack } from './slack-app.js';
 import { startSlackBot, type SlackBot, type SlackSettings } from '../slack/index.js';
 import { startUpkeep } from './upkeep.js';
 
@@ -35,10 +36,13 @@ export async function startBot(
 ): Promise<Bot> {
   const metrics = new Registry();
   const observers = [runLog(ports.log ?? silentLog), runMetrics(metrics)];
-  const app = await createSlackApp(config, settings, {
-    ...ports,
-    observe: (event, run) => observers.forEach((observe) => observe(event, run)),
-  });
+  const app = await createApp(
+    config,
+    withSlack(settings, {
+      ...ports,
+      observe: (event, run) => observers.forEach((observe) => observe(event, run)),
+    }),
+  );
   const bot = new Bot(app, settings, metrics);
   try {
     await bot.start(address);

@@ -12,6 +12,7 @@ import type { Interceptor } from '../gateway/operation.js';
 import { checkSyntax } from '../sandbox/syntax.js';
 import type { Store } from '../store/index.js';
 import type { Observer } from '../store/journal.js';
+import { proxiedFetch } from '../tools/index.js';
 
 /** The world outside. Tests and the playground replace parts of it; nothing is ever patched. */
 export interface Ports {
@@ -71,3 +72,8 @@ export const defaultPorts: Ports = {
   tools: [],
   checkSyntax,
 };
+
+export function completePorts(overrides: Partial<Ports>): Ports {
+  const fetch = overrides.fetch ?? proxiedFetch(overrides.env ?? {});
+  return { ...defaultPorts, ...overrides, fetch };
+}

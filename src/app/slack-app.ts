@@ -1,5 +1,4 @@
-import { completePorts, createApp, type App, type Ports, type Use } from './app.js';
-import type { Config } from '../catalog/index.js';
+import type { App } from './app.js';
 import { Secrets } from '../core/secrets.js';
 import { Roles } from '../gateway/roles.js';
 import {
@@ -9,17 +8,9 @@ import {
   startDelivery,
   type SlackSettings,
 } from '../slack/index.js';
+import { completePorts, type Ports } from './ports.js';
 
-/** An app whose people are Slack's. */
-export function createSlackApp(
-  config: Config,
-  settings: SlackSettings,
-  ports: Partial<Ports>,
-  use?: Use,
-): Promise<App> {
-  return createApp(config, withSlack(settings, ports), use);
-}
-
+/** The ports, with Slack answering for people, conversations and threads. */
 export function withSlack(settings: SlackSettings, ports: Partial<Ports>): Partial<Ports> {
   const { clock, fetch } = completePorts(ports);
   const directory = slackDirectory(settings, { clock, fetch });

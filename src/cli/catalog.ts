@@ -1,5 +1,5 @@
-import { loadToolSpecs } from '../app/app.js';
 import { loadCatalog } from '../app/catalog.js';
+import { loadToolSpecs } from '../app/tools.js';
 import type { Catalog } from '../catalog/index.js';
 import type { Project } from '../terminal/project.js';
 

@@ -26,14 +26,14 @@ import {
 } from '../service/shown.js';
 import { exitCodeFor } from '../terminal/exit-codes.js';
 import { print, printJson } from '../terminal/output.js';
-import type { Session } from './session.js';
+import type { ReadSession } from './session.js';
 
-export async function runDocument({ app }: Session, run: RunView): Promise<RunDocument> {
+export async function runDocument({ app }: ReadSession, run: RunView): Promise<RunDocument> {
   return toDocument(run, await app.runs.outputs(run.id));
 }
 
 /** Prints how a run stands, and sets the exit code from it. */
-export async function reportRun(session: Session, run: RunView): Promise<void> {
+export async function reportRun(session: ReadSession, run: RunView): Promise<void> {
   process.exitCode = exitCodeFor(run.status);
   if (session.json) printJson(await runDocument(session, run));
   else printRun(run);

@@ -1,4 +1,4 @@
-import { completePorts } from '../app/app.js';
+import { completePorts } from '../app/ports.js';
 import type { Catalog } from '../catalog/index.js';
 import { SkillrailError, understood } from '../core/errors.js';
 import { Secrets } from '../core/secrets.js';

@@ -3,9 +3,13 @@ import { basename, join, parse } from 'node:path';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import type { RunView } from '../service/run-view.js';
 import { say } from '../terminal/output.js';
-import type { Session } from './session.js';
+import type { ReadSession } from './session.js';
 
-export async function saveArtifacts({ app }: Session, run: RunView, folder: string): Promise<void> {
+export async function saveArtifacts(
+  { app }: ReadSession,
+  run: RunView,
+  folder: string,
+): Promise<void> {
   await mkdir(folder, { recursive: true }).catch((cause: unknown) => {
     throw new SkillrailError('invalid_input', `Cannot save in ${folder}: ${messageOf(cause)}.`, {
       fix: 'Give --save a folder.',

@@ -1,7 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import type { Command } from 'commander';
-import { createApp, type App, type Use } from '../app/app.js';
+import { createApp, type App } from '../app/app.js';
+import type { Ports } from '../app/ports.js';
+import { openReader, type Reader } from '../app/reader.js';
+import type { Config } from '../catalog/index.js';
 import { usesVariable } from '../catalog/needs.js';
 import { formatDuration } from '../core/duration.js';
 import type { Chat, Log } from '../core/ports.js';
@@ -15,46 +18,54 @@ import type { Store } from '../store/index.js';
 import { say } from '../terminal/output.js';
 import { isolationEntry } from './isolation-entry.js';
 import { showProgress } from './progress.js';
-import { loadProject, wantsJson } from '../terminal/project.js';
+import { loadProject, wantsJson, type Project } from '../terminal/project.js';
 
 /** How long the command line waits for Slack to take a run's messages. The bot sends the rest. */
 const DELIVERY_PATIENCE_MS = 20_000;
 
-/** The app, for the length of one command. */
-export interface Session {
+/** The state, for the length of one command. */
+export interface ReadSession<A extends Reader = Reader> {
   /** Its calls wait while Slack has not said what someone may do. */
-  app: App;
+  app: A;
+  json: boolean;
+}
+
+export interface Session extends ReadSession<App> {
   /** The same app, for a server, which answers its clients meanwhile. */
   impatientApp: App;
-  json: boolean;
   /** Takes a run to its end or its next long wait, showing its steps on the way. */
   follow(id: RunId): Promise<RunView>;
   /** As `follow`, for a run that began elsewhere. One that this shell would fail is left for the bot. */
   carryOn(id: RunId): Promise<RunView>;
 }
 
-type Work<T> = (session: Session) => Promise<T>;
+/** For a command that only reads. It needs no signing key, and any write fails. */
+export async function withReader<T>(
+  command: Command,
+  work: (session: ReadSession) => Promise<T>,
+): Promise<T> {
+  const project = loadProject(command);
+  const { config } = project;
+  const reader = await openReader(config, await portsFor(project, () => config));
+  try {
+    return await work({ app: waitingForSlack(reader), json: wantsJson(command) });
+  } finally {
+    await reader.close();
+  }
+}
 
 /** For a command that changes the state. */
-export function withSession<T>(command: Command, work: Work<T>): Promise<T> {
-  return open(command, 'command', work);
-}
-
-/** For a command that only reads. It needs no signing key, and any write fails. */
-export function withReader<T>(command: Command, work: Work<T>): Promise<T> {
-  return open(command, 'reader', work);
-}
-
-async function open<T>(command: Command, use: Use, work: Work<T>): Promise<T> {
-  const { config, env, slack } = loadProject(command);
-  let secrets = (): string[] => config.secrets;
-  const ports = { env, log: errorLog(() => secrets()), isolationEntry };
-  const bot = slack && (await import('../app/slack-app.js'));
-  const app = await (bot
-    ? bot.createSlackApp(config, slack, ports, use)
-    : createApp(config, { ...ports, chat: printedChat }, use));
+export async function withSession<T>(
+  command: Command,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const project = loadProject(command);
+  const { slack } = project;
   // A command that stays up reloads its config.
-  secrets = () => app.config.secrets;
+  let loaded: { config: Config } = project;
+  const ports = await portsFor(project, () => loaded.config);
+  const app = (loaded = await createApp(project.config, ports, 'command'));
+  const bot = slack && (await import('../app/slack-app.js'));
 
   const follow = async (id: RunId): Promise<RunView> => {
     const progress = showProgress(app, id);
@@ -95,7 +106,14 @@ async function open<T>(command: Command, use: Use, work: Work<T>): Promise<T> {
   }
 }
 
-function waitingForSlack(app: App): App {
+async function portsFor({ env, slack }: Project, config: () => Config): Promise<Partial<Ports>> {
+  const ports = { env, log: errorLog(() => config().secrets), isolationEntry };
+  if (!slack) return { ...ports, chat: printedChat };
+  const { withSlack } = await import('../app/slack-app.js');
+  return withSlack(slack, ports);
+}
+
+function waitingForSlack<A extends Reader>(app: A): A {
   const { clock } = app.ports;
   const limitMs = (): number => app.config.limits.lookup_time * 1000;
   let hasSaid = false;
@@ -105,7 +123,7 @@ function waitingForSlack(app: App): App {
     hasSaid = true;
     return clock.sleep(ms);
   };
-  return patientService(app, { clock, limitMs, pause });
+  return { ...app, ...patientService(app, { clock, limitMs, pause }) };
 }
 
 /** Each post that Slack takes wakes the run, which may then go on to post again. */

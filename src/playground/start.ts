@@ -1,9 +1,11 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadToolSpecs, type Ports, type Settings } from '../app/app.js';
+import type { Settings } from '../app/app.js';
 import { startBot } from '../app/bot.js';
 import { loadCheckedCatalog, reloadCatalog } from '../app/catalog.js';
+import type { Ports } from '../app/ports.js';
+import { loadToolSpecs } from '../app/tools.js';
 import type { Catalog, Config } from '../catalog/index.js';
 import type { RunId } from '../core/run.js';
 import { checkSyntax } from '../sandbox/syntax.js';

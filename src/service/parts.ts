@@ -3,13 +3,14 @@ import type { Conversations } from '../core/conversations.js';
 import { SkillrailError, toRunError } from '../core/errors.js';
 import type { SystemEvent } from '../core/events.js';
 import { isAdmin, type Identity } from '../core/people.js';
-import type { Clock, Ids } from '../core/ports.js';
+import type { Clock, Directory, Ids, Log } from '../core/ports.js';
 import type { Secrets } from '../core/secrets.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { Roles } from '../gateway/roles.js';
 import type { Store } from '../store/index.js';
 import type { Holder } from '../store/leases.js';
 
+/** What the service and the features are made from. A new config makes new parts. */
 export interface ServiceParts {
   config: Config;
   catalog: () => Catalog;
@@ -18,12 +19,16 @@ export interface ServiceParts {
   compile: (source: SkillSource) => Skill;
   store: Store;
   roles: Roles;
+  directory: Directory;
   conversations: Conversations;
   secrets: Secrets;
   clock: Clock;
   ids: Ids;
+  log: Log;
   /** This process, which works on the runs that its own command line starts. */
   holder: Holder;
+  /** Whether this process is the bot, and not a command. */
+  isBot: boolean;
   /** Tests and the playground answer for a tool that has no settings. */
   hasStandIns: boolean;
 }

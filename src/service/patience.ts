@@ -5,15 +5,6 @@ import type { Service } from './service.js';
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 4000;
-const PARTS: readonly PropertyKey[] = [
-  'skills',
-  'runs',
-  'audit',
-  'autonomy',
-  'insights',
-  'pauses',
-  'home',
-] satisfies (keyof Service)[];
 
 export interface Patience {
   clock: Clock;
@@ -39,26 +30,36 @@ export async function patiently<T>(
   }
 }
 
-/** The same service, with each call made `patiently`, under the config of the moment of each try. */
-export function patientService<S extends Service>(service: S, patience: Patience): S {
-  const patientPart = (part: PropertyKey): object =>
-    new Proxy(
-      {},
-      {
-        get:
-          (_, method) =>
-          (...args: unknown[]): unknown => {
-            const call = (): unknown => {
-              const methods = Reflect.get(service, part) as object;
-              return Reflect.apply(Reflect.get(methods, method) as () => unknown, methods, args);
-            };
-            const first = [call()];
-            if (!isPromise(first[0])) return first[0];
-            return patiently(patience, async () => first.pop() ?? call());
-          },
+/** Makes each method's call `patiently`. Every try asks for `current`, which a reload may have replaced. */
+export function patient<T extends object>(current: () => T, patience: Patience): T {
+  return new Proxy({} as T, {
+    get:
+      (_, method) =>
+      (...args: unknown[]): unknown => {
+        const call = (): unknown => {
+          const target = current();
+          return Reflect.apply(Reflect.get(target, method) as () => unknown, target, args);
+        };
+        const first = [call()];
+        if (!isPromise(first[0])) return first[0];
+        return patiently(patience, async () => first.pop() ?? call());
       },
-    );
-  return new Proxy(service, {
-    get: (_, key): unknown => (PARTS.includes(key) ? patientPart(key) : Reflect.get(service, key)),
   });
+}
+
+/** `held` stays as it is: it saves a request rather than wait. */
+export function patientService(service: Service, patience: Patience): Service {
+  return {
+    skills: patient(() => service.skills, patience),
+    runs: patient(() => service.runs, patience),
+    home: patient(() => service.home, patience),
+    audit: patient(() => service.audit, patience),
+    autonomy: patient(() => service.autonomy, patience),
+    insights: patient(() => service.insights, patience),
+    pauses: patient(() => service.pauses, patience),
+    retention: patient(() => service.retention, patience),
+    get held() {
+      return service.held;
+    },
+  };
 }

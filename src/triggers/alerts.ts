@@ -2,7 +2,7 @@ import { environmentOf } from '../catalog/index.js';
 import type { Alert } from '../core/alert.js';
 import { deadline, orAbort } from '../core/deadline.js';
 import { SkillrailError } from '../core/errors.js';
-import type { Clock, Directory } from '../core/ports.js';
+import type { Clock } from '../core/ports.js';
 import type { ServiceParts } from '../service/parts.js';
 import type { Heard } from '../store/alerts/intake.js';
 import type { Firing } from '../store/alerts/rows.js';
@@ -15,13 +15,9 @@ import { keepAlert, triggersHearing, withheldListeners } from './withheld.js';
 
 const LOOKUP_MS = 1000;
 
-export interface TriggerParts extends ServiceParts {
-  directory: Directory;
-}
-
 /** What the triggers make of one stored alert. It throws, and the alert waits, when it cannot tell. */
 export async function hearAlert(
-  parts: TriggerParts,
+  parts: ServiceParts,
   entry: InboxEntry,
   arrival: AlertArrival,
 ): Promise<Heard> {
@@ -128,7 +124,7 @@ export function runForAlert(
 }
 
 export async function postingOf(
-  { directory, roles, catalog }: TriggerParts,
+  { directory, roles, catalog }: ServiceParts,
   { channel: id, sender }: PostedIn,
 ): Promise<Posting> {
   const listensByName = messageTriggers(catalog()).some(({ channel }) => channel.startsWith('#'));

@@ -1,10 +1,11 @@
+import type { ServiceParts } from '../service/parts.js';
 import type { DueFiring } from '../store/alerts/queue.js';
 import { CONTINUES_MS } from '../store/alerts/rows.js';
-import { runForAlert, type TriggerParts } from './alerts.js';
+import { runForAlert } from './alerts.js';
 import { firstMatches, judgeTriggers, namesSender } from './match.js';
 
 /** Makes the runs of one skill's alerts whose turn has come. Throws when the queue of runs is full. */
-export async function startWaitingAlerts(parts: TriggerParts, name: string): Promise<void> {
+export async function startWaitingAlerts(parts: ServiceParts, name: string): Promise<void> {
   const { store, config, clock } = parts;
   const perMinute = config.limits.trigger_runs_per_minute;
   const skills = parts.catalog().skills.filter((skill) => skill.name === name);

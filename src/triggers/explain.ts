@@ -1,6 +1,7 @@
 import type { Alert } from '../core/alert.js';
 import { isObject, type Json } from '../core/json.js';
-import { postingOf, type TriggerParts } from './alerts.js';
+import type { ServiceParts } from '../service/parts.js';
+import { postingOf } from './alerts.js';
 import { hears, hearsPeople, judgeTriggers, type Posting, type Verdict } from './match.js';
 import { readSlackEvent, readWebhook } from './read/index.js';
 import { endsByTrigger, readingsOf } from './readings.js';
@@ -19,7 +20,7 @@ export interface Explanation extends Partial<Pick<Alert, Shown>> {
 }
 
 /** What a Slack event or a webhook body would do, by the rules that act on a real one. */
-export async function explainEvent(parts: TriggerParts, body: Json): Promise<Explanation> {
+export async function explainEvent(parts: ServiceParts, body: Json): Promise<Explanation> {
   const reading = isSlackEvent(body)
     ? readSlackEvent(body, endsByTrigger(parts.catalog()))
     : undefined;
@@ -43,7 +44,7 @@ function isSlackEvent(body: Json): boolean {
 }
 
 function explainAlert(
-  parts: TriggerParts,
+  parts: ServiceParts,
   alert: Alert,
   posting: Posting | undefined,
 ): Explanation[] {
@@ -100,7 +101,7 @@ function shown({
 }
 
 function remarksOn(
-  parts: TriggerParts,
+  parts: ServiceParts,
   verdicts: Verdict[],
   posting: Posting | undefined,
 ): string[] {

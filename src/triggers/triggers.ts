@@ -5,9 +5,10 @@ import { isObject, type Json } from '../core/json.js';
 import { raiseLimit } from '../core/limits.js';
 import type { Log } from '../core/ports.js';
 import type { RunId } from '../core/run.js';
+import type { ServiceParts } from '../service/parts.js';
 import type { Heard } from '../store/alerts/intake.js';
 import type { InboxEntry, PostedIn } from '../store/inbox.js';
-import { hearAlert, messageId, runForAlert, type TriggerParts } from './alerts.js';
+import { hearAlert, messageId, runForAlert } from './alerts.js';
 import { startAutomaticFixes } from './automatic-fixes.js';
 import { startWaitingAlerts } from './backlog.js';
 import { explainEvent, type Explanation } from './explain.js';
@@ -26,7 +27,7 @@ const FORGET_EVERY_MS = 3_600_000;
 
 /** Turns alerts and schedules into runs. An alert is stored first, and acted on from the store. */
 export class Triggers {
-  readonly #currentParts: () => TriggerParts;
+  readonly #currentParts: () => ServiceParts;
   readonly #log: Log;
   readonly #schedules = new WeakMap<Catalog, Schedule[]>();
   #timer: NodeJS.Timeout | undefined;
@@ -36,13 +37,13 @@ export class Triggers {
   #hasGathered = false;
   #forgetAt = 0;
 
-  constructor(currentParts: () => TriggerParts, log: Log) {
+  constructor(currentParts: () => ServiceParts, log: Log) {
     this.#currentParts = currentParts;
     this.#log = log;
     this.#parts.store.signals.on('arrival', () => this.#workSoon());
   }
 
-  get #parts(): TriggerParts {
+  get #parts(): ServiceParts {
     return this.#currentParts();
   }
 

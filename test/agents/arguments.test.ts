@@ -1,4 +1,4 @@
-import { loadToolSpecs } from '../../src/app/app.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import { asks, told, withAgent } from './support.js';
 
 const url = 'http://127.0.0.1:9';

@@ -1,5 +1,5 @@
-import { loadToolSpecs } from '../../src/app/app.js';
 import { loadCatalog } from '../../src/app/catalog.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import { listDocs } from '../../src/catalog/index.js';
 import { skillrail } from '../support/cli.js';
 import { allow, spyModel } from '../support/fakes.js';

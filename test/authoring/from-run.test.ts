@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { load } from 'js-yaml';
-import { loadToolSpecs } from '../../src/app/app.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import { SkillrailError } from '../../src/core/errors.js';
 import { addCaseFromRun } from '../../src/authoring/from-run/index.js';
 import { asks, probe, scout } from '../agents/support.js';

@@ -1,5 +1,5 @@
-import { loadToolSpecs } from '../../src/app/app.js';
 import { loadCatalog } from '../../src/app/catalog.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import { sampleAnswers } from '../../src/authoring/skill-tests/sample-answers.js';
 import { allow, spyTool } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';

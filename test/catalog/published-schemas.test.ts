@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
-import { loadToolSpecs } from '../../src/app/app.js';
 import { loadCatalog } from '../../src/app/catalog.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import { root } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 

@@ -1,7 +1,7 @@
 import { cpSync, existsSync } from 'node:fs';
 import { load } from 'js-yaml';
-import { loadToolSpecs } from '../../src/app/app.js';
 import { loadCatalog } from '../../src/app/catalog.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import { formatDiagnostic } from '../../src/catalog/index.js';
 import { ConfigSchema } from '../../src/catalog/schemas/config.js';
 import { SkillSchema } from '../../src/catalog/schemas/skill.js';

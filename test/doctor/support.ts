@@ -1,5 +1,5 @@
-import { loadToolSpecs } from '../../src/app/app.js';
 import { loadCatalog } from '../../src/app/catalog.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import { examine } from '../../src/cli/doctor/index.js';
 import { startSlackStandIn } from '../../src/playground/stand-in/index.js';
 import { buildManifest, manifestOptions } from '../../src/slack/manifest.js';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { loadToolSpecs } from '../../src/app/app.js';
 import { loadCatalog } from '../../src/app/catalog.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import { checkDocs, loadConfig } from '../../src/catalog/index.js';
 import { addBlankSkill } from '../../src/cli/scaffold/blank-skill.js';
 import { init } from '../../src/cli/scaffold/init.js';

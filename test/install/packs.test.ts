@@ -1,7 +1,7 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { dump } from 'js-yaml';
-import { loadToolSpecs } from '../../src/app/app.js';
 import { loadCatalog } from '../../src/app/catalog.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import { listDocs, loadConfig } from '../../src/catalog/index.js';
 import { runTests } from '../../src/authoring/skill-tests/index.js';
 import { root } from '../support/cli.js';

@@ -1,9 +1,10 @@
 import { fork } from 'node:child_process';
 import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
-import { loadToolSpecs, type Ports } from '../../src/app/app.js';
 import { startBot, type Bot } from '../../src/app/bot.js';
 import { loadCatalog } from '../../src/app/catalog.js';
+import type { Ports } from '../../src/app/ports.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import type { Fetch } from '../../src/core/ports.js';
 import type { Tool } from '../../src/core/tool.js';
 import type { GroupSpec, UserSpec } from '../../src/playground/protocol.js';

@@ -1,5 +1,5 @@
-import { loadToolSpecs } from '../../src/app/app.js';
 import { loadCatalog } from '../../src/app/catalog.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import { makeProject } from '../support/project.js';
 
 const steps = [{ id: 'a', action: 'render', template: 'Hello' }];

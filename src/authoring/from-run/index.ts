@@ -1,4 +1,4 @@
-import { loadToolSpecs } from '../../app/app.js';
+import { loadToolSpecs } from '../../app/tools.js';
 import { Vocabulary } from '../../catalog/compile/vocabulary.js';
 import { loadCatalog } from '../../app/catalog.js';
 import { DiagnosticsError, type Config } from '../../catalog/index.js';

@@ -1,4 +1,6 @@
-import { loadToolSpecs, type App, type Ports } from '../../app/app.js';
+import type { App } from '../../app/app.js';
+import type { Ports } from '../../app/ports.js';
+import { loadToolSpecs } from '../../app/tools.js';
 import { checkInputs, InputError, type Config, type Skill } from '../../catalog/index.js';
 import { OPERATOR } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';

@@ -1,5 +1,5 @@
-import { loadToolSpecs } from '../../app/app.js';
 import { loadCatalog } from '../../app/catalog.js';
+import { loadToolSpecs } from '../../app/tools.js';
 import { DiagnosticsError, type Config, type Policy } from '../../catalog/index.js';
 import { groupBy } from '../../core/collections.js';
 import type { RunId } from '../../core/run.js';

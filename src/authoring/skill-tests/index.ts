@@ -1,4 +1,4 @@
-import { loadToolSpecs } from '../../app/app.js';
+import { loadToolSpecs } from '../../app/tools.js';
 import { Vocabulary } from '../../catalog/compile/vocabulary.js';
 import { Findings } from '../../catalog/diagnostic.js';
 import { loadCheckedCatalog } from '../../app/catalog.js';

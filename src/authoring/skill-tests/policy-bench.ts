@@ -1,4 +1,4 @@
-import { openInspector, type Inspector } from '../../app/app.js';
+import { openInspector, type Inspector } from '../../app/tools.js';
 import { checkArguments, type Config, type Policy } from '../../catalog/index.js';
 import { explain, understood } from '../../core/errors.js';
 import type { PolicyCheck } from '../../core/events.js';

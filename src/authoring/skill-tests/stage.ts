@@ -1,4 +1,5 @@
-import { createApp, type App, type Ports } from '../../app/app.js';
+import { createApp, type App } from '../../app/app.js';
+import type { Ports } from '../../app/ports.js';
 import type { Config, Skill, Stage, Step } from '../../catalog/index.js';
 import type { Clock } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Choice } from '../../core/request.js';
 import { print, printJson } from '../../terminal/output.js';
 import { describeRequest, reportRun } from '../print-run.js';
-import { withReader, withSession, type Session } from '../session.js';
+import { withReader, withSession, type ReadSession } from '../session.js';
 
 const REASON = ['--reason <text>', 'why, for the requester and the audit trail'] as const;
 
@@ -53,7 +53,7 @@ function addDecision(command: Command, choice: Choice, description: string): Com
     );
 }
 
-async function list({ app, json }: Session, user: string | undefined): Promise<void> {
+async function list({ app, json }: ReadSession, user: string | undefined): Promise<void> {
   const runs = await app.runs.awaiting(user ? { id: user, via: 'cli' } : undefined);
   const open = runs.flatMap((run) =>
     run.requests.filter(({ status }) => status === 'open').map((request) => ({ run, request })),

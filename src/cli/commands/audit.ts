@@ -16,7 +16,7 @@ import {
   type AuditRecord,
 } from '../../insights/audit/index.js';
 import { print, printJson, printTable, say } from '../../terminal/output.js';
-import { withReader, type Session } from '../session.js';
+import { withReader, type ReadSession } from '../session.js';
 import { addVerify } from './audit-verify.js';
 
 export type FilterOptions = Partial<Record<keyof AuditQuery, string[]>>;
@@ -77,7 +77,7 @@ export function toQuery(options: FilterOptions): AuditQuery {
   );
 }
 
-async function show({ app, json }: Session, id: string, format: string): Promise<void> {
+async function show({ app, json }: ReadSession, id: string, format: string): Promise<void> {
   const record = await app.audit.show(id, OPERATOR);
   if (json) return printJson(record);
   if (format === 'markdown') return print(workLog(record));
@@ -91,7 +91,7 @@ async function show({ app, json }: Session, id: string, format: string): Promise
     print(`\n${[headline(step, oneLine), ...describeStep(step, oneLine)].join('\n  ')}`);
 }
 
-async function search({ app, json }: Session, query: AuditQuery): Promise<void> {
+async function search({ app, json }: ReadSession, query: AuditQuery): Promise<void> {
   const { records, truncated } = await app.audit.search(query, OPERATOR);
   if (json) printJson(records);
   else if (records.length === 0) print('Nothing in the audit trail matches.');
@@ -111,7 +111,11 @@ async function search({ app, json }: Session, query: AuditQuery): Promise<void> 
   if (truncated) sayCut(records.length);
 }
 
-async function exportAll({ app, json }: Session, query: AuditQuery, format: string): Promise<void> {
+async function exportAll(
+  { app, json }: ReadSession,
+  query: AuditQuery,
+  format: string,
+): Promise<void> {
   const { toCsv, toJsonArray, toJsonLines } = await import('../../insights/audit/export.js');
   const encode = json ? toJsonArray : format === 'csv' ? toCsv : toJsonLines;
   async function* records(): AsyncIterable<AuditRecord> {

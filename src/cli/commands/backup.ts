@@ -8,7 +8,7 @@ import { backUp, type Backup } from '../../store/backup.js';
 import { restore, type Restoration, type RestoreOptions } from '../../store/restore/restore.js';
 import { nearHere, print, printJson } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
-import { withReader, withSession } from '../session.js';
+import { withReader, withSession, type ReadSession } from '../session.js';
 
 /** `backup` and `restore` start no app, which would create or migrate the state. */
 export function addBackup(program: Command): void {
@@ -46,11 +46,14 @@ export function addBackup(program: Command): void {
     .description('drop the inputs, results and files of runs older than limits.artifact_days')
     .option('--dry-run', 'say how much would be dropped')
     .action(({ dryRun = false }: { dryRun?: boolean }, command: Command) =>
-      (dryRun ? withReader : withSession)(command, async ({ app: { retention }, json }) => {
-        const pruning = await (dryRun ? retention.preview() : retention.prune());
-        if (json) printJson({ ...pruning, dry_run: dryRun });
-        else printPruning(pruning, dryRun);
-      }),
+      (dryRun ? withReader : withSession)(
+        command,
+        async ({ app: { retention }, json }: ReadSession) => {
+          const pruning = await (dryRun ? retention.preview() : retention.prune());
+          if (json) printJson({ ...pruning, dry_run: dryRun });
+          else printPruning(pruning, dryRun);
+        },
+      ),
     );
 }
 

@@ -4,7 +4,7 @@ import { OPERATOR } from '../../core/people.js';
 import { zonedIso } from '../../core/time.js';
 import { describeEvidence, type StepStanding } from '../../insights/autonomy.js';
 import { print, printJson, printTable } from '../../terminal/output.js';
-import { withReader, withSession, type Session } from '../session.js';
+import { withReader, withSession, type Session, type ReadSession } from '../session.js';
 
 const RECENT_CHANGES = 20;
 
@@ -57,7 +57,7 @@ export function addAutonomy(insights: Command): void {
   });
 }
 
-export async function readAutonomy({ app }: Session): Promise<AutonomyReport> {
+export async function readAutonomy({ app }: ReadSession): Promise<AutonomyReport> {
   const { timezone } = app.config;
   const steps = await app.autonomy.report(OPERATOR);
   const changes = (await app.store.autonomy.changes(RECENT_CHANGES)).map(

@@ -17,7 +17,7 @@ import type { UsageQuery } from '../../insights/usage/query.js';
 import type { UsageReport } from '../../insights/usage/report.js';
 import { UNUSED_DAYS } from '../../service/insights.js';
 import { print, printJson, printTable } from '../../terminal/output.js';
-import { withReader, type Session } from '../session.js';
+import { withReader, type ReadSession } from '../session.js';
 import { addAutonomy, autonomyDocument, printAutonomy, readAutonomy } from './insights-autonomy.js';
 
 type Format = 'table' | 'json' | 'csv';
@@ -68,18 +68,18 @@ function formatOption(): Option {
   return new Option('--format <format>').choices(['table', 'json', 'csv']).default('table');
 }
 
-function formatOf({ json }: Session, format: Format): Format {
+function formatOf({ json }: ReadSession, format: Format): Format {
   return json ? 'json' : format;
 }
 
-function readUsage({ app }: Session, options: UsageOptions): Promise<UsageReport> {
+function readUsage({ app }: ReadSession, options: UsageOptions): Promise<UsageReport> {
   const { by, since, until, skill, user } = options;
   const query = { by: parseChoice(by, dimensions, '--by'), since, until, skill, user };
   return app.insights.usage(query, OPERATOR);
 }
 
 /** Scripts read the autonomy report from a bare `insights`, so it stays part of this one. */
-async function summary(session: Session, options: UsageOptions): Promise<void> {
+async function summary(session: ReadSession, options: UsageOptions): Promise<void> {
   const format = formatOf(session, options.format);
   if (format === 'csv') return usage(session, options);
   const report = await readUsage(session, options);
@@ -104,7 +104,7 @@ async function summary(session: Session, options: UsageOptions): Promise<void> {
   }
 }
 
-async function usage(session: Session, options: UsageOptions): Promise<void> {
+async function usage(session: ReadSession, options: UsageOptions): Promise<void> {
   const format = formatOf(session, options.format);
   const report = await readUsage(session, options);
   if (format === 'json') printJson(usageDocument(report));
@@ -112,7 +112,7 @@ async function usage(session: Session, options: UsageOptions): Promise<void> {
   else printUsage(report);
 }
 
-async function unused(session: Session, days: number, asked: Format): Promise<void> {
+async function unused(session: ReadSession, days: number, asked: Format): Promise<void> {
   const format = formatOf(session, asked);
   const idle = await session.app.insights.unused(days, OPERATOR);
   const documents = unusedDocuments(session, idle);
@@ -140,7 +140,7 @@ function printUnused(idle: UnusedSkill[]): void {
   );
 }
 
-function unusedDocuments({ app }: Session, idle: UnusedSkill[]): JsonObject[] {
+function unusedDocuments({ app }: ReadSession, idle: UnusedSkill[]): JsonObject[] {
   return idle.map(({ skill, idleDays, lastRunAt, hasTrigger, offeredBy }) => ({
     skill,
     idle_days: idleDays,

@@ -3,7 +3,7 @@ import { pausedName } from '../../core/pause.js';
 import { zonedIso } from '../../core/time.js';
 import { pauseDocument } from '../../service/run-document.js';
 import { print, printJson, printTable } from '../../terminal/output.js';
-import { withReader, withSession, type Session } from '../session.js';
+import { withReader, withSession, type ReadSession } from '../session.js';
 
 const switches = {
   pause: {
@@ -38,7 +38,7 @@ export function addPause(program: Command): void {
     .action((_: unknown, command: Command) => withReader(command, list));
 }
 
-async function list({ app, json }: Session): Promise<void> {
+async function list({ app, json }: ReadSession): Promise<void> {
   const pauses = await app.pauses.report();
   if (json)
     return printJson(pauses.map((it) => ({ ...pauseDocument(it), held_runs: it.heldRuns })));

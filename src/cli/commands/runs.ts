@@ -13,7 +13,7 @@ import { printRun, reportRun, runDocument } from '../print-run.js';
 import { printSources } from '../print-sources.js';
 import { stepLine } from '../progress.js';
 import { saveArtifacts } from '../save-artifacts.js';
-import { withReader, withSession, type Session } from '../session.js';
+import { withReader, withSession, type Session, type ReadSession } from '../session.js';
 import { addReplay } from './runs-replay.js';
 
 interface ListOptions {
@@ -87,7 +87,7 @@ export function addRuns(program: Command): void {
 }
 
 async function list(
-  session: Session,
+  session: ReadSession,
   { skill, user, status, owed, limit }: ListOptions,
 ): Promise<void> {
   const { runs, config } = session.app;
@@ -116,7 +116,7 @@ async function list(
   );
 }
 
-async function show(session: Session, id: RunId, folder: string | undefined): Promise<void> {
+async function show(session: ReadSession, id: RunId, folder: string | undefined): Promise<void> {
   const run = await session.app.runs.view(id);
   if (folder) await saveArtifacts(session, run, folder);
   if (session.json) return printJson(await runDocument(session, run));

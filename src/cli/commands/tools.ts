@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
-import { loadToolSpecs, surveyMcp } from '../../app/app.js';
+import { loadToolSpecs, surveyMcp } from '../../app/tools.js';
 import { formatSnapshot, type McpServerConfig } from '../../catalog/index.js';
 import { noSuch } from '../../catalog/suggest.js';
 import { explain, SkillrailError, understood } from '../../core/errors.js';

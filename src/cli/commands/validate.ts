@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
-import { loadToolSpecs } from '../../app/app.js';
 import { loadCheckedCatalog } from '../../app/catalog.js';
+import { loadToolSpecs } from '../../app/tools.js';
 import { checkDocs, DiagnosticsError, type Diagnostic } from '../../catalog/index.js';
 import { count } from '../../core/wording.js';
 import { checkSyntax } from '../../sandbox/syntax.js';

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
-import { completePorts, loadToolSpecs, type Ports } from '../../app/app.js';
 import { loadCheckedCatalog } from '../../app/catalog.js';
+import { completePorts, type Ports } from '../../app/ports.js';
+import { loadToolSpecs } from '../../app/tools.js';
 import { checkDocs, loadConfig, readEnvironment } from '../../catalog/index.js';
 import type { Catalog, Config, Diagnostic, Environment } from '../../catalog/index.js';
 import { isSecretName } from '../../catalog/variables.js';

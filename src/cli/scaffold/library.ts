@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { loadToolSpecs } from '../../app/app.js';
+import { loadToolSpecs } from '../../app/tools.js';
 import { toolsOf } from '../../catalog/compile/needs.js';
 import { Findings } from '../../catalog/diagnostic.js';
 import { findPolicies } from '../../catalog/discover.js';

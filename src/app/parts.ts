@@ -1,0 +1,48 @@
+import type { Catalog, Config } from '../catalog/index.js';
+import { Secrets } from '../core/secrets.js';
+import type { ToolSpec } from '../core/tool.js';
+import { LEASE_MS } from '../engine/worker.js';
+import { Roles } from '../gateway/roles.js';
+import type { ServiceParts } from '../service/parts.js';
+import type { Store } from '../store/index.js';
+import type { Holder } from '../store/leases.js';
+import { compileForRun } from './catalog.js';
+import type { Ports } from './ports.js';
+
+/** What a process keeps when its config changes. */
+export interface Foundation {
+  ports: Ports;
+  store: Store;
+  holder: Holder;
+  catalog: () => Catalog;
+  isBot: boolean;
+}
+
+export function newHolder({ ids }: Ports): Holder {
+  return { owner: ids.next(), forMs: LEASE_MS };
+}
+
+export function createParts(
+  { ports, store, holder, catalog, isBot }: Foundation,
+  config: Config,
+  tools: ToolSpec[],
+): ServiceParts {
+  const { clock, ids, log, directory, conversations } = ports;
+  return {
+    config,
+    catalog,
+    tools,
+    compile: (source) => compileForRun(source, config, tools),
+    store,
+    roles: new Roles(config.roles, directory, log),
+    directory,
+    conversations,
+    secrets: new Secrets(config.secrets),
+    clock,
+    ids,
+    log,
+    holder,
+    isBot,
+    hasStandIns: !!ports.intercept,
+  };
+}

@@ -1,0 +1,27 @@
+import { createAudit } from '../service/audit.js';
+import { createAutonomy } from '../service/autonomy.js';
+import { createHeldStarts } from '../service/held-starts.js';
+import { createHome } from '../service/home.js';
+import { createInsights } from '../service/insights.js';
+import type { ServiceParts } from '../service/parts.js';
+import { createPauses } from '../service/pauses.js';
+import { createRetention } from '../service/retention.js';
+import { createRuns } from '../service/runs.js';
+import type { Service } from '../service/service.js';
+import { createSkills } from '../service/skills.js';
+
+export type Services = Service;
+
+export function createServices(parts: ServiceParts): Services {
+  return {
+    skills: createSkills(parts),
+    runs: createRuns(parts),
+    held: createHeldStarts(parts),
+    home: createHome(parts),
+    audit: createAudit(parts),
+    autonomy: createAutonomy(parts),
+    insights: createInsights(parts),
+    pauses: createPauses(parts),
+    retention: createRetention(parts),
+  };
+}
