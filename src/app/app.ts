@@ -20,6 +20,8 @@ import { openStore } from '../store/index.js';
 import type { Toolbox } from '../tools/index.js';
 import { Triggers } from '../triggers/triggers.js';
 import { loadCheckedCatalog, reloadCatalog } from './catalog.js';
+import { featureList } from './features.js';
+import { createLoops, type Loops } from './loops.js';
 import { createParts, newHolder } from './parts.js';
 import { completePorts, type Ports } from './ports.js';
 import type { Reader } from './reader.js';
@@ -42,6 +44,10 @@ export interface App extends Reader {
   lackedVariables: string[];
   /** Idle until told to `serve`, or to `settle` one run. */
   worker: Worker;
+  /** Idle until told to `start`. */
+  loops: Loops;
+  /** What the current services were made from. */
+  parts: ServiceParts;
   /** Reads the skills and policies again, under these settings. One call at a time. If it throws, nothing has changed. */
   reload(settings: Settings): Promise<void>;
   reportConfigErrors(errors: Diagnostic[]): Promise<void>;
@@ -97,10 +103,13 @@ export async function createApp(
     }),
   });
   const triggers = new Triggers(() => current.parts, log);
+  const loops = createLoops(() => current.services, store.signals, log);
   const app: App = Object.assign(loaded, current.services, {
     ports,
     store,
+    parts: current.parts,
     worker,
+    loops,
     triggers,
     reload,
     reportConfigErrors,
@@ -120,6 +129,7 @@ export async function createApp(
   async function announceLoad(): Promise<void> {
     // A shell that lacks variables does not see the skills as the bot does.
     if (app.lackedVariables.length > 0) return;
+    for (const [, feature] of featureList) await feature.onLoad?.(app.parts);
     await demoteChangedSteps(current.parts);
     await recordSkills(current.parts);
     if (!isBot) return;
@@ -143,7 +153,7 @@ export async function createApp(
       const catalog = await reloadCatalog(app.catalog, config, tools, checkSyntax, oldTools);
       const lackedVariables = await recordSettings(store, config, catalog, isBot);
       current = next;
-      Object.assign(app, next.services, { config, catalog, lackedVariables });
+      Object.assign(app, next.services, { parts: next.parts, config, catalog, lackedVariables });
     } finally {
       if (current !== old) retiring = Promise.all([retiring, retire(old)]);
       else if (next !== old) await next.toolbox.close();
@@ -163,6 +173,7 @@ export async function createApp(
 
   async function close(graceMs = 0): Promise<void> {
     await triggers.stop();
+    await loops.stop();
     await worker.stop(graceMs);
     sandbox.close();
     await Promise.all([retiring, current.toolbox.close()]);

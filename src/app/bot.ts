@@ -9,14 +9,14 @@ import { silentLog } from '../core/system.js';
 import { healthRoutes, type Phase, type Vitals } from '../http/health.js';
 import { configuredRoutes } from '../http/routes.js';
 import { startHttpServer, type Address, type HttpServer } from '../http/server.js';
-import { runLog } from '../insights/telemetry/run-log.js';
-import { runMetrics } from '../insights/telemetry/run-metrics.js';
-import { stateMetrics } from '../insights/telemetry/state-metrics.js';
+import { featureList } from './features.js';
+import { runLog } from './telemetry/run-log.js';
+import { runMetrics } from './telemetry/run-metrics.js';
+import { registerGauges, stateGauges } from './telemetry/state-metrics.js';
 import { mcpRoutes } from '../mcp/routes.js';
 import type { Ports } from './ports.js';
-import { deliver, withSlack } from './slack-app.js';
+import { deliver, withSlack, slackFeatures } from './slack-app.js';
 import { startSlackBot, type SlackBot, type SlackSettings } from '../slack/index.js';
-import { startUpkeep } from './upkeep.js';
 
 /** How long running steps get to finish when the process stops. */
 export const DRAIN_MS = 20_000;
@@ -74,7 +74,6 @@ export class Bot {
   #server: HttpServer | undefined;
   #slack: SlackBot | undefined;
   #delivery: Stoppable | undefined;
-  #upkeep: Stoppable | undefined;
   #stopping: Promise<void> | undefined;
 
   constructor(app: App, settings: SlackSettings, metrics: Registry) {
@@ -93,14 +92,11 @@ export class Bot {
       isSlackConnected,
       tryWriting: () => app.store.backlog.tryWriting(),
     };
-    stateMetrics(metrics, app.store, app.ports.clock, {
-      config: () => app.config,
-      catalog: () => app.catalog,
-      pausedSkills: async () => (await app.pauses.list()).map(({ skill }) => skill),
-      fileErrors: () => this.fileErrors,
-      slackMode: settings.appToken ? 'socket' : 'http',
-      isSlackConnected,
-    });
+    const slackMode = settings.appToken ? 'socket' : 'http';
+    registerGauges(metrics, [
+      ...stateGauges(app, { slackMode, isSlackConnected, fileErrors: () => this.fileErrors }),
+      ...featureList.flatMap(([, feature]) => feature.gauges?.(app.store) ?? []),
+    ]);
   }
 
   /** Where the health checks, the webhooks and the API are served. */
@@ -112,17 +108,18 @@ export class Bot {
     const { app } = this;
     const { clock, fetch, log, env } = app.ports;
     this.#host = address.host;
-    this.#route();
+    await this.#route();
     this.#server = await startHttpServer(address, { get: (path) => this.#routes.get(path) });
     this.#slack = await startSlackBot({
       settings: this.#settings,
       service: app,
+      features: (patience) => slackFeatures(app, patience),
       alerts: {
         triggers: app.triggers,
         cursors: app.store.inbox,
-        directory: app.ports.directory,
         catchUpMs: () => app.config.alerts.catchUpMs,
       },
+      directory: app.ports.directory,
       threads: app.store.outbox,
       held: app.store.held('slack'),
       config: () => app.config,
@@ -132,11 +129,11 @@ export class Bot {
       log,
       env,
     });
-    this.#route();
+    await this.#route();
     this.#delivery = deliver(app, this.#settings);
     app.worker.serve();
     app.triggers.serve();
-    this.#upkeep = startUpkeep(app);
+    app.loops.start();
     this.#phase = 'serving';
   }
 
@@ -155,8 +152,8 @@ export class Bot {
     const { app } = this;
     await app.reload(settings);
     const isNewConfig = app.config !== this.#routedConfig;
-    if (isNewConfig) this.#route();
-    await this.#slack?.followTriggers();
+    if (isNewConfig) await this.#route();
+    await this.#slack?.onReload();
     if (!isNewConfig) return;
     await this.#delivery?.stop();
     this.#delivery = deliver(app, this.#settings);
@@ -171,13 +168,10 @@ export class Bot {
     const { app } = this;
     const lastWordsMs = Math.min(graceMs, LAST_WORDS_MS);
     this.#phase = 'draining';
-    if (graceMs > 0) await Promise.all([app.triggers.stop(), app.worker.stop(graceMs)]);
+    if (graceMs > 0)
+      await Promise.all([app.triggers.stop(), app.loops.stop(), app.worker.stop(graceMs)]);
     this.#closing.abort();
-    await Promise.all([
-      this.#slack?.stop(),
-      this.#server?.close(lastWordsMs),
-      this.#upkeep?.stop(),
-    ]);
+    await Promise.all([this.#slack?.stop(), this.#server?.close(lastWordsMs), app.loops.stop()]);
     const giveUpAt = performance.now() + lastWordsMs;
     // With the store down there is nothing to wait for, and the rest must still be stopped.
     const unshownRuns = (): Promise<number> => app.store.backlog.unshownRuns().catch(() => 0);
@@ -186,13 +180,17 @@ export class Bot {
     await app.close();
   }
 
-  #route(): void {
+  async #route(): Promise<void> {
     const { app, metrics } = this;
     const { config, ports, runs, held, triggers } = app;
+    const ofFeatures = await Promise.all(
+      featureList.map(async ([name, feature]) => feature.routes?.(app[name], app.parts) ?? []),
+    );
     this.#routedConfig = config;
     this.#routes = new Map([
       ...healthRoutes(this.#vitals, ports),
       ...configuredRoutes(config, { ...ports, runs, held, triggers, metrics, host: this.#host }),
+      ...ofFeatures.flat(),
       ...mcpRoutes(config, { ...ports, service: app, closing: this.#closing.signal }),
     ]);
     if (this.#slack?.handleHttp) this.#routes.set('/slack/events', this.#slack.handleHttp);

@@ -10,6 +10,7 @@ import type { CodeSandbox } from '../sandbox/code.js';
 import type { ServiceParts } from '../service/parts.js';
 import { pastRuns } from '../service/past-runs.js';
 import { outboxChat } from '../slack/delivery/chat.js';
+import { featureList } from './features.js';
 import type { Ports } from './ports.js';
 import { runHooks } from './run-hooks.js';
 import { stepKinds } from './step-kinds.js';
@@ -29,7 +30,10 @@ export function createRunner(parts: ServiceParts, options: RunnerOptions): Runne
   const { observe, revise = (skill) => skill } = ports;
   const { limits, timezone } = config;
   const tools = new Map(options.tools.map((tool) => [tool.name, tool]));
-  const hooks = runHooks(store);
+  const hooks = [
+    ...runHooks(store),
+    ...featureList.flatMap(([, feature]) => feature.hooks?.(parts) ?? []),
+  ];
   const gateway = new Gateway({
     tools,
     models: ports.models ?? createModels(config.models, ports.fetch, config.limits),

@@ -5,15 +5,17 @@ import { createHome } from '../service/home.js';
 import { createInsights } from '../service/insights.js';
 import type { ServiceParts } from '../service/parts.js';
 import { createPauses } from '../service/pauses.js';
-import { createRetention } from '../service/retention.js';
 import { createRuns } from '../service/runs.js';
 import type { Service } from '../service/service.js';
 import { createSkills } from '../service/skills.js';
+import { featureList, type FeatureApis } from './features.js';
 
-export type Services = Service;
+export type Services = Service & FeatureApis;
 
 export function createServices(parts: ServiceParts): Services {
+  const apis = featureList.map(([name, feature]) => [name, feature.create(parts)]);
   return {
+    ...(Object.fromEntries(apis) as FeatureApis),
     skills: createSkills(parts),
     runs: createRuns(parts),
     held: createHeldStarts(parts),
@@ -22,6 +24,5 @@ export function createServices(parts: ServiceParts): Services {
     autonomy: createAutonomy(parts),
     insights: createInsights(parts),
     pauses: createPauses(parts),
-    retention: createRetention(parts),
   };
 }

@@ -1,3 +1,5 @@
+import { patient, type Patience } from '../service/patience.js';
+import type { SlackFeature } from '../slack/listeners/interaction.js';
 import type { App } from './app.js';
 import { Secrets } from '../core/secrets.js';
 import { Roles } from '../gateway/roles.js';
@@ -8,6 +10,7 @@ import {
   startDelivery,
   type SlackSettings,
 } from '../slack/index.js';
+import { featureList } from './features.js';
 import { completePorts, type Ports } from './ports.js';
 
 /** The ports, with Slack answering for people, conversations and threads. */
@@ -17,6 +20,14 @@ export function withSlack(settings: SlackSettings, ports: Partial<Ports>): Parti
   const conversations = new SlackConversations(settings, { clock, fetch });
   const readThread = slackThreads(settings, { clock, fetch, directory, conversations });
   return { directory, conversations, readThread, ...ports, fetch };
+}
+
+export function slackFeatures(app: App, patience: Patience): Promise<SlackFeature[]> {
+  return Promise.all(
+    featureList.map(
+      async ([name, feature]) => feature.slack?.(patient(() => app[name], patience)) ?? {},
+    ),
+  );
 }
 
 /** Shows the app's runs in Slack, whenever no other process is doing so. */
@@ -30,6 +41,8 @@ export function deliver(app: App, settings: SlackSettings): { stop(): Promise<vo
     notices: app.store.notices,
     storms: app.store.storms,
     admins: () => new Roles(app.config.roles, directory, log).holders('admin'),
+    deliverOthers: (context) =>
+      Promise.all(featureList.map(async ([, feature]) => feature.deliver?.(app.parts, context))),
     directory,
     conversations,
     clock,

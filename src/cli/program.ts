@@ -6,6 +6,7 @@ import { addApprovals } from './commands/approvals.js';
 import { addAudit } from './commands/audit.js';
 import { addBackup } from './commands/backup.js';
 import { addDoctor } from './commands/doctor.js';
+import { addFeatureCommands } from './commands/features.js';
 import { addInit } from './commands/init.js';
 import { addInsights } from './commands/insights.js';
 import { addList } from './commands/list.js';
@@ -47,6 +48,7 @@ const commands = [
   addPause,
   addBackup,
   addMigrate,
+  addFeatureCommands,
   addMcp,
 ];
 

@@ -12,7 +12,7 @@ import type { RunId } from '../core/run.js';
 import { Secrets } from '../core/secrets.js';
 import { silentLog } from '../core/system.js';
 import { listOf } from '../core/wording.js';
-import { patientService } from '../service/patience.js';
+import { patientService, type Patience } from '../service/patience.js';
 import type { RunView } from '../service/run-view.js';
 import type { Store } from '../store/index.js';
 import { say } from '../terminal/output.js';
@@ -114,6 +114,11 @@ async function portsFor({ env, slack }: Project, config: () => Config): Promise<
 }
 
 function waitingForSlack<A extends Reader>(app: A): A {
+  return { ...app, ...patientService(app, patienceOf(app)) };
+}
+
+/** A command waits for Slack's role lookups, and says so once. */
+export function patienceOf(app: Reader): Patience {
   const { clock } = app.ports;
   const limitMs = (): number => app.config.limits.lookup_time * 1000;
   let hasSaid = false;
@@ -123,7 +128,7 @@ function waitingForSlack<A extends Reader>(app: A): A {
     hasSaid = true;
     return clock.sleep(ms);
   };
-  return { ...app, ...patientService(app, { clock, limitMs, pause }) };
+  return { clock, limitMs, pause };
 }
 
 /** Each post that Slack takes wakes the run, which may then go on to post again. */

@@ -6,6 +6,16 @@ import { tokenAuthenticator } from './credentials.js';
 import { isLoopback, isRelayed } from './peer.js';
 import type { Route } from './server.js';
 
+export type Sample = [labels: Record<string, string>, value: number];
+
+/** A figure that is read at each scrape, and served as `skillrail_<name>`. */
+export interface Gauge {
+  name: string;
+  help: string;
+  labelNames?: string[];
+  read(): number | Sample[] | Promise<number | Sample[]>;
+}
+
 export interface MetricsParts {
   metrics: Registry;
   /** What the server listens on. */

@@ -57,7 +57,6 @@ export function patientService(service: Service, patience: Patience): Service {
     autonomy: patient(() => service.autonomy, patience),
     insights: patient(() => service.insights, patience),
     pauses: patient(() => service.pauses, patience),
-    retention: patient(() => service.retention, patience),
     get held() {
       return service.held;
     },

@@ -16,7 +16,6 @@ import type { HeldStarts } from './held-starts.js';
 import type { Home } from './home.js';
 import type { Insights } from './insights.js';
 import type { Pauses } from './pauses.js';
-import type { Retention } from './retention.js';
 import type { RunDocument } from './run-document.js';
 import type { RunView } from './run-view.js';
 import type { Question, Suggestions } from './suggest/index.js';
@@ -32,7 +31,6 @@ export interface Service {
   insights: Insights;
   pauses: Pauses;
   home: Home;
-  retention: Retention;
 }
 
 export interface Skills {

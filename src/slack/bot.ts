@@ -3,11 +3,12 @@ import { App, HTTPReceiver, type ReceiverEvent, type SocketModeReceiver } from '
 import type { Config, Environment } from '../catalog/index.js';
 import { SkillrailError } from '../core/errors.js';
 import { isObject, type Json } from '../core/json.js';
-import type { Clock, Fetch, Log } from '../core/ports.js';
-import { patientService } from '../service/patience.js';
+import type { Clock, Directory, Fetch, Log } from '../core/ports.js';
+import { patientService, type Patience } from '../service/patience.js';
 import type { Service } from '../service/service.js';
 import type { HeldRequests } from '../store/held-requests.js';
 import { AlertListener, type AlertOptions } from './alerts/listener.js';
+import type { ChannelWatcher } from './channel-watcher.js';
 import { clientOptions, identifyBot, slackLogger, webClient } from './client.js';
 import type { SlackSettings } from './client.js';
 import { Connection } from './connection.js';
@@ -20,6 +21,7 @@ import { isFeedback, takeFeedback, type Threads } from './listeners/draft-replie
 import { listenForFeedback } from './listeners/drafts.js';
 import { listenForForms } from './listeners/forms.js';
 import { listenForHome } from './listeners/home.js';
+import type { SlackFeature } from './listeners/interaction.js';
 import { isQuestionByDm, listenForQuestions } from './listeners/questions.js';
 import { listenForRejections } from './listeners/requests.js';
 import { settlesWithin } from './settles-within.js';
@@ -28,7 +30,10 @@ import { socketReceiver } from './socket.js';
 export interface SlackBotOptions {
   settings: SlackSettings;
   service: Service;
+  /** Given how a listener waits for Slack's role lookups. */
+  features: (patience: Patience) => Promise<SlackFeature[]>;
   alerts: AlertOptions;
+  directory: Directory;
   threads: Threads;
   held: HeldRequests<Body>;
   config: () => Config;
@@ -49,7 +54,7 @@ export interface SlackBot {
   /** Resolves if Slack refuses a token before the bot has connected. */
   refused: Promise<SkillrailError>;
   /** To be called when the skills have changed. */
-  followTriggers(): Promise<void>;
+  onReload(): Promise<void>;
   /** Resolves once the requests in hand are answered. */
   stop(): Promise<void>;
 }
@@ -64,6 +69,12 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   const fetch: Fetch = (url, init) =>
     options.fetch(url, { ...init, signal: init?.signal ?? AbortSignal.timeout(TIMEOUT_MS) });
   const transport = { fetch, log, timeoutMs: TIMEOUT_MS };
+  const keeper = new Keeper(options);
+  const limitMs = (): number => options.config().limits.lookup_time * 1000;
+  const pause = (ms: number): Promise<void> =>
+    clock.sleep(ms, closing).catch(async () => Promise.reject(await keeper.leaveAll()));
+  const patience = { clock, limitMs, pause };
+  const features = await options.features(patience);
   const connection = new Connection(options);
   const receiver = receiverFor(options, connection);
   const client = webClient(settings, transport);
@@ -83,12 +94,8 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   });
   // The keeper has to learn that a request was not answered.
   app.error((error) => Promise.reject(error));
-  const keeper = new Keeper(options);
-  const limitMs = (): number => options.config().limits.lookup_time * 1000;
-  const pause = (ms: number): Promise<void> =>
-    clock.sleep(ms, closing).catch(async () => Promise.reject(await keeper.leaveAll()));
-  const service = patientService(options.service, { clock, limitMs, pause });
-  const context = { service, keeper, client, closing, clock, log };
+  const service = patientService(options.service, patience);
+  const context = { service, features, keeper, client, closing, clock, log };
   for (const listen of [
     listenForCommands,
     listenForForms,
@@ -100,7 +107,13 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   ]) {
     listen(app, context);
   }
-  const alerts = new AlertListener({ ...options.alerts, client, identified, clock, log });
+  for (const feature of features) feature.listen?.(app, context);
+  const watching = { client, identified, directory: options.directory, clock, log };
+  const watchers = features.flatMap((feature) => feature.watchChannels?.(watching) ?? []);
+  watchers.push(new AlertListener({ ...options.alerts, ...watching }));
+  const tellWatchers = <T>(call: (watcher: ChannelWatcher) => Promise<T>): Promise<T[]> =>
+    Promise.all(watchers.map(call));
+  const catchUp = (): void => watchers.forEach((watcher) => watcher.catchUp());
   const inHand = new Set<Promise<void>>();
   // Bolt acknowledges an event before any listener sees it, so messages are taken ahead of Bolt.
   const toListeners = app.processEvent.bind(app);
@@ -116,7 +129,8 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     if (event.type !== 'message') return toListeners(request);
     if (!(await takeFeedback(context, options.threads, event, botUserId))) return;
     if (isQuestionByDm(event, botUserId)) return askUnlessFeedback();
-    if (await alerts.receive(event)) await request.ack();
+    const taken = await tellWatchers((watcher) => watcher.receive(event));
+    if (taken.every(Boolean)) await request.ack();
   };
   app.processEvent = async (request) => {
     const handling = keeper.receive(request, () => route(request));
@@ -124,7 +138,7 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     await handling.finally(() => inHand.delete(handling));
   };
   const drain = async (): Promise<void> => {
-    await Promise.allSettled([...inHand, alerts.stop(), resuming]);
+    await Promise.allSettled([...inHand, tellWatchers((watcher) => watcher.stop()), resuming]);
   };
 
   const socket = receiver instanceof HTTPReceiver ? undefined : receiver.client;
@@ -134,15 +148,15 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     if (socket) {
       // It fails only when the bot stops first.
       await socket
-        .on('connected', () => alerts.catchUp())
+        .on('connected', catchUp)
         .start()
         .catch(() => {});
       return;
     }
     connection.noteOpen();
-    alerts.catchUp();
+    catchUp();
   };
-  await alerts.begin().catch((error: unknown) => {
+  await tellWatchers((watcher) => watcher.begin()).catch((error: unknown) => {
     connection.stop();
     throw error;
   });
@@ -161,7 +175,9 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
       if (outcome instanceof SkillrailError) throw outcome;
     },
     refused: connection.refused,
-    followTriggers: () => alerts.followTriggers(),
+    async onReload() {
+      await tellWatchers((watcher) => watcher.onReload());
+    },
     async stop() {
       connection.stop();
       // Acknowledgements need the socket, and more requests can arrive until it has closed.

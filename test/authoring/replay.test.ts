@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { SkillrailError } from '../../src/core/errors.js';
 import { Deferred } from '../../src/core/ports.js';
 import { replayRun } from '../../src/authoring/replay/index.js';
+import { Pruner } from '../../src/features/retention/store.js';
 import { asks, withAgent } from '../agents/support.js';
 import { eventually, skillrail } from '../support/cli.js';
 import { allow, hang, HOUR, jumpingClock, rule, spyModel, spyTool } from '../support/fakes.js';
@@ -434,7 +435,7 @@ test('a run that cannot be replayed says why', async () => {
   await expectRefusal(run, '/job, which has errors today');
   rmSync(project.path('skills/job'), { recursive: true });
   await expectRefusal(run, 'is no longer among the skills');
-  await app.store.retention.dropSome(Infinity);
+  await new Pruner(app.store.context).dropSome(Infinity);
   await expectRefusal(run, 'is too old');
 });
 

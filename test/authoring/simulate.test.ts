@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { SkillrailError } from '../../src/core/errors.js';
 import { simulatePolicies } from '../../src/authoring/simulate/index.js';
+import { Pruner } from '../../src/features/retention/store.js';
 import { asks, withAgent } from '../agents/support.js';
 import { skillrail } from '../support/cli.js';
 import { allow, HOUR, jumpingClock, rule, spyModel, spyTool } from '../support/fakes.js';
@@ -164,7 +165,7 @@ test('calls that cannot be judged are counted', async () => {
   });
   await app.run('job');
   clock.jump(HOUR);
-  await app.store.retention.dropSome(clock.now());
+  await new Pruner(app.store.context).dropSome(clock.now());
   await app.run('job');
   await app.run('mail');
   const reading = (argument) => [

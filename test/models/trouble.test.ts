@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { runLog } from '../../src/insights/telemetry/run-log.js';
+import { runLog } from '../../src/app/telemetry/run-log.js';
 import { root, skillrail } from '../support/cli.js';
 import { jumpingClock, spyTool } from '../support/fakes.js';
 import { makeProject, onCleanup } from '../support/project.js';

@@ -3,12 +3,10 @@ import { Option, type Command } from 'commander';
 import { readVariable } from '../../catalog/index.js';
 import { systemClock } from '../../core/system.js';
 import { count } from '../../core/wording.js';
-import type { Pruning } from '../../service/retention.js';
 import { backUp, type Backup } from '../../store/backup.js';
 import { restore, type Restoration, type RestoreOptions } from '../../store/restore/restore.js';
 import { nearHere, print, printJson } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
-import { withReader, withSession, type ReadSession } from '../session.js';
 
 /** `backup` and `restore` start no app, which would create or migrate the state. */
 export function addBackup(program: Command): void {
@@ -40,21 +38,6 @@ export function addBackup(program: Command): void {
       });
       (wantsJson(command) ? printJson : printRestoration)(restoration);
     });
-
-  program
-    .command('prune')
-    .description('drop the inputs, results and files of runs older than limits.artifact_days')
-    .option('--dry-run', 'say how much would be dropped')
-    .action(({ dryRun = false }: { dryRun?: boolean }, command: Command) =>
-      (dryRun ? withReader : withSession)(
-        command,
-        async ({ app: { retention }, json }: ReadSession) => {
-          const pruning = await (dryRun ? retention.preview() : retention.prune());
-          if (json) printJson({ ...pruning, dry_run: dryRun });
-          else printPruning(pruning, dryRun);
-        },
-      ),
-    );
 }
 
 function printBackup({ file, bytes, format, runs, head }: Backup): void {
@@ -88,10 +71,4 @@ function printRestoration(restoration: Restoration): void {
     'Check the log with: skillrail audit verify',
   ];
   print(lines.filter(Boolean).join('\n'));
-}
-
-function printPruning({ runs, bytes, ended_before }: Pruning, dryRun: boolean): void {
-  print(
-    `${dryRun ? 'Would drop' : 'Dropped'} ${count(bytes, 'byte')} of ${count(runs, 'run')} that ended before ${ended_before}.`,
-  );
 }

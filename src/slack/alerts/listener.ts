@@ -1,9 +1,8 @@
-import type { AuthTestResponse, WebClient } from '@slack/web-api';
 import { isObject, type JsonObject } from '../../core/json.js';
-import type { Clock, Directory, Log } from '../../core/ports.js';
 import type { Inbox } from '../../store/inbox.js';
 import { readSlackEvent } from '../../triggers/read/index.js';
 import type { Triggers } from '../../triggers/triggers.js';
+import type { ChannelWatcher, WatchContext } from '../channel-watcher.js';
 import { Channels } from '../channels.js';
 import { Pacer } from '../delivery/pacer.js';
 import { settlesWithin } from '../settles-within.js';
@@ -13,22 +12,15 @@ export interface AlertOptions {
   triggers: Pick<Triggers, 'channels' | 'receiveMessage'>;
   cursors: Pick<Inbox, 'cursor' | 'moveCursor'>;
   catchUpMs: () => number;
-  directory: Directory;
 }
 
-interface Dependencies extends AlertOptions {
-  client: WebClient;
-  /** Undefined if the bot stops before Slack has said who it is. */
-  identified: Promise<AuthTestResponse | undefined>;
-  clock: Clock;
-  log: Log;
-}
+type Dependencies = AlertOptions & WatchContext;
 
 /** How long a new alert waits for older ones to be read from history. */
 const KEEP_ORDER_MS = 5000;
 
 /** Hands channel messages to the triggers, live or from history. The store puts an alert's firings and resolves in order. */
-export class AlertListener {
+export class AlertListener implements ChannelWatcher {
   readonly #dependencies: Dependencies;
   readonly #channels = new Map<string, WatchedChannel>();
   readonly #stopping = new AbortController();
@@ -49,13 +41,11 @@ export class AlertListener {
     for (const channel of this.#channels.values()) await channel.begin();
   }
 
-  /** To be called whenever events start to come, for the first time or again. */
   catchUp(): void {
     for (const channel of this.#channels.values()) channel.noteGap();
   }
 
-  /** To be called when the skills have changed. */
-  async followTriggers(): Promise<void> {
+  async onReload(): Promise<void> {
     for (const channel of this.#addChannels()) channel.noteGap();
     const wanted = this.#dependencies.triggers.channels();
     for (const [reference, channel] of this.#channels) {
@@ -65,7 +55,7 @@ export class AlertListener {
     }
   }
 
-  /** Whether the event may be acknowledged. If not, Slack's retry or its history brings it again. */
+  /** An event that is not acknowledged comes again, by Slack's retry or from history. */
   async receive(event: JsonObject): Promise<boolean> {
     const { channel: id, channel_type: type } = event;
     if (typeof id !== 'string' || type === 'im' || type === 'mpim' || (await this.#isOwn(event)))

@@ -25,6 +25,8 @@ export interface DeliveryOptions {
   outbox: Outbox;
   notices: Notices;
   storms: Storms;
+  /** Sends the features' own messages, for as long as this process delivers. */
+  deliverOthers: (context: DeliveryContext) => Promise<unknown>;
   admins: () => Promise<Person[]>;
   directory: Directory;
   conversations: Conversations;
@@ -33,6 +35,15 @@ export interface DeliveryOptions {
   log: Log;
   secrets: Secrets;
   allowExternalChannels: boolean;
+}
+
+export interface DeliveryContext {
+  outbox: Outbox;
+  /** A courier keeps one message in step with `latest`. Its delivery is in the outbox, under `id`. */
+  courierFor: (id: string, latest: () => Outgoing) => Courier;
+  clock: Clock;
+  log: Log;
+  signal: AbortSignal;
 }
 
 const TIMEOUT_MS = 10_000;
@@ -104,6 +115,7 @@ async function dispatch(options: DeliveryOptions, signal: AbortSignal): Promise<
   await Promise.all([
     new Dispatcher({ ...shared, courierFor }).run(),
     deliverNotices({ ...shared, courierFor }),
+    options.deliverOthers({ ...shared, courierFor }),
     deliverStorms({ ...shared, courierFor }),
   ]);
 }

@@ -1,7 +1,7 @@
 import type { App, BlockButtonAction } from '@slack/bolt';
 import { settlesWithin } from '../settles-within.js';
 import { noticeView } from '../views/form.js';
-import { notice, type ActionId } from '../views/text.js';
+import { notice } from '../views/text.js';
 import { demoteStep, promoteStep } from './autonomy.js';
 import { askForFeedback } from './drafts.js';
 import { followUp } from './follow-up.js';
@@ -15,7 +15,7 @@ import { runAgain } from './run-again.js';
 import { showRequestSources, showSources } from './sources.js';
 import { editSuggestion, runSuggestion } from './suggestions.js';
 
-const handlers: Record<ActionId, ButtonHandler> = {
+const handlers: Record<string, ButtonHandler> = {
   async run_skill(context, click, name) {
     if (skillNamed(context, name)?.inputs.length) {
       await click.acknowledge();
@@ -54,7 +54,8 @@ const handlers: Record<ActionId, ButtonHandler> = {
 };
 
 export function listenForButtons(app: App, context: ListenerContext): void {
-  for (const [actionId, handle] of Object.entries(handlers)) {
+  const all = [handlers, ...context.features.map(({ buttons = {} }) => buttons)];
+  for (const [actionId, handle] of all.flatMap((some) => Object.entries(some))) {
     const numbered = new RegExp(`^${actionId}(:\\d+)?$`);
     app.action<BlockButtonAction>(numbered, async ({ action, body, ack, respond }) => {
       const actor = actorOf(body.user.id);

@@ -16,7 +16,7 @@ import type { Interaction, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
 import { listApprovals } from './requests.js';
 
-const SUBCOMMANDS = ['list', 'run', 'approvals', 'audit', 'autonomy', 'insights', 'help'];
+const BUILT_IN = ['list', 'run', 'approvals', 'audit', 'autonomy', 'insights', 'help'];
 
 export function listenForCommands(app: App, context: ListenerContext): void {
   // Any name, so that a reloaded catalog needs no new listeners.
@@ -51,27 +51,34 @@ async function umbrellaCommand(
   text: string,
 ): Promise<Message | undefined> {
   const { skills } = context.service;
+  const added = new Map(
+    context.features.flatMap(({ subcommands = {} }) => Object.entries(subcommands)),
+  );
+  const known = [...BUILT_IN, ...added.keys()];
   const [subcommand, rest] = firstWord(text.replace(/^`([^`]+)`$/, '$1'));
   const [typedName, args] = firstWord(rest);
   const name = asksForUsage(typedName) ? '' : typedName;
   const command = `${UMBRELLA} run ${name}`;
-  if (asksForUsage(subcommand) || (SUBCOMMANDS.includes(subcommand) && asksForUsage(rest))) {
-    return name ? usageMessage(await skills.open(name, interaction.actor), command) : helpMessage();
+  if (asksForUsage(subcommand) || (known.includes(subcommand) && asksForUsage(rest))) {
+    if (name) return usageMessage(await skills.open(name, interaction.actor), command);
+    return helpMessage([...added.values()].flatMap(({ help }) => help));
   }
+  const ofFeature = added.get(subcommand);
+  if (ofFeature) return ofFeature.run(interaction, rest);
   if (subcommand === 'approvals') return listApprovals(context, interaction.actor);
   if (subcommand === 'autonomy')
     return autonomyMessage(await context.service.autonomy.report(interaction.actor));
   if (subcommand === 'audit') return auditCommand(context, interaction.actor, rest);
   if (subcommand === 'insights') return insightsCommand(context, interaction, rest);
   if (subcommand === 'run' && name) return skillCommand(context, interaction, name, args, command);
-  if (rest && !SUBCOMMANDS.includes(subcommand) && skillNamed(context, subcommand)) {
+  if (rest && !known.includes(subcommand) && skillNamed(context, subcommand)) {
     return skillCommand(context, interaction, subcommand, rest, `${UMBRELLA} run ${subcommand}`);
   }
 
   const offered = await skills.offeredTo(interaction.actor);
-  if (!subcommand || SUBCOMMANDS.includes(subcommand)) return menuMessage(offered);
+  if (!subcommand || known.includes(subcommand)) return menuMessage(offered);
   const names = offered.map((skill) => skill.name);
-  const guess = didYouMean(subcommand, SUBCOMMANDS) ?? didYouMean(subcommand, names);
+  const guess = didYouMean(subcommand, known) ?? didYouMean(subcommand, names);
   const fix = names.includes(subcommand)
     ? `Did you mean "${UMBRELLA} run ${subcommand}"?`
     : `${guess ?? ''} See ${UMBRELLA} help.`.trim();

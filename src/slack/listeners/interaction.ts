@@ -1,20 +1,54 @@
+import type { App } from '@slack/bolt';
+import type { Button, KnownBlock } from '@slack/types';
 import type { WebClient } from '@slack/web-api';
+import type { Skill } from '../../catalog/skill.js';
 import { explain, messageOf, SkillrailError, StateUnavailable } from '../../core/errors.js';
 import type { Actor } from '../../core/people.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { Service } from '../../service/service.js';
 import { withoutCards } from '../card-numbers.js';
+import type { ChannelWatcher, WatchContext } from '../channel-watcher.js';
 import type { Keeper } from '../held/keeper.js';
+import type { Message } from '../views/text.js';
 
 export interface ListenerContext {
   /** Its calls wait while Slack has not said what someone may do. */
   service: Service;
+  features: SlackFeature[];
   keeper: Keeper;
   client: WebClient;
   /** Aborts when the bot is stopping, and will work on no more runs. */
   closing: AbortSignal;
   clock: Clock;
   log: Log;
+}
+
+/** What a feature adds to the Slack app. */
+export interface SlackFeature {
+  /** `/skillrail <name>`, by name. */
+  subcommands?: Record<string, Subcommand>;
+  /** By action id. */
+  buttons?: Record<string, ButtonHandler>;
+  home?: HomeSection;
+  /** Registers any other Bolt listeners: forms, shortcuts and mentions. */
+  listen?(app: App, context: ListenerContext): void;
+  watchChannels?(context: WatchContext): ChannelWatcher;
+}
+
+export interface Subcommand {
+  /** Its lines in `/skillrail help`. `usage` follows `/skillrail`. */
+  help: [usage: string, meaning: string][];
+  /** Gives the answer, which only the sender sees. */
+  run(interaction: Interaction, text: string): Promise<Message>;
+}
+
+export interface HomeSection {
+  /** Above everything else, or under "For admins", where it is drawn for admins alone. */
+  place: 'top' | 'admin';
+  /** Shown to admins, beside Refresh. */
+  adminButton?: Button;
+  /** If it throws, the section says why, and the rest of the page is still shown. */
+  draw(viewer: { actor: Actor; isAdmin: boolean; skills: Skill[] }): Promise<KnownBlock[]>;
 }
 
 /** One command or click. */

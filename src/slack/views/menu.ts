@@ -51,7 +51,8 @@ function skillRow(skill: Skill, isPaused: boolean): KnownBlock {
   };
 }
 
-export function helpMessage(): Message {
+/** `added` are the lines of the features' subcommands. */
+export function helpMessage(added: [usage: string, meaning: string][]): Message {
   const lines: [string, string][] = [
     [UMBRELLA, 'lists the skills that you may run'],
     [`${UMBRELLA} run NAME`, "opens a skill's form"],
@@ -62,6 +63,7 @@ export function helpMessage(): Message {
     [`${UMBRELLA} audit ID`, "shows one run's audit record"],
     [`${UMBRELLA} insights`, 'shows admins cost and usage, with a chart: by user 7d'],
     [`${UMBRELLA} autonomy`, 'shows admins which steps have earned a promotion'],
+    ...added.map(([usage, meaning]): [string, string] => [`${UMBRELLA} ${usage}`, meaning]),
   ];
   return message('How to use Skillrail', [definitions(lines)]);
 }

@@ -107,31 +107,7 @@ export function smallPrint(text: string): ContextBlock {
   return { type: 'context', elements: [plain(text, 500)] };
 }
 
-export type ActionId =
-  | 'run_skill'
-  | 'run_again'
-  | 'follow_up'
-  | 'run_suggestion'
-  | 'edit_suggestion'
-  | 'cancel_run'
-  | 'promote_step'
-  | 'demote_step'
-  | 'approve_request'
-  | 'reject_request'
-  | 'send_draft'
-  | 'revise_draft'
-  | 'discard_draft'
-  | 'retry_request'
-  | 'mark_request_done'
-  | 'show_request'
-  | 'show_sources'
-  | 'show_request_sources'
-  | 'open_request'
-  | 'refresh_home'
-  | 'pause_skill'
-  | 'resume_skill';
-
-export function button(label: string, action: ActionId, value: string): Button {
+export function button(label: string, action: string, value: string): Button {
   return { type: 'button', text: plain(label, 75), action_id: action, value };
 }
 

@@ -1,6 +1,6 @@
-import { DAY_MS } from '../core/duration.js';
-import type { Dropped } from '../store/retention-store.js';
-import type { ServiceParts } from './parts.js';
+import { DAY_MS } from '../../core/duration.js';
+import type { ServiceParts } from '../../service/parts.js';
+import { Pruner, type Dropped } from './store.js';
 
 /** Its fields are the public JSON. */
 export interface Pruning extends Dropped {
@@ -9,19 +9,20 @@ export interface Pruning extends Dropped {
 
 /** Takes the content of runs that ended more than `limits.artifact_days` ago. */
 export interface Retention {
-  /** The bot calls this at start, and then hourly. It stops early once the signal aborts. */
+  /** Stops early once the signal aborts. */
   prune(signal?: AbortSignal): Promise<Pruning>;
   /** What `prune` would drop now. */
   preview(): Promise<Pruning>;
 }
 
-export function createRetention({ store, config, clock }: ServiceParts): Retention {
+export function createRetention({ store, config, clock, log }: ServiceParts): Retention {
+  const pruner = new Pruner(store.context);
   const cutoff = (): number => Math.max(0, clock.now() - config.limits.artifact_days * DAY_MS);
 
   return {
     async preview() {
       const before = cutoff();
-      return { ...(await store.retention.due(before)), ended_before: iso(before) };
+      return { ...(await pruner.due(before)), ended_before: iso(before) };
     },
 
     async prune(signal) {
@@ -29,13 +30,14 @@ export function createRetention({ store, config, clock }: ServiceParts): Retenti
       const total = { runs: 0, bytes: 0, ended_before: iso(before) };
       for (;;) {
         if (signal?.aborted) break;
-        const { runs, bytes } = await store.retention.dropSome(before);
+        const { runs, bytes } = await pruner.dropSome(before);
         if (runs === 0) break;
         total.runs += runs;
         total.bytes += bytes;
       }
-      await store.retention.dropSystemText(before);
-      store.retention.flush();
+      await pruner.dropSystemText(before);
+      pruner.flush();
+      log.debug(total, 'Old content was looked for');
       return total;
     },
   };

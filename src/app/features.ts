@@ -1,0 +1,12 @@
+import type { Feature } from '../features/feature.js';
+import { retention } from '../features/retention/index.js';
+
+/** Each key names the feature's operations on the app. Commands, help and App Home follow this order. */
+const features = {
+  retention,
+};
+
+export type FeatureName = keyof typeof features;
+export type FeatureApis = { [Name in FeatureName]: ReturnType<(typeof features)[Name]['create']> };
+
+export const featureList = Object.entries(features) as [FeatureName, Feature][];

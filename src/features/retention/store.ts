@@ -1,0 +1,112 @@
+import type { UpdateQueryBuilder, UpdateResult } from 'kysely';
+import { SYSTEM_STREAM } from '../../core/events.js';
+import type { RunId } from '../../core/run.js';
+import type { StoreContext } from '../../store/context.js';
+import type { Db, Tables } from '../../store/schema.js';
+
+/** Few enough that the write lock is soon free again. */
+const BATCH_RUNS = 25;
+
+/** An alert may be resolved at any time, and the reply needs its thread. Neither holds content. */
+const KEPT_MESSAGES = ['status', 'resolved'];
+
+export interface Dropped {
+  runs: number;
+  bytes: number;
+}
+
+/** Drops the content of runs that ended long ago. Their events stay, less their text, and so the chain does. */
+export class Pruner {
+  readonly #context: StoreContext;
+
+  constructor(context: StoreContext) {
+    this.#context = context;
+  }
+
+  /** Removes the earlier copies that the database holds of what was dropped. */
+  flush(): void {
+    this.#context.connection.backend.wipeDeleted();
+  }
+
+  /** What dropping all of them would take. */
+  async due(endedBefore: number): Promise<Dropped> {
+    const { db } = this.#context.connection;
+    const runs = await dueRuns(db, endedBefore);
+    let bytes = 0;
+    for (let start = 0; start < runs.length; start += BATCH_RUNS)
+      bytes += await bytesOf(db, runs.slice(start, start + BATCH_RUNS));
+    return { runs: runs.length, bytes };
+  }
+
+  /** The oldest few, and the record of it, in one transaction. */
+  dropSome(endedBefore: number): Promise<Dropped> {
+    const { connection, log, clock } = this.#context;
+    return connection.write(async (db) => {
+      const runs = await dueRuns(db, endedBefore, BATCH_RUNS);
+      if (runs.length === 0) return { runs: 0, bytes: 0 };
+      const at = clock.now();
+      const bytes = await bytesOf(db, runs);
+      await deleteContent(db, runs);
+      await db
+        .updateTable('runs')
+        .set({ dropped_at: at, stale: 0, concurrency_key: null })
+        .where('id', 'in', runs)
+        .execute();
+      await log.appendToSystem(db, { events: [{ type: 'content.dropped', runs, at }] });
+      return { runs: runs.length, bytes };
+    });
+  }
+
+  /** Drops the text of events that belong to no run, such as refusals, and records that. */
+  dropSystemText(before: number): Promise<void> {
+    const { connection, log, clock } = this.#context;
+    return connection.write(async (db) => {
+      const { numUpdatedRows } = await dropText(db, [SYSTEM_STREAM])
+        .where('at', '<', before)
+        .executeTakeFirstOrThrow();
+      if (numUpdatedRows === 0n) return;
+      await log.appendToSystem(db, { events: [{ type: 'text.dropped', before, at: clock.now() }] });
+    });
+  }
+}
+
+async function dueRuns(db: Db, endedBefore: number, limit?: number): Promise<RunId[]> {
+  const due = db
+    .selectFrom('runs')
+    .select('id')
+    .where('dropped_at', 'is', null)
+    .where('ended_at', '<', endedBefore)
+    .orderBy('ended_at');
+  return (await (limit ? due.limit(limit) : due).execute()).map(({ id }) => id);
+}
+
+async function bytesOf(db: Db, runs: RunId[]): Promise<number> {
+  const { bytes } = await db
+    .selectFrom('blobs')
+    .select(({ fn }) => fn.sum<number | null>(fn('length', ['content'])).as('bytes'))
+    .where('stream', 'in', runs)
+    .executeTakeFirstOrThrow();
+  return bytes ?? 0;
+}
+
+/** Each run holds its own copy of what it shares with another, so no other run loses anything. */
+async function deleteContent(db: Db, runs: RunId[]): Promise<void> {
+  await db.deleteFrom('blobs').where('stream', 'in', runs).execute();
+  await dropText(db, runs).execute();
+  await db
+    .deleteFrom('messages')
+    .where('run_id', 'in', runs)
+    .where('key', 'not in', KEPT_MESSAGES)
+    .execute();
+}
+
+function dropText(
+  db: Db,
+  streams: string[],
+): UpdateQueryBuilder<Tables, 'events', 'events', UpdateResult> {
+  return db
+    .updateTable('events')
+    .set({ free_text: null })
+    .where('stream', 'in', streams)
+    .where('free_text', 'is not', null);
+}
