@@ -1,4 +1,5 @@
 import { createApp } from '../../dist/app/app.js';
+import { slackFeatures } from '../../dist/app/slack-app.js';
 import { OPERATOR } from '../../dist/core/people.js';
 import { publishHome } from '../../dist/slack/listeners/publish-home.js';
 import { configOf, serveApp } from '../support/app.js';
@@ -34,12 +35,13 @@ async function search(app, query, finds) {
 }
 
 /** Without the call to Slack. A part that fails is logged, and would be quick. */
-function drawHome(service, id) {
+async function drawHome(service, id) {
   const fail = (fields) => {
     throw new Error(`App Home is incomplete: ${JSON.stringify(fields)}`);
   };
   const context = {
     service,
+    features: await slackFeatures(service, service.ports),
     clock: service.ports.clock,
     log: { warn: fail, error: fail },
     client: { views: { publish() {} } },

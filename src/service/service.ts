@@ -1,6 +1,7 @@
 import type { Skill } from '../catalog/skill.js';
 import type { Artifact } from '../core/artifact.js';
 import type { JsonObject } from '../core/json.js';
+import type { Pause } from '../core/pause.js';
 import type { Actor } from '../core/people.js';
 import type { Answer } from '../core/request.js';
 import type { Conversation, RunId, RunStatus } from '../core/run.js';
@@ -40,6 +41,8 @@ export interface Skills {
   isWithheld(name: string): boolean;
   /** The skills for this person's menu: those that they may run, less the hidden ones. */
   offeredTo(actor: Actor): Promise<Skill[]>;
+  /** The pauses in force, which anyone may know. */
+  pauses(): Promise<Pause[]>;
   /** Throws `not_found`, or `denied`, which is audited. */
   open(name: string, actor: Actor): Promise<Skill>;
   /** Starts none of them. Undefined when no answer is due: to a repeat, a bot or an outsider. */

@@ -8,7 +8,7 @@ import type { Skills } from './service.js';
 import { suggest } from './suggest/index.js';
 
 export function createSkills(parts: ServiceParts): Skills {
-  const { catalog, roles } = parts;
+  const { catalog, roles, store } = parts;
   return {
     all: () => catalog().skills,
     isWithheld: (name) => !!findWithheld(parts, name),
@@ -16,6 +16,7 @@ export function createSkills(parts: ServiceParts): Skills {
       const identity = await roles.identifyActor(actor);
       return catalog().skills.filter((skill) => skill.userInvocable && mayRun(skill, identity));
     },
+    pauses: () => store.pauses.list(),
     open: async (name, actor) => (await admit(parts, name, actor)).skill,
     suggest: (question) => suggest(parts, question),
   };

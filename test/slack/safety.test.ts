@@ -257,7 +257,17 @@ test('no skill can make a form, menu or help that Slack refuses', () => {
       const form = acceptView(formView(one, 'C01GENERAL'), 'modal');
       expect(form.blocks.length).toBeGreaterThan(all.length);
       const failed = { problem: description };
-      const parts = { pauses: failed, backlog: failed, owing: failed, runs: failed };
+      const parts = {
+        pauses: failed,
+        backlog: failed,
+        owing: failed,
+        runs: failed,
+        isAdmin: true,
+        sections: [
+          { place: 'top', blocks: failed },
+          { place: 'admin', blocks: failed },
+        ],
+      };
       acceptView(homeView({ ...parts, skills: { value: skills }, notice: description }), 'home');
       expectSafe(menuMessage(skills));
       expectSafe(usageMessage(one, '/report', description));

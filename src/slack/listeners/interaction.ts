@@ -1,7 +1,5 @@
 import type { App } from '@slack/bolt';
-import type { Button, KnownBlock } from '@slack/types';
 import type { WebClient } from '@slack/web-api';
-import type { Skill } from '../../catalog/skill.js';
 import { explain, messageOf, SkillrailError, StateUnavailable } from '../../core/errors.js';
 import type { Actor } from '../../core/people.js';
 import type { Clock, Log } from '../../core/ports.js';
@@ -9,6 +7,7 @@ import type { Service } from '../../service/service.js';
 import { withoutCards } from '../card-numbers.js';
 import type { ChannelWatcher, WatchContext } from '../channel-watcher.js';
 import type { Keeper } from '../held/keeper.js';
+import type { HomeSection } from '../views/home/parts.js';
 import type { Message } from '../views/text.js';
 
 export interface ListenerContext {
@@ -40,15 +39,6 @@ export interface Subcommand {
   help: [usage: string, meaning: string][];
   /** Gives the answer, which only the sender sees. */
   run(interaction: Interaction, text: string): Promise<Message>;
-}
-
-export interface HomeSection {
-  /** Above everything else, or under "For admins", where it is drawn for admins alone. */
-  place: 'top' | 'admin';
-  /** Shown to admins, beside Refresh. */
-  adminButton?: Button;
-  /** If it throws, the section says why, and the rest of the page is still shown. */
-  draw(viewer: { actor: Actor; isAdmin: boolean; skills: Skill[] }): Promise<KnownBlock[]>;
 }
 
 /** One command or click. */

@@ -27,10 +27,10 @@ export function openForm(
   name: string,
   given: JsonObject = {},
 ): Promise<void> {
-  const { skills, pauses } = context.service;
+  const { skills } = context.service;
   const form = skills.open(name, interaction.actor).then(async (skill) => {
     // Before anyone has filled it in in vain.
-    const pause = pauseOver(await pauses.list(), skill.name);
+    const pause = pauseOver(await skills.pauses(), skill.name);
     if (pause) throw pausedError(pause);
     return formView(skill, interaction.channel, given, problemsWith(skill, given));
   });

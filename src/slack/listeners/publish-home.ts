@@ -1,13 +1,14 @@
 import type { Actor } from '../../core/people.js';
 import { settlesWithin } from '../settles-within.js';
+import { proposalsSection } from '../views/autonomy.js';
+import { overviewSection } from '../views/home/admin.js';
 import { homeView, REQUESTS_AT_HOME, RUNS_AT_HOME } from '../views/home/index.js';
 import type { Part } from '../views/home/parts.js';
+import { pausesSection } from '../views/home/pauses.js';
 import { ACK_WITHIN_MS, wordsFor, type ListenerContext } from './interaction.js';
 
-type Admin = Parameters<typeof homeView>[0]['admin'];
-
 export async function publishHome(
-  { service, client, clock, log }: ListenerContext,
+  { service, features, client, clock, log }: ListenerContext,
   actor: Actor,
   notice?: string,
 ): Promise<void> {
@@ -16,33 +17,36 @@ export async function publishHome(
       (value) => ({ value }),
       (error: unknown) => ({ problem: wordsFor(error, log) }),
     );
-  const publish = async (
-    missing: { problem: string } | undefined,
-    admin?: Admin,
-  ): Promise<void> => {
+  const publish = async (role: Part<boolean>): Promise<void> => {
+    const isAdmin = 'value' in role && role.value;
+    const noRoles = 'problem' in role ? role : undefined;
     const [skills, pauses, owing, backlog, runs] = await Promise.all([
-      missing ?? part(service.skills.offeredTo(actor)),
-      part(service.pauses.report()),
-      missing ?? part(service.home.owing(actor, REQUESTS_AT_HOME)),
-      missing ?? part(service.home.backlog(actor, REQUESTS_AT_HOME)),
+      noRoles ?? part(service.skills.offeredTo(actor)),
+      part(service.skills.pauses()),
+      noRoles ?? part(service.home.owing(actor, REQUESTS_AT_HOME)),
+      noRoles ?? part(service.home.backlog(actor, REQUESTS_AT_HOME)),
       part(service.home.recentRuns(actor, RUNS_AT_HOME)),
     ]);
-    const view = homeView({ notice, skills, pauses, owing, backlog, runs, admin });
+    const viewer = { actor, isAdmin, skills: 'value' in skills ? skills.value : [] };
+    const sections = await Promise.all(
+      [
+        { home: pausesSection(service.pauses) },
+        { home: overviewSection(service.insights) },
+        { home: proposalsSection(service.autonomy) },
+        ...features,
+      ]
+        .flatMap(({ home }) => home ?? [])
+        // Drawing an admin's section for anyone else would put a refusal in the audit trail.
+        .filter(({ place }) => isAdmin || place !== 'admin')
+        .map(async (section) => ({ ...section, blocks: await part(section.draw(viewer)) })),
+    );
+    const view = homeView({ notice, skills, pauses, owing, backlog, runs, isAdmin, sections });
     await client.views.publish({ user_id: actor.id, view });
   };
-  const isAdmin = part(service.home.isAdmin(actor));
-  if (!(await settlesWithin(clock, ACK_WITHIN_MS, isAdmin)))
+  const role = part(service.home.isAdmin(actor));
+  if (!(await settlesWithin(clock, ACK_WITHIN_MS, role)))
     await Promise.allSettled([
       publish({ problem: 'Waiting for Slack to say what your roles are.' }),
     ]);
-  const role = await isAdmin;
-  // Not even tried for others: each would put a refusal in the audit trail.
-  const admin =
-    'value' in role && role.value
-      ? {
-          overview: await part(service.insights.overview(actor)),
-          autonomy: await part(service.autonomy.report(actor)),
-        }
-      : undefined;
-  await publish('problem' in role ? role : undefined, admin);
+  await publish(await role);
 }

@@ -1,6 +1,8 @@
 import type { Button, KnownBlock } from '@slack/types';
 import type { StepLevel } from '../../core/autonomy.js';
 import { describeEvidence, type StepStanding } from '../../insights/autonomy.js';
+import type { Autonomy } from '../../service/autonomy.js';
+import { confirmed, row, topic, type HomeSection } from './home/parts.js';
 import {
   button,
   buttons,
@@ -9,10 +11,13 @@ import {
   paragraph,
   smallPrint,
   span,
+  escape,
   type Message,
 } from './text.js';
+import { UMBRELLA } from './usage.js';
 
 const MOST_STEPS = 20;
+const MOST_PROPOSALS = 5;
 
 /** Proposals first. */
 export function autonomyMessage(steps: StepStanding[]): Message {
@@ -33,7 +38,7 @@ export function autonomyMessage(steps: StepStanding[]): Message {
 }
 
 /** It names the version and the level that were shown, so that a later change is not promoted unseen. */
-export function promoteButton({ skill, step, hash }: StepStanding, to: StepLevel): Button {
+function promoteButton({ skill, step, hash }: StepStanding, to: StepLevel): Button {
   return button(`Promote to ${to}`, 'promote_step', [skill, step, hash, to].join(' '));
 }
 
@@ -50,4 +55,34 @@ function stepBlocks(standing: StepStanding): KnownBlock[] {
     ...(isPromoted ? [button('Demote', 'demote_step', [skill, step].join(' '))] : []),
   ];
   return actions.length > 0 ? [line, buttons(...actions)] : [line];
+}
+
+export function proposalsSection(autonomy: Autonomy): HomeSection {
+  return {
+    place: 'admin',
+    draw: async ({ actor }) => proposalBlocks(await autonomy.report(actor)),
+  };
+}
+
+function proposalBlocks(steps: StepStanding[]): KnownBlock[] {
+  const proposed = steps.flatMap((step) => (step.proposal ? [{ step, to: step.proposal }] : []));
+  if (proposed.length === 0) return [topic('Autonomy proposals', [])];
+  const rest = proposed.length - MOST_PROPOSALS;
+  return [
+    paragraph(span('Autonomy proposals', { bold: true })),
+    ...proposed
+      .slice(0, MOST_PROPOSALS)
+      .map(({ step, to }) =>
+        row(
+          `/${escape(step.skill)} · \`${escape(step.step, 80)}\` · needs ${step.level}\n${describeEvidence(step)}`,
+          confirmed(
+            promoteButton(step, to),
+            `Promote to ${to}?`,
+            `The step "${step.step}" of /${step.skill} goes from ${step.level} to ${to}. A failure, or a change to it, undoes this.`,
+            'Promote',
+          ),
+        ),
+      ),
+    ...(rest > 0 ? [smallPrint(`${rest} more: ${UMBRELLA} autonomy lists them.`)] : []),
+  ];
 }

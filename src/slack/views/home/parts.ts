@@ -1,5 +1,17 @@
 import type { Button, KnownBlock, MrkdwnElement, SectionBlock } from '@slack/types';
-import { plain, smallPrint } from '../text.js';
+import type { Skill } from '../../../catalog/skill.js';
+import type { Actor } from '../../../core/people.js';
+import { plain, smallPrint, paragraph, span } from '../text.js';
+
+/** A part of App Home that a feature draws. */
+export interface HomeSection {
+  /** Above everything else, or under "For admins", where it is drawn for admins alone. */
+  place: 'top' | 'admin';
+  /** Shown to admins, beside Refresh. */
+  adminButton?: Button;
+  /** If it throws, the section says why, and the rest of the page is still shown. */
+  draw(viewer: { actor: Actor; isAdmin: boolean; skills: Skill[] }): Promise<KnownBlock[]>;
+}
 
 /** What was looked up for one part of the page, or why it could not be. */
 export type Part<T> = { value: T } | { problem: string };
@@ -42,4 +54,9 @@ export function confirmed(button: Button, title: string, text: string, yes: stri
 
 function mrkdwn(text: string): MrkdwnElement {
   return { type: 'mrkdwn', text, verbatim: true };
+}
+
+/** A bold title, and its lines or "None." */
+export function topic(title: string, lines: string[]): KnownBlock {
+  return paragraph(span(title, { bold: true }), span(`\n${lines.join('\n') || 'None.'}`));
 }

@@ -1,11 +1,11 @@
 import type { KnownBlock, ModalView } from '@slack/types';
 import { LONGEST_PAUSE_REASON, pausedName } from '../../../core/pause.js';
 import { count } from '../../../core/wording.js';
-import type { PauseReport } from '../../../service/pauses.js';
+import type { PauseReport, Pauses } from '../../../service/pauses.js';
 import { revealedLine } from '../exact.js';
 import { menuOf } from '../form.js';
 import { button, clip, escape, paragraph, plain, smallPrint, span } from '../text.js';
-import { caption, confirmed, row, when } from './parts.js';
+import { caption, confirmed, row, when, type HomeSection } from './parts.js';
 
 export const PAUSE_FORM = { callback: 'pause', skill: 'skill', reason: 'reason', action: 'value' };
 /** Stands for all skills in a button or a menu. No skill can be named so. */
@@ -13,7 +13,19 @@ export const ALL_SKILLS = '*';
 
 const MOST_PAUSES = 5;
 
-export function pauseBlocks(pauses: PauseReport[], isAdmin: boolean): KnownBlock[] {
+export function pausesSection(pauses: Pauses): HomeSection {
+  return {
+    place: 'top',
+    adminButton: { ...button('Pause skills', 'pause_skill', 'home'), style: 'danger' },
+    async draw({ isAdmin, skills }) {
+      const concernsViewer = ({ skill }: PauseReport): boolean =>
+        isAdmin || skill === null || skills.some(({ name }) => name === skill);
+      return pauseBlocks((await pauses.report()).filter(concernsViewer), isAdmin);
+    },
+  };
+}
+
+function pauseBlocks(pauses: PauseReport[], isAdmin: boolean): KnownBlock[] {
   const rest = pauses.slice(MOST_PAUSES).map(({ skill }) => pausedName(skill));
   const hint = isAdmin ? ' "skillrail resume" resumes any of them.' : '';
   return [
