@@ -1,12 +1,16 @@
+import { backup } from '../features/backup/index.js';
 import type { Feature } from '../features/feature.js';
 import { retention } from '../features/retention/index.js';
 
 /** Each key names the feature's operations on the app. Commands, help and App Home follow this order. */
 const features = {
+  backup,
   retention,
 };
 
 export type FeatureName = keyof typeof features;
-export type FeatureApis = { [Name in FeatureName]: ReturnType<(typeof features)[Name]['create']> };
+export type FeatureApis = {
+  [Name in FeatureName]: (typeof features)[Name] extends Feature<infer Api> ? Api : never;
+};
 
 export const featureList = Object.entries(features) as [FeatureName, Feature][];

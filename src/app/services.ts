@@ -13,7 +13,7 @@ import { featureList, type FeatureApis } from './features.js';
 export type Services = Service & FeatureApis;
 
 export function createServices(parts: ServiceParts): Services {
-  const apis = featureList.map(([name, feature]) => [name, feature.create(parts)]);
+  const apis = featureList.map(([name, feature]) => [name, feature.create?.(parts) ?? {}]);
   return {
     ...(Object.fromEntries(apis) as FeatureApis),
     skills: createSkills(parts),

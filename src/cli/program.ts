@@ -4,7 +4,6 @@ import { explain, forPeople, SkillrailError } from '../core/errors.js';
 import { ownVersion } from '../core/version.js';
 import { addApprovals } from './commands/approvals.js';
 import { addAudit } from './commands/audit.js';
-import { addBackup } from './commands/backup.js';
 import { addDoctor } from './commands/doctor.js';
 import { addFeatureCommands } from './commands/features.js';
 import { addInit } from './commands/init.js';
@@ -46,7 +45,6 @@ const commands = [
   addInsights,
   addAudit,
   addPause,
-  addBackup,
   addMigrate,
   addFeatureCommands,
   addMcp,

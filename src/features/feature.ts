@@ -8,10 +8,10 @@ import type { SlackFeature } from '../slack/listeners/interaction.js';
 import type { Store } from '../store/index.js';
 import type { Cli } from '../terminal/cli.js';
 
-/** One capability, as `app/features.ts` lists it. Every part but `create` is optional. */
+/** One capability, as `app/features.ts` lists it. Every part is optional. */
 export interface Feature<Api extends object = object> {
   /** The feature's operations, which its other parts call. They are made again for each new config. */
-  create(parts: ServiceParts): Api;
+  create?(parts: ServiceParts): Api;
   /** Work inside each run's transactions. */
   hooks?(parts: ServiceParts): RunHooks;
   /** Called when the skills have been loaded: at start, and after each reload. */

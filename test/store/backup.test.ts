@@ -1,6 +1,6 @@
 import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { backUp } from '../../src/store/backup.js';
-import { restore } from '../../src/store/restore/restore.js';
+import { restore } from '../../src/features/backup/restore/restore.js';
 import { skillrail } from '../support/cli.js';
 import { HOUR, jumpingClock, rule, spyModel, spyTool } from '../support/fakes.js';
 import { format1 } from '../support/released-states.js';

@@ -2,18 +2,18 @@ import { existsSync, renameSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
-import type { Promotion } from '../../core/autonomy.js';
-import { SYSTEM_STREAM, type RunEvent } from '../../core/events.js';
-import type { Pause } from '../../core/pause.js';
-import type { RunId } from '../../core/run.js';
-import { SIDE_FILES } from '../backup.js';
-import type { Head } from '../chain.js';
-import { codeOf, lockFile } from '../file-lock.js';
-import type { Delivery } from '../outbox.js';
-import { readPauses } from '../pause-store.js';
-import type { Db, Tables } from '../schema.js';
-import { Snapshot } from '../snapshot.js';
-import { toDb } from '../sqlite.js';
+import type { Promotion } from '../../../core/autonomy.js';
+import { SYSTEM_STREAM, type RunEvent } from '../../../core/events.js';
+import type { Pause } from '../../../core/pause.js';
+import type { RunId } from '../../../core/run.js';
+import { SIDE_FILES } from '../../../store/backup.js';
+import type { Head } from '../../../store/chain.js';
+import { codeOf, lockFile } from '../../../store/file-lock.js';
+import type { Delivery } from '../../../store/outbox.js';
+import { readPauses } from '../../../store/pause-store.js';
+import type { Db, Tables } from '../../../store/schema.js';
+import { Snapshot } from '../../../store/snapshot.js';
+import { toDb } from '../../../store/sqlite.js';
 
 /** What a run records while it only waits. */
 const IDLE_EVENTS: RunEvent['type'][] = [

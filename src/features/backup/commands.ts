@@ -4,7 +4,7 @@ import { readVariable } from '../../catalog/index.js';
 import { systemClock } from '../../core/system.js';
 import { count } from '../../core/wording.js';
 import { backUp, type Backup } from '../../store/backup.js';
-import { restore, type Restoration, type RestoreOptions } from '../../store/restore/restore.js';
+import { restore, type Restoration, type RestoreOptions } from './restore/restore.js';
 import { nearHere, print, printJson } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
 

@@ -1,6 +1,6 @@
-import { AutonomyStore } from '../autonomy-store.js';
-import type { StoreContext } from '../context.js';
-import { PauseStore } from '../pause-store.js';
+import { AutonomyStore } from '../../../store/autonomy-store.js';
+import type { StoreContext } from '../../../store/context.js';
+import { PauseStore } from '../../../store/pause-store.js';
 import type { Restrictions } from './replaced-state.js';
 
 /** Repeats on the restored state the pauses and demotions that came after its backup. */
