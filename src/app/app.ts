@@ -11,7 +11,6 @@ import type { Setup } from '../engine/isolation/protocol.js';
 import type { Runner } from '../engine/runner.js';
 import { Worker } from '../engine/worker.js';
 import { CodeSandbox } from '../sandbox/code.js';
-import { demoteChangedSteps } from '../service/autonomy.js';
 import { reportBrokenFiles, reportRefusedConfig } from '../service/breakages.js';
 import { recordSkills } from '../service/insights.js';
 import { recordLastGood, restoreLastGood } from '../service/last-good.js';
@@ -130,7 +129,6 @@ export async function createApp(
     // A shell that lacks variables does not see the skills as the bot does.
     if (app.lackedVariables.length > 0) return;
     for (const [, feature] of featureList) await feature.onLoad?.(app.parts);
-    await demoteChangedSteps(current.parts);
     await recordSkills(current.parts);
     if (!isBot) return;
     await recordLastGood(current.parts);

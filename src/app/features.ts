@@ -1,9 +1,11 @@
+import { autonomy } from '../features/autonomy/index.js';
 import { backup } from '../features/backup/index.js';
 import type { Feature } from '../features/feature.js';
 import { retention } from '../features/retention/index.js';
 
 /** Each key names the feature's operations on the app. Commands, help and App Home follow this order. */
 const features = {
+  autonomy,
   backup,
   retention,
 };

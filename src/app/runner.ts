@@ -31,7 +31,7 @@ export function createRunner(parts: ServiceParts, options: RunnerOptions): Runne
   const { limits, timezone } = config;
   const tools = new Map(options.tools.map((tool) => [tool.name, tool]));
   const hooks = [
-    ...runHooks(store),
+    ...runHooks(),
     ...featureList.flatMap(([, feature]) => feature.hooks?.(parts) ?? []),
   ];
   const gateway = new Gateway({

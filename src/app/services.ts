@@ -1,5 +1,4 @@
 import { createAudit } from '../service/audit.js';
-import { createAutonomy } from '../service/autonomy.js';
 import { createHeldStarts } from '../service/held-starts.js';
 import { createHome } from '../service/home.js';
 import { createInsights } from '../service/insights.js';
@@ -21,7 +20,6 @@ export function createServices(parts: ServiceParts): Services {
     held: createHeldStarts(parts),
     home: createHome(parts),
     audit: createAudit(parts),
-    autonomy: createAutonomy(parts),
     insights: createInsights(parts),
     pauses: createPauses(parts),
   };

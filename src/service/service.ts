@@ -12,7 +12,6 @@ import type {
   Verification,
   VerifyOptions,
 } from '../insights/audit/index.js';
-import type { Autonomy } from './autonomy.js';
 import type { HeldStarts } from './held-starts.js';
 import type { Home } from './home.js';
 import type { Insights } from './insights.js';
@@ -28,7 +27,6 @@ export interface Service {
   runs: Runs;
   held: HeldStarts;
   audit: Audit;
-  autonomy: Autonomy;
   insights: Insights;
   pauses: Pauses;
   home: Home;

@@ -3,7 +3,6 @@ import { AlertStore } from './alerts/alert-store.js';
 import { AlertQueue } from './alerts/queue.js';
 import { Storms } from './alerts/storms.js';
 import { AuditStore } from './audit-store.js';
-import { AutonomyStore } from './autonomy-store.js';
 import { Backlog } from './backlog.js';
 import { Blobs } from './blobs.js';
 import type { Signals, StoreContext } from './context.js';
@@ -40,7 +39,6 @@ export interface Store {
   keptAlerts: KeptAlerts;
   goodSkills: GoodSkillStore;
   notices: Notices;
-  autonomy: AutonomyStore;
   outbox: Outbox;
   system: SystemLog;
   audit: AuditStore;
@@ -78,7 +76,6 @@ function storeOver(context: StoreContext, signingKey: string | undefined): Store
     keptAlerts: new KeptAlerts(context),
     goodSkills: new GoodSkillStore(context),
     notices: new Notices(context),
-    autonomy: new AutonomyStore(context),
     outbox: new Outbox(context),
     system: new SystemLog(context),
     audit: new AuditStore(connection.backend, signingKey),

@@ -1,5 +1,4 @@
 import type { Generated, Kysely } from 'kysely';
-import type { Evidence, Promotion } from '../core/autonomy.js';
 import type { RequestStatus } from '../core/request.js';
 import type { EndStatus, RunStatus } from '../core/run.js';
 
@@ -131,8 +130,6 @@ export interface Tables {
     resolver: string | null;
   };
   automatic_fixes: { run_id: string; target: string; at: number };
-  step_evidence: Promotion & Evidence;
-  promotions: Promotion;
   /** A `skill` of `*` is all of them. */
   pauses: {
     skill: string;

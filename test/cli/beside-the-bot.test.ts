@@ -1,4 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { AutonomyStore } from '../../src/features/autonomy/store.js';
 import { skillrail } from '../support/cli.js';
 import { cli, makeProject } from '../support/project.js';
 import { format1, format2 } from '../support/released-states.js';
@@ -135,12 +136,12 @@ test("a writer records its config and demotes only if it has the bot's variables
 
   expect((await skillrail(project, 'run greet --as UMEMBER', key)).code).toBe(0);
   expect(settingsRecorded(project)).toEqual(recorded);
-  expect(await bot.store.autonomy.promotions()).toHaveLength(1);
+  expect(await new AutonomyStore(bot.store.context).promotions()).toHaveLength(1);
 
   project.writeConfig({ timezone: 'Asia/Seoul' });
   expect((await skillrail(project, 'run greet --as UMEMBER', botEnv)).code).toBe(0);
   expect(settingsRecorded(project)).toHaveLength(recorded.length + 1);
-  expect(await bot.store.autonomy.promotions()).toEqual([]);
+  expect(await new AutonomyStore(bot.store.context).promotions()).toEqual([]);
 });
 
 test('an approval from a shell that could not make the write leaves the run for the bot', async () => {

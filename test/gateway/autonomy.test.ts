@@ -1,4 +1,5 @@
 import { SkillrailError } from '../../src/core/errors.js';
+import { AutonomyStore } from '../../src/features/autonomy/store.js';
 import { textOf } from '../../src/playground/stand-in/index.js';
 import { startWorkspace } from '../slack/workspace.js';
 import { skillrail } from '../support/cli.js';
@@ -78,7 +79,7 @@ test('a step moves one level at a time, on new evidence, and only by an admin', 
   expect(await app().autonomy.promote(name, admin)).toBe('automatic');
   expect(await app().run('job')).toMatchObject({ status: 'completed', requests: [] });
 
-  expect(await app().store.autonomy.changes(9)).toMatchObject([
+  expect(await new AutonomyStore(app().store.context).changes(9)).toMatchObject([
     { level: 'automatic', by: admin, evidence: { approvals: 2 } },
     { level: 'review' },
   ]);

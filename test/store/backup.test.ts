@@ -1,4 +1,5 @@
 import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { AutonomyStore } from '../../src/features/autonomy/store.js';
 import { backUp } from '../../src/store/backup.js';
 import { restore } from '../../src/features/backup/restore/restore.js';
 import { skillrail } from '../support/cli.js';
@@ -281,7 +282,9 @@ test('a pause and a demotion that came after the backup outlive its restore', as
   expect((await skillrail(project, 'restore saved.db')).code).toBe(0);
   const restored = await open();
   expect(await restored.pauses.list()).toMatchObject([{ skill: 'kept', reason: 'It pays twice' }]);
-  expect(await restored.store.autonomy.promotions()).toMatchObject([{ skill: 'kept' }]);
+  expect(await new AutonomyStore(restored.store.context).promotions()).toMatchObject([
+    { skill: 'kept' },
+  ]);
   expect((await restored.run('lost')).requests).toMatchObject([{ kind: 'approval' }]);
   expect((await restored.audit.verify({}, admin)).findings).toEqual([]);
 });

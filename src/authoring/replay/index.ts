@@ -5,6 +5,7 @@ import { checkInputs, InputError, type Config, type Skill } from '../../catalog/
 import { OPERATOR } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';
 import { Secrets } from '../../core/secrets.js';
+import { AutonomyStore } from '../../features/autonomy/store.js';
 import type { Interceptor } from '../../gateway/operation.js';
 import { toDocument, type RunDocument } from '../../service/run-document.js';
 import type { RunView } from '../../service/run-view.js';
@@ -60,7 +61,7 @@ export function replayRun(
     return withOfflineConfig({ ...config, timezone }, undefined, (offline) =>
       withStage(offline, props, async (app) => {
         const skill = todaysSkill(app.catalog, past);
-        await app.store.autonomy.adopt(await promotionsThen(store, past));
+        await new AutonomyStore(app.store.context).adopt(await promotionsThen(store, past));
         await start(app, skill, past);
         const { signals, runs } = app.store;
         // The next change is the call's own result.

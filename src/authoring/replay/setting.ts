@@ -2,6 +2,7 @@ import { isAgentStep, type Step } from '../../catalog/index.js';
 import type { Promotion } from '../../core/autonomy.js';
 import type { ToolDefinition } from '../../core/model.js';
 import type { ToolSpec } from '../../core/tool.js';
+import { AutonomyStore } from '../../features/autonomy/store.js';
 import { promotionsFor } from '../../gateway/oversight.js';
 import type { Store } from '../../store/index.js';
 import type { Recording } from '../past/recording.js';
@@ -10,7 +11,7 @@ import type { Recording } from '../past/recording.js';
 export async function promotionsThen(store: Store, { state }: Recording): Promise<Promotion[]> {
   const { requested, steps, ended } = state;
   const inForce = new Map<string, Promotion>();
-  const changes = await store.autonomy.changes(Number.MAX_SAFE_INTEGER);
+  const changes = await new AutonomyStore(store.context).changes(Number.MAX_SAFE_INTEGER);
   for (const { skill, step, hash, level, at } of changes.toReversed()) {
     if (skill !== requested.skill.name || at > (steps.get(step)?.startedAt ?? 0)) continue;
     if (level) inForce.set(`${step} ${hash}`, { skill, step, hash, level });

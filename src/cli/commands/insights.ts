@@ -18,7 +18,7 @@ import type { UsageReport } from '../../insights/usage/report.js';
 import { UNUSED_DAYS } from '../../service/insights.js';
 import { print, printJson, printTable } from '../../terminal/output.js';
 import { withReader, type ReadSession } from '../session.js';
-import { addAutonomy, autonomyDocument, printAutonomy, readAutonomy } from './insights-autonomy.js';
+import { autonomyDocument, printAutonomy } from '../../features/autonomy/commands.js';
 
 type Format = 'table' | 'json' | 'csv';
 type UsageOptions = Omit<UsageQuery, 'by'> & { by: string; format: Format };
@@ -51,7 +51,6 @@ export function addInsights(program: Command): void {
     .action(({ days, format }: { days: string; format: Format }, command: Command) =>
       withReader(command, (session) => unused(session, parseDays(days, '--days'), format)),
     );
-  addAutonomy(insights);
 }
 
 function withUsageOptions(command: Command): Command {
@@ -84,7 +83,7 @@ async function summary(session: ReadSession, options: UsageOptions): Promise<voi
   if (format === 'csv') return usage(session, options);
   const report = await readUsage(session, options);
   const idle = await session.app.insights.unused(UNUSED_DAYS, OPERATOR);
-  const autonomy = await readAutonomy(session);
+  const autonomy = await session.app.autonomy.overview(OPERATOR);
   if (format === 'json') {
     return printJson({
       ...usageDocument(report),

@@ -2,7 +2,6 @@ import type { App, BlockButtonAction } from '@slack/bolt';
 import { settlesWithin } from '../settles-within.js';
 import { noticeView } from '../views/form.js';
 import { notice } from '../views/text.js';
-import { demoteStep, promoteStep } from './autonomy.js';
 import { askForFeedback } from './drafts.js';
 import { followUp } from './follow-up.js';
 import { askWhatToPause, refreshHome, resumeSkill } from './home.js';
@@ -32,8 +31,6 @@ const handlers: Record<string, ButtonHandler> = {
   },
 
   run_again: runAgain,
-  promote_step: promoteStep,
-  demote_step: demoteStep,
   follow_up: followUp,
   run_suggestion: runSuggestion,
   edit_suggestion: editSuggestion,

@@ -4,7 +4,6 @@ import { mustBeGiven } from '../../catalog/skill.js';
 import { SkillrailError } from '../../core/errors.js';
 import { didYouMean } from '../../core/wording.js';
 import { settlesWithin } from '../settles-within.js';
-import { autonomyMessage } from '../views/autonomy.js';
 import { helpMessage, menuMessage, usageMessage } from '../views/menu.js';
 import { notice, oneLine, type Message } from '../views/text.js';
 import { UMBRELLA } from '../views/usage.js';
@@ -16,7 +15,7 @@ import type { Interaction, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
 import { listApprovals } from './requests.js';
 
-const BUILT_IN = ['list', 'run', 'approvals', 'audit', 'autonomy', 'insights', 'help'];
+const BUILT_IN = ['list', 'run', 'approvals', 'audit', 'insights', 'help'];
 
 export function listenForCommands(app: App, context: ListenerContext): void {
   // Any name, so that a reloaded catalog needs no new listeners.
@@ -66,8 +65,6 @@ async function umbrellaCommand(
   const ofFeature = added.get(subcommand);
   if (ofFeature) return ofFeature.run(interaction, rest);
   if (subcommand === 'approvals') return listApprovals(context, interaction.actor);
-  if (subcommand === 'autonomy')
-    return autonomyMessage(await context.service.autonomy.report(interaction.actor));
   if (subcommand === 'audit') return auditCommand(context, interaction.actor, rest);
   if (subcommand === 'insights') return insightsCommand(context, interaction, rest);
   if (subcommand === 'run' && name) return skillCommand(context, interaction, name, args, command);

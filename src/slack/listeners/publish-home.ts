@@ -1,6 +1,5 @@
 import type { Actor } from '../../core/people.js';
 import { settlesWithin } from '../settles-within.js';
-import { proposalsSection } from '../views/autonomy.js';
 import { overviewSection } from '../views/home/admin.js';
 import { homeView, REQUESTS_AT_HOME, RUNS_AT_HOME } from '../views/home/index.js';
 import type { Part } from '../views/home/parts.js';
@@ -32,7 +31,6 @@ export async function publishHome(
       [
         { home: pausesSection(service.pauses) },
         { home: overviewSection(service.insights) },
-        { home: proposalsSection(service.autonomy) },
         ...features,
       ]
         .flatMap(({ home }) => home ?? [])

@@ -1,4 +1,4 @@
-import { AutonomyStore } from '../../../store/autonomy-store.js';
+import { AutonomyStore } from '../../autonomy/store.js';
 import type { StoreContext } from '../../../store/context.js';
 import { PauseStore } from '../../../store/pause-store.js';
 import type { Restrictions } from './replaced-state.js';

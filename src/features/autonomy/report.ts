@@ -1,8 +1,8 @@
-import { stepsOf, type Config, type Skill } from '../catalog/index.js';
-import { versionOf } from '../catalog/step-version.js';
-import { levelAsWritten, stepLevels, type StepLevel, type Promotion } from '../core/autonomy.js';
-import { count } from '../core/wording.js';
-import type { AutonomyStore, StepRecord } from '../store/autonomy-store.js';
+import { stepsOf, type Config, type Skill } from '../../catalog/index.js';
+import { versionOf } from '../../catalog/step-version.js';
+import { levelAsWritten, stepLevels, type StepLevel, type Promotion } from '../../core/autonomy.js';
+import { count } from '../../core/wording.js';
+import type { AutonomyStore, StepRecord } from './store.js';
 
 export interface StepStanding extends StepRecord {
   /** Undefined with no decisions yet. A revision counts against it. */

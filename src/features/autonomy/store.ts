@@ -1,11 +1,18 @@
 import { sql } from 'kysely';
-import type { Evidence, Promotion, StepVersion } from '../core/autonomy.js';
-import type { Logged, SystemEvent } from '../core/events.js';
-import type { RunId } from '../core/run.js';
-import type { StoreContext } from './context.js';
-import { readEvent } from './event-text.js';
-import type { Db } from './schema.js';
-import { statement } from './statement.js';
+import type { Evidence, Promotion, StepVersion } from '../../core/autonomy.js';
+import type { Logged, SystemEvent } from '../../core/events.js';
+import type { RunId } from '../../core/run.js';
+import type { StoreContext } from '../../store/context.js';
+import { readEvent } from '../../store/event-text.js';
+import type { Db } from '../../store/schema.js';
+import { statement } from '../../store/statement.js';
+
+declare module '../../store/schema.js' {
+  interface Tables {
+    step_evidence: Promotion & Evidence;
+    promotions: Promotion;
+  }
+}
 
 const addEvidence = statement((db, record: StepRecord) =>
   db

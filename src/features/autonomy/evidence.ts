@@ -1,10 +1,10 @@
-import { stepsOf, type Step } from '../catalog/skill.js';
-import { versionOf } from '../catalog/step-version.js';
-import { levelAsWritten } from '../core/autonomy.js';
-import { isVerdict, type RunError } from '../core/errors.js';
-import type { RunScope } from '../gateway/call.js';
-import type { StepRecord } from '../store/autonomy-store.js';
-import type { RequestState } from '../store/run-state.js';
+import { stepsOf, type Step } from '../../catalog/skill.js';
+import { versionOf } from '../../catalog/step-version.js';
+import { levelAsWritten } from '../../core/autonomy.js';
+import { isVerdict, type RunError } from '../../core/errors.js';
+import type { RunScope } from '../../gateway/call.js';
+import type { StepRecord } from './store.js';
+import type { RequestState } from '../../store/run-state.js';
 
 /** What a run that is ending shows of each step that a person decided on, or that ran on a promotion. */
 export function evidenceOf(

@@ -1,8 +1,8 @@
 import type { Button, KnownBlock } from '@slack/types';
 import type { StepLevel } from '../../core/autonomy.js';
-import { describeEvidence, type StepStanding } from '../../insights/autonomy.js';
-import type { Autonomy } from '../../service/autonomy.js';
-import { confirmed, row, topic, type HomeSection } from './home/parts.js';
+import { describeEvidence, type StepStanding } from './report.js';
+import type { Autonomy } from './autonomy.js';
+import { confirmed, row, topic, type HomeSection } from '../../slack/views/home/parts.js';
 import {
   button,
   buttons,
@@ -13,8 +13,8 @@ import {
   span,
   escape,
   type Message,
-} from './text.js';
-import { UMBRELLA } from './usage.js';
+} from '../../slack/views/text.js';
+import { UMBRELLA } from '../../slack/views/usage.js';
 
 const MOST_STEPS = 20;
 const MOST_PROPOSALS = 5;

@@ -1,11 +1,24 @@
-import { stepsOf } from '../catalog/index.js';
-import { versionOf } from '../catalog/step-version.js';
-import type { StepLevel } from '../core/autonomy.js';
-import { SkillrailError } from '../core/errors.js';
-import { isAdmin, type Actor } from '../core/people.js';
-import { autonomyReport, describeEvidence, type StepStanding } from '../insights/autonomy.js';
-import { assertDecidesHere } from './decisions.js';
-import { audited, type ServiceParts } from './parts.js';
+import { isStale, listDocs, type Doc } from '../../catalog/docs.js';
+import { stepsOf } from '../../catalog/index.js';
+import { versionOf } from '../../catalog/step-version.js';
+import type { StepLevel } from '../../core/autonomy.js';
+import { SkillrailError } from '../../core/errors.js';
+import { isAdmin, type Actor } from '../../core/people.js';
+import { zonedIso } from '../../core/time.js';
+import { autonomyReport, describeEvidence, type StepStanding } from './report.js';
+import { assertDecidesHere } from '../../service/decisions.js';
+import { audited, type ServiceParts } from '../../service/parts.js';
+import { AutonomyStore } from './store.js';
+
+const RECENT_CHANGES = 20;
+
+/** Each step's standing, the latest changes of level, and the docs that are due for a check. */
+export interface AutonomyOverview {
+  steps: StepStanding[];
+  changes: (Record<'at' | 'skill' | 'step' | 'level', string> &
+    Record<'by' | 'reason', string | null>)[];
+  staleDocs: Pick<Doc, 'path' | 'verified'>[];
+}
 
 export interface StepName {
   skill: string;
@@ -15,15 +28,17 @@ export interface StepName {
 /** For admins. Whoever has the command line may also read the report. */
 export interface Autonomy {
   report(actor: Actor): Promise<StepStanding[]>;
+  overview(actor: Actor): Promise<AutonomyOverview>;
   /** One level, and only as proposed. `seen` is the version and level that the admin was shown. */
   promote(name: StepName, actor: Actor, seen?: { hash: string; to: string }): Promise<StepLevel>;
   demote(name: StepName, actor: Actor): Promise<void>;
 }
 
 export function createAutonomy(parts: ServiceParts): Autonomy {
-  const { store, config } = parts;
+  const { config, clock } = parts;
+  const store = new AutonomyStore(parts.store.context);
   const report = (): Promise<StepStanding[]> =>
-    autonomyReport(store.autonomy, parts.catalog().skills, config);
+    autonomyReport(store, parts.catalog().skills, config);
 
   async function standingFor({ skill, step }: StepName, actor: Actor): Promise<StepStanding> {
     await admit(parts, actor, `${skill}/${step}`);
@@ -36,10 +51,30 @@ export function createAutonomy(parts: ServiceParts): Autonomy {
     });
   }
 
+  async function reportFor(actor: Actor): Promise<StepStanding[]> {
+    if (actor.via !== 'cli') await admit(parts, actor, 'report');
+    return report();
+  }
+
   return {
-    async report(actor) {
-      if (actor.via !== 'cli') await admit(parts, actor, 'report');
-      return report();
+    report: reportFor,
+
+    async overview(actor) {
+      const steps = await reportFor(actor);
+      const changes = (await store.changes(RECENT_CHANGES)).map(
+        ({ at, skill, step, level, by, reason }) => ({
+          at: zonedIso(at, config.timezone),
+          skill,
+          step,
+          level: level ?? 'as written',
+          by: by?.id ?? null,
+          reason: reason ?? null,
+        }),
+      );
+      const staleDocs = listDocs(config)
+        .filter((doc) => isStale(doc, clock.now()))
+        .map(({ path, verified }) => ({ path, verified }));
+      return { steps, changes, staleDocs };
     },
 
     async promote(name, actor, seen) {
@@ -51,26 +86,30 @@ export function createAutonomy(parts: ServiceParts): Autonomy {
       );
       if (seen && (seen.hash !== hash || seen.to !== proposal)) throw changed;
       if (!proposal) throw notEarned(standing, parts);
-      if (!(await store.autonomy.promote(standing, proposal, actor))) throw changed;
+      if (!(await store.promote(standing, proposal, actor))) throw changed;
       return proposal;
     },
 
     async demote(name, actor) {
       const standing = await standingFor(name, actor);
-      if (await store.autonomy.demote(standing, { by: actor })) return;
+      if (await store.demote(standing, { by: actor })) return;
       throw new SkillrailError('conflict', 'That step is not promoted.');
     },
   };
 }
 
 /** A promotion never applies to a changed step. This ends it for good, so that undoing the change does not bring it back. */
-export async function demoteChangedSteps({ store, catalog }: ServiceParts): Promise<void> {
-  for (const promotion of await store.autonomy.promotions()) {
+export async function demoteChangedSteps({
+  store: { context },
+  catalog,
+}: ServiceParts): Promise<void> {
+  const store = new AutonomyStore(context);
+  for (const promotion of await store.promotions()) {
     const skill = catalog().skills.find(({ name }) => name === promotion.skill);
     const step =
       skill && stepsOf([...skill.steps, ...skill.finally]).find(({ id }) => id === promotion.step);
     if (skill && (!step || versionOf(skill, step).hash !== promotion.hash)) {
-      await store.autonomy.demote(promotion, { reason: 'The step was changed.' });
+      await store.demote(promotion, { reason: 'The step was changed.' });
     }
   }
 }
