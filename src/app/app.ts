@@ -12,7 +12,6 @@ import type { Runner } from '../engine/runner.js';
 import { Worker } from '../engine/worker.js';
 import { CodeSandbox } from '../sandbox/code.js';
 import { reportBrokenFiles, reportRefusedConfig } from '../service/breakages.js';
-import { recordSkills } from '../service/insights.js';
 import { recordLastGood, restoreLastGood } from '../service/last-good.js';
 import type { ServiceParts } from '../service/parts.js';
 import { openStore } from '../store/index.js';
@@ -129,7 +128,6 @@ export async function createApp(
     // A shell that lacks variables does not see the skills as the bot does.
     if (app.lackedVariables.length > 0) return;
     for (const [, feature] of featureList) await feature.onLoad?.(app.parts);
-    await recordSkills(current.parts);
     if (!isBot) return;
     await recordLastGood(current.parts);
     await reportBrokenFiles(current.parts);

@@ -1,10 +1,12 @@
 import { autonomy } from '../features/autonomy/index.js';
 import { backup } from '../features/backup/index.js';
 import type { Feature } from '../features/feature.js';
+import { insights } from '../features/insights/index.js';
 import { retention } from '../features/retention/index.js';
 
 /** Each key names the feature's operations on the app. Commands, help and App Home follow this order. */
 const features = {
+  insights,
   autonomy,
   backup,
   retention,

@@ -1,7 +1,6 @@
 import { createAudit } from '../service/audit.js';
 import { createHeldStarts } from '../service/held-starts.js';
 import { createHome } from '../service/home.js';
-import { createInsights } from '../service/insights.js';
 import type { ServiceParts } from '../service/parts.js';
 import { createPauses } from '../service/pauses.js';
 import { createRuns } from '../service/runs.js';
@@ -20,7 +19,6 @@ export function createServices(parts: ServiceParts): Services {
     held: createHeldStarts(parts),
     home: createHome(parts),
     audit: createAudit(parts),
-    insights: createInsights(parts),
     pauses: createPauses(parts),
   };
 }

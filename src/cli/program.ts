@@ -7,7 +7,6 @@ import { addAudit } from './commands/audit.js';
 import { addDoctor } from './commands/doctor.js';
 import { addFeatureCommands } from './commands/features.js';
 import { addInit } from './commands/init.js';
-import { addInsights } from './commands/insights.js';
 import { addList } from './commands/list.js';
 import { addManifest } from './commands/manifest.js';
 import { addMcp } from './commands/mcp.js';
@@ -42,7 +41,6 @@ const commands = [
   addRuns,
   addApprovals,
   addTrigger,
-  addInsights,
   addAudit,
   addPause,
   addMigrate,

@@ -54,7 +54,6 @@ export function patientService(service: Service, patience: Patience): Service {
     runs: patient(() => service.runs, patience),
     home: patient(() => service.home, patience),
     audit: patient(() => service.audit, patience),
-    insights: patient(() => service.insights, patience),
     pauses: patient(() => service.pauses, patience),
     get held() {
       return service.held;

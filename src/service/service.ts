@@ -14,7 +14,6 @@ import type {
 } from '../insights/audit/index.js';
 import type { HeldStarts } from './held-starts.js';
 import type { Home } from './home.js';
-import type { Insights } from './insights.js';
 import type { Pauses } from './pauses.js';
 import type { RunDocument } from './run-document.js';
 import type { RunView } from './run-view.js';
@@ -27,7 +26,6 @@ export interface Service {
   runs: Runs;
   held: HeldStarts;
   audit: Audit;
-  insights: Insights;
   pauses: Pauses;
   home: Home;
 }

@@ -1,5 +1,5 @@
 import { OPERATOR } from '../../src/core/people.js';
-import { usageChart } from '../../src/insights/usage/chart.js';
+import { usageChart } from '../../src/features/insights/usage/chart.js';
 import { DAY, makeHistory, makeTeam } from './history.js';
 
 const chartOf = async (app, by, measure?) =>

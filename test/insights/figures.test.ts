@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { OPERATOR } from '../../src/core/people.js';
-import { usageDocument } from '../../src/insights/usage/document.js';
+import { usageDocument } from '../../src/features/insights/usage/document.js';
 import { launch } from '../support/cli.js';
 import { HOUR } from '../support/fakes.js';
 import { format1 } from '../support/released-states.js';

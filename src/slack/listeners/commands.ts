@@ -9,13 +9,12 @@ import { notice, oneLine, type Message } from '../views/text.js';
 import { UMBRELLA } from '../views/usage.js';
 import { parseArguments } from './arguments.js';
 import { auditCommand } from './audit.js';
-import { insightsCommand } from './insights.js';
 import { ACK_WITHIN_MS, actorOf, wordsFor } from './interaction.js';
 import type { Interaction, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
 import { listApprovals } from './requests.js';
 
-const BUILT_IN = ['list', 'run', 'approvals', 'audit', 'insights', 'help'];
+const BUILT_IN = ['list', 'run', 'approvals', 'audit', 'help'];
 
 export function listenForCommands(app: App, context: ListenerContext): void {
   // Any name, so that a reloaded catalog needs no new listeners.
@@ -66,7 +65,6 @@ async function umbrellaCommand(
   if (ofFeature) return ofFeature.run(interaction, rest);
   if (subcommand === 'approvals') return listApprovals(context, interaction.actor);
   if (subcommand === 'audit') return auditCommand(context, interaction.actor, rest);
-  if (subcommand === 'insights') return insightsCommand(context, interaction, rest);
   if (subcommand === 'run' && name) return skillCommand(context, interaction, name, args, command);
   if (rest && !known.includes(subcommand) && skillNamed(context, subcommand)) {
     return skillCommand(context, interaction, subcommand, rest, `${UMBRELLA} run ${subcommand}`);

@@ -1,6 +1,5 @@
 import type { Actor } from '../../core/people.js';
 import { settlesWithin } from '../settles-within.js';
-import { overviewSection } from '../views/home/admin.js';
 import { homeView, REQUESTS_AT_HOME, RUNS_AT_HOME } from '../views/home/index.js';
 import type { Part } from '../views/home/parts.js';
 import { pausesSection } from '../views/home/pauses.js';
@@ -28,11 +27,7 @@ export async function publishHome(
     ]);
     const viewer = { actor, isAdmin, skills: 'value' in skills ? skills.value : [] };
     const sections = await Promise.all(
-      [
-        { home: pausesSection(service.pauses) },
-        { home: overviewSection(service.insights) },
-        ...features,
-      ]
+      [{ home: pausesSection(service.pauses) }, ...features]
         .flatMap(({ home }) => home ?? [])
         // Drawing an admin's section for anyone else would put a refusal in the audit trail.
         .filter(({ place }) => isAdmin || place !== 'admin')

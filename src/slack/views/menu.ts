@@ -61,7 +61,6 @@ export function helpMessage(added: [usage: string, meaning: string][]): Message 
     [`${UMBRELLA} approvals`, 'lists the requests that you may decide'],
     [`${UMBRELLA} audit name=value`, 'searches the audit trail, for admins: table=cards since=30d'],
     [`${UMBRELLA} audit ID`, "shows one run's audit record"],
-    [`${UMBRELLA} insights`, 'shows admins cost and usage, with a chart: by user 7d'],
     ...added.map(([usage, meaning]): [string, string] => [`${UMBRELLA} ${usage}`, meaning]),
   ];
   return message('How to use Skillrail', [definitions(lines)]);

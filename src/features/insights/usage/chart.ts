@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../core/json.js';
-import { toUsd } from '../../core/money.js';
+import type { JsonObject } from '../../../core/json.js';
+import { toUsd } from '../../../core/money.js';
 import { describeScope, labelOf, tokensOf } from './describe.js';
 import type { Figures } from './figures.js';
 import type { UsageReport } from './report.js';

@@ -1,18 +1,20 @@
 import type { KnownBlock } from '@slack/types';
-import { formatUsd } from '../../core/money.js';
-import { count } from '../../core/wording.js';
-import { describeUnused, type UnusedSkill } from '../../insights/unused-skills.js';
+import { formatUsd } from '../../../core/money.js';
+import { count } from '../../../core/wording.js';
+import { describeUnused, type UnusedSkill } from '../unused-skills.js';
+import { describeNothing, describeScope, usageNotes, usageTable } from '../usage/describe.js';
+import type { UsageReport } from '../usage/report.js';
+import type { Briefing } from '../insights.js';
+import { tableBlock } from '../../../slack/views/table.js';
 import {
-  describeNothing,
-  describeScope,
-  usageNotes,
-  usageTable,
-} from '../../insights/usage/describe.js';
-import type { UsageReport } from '../../insights/usage/report.js';
-import type { Briefing } from '../../service/insights.js';
-import { tableBlock } from './table.js';
-import { message, oneLine, paragraph, smallPrint, span, type Message } from './text.js';
-import { UMBRELLA } from './usage.js';
+  message,
+  oneLine,
+  paragraph,
+  smallPrint,
+  span,
+  type Message,
+} from '../../../slack/views/text.js';
+import { UMBRELLA } from '../../../slack/views/usage.js';
 
 const MOST_ROWS = 31;
 const MOST_UNUSED = 10;

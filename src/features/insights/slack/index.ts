@@ -1,25 +1,39 @@
-import { SkillrailError } from '../../core/errors.js';
-import { didYouMean, listOf } from '../../core/wording.js';
-import { measureNames } from '../../insights/usage/chart.js';
-import { dimensions, parseChoice, parseDays } from '../../insights/usage/query.js';
-import { insightsMessage } from '../views/insights.js';
-import type { Message } from '../views/text.js';
-import { UMBRELLA } from '../views/usage.js';
-import { plainWords } from './arguments.js';
-import type { Interaction, ListenerContext } from './interaction.js';
+import { SkillrailError } from '../../../core/errors.js';
+import { didYouMean, listOf } from '../../../core/wording.js';
+import type { Insights } from '../insights.js';
+import { measureNames } from '../usage/chart.js';
+import { dimensions, parseChoice, parseDays } from '../usage/query.js';
+import { overviewSection } from './home.js';
+import { insightsMessage } from './message.js';
+import type { Message } from '../../../slack/views/text.js';
+import { UMBRELLA } from '../../../slack/views/usage.js';
+import { plainWords } from '../../../slack/listeners/arguments.js';
+import type { Interaction, SlackFeature } from '../../../slack/listeners/interaction.js';
 
 const settings = ['by', 'since', 'until', 'skill', 'user', 'chart', 'unused'] as const;
 type Settings = Partial<Record<(typeof settings)[number], string>>;
 
 const EXAMPLE = `For example: ${UMBRELLA} insights by day 7d chart=runs`;
 
-export async function insightsCommand(
-  { service }: ListenerContext,
+export function insightsInSlack(insights: Insights): SlackFeature {
+  return {
+    subcommands: {
+      insights: {
+        help: [['insights', 'shows admins cost and usage, with a chart: by user 7d']],
+        run: (interaction, text) => insightsCommand(insights, interaction, text),
+      },
+    },
+    home: overviewSection(insights),
+  };
+}
+
+async function insightsCommand(
+  insights: Insights,
   { actor, triggerId }: Interaction,
   text: string,
 ): Promise<Message> {
   const { by = 'skill', chart, unused, ...filters } = readSettings(text);
-  const briefing = await service.insights.brief(
+  const briefing = await insights.brief(
     {
       query: { by: parseChoice(by, dimensions, 'by'), ...filters },
       measure: chart === undefined ? undefined : parseChoice(chart, measureNames, 'chart'),

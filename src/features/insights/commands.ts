@@ -4,30 +4,25 @@ import type { JsonObject } from '../../core/json.js';
 import { OPERATOR } from '../../core/people.js';
 import { zonedIso } from '../../core/time.js';
 import { count } from '../../core/wording.js';
-import { describeUnused, type UnusedSkill } from '../../insights/unused-skills.js';
-import {
-  describeNothing,
-  describeScope,
-  usageNotes,
-  usageTable,
-} from '../../insights/usage/describe.js';
-import { usageCsv, usageDocument } from '../../insights/usage/document.js';
-import { dimensions, parseChoice, parseDays } from '../../insights/usage/query.js';
-import type { UsageQuery } from '../../insights/usage/query.js';
-import type { UsageReport } from '../../insights/usage/report.js';
-import { UNUSED_DAYS } from '../../service/insights.js';
+import { commandGroup, type Cli, type CommandContext } from '../../terminal/cli.js';
+import { describeUnused, type UnusedSkill } from './unused-skills.js';
+import { describeNothing, describeScope, usageNotes, usageTable } from './usage/describe.js';
+import { usageCsv, usageDocument } from './usage/document.js';
+import { dimensions, parseChoice, parseDays } from './usage/query.js';
+import type { UsageQuery } from './usage/query.js';
+import type { UsageReport } from './usage/report.js';
+import { UNUSED_DAYS, type Insights } from './insights.js';
 import { print, printJson, printTable } from '../../terminal/output.js';
-import { withReader, type ReadSession } from '../session.js';
-import { autonomyDocument, printAutonomy } from '../../features/autonomy/commands.js';
+import { autonomyDocument, printAutonomy } from '../autonomy/commands.js';
 
+type Context = CommandContext<Insights>;
 type Format = 'table' | 'json' | 'csv';
 type UsageOptions = Omit<UsageQuery, 'by'> & { by: string; format: Format };
 
 const UNUSED_COLUMNS = ['skill', 'idle_days', 'last_run_at', 'has_trigger', 'offered_by'];
 
-export function addInsights(program: Command): void {
-  const insights = program
-    .command('insights')
+export function addInsights(program: Command, cli: Cli<Insights>): void {
+  const insights = commandGroup(program, 'insights')
     .description('cost, usage, unused skills and earned autonomy')
     .addHelpText(
       'after',
@@ -36,12 +31,12 @@ export function addInsights(program: Command): void {
   withUsageOptions(insights.command('summary', { isDefault: true }))
     .description('usage, unused skills and autonomy together')
     .action((options: UsageOptions, command: Command) =>
-      withReader(command, (session) => summary(session, options)),
+      cli.read(command, (context) => summary(context, options)),
     );
   withUsageOptions(insights.command('usage'))
     .description('cost, tokens, cache hits, runs, failure rate, duration and approval wait')
     .action((options: UsageOptions, command: Command) =>
-      withReader(command, (session) => usage(session, options)),
+      cli.read(command, (context) => usage(context, options)),
     );
   insights
     .command('unused')
@@ -49,7 +44,7 @@ export function addInsights(program: Command): void {
     .option('--days <count>', 'for how long', String(UNUSED_DAYS))
     .addOption(formatOption())
     .action(({ days, format }: { days: string; format: Format }, command: Command) =>
-      withReader(command, (session) => unused(session, parseDays(days, '--days'), format)),
+      cli.read(command, (context) => unused(context, parseDays(days, '--days'), format)),
     );
 }
 
@@ -67,27 +62,27 @@ function formatOption(): Option {
   return new Option('--format <format>').choices(['table', 'json', 'csv']).default('table');
 }
 
-function formatOf({ json }: ReadSession, format: Format): Format {
+function formatOf({ json }: Context, format: Format): Format {
   return json ? 'json' : format;
 }
 
-function readUsage({ app }: ReadSession, options: UsageOptions): Promise<UsageReport> {
+function readUsage({ api }: Context, options: UsageOptions): Promise<UsageReport> {
   const { by, since, until, skill, user } = options;
   const query = { by: parseChoice(by, dimensions, '--by'), since, until, skill, user };
-  return app.insights.usage(query, OPERATOR);
+  return api.usage(query, OPERATOR);
 }
 
 /** Scripts read the autonomy report from a bare `insights`, so it stays part of this one. */
-async function summary(session: ReadSession, options: UsageOptions): Promise<void> {
-  const format = formatOf(session, options.format);
-  if (format === 'csv') return usage(session, options);
-  const report = await readUsage(session, options);
-  const idle = await session.app.insights.unused(UNUSED_DAYS, OPERATOR);
-  const autonomy = await session.app.autonomy.overview(OPERATOR);
+async function summary(context: Context, options: UsageOptions): Promise<void> {
+  const format = formatOf(context, options.format);
+  if (format === 'csv') return usage(context, options);
+  const report = await readUsage(context, options);
+  const idle = await context.api.unused(UNUSED_DAYS, OPERATOR);
+  const autonomy = await context.api.autonomy(OPERATOR);
   if (format === 'json') {
     return printJson({
       ...usageDocument(report),
-      unused_skills: unusedDocuments(session, idle),
+      unused_skills: unusedDocuments(context, idle),
       ...autonomyDocument(autonomy),
     });
   }
@@ -103,18 +98,18 @@ async function summary(session: ReadSession, options: UsageOptions): Promise<voi
   }
 }
 
-async function usage(session: ReadSession, options: UsageOptions): Promise<void> {
-  const format = formatOf(session, options.format);
-  const report = await readUsage(session, options);
+async function usage(context: Context, options: UsageOptions): Promise<void> {
+  const format = formatOf(context, options.format);
+  const report = await readUsage(context, options);
   if (format === 'json') printJson(usageDocument(report));
   else if (format === 'csv') process.stdout.write(usageCsv(report));
   else printUsage(report);
 }
 
-async function unused(session: ReadSession, days: number, asked: Format): Promise<void> {
-  const format = formatOf(session, asked);
-  const idle = await session.app.insights.unused(days, OPERATOR);
-  const documents = unusedDocuments(session, idle);
+async function unused(context: Context, days: number, asked: Format): Promise<void> {
+  const format = formatOf(context, asked);
+  const idle = await context.api.unused(days, OPERATOR);
+  const documents = unusedDocuments(context, idle);
   if (format === 'json') printJson(documents);
   else if (format === 'csv') process.stdout.write(toCsv(documents, UNUSED_COLUMNS));
   else if (idle.length > 0) printUnused(idle);
@@ -139,11 +134,11 @@ function printUnused(idle: UnusedSkill[]): void {
   );
 }
 
-function unusedDocuments({ app }: ReadSession, idle: UnusedSkill[]): JsonObject[] {
+function unusedDocuments({ config }: Context, idle: UnusedSkill[]): JsonObject[] {
   return idle.map(({ skill, idleDays, lastRunAt, hasTrigger, offeredBy }) => ({
     skill,
     idle_days: idleDays,
-    last_run_at: lastRunAt === null ? null : zonedIso(lastRunAt, app.config.timezone),
+    last_run_at: lastRunAt === null ? null : zonedIso(lastRunAt, config.timezone),
     has_trigger: hasTrigger,
     offered_by: offeredBy,
   }));

@@ -1,16 +1,17 @@
-import { DAY_MS } from '../core/duration.js';
-import { SkillrailError } from '../core/errors.js';
-import { toMicros, type Micros } from '../core/money.js';
-import type { Actor, Identity } from '../core/people.js';
-import { zonedDate } from '../core/time.js';
-import { didYouMean } from '../core/wording.js';
-import { unusedSkills, type UnusedSkill } from '../insights/unused-skills.js';
-import { usageChart, type MeasureName } from '../insights/usage/chart.js';
-import type { UsageQuery } from '../insights/usage/query.js';
-import { usageReport, type UsageReport } from '../insights/usage/report.js';
-import type { FailingStep } from '../store/usage-store.js';
-import { orderChart } from './insights-chart.js';
-import { admitAdmin, type ServiceParts } from './parts.js';
+import { DAY_MS } from '../../core/duration.js';
+import { SkillrailError } from '../../core/errors.js';
+import { toMicros, type Micros } from '../../core/money.js';
+import type { Actor, Identity } from '../../core/people.js';
+import { zonedDate } from '../../core/time.js';
+import { didYouMean } from '../../core/wording.js';
+import { createAutonomy, type AutonomyOverview } from '../autonomy/autonomy.js';
+import { unusedSkills, type UnusedSkill } from './unused-skills.js';
+import { usageChart, type MeasureName } from './usage/chart.js';
+import type { UsageQuery } from './usage/query.js';
+import { usageReport, type UsageReport } from './usage/report.js';
+import type { FailingStep } from '../../store/usage-store.js';
+import { orderChart } from './chart-run.js';
+import { admitAdmin, type ServiceParts } from '../../service/parts.js';
 
 const FAILING_STEPS = 5;
 export const FAILURE_DAYS = 7;
@@ -46,7 +47,8 @@ export interface Insights {
   overview(actor: Actor): Promise<Overview>;
   usage(query: UsageQuery, actor: Actor): Promise<UsageReport>;
   unused(days: number, actor: Actor): Promise<UnusedSkill[]>;
-  /** Both of those, and a chart that follows by direct message. For admins alone. */
+  autonomy(actor: Actor): Promise<AutonomyOverview>;
+  /** Usage and unused skills, and a chart that follows by direct message. For admins alone. */
   brief(request: BriefingRequest, actor: Actor): Promise<Briefing>;
 }
 
@@ -82,6 +84,8 @@ export function createInsights(parts: ServiceParts): Insights {
       return unused(days);
     },
 
+    autonomy: (actor) => createAutonomy(parts).overview(actor),
+
     async brief({ query, measure, unusedDays = UNUSED_DAYS, dedupeKey }, actor) {
       const requester = await admitAsAdmin(parts, actor, 'usage');
       const report = await usage(query);
@@ -92,7 +96,7 @@ export function createInsights(parts: ServiceParts): Insights {
   };
 }
 
-/** Call whenever skills are loaded: a skill is unused only for as long as it has been there. */
+/** Notes when each skill appeared: a skill counts as unused only for as long as it has existed. */
 export function recordSkills({ store, catalog }: ServiceParts): Promise<void> {
   const { skills, withheld } = catalog();
   return store.usage.recordSkills([...skills.map(({ name }) => name), ...withheld]);

@@ -1,7 +1,7 @@
-import { toCsv } from '../../core/csv.js';
-import type { JsonObject } from '../../core/json.js';
-import { toUsd } from '../../core/money.js';
-import { zonedIso } from '../../core/time.js';
+import { toCsv } from '../../../core/csv.js';
+import type { JsonObject } from '../../../core/json.js';
+import { toUsd } from '../../../core/money.js';
+import { zonedIso } from '../../../core/time.js';
 import type { Figures } from './figures.js';
 import type { Dimension } from './query.js';
 import type { UsageReport, UsageRow } from './report.js';

@@ -1,7 +1,7 @@
-import { formatDuration } from '../../core/duration.js';
-import { formatUsd } from '../../core/money.js';
-import { zonedIso } from '../../core/time.js';
-import { count, listOf } from '../../core/wording.js';
+import { formatDuration } from '../../../core/duration.js';
+import { formatUsd } from '../../../core/money.js';
+import { zonedIso } from '../../../core/time.js';
+import { count, listOf } from '../../../core/wording.js';
 import type { Figures, Spread } from './figures.js';
 import type { UsageReport, UsageRow } from './report.js';
 

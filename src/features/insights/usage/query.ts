@@ -1,9 +1,9 @@
-import { DAY_MS } from '../../core/duration.js';
-import { invalidInput } from '../../core/errors.js';
-import { zonedDate } from '../../core/time.js';
-import { didYouMean, listOf } from '../../core/wording.js';
-import type { Period } from '../../store/usage-facts.js';
-import { periodOf } from '../audit/period.js';
+import { DAY_MS } from '../../../core/duration.js';
+import { invalidInput } from '../../../core/errors.js';
+import { zonedDate } from '../../../core/time.js';
+import { didYouMean, listOf } from '../../../core/wording.js';
+import type { Period } from '../../../store/usage-facts.js';
+import { periodOf } from '../../../insights/audit/period.js';
 
 const USUAL_DAYS = 30;
 const MOST_DAYS = 3650;
