@@ -11,7 +11,6 @@ const layers = [
   'gateway',
   'engine',
   'steps',
-  'insights',
   'service',
   'triggers',
   'slack',

@@ -1,3 +1,4 @@
+import { audit } from '../features/audit/index.js';
 import { autonomy } from '../features/autonomy/index.js';
 import { backup } from '../features/backup/index.js';
 import type { Feature } from '../features/feature.js';
@@ -6,6 +7,7 @@ import { retention } from '../features/retention/index.js';
 
 /** Each key names the feature's operations on the app. Commands, help and App Home follow this order. */
 const features = {
+  audit,
   insights,
   autonomy,
   backup,

@@ -1,4 +1,3 @@
-import { createAudit } from '../service/audit.js';
 import { createHeldStarts } from '../service/held-starts.js';
 import { createHome } from '../service/home.js';
 import type { ServiceParts } from '../service/parts.js';
@@ -18,7 +17,6 @@ export function createServices(parts: ServiceParts): Services {
     runs: createRuns(parts),
     held: createHeldStarts(parts),
     home: createHome(parts),
-    audit: createAudit(parts),
     pauses: createPauses(parts),
   };
 }

@@ -3,14 +3,12 @@ import { DiagnosticsError } from '../catalog/index.js';
 import { explain, forPeople, SkillrailError } from '../core/errors.js';
 import { ownVersion } from '../core/version.js';
 import { addApprovals } from './commands/approvals.js';
-import { addAudit } from './commands/audit.js';
 import { addDoctor } from './commands/doctor.js';
 import { addFeatureCommands } from './commands/features.js';
 import { addInit } from './commands/init.js';
 import { addList } from './commands/list.js';
 import { addManifest } from './commands/manifest.js';
 import { addMcp } from './commands/mcp.js';
-import { addMigrate } from './commands/migrate.js';
 import { addPause } from './commands/pause.js';
 import { addPlayground } from './commands/playground.js';
 import { addPolicy } from './commands/policy.js';
@@ -41,9 +39,7 @@ const commands = [
   addRuns,
   addApprovals,
   addTrigger,
-  addAudit,
   addPause,
-  addMigrate,
   addFeatureCommands,
   addMcp,
 ];

@@ -5,13 +5,6 @@ import type { Pause } from '../core/pause.js';
 import type { Actor } from '../core/people.js';
 import type { Answer } from '../core/request.js';
 import type { Conversation, RunId, RunStatus } from '../core/run.js';
-import type {
-  AuditPage,
-  AuditQuery,
-  AuditRecord,
-  Verification,
-  VerifyOptions,
-} from '../insights/audit/index.js';
 import type { HeldStarts } from './held-starts.js';
 import type { Home } from './home.js';
 import type { Pauses } from './pauses.js';
@@ -25,7 +18,6 @@ export interface Service {
   skills: Skills;
   runs: Runs;
   held: HeldStarts;
-  audit: Audit;
   pauses: Pauses;
   home: Home;
 }
@@ -90,16 +82,4 @@ export interface Runs {
   /** Every declared step output, by name. */
   outputs(id: RunId): Promise<JsonObject>;
   download(artifact: Artifact): Promise<Uint8Array>;
-}
-
-/** For admins, and for whoever has the command line. Anyone else gets `denied`, which is audited. */
-export interface Audit {
-  /** Newest first: 50 unless the query has a limit. */
-  search(query: AuditQuery, actor: Actor): Promise<AuditPage>;
-  /** As `search`, with no limit but the query's. Returns whether that left any out. */
-  export(query: AuditQuery, actor: Actor): AsyncGenerator<AuditRecord, boolean>;
-  /** By a run's id, or any other `audit_id`. */
-  show(id: string, actor: Actor): Promise<AuditRecord>;
-  /** Reads the whole log, so it takes as long as the log is large. */
-  verify(options: VerifyOptions, actor: Actor): Promise<Verification>;
 }

@@ -1,5 +1,5 @@
 import { OPERATOR } from '../../src/core/people.js';
-import { parseAuditQuery } from '../../src/insights/audit/index.js';
+import { parseAuditQuery } from '../../src/features/audit/query.js';
 import { shop, slack, stillClock } from './shop.js';
 
 const sorted = (texts: string[]) => texts.toSorted();

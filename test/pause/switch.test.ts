@@ -1,4 +1,4 @@
-import { describeRecord, subjectOf } from '../../src/insights/audit/index.js';
+import { describeRecord, subjectOf } from '../../src/features/audit/describe.js';
 import { skillrail } from '../support/cli.js';
 import { fakeDirectory, spyModel } from '../support/fakes.js';
 import { cli, makeProject } from '../support/project.js';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { describeRecord } from '../../src/insights/audit/describe.js';
-import { toCsv } from '../../src/insights/audit/export.js';
+import { describeRecord } from '../../src/features/audit/describe.js';
+import { toCsv } from '../../src/features/audit/export.js';
 import { skillrail } from '../support/cli.js';
 import { HOUR, jumpingClock } from '../support/fakes.js';
 import { cli, makeProject } from '../support/project.js';

@@ -6,7 +6,7 @@ import type { Ruling, Simulation } from '../../authoring/simulate/index.js';
 import { exitCode } from '../../terminal/exit-codes.js';
 import { print, printJson, printTable } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
-import { toQuery, withFilters, type FilterOptions } from './audit.js';
+import { toQuery, withFilters, type FilterOptions } from '../../features/audit/commands.js';
 
 export function addPolicy(program: Command): void {
   const simulate = program

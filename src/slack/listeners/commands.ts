@@ -8,13 +8,12 @@ import { helpMessage, menuMessage, usageMessage } from '../views/menu.js';
 import { notice, oneLine, type Message } from '../views/text.js';
 import { UMBRELLA } from '../views/usage.js';
 import { parseArguments } from './arguments.js';
-import { auditCommand } from './audit.js';
 import { ACK_WITHIN_MS, actorOf, wordsFor } from './interaction.js';
 import type { Interaction, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
 import { listApprovals } from './requests.js';
 
-const BUILT_IN = ['list', 'run', 'approvals', 'audit', 'help'];
+const BUILT_IN = ['list', 'run', 'approvals', 'help'];
 
 export function listenForCommands(app: App, context: ListenerContext): void {
   // Any name, so that a reloaded catalog needs no new listeners.
@@ -64,7 +63,6 @@ async function umbrellaCommand(
   const ofFeature = added.get(subcommand);
   if (ofFeature) return ofFeature.run(interaction, rest);
   if (subcommand === 'approvals') return listApprovals(context, interaction.actor);
-  if (subcommand === 'audit') return auditCommand(context, interaction.actor, rest);
   if (subcommand === 'run' && name) return skillCommand(context, interaction, name, args, command);
   if (rest && !known.includes(subcommand) && skillNamed(context, subcommand)) {
     return skillCommand(context, interaction, subcommand, rest, `${UMBRELLA} run ${subcommand}`);

@@ -59,8 +59,6 @@ export function helpMessage(added: [usage: string, meaning: string][]): Message 
     [`${UMBRELLA} run NAME input=value`, 'runs it at once; put quotes around a value with spaces'],
     [`${UMBRELLA} help NAME`, "describes a skill's inputs"],
     [`${UMBRELLA} approvals`, 'lists the requests that you may decide'],
-    [`${UMBRELLA} audit name=value`, 'searches the audit trail, for admins: table=cards since=30d'],
-    [`${UMBRELLA} audit ID`, "shows one run's audit record"],
     ...added.map(([usage, meaning]): [string, string] => [`${UMBRELLA} ${usage}`, meaning]),
   ];
   return message('How to use Skillrail', [definitions(lines)]);

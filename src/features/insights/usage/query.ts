@@ -3,7 +3,7 @@ import { invalidInput } from '../../../core/errors.js';
 import { zonedDate } from '../../../core/time.js';
 import { didYouMean, listOf } from '../../../core/wording.js';
 import type { Period } from '../../../store/usage-facts.js';
-import { periodOf } from '../../../insights/audit/period.js';
+import { periodOf } from '../../audit/period.js';
 
 const USUAL_DAYS = 30;
 const MOST_DAYS = 3650;

@@ -1,16 +1,23 @@
 import type { KnownBlock } from '@slack/types';
 import { formatUsd, toMicros } from '../../core/money.js';
 import { count } from '../../core/wording.js';
-import { statusOf, subjectOf, wasDiscarded } from '../../insights/audit/index.js';
-import type { AuditCheck, AuditPage, AuditRecord } from '../../insights/audit/index.js';
-import type { AuditDecision, AuditStep } from '../../insights/audit/index.js';
-import { withoutCards } from '../card-numbers.js';
-import { argumentsText, exactBlocks, revealedLine } from './exact.js';
-import { originLabels } from './labels.js';
-import { namesOf } from './standing.js';
-import { message, moment, notice, paragraph, person, smallPrint, span } from './text.js';
-import type { Message } from './text.js';
-import { UMBRELLA } from './usage.js';
+import { withoutCards } from '../../slack/card-numbers.js';
+import { argumentsText, exactBlocks, revealedLine } from '../../slack/views/exact.js';
+import { originLabels } from '../../slack/views/labels.js';
+import { namesOf } from '../../slack/views/standing.js';
+import {
+  message,
+  moment,
+  notice,
+  paragraph,
+  person,
+  smallPrint,
+  span,
+} from '../../slack/views/text.js';
+import type { Message } from '../../slack/views/text.js';
+import { UMBRELLA } from '../../slack/views/usage.js';
+import { statusOf, subjectOf, wasDiscarded } from './describe.js';
+import type { AuditCheck, AuditPage, AuditRecord, AuditDecision, AuditStep } from './record.js';
 
 export const MOST_RECORDS = 20;
 const MOST_CALLS = 10;

@@ -6,7 +6,7 @@ import { isPostgres } from '../../store/location.js';
 import { exitCode } from '../../terminal/exit-codes.js';
 import { nearHere, print, printJson, stateName } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
-import { printVerification, verifyState } from './audit-verify.js';
+import { printVerification, verifyState } from '../audit/verify/command.js';
 
 export function addMigrate(program: Command): void {
   program

@@ -1,17 +1,30 @@
-import { SkillrailError } from '../core/errors.js';
-import type { Actor } from '../core/people.js';
-import { count } from '../core/wording.js';
-import type { AuditQuery, AuditRecord } from '../insights/audit/index.js';
-import { periodOf } from '../insights/audit/period.js';
-import { findRecord, matchingRecords } from '../insights/audit/search.js';
-import type { Reader } from '../insights/audit/to-record.js';
-import { verifyLog } from '../insights/audit/verify/verify.js';
-import { admitAdmin, type ServiceParts } from './parts.js';
-import { isPrivateRun } from './privacy.js';
-import type { Audit } from './service.js';
+import { SkillrailError } from '../../core/errors.js';
+import type { Actor } from '../../core/people.js';
+import { count } from '../../core/wording.js';
+import { periodOf } from './period.js';
+import type { AuditQuery } from './query.js';
+import type { AuditRecord, AuditPage } from './record.js';
+import { findRecord, matchingRecords } from './search.js';
+import type { Reader } from './to-record.js';
+import type { Verification, VerifyOptions } from './verify/verification.js';
+import { verifyLog } from './verify/verify.js';
+import { admitAdmin, type ServiceParts } from '../../service/parts.js';
+import { isPrivateRun } from '../../service/privacy.js';
 
 const USUAL_RESULTS = 50;
 const MAX_RESULTS = 1000;
+
+/** For admins, and for whoever has the command line. Anyone else gets `denied`, which is audited. */
+export interface Audit {
+  /** Newest first: 50 unless the query has a limit. */
+  search(query: AuditQuery, actor: Actor): Promise<AuditPage>;
+  /** As `search`, with no limit but the query's. Returns whether that left any out. */
+  export(query: AuditQuery, actor: Actor): AsyncGenerator<AuditRecord, boolean>;
+  /** By a run's id, or any other `audit_id`. */
+  show(id: string, actor: Actor): Promise<AuditRecord>;
+  /** Reads the whole log, so it takes as long as the log is large. */
+  verify(options: VerifyOptions, actor: Actor): Promise<Verification>;
+}
 
 export function createAudit(parts: ServiceParts): Audit {
   const { store, config, clock } = parts;

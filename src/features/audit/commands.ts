@@ -3,21 +3,14 @@ import { Option, type Command } from 'commander';
 import { OPERATOR } from '../../core/people.js';
 import { zonedIso } from '../../core/time.js';
 import { count } from '../../core/wording.js';
-import {
-  describeRecord,
-  describeStep,
-  headline,
-  parseAuditQuery,
-  queryNames,
-  statusOf,
-  subjectOf,
-  workLog,
-  type AuditQuery,
-  type AuditRecord,
-} from '../../insights/audit/index.js';
+import type { Cli, CommandContext } from '../../terminal/cli.js';
 import { print, printJson, printTable, say } from '../../terminal/output.js';
-import { withReader, type ReadSession } from '../session.js';
-import { addVerify } from './audit-verify.js';
+import type { Audit } from './audit.js';
+import { describeRecord, describeStep, headline, statusOf, subjectOf } from './describe.js';
+import { parseAuditQuery, queryNames, type AuditQuery } from './query.js';
+import type { AuditRecord } from './record.js';
+import { addVerify } from './verify/command.js';
+import { workLog } from './work-log.js';
 
 export type FilterOptions = Partial<Record<keyof AuditQuery, string[]>>;
 
@@ -36,7 +29,7 @@ const filterHelp: Record<keyof AuditQuery, [placeholder: string, help: string]> 
   limit: ['count', 'at most this many, newest first'],
 };
 
-export function addAudit(program: Command): void {
+export function addAudit(program: Command, cli: Cli<Audit>): void {
   const audit = program.command('audit').description('read and verify the audit trail');
   audit
     .command('show')
@@ -44,16 +37,16 @@ export function addAudit(program: Command): void {
     .argument('<run>')
     .addOption(new Option('--format <format>').choices(['text', 'markdown']).default('text'))
     .action((id: string, { format }: { format: string }, command: Command) =>
-      withReader(command, (session) => show(session, id, format)),
+      cli.read(command, (context) => show(context, id, format)),
     );
   withFilters(audit.command('search').description('find runs, refusals and pauses')).action(
     (options: FilterOptions, command: Command) =>
-      withReader(command, (session) => search(session, toQuery(options))),
+      cli.read(command, (context) => search(context, toQuery(options))),
   );
   withFilters(audit.command('export').description('write every matching record to standard output'))
     .addOption(new Option('--format <format>').choices(['jsonl', 'csv']).default('jsonl'))
     .action((options: FilterOptions & { format: string }, command: Command) =>
-      withReader(command, (session) => exportAll(session, toQuery(options), options.format)),
+      cli.read(command, (context) => exportAll(context, toQuery(options), options.format)),
     );
   addVerify(audit);
 }
@@ -77,8 +70,12 @@ export function toQuery(options: FilterOptions): AuditQuery {
   );
 }
 
-async function show({ app, json }: ReadSession, id: string, format: string): Promise<void> {
-  const record = await app.audit.show(id, OPERATOR);
+async function show(
+  { api, json }: CommandContext<Audit>,
+  id: string,
+  format: string,
+): Promise<void> {
+  const record = await api.show(id, OPERATOR);
   if (json) return printJson(record);
   if (format === 'markdown') return print(workLog(record));
   const oneLine = (text: string): string => text.replace(/[\r\n]+/g, ' ');
@@ -91,8 +88,11 @@ async function show({ app, json }: ReadSession, id: string, format: string): Pro
     print(`\n${[headline(step, oneLine), ...describeStep(step, oneLine)].join('\n  ')}`);
 }
 
-async function search({ app, json }: ReadSession, query: AuditQuery): Promise<void> {
-  const { records, truncated } = await app.audit.search(query, OPERATOR);
+async function search(
+  { api, config, json }: CommandContext<Audit>,
+  query: AuditQuery,
+): Promise<void> {
+  const { records, truncated } = await api.search(query, OPERATOR);
   if (json) printJson(records);
   else if (records.length === 0) print('Nothing in the audit trail matches.');
   else {
@@ -100,7 +100,7 @@ async function search({ app, json }: ReadSession, query: AuditQuery): Promise<vo
       ['ID', 'REQUESTED', 'SKILL', 'BY', 'STATUS', 'APPROVED BY'],
       records.map((record) => [
         record.audit_id,
-        zonedIso(Date.parse(record.timestamp), app.config.timezone),
+        zonedIso(Date.parse(record.timestamp), config.timezone),
         subjectOf(record),
         record.user_id,
         `${statusOf(record)}${record.dry_run ? ' (dry run)' : ''}`,
@@ -112,14 +112,14 @@ async function search({ app, json }: ReadSession, query: AuditQuery): Promise<vo
 }
 
 async function exportAll(
-  { app, json }: ReadSession,
+  { api, json }: CommandContext<Audit>,
   query: AuditQuery,
   format: string,
 ): Promise<void> {
-  const { toCsv, toJsonArray, toJsonLines } = await import('../../insights/audit/export.js');
+  const { toCsv, toJsonArray, toJsonLines } = await import('./export.js');
   const encode = json ? toJsonArray : format === 'csv' ? toCsv : toJsonLines;
   async function* records(): AsyncIterable<AuditRecord> {
-    const truncated = yield* app.audit.export(query, OPERATOR);
+    const truncated = yield* api.export(query, OPERATOR);
     if (truncated && query.limit) sayCut(query.limit);
   }
   try {

@@ -1,0 +1,32 @@
+import type { Actor } from '../../core/people.js';
+import type { Audit } from './audit.js';
+import { parseAuditQuery } from './query.js';
+import { auditListMessage, auditRecordMessage, MOST_RECORDS } from './views.js';
+import type { Message } from '../../slack/views/text.js';
+import { plainWords } from '../../slack/listeners/arguments.js';
+import type { SlackFeature } from '../../slack/listeners/interaction.js';
+
+export function auditInSlack(audit: Audit): SlackFeature {
+  return {
+    subcommands: {
+      audit: {
+        help: [
+          ['audit name=value', 'searches the audit trail, for admins: table=cards since=30d'],
+          ['audit ID', "shows one run's audit record"],
+        ],
+        run: ({ actor }, text) => auditCommand(audit, actor, text),
+      },
+    },
+  };
+}
+
+/** One record for an id, or else those that match the filters. */
+async function auditCommand(audit: Audit, actor: Actor, text: string): Promise<Message> {
+  const words = plainWords(text);
+  const [first = ''] = words;
+  if (words.length === 1 && !first.includes('='))
+    return auditRecordMessage(await audit.show(first, actor));
+  const query = parseAuditQuery(words);
+  const limit = Math.min(query.limit ?? MOST_RECORDS, MOST_RECORDS);
+  return auditListMessage(await audit.search({ ...query, limit }, actor));
+}
