@@ -4,6 +4,7 @@ import { backup } from '../features/backup/index.js';
 import type { Feature } from '../features/feature.js';
 import { insights } from '../features/insights/index.js';
 import { retention } from '../features/retention/index.js';
+import { suggestions } from '../features/suggestions/index.js';
 
 /** Each key names the feature's operations on the app. Commands, help and App Home follow this order. */
 const features = {
@@ -12,6 +13,7 @@ const features = {
   autonomy,
   backup,
   retention,
+  suggestions,
 };
 
 export type FeatureName = keyof typeof features;

@@ -10,7 +10,6 @@ import type { Home } from './home.js';
 import type { Pauses } from './pauses.js';
 import type { RunDocument } from './run-document.js';
 import type { RunView } from './run-view.js';
-import type { Question, Suggestions } from './suggest/index.js';
 import type { MessageView } from './view-message.js';
 
 /** What every way in calls. A refusal is a `SkillrailError` whose words are fit to show. */
@@ -33,8 +32,6 @@ export interface Skills {
   pauses(): Promise<Pause[]>;
   /** Throws `not_found`, or `denied`, which is audited. */
   open(name: string, actor: Actor): Promise<Skill>;
-  /** Starts none of them. Undefined when no answer is due: to a repeat, a bot or an outsider. */
-  suggest(question: Question): Promise<Suggestions | undefined>;
 }
 
 export interface RunRequest {

@@ -5,7 +5,6 @@ import { didYouMean } from '../core/wording.js';
 import { mayRun, notAllowed } from '../gateway/roles.js';
 import { audited, type ServiceParts } from './parts.js';
 import type { Skills } from './service.js';
-import { suggest } from './suggest/index.js';
 
 export function createSkills(parts: ServiceParts): Skills {
   const { catalog, roles, store } = parts;
@@ -18,7 +17,6 @@ export function createSkills(parts: ServiceParts): Skills {
     },
     pauses: () => store.pauses.list(),
     open: async (name, actor) => (await admit(parts, name, actor)).skill,
-    suggest: (question) => suggest(parts, question),
   };
 }
 

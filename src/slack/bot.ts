@@ -22,7 +22,7 @@ import { listenForFeedback } from './listeners/drafts.js';
 import { listenForForms } from './listeners/forms.js';
 import { listenForHome } from './listeners/home.js';
 import type { SlackFeature } from './listeners/interaction.js';
-import { isQuestionByDm, listenForQuestions } from './listeners/questions.js';
+import { isQuestionByDm } from './listeners/mentions.js';
 import { listenForRejections } from './listeners/requests.js';
 import { settlesWithin } from './settles-within.js';
 import { socketReceiver } from './socket.js';
@@ -103,7 +103,6 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     listenForFeedback,
     listenForButtons,
     listenForHome,
-    listenForQuestions,
   ]) {
     listen(app, context);
   }

@@ -4,9 +4,15 @@ import { commandNameProblem, type Config } from '../catalog/index.js';
 import { stepsOf, type Skill, type Step } from '../catalog/skill.js';
 import { listOf } from '../core/wording.js';
 import { isLiteral } from '../language/index.js';
-import { SHORTCUT } from './views/suggestions.js';
 import { oneLine } from './views/text.js';
 import { UMBRELLA, usageHint } from './views/usage.js';
+
+export const SHORTCUT = {
+  type: 'message',
+  name: 'Suggest a skill',
+  description: 'Find skills that fit this message',
+  callback_id: 'suggest_skill',
+} as const;
 
 export interface ManifestOptions {
   /** The public address of `/slack/events`. Without it, Socket Mode. */

@@ -162,7 +162,7 @@ export async function makeHistory(options) {
 
   script.push(() => ({ text: '{"suggestions": []}' }));
   app.worker.serve();
-  await app.skills.suggest({
+  await app.suggestions.suggest({
     words: 'write something',
     actor: { id: 'UMEMBER', via: 'slack' },
     dedupeKey: 'asked',

@@ -105,7 +105,7 @@ test('with all skills paused, a question in plain words reaches no model', async
   await app.pauses.pause(null, admin);
   app.worker.serve();
   const actor = { id: 'UMEMBER', via: 'slack' };
-  const answer = await app.skills.suggest({ words: 'greet', actor, dedupeKey: 'question' });
+  const answer = await app.suggestions.suggest({ words: 'greet', actor, dedupeKey: 'question' });
   expect([answer.withoutModel, requests]).toEqual(['all skills are paused', []]);
 });
 

@@ -12,7 +12,6 @@ import { publishHome } from './publish-home.js';
 import { answerWith, askForReason, openRequest, showDetails } from './requests.js';
 import { runAgain } from './run-again.js';
 import { showRequestSources, showSources } from './sources.js';
-import { editSuggestion, runSuggestion } from './suggestions.js';
 
 const handlers: Record<string, ButtonHandler> = {
   async run_skill(context, click, name) {
@@ -32,8 +31,6 @@ const handlers: Record<string, ButtonHandler> = {
 
   run_again: runAgain,
   follow_up: followUp,
-  run_suggestion: runSuggestion,
-  edit_suggestion: editSuggestion,
   approve_request: answerWith('approve'),
   send_draft: answerWith('send'),
   revise_draft: askForFeedback,

@@ -7,7 +7,7 @@ import { cardKey } from '../delivery/cards.js';
 import { eventKey } from '../held/body.js';
 import { notice } from '../views/text.js';
 import { actorOf, type ListenerContext } from './interaction.js';
-import { mentionOf } from './questions.js';
+import { mentionOf } from './mentions.js';
 
 export type Threads = Pick<Outbox, 'liveIn'>;
 type Sent = Awaited<ReturnType<Threads['liveIn']>>[number];

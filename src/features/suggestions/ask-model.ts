@@ -3,10 +3,10 @@ import type { JsonObject } from '../../core/json.js';
 import type { Identity } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';
 import type { RunState } from '../../store/run-state.js';
-import { newRun } from '../new-run.js';
-import type { ServiceParts } from '../parts.js';
+import { newRun } from '../../service/new-run.js';
+import type { ServiceParts } from '../../service/parts.js';
 import { STEP, suggestingSkill, type Choice } from './built-in-skill.js';
-import type { Question } from './index.js';
+import type { Question } from './suggest.js';
 
 /** The model's own time limit, and a little for the queue. */
 const PATIENCE_MS = 20_000;

@@ -1,22 +1,23 @@
 import type { Button, KnownBlock, RichTextElement } from '@slack/types';
-import type { Input } from '../../catalog/skill.js';
-import type { Json, JsonObject } from '../../core/json.js';
-import { textOrJson } from '../../core/json-text.js';
-import { count } from '../../core/wording.js';
-import { LONGEST_QUESTION } from '../../service/suggest/index.js';
-import type { Suggestion, Suggestions } from '../../service/suggest/index.js';
-import { withoutCards } from '../card-numbers.js';
-import { reveal } from './exact.js';
-import { menuAnswer } from './menu.js';
-import { button, buttons, message, oneLine, paragraph, smallPrint, span } from './text.js';
-import type { Message } from './text.js';
-
-export const SHORTCUT = {
-  type: 'message',
-  name: 'Suggest a skill',
-  description: 'Find skills that fit this message',
-  callback_id: 'suggest_skill',
-} as const;
+import type { Input } from '../../../catalog/skill.js';
+import type { Json, JsonObject } from '../../../core/json.js';
+import { textOrJson } from '../../../core/json-text.js';
+import { count } from '../../../core/wording.js';
+import { LONGEST_QUESTION } from '../suggest.js';
+import type { Suggestion, Suggestions } from '../suggest.js';
+import { withoutCards } from '../../../slack/card-numbers.js';
+import { reveal } from '../../../slack/views/exact.js';
+import { menuAnswer } from '../../../slack/views/menu.js';
+import {
+  button,
+  buttons,
+  message,
+  oneLine,
+  paragraph,
+  smallPrint,
+  span,
+} from '../../../slack/views/text.js';
+import type { Message } from '../../../slack/views/text.js';
 
 export interface Asker {
   user: string;

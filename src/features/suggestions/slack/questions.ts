@@ -1,12 +1,21 @@
 import type { App, MessageShortcut } from '@slack/bolt';
-import type { JsonObject } from '../../core/json.js';
-import { toCard } from '../../triggers/read/card.js';
-import { eventKey } from '../held/body.js';
-import { settlesWithin } from '../settles-within.js';
-import { SHORTCUT, suggestionsMessage, type Asker } from '../views/suggestions.js';
-import { notice, type Message } from '../views/text.js';
-import { unwrap } from './arguments.js';
-import { ACK_WITHIN_MS, actorOf, wordsFor, type ListenerContext } from './interaction.js';
+import { mentionOf } from '../../../slack/listeners/mentions.js';
+import { SHORTCUT } from '../../../slack/manifest.js';
+import { toCard } from '../../../triggers/read/card.js';
+import { eventKey } from '../../../slack/held/body.js';
+import { settlesWithin } from '../../../slack/settles-within.js';
+import type { Suggester } from '../suggest.js';
+import { suggestionsMessage, type Asker } from './message.js';
+import { notice, type Message } from '../../../slack/views/text.js';
+import { unwrap } from '../../../slack/listeners/arguments.js';
+import {
+  ACK_WITHIN_MS,
+  actorOf,
+  wordsFor,
+  type ListenerContext,
+} from '../../../slack/listeners/interaction.js';
+
+type Context = ListenerContext & { suggester: Suggester };
 
 interface Said {
   type: string;
@@ -28,15 +37,13 @@ interface Asked {
   say: (reply: Message) => Promise<unknown>;
 }
 
-/** Slack sends no `app_mention` from a DM. A reply there is a question only if it names the bot. */
-export function isQuestionByDm(event: JsonObject, botUserId: string | undefined): boolean {
-  const { channel_type, subtype, thread_ts, text } = event;
-  if (channel_type !== 'im' || (subtype !== undefined && subtype !== 'file_share')) return false;
-  return !thread_ts || (typeof text === 'string' && mentionOf(botUserId).test(text));
-}
-
 /** Plain words, by mention, DM or message shortcut, get suggestions that only the asker sees. */
-export function listenForQuestions(app: App, context: ListenerContext): void {
+export function listenForQuestions(
+  app: App,
+  listening: ListenerContext,
+  suggester: Suggester,
+): void {
+  const context = { ...listening, suggester };
   app.event('app_mention', ({ event, context: { botUserId } }) =>
     answerMessage(context, event, botUserId),
   );
@@ -62,7 +69,7 @@ export function listenForQuestions(app: App, context: ListenerContext): void {
 }
 
 async function answerMessage(
-  context: ListenerContext,
+  context: Context,
   { type, channel, ts, thread_ts, user, bot_id, text = '' }: Said,
   botUserId: string | undefined,
 ): Promise<void> {
@@ -82,10 +89,7 @@ async function answerMessage(
   });
 }
 
-async function answer(
-  context: ListenerContext,
-  { words, asker, id, key, say }: Asked,
-): Promise<void> {
+async function answer(context: Context, { words, asker, id, key, say }: Asked): Promise<void> {
   const { service, keeper, clock } = context;
   keeper.saveIfSlow(key);
   const reply = answerTo(context, words, asker, id);
@@ -99,19 +103,15 @@ async function answer(
 }
 
 function answerTo(
-  { service, closing, log }: ListenerContext,
+  { suggester, closing, log }: Context,
   words: string,
   asker: Asker,
   id: string,
 ): Promise<Message | undefined> {
-  return service.skills
+  return suggester
     .suggest({ words, actor: actorOf(asker.user), dedupeKey: `slack:question:${id}`, closing })
     .then(
       (suggestions) => suggestions && suggestionsMessage(suggestions, asker),
       (error: unknown) => notice(wordsFor(error, log)),
     );
-}
-
-export function mentionOf(userId: string | undefined): RegExp {
-  return new RegExp(`<@${userId}(\\|[^<>]*)?>`, 'g');
 }

@@ -1,9 +1,18 @@
-import { SkillrailError } from '../../core/errors.js';
-import type { Offered } from '../views/suggestions.js';
-import type { ButtonHandler, Click } from './interaction.js';
-import { openForm } from './launch.js';
+import { SkillrailError } from '../../../core/errors.js';
+import type { Suggester } from '../suggest.js';
+import type { Offered } from './message.js';
+import type { ButtonHandler, Click, SlackFeature } from '../../../slack/listeners/interaction.js';
+import { openForm } from '../../../slack/listeners/launch.js';
+import { listenForQuestions } from './questions.js';
 
-export const runSuggestion: ButtonHandler = async ({ service, clock }, click, value) => {
+export function suggestionsInSlack(suggester: Suggester): SlackFeature {
+  return {
+    buttons: { run_suggestion: runSuggestion, edit_suggestion: editSuggestion },
+    listen: (app, context) => listenForQuestions(app, context, suggester),
+  };
+}
+
+const runSuggestion: ButtonHandler = async ({ service, clock }, click, value) => {
   const { question, skill, inputs, thread } = ownSuggestion(click, value);
   const clickedAt = clock.now();
   const run = await service.runs.start({
@@ -18,7 +27,7 @@ export const runSuggestion: ButtonHandler = async ({ service, clock }, click, va
     : undefined;
 };
 
-export const editSuggestion: ButtonHandler = async (context, click, value) => {
+const editSuggestion: ButtonHandler = async (context, click, value) => {
   const { skill, inputs } = ownSuggestion(click, value);
   await click.acknowledge();
   await openForm(context, click, skill, inputs);

@@ -4,7 +4,7 @@ import type { Actor } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';
 import { startOf } from '../../core/text.js';
 import { mayRun } from '../../gateway/roles.js';
-import type { ServiceParts } from '../parts.js';
+import type { ServiceParts } from '../../service/parts.js';
 import { askModel } from './ask-model.js';
 import { asksForHelp } from './help.js';
 import { asCommand, checkGuess, obviousInputs, type Filled } from './inputs.js';
@@ -40,6 +40,11 @@ export interface Suggestions {
   withoutModel?: string;
   /** The words went on past `LONGEST_QUESTION`. */
   isCut: boolean;
+}
+
+export interface Suggester {
+  /** Starts none of them. Undefined when no answer is due: to a repeat, a bot or an outsider. */
+  suggest(question: Question): Promise<Suggestions | undefined>;
 }
 
 export async function suggest(

@@ -1,5 +1,5 @@
 import type { Skill } from '../../catalog/index.js';
-import type { ServiceParts } from '../parts.js';
+import type { ServiceParts } from '../../service/parts.js';
 import { SUGGESTING_SKILL } from '../../core/built-in-skills.js';
 import type { JsonObject } from '../../core/json.js';
 
