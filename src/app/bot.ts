@@ -116,7 +116,7 @@ export class Bot {
       features: (patience) => slackFeatures(app, patience),
       alerts: {
         triggers: app.triggers,
-        cursors: app.store.inbox,
+        cursors: app.store.cursors,
         catchUpMs: () => app.config.alerts.catchUpMs,
       },
       directory: app.ports.directory,

@@ -4,10 +4,12 @@ import { backup } from '../features/backup/index.js';
 import type { Feature } from '../features/feature.js';
 import { insights } from '../features/insights/index.js';
 import { retention } from '../features/retention/index.js';
+import { schedules } from '../features/schedules/index.js';
 import { suggestions } from '../features/suggestions/index.js';
 
 /** Each key names the feature's operations on the app. Commands, help and App Home follow this order. */
 const features = {
+  schedules,
   audit,
   insights,
   autonomy,

@@ -12,9 +12,18 @@ import type { Notice } from '../store/notices.js';
 import type { ServiceParts } from './parts.js';
 
 const [CATALOG, CONFIG] = ['catalog', 'config'];
+const NOTICES_AN_HOUR = 10;
 
-/** The topic of the notices about what a withheld skill misses. */
-export function topicOf(config: Config, { file }: BrokenSkill): string {
+/** Tells the admins of an alert or a scheduled run that a withheld skill has missed. */
+export function reportMissed(
+  { store, config }: ServiceParts,
+  skill: BrokenSkill,
+  notice: Notice,
+): Promise<void> {
+  return store.notices.add(topicOf(config, skill), notice, NOTICES_AN_HOUR);
+}
+
+function topicOf(config: Config, { file }: BrokenSkill): string {
   return `withheld:${projectPath(config, file)}`;
 }
 

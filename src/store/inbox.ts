@@ -92,7 +92,7 @@ export async function countWaiting(db: Db, andHeld: boolean): Promise<number> {
   return onlyRow(await countUnread(db, {})).count + held;
 }
 
-/** What has been acknowledged and not yet acted on, and how far each source has been read. */
+/** The alerts that have been acknowledged, and not yet acted on. */
 export class Inbox {
   readonly #context: StoreContext;
 
@@ -146,29 +146,6 @@ export class Inbox {
         .deleteFrom('inbox')
         .where('arrival', 'is', null)
         .where('received_at', '<', clock.now() - REMEMBER_MS)
-        .execute(),
-    );
-  }
-
-  /** The time up to which a source, such as a schedule or a channel's history, has been dealt with. */
-  async cursor(name: string): Promise<number | undefined> {
-    const row = await this.#context.connection.db
-      .selectFrom('cursors')
-      .select('at')
-      .where('name', '=', name)
-      .executeTakeFirst();
-    return row?.at;
-  }
-
-  /** Only ever forward. */
-  async moveCursor(name: string, at: number): Promise<void> {
-    await this.#context.connection.write((db) =>
-      db
-        .insertInto('cursors')
-        .values({ name, at })
-        .onConflict((conflict) =>
-          conflict.column('name').doUpdateSet({ at }).where('cursors.at', '<', at),
-        )
         .execute(),
     );
   }

@@ -6,6 +6,7 @@ import { AuditStore } from './audit-store.js';
 import { Backlog } from './backlog.js';
 import { Blobs } from './blobs.js';
 import type { Signals, StoreContext } from './context.js';
+import { Cursors } from './cursors.js';
 import { GoodSkillStore } from './good-skills.js';
 import { HeldRequests, type HeldKind } from './held-requests.js';
 import { Inbox } from './inbox.js';
@@ -30,6 +31,7 @@ export interface Store {
   leases: Leases;
   requests: RequestStore;
   blobs: Blobs;
+  cursors: Cursors;
   inbox: Inbox;
   held<T>(kind: HeldKind): HeldRequests<T>;
   alerts: AlertStore;
@@ -67,6 +69,7 @@ function storeOver(context: StoreContext, signingKey: string | undefined): Store
     leases: new Leases(context),
     requests: new RequestStore(context),
     blobs: new Blobs(connection.db),
+    cursors: new Cursors(context),
     inbox: new Inbox(context),
     held: (kind) => new HeldRequests(context, kind),
     alerts: new AlertStore(context),

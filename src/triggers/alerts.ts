@@ -10,7 +10,7 @@ import type { AlertArrival, InboxEntry, PostedIn } from '../store/inbox.js';
 import type { NewRun } from '../store/new-run.js';
 import { hears, judgeTriggers, messageTriggers, type Match, type Posting } from './match.js';
 import { readBy, readingsOf } from './readings.js';
-import { triggeredRun } from './triggered-run.js';
+import { triggeredRun } from '../service/triggered-run.js';
 import { keepAlert, triggersHearing, withheldListeners } from './withheld.js';
 
 const LOOKUP_MS = 1000;

@@ -6,7 +6,7 @@ import { followUpKey, offeredBy, triggerOf } from '../service/follow-ups.js';
 import type { ServiceParts } from '../service/parts.js';
 import type { AutomaticFix } from '../store/alerts/alert-store.js';
 import type { InboxEntry } from '../store/inbox.js';
-import { triggeredRun } from './triggered-run.js';
+import { triggeredRun } from '../service/triggered-run.js';
 
 /** An alert that waited longer, as for its skill to be mended, may no longer describe its target. */
 const LATEST_START_MS = HOUR_MS;

@@ -1,4 +1,4 @@
-import { withheldSkills, type Catalog } from '../catalog/index.js';
+import { withheldSkills } from '../catalog/index.js';
 import type { Alert } from '../core/alert.js';
 import { explain, SkillrailError, toRunError } from '../core/errors.js';
 import { isObject, type Json } from '../core/json.js';
@@ -16,7 +16,6 @@ import { firstMatches, hearsPeople, judgeContent, messageTriggers } from './matc
 import { readSlackEvent, readWebhook } from './read/index.js';
 import { resolvePages } from './resolve-pages.js';
 import { endsByTrigger } from './readings.js';
-import { schedulesOf, type Schedule } from './schedules.js';
 import { forgetOldKeptAlerts, releaseKeptAlerts } from './withheld.js';
 
 const TICK_MS = 1000;
@@ -29,7 +28,6 @@ const FORGET_EVERY_MS = 3_600_000;
 export class Triggers {
   readonly #currentParts: () => ServiceParts;
   readonly #log: Log;
-  readonly #schedules = new WeakMap<Catalog, Schedule[]>();
   #timer: NodeJS.Timeout | undefined;
   #working: Promise<void> = Promise.resolve();
   #isQueued = false;
@@ -128,8 +126,6 @@ export class Triggers {
       this.#isQueued = false;
       await this.#attempt('The inbox', () => this.#workOnInbox());
       await this.#attempt('The resolve of a page', () => resolvePages(this.#parts));
-      for (const schedule of this.#currentSchedules())
-        await this.#attempt('A schedule', () => schedule.tick());
     });
     return this.#working;
   }
@@ -144,13 +140,6 @@ export class Triggers {
       this.#gathering = undefined;
       if (this.#hasGathered) this.#workSoon();
     }, GATHER_MS).unref();
-  }
-
-  #currentSchedules(): Schedule[] {
-    const catalog = this.#parts.catalog();
-    const schedules = this.#schedules.get(catalog) ?? schedulesOf(this.#parts);
-    this.#schedules.set(catalog, schedules);
-    return schedules;
   }
 
   #store(id: string, alert: Alert, slack: PostedIn | undefined, most: number): Promise<boolean> {

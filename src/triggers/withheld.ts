@@ -9,17 +9,15 @@ import { DAY_MS, formatDuration } from '../core/duration.js';
 import { shorten } from '../core/text.js';
 import { zonedIso } from '../core/time.js';
 import { count } from '../core/wording.js';
-import { topicOf } from '../service/breakages.js';
+import { reportMissed } from '../service/breakages.js';
 import type { ServiceParts } from '../service/parts.js';
 import type { AlertArrival, InboxEntry } from '../store/inbox.js';
-import type { Notice } from '../store/notices.js';
 import { matchContent, whyNotHeard, type Posting } from './match.js';
 
 /** An alert that has not fired again for this long is taken to be over. */
 const FRESH_MS = DAY_MS;
 /** Those of a skill that is never mended must not outlast retention. */
 const KEPT_MS = 7 * FRESH_MS;
-const NOTICES_AN_HOUR = 10;
 
 /** The withheld skills that listen where an alert came from, or that may. */
 export function withheldListeners(catalog: Catalog, posting: Posting | undefined): BrokenSkill[] {
@@ -73,14 +71,6 @@ export async function keepAlert(
     // An alert that keeps firing is reported once a day.
     await reportMissed(parts, skill, { key: `${key} ${Math.floor(receivedAt / FRESH_MS)}`, text });
   }
-}
-
-export function reportMissed(
-  { store, config }: ServiceParts,
-  skill: BrokenSkill,
-  notice: Notice,
-): Promise<void> {
-  return store.notices.add(topicOf(config, skill), notice, NOTICES_AN_HOUR);
 }
 
 /** Puts the alerts of each mended skill back in the inbox. False if there were none. */

@@ -220,7 +220,7 @@ test('posts, alerts, schedules and spend from after the backup are not done or a
     async before({ run, store }) {
       posting = await run('announce');
       await store.inbox.add('response', { kind: 'response', run: posting.id }, 10);
-      await store.inbox.moveCursor('schedule', 1);
+      await store.cursors.move('schedule', 1);
       expect(await store.outbox.deliveries(posting.id)).toMatchObject([{ status: 'queued' }]);
     },
   });
@@ -231,7 +231,7 @@ test('posts, alerts, schedules and spend from after the backup are not done or a
   expect(await putBack({ unfinished: 'cancel' })).toMatchObject({ discarded_alerts: 1 });
   const { store, run } = await open();
   expect(await store.outbox.deliveries(posting.id)).toEqual([]);
-  expect([await store.inbox.waiting(0, 10), await store.inbox.cursor('schedule')]).toEqual([
+  expect([await store.inbox.waiting(0, 10), await store.cursors.get('schedule')]).toEqual([
     [],
     undefined,
   ]);

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '../../core/json.js';
-import type { Inbox } from '../../store/inbox.js';
+import type { Cursors } from '../../store/cursors.js';
 import { readSlackEvent } from '../../triggers/read/index.js';
 import type { Triggers } from '../../triggers/triggers.js';
 import type { ChannelWatcher, WatchContext } from '../channel-watcher.js';
@@ -10,7 +10,7 @@ import { WatchedChannel, type Posted } from './watched-channel.js';
 
 export interface AlertOptions {
   triggers: Pick<Triggers, 'channels' | 'receiveMessage'>;
-  cursors: Pick<Inbox, 'cursor' | 'moveCursor'>;
+  cursors: Cursors;
   catchUpMs: () => number;
 }
 

@@ -5,7 +5,7 @@ import { formatDuration } from '../../core/duration.js';
 import { messageOf } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Clock, Log } from '../../core/ports.js';
-import type { Inbox } from '../../store/inbox.js';
+import type { Cursors } from '../../store/cursors.js';
 import { channelNameIn, type Channels } from '../channels.js';
 import type { Pacer } from '../delivery/pacer.js';
 import { refusalOf } from '../delivery/refusal.js';
@@ -16,7 +16,7 @@ interface Dependencies {
   client: WebClient;
   pacer: Pacer;
   channels: Channels;
-  cursors: Pick<Inbox, 'cursor' | 'moveCursor'>;
+  cursors: Cursors;
   catchUpMs: () => number;
   store: (message: JsonObject) => Promise<void>;
   clock: Clock;
@@ -61,8 +61,8 @@ export class WatchedChannel {
   /** What was posted before the bot first listened is not its business. Gives how far it has read. */
   async begin(): Promise<number> {
     const { cursors, clock } = this.#dependencies;
-    const [cursor, now] = [await cursors.cursor(this.#cursorName), clock.now()];
-    if (cursor === undefined) await cursors.moveCursor(this.#cursorName, now);
+    const [cursor, now] = [await cursors.get(this.#cursorName), clock.now()];
+    if (cursor === undefined) await cursors.move(this.#cursorName, now);
     return cursor ?? now;
   }
 
@@ -179,7 +179,7 @@ export class WatchedChannel {
         `Alerts in ${this.#reference} may have been missed: the gap is longer than ${formatDuration(catchUpMs)}`,
       );
     }
-    await cursors.moveCursor(this.#cursorName, Math.max(from, now - OVERLAP_MS));
+    await cursors.move(this.#cursorName, Math.max(from, now - OVERLAP_MS));
   }
 
   async #find(): Promise<string> {

@@ -7,8 +7,8 @@ import { openingScope } from '../engine/scope.js';
 import { startRenderer } from '../gateway/renderer.js';
 import { assertMayRun } from '../gateway/roles.js';
 import type { ValueTemplate } from '../language/index.js';
-import { newRun, type Order } from '../service/new-run.js';
-import type { ServiceParts } from '../service/parts.js';
+import { newRun, type Order } from './new-run.js';
+import type { ServiceParts } from './parts.js';
 import type { NewRun } from '../store/new-run.js';
 
 export interface Firing extends Pick<Order, 'dedupeKey' | 'conversation' | 'parent' | 'automatic'> {

@@ -4,12 +4,12 @@ import {
   type BrokenSkill,
   type ScheduleTrigger,
   type Skill,
-} from '../catalog/index.js';
-import { HOUR_MS } from '../core/duration.js';
-import { zonedIso } from '../core/time.js';
-import type { ServiceParts } from '../service/parts.js';
-import { triggeredRun } from './triggered-run.js';
-import { reportMissed } from './withheld.js';
+} from '../../catalog/index.js';
+import { HOUR_MS } from '../../core/duration.js';
+import { zonedIso } from '../../core/time.js';
+import { reportMissed } from '../../service/breakages.js';
+import type { ServiceParts } from '../../service/parts.js';
+import { triggeredRun } from '../../service/triggered-run.js';
 
 /** A run this late, as after a quick restart, was not missed. */
 const GRACE_MS = 5 * 60_000;
@@ -53,20 +53,20 @@ export class Schedule {
     const now = clock.now();
     if (now < this.#dueAt) return;
     // A new schedule begins now, and has missed nothing.
-    const doneUntil = (await store.inbox.cursor(this.#name)) ?? now;
+    const doneUntil = (await store.cursors.get(this.#name)) ?? now;
     if ('errors' in this.#skill) return this.#hold(this.#skill, doneUntil, now);
     const recent = this.#lastBetween(Math.max(doneUntil, now - GRACE_MS), now);
     const due =
       recent ??
       (this.#trigger.missed === 'run_once' ? this.#firstBetween(doneUntil, now) : undefined);
     await (due === undefined ? this.#reportSkipped(doneUntil, now) : this.#fire(this.#skill, due));
-    await store.inbox.moveCursor(this.#name, now);
+    await store.cursors.move(this.#name, now);
     this.#dueAt = this.#firstBetween(now, Infinity) ?? Infinity;
   }
 
   /** The cursor stays, so that once the skill is mended `missed` decides on the times gone by. */
   async #hold(skill: BrokenSkill, doneUntil: number, now: number): Promise<void> {
-    await this.#parts.store.inbox.moveCursor(this.#name, doneUntil);
+    await this.#parts.store.cursors.move(this.#name, doneUntil);
     const due = this.#firstBetween(doneUntil, now);
     if (due !== undefined) {
       const { timezone, missed } = this.#trigger;
