@@ -12,7 +12,6 @@ const layers = [
   'engine',
   'steps',
   'service',
-  'triggers',
   'slack',
   'http',
   'mcp',

@@ -16,7 +16,6 @@ import { recordLastGood, restoreLastGood } from '../service/last-good.js';
 import type { ServiceParts } from '../service/parts.js';
 import { openStore } from '../store/index.js';
 import type { Toolbox } from '../tools/index.js';
-import { Triggers } from '../triggers/triggers.js';
 import { loadCheckedCatalog, reloadCatalog } from './catalog.js';
 import { featureList } from './features.js';
 import { createLoops, type Loops } from './loops.js';
@@ -100,7 +99,6 @@ export async function createApp(
       hasTriggers: loaded.catalog.skills.some(({ triggers }) => triggers.length > 0),
     }),
   });
-  const triggers = new Triggers(() => current.parts, log);
   const loops = createLoops(() => current.services, store.signals, log);
   const app: App = Object.assign(loaded, current.services, {
     ports,
@@ -108,7 +106,6 @@ export async function createApp(
     parts: current.parts,
     worker,
     loops,
-    triggers,
     reload,
     reportConfigErrors,
     close,
@@ -168,7 +165,6 @@ export async function createApp(
   }
 
   async function close(graceMs = 0): Promise<void> {
-    await triggers.stop();
     await loops.stop();
     await worker.stop(graceMs);
     sandbox.close();

@@ -114,11 +114,6 @@ export class Bot {
       settings: this.#settings,
       service: app,
       features: (patience) => slackFeatures(app, patience),
-      alerts: {
-        triggers: app.triggers,
-        cursors: app.store.cursors,
-        catchUpMs: () => app.config.alerts.catchUpMs,
-      },
       directory: app.ports.directory,
       threads: app.store.outbox,
       held: app.store.held('slack'),
@@ -132,7 +127,6 @@ export class Bot {
     await this.#route();
     this.#delivery = deliver(app, this.#settings);
     app.worker.serve();
-    app.triggers.serve();
     app.loops.start();
     this.#phase = 'serving';
   }
@@ -168,8 +162,7 @@ export class Bot {
     const { app } = this;
     const lastWordsMs = Math.min(graceMs, LAST_WORDS_MS);
     this.#phase = 'draining';
-    if (graceMs > 0)
-      await Promise.all([app.triggers.stop(), app.loops.stop(), app.worker.stop(graceMs)]);
+    if (graceMs > 0) await Promise.all([app.loops.stop(), app.worker.stop(graceMs)]);
     this.#closing.abort();
     await Promise.all([this.#slack?.stop(), this.#server?.close(lastWordsMs), app.loops.stop()]);
     const giveUpAt = performance.now() + lastWordsMs;
@@ -182,14 +175,14 @@ export class Bot {
 
   async #route(): Promise<void> {
     const { app, metrics } = this;
-    const { config, ports, runs, held, triggers } = app;
+    const { config, ports, runs, held } = app;
     const ofFeatures = await Promise.all(
       featureList.map(async ([name, feature]) => feature.routes?.(app[name], app.parts) ?? []),
     );
     this.#routedConfig = config;
     this.#routes = new Map([
       ...healthRoutes(this.#vitals, ports),
-      ...configuredRoutes(config, { ...ports, runs, held, triggers, metrics, host: this.#host }),
+      ...configuredRoutes(config, { ...ports, runs, held, metrics, host: this.#host }),
       ...ofFeatures.flat(),
       ...mcpRoutes(config, { ...ports, service: app, closing: this.#closing.signal }),
     ]);

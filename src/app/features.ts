@@ -1,3 +1,4 @@
+import { alerts } from '../features/alerts/index.js';
 import { audit } from '../features/audit/index.js';
 import { autonomy } from '../features/autonomy/index.js';
 import { backup } from '../features/backup/index.js';
@@ -9,6 +10,7 @@ import { suggestions } from '../features/suggestions/index.js';
 
 /** Each key names the feature's operations on the app. Commands, help and App Home follow this order. */
 const features = {
+  alerts,
   schedules,
   audit,
   insights,

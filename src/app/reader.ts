@@ -1,6 +1,5 @@
 import { DiagnosticsError, readVariable, type Catalog, type Config } from '../catalog/index.js';
 import { readStore, type Store } from '../store/index.js';
-import { Triggers } from '../triggers/triggers.js';
 import { loadCatalog } from './catalog.js';
 import { createParts, newHolder } from './parts.js';
 import { completePorts, type Ports } from './ports.js';
@@ -13,7 +12,6 @@ export interface Reader extends Services {
   catalog: Catalog;
   ports: Ports;
   store: Store;
-  triggers: Triggers;
   close(): Promise<void>;
 }
 
@@ -39,7 +37,6 @@ export async function openReader(config: Config, overrides: Partial<Ports>): Pro
     catalog,
     ports,
     store,
-    triggers: new Triggers(() => parts, ports.log),
     async close() {
       await toolbox.close();
       await store.close();

@@ -12,7 +12,6 @@ import { pastRuns } from '../service/past-runs.js';
 import { outboxChat } from '../slack/delivery/chat.js';
 import { featureList } from './features.js';
 import type { Ports } from './ports.js';
-import { runHooks } from './run-hooks.js';
 import { stepKinds } from './step-kinds.js';
 
 interface RunnerOptions {
@@ -30,10 +29,7 @@ export function createRunner(parts: ServiceParts, options: RunnerOptions): Runne
   const { observe, revise = (skill) => skill } = ports;
   const { limits, timezone } = config;
   const tools = new Map(options.tools.map((tool) => [tool.name, tool]));
-  const hooks = [
-    ...runHooks(),
-    ...featureList.flatMap(([, feature]) => feature.hooks?.(parts) ?? []),
-  ];
+  const hooks = featureList.flatMap(([, feature]) => feature.hooks?.(parts) ?? []);
   const gateway = new Gateway({
     tools,
     models: ports.models ?? createModels(config.models, ports.fetch, config.limits),

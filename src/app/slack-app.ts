@@ -25,7 +25,11 @@ export function withSlack(settings: SlackSettings, ports: Partial<Ports>): Parti
 export function slackFeatures(app: App, patience: Patience): Promise<SlackFeature[]> {
   return Promise.all(
     featureList.map(
-      async ([name, feature]) => feature.slack?.(patient(() => app[name], patience)) ?? {},
+      async ([name, feature]) =>
+        feature.slack?.(
+          patient(() => app[name], patience),
+          app.store,
+        ) ?? {},
     ),
   );
 }
@@ -39,7 +43,6 @@ export function deliver(app: App, settings: SlackSettings): { stop(): Promise<vo
     service: app,
     outbox: app.store.outbox,
     notices: app.store.notices,
-    storms: app.store.storms,
     admins: () => new Roles(app.config.roles, directory, log).holders('admin'),
     deliverOthers: (context) =>
       Promise.all(featureList.map(async ([, feature]) => feature.deliver?.(app.parts, context))),

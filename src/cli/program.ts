@@ -18,7 +18,6 @@ import { addSampleData } from './commands/sample-data.js';
 import { addStart } from './commands/start.js';
 import { addTest } from './commands/test.js';
 import { addTools } from './commands/tools.js';
-import { addTrigger } from './commands/trigger.js';
 import { addValidate } from './commands/validate.js';
 import { exitCode, exitCodeFor } from '../terminal/exit-codes.js';
 import { printDiagnostics, printJson, say } from '../terminal/output.js';
@@ -38,7 +37,6 @@ const commands = [
   addRun,
   addRuns,
   addApprovals,
-  addTrigger,
   addPause,
   addFeatureCommands,
   addMcp,

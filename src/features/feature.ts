@@ -23,7 +23,7 @@ export interface Feature<Api extends object = object> {
   /** Import the handlers here, and not at the top of the file, so that commands do not load HTTP. */
   routes?(api: Api, parts: ServiceParts): Promise<Route[]>;
   /** Import the listeners here, and not at the top of the file, so that commands do not load Slack. */
-  slack?(api: Api): Promise<SlackFeature>;
+  slack?(api: Api, store: Store): Promise<SlackFeature>;
   /** Sends messages that belong to no run, until the context's signal aborts. One process does so at a time. */
   deliver?(parts: ServiceParts, context: DeliveryContext): Promise<void>;
   commands?(program: Command, cli: Cli<Api>): void;

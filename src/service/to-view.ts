@@ -5,6 +5,7 @@ import { pauseOver, type Pause } from '../core/pause.js';
 import type { Shown } from '../core/request.js';
 import { hasEnded } from '../core/run.js';
 import { progressOf } from '../engine/loop/progress.js';
+import { readAlertTally } from '../store/alert-tally.js';
 import { privateSourcesOf } from '../store/private-sources.js';
 import { clearsRead, type RequestState, type RunState } from '../store/run-state.js';
 import { cleanupViews } from './cleanups.js';
@@ -18,13 +19,16 @@ import { answerViews } from './sources.js';
 type Read = (hash: Hash) => Promise<JsonObject>;
 
 export async function toView(parts: ServiceParts, run: RunState): Promise<RunView> {
-  const { blobs, alerts, runs, retention } = parts.store;
+  const { blobs, context, runs, retention } = parts.store;
   const droppedAt = await retention.droppedAt(run.id);
   const read: Read = async (hash) => (droppedAt ? {} : blobs.json<JsonObject>(hash));
   // Read first, so that a view never claims to be newer than it is.
   const revision = await runs.revision(run.id);
   const trigger = await triggerOf(parts, run);
-  const alert = run.requested.via === 'trigger' ? await alerts.tally(run.id) : undefined;
+  const alert =
+    run.requested.via === 'trigger'
+      ? await readAlertTally(context.connection.db, run.id)
+      : undefined;
   const { requested, ended } = run;
   const left = await leftPostOf(parts, run);
   const leftPost = left && describeLeftPost(left);

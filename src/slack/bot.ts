@@ -7,7 +7,6 @@ import type { Clock, Directory, Fetch, Log } from '../core/ports.js';
 import { patientService, type Patience } from '../service/patience.js';
 import type { Service } from '../service/service.js';
 import type { HeldRequests } from '../store/held-requests.js';
-import { AlertListener, type AlertOptions } from './alerts/listener.js';
 import type { ChannelWatcher } from './channel-watcher.js';
 import { clientOptions, identifyBot, slackLogger, webClient } from './client.js';
 import type { SlackSettings } from './client.js';
@@ -32,7 +31,6 @@ export interface SlackBotOptions {
   service: Service;
   /** Given how a listener waits for Slack's role lookups. */
   features: (patience: Patience) => Promise<SlackFeature[]>;
-  alerts: AlertOptions;
   directory: Directory;
   threads: Threads;
   held: HeldRequests<Body>;
@@ -109,7 +107,6 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   for (const feature of features) feature.listen?.(app, context);
   const watching = { client, identified, directory: options.directory, clock, log };
   const watchers = features.flatMap((feature) => feature.watchChannels?.(watching) ?? []);
-  watchers.push(new AlertListener({ ...options.alerts, ...watching }));
   const tellWatchers = <T>(call: (watcher: ChannelWatcher) => Promise<T>): Promise<T[]> =>
     Promise.all(watchers.map(call));
   const catchUp = (): void => watchers.forEach((watcher) => watcher.catchUp());

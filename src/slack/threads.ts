@@ -7,7 +7,7 @@ import { messageOf, SkillrailError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { Clock, Directory, Fetch } from '../core/ports.js';
 import type { ReadThread, Thread, ThreadQuery } from '../core/threads.js';
-import { toCard } from '../triggers/read/card.js';
+import { toCard } from './read/card.js';
 import { BriefCache } from './brief-cache.js';
 import {
   GRANT_SCOPES,

@@ -2,7 +2,6 @@ import type { Micros } from '../core/money.js';
 import { liveStatuses, type RunStatus } from '../core/run.js';
 import type { StoreContext } from './context.js';
 import { spentOn } from './daily-spend.js';
-import { countWaiting } from './inbox.js';
 
 /** What is not finished, across every process that shares the store. */
 export class Backlog {
@@ -30,10 +29,6 @@ export class Backlog {
       .where('stale', '=', 1)
       .executeTakeFirstOrThrow();
     return count;
-  }
-
-  waitingAlerts(): Promise<number> {
-    return countWaiting(this.#context.connection.db, true);
   }
 
   /** With the reservations of calls that are under way. */

@@ -1,7 +1,4 @@
 import type { Clock } from '../core/ports.js';
-import { AlertStore } from './alerts/alert-store.js';
-import { AlertQueue } from './alerts/queue.js';
-import { Storms } from './alerts/storms.js';
 import { AuditStore } from './audit-store.js';
 import { Backlog } from './backlog.js';
 import { Blobs } from './blobs.js';
@@ -9,13 +6,10 @@ import type { Signals, StoreContext } from './context.js';
 import { Cursors } from './cursors.js';
 import { GoodSkillStore } from './good-skills.js';
 import { HeldRequests, type HeldKind } from './held-requests.js';
-import { Inbox } from './inbox.js';
-import { KeptAlerts } from './kept-alerts.js';
 import { Leases } from './leases.js';
 import { Notices } from './notices.js';
 import { openContext } from './open-context.js';
 import { Outbox } from './outbox.js';
-import { Pages } from './pages.js';
 import { PauseStore } from './pause-store.js';
 import { readContext } from './read-context.js';
 import { RequestStore } from './request-store.js';
@@ -32,13 +26,7 @@ export interface Store {
   requests: RequestStore;
   blobs: Blobs;
   cursors: Cursors;
-  inbox: Inbox;
   held<T>(kind: HeldKind): HeldRequests<T>;
-  alerts: AlertStore;
-  alertQueue: AlertQueue;
-  storms: Storms;
-  pages: Pages;
-  keptAlerts: KeptAlerts;
   goodSkills: GoodSkillStore;
   notices: Notices;
   outbox: Outbox;
@@ -70,13 +58,7 @@ function storeOver(context: StoreContext, signingKey: string | undefined): Store
     requests: new RequestStore(context),
     blobs: new Blobs(connection.db),
     cursors: new Cursors(context),
-    inbox: new Inbox(context),
     held: (kind) => new HeldRequests(context, kind),
-    alerts: new AlertStore(context),
-    alertQueue: new AlertQueue(context),
-    storms: new Storms(context),
-    pages: new Pages(context),
-    keptAlerts: new KeptAlerts(context),
     goodSkills: new GoodSkillStore(context),
     notices: new Notices(context),
     outbox: new Outbox(context),

@@ -71,7 +71,6 @@ export interface Tables {
   votes: { request_id: number; person: string; vote: string };
   /** One row for each distinct thing that a run or a refusal can be found by. `at` is when it began. */
   facets: { entry: string; name: string; value: string; at: number };
-  inbox: { number: Generated<number>; id: string; received_at: number; arrival: string | null };
   cursors: { name: string; at: number };
   /** One row for each run that an alert has started, or waits to start. */
   alerts: {
@@ -102,18 +101,6 @@ export interface Tables {
     /** The backlog that it waits in. */
     storm: string | null;
   };
-  /** Each Slack alert's latest resolve, in case a firing from before that turns up. */
-  resolves: { key: string; level: number; posted: number; received_at: number };
-  storms: {
-    id: string;
-    channel: string | null;
-    changed_at: number;
-    started: number;
-    resolved: number;
-    version: number;
-    /** The version that its summary shows. */
-    shown: number;
-  };
   /** Each page of a run that an alert started. */
   pages: {
     run_id: string;
@@ -129,7 +116,6 @@ export interface Tables {
     arguments: string;
     resolver: string | null;
   };
-  automatic_fixes: { run_id: string; target: string; at: number };
   /** A `skill` of `*` is all of them. */
   pauses: {
     skill: string;
@@ -170,14 +156,6 @@ export interface Tables {
   known_skills: { skill: string; since: number };
   /** Each skill file's last version with no errors. */
   good_skills: { file: string; source: string };
-  kept_alerts: {
-    file: string;
-    key: string;
-    skill: string;
-    source: string;
-    received_at: number;
-    arrival: string;
-  };
   notices: { id: string; topic: string; key: string; at: number; text: string; sent: Flag };
   messages: { run_id: string; key: string; data: string; thread: string | null };
   /** `key` and `due_at` are null once it has been refused. */

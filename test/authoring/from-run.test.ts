@@ -223,7 +223,7 @@ describe('a run that went as it should becomes a passing case', () => {
       text: 'kim@acme.io',
       labels: {},
     };
-    const shown = await app.settle({ id: await app.triggers.fire('job', alert) });
+    const shown = await app.settle({ id: await app.alerts.fire('job', alert) });
     await addCase(
       await app.answer(await app.answer(shown, 'UADMIN1', 'revise', 'Less'), 'UADMIN1', 'send'),
     );

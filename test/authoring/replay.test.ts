@@ -280,7 +280,7 @@ describe('an unchanged skill shows no difference', () => {
       text: 'Slow',
       labels: { pod: 'a' },
     };
-    const run = await app.settle({ id: await app.triggers.fire('job', alert) });
+    const run = await app.settle({ id: await app.alerts.fire('job', alert) });
     expect(run.outputs.found.labels).toEqual({ pod: 'a' });
     await expectSame(run, 'completed');
   });

@@ -126,7 +126,7 @@ test("a trigger's input that grows past input_bytes ends its run with the reason
     labels: {},
     fingerprint: 'a',
   };
-  const { error } = await settle({ id: await app.triggers.fire('heavy', alert) });
+  const { error } = await settle({ id: await app.alerts.fire('heavy', alert) });
   expect(error.fix).toContain('limits.input_bytes');
 });
 

@@ -6,7 +6,7 @@ import { parseJson, stringifyJson } from '../../src/core/json-text.js';
 import { LongNumber } from '../../src/core/numbers.js';
 import * as language from '../../src/language/index.js';
 import { tokenize } from '../../src/tools/database/analysis/tokens.js';
-import { readSlackEvent, readWebhook } from '../../src/triggers/read/index.js';
+import { readSlackEvent, readWebhook } from '../../src/features/alerts/read/index.js';
 import { fixture, post } from '../triggers/read/messages.js';
 import { isLong, SEED } from './form.js';
 

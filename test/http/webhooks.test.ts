@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { Inbox } from '../../src/features/alerts/store/inbox.js';
 import { startWorkspace } from '../slack/workspace.js';
 import { eventually } from '../support/cli.js';
 import { call, head, sendUnfinished, webhookToken as token } from './client.js';
@@ -23,12 +24,12 @@ async function setUp(limits = {}) {
     config: { http: { webhook_token: token }, limits },
   });
   // With nothing acting on them, what is stored stays in the inbox.
-  await workspace.bot().app.triggers.stop();
+  await workspace.bot().app.loops.stop();
   return {
     ...workspace,
     post: (options, path = PATH) =>
       call(workspace.bot().url + path, { token, body: firing, ...options }),
-    stored: async () => (await workspace.bot().app.store.inbox.waiting(0, 10)).length,
+    stored: async () => (await new Inbox(workspace.bot().app.store.context).waiting(0, 10)).length,
   };
 }
 

@@ -28,7 +28,7 @@ async function start(trigger = BY_WEBHOOK, others = {}) {
   const reload = () => bot().reload({ config: bot().app.config, env: {} });
   /** Resolves once all that has arrived is acted on, and the admins have all that they are owed. */
   const quiet = async () => {
-    await bot().app.triggers.work();
+    await bot().app.loops.run('alerts', 'schedules');
     await eventually(async () => !(await bot().app.store.notices.next()));
   };
   return {
@@ -167,7 +167,7 @@ describe('with no good version', () => {
     const channel = slack.channel('alerts').id;
     const resolved = message('DiskFull', { channel, state: 'RESOLVED' });
     for (const event of [message('DiskFull', { channel }), resolved]) {
-      await bot().app.triggers.receiveMessage(event);
+      await bot().app.alerts.receiveMessage(event);
       await quiet();
     }
     await edit(good(IN_ALERTS));

@@ -26,8 +26,8 @@ async function started(project, work = (_app): unknown => undefined, ports = {})
 }
 
 async function answerToAlert(app) {
-  await app.triggers.receiveWebhook(webhook({ alertname: app.ports.ids.next() }));
-  await app.triggers.work();
+  await app.alerts.receiveWebhook(webhook({ alertname: app.ports.ids.next() }));
+  await app.loops.run('alerts', 'schedules');
   const [run] = await app.runs.list({ limit: 1 });
   if (run?.status !== 'queued') return undefined;
   await app.worker.settle(run.id);

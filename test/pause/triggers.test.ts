@@ -33,8 +33,8 @@ test('triggered runs that were held go on at their usual rate', async () => {
     skills: { respond: { trigger: { type: 'webhook' }, steps } },
     config: { limits: { trigger_runs_per_minute: 2 } },
   });
-  for (const alertname of 'abcde') await bot.app.triggers.receiveWebhook(webhook({ alertname }));
-  await bot.app.triggers.work();
+  for (const alertname of 'abcde') await bot.app.alerts.receiveWebhook(webhook({ alertname }));
+  await bot.app.loops.run('alerts', 'schedules');
   await bot.app.pauses.pause(null, admin);
   bot.clock.jump(10 * MINUTE);
   await bot.runs();

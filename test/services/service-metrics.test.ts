@@ -292,8 +292,8 @@ test('the first response blames the release that went live in production, and ch
     [{ alertname: 'HighErrorRate', service: 'checkout', env: 'prod' }],
   );
   body.alerts[0].generatorURL = `${server.url}/graph?g0.expr=error_ratio+%3E+0.05`;
-  await bot.triggers.receiveWebhook(body);
-  await bot.triggers.work();
+  await bot.alerts.receiveWebhook(body);
+  await bot.loops.run('alerts', 'schedules');
   const { outputs } = await bot.waitOut((await bot.runs.list({ limit: 1 }))[0]);
 
   expect(outputs.report).toMatch(/Error rate is high\*\* since 08:4\d: 20%, usually 0%/);

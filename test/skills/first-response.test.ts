@@ -16,8 +16,8 @@ async function open(config = {}, ports = {}) {
   });
   const bot = await shippedProject(config).open({ env: {}, chat: () => ({ send }), ...ports });
   const start = async (body) => {
-    await bot.triggers.receiveWebhook(body);
-    await bot.triggers.work();
+    await bot.alerts.receiveWebhook(body);
+    await bot.loops.run('alerts', 'schedules');
     return bot.runs.list({ skill: 'incident-first-response', limit: 100 });
   };
   return { bot, posts, start };
@@ -187,8 +187,8 @@ describe('the service is the workload, and only a Deployment is restarted', () =
       {},
       { directory: { ...fakeDirectory(), channelName: async () => 'alerts' } },
     );
-    await bot.triggers.receiveMessage(groupPost(['alertname', 'namespace'], [crashing(POD)]));
-    await bot.triggers.work();
+    await bot.alerts.receiveMessage(groupPost(['alertname', 'namespace'], [crashing(POD)]));
+    await bot.loops.run('alerts', 'schedules');
     const run = await bot.settle((await bot.runs.list({ limit: 1 }))[0]);
     expect(run.outputs).toMatchObject({
       service: 'checkout',

@@ -14,8 +14,8 @@ test('the first response notifies once, and tells #incidents once, of an outage 
   const app = await shippedProject({ connectors: { pagerduty } }).open({ clock, chat });
   const statuses = [];
   for (let repeat = 0; repeat < 2; repeat++) {
-    await app.triggers.receiveWebhook(fires('Down'));
-    await app.triggers.work();
+    await app.alerts.receiveWebhook(fires('Down'));
+    await app.loops.run('alerts', 'schedules');
     const [run] = await app.runs.list({ limit: 1 });
     statuses.push((await app.settle(run)).status);
     clock.jump(4 * HOUR);

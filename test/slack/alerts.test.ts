@@ -86,7 +86,7 @@ test('over HTTP, 200 means stored, and a retry, an edit or a DM adds nothing', a
   for (const event of [alert, alert, { ...edit, previous_message: alert }, dm])
     expect((await sendEvent(workspace, event)).status).toBe(200);
   await reply(alert, 'Looked into it');
-  await workspace.bot().app.triggers.work();
+  await workspace.bot().app.loops.run('alerts', 'schedules');
   expect((await runs()).map((run) => run.alert?.count)).toEqual([1]);
 });
 

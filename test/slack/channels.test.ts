@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { Inbox } from '../../src/features/alerts/store/inbox.js';
 import { eventually } from '../support/cli.js';
 import { doctor, installed, lines } from '../doctor/support.js';
 import { HOUR } from '../support/fakes.js';
@@ -92,9 +93,9 @@ test("a lookup that hangs for a channel's alert holds up no webhook", async () =
   const { bot, fire, hold, reply, runs } = await startOnCall({ skills });
   const release = hold('conversations.info');
   const alert = fire('DiskFull');
-  await eventually(() => bot().app.store.backlog.waitingAlerts());
+  await eventually(() => new Inbox(bot().app.store.context).count());
   const fixture = new URL('../triggers/fixtures/webhook-grafana-firing.json', import.meta.url);
-  await bot().app.triggers.receiveWebhook(JSON.parse(readFileSync(fixture, 'utf8')));
+  await bot().app.alerts.receiveWebhook(JSON.parse(readFileSync(fixture, 'utf8')));
   await eventually(async () => (await runs()).length > 0);
   expect(await runs()).toMatchObject([{ skill: { name: 'page' } }]);
   release();

@@ -33,7 +33,7 @@ test.each([[[undefined]], [[['bots']]], [[['bots', 'B01ALERTS']]]])(
     expect(textOf(await reply(post('B01STRANGER'), 'Looked into it'))).toContain(
       '/restart was not run automatically: the alert is from B01STRANGER',
     );
-    await bot().app.triggers.work();
+    await bot().app.loops.run('alerts', 'schedules');
     expect(await runs()).toHaveLength(1);
     expect(fix.calls).toEqual([]);
   },

@@ -26,7 +26,7 @@ async function startPaging(limits = {}) {
     ...workspace,
     pager,
     pagerHas: (...states) => eventually(() => pager.states().join() === states.join()),
-    hook: (body) => workspace.bot().app.triggers.receiveWebhook(body),
+    hook: (body) => workspace.bot().app.alerts.receiveWebhook(body),
   };
 }
 

@@ -26,7 +26,7 @@ async function start(respond: string, { answer, ...options } = {}) {
   return {
     ...workspace,
     fix,
-    hook: () => bot().app.triggers.receiveWebhook(crash),
+    hook: () => bot().app.alerts.receiveWebhook(crash),
     firstIn: (channel: string) => slack.until(() => member.messages(channel)[0]),
     reports: () => member.messages('reports').map(textOf),
   };

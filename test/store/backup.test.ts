@@ -1,4 +1,5 @@
 import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { Inbox } from '../../src/features/alerts/store/inbox.js';
 import { AutonomyStore } from '../../src/features/autonomy/store.js';
 import { backUp } from '../../src/store/backup.js';
 import { restore } from '../../src/features/backup/restore/restore.js';
@@ -219,7 +220,7 @@ test('posts, alerts, schedules and spend from after the backup are not done or a
   const { project, app, open, putBack } = await setUp({
     async before({ run, store }) {
       posting = await run('announce');
-      await store.inbox.add('response', { kind: 'response', run: posting.id }, 10);
+      await new Inbox(store.context).add('response', { kind: 'response', run: posting.id }, 10);
       await store.cursors.move('schedule', 1);
       expect(await store.outbox.deliveries(posting.id)).toMatchObject([{ status: 'queued' }]);
     },
@@ -231,10 +232,10 @@ test('posts, alerts, schedules and spend from after the backup are not done or a
   expect(await putBack({ unfinished: 'cancel' })).toMatchObject({ discarded_alerts: 1 });
   const { store, run } = await open();
   expect(await store.outbox.deliveries(posting.id)).toEqual([]);
-  expect([await store.inbox.waiting(0, 10), await store.cursors.get('schedule')]).toEqual([
-    [],
-    undefined,
-  ]);
+  expect([
+    await new Inbox(store.context).waiting(0, 10),
+    await store.cursors.get('schedule'),
+  ]).toEqual([[], undefined]);
   expect(project.query('SELECT micros FROM daily_spend', STATE)).toEqual([{ micros: 100_000 }]);
   expect(Number((await run('refund')).requests[0].id)).toBe(Number(lost.requests[0].id) + 1);
 });

@@ -96,9 +96,9 @@ test('an alert that fires at all three starts one run', async () => {
   const steps = [{ id: 'a', action: 'echo' }];
   const { apps, each } = await three({ steps, trigger: { type: 'webhook' } });
   await each((app, i) =>
-    app.triggers.receiveWebhook({ ...webhook({ alertname: 'Down' }), externalURL: `am-${i}` }),
+    app.alerts.receiveWebhook({ ...webhook({ alertname: 'Down' }), externalURL: `am-${i}` }),
   );
-  await each((app) => app.triggers.work());
+  await each((app) => app.loops.run('alerts', 'schedules'));
   expect(await apps[0].runs.list({ limit: 9 })).toHaveLength(1);
 });
 
@@ -108,9 +108,9 @@ test('a schedule that all three keep starts one run', async () => {
     trigger: { type: 'schedule', cron: '0 9 * * *' },
   };
   const { apps, each, clock } = await three(job, { now: Date.parse('2026-01-05T08:59:00Z') });
-  await each((app) => app.triggers.work());
+  await each((app) => app.loops.run('alerts', 'schedules'));
   clock.jump(120_000);
-  await each((app) => app.triggers.work());
+  await each((app) => app.loops.run('alerts', 'schedules'));
   expect(await apps[0].runs.list({ limit: 9 })).toHaveLength(1);
 });
 

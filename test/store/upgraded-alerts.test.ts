@@ -59,7 +59,7 @@ test('an edit resolves an alert from before the upgrade, whatever its words', as
 
 test('an alert that was in the inbox at the upgrade pages', async () => {
   const bot = await startPaging();
-  await bot.app.triggers.receiveWebhook(fires('Down'));
+  await bot.app.alerts.receiveWebhook(fires('Down'));
   await asFormat3(bot);
   await bot.runs();
   expect(bot.paged()).toEqual(['Down']);

@@ -93,7 +93,7 @@ test("the paging service's card joins the run that paged", async () => {
 test('an acknowledged alert outlives a restart and an outage of the lookups', async () => {
   const bot = await listening([inAlerts, { type: 'webhook' }]);
   bot.directory.down = true;
-  await bot.app.triggers.receiveMessage(message('HighLatency api'));
+  await bot.app.alerts.receiveMessage(message('HighLatency api'));
   await bot.restart();
   expect(await bot.hear(webhook({ alertname: 'Other' }))).toHaveLength(1);
   bot.directory.down = false;

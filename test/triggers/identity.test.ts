@@ -1,3 +1,5 @@
+import { Inbox } from '../../src/features/alerts/store/inbox.js';
+import { readAlertTally } from '../../src/store/alert-tally.js';
 import { skillrail } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { groupBody, groupPost } from './read/groups.js';
@@ -31,7 +33,7 @@ async function listening(triggers) {
     }
     return Promise.all(
       (await bot.runs()).map(async ({ id, skill, outputs }) => {
-        const tally = await bot.app.store.alerts.tally(id);
+        const tally = await readAlertTally(bot.app.store.context.connection.db, id);
         return `${skill.name ?? skill}: ${outputs.seen.title}${tally.resolvedAt ? ' ✓' : ''}`;
       }),
     );
@@ -206,7 +208,7 @@ test('an alert that waited in the inbox of an earlier release runs', async () =>
     text: 'Old',
     labels: {},
   };
-  await bot.app.store.inbox.add('webhook:old', { kind: 'alert', alert }, Infinity);
+  await new Inbox(bot.app.store.context).add('webhook:old', { kind: 'alert', alert }, Infinity);
   expect(await bot.runs()).toMatchObject([
     {
       status: 'completed',

@@ -103,7 +103,7 @@ describe('L3', () => {
     bot.project.writeSkill('respond', { ...skills.respond, stpes: [] });
     await reload();
     expect(await bot.hear(crash())).toEqual([]);
-    expect((await bot.app.triggers.explain(crash())).reasons).toEqual([
+    expect((await bot.app.alerts.explain(crash())).reasons).toEqual([
       expect.stringContaining('/respond may listen for it, but has errors.'),
     ]);
 

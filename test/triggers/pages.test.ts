@@ -105,8 +105,8 @@ test('a resolve waits for the page that is on its way', async () => {
     event.event_action === 'trigger' && new Promise((resolve) => (release = resolve));
   const paging = bot.hear(fires('Down'));
   await eventually(() => release);
-  await bot.app.triggers.receiveWebhook(ends('Down'));
-  await bot.app.triggers.work();
+  await bot.app.alerts.receiveWebhook(ends('Down'));
+  await bot.app.loops.run('alerts', 'schedules');
   expect(await bot.app.runs.list({ limit: 10 })).toHaveLength(1);
   release();
   await paging;
@@ -229,13 +229,11 @@ test('two bots on one state send each page and each resolve once', async () => {
   const apps = [bot.app, await bot.project.open({ clock, directory, tools: [echo, fix] })];
   for (const app of apps) {
     app.worker.serve();
-    app.triggers.serve();
+    app.loops.start();
   }
   const names = ['A', 'B', 'C', 'D', 'E', 'F'];
   const toBoth = (body) =>
-    Promise.all(
-      apps.flatMap((app) => names.map((name) => app.triggers.receiveWebhook(body(name)))),
-    );
+    Promise.all(apps.flatMap((app) => names.map((name) => app.alerts.receiveWebhook(body(name)))));
   const count = (state) => bot.pager.states().filter((one) => one === state).length;
   for (const outages of [1, 2]) {
     await toBoth(fires);

@@ -35,8 +35,8 @@ async function busyBot({ skills = { command, responder }, limits = {} } = {}) {
     },
     async fire(severity, times = 1) {
       for (let i = 0; i < times; i++)
-        await app.triggers.receiveWebhook(webhook({ alertname: `Alert${++alerts}`, severity }));
-      await app.triggers.work();
+        await app.alerts.receiveWebhook(webhook({ alertname: `Alert${++alerts}`, severity }));
+      await app.loops.run('alerts', 'schedules');
     },
     finish,
     /** Ends a run, and waits for another to take its place. */

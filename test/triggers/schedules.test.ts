@@ -17,7 +17,7 @@ async function scheduled(trigger, from) {
     for (let passed = 0; passed < ms; passed += 4 * MINUTE) {
       bot.clock.jump(4 * MINUTE);
       if (passed % (20 * MINUTE) === 0) await bot.restart();
-      await bot.app.triggers.work();
+      await bot.app.loops.run('alerts', 'schedules');
     }
     await bot.runs();
     return bot.echo.calls;
@@ -65,6 +65,9 @@ test('two processes on one state start one run', async () => {
   const { bot } = await scheduled({ cron: '0 9 * * *' }, '2026-01-05T13:59:00Z');
   const second = await bot.project.open({ clock: bot.clock, tools: [bot.echo] });
   bot.clock.jump(2 * MINUTE);
-  await Promise.all([bot.app.triggers.work(), second.triggers.work()]);
+  await Promise.all([
+    bot.app.loops.run('alerts', 'schedules'),
+    second.loops.run('alerts', 'schedules'),
+  ]);
   expect(await bot.runs()).toHaveLength(1);
 });

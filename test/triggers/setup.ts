@@ -64,7 +64,7 @@ export async function setUp({ now, ...project }) {
       const { app } = bot;
       let runs = [];
       for (let round = 0; round < 2; round++) {
-        await app.triggers.work();
+        await app.loops.run('alerts', 'schedules');
         runs = await Promise.all((await app.runs.list({ limit: 1000 })).reverse().map(app.settle));
       }
       return runs;
@@ -72,8 +72,8 @@ export async function setUp({ now, ...project }) {
     hear: async (...events) => {
       for (const event of events)
         await (event.alerts
-          ? bot.app.triggers.receiveWebhook(event)
-          : bot.app.triggers.receiveMessage(event));
+          ? bot.app.alerts.receiveWebhook(event)
+          : bot.app.alerts.receiveMessage(event));
       return bot.runs();
     },
   };

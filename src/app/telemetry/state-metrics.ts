@@ -55,16 +55,6 @@ export function stateGauges(app: Reader, bot: BotStatus): Gauge[] {
       read: () => backlog.unshownRuns(),
     },
     {
-      name: 'waiting_alerts',
-      help: 'Alerts that are stored and not acted on.',
-      read: () => backlog.waitingAlerts(),
-    },
-    {
-      name: 'kept_alerts',
-      help: 'Alerts that wait for a withheld skill.',
-      read: () => app.store.keptAlerts.count(),
-    },
-    {
       name: 'spent_today_usd',
       help: "Today's spend, with reservations.",
       read: async () => toUsd(await backlog.spentOn(today())),

@@ -7,7 +7,7 @@ import type { Completion } from '../../core/model.js';
 import { Deferred } from '../../core/ports.js';
 import type { Secrets } from '../../core/secrets.js';
 import type { Inspection } from '../../core/tool.js';
-import { ALERT_RESOLVED } from '../../store/pages.js';
+import { ALERT_RESOLVED } from '../../features/alerts/store/pages.js';
 import type { Hindsight } from '../../gateway/hindsight.js';
 import {
   Needless,

@@ -45,7 +45,7 @@ export async function rehearse(
 
 async function start({ app, test }: Rehearsal, skill: Skill): Promise<RunId> {
   const { user, inputs, alert, fromRun, name } = test;
-  if (alert) return app.triggers.fire(skill.name, alert);
+  if (alert) return app.alerts.fire(skill.name, alert);
   if (fromRun) return startFromRun(app, fromRun, { skill, inputs, user });
   const actor = { id: user.id, via: 'cli' } as const;
   return (await app.runs.start({ skill: skill.name, inputs, actor, dedupeKey: name })).id;

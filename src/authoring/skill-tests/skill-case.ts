@@ -15,7 +15,7 @@ import type { SourceFile } from '../../catalog/source-file.js';
 import { noSuch } from '../../catalog/suggest.js';
 import type { YamlNode } from '../../catalog/yaml/node.js';
 import type { Alert } from '../../core/alert.js';
-import { isHeartbeat, severityOf } from '../../triggers/read/index.js';
+import { isHeartbeat, severityOf } from '../../features/alerts/read/index.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import type { Choice } from '../../core/request.js';
 import { endStatuses } from '../../core/run.js';

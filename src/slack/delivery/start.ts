@@ -6,7 +6,6 @@ import type { Person } from '../../core/people.js';
 import type { Clock, Directory, Fetch, Log } from '../../core/ports.js';
 import type { Secrets } from '../../core/secrets.js';
 import type { Service } from '../../service/service.js';
-import type { Storms } from '../../store/alerts/storms.js';
 import type { Notices } from '../../store/notices.js';
 import type { Outbox } from '../../store/outbox.js';
 import { webClient, type SlackSettings } from '../client.js';
@@ -17,14 +16,12 @@ import type { Outgoing } from './outgoing.js';
 import { Pacer } from './pacer.js';
 import { Places } from './places.js';
 import { SlackApi } from './slack-api.js';
-import { deliverStorms } from './storms.js';
 
 export interface DeliveryOptions {
   settings: SlackSettings;
   service: Service;
   outbox: Outbox;
   notices: Notices;
-  storms: Storms;
   /** Sends the features' own messages, for as long as this process delivers. */
   deliverOthers: (context: DeliveryContext) => Promise<unknown>;
   admins: () => Promise<Person[]>;
@@ -116,6 +113,5 @@ async function dispatch(options: DeliveryOptions, signal: AbortSignal): Promise<
     new Dispatcher({ ...shared, courierFor }).run(),
     deliverNotices({ ...shared, courierFor }),
     options.deliverOthers({ ...shared, courierFor }),
-    deliverStorms({ ...shared, courierFor }),
   ]);
 }

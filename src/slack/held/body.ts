@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../core/json.js';
 import type { Secrets } from '../../core/secrets.js';
-import { objectOf } from '../../triggers/read/loose.js';
+import { objectOf } from '../read/loose.js';
 
 /** A request as Slack sent it: a command, a click, a form, a shortcut or an event. */
 export type Body = JsonObject;

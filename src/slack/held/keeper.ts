@@ -5,7 +5,7 @@ import { messageOf, SkillrailError } from '../../core/errors.js';
 import type { Clock, Log } from '../../core/ports.js';
 import { Secrets } from '../../core/secrets.js';
 import type { HeldRequests } from '../../store/held-requests.js';
-import { objectOf } from '../../triggers/read/loose.js';
+import { objectOf } from '../read/loose.js';
 import { settlesWithin } from '../settles-within.js';
 import { keyOf, storable, type Body } from './body.js';
 

@@ -6,7 +6,7 @@ import type { Clock, Fetch, Log } from '../../core/ports.js';
 import { Unanswered } from '../../gateway/lookups.js';
 import type { Service } from '../../service/service.js';
 import type { HeldRequest, HeldRequests } from '../../store/held-requests.js';
-import { objectOf } from '../../triggers/read/loose.js';
+import { objectOf } from '../read/loose.js';
 import { refusalOf } from '../delivery/refusal.js';
 import { noticeView } from '../views/form.js';
 import { message, notice, type Message } from '../views/text.js';

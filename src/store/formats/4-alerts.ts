@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import type { CallFinished, CallStarted } from '../../core/events.js';
+import { sha256 } from '../../core/hash.js';
 import { UNKNOWN } from '../../core/urgency.js';
 import { Blobs } from '../blobs.js';
-import { pageName } from '../pages.js';
 import { eventsAfter } from '../read-events.js';
 import type { Db } from '../schema.js';
 import { primary, required } from './columns.js';
@@ -108,7 +108,7 @@ async function indexOpenPages(db: Db): Promise<void> {
         .values({
           run_id: runId,
           call_key: key,
-          name: pageName(PAGING_TOOL, incident_id),
+          name: sha256(JSON.stringify([PAGING_TOOL, incident_id])),
           level: UNKNOWN,
           state: 'open',
           incident: incident_id,

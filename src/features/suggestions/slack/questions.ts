@@ -1,7 +1,7 @@
 import type { App, MessageShortcut } from '@slack/bolt';
 import { mentionOf } from '../../../slack/listeners/mentions.js';
 import { SHORTCUT } from '../../../slack/manifest.js';
-import { toCard } from '../../../triggers/read/card.js';
+import { toCard } from '../../../slack/read/card.js';
 import { eventKey } from '../../../slack/held/body.js';
 import { settlesWithin } from '../../../slack/settles-within.js';
 import type { Suggester } from '../suggest.js';

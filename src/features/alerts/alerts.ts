@@ -1,0 +1,103 @@
+import { withheldSkills } from '../../catalog/index.js';
+import type { Alert } from '../../core/alert.js';
+import { SkillrailError } from '../../core/errors.js';
+import { isObject, type Json } from '../../core/json.js';
+import { raiseLimit } from '../../core/limits.js';
+import type { RunId } from '../../core/run.js';
+import type { ServiceParts } from '../../service/parts.js';
+import { InboxWorker } from './inbox-worker.js';
+import type { AlertParts } from './parts.js';
+import { withAlerts } from './store/index.js';
+import type { PostedIn } from './store/inbox.js';
+import { messageId, runForAlert } from './hear.js';
+import { explainEvent, type Explanation } from './explain.js';
+import { firstMatches, hearsPeople, judgeContent, messageTriggers } from './match.js';
+import { readSlackEvent, readWebhook } from './read/index.js';
+import { endsByTrigger } from './readings.js';
+
+/** Turns alerts into runs. An alert is stored first, and acted on from the store. */
+export class Alerts {
+  readonly #parts: AlertParts;
+  readonly #worker: InboxWorker;
+
+  constructor(parts: ServiceParts) {
+    this.#parts = { ...parts, store: withAlerts(parts.store) };
+    this.#worker = new InboxWorker(this.#parts);
+  }
+
+  /** How far back a channel's history is read after a gap. */
+  catchUpMs(): number {
+    return this.#parts.config.alerts.catchUpMs;
+  }
+
+  /** The channels that some skill listens in, each as `#name` or an id. */
+  channels(): string[] {
+    return [...new Set(messageTriggers(this.#parts.catalog()).map(({ channel }) => channel))];
+  }
+
+  /** A Slack `message` event, live or from history, that is not the bot's own. Resolves once it is safe to acknowledge. */
+  async receiveMessage(event: Json): Promise<void> {
+    const catalog = this.#parts.catalog();
+    const listening = messageTriggers(catalog);
+    const mayListen = withheldSkills(catalog).some(({ mayHearAnything }) => mayHearAnything);
+    const reading =
+      listening.length > 0 || mayListen ? readSlackEvent(event, endsByTrigger(catalog)) : undefined;
+    if (reading?.kind !== 'alert') return;
+    const { alert, channel, ts, sender } = reading;
+    if (!sender.botId && !listening.some(hearsPeople)) return;
+    const editedTs =
+      reading.edited && isObject(event) && typeof event.ts === 'string' ? event.ts : undefined;
+    // A message that an edit resolves arrives twice under one `ts`. Slack does not wait, so there is no "full".
+    await this.#store(
+      messageId({ channel, ts }, alert.state),
+      alert,
+      { channel, ts, editedTs, sender },
+      Infinity,
+    );
+  }
+
+  /** Throws `invalid_input` for a body that is no alert, and `limit_exceeded` when too many wait. */
+  async receiveWebhook(body: Json): Promise<void> {
+    const { ids, config } = this.#parts;
+    for (const alert of readWebhook(body)) {
+      if (await this.#store(`webhook:${ids.next()}`, alert, undefined, config.limits.queued_runs))
+        continue;
+      throw new SkillrailError('limit_exceeded', 'Too many alerts are waiting.', {
+        fix: raiseLimit('queued_runs'),
+      });
+    }
+  }
+
+  async explain(body: Json): Promise<Explanation> {
+    return this.#parts.secrets.redact(await explainEvent(this.#parts, body));
+  }
+
+  /** For skill tests: starts one skill on an alert, wherever its triggers listen. Throws if none matches. */
+  async fire(name: string, alert: Alert): Promise<RunId> {
+    const { catalog, store, ids } = this.#parts;
+    const verdicts = catalog()
+      .skills.filter((skill) => skill.name === name)
+      .flatMap((skill) =>
+        skill.triggers.flatMap((trigger) =>
+          trigger.type === 'schedule' ? [] : judgeContent(skill, trigger, alert),
+        ),
+      );
+    const [match] = firstMatches(verdicts);
+    if (match) return store.runs.create(await runForAlert(this.#parts, match, alert, ids.next()));
+    const reasons = verdicts.map((verdict) => (verdict.matches ? '' : ` ${verdict.reason}`));
+    throw new SkillrailError(
+      'invalid_input',
+      `No trigger of /${name} matches the alert.${reasons.join('')}`,
+    );
+  }
+
+  /** Acts on the alerts that are stored. */
+  work(): Promise<void> {
+    return this.#worker.work();
+  }
+
+  #store(id: string, alert: Alert, slack: PostedIn | undefined, most: number): Promise<boolean> {
+    const { store, secrets } = this.#parts;
+    return store.inbox.add(id, { kind: 'alert', alert: secrets.redact(alert), slack }, most);
+  }
+}

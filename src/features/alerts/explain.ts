@@ -1,0 +1,129 @@
+import type { Alert } from '../../core/alert.js';
+import { isObject, type Json } from '../../core/json.js';
+import type { ServiceParts } from '../../service/parts.js';
+import { postingOf } from './hear.js';
+import { hears, hearsPeople, judgeTriggers, type Posting, type Verdict } from './match.js';
+import { readSlackEvent, readWebhook } from './read/index.js';
+import { endsByTrigger, readingsOf } from './readings.js';
+import { withheldListeners } from './withheld.js';
+
+type Shown = 'source' | 'labels' | 'fingerprint' | 'severity' | 'heartbeat';
+
+export interface Explanation extends Partial<Pick<Alert, Shown>> {
+  state: Alert['state'] | 'ignored';
+  text: string;
+  /** Those that it would start, were it not a repeat. */
+  skills: string[];
+  reasons: string[];
+  /** The event's other alerts, when it holds several problems or triggers read it differently. */
+  others?: Explanation[];
+}
+
+/** What a Slack event or a webhook body would do, by the rules that act on a real one. */
+export async function explainEvent(parts: ServiceParts, body: Json): Promise<Explanation> {
+  const reading = isSlackEvent(body)
+    ? readSlackEvent(body, endsByTrigger(parts.catalog()))
+    : undefined;
+  if (reading?.kind === 'ignored')
+    return { state: 'ignored', text: reading.text, skills: [], reasons: [reading.reason] };
+
+  const posting = reading && (await postingOf(parts, reading));
+  const alerts = reading ? [reading.alert] : readWebhook(body);
+  return alerts
+    .flatMap((alert) => explainAlert(parts, alert, posting))
+    .reduce((first, other) => ({ ...first, others: [...(first.others ?? []), other] }));
+}
+
+function isSlackEvent(body: Json): boolean {
+  return (
+    isObject(body) &&
+    [body, body.event].some(
+      (one) => isObject(one) && (one.type === 'message' || one.type === 'event_callback'),
+    )
+  );
+}
+
+function explainAlert(
+  parts: ServiceParts,
+  alert: Alert,
+  posting: Posting | undefined,
+): Explanation[] {
+  const verdicts = judgeTriggers(parts.catalog().skills, alert, posting);
+  if (
+    posting &&
+    'roles' in posting.sender &&
+    !verdicts.some(({ trigger }) => hearsPeople(trigger))
+  ) {
+    const reasons = ['A person wrote it, and no trigger lists a role under "from".'];
+    return [{ ...shown(alert), state: 'ignored', reasons }];
+  }
+  if (alert.causedBy) {
+    const reasons = [
+      `It is the card of the page that run ${alert.causedBy} sent, and joins that run.`,
+    ];
+    return [{ ...shown(alert), reasons }];
+  }
+
+  const heard = verdicts.filter(({ trigger }) => hears(trigger, posting));
+  const unheard = verdicts.filter((verdict) => !heard.includes(verdict));
+  const remarks = [...unheard.map(describe), ...remarksOn(parts, verdicts, posting)];
+  const readings =
+    heard.length > 0 ? readingsOf(alert, heard) : [{ alert, verdicts: [], starts: [] }];
+  return readings.map((reading, index) => {
+    const isResolved = reading.alert.state === 'resolved';
+    const declared =
+      reading.alert === alert
+        ? []
+        : reading.verdicts.map(
+            ({ skill }) => `/${skill.name} reads it by its trigger's own "key" or "resolve".`,
+          );
+    const reasons = isResolved
+      ? ['A resolve closes the runs of its alert, and starts none.']
+      : [...reading.verdicts.map(describe), ...(index === 0 ? remarks : [])];
+    return {
+      ...shown(reading.alert),
+      skills: reading.starts.map(({ skill }) => skill.name),
+      reasons: [...declared, ...reasons],
+    };
+  });
+}
+
+function shown({
+  state,
+  text,
+  source,
+  labels,
+  fingerprint,
+  severity,
+  heartbeat,
+}: Alert): Explanation {
+  return { state, text, source, labels, fingerprint, severity, heartbeat, skills: [], reasons: [] };
+}
+
+function remarksOn(
+  parts: ServiceParts,
+  verdicts: Verdict[],
+  posting: Posting | undefined,
+): string[] {
+  const remarks = withheldListeners(parts.catalog(), posting).map(
+    ({ name }) => `/${name} may listen for it, but has errors. "skillrail validate" lists them.`,
+  );
+  if (remarks.length + verdicts.length === 0)
+    remarks.push(`No skill has a ${posting ? 'slack_message' : 'webhook'} trigger.`);
+  if (
+    posting &&
+    posting.channel.name === undefined &&
+    verdicts.some(({ trigger }) => trigger.channel?.startsWith('#'))
+  ) {
+    remarks.push(
+      `With no Slack token to look it up, ${posting.channel.id} is taken to be the channel that each trigger names.`,
+    );
+  }
+  return remarks;
+}
+
+function describe(verdict: Verdict): string {
+  if (!verdict.matches) return `/${verdict.skill.name} does not match. ${verdict.reason}`;
+  const hasGroups = Object.keys(verdict.groups).length > 0;
+  return `/${verdict.skill.name} matches${hasGroups ? `, with the inputs ${JSON.stringify(verdict.groups)}` : ''}.`;
+}

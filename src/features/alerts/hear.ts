@@ -1,0 +1,140 @@
+import { environmentOf } from '../../catalog/index.js';
+import type { Alert } from '../../core/alert.js';
+import { deadline, orAbort } from '../../core/deadline.js';
+import { SkillrailError } from '../../core/errors.js';
+import type { Clock } from '../../core/ports.js';
+import type { ServiceParts } from '../../service/parts.js';
+import type { AlertParts } from './parts.js';
+import type { Heard } from './store/intake.js';
+import type { Firing } from './store/rows.js';
+import type { AlertArrival, InboxEntry, PostedIn } from './store/inbox.js';
+import type { NewRun } from '../../store/new-run.js';
+import { hears, judgeTriggers, messageTriggers, type Match, type Posting } from './match.js';
+import { readBy, readingsOf } from './readings.js';
+import { triggeredRun } from '../../service/triggered-run.js';
+import { keepAlert, triggersHearing, withheldListeners } from './withheld.js';
+
+const LOOKUP_MS = 1000;
+
+/** What the triggers make of one stored alert. It throws, and the alert waits, when it cannot tell. */
+export async function hearAlert(
+  parts: AlertParts,
+  entry: InboxEntry,
+  arrival: AlertArrival,
+): Promise<Heard> {
+  const { store, ids } = parts;
+  const { alert, slack, kept } = arrival;
+  const catalog = parts.catalog();
+  const posting =
+    slack && (await promptly(parts.clock, postingOf({ ...parts, catalog: () => catalog }, slack)));
+  const isDue = ({ name }: { name: string }): boolean => !kept || name === kept.skill;
+  const heard = judgeTriggers(catalog.skills.filter(isDue), alert, posting).filter(({ trigger }) =>
+    hears(trigger, posting),
+  );
+  const readings = readingsOf(alert, heard);
+  const keyOf = ({ fingerprint }: Alert): string => `${slack?.channel ?? 'webhook'}:${fingerprint}`;
+  // History has only the new words of an edited message, and they may not name its alert.
+  const edited = slack && alert.state === 'resolved' ? messageId(slack, 'firing') : undefined;
+
+  for (const skill of withheldListeners(catalog, posting).filter(isDue)) {
+    const [trigger] = triggersHearing(skill, posting);
+    const own = trigger ? readBy(trigger, alert) : alert;
+    if (own.state === 'firing') {
+      await keepAlert(parts, [skill], entry, arrival, { key: keyOf(own), posting });
+      continue;
+    }
+    await store.keptAlerts.resolve(keyOf(own), slack, edited);
+    // A resolve also closes the runs that a skill began before it was withheld.
+    if (!skill.mayHearAnything || !slack) readings.push({ alert: own, verdicts: [], starts: [] });
+  }
+  // A skill that has just been mended may still have alerts that are kept.
+  for (const { alert: own, verdicts } of readings)
+    if (own.state === 'resolved' && verdicts.length > 0)
+      await store.keptAlerts.resolve(keyOf(own), slack, edited);
+
+  const isEdit = edited !== undefined && slack?.editedTs !== undefined;
+  const heardParts = readings.map(({ alert: own, starts }) => {
+    const firings = (isEdit ? [] : starts).map(({ skill, trigger }): Firing => ({
+      runId: ids.next(),
+      skill: skill.name,
+      alert: own,
+      source: kept?.source ?? entry.id,
+      number: entry.number,
+      receivedAt: entry.receivedAt,
+      cooldownMs: trigger.cooldownMs,
+      channel: slack?.channel ?? trigger.channel,
+      slack,
+      posting,
+    }));
+    return { alert: own, key: keyOf(own), edited, firings };
+  });
+  return { entry, parts: heardParts };
+}
+
+/** A lookup that hangs must not hold up webhooks and schedules. It goes on, and the next pass has its answer. */
+function promptly(clock: Clock, lookup: Promise<Posting>): Promise<Posting> {
+  const slow = (): Error =>
+    new SkillrailError('unavailable', 'Slack has not yet said where the alert is from.');
+  const limit = deadline(clock, LOOKUP_MS, slow);
+  return orAbort(limit.signal, () => lookup).finally(() => limit.clear());
+}
+
+export function messageId(
+  { channel, ts }: Omit<PostedIn, 'sender'>,
+  state: Alert['state'],
+): string {
+  return `slack:${channel}:${ts}:${state}`;
+}
+
+export function runForAlert(
+  parts: ServiceParts,
+  { skill, trigger, groups }: Match,
+  alert: Alert,
+  sourceId: string,
+  slack?: PostedIn & { isNamed: boolean },
+  continues = false,
+): Promise<NewRun> {
+  const { source, title, text: message, fingerprint } = alert;
+  const labels = { ...groups, ...alert.labels };
+  const reportIn = trigger.channel ? { channel: trigger.channel } : undefined;
+  return triggeredRun(parts, {
+    skill,
+    runAs: trigger.runAs,
+    trigger: {
+      source,
+      title,
+      message,
+      channel: slack?.channel ?? null,
+      labels,
+      environment: environmentOf(labels) ?? null,
+      fingerprint,
+      severity: alert.severity ?? null,
+      heartbeat: alert.heartbeat ?? false,
+      continues,
+      expression: alert.expression ?? null,
+      alerts: alert.members ?? [],
+      ...(slack && {
+        sender: { id: slack.sender.botId ?? slack.sender.userId ?? '', named: slack.isNamed },
+      }),
+    },
+    templates: trigger.inputs,
+    given: groups,
+    dedupeKey: `${sourceId}:${skill.name}`,
+    conversation: slack ? { channel: slack.channel, thread: slack.ts } : reportIn,
+  });
+}
+
+export async function postingOf(
+  { directory, roles, catalog }: ServiceParts,
+  { channel: id, sender }: PostedIn,
+): Promise<Posting> {
+  const listensByName = messageTriggers(catalog()).some(({ channel }) => channel.startsWith('#'));
+  const channel = { id, name: listensByName ? await directory.channelName?.(id) : undefined };
+  if (sender.botId) return { channel, sender: { botId: sender.botId } };
+  const isKnown = sender.userId && (await directory.find(sender.userId));
+  const person = isKnown ? await roles.identify(isKnown.id) : undefined;
+  return {
+    channel,
+    sender: { roles: person?.standing === 'member' ? ['everyone', ...person.roles] : [] },
+  };
+}

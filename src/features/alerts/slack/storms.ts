@@ -1,0 +1,35 @@
+import { messageOf } from '../../../core/errors.js';
+import type { DeliveryContext } from '../../../slack/delivery/start.js';
+import type { Storm, Storms } from '../store/storms.js';
+import { stormMessage } from './storm-message.js';
+import { isDue, type Outgoing } from '../../../slack/delivery/outgoing.js';
+
+type Dependencies = DeliveryContext & { storms: Storms };
+
+/** A backlog changes with every alert, and its updates share a rate limit with every run's. */
+const POLL_MS = 5000;
+
+/** Posts one summary of each storm's backlog and keeps it up to date, until the signal aborts. */
+export async function deliverStorms(dependencies: Dependencies): Promise<void> {
+  const { storms, clock, log, signal } = dependencies;
+  const delayed = (error: unknown): void => {
+    if (!signal.aborted)
+      log.warn({ error: messageOf(error) }, 'The summary of an alert storm is delayed');
+  };
+  while (!signal.aborted) {
+    for (const storm of (await storms.unshown().catch(delayed)) ?? [])
+      await show(dependencies, storm).catch(delayed);
+    await clock.sleep(POLL_MS, signal).catch(() => {});
+  }
+}
+
+async function show({ storms, outbox, courierFor }: Dependencies, storm: Storm): Promise<void> {
+  const summary: Outgoing = {
+    key: 'summary',
+    address: { to: storm.channel },
+    body: { message: stormMessage(storm) },
+    isPlain: true,
+  };
+  await courierFor(storm.id, () => summary).deliver();
+  if (!isDue(summary, await outbox.delivery(storm.id, summary.key))) await storms.markShown(storm);
+}

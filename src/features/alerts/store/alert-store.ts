@@ -1,0 +1,88 @@
+import { DAY_MS } from '../../../core/duration.js';
+import { pauseOver } from '../../../core/pause.js';
+import type { RunId } from '../../../core/run.js';
+import type { StoreContext } from '../../../store/context.js';
+import { REMEMBER_MS, takeArrival, type InboxEntry } from './inbox.js';
+import { indexable } from '../../../store/keys.js';
+import { insertRun, type NewRun } from '../../../store/new-run.js';
+import { readPauses } from '../../../store/pause-store.js';
+import { Intake, type Heard } from './intake.js';
+
+export interface AutomaticFix {
+  target: string;
+  most: number;
+  perMs: number;
+  run: NewRun;
+  /** Started instead when the target has had its share. */
+  capped: NewRun;
+}
+
+/** Each write takes inbox entries and does all that they call for, in one transaction. */
+export class AlertStore {
+  readonly #context: StoreContext;
+
+  constructor(context: StoreContext) {
+    this.#context = context;
+  }
+
+  async absorb(heard: Heard[]): Promise<void> {
+    const { connection, signals } = this.#context;
+    const changed = await connection.write(async (db) => {
+      const intake = new Intake(db, this.#context);
+      for (const { entry, parts } of heard) {
+        if (!(await takeArrival(db, entry.id))) continue;
+        for (const part of parts) await intake.absorb(entry, part);
+      }
+      return intake.changed;
+    });
+    for (const runId of changed) signals.emit('change', runId);
+  }
+
+  async startFixes(entry: InboxEntry, fixes: AutomaticFix[]): Promise<void> {
+    const { connection, clock, signals } = this.#context;
+    const runs = await connection.write(async (db) => {
+      if (!(await takeArrival(db, entry.id))) return [];
+      const now = clock.now();
+      const pauses = await readPauses(db);
+      const started: RunId[] = [];
+      for (const { target, most, perMs, run, capped } of fixes) {
+        const recent = await db
+          .selectFrom('automatic_fixes')
+          .select('at')
+          .where('target', '=', indexable(target))
+          .where('at', '>', now - perMs)
+          .execute();
+        const id = await insertRun(db, this.#context, recent.length < most ? run : capped);
+        // One that a pause turned away fixed nothing, and takes no share.
+        if (id === run.id && !pauseOver(pauses, run.requested.skill.name))
+          await db
+            .insertInto('automatic_fixes')
+            .values({ run_id: id, target: indexable(target), at: now })
+            .execute();
+        started.push(id);
+      }
+      return started;
+    });
+    for (const runId of runs)
+      for (const signal of ['wake', 'change'] as const) signals.emit(signal, runId);
+  }
+
+  /** Deletes what is kept only to put late messages in order, and storms that are long over. */
+  async forgetOld(): Promise<void> {
+    const { connection, clock } = this.#context;
+    const now = clock.now();
+    await connection.write(async (db) => {
+      await db
+        .updateTable('alerts')
+        .set({ last_firing: null })
+        .where('last_firing', 'is not', null)
+        .where('last_at', '<', now - DAY_MS)
+        .execute();
+      const before = now - REMEMBER_MS;
+      await db.deleteFrom('resolves').where('received_at', '<', before).execute();
+      const over = db.selectFrom('storms').select('id').where('changed_at', '<', before);
+      await db.deleteFrom('messages').where('run_id', 'in', over).execute();
+      await db.deleteFrom('storms').where('changed_at', '<', before).execute();
+    });
+  }
+}

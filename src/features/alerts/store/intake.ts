@@ -1,0 +1,286 @@
+import type { Alert } from '../../../core/alert.js';
+import type { SystemEvent } from '../../../core/events.js';
+import { endedBy, rangeOfGroup } from './fingerprint.js';
+import type { RunId } from '../../../core/run.js';
+import { CRITICAL, pageLevel, urgencyOf } from '../../../core/urgency.js';
+import type { StoreContext } from '../../../store/context.js';
+import type { InboxEntry } from './inbox.js';
+import { indexable } from '../../../store/keys.js';
+import { markPagesDue } from './pages.js';
+import { redraw } from '../../../store/redraw.js';
+import type { Db, Tables } from '../../../store/schema.js';
+import { statement } from '../../../store/statement.js';
+import { dropWaiting } from './queue.js';
+import { CONTINUES_MS, postedAt, type AlertRow, type Firing } from './rows.js';
+import { noteInStorm } from './storms.js';
+
+const openRows = statement((db, { key }: { key: string }) =>
+  db
+    .selectFrom('alerts')
+    .selectAll()
+    .where('key', '=', key)
+    .where('resolved_at', 'is', null)
+    .orderBy('number', 'desc')
+    .orderBy('last_at', 'desc'),
+);
+const openKeys = statement((db, { from, to }: { from: string; to: string }) =>
+  db
+    .selectFrom('alerts')
+    .select('key')
+    .where('key', '>=', from)
+    .where('key', '<', to)
+    .where('resolved_at', 'is', null),
+);
+const laterResolves = statement(
+  (db, { from, to, level, posted }: { from: string; to: string; level: number; posted: number }) =>
+    db
+      .selectFrom('resolves')
+      .select(['key', 'received_at'])
+      .where('key', '>=', from)
+      .where('key', '<', to)
+      .where('level', '>=', level)
+      .where('posted', '>=', posted),
+);
+type Repeat = Pick<AlertRow, 'run_id' | 'count' | 'last_at' | 'last_posted' | 'last_firing'>;
+const countRepeat = statement((db, { run_id: runId, ...row }: Repeat) =>
+  db.updateTable('alerts').set(row).where('run_id', '=', runId),
+);
+
+/** An inbox entry, and what the triggers made of it. With no parts, none heard it. */
+export interface Heard {
+  entry: InboxEntry;
+  parts: HeardPart[];
+}
+
+export interface HeardPart {
+  alert: Alert;
+  /** Its fingerprint in the place that it came from. */
+  key: string;
+  /** For a resolve by edit: the inbox id of the message as it was, which knows its alert better. */
+  edited?: string;
+  /** One for each skill that it matches. */
+  firings: Firing[];
+}
+
+/** Applies alerts to the `alerts` table, inside one transaction. It starts no run. */
+export class Intake {
+  /** The runs whose view has changed by more than a count, which can wait for Slack's next poll. */
+  readonly changed = new Set<RunId>();
+  readonly #redrawn = new Set<RunId>();
+  readonly #db: Db;
+  readonly #context: StoreContext;
+
+  constructor(db: Db, context: StoreContext) {
+    this.#db = db;
+    this.#context = context;
+  }
+
+  async absorb(entry: InboxEntry, part: HeardPart): Promise<void> {
+    const { alert, key, firings } = part;
+    if (alert.causedBy && (await this.#takeCard(entry, alert, alert.causedBy))) return;
+    if (alert.state === 'resolved') return this.#takeResolve(entry, part);
+    for (const firing of firings) await this.#takeFiring(indexable(key), firing);
+  }
+
+  /** False if it names no run of this bot. */
+  async #takeCard(entry: InboxEntry, alert: Alert, runId: RunId): Promise<boolean> {
+    const db = this.#db;
+    const rows = await db
+      .selectFrom('alerts')
+      .selectAll()
+      .where((row) => row('run_id', '=', runId).or('first_run', '=', runId))
+      .execute();
+    const open = alert.state === 'resolved' ? rows.filter((row) => row.resolved_at === null) : [];
+    for (const row of open) await this.#resolve(row, entry);
+    if (open.length > 0) return true;
+    if (rows.length > 0) {
+      const at = entry.receivedAt;
+      await db.updateTable('alerts').set({ card_at: at }).where('run_id', '=', runId).execute();
+      await this.#note(runId, 'card', entry.id, at);
+      return true;
+    }
+    // The card of a run that a person or a schedule started has no alert to join, and is no new one either.
+    return !!(await db.selectFrom('runs').select('id').where('id', '=', runId).executeTakeFirst());
+  }
+
+  async #takeResolve(entry: InboxEntry, { alert, edited, key }: HeardPart): Promise<void> {
+    const ofMessage = edited ? await this.#keysOfMessage(edited) : [];
+    const keys =
+      ofMessage.length > 0 ? ofMessage : [key, ...endedBy(key, await this.#openKeysNear(key))];
+    for (const one of new Set(keys)) await this.#resolveKey(entry, alert, indexable(one));
+  }
+
+  async #resolveKey(entry: InboxEntry, alert: Alert, key: string): Promise<void> {
+    const posted = postedAt(entry.arrival.kind === 'alert' ? entry.arrival.slack : undefined);
+    const isLater = (at: number | null): boolean => posted !== null && at !== null && at > posted;
+    const { rows } = await openRows(this.#db, { key });
+    // A sender that reports each severity apart may resolve its warning while the critical one fires.
+    const level = pageLevel(urgencyOf(alert));
+    const ended = rows.filter(
+      (row) => !isLater(row.first_posted) && pageLevel(row.urgency) <= level,
+    );
+    const later: Firing[] = [];
+    for (const row of ended) {
+      await this.#resolve(row, entry);
+      // It was taken for a repeat only because this resolve had not been heard yet.
+      if (row.last_firing && isLater(row.last_posted))
+        later.unshift(JSON.parse(row.last_firing) as Firing);
+    }
+    if (posted !== null)
+      await this.#rememberResolve({ key, level, posted, received_at: entry.receivedAt });
+    for (const firing of later) await this.#takeFiring(key, firing);
+  }
+
+  async #takeFiring(key: string, firing: Firing): Promise<void> {
+    const { skill, alert, receivedAt, cooldownMs } = firing;
+    const resolvedAt = await this.#overtakenAt(key, firing);
+    if (resolvedAt !== undefined) return this.#takeOvertaken(key, firing, resolvedAt);
+
+    const current = (await openRows(this.#db, { key })).rows.filter(
+      (row) =>
+        row.skill === skill &&
+        (row.joins_until > receivedAt || row.last_at > receivedAt - CONTINUES_MS),
+    );
+    const level = pageLevel(urgencyOf(alert));
+    const held = cooldownMs > 0 && current.find((row) => row.waiting && row.storm);
+    if (held && urgencyOf(alert) > held.urgency) return this.#raise(held, firing);
+    const same = held || current.find((row) => pageLevel(row.urgency) >= level);
+    if (same && (held || same.joins_until > receivedAt)) return this.#repeat(same, firing);
+    const firstRun = same && cooldownMs > 0 ? (same.first_run ?? same.run_id) : null;
+    // Its page is open at this level, so a return to that level is no rise.
+    const urgency = same && firstRun ? Math.max(same.urgency, urgencyOf(alert)) : urgencyOf(alert);
+    await this.#insert(key, firing, { first_run: firstRun, urgency });
+  }
+
+  /** A firing from history whose resolve has been heard already. Its run pages nobody. */
+  async #takeOvertaken(key: string, firing: Firing, resolvedAt: number): Promise<void> {
+    const same = await this.#db
+      .selectFrom('alerts')
+      .selectAll()
+      .where('key', '=', key)
+      .where('resolved_at', '=', resolvedAt)
+      .where('skill', '=', firing.skill)
+      .executeTakeFirst();
+    await (same
+      ? this.#repeat(same, firing)
+      : this.#insert(key, firing, { resolved_at: resolvedAt }));
+  }
+
+  async #insert(key: string, firing: Firing, more: Partial<AlertRow>): Promise<void> {
+    const posted = postedAt(firing.slack);
+    await this.#db
+      .insertInto('alerts')
+      .values({
+        run_id: firing.runId,
+        skill: firing.skill,
+        key,
+        number: firing.number,
+        source: indexable(firing.source),
+        channel: firing.channel,
+        urgency: urgencyOf(firing.alert),
+        starts_at: 0,
+        joins_until: firing.receivedAt + firing.cooldownMs,
+        count: 1,
+        last_at: firing.receivedAt,
+        first_posted: posted,
+        last_posted: posted,
+        waiting: JSON.stringify(firing),
+        ...more,
+      })
+      .execute();
+  }
+
+  /** It has paged nobody yet, so it pages once, at its new severity. */
+  async #raise(row: AlertRow, firing: Firing): Promise<void> {
+    await this.#repeat(row, firing);
+    const urgency = urgencyOf(firing.alert);
+    await this.#db
+      .updateTable('alerts')
+      .set({
+        urgency,
+        source: indexable(firing.source),
+        waiting: JSON.stringify({ ...firing, runId: row.run_id }),
+        ...(pageLevel(urgency) > pageLevel(row.urgency) && { first_run: null }),
+      })
+      .where('run_id', '=', row.run_id)
+      .execute();
+    if (urgency < CRITICAL) await noteInStorm(this.#db, row.storm, this.#context.clock.now());
+  }
+
+  async #repeat(row: AlertRow, firing: Firing): Promise<void> {
+    const posted = postedAt(firing.slack);
+    const isLatest = posted === null || posted > (row.last_posted ?? 0);
+    const mayBeNew = posted !== null && row.resolved_at === null;
+    await countRepeat(this.#db, {
+      run_id: row.run_id,
+      count: row.count + 1,
+      last_at: Math.max(row.last_at, firing.receivedAt),
+      last_posted: isLatest ? posted : row.last_posted,
+      last_firing: isLatest && mayBeNew ? JSON.stringify(firing) : row.last_firing,
+    });
+    await this.#note(row.run_id, 'repeated', firing.source, firing.receivedAt);
+  }
+
+  async #resolve(row: AlertRow, { id: source, receivedAt: at }: InboxEntry): Promise<void> {
+    const db = this.#db;
+    if (row.waiting && row.storm) return dropWaiting(db, this.#context, row, 'resolved');
+    await db
+      .updateTable('alerts')
+      .set({ resolved_at: at, last_firing: null })
+      .where('run_id', '=', row.run_id)
+      .execute();
+    await markPagesDue(db, row.run_id);
+    await this.#note(row.run_id, 'resolved', source, at);
+  }
+
+  async #keysOfMessage(source: string): Promise<string[]> {
+    const rows = await this.#db
+      .selectFrom('alerts')
+      .select('key')
+      .where('source', '=', indexable(source))
+      .execute();
+    return rows.map(({ key }) => key);
+  }
+
+  async #openKeysNear(key: string): Promise<string[]> {
+    const { rows } = await openKeys(this.#db, rangeOfGroup(key));
+    return rows.map((row) => row.key);
+  }
+
+  async #rememberResolve(resolve: Tables['resolves']): Promise<void> {
+    await this.#db
+      .insertInto('resolves')
+      .values(resolve)
+      .onConflict((conflict) =>
+        conflict
+          .columns(['key', 'level'])
+          .doUpdateSet(resolve)
+          .where('resolves.posted', '<', resolve.posted),
+      )
+      .execute();
+  }
+
+  /** When a resolve was received that Slack took after this firing, if one was. */
+  async #overtakenAt(key: string, { slack, alert }: Firing): Promise<number | undefined> {
+    const posted = postedAt(slack);
+    if (posted === null) return undefined;
+    const level = pageLevel(urgencyOf(alert));
+    const { rows } = await laterResolves(this.#db, { ...rangeOfGroup(key), level, posted });
+    return rows.find((row) => row.key === key || endedBy(row.key, [key]).length > 0)?.received_at;
+  }
+
+  /** The run may have ended and been sealed, so this goes in the system stream. */
+  async #note(
+    run: RunId,
+    as: Extract<SystemEvent, { type: 'alert.joined' }>['as'],
+    source: string,
+    at: number,
+  ): Promise<void> {
+    if (!this.#redrawn.has(run)) await redraw(this.#db, run);
+    this.#redrawn.add(run);
+    if (as !== 'repeated') this.changed.add(run);
+    await this.#context.log.appendToSystem(this.#db, {
+      events: [{ type: 'alert.joined', run, as, source, at }],
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import { messageOf, SkillrailError } from '../../core/errors.js';
+import type { ServiceParts } from '../../service/parts.js';
+import type { Alerts } from './alerts.js';
+import { endpoint } from '../../http/answer.js';
+import { readJson } from '../../http/body.js';
+import { tokenAuthenticator } from '../../http/credentials.js';
+import type { Route } from '../../http/server.js';
+
+/** With no webhook token in the config, there are none. */
+export function webhookRoutes(alerts: Alerts, { config, clock, log }: ServiceParts): Route[] {
+  const { http, limits } = config;
+  if (!http?.webhookToken) return [];
+  const authenticate = tokenAuthenticator(http.webhookToken, 'http.webhook_token', clock);
+  const receive = endpoint('POST', log, async (request) => {
+    await authenticate(request);
+    await alerts.receiveWebhook(await readJson(request, limits)).catch((error: unknown) => {
+      if (error instanceof SkillrailError && error.code === 'invalid_input') throw error;
+      log.error({ error: messageOf(error) }, 'A webhook was not stored');
+      throw error instanceof SkillrailError && error.code === 'limit_exceeded' ? error : unstored();
+    });
+    return { status: 200, body: { stored: true } };
+  });
+  // The body tells the senders apart.
+  return [
+    ['/webhooks/alert', receive],
+    ['/webhooks/alertmanager', receive],
+    ['/webhooks/grafana', receive],
+  ];
+}
+
+function unstored(): SkillrailError {
+  return new SkillrailError('unavailable', 'The alert could not be stored.', {
+    fix: "Send it again. Skillrail's log says what went wrong.",
+  });
+}
