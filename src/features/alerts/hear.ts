@@ -36,21 +36,22 @@ export async function hearAlert(
   // History has only the new words of an edited message, and they may not name its alert.
   const edited = slack && alert.state === 'resolved' ? messageId(slack, 'firing') : undefined;
 
+  const resolvedKeys = new Set<string>();
   for (const skill of withheldListeners(catalog, posting).filter(isDue)) {
     const [trigger] = triggersHearing(skill, posting);
     const own = trigger ? readBy(trigger, alert) : alert;
     if (own.state === 'firing') {
-      await keepAlert(parts, [skill], entry, arrival, { key: keyOf(own), posting });
+      await keepAlert(parts, skill, entry, arrival, { key: keyOf(own), posting });
       continue;
     }
-    await store.keptAlerts.resolve(keyOf(own), slack, edited);
+    resolvedKeys.add(keyOf(own));
     // A resolve also closes the runs that a skill began before it was withheld.
     if (!skill.mayHearAnything || !slack) readings.push({ alert: own, verdicts: [], starts: [] });
   }
   // A skill that has just been mended may still have alerts that are kept.
   for (const { alert: own, verdicts } of readings)
-    if (own.state === 'resolved' && verdicts.length > 0)
-      await store.keptAlerts.resolve(keyOf(own), slack, edited);
+    if (own.state === 'resolved' && verdicts.length > 0) resolvedKeys.add(keyOf(own));
+  for (const key of resolvedKeys) await store.keptAlerts.resolve(key, slack, edited);
 
   const isEdit = edited !== undefined && slack?.editedTs !== undefined;
   const heardParts = readings.map(({ alert: own, starts }) => {

@@ -7,6 +7,7 @@ import {
   type Catalog,
   type MessageTrigger,
   type Skill,
+  type Trigger,
 } from '../../catalog/index.js';
 import type { Alert } from '../../core/alert.js';
 import { listOf } from '../../core/wording.js';
@@ -85,12 +86,14 @@ export function hearsPeople(trigger: AlertTrigger): boolean {
   );
 }
 
-export function hears(trigger: AlertTrigger, posting: Posting | undefined): boolean {
-  return !posting || (trigger.type === 'slack_message' && !whyNotHeard(trigger, posting));
+/** Whether a trigger listens where an alert came from. With no posting, that is a webhook. */
+export function hears(trigger: Trigger, posting: Posting | undefined): trigger is AlertTrigger {
+  if (!posting) return trigger.type === 'webhook';
+  return trigger.type === 'slack_message' && !whyNotHeard(trigger, posting);
 }
 
 /** Also decides whose word that an alert is resolved counts. */
-export function whyNotHeard(
+function whyNotHeard(
   { channel: wanted, from }: MessageTrigger,
   { channel, sender }: Posting,
 ): string | undefined {

@@ -12,7 +12,7 @@ import { count } from '../../core/wording.js';
 import { reportMissed } from '../../service/breakages.js';
 import type { AlertParts } from './parts.js';
 import type { AlertArrival, InboxEntry } from './store/inbox.js';
-import { matchContent, whyNotHeard, type Posting } from './match.js';
+import { matchContent, hears, type Posting } from './match.js';
 
 /** An alert that has not fired again for this long is taken to be over. */
 const FRESH_MS = DAY_MS;
@@ -32,18 +32,13 @@ export function triggersHearing(
   { triggers }: BrokenSkill,
   posting: Posting | undefined,
 ): AlertTrigger[] {
-  return triggers.flatMap((trigger): AlertTrigger[] => {
-    if (trigger.type === 'webhook') return posting ? [] : [trigger];
-    return trigger.type === 'slack_message' && posting && !whyNotHeard(trigger, posting)
-      ? [trigger]
-      : [];
-  });
+  return triggers.filter((trigger) => hears(trigger, posting));
 }
 
-/** Keeps a firing alert for each of these skills that it would start, and tells the admins. */
+/** Keeps a firing alert for a withheld skill that it would start, and tells the admins. */
 export async function keepAlert(
   parts: AlertParts,
-  listeners: BrokenSkill[],
+  skill: BrokenSkill,
   { id, receivedAt }: InboxEntry,
   { kept, ...arrival }: AlertArrival,
   { key, posting }: { key: string; posting: Posting | undefined },
@@ -54,23 +49,21 @@ export async function keepAlert(
   const what = slack
     ? `An alert in the channel ${slack.channel}`
     : `The alert “${shorten(alert.title, 200)}”`;
-  for (const skill of listeners) {
-    const wouldStart =
-      skill.mayHearAnything ||
-      triggersHearing(skill, posting).some((one) => 'groups' in matchContent(one, alert));
-    if (!wouldStart) continue;
-    const keeper = { file: projectPath(config, skill.file), skill: skill.name };
-    await store.keptAlerts.keep({
-      ...keeper,
-      key,
-      source: kept?.source ?? id,
-      receivedAt,
-      arrival,
-    });
-    const text = `🔕 ${what} came at ${zonedIso(receivedAt, config.timezone)}, and ${skill.mayHearAnything ? 'may have been' : 'was'} for /${skill.name}, which was withheld for errors. It is kept: if the skill is mended within ${formatDuration(FRESH_MS)}, it runs, unless it has resolved.`;
-    // An alert that keeps firing is reported once a day.
-    await reportMissed(parts, skill, { key: `${key} ${Math.floor(receivedAt / FRESH_MS)}`, text });
-  }
+  const wouldStart =
+    skill.mayHearAnything ||
+    triggersHearing(skill, posting).some((one) => 'groups' in matchContent(one, alert));
+  if (!wouldStart) return;
+  const keeper = { file: projectPath(config, skill.file), skill: skill.name };
+  await store.keptAlerts.keep({
+    ...keeper,
+    key,
+    source: kept?.source ?? id,
+    receivedAt,
+    arrival,
+  });
+  const text = `🔕 ${what} came at ${zonedIso(receivedAt, config.timezone)}, and ${skill.mayHearAnything ? 'may have been' : 'was'} for /${skill.name}, which was withheld for errors. It is kept: if the skill is mended within ${formatDuration(FRESH_MS)}, it runs, unless it has resolved.`;
+  // An alert that keeps firing is reported once a day.
+  await reportMissed(parts, skill, { key: `${key} ${Math.floor(receivedAt / FRESH_MS)}`, text });
 }
 
 /** Puts the alerts of each mended skill back in the inbox. False if there were none. */
