@@ -4,6 +4,7 @@ import { autonomy } from '../features/autonomy/index.js';
 import { backup } from '../features/backup/index.js';
 import type { Feature } from '../features/feature.js';
 import { insights } from '../features/insights/index.js';
+import { pauses } from '../features/pauses/index.js';
 import { retention } from '../features/retention/index.js';
 import { schedules } from '../features/schedules/index.js';
 import { suggestions } from '../features/suggestions/index.js';
@@ -15,6 +16,7 @@ const features = {
   audit,
   insights,
   autonomy,
+  pauses,
   backup,
   retention,
   suggestions,

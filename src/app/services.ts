@@ -1,7 +1,6 @@
 import { createHeldStarts } from '../service/held-starts.js';
 import { createHome } from '../service/home.js';
 import type { ServiceParts } from '../service/parts.js';
-import { createPauses } from '../service/pauses.js';
 import { createRuns } from '../service/runs.js';
 import type { Service } from '../service/service.js';
 import { createSkills } from '../service/skills.js';
@@ -17,6 +16,5 @@ export function createServices(parts: ServiceParts): Services {
     runs: createRuns(parts),
     held: createHeldStarts(parts),
     home: createHome(parts),
-    pauses: createPauses(parts),
   };
 }

@@ -9,7 +9,6 @@ import { addInit } from './commands/init.js';
 import { addList } from './commands/list.js';
 import { addManifest } from './commands/manifest.js';
 import { addMcp } from './commands/mcp.js';
-import { addPause } from './commands/pause.js';
 import { addPlayground } from './commands/playground.js';
 import { addPolicy } from './commands/policy.js';
 import { addRun } from './commands/run.js';
@@ -37,7 +36,6 @@ const commands = [
   addRun,
   addRuns,
   addApprovals,
-  addPause,
   addFeatureCommands,
   addMcp,
 ];

@@ -53,7 +53,6 @@ export function patientService(service: Service, patience: Patience): Service {
     skills: patient(() => service.skills, patience),
     runs: patient(() => service.runs, patience),
     home: patient(() => service.home, patience),
-    pauses: patient(() => service.pauses, patience),
     get held() {
       return service.held;
     },

@@ -7,7 +7,6 @@ import type { Answer } from '../core/request.js';
 import type { Conversation, RunId, RunStatus } from '../core/run.js';
 import type { HeldStarts } from './held-starts.js';
 import type { Home } from './home.js';
-import type { Pauses } from './pauses.js';
 import type { RunDocument } from './run-document.js';
 import type { RunView } from './run-view.js';
 import type { MessageView } from './view-message.js';
@@ -17,7 +16,6 @@ export interface Service {
   skills: Skills;
   runs: Runs;
   held: HeldStarts;
-  pauses: Pauses;
   home: Home;
 }
 

@@ -74,12 +74,6 @@ export function stateGauges(app: Reader, bot: BotStatus): Gauge[] {
       ],
     },
     {
-      name: 'paused',
-      help: 'Skills that are paused; * is all.',
-      labelNames: ['skill'],
-      read: async () => (await app.pauses.list()).map(({ skill }) => [{ skill: skill ?? '*' }, 1]),
-    },
-    {
       name: 'file_errors',
       help: 'Errors in the config, skills and policies.',
       read: () => bot.fileErrors(),

@@ -4,7 +4,7 @@ import { noticeView } from '../views/form.js';
 import { notice } from '../views/text.js';
 import { askForFeedback } from './drafts.js';
 import { followUp } from './follow-up.js';
-import { askWhatToPause, refreshHome, resumeSkill } from './home.js';
+import { refreshHome } from './home.js';
 import { ACK_WITHIN_MS, actorOf, wordsFor } from './interaction.js';
 import type { ButtonHandler, Click, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
@@ -43,8 +43,6 @@ const handlers: Record<string, ButtonHandler> = {
   show_request_sources: showRequestSources,
   open_request: openRequest,
   refresh_home: refreshHome,
-  pause_skill: askWhatToPause,
-  resume_skill: resumeSkill,
 };
 
 export function listenForButtons(app: App, context: ListenerContext): void {

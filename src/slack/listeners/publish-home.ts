@@ -2,7 +2,6 @@ import type { Actor } from '../../core/people.js';
 import { settlesWithin } from '../settles-within.js';
 import { homeView, REQUESTS_AT_HOME, RUNS_AT_HOME } from '../views/home/index.js';
 import type { Part } from '../views/home/parts.js';
-import { pausesSection } from '../views/home/pauses.js';
 import { ACK_WITHIN_MS, wordsFor, type ListenerContext } from './interaction.js';
 
 export async function publishHome(
@@ -27,7 +26,7 @@ export async function publishHome(
     ]);
     const viewer = { actor, isAdmin, skills: 'value' in skills ? skills.value : [] };
     const sections = await Promise.all(
-      [{ home: pausesSection(service.pauses) }, ...features]
+      features
         .flatMap(({ home }) => home ?? [])
         // Drawing an admin's section for anyone else would put a refusal in the audit trail.
         .filter(({ place }) => isAdmin || place !== 'admin')

@@ -1,6 +1,6 @@
 import { AutonomyStore } from '../../autonomy/store.js';
 import type { StoreContext } from '../../../store/context.js';
-import { PauseStore } from '../../../store/pause-store.js';
+import { PauseSwitch } from '../../pauses/switch.js';
 import type { Restrictions } from './replaced-state.js';
 
 /** Repeats on the restored state the pauses and demotions that came after its backup. */
@@ -8,7 +8,7 @@ export async function keepRestrictions(
   context: StoreContext,
   { pauses, promotions }: Restrictions,
 ): Promise<void> {
-  for (const pause of pauses) await new PauseStore(context).pause(pause, 'cli');
+  for (const pause of pauses) await new PauseSwitch(context).pause(pause, 'cli');
 
   const autonomy = new AutonomyStore(context);
   for (const old of await autonomy.promotions()) {

@@ -1,11 +1,12 @@
-import { SkillrailError } from '../core/errors.js';
-import { describePause, LONGEST_PAUSE_REASON, pausedName, pauseOver } from '../core/pause.js';
-import type { Pause } from '../core/pause.js';
-import type { Actor } from '../core/people.js';
-import { isBlank, singleLine } from '../core/text.js';
-import { count, didYouMean } from '../core/wording.js';
-import { assertDecidesHere } from './decisions.js';
-import { admitAdmin, audited, type ServiceParts } from './parts.js';
+import { SkillrailError } from '../../core/errors.js';
+import { describePause, LONGEST_PAUSE_REASON, pausedName, pauseOver } from '../../core/pause.js';
+import type { Pause } from '../../core/pause.js';
+import type { Actor } from '../../core/people.js';
+import { isBlank, singleLine } from '../../core/text.js';
+import { count, didYouMean } from '../../core/wording.js';
+import { assertDecidesHere } from '../../service/decisions.js';
+import { admitAdmin, audited, type ServiceParts } from '../../service/parts.js';
+import { PauseSwitch } from './switch.js';
 
 export interface PauseReport extends Pause {
   /** Unfinished runs. Those of a skill with a pause of its own count there alone. */
@@ -27,12 +28,13 @@ export interface Pauses {
 
 export function createPauses(parts: ServiceParts): Pauses {
   const { store, config } = parts;
+  const pauseSwitch = new PauseSwitch(store.context);
   return {
     list: () => store.pauses.list(),
 
     async report() {
       const pauses = await store.pauses.list();
-      const unfinished = pauses.length > 0 ? [...(await store.pauses.unfinishedRuns())] : [];
+      const unfinished = pauses.length > 0 ? [...(await pauseSwitch.unfinishedRuns())] : [];
       return pauses.map((pause) => ({
         ...pause,
         heldRuns: unfinished
@@ -49,7 +51,7 @@ export function createPauses(parts: ServiceParts): Pauses {
     async pause(typed, actor, reason) {
       const order = await admit(parts, 'pause', typed, actor, reason);
       if (order.skill !== null) await assertKnown(parts, order.skill);
-      if (await store.pauses.pause(order, actor.via)) return;
+      if (await pauseSwitch.pause(order, actor.via)) return;
       const earlier = (await store.pauses.list()).find(({ skill }) => skill === order.skill);
       throw new SkillrailError(
         'conflict',
@@ -59,8 +61,7 @@ export function createPauses(parts: ServiceParts): Pauses {
 
     async resume(typed, actor, reason) {
       const order = await admit(parts, 'resume', typed, actor, reason);
-      if (await store.pauses.resume(order, actor.via, config.limits.trigger_runs_per_minute))
-        return;
+      if (await pauseSwitch.resume(order, actor.via, config.limits.trigger_runs_per_minute)) return;
       throw noSuchPause(order.skill, await store.pauses.list());
     },
   };
@@ -90,7 +91,7 @@ async function admit(
 /** A skill that has been broken or removed may still have runs under way. */
 async function pausableNames({ catalog, store }: ServiceParts): Promise<string[]> {
   const { skills, withheld } = catalog();
-  const running = (await store.pauses.unfinishedRuns()).keys();
+  const running = (await new PauseSwitch(store.context).unfinishedRuns()).keys();
   return [...new Set([...skills.map(({ name }) => name), ...withheld, ...running])].toSorted();
 }
 

@@ -2,8 +2,9 @@ import type { Command } from 'commander';
 import { pausedName } from '../../core/pause.js';
 import { zonedIso } from '../../core/time.js';
 import { pauseDocument } from '../../service/run-document.js';
+import type { Cli, CommandContext } from '../../terminal/cli.js';
 import { print, printJson, printTable } from '../../terminal/output.js';
-import { withReader, withSession, type ReadSession } from '../session.js';
+import type { Pauses } from './pauses.js';
 
 const switches = {
   pause: {
@@ -13,7 +14,7 @@ const switches = {
   resume: { description: 'lift a pause, and let its runs go on', done: 'Resumed' },
 };
 
-export function addPause(program: Command): void {
+export function addPause(program: Command, cli: Cli<Pauses>): void {
   for (const action of ['pause', 'resume'] as const) {
     const { description, done } = switches[action];
     program
@@ -24,22 +25,22 @@ export function addPause(program: Command): void {
       .option('--reason <text>', 'why, for everyone who is turned away and for the audit trail')
       .action(
         (typed: string | undefined, options: { as: string; reason?: string }, command: Command) =>
-          withSession(command, async (session) => {
+          cli.write(command, async (context) => {
             const skill = typed?.replace(/^\//, '') ?? null;
-            await session.app.pauses[action](skill, { id: options.as, via: 'cli' }, options.reason);
-            if (!session.json) print(`${done} ${pausedName(skill)}.\n`);
-            await list(session);
+            await context.api[action](skill, { id: options.as, via: 'cli' }, options.reason);
+            if (!context.json) print(`${done} ${pausedName(skill)}.\n`);
+            await list(context);
           }),
       );
   }
   program
     .command('pauses')
     .description('list what is paused')
-    .action((_: unknown, command: Command) => withReader(command, list));
+    .action((_: unknown, command: Command) => cli.read(command, list));
 }
 
-async function list({ app, json }: ReadSession): Promise<void> {
-  const pauses = await app.pauses.report();
+async function list({ api, config, json }: CommandContext<Pauses>): Promise<void> {
+  const pauses = await api.report();
   if (json)
     return printJson(pauses.map((it) => ({ ...pauseDocument(it), held_runs: it.heldRuns })));
   if (pauses.length === 0) return print('Nothing is paused.');
@@ -47,7 +48,7 @@ async function list({ app, json }: ReadSession): Promise<void> {
     ['PAUSED', 'SINCE', 'BY', 'HELD RUNS', 'REASON'],
     pauses.map(({ skill, at, by, heldRuns, reason }) => [
       pausedName(skill),
-      zonedIso(at, app.config.timezone),
+      zonedIso(at, config.timezone),
       by.name ?? by.id,
       String(heldRuns),
       reason ?? '',

@@ -1,15 +1,22 @@
 import type { KnownBlock, ModalView } from '@slack/types';
-import { LONGEST_PAUSE_REASON, pausedName } from '../../../core/pause.js';
-import { count } from '../../../core/wording.js';
-import type { PauseReport, Pauses } from '../../../service/pauses.js';
-import { revealedLine } from '../exact.js';
-import { menuOf } from '../form.js';
-import { button, clip, escape, paragraph, plain, smallPrint, span } from '../text.js';
-import { caption, confirmed, row, when, type HomeSection } from './parts.js';
+import { LONGEST_PAUSE_REASON, pausedName } from '../../core/pause.js';
+import { count } from '../../core/wording.js';
+import { ALL_SKILLS } from '../../store/pause-store.js';
+import type { PauseReport, Pauses } from './pauses.js';
+import { revealedLine } from '../../slack/views/exact.js';
+import { menuOf } from '../../slack/views/form.js';
+import {
+  button,
+  clip,
+  escape,
+  paragraph,
+  plain,
+  smallPrint,
+  span,
+} from '../../slack/views/text.js';
+import { caption, confirmed, row, when, type HomeSection } from '../../slack/views/home/parts.js';
 
 export const PAUSE_FORM = { callback: 'pause', skill: 'skill', reason: 'reason', action: 'value' };
-/** Stands for all skills in a button or a menu. No skill can be named so. */
-export const ALL_SKILLS = '*';
 
 const MOST_PAUSES = 5;
 

@@ -1,0 +1,118 @@
+import { MINUTE_MS } from '../../core/duration.js';
+import type { PauseChanged } from '../../core/events.js';
+import type { Pause } from '../../core/pause.js';
+import type { Actor } from '../../core/people.js';
+import { liveStatuses } from '../../core/run.js';
+import { announceWake, type StoreContext } from '../../store/context.js';
+import { ALL_SKILLS, readPauses } from '../../store/pause-store.js';
+import type { Db } from '../../store/schema.js';
+import { endCooldowns, takeTurn } from '../alerts/store/resume.js';
+
+type Change = Omit<PauseChanged, 'type' | 'skill'>;
+
+/** Sets and lifts pauses. Making a run and starting a call read them in their own transactions, so they hold in every process at once. */
+export class PauseSwitch {
+  readonly #context: StoreContext;
+
+  constructor(context: StoreContext) {
+    this.#context = context;
+  }
+
+  /** False when that very pause is in force already. */
+  pause({ skill, by, reason }: Omit<Pause, 'at'>, via: Actor['via']): Promise<boolean> {
+    return this.#switch(skill, async (db, at) => {
+      const added = await db
+        .insertInto('pauses')
+        .values({ skill: skill ?? ALL_SKILLS, actor: by.id, actor_name: by.name, at, reason })
+        .onConflict((conflict) => conflict.doNothing())
+        .returning('skill')
+        .executeTakeFirst();
+      return added && { paused: true, by: { id: by.id, via }, name: by.name, reason };
+    });
+  }
+
+  /** False when there is no such pause. Triggered runs go on at `perMinute` a skill. */
+  resume(
+    { skill, by, reason }: Omit<Pause, 'at'>,
+    via: Actor['via'],
+    perMinute: number,
+  ): Promise<boolean> {
+    return this.#switch(skill, async (db, at) => {
+      const lifted = (await readPauses(db)).find((pause) => pause.skill === skill);
+      if (!lifted) return undefined;
+      await db
+        .deleteFrom('pauses')
+        .where('skill', '=', skill ?? ALL_SKILLS)
+        .execute();
+      await endCooldowns(db, skill, lifted.at, at);
+      await release(db, this.#context, skill, at, perMinute);
+      return { paused: false, by: { id: by.id, via }, name: by.name, reason };
+    });
+  }
+
+  /** How many unfinished runs each skill has. */
+  async unfinishedRuns(): Promise<Map<string, number>> {
+    const rows = await this.#context.connection.db
+      .selectFrom('runs')
+      .select(({ fn }) => ['skill', fn.countAll<number>().as('runs')])
+      .where('status', 'in', liveStatuses)
+      .groupBy('skill')
+      .execute();
+    return new Map(rows.map(({ skill, runs }) => [skill, runs]));
+  }
+
+  /** The change, its record and the redrawing of the runs that it touches are one transaction. */
+  async #switch(
+    skill: Pause['skill'],
+    change: (db: Db, at: number) => Promise<Change | undefined>,
+  ): Promise<boolean> {
+    const { connection, log, clock, signals } = this.#context;
+    const touched = await connection.write(async (db) => {
+      const at = clock.now();
+      const made = await change(db, at);
+      if (!made) return undefined;
+      await log.appendToSystem(db, { events: [{ type: 'pause.changed', skill, ...made, at }] });
+      return db
+        .updateTable('runs')
+        .set((run) => ({ revision: run('revision', '+', 1), stale: run.ref('in_slack') }))
+        .where('status', 'in', liveStatuses)
+        .$if(skill !== null, (runs) => runs.where('skill', '=', skill))
+        .returning('id')
+        .execute();
+    });
+    for (const { id } of touched ?? [])
+      for (const signal of ['wake', 'change'] as const) signals.emit(signal, id);
+    return touched !== undefined;
+  }
+}
+
+/** Wakes the runs that are queued, the most urgent first. One that a worker holds looks for itself as it parks. */
+async function release(
+  db: Db,
+  context: StoreContext,
+  skill: Pause['skill'],
+  at: number,
+  perMinute: number,
+): Promise<void> {
+  const queued = await db
+    .selectFrom('runs')
+    .select(['id', 'skill', 'caller', 'wake_at'])
+    .where('status', '=', 'queued')
+    .where('cancelled', '=', 0)
+    .where('lease_until', 'is', null)
+    .$if(skill !== null, (runs) => runs.where('skill', '=', skill))
+    .orderBy('priority', 'desc')
+    .orderBy('number')
+    .execute();
+  const triggered = new Map<string, number>();
+  for (const run of queued) {
+    // A triggered run is its own caller.
+    const ahead = run.caller === run.id ? (triggered.get(run.skill) ?? 0) : undefined;
+    if (ahead !== undefined) triggered.set(run.skill, ahead + 1);
+    const turn = at + Math.floor((ahead ?? 0) / perMinute) * MINUTE_MS;
+    const wakeAt = Math.max(turn, run.wake_at ?? at);
+    await db.updateTable('runs').set({ wake_at: wakeAt }).where('id', '=', run.id).execute();
+    await takeTurn(db, run.id, wakeAt);
+    await announceWake(db, context, run.id, wakeAt);
+  }
+}
