@@ -1,18 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  DiagnosticsError,
-  readVariable,
-  type Config,
-  type Diagnostic,
-  type Environment,
-} from '../catalog/index.js';
+import { DiagnosticsError, readVariable, type Config, type Environment } from '../catalog/index.js';
 import { Isolation } from '../engine/isolation/index.js';
 import type { Setup } from '../engine/isolation/protocol.js';
 import type { Runner } from '../engine/runner.js';
 import { Worker } from '../engine/worker.js';
 import { CodeSandbox } from '../sandbox/code.js';
-import { reportBrokenFiles, reportRefusedConfig } from '../service/breakages.js';
-import { recordLastGood, restoreLastGood } from '../service/last-good.js';
+import { restoreLastGood } from '../features/broken-files/last-good.js';
 import type { ServiceParts } from '../service/parts.js';
 import { openStore } from '../store/index.js';
 import type { Toolbox } from '../tools/index.js';
@@ -47,7 +40,6 @@ export interface App extends Reader {
   parts: ServiceParts;
   /** Reads the skills and policies again, under these settings. One call at a time. If it throws, nothing has changed. */
   reload(settings: Settings): Promise<void>;
-  reportConfigErrors(errors: Diagnostic[]): Promise<void>;
   /** Gives running steps this long to finish. */
   close(graceMs?: number): Promise<void>;
 }
@@ -107,11 +99,10 @@ export async function createApp(
     worker,
     loops,
     reload,
-    reportConfigErrors,
     close,
   });
   await announceLoad();
-  await app.reportConfigErrors([]);
+  await app.brokenFiles.reportConfigErrors([]);
   return app;
 
   function assemble(settings: Settings, toolbox: Toolbox): Assembly {
@@ -125,13 +116,6 @@ export async function createApp(
     // A shell that lacks variables does not see the skills as the bot does.
     if (app.lackedVariables.length > 0) return;
     for (const [, feature] of featureList) await feature.onLoad?.(app.parts);
-    if (!isBot) return;
-    await recordLastGood(current.parts);
-    await reportBrokenFiles(current.parts);
-  }
-
-  async function reportConfigErrors(errors: Diagnostic[]): Promise<void> {
-    if (isBot) await reportRefusedConfig(current.parts, errors);
   }
 
   async function reload(edited: Settings): Promise<void> {

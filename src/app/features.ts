@@ -2,6 +2,7 @@ import { alerts } from '../features/alerts/index.js';
 import { audit } from '../features/audit/index.js';
 import { autonomy } from '../features/autonomy/index.js';
 import { backup } from '../features/backup/index.js';
+import { brokenFiles } from '../features/broken-files/index.js';
 import type { Feature } from '../features/feature.js';
 import { insights } from '../features/insights/index.js';
 import { pauses } from '../features/pauses/index.js';
@@ -20,6 +21,7 @@ const features = {
   backup,
   retention,
   suggestions,
+  brokenFiles,
 };
 
 export type FeatureName = keyof typeof features;

@@ -128,7 +128,7 @@ export class Reloader {
       // A bad config does not hold up edits to skills and policies.
       await bot.reload(this.#inForce).catch((again: unknown) => note(faultsIn(again, file)));
     }
-    await bot.app.reportConfigErrors(found.list());
+    await bot.app.brokenFiles.reportConfigErrors(found.list());
     note(bot.app.catalog.diagnostics);
     const known = [...this.#lastFound, ...before.diagnostics];
     const diagnostics = (this.#lastFound = found.list());

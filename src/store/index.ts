@@ -4,7 +4,6 @@ import { Backlog } from './backlog.js';
 import { Blobs } from './blobs.js';
 import type { Signals, StoreContext } from './context.js';
 import { Cursors } from './cursors.js';
-import { GoodSkillStore } from './good-skills.js';
 import { HeldRequests, type HeldKind } from './held-requests.js';
 import { Leases } from './leases.js';
 import { Notices } from './notices.js';
@@ -27,7 +26,6 @@ export interface Store {
   blobs: Blobs;
   cursors: Cursors;
   held<T>(kind: HeldKind): HeldRequests<T>;
-  goodSkills: GoodSkillStore;
   notices: Notices;
   outbox: Outbox;
   system: SystemLog;
@@ -59,7 +57,6 @@ function storeOver(context: StoreContext, signingKey: string | undefined): Store
     blobs: new Blobs(connection.db),
     cursors: new Cursors(context),
     held: (kind) => new HeldRequests(context, kind),
-    goodSkills: new GoodSkillStore(context),
     notices: new Notices(context),
     outbox: new Outbox(context),
     system: new SystemLog(context),

@@ -154,8 +154,6 @@ export interface Tables {
   approval_waits: { run_id: string; seq: number; waited_ms: number };
   /** The skills of the latest catalog, and since when each has been there. */
   known_skills: { skill: string; since: number };
-  /** Each skill file's last version with no errors. */
-  good_skills: { file: string; source: string };
   notices: { id: string; topic: string; key: string; at: number; text: string; sent: Flag };
   messages: { run_id: string; key: string; data: string; thread: string | null };
   /** `key` and `due_at` are null once it has been refused. */

@@ -9,7 +9,7 @@ import { DAY_MS, formatDuration } from '../../core/duration.js';
 import { shorten } from '../../core/text.js';
 import { zonedIso } from '../../core/time.js';
 import { count } from '../../core/wording.js';
-import { reportMissed } from '../../service/breakages.js';
+import { reportMissed } from '../broken-files/notices.js';
 import type { AlertParts } from './parts.js';
 import type { AlertArrival, InboxEntry } from './store/inbox.js';
 import { matchContent, hears, type Posting } from './match.js';

@@ -7,7 +7,7 @@ import {
 } from '../../catalog/index.js';
 import { HOUR_MS } from '../../core/duration.js';
 import { zonedIso } from '../../core/time.js';
-import { reportMissed } from '../../service/breakages.js';
+import { reportMissed } from '../broken-files/notices.js';
 import type { ServiceParts } from '../../service/parts.js';
 import { triggeredRun } from '../../service/triggered-run.js';
 

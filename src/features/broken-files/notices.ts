@@ -1,4 +1,4 @@
-import { isError } from '../catalog/diagnostic.js';
+import { isError } from '../../catalog/diagnostic.js';
 import {
   describeError,
   projectPath,
@@ -6,10 +6,10 @@ import {
   type BrokenSkill,
   type Config,
   type Diagnostic,
-} from '../catalog/index.js';
-import { listOf } from '../core/wording.js';
-import type { Notice } from '../store/notices.js';
-import type { ServiceParts } from './parts.js';
+} from '../../catalog/index.js';
+import { listOf } from '../../core/wording.js';
+import type { Notice } from '../../store/notices.js';
+import type { ServiceParts } from '../../service/parts.js';
 
 const [CATALOG, CONFIG] = ['catalog', 'config'];
 const NOTICES_AN_HOUR = 10;

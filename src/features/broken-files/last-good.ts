@@ -5,19 +5,21 @@ import {
   type Catalog,
   type Config,
   type SkillSource,
-} from '../catalog/index.js';
-import { unlessNotFound } from '../core/errors.js';
-import type { ToolSpec } from '../core/tool.js';
-import type { Store } from '../store/index.js';
-import type { ServiceParts } from './parts.js';
+} from '../../catalog/index.js';
+import { unlessNotFound } from '../../core/errors.js';
+import type { ToolSpec } from '../../core/tool.js';
+import type { Store } from '../../store/index.js';
+import type { ServiceParts } from '../../service/parts.js';
+import { GoodSkillStore } from './store.js';
 
 /** For a bot that starts: the catalog, with the state's last good version of each broken skill. */
 export async function restoreLastGood(
-  { goodSkills }: Store,
+  { context }: Store,
   catalog: Catalog,
   config: Config,
   tools: readonly ToolSpec[],
 ): Promise<Catalog> {
+  const goodSkills = new GoodSkillStore(context);
   const lastGood = new Map<string, SkillSource>();
   for (const [file, source] of await goodSkills.all())
     lastGood.set(resolve(dirname(config.file), file), JSON.parse(source) as SkillSource);
@@ -36,5 +38,5 @@ export function recordLastGood({ store, catalog, config }: ServiceParts): Promis
   const sources = [...catalog().lastGood].map(
     ([file, source]) => [projectPath(config, file), JSON.stringify(source)] as const,
   );
-  return store.goodSkills.replace(new Map(sources));
+  return new GoodSkillStore(store.context).replace(new Map(sources));
 }

@@ -1,6 +1,13 @@
-import type { RunRequested } from '../core/events.js';
-import { Blobs } from './blobs.js';
-import type { StoreContext } from './context.js';
+import type { RunRequested } from '../../core/events.js';
+import { Blobs } from '../../store/blobs.js';
+import type { StoreContext } from '../../store/context.js';
+
+declare module '../../store/schema.js' {
+  interface Tables {
+    /** Each skill file's last version with no errors. */
+    good_skills: { file: string; source: string };
+  }
+}
 
 /** A skill's last version that had no errors, as JSON, by its file's path in the project. */
 export type GoodSkills = Map<string, string>;
