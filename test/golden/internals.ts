@@ -1,17 +1,17 @@
 // The only file of the golden tests that imports from src/. When code moves, change this file alone.
-import { loadToolSpecs } from '../../src/app.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import { Vocabulary } from '../../src/catalog/compile/vocabulary.js';
 import { Findings } from '../../src/catalog/diagnostic.js';
-import { loadCatalog } from '../../src/catalog/index.js';
+import { loadCatalog } from '../../src/app/catalog.js';
 import { stepsOf } from '../../src/catalog/skill.js';
 import { SourceFile } from '../../src/catalog/source-file.js';
 import { versionOf } from '../../src/catalog/step-version.js';
-import { Cast } from '../../src/harness/cast.js';
-import { withOfflineConfig } from '../../src/harness/offline.js';
-import { Playback } from '../../src/harness/playback.js';
-import { rehearse } from '../../src/harness/rehearsal.js';
-import { readSkillCases } from '../../src/harness/skill-case.js';
-import { StoppedClock, withStage } from '../../src/harness/stage.js';
+import { Cast } from '../../src/authoring/skill-tests/cast.js';
+import { withOfflineConfig } from '../../src/authoring/skill-tests/offline.js';
+import { Playback } from '../../src/authoring/skill-tests/playback.js';
+import { rehearse } from '../../src/authoring/skill-tests/rehearsal.js';
+import { readSkillCases } from '../../src/authoring/skill-tests/skill-case.js';
+import { StoppedClock, withStage } from '../../src/authoring/skill-tests/stage.js';
 import { NOW } from './normalize.js';
 
 export { textOf } from '../../src/playground/stand-in/index.js';
