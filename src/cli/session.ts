@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import type { Command } from 'commander';
-import { createApp, type App } from '../app/app.js';
+import type { App } from '../app/app.js';
 import type { Ports } from '../app/ports.js';
-import { openReader, type Reader } from '../app/reader.js';
+import type { Reader } from '../app/reader.js';
 import type { Config } from '../catalog/index.js';
 import { usesVariable } from '../catalog/needs.js';
 import { formatDuration } from '../core/duration.js';
@@ -46,6 +46,7 @@ export async function withReader<T>(
 ): Promise<T> {
   const project = loadProject(command);
   const { config } = project;
+  const { openReader } = await import('../app/reader.js');
   const reader = await openReader(config, await portsFor(project, () => config));
   try {
     return await work({ app: waitingForSlack(reader), json: wantsJson(command) });
@@ -64,6 +65,7 @@ export async function withSession<T>(
   // A command that stays up reloads its config.
   let loaded: { config: Config } = project;
   const ports = await portsFor(project, () => loaded.config);
+  const { createApp } = await import('../app/app.js');
   const app = (loaded = await createApp(project.config, ports, 'command'));
   const bot = slack && (await import('../app/slack-app.js'));
 

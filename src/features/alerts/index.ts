@@ -2,7 +2,6 @@ import type { Feature } from '../feature.js';
 import { Alerts } from './alerts.js';
 import { addTrigger } from './commands.js';
 import { alertHooks } from './hooks.js';
-import { deliverStorms } from './slack/storms.js';
 import { Inbox } from './store/inbox.js';
 import { KeptAlerts } from './store/kept-alerts.js';
 import { Storms } from './store/storms.js';
@@ -29,6 +28,9 @@ export const alerts: Feature<Alerts> = {
     const { AlertListener } = await import('./slack/listener.js');
     return { watchChannels: (context) => new AlertListener({ ...context, alerts: api, cursors }) };
   },
-  deliver: ({ store }, context) => deliverStorms({ ...context, storms: new Storms(store.context) }),
+  async deliver({ store }, context) {
+    const { deliverStorms } = await import('./slack/storms.js');
+    await deliverStorms({ ...context, storms: new Storms(store.context) });
+  },
   commands: addTrigger,
 };

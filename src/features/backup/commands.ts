@@ -4,7 +4,7 @@ import { readVariable } from '../../catalog/index.js';
 import { systemClock } from '../../core/system.js';
 import { count } from '../../core/wording.js';
 import { backUp, type Backup } from '../../store/backup.js';
-import { restore, type Restoration, type RestoreOptions } from './restore/restore.js';
+import type { Restoration, RestoreOptions } from './restore/restore.js';
 import { nearHere, print, printJson } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
 
@@ -31,6 +31,7 @@ export function addBackup(program: Command): void {
     )
     .action(async (file: string, options: Pick<RestoreOptions, 'unfinished'>, command: Command) => {
       const { config, env } = loadProject(command);
+      const { restore } = await import('./restore/restore.js');
       const restoration = await restore(resolve(file), config.state, {
         ...options,
         clock: systemClock,
