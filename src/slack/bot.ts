@@ -17,12 +17,11 @@ import { resumeHeldRequests } from './held/resume.js';
 import { listenForButtons } from './listeners/buttons.js';
 import { listenForCommands } from './listeners/commands.js';
 import { isFeedback, takeFeedback, type Threads } from './listeners/draft-replies.js';
-import { listenForFeedback } from './listeners/drafts.js';
 import { listenForForms } from './listeners/forms.js';
 import { listenForHome } from './listeners/home.js';
 import type { SlackFeature } from './listeners/interaction.js';
 import { isQuestionByDm } from './listeners/mentions.js';
-import { listenForRejections } from './listeners/requests.js';
+import { listenForReasons } from './listeners/reasons.js';
 import { settlesWithin } from './settles-within.js';
 import { socketReceiver } from './socket.js';
 
@@ -97,8 +96,7 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   for (const listen of [
     listenForCommands,
     listenForForms,
-    listenForRejections,
-    listenForFeedback,
+    listenForReasons,
     listenForButtons,
     listenForHome,
   ]) {

@@ -2,14 +2,14 @@ import type { App, BlockButtonAction } from '@slack/bolt';
 import { settlesWithin } from '../settles-within.js';
 import { noticeView } from '../views/form.js';
 import { notice } from '../views/text.js';
-import { askForFeedback } from './drafts.js';
 import { followUp } from './follow-up.js';
 import { refreshHome } from './home.js';
 import { ACK_WITHIN_MS, actorOf, wordsFor } from './interaction.js';
 import type { ButtonHandler, Click, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
 import { publishHome } from './publish-home.js';
-import { answerWith, askForReason, openRequest, showDetails } from './requests.js';
+import { askForReason } from './reasons.js';
+import { answerWith, openRequest, showDetails } from './requests.js';
 import { runAgain } from './run-again.js';
 import { showRequestSources, showSources } from './sources.js';
 
@@ -33,11 +33,11 @@ const handlers: Record<string, ButtonHandler> = {
   follow_up: followUp,
   approve_request: answerWith('approve'),
   send_draft: answerWith('send'),
-  revise_draft: askForFeedback,
+  revise_draft: askForReason('revise'),
   discard_draft: answerWith('discard'),
   retry_request: answerWith('retry'),
   mark_request_done: answerWith('mark_done'),
-  reject_request: askForReason,
+  reject_request: askForReason('reject'),
   show_request: showDetails,
   show_sources: showSources,
   show_request_sources: showRequestSources,

@@ -55,17 +55,6 @@ interface Submission {
   fieldErrors?: (error: unknown) => Record<string, string> | undefined;
 }
 
-/** For a form with one field: shows an `invalid_input` under it, and leaves the form open. */
-export function underField(
-  { log }: ListenerContext,
-  block: string,
-): NonNullable<Submission['fieldErrors']> {
-  return (error) =>
-    error instanceof SkillrailError && error.code === 'invalid_input'
-      ? { [block]: wordsFor(error, log) }
-      : undefined;
-}
-
 /** A modal closes only once its work is committed. */
 export async function answerSubmission(
   { client, keeper, clock }: ListenerContext,
