@@ -2,12 +2,13 @@ import { setMaxListeners } from 'node:events';
 import type { RequestListener } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Registry } from 'prom-client';
+import { apiRoutes } from '../http/api.js';
+import { metricsRoute } from '../http/metrics.js';
 import { createApp, type App, type Settings } from './app.js';
 import { isError } from '../catalog/diagnostic.js';
 import type { Config } from '../catalog/index.js';
 import { silentLog } from '../core/system.js';
 import { healthRoutes, type Phase, type Vitals } from '../http/health.js';
-import { configuredRoutes } from '../http/routes.js';
 import { startHttpServer, type Address, type HttpServer } from '../http/server.js';
 import { featureList } from './features.js';
 import { runLog } from './telemetry/run-log.js';
@@ -106,23 +107,18 @@ export class Bot {
 
   async start(address: Address): Promise<void> {
     const { app } = this;
-    const { clock, fetch, log, env } = app.ports;
     this.#host = address.host;
     await this.#route();
     this.#server = await startHttpServer(address, { get: (path) => this.#routes.get(path) });
     this.#slack = await startSlackBot({
+      ...app.ports,
       settings: this.#settings,
       service: app,
       features: (patience) => slackFeatures(app, patience),
-      directory: app.ports.directory,
       threads: app.store.outbox,
       held: app.store.held('slack'),
       config: () => app.config,
       closing: this.#closing.signal,
-      clock,
-      fetch,
-      log,
-      env,
     });
     await this.#route();
     this.#delivery = deliver(app, this.#settings);
@@ -176,13 +172,18 @@ export class Bot {
   async #route(): Promise<void> {
     const { app, metrics } = this;
     const { config, ports, runs, held } = app;
+    const { http, limits } = config;
     const ofFeatures = await Promise.all(
       featureList.map(async ([name, feature]) => feature.routes?.(app[name], app.parts) ?? []),
     );
     this.#routedConfig = config;
     this.#routes = new Map([
       ...healthRoutes(this.#vitals, ports),
-      ...configuredRoutes(config, { ...ports, runs, held, metrics, host: this.#host }),
+      // An endpoint that needs a secret, and lacks it, does not exist.
+      ...(http?.metricsToken === null
+        ? []
+        : [metricsRoute(http?.metricsToken, { ...ports, metrics, host: this.#host })]),
+      ...(http?.jwt ? apiRoutes(http.jwt, { ...ports, runs, held, limits }) : []),
       ...ofFeatures.flat(),
       ...mcpRoutes(config, { ...ports, service: app, closing: this.#closing.signal }),
     ]);

@@ -1,8 +1,6 @@
 import { patient, type Patience } from '../service/patience.js';
 import type { SlackFeature } from '../slack/listeners/interaction.js';
 import type { App } from './app.js';
-import { Secrets } from '../core/secrets.js';
-import { Roles } from '../gateway/roles.js';
 import {
   SlackConversations,
   slackDirectory,
@@ -36,22 +34,17 @@ export function slackFeatures(app: App, patience: Patience): Promise<SlackFeatur
 
 /** Shows the app's runs in Slack, whenever no other process is doing so. */
 export function deliver(app: App, settings: SlackSettings): { stop(): Promise<void> } {
-  const { clock, fetch, log, directory, conversations } = app.ports;
-  const { allowExternalChannels } = app.config;
+  const { config, store, secrets } = app.parts;
   return startDelivery({
+    ...app.ports,
     settings,
     service: app,
-    outbox: app.store.outbox,
-    notices: app.store.notices,
-    admins: () => new Roles(app.config.roles, directory, log).holders('admin'),
+    outbox: store.outbox,
+    notices: store.notices,
+    admins: () => app.parts.roles.holders('admin'),
     deliverOthers: (context) =>
       Promise.all(featureList.map(async ([, feature]) => feature.deliver?.(app.parts, context))),
-    directory,
-    conversations,
-    clock,
-    fetch,
-    log,
-    secrets: new Secrets(app.config.secrets),
-    allowExternalChannels,
+    secrets,
+    allowExternalChannels: config.allowExternalChannels,
   });
 }

@@ -3,7 +3,7 @@ import type { RunHooks } from '../gateway/run-hooks.js';
 import type { Gauge } from '../http/metrics.js';
 import type { Route } from '../http/server.js';
 import type { ServiceParts } from '../service/parts.js';
-import type { DeliveryContext } from '../slack/delivery/start.js';
+import type { DeliveryContext } from '../slack/delivery/context.js';
 import type { SlackFeature } from '../slack/listeners/interaction.js';
 import type { Store } from '../store/index.js';
 import type { Cli } from '../terminal/cli.js';

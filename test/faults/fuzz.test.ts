@@ -4,9 +4,10 @@ import fc from 'fast-check';
 import { SkillrailError } from '../../src/core/errors.js';
 import { parseJson, stringifyJson } from '../../src/core/json-text.js';
 import { LongNumber } from '../../src/core/numbers.js';
+import { readSlackEvent } from '../../src/features/alerts/read/slack-event.js';
+import { readWebhook } from '../../src/features/alerts/read/webhook.js';
 import * as language from '../../src/language/index.js';
 import { tokenize } from '../../src/tools/database/analysis/tokens.js';
-import { readSlackEvent, readWebhook } from '../../src/features/alerts/read/index.js';
 import { fixture, post } from '../triggers/read/messages.js';
 import { isLong, SEED } from './form.js';
 

@@ -39,14 +39,14 @@ test.each([
 ])('pausing "%s" as %s pauses nothing', async (skill, as, reason, words) => {
   const app = await makeProject({ skills }).open();
   await expect(app.pauses.pause(skill, cli(as), reason)).rejects.toThrow(words);
-  expect(await app.pauses.list()).toEqual([]);
+  expect(await app.store.pauses.list()).toEqual([]);
 });
 
 test('"*" does not stand for all skills in a resume', async () => {
   const app = await makeProject({ skills }).open();
   await app.pauses.pause(null, admin);
   await expect(app.pauses.resume('*', admin)).rejects.toThrow('/* has no pause of its own.');
-  expect(await app.pauses.list()).toHaveLength(1);
+  expect(await app.store.pauses.list()).toHaveLength(1);
 });
 
 test('cli_decisions turns off both directions, at the command line alone', async () => {
@@ -76,7 +76,7 @@ test('a removed skill can be paused while it has runs, and resumed without them'
   await app.pauses.pause('greet', admin);
   await before.settle(await app.runs.cancel(queued.id, admin));
   await app.pauses.resume('greet', admin);
-  expect(await app.pauses.list()).toEqual([]);
+  expect(await app.store.pauses.list()).toEqual([]);
 });
 
 test.each(['slack', 'cli', 'api', 'mcp'])(

@@ -32,7 +32,7 @@ test('a reason that is optional and shows nothing is no reason', async () => {
   await sees(member, 'Request #1 was rejected by member.');
 
   await bot().app.pauses.pause(null, { id: 'U01ADMIN', via: 'slack' }, '\u3164');
-  expect((await bot().app.pauses.list())[0].reason).toBeUndefined();
+  expect((await bot().app.store.pauses.list())[0].reason).toBeUndefined();
 });
 
 test('feedback that shows nothing asks no model', async () => {

@@ -186,7 +186,7 @@ test('a page drawn for an admin gives no power to someone who no longer is one',
     await admin.click(page, label);
     expect(textOf(await shows(() => admin.home(), words))).not.toContain('For admins');
   }
-  expect(await bot().app.pauses.list()).toMatchObject([{ skill: 'hello' }]);
+  expect(await bot().app.store.pauses.list()).toMatchObject([{ skill: 'hello' }]);
 });
 
 test('a run is cancelled from the page', async () => {

@@ -282,7 +282,9 @@ test('a pause and a demotion that came after the backup outlive its restore', as
 
   expect((await skillrail(project, 'restore saved.db')).code).toBe(0);
   const restored = await open();
-  expect(await restored.pauses.list()).toMatchObject([{ skill: 'kept', reason: 'It pays twice' }]);
+  expect(await restored.store.pauses.list()).toMatchObject([
+    { skill: 'kept', reason: 'It pays twice' },
+  ]);
   expect(await new AutonomyStore(restored.store.context).promotions()).toMatchObject([
     { skill: 'kept' },
   ]);

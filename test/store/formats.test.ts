@@ -53,7 +53,7 @@ describe.each(fixtures)('state in format $format', (fixture) => {
 
 test('the pause and the usage figures of format 2 are kept', async () => {
   const app = await format2.copy().open();
-  expect(await app.pauses.list()).toMatchObject([{ skill: 'stock' }]);
+  expect(await app.store.pauses.list()).toMatchObject([{ skill: 'stock' }]);
   const period = { since: 0, before: app.ports.clock.now() };
   const { runs, calls } = await app.store.usage.facts({ period, withModels: false });
   expect([runs.length, calls.map(({ cost }) => cost)]).toEqual([4, [40 * 2 + 6 * 10]]);

@@ -2,9 +2,11 @@ import type { Alert } from '../../core/alert.js';
 import { isObject, type Json } from '../../core/json.js';
 import type { ServiceParts } from '../../service/parts.js';
 import { postingOf } from './hear.js';
-import { hears, hearsPeople, judgeTriggers, type Posting, type Verdict } from './match.js';
-import { readSlackEvent, readWebhook } from './read/index.js';
+import { hears, hearsPeople, judgeTriggers, type Verdict } from './match.js';
+import { readSlackEvent } from './read/slack-event.js';
+import { readWebhook } from './read/webhook.js';
 import { endsByTrigger, readingsOf } from './readings.js';
+import type { Posting } from './store/inbox.js';
 import { withheldListeners } from './withheld.js';
 
 type Shown = 'source' | 'labels' | 'fingerprint' | 'severity' | 'heartbeat';

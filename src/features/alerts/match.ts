@@ -13,8 +13,6 @@ import type { Alert } from '../../core/alert.js';
 import { listOf } from '../../core/wording.js';
 import type { Posting } from './store/inbox.js';
 
-export type { Posting };
-
 export type Verdict = { skill: Skill; trigger: AlertTrigger } & (
   { matches: true; groups: Record<string, string> } | { matches: false; reason: string }
 );

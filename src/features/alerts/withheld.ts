@@ -11,8 +11,8 @@ import { zonedIso } from '../../core/time.js';
 import { count } from '../../core/wording.js';
 import { reportMissed } from '../broken-files/notices.js';
 import type { AlertParts } from './parts.js';
-import type { AlertArrival, InboxEntry } from './store/inbox.js';
-import { matchContent, hears, type Posting } from './match.js';
+import type { AlertArrival, InboxEntry, Posting } from './store/inbox.js';
+import { matchContent, hears } from './match.js';
 
 /** An alert that has not fired again for this long is taken to be over. */
 const FRESH_MS = DAY_MS;

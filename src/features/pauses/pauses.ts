@@ -15,8 +15,6 @@ export interface PauseReport extends Pause {
 
 /** A `skill` of null is all of them. That pause and a skill's own are set and lifted apart. */
 export interface Pauses {
-  /** One small query. Anyone may know what is paused. */
-  list(): Promise<Pause[]>;
   report(): Promise<PauseReport[]>;
   /** For admins: the names that `pause` takes. */
   pausable(actor: Actor): Promise<string[]>;
@@ -30,8 +28,6 @@ export function createPauses(parts: ServiceParts): Pauses {
   const { store, config } = parts;
   const pauseSwitch = new PauseSwitch(store.context);
   return {
-    list: () => store.pauses.list(),
-
     async report() {
       const pauses = await store.pauses.list();
       const unfinished = pauses.length > 0 ? [...(await pauseSwitch.unfinishedRuns())] : [];

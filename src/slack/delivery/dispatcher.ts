@@ -1,23 +1,14 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { messageOf, SkillrailError, understood } from '../../core/errors.js';
-import type { Clock, Log } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
 import type { RunView } from '../../service/run-view.js';
 import type { Runs } from '../../service/service.js';
-import type { Outbox } from '../../store/outbox.js';
 import { newlyReferred } from './chat.js';
-import type { Courier } from './courier.js';
+import type { DeliveryContext } from './context.js';
 import { isDue, isSettled, type Outgoing } from './outgoing.js';
 import { planMessages } from './plan.js';
 
-interface Dependencies {
-  outbox: Outbox;
-  runs: Runs;
-  courierFor: (runId: RunId, latest: () => Outgoing) => Courier;
-  clock: Clock;
-  log: Log;
-  signal: AbortSignal;
-}
+type Dependencies = DeliveryContext & { runs: Runs };
 
 interface StaleRun {
   /** The version that was last planned. Cleared when its deliveries change, to plan it again. */

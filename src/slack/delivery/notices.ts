@@ -1,21 +1,14 @@
 import { messageOf } from '../../core/errors.js';
 import type { Person } from '../../core/people.js';
-import type { Clock, Log } from '../../core/ports.js';
 import type { Notices } from '../../store/notices.js';
-import type { Outbox } from '../../store/outbox.js';
 import { withoutCards } from '../card-numbers.js';
 import { notice } from '../views/text.js';
-import type { Courier } from './courier.js';
-import { isSettled, type Outgoing } from './outgoing.js';
+import type { DeliveryContext } from './context.js';
+import { isSettled } from './outgoing.js';
 
-interface Dependencies {
+interface Dependencies extends DeliveryContext {
   notices: Notices;
   admins: () => Promise<Person[]>;
-  outbox: Outbox;
-  courierFor: (id: string, latest: () => Outgoing) => Courier;
-  clock: Clock;
-  log: Log;
-  signal: AbortSignal;
 }
 
 const POLL_MS = 1000;

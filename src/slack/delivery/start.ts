@@ -9,6 +9,7 @@ import type { Service } from '../../service/service.js';
 import type { Notices } from '../../store/notices.js';
 import type { Outbox } from '../../store/outbox.js';
 import { webClient, type SlackSettings } from '../client.js';
+import type { DeliveryContext } from './context.js';
 import { Courier } from './courier.js';
 import { Dispatcher } from './dispatcher.js';
 import { deliverNotices } from './notices.js';
@@ -32,15 +33,6 @@ export interface DeliveryOptions {
   log: Log;
   secrets: Secrets;
   allowExternalChannels: boolean;
-}
-
-export interface DeliveryContext {
-  outbox: Outbox;
-  /** A courier keeps one message in step with `latest`. Its delivery is in the outbox, under `id`. */
-  courierFor: (id: string, latest: () => Outgoing) => Courier;
-  clock: Clock;
-  log: Log;
-  signal: AbortSignal;
 }
 
 const TIMEOUT_MS = 10_000;

@@ -1,4 +1,4 @@
-import { readWebhook } from '../../../src/features/alerts/read/index.js';
+import { readWebhook } from '../../../src/features/alerts/read/webhook.js';
 import { groupBody, groupPost } from './groups.js';
 import { alertOf, fixture, post } from './messages.js';
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { readSlackEvent } from '../../../src/features/alerts/read/index.js';
+import { readSlackEvent } from '../../../src/features/alerts/read/slack-event.js';
 
 /** A fixture, with each `from` replaced by its `to` throughout. */
 export function fixture(name, replacements = {}) {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { readSlackEvent } from '../../../src/features/alerts/read/index.js';
+import { readSlackEvent } from '../../../src/features/alerts/read/slack-event.js';
 import { alertOf, edit, fixture, post, section } from './messages.js';
 
 const person = (content) => ({ type: 'message', channel: 'C1', ts: '1.1', user: 'U1', ...content });

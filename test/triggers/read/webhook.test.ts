@@ -1,4 +1,4 @@
-import { readWebhook } from '../../../src/features/alerts/read/index.js';
+import { readWebhook } from '../../../src/features/alerts/read/webhook.js';
 import { fixture } from './messages.js';
 
 function only(body) {

@@ -1,3 +1,0 @@
-export { isHeartbeat, severityOf } from './severity.js';
-export { readSlackEvent } from './slack-event.js';
-export { readWebhook } from './webhook.js';
