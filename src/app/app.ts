@@ -25,7 +25,7 @@ export interface Settings {
   env: Environment;
 }
 
-/** The bot's settings are the ones in force. A command's are too, unless its shell lacks variables that the bot has. */
+/** The bot records its settings as the ones in force. A command does too, unless its shell lacks variables that the bot has. */
 export type Use = 'bot' | 'command';
 
 /** Read its services, config and catalog at each use: a reload replaces them. */

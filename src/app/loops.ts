@@ -19,13 +19,13 @@ export function createLoops(apis: () => FeatureApis, signals: Signals, log: Log)
   const loops = new Map<FeatureName, Repeater>();
   for (const [name, { loop }] of featureList) {
     if (!loop) continue;
-    const repeater = new Repeater(loop.everyMs, (signal) =>
-      loop
-        .run(apis()[name], signal)
-        .catch((error: unknown) =>
-          log.error({ feature: name, error: explain(toRunError(error)) }, 'Background work failed'),
-        ),
-    );
+    const repeater = new Repeater(loop.everyMs, async (signal) => {
+      try {
+        await loop.run(apis()[name], signal);
+      } catch (error) {
+        log.error({ feature: name, error: explain(toRunError(error)) }, 'Background work failed');
+      }
+    });
     if (loop.wakeOn) signals.on(loop.wakeOn, () => repeater.wake());
     loops.set(name, repeater);
   }

@@ -10,7 +10,7 @@ import type { Cli } from '../terminal/cli.js';
 
 /** One capability, as `app/features.ts` lists it. Every part is optional. */
 export interface Feature<Api extends object = object> {
-  /** The feature's operations, which its other parts call. They are made again for each new config. */
+  /** The feature's operations: an object of methods, which its other parts call. Called again for each new config. */
   create?(parts: ServiceParts): Api;
   /** Work inside each run's transactions. */
   hooks?(parts: ServiceParts): RunHooks;
@@ -24,7 +24,7 @@ export interface Feature<Api extends object = object> {
   routes?(api: Api, parts: ServiceParts): Promise<Route[]>;
   /** Import the listeners here, and not at the top of the file, so that commands do not load Slack. */
   slack?(api: Api, store: Store): Promise<SlackFeature>;
-  /** Sends messages that belong to no run, until the context's signal aborts. One process does so at a time. */
+  /** Sends messages that belong to no run, until the context's signal aborts. One process does so at a time. It must not reject. */
   deliver?(parts: ServiceParts, context: DeliveryContext): Promise<void>;
   commands?(program: Command, cli: Cli<Api>): void;
 }

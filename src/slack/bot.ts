@@ -28,7 +28,7 @@ import { socketReceiver } from './socket.js';
 export interface SlackBotOptions {
   settings: SlackSettings;
   service: Service;
-  /** Given how a listener waits for Slack's role lookups. */
+  /** Makes the features' listeners. `patience` is how they wait for Slack's role lookups. */
   features: (patience: Patience) => Promise<SlackFeature[]>;
   directory: Directory;
   threads: Threads;

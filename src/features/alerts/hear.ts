@@ -16,7 +16,7 @@ import { keepAlert, triggersHearing, withheldListeners } from './withheld.js';
 
 const LOOKUP_MS = 1000;
 
-/** What the triggers make of one stored alert. It throws, and the alert waits, when it cannot tell. */
+/** Matches one stored alert against the triggers. Throws if a Slack lookup fails, so that the alert waits. */
 export async function hearAlert(
   parts: AlertParts,
   entry: InboxEntry,
@@ -72,7 +72,7 @@ export async function hearAlert(
   return { entry, parts: heardParts };
 }
 
-/** A lookup that hangs must not hold up webhooks and schedules. It goes on, and the next pass has its answer. */
+/** A lookup that hangs must not hold up other channels and webhooks. It goes on, and the next pass has its answer. */
 function promptly(clock: Clock, lookup: Promise<Posting>): Promise<Posting> {
   const slow = (): Error =>
     new SkillrailError('unavailable', 'Slack has not yet said where the alert is from.');

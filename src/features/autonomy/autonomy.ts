@@ -98,7 +98,7 @@ export function createAutonomy(parts: ServiceParts): Autonomy {
   };
 }
 
-/** A promotion never applies to a changed step. This ends it for good, so that undoing the change does not bring it back. */
+/** Deletes the promotion of each step that has changed, so that undoing the change does not bring it back. */
 export async function demoteChangedSteps({
   store: { context },
   catalog,

@@ -27,7 +27,7 @@ function topicOf(config: Config, { file }: BrokenSkill): string {
   return `withheld:${projectPath(config, file)}`;
 }
 
-/** Has the admins told of each broken skill or policy file, once for as long as its first error stays. */
+/** Tells the admins of each broken skill or policy file, and again only if its first error changes. */
 export async function reportBrokenFiles(parts: ServiceParts): Promise<void> {
   const { store, config } = parts;
   const catalog = parts.catalog();
