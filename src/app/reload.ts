@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { App, Settings } from './app.js';
+import { Findings, isError } from '../catalog/diagnostic.js';
 import {
   DiagnosticsError,
   errorAtLine,
@@ -10,9 +10,9 @@ import {
   type Catalog,
   type Diagnostic,
 } from '../catalog/index.js';
-import { Findings, isError } from '../catalog/diagnostic.js';
 import { fingerprint, watchedPaths } from '../catalog/watch.js';
 import { explain, StateUnavailable, toRunError } from '../core/errors.js';
+import type { App, Settings } from './app.js';
 
 const POLL_MS = 500;
 /** A script may write to its own folder without end. */

@@ -1,6 +1,4 @@
 import { patient, type Patience } from '../service/patience.js';
-import type { SlackFeature } from '../slack/listeners/interaction.js';
-import type { App } from './app.js';
 import {
   SlackConversations,
   slackDirectory,
@@ -8,6 +6,8 @@ import {
   startDelivery,
   type SlackSettings,
 } from '../slack/index.js';
+import type { SlackFeature } from '../slack/listeners/interaction.js';
+import type { App } from './app.js';
 import { featureList } from './features.js';
 import { completePorts, type Ports } from './ports.js';
 

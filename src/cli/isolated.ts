@@ -1,8 +1,8 @@
 // The child process in which the bot, or a command, works on a run that may take its process down.
 import { openRunHost } from '../app/run-host.js';
 import { serveIsolatedRuns } from '../engine/isolation/serve.js';
-import { createLogger } from './logger.js';
 import { slackSettings } from '../terminal/project.js';
+import { createLogger } from './logger.js';
 import { printedChat } from './session.js';
 
 serveIsolatedRuns(async (setup, observe) => {

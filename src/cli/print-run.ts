@@ -7,6 +7,7 @@ import { describeHold } from '../core/pause.js';
 import { statusInWords } from '../core/request.js';
 import { droppedNote } from '../core/retention.js';
 import { count, listOf } from '../core/wording.js';
+import { shortLoops, withFailedItems } from '../service/items.js';
 import {
   describeDelay,
   errorLine,
@@ -16,7 +17,6 @@ import {
   type RunDocument,
 } from '../service/run-document.js';
 import type { RequestView, RunView } from '../service/run-view.js';
-import { shortLoops, withFailedItems } from '../service/items.js';
 import {
   noteOnFile,
   notesOnCalls,

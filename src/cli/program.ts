@@ -2,6 +2,8 @@ import { Command, CommanderError } from 'commander';
 import { DiagnosticsError } from '../catalog/index.js';
 import { explain, forPeople, SkillrailError } from '../core/errors.js';
 import { ownVersion } from '../core/version.js';
+import { exitCode, exitCodeFor } from '../terminal/exit-codes.js';
+import { printDiagnostics, printJson, say } from '../terminal/output.js';
 import { addApprovals } from './commands/approvals.js';
 import { addDoctor } from './commands/doctor.js';
 import { addFeatureCommands } from './commands/features.js';
@@ -18,8 +20,6 @@ import { addStart } from './commands/start.js';
 import { addTest } from './commands/test.js';
 import { addTools } from './commands/tools.js';
 import { addValidate } from './commands/validate.js';
-import { exitCode, exitCodeFor } from '../terminal/exit-codes.js';
-import { printDiagnostics, printJson, say } from '../terminal/output.js';
 
 const commands = [
   addInit,

@@ -2,8 +2,8 @@ import { clearLine, cursorTo } from 'node:readline';
 import type { App } from '../app/app.js';
 import { formatDuration } from '../core/duration.js';
 import type { RunId } from '../core/run.js';
-import { describeDelay } from '../service/run-document.js';
 import { tally } from '../engine/loop/progress.js';
+import { describeDelay } from '../service/run-document.js';
 import type { StepView } from '../service/run-view.js';
 import { printable, say } from '../terminal/output.js';
 

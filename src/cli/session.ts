@@ -16,9 +16,9 @@ import { patientService, type Patience } from '../service/patience.js';
 import type { RunView } from '../service/run-view.js';
 import type { Store } from '../store/index.js';
 import { say } from '../terminal/output.js';
+import { loadProject, wantsJson, type Project } from '../terminal/project.js';
 import { isolationEntry } from './isolation-entry.js';
 import { showProgress } from './progress.js';
-import { loadProject, wantsJson, type Project } from '../terminal/project.js';
 
 /** How long the command line waits for Slack to take a run's messages. The bot sends the rest. */
 const DELIVERY_PATIENCE_MS = 20_000;

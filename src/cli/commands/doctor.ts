@@ -4,10 +4,10 @@ import type { Workload } from '../../catalog/index.js';
 import { parseDurationMs } from '../../core/duration.js';
 import { SkillrailError } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
-import type { Check, Result } from '../doctor/index.js';
 import { exitCode } from '../../terminal/exit-codes.js';
 import { print, printJson } from '../../terminal/output.js';
 import { wantsJson } from '../../terminal/project.js';
+import type { Check, Result } from '../doctor/index.js';
 
 const HEADINGS: Record<Check, string> = {
   config: 'Config',

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
+import { Reloader, type Reloaded } from '../../app/reload.js';
 import { isError } from '../../catalog/diagnostic.js';
 import type { Playground } from '../../playground/start.js';
-import { Reloader, type Reloaded } from '../../app/reload.js';
 import { print, printDiagnostics, say } from '../../terminal/output.js';
-import { parsePort } from '../parse.js';
 import { loadProject } from '../../terminal/project.js';
+import { parsePort } from '../parse.js';
 import { untilInterrupted } from '../signals.js';
 import { exitDespiteUnreadOutput } from '../streams.js';
 

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { Ruling, Simulation } from '../../authoring/simulate/index.js';
 import { zonedIso } from '../../core/time.js';
 import { count, listOf } from '../../core/wording.js';
-import type { Ruling, Simulation } from '../../authoring/simulate/index.js';
+import { toQuery, withFilters, type FilterOptions } from '../../features/audit/commands.js';
 import { exitCode } from '../../terminal/exit-codes.js';
 import { print, printJson, printTable } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
-import { toQuery, withFilters, type FilterOptions } from '../../features/audit/commands.js';
 
 export function addPolicy(program: Command): void {
   const simulate = program

@@ -5,8 +5,8 @@ import { explain, isVerdict, understood } from '../../core/errors.js';
 import type { Actor } from '../../core/people.js';
 import { endStatusOf, type RunId } from '../../core/run.js';
 import { exitCodeFor } from '../../terminal/exit-codes.js';
-import { parseInputs } from '../inputs.js';
 import { printJson, say } from '../../terminal/output.js';
+import { parseInputs } from '../inputs.js';
 import { reportRun } from '../print-run.js';
 import { withSession, type Session } from '../session.js';
 

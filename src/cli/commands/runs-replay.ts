@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import type { Difference } from '../../authoring/replay/index.js';
 import { exitCode } from '../../terminal/exit-codes.js';
 import { print, printJson } from '../../terminal/output.js';
-import { stepLine } from '../progress.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
+import { stepLine } from '../progress.js';
 
 export function addReplay(runs: Command): void {
   runs

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import type { Bot } from '../../app/bot.js';
+import { Reloader, type Reloaded } from '../../app/reload.js';
 import { isError, type Diagnostic } from '../../catalog/diagnostic.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { Log } from '../../core/ports.js';
-import { Reloader, type Reloaded } from '../../app/reload.js';
 import { nearHere } from '../../terminal/output.js';
+import { loadProject } from '../../terminal/project.js';
 import { isolationEntry } from '../isolation-entry.js';
 import { parsePort } from '../parse.js';
-import { loadProject } from '../../terminal/project.js';
 import { untilInterrupted } from '../signals.js';
 import { exitDespiteUnreadOutput } from '../streams.js';
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
+import type { CaseFromRun } from '../../authoring/from-run/index.js';
+import type { TestResult } from '../../authoring/skill-tests/index.js';
 import type { Config } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import { count, listOf } from '../../core/wording.js';
-import type { CaseFromRun } from '../../authoring/from-run/index.js';
-import type { TestResult } from '../../authoring/skill-tests/index.js';
 import { exitCode } from '../../terminal/exit-codes.js';
 import { nearHere, print, printDiagnostics, printJson, say } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';

@@ -1,5 +1,5 @@
-import { connectorProbes, databaseProbes, modelProbes, serviceProbes } from '../../app/tools.js';
 import type { Ports } from '../../app/ports.js';
+import { connectorProbes, databaseProbes, modelProbes, serviceProbes } from '../../app/tools.js';
 import type { Environment, Workload } from '../../catalog/index.js';
 import { known, skipped, type Diagnosis, type Probe } from '../../core/probe.js';
 import { systemClock } from '../../core/system.js';

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { loadCatalog } from '../../app/catalog.js';
 import { loadToolSpecs } from '../../app/tools.js';
 import { toolsOf } from '../../catalog/compile/needs.js';
 import { Findings } from '../../catalog/diagnostic.js';
 import { findPolicies } from '../../catalog/discover.js';
-import { loadCatalog } from '../../app/catalog.js';
 import { loadConfig, stepsOf } from '../../catalog/index.js';
 import type { Policy, Skill } from '../../catalog/index.js';
 import { shippedPath } from '../../catalog/shipped.js';

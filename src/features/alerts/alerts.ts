@@ -5,16 +5,16 @@ import { isObject, type Json } from '../../core/json.js';
 import { raiseLimit } from '../../core/limits.js';
 import type { RunId } from '../../core/run.js';
 import type { ServiceParts } from '../../service/parts.js';
+import { explainEvent, type Explanation } from './explain.js';
+import { messageId, runForAlert } from './hear.js';
 import { InboxWorker } from './inbox-worker.js';
+import { firstMatches, hearsPeople, judgeContent, messageTriggers } from './match.js';
 import type { AlertParts } from './parts.js';
 import { readSlackEvent } from './read/slack-event.js';
 import { readWebhook } from './read/webhook.js';
-import { withAlerts } from './store/index.js';
-import type { PostedIn } from './store/inbox.js';
-import { messageId, runForAlert } from './hear.js';
-import { explainEvent, type Explanation } from './explain.js';
-import { firstMatches, hearsPeople, judgeContent, messageTriggers } from './match.js';
 import { endsByTrigger } from './readings.js';
+import type { PostedIn } from './store/inbox.js';
+import { withAlerts } from './store/index.js';
 
 /** Turns alerts into runs. An alert is stored first, and acted on from the store. */
 export class Alerts {

@@ -3,11 +3,11 @@ import { formatDuration, HOUR_MS } from '../../core/duration.js';
 import type { RunId } from '../../core/run.js';
 import { count } from '../../core/wording.js';
 import { followUpKey, offeredBy, triggerOf } from '../../service/follow-ups.js';
+import { triggeredRun } from '../../service/triggered-run.js';
 import { readAlertTally } from '../../store/alert-tally.js';
 import type { AlertParts } from './parts.js';
 import type { AutomaticFix } from './store/alert-store.js';
 import type { InboxEntry } from './store/inbox.js';
-import { triggeredRun } from '../../service/triggered-run.js';
 
 /** An alert that waited longer, as for its skill to be mended, may no longer describe its target. */
 const LATEST_START_MS = HOUR_MS;

@@ -1,8 +1,8 @@
+import { runForAlert } from './hear.js';
+import { firstMatches, judgeTriggers, namesSender } from './match.js';
 import type { AlertParts } from './parts.js';
 import type { DueFiring } from './store/queue.js';
 import { CONTINUES_MS } from './store/rows.js';
-import { runForAlert } from './hear.js';
-import { firstMatches, judgeTriggers, namesSender } from './match.js';
 
 /** Makes the runs of one skill's alerts whose turn has come. Throws when the queue of runs is full. */
 export async function startWaitingAlerts(parts: AlertParts, name: string): Promise<void> {

@@ -4,9 +4,9 @@ import { messageOf, SkillrailError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { listOf } from '../../core/wording.js';
 import type { Cli } from '../../terminal/cli.js';
+import { print, printJson } from '../../terminal/output.js';
 import type { Alerts } from './alerts.js';
 import type { Explanation } from './explain.js';
-import { print, printJson } from '../../terminal/output.js';
 
 export function addTrigger(program: Command, cli: Cli<Alerts>): void {
   program

@@ -1,10 +1,10 @@
 import { messageOf, SkillrailError } from '../../core/errors.js';
-import type { ServiceParts } from '../../service/parts.js';
-import type { Alerts } from './alerts.js';
 import { endpoint } from '../../http/answer.js';
 import { readJson } from '../../http/body.js';
 import { tokenAuthenticator } from '../../http/credentials.js';
 import type { Route } from '../../http/server.js';
+import type { ServiceParts } from '../../service/parts.js';
+import type { Alerts } from './alerts.js';
 
 /** With no webhook token in the config, there are none. */
 export function webhookRoutes(alerts: Alerts, { config, clock, log }: ServiceParts): Route[] {

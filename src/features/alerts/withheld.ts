@@ -10,9 +10,9 @@ import { shorten } from '../../core/text.js';
 import { zonedIso } from '../../core/time.js';
 import { count } from '../../core/wording.js';
 import { reportMissed } from '../broken-files/notices.js';
+import { matchContent, hears } from './match.js';
 import type { AlertParts } from './parts.js';
 import type { AlertArrival, InboxEntry, Posting } from './store/inbox.js';
-import { matchContent, hears } from './match.js';
 
 /** An alert that has not fired again for this long is taken to be over. */
 const FRESH_MS = DAY_MS;

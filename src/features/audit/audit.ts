@@ -1,6 +1,8 @@
 import { SkillrailError } from '../../core/errors.js';
 import type { Actor } from '../../core/people.js';
 import { count } from '../../core/wording.js';
+import { admitAdmin, type ServiceParts } from '../../service/parts.js';
+import { isPrivateRun } from '../../service/privacy.js';
 import { periodOf } from './period.js';
 import type { AuditQuery } from './query.js';
 import type { AuditRecord, AuditPage } from './record.js';
@@ -8,8 +10,6 @@ import { findRecord, matchingRecords } from './search.js';
 import type { Reader } from './to-record.js';
 import type { Verification, VerifyOptions } from './verify/verification.js';
 import { verifyLog } from './verify/verify.js';
-import { admitAdmin, type ServiceParts } from '../../service/parts.js';
-import { isPrivateRun } from '../../service/privacy.js';
 
 const USUAL_RESULTS = 50;
 const MAX_RESULTS = 1000;

@@ -1,10 +1,10 @@
 import type { Actor } from '../../core/people.js';
+import { plainWords } from '../../slack/listeners/arguments.js';
+import type { SlackFeature } from '../../slack/listeners/interaction.js';
+import type { Message } from '../../slack/views/text.js';
 import type { Audit } from './audit.js';
 import { parseAuditQuery } from './query.js';
 import { auditListMessage, auditRecordMessage, MOST_RECORDS } from './views.js';
-import type { Message } from '../../slack/views/text.js';
-import { plainWords } from '../../slack/listeners/arguments.js';
-import type { SlackFeature } from '../../slack/listeners/interaction.js';
 
 export function auditInSlack(audit: Audit): SlackFeature {
   return {

@@ -5,9 +5,9 @@ import type { StepLevel } from '../../core/autonomy.js';
 import { SkillrailError } from '../../core/errors.js';
 import { isAdmin, type Actor } from '../../core/people.js';
 import { zonedIso } from '../../core/time.js';
-import { autonomyReport, describeEvidence, type StepStanding } from './report.js';
 import { assertDecidesHere } from '../../service/decisions.js';
 import { audited, type ServiceParts } from '../../service/parts.js';
+import { autonomyReport, describeEvidence, type StepStanding } from './report.js';
 import { AutonomyStore } from './store.js';
 
 const RECENT_CHANGES = 20;

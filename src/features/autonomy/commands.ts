@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { OPERATOR } from '../../core/people.js';
 import { commandGroup, type Cli } from '../../terminal/cli.js';
+import { print, printJson, printTable } from '../../terminal/output.js';
 import type { Autonomy, AutonomyOverview } from './autonomy.js';
 import { describeEvidence, type StepStanding } from './report.js';
-import { print, printJson, printTable } from '../../terminal/output.js';
 
 export function addAutonomy(program: Command, cli: Cli<Autonomy>): void {
   const insights = commandGroup(program, 'insights');

@@ -1,7 +1,5 @@
 import type { Button, KnownBlock } from '@slack/types';
 import type { StepLevel } from '../../core/autonomy.js';
-import { describeEvidence, type StepStanding } from './report.js';
-import type { Autonomy } from './autonomy.js';
 import { confirmed, row, topic, type HomeSection } from '../../slack/views/home/parts.js';
 import {
   button,
@@ -15,6 +13,8 @@ import {
   type Message,
 } from '../../slack/views/text.js';
 import { UMBRELLA } from '../../slack/views/usage.js';
+import type { Autonomy } from './autonomy.js';
+import { describeEvidence, type StepStanding } from './report.js';
 
 const MOST_STEPS = 20;
 const MOST_PROPOSALS = 5;

@@ -4,9 +4,9 @@ import { readVariable } from '../../catalog/index.js';
 import { systemClock } from '../../core/system.js';
 import { count } from '../../core/wording.js';
 import { backUp, type Backup } from '../../store/backup.js';
-import type { Restoration, RestoreOptions } from './restore/restore.js';
 import { nearHere, print, printJson } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
+import type { Restoration, RestoreOptions } from './restore/restore.js';
 
 /** `backup` and `restore` start no app, which would create or migrate the state. */
 export function addBackup(program: Command): void {

@@ -8,8 +8,8 @@ import {
 } from '../../catalog/index.js';
 import { unlessNotFound } from '../../core/errors.js';
 import type { ToolSpec } from '../../core/tool.js';
-import type { Store } from '../../store/index.js';
 import type { ServiceParts } from '../../service/parts.js';
+import type { Store } from '../../store/index.js';
 import { GoodSkillStore } from './store.js';
 
 /** For a bot that starts: the catalog, with the state's last good version of each broken skill. */

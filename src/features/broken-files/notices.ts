@@ -8,8 +8,8 @@ import {
   type Diagnostic,
 } from '../../catalog/index.js';
 import { listOf } from '../../core/wording.js';
-import type { Notice } from '../../store/notices.js';
 import type { ServiceParts } from '../../service/parts.js';
+import type { Notice } from '../../store/notices.js';
 
 const [CATALOG, CONFIG] = ['catalog', 'config'];
 const NOTICES_AN_HOUR = 10;

@@ -1,9 +1,9 @@
 import type { Skill } from '../../catalog/index.js';
 import { CHARTING_SKILL } from '../../core/built-in-skills.js';
 import type { Actor, Identity } from '../../core/people.js';
-import type { UsageChart } from './usage/chart.js';
 import { newRun } from '../../service/new-run.js';
 import type { ServiceParts } from '../../service/parts.js';
+import type { UsageChart } from './usage/chart.js';
 
 /** Resolves once the run that will draw the chart, and send it to the admin's DM, is on disk. */
 export async function orderChart(

@@ -5,15 +5,15 @@ import { OPERATOR } from '../../core/people.js';
 import { zonedIso } from '../../core/time.js';
 import { count } from '../../core/wording.js';
 import { commandGroup, type Cli, type CommandContext } from '../../terminal/cli.js';
+import { print, printJson, printTable } from '../../terminal/output.js';
+import { autonomyDocument, printAutonomy } from '../autonomy/commands.js';
+import { UNUSED_DAYS, type Insights } from './insights.js';
 import { describeUnused, type UnusedSkill } from './unused-skills.js';
 import { describeNothing, describeScope, usageNotes, usageTable } from './usage/describe.js';
 import { usageCsv, usageDocument } from './usage/document.js';
 import { dimensions, parseChoice, parseDays } from './usage/query.js';
 import type { UsageQuery } from './usage/query.js';
 import type { UsageReport } from './usage/report.js';
-import { UNUSED_DAYS, type Insights } from './insights.js';
-import { print, printJson, printTable } from '../../terminal/output.js';
-import { autonomyDocument, printAutonomy } from '../autonomy/commands.js';
 
 type Context = CommandContext<Insights>;
 type Format = 'table' | 'json' | 'csv';

@@ -4,14 +4,14 @@ import { toMicros, type Micros } from '../../core/money.js';
 import type { Actor, Identity } from '../../core/people.js';
 import { zonedDate } from '../../core/time.js';
 import { didYouMean } from '../../core/wording.js';
+import { admitAdmin, type ServiceParts } from '../../service/parts.js';
+import type { FailingStep } from '../../store/usage-store.js';
 import { createAutonomy, type AutonomyOverview } from '../autonomy/autonomy.js';
+import { orderChart } from './chart-run.js';
 import { unusedSkills, type UnusedSkill } from './unused-skills.js';
 import { usageChart, type MeasureName } from './usage/chart.js';
 import type { UsageQuery } from './usage/query.js';
 import { usageReport, type UsageReport } from './usage/report.js';
-import type { FailingStep } from '../../store/usage-store.js';
-import { orderChart } from './chart-run.js';
-import { admitAdmin, type ServiceParts } from '../../service/parts.js';
 
 const FAILING_STEPS = 5;
 export const FAILURE_DAYS = 7;

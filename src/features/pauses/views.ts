@@ -1,10 +1,9 @@
 import type { KnownBlock, ModalView } from '@slack/types';
 import { LONGEST_PAUSE_REASON, pausedName } from '../../core/pause.js';
 import { count } from '../../core/wording.js';
-import { ALL_SKILLS } from '../../store/pause-store.js';
-import type { PauseReport, Pauses } from './pauses.js';
 import { revealedLine } from '../../slack/views/exact.js';
 import { menuOf } from '../../slack/views/form.js';
+import { caption, confirmed, row, when, type HomeSection } from '../../slack/views/home/parts.js';
 import {
   button,
   clip,
@@ -14,7 +13,8 @@ import {
   smallPrint,
   span,
 } from '../../slack/views/text.js';
-import { caption, confirmed, row, when, type HomeSection } from '../../slack/views/home/parts.js';
+import { ALL_SKILLS } from '../../store/pause-store.js';
+import type { PauseReport, Pauses } from './pauses.js';
 
 export const PAUSE_FORM = { callback: 'pause', skill: 'skill', reason: 'reason', action: 'value' };
 

@@ -7,9 +7,9 @@ import {
 } from '../../catalog/index.js';
 import { HOUR_MS } from '../../core/duration.js';
 import { zonedIso } from '../../core/time.js';
-import { reportMissed } from '../broken-files/notices.js';
 import type { ServiceParts } from '../../service/parts.js';
 import { triggeredRun } from '../../service/triggered-run.js';
+import { reportMissed } from '../broken-files/notices.js';
 
 /** A run this late, as after a quick restart, was not missed. */
 const GRACE_MS = 5 * 60_000;

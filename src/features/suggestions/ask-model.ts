@@ -2,9 +2,9 @@ import type { Skill } from '../../catalog/index.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Identity } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';
-import type { RunState } from '../../store/run-state.js';
 import { newRun } from '../../service/new-run.js';
 import type { ServiceParts } from '../../service/parts.js';
+import type { RunState } from '../../store/run-state.js';
 import { STEP, suggestingSkill, type Choice } from './built-in-skill.js';
 import type { Question } from './suggest.js';
 

@@ -1,7 +1,7 @@
 import type { Skill } from '../../catalog/index.js';
-import type { ServiceParts } from '../../service/parts.js';
 import { SUGGESTING_SKILL } from '../../core/built-in-skills.js';
 import type { JsonObject } from '../../core/json.js';
+import type { ServiceParts } from '../../service/parts.js';
 
 export const STEP = 'choose';
 

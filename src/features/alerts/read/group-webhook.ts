@@ -1,8 +1,8 @@
 import type { Alert } from '../../../core/alert.js';
 import { isObject, type Json, type JsonObject } from '../../../core/json.js';
+import { objectOf, textOf } from '../../../slack/read/loose.js';
 import { sorted } from './fingerprint.js';
 import { toLabels, type Labels, type Pair } from './labels.js';
-import { objectOf, textOf } from '../../../slack/read/loose.js';
 import { MOST_LABELS, notAWebhook } from './not-a-webhook.js';
 import { problemOf, senderAt, sharedLabels } from './problems.js';
 import { isHeartbeat, severityLabelOf, severityOf } from './severity.js';

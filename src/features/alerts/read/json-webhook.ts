@@ -1,11 +1,11 @@
 import type { Alert } from '../../../core/alert.js';
 import { isObject, type Json, type JsonObject } from '../../../core/json.js';
 import { toCard, type Card } from '../../../slack/read/card.js';
+import { objectsOf, textOf } from '../../../slack/read/loose.js';
+import { toLines } from '../../../slack/read/mrkdwn.js';
 import { keyField } from './general/fields.js';
 import { readAnySender } from './general/index.js';
 import { tagsIn, toLabels, type Pair } from './labels.js';
-import { objectsOf, textOf } from '../../../slack/read/loose.js';
-import { toLines } from '../../../slack/read/mrkdwn.js';
 import { MOST_LABELS, notAWebhook } from './not-a-webhook.js';
 import { toAlert } from './to-alert.js';
 import { readBotCard } from './vendors/index.js';

@@ -1,6 +1,6 @@
 import type { Card } from '../../../slack/read/card.js';
-import { readLabels } from './labels.js';
 import { undecorated } from '../../../slack/read/mrkdwn.js';
+import { readLabels } from './labels.js';
 import { steady } from './steady.js';
 import type { Reading } from './vendor.js';
 

@@ -1,6 +1,6 @@
 import { severities, type Severity } from '../../../core/alert.js';
-import type { Labels } from './labels.js';
 import { undecorated } from '../../../slack/read/mrkdwn.js';
+import type { Labels } from './labels.js';
 
 const numbered = (numbers: string): string => `(?:p|sev|severity|priority)[ _-]?[${numbers}]`;
 const scale = (...words: string[]): RegExp => new RegExp(`^(?:${words.join('|')})$`, 'i');

@@ -1,10 +1,10 @@
 import { isObject, type JsonObject } from '../../../core/json.js';
-import type { Cursors } from '../../../store/cursors.js';
-import type { Alerts } from '../alerts.js';
 import type { ChannelWatcher, WatchContext } from '../../../slack/channel-watcher.js';
 import { Channels } from '../../../slack/channels.js';
 import { Pacer } from '../../../slack/delivery/pacer.js';
 import { settlesWithin } from '../../../slack/settles-within.js';
+import type { Cursors } from '../../../store/cursors.js';
+import type { Alerts } from '../alerts.js';
 import { readSlackEvent } from '../read/slack-event.js';
 import { WatchedChannel, type Posted } from './watched-channel.js';
 

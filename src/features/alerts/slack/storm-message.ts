@@ -1,8 +1,8 @@
 import { count } from '../../../core/wording.js';
-import type { Storm } from '../store/storms.js';
 import { withoutCards } from '../../../slack/card-numbers.js';
 import { revealedLine } from '../../../slack/views/exact.js';
 import { notice, smallPrint, type Message } from '../../../slack/views/text.js';
+import type { Storm } from '../store/storms.js';
 
 /** The one message that stands for a channel's backlog of alerts. */
 export function stormMessage({ waiting, next, started, resolved }: Storm): Message {

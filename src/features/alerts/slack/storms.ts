@@ -1,8 +1,8 @@
 import { messageOf } from '../../../core/errors.js';
 import type { DeliveryContext } from '../../../slack/delivery/context.js';
+import { isDue, type Outgoing } from '../../../slack/delivery/outgoing.js';
 import type { Storm, Storms } from '../store/storms.js';
 import { stormMessage } from './storm-message.js';
-import { isDue, type Outgoing } from '../../../slack/delivery/outgoing.js';
 
 type Dependencies = DeliveryContext & { storms: Storms };
 

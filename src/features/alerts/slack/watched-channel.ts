@@ -5,11 +5,11 @@ import { formatDuration } from '../../../core/duration.js';
 import { messageOf } from '../../../core/errors.js';
 import type { JsonObject } from '../../../core/json.js';
 import type { Clock, Log } from '../../../core/ports.js';
-import type { Cursors } from '../../../store/cursors.js';
 import { channelNameIn, type Channels } from '../../../slack/channels.js';
 import type { Pacer } from '../../../slack/delivery/pacer.js';
 import { refusalOf } from '../../../slack/delivery/refusal.js';
 import { isChannelId } from '../../../slack/views/text.js';
+import type { Cursors } from '../../../store/cursors.js';
 import { eventsSince } from './missed-events.js';
 
 interface Dependencies {

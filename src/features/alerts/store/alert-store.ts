@@ -2,10 +2,10 @@ import { DAY_MS } from '../../../core/duration.js';
 import { pauseOver } from '../../../core/pause.js';
 import type { RunId } from '../../../core/run.js';
 import type { StoreContext } from '../../../store/context.js';
-import { REMEMBER_MS, takeArrival, type InboxEntry } from './inbox.js';
 import { indexable } from '../../../store/keys.js';
 import { insertRun, type NewRun } from '../../../store/new-run.js';
 import { readPauses } from '../../../store/pause-store.js';
+import { REMEMBER_MS, takeArrival, type InboxEntry } from './inbox.js';
 import { Intake, type Heard } from './intake.js';
 
 export interface AutomaticFix {

@@ -1,15 +1,15 @@
 import type { Alert } from '../../../core/alert.js';
 import type { SystemEvent } from '../../../core/events.js';
-import { endedBy, rangeOfGroup } from './fingerprint.js';
 import type { RunId } from '../../../core/run.js';
 import { CRITICAL, pageLevel, urgencyOf } from '../../../core/urgency.js';
 import type { StoreContext } from '../../../store/context.js';
-import type { InboxEntry } from './inbox.js';
 import { indexable } from '../../../store/keys.js';
-import { markPagesDue } from './pages.js';
 import { redraw } from '../../../store/redraw.js';
 import type { Db, Tables } from '../../../store/schema.js';
 import { statement } from '../../../store/statement.js';
+import { endedBy, rangeOfGroup } from './fingerprint.js';
+import type { InboxEntry } from './inbox.js';
+import { markPagesDue } from './pages.js';
 import { dropWaiting } from './queue.js';
 import { CONTINUES_MS, postedAt, type AlertRow, type Firing } from './rows.js';
 import { noteInStorm } from './storms.js';

@@ -1,8 +1,8 @@
-import { endedBy, rangeOfGroup } from './fingerprint.js';
-import { postedAt } from './rows.js';
 import type { StoreContext } from '../../../store/context.js';
-import { insertArrival, type AlertArrival, type PostedIn } from './inbox.js';
 import { indexable } from '../../../store/keys.js';
+import { endedBy, rangeOfGroup } from './fingerprint.js';
+import { insertArrival, type AlertArrival, type PostedIn } from './inbox.js';
+import { postedAt } from './rows.js';
 
 /** The withheld skill that an alert waits for. Either part may change as it is mended. */
 export interface Keeper {

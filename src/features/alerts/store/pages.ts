@@ -4,11 +4,11 @@ import type { JsonObject } from '../../../core/json.js';
 import type { RunId } from '../../../core/run.js';
 import type { PageRequest } from '../../../core/tool.js';
 import { pageLevel } from '../../../core/urgency.js';
-import { CONTINUES_MS } from './rows.js';
 import type { StoreContext } from '../../../store/context.js';
 import { insertRun, type NewRun } from '../../../store/new-run.js';
 import { redraw } from '../../../store/redraw.js';
 import type { Db, Tables } from '../../../store/schema.js';
+import { CONTINUES_MS } from './rows.js';
 
 /** Leaves room for a suffix within PagerDuty's 255 characters. */
 const LONGEST_STEM = 230;

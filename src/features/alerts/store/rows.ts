@@ -2,8 +2,8 @@ import type { Selectable } from 'kysely';
 import type { Alert } from '../../../core/alert.js';
 import { DAY_MS } from '../../../core/duration.js';
 import type { RunId } from '../../../core/run.js';
-import type { PostedIn, Posting } from './inbox.js';
 import type { Tables } from '../../../store/schema.js';
+import type { PostedIn, Posting } from './inbox.js';
 
 /**
  * An alert that is heard again within this long, with no resolve between, is the same outage.

@@ -3,13 +3,13 @@ import { readVariable, type Environment } from '../../../catalog/index.js';
 import { SkillrailError } from '../../../core/errors.js';
 import { systemClock } from '../../../core/system.js';
 import { count } from '../../../core/wording.js';
-import type { Verification, VerifyOptions } from './verification.js';
-import { verifyLog } from './verify.js';
 import { readStore } from '../../../store/index.js';
 import { stateExists } from '../../../store/inspect-state.js';
 import { exitCode } from '../../../terminal/exit-codes.js';
 import { print, printJson, stateName } from '../../../terminal/output.js';
 import { loadProject, wantsJson } from '../../../terminal/project.js';
+import type { Verification, VerifyOptions } from './verification.js';
+import { verifyLog } from './verify.js';
 
 export function addVerify(audit: Command): void {
   audit

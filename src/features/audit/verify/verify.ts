@@ -8,9 +8,9 @@ import {
 import type { RunId } from '../../../core/run.js';
 import type { ChainEvent } from '../../../store/anchors.js';
 import type { EventRow, Head } from '../../../store/chain.js';
+import { checkText, readEvent } from '../../../store/event-text.js';
 import { entryId } from '../../../store/facets.js';
 import type { Store } from '../../../store/index.js';
-import { checkText, readEvent } from '../../../store/event-text.js';
 import { RunState } from '../../../store/run-state.js';
 import type { Snapshot } from '../../../store/snapshot.js';
 import { checkContentIsPresent, checkContentIsUnchanged, contentOf } from './content.js';

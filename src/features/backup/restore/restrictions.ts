@@ -1,5 +1,5 @@
-import { AutonomyStore } from '../../autonomy/store.js';
 import type { StoreContext } from '../../../store/context.js';
+import { AutonomyStore } from '../../autonomy/store.js';
 import { PauseSwitch } from '../../pauses/switch.js';
 import type { Restrictions } from './replaced-state.js';
 

@@ -1,10 +1,10 @@
 import type { KnownBlock } from '@slack/types';
 import { formatUsd } from '../../../core/money.js';
 import { count } from '../../../core/wording.js';
-import { describeUnused } from '../unused-skills.js';
-import { FAILURE_DAYS, UNUSED_DAYS, type Overview, type Insights } from '../insights.js';
-import { oneLine } from '../../../slack/views/text.js';
 import { topic, type HomeSection } from '../../../slack/views/home/parts.js';
+import { oneLine } from '../../../slack/views/text.js';
+import { FAILURE_DAYS, UNUSED_DAYS, type Overview, type Insights } from '../insights.js';
+import { describeUnused } from '../unused-skills.js';
 
 const NEARLY_SPENT = 0.8;
 const MOST_UNUSED = 8;

@@ -1,14 +1,14 @@
 import { SkillrailError } from '../../../core/errors.js';
 import { didYouMean, listOf } from '../../../core/wording.js';
+import { plainWords } from '../../../slack/listeners/arguments.js';
+import type { Interaction, SlackFeature } from '../../../slack/listeners/interaction.js';
+import type { Message } from '../../../slack/views/text.js';
+import { UMBRELLA } from '../../../slack/views/usage.js';
 import type { Insights } from '../insights.js';
 import { measureNames } from '../usage/chart.js';
 import { dimensions, parseChoice, parseDays } from '../usage/query.js';
 import { overviewSection } from './home.js';
 import { insightsMessage } from './message.js';
-import type { Message } from '../../../slack/views/text.js';
-import { UMBRELLA } from '../../../slack/views/usage.js';
-import { plainWords } from '../../../slack/listeners/arguments.js';
-import type { Interaction, SlackFeature } from '../../../slack/listeners/interaction.js';
 
 const settings = ['by', 'since', 'until', 'skill', 'user', 'chart', 'unused'] as const;
 type Settings = Partial<Record<(typeof settings)[number], string>>;

@@ -1,10 +1,6 @@
 import type { KnownBlock } from '@slack/types';
 import { formatUsd } from '../../../core/money.js';
 import { count } from '../../../core/wording.js';
-import { describeUnused, type UnusedSkill } from '../unused-skills.js';
-import { describeNothing, describeScope, usageNotes, usageTable } from '../usage/describe.js';
-import type { UsageReport } from '../usage/report.js';
-import type { Briefing } from '../insights.js';
 import { tableBlock } from '../../../slack/views/table.js';
 import {
   message,
@@ -15,6 +11,10 @@ import {
   type Message,
 } from '../../../slack/views/text.js';
 import { UMBRELLA } from '../../../slack/views/usage.js';
+import type { Briefing } from '../insights.js';
+import { describeUnused, type UnusedSkill } from '../unused-skills.js';
+import { describeNothing, describeScope, usageNotes, usageTable } from '../usage/describe.js';
+import type { UsageReport } from '../usage/report.js';
 
 const MOST_ROWS = 31;
 const MOST_UNUSED = 10;

@@ -1,8 +1,8 @@
 import { SkillrailError } from '../../../core/errors.js';
-import type { Suggester } from '../suggest.js';
-import type { Offered } from './message.js';
 import type { ButtonHandler, Click, SlackFeature } from '../../../slack/listeners/interaction.js';
 import { openForm } from '../../../slack/listeners/launch.js';
+import type { Suggester } from '../suggest.js';
+import type { Offered } from './message.js';
 import { listenForQuestions } from './questions.js';
 
 export function suggestionsInSlack(suggester: Suggester): SlackFeature {

@@ -3,8 +3,6 @@ import type { Input } from '../../../catalog/skill.js';
 import type { Json, JsonObject } from '../../../core/json.js';
 import { textOrJson } from '../../../core/json-text.js';
 import { count } from '../../../core/wording.js';
-import { LONGEST_QUESTION } from '../suggest.js';
-import type { Suggestion, Suggestions } from '../suggest.js';
 import { withoutCards } from '../../../slack/card-numbers.js';
 import { reveal } from '../../../slack/views/exact.js';
 import { menuAnswer } from '../../../slack/views/menu.js';
@@ -18,6 +16,8 @@ import {
   span,
 } from '../../../slack/views/text.js';
 import type { Message } from '../../../slack/views/text.js';
+import { LONGEST_QUESTION } from '../suggest.js';
+import type { Suggestion, Suggestions } from '../suggest.js';
 
 export interface Asker {
   user: string;

@@ -1,12 +1,5 @@
 import type { App, MessageShortcut } from '@slack/bolt';
-import { mentionOf } from '../../../slack/listeners/mentions.js';
-import { SHORTCUT } from '../../../slack/manifest.js';
-import { toCard } from '../../../slack/read/card.js';
 import { eventKey } from '../../../slack/held/body.js';
-import { settlesWithin } from '../../../slack/settles-within.js';
-import type { Suggester } from '../suggest.js';
-import { suggestionsMessage, type Asker } from './message.js';
-import { notice, type Message } from '../../../slack/views/text.js';
 import { unwrap } from '../../../slack/listeners/arguments.js';
 import {
   ACK_WITHIN_MS,
@@ -14,6 +7,13 @@ import {
   wordsFor,
   type ListenerContext,
 } from '../../../slack/listeners/interaction.js';
+import { mentionOf } from '../../../slack/listeners/mentions.js';
+import { SHORTCUT } from '../../../slack/manifest.js';
+import { toCard } from '../../../slack/read/card.js';
+import { settlesWithin } from '../../../slack/settles-within.js';
+import { notice, type Message } from '../../../slack/views/text.js';
+import type { Suggester } from '../suggest.js';
+import { suggestionsMessage, type Asker } from './message.js';
 
 type Context = ListenerContext & { suggester: Suggester };
 

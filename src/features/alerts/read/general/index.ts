@@ -1,6 +1,6 @@
 import type { Card } from '../../../../slack/read/card.js';
-import { readLabels, type Labels } from '../labels.js';
 import { undecorated } from '../../../../slack/read/mrkdwn.js';
+import { readLabels, type Labels } from '../labels.js';
 import { severityLabelOf, severityOf } from '../severity.js';
 import type { Reading } from '../vendor.js';
 import { identify } from './identity.js';

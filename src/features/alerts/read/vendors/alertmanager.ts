@@ -1,13 +1,13 @@
 import { firstMatch, withoutLink, type Card } from '../../../../slack/read/card.js';
+import { undecorated } from '../../../../slack/read/mrkdwn.js';
 import { sorted } from '../fingerprint.js';
 import { identify } from '../general/identity.js';
 import { readLabels, type Labels } from '../labels.js';
-import { undecorated } from '../../../../slack/read/mrkdwn.js';
 import { problemOf, senderAt } from '../problems.js';
 import { isHeartbeat, severityLabelOf, severityOf } from '../severity.js';
+import { bodyOf, type Reading, type Vendor } from '../vendor.js';
 import { groupTitle, type GroupTitle } from './group-title.js';
 import { readValues } from './title-values.js';
-import { bodyOf, type Reading, type Vendor } from '../vendor.js';
 
 export const alertmanager: Vendor = (card) => {
   const title = groupTitle(card);

@@ -1,6 +1,6 @@
 import { firstMatch, type Card } from '../../../../slack/read/card.js';
-import { readLabels } from '../labels.js';
 import { undecorated } from '../../../../slack/read/mrkdwn.js';
+import { readLabels } from '../labels.js';
 import { bodyOf, type Reading, type Vendor } from '../vendor.js';
 
 export const cloudwatch: Vendor = (card) => readAmazonQCard(card) ?? readSnsSubject(card);

@@ -1,13 +1,13 @@
 import { firstMatch, type Card } from '../../../../slack/read/card.js';
-import { sorted } from '../fingerprint.js';
-import { steady } from '../steady.js';
-import { commonLabels, readLabels, toLabels, type Labels, type Pair } from '../labels.js';
 import { undecorated } from '../../../../slack/read/mrkdwn.js';
+import { sorted } from '../fingerprint.js';
+import { commonLabels, readLabels, toLabels, type Labels, type Pair } from '../labels.js';
 import { problemOf, sharedLabels } from '../problems.js';
 import { severityLabelOf, severityOf } from '../severity.js';
+import { steady } from '../steady.js';
+import { bodyOf, type Reading, type Vendor } from '../vendor.js';
 import { readGroupPost } from './alertmanager.js';
 import { groupTitle } from './group-title.js';
-import { bodyOf, type Reading, type Vendor } from '../vendor.js';
 
 const legacyTitle = /^\[(Alerting|No Data|OK)\] (.+)/;
 

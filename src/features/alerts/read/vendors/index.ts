@@ -1,14 +1,14 @@
 import type { Card } from '../../../../slack/read/card.js';
 import { readAnySender } from '../general/index.js';
+import type { Reading, Vendor } from '../vendor.js';
 import { alertmanager } from './alertmanager.js';
 import { cloudwatch } from './cloudwatch.js';
-import { datadogOnCall } from './datadog-oncall.js';
 import { datadog } from './datadog.js';
+import { datadogOnCall } from './datadog-oncall.js';
 import { grafana } from './grafana.js';
 import { opsgenie } from './opsgenie.js';
 import { pagerduty } from './pagerduty.js';
 import { sentry } from './sentry.js';
-import type { Reading, Vendor } from '../vendor.js';
 
 // Paging services come first: their cards repeat the title of the monitor that paged.
 const vendors: Vendor[] = [

@@ -1,6 +1,6 @@
 import { firstMatch } from '../../../../slack/read/card.js';
-import { readLabels } from '../labels.js';
 import { undecorated } from '../../../../slack/read/mrkdwn.js';
+import { readLabels } from '../labels.js';
 import { bodyOf, type Vendor } from '../vendor.js';
 
 const incidentLink = /pagerduty\.com\/incidents\/(\w+)/;
