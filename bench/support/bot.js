@@ -1,8 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { loadToolSpecs } from '../../dist/app/app.js';
 import { loadCatalog } from '../../dist/app/catalog.js';
+import { loadToolSpecs } from '../../dist/app/tools.js';
 import { startSlackStandIn } from '../../dist/playground/stand-in/index.js';
 import { buildManifest } from '../../dist/slack/index.js';
 import { configOf } from './app.js';

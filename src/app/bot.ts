@@ -2,20 +2,22 @@ import { setMaxListeners } from 'node:events';
 import type { RequestListener } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Registry } from 'prom-client';
-import type { App, Ports, Settings } from './app.js';
 import { isError } from '../catalog/diagnostic.js';
 import type { Config } from '../catalog/index.js';
 import { silentLog } from '../core/system.js';
+import { apiRoutes } from '../http/api.js';
 import { healthRoutes, type Phase, type Vitals } from '../http/health.js';
-import { configuredRoutes } from '../http/routes.js';
+import { metricsRoute } from '../http/metrics.js';
 import { startHttpServer, type Address, type HttpServer } from '../http/server.js';
-import { runLog } from '../insights/telemetry/run-log.js';
-import { runMetrics } from '../insights/telemetry/run-metrics.js';
-import { stateMetrics } from '../insights/telemetry/state-metrics.js';
 import { mcpRoutes } from '../mcp/routes.js';
-import { createSlackApp, deliver } from './slack-app.js';
 import { startSlackBot, type SlackBot, type SlackSettings } from '../slack/index.js';
-import { startUpkeep } from './upkeep.js';
+import { createApp, type App, type Settings } from './app.js';
+import { featureList } from './features.js';
+import type { Ports } from './ports.js';
+import { deliver, withSlack, slackFeatures } from './slack-app.js';
+import { runLog } from './telemetry/run-log.js';
+import { runMetrics } from './telemetry/run-metrics.js';
+import { registerGauges, stateGauges } from './telemetry/state-metrics.js';
 
 /** How long running steps get to finish when the process stops. */
 export const DRAIN_MS = 20_000;
@@ -35,10 +37,13 @@ export async function startBot(
 ): Promise<Bot> {
   const metrics = new Registry();
   const observers = [runLog(ports.log ?? silentLog), runMetrics(metrics)];
-  const app = await createSlackApp(config, settings, {
-    ...ports,
-    observe: (event, run) => observers.forEach((observe) => observe(event, run)),
-  });
+  const app = await createApp(
+    config,
+    withSlack(settings, {
+      ...ports,
+      observe: (event, run) => observers.forEach((observe) => observe(event, run)),
+    }),
+  );
   const bot = new Bot(app, settings, metrics);
   try {
     await bot.start(address);
@@ -70,7 +75,6 @@ export class Bot {
   #server: HttpServer | undefined;
   #slack: SlackBot | undefined;
   #delivery: Stoppable | undefined;
-  #upkeep: Stoppable | undefined;
   #stopping: Promise<void> | undefined;
 
   constructor(app: App, settings: SlackSettings, metrics: Registry) {
@@ -89,14 +93,11 @@ export class Bot {
       isSlackConnected,
       tryWriting: () => app.store.backlog.tryWriting(),
     };
-    stateMetrics(metrics, app.store, app.ports.clock, {
-      config: () => app.config,
-      catalog: () => app.catalog,
-      pausedSkills: async () => (await app.pauses.list()).map(({ skill }) => skill),
-      fileErrors: () => this.fileErrors,
-      slackMode: settings.appToken ? 'socket' : 'http',
-      isSlackConnected,
-    });
+    const slackMode = settings.appToken ? 'socket' : 'http';
+    registerGauges(metrics, [
+      ...stateGauges(app, { slackMode, isSlackConnected, fileErrors: () => this.fileErrors }),
+      ...featureList.flatMap(([, feature]) => feature.gauges?.(app.store) ?? []),
+    ]);
   }
 
   /** Where the health checks, the webhooks and the API are served. */
@@ -106,33 +107,23 @@ export class Bot {
 
   async start(address: Address): Promise<void> {
     const { app } = this;
-    const { clock, fetch, log, env } = app.ports;
     this.#host = address.host;
-    this.#route();
+    await this.#route();
     this.#server = await startHttpServer(address, { get: (path) => this.#routes.get(path) });
     this.#slack = await startSlackBot({
+      ...app.ports,
       settings: this.#settings,
       service: app,
-      alerts: {
-        triggers: app.triggers,
-        cursors: app.store.inbox,
-        directory: app.ports.directory,
-        catchUpMs: () => app.config.alerts.catchUpMs,
-      },
+      features: (patience) => slackFeatures(app, patience),
       threads: app.store.outbox,
       held: app.store.held('slack'),
       config: () => app.config,
       closing: this.#closing.signal,
-      clock,
-      fetch,
-      log,
-      env,
     });
-    this.#route();
+    await this.#route();
     this.#delivery = deliver(app, this.#settings);
     app.worker.serve();
-    app.triggers.serve();
-    this.#upkeep = startUpkeep(app);
+    app.loops.start();
     this.#phase = 'serving';
   }
 
@@ -151,8 +142,8 @@ export class Bot {
     const { app } = this;
     await app.reload(settings);
     const isNewConfig = app.config !== this.#routedConfig;
-    if (isNewConfig) this.#route();
-    await this.#slack?.followTriggers();
+    if (isNewConfig) await this.#route();
+    await this.#slack?.onReload();
     if (!isNewConfig) return;
     await this.#delivery?.stop();
     this.#delivery = deliver(app, this.#settings);
@@ -167,13 +158,9 @@ export class Bot {
     const { app } = this;
     const lastWordsMs = Math.min(graceMs, LAST_WORDS_MS);
     this.#phase = 'draining';
-    if (graceMs > 0) await Promise.all([app.triggers.stop(), app.worker.stop(graceMs)]);
+    if (graceMs > 0) await Promise.all([app.loops.stop(), app.worker.stop(graceMs)]);
     this.#closing.abort();
-    await Promise.all([
-      this.#slack?.stop(),
-      this.#server?.close(lastWordsMs),
-      this.#upkeep?.stop(),
-    ]);
+    await Promise.all([this.#slack?.stop(), this.#server?.close(lastWordsMs), app.loops.stop()]);
     const giveUpAt = performance.now() + lastWordsMs;
     // With the store down there is nothing to wait for, and the rest must still be stopped.
     const unshownRuns = (): Promise<number> => app.store.backlog.unshownRuns().catch(() => 0);
@@ -182,13 +169,22 @@ export class Bot {
     await app.close();
   }
 
-  #route(): void {
+  async #route(): Promise<void> {
     const { app, metrics } = this;
-    const { config, ports, runs, held, triggers } = app;
+    const { config, ports, runs, held } = app;
+    const { http, limits } = config;
+    const ofFeatures = await Promise.all(
+      featureList.map(async ([name, feature]) => feature.routes?.(app[name], app.parts) ?? []),
+    );
     this.#routedConfig = config;
     this.#routes = new Map([
       ...healthRoutes(this.#vitals, ports),
-      ...configuredRoutes(config, { ...ports, runs, held, triggers, metrics, host: this.#host }),
+      // An endpoint that needs a secret, and lacks it, does not exist.
+      ...(http?.metricsToken === null
+        ? []
+        : [metricsRoute(http?.metricsToken, { ...ports, metrics, host: this.#host })]),
+      ...(http?.jwt ? apiRoutes(http.jwt, { ...ports, runs, held, limits }) : []),
+      ...ofFeatures.flat(),
       ...mcpRoutes(config, { ...ports, service: app, closing: this.#closing.signal }),
     ]);
     if (this.#slack?.handleHttp) this.#routes.set('/slack/events', this.#slack.handleHttp);

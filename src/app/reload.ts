@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { App, Settings } from './app.js';
+import { Findings, isError } from '../catalog/diagnostic.js';
 import {
   DiagnosticsError,
   errorAtLine,
@@ -10,9 +10,9 @@ import {
   type Catalog,
   type Diagnostic,
 } from '../catalog/index.js';
-import { Findings, isError } from '../catalog/diagnostic.js';
 import { fingerprint, watchedPaths } from '../catalog/files/watch.js';
 import { explain, StateUnavailable, toRunError } from '../core/errors.js';
+import type { App, Settings } from './app.js';
 
 const POLL_MS = 500;
 /** A script may write to its own folder without end. */
@@ -128,7 +128,7 @@ export class Reloader {
       // A bad config does not hold up edits to skills and policies.
       await bot.reload(this.#inForce).catch((again: unknown) => note(faultsIn(again, file)));
     }
-    await bot.app.reportConfigErrors(found.list());
+    await bot.app.brokenFiles.reportConfigErrors(found.list());
     note(bot.app.catalog.diagnostics);
     const known = [...this.#lastFound, ...before.diagnostics];
     const diagnostics = (this.#lastFound = found.list());

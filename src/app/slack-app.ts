@@ -1,7 +1,4 @@
-import { completePorts, createApp, type App, type Ports, type Use } from './app.js';
-import type { Config } from '../catalog/index.js';
-import { Secrets } from '../core/secrets.js';
-import { Roles } from '../gateway/roles.js';
+import { patient, type Patience } from '../service/patience.js';
 import {
   SlackConversations,
   slackDirectory,
@@ -9,17 +6,12 @@ import {
   startDelivery,
   type SlackSettings,
 } from '../slack/index.js';
+import type { SlackFeature } from '../slack/listeners/interaction.js';
+import type { App } from './app.js';
+import { featureList } from './features.js';
+import { completePorts, type Ports } from './ports.js';
 
-/** An app whose people are Slack's. */
-export function createSlackApp(
-  config: Config,
-  settings: SlackSettings,
-  ports: Partial<Ports>,
-  use?: Use,
-): Promise<App> {
-  return createApp(config, withSlack(settings, ports), use);
-}
-
+/** The ports, with Slack answering for people, conversations and threads. */
 export function withSlack(settings: SlackSettings, ports: Partial<Ports>): Partial<Ports> {
   const { clock, fetch } = completePorts(ports);
   const directory = slackDirectory(settings, { clock, fetch });
@@ -28,23 +20,31 @@ export function withSlack(settings: SlackSettings, ports: Partial<Ports>): Parti
   return { directory, conversations, readThread, ...ports, fetch };
 }
 
+export function slackFeatures(app: App, patience: Patience): Promise<SlackFeature[]> {
+  return Promise.all(
+    featureList.map(
+      async ([name, feature]) =>
+        feature.slack?.(
+          patient(() => app[name], patience),
+          app.store,
+        ) ?? {},
+    ),
+  );
+}
+
 /** Shows the app's runs in Slack, whenever no other process is doing so. */
 export function deliver(app: App, settings: SlackSettings): { stop(): Promise<void> } {
-  const { clock, fetch, log, directory, conversations } = app.ports;
-  const { allowExternalChannels } = app.config;
+  const { config, store, secrets } = app.parts;
   return startDelivery({
+    ...app.ports,
     settings,
     service: app,
-    outbox: app.store.outbox,
-    notices: app.store.notices,
-    storms: app.store.storms,
-    admins: () => new Roles(app.config.roles, directory, log).holders('admin'),
-    directory,
-    conversations,
-    clock,
-    fetch,
-    log,
-    secrets: new Secrets(app.config.secrets),
-    allowExternalChannels,
+    outbox: store.outbox,
+    notices: store.notices,
+    admins: () => app.parts.roles.holders('admin'),
+    deliverOthers: (context) =>
+      Promise.all(featureList.map(async ([, feature]) => feature.deliver?.(app.parts, context))),
+    secrets,
+    allowExternalChannels: config.allowExternalChannels,
   });
 }

@@ -7,6 +7,7 @@ import { describeHold } from '../core/pause.js';
 import { statusInWords } from '../core/request.js';
 import { droppedNote } from '../core/retention.js';
 import { count, listOf } from '../core/wording.js';
+import { shortLoops, withFailedItems } from '../service/items.js';
 import {
   describeDelay,
   errorLine,
@@ -16,7 +17,6 @@ import {
   type RunDocument,
 } from '../service/run-document.js';
 import type { RequestView, RunView } from '../service/run-view.js';
-import { shortLoops, withFailedItems } from '../service/items.js';
 import {
   noteOnFile,
   notesOnCalls,
@@ -24,16 +24,16 @@ import {
   shownArguments,
   shownReply,
 } from '../service/shown.js';
-import { exitCodeFor } from './exit-codes.js';
-import { print, printJson } from './output.js';
-import type { Session } from './session.js';
+import { exitCodeFor } from '../terminal/exit-codes.js';
+import { print, printJson } from '../terminal/output.js';
+import type { ReadSession } from './session.js';
 
-export async function runDocument({ app }: Session, run: RunView): Promise<RunDocument> {
+export async function runDocument({ app }: ReadSession, run: RunView): Promise<RunDocument> {
   return toDocument(run, await app.runs.outputs(run.id));
 }
 
 /** Prints how a run stands, and sets the exit code from it. */
-export async function reportRun(session: Session, run: RunView): Promise<void> {
+export async function reportRun(session: ReadSession, run: RunView): Promise<void> {
   process.exitCode = exitCodeFor(run.status);
   if (session.json) printJson(await runDocument(session, run));
   else printRun(run);

@@ -2,17 +2,15 @@ import { Command, CommanderError } from 'commander';
 import { DiagnosticsError } from '../catalog/index.js';
 import { explain, forPeople, SkillrailError } from '../core/errors.js';
 import { ownVersion } from '../core/version.js';
+import { exitCode, exitCodeFor } from '../terminal/exit-codes.js';
+import { printDiagnostics, printJson, say } from '../terminal/output.js';
 import { addApprovals } from './commands/approvals.js';
-import { addAudit } from './commands/audit.js';
-import { addBackup } from './commands/backup.js';
 import { addDoctor } from './commands/doctor.js';
+import { addFeatureCommands } from './commands/features.js';
 import { addInit } from './commands/init.js';
-import { addInsights } from './commands/insights.js';
 import { addList } from './commands/list.js';
 import { addManifest } from './commands/manifest.js';
 import { addMcp } from './commands/mcp.js';
-import { addMigrate } from './commands/migrate.js';
-import { addPause } from './commands/pause.js';
 import { addPlayground } from './commands/playground.js';
 import { addPolicy } from './commands/policy.js';
 import { addRun } from './commands/run.js';
@@ -21,10 +19,7 @@ import { addSampleData } from './commands/sample-data.js';
 import { addStart } from './commands/start.js';
 import { addTest } from './commands/test.js';
 import { addTools } from './commands/tools.js';
-import { addTrigger } from './commands/trigger.js';
 import { addValidate } from './commands/validate.js';
-import { exitCode, exitCodeFor } from './exit-codes.js';
-import { printDiagnostics, printJson, say } from './output.js';
 
 const commands = [
   addInit,
@@ -41,12 +36,7 @@ const commands = [
   addRun,
   addRuns,
   addApprovals,
-  addTrigger,
-  addInsights,
-  addAudit,
-  addPause,
-  addBackup,
-  addMigrate,
+  addFeatureCommands,
   addMcp,
 ];
 

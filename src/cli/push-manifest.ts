@@ -1,4 +1,4 @@
-import { completePorts } from '../app/app.js';
+import { completePorts } from '../app/ports.js';
 import type { Catalog } from '../catalog/index.js';
 import { SkillrailError, understood } from '../core/errors.js';
 import { Secrets } from '../core/secrets.js';
@@ -7,7 +7,7 @@ import { AppSettings } from '../slack/setup/app-settings.js';
 import { describeChange } from '../slack/setup/changes.js';
 import { readCredentials } from '../slack/setup/credentials.js';
 import { pushManifest, type Push, type PushOptions } from '../slack/setup/push.js';
-import type { Project } from './project.js';
+import type { Project } from '../terminal/project.js';
 
 const TIMEOUT_MS = 30_000;
 

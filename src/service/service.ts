@@ -1,25 +1,14 @@
 import type { Skill } from '../catalog/skill.js';
 import type { Artifact } from '../core/artifact.js';
 import type { JsonObject } from '../core/json.js';
+import type { Pause } from '../core/pause.js';
 import type { Actor } from '../core/people.js';
 import type { Answer } from '../core/request.js';
 import type { Conversation, RunId, RunStatus } from '../core/run.js';
-import type {
-  AuditPage,
-  AuditQuery,
-  AuditRecord,
-  Verification,
-  VerifyOptions,
-} from '../insights/audit/index.js';
-import type { Autonomy } from './autonomy.js';
 import type { HeldStarts } from './held-starts.js';
 import type { Home } from './home.js';
-import type { Insights } from './insights.js';
-import type { Pauses } from './pauses.js';
-import type { Retention } from './retention.js';
 import type { RunDocument } from './run-document.js';
 import type { RunView } from './run-view.js';
-import type { Question, Suggestions } from './suggest/index.js';
 import type { MessageView } from './view-message.js';
 
 /** What every way in calls. A refusal is a `SkillrailError` whose words are fit to show. */
@@ -27,12 +16,7 @@ export interface Service {
   skills: Skills;
   runs: Runs;
   held: HeldStarts;
-  audit: Audit;
-  autonomy: Autonomy;
-  insights: Insights;
-  pauses: Pauses;
   home: Home;
-  retention: Retention;
 }
 
 export interface Skills {
@@ -42,10 +26,10 @@ export interface Skills {
   isWithheld(name: string): boolean;
   /** The skills for this person's menu: those that they may run, less the hidden ones. */
   offeredTo(actor: Actor): Promise<Skill[]>;
+  /** The pauses in force, which anyone may know. */
+  pauses(): Promise<Pause[]>;
   /** Throws `not_found`, or `denied`, which is audited. */
   open(name: string, actor: Actor): Promise<Skill>;
-  /** Starts none of them. Undefined when no answer is due: to a repeat, a bot or an outsider. */
-  suggest(question: Question): Promise<Suggestions | undefined>;
 }
 
 export interface RunRequest {
@@ -93,16 +77,4 @@ export interface Runs {
   /** Every declared step output, by name. */
   outputs(id: RunId): Promise<JsonObject>;
   download(artifact: Artifact): Promise<Uint8Array>;
-}
-
-/** For admins, and for whoever has the command line. Anyone else gets `denied`, which is audited. */
-export interface Audit {
-  /** Newest first: 50 unless the query has a limit. */
-  search(query: AuditQuery, actor: Actor): Promise<AuditPage>;
-  /** As `search`, with no limit but the query's. Returns whether that left any out. */
-  export(query: AuditQuery, actor: Actor): AsyncGenerator<AuditRecord, boolean>;
-  /** By a run's id, or any other `audit_id`. */
-  show(id: string, actor: Actor): Promise<AuditRecord>;
-  /** Reads the whole log, so it takes as long as the log is large. */
-  verify(options: VerifyOptions, actor: Actor): Promise<Verification>;
 }

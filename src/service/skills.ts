@@ -5,10 +5,9 @@ import { didYouMean } from '../core/wording.js';
 import { mayRun, notAllowed } from '../gateway/roles.js';
 import { audited, type ServiceParts } from './parts.js';
 import type { Skills } from './service.js';
-import { suggest } from './suggest/index.js';
 
 export function createSkills(parts: ServiceParts): Skills {
-  const { catalog, roles } = parts;
+  const { catalog, roles, store } = parts;
   return {
     all: () => catalog().skills,
     isWithheld: (name) => !!findWithheld(parts, name),
@@ -16,8 +15,8 @@ export function createSkills(parts: ServiceParts): Skills {
       const identity = await roles.identifyActor(actor);
       return catalog().skills.filter((skill) => skill.userInvocable && mayRun(skill, identity));
     },
+    pauses: () => store.pauses.list(),
     open: async (name, actor) => (await admit(parts, name, actor)).skill,
-    suggest: (question) => suggest(parts, question),
   };
 }
 

@@ -2,11 +2,11 @@
 // written only if the run is as the worker last saw it. Nothing is read first.
 import { sql, type Expression, type SqlBool } from 'kysely';
 import { SYSTEM_STREAM } from '../core/events.js';
-import { ALL_SKILLS } from '../core/pause.js';
 import type { RunId, RunStatus } from '../core/run.js';
 import { insertBlobRows } from './blobs.js';
 import type { EventRow } from './chain.js';
 import { insertEvents } from './event-rows.js';
+import { ALL_SKILLS } from './pause-store.js';
 import type { Db, Flag, Tables } from './schema.js';
 import { statement } from './statement.js';
 

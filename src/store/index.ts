@@ -1,21 +1,14 @@
 import type { Clock } from '../core/ports.js';
-import { AlertStore } from './alerts/alert-store.js';
-import { AlertQueue } from './alerts/queue.js';
-import { Storms } from './alerts/storms.js';
 import { AuditStore } from './audit-store.js';
-import { AutonomyStore } from './autonomy-store.js';
 import { Backlog } from './backlog.js';
 import { Blobs } from './blobs.js';
 import type { Signals, StoreContext } from './context.js';
-import { GoodSkillStore } from './good-skills.js';
+import { Cursors } from './cursors.js';
 import { HeldRequests, type HeldKind } from './held-requests.js';
-import { Inbox } from './inbox.js';
-import { KeptAlerts } from './kept-alerts.js';
 import { Leases } from './leases.js';
 import { Notices } from './notices.js';
 import { openContext } from './open-context.js';
 import { Outbox } from './outbox.js';
-import { Pages } from './pages.js';
 import { PauseStore } from './pause-store.js';
 import { readContext } from './read-context.js';
 import { RequestStore } from './request-store.js';
@@ -35,16 +28,9 @@ export interface Store {
   leases: Leases;
   requests: RequestStore;
   blobs: Blobs;
-  inbox: Inbox;
+  cursors: Cursors;
   held<T>(kind: HeldKind): HeldRequests<T>;
-  alerts: AlertStore;
-  alertQueue: AlertQueue;
-  storms: Storms;
-  pages: Pages;
-  keptAlerts: KeptAlerts;
-  goodSkills: GoodSkillStore;
   notices: Notices;
-  autonomy: AutonomyStore;
   outbox: Outbox;
   system: SystemLog;
   audit: AuditStore;
@@ -73,16 +59,9 @@ function storeOver(context: StoreContext, signingKey: string | undefined): Store
     leases: new Leases(context),
     requests: new RequestStore(context),
     blobs: new Blobs(connection.db),
-    inbox: new Inbox(context),
+    cursors: new Cursors(context),
     held: (kind) => new HeldRequests(context, kind),
-    alerts: new AlertStore(context),
-    alertQueue: new AlertQueue(context),
-    storms: new Storms(context),
-    pages: new Pages(context),
-    keptAlerts: new KeptAlerts(context),
-    goodSkills: new GoodSkillStore(context),
     notices: new Notices(context),
-    autonomy: new AutonomyStore(context),
     outbox: new Outbox(context),
     system: new SystemLog(context),
     audit: new AuditStore(context, signingKey),

@@ -1,5 +1,4 @@
 import type { Generated, Kysely } from 'kysely';
-import type { Evidence, Promotion } from '../core/autonomy.js';
 import type { RequestStatus } from '../core/request.js';
 import type { EndStatus, RunStatus } from '../core/run.js';
 
@@ -72,7 +71,6 @@ export interface Tables {
   votes: { request_id: number; person: string; vote: string };
   /** One row for each distinct thing that a run or a refusal can be found by. `at` is when it began. */
   facets: { entry: string; name: string; value: string; at: number };
-  inbox: { number: Generated<number>; id: string; received_at: number; arrival: string | null };
   cursors: { name: string; at: number };
   /** One row for each run that an alert has started, or waits to start. */
   alerts: {
@@ -103,18 +101,6 @@ export interface Tables {
     /** The backlog that it waits in. */
     storm: string | null;
   };
-  /** Each Slack alert's latest resolve, in case a firing from before that turns up. */
-  resolves: { key: string; level: number; posted: number; received_at: number };
-  storms: {
-    id: string;
-    channel: string | null;
-    changed_at: number;
-    started: number;
-    resolved: number;
-    version: number;
-    /** The version that its summary shows. */
-    shown: number;
-  };
   /** Each page of a run that an alert started. */
   pages: {
     run_id: string;
@@ -130,9 +116,6 @@ export interface Tables {
     arguments: string;
     resolver: string | null;
   };
-  automatic_fixes: { run_id: string; target: string; at: number };
-  step_evidence: Promotion & Evidence;
-  promotions: Promotion;
   /** A `skill` of `*` is all of them. */
   pauses: {
     skill: string;
@@ -171,16 +154,6 @@ export interface Tables {
   approval_waits: { run_id: string; seq: number; waited_ms: number };
   /** The skills of the latest catalog, and since when each has been there. */
   known_skills: { skill: string; since: number };
-  /** Each skill file's last version with no errors. */
-  good_skills: { file: string; source: string };
-  kept_alerts: {
-    file: string;
-    key: string;
-    skill: string;
-    source: string;
-    received_at: number;
-    arrival: string;
-  };
   notices: { id: string; topic: string; key: string; at: number; text: string; sent: Flag };
   messages: { run_id: string; key: string; data: string; thread: string | null };
   /** `key` and `due_at` are null once it has been refused. */

@@ -1,5 +1,5 @@
 // The only file of the golden tests that imports from src/. When code moves, change this file alone.
-import { loadToolSpecs } from '../../src/app/app.js';
+import { loadToolSpecs } from '../../src/app/tools.js';
 import { Vocabulary } from '../../src/catalog/compile/vocabulary.js';
 import { Findings } from '../../src/catalog/diagnostic.js';
 import { loadCatalog } from '../../src/app/catalog.js';

@@ -1,4 +1,4 @@
-import { describeRecord, subjectOf } from '../../src/insights/audit/index.js';
+import { describeRecord, subjectOf } from '../../src/features/audit/describe.js';
 import { skillrail } from '../support/cli.js';
 import { fakeDirectory, spyModel } from '../support/fakes.js';
 import { cli, makeProject } from '../support/project.js';
@@ -39,14 +39,14 @@ test.each([
 ])('pausing "%s" as %s pauses nothing', async (skill, as, reason, words) => {
   const app = await makeProject({ skills }).open();
   await expect(app.pauses.pause(skill, cli(as), reason)).rejects.toThrow(words);
-  expect(await app.pauses.list()).toEqual([]);
+  expect(await app.store.pauses.list()).toEqual([]);
 });
 
 test('"*" does not stand for all skills in a resume', async () => {
   const app = await makeProject({ skills }).open();
   await app.pauses.pause(null, admin);
   await expect(app.pauses.resume('*', admin)).rejects.toThrow('/* has no pause of its own.');
-  expect(await app.pauses.list()).toHaveLength(1);
+  expect(await app.store.pauses.list()).toHaveLength(1);
 });
 
 test('cli_decisions turns off both directions, at the command line alone', async () => {
@@ -76,7 +76,7 @@ test('a removed skill can be paused while it has runs, and resumed without them'
   await app.pauses.pause('greet', admin);
   await before.settle(await app.runs.cancel(queued.id, admin));
   await app.pauses.resume('greet', admin);
-  expect(await app.pauses.list()).toEqual([]);
+  expect(await app.store.pauses.list()).toEqual([]);
 });
 
 test.each(['slack', 'cli', 'api', 'mcp'])(
@@ -105,7 +105,7 @@ test('with all skills paused, a question in plain words reaches no model', async
   await app.pauses.pause(null, admin);
   app.worker.serve();
   const actor = { id: 'UMEMBER', via: 'slack' };
-  const answer = await app.skills.suggest({ words: 'greet', actor, dedupeKey: 'question' });
+  const answer = await app.suggestions.suggest({ words: 'greet', actor, dedupeKey: 'question' });
   expect([answer.withoutModel, requests]).toEqual(['all skills are paused', []]);
 });
 

@@ -1,14 +1,14 @@
-import { loadToolSpecs } from '../../app/app.js';
 import { loadCatalog } from '../../app/catalog.js';
+import { loadToolSpecs } from '../../app/tools.js';
 import { DiagnosticsError, type Config, type Policy } from '../../catalog/index.js';
 import { groupBy } from '../../core/collections.js';
 import type { RunId } from '../../core/run.js';
 import { systemClock } from '../../core/system.js';
 import type { ToolSpec } from '../../core/tool.js';
+import type { AuditQuery } from '../../features/audit/query.js';
 import { decide } from '../../gateway/policies.js';
 import { rendererOutsideRuns } from '../../gateway/renderer.js';
-import type { AuditQuery } from '../../insights/audit/index.js';
-import { periodOf } from '../../insights/audit/period.js';
+import { periodOf } from '../../features/audit/period.js';
 import type { Renderer } from '../../sandbox/render/renderer.js';
 import type { EntryFilter, FoundEntry } from '../../store/audit-store.js';
 import { systemSeq } from '../../store/facets.js';

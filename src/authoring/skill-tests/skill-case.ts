@@ -15,12 +15,12 @@ import type { SourceFile } from '../../catalog/source-file.js';
 import { noSuch } from '../../catalog/suggest.js';
 import type { YamlNode } from '../../catalog/yaml/node.js';
 import type { Alert } from '../../core/alert.js';
-import { isHeartbeat, severityOf } from '../../triggers/read/index.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import type { Choice } from '../../core/request.js';
 import { endStatuses } from '../../core/run.js';
+import { isHeartbeat, severityOf } from '../../features/alerts/read/severity.js';
 import { AnswersSchema, readAnswers, type Answers } from './answers.js';
-import { FromRunSchema, readFromRun, type FromRun } from '../from-run/origin.js';
+import { FromRunSchema, readFromRun, type FromRun } from './from-run.js';
 import { caseFields, readCases, readRoles, type Case } from './test-file.js';
 
 export interface SkillCase extends Case {

@@ -5,15 +5,15 @@ import { OPERATOR, type Actor } from '../../core/people.js';
 import { statusInWords } from '../../core/request.js';
 import { endStatuses, liveStatuses, type RunId, type RunStatus } from '../../core/run.js';
 import { zonedIso } from '../../core/time.js';
-import { withFailedItems } from '../../service/items.js';
 import { count } from '../../core/wording.js';
-import { print, printJson, printTable } from '../output.js';
+import { withFailedItems } from '../../service/items.js';
+import { print, printJson, printTable } from '../../terminal/output.js';
 import { parseCount } from '../parse.js';
 import { printRun, reportRun, runDocument } from '../print-run.js';
 import { printSources } from '../print-sources.js';
 import { stepLine } from '../progress.js';
 import { saveArtifacts } from '../save-artifacts.js';
-import { withReader, withSession, type Session } from '../session.js';
+import { withReader, withSession, type Session, type ReadSession } from '../session.js';
 import { addReplay } from './runs-replay.js';
 
 interface ListOptions {
@@ -87,7 +87,7 @@ export function addRuns(program: Command): void {
 }
 
 async function list(
-  session: Session,
+  session: ReadSession,
   { skill, user, status, owed, limit }: ListOptions,
 ): Promise<void> {
   const { runs, config } = session.app;
@@ -116,7 +116,7 @@ async function list(
   );
 }
 
-async function show(session: Session, id: RunId, folder: string | undefined): Promise<void> {
+async function show(session: ReadSession, id: RunId, folder: string | undefined): Promise<void> {
   const run = await session.app.runs.view(id);
   if (folder) await saveArtifacts(session, run, folder);
   if (session.json) return printJson(await runDocument(session, run));

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
-import { loadToolSpecs } from '../../app/app.js';
 import { loadCheckedCatalog } from '../../app/catalog.js';
+import { loadToolSpecs } from '../../app/tools.js';
 import { checkDocs, DiagnosticsError, type Diagnostic } from '../../catalog/index.js';
 import { count } from '../../core/wording.js';
 import { checkSyntax } from '../../sandbox/syntax.js';
-import { exitCode } from '../exit-codes.js';
-import { nearHere, print, printDiagnostics, printJson } from '../output.js';
-import { loadProject, wantsJson } from '../project.js';
+import { exitCode } from '../../terminal/exit-codes.js';
+import { nearHere, print, printDiagnostics, printJson } from '../../terminal/output.js';
+import { loadProject, wantsJson } from '../../terminal/project.js';
 
 export function addValidate(program: Command): void {
   program

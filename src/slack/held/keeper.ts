@@ -5,8 +5,8 @@ import { messageOf, SkillrailError } from '../../core/errors.js';
 import type { Clock, Log } from '../../core/ports.js';
 import { Secrets } from '../../core/secrets.js';
 import type { HeldRequests } from '../../store/held-requests.js';
-import { objectOf } from '../../triggers/read/loose.js';
-import { settlesWithin } from '../listeners/interaction.js';
+import { objectOf } from '../read/loose.js';
+import { settlesWithin } from '../settles-within.js';
 import { keyOf, storable, type Body } from './body.js';
 
 /** A request that has taken this long is saved, in time to say so in its acknowledgement. */

@@ -1,20 +1,19 @@
 import type { App, BlockButtonAction } from '@slack/bolt';
+import { settlesWithin } from '../settles-within.js';
 import { noticeView } from '../views/form.js';
-import { notice, type ActionId } from '../views/text.js';
-import { demoteStep, promoteStep } from './autonomy.js';
-import { askForFeedback } from './drafts.js';
+import { notice } from '../views/text.js';
 import { followUp } from './follow-up.js';
-import { askWhatToPause, refreshHome, resumeSkill } from './home.js';
-import { ACK_WITHIN_MS, actorOf, settlesWithin, wordsFor } from './interaction.js';
+import { refreshHome } from './home.js';
+import { ACK_WITHIN_MS, actorOf, wordsFor } from './interaction.js';
 import type { ButtonHandler, Click, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
 import { publishHome } from './publish-home.js';
-import { answerWith, askForReason, openRequest, showDetails } from './requests.js';
+import { askForReason } from './reasons.js';
+import { answerWith, openRequest, showDetails } from './requests.js';
 import { runAgain } from './run-again.js';
 import { showRequestSources, showSources } from './sources.js';
-import { editSuggestion, runSuggestion } from './suggestions.js';
 
-const handlers: Record<ActionId, ButtonHandler> = {
+const handlers: Record<string, ButtonHandler> = {
   async run_skill(context, click, name) {
     if (skillNamed(context, name)?.inputs.length) {
       await click.acknowledge();
@@ -31,29 +30,24 @@ const handlers: Record<ActionId, ButtonHandler> = {
   },
 
   run_again: runAgain,
-  promote_step: promoteStep,
-  demote_step: demoteStep,
   follow_up: followUp,
-  run_suggestion: runSuggestion,
-  edit_suggestion: editSuggestion,
   approve_request: answerWith('approve'),
   send_draft: answerWith('send'),
-  revise_draft: askForFeedback,
+  revise_draft: askForReason('revise'),
   discard_draft: answerWith('discard'),
   retry_request: answerWith('retry'),
   mark_request_done: answerWith('mark_done'),
-  reject_request: askForReason,
+  reject_request: askForReason('reject'),
   show_request: showDetails,
   show_sources: showSources,
   show_request_sources: showRequestSources,
   open_request: openRequest,
   refresh_home: refreshHome,
-  pause_skill: askWhatToPause,
-  resume_skill: resumeSkill,
 };
 
 export function listenForButtons(app: App, context: ListenerContext): void {
-  for (const [actionId, handle] of Object.entries(handlers)) {
+  const all = [handlers, ...context.features.map(({ buttons = {} }) => buttons)];
+  for (const [actionId, handle] of all.flatMap((some) => Object.entries(some))) {
     const numbered = new RegExp(`^${actionId}(:\\d+)?$`);
     app.action<BlockButtonAction>(numbered, async ({ action, body, ack, respond }) => {
       const actor = actorOf(body.user.id);

@@ -1,20 +1,44 @@
+import type { App } from '@slack/bolt';
 import type { WebClient } from '@slack/web-api';
 import { explain, messageOf, SkillrailError, StateUnavailable } from '../../core/errors.js';
 import type { Actor } from '../../core/people.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { Service } from '../../service/service.js';
 import { withoutCards } from '../card-numbers.js';
+import type { ChannelWatcher, WatchContext } from '../channel-watcher.js';
 import type { Keeper } from '../held/keeper.js';
+import type { HomeSection } from '../views/home/parts.js';
+import type { Message } from '../views/text.js';
 
 export interface ListenerContext {
   /** Its calls wait while Slack has not said what someone may do. */
   service: Service;
+  features: SlackFeature[];
   keeper: Keeper;
   client: WebClient;
   /** Aborts when the bot is stopping, and will work on no more runs. */
   closing: AbortSignal;
   clock: Clock;
   log: Log;
+}
+
+/** What a feature adds to the Slack app. */
+export interface SlackFeature {
+  /** `/skillrail <name>`, by name. */
+  subcommands?: Record<string, Subcommand>;
+  /** By action id. */
+  buttons?: Record<string, ButtonHandler>;
+  home?: HomeSection;
+  /** Registers any other Bolt listeners: forms, shortcuts and mentions. */
+  listen?(app: App, context: ListenerContext): void;
+  watchChannels?(context: WatchContext): ChannelWatcher;
+}
+
+export interface Subcommand {
+  /** Its lines in `/skillrail help`. `usage` follows `/skillrail`. */
+  help: [usage: string, meaning: string][];
+  /** Gives the answer, which only the sender sees. */
+  run(interaction: Interaction, text: string): Promise<Message>;
 }
 
 /** One command or click. */
@@ -50,23 +74,6 @@ export const ACK_WITHIN_MS = 2200;
 
 export function actorOf(userId: string): Actor {
   return { id: userId, via: 'slack' };
-}
-
-export async function settlesWithin(
-  clock: Clock,
-  ms: number,
-  work: Promise<unknown>,
-): Promise<boolean> {
-  const timer = new AbortController();
-  const settled = (): boolean => true;
-  try {
-    return await Promise.race([
-      work.then(settled, settled),
-      clock.sleep(ms, timer.signal).then(() => false),
-    ]);
-  } finally {
-    timer.abort();
-  }
 }
 
 /** A refusal's own words. Anything else is logged, since it may say more than its reader may know. */

@@ -3,8 +3,9 @@ import type { ModalView } from '@slack/types';
 import { SkillrailError } from '../../core/errors.js';
 import { slackErrorCode } from '../client.js';
 import { refusalOf } from '../delivery/refusal.js';
+import { settlesWithin } from '../settles-within.js';
 import { noticeView } from '../views/form.js';
-import { ACK_WITHIN_MS, settlesWithin, wordsFor } from './interaction.js';
+import { ACK_WITHIN_MS, wordsFor } from './interaction.js';
 import type { Interaction, ListenerContext } from './interaction.js';
 
 // Leaves the trigger two of its three seconds to reach Slack.
@@ -52,17 +53,6 @@ interface Submission {
   done: string;
   refusal: (error: unknown) => ModalView;
   fieldErrors?: (error: unknown) => Record<string, string> | undefined;
-}
-
-/** For a form with one field: shows an `invalid_input` under it, and leaves the form open. */
-export function underField(
-  { log }: ListenerContext,
-  block: string,
-): NonNullable<Submission['fieldErrors']> {
-  return (error) =>
-    error instanceof SkillrailError && error.code === 'invalid_input'
-      ? { [block]: wordsFor(error, log) }
-      : undefined;
 }
 
 /** A modal closes only once its work is committed. */

@@ -51,17 +51,15 @@ function skillRow(skill: Skill, isPaused: boolean): KnownBlock {
   };
 }
 
-export function helpMessage(): Message {
+/** `added` are the lines of the features' subcommands. */
+export function helpMessage(added: [usage: string, meaning: string][]): Message {
   const lines: [string, string][] = [
     [UMBRELLA, 'lists the skills that you may run'],
     [`${UMBRELLA} run NAME`, "opens a skill's form"],
     [`${UMBRELLA} run NAME input=value`, 'runs it at once; put quotes around a value with spaces'],
     [`${UMBRELLA} help NAME`, "describes a skill's inputs"],
     [`${UMBRELLA} approvals`, 'lists the requests that you may decide'],
-    [`${UMBRELLA} audit name=value`, 'searches the audit trail, for admins: table=cards since=30d'],
-    [`${UMBRELLA} audit ID`, "shows one run's audit record"],
-    [`${UMBRELLA} insights`, 'shows admins cost and usage, with a chart: by user 7d'],
-    [`${UMBRELLA} autonomy`, 'shows admins which steps have earned a promotion'],
+    ...added.map(([usage, meaning]): [string, string] => [`${UMBRELLA} ${usage}`, meaning]),
   ];
   return message('How to use Skillrail', [definitions(lines)]);
 }

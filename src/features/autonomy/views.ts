@@ -1,0 +1,88 @@
+import type { Button, KnownBlock } from '@slack/types';
+import type { StepLevel } from '../../core/autonomy.js';
+import { confirmed, row, topic, type HomeSection } from '../../slack/views/home/parts.js';
+import {
+  button,
+  buttons,
+  message,
+  notice,
+  paragraph,
+  smallPrint,
+  span,
+  escape,
+  type Message,
+} from '../../slack/views/text.js';
+import { UMBRELLA } from '../../slack/views/usage.js';
+import type { Autonomy } from './autonomy.js';
+import { describeEvidence, type StepStanding } from './report.js';
+
+const MOST_STEPS = 20;
+const MOST_PROPOSALS = 5;
+
+/** Proposals first. */
+export function autonomyMessage(steps: StepStanding[]): Message {
+  if (steps.length === 0) return notice('No step has an approval, a review or a confirmation yet.');
+  const shown = steps
+    .toSorted((a, b) => Number(!!b.proposal) - Number(!!a.proposal))
+    .slice(0, MOST_STEPS);
+  const rest =
+    steps.length > shown.length
+      ? [smallPrint('There are more: see "skillrail insights autonomy".')]
+      : [];
+  const title = 'How much each step does alone';
+  return message(title, [
+    paragraph(span(title, { bold: true })),
+    ...shown.flatMap(stepBlocks),
+    ...rest,
+  ]);
+}
+
+/** It names the version and the level that were shown, so that a later change is not promoted unseen. */
+function promoteButton({ skill, step, hash }: StepStanding, to: StepLevel): Button {
+  return button(`Promote to ${to}`, 'promote_step', [skill, step, hash, to].join(' '));
+}
+
+function stepBlocks(standing: StepStanding): KnownBlock[] {
+  const { skill, step, level, isPromoted, proposal } = standing;
+  const evidence = standing.decisions > 0 ? describeEvidence(standing) : 'No decisions yet';
+  const line = paragraph(
+    span(`/${skill} ${step}`, { bold: true }),
+    span(` · ${level === 'automatic' ? level : `needs ${level}`}`),
+    span(`${isPromoted ? ' (promoted)' : ''}\n${evidence}`),
+  );
+  const actions = [
+    ...(proposal ? [promoteButton(standing, proposal)] : []),
+    ...(isPromoted ? [button('Demote', 'demote_step', [skill, step].join(' '))] : []),
+  ];
+  return actions.length > 0 ? [line, buttons(...actions)] : [line];
+}
+
+export function proposalsSection(autonomy: Autonomy): HomeSection {
+  return {
+    place: 'admin',
+    draw: async ({ actor }) => proposalBlocks(await autonomy.report(actor)),
+  };
+}
+
+function proposalBlocks(steps: StepStanding[]): KnownBlock[] {
+  const proposed = steps.flatMap((step) => (step.proposal ? [{ step, to: step.proposal }] : []));
+  if (proposed.length === 0) return [topic('Autonomy proposals', [])];
+  const rest = proposed.length - MOST_PROPOSALS;
+  return [
+    paragraph(span('Autonomy proposals', { bold: true })),
+    ...proposed
+      .slice(0, MOST_PROPOSALS)
+      .map(({ step, to }) =>
+        row(
+          `/${escape(step.skill)} · \`${escape(step.step, 80)}\` · needs ${step.level}\n${describeEvidence(step)}`,
+          confirmed(
+            promoteButton(step, to),
+            `Promote to ${to}?`,
+            `The step "${step.step}" of /${step.skill} goes from ${step.level} to ${to}. A failure, or a change to it, undoes this.`,
+            'Promote',
+          ),
+        ),
+      ),
+    ...(rest > 0 ? [smallPrint(`${rest} more: ${UMBRELLA} autonomy lists them.`)] : []),
+  ];
+}

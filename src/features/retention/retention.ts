@@ -1,0 +1,48 @@
+import { DAY_MS } from '../../core/duration.js';
+import type { ServiceParts } from '../../service/parts.js';
+import { Pruner, type Dropped } from './store.js';
+
+/** Its fields are the public JSON. */
+export interface Pruning extends Dropped {
+  ended_before: string;
+}
+
+/** Takes the content of runs that ended more than `limits.artifact_days` ago. */
+export interface Retention {
+  /** Stops early once the signal aborts. */
+  prune(signal?: AbortSignal): Promise<Pruning>;
+  /** What `prune` would drop now. */
+  preview(): Promise<Pruning>;
+}
+
+export function createRetention({ store, config, clock, log }: ServiceParts): Retention {
+  const pruner = new Pruner(store.context);
+  const cutoff = (): number => Math.max(0, clock.now() - config.limits.artifact_days * DAY_MS);
+
+  return {
+    async preview() {
+      const before = cutoff();
+      return { ...(await pruner.due(before)), ended_before: iso(before) };
+    },
+
+    async prune(signal) {
+      const before = cutoff();
+      const total = { runs: 0, bytes: 0, ended_before: iso(before) };
+      for (;;) {
+        if (signal?.aborted) break;
+        const { runs, bytes } = await pruner.dropSome(before);
+        if (runs === 0) break;
+        total.runs += runs;
+        total.bytes += bytes;
+      }
+      await pruner.dropSystemText(before);
+      pruner.flush();
+      log.debug(total, 'Old content was looked for');
+      return total;
+    },
+  };
+}
+
+function iso(epochMs: number): string {
+  return new Date(epochMs).toISOString();
+}
