@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { DiagnosticsError, readVariable, type Config, type Environment } from '../catalog/index.js';
+import { DiagnosticsError, type Config, type Environment } from '../catalog/index.js';
 import { Isolation } from '../engine/isolation/index.js';
 import type { Setup } from '../engine/isolation/protocol.js';
 import type { Runner } from '../engine/runner.js';
@@ -18,6 +18,7 @@ import type { Reader } from './reader.js';
 import { recordSettings } from './record-settings.js';
 import { createRunner } from './runner.js';
 import { createServices, type Services } from './services.js';
+import { storeOptions } from './store-options.js';
 import { openTools } from './tools.js';
 
 export interface Settings {
@@ -65,7 +66,7 @@ export async function createApp(
   const toolbox = await openTools(config, ports);
   const onDisk = await loadCheckedCatalog(config, toolbox.tools, checkSyntax);
   if (onDisk.policiesBroken) throw new DiagnosticsError(onDisk.diagnostics);
-  const store = await openStore(config.state, clock, readVariable(env, 'SKILLRAIL_AUDIT_KEY'));
+  const store = await openStore(config.state, storeOptions(ports));
   // A command is run to try the files as they are, so it gets their errors and no old version.
   const catalog = isBot
     ? await restoreLastGood(store, onDisk, config, vocabularyOf(config, toolbox.tools))

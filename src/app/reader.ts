@@ -1,9 +1,10 @@
-import { DiagnosticsError, readVariable, type Catalog, type Config } from '../catalog/index.js';
+import { DiagnosticsError, type Catalog, type Config } from '../catalog/index.js';
 import { readStore, type Store } from '../store/index.js';
 import { loadCatalog } from './catalog.js';
 import { createParts, newHolder } from './parts.js';
 import { completePorts, type Ports } from './ports.js';
 import { createServices, type Services } from './services.js';
+import { storeOptions } from './store-options.js';
 import { openTools } from './tools.js';
 
 /** The service and the features over a project's state, with nothing that works on runs. */
@@ -21,8 +22,7 @@ export async function openReader(config: Config, overrides: Partial<Ports>): Pro
   const toolbox = await openTools(config, ports);
   const catalog = loadCatalog(config, toolbox.tools);
   if (catalog.policiesBroken) throw new DiagnosticsError(catalog.diagnostics);
-  const signingKey = readVariable(ports.env, 'SKILLRAIL_AUDIT_KEY');
-  const store = await readStore(config.state, ports.clock, signingKey);
+  const store = await readStore(config.state, storeOptions(ports));
   const foundation = {
     ports,
     store,

@@ -1,4 +1,3 @@
-import { readVariable } from '../catalog/index.js';
 import type { Setup } from '../engine/isolation/protocol.js';
 import type { RunHost } from '../engine/isolation/serve.js';
 import { CodeSandbox } from '../sandbox/code.js';
@@ -6,6 +5,7 @@ import { openStore } from '../store/index.js';
 import { createParts, newHolder } from './parts.js';
 import { completePorts, type Ports } from './ports.js';
 import { createRunner } from './runner.js';
+import { storeOptions } from './store-options.js';
 import { openTools } from './tools.js';
 
 /** What a child process needs to work on its parent's runs. It reads no skill or policy from disk. */
@@ -14,11 +14,7 @@ export async function openRunHost(
   overrides: Partial<Ports>,
 ): Promise<RunHost> {
   const ports = completePorts(overrides);
-  const store = await openStore(
-    config.state,
-    ports.clock,
-    readVariable(env, 'SKILLRAIL_AUDIT_KEY'),
-  );
+  const store = await openStore(config.state, storeOptions(ports));
   const { tools } = await openTools(config, ports);
   const foundation = {
     ports,

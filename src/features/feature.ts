@@ -5,6 +5,7 @@ import type { Route } from '../http/server.js';
 import type { ServiceParts } from '../service/parts.js';
 import type { DeliveryContext } from '../slack/delivery/context.js';
 import type { SlackFeature } from '../slack/listeners/interaction.js';
+import type { Indexer } from '../store/index-batch.js';
 import type { Store } from '../store/index.js';
 import type { Cli } from '../terminal/cli.js';
 
@@ -14,6 +15,8 @@ export interface Feature<Api extends object = object> {
   create?(parts: ServiceParts): Api;
   /** Work inside each run's transactions. */
   hooks?(parts: ServiceParts): RunHooks;
+  /** Builds tables from the log, after its commits. Read them through `store.context.indexes.caughtUp()`. */
+  index?: Indexer;
   /** Called when the skills have been loaded: at start, and after each reload. */
   onLoad?(parts: ServiceParts): Promise<void>;
   /** Background work. Every bot process does it, so it must be safe to do twice at once. */

@@ -19,11 +19,10 @@ import { answerViews } from './sources.js';
 type Read = (hash: Hash) => Promise<JsonObject>;
 
 export async function toView(parts: ServiceParts, run: RunState): Promise<RunView> {
-  const { blobs, context, runs, retention } = parts.store;
-  const droppedAt = await retention.droppedAt(run.id);
-  const read: Read = async (hash) => (droppedAt ? {} : blobs.json<JsonObject>(hash));
+  const { blobs, context, runs } = parts.store;
   // Read first, so that a view never claims to be newer than it is.
-  const revision = await runs.revision(run.id);
+  const { revision, droppedAt } = await runs.viewFacts(run.id);
+  const read: Read = async (hash) => (droppedAt ? {} : blobs.json<JsonObject>(hash));
   const trigger = await triggerOf(parts, run);
   const alert =
     run.requested.via === 'trigger'

@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import type { Clock } from '../core/ports.js';
 import type { RunId } from '../core/run.js';
 import type { Connection } from './connection.js';
+import type { Indexer } from './index-batch.js';
 import type { Indexes } from './indexes.js';
 import type { LogWriter } from './log.js';
 import type { Db } from './schema.js';
@@ -25,6 +26,13 @@ export type Signals = EventEmitter<{
   change: [RunId];
   arrival: [];
 }>;
+
+export interface StoreOptions {
+  clock: Clock;
+  signingKey?: string;
+  /** All of them or none, since they share one position in the log. Without them no index can be read. */
+  indexers?: Indexer[];
+}
 
 /** What the parts of the store share. */
 export interface StoreContext {

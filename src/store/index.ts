@@ -1,8 +1,6 @@
-import type { Clock } from '../core/ports.js';
-import { AuditStore } from './audit-store.js';
 import { Backlog } from './backlog.js';
 import { Blobs } from './blobs.js';
-import type { Signals, StoreContext } from './context.js';
+import type { Signals, StoreContext, StoreOptions } from './context.js';
 import { Cursors } from './cursors.js';
 import { HeldRequests, type HeldKind } from './held-requests.js';
 import { Leases } from './leases.js';
@@ -15,11 +13,6 @@ import { RequestStore } from './request-store.js';
 import { RetentionStore } from './retention-store.js';
 import { RunStore } from './run-store.js';
 import { SystemLog } from './system-log.js';
-import { indexFacets } from './facets.js';
-import { indexUsage } from './usage-index.js';
-import { UsageStore } from './usage-store.js';
-
-const indexers = [indexFacets, indexUsage];
 
 export interface Store {
   /** What a feature needs to read and write tables of its own. */
@@ -33,8 +26,6 @@ export interface Store {
   notices: Notices;
   outbox: Outbox;
   system: SystemLog;
-  audit: AuditStore;
-  usage: UsageStore;
   pauses: PauseStore;
   retention: RetentionStore;
   backlog: Backlog;
@@ -42,16 +33,16 @@ export interface Store {
   close(): Promise<void>;
 }
 
-export async function openStore(state: string, clock: Clock, signingKey?: string): Promise<Store> {
-  return storeOver(await openContext(state, clock, signingKey, indexers), signingKey);
+export async function openStore(state: string, options: StoreOptions): Promise<Store> {
+  return storeOver(await openContext(state, options));
 }
 
 /** Leaves the state as it is, whatever its format, and reads a missing one as empty. The key only verifies. */
-export async function readStore(state: string, clock: Clock, signingKey?: string): Promise<Store> {
-  return storeOver(await readContext(state, clock, indexers), signingKey);
+export async function readStore(state: string, options: StoreOptions): Promise<Store> {
+  return storeOver(await readContext(state, options));
 }
 
-function storeOver(context: StoreContext, signingKey: string | undefined): Store {
+function storeOver(context: StoreContext): Store {
   const { connection, signals } = context;
   return {
     context,
@@ -64,8 +55,6 @@ function storeOver(context: StoreContext, signingKey: string | undefined): Store
     notices: new Notices(context),
     outbox: new Outbox(context),
     system: new SystemLog(context),
-    audit: new AuditStore(context, signingKey),
-    usage: new UsageStore(context),
     pauses: new PauseStore(context),
     retention: new RetentionStore(context),
     backlog: new Backlog(context),

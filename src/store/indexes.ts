@@ -15,6 +15,12 @@ export interface Indexes {
   close(): Promise<void>;
 }
 
+/** For verifying, restoring or moving a state. The next process that opens it brings its indexes up to date. */
+export const noIndexes: Indexes = {
+  caughtUp: () => Promise.reject(new Error('This state was opened without its indexes.')),
+  close: () => Promise.resolve(),
+};
+
 /** Keeps the indexes up with the log every second, and before each read of them. */
 export function maintainIndexes(connection: Connection, indexers: Indexer[]): Indexes {
   async function catchUp(): Promise<void> {

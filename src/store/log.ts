@@ -49,14 +49,14 @@ export class LeaseLost extends Error {}
 
 /** The one place that chains and signs events. Methods that take a `db` run inside its transaction. */
 export class LogWriter {
-  readonly #signingKey: string | undefined;
+  readonly signingKey: string | undefined;
 
   constructor(signingKey: string | undefined) {
-    this.#signingKey = signingKey;
+    this.signingKey = signingKey;
   }
 
   get signs(): boolean {
-    return !!this.#signingKey;
+    return !!this.signingKey;
   }
 
   /** The rows that put these events after a head. A counted call counts against `caller`. */
@@ -82,7 +82,7 @@ export class LogWriter {
         signature: null,
       };
       row.hash = hash = linkHash(hash, row);
-      if (this.#signingKey) row.signature = sign(this.#signingKey, hash);
+      if (this.signingKey) row.signature = sign(this.signingKey, hash);
       return row;
     });
     return { rows, head: { seq, hash } };

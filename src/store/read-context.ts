@@ -2,13 +2,12 @@ import { EventEmitter } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Clock } from '../core/ports.js';
 import type { Backend } from './backend.js';
 import { copyChecked } from './backup.js';
 import { Connection } from './connection.js';
-import type { StoreContext } from './context.js';
+import type { StoreContext, StoreOptions } from './context.js';
 import type { Indexer } from './index-batch.js';
-import { awaitIndexes, maintainIndexes, type Indexes } from './indexes.js';
+import { awaitIndexes, maintainIndexes, noIndexes, type Indexes } from './indexes.js';
 import { formatOf } from './inspect-state.js';
 import { isPostgres } from './location.js';
 import { LogWriter } from './log.js';
@@ -19,16 +18,17 @@ import { openSqlite, openSqliteToRead } from './sqlite.js';
 /** Creates and migrates nothing, and the database refuses every write. */
 export async function readContext(
   state: string,
-  clock: Clock,
-  indexers: Indexer[],
+  { clock, signingKey, indexers }: StoreOptions,
 ): Promise<StoreContext> {
-  const log = new LogWriter(undefined);
+  const log = new LogWriter(signingKey);
   const connection = new Connection(await backendFor(state, indexers), log);
-  const indexes = readOnlyIndexes(connection.db, () => scratchState(state, indexers));
+  const indexes = indexers
+    ? readOnlyIndexes(connection.db, () => scratchState(state, indexers))
+    : noIndexes;
   return { connection, log, indexes, clock, signals: new EventEmitter() };
 }
 
-async function backendFor(state: string, indexers: Indexer[]): Promise<Backend> {
+async function backendFor(state: string, indexers?: Indexer[]): Promise<Backend> {
   const format = await formatOf(state);
   // An earlier release may be running on this state, and migrating it would lock that one out.
   if (!format || format < CURRENT_FORMAT) return scratchState(format ? state : undefined, indexers);
@@ -50,7 +50,7 @@ function readOnlyIndexes(db: Db, makeCopy: () => Promise<Backend>): Indexes {
 }
 
 /** A private copy of the source in today's format and fully indexed, or an empty state. Closing it deletes it. */
-async function scratchState(source: string | undefined, indexers: Indexer[]): Promise<Backend> {
+async function scratchState(source: string | undefined, indexers?: Indexer[]): Promise<Backend> {
   const folder = mkdtempSync(join(tmpdir(), 'skillrail-read-'));
   const file = join(folder, 'state.db');
   const remove = (): void => {
@@ -63,7 +63,7 @@ async function scratchState(source: string | undefined, indexers: Indexer[]): Pr
     const connection = new Connection(openSqlite(file), new LogWriter(undefined));
     await connection
       .write(migrate)
-      .then(() => maintainIndexes(connection, indexers).close())
+      .then(() => indexers && maintainIndexes(connection, indexers).close())
       .finally(() => connection.close());
     const backend = openSqliteToRead(file);
     return { ...backend, close: () => backend.close().finally(remove) };

@@ -1,5 +1,5 @@
 import { SkillrailError } from '../core/errors.js';
-import { SYSTEM_STREAM } from '../core/events.js';
+import { SYSTEM_STREAM, type Logged, type RunEvent } from '../core/events.js';
 import type { Actor } from '../core/people.js';
 import { liveStatuses, type RunId, type RunStatus } from '../core/run.js';
 import { callsLastMinute } from './call-count.js';
@@ -11,8 +11,8 @@ import { eventsAfter } from './event-rows.js';
 import { RunState } from './run-state.js';
 import { onlyRow, statement } from './statement.js';
 
-const revisionOf = statement((db, { id }: { id: RunId }) =>
-  db.selectFrom('runs').select('revision').where('id', '=', id),
+const readViewFacts = statement((db, { id }: { id: RunId }) =>
+  db.selectFrom('runs').select(['revision', 'dropped_at as droppedAt']).where('id', '=', id),
 );
 
 export interface RunQuery {
@@ -52,8 +52,12 @@ export class RunStore {
     return runIdByKey(this.#context.connection.db, dedupeKey);
   }
 
+  events(id: RunId): Promise<Logged<RunEvent>[]> {
+    return eventsAfter(this.#context.connection.db, id, 0);
+  }
+
   async load(id: RunId): Promise<RunState> {
-    const events = await eventsAfter(this.#context.connection.db, id, 0);
+    const events = await this.events(id);
     if (events.length === 0 || id === SYSTEM_STREAM) {
       throw new SkillrailError('not_found', `There is no run "${id}".`, {
         fix: '"skillrail runs list" shows the recent ones.',
@@ -62,9 +66,12 @@ export class RunStore {
     return new RunState(id, events);
   }
 
-  /** Counts the changes to its view that are not in its own log. */
-  async revision(id: RunId): Promise<number> {
-    return onlyRow(await revisionOf(this.#context.connection.db, { id })).revision;
+  /** `revision` counts the changes to the run's view that are not in its own log. */
+  async viewFacts(id: RunId): Promise<{ revision: number; droppedAt: number | undefined }> {
+    const { revision, droppedAt } = onlyRow(
+      await readViewFacts(this.#context.connection.db, { id }),
+    );
+    return { revision, droppedAt: droppedAt ?? undefined };
   }
 
   /** Newest first. */

@@ -26,7 +26,7 @@ async function open(skills, ports = {}) {
     project,
     marks: () => readFileSync(project.path('marks'), 'utf8').split('\n').filter(Boolean),
     eventsOf: async ({ id }, wanted) =>
-      (await app.store.audit.events(id)).filter(({ type }) => type === wanted),
+      (await app.store.runs.events(id)).filter(({ type }) => type === wanted),
   };
 }
 

@@ -41,7 +41,7 @@ async function runScript(source, env) {
   });
   const app = await project.open({ env: { ...hidden, ...harmless } });
   const run = await app.run('job');
-  const events = await app.store.audit.events(run.id);
+  const events = await app.store.runs.events(run.id);
   return { run, stored: JSON.stringify([run, events], withoutIds) };
 }
 

@@ -24,7 +24,7 @@ export function stepVersions(skill) {
 }
 
 /** A run's events as the log holds them, oldest first. No command prints these. */
-export const eventsOf = (app, runId) => app.store.audit.events(runId);
+export const eventsOf = (app, runId) => app.store.runs.events(runId);
 
 /** Whether Slack has been sent all that the log holds. */
 export const isDelivered = async (app) => (await app.store.outbox.staleRuns()).length === 0;

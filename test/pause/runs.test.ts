@@ -85,7 +85,7 @@ test('a pause that comes while a call is being judged still holds that call', as
 
 test('a resume that comes before the held run has parked does not strand it', async () => {
   // The run is held at the second item, and cannot park until the call beside it has ended.
-  const events = () => app.store.audit.events(queued.id);
+  const events = () => app.store.runs.events(queued.id);
   const { app, reads } = await setUp(
     { steps: [{ id: 'both', parallel: [echo('slow'), echo('each', { for_each: [1, 2] })] }] },
     {

@@ -1,3 +1,4 @@
+import { UsageStore } from '../../src/features/insights/usage/store.js';
 import { CURRENT_FORMAT } from '../../src/store/migrations.js';
 import { format1, format2, format3, format4 } from '../support/released-states.js';
 import { HOUR } from '../support/fakes.js';
@@ -55,7 +56,10 @@ test('the pause and the usage figures of format 2 are kept', async () => {
   const app = await format2.copy().open();
   expect(await app.store.pauses.list()).toMatchObject([{ skill: 'stock' }]);
   const period = { since: 0, before: app.ports.clock.now() };
-  const { runs, calls } = await app.store.usage.facts({ period, withModels: false });
+  const { runs, calls } = await new UsageStore(app.store.context).facts({
+    period,
+    withModels: false,
+  });
   expect([runs.length, calls.map(({ cost }) => cost)]).toEqual([4, [40 * 2 + 6 * 10]]);
 });
 

@@ -1,4 +1,5 @@
 import { compilePinned } from '../../app/catalog.js';
+import { storeOptions } from '../../app/store-options.js';
 import {
   DiagnosticsError,
   type Catalog,
@@ -26,7 +27,7 @@ export async function withHistory<T>(
       fix: 'Run this where the bot keeps its state, or point "state" in the config at a backup.',
     });
   }
-  const store = await readStore(state, systemClock);
+  const store = await readStore(state, storeOptions({ clock: systemClock, env: {} }));
   try {
     return await work(store);
   } finally {

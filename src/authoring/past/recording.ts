@@ -8,6 +8,7 @@ import type { RunId } from '../../core/run.js';
 import { zonedIso } from '../../core/time.js';
 import type { Reply } from '../../engine/reply.js';
 import type { Moment } from '../../gateway/policies.js';
+import { AuditStore } from '../../features/audit/store.js';
 import type { Store } from '../../store/index.js';
 import { callerOf } from '../../store/new-run.js';
 import { RunState } from '../../store/run-state.js';
@@ -57,7 +58,7 @@ export class Recording {
   static async load(store: Store, id: RunId): Promise<Recording> {
     // It says what is wrong with an id that is no run's.
     await store.runs.load(id);
-    return new Recording(store, id, (await store.audit.events(id)) as Logged<RunEvent>[]);
+    return new Recording(store, id, await store.runs.events(id));
   }
 
   read<T = Json>(hash: Hash): Promise<T> {
@@ -97,7 +98,7 @@ export class Recording {
 
   async #callsLastMinute({ type, tool, at }: Hearing): Promise<number> {
     const caller = callerOf(this.state.id, this.state.requested);
-    const logged = await this.#store.audit.countCalls(caller, at - MINUTE_MS, at);
+    const logged = await new AuditStore(this.#store.context).countCalls(caller, at - MINUTE_MS, at);
     // The count includes the call being judged, which the log counts only once it has started.
     return type === 'call.started' || tool === 'execute_code' ? logged : logged + 1;
   }

@@ -10,8 +10,8 @@ import { decide } from '../../gateway/policies.js';
 import { rendererOutsideRuns } from '../../gateway/renderer.js';
 import { periodOf } from '../../features/audit/period.js';
 import type { Renderer } from '../../sandbox/render/renderer.js';
-import type { EntryFilter, FoundEntry } from '../../store/audit-store.js';
-import { systemSeq } from '../../store/facets.js';
+import { AuditStore, type EntryFilter, type FoundEntry } from '../../features/audit/store.js';
+import { systemSeq } from '../../features/audit/facets.js';
 import type { Store } from '../../store/index.js';
 import { withHistory } from '../past/history.js';
 import { Recording, type Hearing } from '../past/recording.js';
@@ -83,7 +83,7 @@ export async function simulatePolicies(
 async function* matchingRuns(store: Store, filter: EntryFilter): AsyncGenerator<Recording> {
   let page: FoundEntry[] = [];
   do {
-    page = await store.audit.find(filter, PAGE_RUNS, page.at(-1));
+    page = await new AuditStore(store.context).find(filter, PAGE_RUNS, page.at(-1));
     for (const { entry } of page)
       if (systemSeq(entry) === undefined) yield Recording.load(store, entry);
   } while (page.length === PAGE_RUNS);

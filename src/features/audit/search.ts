@@ -1,8 +1,8 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { SkillrailError } from '../../core/errors.js';
 import type { Logged, RunEvent } from '../../core/events.js';
-import type { EntryFilter, FoundEntry } from '../../store/audit-store.js';
-import { systemSeq } from '../../store/facets.js';
+import { AuditStore, type EntryFilter, type FoundEntry } from './store.js';
+import { systemSeq } from './facets.js';
 import type { Store } from '../../store/index.js';
 import type { AuditRecord } from './record.js';
 import { systemRecord } from './system-record.js';
@@ -15,7 +15,7 @@ export async function findRecord(
   id: string,
   reader: Reader,
 ): Promise<AuditRecord | undefined> {
-  const events = await store.audit.events(id).catch((cause: unknown) => {
+  const events = await new AuditStore(store.context).events(id).catch((cause: unknown) => {
     throw cause instanceof SyntaxError ? damaged(id) : cause;
   });
   const [first] = events;
@@ -36,7 +36,7 @@ export async function* matchingRecords(
   let left = limit;
   let page: FoundEntry[] = [];
   do {
-    page = await store.audit.find(filter, PAGE_ENTRIES, page.at(-1));
+    page = await new AuditStore(store.context).find(filter, PAGE_ENTRIES, page.at(-1));
     for (const { entry } of page) {
       if (left-- === 0) return true;
       const record = await findRecord(store, entry, reader);

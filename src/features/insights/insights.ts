@@ -5,7 +5,7 @@ import type { Actor, Identity } from '../../core/people.js';
 import { zonedDate } from '../../core/time.js';
 import { didYouMean } from '../../core/wording.js';
 import { admitAdmin, type ServiceParts } from '../../service/parts.js';
-import type { FailingStep } from '../../store/usage-store.js';
+import { UsageStore, type FailingStep } from './usage/store.js';
 import { createAutonomy, type AutonomyOverview } from '../autonomy/autonomy.js';
 import { orderChart } from './chart-run.js';
 import { unusedSkills, type UnusedSkill } from './unused-skills.js';
@@ -54,11 +54,12 @@ export interface Insights {
 
 export function createInsights(parts: ServiceParts): Insights {
   const { store, config, clock } = parts;
+  const usageStore = new UsageStore(store.context);
   const unused = async (days: number): Promise<UnusedSkill[]> =>
-    unusedSkills(parts.catalog().skills, await store.usage.skillUse(), days, clock.now());
+    unusedSkills(parts.catalog().skills, await usageStore.skillUse(), days, clock.now());
   const usage = async (query: UsageQuery): Promise<UsageReport> => {
     const skill = query.skill === undefined ? undefined : await knownSkill(parts, query.skill);
-    return usageReport(store.usage, { ...query, skill }, clock.now(), config.timezone);
+    return usageReport(usageStore, { ...query, skill }, clock.now(), config.timezone);
   };
 
   return {
@@ -68,8 +69,8 @@ export function createInsights(parts: ServiceParts): Insights {
       const day = zonedDate(now, config.timezone);
       const budget = toMicros(config.limits.daily_cost_usd);
       return {
-        spend: { day, spent: await store.usage.spentOn(day), budget },
-        failingSteps: await store.usage.failingSteps(now - FAILURE_DAYS * DAY_MS, FAILING_STEPS),
+        spend: { day, spent: await usageStore.spentOn(day), budget },
+        failingSteps: await usageStore.failingSteps(now - FAILURE_DAYS * DAY_MS, FAILING_STEPS),
         unusedSkills: await unused(UNUSED_DAYS),
       };
     },
@@ -99,14 +100,17 @@ export function createInsights(parts: ServiceParts): Insights {
 /** Notes when each skill appeared: a skill counts as unused only for as long as it has existed. */
 export function recordSkills({ store, catalog }: ServiceParts): Promise<void> {
   const { skills, withheld } = catalog();
-  return store.usage.recordSkills([...skills.map(({ name }) => name), ...withheld]);
+  return new UsageStore(store.context).recordSkills([
+    ...skills.map(({ name }) => name),
+    ...withheld,
+  ]);
 }
 
 /** A misspelt name would otherwise read as a skill that cost nothing. A removed one still has its past. */
 async function knownSkill({ store, catalog }: ServiceParts, typed: string): Promise<string> {
   const skill = typed.replace(/^\//, '').toLowerCase();
   const names = catalog().skills.map(({ name }) => name);
-  if (names.includes(skill) || (await store.usage.hasRun(skill))) return skill;
+  if (names.includes(skill) || (await new UsageStore(store.context).hasRun(skill))) return skill;
   throw new SkillrailError('not_found', `There is no skill "${skill}", and none has ever run.`, {
     fix: didYouMean(skill, names) ?? 'Leave the skill out to see them all.',
   });

@@ -1,7 +1,7 @@
 import type { Skill } from '../../catalog/index.js';
 import { DAY_MS } from '../../core/duration.js';
 import { count, listOf } from '../../core/wording.js';
-import type { SkillUse } from '../../store/usage-store.js';
+import type { SkillUse } from './usage/store.js';
 
 export interface UnusedSkill {
   skill: string;

@@ -37,7 +37,7 @@ export async function moveToPostgres(path: string, url: string, clock: Clock): P
     file.exec('BEGIN');
     const source = toDb(file);
     await migrate(source);
-    const context = await openContext(url, clock, undefined);
+    const context = await openContext(url, { clock });
     const unfinished = await context.connection
       .write(async (target) => {
         await assertEmpty(target, url);

@@ -36,7 +36,10 @@ export async function verifyState(
       fix: 'Check "state" in the config. If Skillrail has run here before, restore it from a backup.',
     });
   }
-  const store = await readStore(state, systemClock, readVariable(env, 'SKILLRAIL_AUDIT_KEY'));
+  const store = await readStore(state, {
+    clock: systemClock,
+    signingKey: readVariable(env, 'SKILLRAIL_AUDIT_KEY'),
+  });
   try {
     return await verifyLog(store, options);
   } finally {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Logged, RunEvent, SystemEvent } from '../../../core/events.js';
 import { count } from '../../../core/wording.js';
 import type { Head } from '../../../store/chain.js';
-import { facetRows } from '../../../store/facets.js';
+import { facetRows } from '../facets.js';
 import type { RunState } from '../../../store/run-state.js';
 import type { IndexTable, Snapshot } from '../../../store/snapshot.js';
 import type { Report } from './verification.js';

@@ -9,10 +9,11 @@ import type { RunId } from '../../../core/run.js';
 import type { ChainEvent } from '../../../store/anchors.js';
 import type { EventRow, Head } from '../../../store/chain.js';
 import { checkText, readEvent } from '../../../store/event-text.js';
-import { entryId } from '../../../store/facets.js';
+import { entryId } from '../facets.js';
 import type { Store } from '../../../store/index.js';
 import { RunState } from '../../../store/run-state.js';
 import type { Snapshot } from '../../../store/snapshot.js';
+import { AuditStore } from '../store.js';
 import { checkContentIsPresent, checkContentIsUnchanged, contentOf } from './content.js';
 import { IndexCheck } from './index-check.js';
 import { nameOf, StreamCheck } from './stream-check.js';
@@ -33,7 +34,9 @@ interface Witnessed {
 
 export async function verifyLog(store: Store, { head }: VerifyOptions): Promise<Verification> {
   const earlier = head === undefined ? undefined : parseHead(head);
-  return store.audit.inspect((snapshot, key) => new Verifier(snapshot, key).verify(earlier));
+  return new AuditStore(store.context).inspect((snapshot, key) =>
+    new Verifier(snapshot, key).verify(earlier),
+  );
 }
 
 function parseHead(text: string): Head {

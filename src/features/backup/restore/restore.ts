@@ -66,7 +66,7 @@ export async function restore(
   return withCopy(backup, state, async (copy) => {
     const replaced = exists ? new ReplacedState(state) : undefined;
     try {
-      const context = await openContext(copy, clock, signingKey);
+      const context = await openContext(copy, { clock, signingKey });
       const outcome = await makeSafe(context, replaced, options).finally(() =>
         context.connection.close(),
       );

@@ -1,6 +1,6 @@
 import type { Micros } from '../../../core/money.js';
 import type { EndStatus } from '../../../core/run.js';
-import type { CallFact, RunFact } from '../../../store/usage-facts.js';
+import type { CallFact, RunFact } from './facts.js';
 
 /** Of some lengths of time, in milliseconds. With none, the percentiles are null. */
 export interface Spread {

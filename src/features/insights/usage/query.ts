@@ -2,7 +2,7 @@ import { DAY_MS } from '../../../core/duration.js';
 import { invalidInput } from '../../../core/errors.js';
 import { zonedDate } from '../../../core/time.js';
 import { didYouMean, listOf } from '../../../core/wording.js';
-import type { Period } from '../../../store/usage-facts.js';
+import type { Period } from './facts.js';
 import { periodOf } from '../../audit/period.js';
 
 const USUAL_DAYS = 30;

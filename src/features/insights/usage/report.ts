@@ -1,8 +1,8 @@
 import { DAY_MS } from '../../../core/duration.js';
 import type { Person } from '../../../core/people.js';
 import { zonedDate } from '../../../core/time.js';
-import type { CallFact, Fact, Facts, Period, RunFact } from '../../../store/usage-facts.js';
-import type { UsageStore } from '../../../store/usage-store.js';
+import type { CallFact, Fact, Facts, Period, RunFact } from './facts.js';
+import type { UsageStore } from './store.js';
 import { figuresOf, type Figures } from './figures.js';
 import { periodFor, type Dimension, type UsageQuery } from './query.js';
 

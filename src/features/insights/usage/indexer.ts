@@ -1,14 +1,24 @@
 import type { Insertable } from 'kysely';
-import { CHARTING_SKILL, RESOLVING_SKILL, SUGGESTING_SKILL } from '../core/built-in-skills.js';
-import type { ErrorCode } from '../core/errors.js';
-import type { CallFailed, CallFinished, Logged, RunEvent, RunRequested } from '../core/events.js';
-import type { RunId } from '../core/run.js';
-import { eventsAfter } from './event-rows.js';
-import type { Indexer } from './index-batch.js';
-import { rowInserter } from './insert-rows.js';
-import { RunState } from './run-state.js';
-import type { Db, RunKind, Tables } from './schema.js';
-import { statement } from './statement.js';
+import {
+  CHARTING_SKILL,
+  RESOLVING_SKILL,
+  SUGGESTING_SKILL,
+} from '../../../core/built-in-skills.js';
+import type { ErrorCode } from '../../../core/errors.js';
+import type {
+  CallFailed,
+  CallFinished,
+  Logged,
+  RunEvent,
+  RunRequested,
+} from '../../../core/events.js';
+import type { RunId } from '../../../core/run.js';
+import { eventsAfter } from '../../../store/event-rows.js';
+import type { Indexer } from '../../../store/index-batch.js';
+import { rowInserter } from '../../../store/insert-rows.js';
+import { RunState } from '../../../store/run-state.js';
+import type { Db, RunKind, Tables } from '../../../store/schema.js';
+import { statement } from '../../../store/statement.js';
 
 type Ending = Pick<Tables['run_usage'], 'status' | 'working_ms'>;
 

@@ -1,7 +1,7 @@
-import type { Micros } from '../core/money.js';
-import type { StoreContext } from './context.js';
-import { spentOn } from './daily-spend.js';
-import { callsIn, runsIn, type Facts, type Selection } from './usage-facts.js';
+import type { Micros } from '../../../core/money.js';
+import type { StoreContext } from '../../../store/context.js';
+import { spentOn } from '../../../store/daily-spend.js';
+import { callsIn, runsIn, type Facts, type Selection } from './facts.js';
 
 export interface FailingStep {
   skill: string;

@@ -1,12 +1,12 @@
-import { SYSTEM_STREAM, type Logged, type RunEvent, type SystemEvent } from '../core/events.js';
-import { liveStatuses } from '../core/run.js';
-import type { Backend } from './backend.js';
-import type { StoreContext } from './context.js';
+import { SYSTEM_STREAM, type Logged, type RunEvent, type SystemEvent } from '../../core/events.js';
+import { liveStatuses } from '../../core/run.js';
+import type { Backend } from '../../store/backend.js';
+import type { StoreContext } from '../../store/context.js';
 import { ALL, facet, facetNames, systemSeq, type Facet, type FacetName } from './facets.js';
-import { readEvent } from './event-text.js';
-import type { Indexes } from './indexes.js';
-import type { Db } from './schema.js';
-import { Snapshot } from './snapshot.js';
+import { readEvent } from '../../store/event-text.js';
+import type { Indexes } from '../../store/indexes.js';
+import type { Db } from '../../store/schema.js';
+import { Snapshot } from '../../store/snapshot.js';
 
 /** Counting a facet's entries stops here, so that planning a search stays cheap. */
 const COMMON = 5000;
@@ -28,11 +28,11 @@ export class AuditStore {
   readonly #indexes: Indexes;
   readonly #signingKey: string | undefined;
 
-  constructor({ connection: { backend }, indexes }: StoreContext, signingKey: string | undefined) {
+  constructor({ connection: { backend }, indexes, log }: StoreContext) {
     this.#indexes = indexes;
     this.#db = backend.db;
     this.#backend = backend;
-    this.#signingKey = signingKey;
+    this.#signingKey = log.signingKey;
   }
 
   /** Newest first. `after` is the last entry of the page before. */
