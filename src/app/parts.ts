@@ -5,7 +5,7 @@ import { LEASE_MS } from '../engine/worker.js';
 import { Roles } from '../gateway/roles.js';
 import type { ServiceParts } from '../service/parts.js';
 import type { Store } from '../store/index.js';
-import type { Holder } from '../store/leases.js';
+import type { Holder } from '../store/db/fence.js';
 import { compileForRun } from './catalog.js';
 import type { Ports } from './ports.js';
 

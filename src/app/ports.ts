@@ -11,7 +11,7 @@ import type { Hindsight } from '../gateway/hindsight.js';
 import type { Interceptor } from '../gateway/operation.js';
 import { checkSyntax } from '../sandbox/syntax.js';
 import type { Store } from '../store/index.js';
-import type { Observer } from '../store/journal.js';
+import type { Observer } from '../store/journal/journal.js';
 import { proxiedFetch } from '../tools/index.js';
 
 /** The world outside. Tests and the playground replace parts of it; nothing is ever patched. */

@@ -320,3 +320,10 @@ export type SystemEvent =
     };
 
 export type Logged<E> = E & { at: number };
+
+/** System events that exist only so that the log can be verified. */
+export type ChainEvent =
+  /** How far a live run had come, so that neither it nor its tail can go unnoticed. */
+  | { type: 'run.anchored'; run: RunId; events: number; head: Hash }
+  /** Vouches for the log as it stood. Whatever is written later must be signed. */
+  | { type: 'signing.began' };

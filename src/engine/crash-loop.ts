@@ -1,6 +1,6 @@
 import type { RunError } from '../core/errors.js';
-import type { Lease } from '../store/lease.js';
-import { mayHaveHappened, type RunState } from '../store/run-state.js';
+import type { Lease } from '../store/journal/lease.js';
+import { mayHaveHappened, type RunState } from '../store/run-state/index.js';
 import { describeWrites, progressOf } from './loop/progress.js';
 
 const SUSPECT_AFTER_FRUITLESS = 2;

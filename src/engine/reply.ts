@@ -1,7 +1,7 @@
 import { stepsOf, type Skill } from '../catalog/skill.js';
 import type { StepFinished } from '../core/events.js';
 import type { Json } from '../core/json.js';
-import type { Journal } from '../store/journal.js';
+import type { Journal } from '../store/journal/journal.js';
 import { progressOf } from './loop/progress.js';
 import type { StepValues } from './step/outputs.js';
 

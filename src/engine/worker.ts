@@ -4,9 +4,10 @@ import type { QueuePosition } from '../core/priority.js';
 import type { RunId } from '../core/run.js';
 import { cancellation } from '../gateway/budget.js';
 import type { Store } from '../store/index.js';
-import type { Lease } from '../store/lease.js';
-import type { ClaimedRun, Holder } from '../store/leases.js';
-import { LeaseLost } from '../store/log.js';
+import type { Lease } from '../store/journal/lease.js';
+import type { Holder } from '../store/db/fence.js';
+import type { ClaimedRun } from '../store/journal/leases.js';
+import { LeaseLost } from '../store/log/writer.js';
 import { Places, type Capacity } from './places.js';
 import type { Controls, Runner } from './runner.js';
 

@@ -1,7 +1,7 @@
 import { toRunError, understood } from '../core/errors.js';
 import type { CallRecord } from '../core/events.js';
 import { zonedDate } from '../core/time.js';
-import { callerOf } from '../store/new-run.js';
+import { callerOf } from '../store/runs/new-run.js';
 import { Approvals } from './approvals.js';
 import { ItemRefused, judgeBatch } from './batch.js';
 import { assertInTime, reserve } from './budget.js';

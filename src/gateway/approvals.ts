@@ -1,7 +1,7 @@
 import type { CallRecord } from '../core/events.js';
 import type { Requirement } from '../core/request.js';
 import type { ToolSpec } from '../core/tool.js';
-import type { RequestState } from '../store/run-state.js';
+import type { RequestState } from '../store/run-state/index.js';
 import type { Call, RunScope, Waiting } from './call.js';
 import { needsPerson, type Clearance } from './clearance.js';
 import type { JudgedCleanup } from './judge.js';

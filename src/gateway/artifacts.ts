@@ -1,6 +1,6 @@
 import type { Artifact, Artifacts } from '../core/artifact.js';
 import { SkillrailError } from '../core/errors.js';
-import type { Journal } from '../store/journal.js';
+import type { Journal } from '../store/journal/journal.js';
 
 /** A call's access to its run's files. What it saves is added to `made`, for the call's record. */
 export function runArtifacts(journal: Journal, made: Artifact[]): Artifacts {

@@ -5,7 +5,7 @@ import type { Limits } from '../core/limits.js';
 import { formatUsd, toMicros } from '../core/money.js';
 import { count } from '../core/wording.js';
 import type { Work } from '../store/context.js';
-import type { StartVerdict } from '../store/change.js';
+import type { StartVerdict } from '../store/journal/change.js';
 import type { RunScope, Share } from './call.js';
 import { Needless, Withheld } from './operation.js';
 import { overdraft } from './share.js';

@@ -1,5 +1,5 @@
 import type { Clock } from '../core/ports.js';
-import type { RunStore } from '../store/run-store.js';
+import type { RunStore } from '../store/runs/run-store.js';
 
 /** How long a count from the store is reused. The commit that starts a call checks it again. */
 const REUSE_MS = 100;

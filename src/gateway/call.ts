@@ -7,7 +7,7 @@ import type { Identity } from '../core/people.js';
 import type { DraftState, Requirement } from '../core/request.js';
 import type { LiveStatus, Origin } from '../core/run.js';
 import type { SqlText } from '../core/sql.js';
-import type { Journal } from '../store/journal.js';
+import type { Journal } from '../store/journal/journal.js';
 
 /** A run, for as long as one worker holds it. */
 export interface RunScope {

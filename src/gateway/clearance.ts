@@ -2,7 +2,7 @@ import { stepsOf, type Review, type Step } from '../catalog/skill.js';
 import { readsOf } from '../catalog/step-reads.js';
 import { REVIEW_CHECK, type PolicyCheck } from '../core/events.js';
 import type { Requirement } from '../core/request.js';
-import { privateSourcesOf } from '../store/private-sources.js';
+import { privateSourcesOf } from '../store/run-state/private-sources.js';
 import type { RunScope } from './call.js';
 import { oversightOf } from './oversight.js';
 import { toolsOf, type CallFacts, type Decision } from './policies.js';

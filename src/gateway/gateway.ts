@@ -2,7 +2,7 @@ import type { SkillRule } from '../catalog/skill.js';
 import { isVerdict, SkillrailError, toRunError, understood } from '../core/errors.js';
 import type { Json, JsonObject } from '../core/json.js';
 import type { Scope } from '../language/index.js';
-import { isInDoubt } from '../store/run-state.js';
+import { isInDoubt } from '../store/run-state/index.js';
 import { Admission, type Attempt } from './admission.js';
 import { ItemRefused } from './batch.js';
 import type {

@@ -1,7 +1,7 @@
 import { DEFAULT_ROUNDS } from '../catalog/compile/review.js';
 import type { Step } from '../catalog/skill.js';
 import type { Promotion, StepLevel } from '../core/autonomy.js';
-import type { RunState } from '../store/run-state.js';
+import type { RunState } from '../store/run-state/index.js';
 import type { RunScope } from './call.js';
 
 /** What a step needs of people on its own account: either, both or neither. */

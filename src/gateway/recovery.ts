@@ -1,5 +1,5 @@
 import { explain, SkillrailError, StateUnavailable } from '../core/errors.js';
-import type { CallState } from '../store/run-state.js';
+import type { CallState } from '../store/run-state/index.js';
 import type { Attempt } from './admission.js';
 import type { Done, Waiting } from './call.js';
 import { finish } from './execution.js';

@@ -6,7 +6,7 @@ import { isSamePerson } from '../core/people.js';
 import type { Clock } from '../core/ports.js';
 import type { DraftState, Request, Requirement, ReviewRound } from '../core/request.js';
 import { count } from '../core/wording.js';
-import type { RequestState } from '../store/run-state.js';
+import type { RequestState } from '../store/run-state/index.js';
 import { cancellation } from './budget.js';
 import type { RunScope, Waiting } from './call.js';
 import { needsPerson, type Clearance } from './clearance.js';

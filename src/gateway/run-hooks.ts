@@ -3,7 +3,7 @@ import type { Promotion } from '../core/autonomy.js';
 import type { RunError } from '../core/errors.js';
 import type { CallStarted } from '../core/events.js';
 import type { Work } from '../store/context.js';
-import type { StartVerdict } from '../store/change.js';
+import type { StartVerdict } from '../store/journal/change.js';
 import type { RunScope } from './call.js';
 import type { Operation } from './operation.js';
 

@@ -1,7 +1,7 @@
 import type { CallStarted } from '../core/events.js';
 import { formatUsd } from '../core/money.js';
 import { count } from '../core/wording.js';
-import type { RunState } from '../store/run-state.js';
+import type { RunState } from '../store/run-state/index.js';
 import type { Share } from './call.js';
 
 /** Why an agent's share of the budget cannot cover a call, if it cannot. */

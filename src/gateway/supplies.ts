@@ -1,6 +1,6 @@
 import type { Policy } from '../catalog/policy.js';
 import type { Clock } from '../core/ports.js';
-import type { RunStore } from '../store/run-store.js';
+import type { RunStore } from '../store/runs/run-store.js';
 import type { Hindsight } from './hindsight.js';
 import type { Interceptor } from './operation.js';
 import type { CodeSupplies } from './operations/code.js';

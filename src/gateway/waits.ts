@@ -3,7 +3,7 @@ import type { SkillrailError } from '../core/errors.js';
 import type { CallDelayed, DelayKind } from '../core/events.js';
 import type { Limits } from '../core/limits.js';
 import type { Clock } from '../core/ports.js';
-import { continued } from '../store/delays.js';
+import { continued } from '../store/run-state/delays.js';
 import type { RunScope, Waiting } from './call.js';
 
 const FIRST_BACKOFF_MS = 1000;

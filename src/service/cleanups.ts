@@ -1,6 +1,6 @@
 import { SkillrailError } from '../core/errors.js';
 import { isAdmin, isSamePerson, OPERATOR, type Actor, type Identity } from '../core/people.js';
-import type { RunState } from '../store/run-state.js';
+import type { RunState } from '../store/run-state/index.js';
 import { audited, type ServiceParts } from './parts.js';
 import type { CleanupView } from './run-view.js';
 

@@ -4,7 +4,7 @@ import type { Answer, Choice, RequestKind } from '../core/request.js';
 import type { RunId } from '../core/run.js';
 import { isBlank } from '../core/text.js';
 import { listOf } from '../core/wording.js';
-import type { RequestState, RunState } from '../store/run-state.js';
+import type { RequestState, RunState } from '../store/run-state/index.js';
 import { whyMayNotDismiss } from './cleanups.js';
 import { audited, type ServiceParts } from './parts.js';
 

@@ -3,9 +3,9 @@ import type { Offer, TriggerContext } from '../core/alert.js';
 import { SkillrailError } from '../core/errors.js';
 import { isSamePerson, type Actor } from '../core/people.js';
 import type { Conversation, RunId } from '../core/run.js';
-import { privateSourcesOf } from '../store/private-sources.js';
-import type { RunState } from '../store/run-state.js';
-import { alreadyStarted } from '../store/unconfirmed.js';
+import { privateSourcesOf } from '../store/run-state/private-sources.js';
+import type { RunState } from '../store/run-state/index.js';
+import { alreadyStarted } from '../store/runs/unconfirmed.js';
 import { audited, type ServiceParts } from './parts.js';
 import { startRun } from './start-run.js';
 

@@ -3,7 +3,7 @@ import { SkillrailError, toRunError, understood, type RunError } from '../core/e
 import type { Actor } from '../core/people.js';
 import { endStatusOf, type RunId } from '../core/run.js';
 import { Unanswered, WAITING_FOR_ROLES } from '../gateway/lookups.js';
-import type { HeldRequest, HeldRequests } from '../store/held-requests.js';
+import type { HeldRequest, HeldRequests } from '../store/delivery/held-requests.js';
 import type { ServiceParts } from './parts.js';
 import { errorLine, type RunDocument } from './run-document.js';
 import type { RunRequest } from './service.js';

@@ -8,8 +8,8 @@ import { postingToolsOf } from '../core/tool.js';
 import { isUndoing } from '../engine/finally/owed.js';
 import { openingScope } from '../engine/step/scope.js';
 import { startRenderer } from '../gateway/renderer.js';
-import { jsonBlob } from '../store/blobs.js';
-import type { NewRun } from '../store/new-run.js';
+import { jsonBlob } from '../store/log/blobs.js';
+import type { NewRun } from '../store/runs/new-run.js';
 import type { ServiceParts } from './parts.js';
 
 export interface Order extends Pick<

@@ -8,7 +8,7 @@ import type { Secrets } from '../core/secrets.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { Roles } from '../gateway/roles.js';
 import type { Store } from '../store/index.js';
-import type { Holder } from '../store/leases.js';
+import type { Holder } from '../store/db/fence.js';
 
 /** What the service and the features are made from. A new config makes new parts. */
 export interface ServiceParts {

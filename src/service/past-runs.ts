@@ -4,7 +4,7 @@ import type { PastRun, PastRuns } from '../core/past-runs.js';
 import { isSamePerson, type Identity } from '../core/people.js';
 import { startOf } from '../core/text.js';
 import { mayRun } from '../gateway/roles.js';
-import type { RunState } from '../store/run-state.js';
+import type { RunState } from '../store/run-state/index.js';
 import type { ServiceParts } from './parts.js';
 import { isPrivateRun } from './privacy.js';
 import type { RunView } from './run-view.js';

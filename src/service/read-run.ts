@@ -2,7 +2,7 @@ import { SkillrailError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { isSamePerson, type Actor } from '../core/people.js';
 import type { RunId } from '../core/run.js';
-import type { RunState } from '../store/run-state.js';
+import type { RunState } from '../store/run-state/index.js';
 import type { ServiceParts } from './parts.js';
 import { isPrivateRun } from './privacy.js';
 import { toDocument, toWithheldDocument, type RunDocument } from './run-document.js';

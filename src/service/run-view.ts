@@ -9,7 +9,7 @@ import type { Actor, Identity } from '../core/people.js';
 import type { Request, RequestStatus, Shown, Vote } from '../core/request.js';
 import type { Conversation, Origin, RunId, RunStatus } from '../core/run.js';
 import type { LoopProgress } from '../engine/loop/progress.js';
-import type { AlertTally } from '../store/alert-tally.js';
+import type { AlertTally } from '../store/runs/alert-tally.js';
 import type { AnswerView } from './sources.js';
 
 /** A run as its log tells it now: all that Slack and the command line ever show. */

@@ -3,7 +3,7 @@ import { groupBy } from '../core/collections.js';
 import type { Citation, Figure } from '../core/figure.js';
 import { isContainer, type Json } from '../core/json.js';
 import { holderOf, type Query, type Trace } from '../core/trace.js';
-import type { RunState } from '../store/run-state.js';
+import type { RunState } from '../store/run-state/index.js';
 import type { ServiceParts } from './parts.js';
 import type { RunView } from './run-view.js';
 

@@ -9,7 +9,7 @@ import { assertMayRun } from '../gateway/roles.js';
 import type { ValueTemplate } from '../language/index.js';
 import { newRun, type Order } from './new-run.js';
 import type { ServiceParts } from './parts.js';
-import type { NewRun } from '../store/new-run.js';
+import type { NewRun } from '../store/runs/new-run.js';
 
 export interface Firing extends Pick<Order, 'dedupeKey' | 'conversation' | 'parent' | 'automatic'> {
   skill: Skill;

@@ -1,7 +1,7 @@
 import { SkillrailError } from '../core/errors.js';
 import { isSamePerson, type Actor } from '../core/people.js';
 import type { RunId } from '../core/run.js';
-import type { Delivery } from '../store/outbox.js';
+import type { Delivery } from '../store/delivery/outbox.js';
 import type { ServiceParts } from './parts.js';
 import { toViewForOthers } from './privacy.js';
 import type { RunView } from './run-view.js';

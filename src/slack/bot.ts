@@ -6,7 +6,7 @@ import { isObject, type Json } from '../core/json.js';
 import type { Clock, Directory, Fetch, Log } from '../core/ports.js';
 import { patientService, type Patience } from '../service/patience.js';
 import type { Service } from '../service/service.js';
-import type { HeldRequests } from '../store/held-requests.js';
+import type { HeldRequests } from '../store/delivery/held-requests.js';
 import type { ChannelWatcher } from './channel-watcher.js';
 import { clientOptions, identifyBot, slackLogger, webClient } from './client.js';
 import type { SlackSettings } from './client.js';

@@ -14,7 +14,7 @@ import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import { SYSTEM_STREAM } from '../core/events.js';
-import type { Head } from './chain.js';
+import type { Head } from './log/chain.js';
 import { stateExists } from './inspect-state.js';
 import { isPostgres, withoutCredentials } from './location.js';
 

@@ -1,4 +1,4 @@
-import type { Db, Tables } from './schema.js';
+import type { Db, Tables } from './db/schema.js';
 
 export type TableName = keyof Tables;
 export type Rows = Record<string, unknown>[];

@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import { assertNotMoved, isPostgres } from './location.js';
-import { openFileToRead } from './sqlite.js';
+import { openFileToRead } from './sqlite/backend.js';
 
 /**
  * The format of a state that this user could work with, or undefined if it has yet to be made.

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { OPERATOR } from '../../src/core/people.js';
-import { linkHash } from '../../src/store/chain.js';
+import { linkHash } from '../../src/store/log/chain.js';
 import { skillrail } from '../support/cli.js';
 import { shop } from './shop.js';
 

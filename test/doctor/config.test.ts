@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { CURRENT_FORMAT } from '../../src/store/migrations.js';
+import { CURRENT_FORMAT } from '../../src/store/formats/migrations.js';
 import { makeProject } from '../support/project.js';
 import { SECRET } from '../tools/http/fake-service.js';
 import { doctor, hello, installed, lines } from './support.js';

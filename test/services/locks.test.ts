@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import pg from 'pg';
 import { OPERATOR } from '../../src/core/people.js';
 import { systemClock } from '../../src/core/system.js';
-import { SHARED } from '../../src/store/locks.js';
+import { SHARED } from '../../src/store/db/locks.js';
 import { eventually } from '../support/cli.js';
 import { allow, spyTool } from '../support/fakes.js';
 import { newPostgresState } from '../support/postgres-state.js';

@@ -12,7 +12,7 @@ import { homeView } from '../../src/slack/views/home/index.js';
 import { menuMessage, usageMessage } from '../../src/slack/views/menu.js';
 import { detailsView } from '../../src/slack/views/request-modals.js';
 import { escape, type Message } from '../../src/slack/views/text.js';
-import type { Delivery } from '../../src/store/outbox.js';
+import type { Delivery } from '../../src/store/delivery/outbox.js';
 import { input, nodesOf, request, run, skill, step, wordsOf } from './samples.js';
 import { eventually } from '../support/cli.js';
 import { startWorkspace } from './workspace.js';

@@ -1,5 +1,5 @@
 import { UsageStore } from '../../src/features/insights/usage/store.js';
-import { CURRENT_FORMAT } from '../../src/store/migrations.js';
+import { CURRENT_FORMAT } from '../../src/store/formats/migrations.js';
 import { format1, format2, format3, format4 } from '../support/released-states.js';
 import { HOUR } from '../support/fakes.js';
 import { cli } from '../support/project.js';

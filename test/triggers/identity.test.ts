@@ -1,5 +1,5 @@
 import { Inbox } from '../../src/features/alerts/store/inbox.js';
-import { readAlertTally } from '../../src/store/alert-tally.js';
+import { readAlertTally } from '../../src/store/runs/alert-tally.js';
 import { skillrail } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { groupBody, groupPost } from './read/groups.js';

@@ -2,8 +2,8 @@ import type { RunError } from '../../core/errors.js';
 import type { RunEvent } from '../../core/events.js';
 import { toUsd } from '../../core/money.js';
 import type { Log } from '../../core/ports.js';
-import type { Observer } from '../../store/journal.js';
-import type { RunState } from '../../store/run-state.js';
+import type { Observer } from '../../store/journal/journal.js';
+import type { RunState } from '../../store/run-state/index.js';
 
 /** A run's course, without its data. An error's words may quote a confidential result, so only codes and summaries are logged. */
 export function runLog(log: Log): Observer {

@@ -1,8 +1,8 @@
 import { Counter, Histogram, type Registry } from 'prom-client';
 import type { CallFailed, CallFinished, Logged } from '../../core/events.js';
 import { toUsd } from '../../core/money.js';
-import type { Observer } from '../../store/journal.js';
-import type { RunState } from '../../store/run-state.js';
+import type { Observer } from '../../store/journal/journal.js';
+import type { RunState } from '../../store/run-state/index.js';
 
 const SECONDS = [0.05, 0.25, 1, 2.5, 5, 15, 30, 60, 180, 600];
 

@@ -10,8 +10,8 @@ import type { Reply } from '../../engine/reply.js';
 import type { Moment } from '../../gateway/policies.js';
 import { AuditStore } from '../../features/audit/store.js';
 import type { Store } from '../../store/index.js';
-import { callerOf } from '../../store/new-run.js';
-import { RunState } from '../../store/run-state.js';
+import { callerOf } from '../../store/runs/new-run.js';
+import { RunState } from '../../store/run-state/index.js';
 
 /** One time that a call came before the gateway, and was held, refused or started. */
 export type Hearing = Logged<Extract<RunEvent, CallRecord>> & {

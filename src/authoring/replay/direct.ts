@@ -1,6 +1,6 @@
 import type { App } from '../../app/app.js';
 import { OPERATOR } from '../../core/people.js';
-import type { RequestState, RunState } from '../../store/run-state.js';
+import type { RequestState, RunState } from '../../store/run-state/index.js';
 import type { Recording } from '../past/recording.js';
 import type { StoppedClock } from '../skill-tests/stage.js';
 

@@ -3,7 +3,7 @@ import type { PolicyCheck } from '../../core/events.js';
 import type { Requirement } from '../../core/request.js';
 import type { Effect } from '../../core/tool.js';
 import type { Decision } from '../../gateway/policies.js';
-import type { RunState } from '../../store/run-state.js';
+import type { RunState } from '../../store/run-state/index.js';
 import type { Hearing } from '../past/recording.js';
 
 /** The demands that the log lists among a call's checks, and that no policy file makes. */

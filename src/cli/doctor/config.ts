@@ -11,7 +11,7 @@ import {
 } from '../../core/probe.js';
 import { count, listOf } from '../../core/wording.js';
 import { inspectState } from '../../store/inspect-state.js';
-import { CURRENT_FORMAT } from '../../store/migrations.js';
+import { CURRENT_FORMAT } from '../../store/formats/migrations.js';
 import { nearHere, stateName } from '../../terminal/output.js';
 import { diagnosisOf } from './examiner.js';
 import type { Contents, Reading } from './read-project.js';

@@ -2,9 +2,9 @@ import { stepsOf, type Skill } from '../../catalog/skill.js';
 import { understood } from '../../core/errors.js';
 import type { Owed, Request } from '../../core/request.js';
 import type { Waiting } from '../../gateway/call.js';
-import type { OwedCleanup } from '../../store/cleanups.js';
-import type { Journal } from '../../store/journal.js';
-import { isInDoubt, mayHaveHappened } from '../../store/run-state.js';
+import type { OwedCleanup } from '../../store/run-state/cleanups.js';
+import type { Journal } from '../../store/journal/journal.js';
+import { isInDoubt, mayHaveHappened } from '../../store/run-state/index.js';
 import { callKey, type Engine } from '../step/context.js';
 import { retryDeadline, retryDelayAfter } from './owed.js';
 

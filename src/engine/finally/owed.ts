@@ -5,7 +5,7 @@ import type { StepFinished } from '../../core/events.js';
 import type { Limits } from '../../core/limits.js';
 import type { ToolSpec } from '../../core/tool.js';
 import type { RunScope } from '../../gateway/call.js';
-import { mayHaveHappened, type RunState } from '../../store/run-state.js';
+import { mayHaveHappened, type RunState } from '../../store/run-state/index.js';
 import type { Engine } from '../step/context.js';
 
 const SHORTEST_PAUSE_MS = 10_000;

@@ -1,6 +1,6 @@
 import type { Logged, RunEvent } from '../../core/events.js';
 import { Witness } from '../../sandbox/witness/index.js';
-import type { Claim } from '../../store/lease.js';
+import type { Claim } from '../../store/journal/lease.js';
 import type { Setup, ToChild, ToParent } from './protocol.js';
 
 /** The process ended before it answered. Without a `fault`, something else killed it. */

@@ -1,9 +1,9 @@
 import { orAbort } from '../../core/deadline.js';
 import { messageOf } from '../../core/errors.js';
 import type { Clock, Log } from '../../core/ports.js';
-import type { Journal, Observer } from '../../store/journal.js';
-import type { Lease } from '../../store/lease.js';
-import { LeaseLost } from '../../store/log.js';
+import type { Journal, Observer } from '../../store/journal/journal.js';
+import type { Lease } from '../../store/journal/lease.js';
+import { LeaseLost } from '../../store/log/writer.js';
 import type { Controls } from '../runner.js';
 import { IsolatedProcess, type Death } from './child.js';
 import type { Setup } from './protocol.js';

@@ -1,6 +1,6 @@
 import type { Catalog, Config, Environment } from '../../catalog/index.js';
 import type { Logged, RunEvent } from '../../core/events.js';
-import type { Claim } from '../../store/lease.js';
+import type { Claim } from '../../store/journal/lease.js';
 
 /** What the parent is running under. The files may say something else by now. */
 export interface Setup {

@@ -2,9 +2,9 @@ import type { Log } from '../../core/ports.js';
 import { cancellation } from '../../gateway/budget.js';
 import { watchThisProcess } from '../../sandbox/witness/watch.js';
 import type { Store } from '../../store/index.js';
-import type { Observer } from '../../store/journal.js';
-import type { Claim } from '../../store/lease.js';
-import { LeaseLost } from '../../store/log.js';
+import type { Observer } from '../../store/journal/journal.js';
+import type { Claim } from '../../store/journal/lease.js';
+import { LeaseLost } from '../../store/log/writer.js';
 import type { Runner } from '../runner.js';
 import type { Setup, ToChild, ToParent } from './protocol.js';
 

@@ -5,7 +5,7 @@ import type { Json } from '../../core/json.js';
 import { assertResultFits } from '../../core/limits.js';
 import type { BatchItem, Stopped, Waiting } from '../../gateway/call.js';
 import type { ValueTemplate } from '../../language/index.js';
-import type { LoopState } from '../../store/loops.js';
+import type { LoopState } from '../../store/run-state/loops.js';
 import { callKey, itemKey, rendererFor, stoppedBy } from '../step/context.js';
 import type { ActiveRun, Perform, StepContext } from '../step/context.js';
 import { itemContexts, itemsOf } from '../step/for-each.js';

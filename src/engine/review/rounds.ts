@@ -2,7 +2,7 @@ import type { Review } from '../../catalog/skill.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Done, RunScope } from '../../gateway/call.js';
 import { requestsFor, reviewsFor } from '../../gateway/requests.js';
-import type { RequestState } from '../../store/run-state.js';
+import type { RequestState } from '../../store/run-state/index.js';
 
 /** The rounds of one review so far, as the log has them. */
 export class Rounds {

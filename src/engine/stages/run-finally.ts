@@ -1,6 +1,6 @@
 import type { RunError } from '../../core/errors.js';
 import type { Waiting } from '../../gateway/call.js';
-import type { RunState } from '../../store/run-state.js';
+import type { RunState } from '../../store/run-state/index.js';
 import { tellAdmins } from '../finally/admins.js';
 import type { ActiveRun } from '../step/context.js';
 import { runStage } from './run-stage.js';

@@ -4,7 +4,7 @@ import type { StepFinished } from '../../core/events.js';
 import { assertInTime } from '../../gateway/budget.js';
 import type { Stopped, Waiting } from '../../gateway/call.js';
 import { oversightOf } from '../../gateway/oversight.js';
-import { mayHaveHappened } from '../../store/run-state.js';
+import { mayHaveHappened } from '../../store/run-state/index.js';
 import { markIfOwed } from '../finally/owed.js';
 import { runIterations } from '../loop/index.js';
 import { loopResult } from '../loop/result.js';

@@ -15,7 +15,7 @@ import type { Roles } from '../../gateway/roles.js';
 import type { RunHooks } from '../../gateway/run-hooks.js';
 import type { Scope, Template } from '../../language/index.js';
 import type { Renderer } from '../../sandbox/render/renderer.js';
-import { LeaseLost } from '../../store/log.js';
+import { LeaseLost } from '../../store/log/writer.js';
 import type { StepKind } from './kind.js';
 import type { Variables } from './scope.js';
 

@@ -3,7 +3,7 @@ import type { StepDefinition } from '../../catalog/compile/step-definition.js';
 import type { Step } from '../../catalog/skill.js';
 import type { Json } from '../../core/json.js';
 import type { Call, Done, Outcome } from '../../gateway/call.js';
-import type { RunState } from '../../store/run-state.js';
+import type { RunState } from '../../store/run-state/index.js';
 import type { Engine, StepContext } from './context.js';
 
 /** All that the catalog and the engine know of one kind of step. `app/step-kinds.ts` lists them. */

@@ -6,7 +6,7 @@ import type { Json, JsonObject } from '../../core/json.js';
 import type { RunId } from '../../core/run.js';
 import { userInScope } from '../../gateway/policies.js';
 import { inspect, markedScope, type Scope } from '../../language/index.js';
-import type { Journal } from '../../store/journal.js';
+import type { Journal } from '../../store/journal/journal.js';
 import type { StepResult, StepValues } from './outputs.js';
 
 /** The scope before any step has run. */

@@ -4,7 +4,7 @@ import type { RunId } from '../../core/run.js';
 import { count } from '../../core/wording.js';
 import { followUpKey, offeredBy, triggerOf } from '../../service/follow-ups.js';
 import { triggeredRun } from '../../service/triggered-run.js';
-import { readAlertTally } from '../../store/alert-tally.js';
+import { readAlertTally } from '../../store/runs/alert-tally.js';
 import type { AlertParts } from './parts.js';
 import type { AutomaticFix } from './store/alert-store.js';
 import type { InboxEntry } from './store/inbox.js';

@@ -5,7 +5,7 @@ import { SkillrailError } from '../../core/errors.js';
 import type { Clock } from '../../core/ports.js';
 import type { ServiceParts } from '../../service/parts.js';
 import { triggeredRun } from '../../service/triggered-run.js';
-import type { NewRun } from '../../store/new-run.js';
+import type { NewRun } from '../../store/runs/new-run.js';
 import { hears, judgeTriggers, messageTriggers, type Match } from './match.js';
 import type { AlertParts } from './parts.js';
 import { readBy, readingsOf } from './readings.js';

@@ -5,7 +5,7 @@ import { sha256 } from '../../core/hash.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 import { triggerOf } from '../../service/follow-ups.js';
 import { newRun } from '../../service/new-run.js';
-import { mayHaveHappened, type CallState, type RunState } from '../../store/run-state.js';
+import { mayHaveHappened, type CallState, type RunState } from '../../store/run-state/index.js';
 import type { AlertParts } from './parts.js';
 import type { DuePage } from './store/pages.js';
 

@@ -1,6 +1,6 @@
 import { REVIEW_CHECK, type Logged, type PolicyCheck } from '../../core/events.js';
 import type { Vote } from '../../core/request.js';
-import type { RequestState, RunState } from '../../store/run-state.js';
+import type { RequestState, RunState } from '../../store/run-state/index.js';
 import type { History } from './histories.js';
 import type { AuditCheck, AuditDecision } from './record.js';
 

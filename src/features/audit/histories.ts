@@ -3,7 +3,7 @@ import type { CallRecord, Logged, PolicyCheck, RunEvent } from '../../core/event
 import type { Hash } from '../../core/hash.js';
 import type { Usage } from '../../core/model.js';
 import type { Micros } from '../../core/money.js';
-import { clearsRead, type RequestState, type RunState } from '../../store/run-state.js';
+import { clearsRead, type RequestState, type RunState } from '../../store/run-state/index.js';
 import type { AuditStep } from './record.js';
 
 /** All that happened under one key, across its waits and attempts. */

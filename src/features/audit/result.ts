@@ -1,6 +1,6 @@
 import type { CallFinished } from '../../core/events.js';
 import { hasEnded } from '../../core/run.js';
-import type { CallState, RunState } from '../../store/run-state.js';
+import type { CallState, RunState } from '../../store/run-state/index.js';
 import { toDecision } from './checks.js';
 import type { History } from './histories.js';
 import type { AuditResult } from './record.js';

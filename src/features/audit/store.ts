@@ -3,10 +3,10 @@ import { liveStatuses } from '../../core/run.js';
 import type { Backend } from '../../store/backend.js';
 import type { StoreContext } from '../../store/context.js';
 import { ALL, facet, facetNames, systemSeq, type Facet, type FacetName } from './facets.js';
-import { readEvent } from '../../store/event-text.js';
-import type { Indexes } from '../../store/indexes.js';
-import type { Db } from '../../store/schema.js';
-import { Snapshot } from '../../store/snapshot.js';
+import { readEvent } from '../../store/log/event-text.js';
+import type { Indexes } from '../../store/indexes/index.js';
+import type { Db } from '../../store/db/schema.js';
+import { Snapshot } from '../../store/log/snapshot.js';
 
 /** Counting a facet's entries stops here, so that planning a search stays cheap. */
 const COMMON = 5000;

@@ -3,7 +3,7 @@ import { versionOf } from '../../catalog/step-version.js';
 import { levelAsWritten } from '../../core/autonomy.js';
 import { isVerdict, type RunError } from '../../core/errors.js';
 import type { RunScope } from '../../gateway/call.js';
-import type { RequestState } from '../../store/run-state.js';
+import type { RequestState } from '../../store/run-state/index.js';
 import type { StepRecord } from './store.js';
 
 /** What a run that is ending shows of each step that a person decided on, or that ran on a promotion. */

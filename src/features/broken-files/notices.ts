@@ -9,7 +9,7 @@ import {
 } from '../../catalog/index.js';
 import { listOf } from '../../core/wording.js';
 import type { ServiceParts } from '../../service/parts.js';
-import type { Notice } from '../../store/notices.js';
+import type { Notice } from '../../store/delivery/notices.js';
 
 const [CATALOG, CONFIG] = ['catalog', 'config'];
 const NOTICES_AN_HOUR = 10;

@@ -1,8 +1,8 @@
 import type { RunRequested } from '../../core/events.js';
-import { Blobs } from '../../store/blobs.js';
+import { Blobs } from '../../store/log/blobs.js';
 import type { StoreContext } from '../../store/context.js';
 
-declare module '../../store/schema.js' {
+declare module '../../store/db/schema.js' {
   interface Tables {
     /** Each skill file's last version with no errors. */
     good_skills: { file: string; source: string };

@@ -9,7 +9,7 @@ import {
 import { answerSubmission, openModal } from '../../slack/listeners/modal.js';
 import { publishHome } from '../../slack/listeners/publish-home.js';
 import { noticeView } from '../../slack/views/form.js';
-import { ALL_SKILLS } from '../../store/pause-store.js';
+import { ALL_SKILLS } from '../../store/runs/pause-store.js';
 import type { Pauses } from './pauses.js';
 import { PAUSE_FORM, pauseForm, pausesSection } from './views.js';
 

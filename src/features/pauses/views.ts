@@ -13,7 +13,7 @@ import {
   smallPrint,
   span,
 } from '../../slack/views/text.js';
-import { ALL_SKILLS } from '../../store/pause-store.js';
+import { ALL_SKILLS } from '../../store/runs/pause-store.js';
 import type { PauseReport, Pauses } from './pauses.js';
 
 export const PAUSE_FORM = { callback: 'pause', skill: 'skill', reason: 'reason', action: 'value' };

@@ -2,7 +2,7 @@ import type { UpdateQueryBuilder, UpdateResult } from 'kysely';
 import { SYSTEM_STREAM } from '../../core/events.js';
 import type { RunId } from '../../core/run.js';
 import type { StoreContext } from '../../store/context.js';
-import type { Db, Tables } from '../../store/schema.js';
+import type { Db, Tables } from '../../store/db/schema.js';
 
 /** Few enough that the write lock is soon free again. */
 const BATCH_RUNS = 25;

@@ -4,7 +4,7 @@ import type { Identity } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';
 import { newRun } from '../../service/new-run.js';
 import type { ServiceParts } from '../../service/parts.js';
-import type { RunState } from '../../store/run-state.js';
+import type { RunState } from '../../store/run-state/index.js';
 import { STEP, suggestingSkill, type Choice } from './built-in-skill.js';
 import type { Question } from './suggest.js';
 

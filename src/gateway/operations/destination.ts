@@ -4,7 +4,7 @@ import { SkillrailError } from '../../core/errors.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { isSamePerson } from '../../core/people.js';
 import type { ToolSpec } from '../../core/tool.js';
-import { privateSourcesOf } from '../../store/private-sources.js';
+import { privateSourcesOf } from '../../store/run-state/private-sources.js';
 import type { RunScope, ToolCall } from '../call.js';
 
 /** Where a Slack post goes, and what that asks of its requester. */

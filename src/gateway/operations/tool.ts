@@ -10,7 +10,7 @@ import type { Chat, Post } from '../../core/ports.js';
 import type { Secrets } from '../../core/secrets.js';
 import type { ReadThread } from '../../core/threads.js';
 import type { Inspection, Tool, ToolContext } from '../../core/tool.js';
-import type { RunState } from '../../store/run-state.js';
+import type { RunState } from '../../store/run-state/index.js';
 import { runArtifacts } from '../artifacts.js';
 import type { RunScope, ToolCall } from '../call.js';
 import type { Operation, Result } from '../operation.js';

@@ -1,7 +1,7 @@
 import { SkillrailError } from '../../core/errors.js';
 import { Deferred, type Chat } from '../../core/ports.js';
 import type { RunView } from '../../service/run-view.js';
-import { postKey, type Delivery, type Outbox } from '../../store/outbox.js';
+import { postKey, type Delivery, type Outbox } from '../../store/delivery/outbox.js';
 
 /** A skill's posts go through the delivery loop, and its run waits for each. */
 export function outboxChat(outbox: Outbox): Chat {

@@ -1,5 +1,5 @@
 import type { Clock, Log } from '../../core/ports.js';
-import type { Outbox } from '../../store/outbox.js';
+import type { Outbox } from '../../store/delivery/outbox.js';
 import type { Courier } from './courier.js';
 import type { Outgoing } from './outgoing.js';
 

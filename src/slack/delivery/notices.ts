@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/errors.js';
 import type { Person } from '../../core/people.js';
-import type { Notices } from '../../store/notices.js';
+import type { Notices } from '../../store/delivery/notices.js';
 import { withoutCards } from '../card-numbers.js';
 import { notice } from '../views/text.js';
 import type { DeliveryContext } from './context.js';

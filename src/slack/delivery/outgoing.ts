@@ -1,5 +1,5 @@
 import { sha256 } from '../../core/hash.js';
-import type { Delivery } from '../../store/outbox.js';
+import type { Delivery } from '../../store/delivery/outbox.js';
 import type { File } from '../views/preview.js';
 import type { Message } from '../views/text.js';
 

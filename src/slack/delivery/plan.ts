@@ -4,7 +4,7 @@ import type { Post } from '../../core/ports.js';
 import { droppedNote } from '../../core/retention.js';
 import { hasEnded } from '../../core/run.js';
 import type { RunView } from '../../service/run-view.js';
-import type { Delivery } from '../../store/outbox.js';
+import type { Delivery } from '../../store/delivery/outbox.js';
 import { withoutCards } from '../card-numbers.js';
 import { resolvedMessage } from '../views/alert.js';
 import { checklistMessage } from '../views/checklist.js';

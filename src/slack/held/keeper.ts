@@ -4,7 +4,7 @@ import { formatDuration } from '../../core/duration.js';
 import { messageOf, SkillrailError } from '../../core/errors.js';
 import type { Clock, Log } from '../../core/ports.js';
 import { Secrets } from '../../core/secrets.js';
-import type { HeldRequests } from '../../store/held-requests.js';
+import type { HeldRequests } from '../../store/delivery/held-requests.js';
 import { objectOf } from '../read/loose.js';
 import { settlesWithin } from '../settles-within.js';
 import { keyOf, storable, type Body } from './body.js';

@@ -5,7 +5,7 @@ import { messageOf } from '../../core/errors.js';
 import type { Clock, Fetch, Log } from '../../core/ports.js';
 import { Unanswered } from '../../gateway/lookups.js';
 import type { Service } from '../../service/service.js';
-import type { HeldRequest, HeldRequests } from '../../store/held-requests.js';
+import type { HeldRequest, HeldRequests } from '../../store/delivery/held-requests.js';
 import { objectOf } from '../read/loose.js';
 import { refusalOf } from '../delivery/refusal.js';
 import { noticeView } from '../views/form.js';

@@ -1,7 +1,7 @@
 import { explain, SkillrailError, understood } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import type { RequestView } from '../../service/run-view.js';
-import type { Outbox } from '../../store/outbox.js';
+import type { Outbox } from '../../store/delivery/outbox.js';
 import { fromPlainText } from '../read/mrkdwn.js';
 import { cardKey } from '../delivery/cards.js';
 import { eventKey } from '../held/body.js';

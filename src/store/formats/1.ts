@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Db } from '../schema.js';
+import type { Db } from '../db/schema.js';
 import { primary, required } from './columns.js';
 
 export async function createTables({ schema }: Db): Promise<void> {

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Db } from '../schema.js';
+import type { Db } from '../db/schema.js';
 import { addAlertTables } from './4-alerts.js';
 
 export async function toFormat4(db: Db): Promise<void> {

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Db } from '../schema.js';
+import type { Db } from '../db/schema.js';
 import { primary, required } from './columns.js';
 
 /** The indexes start again from the beginning of the log, and are built in the background. */

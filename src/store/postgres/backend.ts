@@ -3,10 +3,10 @@ import pg from 'pg';
 import { messageOf, SkillrailError, StateUnavailable } from '../../core/errors.js';
 import type { Backend } from '../backend.js';
 import { withoutCredentials } from '../location.js';
-import type { Db } from '../schema.js';
+import type { Db } from '../db/schema.js';
 import { appendOnPostgres } from './append.js';
 import { toPostgresDb } from './dialect.js';
-import { startJobs } from './jobs.js';
+import { importPgBoss, startJobs } from './jobs.js';
 import { openPool, SCHEMA } from './pool.js';
 import { atOneInstant } from './read.js';
 
@@ -23,6 +23,7 @@ const BEGIN = `
   set local idle_in_transaction_session_timeout = ${FROZEN_MS}`;
 
 export async function openPostgres(url: string): Promise<Backend> {
+  await importPgBoss();
   const pool = openPool(url);
   const db = toPostgresDb(pool, withoutCredentials(url));
   try {

@@ -10,8 +10,8 @@ import {
 } from 'kysely';
 import pg from 'pg';
 import { messageOf, StateUnavailable } from '../../core/errors.js';
-import type { Db, Tables } from '../schema.js';
-import { hotStatements } from '../statement.js';
+import type { Db, Tables } from '../db/schema.js';
+import { hotStatements } from '../db/statement.js';
 import { escapeText } from './pool.js';
 
 /** What holds and sorts the same values as each of the SQLite types that the formats name. */

@@ -1,9 +1,9 @@
 import Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { insertPages, pageSize, tablesToCopy, type Rows, type TableName } from '../copy.js';
-import { migrateTo } from '../migrations.js';
-import type { Db } from '../schema.js';
-import { toDb } from '../sqlite.js';
+import { migrateTo } from '../formats/migrations.js';
+import type { Db } from '../db/schema.js';
+import { toDb } from '../sqlite/backend.js';
 import { formatIn, readPostgres } from './read.js';
 
 /** Fills an empty file with the state as it is at one instant, in the format that it has. */

@@ -4,10 +4,10 @@ import type * as PgBossModule from 'pg-boss';
 import { SkillrailError } from '../../core/errors.js';
 import type { RunId } from '../../core/run.js';
 import type { Dispatch, Job, Wake } from '../backend.js';
-import { dueAmong, dueRuns, type DueRun } from '../due-runs.js';
-import type { Db } from '../schema.js';
-import { execute, hotStatements } from '../statement.js';
-import { send } from '../transaction.js';
+import { dueAmong, dueRuns, type DueRun } from '../runs/due-runs.js';
+import type { Db } from '../db/schema.js';
+import { execute, hotStatements } from '../db/statement.js';
+import { send } from '../db/transaction.js';
 import { SCHEMA } from './pool.js';
 
 const QUEUE = 'runs';
@@ -120,6 +120,7 @@ export async function importPgBoss(): Promise<typeof PgBossModule> {
   try {
     return await import('pg-boss');
   } catch (cause) {
+    if (!/MODULE_NOT_FOUND$/.test((cause as NodeJS.ErrnoException).code ?? '')) throw cause;
     throw new SkillrailError('not_configured', 'State in PostgreSQL needs the package pg-boss.', {
       fix: 'Install it beside Skillrail: npm install pg-boss@12',
       cause,

@@ -3,7 +3,7 @@ import type { ChannelWatcher, WatchContext } from '../../../slack/channel-watche
 import { Channels } from '../../../slack/channels.js';
 import { Pacer } from '../../../slack/delivery/pacer.js';
 import { settlesWithin } from '../../../slack/settles-within.js';
-import type { Cursors } from '../../../store/cursors.js';
+import type { Cursors } from '../../../store/delivery/cursors.js';
 import type { Alerts } from '../alerts.js';
 import { readSlackEvent } from '../read/slack-event.js';
 import { WatchedChannel, type Posted } from './watched-channel.js';

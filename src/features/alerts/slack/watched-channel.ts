@@ -9,7 +9,7 @@ import { channelNameIn, type Channels } from '../../../slack/channels.js';
 import type { Pacer } from '../../../slack/delivery/pacer.js';
 import { refusalOf } from '../../../slack/delivery/refusal.js';
 import { isChannelId } from '../../../slack/views/text.js';
-import type { Cursors } from '../../../store/cursors.js';
+import type { Cursors } from '../../../store/delivery/cursors.js';
 import { eventsSince } from './missed-events.js';
 
 interface Dependencies {

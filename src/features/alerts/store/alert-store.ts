@@ -2,9 +2,9 @@ import { DAY_MS } from '../../../core/duration.js';
 import { pauseOver } from '../../../core/pause.js';
 import type { RunId } from '../../../core/run.js';
 import type { StoreContext } from '../../../store/context.js';
-import { indexable } from '../../../store/keys.js';
-import { insertRun, type NewRun } from '../../../store/new-run.js';
-import { readPauses } from '../../../store/pause-store.js';
+import { indexable } from '../../../store/db/keys.js';
+import { insertRun, type NewRun } from '../../../store/runs/new-run.js';
+import { readPauses } from '../../../store/runs/pause-store.js';
 import { REMEMBER_MS, takeArrival, type InboxEntry } from './inbox.js';
 import { Intake, type Heard } from './intake.js';
 

@@ -3,9 +3,9 @@ import type { Alert } from '../../../core/alert.js';
 import { DAY_MS } from '../../../core/duration.js';
 import type { RunId } from '../../../core/run.js';
 import type { StoreContext } from '../../../store/context.js';
-import { indexable } from '../../../store/keys.js';
-import type { Db } from '../../../store/schema.js';
-import { onlyRow, statement } from '../../../store/statement.js';
+import { indexable } from '../../../store/db/keys.js';
+import type { Db } from '../../../store/db/schema.js';
+import { onlyRow, statement } from '../../../store/db/statement.js';
 
 const insertRow = statement((db, row: { id: string; received_at: number; arrival: string }) =>
   db

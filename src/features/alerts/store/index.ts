@@ -7,7 +7,7 @@ import { Pages } from './pages.js';
 import { AlertQueue } from './queue.js';
 
 // `alerts` and `pages` are in store/schema.ts, because every run's view reads them.
-declare module '../../../store/schema.js' {
+declare module '../../../store/db/schema.js' {
   interface Tables {
     inbox: { number: Generated<number>; id: string; received_at: number; arrival: string | null };
     /** Each Slack alert's latest resolve, in case a firing from before that turns up. */

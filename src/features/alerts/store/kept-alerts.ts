@@ -1,5 +1,5 @@
 import type { StoreContext } from '../../../store/context.js';
-import { indexable } from '../../../store/keys.js';
+import { indexable } from '../../../store/db/keys.js';
 import { endedBy, rangeOfGroup } from './fingerprint.js';
 import { insertArrival, type AlertArrival, type PostedIn } from './inbox.js';
 import { postedAt } from './rows.js';

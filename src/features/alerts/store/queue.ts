@@ -5,12 +5,12 @@ import { pauseOver } from '../../../core/pause.js';
 import type { Conversation, RunId } from '../../../core/run.js';
 import { CRITICAL } from '../../../core/urgency.js';
 import type { StoreContext } from '../../../store/context.js';
-import { indexable } from '../../../store/keys.js';
-import { insertRun, type NewRun } from '../../../store/new-run.js';
-import { readDelivery } from '../../../store/outbox.js';
-import { readPauses } from '../../../store/pause-store.js';
-import type { Db } from '../../../store/schema.js';
-import { onlyRow, statement } from '../../../store/statement.js';
+import { indexable } from '../../../store/db/keys.js';
+import { insertRun, type NewRun } from '../../../store/runs/new-run.js';
+import { readDelivery } from '../../../store/delivery/outbox.js';
+import { readPauses } from '../../../store/runs/pause-store.js';
+import type { Db } from '../../../store/db/schema.js';
+import { onlyRow, statement } from '../../../store/db/statement.js';
 import type { AlertRow, Firing } from './rows.js';
 import { noteInStorm, stormIn } from './storms.js';
 

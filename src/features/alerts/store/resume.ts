@@ -1,6 +1,6 @@
 import type { Pause } from '../../../core/pause.js';
 import type { RunId } from '../../../core/run.js';
-import type { Db } from '../../../store/schema.js';
+import type { Db } from '../../../store/db/schema.js';
 
 // What lifting a pause changes about alerts, in that same transaction.
 

@@ -2,7 +2,7 @@ import type { Selectable } from 'kysely';
 import type { Alert } from '../../../core/alert.js';
 import { DAY_MS } from '../../../core/duration.js';
 import type { RunId } from '../../../core/run.js';
-import type { Tables } from '../../../store/schema.js';
+import type { Tables } from '../../../store/db/schema.js';
 import type { PostedIn, Posting } from './inbox.js';
 
 /**

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { MINUTE_MS } from '../../../core/duration.js';
 import { urgencies } from '../../../core/urgency.js';
 import type { StoreContext } from '../../../store/context.js';
-import type { Db } from '../../../store/schema.js';
+import type { Db } from '../../../store/db/schema.js';
 import type { Firing } from './rows.js';
 
 /** A backlog that builds up again within this long is the same storm, and has the same summary. */

@@ -1,6 +1,6 @@
 import type { RunEvent, SystemEvent } from '../../../core/events.js';
 import { sha256, type Hash } from '../../../core/hash.js';
-import type { Snapshot } from '../../../store/snapshot.js';
+import type { Snapshot } from '../../../store/log/snapshot.js';
 import { nameOf } from './stream-check.js';
 import type { Report } from './verification.js';
 

@@ -1,5 +1,5 @@
 import { SYSTEM_STREAM } from '../../../core/events.js';
-import { EMPTY_HEAD, linkHash, sign, type EventRow, type Head } from '../../../store/chain.js';
+import { EMPTY_HEAD, linkHash, sign, type EventRow, type Head } from '../../../store/log/chain.js';
 import type { Report } from './verification.js';
 
 /** Follows one stream's chain and signatures. Each is reported at its first fault only. */

@@ -1,18 +1,18 @@
 import { SkillrailError } from '../../../core/errors.js';
 import {
   SYSTEM_STREAM,
+  type ChainEvent,
   type Logged,
   type RunEvent,
   type SystemEvent,
 } from '../../../core/events.js';
 import type { RunId } from '../../../core/run.js';
-import type { ChainEvent } from '../../../store/anchors.js';
-import type { EventRow, Head } from '../../../store/chain.js';
-import { checkText, readEvent } from '../../../store/event-text.js';
+import type { EventRow, Head } from '../../../store/log/chain.js';
+import { checkText, readEvent } from '../../../store/log/event-text.js';
 import { entryId } from '../facets.js';
 import type { Store } from '../../../store/index.js';
-import { RunState } from '../../../store/run-state.js';
-import type { Snapshot } from '../../../store/snapshot.js';
+import { RunState } from '../../../store/run-state/index.js';
+import type { Snapshot } from '../../../store/log/snapshot.js';
 import { AuditStore } from '../store.js';
 import { checkContentIsPresent, checkContentIsUnchanged, contentOf } from './content.js';
 import { IndexCheck } from './index-check.js';

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Selectable } from 'kysely';
-import type { Db, Tables } from '../../../store/schema.js';
+import type { Db, Tables } from '../../../store/db/schema.js';
 
 const SLICE_ROWS = 1000;
 

@@ -1,6 +1,6 @@
 import type { Micros } from '../../../core/money.js';
 import type { StoreContext } from '../../../store/context.js';
-import { spentOn } from '../../../store/daily-spend.js';
+import { spentOn } from '../../../store/runs/daily-spend.js';
 import { callsIn, runsIn, type Facts, type Selection } from './facts.js';
 
 export interface FailingStep {

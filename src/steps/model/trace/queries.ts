@@ -4,7 +4,7 @@ import type { Json, JsonObject } from '../../../core/json.js';
 import type { Query } from '../../../core/trace.js';
 import { asWritten, type StepContext } from '../../../engine/step/index.js';
 import { soleExpression, toText, type Template } from '../../../language/index.js';
-import type { CallState } from '../../../store/run-state.js';
+import type { CallState } from '../../../store/run-state/index.js';
 import { cutTo } from '../prompt/index.js';
 import { stepsBehind } from './lineage.js';
 
