@@ -1,4 +1,4 @@
-import { Secrets } from '../../dist/core/secrets.js';
+import { Secrets } from '../../dist/core/secrets/index.js';
 import { Masker } from '../../dist/gateway/masking/masker.js';
 import { Placeholders } from '../../dist/gateway/masking/placeholders.js';
 import { Screen } from '../../dist/gateway/masking/screen.js';

@@ -5,7 +5,7 @@ import type { Setup } from '../engine/isolation/protocol.js';
 import type { Runner } from '../engine/runner.js';
 import { Worker } from '../engine/worker.js';
 import { restoreLastGood } from '../features/broken-files/last-good.js';
-import { CodeSandbox } from '../sandbox/code.js';
+import { CodeSandbox } from '../sandbox/code/index.js';
 import type { ServiceParts } from '../service/parts.js';
 import { openStore } from '../store/index.js';
 import type { Toolbox } from '../tools/index.js';

@@ -1,5 +1,5 @@
 import type { Catalog, Config } from '../catalog/index.js';
-import { Secrets } from '../core/secrets.js';
+import { Secrets } from '../core/secrets/index.js';
 import type { ToolSpec } from '../core/tool.js';
 import { LEASE_MS } from '../engine/worker.js';
 import { Roles } from '../gateway/roles.js';

@@ -1,5 +1,5 @@
 import type { Catalog, Config } from '../catalog/index.js';
-import { Secrets } from '../core/secrets.js';
+import { Secrets } from '../core/secrets/index.js';
 import type { Store } from '../store/index.js';
 
 /** Gives the variables that a command lacks. With any, its config is not the bot's, and goes unrecorded. */

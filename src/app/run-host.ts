@@ -1,6 +1,6 @@
 import type { Setup } from '../engine/isolation/protocol.js';
 import type { RunHost } from '../engine/isolation/serve.js';
-import { CodeSandbox } from '../sandbox/code.js';
+import { CodeSandbox } from '../sandbox/code/index.js';
 import { openStore } from '../store/index.js';
 import { createParts, newHolder } from './parts.js';
 import { completePorts, type Ports } from './ports.js';

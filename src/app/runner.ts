@@ -6,7 +6,7 @@ import { Gateway } from '../gateway/gateway.js';
 import { Masker } from '../gateway/masking/masker.js';
 import { Screen } from '../gateway/masking/screen.js';
 import { createModels } from '../models/index.js';
-import type { CodeSandbox } from '../sandbox/code.js';
+import type { CodeSandbox } from '../sandbox/code/index.js';
 import type { ServiceParts } from '../service/parts.js';
 import { pastRuns } from '../service/past-runs.js';
 import { outboxChat } from '../slack/delivery/chat.js';

@@ -1,7 +1,7 @@
 import { pino } from 'pino';
 import { SkillrailError } from '../core/errors.js';
 import type { Log } from '../core/ports.js';
-import { Secrets } from '../core/secrets.js';
+import { Secrets } from '../core/secrets/index.js';
 import { listOf } from '../core/wording.js';
 
 const LEVELS = ['debug', 'info', 'warn', 'error'];

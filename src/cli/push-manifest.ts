@@ -1,7 +1,7 @@
 import { completePorts } from '../app/ports.js';
 import type { Catalog } from '../catalog/index.js';
 import { SkillrailError, understood } from '../core/errors.js';
-import { Secrets } from '../core/secrets.js';
+import { Secrets } from '../core/secrets/index.js';
 import { listOf } from '../core/wording.js';
 import { AppSettings } from '../slack/setup/app-settings.js';
 import { describeChange } from '../slack/setup/changes.js';

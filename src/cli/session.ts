@@ -9,7 +9,7 @@ import { usesVariable } from '../catalog/needs.js';
 import { formatDuration } from '../core/duration.js';
 import type { Chat, Log } from '../core/ports.js';
 import type { RunId } from '../core/run.js';
-import { Secrets } from '../core/secrets.js';
+import { Secrets } from '../core/secrets/index.js';
 import { silentLog } from '../core/system.js';
 import { listOf } from '../core/wording.js';
 import { patientService, type Patience } from '../service/patience.js';

@@ -1,6 +1,6 @@
 import type { Artifact } from './artifact.js';
 import type { Evidence, StepLevel, StepVersion } from './autonomy.js';
-import type { Circumstances } from './circumstances.js';
+import type { Circumstances } from './policy-inputs.js';
 import type { Source } from './conversations.js';
 import type { RunError } from './errors.js';
 import type { Hash } from './hash.js';

@@ -1,6 +1,6 @@
 import type { Policy } from '../catalog/policy.js';
 import { stepsOf } from '../catalog/skill.js';
-import type { Circumstances } from '../core/circumstances.js';
+import type { Circumstances } from '../core/policy-inputs.js';
 import { SkillrailError, toRunError, understood } from '../core/errors.js';
 import type { PolicyCheck } from '../core/events.js';
 import { toUsd } from '../core/money.js';

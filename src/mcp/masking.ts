@@ -6,7 +6,7 @@ import { isObject, orderedObject, type Json, type JsonObject } from '../core/jso
 import { parseJson } from '../core/json-text.js';
 import { carryMarks } from '../core/marks/carry.js';
 import { figuresIn, marksBeside, showMarks, withoutMarks } from '../core/marks/show.js';
-import { Secrets } from '../core/secrets.js';
+import { Secrets } from '../core/secrets/index.js';
 import { Masker } from '../gateway/masking/masker.js';
 import { personalValues } from '../gateway/masking/personal.js';
 import { Placeholders } from '../gateway/masking/placeholders.js';

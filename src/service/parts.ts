@@ -4,7 +4,7 @@ import { SkillrailError, toRunError } from '../core/errors.js';
 import type { SystemEvent } from '../core/events.js';
 import { isAdmin, type Identity } from '../core/people.js';
 import type { Clock, Directory, Ids, Log } from '../core/ports.js';
-import type { Secrets } from '../core/secrets.js';
+import type { Secrets } from '../core/secrets/index.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { Roles } from '../gateway/roles.js';
 import type { Store } from '../store/index.js';

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { cardDetectors, passesLuhn } from '../core/cards.js';
+import { cardDetectors, passesLuhn } from '../core/secrets/cards.js';
 import { isObject, orderedObject, type Json } from '../core/json.js';
 import { isNumber } from '../core/numbers.js';
 import { alone, matching, merge, rewrite, scan, textBefore } from '../core/secrets/spans.js';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Secrets } from '../../src/core/secrets.js';
+import { Secrets } from '../../src/core/secrets/index.js';
 import { Masker } from '../../src/gateway/masking/masker.js';
 import { Placeholders } from '../../src/gateway/masking/placeholders.js';
 import { Screen } from '../../src/gateway/masking/screen.js';

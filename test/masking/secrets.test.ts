@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
-import { Secrets } from '../../src/core/secrets.js';
+import { Secrets } from '../../src/core/secrets/index.js';
 import { development } from './corpus/development.js';
 import { fake, hex, pem } from './corpus/fakes.js';
 import { plain } from './corpus/measure.js';
@@ -109,7 +109,7 @@ test.each(['ghp_', 'password=1', 'password="', 'Authorization: Bearer ', 'Cookie
 
 test('also once V8 has stopped optimising patterns, as it does in a process that has compiled many', () => {
   const program = `
-    const { Secrets } = await import(${JSON.stringify(new URL('../../dist/core/secrets.js', import.meta.url).href)});
+    const { Secrets } = await import(${JSON.stringify(new URL('../../dist/core/secrets/index.js', import.meta.url).href)});
     for (const lead of ['Cookie: a=', 'sshpass -p ', 'mysql -p'])
       console.log(new Secrets([]).redactText(lead + 'a'.repeat(2 ** 25)));`;
   const printed = execFileSync(process.execPath, [

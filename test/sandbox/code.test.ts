@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { CodeSandbox } from '../../src/sandbox/code.js';
+import { CodeSandbox } from '../../src/sandbox/code/index.js';
 
 const MB = 1024 * 1024;
 const sandbox = new CodeSandbox();

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createEmulator } from 'emulate';
 import { decodeJwt, jwtVerify } from 'jose';
-import { Secrets } from '../../src/core/secrets.js';
+import { Secrets } from '../../src/core/secrets/index.js';
 import { doctor, lines } from '../doctor/support.js';
 import { skillrail } from '../support/cli.js';
 import { makeProject, onCleanup } from '../support/project.js';

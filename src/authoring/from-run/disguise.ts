@@ -1,6 +1,6 @@
 import type { Config } from '../../catalog/index.js';
 import type { Json } from '../../core/json.js';
-import { REDACTED, Secrets } from '../../core/secrets.js';
+import { REDACTED, Secrets } from '../../core/secrets/index.js';
 import { Masker } from '../../gateway/masking/masker.js';
 import { NAME } from '../../gateway/masking/personal.js';
 import { LITERAL, Placeholders, SECRET, type Masked } from '../../gateway/masking/placeholders.js';

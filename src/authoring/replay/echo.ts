@@ -5,7 +5,7 @@ import type { Json, JsonObject } from '../../core/json.js';
 import { stringifyJson } from '../../core/json-text.js';
 import type { Completion } from '../../core/model.js';
 import { Deferred } from '../../core/ports.js';
-import type { Secrets } from '../../core/secrets.js';
+import type { Secrets } from '../../core/secrets/index.js';
 import type { Inspection } from '../../core/tool.js';
 import { ALERT_RESOLVED } from '../../features/alerts/store/pages.js';
 import type { Hindsight } from '../../gateway/hindsight.js';

@@ -4,7 +4,7 @@ import { loadToolSpecs } from '../../app/tools.js';
 import { checkInputs, InputError, type Config, type Skill } from '../../catalog/index.js';
 import { OPERATOR } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';
-import { Secrets } from '../../core/secrets.js';
+import { Secrets } from '../../core/secrets/index.js';
 import { AutonomyStore } from '../../features/autonomy/store.js';
 import type { Interceptor } from '../../gateway/operation.js';
 import { toDocument, type RunDocument } from '../../service/run-document.js';

@@ -3,7 +3,7 @@ import { stepsOf, type Config, type Policy, type Skill } from '../../catalog/ind
 import type { Hash } from '../../core/hash.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { toUsd } from '../../core/money.js';
-import { REDACTED } from '../../core/secrets.js';
+import { REDACTED } from '../../core/secrets/index.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { PLACEHOLDER } from '../../gateway/masking/placeholders.js';
 import { policiesFor, type CallFacts } from '../../gateway/policies.js';

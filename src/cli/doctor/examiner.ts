@@ -3,7 +3,7 @@ import { formatDuration } from '../../core/duration.js';
 import { forPeople, messageOf, SkillrailError } from '../../core/errors.js';
 import type { Clock } from '../../core/ports.js';
 import { failed, skipped, type Diagnosis, type Probe } from '../../core/probe.js';
-import { Secrets } from '../../core/secrets.js';
+import { Secrets } from '../../core/secrets/index.js';
 import { shorten, singleLine } from '../../core/text.js';
 
 export type Check =

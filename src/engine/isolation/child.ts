@@ -1,5 +1,5 @@
 import type { Logged, RunEvent } from '../../core/events.js';
-import { Witness } from '../../sandbox/witness/index.js';
+import { Witness } from '../../sandbox/supervisor/index.js';
 import type { Claim } from '../../store/journal/lease.js';
 import type { Setup, ToChild, ToParent } from './protocol.js';
 

@@ -1,6 +1,6 @@
 import type { Log } from '../../core/ports.js';
 import { cancellation } from '../../gateway/budget.js';
-import { watchThisProcess } from '../../sandbox/witness/watch.js';
+import { watchThisProcess } from '../../sandbox/supervisor/watch.js';
 import type { Store } from '../../store/index.js';
 import type { Observer } from '../../store/journal/journal.js';
 import type { Claim } from '../../store/journal/lease.js';

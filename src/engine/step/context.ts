@@ -6,7 +6,7 @@ import { carryMarks } from '../../core/marks/carry.js';
 import { showMarks } from '../../core/marks/show.js';
 import type { Clock } from '../../core/ports.js';
 import type { DraftState } from '../../core/request.js';
-import type { Secrets } from '../../core/secrets.js';
+import type { Secrets } from '../../core/secrets/index.js';
 import type { ToolSpec } from '../../core/tool.js';
 import type { BatchItem, Outcome, RunScope, Stopped } from '../../gateway/call.js';
 import type { Gateway } from '../../gateway/gateway.js';

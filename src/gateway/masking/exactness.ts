@@ -1,6 +1,6 @@
 import { SkillrailError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
-import { REDACTED, type Secrets } from '../../core/secrets.js';
+import { REDACTED, type Secrets } from '../../core/secrets/index.js';
 import type { SqlFacts } from '../../core/sql.js';
 import { listOf } from '../../core/wording.js';
 import type { RunScope } from '../call.js';

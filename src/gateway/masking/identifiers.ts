@@ -1,5 +1,5 @@
 import { isIPv4, isIPv6 } from 'node:net';
-import { cardDetectors } from '../../core/cards.js';
+import { cardDetectors } from '../../core/secrets/cards.js';
 import { alone, matching, textBefore, type Detector } from '../../core/secrets/spans.js';
 
 const digitsOf = (value: string): number[] => Array.from(value.replace(/\D/g, ''), Number);

@@ -3,7 +3,7 @@ import type { MaskingConfig, MaskingPattern } from '../../catalog/index.js';
 import { groupBy } from '../../core/collections.js';
 import { mapLeaves, mapStrings, type Json } from '../../core/json.js';
 import { isNumber, toNumber } from '../../core/numbers.js';
-import type { Secrets } from '../../core/secrets.js';
+import type { Secrets } from '../../core/secrets/index.js';
 import { matching, merge, rewrite, scan, type Span } from '../../core/secrets/spans.js';
 import { blankEscapes } from './escapes.js';
 import { identifierDetectors } from './identifiers.js';

@@ -1,5 +1,5 @@
 import { mapStrings, type Json } from '../../core/json.js';
-import { REDACTED } from '../../core/secrets.js';
+import { REDACTED } from '../../core/secrets/index.js';
 
 export const SECRET = 'SECRET';
 /** Text that already had a placeholder's shape. It is masked too, and so comes back as itself. */

@@ -1,6 +1,6 @@
 import { RE2JS } from 're2js';
 import { mapStrings, type Json } from '../../core/json.js';
-import { REDACTED, type Secrets } from '../../core/secrets.js';
+import { REDACTED, type Secrets } from '../../core/secrets/index.js';
 import { Withheld } from '../operation.js';
 import { blankEscapes } from './escapes.js';
 import { PLACEHOLDER, SECRET } from './placeholders.js';

@@ -1,7 +1,7 @@
 import type { TriggerContext } from '../../core/alert.js';
 import type { Limits } from '../../core/limits.js';
 import { queuePosition } from '../../core/priority.js';
-import type { CodeSandbox } from '../../sandbox/code.js';
+import type { CodeSandbox } from '../../sandbox/code/index.js';
 import type { CodeCall, RunScope } from '../call.js';
 import type { Operation } from '../operation.js';
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { SkillrailError } from '../../core/errors.js';
 import { mapItems, type Json } from '../../core/json.js';
 import { parseJson } from '../../core/json-text.js';
-import { REDACTED, Secrets } from '../../core/secrets.js';
+import { REDACTED, Secrets } from '../../core/secrets/index.js';
 import { withItsLines } from '../../core/secrets/environment.js';
 
 /** Runs a script, and takes the secrets of its environment out of its result or its error. */

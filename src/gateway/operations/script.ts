@@ -1,7 +1,7 @@
 import { isArtifact } from '../../core/artifact.js';
 import { textOrJson } from '../../core/json-text.js';
 import type { Limits } from '../../core/limits.js';
-import type { Secrets } from '../../core/secrets.js';
+import type { Secrets } from '../../core/secrets/index.js';
 import { isSecretVariable } from '../../core/secrets/environment.js';
 import { runScript, type ScriptArgument } from '../../sandbox/script.js';
 import { runArtifacts } from '../artifacts.js';

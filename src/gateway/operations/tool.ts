@@ -7,7 +7,7 @@ import type { Limits } from '../../core/limits.js';
 import type { PastRuns } from '../../core/past-runs.js';
 import type { Identity } from '../../core/people.js';
 import type { Chat, Post } from '../../core/ports.js';
-import type { Secrets } from '../../core/secrets.js';
+import type { Secrets } from '../../core/secrets/index.js';
 import type { ReadThread } from '../../core/threads.js';
 import type { Inspection, Tool, ToolContext } from '../../core/tool.js';
 import type { RunState } from '../../store/run-state/index.js';

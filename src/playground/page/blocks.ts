@@ -1,5 +1,5 @@
 import type { ImageBlock, ImageElement, InputBlock, KnownBlock, TableBlock } from '@slack/types';
-import type { BlockElement, ControlId, Entry } from '../protocol.js';
+import type { BlockElement, ControlId, Entry } from '../stand-in/protocol.js';
 import { confirmed } from './confirm.js';
 import { h, uniqueId, type Child } from './dom.js';
 import { field, read } from './fields.js';

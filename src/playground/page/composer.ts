@@ -1,4 +1,4 @@
-import type { SlashCommand } from '../protocol.js';
+import type { SlashCommand } from '../stand-in/protocol.js';
 import { h, uniqueId } from './dom.js';
 
 interface ComposerOptions {

@@ -1,6 +1,6 @@
 // Block Kit's inputs and pickers, as native form controls.
 import type { Option } from '@slack/types';
-import type { BlockElement, Entry } from '../protocol.js';
+import type { BlockElement, Entry } from '../stand-in/protocol.js';
 import { h, uniqueId, type Child } from './dom.js';
 import { textObject } from './mrkdwn.js';
 import { nameOf, snapshot } from './session.js';

@@ -1,4 +1,4 @@
-import type { SharedFile } from '../protocol.js';
+import type { SharedFile } from '../stand-in/protocol.js';
 import { h } from './dom.js';
 import { withToken } from './token.js';
 

@@ -1,4 +1,4 @@
-import type { Attachment, Message } from '../protocol.js';
+import type { Attachment, Message } from '../stand-in/protocol.js';
 import { renderBlock, type OnAction } from './blocks.js';
 import { h } from './dom.js';
 import { renderFile } from './file.js';

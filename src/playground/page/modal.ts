@@ -1,5 +1,5 @@
 import type { KnownBlock } from '@slack/types';
-import type { Entries } from '../protocol.js';
+import type { Entries } from '../stand-in/protocol.js';
 import { renderBlock, type OnAction } from './blocks.js';
 import { byId, h, reconcile } from './dom.js';
 import { read, write } from './fields.js';

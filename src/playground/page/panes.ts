@@ -1,5 +1,5 @@
 // The open conversation or App Home, and the thread beside it.
-import type { Conversation, Message } from '../protocol.js';
+import type { Conversation, Message } from '../stand-in/protocol.js';
 import { renderBlock } from './blocks.js';
 import { Composer } from './composer.js';
 import { byId, h, reconcile } from './dom.js';

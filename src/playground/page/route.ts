@@ -1,5 +1,5 @@
 // The open conversation and thread, and which messages have been read.
-import type { Conversation, Message } from '../protocol.js';
+import type { Conversation, Message } from '../stand-in/protocol.js';
 import { forgetRequest, lastRequest, snapshot } from './session.js';
 
 export interface Route {

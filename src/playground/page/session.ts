@@ -1,4 +1,4 @@
-import type { PageAction, Snapshot } from '../protocol.js';
+import type { PageAction, Snapshot } from '../stand-in/protocol.js';
 import { h } from './dom.js';
 import { withToken } from './token.js';
 

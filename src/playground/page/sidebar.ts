@@ -1,4 +1,4 @@
-import type { Fault, UserSpec } from '../protocol.js';
+import type { Fault, UserSpec } from '../stand-in/protocol.js';
 import { byId, h, reconcile } from './dom.js';
 import { avatar } from './message.js';
 import { route, unreadIn, type Route } from './route.js';

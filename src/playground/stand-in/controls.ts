@@ -1,5 +1,5 @@
 import type { KnownBlock, Option } from '@slack/types';
-import type { BlockElement, ControlId } from '../protocol.js';
+import type { BlockElement, ControlId } from './protocol.js';
 
 /** Something in a block that a person can press, pick or type into. */
 export interface Control extends ControlId {

@@ -1,4 +1,4 @@
-import type { Fault } from '../protocol.js';
+import type { Fault } from './protocol.js';
 
 /** The injected failures, oldest first. */
 export class Faults {

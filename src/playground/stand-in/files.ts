@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { extname } from 'node:path';
-import type { SharedFile } from '../protocol.js';
+import type { SharedFile } from './protocol.js';
 import { refuse } from './refusal.js';
 import type { Workspace } from './workspace.js';
 

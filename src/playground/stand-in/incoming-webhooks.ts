@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
-import type { Attachment, Conversation } from '../protocol.js';
+import type { Attachment, Conversation } from './protocol.js';
 import { Args } from './args.js';
 import { acceptContent } from './content.js';
 import type { Messages } from './messages.js';

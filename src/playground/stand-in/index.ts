@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, SkillrailError } from '../../core/errors.js';
-import type { Conversation, GroupSpec, Message, UserSpec } from '../protocol.js';
+import type { Conversation, GroupSpec, Message, UserSpec } from './protocol.js';
 import type { Faults } from './faults.js';
 import type { BotPost, ChannelSpec, Manifest, StandInOptions } from './options.js';
 import type { Ping } from './pings.js';
@@ -15,7 +15,7 @@ import { WebApi } from './server/web-api.js';
 import { APP_ID, BOT_ID, BOT_USER_ID } from './workspace.js';
 import { createState, postAsBot, type Call } from './state.js';
 
-export type { Message, UserSpec } from '../protocol.js';
+export type { Message, UserSpec } from './protocol.js';
 export type { ChannelSpec } from './options.js';
 export type { UserDriver };
 export { textOf } from './text.js';

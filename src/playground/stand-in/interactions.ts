@@ -8,7 +8,7 @@ import type {
   Shortcut,
   UserSpec,
   View,
-} from '../protocol.js';
+} from './protocol.js';
 import { Args } from './args.js';
 import { controlsOf, type Control } from './controls.js';
 import { problemWith, stateOf } from './fields.js';

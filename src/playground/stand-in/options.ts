@@ -1,5 +1,5 @@
 import type { Clock } from '../../core/ports.js';
-import type { Content, GroupSpec, Shortcut, SlashCommand, UserSpec } from '../protocol.js';
+import type { Content, GroupSpec, Shortcut, SlashCommand, UserSpec } from './protocol.js';
 
 /** The parts of a Slack app manifest that decide what the app can do. */
 export interface Manifest {

@@ -1,5 +1,5 @@
 import { isObject } from '../../core/json.js';
-import type { Content } from '../protocol.js';
+import type { Content } from './protocol.js';
 
 export interface Ping {
   channel: string;

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Conversation, Message } from '../protocol.js';
+import type { Conversation, Message } from './protocol.js';
 import type { Args } from './args.js';
 import { acceptContent } from './content.js';
 import { FROM_BOT, type Messages } from './messages.js';

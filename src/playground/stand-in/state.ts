@@ -1,4 +1,4 @@
-import type { Message } from '../protocol.js';
+import type { Message } from './protocol.js';
 import { Faults } from './faults.js';
 import { Files } from './files.js';
 import { IncomingWebhooks } from './incoming-webhooks.js';

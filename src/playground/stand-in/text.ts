@@ -1,5 +1,5 @@
 import { isObject } from '../../core/json.js';
-import type { Message, Modal } from '../protocol.js';
+import type { Message, Modal } from './protocol.js';
 
 type Readable = Partial<
   Pick<Message, 'text' | 'blocks' | 'attachments' | 'files'> & Pick<Modal, 'title'>

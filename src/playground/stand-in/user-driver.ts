@@ -11,7 +11,7 @@ import type {
   Shortcut,
   UserSpec,
   View,
-} from '../protocol.js';
+} from './protocol.js';
 import { controlsOf, type Control } from './controls.js';
 import type { StoredFile } from './files.js';
 import { Interactions } from './interactions.js';

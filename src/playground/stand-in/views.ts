@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Entry, Home, Modal } from '../protocol.js';
+import type { Entry, Home, Modal } from './protocol.js';
 import { acceptView } from './block-kit.js';
 import { refuse } from './refusal.js';
 import type { Workspace } from './workspace.js';

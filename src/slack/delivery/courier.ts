@@ -5,7 +5,7 @@ import { explain, SkillrailError, type RunError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Clock, Log } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
-import type { Secrets } from '../../core/secrets.js';
+import type { Secrets } from '../../core/secrets/index.js';
 import type { Runs } from '../../service/service.js';
 import type { Notices } from '../../store/delivery/notices.js';
 import type { Delivery, Outbox } from '../../store/delivery/outbox.js';

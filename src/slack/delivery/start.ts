@@ -4,7 +4,7 @@ import type { Conversations } from '../../core/conversations.js';
 import { messageOf } from '../../core/errors.js';
 import type { Person } from '../../core/people.js';
 import type { Clock, Directory, Fetch, Log } from '../../core/ports.js';
-import type { Secrets } from '../../core/secrets.js';
+import type { Secrets } from '../../core/secrets/index.js';
 import type { Service } from '../../service/service.js';
 import type { Notices } from '../../store/delivery/notices.js';
 import type { Outbox } from '../../store/delivery/outbox.js';

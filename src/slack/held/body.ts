@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../core/json.js';
-import type { Secrets } from '../../core/secrets.js';
+import type { Secrets } from '../../core/secrets/index.js';
 import { objectOf } from '../read/loose.js';
 
 /** A request as Slack sent it: a command, a click, a form, a shortcut or an event. */

@@ -3,7 +3,7 @@ import type { Config } from '../../catalog/index.js';
 import { formatDuration } from '../../core/duration.js';
 import { messageOf, SkillrailError } from '../../core/errors.js';
 import type { Clock, Log } from '../../core/ports.js';
-import { Secrets } from '../../core/secrets.js';
+import { Secrets } from '../../core/secrets/index.js';
 import type { HeldRequests } from '../../store/delivery/held-requests.js';
 import { objectOf } from '../read/loose.js';
 import { settlesWithin } from '../settles-within.js';

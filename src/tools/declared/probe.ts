@@ -4,7 +4,7 @@ import type { Config, Environment, HttpToolConfig } from '../../catalog/index.js
 import type { JsonObject } from '../../core/json.js';
 import { notContacted, ok, skipped, type Diagnosis, type Probe } from '../../core/probe.js';
 import { proxiesIn } from '../../core/proxy.js';
-import { Secrets } from '../../core/secrets.js';
+import { Secrets } from '../../core/secrets/index.js';
 import { RequestErrors, HttpError } from '../http/errors.js';
 import type { ConnectorPorts } from '../http/index.js';
 import { isBadRequest, diagnoseRefusal } from '../http/probe.js';

@@ -4,7 +4,7 @@ import type { Json, JsonObject } from '../../core/json.js';
 import { parseJson, stringifyJson } from '../../core/json-text.js';
 import type { Clock, Fetch } from '../../core/ports.js';
 import { retryAfterMs } from '../../core/retry-after.js';
-import { REDACTED, Secrets } from '../../core/secrets.js';
+import { REDACTED, Secrets } from '../../core/secrets/index.js';
 import type { Effect } from '../../core/tool.js';
 import { RequestErrors } from './errors.js';
 import type { Path } from './path.js';

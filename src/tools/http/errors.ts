@@ -8,7 +8,7 @@ import {
 } from '../../core/errors.js';
 import { isObject, type Json } from '../../core/json.js';
 import { raiseLimit } from '../../core/limits.js';
-import type { Secrets } from '../../core/secrets.js';
+import type { Secrets } from '../../core/secrets/index.js';
 import { count } from '../../core/wording.js';
 import { quote } from '../shared/quote.js';
 import type { RawResponse } from './resumable-reads.js';

@@ -5,7 +5,7 @@ import {
   type Workload,
 } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
-import { Secrets } from '../../core/secrets.js';
+import { Secrets } from '../../core/secrets/index.js';
 import type { UnderlyingCall } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
 import { elasticsearch } from '../elasticsearch/index.js';

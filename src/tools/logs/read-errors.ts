@@ -1,4 +1,4 @@
-import type { Secrets } from '../../core/secrets.js';
+import type { Secrets } from '../../core/secrets/index.js';
 import { startOf } from '../../core/text.js';
 import { isoTime } from '../http/index.js';
 import { entryOf } from './entries.js';

@@ -5,7 +5,7 @@ import { answerTooLarge, boundedFetch } from '../../core/bounded-fetch.js';
 import { messageOf, SkillrailError } from '../../core/errors.js';
 import { sizeOf, type JsonObject } from '../../core/json.js';
 import type { Fetch } from '../../core/ports.js';
-import { Secrets } from '../../core/secrets.js';
+import { Secrets } from '../../core/secrets/index.js';
 import type { Effect } from '../../core/tool.js';
 import { ownVersion } from '../../core/version.js';
 import { quote } from '../shared/quote.js';

@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { errorAtLine, type Config, type ToolModuleConfig } from '../../catalog/index.js';
 import { messageOf } from '../../core/errors.js';
 import type { Fetch } from '../../core/ports.js';
-import { Secrets } from '../../core/secrets.js';
+import { Secrets } from '../../core/secrets/index.js';
 import { TOOL_MARK, type ToolDefinition } from '../../core/tool-definition.js';
 import type { Tool } from '../../core/tool.js';
 import { adapt } from './adapt.js';

@@ -1,4 +1,4 @@
-import type { Secrets } from '../../core/secrets.js';
+import type { Secrets } from '../../core/secrets/index.js';
 import { shorten, singleLine, startOf } from '../../core/text.js';
 
 const MAX_DETAIL_LENGTH = 400;

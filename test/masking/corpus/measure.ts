@@ -1,4 +1,4 @@
-import { Secrets } from '../../../src/core/secrets.js';
+import { Secrets } from '../../../src/core/secrets/index.js';
 import { Masker } from '../../../src/gateway/masking/masker.js';
 import { Placeholders } from '../../../src/gateway/masking/placeholders.js';
 

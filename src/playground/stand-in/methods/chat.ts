@@ -1,4 +1,4 @@
-import type { Content, Conversation, Message } from '../../protocol.js';
+import type { Content, Conversation, Message } from '../protocol.js';
 import type { Args } from '../args.js';
 import { acceptContent } from '../content.js';
 import { FROM_BOT, isReply } from '../messages.js';

@@ -1,4 +1,4 @@
-import type { Conversation, Message } from '../../protocol.js';
+import type { Conversation, Message } from '../protocol.js';
 import type { Args } from '../args.js';
 import { showsInChannel } from '../messages.js';
 import { TIER_2, TIER_3, TIER_4 } from '../rate-limits.js';

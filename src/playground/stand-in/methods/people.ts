@@ -1,4 +1,4 @@
-import type { UserSpec } from '../../protocol.js';
+import type { UserSpec } from '../protocol.js';
 import type { Args } from '../args.js';
 import { TIER_2, TIER_3, TIER_4 } from '../rate-limits.js';
 import { refuse } from '../refusal.js';

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { extname } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { SkillrailError } from '../../../core/errors.js';
-import type { Message, PageAction, Snapshot, SurfaceId, View } from '../../protocol.js';
+import type { Message, PageAction, Snapshot, SurfaceId, View } from '../protocol.js';
 import { sendJson } from './http.js';
 import { UserDriver } from '../user-driver.js';
 import { BOT_USER_ID } from '../workspace.js';

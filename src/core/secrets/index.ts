@@ -1,10 +1,10 @@
-import type { Json } from './json.js';
-import { credentialDetectors } from './secrets/credentials.js';
-import { pairDetector } from './secrets/pairs.js';
-import { Redaction } from './secrets/redaction.js';
-import { merge, rewrite, scan, type Span } from './secrets/spans.js';
-import { tokenDetectors } from './secrets/tokens.js';
-import { REDACTED } from './secrets/values.js';
+import type { Json } from '../json.js';
+import { credentialDetectors } from './credentials.js';
+import { pairDetector } from './pairs.js';
+import { Redaction } from './redaction.js';
+import { merge, rewrite, scan, type Span } from './spans.js';
+import { tokenDetectors } from './tokens.js';
+import { REDACTED } from './values.js';
 
 export { REDACTED };
 

@@ -1,4 +1,4 @@
-import { alone, matching, type Detector } from './secrets/spans.js';
+import { alone, matching, type Detector } from './spans.js';
 
 /**
  * Visa, Mastercard, Amex, Diners, JCB, Discover and UnionPay. None starts with 1, as epoch times
