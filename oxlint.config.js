@@ -19,7 +19,6 @@ const layers = [
   'features',
   'app',
   'authoring',
-  'playground',
   'cli',
   'index.ts',
 ];
@@ -29,14 +28,14 @@ const reserved = {
   tools: ['app'],
   models: ['app'],
   steps: ['app'],
-  slack: ['terminal', 'features', 'app', 'authoring', 'playground', 'cli'],
+  slack: ['terminal', 'features', 'app', 'authoring', 'cli'],
   kysely: ['store', 'features'],
   'pg-boss': ['store'],
-  '@slack': ['slack', 'features', 'playground'],
+  '@slack': ['slack', 'features', 'authoring'],
 };
 
 /** How many folders deep a file may lie in `src/`. */
-const DEPTHS = [1, 2, 3, 4];
+const DEPTHS = [1, 2, 3, 4, 5];
 
 const isFile = (layer) => layer.endsWith('.ts');
 

@@ -3,9 +3,6 @@ import { dirname, join } from 'node:path';
 import { root } from './support/cli.js';
 import { makeProject } from './support/project.js';
 
-/** Folders whose subfolders still import each other. */
-const UNTANGLED_LATER = /^(catalog|engine|tools\/database)\//;
-
 /** For each folder, the folders beside it that its files import, types included. */
 function importsBetweenFolders(src: string) {
   const imports = new Map<string, Set<string>>();
@@ -36,8 +33,7 @@ function foldersInCycles(src: string) {
 }
 
 test('no two folders of src/ import each other, directly or through others', () => {
-  const folders = foldersInCycles(`${root}src`);
-  expect(folders.filter((folder) => !UNTANGLED_LATER.test(folder))).toEqual([]);
+  expect(foldersInCycles(`${root}src`)).toEqual([]);
 });
 
 test('a cycle is found through a third folder, a subfolder, a type and a lazy import', () => {

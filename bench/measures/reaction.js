@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { textOf } from '../../dist/playground/stand-in/index.js';
+import { textOf } from '../../dist/authoring/playground/stand-in/index.js';
 import { spawnBot, startSlack } from '../support/bot.js';
 import { median, spread, timeOf, under } from '../support/figures.js';
 import { ADMIN, fiveSteps, makeProject } from '../support/project.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { loadCatalog } from '../../dist/app/catalog.js';
 import { loadToolSpecs } from '../../dist/app/tools.js';
-import { startSlackStandIn } from '../../dist/playground/stand-in/index.js';
+import { startSlackStandIn } from '../../dist/authoring/playground/stand-in/index.js';
 import { buildManifest } from '../../dist/slack/index.js';
 import { configOf } from './app.js';
 import { processorMs } from './processor.js';

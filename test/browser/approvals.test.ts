@@ -1,5 +1,5 @@
 import { text as readText } from 'node:stream/consumers';
-import { startPlayground } from '../../src/playground/start.js';
+import { startPlayground } from '../../src/authoring/playground/start.js';
 import { launchBrowser, sendMessage } from '../support/browser.js';
 import { onCleanup } from '../support/project.js';
 import { shippedProject } from '../support/shipped.js';

@@ -1,4 +1,4 @@
-import { startPlayground } from '../../src/playground/start.js';
+import { startPlayground } from '../../src/authoring/playground/start.js';
 import { openPage, sendMessage } from '../support/browser.js';
 import { eventually } from '../support/cli.js';
 import { onCleanup } from '../support/project.js';

@@ -1,4 +1,4 @@
-import { startPlayground } from '../../src/playground/start.js';
+import { startPlayground } from '../../src/authoring/playground/start.js';
 import { read, TEAMS, write } from '../marks/desk.js';
 import { openPage, sendMessage } from '../support/browser.js';
 import { makeProject, onCleanup } from '../support/project.js';

@@ -9,7 +9,7 @@ import {
   plain,
   section,
   startWorkspace,
-} from '../playground/workspace.js';
+} from '../authoring/playground/workspace.js';
 import { launchBrowser } from '../support/browser.js';
 
 let browser;

@@ -1,5 +1,5 @@
-import { textOf } from '../../src/playground/stand-in/index.js';
-import { startPlayground } from '../../src/playground/start.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
+import { startPlayground } from '../../src/authoring/playground/start.js';
 import { openPage, sendMessage } from '../support/browser.js';
 import { makeProject, onCleanup } from '../support/project.js';
 import { startWriter } from '../support/writer.js';

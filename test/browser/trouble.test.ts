@@ -1,4 +1,4 @@
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { onCleanup } from '../support/project.js';
 import { shippedProject } from '../support/shipped.js';
 import { startTour } from './tour.js';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, openSync } from 'node:fs';
-import { startSlackStandIn, textOf } from '../../src/playground/stand-in/index.js';
+import { startSlackStandIn, textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { eventually, root, skillrail } from '../support/cli.js';
 import { makeProject, onCleanup } from '../support/project.js';
 

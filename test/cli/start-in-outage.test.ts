@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { startSlackStandIn, textOf } from '../../src/playground/stand-in/index.js';
+import { startSlackStandIn, textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { call, webhookToken } from '../http/client.js';
 import { alertPost } from '../slack/on-call.js';
 import { eventually, launch, skillrail } from '../support/cli.js';

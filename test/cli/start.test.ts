@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { startSlackStandIn, textOf } from '../../src/playground/stand-in/index.js';
+import { startSlackStandIn, textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { launch, skillrail } from '../support/cli.js';
 import { makeProject, onCleanup } from '../support/project.js';
 

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { dice, isLong, MINUTE } from './form.js';
 import { expectPromisesKept } from './promises.js';
 import { startRig } from './rig.js';

@@ -1,5 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { textOf, type SlackStandIn, type UserDriver } from '../../src/playground/stand-in/index.js';
+import {
+  textOf,
+  type SlackStandIn,
+  type UserDriver,
+} from '../../src/authoring/playground/stand-in/index.js';
 import { onCleanup } from '../support/project.js';
 
 const GLANCE_MS = 100;

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
-import { startSlackStandIn } from '../../src/playground/stand-in/index.js';
+import { startSlackStandIn } from '../../src/authoring/playground/stand-in/index.js';
 import { launch, skillrail } from '../support/cli.js';
 import { makeProject, onCleanup } from '../support/project.js';
 import { MINUTE } from './form.js';

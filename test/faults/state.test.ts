@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import Sqlite from 'better-sqlite3';
 import { StateUnavailable } from '../../src/core/errors.js';
 import { LEASE_MS } from '../../src/engine/worker.js';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { eventually, root } from '../support/cli.js';
 import { spyTool } from '../support/fakes.js';
 import { makeProject, onCleanup } from '../support/project.js';

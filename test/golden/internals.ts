@@ -14,7 +14,7 @@ import { readSkillCases } from '../../src/authoring/skill-tests/skill-case.js';
 import { StoppedClock, withStage } from '../../src/authoring/skill-tests/stage.js';
 import { NOW } from './normalize.js';
 
-export { textOf } from '../../src/playground/stand-in/index.js';
+export { textOf } from '../../src/authoring/playground/stand-in/index.js';
 export { SkillrailError } from '../../src/index.js';
 
 /** Each step's version hash, by step id. No command prints these. */

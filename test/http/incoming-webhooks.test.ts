@@ -1,4 +1,4 @@
-import { startWorkspace } from '../playground/workspace.js';
+import { startWorkspace } from '../authoring/playground/workspace.js';
 
 async function post(url, body) {
   const response = await fetch(url, { method: 'POST', body: JSON.stringify(body) });

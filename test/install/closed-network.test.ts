@@ -8,7 +8,7 @@ import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { load } from 'js-yaml';
 import { startBot } from '../../src/app/bot.js';
-import { startSlackStandIn, textOf } from '../../src/playground/stand-in/index.js';
+import { startSlackStandIn, textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { launch, root, skillrail } from '../support/cli.js';
 import { makeProject, onCleanup } from '../support/project.js';
 

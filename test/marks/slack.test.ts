@@ -1,5 +1,5 @@
 import { dump } from 'js-yaml';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { startWorkspace } from '../slack/workspace.js';
 import { CLAIM, LEGEND, MARKED, read, saying, TEAMS, write } from './desk.js';
 

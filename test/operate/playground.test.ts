@@ -1,5 +1,5 @@
-import { textOf } from '../../src/playground/stand-in/index.js';
-import { startPlayground } from '../../src/playground/start.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
+import { startPlayground } from '../../src/authoring/playground/start.js';
 import { makeProject, onCleanup } from '../support/project.js';
 
 test('a skill added to a running playground gets its command, channel and role', async () => {

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { startSlackStandIn } from '../../src/playground/stand-in/index.js';
+import { startSlackStandIn } from '../../src/authoring/playground/stand-in/index.js';
 import { eventually, launch, skillrail } from '../support/cli.js';
 import { onCleanup } from '../support/project.js';
 import { startAlertmanager } from './alertmanager.js';

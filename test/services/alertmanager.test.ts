@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { load } from 'js-yaml';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { eventually, root, skillrail } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { serve, startChain } from './alert-chain.js';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { json } from 'node:stream/consumers';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { eventually, skillrail } from '../support/cli.js';
 import { startPager } from '../support/pager.js';
 import { shippedProject } from '../support/shipped.js';

@@ -1,4 +1,4 @@
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { cli } from '../support/project.js';
 import { HOUR } from '../support/fakes.js';
 import { startShop } from './shop.js';

@@ -1,4 +1,4 @@
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { startShop } from './shop.js';
 
 test('/skillrail audit tells an admin, privately, who read a table and who approved it', async () => {

@@ -1,4 +1,4 @@
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { rule, spyTool } from '../support/fakes.js';
 import { startWorkspace } from './workspace.js';
 

@@ -1,4 +1,4 @@
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { startShop } from './shop.js';
 
 /** Every version of every message that was sent to #general. */

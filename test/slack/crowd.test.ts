@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { spyTool } from '../support/fakes.js';
 import { startWorkspace } from './workspace.js';
 

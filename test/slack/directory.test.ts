@@ -1,4 +1,7 @@
-import { startSlackStandIn, type SlackStandIn } from '../../src/playground/stand-in/index.js';
+import {
+  startSlackStandIn,
+  type SlackStandIn,
+} from '../../src/authoring/playground/stand-in/index.js';
 import { buildManifest, slackDirectory } from '../../src/slack/index.js';
 
 let slack: SlackStandIn;

@@ -1,4 +1,4 @@
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { doctor, installed, lines } from '../doctor/support.js';
 import { eventually } from '../support/cli.js';
 import { makeProject } from '../support/project.js';

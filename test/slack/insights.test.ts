@@ -1,5 +1,5 @@
 import { OPERATOR } from '../../src/core/people.js';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { eventually } from '../support/cli.js';
 import { HOUR, rule } from '../support/fakes.js';
 import { startWorkspace } from './workspace.js';

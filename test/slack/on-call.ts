@@ -1,4 +1,4 @@
-import { textOf, type Message } from '../../src/playground/stand-in/index.js';
+import { textOf, type Message } from '../../src/authoring/playground/stand-in/index.js';
 import { eventually } from '../support/cli.js';
 import { startWorkspace } from './workspace.js';
 

@@ -1,5 +1,5 @@
 import Sqlite from 'better-sqlite3';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { onCleanup } from '../support/project.js';
 import { startShop } from './shop.js';
 

@@ -1,4 +1,4 @@
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { startWorkspace } from './workspace.js';
 
 const CHART = `{ id: chart, action: chart_render, inputs: { type: bar, title: Sales, data: [{ day: Mon, sold: 3 }], x: day, y: sold }, outputs: [image] }`;

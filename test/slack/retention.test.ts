@@ -1,4 +1,4 @@
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { eventually } from '../support/cli.js';
 import { HOUR } from '../support/fakes.js';
 import { IN_ALERTS, REPORT, startOnCall } from './on-call.js';

@@ -1,5 +1,5 @@
 import Sqlite from 'better-sqlite3';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { eventually } from '../support/cli.js';
 import { onCleanup } from '../support/project.js';
 import { startWriter } from '../support/writer.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { endStatuses, liveStatuses } from '../../src/core/run.js';
-import { acceptBlocks, acceptView } from '../../src/playground/stand-in/block-kit.js';
-import { pingTargets } from '../../src/playground/stand-in/pings.js';
+import { acceptBlocks, acceptView } from '../../src/authoring/playground/stand-in/block-kit.js';
+import { pingTargets } from '../../src/authoring/playground/stand-in/pings.js';
 import type { RunView } from '../../src/service/run-view.js';
 import type { Outgoing } from '../../src/slack/delivery/outgoing.js';
 import { planMessages } from '../../src/slack/delivery/plan.js';

@@ -1,4 +1,4 @@
-import { textOf, type UserDriver } from '../../src/playground/stand-in/index.js';
+import { textOf, type UserDriver } from '../../src/authoring/playground/stand-in/index.js';
 import { rule } from '../support/fakes.js';
 import { startWorkspace } from './workspace.js';
 

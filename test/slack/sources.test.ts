@@ -1,4 +1,4 @@
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { eventually, skillrail } from '../support/cli.js';
 import { HOUR, spyModel } from '../support/fakes.js';
 import { startWorkspace } from './workspace.js';

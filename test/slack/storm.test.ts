@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { allow } from '../support/fakes.js';
 import { startPager } from '../support/pager.js';
 import { IN_ALERTS, startOnCall } from './on-call.js';

@@ -1,5 +1,5 @@
 import { LLMock } from '@copilotkit/aimock';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { fake } from '../masking/corpus/fakes.js';
 import { allow, rule, spyTool } from '../support/fakes.js';
 import { onCleanup } from '../support/project.js';

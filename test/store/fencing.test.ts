@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { startWorkspace } from '../slack/workspace.js';
 import { eventually } from '../support/cli.js';
 import { allow, jumpingClock, spyTool } from '../support/fakes.js';

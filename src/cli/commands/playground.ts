@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { Reloader, type Reloaded } from '../../app/reload.js';
 import { isError } from '../../catalog/diagnostic.js';
-import type { Playground } from '../../playground/start.js';
+import type { Playground } from '../../authoring/playground/start.js';
 import { print, printDiagnostics, say } from '../../terminal/output.js';
 import { loadProject } from '../../terminal/project.js';
 import { parsePort } from '../parse.js';
@@ -17,7 +17,7 @@ export function addPlayground(program: Command): void {
       const { config, env, warnings } = loadProject(command);
       const port = parsePort(options.port ?? '4400', '--port');
       const [{ startPlayground }, { createLogger }] = await Promise.all([
-        import('../../playground/start.js'),
+        import('../../authoring/playground/start.js'),
         import('../logger.js'),
       ]);
 

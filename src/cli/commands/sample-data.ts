@@ -12,7 +12,8 @@ export function addSampleData(program: Command): void {
     )
     .action(async (_options, command: Command) => {
       const { config } = loadProject(command);
-      const { sampleFiles, writeSampleData } = await import('../../playground/sample-data.js');
+      const { sampleFiles, writeSampleData } =
+        await import('../../authoring/playground/sample-data.js');
       const samples = sampleFiles(config);
       if (samples.length === 0) {
         throw new SkillrailError(

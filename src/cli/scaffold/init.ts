@@ -7,7 +7,7 @@ import { noSuch } from '../../catalog/suggest.js';
 import { SkillrailError } from '../../core/errors.js';
 import { zonedDate } from '../../core/time.js';
 import { listOf } from '../../core/wording.js';
-import { sampleFiles, writeSampleData } from '../../playground/sample-data.js';
+import { sampleFiles, writeSampleData } from '../../authoring/playground/sample-data.js';
 import type { Project } from '../../terminal/project.js';
 import { catalogOf } from '../catalog.js';
 import { folderFor } from './destinations.js';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { HomeView, KnownBlock, ModalView, Option } from '@slack/types';
 import { Ajv, type ErrorObject } from 'ajv';
-import { sha256 } from '../../core/hash.js';
+import { sha256 } from '../../../core/hash.js';
 import { blocksSchema, viewSchema } from './block-schemas.js';
 import { controlsOf, initialOptionsOf, optionsOf } from './controls.js';
 import { refuse } from './refusal.js';

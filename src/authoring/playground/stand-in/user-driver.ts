@@ -1,5 +1,5 @@
-import { SkillrailError } from '../../core/errors.js';
-import { didYouMean, listOf } from '../../core/wording.js';
+import { SkillrailError } from '../../../core/errors.js';
+import { didYouMean, listOf } from '../../../core/wording.js';
 import type {
   ControlId,
   Conversation,

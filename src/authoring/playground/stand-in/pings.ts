@@ -1,4 +1,4 @@
-import { isObject } from '../../core/json.js';
+import { isObject } from '../../../core/json.js';
 import type { Content } from './protocol.js';
 
 export interface Ping {

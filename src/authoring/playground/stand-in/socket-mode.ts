@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer, type RawData, type WebSocket } from 'ws';
-import { isObject, type Json, type JsonObject } from '../../core/json.js';
+import { isObject, type Json, type JsonObject } from '../../../core/json.js';
 import { APP_ID, BOT_USER_ID, TEAM, type Workspace } from './workspace.js';
 
 const ACK_DEADLINE_MS = 3000;

@@ -1,6 +1,6 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
-import { messageOf, SkillrailError } from '../../../core/errors.js';
-import { isSameSecret } from '../../../core/hash.js';
+import { messageOf, SkillrailError } from '../../../../core/errors.js';
+import { isSameSecret } from '../../../../core/hash.js';
 import { isLocal, sendJson } from './http.js';
 import { act, sendAsset, sendFile, streamSnapshots } from './page-routes.js';
 import type { WebApi } from './web-api.js';

@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../../core/json.js';
+import { isObject, type Json } from '../../../core/json.js';
 import { refuse } from './refusal.js';
 
 /** A call's arguments. Slack accepts a JSON body, or a form with structures as JSON text. */

@@ -1,4 +1,4 @@
-import { isObject } from '../../core/json.js';
+import { isObject } from '../../../core/json.js';
 import type { Message, Modal } from './protocol.js';
 
 type Readable = Partial<

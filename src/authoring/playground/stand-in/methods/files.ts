@@ -1,4 +1,4 @@
-import { isObject } from '../../../core/json.js';
+import { isObject } from '../../../../core/json.js';
 import { acceptBlocks } from '../block-kit.js';
 import { FROM_BOT } from '../messages.js';
 import { TIER_4 } from '../rate-limits.js';

@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { extname } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { SkillrailError } from '../../../core/errors.js';
+import { SkillrailError } from '../../../../core/errors.js';
 import type { Message, PageAction, Snapshot, SurfaceId, View } from '../protocol.js';
 import { sendJson } from './http.js';
 import { UserDriver } from '../user-driver.js';
@@ -11,7 +11,7 @@ import { BOT_USER_ID } from '../workspace.js';
 import { latestRefusals, postAsBot, type StandInState } from '../state.js';
 
 /** The browser needs the compiled page, also when this file runs from `src`. */
-const PAGE_FOLDER = new URL('../../../../dist/playground/page/', import.meta.url);
+const PAGE_FOLDER = new URL('../../../../../dist/authoring/playground/page/', import.meta.url);
 const ASSET_TYPES: Record<string, string> = {
   '.html': 'text/html',
   '.css': 'text/css',

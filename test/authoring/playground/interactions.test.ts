@@ -1,6 +1,6 @@
 import { WebClient } from '@slack/web-api';
 import { WebSocket } from 'ws';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../../src/authoring/playground/stand-in/index.js';
 import {
   actions,
   button,

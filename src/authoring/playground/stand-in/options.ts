@@ -1,4 +1,4 @@
-import type { Clock } from '../../core/ports.js';
+import type { Clock } from '../../../core/ports.js';
 import type { Content, GroupSpec, Shortcut, SlashCommand, UserSpec } from './protocol.js';
 
 /** The parts of a Slack app manifest that decide what the app can do. */

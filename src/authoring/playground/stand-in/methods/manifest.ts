@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isObject } from '../../../core/json.js';
+import { isObject } from '../../../../core/json.js';
 import type { Args } from '../args.js';
 import type { Manifest } from '../options.js';
 import { Refusal, refuse } from '../refusal.js';

@@ -4,9 +4,9 @@ import {
   type Catalog,
   type Config,
   type Skill,
-} from '../catalog/index.js';
-import type { Json } from '../core/json.js';
-import { isLiteralTree, renderTree } from '../language/index.js';
+} from '../../catalog/index.js';
+import type { Json } from '../../core/json.js';
+import { isLiteralTree, renderTree } from '../../language/index.js';
 import type { ChannelSpec, UserSpec } from './stand-in/index.js';
 
 interface SampleWorkspace {

@@ -1,5 +1,5 @@
-import { SkillrailError } from '../../core/errors.js';
-import { isObject, type JsonObject } from '../../core/json.js';
+import { SkillrailError } from '../../../core/errors.js';
+import { isObject, type JsonObject } from '../../../core/json.js';
 import type {
   ControlId,
   Conversation,

@@ -1,6 +1,6 @@
 import { App, LogLevel } from '@slack/bolt';
 import { WebClient } from '@slack/web-api';
-import { startSlackStandIn } from '../../src/playground/stand-in/index.js';
+import { startSlackStandIn } from '../../../src/authoring/playground/stand-in/index.js';
 
 export const SCOPES = [
   'commands',

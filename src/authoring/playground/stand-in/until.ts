@@ -1,4 +1,4 @@
-import { SkillrailError } from '../../core/errors.js';
+import { SkillrailError } from '../../../core/errors.js';
 import { latestRefusals, type StandInState } from './state.js';
 
 /** The polling interval, for conditions on things outside the stand-in. */

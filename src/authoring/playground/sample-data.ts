@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import type { Config } from '../catalog/index.js';
-import { DAY_MS } from '../core/duration.js';
-import { SkillrailError } from '../core/errors.js';
+import type { Config } from '../../catalog/index.js';
+import { DAY_MS } from '../../core/duration.js';
+import { SkillrailError } from '../../core/errors.js';
 
 /** Marks a database that this module wrote, and so may overwrite. "SKRL" in ASCII. */
 const APPLICATION_ID = 0x534b524c;

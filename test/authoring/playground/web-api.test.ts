@@ -1,5 +1,5 @@
 import { WebClient } from '@slack/web-api';
-import { textOf } from '../../src/playground/stand-in/index.js';
+import { textOf } from '../../../src/authoring/playground/stand-in/index.js';
 import { outcomeOf, SCOPES, startWorkspace } from './workspace.js';
 
 const without = (scope) => SCOPES.filter((other) => other !== scope);

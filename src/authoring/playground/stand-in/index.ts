@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { messageOf, SkillrailError } from '../../core/errors.js';
+import { messageOf, SkillrailError } from '../../../core/errors.js';
 import type { Conversation, GroupSpec, Message, UserSpec } from './protocol.js';
 import type { Faults } from './faults.js';
 import type { BotPost, ChannelSpec, Manifest, StandInOptions } from './options.js';
