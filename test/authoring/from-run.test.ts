@@ -3,7 +3,7 @@ import { load } from 'js-yaml';
 import { loadToolSpecs } from '../../src/app/tools.js';
 import { SkillrailError } from '../../src/core/errors.js';
 import { addCaseFromRun } from '../../src/authoring/from-run/index.js';
-import { asks, probe, scout } from '../agents/support.js';
+import { asks, probe, scout } from '../steps/agent/support.js';
 import { skillrail } from '../support/cli.js';
 import { rule, spyModel } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';

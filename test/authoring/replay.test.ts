@@ -3,7 +3,7 @@ import { SkillrailError } from '../../src/core/errors.js';
 import { Deferred } from '../../src/core/ports.js';
 import { replayRun } from '../../src/authoring/replay/index.js';
 import { Pruner } from '../../src/features/retention/store.js';
-import { asks, withAgent } from '../agents/support.js';
+import { asks, withAgent } from '../steps/agent/support.js';
 import { eventually, skillrail } from '../support/cli.js';
 import { allow, hang, HOUR, jumpingClock, rule, spyModel, spyTool } from '../support/fakes.js';
 import { cli, makeProject } from '../support/project.js';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { SkillrailError } from '../../src/core/errors.js';
 import { simulatePolicies } from '../../src/authoring/simulate/index.js';
 import { Pruner } from '../../src/features/retention/store.js';
-import { asks, withAgent } from '../agents/support.js';
+import { asks, withAgent } from '../steps/agent/support.js';
 import { skillrail } from '../support/cli.js';
 import { allow, HOUR, jumpingClock, rule, spyModel, spyTool } from '../support/fakes.js';
 import { format1 } from '../support/released-states.js';

@@ -1,5 +1,5 @@
 import { startPlayground } from '../../src/authoring/playground/start.js';
-import { read, TEAMS, write } from '../marks/desk.js';
+import { read, TEAMS, write } from '../core/marks/desk.js';
 import { openPage, sendMessage } from '../support/browser.js';
 import { makeProject, onCleanup } from '../support/project.js';
 import { startWriter } from '../support/writer.js';

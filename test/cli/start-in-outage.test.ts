@@ -9,7 +9,7 @@ import { eventually, launch, skillrail } from '../support/cli.js';
 import { makeProject, onCleanup } from '../support/project.js';
 
 const firing = readFileSync(
-  new URL('../triggers/fixtures/webhook-alertmanager-v4-firing.json', import.meta.url),
+  new URL('../features/alerts/fixtures/webhook-alertmanager-v4-firing.json', import.meta.url),
   'utf8',
 );
 const says = (template) => [{ id: 'a', action: 'render', template, outputs: ['text'] }];

@@ -8,7 +8,7 @@ import { readSlackEvent } from '../../src/features/alerts/read/slack-event.js';
 import { readWebhook } from '../../src/features/alerts/read/webhook.js';
 import * as language from '../../src/language/index.js';
 import { tokenize } from '../../src/tools/database/analysis/tokens.js';
-import { fixture, post } from '../triggers/read/messages.js';
+import { fixture, post } from '../features/alerts/read/messages.js';
 import { isLong, SEED } from './form.js';
 
 // Past 2^53, a whole double is read back as a long number with the same digits.

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { fake } from '../masking/corpus/fakes.js';
+import { fake } from './masking/corpus/fakes.js';
 import { allow, spyModel, spyTool } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';
 

@@ -3,7 +3,7 @@ import { get } from 'node:http';
 import { startBot } from '../../src/app/bot.js';
 import { startWorkspace } from '../slack/workspace.js';
 import { onCleanup } from '../support/project.js';
-import { webhook } from '../triggers/setup.js';
+import { webhook } from '../features/alerts/setup.js';
 import { call, jwt, sendUnfinished, sign, webhookToken } from './client.js';
 
 const skills = { hello: 'steps: [{ id: a, action: render, template: Hello }]' };

@@ -1,4 +1,4 @@
-import { doctor, lines } from '../doctor/support.js';
+import { doctor, lines } from '../cli/doctor/support.js';
 import { makeProject } from '../support/project.js';
 import { failureOf, NOW, openTool } from '../tools/http/fake-service.js';
 import { startPrometheus } from './prometheus.js';

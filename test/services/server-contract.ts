@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import { SkillrailError } from '../../src/core/errors.js';
-import { doctor, lines } from '../doctor/support.js';
+import { doctor, lines } from '../cli/doctor/support.js';
 import { makeProject } from '../support/project.js';
 import { generatedContract } from '../tools/database/generated-contract.js';
 import { inspectContract } from '../tools/database/inspect-contract.js';

@@ -3,7 +3,7 @@ import { fakeDirectory, jumpingClock } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';
 import { shippedProject } from '../support/shipped.js';
 import { fakeService, SECRET } from '../tools/http/fake-service.js';
-import { groupBody, groupPost } from '../triggers/read/groups.js';
+import { groupBody, groupPost } from '../features/alerts/read/groups.js';
 
 const ACCEPTED = { status: 202, json: { status: 'success' } };
 

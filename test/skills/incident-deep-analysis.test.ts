@@ -1,4 +1,4 @@
-import { asks, told } from '../agents/support.js';
+import { asks, told } from '../steps/agent/support.js';
 import { spyModel } from '../support/fakes.js';
 import { shippedProject } from '../support/shipped.js';
 import { fakeService, SECRET } from '../tools/http/fake-service.js';

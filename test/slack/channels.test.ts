@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Inbox } from '../../src/features/alerts/store/inbox.js';
 import { eventually } from '../support/cli.js';
-import { doctor, installed, lines } from '../doctor/support.js';
+import { doctor, installed, lines } from '../cli/doctor/support.js';
 import { HOUR } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';
 import { IN_ALERTS, REPORT, startOnCall } from './on-call.js';
@@ -94,7 +94,10 @@ test("a lookup that hangs for a channel's alert holds up no webhook", async () =
   const release = hold('conversations.info');
   const alert = fire('DiskFull');
   await eventually(() => new Inbox(bot().app.store.context).count());
-  const fixture = new URL('../triggers/fixtures/webhook-grafana-firing.json', import.meta.url);
+  const fixture = new URL(
+    '../features/alerts/fixtures/webhook-grafana-firing.json',
+    import.meta.url,
+  );
   await bot().app.alerts.receiveWebhook(JSON.parse(readFileSync(fixture, 'utf8')));
   await eventually(async () => (await runs()).length > 0);
   expect(await runs()).toMatchObject([{ skill: { name: 'page' } }]);

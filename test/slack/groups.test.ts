@@ -1,5 +1,5 @@
 import { textOf } from '../../src/authoring/playground/stand-in/index.js';
-import { doctor, installed, lines } from '../doctor/support.js';
+import { doctor, installed, lines } from '../cli/doctor/support.js';
 import { eventually } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { startShop } from './shop.js';

@@ -4,7 +4,7 @@ import { catalogOf } from '../../src/cli/catalog.js';
 import { push } from '../../src/cli/push-manifest.js';
 import { explain } from '../../src/core/errors.js';
 import { systemClock } from '../../src/core/system.js';
-import { doctor, hello, installed } from '../doctor/support.js';
+import { doctor, hello, installed } from '../cli/doctor/support.js';
 import { skillrail } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { failureOf, fakeService } from '../tools/http/fake-service.js';

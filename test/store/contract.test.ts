@@ -2,7 +2,7 @@
 import { eventually } from '../support/cli.js';
 import { allow, HOUR, jumpingClock, rule, spyModel, spyTool } from '../support/fakes.js';
 import { cli, makeProject } from '../support/project.js';
-import { webhook } from '../triggers/setup.js';
+import { webhook } from '../features/alerts/setup.js';
 
 async function three(job, { answer, now, ...settings } = {}) {
   const project = makeProject({ skills: { job }, ...settings });

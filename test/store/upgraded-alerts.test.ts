@@ -1,5 +1,5 @@
-import { ends, fires, startPaging } from '../triggers/paging.js';
-import { message } from '../triggers/setup.js';
+import { ends, fires, startPaging } from '../features/alerts/paging.js';
+import { message } from '../features/alerts/setup.js';
 
 /** Takes away what format 4 added, since no released fixture has a pager to call. */
 async function asFormat3(bot) {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createEmulator } from 'emulate';
 import { decodeJwt, jwtVerify } from 'jose';
 import { Secrets } from '../../src/core/secrets/index.js';
-import { doctor, lines } from '../doctor/support.js';
+import { doctor, lines } from '../cli/doctor/support.js';
 import { skillrail } from '../support/cli.js';
 import { makeProject, onCleanup } from '../support/project.js';
 import { failureOf, fakeService, instantClock, openTool } from './http/fake-service.js';
