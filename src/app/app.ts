@@ -90,7 +90,7 @@ export async function createApp(
     log,
     runner: () => current.runner,
     capacity: () => ({
-      places: loaded.config.limits.active_runs + (isolation?.waiting ?? 0),
+      slots: loaded.config.limits.active_runs + (isolation?.waiting ?? 0),
       hasTriggers: loaded.catalog.skills.some(({ triggers }) => triggers.length > 0),
     }),
   });

@@ -7,7 +7,7 @@ import type { SyntaxCheck } from '../core/syntax.js';
 import { randomIds, silentLog, systemClock } from '../core/system.js';
 import type { ReadThread } from '../core/threads.js';
 import type { Tool } from '../core/tool.js';
-import type { Hindsight } from '../gateway/hindsight.js';
+import type { ReplayLog } from '../gateway/replay-log.js';
 import type { Interceptor } from '../gateway/operation.js';
 import { checkSyntax } from '../sandbox/syntax.js';
 import type { Store } from '../store/index.js';
@@ -33,7 +33,7 @@ export interface Ports {
   models?: ReadonlyMap<string, Model>;
   intercept?: Interceptor;
   /** With `intercept`, for a replay. */
-  hindsight?: Hindsight;
+  replayLog?: ReplayLog;
   /** Changes a skill as it is run. Skill tests take out its retry delays. */
   revise?: (skill: Skill) => Skill;
   observe?: Observer;

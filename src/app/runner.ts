@@ -45,7 +45,7 @@ export function createRunner(parts: ServiceParts, options: RunnerOptions): Runne
     runs: store.runs,
     hooks,
     intercept: ports.intercept,
-    hindsight: ports.hindsight,
+    replayLog: ports.replayLog,
     roles,
     secrets,
     limits,

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { DiagnosticsError } from '../catalog/index.js';
-import { explain, forPeople, SkillrailError } from '../core/errors.js';
+import { explain, toDisplayError, SkillrailError } from '../core/errors.js';
 import { ownVersion } from '../core/version.js';
 import { exitCode, exitCodeFor } from '../terminal/exit-codes.js';
 import { printDiagnostics, printJson, say } from '../terminal/output.js';
@@ -59,7 +59,7 @@ export async function runCli(args: string[]): Promise<typeof process.exitCode> {
     await program.parseAsync(args, { from: 'user' });
     return process.exitCode;
   } catch (caught) {
-    const error = forPeople(caught);
+    const error = toDisplayError(caught);
     if (error instanceof CommanderError)
       return error.exitCode === 0 ? exitCode.done : exitCode.badInput;
     if (!(error instanceof SkillrailError)) throw error;

@@ -1,6 +1,6 @@
 import { completePorts } from '../app/ports.js';
 import type { Catalog } from '../catalog/index.js';
-import { SkillrailError, understood } from '../core/errors.js';
+import { SkillrailError, expectedError } from '../core/errors.js';
 import { Secrets } from '../core/secrets/index.js';
 import { listOf } from '../core/wording.js';
 import { AppSettings } from '../slack/setup/app-settings.js';
@@ -43,7 +43,7 @@ export async function push(
       text: secrets.redactText(describe(done)),
     };
   } catch (error) {
-    const { code, message, fix } = understood(error);
+    const { code, message, fix } = expectedError(error);
     throw new SkillrailError(code, secrets.redactText(message), { fix });
   }
 }

@@ -62,7 +62,7 @@ export type TriggerContext = {
 };
 
 /** A follow-up, with its label and inputs worked out from the run that offers it. */
-export interface Offer {
+export interface RenderedFollowUp {
   skill: string;
   label: string;
   inputs: JsonObject;

@@ -23,7 +23,7 @@ const FIELD_BYTES = 6;
 /**
  * A limit on cells, since rows that each have different fields could make more than memory holds.
  */
-export function mostCells(resultBytes: number): number {
+export function maxCells(resultBytes: number): number {
   return Math.floor(resultBytes / FIELD_BYTES);
 }
 

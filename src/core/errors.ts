@@ -19,7 +19,7 @@ export type ErrorCode =
   | 'failed'
   | (typeof finalCodes)[number];
 
-export function isVerdict<E extends { code: ErrorCode }>(
+export function alwaysEndsRun<E extends { code: ErrorCode }>(
   error: E,
 ): error is E & { code: (typeof finalCodes)[number] } {
   return finalCodes.some((code) => code === error.code);
@@ -74,7 +74,7 @@ export class SkillrailError extends Error {
     this.progress = details.progress;
   }
 
-  get isPassing(): boolean {
+  get isTransient(): boolean {
     return this.code === 'unavailable' && !this.lasting;
   }
 
@@ -96,7 +96,7 @@ export class StateUnavailable extends Error {
 }
 
 /** Turns `StateUnavailable` into a `SkillrailError`, for showing outside a run. */
-export function forPeople(error: unknown): unknown {
+export function toDisplayError(error: unknown): unknown {
   if (!(error instanceof StateUnavailable)) return error;
   return new SkillrailError('unavailable', error.message, { fix: error.fix, cause: error });
 }
@@ -135,7 +135,7 @@ export function explain(error: { message: string; fix?: string | undefined }): s
 /**
  * For `catch`: returns a `SkillrailError`, and rethrows anything else, such as a bug or an outage.
  */
-export function understood(error: unknown): SkillrailError {
+export function expectedError(error: unknown): SkillrailError {
   if (error instanceof SkillrailError) return error;
   throw error;
 }

@@ -1,6 +1,6 @@
 import type { Artifact } from './artifact.js';
 import type { Evidence, StepLevel, StepVersion } from './autonomy.js';
-import type { Circumstances } from './policy-inputs.js';
+import type { PolicyInputs } from './policy-inputs.js';
 import type { Source } from './conversations.js';
 import type { RunError } from './errors.js';
 import type { Hash } from './hash.js';
@@ -50,7 +50,7 @@ export interface CallRecord {
   sql?: SqlFacts;
   checks: PolicyCheck[];
   /** Absent if the call was refused before any policy ran, and in logs of format 1. */
-  circumstances?: Circumstances;
+  circumstances?: PolicyInputs;
 }
 
 export interface RunRequested {

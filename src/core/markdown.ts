@@ -3,7 +3,7 @@ import { Hooks, Lexer, Tokenizer, type MarkedToken, type Token, type Tokens } fr
 /**
  * Bounds the lexer, which recurses and rereads the text at each level of quote, list or emphasis.
  */
-export const DEEPEST_NESTING = 50;
+export const MAX_MARKDOWN_NESTING = 50;
 
 const CJK_LETTER = String.raw`[\p{sc=Han}\p{sc=Hangul}\p{sc=Kana}\p{sc=Hira}ー]`;
 // CJK letters and punctuation, and the variation selector that ends many emoji.
@@ -35,7 +35,7 @@ class TooDeep extends Error {}
 
 /**
  * Reads GitHub's Markdown, amended for languages that put no space between words: `**12.5%**로` is
- * bold, and one tilde, as in `3~5분`, is text. Undefined if it nests past `DEEPEST_NESTING`.
+ * bold, and one tilde, as in `3~5분`, is text. Undefined if it nests past `MAX_MARKDOWN_NESTING`.
  */
 export function lexMarkdown(text: string, { breaks = false } = {}): MarkedToken[] | undefined {
   const hooks = Object.assign(new Hooks(), { emStrongMask: maskNeighbours });
@@ -44,7 +44,7 @@ export function lexMarkdown(text: string, { breaks = false } = {}): MarkedToken[
   const limited =
     <A extends unknown[], R>(read: (...args: A) => R) =>
     (...args: A): R => {
-      if (depth++ > DEEPEST_NESTING) throw new TooDeep();
+      if (depth++ > MAX_MARKDOWN_NESTING) throw new TooDeep();
       const tokens = read(...args);
       depth--;
       return tokens;

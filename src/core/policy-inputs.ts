@@ -3,7 +3,7 @@ import type { Micros } from './money.js';
 /**
  * The policy inputs of a call that cannot be rebuilt from the rest of the log. Replay needs them.
  */
-export interface Circumstances {
+export interface PolicyInputs {
   /**
    * The requester's roles at the call. They may differ from the run's, being read again after a
    * wait.

@@ -1,7 +1,7 @@
 import { SkillrailError } from './errors.js';
 
 /** Hosts that always bypass the proxy, which would resolve them to itself. */
-export const THIS_MACHINE = ['localhost', '127.0.0.1', '[::1]'];
+export const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
 
 type Variables = Record<string, string | undefined>;
 
@@ -18,7 +18,7 @@ export function proxiesIn(env: Variables): Proxies | undefined {
   const httpsProxy = proxyIn(env, 'HTTPS_PROXY');
   const direct = env.no_proxy ?? env.NO_PROXY ?? '';
   if (!(httpProxy || httpsProxy) || direct === '*') return undefined;
-  return { httpProxy, httpsProxy, noProxy: [direct, ...THIS_MACHINE].join() };
+  return { httpProxy, httpsProxy, noProxy: [direct, ...LOOPBACK_HOSTS].join() };
 }
 
 /** Empty when unset, because given `undefined`, undici would read the process's own environment. */

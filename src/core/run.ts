@@ -1,4 +1,4 @@
-import { isVerdict, type RunError } from './errors.js';
+import { alwaysEndsRun, type RunError } from './errors.js';
 
 export type RunId = string;
 
@@ -28,7 +28,7 @@ export function hasEnded(status: RunStatus): status is EndStatus {
 }
 
 export function endStatusOf(error: Pick<RunError, 'code'>): EndStatus {
-  if (!isVerdict(error)) return 'failed';
+  if (!alwaysEndsRun(error)) return 'failed';
   return error.code === 'no_approver' || error.code === 'unverified' ? 'failed' : error.code;
 }
 

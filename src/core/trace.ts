@@ -38,7 +38,7 @@ export interface TraceCounts {
 }
 
 /** The string or number in an answer that contains a figure. */
-export function holderOf(answer: Json, { path }: Figure): Json {
+export function valueContaining(answer: Json, { path }: Figure): Json {
   return path.reduce<Json>((holder, key) => {
     if (Array.isArray(holder)) return holder[Number(key)] ?? null;
     return isObject(holder) ? (holder[key] ?? null) : null;

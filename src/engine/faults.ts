@@ -2,7 +2,7 @@ import { stepsOf } from '../catalog/skill.js';
 import type { RunError } from '../core/errors.js';
 import { hasWritten } from '../gateway/approvals.js';
 import type { RunScope } from '../gateway/call.js';
-import { isUndoing } from './finally/owed.js';
+import { isCleanupWrite } from './finally/owed.js';
 import type { Engine } from './step/context.js';
 import { faultOf } from './step/perform.js';
 
@@ -11,7 +11,7 @@ export function blockingFault({ tools }: Engine, run: RunScope): RunError | unde
   const { skill, journal } = run;
   const undoing = hasWritten(run, tools)
     ? []
-    : stepsOf(skill.finally).filter((step) => isUndoing(step, tools));
+    : stepsOf(skill.finally).filter((step) => isCleanupWrite(step, tools));
   const essential = stepsOf(skill.steps.filter((stage) => !stage.if)).filter(
     (step) => !step.if && !step.continueOnError,
   );

@@ -1,12 +1,12 @@
-import type { Offer } from '../core/alert.js';
-import { understood } from '../core/errors.js';
+import type { RenderedFollowUp } from '../core/alert.js';
+import { expectedError } from '../core/errors.js';
 import { rendererFor, textForPeople, type ActiveRun } from './step/context.js';
 
 /** Skips a follow-up whose templates read a failed step's output, or exceed the run's limits. */
-export async function followUpsOf(running: ActiveRun): Promise<Offer[]> {
+export async function followUpsOf(running: ActiveRun): Promise<RenderedFollowUp[]> {
   const render = rendererFor(running);
   const { scope, marked } = running.variables;
-  const followUps: Offer[] = [];
+  const followUps: RenderedFollowUp[] = [];
   for (const { skill, label, if: condition, inputs, target } of running.run.skill.followUps) {
     try {
       if (condition && !(await render.holds(condition, scope))) continue;
@@ -18,7 +18,7 @@ export async function followUpsOf(running: ActiveRun): Promise<Offer[]> {
         target: target && (await render.text(target, scope)),
       });
     } catch (error) {
-      understood(error);
+      expectedError(error);
     }
   }
   return followUps;

@@ -5,7 +5,7 @@ import {
   messageOf,
   StateUnavailable,
   toRunError,
-  understood,
+  expectedError,
   type RunError,
 } from '../core/errors.js';
 import type { Hash } from '../core/hash.js';
@@ -13,7 +13,7 @@ import { pauseOver } from '../core/pause.js';
 import type { Identity } from '../core/people.js';
 import { endStatusOf } from '../core/run.js';
 import { cancellation, outOfTime } from '../gateway/budget.js';
-import { promotionsFor } from '../gateway/oversight.js';
+import { promotionsFor } from '../gateway/step-approval.js';
 import { giveUp } from '../store/journal/give-up.js';
 import type { Store } from '../store/index.js';
 import { Journal, type Observer } from '../store/journal/journal.js';
@@ -101,7 +101,7 @@ export class Runner {
       followAnswers(journal, clock.now(), skill);
       variables = await Variables.load(skill, journal);
     } catch (error) {
-      return this.#giveUp(journal, toRunError(understood(error)));
+      return this.#giveUp(journal, toRunError(expectedError(error)));
     }
 
     const promotions = promotionsFor(state, await this.#promotionsOf(skill));

@@ -8,7 +8,7 @@ import type { Lease } from '../store/journal/lease.js';
 import type { Holder } from '../store/db/fence.js';
 import type { ClaimedRun } from '../store/journal/leases.js';
 import { LeaseLost } from '../store/log/writer.js';
-import { Places, type Capacity } from './places.js';
+import { Slots, type Capacity } from './slots.js';
 import type { Controls, Runner } from './runner.js';
 
 /** How long a dead worker's runs stay untouched. */
@@ -36,14 +36,14 @@ interface Held extends QueuePosition {
 export class Worker {
   readonly #parts: WorkerParts;
   readonly #active = new Map<Lease, Held>();
-  readonly #places = new Places();
+  readonly #slots = new Slots();
   readonly #toHandBack = new WeakSet<Lease>();
   #timers: NodeJS.Timeout[] = [];
   #serving = false;
   #stopping = false;
   #claiming: Promise<void> | undefined;
   #claimAgain = false;
-  /** The last claim may have left due runs behind, for want of places. */
+  /** The last claim may have left due runs behind, for want of slots. */
   #hasBacklog = false;
 
   constructor(parts: WorkerParts) {
@@ -119,7 +119,7 @@ export class Worker {
     const { store, holder, capacity, log } = this.#parts;
     this.#claimAgain = false;
     try {
-      const { runs, isAll } = await this.#places.fill(
+      const { runs, isAll } = await this.#slots.fill(
         capacity(),
         [...this.#active.values()],
         (opening) => store.leases.claim(holder, opening, this.#held()),

@@ -2,7 +2,7 @@ import { groupBy } from '../core/collections.js';
 import type { Figure } from '../core/figure.js';
 import { mapLeaves, mapStrings, type Json } from '../core/json.js';
 import { isNumber } from '../core/numbers.js';
-import { holderOf, type TracedAnswer } from '../core/trace.js';
+import { valueContaining, type TracedAnswer } from '../core/trace.js';
 
 const GAP = '?';
 const NUMBER = /\d+(?:,\d{3})*(?:\.\d+)?/g;
@@ -18,7 +18,7 @@ export function withoutUntraced(value: Json, traces: TracedAnswer[]): Json {
   for (const { answer, figures } of traces) {
     const untraced = figures.filter(({ verdict }) => verdict !== 'traced');
     for (const inText of groupBy(untraced, ({ path }) => JSON.stringify(path)).values()) {
-      const written = holderOf(answer, inText[0]);
+      const written = valueContaining(answer, inText[0]);
       const text = typeof written === 'string' ? written.trim() : '';
       const blanked = typeof written === 'string' ? withGaps(written, inText).trim() : '';
       let isFound = false;

@@ -1,4 +1,4 @@
-import { toRunError, understood } from '../core/errors.js';
+import { toRunError, expectedError } from '../core/errors.js';
 import type { CallRecord } from '../core/events.js';
 import { zonedDate } from '../core/time.js';
 import { callerOf } from '../store/runs/new-run.js';
@@ -7,7 +7,7 @@ import { ItemRefused, judgeBatch } from './batch.js';
 import { assertInTime, reserve } from './budget.js';
 import { CallRate, type RateTicket } from './call-rate.js';
 import type { Call, RunScope, Waiting } from './call.js';
-import { heldByPolicy } from './holds.js';
+import { heldByPolicy } from './policy-delays.js';
 import { Judge, type JudgedCleanup } from './judge.js';
 import { nextLookup, Unanswered } from './lookups.js';
 import { assertExact } from './masking/exactness.js';
@@ -17,7 +17,7 @@ import { assertNotDenied } from './policies.js';
 import type { Requests } from './requests.js';
 import { nextTry } from './retry.js';
 import { currentRequester } from './roles.js';
-import type { Supplies } from './supplies.js';
+import type { Dependencies } from './dependencies.js';
 import { wait } from './waits.js';
 
 export interface Attempt {
@@ -36,23 +36,23 @@ type Decided = Admitted | Waiting | { kind: 'paused' } | { kind: 'rate_has_risen
 
 /** Everything before "execute": roles, policies, approvals, delays and budget, in that order. */
 export class Admission {
-  readonly #supplies: Supplies;
+  readonly #dependencies: Dependencies;
   readonly #requests: Requests;
   readonly #approvals: Approvals;
   readonly #rate: CallRate;
 
-  constructor(supplies: Supplies, requests: Requests) {
-    this.#supplies = supplies;
+  constructor(dependencies: Dependencies, requests: Requests) {
+    this.#dependencies = dependencies;
     this.#requests = requests;
-    this.#approvals = new Approvals(requests, supplies.tools);
-    this.#rate = new CallRate(supplies.runs, supplies.clock);
+    this.#approvals = new Approvals(requests, dependencies.tools);
+    this.#rate = new CallRate(dependencies.runs, dependencies.clock);
   }
 
   /** Once admitted, the call is in the log as started. A refusal is recorded, and thrown. */
   async admit(attempt: Attempt): Promise<Admitted | Waiting> {
     const { run, key, call, operation } = attempt;
     const { journal } = run;
-    const { secrets } = this.#supplies;
+    const { secrets } = this.#dependencies;
     const objection = await operation.screen?.();
     const record: CallRecord = {
       key,
@@ -95,9 +95,9 @@ export class Admission {
     { objection, counted, rate }: { objection?: Error; counted: boolean; rate: RateTicket },
   ): Promise<Decided> {
     const { run, call, operation } = attempt;
-    const { secrets, limits, tools, clock, timezone, hooks } = this.#supplies;
+    const { secrets, limits, tools, clock, timezone, hooks } = this.#dependencies;
     assertInTime(run);
-    const judge = new Judge(this.#supplies, run, await currentRequester(run), () =>
+    const judge = new Judge(this.#dependencies, run, await currentRequester(run), () =>
       rate.lastMinute(),
     );
     const {
@@ -118,7 +118,10 @@ export class Admission {
     // Only now, because a `fallback` may answer this and must not hide the denials above.
     if (objection) throw objection;
     await assertExact(secrets, run, operation, { sql, clearance });
-    await judgeBatch({ supplies: this.#supplies, judge, requests: this.#requests }, attempt);
+    await judgeBatch(
+      { dependencies: this.#dependencies, judge, requests: this.#requests },
+      attempt,
+    );
 
     const cleanups = async (): Promise<JudgedCleanup[]> =>
       judge.cleanups((await call.cleanup?.()) ?? []);
@@ -149,10 +152,10 @@ export class Admission {
     if (error instanceof ItemRefused) throw error;
     const next =
       error instanceof Unanswered
-        ? nextLookup(this.#supplies, run, { key, step: call.step.id }, error)
-        : nextTry(this.#supplies, attempt, understood(error));
+        ? nextLookup(this.#dependencies, run, { key, step: call.step.id }, error)
+        : nextTry(this.#dependencies, attempt, expectedError(error));
     if (!(next instanceof Error)) return wait(run, next);
-    const refusal = this.#supplies.secrets.redact(toRunError(next));
+    const refusal = this.#dependencies.secrets.redact(toRunError(next));
     run.journal.note({ type: 'call.refused', ...record, error: refusal });
     throw next;
   }

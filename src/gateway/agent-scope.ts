@@ -7,7 +7,7 @@ import type { ToolDefinition } from '../core/model.js';
 import type { ToolSpec } from '../core/tool.js';
 import { listOf } from '../core/wording.js';
 import type { ToolCall } from './call.js';
-import type { Supplies } from './supplies.js';
+import type { Dependencies } from './dependencies.js';
 
 interface Granted {
   grant: AgentTool;
@@ -15,8 +15,8 @@ interface Granted {
 }
 
 /** What the model is told that it may call, less the arguments that are not its to give. */
-export function toolDefinitions(supplies: Supplies, agent: Agent): ToolDefinition[] {
-  return grantedTools(supplies, agent).map(({ grant, spec }) => {
+export function toolDefinitions(dependencies: Dependencies, agent: Agent): ToolDefinition[] {
+  return grantedTools(dependencies, agent).map(({ grant, spec }) => {
     const { properties = {}, required = [] } = argumentSchema(spec);
     const isOpen = (name: string): boolean => !grant.withheld.includes(name);
     const open = Object.entries(properties)
@@ -42,12 +42,12 @@ export function toolDefinitions(supplies: Supplies, agent: Agent): ToolDefinitio
 }
 
 /** Whatever the model was offered, this is what decides. */
-export function assertInAgentScope(supplies: Supplies, agent: Agent, call: ToolCall): void {
-  const granted = grantedTools(supplies, agent);
+export function assertInAgentScope(dependencies: Dependencies, agent: Agent, call: ToolCall): void {
+  const granted = grantedTools(dependencies, agent);
   const { grant } = granted.find(({ spec }) => spec.name === call.tool) ?? {};
   if (!grant) {
     const names = granted.map(({ spec }) => spec.name);
-    const isWrite = supplies.tools.get(call.tool)?.effect === 'write';
+    const isWrite = dependencies.tools.get(call.tool)?.effect === 'write';
     throw new SkillrailError(
       'denied',
       isWrite
@@ -72,7 +72,7 @@ export function assertInAgentScope(supplies: Supplies, agent: Agent, call: ToolC
 }
 
 /** Where canned answers stand in for services, a connector needs no settings. */
-function grantedTools({ tools, intercept }: Supplies, agent: Agent): Granted[] {
+function grantedTools({ tools, intercept }: Dependencies, agent: Agent): Granted[] {
   return agent.tools.flatMap((grant) => {
     const spec = tools.get(grant.tool);
     return spec?.effect === 'read' && (!spec.needs || intercept) ? { grant, spec } : [];

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { isVerdict, SkillrailError, toRunError, understood } from '../core/errors.js';
+import { alwaysEndsRun, SkillrailError, toRunError, expectedError } from '../core/errors.js';
 import type { CallRecord } from '../core/events.js';
 import { count } from '../core/wording.js';
 import type { Attempt } from './admission.js';
@@ -10,7 +10,7 @@ import { assertExact } from './masking/exactness.js';
 import { toOperation } from './operations/index.js';
 import { assertNotDenied } from './policies.js';
 import type { Requests } from './requests.js';
-import type { Supplies } from './supplies.js';
+import type { Dependencies } from './dependencies.js';
 
 /** A later item of a loop stands in the way of its first write. */
 export class ItemRefused extends SkillrailError {
@@ -23,7 +23,7 @@ export class ItemRefused extends SkillrailError {
 }
 
 interface Judges {
-  supplies: Supplies;
+  dependencies: Dependencies;
   judge: Judge;
   requests: Requests;
 }
@@ -48,17 +48,17 @@ export async function judgeBatch(judges: Judges, first: Attempt): Promise<void> 
 
 /** False for an item that will fail by itself in its turn, under `on_error: continue`. */
 async function willBeSent(
-  { supplies, judge, requests }: Judges,
+  { dependencies, judge, requests }: Judges,
   { run, call: { step }, operation: { name: tool, effect } }: Attempt,
   { index, key, call: render }: BatchItem,
 ): Promise<boolean> {
-  const { secrets } = supplies;
+  const { secrets } = dependencies;
   const seen: Pick<CallRecord, 'checks' | 'sql' | 'circumstances'> = { checks: [] };
   let args = {};
   try {
     const call = await render();
     if (call.kind === 'tool') args = call.arguments;
-    const operation = toOperation(supplies, run, key, call);
+    const operation = toOperation(dependencies, run, key, call);
     args = operation.arguments;
     const judged = await judge.ahead(call, operation);
     const { checks, sql, circumstances, clearance } = judged;
@@ -68,10 +68,10 @@ async function willBeSent(
     if (!run.journal.state.requested.dryRun) await requests.assertCanAsk(run, clearance);
     return true;
   } catch (caught) {
-    const error = understood(caught);
+    const error = expectedError(caught);
     // An outage, a cancel or the run's time limit says nothing about this item.
     if (error.code === 'unavailable' || run.cancelled.aborted || run.overtime.aborted) throw error;
-    if (step.continueOnError && !isVerdict(error)) return false;
+    if (step.continueOnError && !alwaysEndsRun(error)) return false;
     run.journal.note({
       type: 'call.refused',
       key,

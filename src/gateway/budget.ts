@@ -6,9 +6,9 @@ import { formatUsd, toMicros } from '../core/money.js';
 import { count } from '../core/wording.js';
 import type { Work } from '../store/context.js';
 import type { StartVerdict } from '../store/journal/change.js';
-import type { RunScope, Share } from './call.js';
+import type { RunScope, AgentBudget } from './call.js';
 import { Needless, Withheld } from './operation.js';
-import { overdraft } from './share.js';
+import { overdraft } from './agent-budget.js';
 
 /** The budget cannot cover a call. */
 class Shortfall extends Withheld {
@@ -43,7 +43,12 @@ export async function reserve(
   {
     share,
     ...terms
-  }: { share?: Share; despitePause: boolean; judgedRate?: number; work: Work<StartVerdict>[] },
+  }: {
+    share?: AgentBudget;
+    despitePause: boolean;
+    judgedRate?: number;
+    work: Work<StartVerdict>[];
+  },
 ): Promise<'started' | 'paused' | 'rate_has_risen'> {
   const dailyBudget = toMicros(limits.daily_cost_usd);
   const { veto, refusal, skip } = await run.journal.commit(
@@ -65,7 +70,7 @@ export async function reserve(
 function shareShortfall(
   { journal }: RunScope,
   call: CallStarted,
-  share?: Share,
+  share?: AgentBudget,
 ): Shortfall | undefined {
   const problem = share && overdraft(journal.state, call, share);
   const fix = 'Raise the step\'s "budget_share", or the skill\'s constraints.';

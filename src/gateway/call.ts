@@ -39,7 +39,7 @@ interface CallBase {
   batch?: BatchItem[];
   /** For a write whose arguments are reviewed. Without it, they cannot be revised. */
   draft?: DraftState;
-  share?: Share;
+  share?: AgentBudget;
   /** Its arguments, worked out from marked copies. */
   marked?: Json;
 }
@@ -52,12 +52,12 @@ export interface BatchItem {
 }
 
 /** The part of the run's cost and calls that an agent may use. */
-export interface Share {
+export interface AgentBudget {
   /** Every call of the agent has a key under this one. */
   key: string;
   fraction: number;
   /** As much again must be left after this call, for the agent to conclude with. */
-  keepsRoom: boolean;
+  reservesFinalTurn: boolean;
 }
 
 export interface ToolCall extends CallBase {

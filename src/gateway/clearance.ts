@@ -4,7 +4,7 @@ import { REVIEW_CHECK, type PolicyCheck } from '../core/events.js';
 import type { Requirement } from '../core/request.js';
 import { privateSourcesOf } from '../store/run-state/private-sources.js';
 import type { RunScope } from './call.js';
-import { oversightOf } from './oversight.js';
+import { stepApprovalOf } from './step-approval.js';
 import { toolsOf, type CallFacts, type Decision } from './policies.js';
 
 /** The people whose leave a call needs. */
@@ -24,7 +24,7 @@ export function clearanceFor(
 ): Clearance {
   const { skill, journal } = run;
   // A step whose result is the draft is reviewed after its call.
-  const review = step.traits.draft ? undefined : oversightOf(run, step).review;
+  const review = step.traits.draft ? undefined : stepApprovalOf(run, step).review;
   const bySkill = skill.constraints.requiredApprovals
     .filter(({ tool }) => toolsOf(call).includes(tool))
     .map(({ tool, role }) => ({
@@ -78,7 +78,7 @@ function sendsReviewedDrafts({ skill, journal: { state } }: RunScope, step: Step
 }
 
 export function stepRequirements(run: RunScope, step: Step): Requirement[] {
-  const { approval } = oversightOf(run, step);
+  const { approval } = stepApprovalOf(run, step);
   if (!approval) return [];
   const { role, quorum, expiresInMs } = approval;
   return [

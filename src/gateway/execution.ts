@@ -16,13 +16,13 @@ import {
   type Result,
 } from './operation.js';
 import { nextTry } from './retry.js';
-import type { Supplies } from './supplies.js';
+import type { Dependencies } from './dependencies.js';
 import { withinTimeLimit } from './time-limit.js';
 import { wait } from './waits.js';
 
 /** Makes a call that is already in the log as started, and records how it went. A final failure is thrown. */
 export async function execute(
-  supplies: Supplies,
+  dependencies: Dependencies,
   attempt: Attempt,
   sample: boolean,
 ): Promise<Done | Waiting> {
@@ -32,14 +32,14 @@ export async function execute(
   if (isWrite && requested.dryRun) {
     const { example = null } = operation;
     const fact = `dry run: not sent${example ? '' : '; it has no example, so its outputs are null'}`;
-    return finish(supplies, attempt, { value: example, fact }, 'sample', 'dry_run');
+    return finish(dependencies, attempt, { value: example, fact }, 'sample', 'dry_run');
   }
 
   let origin: Origin = sample ? 'sample' : 'live';
   const files: Artifact[] = [];
   const answer: Answerer = async <T>(live: () => Promise<T>) => {
     const { name: tool, effect, arguments: args } = operation;
-    const canned = await supplies.intercept?.({
+    const canned = await dependencies.intercept?.({
       runId,
       skill: run.skill.name,
       step: call.step.id,
@@ -59,25 +59,28 @@ export async function execute(
   let result: Result;
   try {
     const signals = [run.abandoned, run.overtime, ...(isWrite ? [] : [run.cancelled])];
-    result = await withinTimeLimit(supplies, { step: call.step, operation }, signals, (signal) =>
-      operation.execute(signal, answer),
+    result = await withinTimeLimit(
+      dependencies,
+      { step: call.step, operation },
+      signals,
+      (signal) => operation.execute(signal, answer),
     );
     if (files.length > 0) result.artifacts = files;
-    assertFits(supplies, result);
+    assertFits(dependencies, result);
     await operation.check?.(result);
   } catch (error) {
     run.abandoned.throwIfAborted();
     if (error instanceof StateUnavailable) throw error;
-    if (!(error instanceof Deferred)) return fail(supplies, attempt, error);
+    if (!(error instanceof Deferred)) return fail(dependencies, attempt, error);
     if (!run.journal.state.calls.get(key)?.deferred)
       run.journal.note({ type: 'call.deferred', key });
     return { kind: 'waiting', status: 'waiting' };
   }
-  return finish(supplies, attempt, result, origin);
+  return finish(dependencies, attempt, result, origin);
 }
 
 export async function finish(
-  { secrets }: Supplies,
+  { secrets }: Dependencies,
   attempt: Attempt,
   result: Result,
   origin: Origin,
@@ -106,8 +109,12 @@ export async function finish(
 }
 
 /** The failure and the wait that follows it share a commit, so the log alone says if it was final. */
-async function fail(supplies: Supplies, attempt: Attempt, cause: unknown): Promise<Waiting> {
-  const { secrets, clock } = supplies;
+async function fail(
+  dependencies: Dependencies,
+  attempt: Attempt,
+  cause: unknown,
+): Promise<Waiting> {
+  const { secrets, clock } = dependencies;
   const { run, key, call, operation } = attempt;
   const wasInterrupted = cause === run.overtime.reason || cause === run.cancelled.reason;
   const known = cause instanceof SkillrailError ? cause : undefined;
@@ -126,9 +133,9 @@ async function fail(supplies: Supplies, attempt: Attempt, cause: unknown): Promi
   // A write in doubt goes to `recover`, whatever `retry` says. A wait only lets an outage pass first.
   const isInDoubt = uncertain && operation.effect === 'write';
   const next =
-    isInDoubt && !(operation.recover && failure.isPassing)
+    isInDoubt && !(operation.recover && failure.isTransient)
       ? failure
-      : nextTry(supplies, attempt, failure, { cost, ms });
+      : nextTry(dependencies, attempt, failure, { cost, ms });
   const error = secrets.redact(toRunError(next instanceof Error ? next : failure));
   const event = {
     type: 'call.failed',
@@ -164,7 +171,7 @@ function reservation({ run, key }: Attempt): { day?: string; micros: number } {
   return { day: started?.day, micros: started?.reserved ?? 0 };
 }
 
-function assertFits({ limits }: Supplies, { value, artifacts = [] }: Result): void {
+function assertFits({ limits }: Dependencies, { value, artifacts = [] }: Result): void {
   const bytes = artifacts.reduce((sum, file) => sum + file.bytes, sizeOf(value));
   assertResultFits(bytes, limits);
 }

@@ -1,5 +1,5 @@
 import type { SkillRule } from '../catalog/skill.js';
-import { isVerdict, SkillrailError, toRunError, understood } from '../core/errors.js';
+import { alwaysEndsRun, SkillrailError, toRunError, expectedError } from '../core/errors.js';
 import type { Json, JsonObject } from '../core/json.js';
 import type { Scope } from '../language/index.js';
 import { isInDoubt } from '../store/run-state/index.js';
@@ -27,7 +27,7 @@ import { nextRound, Requests, requestsFor } from './requests.js';
 import { nextLookup, Unanswered } from './lookups.js';
 import { currentRequester } from './roles.js';
 import { shownText } from './shown.js';
-import type { Supplies } from './supplies.js';
+import type { Dependencies } from './dependencies.js';
 import { withinTimeLimit } from './time-limit.js';
 import { stillWaiting, wait } from './waits.js';
 
@@ -37,14 +37,14 @@ const RERUN_SLACK_MS = 3000;
 
 /** The one door. Whatever a run does outside its own memory, it does through `call`. */
 export class Gateway {
-  readonly #supplies: Supplies;
+  readonly #dependencies: Dependencies;
   readonly #requests: Requests;
   readonly #admission: Admission;
 
-  constructor(supplies: Supplies) {
-    this.#supplies = supplies;
-    this.#requests = new Requests(supplies.roles, supplies.clock, supplies.limits);
-    this.#admission = new Admission(supplies, this.#requests);
+  constructor(dependencies: Dependencies) {
+    this.#dependencies = dependencies;
+    this.#requests = new Requests(dependencies.roles, dependencies.clock, dependencies.limits);
+    this.#admission = new Admission(dependencies, this.#requests);
   }
 
   /** Safe to repeat: a key that has finished gives its recorded result, and is never called again. */
@@ -61,8 +61,12 @@ export class Gateway {
     try {
       return await this.#make({ run, key, call, operation: this.#prepare(run, key, call) });
     } catch (caught) {
-      const error = understood(caught);
-      if ('fallback' in call && call.fallback && (!isVerdict(error) || error instanceof Withheld)) {
+      const error = expectedError(caught);
+      if (
+        'fallback' in call &&
+        call.fallback &&
+        (!alwaysEndsRun(error) || error instanceof Withheld)
+      ) {
         return { kind: 'done', value: call.fallback(toRunError(error)), origin: 'fallback' };
       }
       return stopped(error);
@@ -77,9 +81,9 @@ export class Gateway {
     const { started, finished } = run.journal.state.calls.get(key) ?? {};
     if (!started || !finished) return undefined;
     const timeoutMs = 2 * Math.max(0, finished.at - started.at) + RERUN_SLACK_MS;
-    const operation = toOperation(this.#supplies, run, key, call);
+    const operation = toOperation(this.#dependencies, run, key, call);
     return withinTimeLimit(
-      this.#supplies,
+      this.#dependencies,
       { step: { ...call.step, timeoutMs }, operation },
       [run.abandoned, run.overtime, run.cancelled],
       (signal) => operation.execute(signal, (live) => live()),
@@ -129,7 +133,7 @@ export class Gateway {
     key: string,
     { step, review, content, marked, draft }: Preview,
   ): Promise<Waiting | Stopped> {
-    const redacted = this.#supplies.secrets.redact(content);
+    const redacted = this.#dependencies.secrets.redact(content);
     const shown = shownText(redacted, marked);
     try {
       return await this.#requests.open(run, {
@@ -150,7 +154,9 @@ export class Gateway {
 
   /** Why the run cannot get past the key's latest request, if it cannot. */
   heldBy(run: RunScope, key: string): Promise<Waiting | Stopped | undefined> {
-    return this.#requests.standing(run, key).catch((error: unknown) => stopped(understood(error)));
+    return this.#requests
+      .standing(run, key)
+      .catch((error: unknown) => stopped(expectedError(error)));
   }
 
   /** For a run that has waited and has no call left to check: may its requester still have its result? */
@@ -172,7 +178,7 @@ export class Gateway {
     const key = `policy:${rule.name}`;
     const step = rule.judges.at(-1) ?? '';
     try {
-      const render = runRenderer(this.#supplies, run);
+      const render = runRenderer(this.#dependencies, run);
       const { check, requirements } = await judge(render, rule.name, [rule], scope);
       if (!run.journal.state.checkedPolicies.has(key))
         run.journal.note({ type: 'policy.checked', key, step, check });
@@ -186,23 +192,28 @@ export class Gateway {
         requirements,
       });
     } catch (error) {
-      return stopped(understood(error));
+      return stopped(expectedError(error));
     }
   }
 
   /** A wait that belongs to no step shows at the last. */
   #waitOrStop(run: RunScope, key: string, step: string, caught: unknown): Waiting | Stopped {
-    if (!(caught instanceof Unanswered)) return stopped(understood(caught));
+    if (!(caught instanceof Unanswered)) return stopped(expectedError(caught));
     const last = run.journal.state.requested.plan.findLast(({ cleanup }) => !cleanup);
-    const next = nextLookup(this.#supplies, run, { key, step: step || (last?.id ?? '') }, caught);
+    const next = nextLookup(
+      this.#dependencies,
+      run,
+      { key, step: step || (last?.id ?? '') },
+      caught,
+    );
     return next instanceof Error ? stopped(next) : wait(run, next);
   }
 
   #prepare(run: RunScope, key: string, call: Call): Operation {
     try {
-      return toOperation(this.#supplies, run, key, call);
+      return toOperation(this.#dependencies, run, key, call);
     } catch (error) {
-      const { secrets, tools } = this.#supplies;
+      const { secrets, tools } = this.#dependencies;
       const tool = nameOf(call);
       run.journal.note({
         type: 'call.refused',
@@ -212,7 +223,7 @@ export class Gateway {
         effect: tools.get(tool)?.effect ?? 'read',
         arguments: run.journal.keep(call.kind === 'tool' ? secrets.redact(call.arguments) : {}),
         checks: [],
-        error: secrets.redact(toRunError(understood(error))),
+        error: secrets.redact(toRunError(expectedError(error))),
       });
       throw error;
     }
@@ -231,7 +242,7 @@ export class Gateway {
     try {
       return await this.#attempt(attempt);
     } catch (caught) {
-      const error = understood(caught);
+      const error = expectedError(caught);
       const state = calls.get(key);
       const hasJustEndedInDoubt = state && isInDoubt(state) && state.failures !== failures;
       if (hasJustEndedInDoubt) return this.#make(attempt);
@@ -242,27 +253,27 @@ export class Gateway {
   async #attempt(attempt: Attempt): Promise<Done | Waiting> {
     const { run, key } = attempt;
     const earlier = run.journal.state.calls.get(key);
-    if (earlier?.deferred) return execute(this.#supplies, attempt, false);
+    if (earlier?.deferred) return execute(this.#dependencies, attempt, false);
 
     const held =
       (await this.#requests.standing(run, key)) ??
-      stillWaiting(this.#supplies.clock, run, key) ??
+      stillWaiting(this.#dependencies.clock, run, key) ??
       (await this.#pausedNow(attempt)) ??
       (earlier && isInDoubt(earlier)
-        ? await recover(this.#supplies, this.#requests, attempt, earlier)
+        ? await recover(this.#dependencies, this.#requests, attempt, earlier)
         : undefined);
     if (held) return held;
 
     const admission = await this.#admission.admit(attempt);
     return admission.kind === 'admitted'
-      ? execute(this.#supplies, attempt, admission.sample)
+      ? execute(this.#dependencies, attempt, admission.sample)
       : admission;
   }
 
   /** A paused run must not reach a service even to inspect or recover a call. */
   async #pausedNow({ run, key, operation }: Attempt): Promise<Waiting | undefined> {
     const reachesOut = operation.inspect || run.journal.state.calls.has(key);
-    const isHeld = reachesOut && (await isHeldByPause(run, this.#supplies.tools));
+    const isHeld = reachesOut && (await isHeldByPause(run, this.#dependencies.tools));
     return isHeld ? heldByPause(run) : undefined;
   }
 }

@@ -1,7 +1,7 @@
 import type { Policy } from '../catalog/policy.js';
 import { stepsOf } from '../catalog/skill.js';
-import type { Circumstances } from '../core/policy-inputs.js';
-import { SkillrailError, toRunError, understood } from '../core/errors.js';
+import type { PolicyInputs } from '../core/policy-inputs.js';
+import { SkillrailError, toRunError, expectedError } from '../core/errors.js';
 import type { PolicyCheck } from '../core/events.js';
 import { toUsd } from '../core/money.js';
 import type { Identity } from '../core/people.js';
@@ -22,17 +22,17 @@ import {
   toolsOf,
   type CallFacts,
   type Hold,
-  type Moment,
+  type PolicyContext,
 } from './policies.js';
 import { runRenderer } from './renderer.js';
-import type { Supplies } from './supplies.js';
+import type { Dependencies } from './dependencies.js';
 import { withinTimeLimit } from './time-limit.js';
 
 export interface Judged extends Inspection {
   checks: PolicyCheck[];
   clearance: Clearance;
   holds: Hold[];
-  circumstances: Circumstances;
+  circumstances: PolicyInputs;
   /** The caller's calls in the last minute, if a rule asked. */
   decidingRate?: number;
 }
@@ -44,26 +44,26 @@ export interface JudgedCleanup {
 
 /** Puts one requester's calls to the policies, as things stand at this moment. */
 export class Judge {
-  readonly #supplies: Supplies;
+  readonly #dependencies: Dependencies;
   readonly #run: RunScope;
   readonly #user: Identity;
   readonly #callsLastMinute: () => Promise<number>;
-  #then: Moment | undefined;
+  #then: PolicyContext | undefined;
 
   constructor(
-    supplies: Supplies,
+    dependencies: Dependencies,
     run: RunScope,
     user: Identity,
     callsLastMinute: () => Promise<number>,
   ) {
-    this.#supplies = supplies;
+    this.#dependencies = dependencies;
     this.#run = run;
     this.#user = user;
     this.#callsLastMinute = callsLastMinute;
   }
 
   async call(call: Call, operation: Operation): Promise<Judged> {
-    this.#then = await operation.moment?.();
+    this.#then = await operation.policyContext?.();
     return this.#operation(call, operation, this.#then);
   }
 
@@ -79,7 +79,7 @@ export class Judge {
       try {
         judged.push(...(await this.#cleanup(call)));
       } catch (caught) {
-        const { code, message, fix } = understood(caught);
+        const { code, message, fix } = expectedError(caught);
         throw new SkillrailError(
           code,
           `The "finally" step "${call.step.id}" could not follow this write. ${message}`,
@@ -90,7 +90,7 @@ export class Judge {
     return judged;
   }
 
-  async #operation(call: Call, operation: Operation, then?: Moment): Promise<Judged> {
+  async #operation(call: Call, operation: Operation, then?: PolicyContext): Promise<Judged> {
     const inspection = await this.#inspect(call, operation);
     const facts = {
       tool: operation.name,
@@ -102,13 +102,13 @@ export class Judge {
     const guardedWrite = operation.effect === 'write' && !operation.exempt;
     return {
       ...inspection,
-      ...(await this.#decide(this.#supplies.policies(), call.step, facts, guardedWrite)),
+      ...(await this.#decide(this.#dependencies.policies(), call.step, facts, guardedWrite)),
     };
   }
 
   async #cleanup({ step, key, tool, call, written }: PlannedCall): Promise<JudgedCleanup[]> {
-    const { secrets, policies } = this.#supplies;
-    const operation = call && toOperation(this.#supplies, this.#run, key, call);
+    const { secrets, policies } = this.#dependencies;
+    const operation = call && toOperation(this.#dependencies, this.#run, key, call);
     const judged: Judged = operation
       ? await this.#operation(call, operation)
       : await this.#decide(
@@ -142,10 +142,10 @@ export class Judge {
   async #decide(
     policies: Policy[],
     step: Call['step'],
-    call: Pick<CallFacts, 'tool' | 'arguments' | 'sql' | 'underlying'> & Partial<Moment>,
+    call: Pick<CallFacts, 'tool' | 'arguments' | 'sql' | 'underlying'> & Partial<PolicyContext>,
     guardedWrite: boolean,
   ): Promise<Judged> {
-    const { clock, timezone } = this.#supplies;
+    const { clock, timezone } = this.#dependencies;
     const { skill, journal } = this.#run;
     const { spent, requested } = journal.state;
     const tools = toolsOf(call);
@@ -156,7 +156,7 @@ export class Judge {
       callsLastMinute:
         policiesFor(policies, ...tools).length > 0 ? await this.#callsLastMinute() : undefined,
     };
-    const decision = await decide(runRenderer(this.#supplies, this.#run), policies, {
+    const decision = await decide(runRenderer(this.#dependencies, this.#run), policies, {
       skill: skill.name,
       step: {
         id: step.id,
@@ -197,7 +197,12 @@ export class Judge {
     for (const signal of signals) signal.throwIfAborted();
     if (!operation.inspect) return {};
     try {
-      return await withinTimeLimit(this.#supplies, { step, operation }, signals, operation.inspect);
+      return await withinTimeLimit(
+        this.#dependencies,
+        { step, operation },
+        signals,
+        operation.inspect,
+      );
     } catch (cause) {
       abandoned.throwIfAborted();
       if (cause instanceof SkillrailError) throw cause;

@@ -7,7 +7,7 @@ import type { Micros } from '../core/money.js';
 import type { Shown } from '../core/request.js';
 import type { Origin, RunId } from '../core/run.js';
 import type { Effect, Inspection, PageRequest, UnderlyingCall } from '../core/tool.js';
-import type { Moment } from './policies.js';
+import type { PolicyContext } from './policies.js';
 
 /** A tool, model, code or script call, in the one shape that the gateway guards. */
 export interface Operation {
@@ -30,7 +30,7 @@ export interface Operation {
   /** What a dry run answers instead of writing. */
   example?: Json;
   /** In a replay, how things stood when the call was first judged. */
-  moment?: () => Promise<Moment | undefined>;
+  policyContext?: () => Promise<PolicyContext | undefined>;
   inspect?: (signal: AbortSignal) => Promise<Inspection>;
   /** Why its arguments may be neither sent nor recorded, if they may not. */
   screen?(): Promise<Withheld | undefined>;

@@ -1,6 +1,6 @@
 import type { Policy, Rule } from '../catalog/policy.js';
 import { HOUR_MS } from '../core/duration.js';
-import { explain, isVerdict, SkillrailError, understood } from '../core/errors.js';
+import { explain, alwaysEndsRun, SkillrailError, expectedError } from '../core/errors.js';
 import type { PolicyCheck } from '../core/events.js';
 import type { JsonObject } from '../core/json.js';
 import type { Identity } from '../core/people.js';
@@ -28,7 +28,7 @@ export interface CallFacts {
 }
 
 /** The facts that come from outside the run, and depend on when a call is made. */
-export type Moment = Pick<CallFacts, 'user' | 'callsLastMinute' | 'now'>;
+export type PolicyContext = Pick<CallFacts, 'user' | 'callsLastMinute' | 'now'>;
 
 /** A `DELAY` rule that matched. */
 export interface Hold {
@@ -115,9 +115,9 @@ export async function judge(
       for (const scope of scopes) holds ||= await render.holds(rule.condition, scope);
       if (holds) matched.push({ ...rule, position: index + 1 });
     } catch (caught) {
-      const error = understood(caught);
+      const error = expectedError(caught);
       // The run was cancelled or is out of time, which is not this policy's doing.
-      if (isVerdict(error)) throw error;
+      if (alwaysEndsRun(error)) throw error;
       const reason = `Its rule could not be evaluated, so it denies. ${explain(error)}`;
       matched.push({ ...rule, position: index + 1, action: 'DENY', reason });
     }

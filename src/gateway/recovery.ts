@@ -6,7 +6,7 @@ import { finish } from './execution.js';
 import type { Result } from './operation.js';
 import { requestsFor, type Requests } from './requests.js';
 import { nextTry } from './retry.js';
-import type { Supplies } from './supplies.js';
+import type { Dependencies } from './dependencies.js';
 import { withinTimeLimit } from './time-limit.js';
 import { wait } from './waits.js';
 
@@ -15,7 +15,7 @@ const MAX_UNATTENDED_ATTEMPTS = 3;
 
 /** Asks the tool what became of a write in doubt, or else a person. Undefined means: send it again. */
 export async function recover(
-  supplies: Supplies,
+  dependencies: Dependencies,
   requests: Requests,
   attempt: Attempt,
   doubted: CallState,
@@ -28,14 +28,15 @@ export async function recover(
   const isCleanup = run.cleaningUp && !attempt.operation.exempt;
   const [asked] = isCleanup ? [] : requestsFor(run, key);
   if (asked?.status === 'marked_done')
-    return finish(supplies, attempt, { value: null, fact: 'marked done' }, 'live', 'person');
+    return finish(dependencies, attempt, { value: null, fact: 'marked done' }, 'live', 'person');
   if (asked) return requests.standing(run, key);
 
-  const found = await lookUp(supplies, attempt);
+  const found = await lookUp(dependencies, attempt);
   if (found instanceof SkillrailError) {
-    const next = nextTry(supplies, attempt, found);
+    const next = nextTry(dependencies, attempt, found);
     if (!(next instanceof Error)) return wait(run, next);
-  } else if (typeof found !== 'string') return finish(supplies, attempt, found, 'live', 'recover');
+  } else if (typeof found !== 'string')
+    return finish(dependencies, attempt, found, 'live', 'recover');
   const isRidingOut =
     doubted.failed && (doubted.waited === 'trouble' || doubted.waited === 'retry');
   // Under `on_doubt: fail` the step's `retry` alone counts the tries, but a crash uses none of them.
@@ -77,14 +78,14 @@ function causeOf({ failed }: CallState): string {
 
 /** An error is passing trouble that kept the tool from finding out. */
 async function lookUp(
-  supplies: Supplies,
+  dependencies: Dependencies,
   { run, call, operation }: Attempt,
 ): Promise<Result | 'absent' | 'unknown' | SkillrailError> {
   if (!operation.recover) return 'unknown';
   if (operation.recover === 'resend') return 'absent';
   try {
     return await withinTimeLimit(
-      supplies,
+      dependencies,
       { step: call.step, operation },
       [run.abandoned],
       operation.recover,
@@ -92,6 +93,6 @@ async function lookUp(
   } catch (error) {
     run.abandoned.throwIfAborted();
     if (error instanceof StateUnavailable) throw error;
-    return error instanceof SkillrailError && error.isPassing ? error : 'unknown';
+    return error instanceof SkillrailError && error.isTransient ? error : 'unknown';
   }
 }

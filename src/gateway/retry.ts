@@ -14,7 +14,7 @@ interface Used {
 
 /** The wait before a failed call's next try, or else the error to fail with. It records nothing. */
 export function nextTry(
-  supplies: WaitSupplies,
+  dependencies: WaitSupplies,
   attempt: Attempt,
   error: SkillrailError,
   used: Used = { cost: 0, ms: 0 },
@@ -22,11 +22,16 @@ export function nextTry(
   const { run, key, call, operation } = attempt;
   const { id: step, retry, retryWithinMs: patienceMs } = call.step;
   const reason = `${operation.name} ${error.code === 'unavailable' ? 'is unavailable' : 'failed'}`;
-  if (retry) return byStep(supplies, attempt, retry, error, reason);
+  if (retry) return byStep(dependencies, attempt, retry, error, reason);
 
-  const next = backOff(supplies, run, { key, step, kind: 'trouble', reason, patienceMs }, error);
+  const next = backOff(
+    dependencies,
+    run,
+    { key, step, kind: 'trouble', reason, patienceMs },
+    error,
+  );
   if (next instanceof Error) return next;
-  const since = run.journal.state.delays.latest(key, 'trouble')?.since ?? supplies.clock.now();
+  const since = run.journal.state.delays.latest(key, 'trouble')?.since ?? dependencies.clock.now();
   if (patienceMs && error.retryAfterMs && next.until > since + patienceMs)
     return error.with('It asks for a longer wait than the step\'s "retry" allows.');
   if (run.cleaningUp) return next;

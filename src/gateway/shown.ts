@@ -1,7 +1,7 @@
 import { isObject, mapItems, type Json, type JsonObject } from '../core/json.js';
 import { carryMarks } from '../core/marks/carry.js';
 import { bare, hasMarks } from '../core/marks/copy.js';
-import { figuresIn, legendOf, marksBeside, showMarks } from '../core/marks/show.js';
+import { figuresIn, legendOf, listMarkedFigures, showMarks } from '../core/marks/show.js';
 import type { Shown } from '../core/request.js';
 import type { Prose } from '../core/tool.js';
 
@@ -28,7 +28,7 @@ export function shownCall(
   if (!prose) return { figures };
 
   const beside = Object.entries(prose.named ?? {}).map(([name, place]) =>
-    marksBeside(place, figuresIn(copy[name] ?? null)),
+    listMarkedFigures(place, figuresIn(copy[name] ?? null)),
   );
   const notes = [...beside, legendOf([shown, ...beside])].filter(Boolean);
   if (notes.length === 0) return { figures };

@@ -3,11 +3,11 @@ import { deadline, orAbort } from '../core/deadline.js';
 import { formatDuration } from '../core/duration.js';
 import { SkillrailError } from '../core/errors.js';
 import type { Operation } from './operation.js';
-import type { Supplies } from './supplies.js';
+import type { Dependencies } from './dependencies.js';
 
 /** Does part of an operation within its time limit, or until one of the other signals aborts. */
 export async function withinTimeLimit<T>(
-  { clock, limits }: Supplies,
+  { clock, limits }: Dependencies,
   { step, operation }: { step: Step; operation: Operation },
   signals: AbortSignal[],
   work: (signal: AbortSignal) => Promise<T>,

@@ -47,7 +47,7 @@ export function backOff(
   error: SkillrailError,
 ): CallDelayed | SkillrailError {
   const { id, requested, delays, cleanups } = run.journal.state;
-  if (!error.isPassing || requested.unattended || patienceMs === 0) return error;
+  if (!error.isTransient || requested.unattended || patienceMs === 0) return error;
   // An owed clean-up has a longer schedule of its own.
   if (cleanups.of(subject.step)) return error;
 

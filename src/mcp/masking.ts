@@ -5,7 +5,7 @@ import { invalidInput, unlessNotFound } from '../core/errors.js';
 import { isObject, orderedObject, type Json, type JsonObject } from '../core/json.js';
 import { parseJson } from '../core/json-text.js';
 import { carryMarks } from '../core/marks/carry.js';
-import { figuresIn, marksBeside, showMarks, withoutMarks } from '../core/marks/show.js';
+import { figuresIn, listMarkedFigures, showMarks, withoutMarks } from '../core/marks/show.js';
 import { Secrets } from '../core/secrets/index.js';
 import { Masker } from '../gateway/masking/masker.js';
 import { personalValues } from '../gateway/masking/personal.js';
@@ -63,7 +63,7 @@ export class ClientMasking {
     const remark = isWithheld ? WITHHELD : Object.keys(table.counts()).length > 0 && MASKED;
     if (typeof error === 'string' && document.error === withoutMarks(error)) document.error = error;
     const marked = carryMarks(document.reply ?? null, copy);
-    const figures = marksBeside('the reply', figuresIn(marked));
+    const figures = listMarkedFigures('the reply', figuresIn(marked));
     if (figures) document.marked_reply = showMarks(marked);
     const advice = figures && `${figures}. Show people marked_reply.`;
     document.note =

@@ -1,5 +1,5 @@
-import { levelFor, namespaceThatPasses, type Skill } from '../catalog/index.js';
-import type { Offer, TriggerContext } from '../core/alert.js';
+import { levelFor, automaticFixNamespace, type Skill } from '../catalog/index.js';
+import type { RenderedFollowUp, TriggerContext } from '../core/alert.js';
 import { SkillrailError } from '../core/errors.js';
 import { isSamePerson, type Actor } from '../core/people.js';
 import type { Conversation, RunId } from '../core/run.js';
@@ -13,7 +13,7 @@ const RUN_IT_YOURSELF = '/skillrail shows what you can run yourself.';
 
 export interface OfferedSkill {
   index: number;
-  offer: Offer;
+  offer: RenderedFollowUp;
   skill: Skill;
 }
 
@@ -30,7 +30,7 @@ export async function triggerOf(
 /** A completed run's follow-ups, less those that write where its alert's environment is L1 today. */
 export async function offeredBy(parts: ServiceParts, run: RunState): Promise<OfferedSkill[]> {
   if (!run.ended?.offers || (await parts.store.retention.droppedAt(run.id))) return [];
-  const offers = await parts.store.blobs.json<Offer[]>(run.ended.offers);
+  const offers = await parts.store.blobs.json<RenderedFollowUp[]>(run.ended.offers);
   const trigger = await triggerOf(parts, run);
   const readsOnly =
     !!trigger?.fingerprint &&
@@ -46,10 +46,10 @@ export async function offeredBy(parts: ServiceParts, run: RunState): Promise<Off
 function whyNotAutomatic(
   { config }: ServiceParts,
   trigger: TriggerContext,
-  offer: Offer,
+  offer: RenderedFollowUp,
 ): string | undefined {
   const { sender } = trigger;
-  if (!sender || sender.named || !namespaceThatPasses(config.alerts, trigger, offer))
+  if (!sender || sender.named || !automaticFixNamespace(config.alerts, trigger, offer))
     return undefined;
   return `/${offer.skill} was not run automatically: the alert is from ${sender.id}, and the trigger does not name that sender under "from".`;
 }

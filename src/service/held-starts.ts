@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { SkillrailError, toRunError, understood, type RunError } from '../core/errors.js';
+import { SkillrailError, toRunError, expectedError, type RunError } from '../core/errors.js';
 import type { Actor } from '../core/people.js';
 import { endStatusOf, type RunId } from '../core/run.js';
 import { Unanswered, WAITING_FOR_ROLES } from '../gateway/lookups.js';
@@ -83,7 +83,7 @@ async function resumeOne(
     if (error instanceof Unanswered) return;
     await held.close(id, {
       request: { ...request, inputs: {} },
-      error: toRunError(understood(error)),
+      error: toRunError(expectedError(error)),
     });
   }
 }

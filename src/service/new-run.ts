@@ -5,8 +5,8 @@ import type { JsonObject } from '../core/json.js';
 import { queuePosition } from '../core/priority.js';
 import { zonedIso } from '../core/time.js';
 import { postingToolsOf } from '../core/tool.js';
-import { isUndoing } from '../engine/finally/owed.js';
-import { openingScope } from '../engine/step/scope.js';
+import { isCleanupWrite } from '../engine/finally/owed.js';
+import { initialScope } from '../engine/step/scope.js';
 import { startRenderer } from '../gateway/renderer.js';
 import { jsonBlob } from '../store/log/blobs.js';
 import type { NewRun } from '../store/runs/new-run.js';
@@ -63,7 +63,7 @@ export async function newRun(
   if (skill.concurrencyKey && !how.dryRun && !how.refusal) {
     requested.concurrencyKey = await startRenderer(clock, config.limits, skill).text(
       skill.concurrencyKey,
-      openingScope(id, requested, inputs, trigger),
+      initialScope(id, requested, inputs, trigger),
     );
   }
   return {
@@ -88,7 +88,7 @@ function planOf(skill: Skill, tools: ServiceParts['tools']): RunRequested['plan'
       id: step.id,
       description: step.description,
       cleanup: true as const,
-      writes: isUndoing(step, byName),
+      writes: isCleanupWrite(step, byName),
     })),
   ];
 }

@@ -1,4 +1,4 @@
-import { understood, unlessNotFound } from '../core/errors.js';
+import { expectedError, unlessNotFound } from '../core/errors.js';
 import { privateSourcesOf } from '../store/run-state/private-sources.js';
 import { clearsRead, type RunState } from '../store/run-state/index.js';
 import type { ServiceParts } from './parts.js';
@@ -24,7 +24,7 @@ export async function isPrivateRun(parts: Parts, run: RunState): Promise<boolean
 /** The view for an approver or an admin. They can decide without the details, so doubt hides those. */
 export async function toViewForOthers(parts: ServiceParts, run: RunState): Promise<RunView> {
   const isFromPrivate = await isPrivateRun(parts, run).catch(
-    (error: unknown) => !!understood(error),
+    (error: unknown) => !!expectedError(error),
   );
   return { ...(await toView(parts, run)), isFromPrivate };
 }

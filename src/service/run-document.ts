@@ -1,6 +1,6 @@
 import { explain, type ErrorCode, type RunError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
-import type { Doubt } from '../core/marks/copy.js';
+import type { MarkKind } from '../core/marks/copy.js';
 import { toUsd } from '../core/money.js';
 import type { Pause } from '../core/pause.js';
 import type { RunId, RunStatus } from '../core/run.js';
@@ -25,7 +25,7 @@ export interface RunDocument {
   total_api_calls: number;
   labels: string[];
   /** Present when a model's answer states figures that were not traced. `outputs` has no marks. */
-  untraced_figures?: { step: string; figure: string; verdict: Doubt }[];
+  untraced_figures?: { step: string; figure: string; verdict: MarkKind }[];
   /** The reply with those figures marked, by output name, to show to people. */
   marked_reply?: JsonObject;
   steps: (Pick<StepView, 'id' | 'status' | 'fact'> & {

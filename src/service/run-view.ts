@@ -1,4 +1,4 @@
-import type { Offer, TriggerContext } from '../core/alert.js';
+import type { RenderedFollowUp, TriggerContext } from '../core/alert.js';
 import type { Artifact } from '../core/artifact.js';
 import type { RunError } from '../core/errors.js';
 import type { Budget, CallDelayed, PolicyCheck, RunRequested } from '../core/events.js';
@@ -30,7 +30,7 @@ export interface RunView {
   /** The channel to tell if it fails. */
   onFailure?: string;
   /** Those that its response level allows. */
-  followUps: (Offer & { index: number; writes: boolean })[];
+  followUps: (RenderedFollowUp & { index: number; writes: boolean })[];
   replyTo: 'channel' | 'dm';
   inputs: JsonObject;
   dryRun: boolean;

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../core/json.js';
 import { carryMarks } from '../core/marks/carry.js';
-import { legendOf, marksBeside, showMarks } from '../core/marks/show.js';
+import { legendOf, listMarkedFigures, showMarks } from '../core/marks/show.js';
 import type { Shown } from '../core/request.js';
 import type { RequestView, RunView } from './run-view.js';
 
@@ -22,7 +22,7 @@ export function shownArguments({ arguments: plain, shown }: Call): JsonObject {
 /** What must be said under calls: the figures that could not be marked in place, and the legend. */
 export function notesOnCalls(calls: Call[], ...beside: (string | undefined)[]): string[] {
   const figures = new Set(calls.flatMap(({ shown }) => shown?.figures ?? []));
-  const named = marksBeside('the arguments', [...figures]);
+  const named = listMarkedFigures('the arguments', [...figures]);
   const marked = calls.map(({ shown }) => shown?.arguments);
   const legend = legendOf([marked, named, beside]);
   // A text that is sent ends with its own.
@@ -36,5 +36,8 @@ export function notesOnRequest(request: RequestView): string[] {
 
 /** Names the untraced figures that went into a file, such as a CSV or a chart. */
 export function noteOnFile({ artifacts }: RunView, hash: string): string | undefined {
-  return marksBeside('the file', artifacts.find(({ artifact }) => artifact === hash)?.figures);
+  return listMarkedFigures(
+    'the file',
+    artifacts.find(({ artifact }) => artifact === hash)?.figures,
+  );
 }

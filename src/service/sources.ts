@@ -2,7 +2,7 @@
 import { groupBy } from '../core/collections.js';
 import type { Citation, Figure } from '../core/figure.js';
 import { isContainer, type Json } from '../core/json.js';
-import { holderOf, type Query, type Trace } from '../core/trace.js';
+import { valueContaining, type Query, type Trace } from '../core/trace.js';
 import type { RunState } from '../store/run-state/index.js';
 import type { ServiceParts } from './parts.js';
 import type { RunView } from './run-view.js';
@@ -145,7 +145,7 @@ function unique(queries: Query[]): Query[] {
 
 function phraseOf(answer: Json, figure: Figure, before?: Figure): string {
   const { path, start, text } = figure;
-  const written = holderOf(answer, figure);
+  const written = valueContaining(answer, figure);
   if (typeof written !== 'string') return text;
   const isInSameText = before && String(before.path) === String(path);
   const from = Math.max(

@@ -1,9 +1,9 @@
 import { checkInputs, type Skill } from '../catalog/index.js';
 import type { TriggerContext } from '../core/alert.js';
-import { toRunError, understood } from '../core/errors.js';
+import { toRunError, expectedError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { zonedIso } from '../core/time.js';
-import { openingScope } from '../engine/step/scope.js';
+import { initialScope } from '../engine/step/scope.js';
 import { startRenderer } from '../gateway/renderer.js';
 import { assertMayRun } from '../gateway/roles.js';
 import type { ValueTemplate } from '../language/index.js';
@@ -33,7 +33,7 @@ export async function triggeredRun(
   try {
     if (!firing.automatic) assertMayRun(skill, order.requester);
     const { timezone } = config;
-    const scope = openingScope(
+    const scope = initialScope(
       '',
       { requester: order.requester, now: zonedIso(clock.now(), timezone), timezone },
       {},
@@ -47,6 +47,6 @@ export async function triggeredRun(
       inputs: checkInputs(skill, { ...rendered, ...given }, config.limits),
     });
   } catch (error) {
-    return newRun(parts, { ...order, inputs: {}, refusal: toRunError(understood(error)) });
+    return newRun(parts, { ...order, inputs: {}, refusal: toRunError(expectedError(error)) });
   }
 }

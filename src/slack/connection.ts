@@ -51,7 +51,7 @@ export class Connection {
         if (signal.aborted) break;
         const error = setupFailure(caught, token);
         const isMisconfigured =
-          error.code === 'not_configured' || (error.code === 'unavailable' && !error.isPassing);
+          error.code === 'not_configured' || (error.code === 'unavailable' && !error.isTransient);
         if (isMisconfigured && !this.#hasOpened) {
           this.#news.emit('refused', error);
           break;

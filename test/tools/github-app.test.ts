@@ -128,7 +128,7 @@ test('trouble while signing in passes, and leaves no write in doubt', async () =
   const { url, requests } = await fakeService({ status: 503 });
   const github = { url, ...app, installation_id: 1 };
   const error = await failureOf(openTool('github_dispatch_workflow', { github }).call(dispatch));
-  expect(error).toMatchObject({ isPassing: true, uncertain: false });
+  expect(error).toMatchObject({ isTransient: true, uncertain: false });
   expect(requests.filter(isDispatch)).toEqual([]);
 });
 

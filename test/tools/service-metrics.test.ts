@@ -109,7 +109,7 @@ test('a Prometheus that hangs leaves Datadog to answer', async () => {
 
 test('an outage of the only source is passing trouble, and no source is not set up', async () => {
   const { url } = await fakeService({ status: 503, text: 'Starting' });
-  expect(await failureOf(check({ prometheus: { url } }))).toMatchObject({ isPassing: true });
+  expect(await failureOf(check({ prometheus: { url } }))).toMatchObject({ isTransient: true });
   expect(await failureOf(check({}))).toMatchObject({
     code: 'not_configured',
     fix: 'Set connectors.prometheus or connectors.datadog in the config.',

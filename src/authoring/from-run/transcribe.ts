@@ -1,6 +1,6 @@
 import { MODEL_ACTIONS } from '../../app/step-kinds.js';
 import { DEFAULT_RUN_AS } from '../../catalog/index.js';
-import { isVerdict, type RunError } from '../../core/errors.js';
+import { alwaysEndsRun, type RunError } from '../../core/errors.js';
 import { isContainer, type Json, type JsonObject } from '../../core/json.js';
 import { stringifyJson } from '../../core/json-text.js';
 import { isSamePerson } from '../../core/people.js';
@@ -90,9 +90,9 @@ async function replyTo(past: Recording, key: string): Promise<JsonObject> {
 /** Where the arguments may be at fault, other arguments must not meet the same error. */
 async function failure(past: Recording, hearing: Hearing, error: RunError): Promise<JsonObject> {
   const { code, message } = error;
-  const known = isVerdict(error) && code !== 'limit_exceeded' ? 'denied' : code;
+  const known = alwaysEndsRun(error) && code !== 'limit_exceeded' ? 'denied' : code;
   if (MODEL_ACTIONS.includes(hearing.tool))
-    return { error: isVerdict(error) ? 'unavailable' : code, message };
+    return { error: alwaysEndsRun(error) ? 'unavailable' : code, message };
   if (code === 'unavailable') return { error: code, message };
   return { error: known, message, only_for: await past.read(hearing.arguments) };
 }

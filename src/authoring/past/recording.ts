@@ -7,7 +7,7 @@ import type { Micros } from '../../core/money.js';
 import type { RunId } from '../../core/run.js';
 import { zonedIso } from '../../core/time.js';
 import type { Reply } from '../../engine/reply.js';
-import type { Moment } from '../../gateway/policies.js';
+import type { PolicyContext } from '../../gateway/policies.js';
 import { AuditStore } from '../../features/audit/store.js';
 import type { Store } from '../../store/index.js';
 import { callerOf } from '../../store/runs/new-run.js';
@@ -86,7 +86,7 @@ export class Recording {
   }
 
   /** What its hearing did not note is worked out from the rest of the log. */
-  async momentOf(hearing: Hearing): Promise<Moment> {
+  async policyContextOf(hearing: Hearing): Promise<PolicyContext> {
     const { requester, timezone } = this.state.requested;
     const { circumstances, at } = hearing;
     return {

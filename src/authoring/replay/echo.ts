@@ -8,7 +8,7 @@ import { Deferred } from '../../core/ports.js';
 import type { Secrets } from '../../core/secrets/index.js';
 import type { Inspection } from '../../core/tool.js';
 import { ALERT_RESOLVED } from '../../features/alerts/store/pages.js';
-import type { Hindsight } from '../../gateway/hindsight.js';
+import type { ReplayLog } from '../../gateway/replay-log.js';
 import {
   Needless,
   UnusableAnswer,
@@ -18,13 +18,13 @@ import {
   type Result,
 } from '../../gateway/operation.js';
 import type { TurnResult } from '../../gateway/operations/turn.js';
-import type { Moment } from '../../gateway/policies.js';
+import type { PolicyContext } from '../../gateway/policies.js';
 import type { Hearing, Recording } from '../past/recording.js';
 import { isInterruption, isOverDailyBudget, outsideRefusal } from '../past/refusals.js';
 import { firstDeparture } from './departure.js';
 
 /** The world as a past run found it. It answers what was asked then, and nothing else. */
-export class Echo implements Hindsight {
+export class Echo implements ReplayLog {
   readonly #past: Recording;
   readonly #secrets: Secrets;
   /** What is still to come, by key. */
@@ -43,7 +43,7 @@ export class Echo implements Hindsight {
     );
   }
 
-  async momentOf(key: string, args: JsonObject): Promise<Moment | undefined> {
+  async policyContextOf(key: string, args: JsonObject): Promise<PolicyContext | undefined> {
     const next = this.#hearings.get(key)?.shift();
     const interruption = !next && this.#interruptionOf(key);
     if (interruption) throw again(interruption);
@@ -52,7 +52,7 @@ export class Echo implements Hindsight {
     this.#heard.set(key, hearing);
     const refusal = outsideRefusal(hearing);
     if (refusal && (await this.#wasAsked(hearing, args))) throw again(refusal);
-    return this.#past.momentOf(hearing);
+    return this.#past.policyContextOf(hearing);
   }
 
   async inspect(key: string): Promise<Inspection> {

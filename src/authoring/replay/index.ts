@@ -54,7 +54,7 @@ export function replayRun(
       cast: new Cast(requester, voters, config),
       clock,
       intercept,
-      hindsight: echo,
+      replayLog: echo,
       reviseStep: await withToolsOnOffer(past, tools),
     };
 

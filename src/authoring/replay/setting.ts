@@ -3,7 +3,7 @@ import type { Promotion } from '../../core/autonomy.js';
 import type { ToolDefinition } from '../../core/model.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { AutonomyStore } from '../../features/autonomy/store.js';
-import { promotionsFor } from '../../gateway/oversight.js';
+import { promotionsFor } from '../../gateway/step-approval.js';
 import type { Store } from '../../store/index.js';
 import type { Recording } from '../past/recording.js';
 

@@ -67,7 +67,7 @@ export class PastFacts {
       },
       cost: { spent: toUsd(circumstances?.spent ?? hearing.spent), budget: toUsd(budget.cost) },
       timezone,
-      ...(await run.momentOf(hearing)),
+      ...(await run.policyContextOf(hearing)),
     };
   }
 

@@ -1,6 +1,6 @@
 import { openInspector, type Inspector } from '../../app/tools.js';
 import { checkArguments, type Config, type Policy } from '../../catalog/index.js';
-import { explain, understood } from '../../core/errors.js';
+import { explain, expectedError } from '../../core/errors.js';
 import type { PolicyCheck } from '../../core/events.js';
 import type { JsonObject } from '../../core/json.js';
 import { systemClock } from '../../core/system.js';
@@ -58,7 +58,7 @@ async function judge(
   config: Config,
 ): Promise<string[]> {
   const { expected } = test;
-  const facts = await factsOf(test, inspector, config).catch(understood);
+  const facts = await factsOf(test, inspector, config).catch(expectedError);
   if (facts instanceof Error) {
     if (facts.code !== 'denied' || !expected.reason)
       return [`The call was refused before any policy saw it. ${explain(facts)}`];

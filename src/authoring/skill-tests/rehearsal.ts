@@ -1,6 +1,6 @@
 import type { App } from '../../app/app.js';
 import type { Skill } from '../../catalog/index.js';
-import { explain, SkillrailError, understood } from '../../core/errors.js';
+import { explain, SkillrailError, expectedError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import { hasEnded, type RunId } from '../../core/run.js';
 import { openRequestOf } from '../../service/run-document.js';
@@ -27,7 +27,7 @@ export async function rehearse(
   skill: Skill,
 ): Promise<{ observed: JsonObject; problems: string[] }> {
   const { app, test, playback } = rehearsal;
-  const id = await start(rehearsal, skill).catch(understood);
+  const id = await start(rehearsal, skill).catch(expectedError);
   if (id instanceof Error)
     return { observed: observeRefusal(id), problems: test.approvals.map((_, i) => unasked(i)) };
 
@@ -100,7 +100,7 @@ async function answer(
   const label = `approvals[${position}]`;
   const problems = mismatches(label, approval, request);
   await decide(rehearsal, position, approval, request).catch((error: unknown) =>
-    problems.push(`${label} was not accepted: ${explain(understood(error))}`),
+    problems.push(`${label} was not accepted: ${explain(expectedError(error))}`),
   );
   return problems;
 }

@@ -20,7 +20,7 @@ export interface BrokenSkill {
   /** The triggers that could still be read. */
   triggers: Trigger[];
   /** Its triggers could not all be read, so any alert may be meant for it. */
-  mayHearAnything: boolean;
+  triggersUnknown: boolean;
 }
 
 /** Reads the name and the triggers apart from the rest, which need not even be YAML. */
@@ -29,23 +29,23 @@ export function readBrokenSkill(
   vocabulary: Vocabulary,
 ): BrokenSkill {
   const text = SourceFile.read(file, vocabulary.config.limits.skill_bytes, new Findings())?.text;
-  if (text === undefined) return { file, name, errors, triggers: [], mayHearAnything: true };
+  if (text === undefined) return { file, name, errors, triggers: [], triggersUnknown: true };
   return { file, name: NAME.exec(text)?.[1] ?? name, errors, ...triggersIn(text, vocabulary) };
 }
 
 function triggersIn(
   text: string,
   vocabulary: Vocabulary,
-): Pick<BrokenSkill, 'triggers' | 'mayHearAnything'> {
+): Pick<BrokenSkill, 'triggers' | 'triggersUnknown'> {
   const block = text.match(TRIGGER_BLOCK)?.join('\n');
-  if (block === undefined) return { triggers: [], mayHearAnything: SIGNS_OF_A_TRIGGER.test(text) };
+  if (block === undefined) return { triggers: [], triggersUnknown: SIGNS_OF_A_TRIGGER.test(text) };
   const findings = new Findings();
   const triggers = readTriggersAlone(new SourceFile('', block, findings), vocabulary);
   // A line that lost its indentation ends the block early, and may be the start of a trigger.
   const isCutShort = /\b(type: *["']?(webhook|slack_message|schedule)|cron:)/.test(
     text.replace(TRIGGER_BLOCK, ''),
   );
-  return { triggers, mayHearAnything: findings.hasErrors || isCutShort };
+  return { triggers, triggersUnknown: findings.hasErrors || isCutShort };
 }
 
 /** The broken skills that have no last good version. */

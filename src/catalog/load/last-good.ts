@@ -57,7 +57,7 @@ function withUnreadSkills(loaded: Catalog, known: KnownSkills): Catalog {
   const errors = loaded.diagnostics.filter(isError);
   const unread = [...known.skillNames].flatMap(([file, name]): BrokenSkill[] => {
     const error = errors.find((folder) => file.startsWith(folder.file + sep));
-    return error ? [{ file, name, errors: [error], triggers: [], mayHearAnything: true }] : [];
+    return error ? [{ file, name, errors: [error], triggers: [], triggersUnknown: true }] : [];
   });
   // A pack's skill must not return while the project's skill of that name is unreadable.
   const isFree = ({ name }: { name: string }): boolean => !unread.some((one) => one.name === name);

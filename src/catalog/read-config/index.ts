@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Static } from 'typebox';
-import { explain, SkillrailError, understood } from '../../core/errors.js';
+import { explain, SkillrailError, expectedError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import { defaultLimits, type Limits } from '../../core/limits.js';
 import { assertTlsSettings } from '../../core/tls-settings.js';
@@ -233,6 +233,6 @@ function checkServerUrl(node: YamlNode<unknown>, key: string): void {
   try {
     assertTlsSettings(node.text);
   } catch (error) {
-    node.error(explain(understood(error)));
+    node.error(explain(expectedError(error)));
   }
 }

@@ -1,4 +1,4 @@
-import type { Offer, TriggerContext } from '../../core/alert.js';
+import type { RenderedFollowUp, TriggerContext } from '../../core/alert.js';
 
 /** L1 reads and pages, L2 also offers fixes, and L3 may run one with no click. */
 export type Level = 'L1' | 'L2' | 'L3';
@@ -45,10 +45,10 @@ export function levelFor(
 }
 
 /** The namespace of an automatic fix: the environment must be L3, and class, skill and namespace listed. */
-export function namespaceThatPasses(
+export function automaticFixNamespace(
   alerts: AlertsConfig,
   { environment, labels }: TriggerContext,
-  { skill, inputs }: Offer,
+  { skill, inputs }: RenderedFollowUp,
 ): string | undefined {
   const { classes, skills, namespaces } = alerts.automatic;
   const { namespace } = inputs;

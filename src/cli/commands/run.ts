@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
 import { describeNeeds } from '../../catalog/index.js';
-import { explain, isVerdict, understood } from '../../core/errors.js';
+import { explain, alwaysEndsRun, expectedError } from '../../core/errors.js';
 import type { Actor } from '../../core/people.js';
 import { endStatusOf, type RunId } from '../../core/run.js';
 import { exitCodeFor } from '../../terminal/exit-codes.js';
@@ -51,8 +51,8 @@ async function run(session: Session, skill: string, options: Options): Promise<v
       dryRun: options.dryRun,
     }));
   } catch (caught) {
-    const error = understood(caught);
-    if (!json || !isVerdict(error)) throw error;
+    const error = expectedError(caught);
+    if (!json || !alwaysEndsRun(error)) throw error;
     process.exitCode = exitCodeFor(error.code);
     const nothing = {
       run_id: null,
@@ -74,7 +74,7 @@ async function run(session: Session, skill: string, options: Options): Promise<v
 
   const cancel = (): void => {
     say('Cancelling. Ctrl-C again leaves at once.');
-    app.runs.cancel(id, actor).catch((error: unknown) => say(explain(understood(error))));
+    app.runs.cancel(id, actor).catch((error: unknown) => say(explain(expectedError(error))));
   };
   process.once('SIGINT', cancel);
   try {

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { loadToolSpecs, surveyMcp } from '../../app/tools.js';
 import { formatSnapshot, type McpServerConfig } from '../../catalog/index.js';
 import { noSuch } from '../../catalog/suggest.js';
-import { explain, SkillrailError, understood } from '../../core/errors.js';
+import { explain, SkillrailError, expectedError } from '../../core/errors.js';
 import { exitCode } from '../../terminal/exit-codes.js';
 import { nearHere, print, printJson, printTable } from '../../terminal/output.js';
 import { loadProject, wantsJson, type Project } from '../../terminal/project.js';
@@ -91,7 +91,7 @@ async function renew(
   onlyCheck: boolean,
 ): Promise<SnapshotReport> {
   const report = { server: server.name, file: nearHere(server.snapshotFile), saved: false };
-  const survey = await surveyMcp(config, server, env).catch(understood);
+  const survey = await surveyMcp(config, server, env).catch(expectedError);
   if (survey instanceof Error) return { ...report, changes: [], error: explain(survey) };
   if (!onlyCheck) {
     await mkdir(dirname(server.snapshotFile), { recursive: true });

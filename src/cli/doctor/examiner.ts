@@ -1,6 +1,6 @@
 import { deadline, orAbort } from '../../core/deadline.js';
 import { formatDuration } from '../../core/duration.js';
-import { forPeople, messageOf, SkillrailError } from '../../core/errors.js';
+import { toDisplayError, messageOf, SkillrailError } from '../../core/errors.js';
 import type { Clock } from '../../core/ports.js';
 import { failed, skipped, type Diagnosis, type Probe } from '../../core/probe.js';
 import { Secrets } from '../../core/secrets/index.js';
@@ -79,7 +79,7 @@ export async function within<T>(
 
 /** A rate limit says nothing of what was asked about. */
 export function diagnosisOf(caught: unknown): Diagnosis {
-  const error = forPeople(caught);
+  const error = toDisplayError(caught);
   if (!(error instanceof SkillrailError)) return failed(messageOf(error), CHECK_IT);
   return (error.retryAfterMs === undefined ? failed : skipped)(
     error.message,

@@ -4,13 +4,13 @@ import type { Figure } from '../figure.js';
 import { isContainer, mapItems, type Json } from '../json.js';
 import { isNumber, toNumber, type Numeric } from '../numbers.js';
 
-export type Doubt = Exclude<Figure['verdict'], 'traced'>;
+export type MarkKind = Exclude<Figure['verdict'], 'traced'>;
 
 /** A figure's place in a text. */
 export interface Mark {
   start: number;
   end: number;
-  doubt: Doubt;
+  doubt: MarkKind;
 }
 
 const OPENS_TEXT = '\uFDD0';
@@ -29,7 +29,7 @@ export function markAnswer(answer: Json, figures: Figure[], depth = 0): Json {
   const marks = doubted.map(({ text, start, verdict }) => ({
     start,
     end: start + text.length,
-    doubt: verdict as Doubt,
+    doubt: verdict as MarkKind,
   }));
   if (typeof answer === 'string') return writeMarks(answer, marks);
   if (isNumber(answer)) return markWhole(answer, worstOf(marks));
@@ -42,7 +42,7 @@ export function markAnswer(answer: Json, figures: Figure[], depth = 0): Json {
   );
 }
 
-export function markWhole(value: Numeric | string, doubt: Doubt): string {
+export function markWhole(value: Numeric | string, doubt: MarkKind): string {
   return `${typeof value === 'string' ? OPENS_TEXT : OPENS_NUMBER}${String(value)}${CLOSES[doubt]}`;
 }
 
@@ -101,6 +101,6 @@ export function markedTexts(copy: Json): { text: string; marks: Mark[] }[] {
   return isContainer(copy) ? Object.values(copy).flatMap(markedTexts) : [readMarks(String(copy))];
 }
 
-export function worstOf(marks: { doubt: Doubt }[]): Doubt {
+export function worstOf(marks: { doubt: MarkKind }[]): MarkKind {
   return marks.some(({ doubt }) => doubt === 'contradicted') ? 'contradicted' : 'untraced';
 }

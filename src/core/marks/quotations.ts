@@ -1,6 +1,6 @@
 import { groupBy } from '../collections.js';
 import { isContainer, type Json } from '../json.js';
-import { readMarks, type Doubt, type Mark } from './copy.js';
+import { readMarks, type MarkKind, type Mark } from './copy.js';
 
 interface Word {
   /** The word in lower case, or a numeral's value, so that `1,200.0` equals `1200`. */
@@ -15,7 +15,7 @@ interface Word {
 interface MarkedFigure {
   at: number;
   length: number;
-  doubt: Doubt;
+  doubt: MarkKind;
   /** How many of the surrounding words a quotation must repeat: before the figure, and in total. */
   needs: ContextMatch;
 }

@@ -1,11 +1,11 @@
 import { isContainer, mapItems, type Json } from '../json.js';
-import { hasMarks, markedTexts, readMarks, type Doubt, type Mark } from './copy.js';
+import { hasMarks, markedTexts, readMarks, type MarkKind, type Mark } from './copy.js';
 
-const MEANINGS: Record<Doubt, string> = {
+const MEANINGS: Record<MarkKind, string> = {
   untraced: 'not found in the data',
   contradicted: 'the data says otherwise',
 };
-const DOUBTS = Object.keys(MEANINGS) as Doubt[];
+const DOUBTS = Object.keys(MEANINGS) as MarkKind[];
 const MAX_NAMED_FIGURES = 10;
 /** Masking detects some card numbers only by a nearby label, which a list of figures lacks. */
 const MAY_BE_CARD = /(?:\d[-. ]?){13}/;
@@ -55,7 +55,7 @@ export function figuresIn(copy: Json): string[] {
 }
 
 /** Such as `In the file: 73 [untraced]`. */
-export function marksBeside(place: string, figures: string[] = []): string | undefined {
+export function listMarkedFigures(place: string, figures: string[] = []): string | undefined {
   const others = figures.length - MAX_NAMED_FIGURES;
   const named =
     figures.slice(0, MAX_NAMED_FIGURES).join(', ') + (others > 0 ? ` and ${others} more` : '');
@@ -102,7 +102,7 @@ function insertions(text: string, marks: Mark[]): [number, string][] {
   const blocks = [...text.matchAll(FENCED_CODE), ...text.matchAll(INDENTED_CODE)];
   for (const { 0: code, index, groups } of blocks) {
     const inside = [...inProse].filter(({ end }) => end > index && end <= index + code.length);
-    const line = marksBeside('the code below', namesOf(text, inside));
+    const line = listMarkedFigures('the code below', namesOf(text, inside));
     if (line) found.set(index, groups ? `${groups.margin}${line}\n` : `${line}\n\n`);
     for (const mark of inside) inProse.delete(mark);
   }

@@ -1,7 +1,7 @@
 import { matching, type Detector } from './spans.js';
-import { isSecretValue, looksRandom, standsIn } from './values.js';
+import { isSecretValue, looksRandom, isPlaceholder } from './values.js';
 
-const isGiven = (value: string): boolean => !standsIn(value);
+const isGiven = (value: string): boolean => !isPlaceholder(value);
 const isPassword = (value: string): boolean => isSecretValue(value, 'certain');
 
 /**

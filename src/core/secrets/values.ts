@@ -15,7 +15,7 @@ const HEADER_SYNTAX = /^(bearer|basic|token|bot|apikey) |(?<=;) /gi;
 
 const MAX_EXAMINED_LENGTH = 256;
 
-export function standsIn(value: string): boolean {
+export function isPlaceholder(value: string): boolean {
   return PLACEHOLDER.test(value.slice(0, MAX_EXAMINED_LENGTH));
 }
 
@@ -31,7 +31,7 @@ export function looksRandom(value: string): boolean {
 /** Whether a whole string, found under a name of this secrecy, is a secret. */
 export function isSecretValue(value: string, secrecy: Secrecy): boolean {
   const head = value.slice(0, MAX_EXAMINED_LENGTH);
-  if (head.trim() === '' || standsIn(head) || STATUS_WORD.test(head)) return false;
+  if (head.trim() === '' || isPlaceholder(head) || STATUS_WORD.test(head)) return false;
   if (secrecy === 'certain') return !LABEL.test(head);
   return looksRandom(head.replace(HEADER_SYNTAX, ''));
 }

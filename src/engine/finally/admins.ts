@@ -1,5 +1,5 @@
 import { stepsOf, type Skill } from '../../catalog/skill.js';
-import { understood } from '../../core/errors.js';
+import { expectedError } from '../../core/errors.js';
 import type { Owed, Request } from '../../core/request.js';
 import type { Waiting } from '../../gateway/call.js';
 import type { OwedCleanup } from '../../store/run-state/cleanups.js';
@@ -46,7 +46,7 @@ async function ask(
   if (open && open.asked.length > 0 && !isOutdated(open.owed, owed)) return true;
 
   const admins = await engine.roles.holders('admin').catch((error: unknown) => {
-    understood(error);
+    expectedError(error);
     return [];
   });
   if (open && admins.length === 0) return false;

@@ -14,7 +14,7 @@ const LONGEST_PAUSE_MS = 15 * 60_000;
 type Tools = ReadonlyMap<string, ToolSpec>;
 
 /** Whether a `finally` step is a write other than a Slack post. An unknown tool counts as one. */
-export function isUndoing(step: Step, tools: Tools): boolean {
+export function isCleanupWrite(step: Step, tools: Tools): boolean {
   return step.traits.effect !== 'read' && !toolOf(step, tools)?.destination;
 }
 
@@ -40,7 +40,7 @@ export function markIfOwed(
   ending: StepFinished,
 ): StepFinished {
   const isOwed = !!state.cleanups.of(step.id);
-  if (!isUndoing(step, tools) || !(isOwed || needsCleanup(state, tools))) return ending;
+  if (!isCleanupWrite(step, tools) || !(isOwed || needsCleanup(state, tools))) return ending;
   const error = ending.error ?? whyNotDone(skill, state, step, ending);
   if (!error) return ending;
 

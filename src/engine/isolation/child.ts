@@ -1,5 +1,5 @@
 import type { Logged, RunEvent } from '../../core/events.js';
-import { Witness } from '../../sandbox/supervisor/index.js';
+import { SupervisedProcess } from '../../sandbox/supervisor/index.js';
 import type { Claim } from '../../store/journal/lease.js';
 import type { Setup, ToChild, ToParent } from './protocol.js';
 
@@ -13,13 +13,13 @@ export class IsolatedProcess {
   readonly setup: Setup;
   /** Undefined once it can take a run. */
   readonly started: Promise<Death | undefined>;
-  readonly #witness: Witness<ToChild, ToParent>;
+  readonly #witness: SupervisedProcess<ToChild, ToParent>;
   #onAnswer: (() => void) | undefined;
   #onEvent: ((event: Logged<RunEvent>) => void) | undefined;
 
   constructor(entry: URL, setup: Setup) {
     this.setup = setup;
-    this.#witness = new Witness(entry, (message) =>
+    this.#witness = new SupervisedProcess(entry, (message) =>
       message.type === 'committed' ? this.#onEvent?.(message.event) : this.#onAnswer?.(),
     );
     this.started = this.#ask({ type: 'open', setup });

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { isWrite, type Step } from '../../catalog/skill.js';
-import { isVerdict, type RunError } from '../../core/errors.js';
+import { alwaysEndsRun, type RunError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import { assertResultFits } from '../../core/limits.js';
 import type { BatchItem, Stopped, Waiting } from '../../gateway/call.js';
@@ -73,7 +73,7 @@ async function runLoop(
       if (item === index || !stopsWholeRun(error))
         journal.note({ type: 'item.finished', key, index: item, error });
       // In `finally`, the other items go on after one fails or is refused.
-      if (!run.cleaningUp && (isVerdict(error) || !step.continueOnError)) {
+      if (!run.cleaningUp && (alwaysEndsRun(error) || !step.continueOnError)) {
         const message = `Item ${numbered(item + 1, list)}: ${error.message}`;
         return { kind: 'stopped', error: { ...error, message } };
       }

@@ -1,5 +1,5 @@
 import { isWrite, type Step } from '../../catalog/skill.js';
-import { explain, toRunError, understood, type RunError } from '../../core/errors.js';
+import { explain, toRunError, expectedError, type RunError } from '../../core/errors.js';
 import { isObject, sizeOf, type Json } from '../../core/json.js';
 import { hasMarks } from '../../core/marks/copy.js';
 import type { Journal } from '../../store/journal/journal.js';
@@ -116,7 +116,7 @@ async function finishOpenItems(
         type: 'item.finished',
         key: loop.key,
         index,
-        error: toRunError(understood(error)),
+        error: toRunError(expectedError(error)),
       });
     }
   }

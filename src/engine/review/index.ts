@@ -1,9 +1,9 @@
 import type { Review, Step } from '../../catalog/skill.js';
-import { explain, isVerdict, type ErrorCode } from '../../core/errors.js';
+import { explain, alwaysEndsRun, type ErrorCode } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import type { DraftState } from '../../core/request.js';
 import type { Done, Outcome, Stopped, Waiting } from '../../gateway/call.js';
-import { oversightOf } from '../../gateway/oversight.js';
+import { stepApprovalOf } from '../../gateway/step-approval.js';
 import { callKey, type ActiveRun, type StepContext } from '../step/context.js';
 import { kindOf } from '../step/kind.js';
 import { markedValue } from '../step/marks.js';
@@ -23,7 +23,7 @@ export async function performUnderReview(
   step: Step,
   context: StepContext,
 ): Promise<Outcome> {
-  const { review } = oversightOf(running.run, step);
+  const { review } = stepApprovalOf(running.run, step);
   if (!review) return perform(step, context);
   if (!step.traits.draft) return reviewArguments(running, step, review, context);
 
@@ -128,6 +128,6 @@ async function nextDraft(
 function afterFailedRevision(halt: Waiting | Stopped, rounds: Rounds): DraftState | undefined {
   if (halt.kind === 'waiting' || FINAL.includes(halt.error.code)) return undefined;
   // A denial or a spent budget would recur, so it ends revisions. Other failures cost no round.
-  const revisionsLeft = isVerdict(halt.error) ? 0 : rounds.revisionsLeft + 1;
+  const revisionsLeft = alwaysEndsRun(halt.error) ? 0 : rounds.revisionsLeft + 1;
   return { revisionsLeft, setback: explain(halt.error) };
 }

@@ -1,5 +1,5 @@
 import type { Step } from '../../catalog/skill.js';
-import { toRunError, understood } from '../../core/errors.js';
+import { toRunError, expectedError } from '../../core/errors.js';
 import type { StepRevised } from '../../core/events.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { showMarks } from '../../core/marks/show.js';
@@ -28,7 +28,7 @@ export async function reviseSource(
   for (const step of [source.answer, ...source.derived]) {
     const result = await redo(trial, step, source, rounds).catch((error: unknown): Stopped => ({
       kind: 'stopped',
-      error: running.engine.secrets.redact(toRunError(understood(error))),
+      error: running.engine.secrets.redact(toRunError(expectedError(error))),
     }));
     if (result.kind === 'waiting' || result.kind === 'stopped') return result;
     if (result.error) return { kind: 'stopped', error: result.error };

@@ -1,7 +1,7 @@
 import { allSteps, isWrite, stepsOf, type Skill, type Step } from '../../catalog/skill.js';
 import { readsIn, readsOf } from '../../catalog/step-reads.js';
 import type { RunScope } from '../../gateway/call.js';
-import { oversightOf } from '../../gateway/oversight.js';
+import { stepApprovalOf } from '../../gateway/step-approval.js';
 import type { Expression } from '../../language/index.js';
 import type { ActiveRun } from '../step/context.js';
 import { kindOf, type StepKind } from '../step/kind.js';
@@ -36,7 +36,9 @@ export function sourceOf({ engine, run }: ActiveRun, step: Step): Source | undef
   if (!source || source.answer.forEach) return undefined;
 
   // A step that had its own review is not changed by a later one.
-  const isSettled = [source.answer, ...source.derived].some((one) => oversightOf(run, one).review);
+  const isSettled = [source.answer, ...source.derived].some(
+    (one) => stepApprovalOf(run, one).review,
+  );
   return isSettled ? undefined : source;
 }
 

@@ -1,5 +1,5 @@
 import type { Parallel, Stage } from '../../catalog/skill.js';
-import { toRunError, understood } from '../../core/errors.js';
+import { toRunError, expectedError } from '../../core/errors.js';
 import type { Waiting } from '../../gateway/call.js';
 import { rendererFor, type ActiveRun } from '../step/context.js';
 import { runStep, skipStep, type Halt } from './run-step.js';
@@ -20,7 +20,7 @@ async function runParallel(
       return undefined;
     }
   } catch (error) {
-    return { kind: 'stopped', error: { ...toRunError(understood(error)), step: id } };
+    return { kind: 'stopped', error: { ...toRunError(expectedError(error)), step: id } };
   }
   const halts = await Promise.all(steps.map((step) => runStep(running, step)));
   const waits = halts.filter((halt) => halt?.kind === 'waiting');

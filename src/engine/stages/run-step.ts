@@ -1,9 +1,9 @@
 import { isWrite, type Step } from '../../catalog/skill.js';
-import { isVerdict, type RunError } from '../../core/errors.js';
+import { alwaysEndsRun, type RunError } from '../../core/errors.js';
 import type { StepFinished } from '../../core/events.js';
 import { assertInTime } from '../../gateway/budget.js';
 import type { Stopped, Waiting } from '../../gateway/call.js';
-import { oversightOf } from '../../gateway/oversight.js';
+import { stepApprovalOf } from '../../gateway/step-approval.js';
 import { mayHaveHappened } from '../../store/run-state/index.js';
 import { markIfOwed } from '../finally/owed.js';
 import { runIterations } from '../loop/index.js';
@@ -109,13 +109,13 @@ async function haltAfter(
 ): Promise<Halt | undefined> {
   // `on_error: continue` does not apply before the step's approval, which later steps may rely on.
   const isCleared =
-    !oversightOf(run, step).approval ||
+    !stepApprovalOf(run, step).approval ||
     [...run.journal.state.requests.values()].some(
       (request) =>
         request.kind === 'approval' && request.step === step.id && request.status === 'approved',
     );
   if (error)
-    return step.continueOnError && isCleared && !isVerdict(error)
+    return step.continueOnError && isCleared && !alwaysEndsRun(error)
       ? undefined
       : { kind: 'stopped', error };
   if (step.traits.flow === 'ends' && value)

@@ -1,5 +1,5 @@
 import type { Step } from '../../catalog/skill.js';
-import { StateUnavailable, toRunError, understood } from '../../core/errors.js';
+import { StateUnavailable, toRunError, expectedError } from '../../core/errors.js';
 import type { Json } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import { carryMarks } from '../../core/marks/carry.js';
@@ -86,7 +86,7 @@ export async function rerun<Context extends Scopes>(
   try {
     return await work({ ...context, scope: marked, marked: undefined });
   } catch (error) {
-    understood(error);
+    expectedError(error);
     return marked.steps;
   }
 }

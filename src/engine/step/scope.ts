@@ -10,7 +10,7 @@ import type { Journal } from '../../store/journal/journal.js';
 import type { StepResult, StepValues } from './outputs.js';
 
 /** The scope before any step has run. */
-export function openingScope(
+export function initialScope(
   id: RunId,
   requested: Pick<RunRequested, 'requester' | 'now' | 'timezone'>,
   inputs: JsonObject,
@@ -59,7 +59,7 @@ export class Variables {
       requested.trigger === undefined
         ? undefined
         : await journal.read<TriggerContext>(requested.trigger);
-    const opening = openingScope(id, requested, await journal.read(requested.inputs), trigger);
+    const opening = initialScope(id, requested, await journal.read(requested.inputs), trigger);
     const variables = new Variables(skill, opening);
     variables.#copies = new Variables(skill, opening);
     for (const { finished } of steps.values()) {

@@ -40,7 +40,7 @@ export class Alerts {
   async receiveMessage(event: Json): Promise<void> {
     const catalog = this.#parts.catalog();
     const listening = messageTriggers(catalog);
-    const mayListen = withheldSkills(catalog).some(({ mayHearAnything }) => mayHearAnything);
+    const mayListen = withheldSkills(catalog).some(({ triggersUnknown }) => triggersUnknown);
     const reading =
       listening.length > 0 || mayListen ? readSlackEvent(event, endsByTrigger(catalog)) : undefined;
     if (reading?.kind !== 'alert') return;

@@ -1,4 +1,4 @@
-import { namespaceThatPasses } from '../../catalog/index.js';
+import { automaticFixNamespace } from '../../catalog/index.js';
 import { formatDuration, HOUR_MS } from '../../core/duration.js';
 import type { RunId } from '../../core/run.js';
 import { count } from '../../core/wording.js';
@@ -30,7 +30,7 @@ export async function startAutomaticFixes(
 
   const fixes: AutomaticFix[] = [];
   for (const { index, offer, skill } of await offeredBy(parts, parent)) {
-    const namespace = namespaceThatPasses(config.alerts, trigger, offer);
+    const namespace = automaticFixNamespace(config.alerts, trigger, offer);
     if (namespace === undefined) continue;
     const target = offer.target ? `${namespace}/${offer.target}` : namespace;
     const { requester, conversation } = parent.requested;

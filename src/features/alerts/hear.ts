@@ -46,7 +46,7 @@ export async function hearAlert(
     }
     resolvedKeys.add(keyOf(own));
     // A resolve also closes the runs that a skill began before it was withheld.
-    if (!skill.mayHearAnything || !slack) readings.push({ alert: own, verdicts: [], starts: [] });
+    if (!skill.triggersUnknown || !slack) readings.push({ alert: own, verdicts: [], starts: [] });
   }
   // A skill that has just been mended may still have alerts that are kept.
   for (const { alert: own, verdicts } of readings)

@@ -24,7 +24,7 @@ export function withheldListeners(catalog: Catalog, posting: Posting | undefined
   const isFromService = !posting || 'botId' in posting.sender;
   return withheldSkills(catalog).filter(
     (skill) =>
-      (skill.mayHearAnything && isFromService) || triggersHearing(skill, posting).length > 0,
+      (skill.triggersUnknown && isFromService) || triggersHearing(skill, posting).length > 0,
   );
 }
 
@@ -50,7 +50,7 @@ export async function keepAlert(
     ? `An alert in the channel ${slack.channel}`
     : `The alert “${shorten(alert.title, 200)}”`;
   const wouldStart =
-    skill.mayHearAnything ||
+    skill.triggersUnknown ||
     triggersHearing(skill, posting).some((one) => 'groups' in matchContent(one, alert));
   if (!wouldStart) return;
   const keeper = { file: projectPath(config, skill.file), skill: skill.name };
@@ -61,7 +61,7 @@ export async function keepAlert(
     receivedAt,
     arrival,
   });
-  const text = `🔕 ${what} came at ${zonedIso(receivedAt, config.timezone)}, and ${skill.mayHearAnything ? 'may have been' : 'was'} for /${skill.name}, which was withheld for errors. It is kept: if the skill is mended within ${formatDuration(FRESH_MS)}, it runs, unless it has resolved.`;
+  const text = `🔕 ${what} came at ${zonedIso(receivedAt, config.timezone)}, and ${skill.triggersUnknown ? 'may have been' : 'was'} for /${skill.name}, which was withheld for errors. It is kept: if the skill is mended within ${formatDuration(FRESH_MS)}, it runs, unless it has resolved.`;
   // An alert that keeps firing is reported once a day.
   await reportMissed(parts, skill, { key: `${key} ${Math.floor(receivedAt / FRESH_MS)}`, text });
 }

@@ -1,4 +1,4 @@
-import { understood, type RunError } from '../../core/errors.js';
+import { expectedError, type RunError } from '../../core/errors.js';
 import type { Logged, RunEvent } from '../../core/events.js';
 import type { Hash } from '../../core/hash.js';
 import type { JsonObject } from '../../core/json.js';
@@ -151,7 +151,7 @@ async function readIfIntact(blobs: Blobs, hash: Hash): ReturnType<Read> {
   try {
     return await blobs.json<JsonObject>(hash);
   } catch (error) {
-    understood(error);
+    expectedError(error);
     return 'unreadable';
   }
 }

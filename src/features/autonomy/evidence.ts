@@ -1,7 +1,7 @@
 import { stepsOf, type Step } from '../../catalog/skill.js';
 import { versionOf } from '../../catalog/step-version.js';
 import { levelAsWritten } from '../../core/autonomy.js';
-import { isVerdict, type RunError } from '../../core/errors.js';
+import { alwaysEndsRun, type RunError } from '../../core/errors.js';
 import type { RunScope } from '../../gateway/call.js';
 import type { RequestState } from '../../store/run-state/index.js';
 import type { StepRecord } from './store.js';
@@ -27,7 +27,7 @@ export function evidenceOf(
     const { startedAt, finished } = state.steps.get(step.id) ?? {};
     const wentAhead = approvals > 0 || (promotion === 'automatic' && startedAt !== undefined);
     // A later step may be the one to find out, as when it checks a job's result.
-    const failed = [finished?.error, error].some((cause) => cause && !isVerdict(cause));
+    const failed = [finished?.error, error].some((cause) => cause && !alwaysEndsRun(cause));
     return [
       {
         ...versionOf(skill, step),

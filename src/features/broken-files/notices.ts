@@ -62,9 +62,9 @@ function skillNotices(parts: ServiceParts): Notice[] {
   });
 }
 
-function describeWithheld({ name, triggers, mayHearAnything }: BrokenSkill): string {
+function describeWithheld({ name, triggers, triggersUnknown }: BrokenSkill): string {
   const lead = `/${name} has no good version to fall back on, and cannot run.`;
-  if (mayHearAnything)
+  if (triggersUnknown)
     return `${lead} Its triggers are in doubt, so every alert is kept for it. None of its schedules runs.`;
   return triggers.some(({ type }) => type !== 'schedule')
     ? `${lead} Its alerts are kept until it is mended.`

@@ -1,5 +1,5 @@
 import { isObject, type Json } from '../../core/json.js';
-import { standsIn } from '../../core/secrets/values.js';
+import { isPlaceholder } from '../../core/secrets/values.js';
 import type { Masked } from './placeholders.js';
 
 export const NAME = 'NAME';
@@ -54,7 +54,7 @@ export function personalValues(data: Json, likely = false): Masked[] {
       return Object.entries(value).forEach(([name, item]) => visit(item, name, isPerson));
     }
     const text = value === null || typeof value === 'boolean' ? '' : String(value).trim();
-    if (NOBODY.test(text) || standsIn(text)) return;
+    if (NOBODY.test(text) || isPlaceholder(text)) return;
     const isName = BARE_NAME.test(words);
     const certain = kind ?? (isName && inPerson ? NAME : undefined);
     if (certain && SHAPES[certain]?.test(text))

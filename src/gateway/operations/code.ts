@@ -5,13 +5,13 @@ import type { CodeSandbox } from '../../sandbox/code/index.js';
 import type { CodeCall, RunScope } from '../call.js';
 import type { Operation } from '../operation.js';
 
-export interface CodeSupplies {
+export interface CodeDependencies {
   sandbox: CodeSandbox;
   limits: Limits;
 }
 
 export function codeOperation(
-  { sandbox, limits }: CodeSupplies,
+  { sandbox, limits }: CodeDependencies,
   run: RunScope,
   { language, code, variables }: CodeCall,
 ): Operation {

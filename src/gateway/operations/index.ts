@@ -2,10 +2,10 @@ import { isAgentStep, type Skill, type Step } from '../../catalog/skill.js';
 import { SkillrailError } from '../../core/errors.js';
 import { assertInAgentScope } from '../agent-scope.js';
 import type { Call, RunScope } from '../call.js';
-import { withHindsight } from '../hindsight.js';
+import { withReplayLog } from '../replay-log.js';
 import type { Operation } from '../operation.js';
 import { shownCall } from '../shown.js';
-import type { Supplies } from '../supplies.js';
+import type { Dependencies } from '../dependencies.js';
 import { codeOperation } from './code.js';
 import { modelOperation } from './model.js';
 import { scriptOperation } from './script.js';
@@ -13,28 +13,38 @@ import { toolOperation } from './tool.js';
 import { turnOperation } from './turn.js';
 
 /** Throws when the skill may not make the call, or its arguments do not fit. */
-export function toOperation(supplies: Supplies, run: RunScope, key: string, call: Call): Operation {
+export function toOperation(
+  dependencies: Dependencies,
+  run: RunScope,
+  key: string,
+  call: Call,
+): Operation {
   if (call.kind === 'tool' && isAgentStep(call.step))
-    assertInAgentScope(supplies, call.step.agent, call);
+    assertInAgentScope(dependencies, call.step.agent, call);
   assertInScope(run.skill, call);
-  const operation = operationFor(supplies, run, key, call);
+  const operation = operationFor(dependencies, run, key, call);
   for (const { tool } of operation.underlying ?? []) assertNotForbidden(run.skill, tool);
   if (call.kind !== 'tool') operation.shown = shownCall(operation.arguments, call.marked);
-  return supplies.hindsight ? withHindsight(operation, key, supplies.hindsight) : operation;
+  return dependencies.replayLog ? withReplayLog(operation, key, dependencies.replayLog) : operation;
 }
 
-function operationFor(supplies: Supplies, run: RunScope, key: string, call: Call): Operation {
+function operationFor(
+  dependencies: Dependencies,
+  run: RunScope,
+  key: string,
+  call: Call,
+): Operation {
   switch (call.kind) {
     case 'tool':
-      return toolOperation(supplies, run, key, call);
+      return toolOperation(dependencies, run, key, call);
     case 'model':
-      return modelOperation(supplies, call);
+      return modelOperation(dependencies, call);
     case 'turn':
-      return turnOperation(supplies, call);
+      return turnOperation(dependencies, call);
     case 'code':
-      return codeOperation(supplies, run, call);
+      return codeOperation(dependencies, run, call);
     case 'script':
-      return scriptOperation(supplies, run, key, call);
+      return scriptOperation(dependencies, run, key, call);
   }
 }
 

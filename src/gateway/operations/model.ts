@@ -12,7 +12,7 @@ import type { Screen } from '../masking/screen.js';
 import { RejectedAnswer, UnusableAnswer, type Bill, type Operation } from '../operation.js';
 import { billFor, quoteFor } from './model-cost.js';
 
-export interface ModelSupplies {
+export interface ModelDependencies {
   models: ReadonlyMap<string, Model>;
   modelConfigs: Record<string, ModelConfig>;
   masker: Masker;
@@ -33,17 +33,17 @@ interface Exchange {
   answerOf(value: Json): Json | undefined;
 }
 
-export function modelOperation(supplies: ModelSupplies, call: ModelCall): Operation {
+export function modelOperation(dependencies: ModelDependencies, call: ModelCall): Operation {
   const { step, system, prompt, repair } = call;
   const { outputSchema: schema } = step;
   const placeholders = new Placeholders();
   const original = { ...(system && { system }), prompt, ...(schema && { output_schema: schema }) };
-  const masked = supplies.masker.mask(original, placeholders);
+  const masked = dependencies.masker.mask(original, placeholders);
   if (repair) {
     original.prompt += `\n\n${repair}`;
-    masked.prompt += `\n\n${supplies.masker.mask(repair, placeholders, placeholders.maskedIn(repair))}`;
+    masked.prompt += `\n\n${dependencies.masker.mask(repair, placeholders, placeholders.maskedIn(repair))}`;
   }
-  return exchangeOperation(supplies, call, {
+  return exchangeOperation(dependencies, call, {
     placeholders,
     original,
     masked,
@@ -53,14 +53,14 @@ export function modelOperation(supplies: ModelSupplies, call: ModelCall): Operat
 }
 
 export function exchangeOperation(
-  supplies: ModelSupplies,
+  dependencies: ModelDependencies,
   call: Pick<ModelCall, 'step' | 'check'>,
   exchange: Exchange,
 ): Operation {
   const { placeholders, original, masked, pricedClosing } = exchange;
   const { step } = call;
   const { agent, temperature } = step;
-  const maxTokens = step.maxTokens ?? supplies.limits.model_tokens;
+  const maxTokens = step.maxTokens ?? dependencies.limits.model_tokens;
   const { output_schema: schema, ...conversation } = masked;
   const request: ModelRequest = { ...conversation, schema, maxTokens, temperature };
   const settings = {
@@ -78,16 +78,16 @@ export function exchangeOperation(
     counted: true,
     timeLimit: 'model_timeout',
 
-    screen: () => supplies.screen.objection(original, masked),
+    screen: () => dependencies.screen.objection(original, masked),
 
     quote: async () =>
-      quoteFor(configuredModel(supplies, step.model), step.model, {
+      quoteFor(configuredModel(dependencies, step.model), step.model, {
         closing: pricedClosing,
         ...request,
       }),
 
     async execute(signal, answer) {
-      const model = configuredModel(supplies, step.model);
+      const model = configuredModel(dependencies, step.model);
       const completion = await answer(() => model.complete(request, signal));
       const bill = await billFor(model, completion.usage);
       const fact = bill.usage && describeUsage([bill.usage]);
@@ -108,7 +108,7 @@ export function exchangeOperation(
   };
 }
 
-function configuredModel({ models, modelConfigs }: ModelSupplies, name: string): Model {
+function configuredModel({ models, modelConfigs }: ModelDependencies, name: string): Model {
   const model = models.get(name);
   if (model) return model;
   const missing = modelConfigs[name]?.missing;

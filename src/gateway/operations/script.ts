@@ -9,7 +9,7 @@ import type { RunScope, ScriptCall } from '../call.js';
 import type { Operation } from '../operation.js';
 import { withoutSecrets } from './script-secrets.js';
 
-export interface ScriptSupplies {
+export interface ScriptDependencies {
   /** The bot's environment. A script gets only the variables that its step names. */
   env: Record<string, string | undefined>;
   secrets: Secrets;
@@ -17,7 +17,7 @@ export interface ScriptSupplies {
 }
 
 export function scriptOperation(
-  { env, secrets, limits }: ScriptSupplies,
+  { env, secrets, limits }: ScriptDependencies,
   run: RunScope,
   key: string,
   call: ScriptCall,

@@ -17,7 +17,7 @@ import type { Operation, Result } from '../operation.js';
 import { shownCall } from '../shown.js';
 import { Destination } from './destination.js';
 
-export interface ToolSupplies {
+export interface ToolDependencies {
   tools: ReadonlyMap<string, Tool>;
   chat: Chat;
   pastRuns: (asking: RunState, reader: Identity, skills?: string[]) => Promise<PastRuns>;
@@ -28,7 +28,7 @@ export interface ToolSupplies {
 }
 
 export function toolOperation(
-  { tools, chat, pastRuns, readThread, conversations, secrets, limits }: ToolSupplies,
+  { tools, chat, pastRuns, readThread, conversations, secrets, limits }: ToolDependencies,
   run: RunScope,
   key: string,
   call: ToolCall,

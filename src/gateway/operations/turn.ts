@@ -4,7 +4,7 @@ import { toolDefinitions } from '../agent-scope.js';
 import type { TurnCall } from '../call.js';
 import { Placeholders } from '../masking/placeholders.js';
 import { UnusableAnswer, type Operation } from '../operation.js';
-import type { Supplies } from '../supplies.js';
+import type { Dependencies } from '../dependencies.js';
 import { exchangeOperation } from './model.js';
 
 const CLOSING =
@@ -21,7 +21,7 @@ type Asking = {
 };
 
 /** One model call of an agent, which carries the whole conversation so far. */
-export function turnOperation(supplies: Supplies, call: TurnCall): Operation {
+export function turnOperation(dependencies: Dependencies, call: TurnCall): Operation {
   const { step, system, prompt, rounds, last } = call;
   const { outputSchema: schema } = step;
 
@@ -29,9 +29,9 @@ export function turnOperation(supplies: Supplies, call: TurnCall): Operation {
   const placeholders = new Placeholders();
   // A tool may echo a real value from its arguments, in a shape that the model chose.
   const mask = <T extends Json>(value: T, echoed: ToolRequest[] = []): T =>
-    supplies.masker.mask(value, placeholders, placeholders.restoredIn(JSON.stringify(echoed)));
+    dependencies.masker.mask(value, placeholders, placeholders.restoredIn(JSON.stringify(echoed)));
   const opening = {
-    tools: toolDefinitions(supplies, step.agent),
+    tools: toolDefinitions(dependencies, step.agent),
     ...(system && { system }),
     ...(schema && { output_schema: schema }),
     prompt,
@@ -45,11 +45,11 @@ export function turnOperation(supplies: Supplies, call: TurnCall): Operation {
       replies: round.replies.map((reply) => ({ ...reply, text: mask(reply.text, round.requests) })),
     })),
     ...(closing && {
-      closing: supplies.masker.mask(closing, placeholders, placeholders.maskedIn(closing)),
+      closing: dependencies.masker.mask(closing, placeholders, placeholders.maskedIn(closing)),
     }),
   };
 
-  return exchangeOperation(supplies, call, {
+  return exchangeOperation(dependencies, call, {
     placeholders,
     original,
     masked,

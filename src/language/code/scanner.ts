@@ -2,7 +2,7 @@ import type { LanguageError } from '../runtime/errors.js';
 import { MAX_NESTING } from '../parse/parser.js';
 import { matchAt } from '../parse/tokens.js';
 
-/** Supplies a program's values in the order of its holes. */
+/** Dependencies a program's values in the order of its holes. */
 export interface Holes {
   /** Returns the name of a variable that holds the next value, or its text. */
   take(as: 'value' | 'text'): string;

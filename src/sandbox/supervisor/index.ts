@@ -12,7 +12,7 @@ const MEMORY_SHARE = 0.9;
 const FAULT_SIGNALS = ['SIGABRT', 'SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGTRAP'];
 
 /** Forks a process that calls `watchThisProcess`, and tells its crashes from kills by others. */
-export class Witness<Sent extends Serializable, Received> {
+export class SupervisedProcess<Sent extends Serializable, Received> {
   /**
    * How the process crashed, such as "exited with code 1". Undefined if it was killed from outside.
    */

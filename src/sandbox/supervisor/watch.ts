@@ -5,7 +5,7 @@ import { writeNote, type WatcherData } from './notes.js';
 
 const HEARTBEAT_MS = 500;
 
-/** Call in the child of a `Witness`, to make it report why it dies, and die with its parent. */
+/** Call in the child of a `SupervisedProcess`, to make it report why it dies, and die with its parent. */
 export async function watchThisProcess(): Promise<void> {
   const [parent = 0, availableBytes = 0] = process.argv.slice(2).map(Number);
   const heartbeat = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));

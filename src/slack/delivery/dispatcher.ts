@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { messageOf, SkillrailError, understood } from '../../core/errors.js';
+import { messageOf, SkillrailError, expectedError } from '../../core/errors.js';
 import type { RunId } from '../../core/run.js';
 import type { RunView } from '../../service/run-view.js';
 import type { Runs } from '../../service/service.js';
@@ -120,7 +120,7 @@ export class Dispatcher {
     try {
       return { ...view, isFromPrivate: await runs.isPrivate(view.id) };
     } catch (error) {
-      if (!understood(error).isPassing) return { ...view, isFromPrivate: true };
+      if (!expectedError(error).isTransient) return { ...view, isFromPrivate: true };
       run.planned = undefined;
       run.notBefore = clock.monotonic() + POLL_MS;
       return { ...view, isFromPrivate: true, onFailure: undefined };

@@ -1,4 +1,4 @@
-import { explain, SkillrailError, understood } from '../../core/errors.js';
+import { explain, SkillrailError, expectedError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import type { RequestView } from '../../service/run-view.js';
 import type { Outbox } from '../../store/delivery/outbox.js';
@@ -47,7 +47,7 @@ export async function takeFeedback(
     context.keeper.saveIfSlow(eventKey('message', source));
     await context.service.runs.decide(draft.id, actorOf(user), answer);
   } catch (caught) {
-    const words = notice(`Your reply was not taken as feedback. ${explain(understood(caught))}`);
+    const words = notice(`Your reply was not taken as feedback. ${explain(expectedError(caught))}`);
     // Two deliveries of one message can race, and the loser has nothing to report.
     if (!hasTaken(await rounds(), reply))
       await context.client.chat.postEphemeral({ ...words, channel, user, thread_ts: thread });

@@ -1,6 +1,6 @@
 import type { KnownBlock } from '@slack/types';
 import type { Artifact } from '../../core/artifact.js';
-import { mostCells, toCsv } from '../../core/csv.js';
+import { maxCells, toCsv } from '../../core/csv.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { stringifyJson, textOrJson } from '../../core/json-text.js';
 import { defaultLimits } from '../../core/limits.js';
@@ -71,7 +71,7 @@ export function previewRows(rows: JsonObject[], fileName: string): Preview {
   ]);
   const size = `${count(rows.length, 'row')} and ${count(columns.length, 'column')}`;
   const file =
-    rows.length * columns.length > mostCells(defaultLimits.result_bytes)
+    rows.length * columns.length > maxCells(defaultLimits.result_bytes)
       ? { name: fileName.replace(/\.csv$/, '.json'), content: () => stringifyJson(rows) }
       : { name: fileName, content: () => toCsv(rows, columns) };
   return {

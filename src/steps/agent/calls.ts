@@ -1,6 +1,6 @@
 import type { AgentStep } from '../../catalog/compile/index.js';
 import { deadline } from '../../core/deadline.js';
-import { isVerdict, SkillrailError, type RunError } from '../../core/errors.js';
+import { alwaysEndsRun, SkillrailError, type RunError } from '../../core/errors.js';
 import type { StepContext } from '../../engine/step/index.js';
 import type { Outcome, Stopped, ToolCall, TurnCall } from '../../gateway/call.js';
 
@@ -14,9 +14,12 @@ export async function callWithinBudget(
   call: ToolCall | TurnCall,
   { agent }: AgentStep,
 ): Promise<Outcome> {
-  const keepsRoom = call.kind === 'tool' || !call.last;
-  const bounded = { ...call, share: { key: iteration, fraction: agent.budgetShare, keepsRoom } };
-  if (!keepsRoom || run.cleaningUp) return engine.gateway.call(run, key, bounded);
+  const reservesFinalTurn = call.kind === 'tool' || !call.last;
+  const bounded = {
+    ...call,
+    share: { key: iteration, fraction: agent.budgetShare, reservesFinalTurn },
+  };
+  if (!reservesFinalTurn || run.cleaningUp) return engine.gateway.call(run, key, bounded);
 
   const { requested, spent } = run.journal.state;
   const ms = requested.budget.timeMs * SHARE_OF_TIME - spent.timeMs;
@@ -43,7 +46,7 @@ export function failureOf({ run }: StepContext, key: string): Stopped | undefine
 /** A refusal by a policy or a person ends the run. Other errors go back to the model. */
 export function endsRun({ run }: StepContext, key: string, error: RunError): boolean {
   if (error.code === 'limit_exceeded') return false;
-  if (error.code !== 'denied') return isVerdict(error);
+  if (error.code !== 'denied') return alwaysEndsRun(error);
   const refusal = run.journal.state.refusals.findLast((refused) => refused.key === key);
   return !refusal || refusal.checks.some(({ result }) => result === 'DENY');
 }

@@ -1,4 +1,4 @@
-import { SkillrailError, understood } from '../../core/errors.js';
+import { SkillrailError, expectedError } from '../../core/errors.js';
 import { listOf } from '../../core/wording.js';
 import { HttpError, path, type HttpClient } from '../http/index.js';
 import { noSuchPage, pageById, pageTitled, spaceIdOf } from './pages.js';
@@ -48,8 +48,8 @@ export async function diagnose(
       await test();
     } catch (error) {
       // An outage does not show which check is at fault.
-      if (!isRefusal(understood(error))) return refusal;
-      return failure(check, understood(error), understood(error).fix);
+      if (!isRefusal(expectedError(error))) return refusal;
+      return failure(check, expectedError(error), expectedError(error).fix);
     }
     passedChecks.push(check);
   }

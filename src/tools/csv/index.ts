@@ -1,6 +1,6 @@
 import { Type } from 'typebox';
 import { Artifact } from '../../core/artifact.js';
-import { mostCells, toCsv } from '../../core/csv.js';
+import { maxCells, toCsv } from '../../core/csv.js';
 import { invalidInput, SkillrailError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import { raiseLimit } from '../../core/limits.js';
@@ -43,7 +43,7 @@ export function csvTools(): Tool[] {
       ],
       async run({ rows, columns, filename }, { artifacts, limits }) {
         const header = columnsOf(rows, columns);
-        const most = mostCells(limits.result_bytes);
+        const most = maxCells(limits.result_bytes);
         if (rows.length * header.length > most) {
           const size = `${count(rows.length, 'row')} of ${count(header.length, 'column')}`;
           throw new SkillrailError(

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { Config } from '../../catalog/index.js';
-import { understood } from '../../core/errors.js';
+import { expectedError } from '../../core/errors.js';
 import { failed, known, skipped, type Diagnosis, type Probe } from '../../core/probe.js';
 import { openSession, type Connector, type ConnectorPorts } from './connector.js';
 import { HttpError } from './errors.js';
@@ -20,7 +20,7 @@ export function environmentProbes(
   try {
     settings = new Settings(connector, written, dirname(file));
   } catch (error) {
-    const { message, fix } = understood(error);
+    const { message, fix } = expectedError(error);
     return [known(`connectors.${name}`, failed(message, fix))];
   }
 
@@ -32,7 +32,7 @@ export function environmentProbes(
         resolved = settings.forEnvironment(title, env, []);
       } catch (error) {
         if (written.missing.length === 0) throw error;
-        return skipped('It is not configured, so it was not contacted.', understood(error).fix);
+        return skipped('It is not configured, so it was not contacted.', expectedError(error).fix);
       }
       const session = openSession(connector, resolved, { signal, limits }, secrets, ports);
       return connector.probe(session).catch((error: unknown) => diagnoseRefusal(error, subject));

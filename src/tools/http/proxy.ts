@@ -1,6 +1,6 @@
 import type { Environment } from '../../catalog/index.js';
 import type { Fetch } from '../../core/ports.js';
-import { proxiesIn, THIS_MACHINE } from '../../core/proxy.js';
+import { proxiesIn, LOOPBACK_HOSTS } from '../../core/proxy.js';
 
 export interface RequestInitWithCa extends RequestInit {
   /** The only certificate authority to trust for this request, in PEM. */
@@ -14,7 +14,7 @@ export function proxiedFetch(env: Environment): Fetch {
 
   return async (target, { ca, ...init }: RequestInitWithCa = {}) => {
     const { hostname } = new URL(target instanceof Request ? target.url : target);
-    const isDirect = !proxies || THIS_MACHINE.includes(hostname);
+    const isDirect = !proxies || LOOPBACK_HOSTS.includes(hostname);
     // Node's five-minute timeouts are disabled only if a signal bounds the request instead.
     const timeouts = init.signal ? { headersTimeout: 0, bodyTimeout: 0 } : {};
     if (isDirect && !ca && !init.signal) return fetch(target, init);

@@ -58,7 +58,7 @@ export class ResumableReads {
     try {
       return await read(cache);
     } catch (error) {
-      if (!(error instanceof SkillrailError) || !error.isPassing || cache.size === 0) throw error;
+      if (!(error instanceof SkillrailError) || !error.isTransient || cache.size === 0) throw error;
       const until = this.clock.monotonic() + (error.retryAfterMs ?? 0) + TTL_MS;
       this.#entries.set(call, { cache, until });
       const { code, message, fix, summary, uncertain, retryAfterMs } = error;

@@ -85,5 +85,5 @@ export class TokenCache {
 }
 
 function isRefusal(error: unknown, statuses: number[]): boolean {
-  return error instanceof HttpError && !error.isPassing && statuses.includes(error.status);
+  return error instanceof HttpError && !error.isTransient && statuses.includes(error.status);
 }

@@ -1,7 +1,7 @@
 import { Type, type Static, type TNull, type TNumber, type TUnion } from 'typebox';
 import { serviceSettings, type Config } from '../../catalog/index.js';
 import { deadline } from '../../core/deadline.js';
-import { explain, SkillrailError, understood } from '../../core/errors.js';
+import { explain, SkillrailError, expectedError } from '../../core/errors.js';
 import type { UnderlyingCall } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
 import { datadog } from '../datadog/index.js';
@@ -114,7 +114,7 @@ export class MetricsCheck {
     ).finally(() => fallbackDeadline.clear());
 
     const signals = outcomes.flatMap(({ signal }) => signal ?? []);
-    const outage = outcomes.flatMap(({ errors }) => errors).find(({ isPassing }) => isPassing);
+    const outage = outcomes.flatMap(({ errors }) => errors).find(({ isTransient }) => isTransient);
     if (outage && signals.length === 0) throw outage;
     const where = listOf(
       this.#backends.map(({ connector }) => connector.title),
@@ -178,7 +178,7 @@ async function readSignal(
       const isMistyped = setting && error instanceof HttpError && [400, 422].includes(error.status);
       const fix = 'Correct its query under services in the config.';
       errors.push(
-        isMistyped ? new SkillrailError(error.code, error.message, { fix }) : understood(error),
+        isMistyped ? new SkillrailError(error.code, error.message, { fix }) : expectedError(error),
       );
     }
   }

@@ -1,6 +1,6 @@
 import { Type, type Static } from 'typebox';
 import { pageMarker } from '../../core/alert.js';
-import { understood } from '../../core/errors.js';
+import { expectedError } from '../../core/errors.js';
 import { shorten, singleLine } from '../../core/text.js';
 import { path } from '../http/index.js';
 import { correlationId } from '../shared/call-id.js';
@@ -116,7 +116,7 @@ async function isKnown({ incident_id }: Page, { http, runId }: EventsCall): Prom
     const found = await listAll(http, request, 'incidents', Type.Object({ title: Type.String() }));
     return found.some(({ title }) => title.includes(pageMarker(runId)));
   } catch (error) {
-    understood(error);
+    expectedError(error);
     return false;
   }
 }

@@ -75,7 +75,7 @@ test.each([
   'a read that gets %d with Retry-After %s asks for a wait of %s',
   async (status, after, retryAfterMs) => {
     const { http, requests } = await open({ status, headers: after && { 'retry-after': after } });
-    expect(await failureOf(http.read(things))).toMatchObject({ isPassing: true, retryAfterMs });
+    expect(await failureOf(http.read(things))).toMatchObject({ isTransient: true, retryAfterMs });
     expect(requests).toHaveLength(1);
   },
 );

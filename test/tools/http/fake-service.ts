@@ -164,7 +164,7 @@ export function httpContract(name, options) {
       const limited = { status: 429, headers: { 'retry-after': '2' } };
       const { call, hits } = await against((_, number) => number === 1 && limited);
       expect(await failureOf(call(input))).toMatchObject({
-        isPassing: true,
+        isTransient: true,
         uncertain: false,
         retryAfterMs: 2000,
       });

@@ -7,7 +7,7 @@ const MOST_TRAITS = 16;
 
 const short = (text: string): string => sha256(text).slice(0, 8);
 
-/** `group.trait.trait~detail`, so that `endedBy` can compare the alerts of one group. */
+/** `group.trait.trait~detail`, so that `alertsResolvedBy` can compare the alerts of one group. */
 export function fingerprintOf({
   source,
   identity,

@@ -16,7 +16,7 @@ export function rangeOfGroup(key: string): { from: string; to: string } {
 }
 
 /** The open alerts that a resolve ends. The resolve may have more or fewer traits than they do. */
-export function endedBy(resolve: string, open: string[]): string[] {
+export function alertsResolvedBy(resolve: string, open: string[]): string[] {
   const group = open.filter((key) => groupOf(key) === groupOf(resolve));
   const related = group.filter((key) => covers(key, resolve) || covers(resolve, key));
   if (/~./.test(resolve) && group.includes(resolve)) return [resolve];

@@ -7,7 +7,7 @@ import { indexable } from '../../../store/db/keys.js';
 import { redraw } from '../../../store/runs/redraw.js';
 import type { Db, Tables } from '../../../store/db/schema.js';
 import { statement } from '../../../store/db/statement.js';
-import { endedBy, rangeOfGroup } from './fingerprint.js';
+import { alertsResolvedBy, rangeOfGroup } from './fingerprint.js';
 import type { InboxEntry } from './inbox.js';
 import { markPagesDue } from './pages.js';
 import { dropWaiting } from './queue.js';
@@ -106,7 +106,9 @@ export class Intake {
   async #takeResolve(entry: InboxEntry, { alert, edited, key }: HeardPart): Promise<void> {
     const ofMessage = edited ? await this.#keysOfMessage(edited) : [];
     const keys =
-      ofMessage.length > 0 ? ofMessage : [key, ...endedBy(key, await this.#openKeysNear(key))];
+      ofMessage.length > 0
+        ? ofMessage
+        : [key, ...alertsResolvedBy(key, await this.#openKeysNear(key))];
     for (const one of new Set(keys)) await this.#resolveKey(entry, alert, indexable(one));
   }
 
@@ -266,7 +268,8 @@ export class Intake {
     if (posted === null) return undefined;
     const level = pageLevel(urgencyOf(alert));
     const { rows } = await laterResolves(this.#db, { ...rangeOfGroup(key), level, posted });
-    return rows.find((row) => row.key === key || endedBy(row.key, [key]).length > 0)?.received_at;
+    return rows.find((row) => row.key === key || alertsResolvedBy(row.key, [key]).length > 0)
+      ?.received_at;
   }
 
   /** The run may have ended and been sealed, so this goes in the system stream. */

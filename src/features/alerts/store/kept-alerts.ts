@@ -1,6 +1,6 @@
 import type { StoreContext } from '../../../store/context.js';
 import { indexable } from '../../../store/db/keys.js';
-import { endedBy, rangeOfGroup } from './fingerprint.js';
+import { alertsResolvedBy, rangeOfGroup } from './fingerprint.js';
 import { insertArrival, type AlertArrival, type PostedIn } from './inbox.js';
 import { postedAt } from './rows.js';
 
@@ -56,7 +56,7 @@ export class KeptAlerts {
         .map((row) => row.key);
       const ended = [
         indexable(key),
-        ...endedBy(
+        ...alertsResolvedBy(
           key,
           near.map((row) => row.key),
         ),

@@ -1,7 +1,7 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { invalidInput } from '../../../core/errors.js';
-import { DEEPEST_NESTING, lexMarkdown } from '../../../core/markdown.js';
+import { MAX_MARKDOWN_NESTING, lexMarkdown } from '../../../core/markdown.js';
 
 const NOT_IN_XML = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 const INLINE_TAGS = { strong: 'strong', em: 'em', del: 's' };
@@ -11,7 +11,7 @@ export function writeStorage(markdown: string): string {
   const tokens = lexMarkdown(markdown.replace(/^\uFEFF/, ''));
   if (!tokens) {
     throw invalidInput(
-      `The Markdown nests over ${DEEPEST_NESTING} deep.`,
+      `The Markdown nests over ${MAX_MARKDOWN_NESTING} deep.`,
       'Put fewer quotes, lists or marks of emphasis inside each other.',
     );
   }

@@ -2,13 +2,13 @@ import type { CallStarted } from '../core/events.js';
 import { formatUsd } from '../core/money.js';
 import { count } from '../core/wording.js';
 import type { RunState } from '../store/run-state/index.js';
-import type { Share } from './call.js';
+import type { AgentBudget } from './call.js';
 
 /** Why an agent's share of the budget cannot cover a call, if it cannot. */
 export function overdraft(
   run: RunState,
   { reserved, counted }: CallStarted,
-  { key, fraction, keepsRoom }: Share,
+  { key, fraction, reservesFinalTurn }: AgentBudget,
 ): string | undefined {
   const { budget } = run.requested;
   const own = [...run.calls.values()].filter(({ started }) => started.key.startsWith(`${key}/`));
@@ -25,7 +25,7 @@ export function overdraft(
     budget.cost - run.spent.cost,
   );
 
-  const times = keepsRoom ? 2 : 1;
+  const times = reservesFinalTurn ? 2 : 1;
   if (counted && callsLeft < times)
     return `The agent is at the end of its ${count(share.calls, 'call')}.`;
   if (reserved > 0 && costLeft < reserved * times) {

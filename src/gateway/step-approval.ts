@@ -5,13 +5,13 @@ import type { RunState } from '../store/run-state/index.js';
 import type { RunScope } from './call.js';
 
 /** What a step needs of people on its own account: either, both or neither. */
-export type Oversight = Pick<Step, 'approval' | 'review'>;
+export type StepApproval = Pick<Step, 'approval' | 'review'>;
 
 /** The one place that says so. What policies and `required_approvals` demand comes on top. */
-export function oversightOf(
+export function stepApprovalOf(
   { promotions, journal }: RunScope,
   { id, approval, review }: Step,
-): Oversight {
+): StepApproval {
   const level = promotions.get(id);
   if (level === 'automatic') return {};
   // A review that has begun outlasts a demotion, or its Discard or Revise would go unheard.

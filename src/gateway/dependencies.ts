@@ -1,17 +1,18 @@
 import type { Policy } from '../catalog/policy.js';
 import type { Clock } from '../core/ports.js';
 import type { RunStore } from '../store/runs/run-store.js';
-import type { Hindsight } from './hindsight.js';
+import type { ReplayLog } from './replay-log.js';
 import type { Interceptor } from './operation.js';
-import type { CodeSupplies } from './operations/code.js';
-import type { ModelSupplies } from './operations/model.js';
-import type { ScriptSupplies } from './operations/script.js';
-import type { ToolSupplies } from './operations/tool.js';
+import type { CodeDependencies } from './operations/code.js';
+import type { ModelDependencies } from './operations/model.js';
+import type { ScriptDependencies } from './operations/script.js';
+import type { ToolDependencies } from './operations/tool.js';
 import type { Roles } from './roles.js';
 import type { RunHooks } from './run-hooks.js';
 
 /** What the gateway is built from. Tools and models are reachable through it alone. */
-export interface Supplies extends ToolSupplies, ModelSupplies, CodeSupplies, ScriptSupplies {
+export interface Dependencies
+  extends ToolDependencies, ModelDependencies, CodeDependencies, ScriptDependencies {
   policies: () => Policy[];
   roles: Roles;
   runs: RunStore;
@@ -19,5 +20,5 @@ export interface Supplies extends ToolSupplies, ModelSupplies, CodeSupplies, Scr
   clock: Clock;
   timezone: string;
   intercept?: Interceptor;
-  hindsight?: Hindsight;
+  replayLog?: ReplayLog;
 }

@@ -1,13 +1,13 @@
 import { PRIORITY, priorities, type Opening, type QueuePosition } from '../core/priority.js';
 
-/** One place in this many is kept for triggered runs. */
+/** One slot in this many is kept for triggered runs. */
 const KEPT_ONE_IN = 5;
-/** A group may hold this many places for each one that is still free, so some are left for the next. */
+/** A group may hold this many slots for each one that is still free, so some are left for the next. */
 const HELD_PER_FREE = 4;
 
 export interface Capacity {
-  places: number;
-  /** With no trigger in any skill, there is nothing to keep places for. */
+  slots: number;
+  /** With no trigger in any skill, there is nothing to keep slots for. */
   hasTriggers: boolean;
 }
 
@@ -16,8 +16,8 @@ interface GroupCount extends QueuePosition {
 }
 
 /** Decides which runs a worker may take next, so that no person and no storm can fill it. */
-export class Places {
-  /** Those who took people's last free place in this round. It goes to each in turn. */
+export class Slots {
+  /** Those who took people's last free slot in this round. It goes to each in turn. */
   readonly #served = new Set<string>();
 
   /** Asks `claim` for runs that fit beside those that are `held`. With `isAll`, no other run was due. */
@@ -64,15 +64,15 @@ function openingFor(capacity: Capacity, held: QueuePosition[]): Opening | undefi
   return opening;
 }
 
-/** Of the kept places, half are for critical alerts alone. */
+/** Of the kept slots, half are for critical alerts alone. */
 function roomFor(priority: number, capacity: Capacity, held: QueuePosition[]): number {
-  const { places, hasTriggers } = capacity;
-  const kept = hasTriggers && places > 1 ? Math.ceil(places / KEPT_ONE_IN) : 0;
-  const free = places - held.length;
+  const { slots, hasTriggers } = capacity;
+  const kept = hasTriggers && slots > 1 ? Math.ceil(slots / KEPT_ONE_IN) : 0;
+  const free = slots - held.length;
   if (priority === PRIORITY.critical) return free;
   const shared = free - Math.floor(kept / 2);
   if (priority > PRIORITY.person) return shared;
-  return Math.min(shared, places - kept - peopleIn(held).length);
+  return Math.min(shared, slots - kept - peopleIn(held).length);
 }
 
 function peopleIn(runs: QueuePosition[]): QueuePosition[] {
