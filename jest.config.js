@@ -7,14 +7,13 @@ const typescript = {
 /** The store's contract: these pass on SQLite in `offline`, and on PostgreSQL in `on-postgres`. */
 const contract = [
   'store/contract',
-  'audit/{record,search}',
   'engine/{crash-loop,durability,finally,owed-cleanups}',
-  'gateway/{approvals,autonomy,budget,lookups,policies}',
-  'insights/{figures,overview}',
-  'operate/{broken-skills,last-good}',
-  'pause/*',
+  'gateway/{approvals,budget,lookups,policies}',
   'slack/delivery',
-  'triggers/{alerts,identity,levels,pages,room,schedules,storms,unconfirmed}',
+  'features/alerts/{alerts,identity,levels,pages,room,storms,unconfirmed}',
+  'features/audit/{record,search}',
+  'features/insights/{figures,overview}',
+  'features/{autonomy,broken-files,pauses,schedules}/*',
 ];
 
 export default {

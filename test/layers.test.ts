@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { root } from './support/cli.js';
 import { makeProject } from './support/project.js';
 
@@ -55,4 +55,14 @@ test('the linter refuses imports that cross the layers the wrong way', () => {
     code.includes('no-restricted-imports'),
   );
   expect(new Set(flagged.map(({ filename }) => filename))).toEqual(new Set(Object.keys(refused)));
+});
+
+test('test/ mirrors src/, besides the suites that span it', () => {
+  const spanning = 'browser docs examples faults golden install services skills support'.split(' ');
+  const foldersIn = (path) =>
+    readdirSync(`${root}test/${path}`, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory() && !spanning.includes(entry.name))
+      .map(({ name }) => path + name);
+  const folders = ['', 'features/', 'steps/'].flatMap(foldersIn);
+  expect(folders.filter((folder) => !existsSync(`${root}src/${folder}`))).toEqual([]);
 });

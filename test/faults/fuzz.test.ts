@@ -192,7 +192,7 @@ test.each([
 });
 
 describe('alerts', () => {
-  const names = readdirSync(new URL('../triggers/fixtures', import.meta.url)).map((file) =>
+  const names = readdirSync(new URL('../features/alerts/fixtures', import.meta.url)).map((file) =>
     file.replace('.json', ''),
   );
   const marks = [

@@ -6,7 +6,7 @@ import { eventually } from '../../support/cli.js';
 import { call, head, sendUnfinished, webhookToken as token } from '../../http/client.js';
 
 const fixture = (name) =>
-  readFileSync(new URL(`../triggers/fixtures/webhook-${name}.json`, import.meta.url), 'utf8');
+  readFileSync(new URL(`fixtures/webhook-${name}.json`, import.meta.url), 'utf8');
 const firing = fixture('alertmanager-v4-firing');
 const PATH = '/webhooks/alertmanager';
 const bearer = `Authorization: Bearer ${token}`;
