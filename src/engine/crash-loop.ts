@@ -3,27 +3,31 @@ import type { Lease } from '../store/journal/lease.js';
 import { mayHaveHappened, type RunState } from '../store/run-state/index.js';
 import { describeWrites, progressOf } from './loop/progress.js';
 
-const SUSPECT_AFTER_FRUITLESS = 2;
+const SUSPECT_AFTER_NO_PROGRESS = 2;
 /** A tool may take its process down only after it has answered. */
 const SUSPECT_AFTER = 4;
-/** The first may be the doing of a run that had the process before. */
-const MOST_CRASHES = 2;
+/** The first crash may be caused by the run that had the process before. */
+const MAX_CRASHES = 2;
 
-/** Workers have died with it. That is a reason to isolate it, and never one to end it. */
-export function isSuspect({ interruptions: { count, fruitless, crashes } }: RunState): boolean {
-  return fruitless >= SUSPECT_AFTER_FRUITLESS || count >= SUSPECT_AFTER || crashes.length > 0;
+/** Workers have died while holding the run. That is a reason to isolate it, never to end it. */
+export function isSuspect({
+  interruptions: { count, withoutProgress, crashes },
+}: RunState): boolean {
+  return (
+    withoutProgress >= SUSPECT_AFTER_NO_PROGRESS || count >= SUSPECT_AFTER || crashes.length > 0
+  );
 }
 
-/** Its steps are to be given up on, and its `finally` run. */
+/** The run's steps are to be abandoned, and only its `finally` run. */
 export function isCrashLooping({ interruptions }: RunState): boolean {
-  return interruptions.crashes.length >= MOST_CRASHES;
+  return interruptions.crashes.length >= MAX_CRASHES;
 }
 
-/** Giving up on its steps has not helped: it crashes in its `finally`, or in being loaded. */
+/** The run also crashes in its `finally`, or while it is being loaded. */
 export function isBeyondCleanup({ interruptions: { crashes }, concluded }: RunState): boolean {
   return concluded
-    ? crashes.filter(({ inFinally }) => inFinally).length >= MOST_CRASHES
-    : crashes.length >= 2 * MOST_CRASHES;
+    ? crashes.filter(({ inFinally }) => inFinally).length >= MAX_CRASHES
+    : crashes.length >= 2 * MAX_CRASHES;
 }
 
 export function crashLoop({ interruptions: { crashes }, steps }: RunState): RunError {
@@ -35,7 +39,7 @@ export function crashLoop({ interruptions: { crashes }, steps }: RunState): RunE
   };
 }
 
-/** Not through a journal, whose state may be behind the log or ahead of it. */
+/** Bypasses the `Journal`, whose state may be behind the log or ahead of it. */
 export async function recordCrash(
   lease: Lease,
   at: number,
@@ -50,11 +54,11 @@ export async function recordCrash(
   );
 }
 
-/** For a run that ends with no chance to finish its steps: all that they would have told. */
-export function withLooseEnds(state: RunState, error: RunError): RunError {
+/** Adds the unfinished steps' possible writes to the error of a run that cannot finish them. */
+export function withUnfinishedWrites(state: RunState, error: RunError): RunError {
   const { concluded, steps, calls, loops } = state;
   const earlier = concluded?.error;
-  const looseEnds = [...steps]
+  const unfinished = [...steps]
     .filter(([, { finished }]) => !finished)
     .flatMap(([id]) => {
       const writes = [...calls.values()].filter(
@@ -67,6 +71,6 @@ export function withLooseEnds(state: RunState, error: RunError): RunError {
         ? `The write by step "${id}" may have happened: check before repeating it.`
         : [];
     });
-  const message = [earlier?.message, error.message, ...looseEnds].filter(Boolean).join(' ');
+  const message = [earlier?.message, error.message, ...unfinished].filter(Boolean).join(' ');
   return { ...error, ...earlier, message };
 }

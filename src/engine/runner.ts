@@ -21,7 +21,13 @@ import type { Lease } from '../store/journal/lease.js';
 import { postingToolsOf } from '../core/tool.js';
 import { LeaseLost } from '../store/log/writer.js';
 import { advance, end, park } from './advance.js';
-import { crashLoop, isBeyondCleanup, isSuspect, recordCrash, withLooseEnds } from './crash-loop.js';
+import {
+  crashLoop,
+  isBeyondCleanup,
+  isSuspect,
+  recordCrash,
+  withUnfinishedWrites,
+} from './crash-loop.js';
 import { tellAdmins } from './finally/admins.js';
 import { followAnswers } from './finally/answers.js';
 import { needsCleanup } from './finally/owed.js';
@@ -29,7 +35,7 @@ import type { Isolation } from './isolation/index.js';
 import { Variables } from './step/scope.js';
 import type { Engine } from './step/context.js';
 
-/** How a worker reaches a run that it holds. */
+/** A worker's means to interrupt a run that it holds. */
 export interface Controls {
   cancel: AbortController;
   abandon: AbortController;
@@ -40,7 +46,7 @@ export interface RunnerParts extends Engine {
   store: Store;
   compile(source: SkillSource): Skill;
   observe?: Observer;
-  /** Without it, a suspect is run like any other. */
+  /** Without isolation, a run suspected of crashing is run like any other. */
   isolation?: Isolation;
 }
 
@@ -89,7 +95,7 @@ export class Runner {
     if (state.cancelledBy) cancel.abort(cancellation());
     if (concurrencyKey !== undefined && !state.concluded) {
       const turn = await lease.askForTurn(concurrencyKey, postingToolsOf(engine.tools.values()));
-      // It has not begun, so there is nothing for `finally` to undo.
+      // The run has not begun, so there is nothing for `finally` to undo.
       if (turn.isBehind && state.cancelledBy) return end(journal, toRunError(cancellation()));
       if (turn.isBehind) return park(journal, { status: 'queued', until: turn.until });
     }
@@ -133,7 +139,7 @@ export class Runner {
     const { state } = journal;
     followAnswers(journal, engine.clock.now());
     if (state.requested.plan.some(({ id }) => !state.steps.get(id)?.finished)) {
-      const error = withLooseEnds(state, cause);
+      const error = withUnfinishedWrites(state, cause);
       const isNeeded = needsCleanup(state, engine.tools);
       await giveUp(
         journal,

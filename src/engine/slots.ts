@@ -17,7 +17,7 @@ interface GroupCount extends QueuePosition {
 
 /** Decides which runs a worker may take next, so that no person and no storm can fill it. */
 export class Slots {
-  /** Those who took people's last free slot in this round. It goes to each in turn. */
+  /** The people who have had the last free slot in this round, which each gets in turn. */
   readonly #served = new Set<string>();
 
   /** Asks `claim` for runs that fit beside those that are `held`. With `isAll`, no other run was due. */
@@ -47,7 +47,7 @@ export class Slots {
   }
 }
 
-/** Its limit is so low that any runs which it admits fit together. */
+/** The opening's limit is low enough that any runs which it admits fit together. */
 function openingFor(capacity: Capacity, held: QueuePosition[]): Opening | undefined {
   const allowance = (priority: number, holds: number): number =>
     Math.ceil((HELD_PER_FREE * roomFor(priority, capacity, held) - holds) / (HELD_PER_FREE + 1));

@@ -81,13 +81,13 @@ export class Worker {
     }
   }
 
-  /** Lets go of each run in hand after the step that it is on, to be taken up by the runner of that time. */
+  /** Releases each active run after its current step, so that the next runner takes it up. */
   async handBack(): Promise<void> {
     for (const lease of this.#active.keys()) this.#toHandBack.add(lease);
     await Promise.all([...this.#active.values()].map(({ done }) => done));
   }
 
-  /** Runs are handed back after the step that they are on. Those that take too long are let go, as in a crash. */
+  /** Releases each run after its current step. A step that outlasts the grace is abandoned, as in a crash. */
   async stop(graceMs: number): Promise<void> {
     this.#stopping = true;
     await this.#claiming;

@@ -21,7 +21,7 @@ import { isPostgres, withoutCredentials } from './location.js';
 /** The files that SQLite keeps beside a database, and that belong to no other. */
 export const SIDE_FILES = ['-wal', '-shm', '-journal'];
 
-/** Its fields are the public JSON. */
+/** Printed by `--json`, so its fields are public. */
 export interface Backup {
   file: string;
   bytes: number;

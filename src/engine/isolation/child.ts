@@ -11,7 +11,7 @@ export interface Death {
 /** The parent's side of one process that works on isolated runs. */
 export class IsolatedProcess {
   readonly setup: Setup;
-  /** Undefined once it can take a run. */
+  /** Resolves to undefined once the process can take a run. */
   readonly started: Promise<Death | undefined>;
   readonly #witness: SupervisedProcess<ToChild, ToParent>;
   #onAnswer: (() => void) | undefined;
@@ -29,7 +29,7 @@ export class IsolatedProcess {
     return this.#witness.isAlive;
   }
 
-  /** Undefined once it has let the run go. */
+  /** Resolves to undefined once the process has released the run. */
   run(claim: Claim, onEvent: (event: Logged<RunEvent>) => void): Promise<Death | undefined> {
     this.#onEvent = onEvent;
     return this.#ask({ type: 'run', claim });

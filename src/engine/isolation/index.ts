@@ -8,7 +8,7 @@ import type { Controls } from '../runner.js';
 import { IsolatedProcess, type Death } from './child.js';
 import type { Setup } from './protocol.js';
 
-/** A run that has done the process no harm for this long goes back to the worker after its step. */
+/** A run that has not crashed the child for this long returns to the worker after its step. */
 const PROBATION_MS = 10_000;
 const LOOK_MS = 100;
 const LAST_WORDS_MS = 2000;

@@ -2,7 +2,7 @@ import type { Catalog, Config, Environment } from '../../catalog/index.js';
 import type { Logged, RunEvent } from '../../core/events.js';
 import type { Claim } from '../../store/journal/lease.js';
 
-/** What the parent is running under. The files may say something else by now. */
+/** The parent's settings and catalog. The files on disk may have changed since. */
 export interface Setup {
   config: Config;
   env: Environment;

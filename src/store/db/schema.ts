@@ -10,7 +10,7 @@ export type RunKind = 'run' | 'dry_run' | 'suggestion' | 'chart' | 'resolve';
 
 export interface Tables {
   schema_version: { version: number };
-  /** The journal and the audit trail. Every other table but `blobs` is an index into it. */
+  /** The journal and the audit trail. `blobs` holds the content that its events refer to. */
   events: {
     stream: string;
     seq: number;
@@ -22,7 +22,7 @@ export interface Tables {
     free_text: string | null;
     hash: string;
     signature: string | null;
-    /** Whose rate limit it counts against. Set only on a counted call. */
+    /** The identity whose rate limit the call uses. Set only on a counted call. */
     caller: string | null;
   };
   blobs: { hash: string; stream: string; content: Uint8Array };
@@ -32,7 +32,7 @@ export interface Tables {
     dedupe_key: string;
     skill: string;
     requester: string;
-    /** Whose calls its calls count among. */
+    /** The identity whose rate limit the run uses. */
     caller: string;
     concurrency_key: string | null;
     status: RunStatus;
@@ -66,7 +66,7 @@ export interface Tables {
     expires_at: number | null;
     requirements: string;
   };
-  /** Whose lists each open request is in. */
+  /** Who may decide each open request. */
   deciders: { decider: string; request_id: number };
   votes: { request_id: number; person: string; vote: string };
   /** One row for each distinct thing that a run or a refusal can be found by. `at` is when it began. */

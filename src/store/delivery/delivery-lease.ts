@@ -21,7 +21,7 @@ export async function takeDelivery(
   return held !== undefined;
 }
 
-/** False once another has held it, even if that one has let go again. */
+/** False once another process has held the delivery lease, even if it has since released it. */
 export async function keepDelivery(
   db: Db,
   { owner, forMs }: Holder,

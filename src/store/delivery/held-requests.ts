@@ -71,7 +71,7 @@ export class HeldRequests<T> {
     return row && this.#read(row);
   }
 
-  /** Those that are due, oldest first. No other process takes them for this long. */
+  /** Takes the due requests, oldest first, and hides them from other processes for `forMs`. */
   async take(forMs: number): Promise<HeldRequest<T>[]> {
     const { connection, clock } = this.#context;
     const due = await connection.db

@@ -4,12 +4,12 @@ import { sha256 } from '../../core/hash.js';
 import type { StoreContext } from '../context.js';
 import type { Db } from '../db/schema.js';
 
-/** The topic of a notice whose matter is over, and that is still to be sent. */
+/** The topic of an unsent notice whose problem has ended. */
 const CLOSED = '';
 
 /** Something that the admins are told once. */
 export interface Notice {
-  /** What makes it the same notice, within its topic. */
+  /** Identifies the notice within its topic. */
   key: string;
   text: string;
 }
@@ -42,7 +42,7 @@ export class Notices {
     });
   }
 
-  /** Lets each other topic be told afresh if its matter comes up again. What is unsent still goes. */
+  /** Closes every other topic, so that its problem is reported anew if it returns. Unsent notices still go. */
   async closeAllBut(topics: string[]): Promise<void> {
     await this.#context.connection.write(async (db) => {
       await db
@@ -54,7 +54,7 @@ export class Notices {
     });
   }
 
-  /** The oldest that has not been sent. */
+  /** The oldest unsent notice. */
   next(): Promise<{ id: string; text: string } | undefined> {
     return this.#context.connection.db
       .selectFrom('notices')
@@ -65,7 +65,7 @@ export class Notices {
       .executeTakeFirst();
   }
 
-  /** The text goes, since it may quote an alert. */
+  /** Also erases the text, which may quote an alert. */
   async markSent(id: string): Promise<void> {
     await this.#context.connection.write(async (db) => {
       await db.updateTable('notices').set({ sent: 1, text: '' }).where('id', '=', id).execute();

@@ -9,7 +9,7 @@ import type { Holder } from '../db/fence.js';
 import { LeaseLost } from '../log/writer.js';
 import type { Db } from '../db/schema.js';
 
-/** What is known of one Slack message of a run. */
+/** The delivery state of one of a run's Slack messages. */
 export interface Delivery {
   /** Unique in its run. */
   key: string;
@@ -24,7 +24,7 @@ export interface Delivery {
   id?: string;
   /** When it was last handed to Slack, which bounds the search for it. */
   attemptedAt?: number;
-  /** Stands for the content that Slack last took. */
+  /** A hash of the content that Slack last accepted. */
   fingerprint?: string;
   /** Why it goes to the requester's DM and not where it was meant to. */
   detour?: RunError;
@@ -72,7 +72,7 @@ export class Outbox {
     return isTaken ? new Outbox(this.#context, leader) : undefined;
   }
 
-  /** False once another has taken over. For zero milliseconds, it gives the right up. */
+  /** Renews the delivery lease; zero milliseconds releases it. False once another process has it. */
   keepLeading(leader: Holder): Promise<boolean> {
     const { connection, clock } = this.#context;
     return connection.write((db) => keepDelivery(db, leader, clock.now()));
@@ -106,7 +106,7 @@ export class Outbox {
     return readDeliveries(this.#context.connection.db, runId);
   }
 
-  /** What unfinished runs have in this thread. Without one, their messages on the way to the channel itself. */
+  /** Unfinished runs' messages in the thread. With no thread, those being sent to the channel itself. */
   async liveIn(channel: string, thread?: string): Promise<(Delivery & { runId: RunId })[]> {
     const rows = await this.#context.connection.db
       .selectFrom('messages')
@@ -129,7 +129,7 @@ export class Outbox {
     return readDelivery(this.#context.connection.db, runId, key);
   }
 
-  /** Queues a skill's post, unless its key is known already, and says how it stands. */
+  /** Queues a skill's post, unless its key is known already, and gives its delivery. */
   async queuePost(runId: RunId, key: string, post: Post): Promise<Delivery> {
     const delivery = await this.#context.connection.write(async (db) => {
       const known = await readDelivery(db, runId, key);
@@ -182,7 +182,7 @@ export function postKey(callKey: string): string {
   return `post/${callKey}`;
 }
 
-/** Undefined while nobody knows. */
+/** Undefined while the outcome is unknown. */
 export function wasPosted(delivery: Delivery | undefined): boolean | undefined {
   if (delivery?.status === 'sent') return true;
   return delivery?.status === 'failed' && delivery.error?.code !== 'timeout' ? false : undefined;

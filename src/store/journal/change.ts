@@ -6,7 +6,7 @@ import type { RunId } from '../../core/run.js';
 import { callsLastMinute } from '../runs/call-count.js';
 import { wakeRun, type StoreContext, type Work } from '../context.js';
 import { addSpend, spentOn } from '../runs/daily-spend.js';
-import { lineFor, wakeThoseBehind } from '../runs/concurrency.js';
+import { runsWithKey, wakeThoseBehind } from '../runs/concurrency.js';
 import { callerLock, concurrencyLock, DAILY_SPEND, runLock, SHARED } from '../db/locks.js';
 import { postKey, recallPosts, wasPosted } from '../delivery/outbox.js';
 import { isRunPaused } from '../runs/pause-store.js';
@@ -179,7 +179,7 @@ async function end(
   at: number,
 ): Promise<void> {
   await send(db, endRun(db, { id, at }));
-  const [next] = key === null ? [] : await lineFor(db, key, 1);
+  const [next] = key === null ? [] : await runsWithKey(db, key, 1);
   if (next) await wakeRun(db, context, next, at);
   for (const one of work) await one.apply(db, context);
 }

@@ -7,14 +7,14 @@ import type { Change, Committed } from './change.js';
 import type { Lease } from './lease.js';
 import type { RunState } from '../run-state/index.js';
 
-/** Told of each event once it is on disk. */
+/** Called with each event once it is on disk. */
 export type Observer = (event: Logged<RunEvent>, run: RunState) => void;
 
 const SOON_MS = 100;
-/** Less than this between the two clocks is drift. */
+/** A smaller gap between the two clocks is only drift. */
 const SMALLEST_JUMP_MS = 1000;
 
-/** A worker's pen on one run: it writes to the log and keeps the folded state in step. */
+/** Writes one run's events to the log, and keeps its folded state in step. */
 export class Journal {
   readonly state: RunState;
   readonly #lease: Lease;
@@ -39,7 +39,7 @@ export class Journal {
     this.#clockOffset = clock.now() - clock.monotonic();
   }
 
-  /** Goes to disk with the next commit. Enough for what a restart would simply work out again. */
+  /** Buffers an event for the next commit. Use it alone only for what a restart would work out again. */
   note(event: RunEvent): void {
     this.#noteClockJump();
     const logged = { ...event, at: this.#clock.now() };
@@ -65,7 +65,7 @@ export class Journal {
   }
 
   /**
-   * Makes all that was noted durable, together with a change. `veto` runs when no other commit is
+   * Makes the buffered events durable, together with a change. `veto` runs when no other commit is
    * under way, so steps running side by side cannot both be given the last of a budget.
    */
   commit(change?: Change): Promise<Committed>;
@@ -91,7 +91,7 @@ export class Journal {
     return committing;
   }
 
-  /** Leaves what was noted to the next commit, or makes one if none has come in a moment. */
+  /** Commits the buffered events shortly, unless another commit takes them first. */
   commitSoon(abandoned: AbortSignal): void {
     this.#soon ??= setTimeout(() => {
       // If it fails, so does the next commit, which is waited for.

@@ -7,7 +7,7 @@ import { locksOf, makeChange, workOf, type Change, type Committed } from './chan
 import type { StoreContext } from '../context.js';
 import { whileStillHeld } from '../db/fence.js';
 import { indexable } from '../db/keys.js';
-import { askForTurn, lineFor, type Turn } from '../runs/concurrency.js';
+import { askForTurn, runsWithKey, type Turn } from '../runs/concurrency.js';
 import { concurrencyLock, runLock, SHARED } from '../db/locks.js';
 import { LeaseLost, type Entry } from '../log/writer.js';
 import { lockRun, readRun, type RunRow } from '../log/run-row.js';
@@ -88,7 +88,7 @@ export class Lease {
   async askForTurn(concurrencyKey: string, postingTools: string[]): Promise<Turn> {
     const { connection } = this.#context;
     const key = indexable(concurrencyKey);
-    const [first] = await lineFor(connection.db, key, 1);
+    const [first] = await runsWithKey(connection.db, key, 1);
     if (first === this.runId) return { isBehind: false };
     const ask = async (db: Db): Promise<Turn> => {
       await this.#extend(db);

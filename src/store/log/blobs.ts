@@ -46,7 +46,7 @@ export class Blobs {
     this.#db = db;
   }
 
-  /** Checked against its hash: what was approved or pinned is what comes back. */
+  /** Checks the content against its hash, so that a run gets exactly what was approved or pinned. */
   async bytes(hash: Hash): Promise<Uint8Array> {
     const [row] = (await findBlob(this.#db, { hash })).rows;
     if (row && sha256(row.content) === hash) return row.content;

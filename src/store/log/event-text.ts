@@ -7,7 +7,7 @@ import type { EventRow } from './chain.js';
 
 export type StoredEvent = Pick<EventRow, 'data' | 'free_text'>;
 
-/** Stands in the event for each piece of text, and is what is read once that is gone. */
+/** Replaces each piece of text in the event, and is what readers see after retention. */
 const DROPPED = '[dropped]';
 
 const FREE_TEXT = new Set([

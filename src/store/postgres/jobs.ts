@@ -37,7 +37,7 @@ export async function startJobs(pool: pg.Pool, db: Db): Promise<Jobs> {
     superviseIntervalSeconds: MONITOR_SECONDS,
     monitorIntervalSeconds: MONITOR_SECONDS,
   });
-  // Its upkeep fails only when the database does, and the worker reports that.
+  // pg-boss's maintenance fails only when the database does, and the worker reports that.
   boss.on('error', () => {});
   const stop = (): Promise<void> => boss.stop({ graceful: false });
   try {

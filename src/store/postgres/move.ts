@@ -14,7 +14,7 @@ import type { Db } from '../db/schema.js';
 import { toDb } from '../sqlite/backend.js';
 import { formatIn, readPostgres } from './read.js';
 
-/** Its fields are the public JSON. */
+/** Printed by `--json`, so its fields are public. */
 export interface Move {
   to: string;
   /** Where the SQLite file is now. */

@@ -38,7 +38,7 @@ export function openPool(url: string): pg.Pool {
     // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
     onConnect: (client) => client.query(SESSION),
   });
-  // A lost connection fails its next query. Unheard, its event would end the process.
+  // A lost connection fails its next query. Without a listener, its event would end the process.
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
   return pool;

@@ -5,7 +5,7 @@ import type { RequestState } from './index.js';
 export interface OwedCleanup {
   step: string;
   since: number;
-  /** When its present series of tries began. An admin's Retry starts another. */
+  /** When the present series of tries began. An admin's Retry starts another. */
   triedSince: number;
   /** The latest failure. Absent for a write that format 2 left in doubt. */
   failure?: StepFinished;
@@ -25,7 +25,7 @@ export class Cleanups {
     return this.#byStep.get(step);
   }
 
-  /** Takes the run's own copy, whose status changes as it is answered. */
+  /** Keeps the run state's own request object, whose status changes when it is answered. */
   asked(request: RequestState): void {
     this.#open(request.step, request.openedAt).request = request;
   }

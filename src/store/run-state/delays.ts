@@ -1,8 +1,8 @@
 import type { CallDelayed, DelayKind, Logged, RunEvent } from '../../core/events.js';
 
-/** The latest of a key's waits for one kind of cause. */
+/** A call's latest wait for one kind of cause. */
 export interface Delay extends Logged<CallDelayed> {
-  /** When the first of them began. A pause of the skill unsets it. */
+  /** When the first such wait began. A pause of the skill unsets it. */
   since?: number;
   count: number;
 }
@@ -45,10 +45,10 @@ export class Delays {
         this.#byKey.get(event.key)?.delete('lookup');
         this.#byKey.get(event.key)?.delete('policy');
         return;
-      // The time that a person takes is not time in trouble.
+      // Time spent waiting for a person does not count toward the retry limit.
       case 'request.opened':
         return this.#byKey.get(event.request.key.replace(/#\d+$/, ''))?.clear();
-      // Nor is a pause.
+      // Time spent paused does not count either.
       case 'run.parked':
         if (!event.paused) return;
         for (const kinds of this.#byKey.values())

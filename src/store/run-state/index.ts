@@ -21,7 +21,7 @@ import { Traces } from './traces.js';
 type EventOf<T extends RunEvent['type']> = Logged<Extract<RunEvent, { type: T }>>;
 
 export interface CallState {
-  /** The latest attempt. With neither `finished` nor `failed`, it is under way or was cut short. */
+  /** The latest attempt. With neither `finished` nor `failed`, it is running or was interrupted. */
   started: Logged<CallStarted>;
   attempts: number;
   /** The attempts that count toward `max_api_calls`. */
@@ -30,7 +30,7 @@ export interface CallState {
   /** Of every attempt, with reservations that are not settled. */
   cost: Micros;
   deferred: boolean;
-  /** Whether its post went, if its run stopped before the call had ended. */
+  /** Whether the call's Slack post was sent, if the run stopped before the call ended. */
   posted?: boolean;
   /** An earlier attempt ended in doubt. */
   wasInDoubt: boolean;
@@ -38,7 +38,7 @@ export interface CallState {
   failed?: Logged<CallFailed>;
   /** The first wait since the latest attempt. A failure with none after it is final. */
   waited?: DelayKind;
-  /** Its step was reopened, so its failure is not final. With `resend`, an admin accepts a repeat. */
+  /** The call's step was reopened, so its failure is not final. With `resend`, an admin accepts a repeat. */
   reopened?: { resend: boolean };
 }
 
@@ -51,19 +51,19 @@ export interface RequestState extends Request {
   superseded?: boolean;
 }
 
-/** A write that was sent, or may have been, with no answer to say how it went. */
+/** Whether the call is a write that may have been sent, and has no known outcome. */
 export function isInDoubt(call: CallState): boolean {
   if (call.started.effect !== 'write' || call.finished || call.deferred) return false;
   return call.failed?.uncertain ?? true;
 }
 
-/** A write with no result, that its service may have or may yet get. */
+/** Whether the call is a write with no result, which its service has or may yet receive. */
 export function mayHaveHappened(call: CallState): boolean {
   if (call.finished || call.posted) return false;
   return call.wasInDoubt || (call.posted === undefined && (call.deferred || isInDoubt(call)));
 }
 
-/** What its step reads from then on is for the requester alone. */
+/** Whether the request approves a confidential read, whose result only the requester may see. */
 export function clearsRead({ confidential, status }: RequestState): boolean {
   return !!confidential && status === 'approved';
 }
@@ -83,7 +83,7 @@ export function statusAfter(status: RunStatus, event: RunEvent): RunStatus {
   }
 }
 
-/** A run's events, folded. The engine resumes from it and every view is drawn from it. */
+/** A run's state, folded from its events. The engine resumes from it, and every view is drawn from it. */
 export class RunState {
   readonly id: RunId;
   readonly requested: Logged<RunRequested>;
@@ -102,7 +102,7 @@ export class RunState {
   readonly spent: Budget = { timeMs: 0, cost: 0, calls: 0 };
   version = 1;
   status: RunStatus = 'queued';
-  /** It was last parked by a pause. */
+  /** The run was last parked by a pause. */
   isHeldByPause = false;
   cancelledBy?: string;
   replacedBy?: RunId;
@@ -200,7 +200,7 @@ export class RunState {
     }
   }
 
-  /** By itself, a step repeats only the calls that met an outage or are in doubt. A Retry repeats all that are not done. */
+  /** An automatic retry repeats only calls that met an outage or are in doubt. An admin's repeats all unfinished ones. */
   #reopen({ step, request }: EventOf<'step.reopened'>): void {
     this.steps.delete(step);
     const resend = !!(request && this.requests.get(request)?.owed?.inDoubt);

@@ -20,7 +20,7 @@ export class Loops {
     if (event.type === 'step.reopened') this.#reopen(event.step);
   }
 
-  /** Its failed items are open again. An empty list may be for want of an earlier step, and is read anew. */
+  /** Reopens the loop's failed items. An empty list is evaluated again, as an earlier step may have been missing. */
   #reopen(key: string): void {
     const loop = this.get(key);
     if (loop?.total === 0) this.#byKey.delete(key);

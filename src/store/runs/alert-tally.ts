@@ -1,7 +1,7 @@
 import type { RunId } from '../../core/run.js';
 import type { Db } from '../db/schema.js';
 
-/** What has been heard of a run's alert since it started the run. */
+/** What has happened to a run's alert since the run started. */
 export interface AlertTally {
   /** How often it has fired, the first time included. */
   count: number;

@@ -4,7 +4,7 @@ import { liveStatuses, type RunStatus } from '../../core/run.js';
 import type { StoreContext } from '../context.js';
 import { spentOn } from './daily-spend.js';
 
-/** What is not finished, across every process that shares the store. */
+/** Counts unfinished work, across every process that shares the store. */
 export class Backlog {
   readonly #context: StoreContext;
 
@@ -32,7 +32,7 @@ export class Backlog {
     return count;
   }
 
-  /** With the reservations of calls that are under way. */
+  /** The day's spend, with the reservations of calls in progress. */
   spentOn(day: string): Promise<Micros> {
     return spentOn(this.#context.connection.db, day);
   }

@@ -1,19 +1,19 @@
 import type { RunId } from '../../core/run.js';
 import { wakeRun, type StoreContext } from '../context.js';
 import type { Db } from '../db/schema.js';
-import { givesWayAt, giveWay, loadRun } from './unconfirmed.js';
+import { replaceableAt, replaceRun, loadRun } from './unconfirmed.js';
 
-/** How a run stands among those that share its concurrency key. */
+/** A run's position among those that share its concurrency key. */
 export interface Turn {
   isBehind: boolean;
-  /** When the run ahead will have to give way. */
+  /** When the run ahead can be replaced. */
   until?: number;
-  /** The run that gave way just now. */
+  /** The run that was just replaced. */
   replaced?: RunId;
 }
 
 /** The unfinished runs with a concurrency key, oldest first. The first holds the key. */
-export async function lineFor(db: Db, key: string, most?: number): Promise<RunId[]> {
+export async function runsWithKey(db: Db, key: string, most?: number): Promise<RunId[]> {
   const query = db
     .selectFrom('runs')
     .select('id')
@@ -24,7 +24,7 @@ export async function lineFor(db: Db, key: string, most?: number): Promise<RunId
   return rows.map(({ id }) => id);
 }
 
-/** Takes the key from a holder that only waits for its requester, once that is due. */
+/** Takes the key from a holder that has waited too long for its requester's confirmation. */
 export async function askForTurn(
   db: Db,
   context: StoreContext,
@@ -32,16 +32,16 @@ export async function askForTurn(
   id: RunId,
   postingTools: string[],
 ): Promise<Turn> {
-  const [first] = await lineFor(db, key, 1);
+  const [first] = await runsWithKey(db, key, 1);
   if (first === id || first === undefined) return { isBehind: first !== id };
   const [holder, waiting] = [await loadRun(db, first), await loadRun(db, id)];
   const newcomer = { id, requested: waiting.requested, postingTools };
-  const until = waiting.cancelledBy ? undefined : givesWayAt(holder, newcomer);
+  const until = waiting.cancelledBy ? undefined : replaceableAt(holder, newcomer);
   const now = context.clock.now();
   if (until === undefined || until > now) return { isBehind: true, until };
 
-  await giveWay(db, context, holder, newcomer);
-  const [next] = await lineFor(db, key, 1);
+  await replaceRun(db, context, holder, newcomer);
+  const [next] = await runsWithKey(db, key, 1);
   if (next && next !== id) await wakeRun(db, context, next, now);
   return { isBehind: next !== id, replaced: first };
 }
@@ -53,6 +53,6 @@ export async function wakeThoseBehind(
   key: string,
   id: RunId,
 ): Promise<void> {
-  for (const other of await lineFor(db, key))
+  for (const other of await runsWithKey(db, key))
     if (other !== id) await wakeRun(db, context, other, context.clock.now());
 }

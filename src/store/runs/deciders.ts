@@ -1,7 +1,7 @@
 import type { Identity } from '../../core/people.js';
 import type { Request } from '../../core/request.js';
 
-/** Whose lists an open request is in. An `approver` is a role, less the run's own requester. */
+/** The keys under which an open request is listed. `approver:` is a role, without the run's requester. */
 export function decidersOf(
   { kind, requirements, review, owed }: Pick<Request, 'kind' | 'requirements' | 'review' | 'owed'>,
   requester: string,
@@ -12,7 +12,7 @@ export function decidersOf(
   return [`person:${requester.toLowerCase()}`, ...(kind === 'attention' ? ['role:admin'] : [])];
 }
 
-/** The deciders that a person answers to, in any run and in other people's alone. */
+/** A person's keys in `deciders`: those for any run, and those only for other people's runs. */
 export function decidersFor(person: Identity): { anywhere: string[]; forOthers: string[] } {
   const roles = person.standing === 'member' ? person.roles : [];
   return {

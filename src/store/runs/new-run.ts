@@ -38,15 +38,15 @@ export interface NewRun extends QueuePosition {
   id: RunId;
   dedupeKey: string;
   requested: RunRequested;
-  /** What `requested` refers to, besides the skill. */
+  /** The content that `requested` refers to, besides the skill. */
   blobs: Blob[];
   skill: Blob;
-  /** Keeps other processes off it, for as long as a lease lasts. */
+  /** Reserves the run for one process, for as long as a lease lasts. */
   reserve?: { owner: string; forMs: number };
   maxQueued: number;
   /** The tools that only post to Slack. */
   postingTools: string[];
-  /** The last run of the same follow-up. This one is refused unless that gives way. */
+  /** The last run of the same follow-up. The new run is refused unless the last can be replaced. */
   replaces?: RunId;
 }
 
@@ -84,7 +84,7 @@ export async function insertRuns(
     const key = indexable(run.dedupeKey);
     const first = idsByKey.get(key);
     if (first) return first;
-    const requested = inViewOfPauses(pauses, run.requested);
+    const requested = applyPauses(pauses, run.requested);
     if (requested instanceof SkillrailError) return requested;
     // A run is never turned away for the sake of less urgent ones.
     const ahead = queue.reduce(
@@ -161,13 +161,13 @@ function toRow(run: NewRun, head: Head, at: number): Insertable<Tables['runs']> 
   };
 }
 
-/** Whose calls a run's calls count among. In a storm, one alert's run must not use up another's. */
+/** The identity whose rate limit a run uses. A triggered run has its own, so one alert cannot starve another. */
 export function callerOf(id: RunId, { via, requester }: RunRequested): string {
   return via === 'trigger' ? id : requester.id;
 }
 
-/** A run with nobody to be told no is made all the same, and ends at once with the reason. */
-function inViewOfPauses(pauses: Pause[], requested: RunRequested): RunRequested | SkillrailError {
+/** A pause refuses a person's run. An unattended run is still made, and ends at once with the reason. */
+function applyPauses(pauses: Pause[], requested: RunRequested): RunRequested | SkillrailError {
   const { skill, via, unattended, ignoresPause } = requested;
   const pause = !ignoresPause && pauseOver(pauses, skill.name);
   if (!pause) return requested;

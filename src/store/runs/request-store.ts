@@ -80,7 +80,7 @@ export async function cancelOpenRequests(
   return events;
 }
 
-/** Requests as people see them. Workers open and expire them through their `Lease`. */
+/** Finds requests and records votes. Workers open and expire them through their `Lease`. */
 export class RequestStore {
   readonly #context: StoreContext;
 

@@ -23,7 +23,7 @@ export interface RunQuery {
   limit: number;
 }
 
-/** Runs as people see them: made, read and cancelled. Workers use `Leases`. */
+/** Creates, reads and cancels runs. Workers use `Leases`. */
 export class RunStore {
   readonly #context: StoreContext;
   readonly #insertRuns: BatchWrite<NewRun, RunId | SkillrailError>;

@@ -14,11 +14,11 @@ import type { Db } from '../db/schema.js';
 /** How long a run that waits for its requester keeps its key from a different request. */
 const TIME_TO_CONFIRM_MS = 5 * 60_000;
 
-/** A run that wants an earlier one's place. */
+/** A run that would replace an earlier one. */
 type Newcomer = Pick<NewRun, 'id' | 'requested' | 'postingTools'>;
 
-/** When `earlier` has to give way. Never, if it has written or waits for more than its requester. */
-export function givesWayAt(earlier: RunState, newcomer: Newcomer): number | undefined {
+/** When `earlier` can be replaced. Undefined if it has written, or waits for anyone but its requester. */
+export function replaceableAt(earlier: RunState, newcomer: Newcomer): number | undefined {
   const askedAt = unconfirmedSince(earlier);
   if (askedAt === undefined || mayHaveWritten(earlier, newcomer)) return undefined;
   if (isSamePerson(earlier.requested.requester, newcomer.requested.requester)) return undefined;
@@ -26,7 +26,7 @@ export function givesWayAt(earlier: RunState, newcomer: Newcomer): number | unde
 }
 
 /** Shares a transaction with the check, so a confirmation comes either before it or too late. */
-export async function giveWay(
+export async function replaceRun(
   db: Db,
   context: StoreContext,
   { id, requested: { plan } }: RunState,
@@ -39,7 +39,7 @@ export async function giveWay(
     await db.updateTable('runs').set({ concurrency_key: null }).where('id', '=', id).execute();
 }
 
-/** Refuses a follow-up's next run unless its last one gives way, or stopped with nothing written. */
+/** Refuses a follow-up's next run unless its last run can be replaced, or stopped with nothing written. */
 export async function replaceLastTry(
   db: Db,
   context: StoreContext,
@@ -53,7 +53,8 @@ export async function replaceLastTry(
     if (isSameRequest(earlier.requested, successor.requested))
       return replaceLastTry(db, context, successor.id, newcomer);
   }
-  if (givesWayAt(earlier, newcomer) !== undefined) return giveWay(db, context, earlier, newcomer);
+  if (replaceableAt(earlier, newcomer) !== undefined)
+    return replaceRun(db, context, earlier, newcomer);
   const hasStopped = earlier.ended ? earlier.status !== 'completed' : !!earlier.cancelledBy;
   if (!hasStopped || mayHaveWritten(earlier, newcomer)) throw alreadyStarted(earlier);
 }
