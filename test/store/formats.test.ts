@@ -1,12 +1,12 @@
 import { UsageStore } from '../../src/features/insights/usage/store.js';
 import { CURRENT_FORMAT } from '../../src/store/formats/migrations.js';
-import { format1, format2, format3, format4 } from '../support/released-states.js';
+import { format1, format2, format3, format4, format5 } from '../support/released-states.js';
 import { HOUR } from '../support/fakes.js';
 import { cli } from '../support/project.js';
 
 const admin = cli('UADMIN1');
 
-const fixtures = [format1, format2, format3, format4];
+const fixtures = [format1, format2, format3, format4, format5];
 
 test('every format has a fixture', () => {
   expect(fixtures.at(-1).format).toBe(CURRENT_FORMAT);

@@ -66,3 +66,15 @@ export const format4 = released(4, {
   },
   head: '16:6197b4c57b62ba67f392743012ecdc56f0cc9ed8205b249d875656309678fb9b',
 });
+
+/** The same work as in format 3. */
+export const format5 = released(5, {
+  writtenBy: '2027-01-01T06:00:00Z',
+  runs: {
+    report: 'fuypvab9yjry',
+    failed: 'fuzs9tdpe4gy',
+    approved: 'fv2m7wgg5ruu',
+    waiting: 'fv4grm4yzun3',
+  },
+  head: '16:b98b2eade18e87b325c6dc23e286cb7a86e46e9d18783ce9f7602aec9823ae14',
+});
