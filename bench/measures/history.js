@@ -1,8 +1,7 @@
-import { createApp } from '../../dist/app/app.js';
 import { slackFeatures } from '../../dist/app/slack-app.js';
 import { OPERATOR } from '../../dist/core/people.js';
 import { publishHome } from '../../dist/slack/listeners/publish-home.js';
-import { configOf, serveApp } from '../support/app.js';
+import { serveApp } from '../support/app.js';
 import { median, shown, spread, timeOf, timesOf, under } from '../support/figures.js';
 import { lengthenLog, projectWithRuns } from '../support/long-log.js';
 import { profiled } from '../support/profile.js';
@@ -52,8 +51,8 @@ async function drawHome(service, id) {
 export default async function () {
   const file = await projectWithRuns();
   lengthenLog(file, EVENTS);
-  const indexing = await timeOf(async () => (await createApp(configOf(file))).close());
   const { app, run } = await serveApp(file);
+  const indexing = await timeOf(() => app.store.context.indexes.caughtUp());
   await keepBusy(
     50,
     (begun) => begun < TO_DECIDE,
@@ -76,7 +75,7 @@ export default async function () {
   return [
     ...rows,
     {
-      what: 'Indexing it for insights, as after an upgrade',
+      what: 'Indexing it, as after an upgrade',
       figure: `${shown(indexing / 1000)} s`,
     },
   ];

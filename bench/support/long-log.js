@@ -36,7 +36,7 @@ export async function projectWithRuns(count = REAL_RUNS) {
 
 /**
  * Copies the runs back over 29 days, until the log has so many events. The copies' chains do not
- * verify, and their usage is not indexed, which is how an upgrade from format 1 finds a log.
+ * verify, and they are not indexed, which is how an upgrade finds a log.
  */
 export function lengthenLog(file, events) {
   const db = new Sqlite(configOf(file).state);
@@ -60,13 +60,11 @@ export function lengthenLog(file, events) {
   }
   const copiers = [
     copier('events', 'stream', { at: 'at - :ago' }),
-    copier('facets', 'entry', { at: 'at - :ago' }),
     copier('runs', 'id', {
       number: 'null',
       dedupe_key: 'dedupe_key || :suffix',
       requested_at: 'requested_at - :ago',
       ended_at: 'ended_at - :ago',
-      indexed_seq: '0',
       stale: '0',
     }),
   ];
@@ -74,6 +72,11 @@ export function lengthenLog(file, events) {
     for (let copy = 1; copy <= copies; copy++)
       for (const statement of copiers)
         statement.run({ suffix: `c${copy}`, ago: Math.floor((copy * SPAN_MS) / copies) });
+    // The indexes learn of a run from its seal.
+    db.exec(`insert into events (stream, seq, at, type, version, data, hash)
+      select 'system', (select max(seq) from events where stream = 'system') + number, ended_at,
+        'run.sealed', 1, json_object('run', id), ''
+      from runs where id not in (select id from originals)`);
   })();
   db.close();
 }

@@ -61,14 +61,17 @@ async function scratchState(source: string | undefined, indexers?: Indexer[]): P
   try {
     if (source) await copyChecked(source, file);
     const connection = new Connection(openSqlite(file), new LogWriter(undefined));
-    await connection
-      .write(migrate)
-      .then(() => indexers && maintainIndexes(connection, indexers).close())
-      .finally(() => connection.close());
+    await upgrade(connection, indexers).finally(() => connection.close());
     const backend = openSqliteToRead(file);
     return { ...backend, close: () => backend.close().finally(remove) };
   } catch (error) {
     remove();
     throw error;
   }
+}
+
+async function upgrade(connection: Connection, indexers?: Indexer[]): Promise<void> {
+  await connection.write(migrate);
+  const indexes = indexers && maintainIndexes(connection, indexers);
+  await indexes?.caughtUp().finally(() => indexes.close());
 }

@@ -6,7 +6,7 @@ import { INDEXES } from '../db/locks.js';
 import type { Db } from '../db/schema.js';
 
 const EVERY_MS = 1000;
-/** How long a read-only process waits for a writer to catch up. */
+/** How long a read-only process waits for a writer to catch up, and an exit for its own indexing. */
 const PATIENCE_MS = 2 * EVERY_MS;
 
 export interface Indexes {
@@ -23,11 +23,12 @@ export const noIndexes: Indexes = {
 
 /** Keeps the indexes up with the log every second, and before each read of them. */
 export function maintainIndexes(connection: Connection, indexers: Indexer[]): Indexes {
+  let stopAt = Infinity;
   async function catchUp(): Promise<void> {
     let { cursor, head, runs } = await lagOf(connection.db);
     if (cursor >= head && runs.length === 0) return;
     do cursor = await connection.write((db) => indexBatch(db, indexers), [INDEXES]);
-    while (cursor < head);
+    while (cursor < head && performance.now() < stopAt);
   }
   // Whoever reads the indexes next meets the same error, and reports it.
   const tryCatchUp = (): Promise<void> => catchUp().catch(() => undefined);
@@ -39,6 +40,8 @@ export function maintainIndexes(connection: Connection, indexers: Indexer[]): In
     caughtUp: () => catchUp().then(() => connection.db),
     async close() {
       clearInterval(timer);
+      // A long backlog, as after an upgrade, is left for the next process.
+      stopAt = performance.now() + PATIENCE_MS;
       await working;
       await tryCatchUp();
     },
