@@ -5,7 +5,7 @@ import type { RunId } from './run.js';
 export const severities = ['critical', 'error', 'warning', 'info'] as const;
 export type Severity = (typeof severities)[number];
 
-/** An alert, whichever service sent it and however it arrived. */
+/** An alert from any service, normalised. */
 export interface Alert {
   state: 'firing' | 'resolved';
   /** `alertmanager`, `grafana`, `datadog`, `datadog_oncall`, `pagerduty`, `sentry`, `opsgenie`, `cloudwatch` or `unknown`. */
@@ -13,26 +13,26 @@ export interface Alert {
   /** The same for every repeat of one alert and for its resolve, and different for any other alert. */
   fingerprint: string;
   title: string;
-  /** All of its words, as plain text. */
+  /** The whole alert, as plain text. */
   text: string;
-  /** Only what the sender labelled. Nothing here is guessed. */
+  /** Only the sender's own labels. None is inferred. */
   labels: Record<string, string>;
   /**
-   * Null when the sender gave none, or an unknown one. A resolve has one only if the sender reports
-   * each severity apart, so that a worse one may still be firing.
+   * Null if absent or unknown. A resolve has one only if the sender reports each severity
+   * separately, in which case a worse one may still be firing.
    */
   severity: Severity | null;
-  /** It always fires, to show that alerting works, and is no problem. */
+  /** The alert always fires, to prove that alerting works. */
   heartbeat: boolean;
   /** The query that fired, where the sender links to it. */
   expression?: string;
-  /** The labels of its first firing members, where the sender lists them. */
+  /** The labels of the group's first firing alerts, where the sender lists them. */
   members?: Record<string, string>[];
-  /** The run whose page this is the paging service's card for. */
+  /** Set if this is the paging service's card for a page that this run sent. */
   causedBy?: RunId;
 }
 
-/** Ends the title of a page, so that its card is known when it comes back to an alert channel. */
+/** Ends a page's title, so that its card is recognised when it appears in an alert channel. */
 export function pageMarker(runId: RunId): string {
   return `[skillrail ${runId}]`;
 }
@@ -52,21 +52,21 @@ export type TriggerContext = {
   fingerprint: string | null;
   severity?: Severity | null;
   heartbeat?: boolean;
-  /** An earlier run answered this outage, and its cooldown has ended. */
+  /** An earlier run handled this outage, and its cooldown has ended. */
   continues?: boolean;
   expression?: string | null;
-  /** The labels of each firing member. */
+  /** The labels of each firing alert in the group. */
   alerts?: Record<string, string>[];
-  /** Who posted it in Slack, and whether a trigger's `from` names them. */
+  /** Who posted the alert in Slack, and whether a trigger's `from` names them. */
   sender?: { id: string; named: boolean };
 };
 
-/** A follow-up, with its label and inputs worked out from the run that offers it. */
+/** A follow-up, with its label and inputs rendered from the run that offers it. */
 export interface RenderedFollowUp {
   skill: string;
   label: string;
   inputs: JsonObject;
   target?: string;
-  /** Why it was not run automatically, though it passes the gate of L3. */
+  /** Why the follow-up was not run automatically, though it passes the L3 gate. */
   needsClick?: string;
 }

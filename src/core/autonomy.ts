@@ -1,6 +1,6 @@
 import type { Hash } from './hash.js';
 
-/** How much of a person a step needs for its own sake, from the most to the least. Policies come on top. */
+/** A step's autonomy levels, from least to most. Policies apply at every level. */
 export const stepLevels = ['approval', 'review', 'automatic'] as const;
 export type StepLevel = (typeof stepLevels)[number];
 
@@ -8,13 +8,13 @@ export interface Evidence {
   decisions: number;
   approvals: number;
   revisions: number;
-  /** Runs that failed at or after the step, once it was let through. */
+  /** Runs that failed at or after the step, once it was approved. */
   failures: number;
-  /** The decisions that a promotion could replace. Those that only a policy asked for are not among them. */
+  /** The decisions that a promotion could replace, which excludes those that only a policy required. */
   waivable: number;
 }
 
-/** One version of one step. Evidence and promotions belong to it alone. */
+/** Evidence and promotions apply to one version of one step. */
 export interface StepVersion {
   skill: string;
   step: string;
@@ -25,7 +25,7 @@ export interface Promotion extends StepVersion {
   level: StepLevel;
 }
 
-/** A write that its requester confirms is, for this purpose, reviewed. */
+/** A write that its requester confirms counts as reviewed. */
 export function levelAsWritten(step: { approval?: object }): StepLevel {
   return step.approval ? 'approval' : 'review';
 }

@@ -311,8 +311,8 @@ export type SystemEvent =
   | { type: 'settings.changed'; part: 'config' | 'roles' | 'policies'; content: Hash }
   | {
       type: 'access.refused';
-      action:
-        'start' | 'decide' | 'cancel' | 'audit' | 'autonomy' | 'insights' | 'pause' | 'resume';
+      /** `start`, `decide`, `cancel`, or a feature's own action, such as `pause`. */
+      action: string;
       actor: Actor;
       /** The skill's name, the request's number or the run's id. */
       subject: string;
@@ -323,7 +323,7 @@ export type Logged<E> = E & { at: number };
 
 /** System events that exist only so that the log can be verified. */
 export type ChainEvent =
-  /** How far a live run had come, so that neither it nor its tail can go unnoticed. */
+  /** A live run's head, so that deleting the run or its latest events is detected. */
   | { type: 'run.anchored'; run: RunId; events: number; head: Hash }
-  /** Vouches for the log as it stood. Whatever is written later must be signed. */
+  /** Signs the log so far. Every later event must be signed. */
   | { type: 'signing.began' };

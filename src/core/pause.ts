@@ -3,16 +3,16 @@ import type { Person } from './people.js';
 
 export const LONGEST_PAUSE_REASON = 300;
 
-/** An admin's word that a skill starts no run and makes no call, until it is resumed. */
+/** Stops a skill from starting runs and making calls, until an admin resumes it. */
 export interface Pause {
-  /** Null is all of them. */
+  /** Null means all skills. */
   skill: string | null;
   by: Pick<Person, 'id' | 'name'>;
   at: number;
   reason?: string;
 }
 
-/** The one that holds this skill. Its own comes first, since it says more. */
+/** The pause that applies to a skill. Its own is preferred, as the more specific. */
 export function pauseOver(pauses: Pause[], skill: string): Pause | undefined {
   return pauses.find((own) => own.skill === skill) ?? pauses.find((all) => all.skill === null);
 }
@@ -22,14 +22,13 @@ export function pausedName(skill: Pause['skill']): string {
   return skill === null ? 'all skills' : `/${skill}`;
 }
 
-/** What, who and why, as a sentence. */
 export function describePause({ skill, by, reason }: Pause): string {
   const what = skill === null ? 'All skills were' : `/${skill} was`;
   const sentence = `${what} paused by ${by.name ?? by.id}${reason ? `: ${reason}` : ''}`;
   return /[.!?。]$/.test(sentence) ? sentence : `${sentence}.`;
 }
 
-/** For a run that is not finished. */
+/** Explains why an unfinished run is not progressing. */
 export function describeHold(pause: Pause): string {
   return `${describePause(pause)} This run makes no further call until the pause is lifted.`;
 }

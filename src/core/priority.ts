@@ -2,14 +2,13 @@ import type { TriggerContext } from './alert.js';
 import type { RunRequested } from './events.js';
 import { CRITICAL, urgencies, urgencyOf } from './urgency.js';
 
-/** When runs wait for a worker, the highest goes first. Above a person's come the urgencies. */
+/** The highest priority gets a worker first. Every triggered run ranks above a person's. */
 export const PRIORITY = { person: 0, critical: 1 + CRITICAL };
 export const priorities = [PRIORITY.person, ...urgencies.map((_, urgency) => 1 + urgency)];
 
-/** Where a run stands in the queue for a worker. */
 export interface QueuePosition {
   priority: number;
-  /** The runs of one group share one allowance of a worker's places. */
+  /** The runs of a group share one allowance of a worker's slots. */
   group: string;
 }
 
