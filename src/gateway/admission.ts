@@ -2,17 +2,17 @@ import { toRunError, expectedError } from '../core/errors.js';
 import type { CallRecord } from '../core/events.js';
 import { zonedDate } from '../core/time.js';
 import { callerOf } from '../store/runs/new-run.js';
-import { Approvals } from './approvals.js';
-import { ItemRefused, judgeBatch } from './batch.js';
+import { obtainApprovals } from './approvals.js';
+import { ItemRefused, assertBatchAllowed } from './batch.js';
 import { assertInTime, reserve } from './budget.js';
 import { CallRate, type RateTicket } from './call-rate.js';
 import type { Call, RunScope, Waiting } from './call.js';
 import { heldByPolicy } from './policy-delays.js';
-import { Judge, type JudgedCleanup } from './judge.js';
+import { PolicyEvaluator, type EvaluatedCleanup } from './policy-evaluator.js';
 import { nextLookup, Unanswered } from './lookups.js';
 import { assertExact } from './masking/exactness.js';
 import type { Operation } from './operation.js';
-import { goesOnInPause, heldByPause, isHeldByPause } from './paused.js';
+import { runsDespitePause, heldByPause, isHeldByPause } from './paused.js';
 import { assertNotDenied } from './policies.js';
 import type { Requests } from './requests.js';
 import { nextTry } from './retry.js';
@@ -27,32 +27,29 @@ export interface Attempt {
   operation: Operation;
 }
 
-export interface Admitted {
+interface Admitted {
   kind: 'admitted';
   sample: boolean;
 }
 
 type Decided = Admitted | Waiting | { kind: 'paused' } | { kind: 'rate_has_risen' };
 
-/** Everything before "execute": roles, policies, approvals, delays and budget, in that order. */
+/** The checks before a call is made: roles, policies, approvals, delays and budget, in that order. */
 export class Admission {
-  readonly #dependencies: Dependencies;
-  readonly #requests: Requests;
-  readonly #approvals: Approvals;
   readonly #rate: CallRate;
 
-  constructor(dependencies: Dependencies, requests: Requests) {
-    this.#dependencies = dependencies;
-    this.#requests = requests;
-    this.#approvals = new Approvals(requests, dependencies.tools);
+  constructor(
+    private readonly dependencies: Dependencies,
+    private readonly requests: Requests,
+  ) {
     this.#rate = new CallRate(dependencies.runs, dependencies.clock);
   }
 
-  /** Once admitted, the call is in the log as started. A refusal is recorded, and thrown. */
+  /** Logs an admitted call as started. Logs a refusal, and throws it. */
   async admit(attempt: Attempt): Promise<Admitted | Waiting> {
     const { run, key, call, operation } = attempt;
     const { journal } = run;
-    const { secrets } = this.#dependencies;
+    const { secrets } = this.dependencies;
     const objection = await operation.screen?.();
     const record: CallRecord = {
       key,
@@ -67,7 +64,7 @@ export class Admission {
       checks: [],
     };
 
-    // However often passing trouble or a kill has it tried, it is one call.
+    // A call counts once, however often a transient failure or a crash repeats it.
     const earlier = journal.state.calls.get(key);
     const isRepeat = !!earlier && (earlier.waited === 'trouble' || !earlier.failed);
     const counted = operation.counted && !isRepeat;
@@ -80,7 +77,7 @@ export class Admission {
       return this.#waitOrRefuse(attempt, record, error);
     }
     if (outcome.kind === 'rate_has_risen') {
-      // Another process started a call of this person's meanwhile, so the policies judge afresh.
+      // Another process started a call for this caller meanwhile, so policies are evaluated again.
       rate.release('rate_has_risen');
       return this.admit(attempt);
     }
@@ -88,47 +85,52 @@ export class Admission {
     return outcome.kind === 'paused' ? heldByPause(run) : outcome;
   }
 
-  /** Fills in the record as it goes, so that a refusal is logged with the checks that were made. */
+  /** Fills in `record` as it goes, so that a refusal is logged with the checks made so far. */
   async #decide(
     attempt: Attempt,
     record: CallRecord,
     { objection, counted, rate }: { objection?: Error; counted: boolean; rate: RateTicket },
   ): Promise<Decided> {
     const { run, call, operation } = attempt;
-    const { secrets, limits, tools, clock, timezone, hooks } = this.#dependencies;
+    const { secrets, limits, tools, clock, timezone, hooks } = this.dependencies;
     assertInTime(run);
-    const judge = new Judge(this.#dependencies, run, await currentRequester(run), () =>
+    const evaluator = new PolicyEvaluator(this.dependencies, run, await currentRequester(run), () =>
       rate.lastMinute(),
     );
     const {
       sql,
       sample = false,
       checks,
-      clearance,
+      needs,
       holds,
       circumstances,
-      decidingRate,
-    } = await judge.call(call, operation);
+      judgedRate,
+    } = await evaluator.call(call, operation);
     Object.assign(record, { sql, checks, circumstances });
-    // Starting a call is conditional on the pause. A paused run must not ask people, or be denied, either.
+    // The commit that starts a call checks for a pause. This covers calls that never get that far.
     const isClear = checks.every(({ result }) => result === 'PASS' || result === 'ALLOW');
     if (!isClear && (await isHeldByPause(run, tools))) return { kind: 'paused' };
     assertNotDenied(checks);
     const quote = await operation.quote?.();
-    // Only now, because a `fallback` may answer this and must not hide the denials above.
+    // Thrown late because a `fallback` may absorb it, and must not hide the denials above.
     if (objection) throw objection;
-    await assertExact(secrets, run, operation, { sql, clearance });
-    await judgeBatch(
-      { dependencies: this.#dependencies, judge, requests: this.#requests },
+    await assertExact(secrets, run, operation, { sql, needs });
+    await assertBatchAllowed(
+      { dependencies: this.dependencies, evaluator, requests: this.requests },
       attempt,
     );
 
-    const cleanups = async (): Promise<JudgedCleanup[]> =>
-      judge.cleanups((await call.cleanup?.()) ?? []);
-    // People are asked first, so that their time and a delay's overlap.
+    const cleanups = async (): Promise<EvaluatedCleanup[]> =>
+      evaluator.cleanups((await call.cleanup?.()) ?? []);
+    // Approval is requested first, so that the wait for it overlaps with a policy's delay.
     const waiting =
-      (await this.#approvals.obtain(attempt, record, clearance, cleanups)) ??
-      heldByPolicy(clock, run, record, holds);
+      (await obtainApprovals(
+        { requests: this.requests, tools },
+        attempt,
+        record,
+        needs,
+        cleanups,
+      )) ?? heldByPolicy(clock, run, record, holds);
     if (waiting) return waiting;
 
     const started = {
@@ -140,8 +142,8 @@ export class Admission {
     } as const;
     const start = await reserve(run, started, limits, {
       share: call.share,
-      despitePause: goesOnInPause(run, tools),
-      judgedRate: decidingRate,
+      despitePause: runsDespitePause(run, tools),
+      judgedRate,
       work: hooks.flatMap((hook) => hook.onCallStart?.(run, started, operation) ?? []),
     });
     return start === 'started' ? { kind: 'admitted', sample } : { kind: start };
@@ -152,10 +154,10 @@ export class Admission {
     if (error instanceof ItemRefused) throw error;
     const next =
       error instanceof Unanswered
-        ? nextLookup(this.#dependencies, run, { key, step: call.step.id }, error)
-        : nextTry(this.#dependencies, attempt, expectedError(error));
+        ? nextLookup(this.dependencies, run, { key, step: call.step.id }, error)
+        : nextTry(this.dependencies, attempt, expectedError(error));
     if (!(next instanceof Error)) return wait(run, next);
-    const refusal = this.#dependencies.secrets.redact(toRunError(next));
+    const refusal = this.dependencies.secrets.redact(toRunError(next));
     run.journal.note({ type: 'call.refused', ...record, error: refusal });
     throw next;
   }

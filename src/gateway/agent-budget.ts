@@ -4,8 +4,8 @@ import { count } from '../core/wording.js';
 import type { RunState } from '../store/run-state/index.js';
 import type { AgentBudget } from './call.js';
 
-/** Why an agent's share of the budget cannot cover a call, if it cannot. */
-export function overdraft(
+/** Why the agent's budget cannot cover the call. Undefined if it can. */
+export function agentBudgetProblem(
   run: RunState,
   { reserved, counted }: CallStarted,
   { key, fraction, reservesFinalTurn }: AgentBudget,

@@ -14,7 +14,7 @@ interface Granted {
   spec: ToolSpec;
 }
 
-/** What the model is told that it may call, less the arguments that are not its to give. */
+/** The tools offered to the model, without the arguments that it may not set. */
 export function toolDefinitions(dependencies: Dependencies, agent: Agent): ToolDefinition[] {
   return grantedTools(dependencies, agent).map(({ grant, spec }) => {
     const { properties = {}, required = [] } = argumentSchema(spec);
@@ -41,7 +41,7 @@ export function toolDefinitions(dependencies: Dependencies, agent: Agent): ToolD
   });
 }
 
-/** Whatever the model was offered, this is what decides. */
+/** Enforces the agent's tool scope, since a model can ask for more than it was offered. */
 export function assertInAgentScope(dependencies: Dependencies, agent: Agent, call: ToolCall): void {
   const granted = grantedTools(dependencies, agent);
   const { grant } = granted.find(({ spec }) => spec.name === call.tool) ?? {};
@@ -71,7 +71,7 @@ export function assertInAgentScope(dependencies: Dependencies, agent: Agent, cal
   }
 }
 
-/** Where canned answers stand in for services, a connector needs no settings. */
+/** With an interceptor answering for services, an unconfigured connector is still granted. */
 function grantedTools({ tools, intercept }: Dependencies, agent: Agent): Granted[] {
   return agent.tools.flatMap((grant) => {
     const spec = tools.get(grant.tool);

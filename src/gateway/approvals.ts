@@ -3,94 +3,81 @@ import type { Requirement } from '../core/request.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { RequestState } from '../store/run-state/index.js';
 import type { Call, RunScope, Waiting } from './call.js';
-import { needsPerson, type Clearance } from './clearance.js';
-import type { JudgedCleanup } from './judge.js';
+import { needsPerson, type ApprovalNeeds } from './clearance.js';
+import type { EvaluatedCleanup } from './policy-evaluator.js';
 import { Needless, type Operation } from './operation.js';
 import { nextRound, wasSent, type Requests } from './requests.js';
 
-/** A `finally` write of a run that ended before it wrote anything. */
+/** Skips a `finally` write when the run ended before it wrote anything. */
 export class NothingToUndo extends Needless {
   constructor() {
     super('Nothing was written, so there is nothing to undo.');
   }
 }
 
-/** Works out whose leave a call still lacks, and asks for it. */
-export class Approvals {
-  readonly #requests: Requests;
-  readonly #tools: ReadonlyMap<string, ToolSpec>;
+/** Requests the approvals that a call still needs. Undefined if the call may go ahead. */
+export async function obtainApprovals(
+  { requests, tools }: { requests: Requests; tools: ReadonlyMap<string, ToolSpec> },
+  { run, call, operation }: { run: RunScope; call: Call; operation: Operation },
+  record: CallRecord,
+  own: ApprovalNeeds,
+  evaluateCleanups: () => Promise<EvaluatedCleanup[]>,
+): Promise<Waiting | undefined> {
+  const { requested, concluded } = run.journal.state;
+  if (requested.dryRun && operation.effect === 'write') return undefined;
 
-  constructor(requests: Requests, tools: ReadonlyMap<string, ToolSpec>) {
-    this.#requests = requests;
-    this.#tools = tools;
-  }
+  const isFirstWrite =
+    operation.effect === 'write' && !operation.exempt && !run.cleaningUp && !hasWritten(run, tools);
+  const cleanups = isFirstWrite ? await evaluateCleanups() : [];
+  const allNeeds = [own, ...cleanups.map(({ needs }) => needs)];
+  if (!allNeeds.some(needsPerson)) return undefined;
 
-  /** Undefined when the call may go ahead. */
-  async obtain(
-    { run, call, operation }: { run: RunScope; call: Call; operation: Operation },
-    record: CallRecord,
-    own: Clearance,
-    judgeCleanups: () => Promise<JudgedCleanup[]>,
-  ): Promise<Waiting | undefined> {
-    const { requested, requests, concluded } = run.journal.state;
-    if (requested.dryRun && operation.effect === 'write') return undefined;
+  const isOwed = !!run.journal.state.cleanups.of(record.step);
+  if (concluded && concluded.status !== 'completed' && !isOwed && !hasWritten(run, tools))
+    throw new NothingToUndo();
 
-    const isFirstWrite =
-      operation.effect === 'write' &&
-      !operation.exempt &&
-      !run.cleaningUp &&
-      !hasWritten(run, this.#tools);
-    const cleanups = isFirstWrite ? await judgeCleanups() : [];
-    const clearances = [own, ...cleanups.map(({ clearance }) => clearance)];
-    if (!clearances.some(needsPerson)) return undefined;
-
-    const isOwed = !!run.journal.state.cleanups.of(record.step);
-    if (concluded && concluded.status !== 'completed' && !isOwed && !hasWritten(run, this.#tools))
-      throw new NothingToUndo();
-
-    const subject = {
-      key: record.key,
-      step: record.step,
-      tool: record.tool,
-      arguments: record.arguments,
-      shown: record.shown,
-      summary: call.summary,
-      confidential:
-        (operation.effect === 'read' && (call.kind === 'tool' || call.kind === 'script')) ||
-        undefined,
-    };
-    if (own.review && !wasSent(run, record.key, record.arguments)) {
-      run.journal.note({ type: 'call.held', ...record });
-      return this.#requests.open(run, {
-        ...subject,
-        kind: 'review',
-        review: nextRound(run, record.key, own.review, call.draft ?? { revisionsLeft: 0 }),
-        // Send confirms what it shows, and meets no demand for approval.
-        requirements: [],
-        cleanup: cleanups.map(({ cleanup }) => ({ ...cleanup, meets: [] })),
-      });
-    }
-
-    const approvals = [...requests.values()]
-      .filter(({ status }) => status === 'approved')
-      .flatMap((request) => grantedBy(request, record));
-    const requirements = unmet(
-      clearances.flatMap((clearance) => clearance.requirements),
-      approvals.flat(),
-    );
-    if (approvals.length > 0 && requirements.length === 0) return undefined;
-
+  const subject = {
+    key: record.key,
+    step: record.step,
+    tool: record.tool,
+    arguments: record.arguments,
+    shown: record.shown,
+    summary: call.summary,
+    confidential:
+      (operation.effect === 'read' && (call.kind === 'tool' || call.kind === 'script')) ||
+      undefined,
+  };
+  if (own.review && !wasSent(run, record.key, record.arguments)) {
     run.journal.note({ type: 'call.held', ...record });
-    return this.#requests.open(run, {
+    return requests.open(run, {
       ...subject,
-      kind: requirements.length > 0 ? 'approval' : 'confirmation',
-      requirements,
-      cleanup: cleanups.map(({ cleanup }) => cleanup),
+      kind: 'review',
+      review: nextRound(run, record.key, own.review, call.draft ?? { revisionsLeft: 0 }),
+      // Sending a draft confirms it, but satisfies no approval requirement.
+      requirements: [],
+      cleanup: cleanups.map(({ cleanup }) => ({ ...cleanup, meets: [] })),
     });
   }
+
+  const approvals = [...run.journal.state.requests.values()]
+    .filter(({ status }) => status === 'approved')
+    .flatMap((request) => grantedBy(request, record));
+  const requirements = unmet(
+    allNeeds.flatMap((needs) => needs.requirements),
+    approvals.flat(),
+  );
+  if (approvals.length > 0 && requirements.length === 0) return undefined;
+
+  run.journal.note({ type: 'call.held', ...record });
+  return requests.open(run, {
+    ...subject,
+    kind: requirements.length > 0 ? 'approval' : 'confirmation',
+    requirements,
+    cleanup: cleanups.map(({ cleanup }) => cleanup),
+  });
 }
 
-/** Slack posts aside, which no `finally` undoes. */
+/** Ignores Slack posts, which no `finally` step undoes. */
 export function hasWritten({ journal }: RunScope, tools: ReadonlyMap<string, ToolSpec>): boolean {
   return [...journal.state.calls.values()].some(
     ({ started }) => started.effect === 'write' && !tools.get(started.tool)?.destination,
@@ -98,8 +85,9 @@ export function hasWritten({ journal }: RunScope, tools: ReadonlyMap<string, Too
 }
 
 /**
- * An approval is for one key with one set of arguments, and for the `finally` calls that it listed.
- * Gives the requirements that it meets for this call, as a list of one, or else an empty list.
+ * The requirements that an approved request meets for this call, in a list that is empty if it does
+ * not cover the call. It covers one key with exact arguments, and the `finally` calls that it
+ * listed.
  */
 function grantedBy(request: RequestState, call: CallRecord): Requirement[][] {
   if (request.key === call.key)
@@ -113,7 +101,7 @@ function grantedBy(request: RequestState, call: CallRecord): Requirement[][] {
     .map(({ meets }) => meets);
 }
 
-/** Each once, though several calls share it. */
+/** The requirements still to be met, without duplicates. */
 function unmet(needed: Requirement[], met: Requirement[]): Requirement[] {
   const satisfies = (a: Requirement, b: Requirement): boolean =>
     a.policy === b.policy && a.reason === b.reason && a.role === b.role && a.quorum >= b.quorum;

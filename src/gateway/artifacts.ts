@@ -2,7 +2,7 @@ import type { Artifact, Artifacts } from '../core/artifact.js';
 import { SkillrailError } from '../core/errors.js';
 import type { Journal } from '../store/journal/journal.js';
 
-/** A call's access to its run's files. What it saves is added to `made`, for the call's record. */
+/** Gives a call access to its run's files. Saved files are appended to `made`. */
 export function runArtifacts(journal: Journal, made: Artifact[]): Artifacts {
   return {
     save(name, mediaType, content) {

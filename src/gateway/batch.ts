@@ -5,14 +5,14 @@ import { count } from '../core/wording.js';
 import type { Attempt } from './admission.js';
 import { assertInTime } from './budget.js';
 import type { BatchItem, RunScope } from './call.js';
-import type { Judge } from './judge.js';
+import type { PolicyEvaluator } from './policy-evaluator.js';
 import { assertExact } from './masking/exactness.js';
 import { toOperation } from './operations/index.js';
 import { assertNotDenied } from './policies.js';
 import type { Requests } from './requests.js';
 import type { Dependencies } from './dependencies.js';
 
-/** A later item of a loop stands in the way of its first write. */
+/** A later item of a loop would be refused, so the loop's first write is not made. */
 export class ItemRefused extends SkillrailError {
   readonly item: number;
 
@@ -22,17 +22,17 @@ export class ItemRefused extends SkillrailError {
   }
 }
 
-interface Judges {
+interface Checkers {
   dependencies: Dependencies;
-  judge: Judge;
+  evaluator: PolicyEvaluator;
   requests: Requests;
 }
 
 /**
- * Throws if a loop could not make the writes that follow its first. Each is judged again in its
- * turn, so a rule that asks for approval or a delay is no refusal here.
+ * Throws if any of a loop's later writes would be refused. Approvals and delays do not count: each
+ * item is evaluated again in its turn.
  */
-export async function judgeBatch(judges: Judges, first: Attempt): Promise<void> {
+export async function assertBatchAllowed(checkers: Checkers, first: Attempt): Promise<void> {
   const { run, call } = first;
   const { spent, requested } = run.journal.state;
   const batch = call.batch ?? [];
@@ -41,14 +41,14 @@ export async function judgeBatch(judges: Judges, first: Attempt): Promise<void> 
   for (const item of batch) {
     await yieldToOthers();
     assertInTime(run);
-    if (await willBeSent(judges, first, item)) needed++;
+    if (await willBeSent(checkers, first, item)) needed++;
     if (left > 0 && needed > left) throw new ItemRefused(item.index, overBudget(run, left));
   }
 }
 
-/** False for an item that will fail by itself in its turn, under `on_error: continue`. */
+/** False for an item that will fail alone under `on_error: continue`. */
 async function willBeSent(
-  { dependencies, judge, requests }: Judges,
+  { dependencies, evaluator, requests }: Checkers,
   { run, call: { step }, operation: { name: tool, effect } }: Attempt,
   { index, key, call: render }: BatchItem,
 ): Promise<boolean> {
@@ -60,16 +60,16 @@ async function willBeSent(
     if (call.kind === 'tool') args = call.arguments;
     const operation = toOperation(dependencies, run, key, call);
     args = operation.arguments;
-    const judged = await judge.ahead(call, operation);
-    const { checks, sql, circumstances, clearance } = judged;
+    const evaluated = await evaluator.ahead(call, operation);
+    const { checks, sql, circumstances, needs } = evaluated;
     Object.assign(seen, { checks, sql, circumstances });
     assertNotDenied(checks);
-    await assertExact(secrets, run, operation, judged);
-    if (!run.journal.state.requested.dryRun) await requests.assertCanAsk(run, clearance);
+    await assertExact(secrets, run, operation, evaluated);
+    if (!run.journal.state.requested.dryRun) await requests.assertCanAsk(run, needs);
     return true;
   } catch (caught) {
     const error = expectedError(caught);
-    // An outage, a cancel or the run's time limit says nothing about this item.
+    // An outage, a cancel or the run's time limit is not this item's fault.
     if (error.code === 'unavailable' || run.cancelled.aborted || run.overtime.aborted) throw error;
     if (step.continueOnError && !alwaysEndsRun(error)) return false;
     run.journal.note({

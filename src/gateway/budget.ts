@@ -8,10 +8,9 @@ import type { Work } from '../store/context.js';
 import type { StartVerdict } from '../store/journal/change.js';
 import type { RunScope, AgentBudget } from './call.js';
 import { Needless, Withheld } from './operation.js';
-import { overdraft } from './agent-budget.js';
+import { agentBudgetProblem } from './agent-budget.js';
 
-/** The budget cannot cover a call. */
-class Shortfall extends Withheld {
+class OverBudget extends Withheld {
   constructor(message: string, fix: string) {
     super('limit_exceeded', message, { fix });
   }
@@ -27,7 +26,7 @@ export function outOfTime(ms: number): SkillrailError {
   });
 }
 
-/** The timer stops work in flight. This stops new work, also when the timer is late. */
+/** Stops new work even if the timer that aborts work in flight is late. */
 export function assertInTime({ journal, cleaningUp, overtime }: RunScope): void {
   const { spent, requested } = journal.state;
   overtime.throwIfAborted();
@@ -35,7 +34,7 @@ export function assertInTime({ journal, cleaningUp, overtime }: RunScope): void 
     throw outOfTime(requested.budget.timeMs);
 }
 
-/** Records the call as started and reserves its worst case, in one transaction, unless it says otherwise or throws. */
+/** Logs the call as started and reserves its worst-case cost, in one transaction. */
 export async function reserve(
   run: RunScope,
   call: CallStarted,
@@ -53,13 +52,14 @@ export async function reserve(
   const dailyBudget = toMicros(limits.daily_cost_usd);
   const { veto, refusal, skip } = await run.journal.commit(
     { kind: 'start_call', call, dailyBudget, despiteCancel: run.cleaningUp, ...terms },
-    () => (run.cleaningUp ? undefined : (shareShortfall(run, call, share) ?? shortfall(run, call))),
+    () =>
+      run.cleaningUp ? undefined : (overAgentBudget(run, call, share) ?? overRunBudget(run, call)),
   );
   if (veto) throw veto;
   if (refusal === 'cancelled') throw cancellation();
   if (skip) throw new Needless(skip);
   if (refusal === 'daily_budget') {
-    throw new Shortfall(
+    throw new OverBudget(
       `This call could cost ${formatUsd(call.reserved)}, and today's budget of ${formatUsd(dailyBudget)} cannot cover it.`,
       'Try again tomorrow, or raise limits.daily_cost_usd in the config.',
     );
@@ -67,31 +67,31 @@ export async function reserve(
   return refusal ?? 'started';
 }
 
-function shareShortfall(
+function overAgentBudget(
   { journal }: RunScope,
   call: CallStarted,
   share?: AgentBudget,
-): Shortfall | undefined {
-  const problem = share && overdraft(journal.state, call, share);
+): OverBudget | undefined {
+  const problem = share && agentBudgetProblem(journal.state, call, share);
   const fix = 'Raise the step\'s "budget_share", or the skill\'s constraints.';
-  return problem ? new Shortfall(problem, fix) : undefined;
+  return problem ? new OverBudget(problem, fix) : undefined;
 }
 
-function shortfall(
+function overRunBudget(
   { journal }: RunScope,
   { counted, reserved }: CallStarted,
-): Shortfall | undefined {
+): OverBudget | undefined {
   const { spent, requested } = journal.state;
   const { budget } = requested;
   if (counted && spent.calls >= budget.calls) {
-    return new Shortfall(
+    return new OverBudget(
       `The run has made its ${count(budget.calls, 'call')}.`,
       "Raise the skill's constraints.max_api_calls.",
     );
   }
   if (reserved > 0 && spent.cost + reserved > budget.cost) {
     const left = formatUsd(Math.max(0, budget.cost - spent.cost));
-    return new Shortfall(
+    return new OverBudget(
       `This call could cost ${formatUsd(reserved)}, and the run has ${left} left of ${formatUsd(budget.cost)}.`,
       'Lower the step\'s "max_tokens", give it less to read, or raise the skill\'s constraints.max_cost_usd.',
     );

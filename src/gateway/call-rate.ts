@@ -4,9 +4,9 @@ import type { RunStore } from '../store/runs/run-store.js';
 /** How long a count from the store is reused. The commit that starts a call checks it again. */
 const REUSE_MS = 100;
 
-/** One call's view of its caller's rate, from when it is judged until it starts or does not. */
+/** Tracks one call in its caller's rate, from policy evaluation until it starts or is dropped. */
 export interface RateTicket {
-  /** The caller's calls in the last minute, with this one and the others that are being judged. */
+  /** The caller's calls in the last minute, including those still being evaluated. */
   lastMinute(): Promise<number>;
   release(outcome: 'started' | 'not_started' | 'rate_has_risen'): void;
 }
@@ -14,23 +14,21 @@ export interface RateTicket {
 interface Count {
   stored: Promise<number>;
   readAt: number;
-  /** The calls that this process has started since. */
+  /** The calls that this process has started since `readAt`. */
   started: number;
 }
 
 /** Counts each caller's recent calls, including those that are not yet in the log. */
 export class CallRate {
-  readonly #runs: RunStore;
-  readonly #clock: Clock;
-  /** The counted calls of each caller that are being judged. */
+  /** By caller, the counted calls that are still being evaluated. */
   readonly #pending = new Map<string, number>();
   /** Oldest first. */
   readonly #counts = new Map<string, Count>();
 
-  constructor(runs: RunStore, clock: Clock) {
-    this.#runs = runs;
-    this.#clock = clock;
-  }
+  constructor(
+    private readonly runs: RunStore,
+    private readonly clock: Clock,
+  ) {}
 
   take(caller: string, counted: boolean): RateTicket {
     const weight = counted ? 1 : 0;
@@ -52,7 +50,7 @@ export class CallRate {
   }
 
   #fresh(caller: string): Count | undefined {
-    const now = this.#clock.now();
+    const now = this.clock.now();
     for (const [name, { readAt }] of this.#counts) {
       if (Math.abs(now - readAt) < REUSE_MS) break;
       this.#counts.delete(name);
@@ -61,8 +59,8 @@ export class CallRate {
   }
 
   #read(caller: string): Count {
-    const stored = this.#runs.callsLastMinute(caller);
-    const count = { stored, readAt: this.#clock.now(), started: 0 };
+    const stored = this.runs.callsLastMinute(caller);
+    const count = { stored, readAt: this.clock.now(), started: 0 };
     this.#counts.set(caller, count);
     stored.catch(() => this.#counts.delete(caller));
     return count;

@@ -9,23 +9,22 @@ import type { LiveStatus, Origin } from '../core/run.js';
 import type { SqlText } from '../core/sql.js';
 import type { Journal } from '../store/journal/journal.js';
 
-/** A run, for as long as one worker holds it. */
+/** A run while one worker holds its lease. */
 export interface RunScope {
   journal: Journal;
   skill: Skill;
-  /** The requester's roles now: looked up once each time the run wakes. */
+  /** The requester's current roles, looked up once each time the run wakes. */
   identity(): Promise<Identity>;
-  /** Whether its skill is paused now. */
   isPaused(): Promise<boolean>;
-  /** The levels that admins have given these very steps, by step id, as of when the run woke. */
+  /** The autonomy levels of promoted steps, by step id, as of when the run woke. */
   promotions: ReadonlyMap<string, StepLevel>;
-  /** The run is in its `finally` steps, which are outside its limits and outlive a cancel. */
+  /** The run is in its `finally` steps, which ignore its limits and a cancel. */
   cleaningUp: boolean;
-  /** Aborts when the worker lets the run go. Nothing more may be recorded. */
+  /** Aborts when the worker gives up the run. Nothing more may be recorded. */
   abandoned: AbortSignal;
   /** Aborts when the run's time is used up. */
   overtime: AbortSignal;
-  /** Aborts when someone cancels. A write that is under way is left to finish. */
+  /** Aborts when the run is cancelled. A write in flight is left to finish. */
   cancelled: AbortSignal;
 }
 
@@ -33,14 +32,14 @@ interface CallBase {
   step: Step;
   /** The step's `approval.summary`, rendered. */
   summary?: string;
-  /** The writes in `finally`, to be approved together with this call if it is the first write. */
+  /** The `finally` writes, which are approved together with the run's first write. */
   cleanup?: () => Promise<PlannedCall[]>;
-  /** The rest of a loop's writes, to be judged before this one, its first. */
+  /** A loop's later writes, which are checked before its first is made. */
   batch?: BatchItem[];
-  /** For a write whose arguments are reviewed. Without it, they cannot be revised. */
+  /** Lets a reviewer ask for a revision of the write's arguments. */
   draft?: DraftState;
   share?: AgentBudget;
-  /** Its arguments, worked out from marked copies. */
+  /** The arguments, rendered from marked copies. */
   marked?: Json;
 }
 
@@ -53,24 +52,24 @@ export interface BatchItem {
 
 /** The part of the run's cost and calls that an agent may use. */
 export interface AgentBudget {
-  /** Every call of the agent has a key under this one. */
+  /** The prefix of the keys of the agent's calls. */
   key: string;
   fraction: number;
-  /** As much again must be left after this call, for the agent to conclude with. */
+  /** The same amount must remain after this call, to pay for the agent's last turn. */
   reservesFinalTurn: boolean;
 }
 
 export interface ToolCall extends CallBase {
   kind: 'tool';
   tool: string;
-  /** SQL arguments have their values written in, to be read and not run. */
+  /** SQL arguments have their values inlined, for display only. */
   arguments: JsonObject;
   sql: Record<string, SqlText>;
-  /** The arguments that the skill's author wrote out, with no `{{ }}` in them. */
+  /** The names of the arguments that contain no `{{ }}`. */
   literal: string[];
-  /** The arguments that an agent's model gave. */
+  /** The arguments that an agent's model supplied. */
   chosen?: JsonObject;
-  /** A text argument, with the author's words and the values still apart. */
+  /** Splits a text argument into its literal parts and its interpolated values. */
   apart(name: string): { parts: string[]; values: string[] } | undefined;
 }
 
@@ -79,9 +78,9 @@ export interface ModelCall extends CallBase {
   step: ModelStep;
   system?: string;
   prompt: string;
-  /** What follows the prompt in a repair. It may quote the prompt's values in other words. */
+  /** Appended to the prompt in a repair. It may quote the prompt's values in another context. */
   repair?: string;
-  /** What is wrong with an answer, a sentence each. With any, the call fails. */
+  /** Lists an answer's problems. Any problem fails the call. */
   check?: (answer: Json) => Promise<string[]>;
   fallback?: (reason: RunError) => Json;
 }
@@ -90,7 +89,7 @@ export interface TurnCall extends Omit<ModelCall, 'kind' | 'repair'> {
   kind: 'turn';
   step: AgentStep;
   rounds: Round[];
-  /** It may ask for no tool: because of a limit, or because it is to mend a summary as told here. */
+  /** Forbids tool use: the agent has reached a limit, or must repair its summary. */
   last?: 'at_limit' | { repair: string };
 }
 
@@ -110,36 +109,36 @@ export interface ScriptCall extends CallBase {
 
 export type Call = ToolCall | ModelCall | TurnCall | CodeCall | ScriptCall;
 
-/** A call still to come. Without `call`, its arguments are not known yet, and are shown as written. */
+/** A future call. If its arguments are not known yet, `call` is absent and `written` is shown. */
 export interface PlannedCall {
   step: Step;
-  /** With `[*]` for a `for_each` whose list is not known yet. */
+  /** Contains `[*]` for a `for_each` whose list is not known yet. */
   key: string;
   tool: string;
   call?: Call;
   written: JsonObject;
 }
 
-/** An approval of something that is not a call. */
-export interface Question {
+/** An approval request for something other than a call. */
+export interface ApprovalRequest {
   step: string;
   subject: string;
-  /** What is being judged. */
+  /** The data that the approval binds to. */
   details: JsonObject;
-  /** The same, worked out from marked copies. */
+  /** The marked copy of `details`. */
   marked?: Json;
   requirements: Requirement[];
   summary?: string;
-  /** It lets its step read data. */
+  /** The approval lets its step read data. */
   confidential?: true;
 }
 
-/** A draft that is not a call's arguments: a model's answer, or a rendered text. */
-export interface Preview {
+/** A model's answer or a rendered text, to be reviewed. */
+export interface DraftReview {
   step: Step;
   review: Review;
   content: JsonObject;
-  /** Its marked copy. */
+  /** The marked copy of `content`. */
   marked?: Json;
   draft: DraftState;
 }
@@ -154,18 +153,18 @@ export interface Done {
 export interface Waiting {
   kind: 'waiting';
   status: Exclude<LiveStatus, 'running'>;
-  /** When to look again, if nothing wakes the run sooner. */
+  /** When to wake the run, if nothing wakes it sooner. */
   until?: number;
-  /** Resuming its skill wakes it. */
+  /** The run wakes when its skill is resumed. */
   paused?: true;
 }
 
 export interface Stopped {
   kind: 'stopped';
   error: RunError;
-  /** A `finally` write had nothing to undo, or a page's alert has resolved. Its step is skipped. */
+  /** The step is skipped: a `finally` write had nothing to undo, or a page's alert has resolved. */
   needless?: boolean;
-  /** The index of the item in the call's `batch` that was refused, if it was not the call itself. */
+  /** The index of the refused item in the call's `batch`, if the call itself was not refused. */
   item?: number;
 }
 

@@ -7,21 +7,21 @@ import type { RunScope } from './call.js';
 import { stepApprovalOf } from './step-approval.js';
 import { toolsOf, type CallFacts, type Decision } from './policies.js';
 
-/** The people whose leave a call needs. */
-export interface Clearance {
+/** The approvals, confirmation and review that a call needs. */
+export interface ApprovalNeeds {
   requirements: Requirement[];
-  /** It is a write that no rule allows: failing an approval, its requester must confirm it. */
-  unallowed: boolean;
-  /** Its arguments are a draft, which must be sent before anyone is asked to approve it. */
+  /** No rule allows this write, so the requester must confirm it unless it is approved. */
+  needsConfirmation: boolean;
+  /** The arguments are a draft, which is reviewed before any approval is requested. */
   review?: Review;
 }
 
-export function clearanceFor(
+export function approvalNeedsOf(
   run: RunScope,
   step: Step,
   call: Pick<CallFacts, 'tool' | 'underlying'> & { guardedWrite: boolean },
   decision?: Decision,
-): Clearance {
+): ApprovalNeeds {
   const { skill, journal } = run;
   // A step whose result is the draft is reviewed after its call.
   const review = step.traits.draft ? undefined : stepApprovalOf(run, step).review;
@@ -38,27 +38,28 @@ export function clearanceFor(
     ...bySkill,
     ...stepRequirements(run, step),
   ];
-  if (!call.guardedWrite) return { requirements, unallowed: false, review };
+  if (!call.guardedWrite) return { requirements, needsConfirmation: false, review };
 
   const { automatic, requester } = journal.state.requested;
-  const askAdmin = (policy: string, reason: string): Clearance => ({
+  const askAdmin = (policy: string, reason: string): ApprovalNeeds => ({
     requirements: [...requirements, { policy, reason, role: 'admin', quorum: 1 }],
-    unallowed: false,
+    needsConfirmation: false,
     review,
   });
   if (automatic?.capped) return askAdmin('automatic_fix_cap', automatic.capped);
   const isPromoted = run.promotions.get(step.id) === 'automatic';
-  // A passed L3 gate, a promotion and a review's Send stand in for the confirmation, and for nothing else.
+  // An L3 gate, a promotion or a review's Send replaces the confirmation, but never an approval.
   const isAllowed = decision?.allowed || !!automatic || isPromoted;
   // No rule can tell whether a post quotes a private conversation, so a person must see it first.
   const mayDisclose = call.tool.startsWith('slack_') && privateSourcesOf(journal.state).length > 0;
-  const unallowed = (!isAllowed || mayDisclose) && !review && !sendsReviewedDrafts(run, step);
-  return unallowed && requirements.length === 0 && requester.standing === 'service'
+  const needsConfirmation =
+    (!isAllowed || mayDisclose) && !review && !sendsReviewedDrafts(run, step);
+  return needsConfirmation && requirements.length === 0 && requester.standing === 'service'
     ? askAdmin('confirmation', 'No rule allows this write, and no person asked for it.')
-    : { requirements, unallowed, review };
+    : { requirements, needsConfirmation, review };
 }
 
-/** Whether a person has seen all that varies in the write. Nobody has seen a trigger's inputs. */
+/** Whether a person has reviewed every value that the write reads. A trigger's inputs never count. */
 function sendsReviewedDrafts({ skill, journal: { state } }: RunScope, step: Step): boolean {
   const reads = readsOf(skill, step);
   const wasSent = ({ id, traits }: Step): boolean =>
@@ -92,21 +93,21 @@ export function stepRequirements(run: RunScope, step: Step): Requirement[] {
   ];
 }
 
-export function needsPerson({ requirements, unallowed, review }: Clearance): boolean {
-  return requirements.length > 0 || unallowed || !!review;
+export function needsPerson({ requirements, needsConfirmation, review }: ApprovalNeeds): boolean {
+  return requirements.length > 0 || needsConfirmation || !!review;
 }
 
-/** The policies' checks, and one more for each demand that came from elsewhere. */
+/** The policies' checks, plus one for each requirement that no policy made. */
 export function allChecks(
   { checks }: Decision,
-  { requirements, unallowed, review }: Clearance,
+  { requirements, needsConfirmation, review }: ApprovalNeeds,
 ): PolicyCheck[] {
   const confirmation = {
     policy: 'confirmation',
     reason: 'No rule allows this write, so its requester must confirm it.',
   };
-  const demands = requirements.length === 0 && unallowed ? [confirmation] : requirements;
-  const others = demands.filter(({ policy }) => !checks.some((check) => check.policy === policy));
+  const required = requirements.length === 0 && needsConfirmation ? [confirmation] : requirements;
+  const others = required.filter(({ policy }) => !checks.some((check) => check.policy === policy));
   return [
     ...checks,
     ...(review ? [REVIEW_CHECK] : []),

@@ -10,7 +10,7 @@ import type { ToolDependencies } from './operations/tool.js';
 import type { Roles } from './roles.js';
 import type { RunHooks } from './run-hooks.js';
 
-/** What the gateway is built from. Tools and models are reachable through it alone. */
+/** Tools and models are reachable only through the gateway, which is built from these. */
 export interface Dependencies
   extends ToolDependencies, ModelDependencies, CodeDependencies, ScriptDependencies {
   policies: () => Policy[];

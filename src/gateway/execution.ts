@@ -20,7 +20,7 @@ import type { Dependencies } from './dependencies.js';
 import { withinTimeLimit } from './time-limit.js';
 import { wait } from './waits.js';
 
-/** Makes a call that is already in the log as started, and records how it went. A final failure is thrown. */
+/** Makes a call that is logged as started, and logs its outcome. Throws a final failure. */
 export async function execute(
   dependencies: Dependencies,
   attempt: Attempt,
@@ -108,7 +108,7 @@ export async function finish(
   return { kind: 'done', value, origin, fact };
 }
 
-/** The failure and the wait that follows it share a commit, so the log alone says if it was final. */
+/** Commits a failure together with its retry delay, so the log alone says whether it was final. */
 async function fail(
   dependencies: Dependencies,
   attempt: Attempt,
@@ -124,13 +124,13 @@ async function fail(
   const draft =
     cause instanceof RejectedAnswer ? run.journal.keep(secrets.redact(cause.draft)) : undefined;
 
-  // With nobody to ask, a write that hangs is an outage, which `retry` can ride out.
+  // Under `on_doubt: fail`, a write that times out is treated as an outage, so `retry` applies.
   const hangs = known?.code === 'timeout' && call.step.failsOnDoubt && operation.effect === 'write';
   const failure = hangs
     ? new SkillrailError('unavailable', known.message)
     : (known ?? new SkillrailError('failed', messageOf(cause)));
   const ms = clock.now() - (run.journal.state.calls.get(key)?.started.at ?? clock.now());
-  // A write in doubt goes to `recover`, whatever `retry` says. A wait only lets an outage pass first.
+  // A write in doubt goes to `recover`, not `retry`. It waits first only for an outage to pass.
   const isInDoubt = uncertain && operation.effect === 'write';
   const next =
     isInDoubt && !(operation.recover && failure.isTransient)
@@ -153,11 +153,11 @@ async function fail(
   throw new SkillrailError(error.code, error.message, { ...error, uncertain });
 }
 
-/** Commits a call's outcome, which has been noted. */
+/** Commits the outcome that was just noted, and refunds the unused reservation. */
 async function settle(attempt: Attempt, event: CallFinished | CallFailed): Promise<void> {
   const { day, micros } = reservation(attempt);
   const { journal, abandoned } = attempt.run;
-  // After a crash a read is simply made again, and nothing can act on its result without a commit.
+  // A read's commit can wait: a crash only repeats it, and acting on its result needs a commit.
   if (event.type === 'call.finished' && attempt.operation.effect === 'read' && !day)
     return journal.commitSoon(abandoned);
   await journal.commit({

@@ -10,17 +10,17 @@ import type {
   CodeCall,
   Done,
   Outcome,
-  Preview,
-  Question,
+  DraftReview,
+  ApprovalRequest,
   RunScope,
   Stopped,
   Waiting,
 } from './call.js';
 import { execute } from './execution.js';
 import { Needless, Withheld, type Operation } from './operation.js';
-import { actionOf, nameOf, toOperation } from './operations/index.js';
+import { nameOf, toOperation } from './operations/index.js';
 import { heldByPause, isHeldByPause } from './paused.js';
-import { assertNotDenied, judge } from './policies.js';
+import { assertNotDenied, evaluateRules } from './policies.js';
 import { recover } from './recovery.js';
 import { runRenderer } from './renderer.js';
 import { nextRound, Requests, requestsFor } from './requests.js';
@@ -31,11 +31,11 @@ import type { Dependencies } from './dependencies.js';
 import { withinTimeLimit } from './time-limit.js';
 import { stillWaiting, wait } from './waits.js';
 
-const CLEAR: Done = { kind: 'done', value: null, origin: 'live' };
-/** What a rerun of code gets beyond twice its first run's time, since it may have to start a process. */
+const PASSED: Done = { kind: 'done', value: null, origin: 'live' };
+/** A code rerun gets twice its first run's time plus this, since it may have to start a process. */
 const RERUN_SLACK_MS = 3000;
 
-/** The one door. Whatever a run does outside its own memory, it does through `call`. */
+/** Every tool, script, code and model call of a run goes through `call`. */
 export class Gateway {
   readonly #dependencies: Dependencies;
   readonly #requests: Requests;
@@ -47,7 +47,7 @@ export class Gateway {
     this.#admission = new Admission(dependencies, this.#requests);
   }
 
-  /** Safe to repeat: a key that has finished gives its recorded result, and is never called again. */
+  /** Idempotent: a finished key returns its recorded result. */
   async call(run: RunScope, key: string, call: Call): Promise<Outcome> {
     const finished = run.journal.state.calls.get(key)?.finished;
     if (finished) {
@@ -74,8 +74,8 @@ export class Gateway {
   }
 
   /**
-   * Runs code that has finished under this key once more, on the marked copies of its variables.
-   * Code can reach nothing, and the result only says where marks go, so it is no call of its own.
+   * Reruns finished code on marked copies of its variables, to learn where the marks go. Code has
+   * no side effects, so the rerun is not logged as a call.
    */
   async rerunCode(run: RunScope, key: string, call: CodeCall): Promise<Json | undefined> {
     const { started, finished } = run.journal.state.calls.get(key) ?? {};
@@ -93,29 +93,29 @@ export class Gateway {
     );
   }
 
-  /** Done once these very details have been approved under this key. */
+  /** Requests approval of the details. Done once exactly these are approved under this key. */
   async ask(
     run: RunScope,
     key: string,
-    { step, subject, details, marked, requirements, summary, confidential }: Question,
+    { step, subject, details, marked, requirements, summary, confidential }: ApprovalRequest,
   ): Promise<Outcome> {
-    const judged = run.journal.keep(details);
+    const detailsHash = run.journal.keep(details);
     try {
-      const waiting = await this.#requests.standing(run, key);
+      const waiting = await this.#requests.checkLatest(run, key);
       if (waiting) return waiting;
       if (
         requestsFor(run, key).some(
-          (request) => request.status === 'approved' && request.arguments === judged,
+          (request) => request.status === 'approved' && request.arguments === detailsHash,
         )
       )
-        return CLEAR;
+        return PASSED;
       const shown = shownText(details, marked);
       return await this.#requests.open(run, {
         kind: 'approval',
         key,
         step,
         tool: subject,
-        arguments: judged,
+        arguments: detailsHash,
         shown: shown && run.journal.keep(shown),
         summary,
         confidential,
@@ -131,7 +131,7 @@ export class Gateway {
   async showDraft(
     run: RunScope,
     key: string,
-    { step, review, content, marked, draft }: Preview,
+    { step, review, content, marked, draft }: DraftReview,
   ): Promise<Waiting | Stopped> {
     const redacted = this.#dependencies.secrets.redact(content);
     const shown = shownText(redacted, marked);
@@ -140,7 +140,7 @@ export class Gateway {
         kind: 'review',
         key,
         step: step.id,
-        tool: actionOf(step),
+        tool: step.traits.action,
         arguments: run.journal.keep(redacted),
         shown: shown && run.journal.keep(shown),
         review: nextRound(run, key, review, draft),
@@ -152,22 +152,22 @@ export class Gateway {
     }
   }
 
-  /** Why the run cannot get past the key's latest request, if it cannot. */
+  /** Undefined unless the key's latest request is still open or was refused. */
   heldBy(run: RunScope, key: string): Promise<Waiting | Stopped | undefined> {
     return this.#requests
-      .standing(run, key)
+      .checkLatest(run, key)
       .catch((error: unknown) => stopped(expectedError(error)));
   }
 
-  /** For a run that has waited and has no call left to check: may its requester still have its result? */
+  /** Rechecks the requester's roles when a run that has waited has no call left to do so. */
   async checkRequester(run: RunScope): Promise<Outcome> {
     return currentRequester(run).then(
-      () => CLEAR,
+      () => PASSED,
       (error: unknown) => this.#waitOrStop(run, 'requester', '', error),
     );
   }
 
-  /** One of a skill's own policies. An approval binds to `results`, the step outputs that it judged. */
+  /** Evaluates one of a skill's own policies. An approval binds to the step outputs in `results`. */
   async check(
     run: RunScope,
     rule: SkillRule,
@@ -179,11 +179,11 @@ export class Gateway {
     const step = rule.judges.at(-1) ?? '';
     try {
       const render = runRenderer(this.#dependencies, run);
-      const { check, requirements } = await judge(render, rule.name, [rule], scope);
+      const { check, requirements } = await evaluateRules(render, rule.name, [rule], scope);
       if (!run.journal.state.checkedPolicies.has(key))
         run.journal.note({ type: 'policy.checked', key, step, check });
       assertNotDenied([check]);
-      if (requirements.length === 0) return CLEAR;
+      if (requirements.length === 0) return PASSED;
       return await this.ask(run, key, {
         step,
         subject: rule.name,
@@ -196,7 +196,7 @@ export class Gateway {
     }
   }
 
-  /** A wait that belongs to no step shows at the last. */
+  /** A wait that belongs to no step is shown on the last step. */
   #waitOrStop(run: RunScope, key: string, step: string, caught: unknown): Waiting | Stopped {
     if (!(caught instanceof Unanswered)) return stopped(expectedError(caught));
     const last = run.journal.state.requested.plan.findLast(({ cleanup }) => !cleanup);
@@ -256,7 +256,7 @@ export class Gateway {
     if (earlier?.deferred) return execute(this.#dependencies, attempt, false);
 
     const held =
-      (await this.#requests.standing(run, key)) ??
+      (await this.#requests.checkLatest(run, key)) ??
       stillWaiting(this.#dependencies.clock, run, key) ??
       (await this.#pausedNow(attempt)) ??
       (earlier && isInDoubt(earlier)
@@ -270,7 +270,7 @@ export class Gateway {
       : admission;
   }
 
-  /** A paused run must not reach a service even to inspect or recover a call. */
+  /** A paused run must not reach a service, even to inspect or recover a call. */
   async #pausedNow({ run, key, operation }: Attempt): Promise<Waiting | undefined> {
     const reachesOut = operation.inspect || run.journal.state.calls.has(key);
     const isHeld = reachesOut && (await isHeldByPause(run, this.#dependencies.tools));

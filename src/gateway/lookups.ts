@@ -2,18 +2,18 @@ import { formatDuration } from '../core/duration.js';
 import { SkillrailError } from '../core/errors.js';
 import type { CallDelayed } from '../core/events.js';
 import type { RunScope } from './call.js';
-import { backOff, type WaitSupplies } from './waits.js';
+import { backOff, type WaitDependencies } from './waits.js';
 
 export const WAITING_FOR_ROLES = 'Slack has not said who may do this';
 
-/** Slack has yet to say what someone may do. That grants nothing and denies nothing. */
+/** Slack did not answer a role lookup. This neither grants nor denies anything. */
 export class Unanswered extends SkillrailError {
   constructor(message: string, cause: unknown) {
-    const fix = 'Nothing is allowed without that answer. Try again in a moment.';
+    const fix = 'Nothing can be allowed until Slack answers. Try again in a moment.';
     super('unavailable', message, { fix, cause });
   }
 
-  /** The error to fail with, when the answer is no longer waited for. */
+  /** The error to fail with after giving up on the lookup. */
   afterWaiting(ms: number): SkillrailError {
     const waited =
       ms > 0 ? ` There was no answer in ${formatDuration(ms)}, so nothing more was done.` : '';
@@ -23,15 +23,15 @@ export class Unanswered extends SkillrailError {
   }
 }
 
-/** A run's wait before it looks again, or else the error to fail with. It records nothing. */
+/** Returns the delay before the next role lookup, or the error to fail with. Records nothing. */
 export function nextLookup(
-  { clock, limits }: WaitSupplies,
+  { clock, limits }: WaitDependencies,
   run: RunScope,
   { key, step }: Pick<CallDelayed, 'key' | 'step'>,
   error: Unanswered,
 ): CallDelayed | SkillrailError {
-  const patienceMs = run.journal.state.requested.unattended ? 0 : limits.lookup_time * 1000;
-  const subject = { key, step, kind: 'lookup', reason: WAITING_FOR_ROLES, patienceMs } as const;
+  const retryForMs = run.journal.state.requested.unattended ? 0 : limits.lookup_time * 1000;
+  const subject = { key, step, kind: 'lookup', reason: WAITING_FOR_ROLES, retryForMs } as const;
   const next = backOff({ clock, limits }, run, subject, error);
-  return next instanceof Error ? error.afterWaiting(patienceMs) : next;
+  return next instanceof Error ? error.afterWaiting(retryForMs) : next;
 }

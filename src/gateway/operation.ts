@@ -9,36 +9,36 @@ import type { Origin, RunId } from '../core/run.js';
 import type { Effect, Inspection, PageRequest, UnderlyingCall } from '../core/tool.js';
 import type { PolicyContext } from './policies.js';
 
-/** A tool, model, code or script call, in the one shape that the gateway guards. */
+/** The common shape of a tool, model, code or script call. */
 export interface Operation {
   name: string;
   effect: Effect;
-  /** Checked, with defaults filled in: what is sent, recorded and approved. */
+  /** Validated, with defaults filled in. These are sent, recorded and approved. */
   arguments: JsonObject;
-  /** Present if they hold an untraced figure. */
+  /** Present if the arguments hold an untraced figure. */
   shown?: Shown;
-  /** What policies read instead, when `arguments` are masked or imply others. */
-  judged?: JsonObject;
+  /** The arguments as policies see them, when `arguments` are masked or imply others. */
+  policyArguments?: JsonObject;
   underlying?: UnderlyingCall[];
   /** Whether it counts toward `max_api_calls`. */
   counted: boolean;
   /** The limit that applies when the step sets no `timeout`. */
   timeLimit: 'tool_timeout' | 'model_timeout' | 'code_timeout';
-  /** A Slack post to a fixed place: the one write that needs nobody's leave. */
+  /** A Slack post to a fixed destination, the only write that needs no confirmation. */
   exempt?: boolean;
   page?: PageRequest;
-  /** What a dry run answers instead of writing. */
+  /** The result of a write in a dry run. */
   example?: Json;
-  /** In a replay, how things stood when the call was first judged. */
+  /** In a replay, the context in which policies first evaluated the call. */
   policyContext?: () => Promise<PolicyContext | undefined>;
   inspect?: (signal: AbortSignal) => Promise<Inspection>;
-  /** Why its arguments may be neither sent nor recorded, if they may not. */
+  /** The reason why the arguments may be neither sent nor recorded, if there is one. */
   screen?(): Promise<Withheld | undefined>;
-  /** The most that it can cost. Throws when it cannot be made at all. */
+  /** The worst-case cost. Throws if the call cannot be made at all. */
   quote?(): Promise<Quote>;
-  /** `answer` stands in for the outside world, and goes through the same checks as a live one. */
+  /** `answer` wraps the live call, so that an intercepted result gets the same checks. */
   execute(signal: AbortSignal, answer: Answerer): Promise<Result>;
-  /** Throws if the result may not be used. It is outside the call's time limit. */
+  /** Throws if the result may not be used. Runs outside the call's time limit. */
   check?(result: Result): Promise<void>;
   recover?: 'resend' | ((signal: AbortSignal) => Promise<Result | 'absent' | 'unknown'>);
 }
@@ -61,10 +61,10 @@ export interface Result extends Bill {
   source?: Source;
 }
 
-/** The budget or masking kept a call back. Unlike the other verdicts, a `fallback` may answer it. */
+/** The budget or masking blocked a call. Unlike other refusals, a `fallback` may absorb this. */
 export class Withheld extends SkillrailError {}
 
-/** The call has nothing left to do, and its step is skipped. */
+/** The call is no longer needed, and its step is skipped. */
 export class Needless extends SkillrailError {
   constructor(message: string) {
     super('cancelled', message);
@@ -81,7 +81,7 @@ export class UnusableAnswer extends SkillrailError {
   }
 }
 
-/** A whole answer that failed a check. It is for a repair to mend, and not for `retry`. */
+/** A complete answer that failed a check. It is handled by a repair, not by `retry`. */
 export class RejectedAnswer extends UnusableAnswer {
   readonly draft: Json;
 
@@ -104,16 +104,13 @@ export interface InterceptedCall {
   arguments: JsonObject;
 }
 
-/**
- * Replaces "execute", and nothing else, for skill tests, replays and the playground. Undefined lets
- * the call go out.
- */
+/** Answers in place of a tool or model, in tests, replays and the playground. Undefined makes the real call. */
 export type Interceptor = (call: InterceptedCall) => Promise<Interception | undefined>;
 
 export interface Interception {
   /** What the tool or model would have returned. */
   answer: unknown;
   origin: Origin;
-  /** Those that the answer names. */
+  /** The files that the answer refers to. */
   files?: (Artifact & { content: Uint8Array })[];
 }

@@ -11,7 +11,7 @@ import { listOf } from '../core/wording.js';
 import { inspect, type Scope } from '../language/index.js';
 import type { Renderer } from '../sandbox/render/renderer.js';
 
-/** All that a rule may know of a call. */
+/** Everything that a rule can read about a call. */
 export interface CallFacts {
   tool: string;
   arguments: JsonObject;
@@ -21,7 +21,7 @@ export interface CallFacts {
   step: { id: string; action: string; has_fallback: boolean; in_finally: boolean };
   user: Identity;
   cost: { spent: number; budget: number };
-  /** This call included. */
+  /** Includes this call. */
   callsLastMinute: number;
   now: string;
   timezone: string;
@@ -31,17 +31,17 @@ export interface CallFacts {
 export type PolicyContext = Pick<CallFacts, 'user' | 'callsLastMinute' | 'now'>;
 
 /** A `DELAY` rule that matched. */
-export interface Hold {
+export interface MatchedDelay {
   policy: string;
   reason: string;
   maxDelayMs: number;
 }
 
 export interface Decision {
-  /** One for each policy that applies: its strictest matching rule. */
+  /** The strictest matching rule of each policy that applies. */
   checks: PolicyCheck[];
   requirements: Requirement[];
-  holds: Hold[];
+  holds: MatchedDelay[];
   /** An `ALLOW` rule that names the tool matched, so a write needs no confirmation. */
   allowed: boolean;
 }
@@ -56,7 +56,7 @@ export function policiesFor(policies: Policy[], ...tools: string[]): Policy[] {
   );
 }
 
-/** The names by which a rule or a constraint may mean this call. */
+/** The tool names by which a rule or a constraint can match this call. */
 export function toolsOf({
   tool,
   underlying = [],
@@ -64,14 +64,13 @@ export function toolsOf({
   return [tool, ...underlying.map((call) => call.tool)];
 }
 
-/** Whether a rule for this tool can see `context.api_calls_last_minute`. */
+/** Whether a rule for these tools reads `context.api_calls_last_minute`. */
 export function asksForRate(policies: Policy[], ...tools: string[]): boolean {
   return policiesFor(policies, ...tools)
     .flatMap(({ rules }) => rules.flatMap(({ condition }) => inspect(condition).references))
     .some(({ path: [name, field = RATE] }) => name === 'context' && field === RATE);
 }
 
-/** Evaluates every rule of every policy that applies. */
 export async function decide(
   render: Renderer,
   policies: Policy[],
@@ -85,7 +84,7 @@ export async function decide(
       holds = [],
       allows = false,
     } = missingRole(policy, facts) ??
-    (await judge(render, policy.name, policy.rules, ...scopesFor(policy, facts)));
+    (await evaluateRules(render, policy.name, policy.rules, ...scopesFor(policy, facts)));
     decision.checks.push(check);
     decision.requirements.push(...requirements);
     decision.holds.push(...holds);
@@ -94,20 +93,20 @@ export async function decide(
   return decision;
 }
 
-interface Judgement {
+interface RulesResult {
   check: PolicyCheck;
   requirements: Requirement[];
-  holds?: Hold[];
-  /** An `ALLOW` matched, and nothing stricter than a `DELAY`, which only puts the call off. */
+  holds?: MatchedDelay[];
+  /** An `ALLOW` matched, and nothing stricter than a `DELAY`. */
   allows?: boolean;
 }
 
-export async function judge(
+export async function evaluateRules(
   render: Renderer,
   policy: string,
   rules: Rule[],
   ...scopes: Scope[]
-): Promise<Judgement> {
+): Promise<RulesResult> {
   const matched: (Rule & { position: number })[] = [];
   for (const [index, rule] of rules.entries()) {
     try {
@@ -116,7 +115,7 @@ export async function judge(
       if (holds) matched.push({ ...rule, position: index + 1 });
     } catch (caught) {
       const error = expectedError(caught);
-      // The run was cancelled or is out of time, which is not this policy's doing.
+      // A cancel or the run's time limit is not the rule's error.
       if (alwaysEndsRun(error)) throw error;
       const reason = `Its rule could not be evaluated, so it denies. ${explain(error)}`;
       matched.push({ ...rule, position: index + 1, action: 'DENY', reason });
@@ -160,13 +159,13 @@ export function userInScope({ id, email, roles }: Identity): JsonObject {
 function missingRole(
   { name, requiresRole }: Policy,
   { tool, user }: CallFacts,
-): Judgement | undefined {
+): RulesResult | undefined {
   if (!requiresRole || requiresRole.some((role) => user.roles.includes(role))) return undefined;
   const reason = `${tool} needs the role ${listOf(requiresRole, 'or')}.`;
   return { check: { policy: name, result: 'DENY', reason }, requirements: [] };
 }
 
-/** A policy that does not name the tool itself sees each underlying call that it does name. */
+/** A policy that does not name the tool is evaluated for each underlying call that it names. */
 function scopesFor(policy: Policy, facts: CallFacts): Scope[] {
   const named = (facts.underlying ?? []).filter(({ tool }) => policy.appliesTo.includes(tool));
   const isDirect = policiesFor([policy], facts.tool).length > 0;

@@ -3,19 +3,19 @@ import { SkillrailError } from '../core/errors.js';
 import type { CallRecord } from '../core/events.js';
 import type { Clock } from '../core/ports.js';
 import type { RunScope, Waiting } from './call.js';
-import type { Hold } from './policies.js';
+import type { MatchedDelay } from './policies.js';
 import { wait } from './waits.js';
 
-// A condition does not say when it will stop matching, so it is asked again, ever less often.
+// Nothing says when a condition will stop matching, so it is polled with backoff.
 const SHORTEST_WAIT_MS = 5000;
 const LONGEST_WAIT_MS = 5 * MINUTE_MS;
 
-/** Keeps a call back while a `DELAY` rule matches, until the most patient of them runs out of time. */
+/** Delays a call while a `DELAY` rule matches, up to the longest `max_delay` among them. */
 export function heldByPolicy(
   clock: Clock,
   run: RunScope,
   record: CallRecord,
-  holds: Hold[],
+  holds: MatchedDelay[],
 ): Waiting | undefined {
   const { requested, delays } = run.journal.state;
   const [hold] = holds.toSorted((a, b) => b.maxDelayMs - a.maxDelayMs);

@@ -10,26 +10,26 @@ import type { Dependencies } from './dependencies.js';
 import { withinTimeLimit } from './time-limit.js';
 import { wait } from './waits.js';
 
-/** A write that keeps ending in doubt goes to a person after this many tries, or when an outage's have run out. */
+/** A write still in doubt after this many tries goes to a person, unless an outage is being retried. */
 const MAX_UNATTENDED_ATTEMPTS = 3;
 
-/** Asks the tool what became of a write in doubt, or else a person. Undefined means: send it again. */
+/** Asks the tool, or else a person, whether a write in doubt happened. Undefined means resend. */
 export async function recover(
   dependencies: Dependencies,
   requests: Requests,
   attempt: Attempt,
-  doubted: CallState,
+  inDoubt: CallState,
 ): Promise<Done | Waiting | undefined> {
   const { run, call } = attempt;
   if (run.journal.state.requested.dryRun) return undefined;
 
-  // Each attempt has its own request: one "Retry" is leave to send once.
-  const key = `${attempt.key}#${doubted.attempts}`;
+  // Each attempt has its own request, so one Retry permits one resend.
+  const key = `${attempt.key}#${inDoubt.attempts}`;
   const isCleanup = run.cleaningUp && !attempt.operation.exempt;
   const [asked] = isCleanup ? [] : requestsFor(run, key);
   if (asked?.status === 'marked_done')
     return finish(dependencies, attempt, { value: null, fact: 'marked done' }, 'live', 'person');
-  if (asked) return requests.standing(run, key);
+  if (asked) return requests.checkLatest(run, key);
 
   const found = await lookUp(dependencies, attempt);
   if (found instanceof SkillrailError) {
@@ -37,46 +37,46 @@ export async function recover(
     if (!(next instanceof Error)) return wait(run, next);
   } else if (typeof found !== 'string')
     return finish(dependencies, attempt, found, 'live', 'recover');
-  const isRidingOut =
-    doubted.failed && (doubted.waited === 'trouble' || doubted.waited === 'retry');
-  // Under `on_doubt: fail` the step's `retry` alone counts the tries, but a crash uses none of them.
+  const isRetryingOutage =
+    inDoubt.failed && (inDoubt.waited === 'trouble' || inDoubt.waited === 'retry');
+  // Under `on_doubt: fail`, only the step's `retry` repeats a failure. A crash is still retried.
   const { failsOnDoubt } = call.step;
   const hasTriesLeft =
-    doubted.attempts < MAX_UNATTENDED_ATTEMPTS && !(failsOnDoubt && doubted.failed);
-  if (found === 'absent' && (isRidingOut || hasTriesLeft)) return undefined;
+    inDoubt.attempts < MAX_UNATTENDED_ATTEMPTS && !(failsOnDoubt && inDoubt.failed);
+  if (found === 'absent' && (isRetryingOutage || hasTriesLeft)) return undefined;
 
-  if (isCleanup) return resendCleanup(attempt, doubted, found === 'absent');
+  if (isCleanup) return resendCleanup(attempt, inDoubt, found === 'absent');
   if (failsOnDoubt)
-    throw new SkillrailError(doubted.failed?.error.code ?? 'failed', causeOf(doubted));
+    throw new SkillrailError(inDoubt.failed?.error.code ?? 'failed', causeOf(inDoubt));
 
   return requests.open(run, {
     kind: 'attention',
     key,
     step: call.step.id,
-    tool: doubted.started.tool,
-    arguments: doubted.started.arguments,
-    shown: doubted.started.shown,
+    tool: inDoubt.started.tool,
+    arguments: inDoubt.started.arguments,
+    shown: inDoubt.started.shown,
     summary: call.summary,
-    cause: causeOf(doubted),
+    cause: causeOf(inDoubt),
     requirements: [],
     cleanup: [],
   });
 }
 
-/** Throws unless its step was reopened for this. The engine then records the clean-up as owed. */
-function resendCleanup({ operation }: Attempt, doubted: CallState, isAbsent: boolean): undefined {
-  if (doubted.reopened && (isAbsent || doubted.reopened.resend)) return undefined;
-  // With a way to find out, a later try is safe: it asks first.
-  throw new SkillrailError(operation.recover ? 'unavailable' : 'failed', causeOf(doubted));
+/** Throws unless the step was reopened for a resend. The engine then records the clean-up as owed. */
+function resendCleanup({ operation }: Attempt, inDoubt: CallState, isAbsent: boolean): undefined {
+  if (inDoubt.reopened && (isAbsent || inDoubt.reopened.resend)) return undefined;
+  // `unavailable` schedules a later try, which is safe only if the tool can check first.
+  throw new SkillrailError(operation.recover ? 'unavailable' : 'failed', causeOf(inDoubt));
 }
 
-/** An outage's usual advice, to try again, is wrong for a write that may have happened. */
+/** Omits an outage's advice to try again, which is wrong for a write that may have happened. */
 function causeOf({ failed }: CallState): string {
   if (!failed) return 'Skillrail stopped while this write was under way.';
   return failed.error.code === 'unavailable' ? failed.error.message : explain(failed.error);
 }
 
-/** An error is passing trouble that kept the tool from finding out. */
+/** Returns an error if a transient failure kept the tool from finding out. */
 async function lookUp(
   dependencies: Dependencies,
   { run, call, operation }: Attempt,

@@ -4,12 +4,12 @@ import type { Clock } from '../core/ports.js';
 import { Renderer } from '../sandbox/render/renderer.js';
 import type { RunScope } from './call.js';
 
-/** Alerts are taken in order, so one skill's slow input would keep every other alert waiting. */
+/** Alerts are handled in order, so one skill's slow input would delay all the others. */
 const LONGEST_START_MS = 10_000;
 
 const RAISE_RUN_TIME = "Make it do less, or raise the skill's constraints.max_execution_time.";
 
-/** Stops with the run. In `finally`, which has no end, each template gets the run's time anew. */
+/** Aborts with the run. `finally` has no time limit, so each template there gets the run's in full. */
 export function runRenderer(
   { clock, limits }: { clock: Clock; limits: Limits },
   run: RunScope,
@@ -30,7 +30,7 @@ export function runRenderer(
   });
 }
 
-/** For what is worked out before there is a run: a trigger's inputs, and the concurrency key. */
+/** For templates rendered before a run exists: a trigger's inputs and the concurrency key. */
 export function startRenderer(clock: Clock, limits: Limits, { constraints }: Skill): Renderer {
   const ms = Math.min(constraints.timeMs, LONGEST_START_MS);
   const time = { ms, fix: 'Work the value out in a step instead.' };

@@ -3,12 +3,9 @@ import type { Inspection } from '../core/tool.js';
 import type { Operation, Result } from './operation.js';
 import type { PolicyContext } from './policies.js';
 
-/**
- * For a replay: the log's word on all that the gateway would ask the world around a call, as the
- * interceptor gives its word on the call itself. Each method takes the call's key.
- */
+/** During replay, answers the gateway's role, rate, SQL and recovery lookups from the log. */
 export interface ReplayLog {
-  /** Once for each attempt. Throws the refusal, if the world refused it then. */
+  /** Called once per attempt. Throws if the original attempt was refused. */
   policyContextOf(key: string, args: JsonObject): Promise<PolicyContext | undefined>;
   inspect(key: string): Promise<Inspection>;
   recover(key: string): Promise<Result | 'absent' | 'unknown'>;

@@ -9,28 +9,24 @@ import { count } from '../core/wording.js';
 import type { RequestState } from '../store/run-state/index.js';
 import { cancellation } from './budget.js';
 import type { RunScope, Waiting } from './call.js';
-import { needsPerson, type Clearance } from './clearance.js';
+import { needsPerson, type ApprovalNeeds } from './clearance.js';
 import type { Roles } from './roles.js';
 
-export type Draft = Omit<Request, 'id' | 'promotion' | 'asked' | 'expiresAt'>;
+export type NewRequest = Omit<Request, 'id' | 'promotion' | 'asked' | 'expiresAt'>;
 
-/** The one way to wait for a person: opens requests, reminds, expires, and reads the answers. */
+/** Opens requests for a person's decision, sends reminders, expires them and reads the answers. */
 export class Requests {
-  readonly #roles: Roles;
-  readonly #clock: Clock;
-  readonly #limits: Limits;
+  constructor(
+    private readonly roles: Roles,
+    private readonly clock: Clock,
+    private readonly limits: Limits,
+  ) {}
 
-  constructor(roles: Roles, clock: Clock, limits: Limits) {
-    this.#roles = roles;
-    this.#clock = clock;
-    this.#limits = limits;
-  }
-
-  /** Waiting while the key's request is open. Throws if it was refused; undefined leaves the way clear. */
-  async standing(run: RunScope, key: string): Promise<Waiting | undefined> {
+  /** Waiting while the key's latest request is open. Throws if it was refused, else undefined. */
+  async checkLatest(run: RunScope, key: string): Promise<Waiting | undefined> {
     const request = requestsFor(run, key).at(-1);
     if (!request || request.superseded) return undefined;
-    if (request.status === 'open') await this.#keepTime(run, request);
+    if (request.status === 'open') await this.#remindOrExpire(run, request);
     switch (request.status) {
       case 'open':
         return waitingOn(request);
@@ -51,12 +47,12 @@ export class Requests {
     }
   }
 
-  async open(run: RunScope, draft: Draft): Promise<Waiting> {
+  async open(run: RunScope, draft: NewRequest): Promise<Waiting> {
     assertAttended(run);
     const request = {
       ...draft,
       promotion: run.promotions.get(draft.step),
-      asked: await this.#whomToAsk(run, draft),
+      asked: await this.#recipients(run, draft),
       expiresAt: this.#expiry(draft),
     };
     await run.journal.commit({ kind: 'open_request', request, despiteCancel: run.cleaningUp });
@@ -65,45 +61,45 @@ export class Requests {
     return waitingOn(opened);
   }
 
-  /** Throws what `open` would, for a call that is still to come. */
-  async assertCanAsk(run: RunScope, clearance: Clearance): Promise<void> {
-    if (!needsPerson(clearance)) return;
+  /** Throws what `open` would throw, without opening a request. */
+  async assertCanAsk(run: RunScope, needs: ApprovalNeeds): Promise<void> {
+    if (!needsPerson(needs)) return;
     assertAttended(run);
-    await this.#whomToAsk(run, { kind: 'approval', requirements: clearance.requirements });
+    await this.#recipients(run, { kind: 'approval', requirements: needs.requirements });
   }
 
-  async #keepTime({ journal }: RunScope, request: RequestState): Promise<void> {
-    const now = this.#clock.now();
+  async #remindOrExpire({ journal }: RunScope, request: RequestState): Promise<void> {
+    const now = this.clock.now();
     if (request.expiresAt === null) return;
     // A vote may win this race. The request then looks open here, and the vote wakes the run again.
     if (now >= request.expiresAt)
       await journal.commit({ kind: 'close_request', id: request.id, status: 'expired' });
-    else if (now >= (nextLook(request) ?? Infinity))
+    else if (now >= (nextWakeAt(request) ?? Infinity))
       journal.note({ type: 'request.reminded', id: request.id });
   }
 
-  async #whomToAsk(
+  async #recipients(
     { journal }: RunScope,
-    { kind, requirements, review }: Pick<Draft, 'kind' | 'requirements' | 'review'>,
+    { kind, requirements, review }: Pick<NewRequest, 'kind' | 'requirements' | 'review'>,
   ): Promise<string[]> {
     const { requester } = journal.state.requested;
     if (review?.role) {
-      const reviewers = await this.#roles.holders(review.role);
+      const reviewers = await this.roles.holders(review.role);
       if (reviewers.length === 0)
-        throw this.#roles.withGroupFaults(noReviewer(review.role), [review.role]);
+        throw this.roles.withGroupFaults(noReviewer(review.role), [review.role]);
       return reviewers.map(({ id }) => id);
     }
     if (kind !== 'approval') {
       if (requester.standing !== 'service') return [requester.id];
-      return (await this.#roles.holders('admin')).map(({ id }) => id);
+      return (await this.roles.holders('admin')).map(({ id }) => id);
     }
     const asked = new Set<string>();
     for (const requirement of requirements) {
-      const others = (await this.#roles.holders(requirement.role)).filter(
+      const others = (await this.roles.holders(requirement.role)).filter(
         (person) => !isSamePerson(person, requester),
       );
       if (others.length < requirement.quorum)
-        throw this.#roles.withGroupFaults(tooFewApprovers(requirement, others.length), [
+        throw this.roles.withGroupFaults(tooFewApprovers(requirement, others.length), [
           requirement.role,
         ]);
       for (const { id } of others) asked.add(id);
@@ -111,17 +107,20 @@ export class Requests {
     return [...asked];
   }
 
-  #expiry({ kind, requirements, review }: Draft): number | null {
+  #expiry({ kind, requirements, review }: NewRequest): number | null {
     if (kind === 'attention') return null;
-    const usual = review?.expiresInMs ?? this.#limits.approval_expiry * 1000;
+    const usual = review?.expiresInMs ?? this.limits.approval_expiry * 1000;
     const allowed = requirements.map(({ expiresInMs }) => expiresInMs ?? usual);
-    return this.#clock.now() + (allowed.length > 0 ? Math.min(...allowed) : usual);
+    return this.clock.now() + (allowed.length > 0 ? Math.min(...allowed) : usual);
   }
 }
 
 function assertAttended({ journal }: RunScope): void {
   if (journal.state.requested.unattended)
-    throw new SkillrailError('denied', 'The call needs a person, and this run waits for nobody.');
+    throw new SkillrailError(
+      'denied',
+      'The call needs a person, and this run cannot wait for one.',
+    );
 }
 
 export function requestsFor({ journal }: RunScope, key: string): RequestState[] {
@@ -154,14 +153,14 @@ export function nextRound(
 }
 
 /** The one reminder comes halfway to the expiry. */
-function nextLook({ openedAt, expiresAt, reminded }: RequestState): number | undefined {
+function nextWakeAt({ openedAt, expiresAt, reminded }: RequestState): number | undefined {
   if (expiresAt === null) return undefined;
   return reminded ? expiresAt : Math.ceil((openedAt + expiresAt) / 2);
 }
 
 function waitingOn(request: RequestState): Waiting {
   const status = request.kind === 'attention' ? 'needs_attention' : 'waiting_approval';
-  return { kind: 'waiting', status, until: nextLook(request) };
+  return { kind: 'waiting', status, until: nextWakeAt(request) };
 }
 
 function rejection({ id, kind, votes }: RequestState): SkillrailError {

@@ -4,38 +4,38 @@ import type { CallDelayed } from '../core/events.js';
 import type { Micros } from '../core/money.js';
 import type { Attempt } from './admission.js';
 import { RejectedAnswer } from './operation.js';
-import { backOff, overlongWait, type WaitSupplies } from './waits.js';
+import { backOff, overlongWait, type WaitDependencies } from './waits.js';
 
-/** What the try that failed has used up. */
+/** The cost and time of the failed try. */
 interface Used {
   cost: Micros;
   ms: number;
 }
 
-/** The wait before a failed call's next try, or else the error to fail with. It records nothing. */
+/** Returns the delay before a failed call's next try, or the error to fail with. Records nothing. */
 export function nextTry(
-  dependencies: WaitSupplies,
+  dependencies: WaitDependencies,
   attempt: Attempt,
   error: SkillrailError,
   used: Used = { cost: 0, ms: 0 },
 ): CallDelayed | SkillrailError {
   const { run, key, call, operation } = attempt;
-  const { id: step, retry, retryWithinMs: patienceMs } = call.step;
+  const { id: step, retry, retryWithinMs: retryForMs } = call.step;
   const reason = `${operation.name} ${error.code === 'unavailable' ? 'is unavailable' : 'failed'}`;
-  if (retry) return byStep(dependencies, attempt, retry, error, reason);
+  if (retry) return stepRetry(dependencies, attempt, retry, error, reason);
 
   const next = backOff(
     dependencies,
     run,
-    { key, step, kind: 'trouble', reason, patienceMs },
+    { key, step, kind: 'trouble', reason, retryForMs },
     error,
   );
   if (next instanceof Error) return next;
   const since = run.journal.state.delays.latest(key, 'trouble')?.since ?? dependencies.clock.now();
-  if (patienceMs && error.retryAfterMs && next.until > since + patienceMs)
+  if (retryForMs && error.retryAfterMs && next.until > since + retryForMs)
     return error.with('It asks for a longer wait than the step\'s "retry" allows.');
   if (run.cleaningUp) return next;
-  // A try that runs into a limit would hide the cause, and a `fallback` could no longer answer.
+  // A retry that hit a limit would hide the real cause, and rule out a `fallback`.
   const { spent, requested } = run.journal.state;
   if (used.cost > 0 && spent.cost + used.cost > requested.budget.cost)
     return error.with("The run's budget cannot cover another try.");
@@ -44,8 +44,8 @@ export function nextTry(
   return next;
 }
 
-function byStep(
-  { clock, limits }: WaitSupplies,
+function stepRetry(
+  { clock, limits }: WaitDependencies,
   { run, key, call, operation }: Attempt,
   { attempts, delayMs }: NonNullable<Step['retry']>,
   error: SkillrailError,

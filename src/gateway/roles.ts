@@ -7,7 +7,7 @@ import type { RunScope } from './call.js';
 import { Unanswered } from './lookups.js';
 import { peopleNamed } from './people-named.js';
 
-/** Who holds which role: the config's ids, emails and user groups, read against the directory. */
+/** Resolves the config's ids, emails and user groups to roles, using the directory. */
 export class Roles {
   readonly #roles: Config['roles'];
   readonly #directory: Directory;
@@ -21,7 +21,7 @@ export class Roles {
     this.#directory = directory;
   }
 
-  /** `knownEmail` serves a process that has no directory to ask, for a person whom Slack named earlier. */
+  /** `knownEmail` is from an earlier lookup, for a process that has no directory. */
   identify(idOrEmail: string, knownEmail?: string): Promise<Identity> {
     return lookUp(`the roles of ${idOrEmail}`, async () => {
       const found = await this.#directory.find(idOrEmail);
@@ -49,7 +49,7 @@ export class Roles {
     return listed?.roles.length ? listed : this.identify(id);
   }
 
-  /** What the same requester holds now. */
+  /** Looks up the requester's current roles. */
   async refresh({ id, email, standing }: Identity): Promise<Identity> {
     return standing === 'service' ? this.service(id) : this.identify(id, email);
   }
@@ -65,7 +65,7 @@ export class Roles {
     };
   }
 
-  /** The full members who hold a role, each once however often the config names them. */
+  /** The distinct full members who hold a role. */
   holders(role: string): Promise<Person[]> {
     return lookUp(`who holds the role "${role}"`, async () => {
       const members = this.#roles.find(({ name }) => name === role)?.members ?? [];
@@ -88,7 +88,7 @@ export class Roles {
     );
   }
 
-  /** Adds to a refusal any user group of these roles that is out of use, since that may be its cause. */
+  /** Adds these roles' broken user groups to a refusal, since they may be its cause. */
   withGroupFaults(error: SkillrailError, roles: string[]): SkillrailError {
     const members = this.#roles.flatMap(({ name, members }) =>
       roles.includes(name) ? members : [],
@@ -98,7 +98,7 @@ export class Roles {
     return new SkillrailError(error.code, [error.message, ...faults].join(' '), { fix: error.fix });
   }
 
-  /** A group that is disabled, missing or unreadable has no members, so that it locks nobody else out. */
+  /** A disabled, missing or unreadable group counts as empty, so that it locks nobody else out. */
   async #expand(member: string): Promise<string[]> {
     if (!member.startsWith('@')) return [member];
     try {
@@ -141,18 +141,18 @@ export function notAllowed(skill: Skill, identity: Identity): SkillrailError {
   );
 }
 
-/** Throws if they may no longer run the skill. */
+/** Throws if the requester may no longer run the skill. */
 export async function currentRequester(run: RunScope): Promise<Identity> {
   const { requester, automatic } = run.journal.state.requested;
-  // What was granted must be taken back, even from someone who has since lost their role.
+  // Clean-ups must run even if the requester has since lost their role.
   if (run.cleaningUp) return requester;
   const identity = await run.identity();
-  // An automatic fix has its leave from the operator's lists, not from a role.
+  // An automatic fix is authorised by the config's lists, not by a role.
   if (!automatic) assertMayRun(run.skill, identity);
   return identity;
 }
 
-/** Only a definite answer denies. */
+/** An outage or an unexpected error is thrown as `Unanswered`, not as a denial. */
 async function lookUp<T>(subject: string, lookup: () => Promise<T>): Promise<T> {
   try {
     return await lookup();

@@ -7,9 +7,9 @@ import type { StartVerdict } from '../store/journal/change.js';
 import type { RunScope } from './call.js';
 import type { Operation } from './operation.js';
 
-/** Where a feature takes part in every run. A hook with nothing to do returns no work, and costs no query. */
+/** A feature's hooks into every run. A hook with nothing to do returns no work, and costs no query. */
 export interface RunHooks {
-  /** The levels that admins have given the skill's steps. Asked each time a run wakes. */
+  /** The skill's promoted steps. Called each time a run wakes. */
   promotions?(skill: Skill): Promise<Promotion[]>;
   /** Work for the transaction that records a call as started. */
   onCallStart?(

@@ -5,7 +5,7 @@ import { figuresIn, legendOf, listMarkedFigures, showMarks } from '../core/marks
 import type { Shown } from '../core/request.js';
 import type { Prose } from '../core/tool.js';
 
-/** A call's arguments with marks in those that people read. Undefined if no figure in them has one. */
+/** Marks the untraced figures in a call's prose arguments. Undefined if no argument has any. */
 export function shownCall(
   args: JsonObject,
   rerun: Json | undefined,
@@ -37,7 +37,7 @@ export function shownCall(
   return { arguments: { ...shown, [prose.legend]: text }, figures };
 }
 
-/** For a draft, or for details that are only judged: all of it is for people. */
+/** Marks a draft or an approval's details, all of which are read by people. */
 export function shownText(details: JsonObject, rerun: Json | undefined): Shown | undefined {
   const copy = carryMarks(details, rerun);
   return hasMarks(copy) ? { arguments: showMarks(copy), figures: [] } : undefined;

@@ -4,17 +4,14 @@ import type { Promotion, StepLevel } from '../core/autonomy.js';
 import type { RunState } from '../store/run-state/index.js';
 import type { RunScope } from './call.js';
 
-/** What a step needs of people on its own account: either, both or neither. */
-export type StepApproval = Pick<Step, 'approval' | 'review'>;
-
-/** The one place that says so. What policies and `required_approvals` demand comes on top. */
+/** A step's own approval and review, after promotions. Policies and `required_approvals` add to it. */
 export function stepApprovalOf(
   { promotions, journal }: RunScope,
   { id, approval, review }: Step,
-): StepApproval {
+): Pick<Step, 'approval' | 'review'> {
   const level = promotions.get(id);
   if (level === 'automatic') return {};
-  // A review that has begun outlasts a demotion, or its Discard or Revise would go unheard.
+  // A review that has begun survives a demotion, or its Discard or Revise would be ignored.
   const isReviewed =
     level === 'review' ||
     [...journal.state.requests.values()].some(({ kind, step }) => kind === 'review' && step === id);
@@ -24,7 +21,7 @@ export function stepApprovalOf(
   };
 }
 
-/** By step id. A promotion that came after people were asked about the step is too late for this run. */
+/** Levels by step id. A promotion made after the step's request was opened does not apply. */
 export function promotionsFor(run: RunState, inForce: Promotion[]): Map<string, StepLevel> {
   const levels = new Map(inForce.map(({ step, level }) => [step, level]));
   for (const { step, promotion } of run.requests.values()) {

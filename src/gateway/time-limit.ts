@@ -5,7 +5,7 @@ import { SkillrailError } from '../core/errors.js';
 import type { Operation } from './operation.js';
 import type { Dependencies } from './dependencies.js';
 
-/** Does part of an operation within its time limit, or until one of the other signals aborts. */
+/** Runs `work` until the operation's time limit, or until one of `signals` aborts. */
 export async function withinTimeLimit<T>(
   { clock, limits }: Dependencies,
   { step, operation }: { step: Step; operation: Operation },

@@ -8,46 +8,45 @@ import type { RunScope, Waiting } from './call.js';
 
 const FIRST_BACKOFF_MS = 1000;
 const LONGEST_BACKOFF_MS = 10_000;
-/** A service that says when to come back is believed this often, however long that takes. */
-const ASKED_WAITS = 3;
+/** A service's Retry-After is honoured this many times, even past the retry time. */
+const RETRY_AFTER_TRIES = 3;
 
-export interface WaitSupplies {
+export interface WaitDependencies {
   clock: Clock;
   limits: Limits;
 }
 
-/** What met the trouble. */
-export interface Troubled {
+interface DelaySubject {
   key: string;
   step: string;
   kind: DelayKind;
-  /** The cause as people see it, for an error with no `summary`. */
+  /** The cause to show if the error has no `summary`. */
   reason: string;
-  /** How long the trouble may last. By default, `limits.retry_time`. */
-  patienceMs?: number;
+  /** How long to keep retrying. Defaults to `limits.retry_time`. */
+  retryForMs?: number;
 }
 
-/** Records a wait. The caller hands the result up to the engine, which parks the run. */
+/** Logs a delay. The engine parks the run when it gets the result. */
 export function wait({ journal }: RunScope, delay: CallDelayed): Waiting {
   journal.note(delay);
   return { kind: 'waiting', status: 'waiting', until: delay.until };
 }
 
-/** For a run that something else woke before the key's wait was over. */
+/** Resumes the key's delay if something woke the run early. */
 export function stillWaiting(clock: Clock, run: RunScope, key: string): Waiting | undefined {
   const until = run.journal.state.delays.until(key);
   return clock.now() < until ? { kind: 'waiting', status: 'waiting', until } : undefined;
 }
 
-/** The wait that should follow an error, or else the error to fail with. It records nothing. */
+/** Returns the delay that follows an error, or the error to fail with. Records nothing. */
 export function backOff(
-  { clock, limits }: WaitSupplies,
+  { clock, limits }: WaitDependencies,
   run: RunScope,
-  { patienceMs = limits.retry_time * 1000, reason, ...subject }: Troubled,
+  { retryForMs = limits.retry_time * 1000, reason, ...subject }: DelaySubject,
   error: SkillrailError,
 ): CallDelayed | SkillrailError {
   const { id, requested, delays, cleanups } = run.journal.state;
-  if (!error.isTransient || requested.unattended || patienceMs === 0) return error;
+  if (!error.isTransient || requested.unattended || retryForMs === 0) return error;
   // An owed clean-up has a longer schedule of its own.
   if (cleanups.of(subject.step)) return error;
 
@@ -55,15 +54,15 @@ export function backOff(
   const { progress, retryAfterMs } = error;
   const earlier = continued(delays.latest(subject.key, subject.kind), progress);
   const { since = now, count: waits = 0 } = earlier ?? {};
-  const isInvited = retryAfterMs !== undefined && waits < ASKED_WAITS;
-  if (now - since >= patienceMs && !isInvited)
-    return error.with(`It still failed after ${formatDuration(patienceMs)} of tries.`);
+  const honoursRetryAfter = retryAfterMs !== undefined && waits < RETRY_AFTER_TRIES;
+  if (now - since >= retryForMs && !honoursRetryAfter)
+    return error.with(`It still failed after ${formatDuration(retryForMs)} of tries.`);
   const tooLong = overlongWait(limits, error);
   if (tooLong) return tooLong;
 
-  // Long trouble is asked about less often.
+  // The cap grows with the length of the outage.
   const longest = Math.max(LONGEST_BACKOFF_MS, (now - since) / 6);
-  const backoff = Math.min(FIRST_BACKOFF_MS * 2 ** waits, longest) * spread(id);
+  const backoff = Math.min(FIRST_BACKOFF_MS * 2 ** waits, longest) * jitter(id);
   return {
     type: 'call.delayed',
     ...subject,
@@ -73,7 +72,7 @@ export function backOff(
   };
 }
 
-/** The error to fail with, if its service asks for a longer wait than a run may make. */
+/** The error to fail with if the service's Retry-After exceeds `limits.retry_after`. */
 export function overlongWait(limits: Limits, error: SkillrailError): SkillrailError | undefined {
   const { retryAfterMs = 0 } = error;
   const mostMs = limits.retry_after * 1000;
@@ -83,7 +82,7 @@ export function overlongWait(limits: Limits, error: SkillrailError): SkillrailEr
   );
 }
 
-/** From 0.75 to 1, so that runs which failed together do not all come back together. */
-function spread(runId: string): number {
+/** A factor from 0.75 to 1, so that runs which failed together do not retry together. */
+function jitter(runId: string): number {
   return 1 - (Buffer.from(runId).reduce((sum, byte) => sum + byte, 0) % 16) / 64;
 }

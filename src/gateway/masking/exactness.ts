@@ -4,22 +4,22 @@ import { REDACTED, type Secrets } from '../../core/secrets/index.js';
 import type { SqlFacts } from '../../core/sql.js';
 import { listOf } from '../../core/wording.js';
 import type { RunScope } from '../call.js';
-import { needsPerson, type Clearance } from '../clearance.js';
+import { needsPerson, type ApprovalNeeds } from '../clearance.js';
 import type { Operation } from '../operation.js';
 
-/** The ways in by which someone chooses the inputs. An alert's page must go out whatever it quotes. */
+/** The sources whose inputs someone chose. Alerts are exempt: a page must go out regardless. */
 const CHOSEN_INPUTS = ['slack', 'cli', 'api', 'mcp'];
 
-/** Refuses a call that redaction would make other than what a person approves or asked for. */
+/** Refuses a call that redaction would change from what a person requested or approves. */
 export async function assertExact(
   secrets: Secrets,
   run: RunScope,
   operation: Operation,
-  { sql, clearance }: { sql?: SqlFacts; clearance: Clearance },
+  { sql, needs }: { sql?: SqlFacts; needs: ApprovalNeeds },
 ): Promise<void> {
   if (operation.effect === 'write' && !operation.exempt)
     await assertNothingLost(run, operation, sql);
-  if (needsPerson(clearance)) assertShowable(secrets, operation);
+  if (needsPerson(needs)) assertShowable(secrets, operation);
 }
 
 /** An approval binds to the redacted arguments, so it is exact only if redaction leaves them whole. */
@@ -32,7 +32,7 @@ function assertShowable(secrets: Secrets, { name, arguments: args }: Operation):
   );
 }
 
-/** A write must not put the marker where a person typed a value, or where a table or a file had one. */
+/** Refuses a write that would store the redaction marker in place of a real value. */
 async function assertNothingLost(
   { journal }: RunScope,
   { name, arguments: args }: Operation,

@@ -17,7 +17,7 @@ const ipv4 = matching(
   (value, start, text) => isPrivateIpv4(value) && !SAYS_VERSION.test(textBefore(text, start, 16)),
 );
 
-/** As EC2 and Kubernetes name their nodes. */
+/** An address inside a host name, as in EC2 and Kubernetes node names. */
 const ipv4InName = matching(/\bip(?:-\d{1,3}){4}(?!\d)/g, (value) =>
   isPrivateIpv4(value.slice('ip-'.length).replaceAll('-', '.')),
 );
@@ -27,7 +27,7 @@ const ipv6 = matching(
   isIPv6,
 );
 
-/** `logo@2x.png`, `getty@tty1.service` and `git@host` have the shape and are no one's address. */
+/** `logo@2x.png`, `getty@tty1.service` and `git@host` look like addresses but are not. */
 const email = matching(
   /(?:(?<![\w.%+-])\w(?:[\w.%+-]|(?<=\b[od])'){0,127}|(?<![가-힣])[가-힣]{1,64})(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}(?![a-z])/gi,
   (value) => !/^git@|\.(png|jpe?g|gif|svg|webp|js|css|json|tgz|service|socket|slice)$/.test(value),
@@ -45,7 +45,7 @@ const northAmericanPhone = matching(
 );
 const SAYS_PHONE =
   /(전화|연락처|고객센터|대표번호|팩스|phone|\btel\b|\bcall\b|\bfax\b)[^\n]{0,16}$/i;
-/** Shapes that other numbers have too, and that count only after a word such as "phone". */
+/** Ambiguous formats, which count only after a word such as "phone". */
 const labelledPhone = matching(
   alone(/0[2-7]\d{7,9}|1[568]\d\d-\d{4}|[2-9]\d\d [2-9]\d\d \d{4}/),
   (_, start, text) => SAYS_PHONE.test(textBefore(text, start, 32)),
@@ -65,7 +65,7 @@ function hasResidentCheckDigit(value: string): boolean {
 
 /**
  * Numbers issued since October 2020 have no check digit, so a hyphen or a label is enough. Thirteen
- * bare digits need it, and must not begin like a time in milliseconds or a Korean barcode.
+ * bare digits need one, and must not start like a millisecond timestamp or a Korean barcode.
  */
 const residentNumber = matching(
   alone(/\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?: ?- ?| )?[1-8]\d{6}/),
@@ -75,7 +75,7 @@ const residentNumber = matching(
     (hasResidentCheckDigit(value) && !/^(1|880)/.test(value)),
 );
 
-/** A domain and every name under it. */
+/** Matches a domain and its subdomains. */
 function hostsUnder(domain: string): Detector {
   const suffix = domain.replaceAll('.', '\\.');
   return matching(
@@ -83,7 +83,7 @@ function hostsUnder(domain: string): Detector {
   );
 }
 
-/** What is private without being secret, by the name of its placeholder. */
+/** Detectors of private but not secret values, by placeholder kind. */
 export function identifierDetectors(internalDomains: string[]): Record<string, Detector[]> {
   return {
     EMAIL: [email],

@@ -15,7 +15,7 @@ interface Finder {
   find(text: string, unescaped: string): Span[];
 }
 
-/** Replaces what a model must not see. It holds no state: that is in the table that it is given. */
+/** Replaces what a model must not see with placeholders. All state is in the table passed in. */
 export class Masker {
   readonly #secrets: Secrets;
   readonly #finders: Finder[];
@@ -29,20 +29,20 @@ export class Masker {
     this.#finders = [...finders, lookalikeFinder(finders.map(({ kind }) => kind))];
   }
 
-  /** `known` values are masked wherever they stand, even where no detector would see them. */
+  /** `known` values are masked everywhere, even where no detector would match. */
   mask<T extends Json>(value: T, table: Placeholders, known: Masked[] = []): T {
     return this.#maskWith(value, table, [...this.#finders, ...known.map(valueFinder)]);
   }
 
-  /** A mask for rows and results: it also hides `personal` values, and those that are held as numbers. */
+  /** Returns a masker for rows and results, which also masks `personal` values and numbers. */
   forData(table: Placeholders, personal: Masked[]): (data: Json) => Json {
     const usual = [...this.#finders, ...wordFinders(personal)];
     return (data) => {
       const labelled = new Found();
-      // Some values are known only by a word before them, such as their column's name.
+      // Some values are detected only by a preceding label, such as their column's name.
       this.mask(JSON.stringify(data), labelled);
       const finders = [...usual, ...wordFinders(labelled.values)];
-      // Rows repeat their keys, and many of their values.
+      // Cached, because rows repeat their keys and many values.
       const seen = new Map<string, string>();
       return mapScalars(data, (text) => {
         const masked = seen.get(text) ?? this.#maskWith(text, table, finders);
@@ -53,7 +53,7 @@ export class Masker {
   }
 
   #maskWith<T extends Json>(value: T, table: Placeholders, finders: Finder[]): T {
-    // Secrets are cut out first, so that no value that is later restored can hold one.
+    // Secrets are removed first, so that no restored value can contain one.
     return mapStrings(value, (text) =>
       rewrite(
         text,
@@ -65,7 +65,7 @@ export class Masker {
   }
 }
 
-/** Only notes what would be masked. */
+/** Collects the values that would be masked, and leaves the text unchanged. */
 class Found extends Placeholders {
   readonly values: Masked[] = [];
 
@@ -83,7 +83,7 @@ function maskIdentifiers(text: string, table: Placeholders, finders: Finder[]): 
   return rewrite(text, merge(spans), (value, { kind }) => table.for(kind, value));
 }
 
-/** As `mapStrings`, for numbers too. One stays a number if what it becomes reads as one. */
+/** Like `mapStrings`, but maps numbers too. A number stays one if its result is numeric. */
 function mapScalars(value: Json, change: (text: string) => string): Json {
   const changeLeaf = (leaf: Json): Json => {
     if (typeof leaf === 'string') return change(leaf);

@@ -7,7 +7,7 @@ export const NAME = 'NAME';
 const PEOPLE =
   '(customer|user|employee|contact|patient|member|person|people|holder|cardholder|recipient|buyer|requester|author|assignee|reporter|speaker|attendee)s?';
 
-/** Fields whose name says that the value is personal, by the name of its placeholder. */
+/** Field names that mark a value as personal, by placeholder kind. */
 const FIELDS: Record<string, RegExp> = {
   [NAME]: new RegExp(
     `(^|_)((first|last|middle|given|family|full|real|sur|nick|${PEOPLE})_?name|author|assignee|reporter|speaker|cardholder)$|성명|고객명|담당자$`,
@@ -18,7 +18,7 @@ const FIELDS: Record<string, RegExp> = {
   BIRTH: /(^|_)(birth_?(day|date)|date_of_birth|dob)$|생년월일|생일/,
   ID: /(^|_)(ssn|rrn|iban|passport|(passport|account|licen[cs]e|resident|social_security|card)_?(number|no)|(tax|national)_id)$|주민(등록)?번호|여권번호|계좌번호|카드번호/,
 };
-/** What such a field's value looks like. `address` may be a host, and `mobile` a count of visits. */
+/** The value must fit too: `address` may be a host, and `mobile` a count of visits. */
 const SHAPES: Record<string, RegExp> = {
   [NAME]: /^(?=.*\p{L}).{2,80}$/u,
   EMAIL: /.@./,
@@ -34,8 +34,8 @@ const LIKE_A_NAME = /^(\p{Lu}[\p{Ll}'.-]+( \p{Lu}[\p{L}'.-]*){0,3}|[가-힣]{2,4
 const SLACK_USER = /^[UW]0[A-Z\d]{6,}$/;
 
 /**
- * The personal values that have no shape of their own, and are known by the field that holds them.
- * With `likely`, also those that could be a company's or a product's name.
+ * Finds personal values that only their field's name identifies. With `likely`, includes names that
+ * could be a company's or a product's.
  */
 export function personalValues(data: Json, likely = false): Masked[] {
   const found: Masked[] = [];
@@ -72,7 +72,7 @@ export function personalValues(data: Json, likely = false): Masked[] {
   return found;
 }
 
-/** People are also called by one part of their name. */
+/** A name and each word of it, since people are also called by one part. */
 export function withItsWords(name: string): Masked[] {
   const words = name.split(/[\s,]+/).filter((word) => /^\p{Lu}\p{L}{2,}$/u.test(word));
   return [name, ...words].map((value) => ({ kind: NAME, value }));

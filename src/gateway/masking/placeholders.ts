@@ -2,7 +2,7 @@ import { mapStrings, type Json } from '../../core/json.js';
 import { REDACTED } from '../../core/secrets/index.js';
 
 export const SECRET = 'SECRET';
-/** Text that already had a placeholder's shape. It is masked too, and so comes back as itself. */
+/** The kind for text that already looks like a placeholder, masked so that it is restored as is. */
 export const LITERAL = 'LITERAL';
 
 export const PLACEHOLDER = /<([A-Z][A-Z\d_]{0,63})_\d{1,9}>/g;
@@ -13,8 +13,8 @@ export interface Masked {
 }
 
 /**
- * Which placeholder stands for which value, in one conversation with a model. It is never stored:
- * masking the same texts in the same order builds the same table again.
+ * Maps placeholders to values for one model conversation. Never stored: masking the same texts in
+ * the same order rebuilds it.
  */
 export class Placeholders {
   readonly #byKind = new Map<string, Map<string, string>>();
@@ -28,7 +28,7 @@ export class Placeholders {
     return placeholder;
   }
 
-  /** In one pass, so that what is put back is never read as a placeholder itself. */
+  /** Makes one pass, so that a restored value is never read as a placeholder. */
   restore<T extends Json>(answer: T): T {
     return mapStrings(answer, (text) =>
       text.replace(PLACEHOLDER, (placeholder) => this.#restored.get(placeholder) ?? placeholder),
@@ -44,7 +44,7 @@ export class Placeholders {
     });
   }
 
-  /** The values masked so far that a text holds. Some were known only by a word before them. */
+  /** The already masked values in a text, where the label that identified them may be absent. */
   maskedIn(text: string): Masked[] {
     return [...this.#byKind].flatMap(([kind, known]) =>
       kind === SECRET

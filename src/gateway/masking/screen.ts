@@ -6,7 +6,7 @@ import { blankEscapes } from './escapes.js';
 import { PLACEHOLDER, SECRET } from './placeholders.js';
 import { secretlintFinding } from './secretlint.js';
 
-/** The last look at what is about to leave. Its refusals never quote what they found. */
+/** The last check of a masked payload before it is sent. Its errors never quote what they found. */
 export class Screen {
   readonly #block: RE2JS[];
   readonly #secrets: Secrets;
@@ -16,7 +16,7 @@ export class Screen {
     this.#secrets = secrets;
   }
 
-  /** Why a payload may not be sent, if it may not. */
+  /** The reason to block the payload, if there is one. */
   async objection(original: Json, masked: Json): Promise<Withheld | undefined> {
     const outgoing = readingsOf(masked);
     const texts = [...new Set([...readingsOf(original), ...outgoing])];
@@ -43,7 +43,7 @@ export class Screen {
   }
 }
 
-/** Every string in a value, as it is written and with its escapes out of the way. */
+/** Every string in a value, both as written and with its escapes blanked. */
 function readingsOf(value: Json): string[] {
   const readings = new Set<string>();
   mapStrings(value, (text) => {
@@ -53,7 +53,7 @@ function readingsOf(value: Json): string[] {
   return [...readings];
 }
 
-/** To secretlint, whatever stands in a URL's place for a password is a password. */
+/** secretlint would report a marker in a URL's password position as a password. */
 function withoutMarkers(text: string): string {
   return text
     .replaceAll(REDACTED, ' ')

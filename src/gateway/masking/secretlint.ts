@@ -8,14 +8,14 @@ interface Rule {
 }
 
 const PREFIX = '@secretlint/secretlint-rule-';
-/** With this rule, the words `secretlint-disable` in a text would switch the others off. */
+/** This rule would let `secretlint-disable` in a text turn off the others. */
 const OBEYS_COMMENTS = `${PREFIX}filter-comments`;
 
 let preset: Promise<{ rules: unknown }> | undefined;
 
 /**
- * The name of the first of secretlint's rules that finds a secret. The rules are called directly,
- * because `lintSource` keeps a profile of every call for as long as the process lives.
+ * The name of the first secretlint rule that finds a secret. Calls the rules directly, because
+ * `lintSource` leaks a profile of every call.
  */
 export async function secretlintFinding(content: string): Promise<string | undefined> {
   preset ??= import('@secretlint/secretlint-rule-preset-recommend');

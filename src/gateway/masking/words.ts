@@ -1,9 +1,9 @@
 import type { Span } from '../../core/secrets/spans.js';
 
-// Only Latin letters join a word, since Korean attaches its particles to a name.
+// Only Latin letters and digits continue a word, since Korean attaches particles to names.
 const IN_WORD = /[\p{Script=Latin}\d]/u;
 
-/** Finds any of these values as a whole word, in a time that does not grow with their number. */
+/** Finds any of the values as a whole word, in time independent of how many there are. */
 export function wordsIn(values: string[]): (text: string) => Span[] {
   const known = new Set(values);
   const lengths = new Map<string, Set<number>>();

@@ -17,7 +17,7 @@ export function codeOperation(
 ): Operation {
   const { requested } = run.journal.state;
   const { now, trigger } = requested;
-  // A code step may stand between a critical alert and its page.
+  // Code inherits its run's priority, since a critical alert's page may be waiting on it.
   const priority = async (): Promise<number> =>
     queuePosition(requested, trigger ? await run.journal.read<TriggerContext>(trigger) : undefined)
       .priority;

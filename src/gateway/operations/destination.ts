@@ -7,10 +7,8 @@ import type { ToolSpec } from '../../core/tool.js';
 import { privateSourcesOf } from '../../store/run-state/private-sources.js';
 import type { RunScope, ToolCall } from '../call.js';
 
-/** Where a Slack post goes, and what that asks of its requester. */
+/** Where a Slack post goes, and whether its requester needs access there. */
 export class Destination {
-  readonly #call: ToolCall;
-  readonly #run: RunScope;
   readonly #place: Json;
   readonly #isLiteral: boolean;
 
@@ -18,35 +16,37 @@ export class Destination {
     return destination ? new Destination(destination, call, run) : undefined;
   }
 
-  private constructor(argument: string, call: ToolCall, run: RunScope) {
-    this.#call = call;
-    this.#run = run;
+  private constructor(
+    argument: string,
+    private readonly call: ToolCall,
+    private readonly run: RunScope,
+  ) {
     this.#place = call.arguments[argument] ?? null;
     this.#isLiteral = call.literal.includes(argument);
   }
 
-  /** A channel that the author wrote out, the requester, or the run's own thread. */
+  /** Whether it is a literal channel, the requester's DM, or the run's own thread. */
   get isFixed(): boolean {
-    const { conversation } = this.#run.journal.state.requested;
+    const { conversation } = this.run.journal.state.requested;
     const isOwnThread =
       this.#place === conversation?.channel &&
       !!conversation.thread &&
-      this.#call.arguments.thread_ts === conversation.thread;
+      this.call.arguments.thread_ts === conversation.thread;
     return this.#place === null || this.#isLiteral || isOwnThread || this.#isRequester;
   }
 
-  /** The run has read a private conversation, and this post could show that to others. */
+  /** Whether the post could disclose a private conversation that the run has read. */
   get leavesPrivateSource(): boolean {
-    // With no channel, `thread_ts` can still lead under an earlier post in any.
-    const staysWithRun = this.#place === null && !this.#call.arguments.thread_ts;
+    // Even with no channel, `thread_ts` can point to an earlier post in any channel.
+    const staysWithRun = this.#place === null && !this.call.arguments.thread_ts;
     if (staysWithRun || this.#isRequester) return false;
-    return privateSourcesOf(this.#run.journal.state).some((source) => source !== this.#place);
+    return privateSourcesOf(this.run.journal.state).some((source) => source !== this.#place);
   }
 
-  /** The conversation, if the author did not name it: the requester must then be able to post there. */
+  /** The conversation, unless the skill's author named it. The requester must be able to post there. */
   async chosen(): Promise<string | undefined> {
     const place = this.#place;
-    const { journal, skill } = this.#run;
+    const { journal, skill } = this.run;
     const { requested } = journal.state;
     if (typeof place !== 'string' || this.#isLiteral || this.#isRequester) return undefined;
     if (place === requested.conversation?.channel) return undefined;
@@ -64,8 +64,8 @@ export class Destination {
     if (isNamed) return undefined;
     if (!isDirect(place) || (place.startsWith('D') && !place.includes('@'))) return place;
 
-    // A skill that looks a person up, or asks for one, is meant to send them a message of its own.
-    const choosesThread = givenAs(this.#call.arguments.thread_ts).length > 0;
+    // A skill that looks up or asks for a person may DM them, but not in a thread of the user's choice.
+    const choosesThread = givenAs(this.call.arguments.thread_ts).length > 0;
     if (typed.every(({ type }) => type === 'user') && !choosesThread) return undefined;
     throw new SkillrailError(
       'denied',
@@ -78,13 +78,13 @@ export class Destination {
 
   get #isRequester(): boolean {
     const place = this.#place;
-    const { requester } = this.#run.journal.state.requested;
+    const { requester } = this.run.journal.state.requested;
     return typeof place === 'string' && isSamePerson({ id: place, email: place }, requester);
   }
 
-  /** A reply under an earlier post takes that post's `channel`, which is an id. */
+  /** A reply to an earlier post uses that post's `channel`, which is an id. */
   async #wasPostedIn(place: string): Promise<boolean> {
-    const { journal } = this.#run;
+    const { journal } = this.run;
     for (const { started, finished } of journal.state.calls.values()) {
       if (!finished || started.effect !== 'write' || !started.tool.startsWith('slack_')) continue;
       if ((await journal.read<JsonObject | null>(finished.result))?.channel === place) return true;
@@ -101,7 +101,7 @@ function isAmong(value: Json | undefined, values: Json | undefined): boolean {
   );
 }
 
-/** As a value of its own, in a list, an expression, code or a trigger's inputs, and not in passing. */
+/** Whether the skill's source has the place as a whole id or a quoted string, not just in prose. */
 function isSpelledOut(place: string, { source }: Skill): boolean {
   const isId = /^[A-Z][A-Z0-9_]+$/.test(place);
   return [source.yaml, ...Object.values(source.files)].some((text) =>

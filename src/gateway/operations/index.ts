@@ -1,4 +1,4 @@
-import { isAgentStep, type Skill, type Step } from '../../catalog/skill.js';
+import { isAgentStep, type Skill } from '../../catalog/skill.js';
 import { SkillrailError } from '../../core/errors.js';
 import { assertInAgentScope } from '../agent-scope.js';
 import type { Call, RunScope } from '../call.js';
@@ -48,14 +48,9 @@ function operationFor(
   }
 }
 
-/** The step's `action`. For a tool it is always `call_tool`. */
-export function actionOf(step: Step): string {
-  return step.traits.action;
-}
-
 /** The name that policies and constraints know the call by. */
 export function nameOf(call: Call): string {
-  return call.kind === 'tool' ? call.tool : actionOf(call.step);
+  return call.kind === 'tool' ? call.tool : call.step.traits.action;
 }
 
 function assertNotForbidden({ constraints }: Skill, name: string): void {

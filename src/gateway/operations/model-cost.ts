@@ -2,13 +2,13 @@ import { SkillrailError } from '../../core/errors.js';
 import type { Model, ModelRequest, Usage } from '../../core/model.js';
 import type { Bill, Quote } from '../operation.js';
 
-/** Providers add a few tokens of their own around a message, and a preamble before tools. */
+/** Providers add a few tokens around each message, and a preamble before tools. */
 const FRAMING_TOKENS = 32;
 const TOOL_PREAMBLE_TOKENS = 1024;
 
-/** The worst case: a token for every byte, each written to the cache, and the longest answer. */
+/** The worst case: one token per byte, all written to the cache, and the longest answer. */
 export async function quoteFor(model: Model, name: string, request: ModelRequest): Promise<Quote> {
-  const usage = { inputTokens: mostInputTokens(request), outputTokens: request.maxTokens };
+  const usage = { inputTokens: maxInputTokens(request), outputTokens: request.maxTokens };
   const plain = await model.price(usage);
   const caching = await model.price({ ...usage, cacheWriteTokens: usage.inputTokens });
   if (plain !== undefined) return { cost: Math.max(plain, caching ?? 0), model: model.id };
@@ -30,7 +30,7 @@ export async function billFor(model: Model, usage: Usage | undefined): Promise<B
   return { cost, usage: { ...usage, cacheCost } };
 }
 
-function mostInputTokens(request: ModelRequest): number {
+function maxInputTokens(request: ModelRequest): number {
   const { system, prompt, closing, schema, tools = [], rounds = [] } = request;
   const parts = [
     system,

@@ -26,10 +26,10 @@ interface Exchange {
   original: JsonObject;
   masked: Omit<ModelRequest, 'schema' | 'maxTokens' | 'temperature'> &
     JsonObject & { output_schema?: JsonObject };
-  /** It is priced as if it ended with these words, unless it has a closing of its own. */
+  /** Priced as the closing message when the request has none. */
   pricedClosing?: string;
   read(completion: Completion, bill: Bill, answer: () => Json): Json;
-  /** The step's answer in what `read` gave, if it holds one. */
+  /** Extracts the step's answer, if there is one, from the result of `read`. */
   answerOf(value: Json): Json | undefined;
 }
 
@@ -74,7 +74,7 @@ export function exchangeOperation(
     name: step.action,
     effect: 'read',
     arguments: { ...settings, ...masked, masked: placeholders.counts() },
-    judged: { ...settings, ...original },
+    policyArguments: { ...settings, ...original },
     counted: true,
     timeLimit: 'model_timeout',
 
@@ -148,7 +148,7 @@ function assertPasses(answer: Json, problems: string[], bill: Bill): void {
   );
 }
 
-/** Restored after parsing, so that a value with a quote in it cannot change the answer's shape. */
+/** Restores placeholders after parsing, so that a quote in a value cannot change the JSON. */
 function structured(
   text: string,
   schema: JsonObject,

@@ -5,7 +5,7 @@ import { parseJson } from '../../core/json-text.js';
 import { REDACTED, Secrets } from '../../core/secrets/index.js';
 import { withItsLines } from '../../core/secrets/environment.js';
 
-/** Runs a script, and takes the secrets of its environment out of its result or its error. */
+/** Runs a script, and redacts its environment's secrets from its result or error. */
 export async function withoutSecrets(values: string[], run: () => Promise<Json>): Promise<Json> {
   if (values.length === 0) return run();
   const secrets = new Secrets(values.flatMap(withItsLines));
@@ -19,7 +19,7 @@ export async function withoutSecrets(values: string[], run: () => Promise<Json>)
   }
 }
 
-/** Finds what a search of text cannot: a short secret, or one that was printed as a number or an object. */
+/** Redacts whole values that a text search misses: short secrets, numbers and objects. */
 function withoutWhole(value: Json, secrets: Json[]): Json {
   if (secrets.some((secret) => isDeepStrictEqual(secret, value))) return REDACTED;
   return mapItems(value, (item) => withoutWhole(item, secrets));

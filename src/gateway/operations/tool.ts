@@ -37,7 +37,7 @@ export function toolOperation(
   if (!tool)
     throw new SkillrailError('not_configured', `The tool ${call.tool} is no longer installed.`);
   const input = checkArguments(tool, call.arguments);
-  assertBoundsAreWritten(tool, call);
+  assertAuthorArguments(tool, call);
   const shown = shownCall(input, call.marked, tool.prose?.(input));
   const sent = shown?.arguments ?? input;
   const runId = run.journal.state.id;
@@ -50,7 +50,7 @@ export function toolOperation(
     });
 
   const destination = Destination.of(tool, call, run);
-  // Delivery checks again, since this process may have no Slack to ask.
+  // Names the writer so that delivery can check access again: this process may have no Slack.
   const withWriter = async (post: Post): Promise<Post> => {
     const { id, standing } = run.journal.state.requested.requester;
     return (await destination?.chosen()) ? { ...post, writer: { id, standing } } : post;
@@ -72,7 +72,7 @@ export function toolOperation(
     artifacts: runArtifacts(run.journal, artifacts),
     chat: {
       async send(id, postKey, post) {
-        // Delivery reads the file from the store, and may do so at once.
+        // Commits the file first, since delivery may read it from the store at once.
         if (post.file) await run.journal.commit();
         return chat.send(id, postKey, await withWriter(secrets.redact(post)));
       },
@@ -94,7 +94,7 @@ export function toolOperation(
     effect: tool.effect,
     arguments: input,
     shown,
-    judged: { ...input, ...tool.impliedArguments?.(input) },
+    policyArguments: { ...input, ...tool.impliedArguments?.(input) },
     underlying: tool.underlyingCalls?.(input),
     counted: true,
     timeLimit: 'tool_timeout',
@@ -116,14 +116,14 @@ export function toolOperation(
   };
 }
 
-/** The path of an argument, and of all that is inside it. */
+/** The paths of a value and of everything nested in it. */
 function pathsIn(value: Json | undefined, path: string): string[] {
   const children = isContainer(value) ? Object.entries(value) : [];
   return [path, ...children.flatMap(([key, child]) => pathsIn(child, `${path}.${key}`))];
 }
 
-/** Whatever chose the other arguments may not also choose their bounds. */
-function assertBoundsAreWritten({ name, authorArguments = [] }: Tool, call: ToolCall): void {
+/** Arguments that bound a call must be literals, so that no input or model can widen them. */
+function assertAuthorArguments({ name, authorArguments = [] }: Tool, call: ToolCall): void {
   const chosen = authorArguments.find(
     (one) => one in call.arguments && !call.literal.includes(one),
   );

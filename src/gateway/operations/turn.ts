@@ -14,9 +14,9 @@ const CLOSING =
 export type TurnResult = { summary: Json } | Asking;
 
 type Asking = {
-  /** As the model wrote it, placeholders and all. Later turns send it back untouched. */
+  /** As the model wrote it, with placeholders. Later turns send it back unchanged. */
   said: { text: string; requests: ToolRequest[] };
-  /** With the real values back in their arguments. */
+  /** The same requests, with placeholders restored. */
   requests: ToolRequest[];
 };
 
@@ -25,9 +25,9 @@ export function turnOperation(dependencies: Dependencies, call: TurnCall): Opera
   const { step, system, prompt, rounds, last } = call;
   const { outputSchema: schema } = step;
 
-  // A conversation only grows at its end, so masking it in order gives every turn the same table.
+  // A conversation is append-only, so masking it in order gives every turn the same table.
   const placeholders = new Placeholders();
-  // A tool may echo a real value from its arguments, in a shape that the model chose.
+  // A tool may echo a restored argument in a form that no detector matches.
   const mask = <T extends Json>(value: T, echoed: ToolRequest[] = []): T =>
     dependencies.masker.mask(value, placeholders, placeholders.restoredIn(JSON.stringify(echoed)));
   const opening = {
@@ -53,7 +53,7 @@ export function turnOperation(dependencies: Dependencies, call: TurnCall): Opera
     placeholders,
     original,
     masked,
-    // Always priced as the last turn, so that keeping as much again back is enough to conclude.
+    // Every turn is priced as the last, so reserving twice its cost leaves enough to conclude.
     pricedClosing: CLOSING,
     answerOf: (result) => (result as { summary?: Json }).summary,
     read({ text, requests = [], ending }, bill, answer): TurnResult {

@@ -10,10 +10,10 @@ import { zonedIso } from '../core/time.js';
 import type { Inspection } from '../core/tool.js';
 import { inspect } from '../language/index.js';
 import type { Call, PlannedCall, RunScope } from './call.js';
-import { allChecks, clearanceFor, type Clearance } from './clearance.js';
+import { allChecks, approvalNeedsOf, type ApprovalNeeds } from './clearance.js';
 import { assertExact } from './masking/exactness.js';
 import type { Operation } from './operation.js';
-import { actionOf, toOperation } from './operations/index.js';
+import { toOperation } from './operations/index.js';
 import {
   asksForRate,
   assertNotDenied,
@@ -21,63 +21,54 @@ import {
   policiesFor,
   toolsOf,
   type CallFacts,
-  type Hold,
+  type MatchedDelay,
   type PolicyContext,
 } from './policies.js';
 import { runRenderer } from './renderer.js';
 import type { Dependencies } from './dependencies.js';
 import { withinTimeLimit } from './time-limit.js';
 
-export interface Judged extends Inspection {
+export interface Evaluation extends Inspection {
   checks: PolicyCheck[];
-  clearance: Clearance;
-  holds: Hold[];
+  needs: ApprovalNeeds;
+  holds: MatchedDelay[];
   circumstances: PolicyInputs;
-  /** The caller's calls in the last minute, if a rule asked. */
-  decidingRate?: number;
+  /** The caller's calls in the last minute, if a rule reads that number. */
+  judgedRate?: number;
 }
 
-export interface JudgedCleanup {
+export interface EvaluatedCleanup {
   cleanup: Cleanup;
-  clearance: Clearance;
+  needs: ApprovalNeeds;
 }
 
-/** Puts one requester's calls to the policies, as things stand at this moment. */
-export class Judge {
-  readonly #dependencies: Dependencies;
-  readonly #run: RunScope;
-  readonly #user: Identity;
-  readonly #callsLastMinute: () => Promise<number>;
-  #then: PolicyContext | undefined;
+/** Evaluates the policies for one requester's calls. */
+export class PolicyEvaluator {
+  #context: PolicyContext | undefined;
 
   constructor(
-    dependencies: Dependencies,
-    run: RunScope,
-    user: Identity,
-    callsLastMinute: () => Promise<number>,
-  ) {
-    this.#dependencies = dependencies;
-    this.#run = run;
-    this.#user = user;
-    this.#callsLastMinute = callsLastMinute;
+    private readonly dependencies: Dependencies,
+    private readonly run: RunScope,
+    private readonly user: Identity,
+    private readonly callsLastMinute: () => Promise<number>,
+  ) {}
+
+  async call(call: Call, operation: Operation): Promise<Evaluation> {
+    this.#context = await operation.policyContext?.();
+    return this.#operation(call, operation, this.#context);
   }
 
-  async call(call: Call, operation: Operation): Promise<Judged> {
-    this.#then = await operation.policyContext?.();
-    return this.#operation(call, operation, this.#then);
+  /** Evaluates a later call in the current call's context, without consuming the replay log. */
+  ahead(call: Call, operation: Operation): Promise<Evaluation> {
+    return this.#operation(call, operation, this.#context);
   }
 
-  /** A call that is to follow the one just judged. In a replay it uses up none of the log's answers. */
-  ahead(call: Call, operation: Operation): Promise<Judged> {
-    return this.#operation(call, operation, this.#then);
-  }
-
-  /** Throws if one would be denied, so that nothing is begun that could not be undone. */
-  async cleanups(planned: PlannedCall[]): Promise<JudgedCleanup[]> {
-    const judged: JudgedCleanup[] = [];
+  /** Throws if a clean-up would be denied, so that no write is made that could not be undone. */
+  async cleanups(planned: PlannedCall[]): Promise<EvaluatedCleanup[]> {
+    const evaluated: EvaluatedCleanup[] = [];
     for (const call of planned) {
       try {
-        judged.push(...(await this.#cleanup(call)));
+        evaluated.push(...(await this.#cleanup(call)));
       } catch (caught) {
         const { code, message, fix } = expectedError(caught);
         throw new SkillrailError(
@@ -87,29 +78,29 @@ export class Judge {
         );
       }
     }
-    return judged;
+    return evaluated;
   }
 
-  async #operation(call: Call, operation: Operation, then?: PolicyContext): Promise<Judged> {
+  async #operation(call: Call, operation: Operation, context?: PolicyContext): Promise<Evaluation> {
     const inspection = await this.#inspect(call, operation);
     const facts = {
       tool: operation.name,
-      arguments: operation.judged ?? operation.arguments,
+      arguments: operation.policyArguments ?? operation.arguments,
       sql: inspection.sql,
       underlying: operation.underlying,
-      ...then,
+      ...context,
     };
     const guardedWrite = operation.effect === 'write' && !operation.exempt;
     return {
       ...inspection,
-      ...(await this.#decide(this.#dependencies.policies(), call.step, facts, guardedWrite)),
+      ...(await this.#decide(this.dependencies.policies(), call.step, facts, guardedWrite)),
     };
   }
 
-  async #cleanup({ step, key, tool, call, written }: PlannedCall): Promise<JudgedCleanup[]> {
-    const { secrets, policies } = this.#dependencies;
-    const operation = call && toOperation(this.#dependencies, this.#run, key, call);
-    const judged: Judged = operation
+  async #cleanup({ step, key, tool, call, written }: PlannedCall): Promise<EvaluatedCleanup[]> {
+    const { secrets, policies } = this.dependencies;
+    const operation = call && toOperation(this.dependencies, this.run, key, call);
+    const evaluated: Evaluation = operation
       ? await this.#operation(call, operation)
       : await this.#decide(
           policies().map(withoutRulesOnArguments),
@@ -117,12 +108,12 @@ export class Judge {
           { tool, arguments: {} },
           true,
         );
-    assertNotDenied(judged.checks);
-    if (operation) await assertExact(secrets, this.#run, operation, judged);
-    const { clearance } = judged;
-    if (operation?.exempt && clearance.requirements.length === 0) return [];
+    assertNotDenied(evaluated.checks);
+    if (operation) await assertExact(secrets, this.run, operation, evaluated);
+    const { needs } = evaluated;
+    if (operation?.exempt && needs.requirements.length === 0) return [];
 
-    const { journal } = this.#run;
+    const { journal } = this.run;
     return [
       {
         cleanup: {
@@ -132,9 +123,9 @@ export class Judge {
           arguments: journal.keep(secrets.redact(operation?.arguments ?? written)),
           shown: operation?.shown && journal.keep(secrets.redact({ ...operation.shown })),
           exact: !!operation,
-          meets: clearance.requirements,
+          meets: needs.requirements,
         },
-        clearance,
+        needs,
       },
     ];
   }
@@ -144,35 +135,35 @@ export class Judge {
     step: Call['step'],
     call: Pick<CallFacts, 'tool' | 'arguments' | 'sql' | 'underlying'> & Partial<PolicyContext>,
     guardedWrite: boolean,
-  ): Promise<Judged> {
-    const { clock, timezone } = this.#dependencies;
-    const { skill, journal } = this.#run;
+  ): Promise<Evaluation> {
+    const { clock, timezone } = this.dependencies;
+    const { skill, journal } = this.run;
     const { spent, requested } = journal.state;
     const tools = toolsOf(call);
     const seen = {
-      roles: this.#user.roles,
+      roles: this.user.roles,
       spent: spent.cost,
-      // Counting is a query, and is spared where no policy could ask.
+      // Counting costs a query, so it is skipped when no policy applies.
       callsLastMinute:
-        policiesFor(policies, ...tools).length > 0 ? await this.#callsLastMinute() : undefined,
+        policiesFor(policies, ...tools).length > 0 ? await this.callsLastMinute() : undefined,
     };
-    const decision = await decide(runRenderer(this.#dependencies, this.#run), policies, {
+    const decision = await decide(runRenderer(this.dependencies, this.run), policies, {
       skill: skill.name,
       step: {
         id: step.id,
-        action: actionOf(step),
+        action: step.traits.action,
         has_fallback: step.kind === 'model' && !!step.fallback,
         in_finally: stepsOf(skill.finally).some(({ id }) => id === step.id),
       },
-      user: this.#user,
+      user: this.user,
       cost: { spent: toUsd(seen.spent), budget: toUsd(requested.budget.cost) },
       callsLastMinute: seen.callsLastMinute ?? 0,
       now: zonedIso(clock.now(), timezone),
       timezone,
       ...call,
     });
-    const clearance = clearanceFor(this.#run, step, { ...call, guardedWrite }, decision);
-    const level = this.#run.promotions.get(step.id);
+    const needs = approvalNeedsOf(this.run, step, { ...call, guardedWrite }, decision);
+    const level = this.run.promotions.get(step.id);
     const promotion: PolicyCheck[] = level
       ? [
           {
@@ -183,22 +174,22 @@ export class Judge {
         ]
       : [];
     return {
-      checks: [...allChecks(decision, clearance), ...promotion],
-      clearance,
+      checks: [...allChecks(decision, needs), ...promotion],
+      needs,
       holds: decision.holds,
       circumstances: { ...seen, allowed: decision.allowed || undefined },
-      decidingRate: asksForRate(policies, ...tools) ? seen.callsLastMinute : undefined,
+      judgedRate: asksForRate(policies, ...tools) ? seen.callsLastMinute : undefined,
     };
   }
 
   async #inspect({ step }: Call, operation: Operation): Promise<Inspection> {
-    const { abandoned, overtime, cancelled } = this.#run;
+    const { abandoned, overtime, cancelled } = this.run;
     const signals = [abandoned, overtime, cancelled];
     for (const signal of signals) signal.throwIfAborted();
     if (!operation.inspect) return {};
     try {
       return await withinTimeLimit(
-        this.#dependencies,
+        this.dependencies,
         { step, operation },
         signals,
         operation.inspect,
@@ -215,7 +206,7 @@ export class Judge {
   }
 }
 
-/** What can be judged of a call whose arguments are not known yet. The rest is judged when it is made. */
+/** Drops the rules that read arguments which are not known yet. They run when the call is made. */
 function withoutRulesOnArguments(policy: Policy): Policy {
   const rules = policy.rules.filter(
     ({ condition }) =>
