@@ -4,13 +4,13 @@ import type { RunState } from '../store/run-state/index.js';
 import { audited, type ServiceParts } from './parts.js';
 import type { CleanupView } from './run-view.js';
 
-/** Undefined for an admin who did not start the run: whoever gains from a missed clean-up cannot drop it. */
+/** Only an admin other than the requester may dismiss: the requester may gain from a missed clean-up. */
 export function whyMayNotDismiss(person: Identity | undefined, run: RunState): string | undefined {
   if (person && isAdmin(person) && !isSamePerson(person, run.requested.requester)) return undefined;
   return `Run ${run.id} owes a clean-up, and only an admin who did not start it can mark that done or cancel it.`;
 }
 
-/** A cancel of a run that owes clean-ups gives them up, and so is a decision on each of their requests. */
+/** Cancelling a run that owes clean-ups rejects each of their open requests. */
 export async function giveUpCleanups(
   parts: ServiceParts,
   run: RunState,

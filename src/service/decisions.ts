@@ -65,7 +65,7 @@ export async function decide(
     });
   }
   if (choice === 'revise' && request.status === 'open') assertRevisable(request, reason);
-  // A script may leave the reason out. A person who was asked for one may not leave it blank.
+  // The command line may omit the reason, but a reason that is given may not be blank.
   if (choice === 'reject' && kind === 'approval' && typed !== undefined && !reason) {
     throw new SkillrailError('invalid_input', 'A rejection needs a reason.', {
       fix: 'Say why, so that the requester knows what to change.',
@@ -96,7 +96,7 @@ export async function decide(
       `Your approval of request #${id} is already counted. It is waiting for someone else.`,
     );
   }
-  throw new SkillrailError('conflict', whatBecameOf((await findRequest(parts, id)).request));
+  throw new SkillrailError('conflict', describeOutcome((await findRequest(parts, id)).request));
 }
 
 function assertRevisable({ id, review }: RequestState, feedback: string | undefined): void {
@@ -119,7 +119,7 @@ export function assertDecidesHere({ config }: ServiceParts, { via }: Actor): voi
   });
 }
 
-/** Undefined for someone who may. */
+/** Undefined if the person may decide the request. */
 export function whyMayNotDecide(
   person: Identity,
   { id, kind, requirements, review, owed }: RequestState,
@@ -155,7 +155,7 @@ export function whyMayNotDecide(
   return `Request #${id} needs the role ${listOf(roles, 'or')}, which you do not hold.`;
 }
 
-function whatBecameOf({ id, kind, status, votes, owed }: RequestState): string {
+function describeOutcome({ id, kind, status, votes, owed }: RequestState): string {
   if (status === 'done') return `The clean-up of request #${id} was done on a later try.`;
   if (owed && (status === 'renewed' || status === 'cancelled'))
     return `Request #${id} was replaced by a newer one for the same clean-up. Answer that instead.`;

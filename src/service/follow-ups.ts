@@ -11,13 +11,13 @@ import { startRun } from './start-run.js';
 
 const RUN_IT_YOURSELF = '/skillrail shows what you can run yourself.';
 
-export interface OfferedSkill {
+interface OfferedSkill {
   index: number;
   offer: RenderedFollowUp;
   skill: Skill;
 }
 
-/** Undefined once its content has been dropped. */
+/** Undefined once retention has dropped the run's content. */
 export async function triggerOf(
   { store }: ServiceParts,
   { id, requested }: RunState,
@@ -27,7 +27,7 @@ export async function triggerOf(
     : store.blobs.json<TriggerContext>(requested.trigger);
 }
 
-/** A completed run's follow-ups, less those that write where its alert's environment is L1 today. */
+/** A completed run's follow-ups, without those that write if its alert's environment is now L1. */
 export async function offeredBy(parts: ServiceParts, run: RunState): Promise<OfferedSkill[]> {
   if (!run.ended?.offers || (await parts.store.retention.droppedAt(run.id))) return [];
   const offers = await parts.store.blobs.json<RenderedFollowUp[]>(run.ended.offers);
@@ -54,7 +54,7 @@ function whyNotAutomatic(
   return `/${offer.skill} was not run automatically: the alert is from ${sender.id}, and the trigger does not name that sender under "from".`;
 }
 
-/** The key of a follow-up's first run, whoever asks, so two people at one alert do not restart twice. */
+/** The dedupe key is the same for everyone, so two people cannot start one follow-up twice. */
 export function followUpKey(parent: RunId, index: number): string {
   return `follow-up:${parent}:${index}`;
 }
@@ -98,13 +98,13 @@ export async function startFollowUp(
     replaces,
     ...(privateSources.length > 0 && { privateSources }),
   });
-  // Two clicks at once share a key, and so a run, which belongs to the first.
+  // Simultaneous clicks share a key, and the run belongs to the first.
   const run = await store.runs.load(started);
   if (!isSamePerson(run.requested.requester, actor)) throw alreadyStarted(run);
   return started;
 }
 
-/** Each try's key names the try before it, so only one run can take that one's place. */
+/** Each try's key names the previous try, so only one run can replace it. */
 async function nextTry(
   parts: ServiceParts,
   firstKey: string,

@@ -13,17 +13,17 @@ const RETRY_MS = 2000;
 
 interface HeldStart {
   request: RunRequest;
-  /** Why it made no run. */
+  /** Why no run was started. */
   error?: RunError;
 }
 
-/** For API and MCP clients, which cannot be kept waiting while Slack says what they may run. */
+/** Stores API and MCP requests during a role lookup outage, since those clients cannot wait. */
 export interface HeldStarts {
-  /** As `runs.start`. If Slack does not answer, the request is kept under the id that its run will have. */
+  /** Like `runs.start`. If Slack does not answer, holds the request under its future run's id. */
   start(request: RunRequest): Promise<RunId>;
-  /** For its sender: a kept request that has made no run, yet or at all. */
+  /** The actor's own held request, if it has no run. */
   find(id: RunId, actor: Actor): Promise<RunDocument | undefined>;
-  /** Starts or refuses those that are due, if Slack now answers. */
+  /** Starts or refuses the held requests that are due, if Slack now answers. */
   resume(): Promise<void>;
 }
 
@@ -39,7 +39,7 @@ export function createHeldStarts(parts: ServiceParts): HeldStarts {
       try {
         if (!first) return await startRun(parts, asked);
       } catch (error) {
-        // A repeat of a request that has its run is only a read.
+        // A repeat of a request that already has a run is not held.
         if (!(error instanceof Unanswered) || (await store.runs.idByKey(key))) throw error;
         first = await held.add(
           { id: ids.next(), receivedAt: clock.now(), data: { request: request() } },
@@ -88,7 +88,7 @@ async function resumeOne(
   }
 }
 
-/** It has nothing of the skill, which its sender may not be allowed to see. */
+/** Includes no details of the skill, which the sender may not be allowed to see. */
 function documentOf(
   { id, data: { request, error } }: HeldRequest<HeldStart>,
   now: number,

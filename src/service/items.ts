@@ -5,13 +5,13 @@ export function failedItems({ steps }: RunView): number {
   return steps.reduce((sum, { items }) => sum + (items?.failed.length ?? 0), 0);
 }
 
-/** What follows the word "completed", if that alone would read as a plain success. */
+/** A suffix for "completed", which alone would hide failed items. */
 export function withFailedItems(run: RunView): string {
   const failed = run.status === 'completed' ? failedItems(run) : 0;
   return failed > 0 ? ` with ${count(failed, 'failed item')}` : '';
 }
 
-/** The loops that left items undone, less the one that the run's own error tells of. */
+/** The loops that left items undone, except one whose error is the run's own. */
 export function shortLoops(run: RunView): StepView[] {
   return run.steps.filter((step) => step.items && step.error && !endedWith(run, step));
 }

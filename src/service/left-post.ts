@@ -5,7 +5,7 @@ import type { ServiceParts } from './parts.js';
 /** A post that was still queued when its run stopped. Writes go one at a time, so there is one at most. */
 export interface LeftPost {
   call: CallState;
-  /** Undefined until Slack says whether the last attempt arrived. */
+  /** Undefined until Slack confirms whether the last attempt arrived. */
   sent?: boolean;
 }
 
@@ -18,7 +18,7 @@ export async function leftPostOf(
       (deferred || posted !== undefined) && (run.ended ?? run.steps.get(started.step)?.finished),
   );
   if (!call) return undefined;
-  // An attempt that was under way is settled after the run's log is sealed.
+  // An attempt in flight settles after the run's log is sealed, so the outbox has its result.
   const sent =
     call.posted ?? wasPosted(await store.outbox.delivery(run.id, postKey(call.started.key)));
   return { call, sent };

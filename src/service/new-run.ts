@@ -26,14 +26,13 @@ export interface Order extends Pick<
   | 'ignoresPause'
 > {
   skill: Skill;
-  /** Already checked. */
+  /** Already validated. */
   inputs: JsonObject;
   dedupeKey: string;
   trigger?: TriggerContext;
   replaces?: NewRun['replaces'];
 }
 
-/** All that the store needs to make a run. */
 export async function newRun(
   {
     config,

@@ -10,12 +10,12 @@ import type { Roles } from '../gateway/roles.js';
 import type { Store } from '../store/index.js';
 import type { Holder } from '../store/db/fence.js';
 
-/** What the service and the features are made from. A new config makes new parts. */
+/** The dependencies of the services and features. They are rebuilt when the config changes. */
 export interface ServiceParts {
   config: Config;
   catalog: () => Catalog;
   tools: readonly ToolSpec[];
-  /** Compiles a skill that the bot wrote itself, as its run will. */
+  /** Compiles a built-in skill the same way that its run will. */
   compile: (source: SkillSource) => Skill;
   store: Store;
   roles: Roles;
@@ -25,12 +25,11 @@ export interface ServiceParts {
   clock: Clock;
   ids: Ids;
   log: Log;
-  /** This process, which works on the runs that its own command line starts. */
+  /** This process's lease, reserved for the runs that its command line starts. */
   holder: Holder;
-  /** Whether this process is the bot, and not a command. */
   isBot: boolean;
-  /** Tests and the playground answer for a tool that has no settings. */
-  hasStandIns: boolean;
+  /** Tests and the playground intercept calls, so tools need no settings. */
+  isIntercepted: boolean;
 }
 
 type Access = Pick<
@@ -38,7 +37,7 @@ type Access = Pick<
   'action' | 'actor' | 'subject'
 >;
 
-/** Runs a check, and puts a denial in the audit trail before passing it on. */
+/** Runs a check, and records a denial in the audit trail before rethrowing it. */
 export async function audited<T>(
   { store }: ServiceParts,
   access: Access,
@@ -54,7 +53,7 @@ export async function audited<T>(
   }
 }
 
-/** Who is asking, if they are an admin. Anyone else is told `refusal`, which is audited. */
+/** Returns the actor's identity if they are an admin. Otherwise audits and throws `refusal`. */
 export function admitAdmin(
   parts: ServiceParts,
   access: Access,

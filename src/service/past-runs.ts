@@ -11,8 +11,8 @@ import type { RunView } from './run-view.js';
 import { shownReply } from './shown.js';
 import { toView } from './to-view.js';
 
-const MOST_RUNS = 200;
-const MOST_CHARACTERS_A_RUN = 20_000;
+const MAX_RUNS = 200;
+const MAX_RUN_CHARACTERS = 20_000;
 
 /** The completed runs that a run may quote to its requester, of the named skills or of all. */
 export async function pastRuns(
@@ -30,11 +30,11 @@ export async function pastRuns(
   const ids = await parts.store.runs.list({
     skills,
     statuses: ['completed'],
-    limit: MOST_RUNS + 1,
+    limit: MAX_RUNS + 1,
   });
-  const found: PastRuns = { runs: [], partial: ids.length > MOST_RUNS };
-  for (const id of ids.slice(0, MOST_RUNS)) {
-    // The run that this one follows up is the matter in hand, not its history.
+  const found: PastRuns = { runs: [], partial: ids.length > MAX_RUNS };
+  for (const id of ids.slice(0, MAX_RUNS)) {
+    // The parent run is the current incident, not history.
     if (id === asking.requested.parent) continue;
     const run = await parts.store.runs.load(id);
     if (run.requested.dryRun || !(await mayQuote(parts, run, asking, reader))) continue;
@@ -43,16 +43,16 @@ export async function pastRuns(
       continue;
     }
     const view = await toView(parts, run).catch(unlessNotFound);
-    // Not even for its requester: admins read the audit trail of the run that would quote it.
+    // Skipped even for its requester, since admins can read the quoting run's audit trail.
     if (view?.confidential) continue;
     const past = view && toPastRun(view);
-    if (past) found.runs.push({ ...past, text: startOf(past.text, MOST_CHARACTERS_A_RUN) });
-    found.partial ||= !past || past.text.length > MOST_CHARACTERS_A_RUN;
+    if (past) found.runs.push({ ...past, text: startOf(past.text, MAX_RUN_CHARACTERS) });
+    found.partial ||= !past || past.text.length > MAX_RUN_CHARACTERS;
   }
   return found;
 }
 
-/** What is found goes into the asking run's reply, so it must suit that audience as well. */
+/** A quote ends up in the asking run's reply, so that reply's audience must be allowed it too. */
 async function mayQuote(
   parts: ServiceParts,
   earlier: RunState,
@@ -64,7 +64,7 @@ async function mayQuote(
   if (isOwn && asking.replyTo === 'dm') return true;
   if (replyTo === 'dm') return false;
   if (conversation && conversation.channel === asking.conversation?.channel) return true;
-  // Any other channel may be a private one, or a DM.
+  // Any other channel may be private, or a DM.
   if (!trigger) return isOwn && !conversation;
   if (!(await isPrivateRun(parts, earlier))) return true;
   if (!conversation || !asking.conversation) return false;

@@ -9,12 +9,12 @@ const LONGEST_PAUSE_MS = 4000;
 export interface Patience {
   clock: Clock;
   limitMs: () => number;
-  /** Passes the time before the next try. If it throws, that ends the wait. */
+  /** Waits before the next try. Throwing ends the retries. */
   pause: (ms: number, cause: Unanswered) => Promise<void>;
 }
 
-/** Does the work again while Slack has not said what someone may do. The service looks up before it acts. */
-export async function patiently<T>(
+/** Retries while a role lookup is unanswered. Safe because the service looks up before it acts. */
+export async function retryLookups<T>(
   { clock, limitMs, pause }: Patience,
   work: () => Promise<T>,
 ): Promise<T> {
@@ -30,8 +30,8 @@ export async function patiently<T>(
   }
 }
 
-/** Makes each method's call `patiently`. Every try asks for `current`, which a reload may have replaced. */
-export function patient<T extends object>(current: () => T, patience: Patience): T {
+/** Wraps each method in `retryLookups`. Each try calls `current`, since a reload replaces services. */
+export function retrying<T extends object>(current: () => T, retry: Patience): T {
   return new Proxy({} as T, {
     get:
       (_, method) =>
@@ -42,17 +42,17 @@ export function patient<T extends object>(current: () => T, patience: Patience):
         };
         const first = [call()];
         if (!isPromise(first[0])) return first[0];
-        return patiently(patience, async () => first.pop() ?? call());
+        return retryLookups(retry, async () => first.pop() ?? call());
       },
   });
 }
 
-/** `held` stays as it is: it saves a request rather than wait. */
-export function patientService(service: Service, patience: Patience): Service {
+/** `held` is not wrapped: it stores a request instead of waiting. */
+export function patientService(service: Service, retry: Patience): Service {
   return {
-    skills: patient(() => service.skills, patience),
-    runs: patient(() => service.runs, patience),
-    home: patient(() => service.home, patience),
+    skills: retrying(() => service.skills, retry),
+    runs: retrying(() => service.runs, retry),
+    home: retrying(() => service.home, retry),
     get held() {
       return service.held;
     },

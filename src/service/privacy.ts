@@ -8,8 +8,8 @@ import { toView } from './to-view.js';
 type Parts = Pick<ServiceParts, 'conversations' | 'store'>;
 
 /**
- * Whether a run holds what was said in a private channel or a DM, or replies in one. Slack is asked
- * now, and not when the run began, so this covers older runs and channels that became private.
+ * Whether a run holds data from, or replies in, a private channel or a DM. Asks Slack now, to cover
+ * older runs and channels that have become private.
  */
 export async function isPrivateRun(parts: Parts, run: RunState): Promise<boolean> {
   const { replyTo, conversation, parent } = run.requested;
@@ -21,7 +21,7 @@ export async function isPrivateRun(parts: Parts, run: RunState): Promise<boolean
   return [...before.requests.values()].some(clearsRead) || isPrivateRun(parts, before);
 }
 
-/** The view for an approver or an admin. They can decide without the details, so doubt hides those. */
+/** The view for an approver or an admin. If privacy cannot be checked, the run counts as private. */
 export async function toViewForOthers(parts: ServiceParts, run: RunState): Promise<RunView> {
   const isFromPrivate = await isPrivateRun(parts, run).catch(
     (error: unknown) => !!expectedError(error),

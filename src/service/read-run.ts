@@ -10,7 +10,7 @@ import { toView } from './to-view.js';
 
 export async function readRun(parts: ServiceParts, id: RunId, actor: Actor): Promise<RunDocument> {
   const reader = await parts.roles.identifyActor(actor);
-  // Loaded once: a second look could hold a confidential result that the first did not.
+  // Loaded once, so that no confidential result can arrive between the check and the read.
   const run = await parts.store.runs.load(id);
   const { standing, roles } = reader;
   const isRequester = standing !== 'deactivated' && isSamePerson(reader, run.requested.requester);
@@ -29,7 +29,7 @@ export async function outputsOf({ store }: ServiceParts, run: RunState): Promise
   const all: JsonObject = {};
   for (const { finished } of run.steps.values()) {
     const outputs = finished ? await store.blobs.json<JsonObject>(finished.outputs) : {};
-    // Where branches declare the same name, the one that ran gives its value.
+    // When branches declare the same name, the branch that ran wins.
     for (const [name, value] of Object.entries(outputs)) all[name] = value ?? all[name] ?? null;
   }
   return all;

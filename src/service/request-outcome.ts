@@ -3,16 +3,16 @@ import type { RunState } from '../store/run-state/index.js';
 import type { LeftPost } from './left-post.js';
 import type { RequestOutcome } from './run-view.js';
 
-/** How what a request let through has gone. Undefined while it is under way. */
+/** The outcome of the action that a request approved. Undefined while it is in progress. */
 export function outcomeOf(
   run: RunState,
   request: RequestState,
   left: LeftPost | undefined,
 ): RequestOutcome | undefined {
   if (request.status !== 'approved' && request.status !== 'retry') return undefined;
-  // A skill's own policy holds the whole run, and no call in particular.
+  // A skill's own policy gates the whole run, not one call.
   if (request.key.startsWith('policy:')) return undefined;
-  // A text is sent by the later writes that read it. Any other request is for its own call.
+  // A reviewed text is sent by the later writes that read it. Other requests cover their own call.
   const writes = request.key.endsWith('/review') ? (request.review?.writes ?? []) : undefined;
   const isItsCall = ({ key, step }: { key: string; step: string }): boolean =>
     writes ? writes.includes(step) : callOf(key) === callOf(request.key);
@@ -45,18 +45,18 @@ export function outcomeOf(
     endings.find((ending) => ending?.error)?.error ??
     (wasCutShort ? (run.concluded ?? run.ended)?.error : undefined);
   if (error) return { status: 'failed', error, partly: made.length > 0 };
-  // With no call to show, it is a text that went into the result, or a step that calls nothing.
+  // No call is expected for a text that only went into the reply, or a step that calls nothing.
   const needsNoCall = writes ? writes.length === 0 : !calls[0] && endings[0]?.status === 'done';
   if (made.length > 0 || needsNoCall) return done;
   return { status: 'not_made', fact: calls[0]?.finished?.fact ?? 'the step was skipped' };
 }
 
-/** A request for attention is keyed by the call and its attempt. */
+/** Strips the attempt number from the key of an `attention` request. */
 function callOf(key: string): string {
   return key.replace(/#\d+$/, '');
 }
 
-/** Not so in a dry run, or for a post that was only printed. */
+/** False in a dry run, and for a post that was only printed. */
 function wasMade({ finished }: CallState): boolean {
   return !!finished && finished.settledBy !== 'dry_run' && !finished.fact?.startsWith('not sent');
 }

@@ -15,7 +15,7 @@ export interface RunDocument {
   skill: string;
   requester: string;
   status: RunStatus;
-  /** Null when they are withheld or dropped. */
+  /** Null if withheld, or dropped by retention. */
   outputs: JsonObject | null;
   message: string | null;
   error: string | null;
@@ -37,17 +37,17 @@ export interface RunDocument {
   artifacts: { step: string; name: string; media_type: string; bytes: number }[];
   /** Present when a model's answer states figures. */
   sources?: SourcedFigure[];
-  /** Present while a pause keeps it from its next call. */
+  /** Present while a pause blocks the run's next call. */
   paused?: PauseDocument;
-  /** Present while a call waits for passing trouble or a policy. */
+  /** Present while a transient failure or a policy delays a call. */
   waiting?: { step: string; reason: string; next_try_at: string }[];
   /** Present while a `finally` write is owed. */
   owed_cleanups?: { step: string; since: string }[];
   dry_run?: true;
   writes?: UnsentWrite[];
-  /** Its data is the requester's alone, and the reader is someone else. */
+  /** The data is omitted because only the requester may see it. */
   withheld?: true;
-  /** When retention took its inputs, results and files. */
+  /** When retention dropped the inputs, results and files. */
   content_dropped_at?: string;
 }
 
@@ -60,8 +60,8 @@ interface ItemsDocument {
   in_doubt: number[];
 }
 
-export interface PauseDocument {
-  /** Null is all of them. */
+interface PauseDocument {
+  /** Null means all skills. */
   skill: string | null;
   paused_by: string;
   paused_at: string;
@@ -145,7 +145,7 @@ export function untracedFigures(run: RunView): NonNullable<RunDocument['untraced
   );
 }
 
-/** How the run went, less everything that could quote its data. */
+/** The run's progress, without anything that could quote its data. */
 export function toWithheldDocument(run: RunView): RunDocument {
   const message = 'Only the requester sees the details.';
   const bare: RunView = {
@@ -169,7 +169,7 @@ export function openRequestOf(run: RunView): RequestView | undefined {
   return run.requests.find(({ status }) => status === 'open');
 }
 
-/** To follow the word "Waiting". */
+/** The text after "Waiting:". */
 export function describeDelay({ reason, until }: DelayView): string {
   return `${reason}; next try at ${new Date(until).toISOString().slice(11, 19)} UTC`;
 }

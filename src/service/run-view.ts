@@ -12,7 +12,7 @@ import type { LoopProgress } from '../engine/loop/progress.js';
 import type { AlertTally } from '../store/runs/alert-tally.js';
 import type { AnswerView } from './sources.js';
 
-/** A run as its log tells it now: all that Slack and the command line ever show. */
+/** A run's current state, from its log. Slack and the command line show nothing else. */
 export interface RunView {
   id: RunId;
   /** Grows with every event. */
@@ -21,52 +21,52 @@ export interface RunView {
   requester: Identity;
   via: Actor['via'];
   conversation?: Conversation;
-  /** What fired it, or fired the run that it follows up. */
+  /** The trigger of this run, or of its parent. */
   trigger?: TriggerContext;
-  /** For the run that an alert started. It goes on changing after the run has ended. */
+  /** Set if an alert started the run. It keeps changing after the run ends. */
   alert?: AlertTally;
   parent?: RunId;
   automatic?: RunRequested['automatic'];
-  /** The channel to tell if it fails. */
+  /** The channel to notify if the run fails. */
   onFailure?: string;
-  /** Those that its response level allows. */
+  /** The follow-ups that the alert's response level allows. */
   followUps: (RenderedFollowUp & { index: number; writes: boolean })[];
   replyTo: 'channel' | 'dm';
   inputs: JsonObject;
   dryRun: boolean;
   status: RunStatus;
-  /** Who asked to cancel it. It may still be finishing a write, or its `finally` steps. */
+  /** Who cancelled the run. It may still be finishing a write or its `finally` steps. */
   cancelledBy?: string;
-  /** The run that it gave way to while it was unconfirmed. */
+  /** The run that replaced this one while it awaited confirmation. */
   replacedBy?: RunId;
-  /** What keeps an unfinished run from its next call. */
+  /** The pause that blocks an unfinished run's next call. */
   pause?: Pause;
-  /** The calls that wait for passing trouble or a policy, soonest first. */
+  /** The calls that a transient failure or a policy delays, soonest first. */
   delays: DelayView[];
   error?: RunError;
-  /** What became of a post that was still queued when it stopped. `error` ends with it. */
+  /** The fate of a post that was still queued when the run stopped. Also appended to `error`. */
   leftPost?: string;
   steps: StepView[];
   requests: RequestView[];
   /** The `finally` writes that were not done, and are not yet settled. */
   owed: CleanupView[];
-  /** The result, once it has completed. A value may be an `Artifact`. */
+  /** The result of a completed run. A value may be an `Artifact`. */
   reply: { name: string; value: Json }[];
-  /** The reply's marked copy, if it holds an untraced figure. People are shown this. */
+  /** The reply's marked copy, if it holds an untraced figure. Views show this instead. */
   markedReply?: RunView['reply'];
-  /** The message of the `stop` step that ended it early. */
+  /** The message of the `stop` step that ended the run early. */
   stopMessage?: string;
   /** The model answers that state figures, oldest first. */
   answers: AnswerView[];
   /** What a dry run would have written. */
   unsentWrites: UnsentWrite[];
-  /** It read something that needed approval, or a private conversation other than its own: values and errors are the requester's alone. */
+  /** Only the requester may see values and errors: a read needed approval, or was of another private conversation. */
   confidential: boolean;
-  /** It holds messages that were read from a private channel or a DM. */
+  /** The run has read messages from a private channel or a DM. */
   hasReadPrivate: boolean;
-  /** It began in a private conversation or read one. Set only in views for people who may be outside it. */
+  /** The run began in or read a private conversation. Set only by `toViewForOthers`. */
   isFromPrivate?: boolean;
-  /** The origins among its steps that must be labelled. */
+  /** The step origins that views must label. */
   labels: Exclude<Origin, 'live'>[];
   /** `figures` are the untraced ones that went into a file which cannot hold marks. */
   artifacts: (Artifact & { step: string; figures?: string[] })[];
@@ -74,7 +74,7 @@ export interface RunView {
   budget: Budget;
   requestedAt: number;
   endedAt?: number;
-  /** When retention took its content. Its inputs, arguments, reply and files are then empty. */
+  /** When retention dropped the content. Inputs, arguments, reply and files are then empty. */
   droppedAt?: number;
 }
 
@@ -100,7 +100,7 @@ export interface CleanupView {
   step: string;
   description: string;
   since: number;
-  /** The admins' open request. */
+  /** The id of the open request to the admins. */
   request?: string;
 }
 
@@ -112,7 +112,7 @@ export interface RequestView extends Omit<Request, 'arguments' | 'shown' | 'clea
   votes: (Vote & { at: number })[];
   openedAt: number;
   reminded: boolean;
-  /** How what it let through has gone. Absent while that is under way. */
+  /** The outcome of the approved action. Absent while it is in progress. */
   outcome?: RequestOutcome;
 }
 
@@ -120,7 +120,7 @@ export type RequestOutcome =
   | { status: 'done' | 'not_made'; fact?: string }
   /** With `partly`, some of a draft's writes were made. */
   | { status: 'failed'; error: RunError; partly: boolean }
-  /** `request` is the later one that it now depends on. */
+  /** `request` is the later request that the outcome depends on. */
   | { status: 'waiting' | 'unknown' | 'owed'; request?: string };
 
 export interface UnsentWrite {

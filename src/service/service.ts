@@ -11,7 +11,7 @@ import type { RunDocument } from './run-document.js';
 import type { RunView } from './run-view.js';
 import type { MessageView } from './view-message.js';
 
-/** What every way in calls. A refusal is a `SkillrailError` whose words are fit to show. */
+/** The API for Slack, HTTP, MCP and the CLI. It refuses with a `SkillrailError` that is safe to show. */
 export interface Service {
   skills: Skills;
   runs: Runs;
@@ -22,11 +22,11 @@ export interface Service {
 export interface Skills {
   /** Every skill that loaded. */
   all(): Skill[];
-  /** Whether it has errors and no good version. `open` then throws the first of them. */
+  /** Whether the skill has errors and no good version. `open` then throws the first error. */
   isWithheld(name: string): boolean;
-  /** The skills for this person's menu: those that they may run, less the hidden ones. */
+  /** The skills that this person may run, without the hidden ones. */
   offeredTo(actor: Actor): Promise<Skill[]>;
-  /** The pauses in force, which anyone may know. */
+  /** The active pauses, which anyone may see. */
   pauses(): Promise<Pause[]>;
   /** Throws `not_found`, or `denied`, which is audited. */
   open(name: string, actor: Actor): Promise<Skill>;
@@ -37,13 +37,13 @@ export interface RunRequest {
   /** As typed or picked: text is converted to each input's type. */
   inputs: JsonObject;
   actor: Actor;
-  /** The source's own id for this request. A repeat gets the first run back; from the API, one that differs is a `conflict`. */
+  /** Deduplicates requests: a repeat gets the first run. An API repeat that differs is a `conflict`. */
   dedupeKey: string;
   conversation?: Conversation;
   dryRun?: boolean;
 }
 
-export interface RunFilter {
+interface RunFilter {
   skill?: string;
   requester?: string;
   statuses?: RunStatus[];
@@ -53,20 +53,23 @@ export interface RunFilter {
 export interface Runs {
   /** Resolves once the request is on disk. Bad inputs throw `InputError`, and make no run. */
   start(request: RunRequest): Promise<RunView>;
-  /** A late or repeated answer throws `conflict`, with what became of the request. */
+  /** A late or repeated answer throws `conflict`, with the request's outcome. */
   decide(requestId: string, actor: Actor, answer: Answer): Promise<RunView>;
-  /** For the requester or an admin; once a clean-up is owed, for another admin alone. Throws `conflict` when the run has ended. */
+  /**
+   * For the requester or an admin, or only another admin if a clean-up is owed. Throws `conflict`
+   * if the run has ended.
+   */
   cancel(id: RunId, actor: Actor): Promise<RunView>;
   /** Starts one of a run's `followUps` as this person. Throws `conflict` if someone already has. */
   followUp(id: RunId, index: number, actor: Actor, conversation?: Conversation): Promise<RunView>;
   view(id: RunId): Promise<RunView>;
-  /** Whether it began in a private conversation, read one or replies by DM. It may ask Slack. */
+  /** Whether the run began in or read a private conversation, or replies by DM. May call Slack. */
   isPrivate(id: RunId): Promise<boolean>;
-  /** For its requester; or for an admin, less a private run's data. Anyone else gets `denied`. */
+  /** For the requester, or for an admin without a private run's data. Others get `denied`. */
   read(id: RunId, actor: Actor): Promise<RunDocument>;
   /** The run of a request, for its requester or someone who may decide it. */
   viewRequest(requestId: string, actor: Actor): Promise<RunView>;
-  /** The run of one of its Slack messages, for its requester or someone who can see that message. */
+  /** A run and one of its Slack messages, for the requester or anyone who can see that message. */
   viewMessage(id: RunId, key: string, actor: Actor): Promise<MessageView>;
   /** Newest first. */
   list(filter: RunFilter): Promise<RunView[]>;

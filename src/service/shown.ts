@@ -9,23 +9,23 @@ interface Call {
   shown?: Shown;
 }
 
-/** The reply as people read it. Marks go onto `reply` itself, in which cards may since have been masked. */
+/** The reply with its marks. They are carried onto `reply`, where cards may since have been masked. */
 export function shownReply({ reply, markedReply }: RunView): RunView['reply'] {
   return markedReply ? showMarks(carryMarks(reply, markedReply)) : reply;
 }
 
-/** As they are, or would be, sent. */
+/** The arguments as they are sent, with any marks. */
 export function shownArguments({ arguments: plain, shown }: Call): JsonObject {
   return shown?.arguments ?? plain;
 }
 
-/** What must be said under calls: the figures that could not be marked in place, and the legend. */
+/** Footnotes for calls: the figures that could not be marked in place, and the legend. */
 export function notesOnCalls(calls: Call[], ...beside: (string | undefined)[]): string[] {
   const figures = new Set(calls.flatMap(({ shown }) => shown?.figures ?? []));
   const named = listMarkedFigures('the arguments', [...figures]);
   const marked = calls.map(({ shown }) => shown?.arguments);
   const legend = legendOf([marked, named, beside]);
-  // A text that is sent ends with its own.
+  // A prose argument already ends with the legend.
   const isSaid = !!legend && JSON.stringify(marked).includes(legend);
   return [named, isSaid ? undefined : legend].filter((line) => line !== undefined);
 }

@@ -16,12 +16,12 @@ export function createSkills(parts: ServiceParts): Skills {
       return catalog().skills.filter((skill) => skill.userInvocable && mayRun(skill, identity));
     },
     pauses: () => store.pauses.list(),
-    open: async (name, actor) => (await admit(parts, name, actor)).skill,
+    open: async (name, actor) => (await authorizeStart(parts, name, actor)).skill,
   };
 }
 
-/** The skill and who is asking for it, if they may run it. */
-export async function admit(
+/** Finds the skill and identifies the actor. Throws unless the actor may run it. */
+export async function authorizeStart(
   parts: ServiceParts,
   name: string,
   actor: Actor,
@@ -51,12 +51,14 @@ async function whyNoSkill(
 ): Promise<SkillrailError> {
   const broken = findWithheld(parts, name);
   if (broken) {
-    // The error quotes the skill's file, whose own permissions cannot be trusted now.
+    // The error quotes the skill's file, whose own roles cannot be read, so outsiders do not get it.
     const { standing, roles } = await parts.roles.identifyActor(actor);
     const error = describeError(parts.config, broken.errors[0]);
     const where = standing === 'member' || roles.length > 0 ? ` at ${error}` : '.';
     const message = parts.secrets.redactText(`/${name} is withheld for an error${where}`);
-    return new SkillrailError('not_found', message, { fix: 'Mend the file, or tell its author.' });
+    return new SkillrailError('not_found', message, {
+      fix: 'Correct the file, or tell its author.',
+    });
   }
   const { skills } = parts.catalog();
   return new SkillrailError('not_found', `There is no skill named "${name}".`, {

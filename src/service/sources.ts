@@ -7,21 +7,20 @@ import type { RunState } from '../store/run-state/index.js';
 import type { ServiceParts } from './parts.js';
 import type { RunView } from './run-view.js';
 
-/** A model's answer, less the `problem` of each figure, which may quote cells that it does not cite. */
+/** A model's answer. Each figure's `problem` is omitted, since it may quote uncited cells. */
 export interface AnswerView extends Pick<Trace, 'queries' | 'reaches'> {
   step: string;
-  /** A review has since replaced it. */
+  /** A revision has replaced this answer. */
   superseded: boolean;
   figures: (Pick<Figure, 'text' | 'verdict' | 'cells' | 'calculation'> & {
-    /** Its line, from the figure before it to its own end. */
+    /** The figure's line, from the previous figure to the end of this one. */
     phrase: string;
   })[];
 }
 
-/** One entry of Sources. */
 export interface SourcedFigure {
   figure: string;
-  /** The step that stated it. */
+  /** The step that stated the figure. */
   step: string;
   verdict: Figure['verdict'];
   cells: Citation[];
@@ -29,8 +28,8 @@ export interface SourcedFigure {
   queries: Query[];
 }
 
-/** A step's text or arguments, or an output of the reply, under the name of that step or output. */
-type Showing = { name: string; value: Json };
+/** A step's text or arguments, or a reply's output, named after that step or output. */
+type Content = { name: string; value: Json };
 
 /** An answer, and those of its figures that are shown. */
 type Found = { answer: AnswerView; figures: AnswerView['figures'] };
@@ -58,18 +57,18 @@ export function answerViews({ store }: ServiceParts, { traces }: RunState): Prom
   );
 }
 
-/** Every figure of the run's answers as they now stand. */
+/** Every figure of the run's current answers. */
 export function allSources({ answers }: RunView): SourcedFigure[] {
   return answers
     .filter(({ superseded }) => !superseded)
     .flatMap((answer) => answer.figures.map((figure) => entryOf(answer, figure)));
 }
 
-/** Only the figures that these show: whoever reads one message may not be meant to read another. */
-export function sourcesShownIn({ answers }: RunView, showings: Showing[]): SourcedFigure[] {
+/** Only the figures in `contents`: the reader of one message may not be allowed to see another. */
+export function sourcesShownIn({ answers }: RunView, contents: Content[]): SourcedFigure[] {
   const found = answers.flatMap((answer) => {
     const text = textOf(
-      showings.flatMap(({ name, value }) => (answer.reaches.includes(name) ? [value] : [])),
+      contents.flatMap(({ name, value }) => (answer.reaches.includes(name) ? [value] : [])),
     );
     const [words, numbers] = [wordsOf(text), new Set(numbersIn(text))];
     const figures = answer.figures.filter(({ phrase }) =>
@@ -84,7 +83,7 @@ export function sourcesShownIn({ answers }: RunView, showings: Showing[]): Sourc
     .flatMap(({ answer, figures }) => figures.map((figure) => entryOf(answer, figure)));
 }
 
-/** A step's drafts share much of their wording, and so may its items. What is shown fits best. */
+/** A step's drafts and items share wording, so only the answer that best matches the text is kept. */
 function fitsBetter(other: Found, one: Found, all: Found[]): boolean {
   if (other.answer.step !== one.answer.step) return false;
   const missing = ({ answer, figures }: Found): number => answer.figures.length - figures.length;
@@ -106,7 +105,7 @@ export function describeSource({ verdict, cells, calculation }: SourcedFigure): 
   return [calculation, cited.join('; ')].filter(Boolean).join(', from ');
 }
 
-/** The figures' queries, each once, and for each figure words such as ` · query 1, 2`. */
+/** The distinct queries, and for each figure a reference such as ` · query 1, 2`. */
 export function numberQueries(figures: SourcedFigure[]): {
   queries: Query[];
   references: string[];
@@ -160,7 +159,7 @@ function textOf(value: Json): string {
   return String(value);
 }
 
-/** Case and marks aside, which a template may change. */
+/** Ignores case and punctuation, which a template may change. */
 function wordsOf(text: string): string {
   return ` ${(text.toLowerCase().match(/\p{L}+|\p{N}+/gu) ?? []).join(' ')} `;
 }

@@ -5,7 +5,7 @@ import type { RunId } from '../core/run.js';
 import { newRun, type Order } from './new-run.js';
 import { audited, type ServiceParts } from './parts.js';
 import type { RunRequest } from './service.js';
-import { admit } from './skills.js';
+import { authorizeStart } from './skills.js';
 
 export async function startRun(
   parts: ServiceParts,
@@ -14,8 +14,8 @@ export async function startRun(
 ): Promise<RunId> {
   const { config, store, secrets } = parts;
   const { actor, dedupeKey, conversation } = request;
-  const { skill, requester } = await admit(parts, request.skill, actor);
-  if (!parts.hasStandIns) assertSetUp(skill, !!request.dryRun);
+  const { skill, requester } = await authorizeStart(parts, request.skill, actor);
+  if (!parts.isIntercepted) assertSetUp(skill, !!request.dryRun);
   const inputs = secrets.redact(checkInputs(skill, request.inputs, config.limits));
   const dryRun = request.dryRun || undefined;
   const run = await newRun(parts, {
@@ -31,7 +31,7 @@ export async function startRun(
   const id = await audited(parts, { action: 'start', actor, subject: skill.name }, () =>
     store.runs.create(run),
   );
-  // Only an API client picks its own keys, and so can use one twice by mistake.
+  // Only API clients choose their own keys, and so can reuse one by mistake.
   if (id !== run.id && actor.via === 'api') {
     assertSameRequest(id, (await store.runs.load(id)).requested, run.requested);
   }

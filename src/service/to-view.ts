@@ -104,7 +104,7 @@ async function artifactsOf({ calls }: RunState, read: Read): Promise<RunView['ar
   return all;
 }
 
-/** Retention leaves nothing of it. */
+/** Empty once retention has dropped the content. */
 async function shownOf({ shown }: { shown?: Hash }, read: Read): Promise<Shown | undefined> {
   return shown ? { figures: [], ...(await read(shown)) } : undefined;
 }
@@ -123,7 +123,7 @@ function isConfidential(run: RunState): boolean {
 
 async function pauseOf({ store }: ServiceParts, run: RunState): Promise<Pause | undefined> {
   const { requested, concluded, ended, isHeldByPause } = run;
-  // `finally` goes on in a pause, unless it has nothing to undo.
+  // `finally` ignores a pause, unless it has nothing to undo.
   if (ended || requested.refusal || requested.ignoresPause || (concluded && !isHeldByPause))
     return undefined;
   return pauseOver(await store.pauses.list(), requested.skill.name);

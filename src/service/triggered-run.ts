@@ -11,7 +11,10 @@ import { newRun, type Order } from './new-run.js';
 import type { ServiceParts } from './parts.js';
 import type { NewRun } from '../store/runs/new-run.js';
 
-export interface Firing extends Pick<Order, 'dedupeKey' | 'conversation' | 'parent' | 'automatic'> {
+export interface TriggeredRunOptions extends Pick<
+  Order,
+  'dedupeKey' | 'conversation' | 'parent' | 'automatic'
+> {
   skill: Skill;
   runAs: string;
   trigger: TriggerContext;
@@ -20,22 +23,22 @@ export interface Firing extends Pick<Order, 'dedupeKey' | 'conversation' | 'pare
 }
 
 /**
- * Nobody is there to be told no, so a run that may not start is made all the same, and ends at
- * once with the reason: in the alert's thread, in the audit trail and through `on_failure`.
+ * A trigger has nobody to refuse, so a run that may not start is still created. It ends at once,
+ * and reports why in the alert's thread, the audit trail and `on_failure`.
  */
 export async function triggeredRun(
   parts: ServiceParts,
-  { runAs, templates = {}, given = {}, ...firing }: Firing,
+  { runAs, templates = {}, given = {}, ...firing }: TriggeredRunOptions,
 ): Promise<NewRun> {
   const { config, roles, clock } = parts;
   const { skill, trigger } = firing;
-  const order = { ...firing, requester: roles.service(runAs), via: 'trigger' as const };
+  const options = { ...firing, requester: roles.service(runAs), via: 'trigger' as const };
   try {
-    if (!firing.automatic) assertMayRun(skill, order.requester);
+    if (!firing.automatic) assertMayRun(skill, options.requester);
     const { timezone } = config;
     const scope = initialScope(
       '',
-      { requester: order.requester, now: zonedIso(clock.now(), timezone), timezone },
+      { requester: options.requester, now: zonedIso(clock.now(), timezone), timezone },
       {},
       trigger,
     );
@@ -43,10 +46,10 @@ export async function triggeredRun(
     const render = startRenderer(clock, config.limits, skill);
     const rendered = await render.fields(Object.fromEntries(wanted), scope);
     return await newRun(parts, {
-      ...order,
+      ...options,
       inputs: checkInputs(skill, { ...rendered, ...given }, config.limits),
     });
   } catch (error) {
-    return newRun(parts, { ...order, inputs: {}, refusal: toRunError(expectedError(error)) });
+    return newRun(parts, { ...options, inputs: {}, refusal: toRunError(expectedError(error)) });
   }
 }

@@ -12,7 +12,7 @@ export interface MessageView {
   byRequester: boolean;
 }
 
-/** A click proves nothing, since a message can be shared: Slack is asked who can see where it went. */
+/** Checks the actor's access to the message's channel, since a message can be forwarded. */
 export async function viewMessage(
   parts: ServiceParts,
   id: RunId,
@@ -32,7 +32,7 @@ export async function viewMessage(
       'Only those who can see that message where it was posted can see its sources.',
     );
     if (!channel) throw refusal;
-    // Whoever could post in a conversation can read it.
+    // Anyone who can post in a conversation can read it.
     await conversations.assertMayWrite(reader, channel).catch((error: unknown) => {
       throw error instanceof SkillrailError && error.code === 'denied' ? refusal : error;
     });
