@@ -10,18 +10,18 @@ import { shorten } from '../core/text.js';
 
 const RETRY_AFTER_SECONDS = '10';
 /** A cause may quote the request, which may be huge. */
-const LONGEST_CAUSE = 2000;
+const MAX_CAUSE_LENGTH = 2000;
 
-export interface Answer {
+export interface Reply {
   status: number;
-  /** Sent as JSON, unless it is text. */
+  /** An object is sent as JSON. */
   body?: object | string;
   headers?: OutgoingHttpHeaders;
 }
 
-/** A request that is turned down, in HTTP's terms. */
-export class Refusal extends Error {
-  readonly answer: Answer;
+/** An error with its HTTP response. */
+export class HttpError extends Error {
+  readonly reply: Reply;
 
   constructor(
     status: number,
@@ -29,7 +29,7 @@ export class Refusal extends Error {
     headers?: OutgoingHttpHeaders,
   ) {
     super(body.cause);
-    this.answer = { status, body, headers };
+    this.reply = { status, body, headers };
   }
 }
 
@@ -42,22 +42,22 @@ const statuses: Partial<Record<ErrorCode, number>> = {
   unavailable: 503,
 };
 
-/** Serves one method, and answers in JSON whatever `handle` gives or throws. */
+/** Serves one method, and turns the result or error of `handle` into a JSON response. */
 export function endpoint(
   method: 'GET' | 'POST',
   log: Log,
-  handle: (request: IncomingMessage) => Promise<Answer>,
+  handle: (request: IncomingMessage) => Promise<Reply>,
 ): RequestListener {
   return (request, response) => {
-    if (request.method !== method) return send(response, wrongMethod(method).answer);
+    if (request.method !== method) return send(response, wrongMethod(method).reply);
     void handle(request).then(
-      (answer) => send(response, answer),
-      (error: unknown) => send(response, refusalFor(error, log).answer),
+      (reply) => send(response, reply),
+      (error: unknown) => send(response, toHttpError(error, log).reply),
     );
   };
 }
 
-export function send(response: ServerResponse, { status, body, headers }: Answer): void {
+export function send(response: ServerResponse, { status, body, headers }: Reply): void {
   response.writeHead(status, {
     'content-type': 'application/json; charset=utf-8',
     'cache-control': 'no-store',
@@ -66,30 +66,30 @@ export function send(response: ServerResponse, { status, body, headers }: Answer
   response.end(typeof body === 'object' ? `${JSON.stringify(body)}\n` : body);
 }
 
-function refusalFor(error: unknown, log: Log): Refusal {
-  if (error instanceof Refusal) return error;
+function toHttpError(error: unknown, log: Log): HttpError {
+  if (error instanceof HttpError) return error;
   if (error instanceof SkillrailError) {
     const { code, message, fix = 'Correct the request, and send it again.' } = error;
-    const cause = shorten(message, LONGEST_CAUSE);
+    const cause = shorten(message, MAX_CAUSE_LENGTH);
     const status = statuses[code];
     const headers = status === 503 ? { 'retry-after': RETRY_AFTER_SECONDS } : {};
-    if (status) return new Refusal(status, { code, cause, fix }, headers);
+    if (status) return new HttpError(status, { code, cause, fix }, headers);
   }
   log.error({ error: messageOf(error) }, 'An HTTP request failed');
   if (error instanceof StateUnavailable) {
     const [cause, fix] = ['Skillrail cannot reach its state.', 'Send the request again later.'];
     const headers = { 'retry-after': RETRY_AFTER_SECONDS };
-    return new Refusal(503, { code: 'unavailable', cause, fix }, headers);
+    return new HttpError(503, { code: 'unavailable', cause, fix }, headers);
   }
-  return new Refusal(500, {
+  return new HttpError(500, {
     code: 'failed',
     cause: 'Skillrail could not handle the request.',
     fix: 'Its log says why.',
   });
 }
 
-function wrongMethod(allow: string): Refusal {
-  return new Refusal(
+function wrongMethod(allow: string): HttpError {
+  return new HttpError(
     405,
     {
       code: 'invalid_input',

@@ -16,7 +16,7 @@ import { pathOf, type Route } from './server.js';
 
 const RUNS = '/api/runs';
 
-export interface ApiParts {
+interface ApiParts {
   runs: Runs;
   held: HeldStarts;
   limits: Limits;
@@ -25,7 +25,7 @@ export interface ApiParts {
   log: Log;
 }
 
-/** Starts and reads runs. Nothing is decided here: a token is no proof that a person looked. */
+/** Starts and reads runs. There is no route to decide: a token does not prove that a person looked. */
 export function apiRoutes(
   jwt: JwtConfig,
   { runs, held, limits, clock, ids, log }: ApiParts,
@@ -34,9 +34,9 @@ export function apiRoutes(
 
   const start = endpoint('POST', log, async (request) => {
     const actor = await authenticate(request);
-    const order = readOrder(await readJson(request, limits));
+    const wanted = readStartRequest(await readJson(request, limits));
     const dedupeKey = `api:${idempotencyKey(request, actor) ?? ids.next()}`;
-    const id = await held.start({ ...order, actor, dedupeKey });
+    const id = await held.start({ ...wanted, actor, dedupeKey });
     const body =
       (await held.find(id, actor)) ?? toDocument(await runs.view(id), await runs.outputs(id));
     return { status: 202, body, headers: { location: `${RUNS}/${id}` } };
@@ -56,25 +56,25 @@ export function apiRoutes(
   ];
 }
 
-function readOrder(body: Json): Pick<RunRequest, 'skill' | 'inputs'> {
-  if (!isObject(body)) throw badOrder('The body is not an object.');
+function readStartRequest(body: Json): Pick<RunRequest, 'skill' | 'inputs'> {
+  if (!isObject(body)) throw badBody('The body is not an object.');
   const { skill, inputs = {}, ...rest } = body;
   const [unknown] = Object.keys(rest);
-  if (unknown !== undefined) throw badOrder(`"${unknown}" is not expected.`);
-  if (typeof skill !== 'string') throw badOrder('"skill" must be the name of a skill.');
-  if (!isObject(inputs)) throw badOrder('"inputs" must be an object.');
+  if (unknown !== undefined) throw badBody(`"${unknown}" is not expected.`);
+  if (typeof skill !== 'string') throw badBody('"skill" must be the name of a skill.');
+  if (!isObject(inputs)) throw badBody('"inputs" must be an object.');
   const nested = Object.entries(inputs).find(([, value]) => [value].flat().some(isContainer));
-  if (nested) throw badOrder(`The input "${nested[0]}" must be one value, or a list of values.`);
+  if (nested) throw badBody(`The input "${nested[0]}" must be one value, or a list of values.`);
   return { skill, inputs };
 }
 
-function badOrder(cause: string): SkillrailError {
+function badBody(cause: string): SkillrailError {
   return new SkillrailError('invalid_input', cause, {
     fix: 'Send {"skill": "<name>", "inputs": {"<name>": <value>}}.',
   });
 }
 
-/** Each subject has its own keys, so nobody can claim, or learn of, another's. */
+/** Scoped to the token's subject, so that nobody can claim or discover another's key. */
 function idempotencyKey({ headers }: IncomingMessage, actor: Actor): string | undefined {
   const key = headers['idempotency-key'];
   return key ? sha256(JSON.stringify([actor.id, key])) : undefined;

@@ -4,7 +4,7 @@ import type { Json } from '../core/json.js';
 import { parseJson } from '../core/json-text.js';
 import { raiseLimit, type Limits } from '../core/limits.js';
 import { count } from '../core/wording.js';
-import { Refusal } from './answer.js';
+import { HttpError } from './answer.js';
 
 export async function readJson(request: IncomingMessage, limits: Limits): Promise<Json> {
   const body = await readBody(request, limits.input_bytes);
@@ -18,12 +18,12 @@ export async function readJson(request: IncomingMessage, limits: Limits): Promis
   }
 }
 
-/** Past the limit the rest is thrown away, not cut off, so that the sender can read the refusal. */
+/** Discards an oversized body instead of closing the socket, so the sender can read the refusal. */
 function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const refuse = (): void => {
       const cause = `The body is larger than ${count(maxBytes, 'byte')}.`;
-      reject(new Refusal(413, { code: 'limit_exceeded', cause, fix: raiseLimit('input_bytes') }));
+      reject(new HttpError(413, { code: 'limit_exceeded', cause, fix: raiseLimit('input_bytes') }));
     };
     if (Number(request.headers['content-length']) > maxBytes) return refuse();
 

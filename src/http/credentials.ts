@@ -5,28 +5,28 @@ import { messageOf } from '../core/errors.js';
 import { isSameSecret } from '../core/hash.js';
 import type { Actor } from '../core/people.js';
 import type { Clock } from '../core/ports.js';
-import { Refusal } from './answer.js';
-import { Attempts } from './attempts.js';
+import { HttpError } from './answer.js';
+import { TokenLimiter } from './token-limiter.js';
 
-/** Refuses a request that lacks the token of that setting. */
+/** Refuses a request without the token. `setting` names it in errors. */
 export function tokenAuthenticator(
   token: string,
   setting: string,
   clock: Clock,
 ): (request: IncomingMessage) => Promise<void> {
-  const attempts = new Attempts(clock, { isGuessable: isGuessable(token) });
+  const limiter = new TokenLimiter(clock, { isGuessable: isGuessable(token) });
   const fix = `Send ${setting} as a bearer token, or as basic auth's password.`;
 
   return async (request) => {
     const given = credential(request, 'bearer') ?? basicPassword(request);
     if (!given) throw unauthenticated('The request has no token.', fix);
-    await attempts.check(request, given, () => {
+    await limiter.check(request, given, () => {
       if (!isSameSecret(given, token)) throw unauthenticated('The token is wrong.', fix);
     });
   };
 }
 
-/** Says who a request is from. No claim but `sub` is passed on: roles are the config's to give. */
+/** Authenticates a request by its JWT. Only `sub` is used: roles come from the config. */
 export function jwtAuthenticator(
   { algorithm, key: keyText, audience, issuer }: JwtConfig,
   clock: Clock,
@@ -34,12 +34,13 @@ export function jwtAuthenticator(
   const key = algorithm === 'HS256' ? createSecretKey(keyText, 'utf8') : createPublicKey(keyText);
   const fix = `Send "Authorization: Bearer <JWT>", signed with ${algorithm}, with "sub", a future "exp", and the "aud"${issuer ? ' and "iss"' : ''} that http.jwt names.`;
 
-  const attempts = new Attempts(clock, { isGuessable: false });
+  const limiter = new TokenLimiter(clock, { isGuessable: false });
 
-  const refused = (why: string): Refusal => unauthenticated(`The token was refused: ${why}.`, fix);
+  const refused = (why: string): HttpError =>
+    unauthenticated(`The token was refused: ${why}.`, fix);
 
-  /** Gives the subject, or the fault in the claims of a rightly signed token, which is no guess. */
-  const verify = async (token: string): Promise<Actor | Refusal> => {
+  /** Returns, not throws, a claims error: a validly signed token is not a guess. */
+  const verify = async (token: string): Promise<Actor | HttpError> => {
     const { jwtVerify, errors } = await import('jose');
     try {
       const { payload } = await jwtVerify(token, key, {
@@ -61,8 +62,8 @@ export function jwtAuthenticator(
   return async (request) => {
     const token = credential(request, 'bearer');
     if (!token) throw unauthenticated('The request has no bearer token.', fix);
-    const verified = await attempts.check(request, token, () => verify(token));
-    if (verified instanceof Refusal) throw verified;
+    const verified = await limiter.check(request, token, () => verify(token));
+    if (verified instanceof HttpError) throw verified;
     return verified;
   };
 }
@@ -77,8 +78,8 @@ function basicPassword(request: IncomingMessage): string | undefined {
   return /^[^:]*:(.*)$/.exec(pair)?.[1];
 }
 
-function unauthenticated(cause: string, fix: string): Refusal {
-  return new Refusal(
+function unauthenticated(cause: string, fix: string): HttpError {
+  return new HttpError(
     401,
     { code: 'unauthenticated', cause, fix },
     { 'www-authenticate': 'Bearer' },

@@ -1,14 +1,14 @@
 import type { IncomingMessage } from 'node:http';
 import type { Registry } from 'prom-client';
 import type { Clock, Log } from '../core/ports.js';
-import { endpoint, Refusal } from './answer.js';
+import { endpoint, HttpError } from './answer.js';
 import { tokenAuthenticator } from './credentials.js';
 import { isLoopback, isRelayed } from './peer.js';
 import type { Route } from './server.js';
 
 export type Sample = [labels: Record<string, string>, value: number];
 
-/** A figure that is read at each scrape, and served as `skillrail_<name>`. */
+/** A value that is read at each scrape, and served as `skillrail_<name>`. */
 export interface Gauge {
   name: string;
   help: string;
@@ -16,9 +16,9 @@ export interface Gauge {
   read(): number | Sample[] | Promise<number | Sample[]>;
 }
 
-export interface MetricsParts {
+interface MetricsParts {
   metrics: Registry;
-  /** What the server listens on. */
+  /** The address that the server listens on. */
   host: string;
   clock: Clock;
   log: Log;
@@ -38,10 +38,10 @@ export function metricsRoute(
   return ['/metrics', scrape];
 }
 
-/** On a public address even a peer on loopback proves nothing: sidecars and port forwards look so. */
+/** On a public address, even a loopback peer may be a sidecar or a port forward. */
 function assertLocal(request: IncomingMessage, host: string): void {
   if (isLoopback(host) && !isRelayed(request)) return;
-  throw new Refusal(403, {
+  throw new HttpError(403, {
     code: 'denied',
     cause:
       'With no token, metrics are served only while HOST is loopback, and not through a proxy.',

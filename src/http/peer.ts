@@ -7,20 +7,20 @@ const PROXY_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip)$/;
 
 const isLoopbackAddress = within(LOOPBACK);
 
-/** Proxies stand on the same host or in a private network, and many senders share their address. */
+/** A proxy is on loopback or in a private network, and many senders share its address. */
 export const mayBeProxy = within([...LOOPBACK, ...PRIVATE]);
 
 export function isLoopback(host: string): boolean {
   return host.toLowerCase() === 'localhost' || isLoopbackAddress(host);
 }
 
-/** The address that the nearest proxy saw. Those before it in the header are the client's own word. */
+/** The address that the nearest proxy saw. Earlier entries in the header can be forged. */
 export function forwardedClient({ socket, headersDistinct }: IncomingMessage): string | undefined {
   const last = headersDistinct['x-forwarded-for']?.join().split(',').at(-1)?.trim() ?? '';
   return mayBeProxy(socket.remoteAddress ?? '') && isIP(last) ? last : undefined;
 }
 
-/** Whether a request to a loopback port shows signs of having been passed on from elsewhere. */
+/** Whether a request to a loopback port looks proxied. */
 export function isRelayed({ headers, httpVersion }: IncomingMessage): boolean {
   const host = (headers.host ?? '').replace(/:\d+$/, '').replace(/^\[(.*)]$/, '$1');
   // A bare `proxy_pass` in nginx adds no header and rewrites Host, but speaks HTTP/1.0.

@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, SkillrailError } from '../core/errors.js';
-import { Refusal, send } from './answer.js';
+import { HttpError, send } from './answer.js';
 
 const REQUEST_TIMEOUT_MS = 30_000;
 const SWEEP_MS = 50;
 
-/** A path, whose last part may be `*`, and what serves it. */
+/** The path's last segment may be `*`. */
 export type Route = [path: string, listener: RequestListener];
 
 export interface Address {
@@ -17,7 +17,7 @@ export interface Address {
 
 export interface HttpServer {
   url: string;
-  /** Requests in hand have this long to be answered. */
+  /** Open requests get `graceMs` to finish. */
   close(graceMs?: number): Promise<void>;
 }
 
@@ -27,12 +27,12 @@ export async function startHttpServer(
   routes: Pick<Map<string, RequestListener>, 'get'>,
   timeoutMs = REQUEST_TIMEOUT_MS,
 ): Promise<HttpServer> {
-  const patience = {
+  const timeouts = {
     requestTimeout: timeoutMs,
     headersTimeout: Math.ceil(timeoutMs / 3),
     connectionsCheckingInterval: Math.ceil(timeoutMs / 30),
   };
-  const server = createServer(patience, (request, response) => {
+  const server = createServer(timeouts, (request, response) => {
     const path = pathOf(request);
     const anySibling = `${path.slice(0, path.lastIndexOf('/'))}/*`;
     (routes.get(path) ?? routes.get(anySibling) ?? notFound)(request, response);
@@ -50,7 +50,7 @@ export async function startHttpServer(
     url: `http://${host}:${(server.address() as AddressInfo).port}`,
     async close(graceMs = 0) {
       const closed = once(server.close(), 'close');
-      // A connection that is kept alive falls idle only after its answer.
+      // A keep-alive connection becomes idle only after its response, so this is repeated.
       const sweep = setInterval(() => server.closeIdleConnections(), SWEEP_MS);
       const cutOff = setTimeout(() => server.closeAllConnections(), graceMs);
       await closed;
@@ -65,10 +65,10 @@ export function pathOf({ url = '' }: IncomingMessage): string {
 }
 
 const notFound: RequestListener = (_request, response) => {
-  const refusal = new Refusal(404, {
+  const refusal = new HttpError(404, {
     code: 'not_found',
     cause: 'Nothing is served at this address.',
     fix: 'Check the path. Webhooks and the API are off until "http" in the config has their secrets.',
   });
-  send(response, refusal.answer);
+  send(response, refusal.reply);
 };

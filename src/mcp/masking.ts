@@ -16,14 +16,14 @@ import type { Runs } from '../service/service.js';
 /** The fields of a result that can quote a run's data. */
 const DATA = ['requester', 'message', 'error', 'steps', 'artifacts', 'paused', 'writes', 'reply'];
 const ROWS_AT_ONCE = 500;
-const STAND_IN = /<(?:EMAIL|PHONE|CARD|RRN|IP|HOST|NAME|ADDRESS|BIRTH|ID|CUSTOM)_\d+>/;
+const PLACEHOLDER = /<(?:EMAIL|PHONE|CARD|RRN|IP|HOST|NAME|ADDRESS|BIRTH|ID|CUSTOM)_\d+>/;
 
 const MASKED =
   'Personal data and internal addresses are masked, as in <EMAIL_1>. A placeholder stands for one value in this result alone, and is no input.';
 const WITHHELD =
   'The data is withheld, since it matches masking.block or still holds a secret. A person can read it with "skillrail runs show".';
 
-/** An MCP client is a model, so it is kept from what the bot's own models are. */
+/** An MCP client is a model, so its results get the same masking as the bot's own model calls. */
 export class ClientMasking {
   readonly #masker: Masker;
   readonly #screen: Screen;
@@ -42,7 +42,7 @@ export class ClientMasking {
 
   async result({ structuredContent, isError }: CallToolResult): Promise<CallToolResult> {
     const document = parseJson(JSON.stringify(structuredContent)) as JsonObject;
-    // Marks go in after masking, which would not know an address with a mark inside it.
+    // Marks are added after masking, which would miss an address with a mark inside it.
     const { marked_reply: copy, error } = document;
     delete document.marked_reply;
     if (typeof error === 'string') document.error = withoutMarks(error);
@@ -50,7 +50,7 @@ export class ClientMasking {
     const data = fields.map((field) => document[field] ?? null);
     // A request that waited for Slack may have no run.
     const outputs = await this.#runs.outputs(document.run_id as string).catch(unlessNotFound);
-    // A reply in prose no longer says which of its words came from a column of names.
+    // The outputs still have their column names, which identify personal values in a prose reply.
     const sources = [outputs ?? null, document.reply ?? null];
     const table = new Placeholders();
     const mask = this.#masker.forData(table, personalValues(sources));
@@ -74,16 +74,16 @@ export class ClientMasking {
   }
 }
 
-/** Run as it stands, a placeholder would be looked up, or written, in place of its value. */
+/** A placeholder in an input would be looked up or written instead of its value. */
 export function assertNoPlaceholder(inputs: JsonObject): void {
-  if (!STAND_IN.test(JSON.stringify(inputs))) return;
+  if (!PLACEHOLDER.test(JSON.stringify(inputs))) return;
   throw invalidInput(
     'An input is a placeholder from a masked result, not the value that it stands for.',
     'Ask the person for the value, or name the record by an id.',
   );
 }
 
-/** A reply may have 100,000 rows, and the bot has Slack to answer meanwhile. */
+/** Yields between slices, since a reply may have 100,000 rows and Slack must still be answered. */
 async function inSlices(value: Json, mask: (data: Json) => Json): Promise<Json> {
   if (Array.isArray(value) && value.length > ROWS_AT_ONCE) {
     const rows: Json[] = [];

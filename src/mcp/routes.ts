@@ -3,7 +3,7 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { Config } from '../catalog/index.js';
 import type { Json } from '../core/json.js';
 import { parseJson } from '../core/json-text.js';
-import { endpoint, type Answer } from '../http/answer.js';
+import { endpoint, type Reply } from '../http/answer.js';
 import { readJson } from '../http/body.js';
 import { jwtAuthenticator } from '../http/credentials.js';
 import type { Route } from '../http/server.js';
@@ -11,7 +11,7 @@ import type { ServerParts } from './server.js';
 
 const PROTOCOL_HEADERS = ['accept', 'content-type', 'mcp-protocol-version'];
 
-/** A call is made as its token's subject. As `run_as`, any token would gain that name's roles. */
+/** Calls act as the token's subject. Acting as `run_as` would give any token that name's roles. */
 export function mcpRoutes({ http, mcpServer, limits }: Config, parts: ServerParts): Route[] {
   if (!mcpServer || !http?.jwt) return [];
   const authenticate = jwtAuthenticator(http.jwt, parts.clock);
@@ -19,7 +19,7 @@ export function mcpRoutes({ http, mcpServer, limits }: Config, parts: ServerPart
     const { id } = await authenticate(request);
     const message = await readJson(request, limits);
     const { createMcpServer } = await import('./server.js');
-    return answerOnce(
+    return handleOnce(
       createMcpServer(parts, () => id),
       request,
       message,
@@ -28,8 +28,8 @@ export function mcpRoutes({ http, mcpServer, limits }: Config, parts: ServerPart
   return [['/mcp', serve]];
 }
 
-/** No session outlives its request, so a reload or a restart loses none. */
-async function answerOnce(mcp: McpServer, request: IncomingMessage, body: Json): Promise<Answer> {
+/** Each request has its own session, so a reload or a restart loses none. */
+async function handleOnce(mcp: McpServer, request: IncomingMessage, body: Json): Promise<Reply> {
   const { WebStandardStreamableHTTPServerTransport } =
     await import('@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js');
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });

@@ -15,16 +15,16 @@ import { GET_RUN } from './tool-list.js';
 
 const NOT_ENDED = `The run has not ended. Do not start it again: call ${GET_RUN} with its run_id later.`;
 
-/** The API's document with the reply in place of `outputs` and `sources`, which would fill a context. */
+/** The API's document, with the reply instead of `outputs` and `sources`, to save the agent's context. */
 export function toResult(run: RunView): CallToolResult {
-  // A figure on its own could be part of a value that is masked.
+  // `untraced_figures` is dropped too: a lone figure could be part of a masked value.
   const { outputs: _o, sources: _s, untraced_figures: _u, ...document } = toDocument(run, null);
   const hasReply = run.status === 'completed' && !run.droppedAt;
   const result = {
     note: noteOn(run),
     ...document,
     reply: hasReply ? byName(run.reply) : null,
-    // Masking shows its marks.
+    // `ClientMasking` makes the marks visible.
     ...(run.markedReply && { marked_reply: byName(run.markedReply) }),
   };
   return resultOf(result);
@@ -44,7 +44,7 @@ function resultOf(result: Pick<RunDocument, 'status'> & Record<string, unknown>)
   };
 }
 
-/** What the agent must know before it uses the rest. */
+/** Caveats that the agent should read before the result. */
 function noteOn(run: RunView): string | null {
   const request = openRequestOf(run);
   const labels = labelsInWords(run);

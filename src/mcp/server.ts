@@ -13,7 +13,7 @@ const INSTRUCTIONS =
 
 export type ServerParts = McpParts & { log: Log; service: { config: Config } };
 
-/** `identity` is asked at each request, since a reload may change it. Import this file at first use. */
+/** `identity` is called per request, since a reload may change it. Import this file lazily. */
 export function createMcpServer(parts: ServerParts, identity: () => string): McpServer {
   const mcp = new McpServer(
     { name: 'skillrail', version: ownVersion() },
@@ -27,7 +27,7 @@ export function createMcpServer(parts: ServerParts, identity: () => string): Mcp
     return 'Skillrail could not handle the request. Its log says why.';
   };
 
-  // The SDK's own registry takes Zod schemas and a fixed list. Skills have neither.
+  // The SDK's tool registry needs Zod schemas and a fixed list, and skills have neither.
   mcp.server.setRequestHandler(ListToolsRequestSchema, async () => {
     try {
       return { tools: await tools().list() };

@@ -4,28 +4,28 @@ import type { JsonObject } from '../core/json.js';
 import { isSamePerson, type Actor } from '../core/people.js';
 import type { Clock, Ids } from '../core/ports.js';
 import { hasEnded, type RunId } from '../core/run.js';
-import { patiently } from '../service/patience.js';
+import { retryLookups } from '../service/patience.js';
 import type { RunDocument } from '../service/run-document.js';
 import type { RunView } from '../service/run-view.js';
 import type { Service } from '../service/service.js';
 import { toHeldResult, toResult } from './run-result.js';
 import { GET_RUN, getRunTool, toTool } from './tool-list.js';
 
-/** Half of what the SDK's clients wait by default. */
-const PATIENCE_MS = 30_000;
+/** Half of the SDK clients' default timeout. */
+const MAX_WAIT_MS = 30_000;
 const POLL_MS = 200;
 
 export interface McpParts {
   service: Service;
   clock: Clock;
   ids: Ids;
-  /** Has this process work on a run. A bot takes every run without being told. */
+  /** Makes this process work on a run. The bot omits it, since its worker claims every run. */
   workOn?: (id: RunId) => void;
-  /** Aborts shortly before connections are cut. A client that never learnt its run's id would start another. */
+  /** Aborts just before shutdown, so that a client gets its run's id and does not start another. */
   closing?: AbortSignal;
 }
 
-/** What one identity can do over MCP: start skills, and read those runs. It can decide nothing. */
+/** Lets one identity start skills over MCP and read those runs. It cannot decide requests. */
 export class SkillTools {
   readonly #parts: McpParts;
   readonly #actor: Actor;
@@ -43,21 +43,21 @@ export class SkillTools {
   /** Aborting stops the wait, not the run. */
   async call(name: string, args: JsonObject, signal: AbortSignal): Promise<CallToolResult> {
     const { service, clock, workOn, closing } = this.#parts;
-    const giveUpAt = clock.monotonic() + PATIENCE_MS;
+    const giveUpAt = clock.monotonic() + MAX_WAIT_MS;
     const mayWait = (): boolean => clock.monotonic() < giveUpAt && !closing?.aborted;
     const id = name === GET_RUN ? runIdIn(args) : await this.#start(name, args);
     const held = await this.#whileHeld(id, mayWait, signal);
     if (held) return toHeldResult(held);
     let run = await (name === GET_RUN ? this.#find(id) : service.runs.view(id));
     if (!hasEnded(run.status)) workOn?.(run.id);
-    while (isMoving(run, clock.now()) && mayWait()) {
+    while (isActive(run, clock.now()) && mayWait()) {
       await clock.sleep(POLL_MS, signal);
       run = await service.runs.view(run.id);
     }
     return toResult(run);
   }
 
-  /** Undefined once it has a run. With no bot beside this process, nothing else would start it. */
+  /** Polls a held request until it has a run, and resumes it, since there may be no bot to do so. */
   async #whileHeld(
     id: RunId,
     mayWait: () => boolean,
@@ -73,12 +73,12 @@ export class SkillTools {
     return held;
   }
 
-  /** Waits for Slack for as long as a client would. */
+  /** Retries role lookups within the client's timeout. */
   #read<T>(work: () => Promise<T>): Promise<T> {
     const { clock, closing } = this.#parts;
     const pause = (ms: number, cause: Error): Promise<void> =>
       clock.sleep(ms, closing).catch(() => Promise.reject(cause));
-    return patiently({ clock, limitMs: () => PATIENCE_MS / 2, pause }, work);
+    return retryLookups({ clock, limitMs: () => MAX_WAIT_MS / 2, pause }, work);
   }
 
   async #start(name: string, inputs: JsonObject): Promise<RunId> {
@@ -94,7 +94,7 @@ export class SkillTools {
     return service.held.start({ skill: name, inputs, actor: this.#actor, dedupeKey });
   }
 
-  /** Not what its person ran elsewhere, nor what an admin could read: none of that was meant for a model. */
+  /** Finds only this identity's own MCP runs: no other run was meant for a model. */
   async #find(id: RunId): Promise<RunView> {
     const { runs } = this.#parts.service;
     const run = await runs.view(id).catch(unlessNotFound);
@@ -117,11 +117,11 @@ function runIdIn({ run_id: id }: JsonObject): RunId {
   });
 }
 
-/** False once it has ended, or waits for a person, a timer or the end of a pause. */
-function isMoving({ status, steps, pause, delays }: RunView, now: number): boolean {
+/** False once the run has ended, or waits for a person, a timer or the end of a pause. */
+function isActive({ status, steps, pause, delays }: RunView, now: number): boolean {
   if (pause) return false;
   if (status === 'waiting' && delays.length > 0) return true;
-  // With no timer, it waits only for Slack to take a post.
+  // With no timer, the run waits only for a Slack post to be delivered.
   if (status === 'waiting') return steps.every(({ until = 0 }) => until <= now);
   return status === 'queued' || status === 'running';
 }

@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { Input, InputType, Skill } from '../catalog/skill.js';
 
-/** No skill's name has an underscore. */
+/** Cannot clash with a skill, whose name has no underscore. */
 export const GET_RUN = 'get_run';
 
 export const getRunTool: Tool = {
@@ -42,7 +42,7 @@ const boundKeywords: Partial<Record<InputType, [min: string, max: string]>> = {
   list: ['minItems', 'maxItems'],
 };
 
-/** The schema guides the agent. Inputs are checked by the service, as for every way in. */
+/** The schema only guides the agent. The service validates the inputs. */
 export function toTool({ name, description, inputs, writes }: Skill): Tool {
   return {
     name,
@@ -55,7 +55,7 @@ export function toTool({ name, description, inputs, writes }: Skill): Tool {
         .map((input) => input.name),
       additionalProperties: false,
     },
-    // Never "read-only": a skill that writes nothing else may still post in Slack, and spend.
+    // No `readOnlyHint`: a skill without writes may still post in Slack and spend money.
     annotations: { destructiveHint: writes },
   };
 }
@@ -81,7 +81,7 @@ function itemTypes(values: unknown[] = ['']): string | string[] {
   return types.length > 1 ? types : (types[0] ?? 'string');
 }
 
-/** In words, what JSON Schema cannot say: its patterns are not RE2's, and its bounds take no dates. */
+/** Describes what JSON Schema cannot express: RE2 patterns, date bounds and option labels. */
 function describe({ type, description, pattern, min, max, options }: Input): string | undefined {
   const named = options?.filter(({ label, value }) => label !== String(value)) ?? [];
   const sentences = [

@@ -1,22 +1,22 @@
 import type { IncomingMessage } from 'node:http';
 import { sha256 } from '../core/hash.js';
 import type { Clock } from '../core/ports.js';
-import { Refusal } from './answer.js';
+import { HttpError } from './answer.js';
 import { forwardedClient, mayBeProxy } from './peer.js';
 
-const MOST_FAILURES = 20;
+const MAX_FAILURES = 20;
 const WINDOW_MS = 5 * 60_000;
-const MOST_ADDRESSES = 10_000;
+const MAX_ADDRESSES = 10_000;
 
 interface Failures {
   until: number;
   count: number;
-  /** Hashes of the different tokens. A misconfigured sender repeats one, and is not guessing. */
+  /** Hashes of the distinct tokens. A misconfigured sender repeats one, which is not guessing. */
   guesses: Set<string>;
 }
 
-/** Limits the wrong tokens that each address may try at one secret. */
-export class Attempts {
+/** Limits how many wrong tokens each address may try against one secret. */
+export class TokenLimiter {
   readonly #clock: Clock;
   readonly #isGuessable: boolean;
   readonly #failures = new Map<string, Failures>();
@@ -28,7 +28,7 @@ export class Attempts {
     this.#isGuessable = isGuessable;
   }
 
-  /** What `verify` gives for the token. Its `Refusal` counts as a failure, and past the limit is a 429. */
+  /** Runs `verify`. A `HttpError` from it counts as a failure, and becomes a 429 past the limit. */
   async check<T>(
     request: IncomingMessage,
     token: string,
@@ -39,26 +39,26 @@ export class Attempts {
     this.#assertNotLockedOut(peer, client);
     try {
       const verified = await verify();
-      makeRoom(this.#trusted);
+      evictOldest(this.#trusted);
       this.#trusted.add(client);
       return verified;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      // The peer is counted too, because a client can invent the address that is forwarded.
+      if (!(error instanceof HttpError)) throw error;
+      // The peer is counted too, because a client can forge the forwarded address.
       const counted = [...new Set([peer, client])].map((address) => this.#count(address, token));
-      const over = counted.find(({ count }) => count > MOST_FAILURES);
+      const over = counted.find(({ count }) => count > MAX_FAILURES);
       throw over ? this.#tooMany(over, `${error.message} `) : error;
     }
   }
 
   /**
-   * An address that real senders may share is locked out only to protect a guessable secret.
-   * Otherwise a stranger behind the same proxy could keep alerts out.
+   * A possibly shared address is locked out only to protect a guessable secret. Otherwise a
+   * stranger behind the same proxy could block alerts.
    */
   #assertNotLockedOut(peer: string, client: string): void {
     if (!this.#isGuessable && (mayBeProxy(client) || this.#trusted.has(client))) return;
     const failures = this.#current(this.#isGuessable ? peer : client);
-    if (failures && failures.guesses.size >= MOST_FAILURES) throw this.#tooMany(failures);
+    if (failures && failures.guesses.size >= MAX_FAILURES) throw this.#tooMany(failures);
   }
 
   #current(address: string): Failures | undefined {
@@ -70,18 +70,18 @@ export class Attempts {
     const until = this.#clock.monotonic() + WINDOW_MS;
     const failures = this.#current(address) ?? { until, count: 0, guesses: new Set() };
     failures.count++;
-    if (failures.guesses.size < MOST_FAILURES) failures.guesses.add(sha256(token));
+    if (failures.guesses.size < MAX_FAILURES) failures.guesses.add(sha256(token));
     this.#failures.delete(address);
-    makeRoom(this.#failures);
+    evictOldest(this.#failures);
     this.#failures.set(address, failures);
     return failures;
   }
 
-  #tooMany({ until }: Failures, lead = ''): Refusal {
+  #tooMany({ until }: Failures, lead = ''): HttpError {
     const seconds = Math.ceil((until - this.#clock.monotonic()) / 1000);
     const cause = `${lead}Too many wrong tokens have come from this address.`;
     const fix = `Correct the token, and try again in ${seconds} seconds.`;
-    return new Refusal(
+    return new HttpError(
       429,
       { code: 'limit_exceeded', cause, fix },
       { 'retry-after': `${seconds}` },
@@ -89,8 +89,8 @@ export class Attempts {
   }
 }
 
-/** Forgets the oldest address, so that a flood of them takes bounded memory. */
-function makeRoom(addresses: Map<string, unknown> | Set<string>): void {
+/** Evicts the oldest address, to bound memory. */
+function evictOldest(addresses: Map<string, unknown> | Set<string>): void {
   const [oldest = ''] = addresses.keys();
-  if (addresses.size >= MOST_ADDRESSES) addresses.delete(oldest);
+  if (addresses.size >= MAX_ADDRESSES) addresses.delete(oldest);
 }
