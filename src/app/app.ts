@@ -12,7 +12,7 @@ import type { Toolbox } from '../tools/index.js';
 import { loadCheckedCatalog, reloadCatalog, vocabularyOf } from './catalog.js';
 import { featureList } from './features.js';
 import { createLoops, type Loops } from './loops.js';
-import { createParts, newHolder } from './parts.js';
+import { createParts, processParts } from './parts.js';
 import { completePorts, type Ports } from './ports.js';
 import type { Reader } from './reader.js';
 import { recordSettings } from './record-settings.js';
@@ -26,27 +26,26 @@ export interface Settings {
   env: Environment;
 }
 
-/** The bot records its settings as the ones in force. A command does too, unless its shell lacks variables that the bot has. */
+/** Who opens the app. A command records its config only if it has all of the bot's variables. */
 export type Use = 'bot' | 'command';
 
-/** Read its services, config and catalog at each use: a reload replaces them. */
+/** Read the services, config and catalog at each use: a reload replaces them. */
 export interface App extends Reader {
-  /** For a command, the config's variables that the bot has and this shell does not. */
-  lackedVariables: string[];
-  /** Idle until told to `serve`, or to `settle` one run. */
+  /** The config's variables that are set for the bot but not in this command's shell. */
+  missingVariables: string[];
+  /** Idle until `serve` is called, or it is given one run. */
   worker: Worker;
-  /** Idle until told to `start`. */
+  /** Idle until `start` is called. */
   loops: Loops;
-  /** What the current services were made from. */
   parts: ServiceParts;
-  /** Reads the skills and policies again, under these settings. One call at a time. If it throws, nothing has changed. */
+  /** Reloads skills and policies. Not reentrant. If it throws, nothing has changed. */
   reload(settings: Settings): Promise<void>;
-  /** Gives running steps this long to finish. */
+  /** Running steps get `graceMs` to finish. */
   close(graceMs?: number): Promise<void>;
 }
 
-/** All that depends on the config, and so is built again when it changes. */
-interface Assembly {
+/** Everything that is rebuilt when the config changes. */
+interface Wiring {
   settings: Settings;
   toolbox: Toolbox;
   parts: ServiceParts;
@@ -67,25 +66,24 @@ export async function createApp(
   const onDisk = await loadCheckedCatalog(config, toolbox.tools, checkSyntax);
   if (onDisk.policiesBroken) throw new DiagnosticsError(onDisk.diagnostics);
   const store = await openStore(config.state, storeOptions(ports));
-  // A command is run to try the files as they are, so it gets their errors and no old version.
+  // A command tests the files as they are, so only the bot falls back to the last good version.
   const catalog = isBot
     ? await restoreLastGood(store, onDisk, config, vocabularyOf(config, toolbox.tools))
     : onDisk;
-  const lackedVariables = await recordSettings(store, config, catalog, isBot);
-  const loaded = { config, catalog, lackedVariables };
+  const missingVariables = await recordSettings(store, config, catalog, isBot);
+  const loaded = { config, catalog, missingVariables };
 
-  const holder = newHolder(ports);
-  const foundation = { ports, store, holder, catalog: () => loaded.catalog, isBot };
+  const shared = processParts(ports, store, () => loaded.catalog, isBot);
   const sandbox = new CodeSandbox();
   const setup = (): Setup => ({ ...current.settings, catalog: loaded.catalog });
   const isolation =
     ports.isolationEntry && new Isolation({ ...ports, entry: ports.isolationEntry, setup });
-  let current = assemble({ config, env }, toolbox);
+  let current = wire({ config, env }, toolbox);
   let retiring: Promise<unknown> = Promise.resolve();
 
   const worker = new Worker({
     store,
-    holder,
+    holder: shared.holder,
     clock,
     log,
     runner: () => current.runner,
@@ -104,45 +102,45 @@ export async function createApp(
     reload,
     close,
   });
-  await announceLoad();
+  await runLoadHooks();
   await app.brokenFiles.reportConfigErrors([]);
   return app;
 
-  function assemble(settings: Settings, toolbox: Toolbox): Assembly {
+  function wire(settings: Settings, toolbox: Toolbox): Wiring {
     const { tools } = toolbox;
-    const parts = createParts(foundation, settings.config, tools);
+    const parts = createParts(shared, settings.config, tools);
     const runner = createRunner(parts, { ports, env: settings.env, tools, sandbox, isolation });
     return { settings, toolbox, parts, runner, services: createServices(parts) };
   }
 
-  async function announceLoad(): Promise<void> {
-    // A shell that lacks variables does not see the skills as the bot does.
-    if (app.lackedVariables.length > 0) return;
+  async function runLoadHooks(): Promise<void> {
+    // With variables missing, skills may load differently than they do for the bot.
+    if (app.missingVariables.length > 0) return;
     for (const [, feature] of featureList) await feature.onLoad?.(app.parts);
   }
 
   async function reload(edited: Settings): Promise<void> {
     const old = current;
-    const settings = carriedOver(old.settings, edited);
+    const settings = keepStateAndSecrets(old.settings, edited);
     const next = isDeepStrictEqual(settings, old.settings)
       ? old
-      : assemble(settings, await openTools(settings.config, ports));
+      : wire(settings, await openTools(settings.config, ports));
     try {
       const { config } = next.settings;
       const [tools, oldTools] = [next.toolbox.tools, old.toolbox.tools];
       const catalog = await reloadCatalog(app.catalog, config, tools, checkSyntax, oldTools);
-      const lackedVariables = await recordSettings(store, config, catalog, isBot);
+      const missingVariables = await recordSettings(store, config, catalog, isBot);
       current = next;
-      Object.assign(app, next.services, { parts: next.parts, config, catalog, lackedVariables });
+      Object.assign(app, next.services, { parts: next.parts, config, catalog, missingVariables });
     } finally {
       if (current !== old) retiring = Promise.all([retiring, retire(old)]);
       else if (next !== old) await next.toolbox.close();
     }
-    await announceLoad();
+    await runLoadHooks();
   }
 
-  /** The steps under way keep the connections that they began with. */
-  function retire(old: Assembly): Promise<void> {
+  /** Closes the old config's connections once the steps that use them have finished. */
+  function retire(old: Wiring): Promise<void> {
     return worker
       .handBack()
       .then(() => old.toolbox.close())
@@ -160,8 +158,8 @@ export async function createApp(
   }
 }
 
-/** The store stays open, and a secret that was replaced may still be good. */
-function carriedOver({ config: old }: Settings, { config, env }: Settings): Settings {
+/** Keeps the open store, and the old secrets, which may still be valid and need redacting. */
+function keepStateAndSecrets({ config: old }: Settings, { config, env }: Settings): Settings {
   const secrets = [...new Set([...old.secrets, ...config.secrets])];
   return { config: { ...config, state: old.state, secrets }, env };
 }

@@ -6,7 +6,7 @@ import { isError } from '../catalog/diagnostic.js';
 import type { Config } from '../catalog/index.js';
 import { silentLog } from '../core/system.js';
 import { apiRoutes } from '../http/api.js';
-import { healthRoutes, type Phase, type Vitals } from '../http/health.js';
+import { healthRoutes, type Phase, type Health } from '../http/health.js';
 import { metricsRoute } from '../http/metrics.js';
 import { startHttpServer, type Address, type HttpServer } from '../http/server.js';
 import { mcpRoutes } from '../mcp/routes.js';
@@ -21,8 +21,8 @@ import { registerGauges, stateGauges } from './telemetry/state-metrics.js';
 
 /** How long running steps get to finish when the process stops. */
 export const DRAIN_MS = 20_000;
-/** At most this long each, after the steps: for requests in hand, and for Slack to be told. */
-const LAST_WORDS_MS = 3000;
+/** After the steps, how long open HTTP requests and then Slack delivery each get to finish. */
+const FLUSH_MS = 3000;
 const POLL_MS = 50;
 
 interface Stoppable {
@@ -51,8 +51,8 @@ export async function startBot(
     await bot.stop();
     throw error;
   }
-  // Runs are under way by now, so a refused token lets their steps finish.
-  await bot.triedSlack().catch(async (error: unknown) => {
+  // Runs have started by now, so a rejected token must still let their steps finish.
+  await bot.firstSlackTry().catch(async (error: unknown) => {
     await bot.stop(DRAIN_MS);
     throw error;
   });
@@ -63,10 +63,10 @@ export async function startBot(
 export class Bot {
   readonly app: App;
   readonly metrics: Registry;
-  /** Errors in the project's files, when they were last read. */
+  /** The number of errors in the project's files at the last load. */
   fileErrors: number;
   readonly #settings: SlackSettings;
-  readonly #vitals: Vitals;
+  readonly #health: Health;
   readonly #closing = new AbortController();
   #phase: Phase = 'starting';
   #routes = new Map<string, RequestListener>();
@@ -82,13 +82,13 @@ export class Bot {
     this.metrics = metrics;
     this.fileErrors = app.catalog.diagnostics.filter(isError).length;
     this.#settings = settings;
-    // Every request that waits for a role lookup listens to it.
+    // Each request that waits for a role lookup adds a listener.
     setMaxListeners(0, this.#closing.signal);
     const isSlackConnected = (): boolean | undefined => {
       const isConnected = !!this.#slack?.isConnected();
       return isConnected && !settings.appToken ? undefined : isConnected;
     };
-    this.#vitals = {
+    this.#health = {
       phase: () => this.#phase,
       isSlackConnected,
       tryWriting: () => app.store.backlog.tryWriting(),
@@ -100,7 +100,6 @@ export class Bot {
     ]);
   }
 
-  /** Where the health checks, the webhooks and the API are served. */
   get url(): string {
     return this.#server?.url ?? '';
   }
@@ -114,7 +113,7 @@ export class Bot {
       ...app.ports,
       settings: this.#settings,
       service: app,
-      features: (patience) => slackFeatures(app, patience),
+      features: (retry) => slackFeatures(app, retry),
       threads: app.store.outbox,
       held: app.store.held('slack'),
       config: () => app.config,
@@ -127,17 +126,17 @@ export class Bot {
     this.#phase = 'serving';
   }
 
-  /** Resolves once Slack is connected, or has to be waited for. Rejects if it refuses a token at once. */
-  async triedSlack(): Promise<void> {
+  /** Resolves after the first try to connect to Slack. Rejects if that try has a token refused. */
+  async firstSlackTry(): Promise<void> {
     await this.#slack?.firstTry();
   }
 
-  /** Resolves if Slack, once it is back, refuses a token. The bot should then be stopped. */
+  /** Resolves if Slack refuses a token on a later try. The caller should then stop the bot. */
   async tokenRefused(): Promise<Error | undefined> {
     return this.#slack?.refused;
   }
 
-  /** One call at a time, and none once it is stopping. */
+  /** Not reentrant, and not to be called after `stop`. */
   async reload(settings: Settings): Promise<void> {
     const { app } = this;
     await app.reload(settings);
@@ -149,20 +148,20 @@ export class Bot {
     this.#delivery = deliver(app, this.#settings);
   }
 
-  /** Running steps get this long to finish. What arrives meanwhile is stored for the next start. */
+  /** Running steps get `graceMs` to finish. New requests are stored for the next start. */
   stop(graceMs = 0): Promise<void> {
     return (this.#stopping ??= this.#drain(graceMs));
   }
 
   async #drain(graceMs: number): Promise<void> {
     const { app } = this;
-    const lastWordsMs = Math.min(graceMs, LAST_WORDS_MS);
+    const flushMs = Math.min(graceMs, FLUSH_MS);
     this.#phase = 'draining';
     if (graceMs > 0) await Promise.all([app.loops.stop(), app.worker.stop(graceMs)]);
     this.#closing.abort();
-    await Promise.all([this.#slack?.stop(), this.#server?.close(lastWordsMs), app.loops.stop()]);
-    const giveUpAt = performance.now() + lastWordsMs;
-    // With the store down there is nothing to wait for, and the rest must still be stopped.
+    await Promise.all([this.#slack?.stop(), this.#server?.close(flushMs), app.loops.stop()]);
+    const giveUpAt = performance.now() + flushMs;
+    // A store outage must not keep the rest from stopping.
     const unshownRuns = (): Promise<number> => app.store.backlog.unshownRuns().catch(() => 0);
     while (performance.now() < giveUpAt && (await unshownRuns()) > 0) await delay(POLL_MS);
     await this.#delivery?.stop();
@@ -178,8 +177,8 @@ export class Bot {
     );
     this.#routedConfig = config;
     this.#routes = new Map([
-      ...healthRoutes(this.#vitals, ports),
-      // An endpoint that needs a secret, and lacks it, does not exist.
+      ...healthRoutes(this.#health, ports),
+      // An endpoint whose secret is unset is not served.
       ...(http?.metricsToken === null
         ? []
         : [metricsRoute(http?.metricsToken, { ...ports, metrics, host: this.#host })]),

@@ -10,7 +10,7 @@ import { retention } from '../features/retention/index.js';
 import { schedules } from '../features/schedules/index.js';
 import { suggestions } from '../features/suggestions/index.js';
 
-/** Each key names the feature's operations on the app. Commands, help and App Home follow this order. */
+/** Each key names the feature's API on the app. Commands, help and App Home use this order. */
 const features = {
   alerts,
   schedules,

@@ -9,8 +9,8 @@ import type { Holder } from '../store/db/fence.js';
 import { compileForRun } from './catalog.js';
 import type { Ports } from './ports.js';
 
-/** What a process keeps when its config changes. */
-export interface Foundation {
+/** The parts that outlive a config reload. */
+interface ProcessParts {
   ports: Ports;
   store: Store;
   holder: Holder;
@@ -18,12 +18,17 @@ export interface Foundation {
   isBot: boolean;
 }
 
-export function newHolder({ ids }: Ports): Holder {
-  return { owner: ids.next(), forMs: LEASE_MS };
+export function processParts(
+  ports: Ports,
+  store: Store,
+  catalog: () => Catalog,
+  isBot = false,
+): ProcessParts {
+  return { ports, store, catalog, isBot, holder: { owner: ports.ids.next(), forMs: LEASE_MS } };
 }
 
 export function createParts(
-  { ports, store, holder, catalog, isBot }: Foundation,
+  { ports, store, holder, catalog, isBot }: ProcessParts,
   config: Config,
   tools: ToolSpec[],
 ): ServiceParts {
@@ -43,6 +48,6 @@ export function createParts(
     log,
     holder,
     isBot,
-    hasStandIns: !!ports.intercept,
+    isIntercepted: !!ports.intercept,
   };
 }

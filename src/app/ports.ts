@@ -14,7 +14,7 @@ import type { Store } from '../store/index.js';
 import type { Observer } from '../store/journal/journal.js';
 import { proxiedFetch } from '../tools/index.js';
 
-/** The world outside. Tests and the playground replace parts of it; nothing is ever patched. */
+/** The app's I/O. Tests and the playground replace these instead of patching modules. */
 export interface Ports {
   clock: Clock;
   ids: Ids;
@@ -24,24 +24,24 @@ export interface Ports {
   directory: Directory;
   readThread: ReadThread;
   conversations: Conversations;
-  /** Where a skill's own posts go, given the usual way: the outbox that the delivery loop empties. */
+  /** Chooses where a skill's posts go. The default is the outbox. */
   chat: (outbox: Chat, store: Store) => Chat;
-  /** Besides the built-in ones. */
+  /** Added to the built-in tools. */
   tools: Tool[];
   checkSyntax: SyntaxCheck;
-  /** Instead of those in the config. */
+  /** Replaces the config's models. */
   models?: ReadonlyMap<string, Model>;
   intercept?: Interceptor;
-  /** With `intercept`, for a replay. */
+  /** Set for a replay, together with `intercept`. */
   replayLog?: ReplayLog;
-  /** Changes a skill as it is run. Skill tests take out its retry delays. */
+  /** Transforms a skill before it runs. Skill tests remove retry delays with it. */
   revise?: (skill: Skill) => Skill;
   observe?: Observer;
-  /** The module that a child process runs to work on suspect runs, with ports of its own. */
+  /** The entry module of the child process that runs suspected crashers. */
   isolationEntry?: URL;
 }
 
-/** With no Slack to ask, everyone is who they say, and user groups are empty. */
+/** Without Slack, every id is a full member and every user group is empty. */
 const configOnlyDirectory: Directory = {
   find: async (id) => ({ id, standing: 'member', ...(id.includes('@') && { email: id }) }),
   groupMembers: async () => [],
@@ -53,8 +53,8 @@ const noThreads: ReadThread = async () => {
   });
 };
 
-/** With no Slack to ask, only a DM is known to be private. A queued post is checked when it is sent. */
-const unaskedConversations: Conversations = {
+/** Without Slack, only DMs are known to be private. Delivery checks a queued post later. */
+const offlineConversations: Conversations = {
   find: async (id) => ({ id, isPrivate: isDirect(id) }),
   assertMayWrite: async () => {},
 };
@@ -67,7 +67,7 @@ export const defaultPorts: Ports = {
   env: {},
   directory: configOnlyDirectory,
   readThread: noThreads,
-  conversations: unaskedConversations,
+  conversations: offlineConversations,
   chat: (outbox) => outbox,
   tools: [],
   checkSyntax,

@@ -22,7 +22,6 @@ interface RunnerOptions {
   isolation?: Isolation;
 }
 
-/** The engine and its gateway, for one config. */
 export function createRunner(parts: ServiceParts, options: RunnerOptions): Runner {
   const { config, catalog, store, roles, secrets, clock } = parts;
   const { ports, env, sandbox, isolation } = options;

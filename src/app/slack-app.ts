@@ -1,4 +1,4 @@
-import { patient, type Patience } from '../service/patience.js';
+import { retrying, type Patience } from '../service/patience.js';
 import {
   SlackConversations,
   slackDirectory,
@@ -11,7 +11,7 @@ import type { App } from './app.js';
 import { featureList } from './features.js';
 import { completePorts, type Ports } from './ports.js';
 
-/** The ports, with Slack answering for people, conversations and threads. */
+/** Backs the people, conversation and thread ports with Slack. */
 export function withSlack(settings: SlackSettings, ports: Partial<Ports>): Partial<Ports> {
   const { clock, fetch } = completePorts(ports);
   const directory = slackDirectory(settings, { clock, fetch });
@@ -20,19 +20,19 @@ export function withSlack(settings: SlackSettings, ports: Partial<Ports>): Parti
   return { directory, conversations, readThread, ...ports, fetch };
 }
 
-export function slackFeatures(app: App, patience: Patience): Promise<SlackFeature[]> {
+export function slackFeatures(app: App, retry: Patience): Promise<SlackFeature[]> {
   return Promise.all(
     featureList.map(
       async ([name, feature]) =>
         feature.slack?.(
-          patient(() => app[name], patience),
+          retrying(() => app[name], retry),
           app.store,
         ) ?? {},
     ),
   );
 }
 
-/** Shows the app's runs in Slack, whenever no other process is doing so. */
+/** Starts delivery to Slack. Only one process delivers at a time. */
 export function deliver(app: App, settings: SlackSettings): { stop(): Promise<void> } {
   const { config, store, secrets } = app.parts;
   return startDelivery({

@@ -8,18 +8,16 @@ import { defaultPorts, type Ports } from './ports.js';
 export * from '../models/probes.js';
 export * from '../tools/probes.js';
 
-/** The config's tools, and those that the ports add. */
 export async function openTools(config: Config, ports: Ports): Promise<Toolbox> {
   const toolbox = await loadToolbox(config, ports);
   return { tools: [...toolbox.tools, ...ports.tools], close: () => toolbox.close() };
 }
 
-/** Descriptions of the tools, for reading skills without running them. */
 export async function loadToolSpecs(config: Config): Promise<ToolSpec[]> {
   return (await loadToolbox(config, defaultPorts)).tools;
 }
 
-/** What an MCP server offers now, against its snapshot. */
+/** Compares an MCP server's current tools with its snapshot. */
 export function surveyMcp(
   config: Config,
   server: McpServerConfig,
@@ -28,7 +26,7 @@ export function surveyMcp(
   return surveyMcpServer(config, server, proxiedFetch(env));
 }
 
-/** The tools without their means to act: enough to learn what a policy would see of a call. */
+/** Tools that cannot run, for working out what a policy would see of a call. */
 export interface Inspector {
   tools: Omit<Tool, 'run' | 'recover'>[];
   close(): Promise<void>;

@@ -5,7 +5,7 @@ import type { Log } from '../../core/ports.js';
 import type { Observer } from '../../store/journal/journal.js';
 import type { RunState } from '../../store/run-state/index.js';
 
-/** A run's course, without its data. An error's words may quote a confidential result, so only codes and summaries are logged. */
+/** Logs a run's progress. Error messages may quote confidential data, so only summaries are logged. */
 export function runLog(log: Log): Observer {
   return (event, { id, requested, calls, steps, spent }) => {
     const run = { run: id, skill: requested.skill.name };
@@ -52,7 +52,7 @@ export function runLog(log: Log): Observer {
   };
 }
 
-/** An error that has a summary has a fix that quotes no data either. */
+/** The fix is logged only with a summary, which guarantees that it quotes no data. */
 function causeOf(error: RunError | undefined): { code?: string; cause?: string; fix?: string } {
   if (!error?.summary) return { code: error?.code };
   return { code: error.code, cause: error.summary, fix: error.fix };
@@ -60,7 +60,7 @@ function causeOf(error: RunError | undefined): { code?: string; cause?: string; 
 
 function isFirstOfSteps(event: RunEvent, steps: RunState['steps']): boolean {
   const [[first, { startedAt } = {}] = []] = steps;
-  // A step that is skipped has an end and no start.
+  // A skipped step has no `step.started` event.
   const opening = startedAt === undefined ? 'step.finished' : 'step.started';
   return event.type === opening && event.step === first;
 }

@@ -6,7 +6,7 @@ import type { RunState } from '../../store/run-state/index.js';
 
 const SECONDS = [0.05, 0.25, 1, 2.5, 5, 15, 30, 60, 180, 600];
 
-/** Counts what this process does. No label holds a person or a value, so the series stay few. */
+/** Counts this process's work. Labels hold no people or values, to keep cardinality low. */
 export function runMetrics(registry: Registry): Observer {
   const registers = [registry];
   const counter = (name: string, help: string, labelNames: string[]): Counter =>

@@ -5,9 +5,9 @@ import { zonedDate } from '../../core/time.js';
 import type { Gauge, Sample } from '../../http/metrics.js';
 import type { Reader } from '../reader.js';
 
-export interface BotStatus {
+interface BotStatus {
   slackMode: 'socket' | 'http';
-  /** Undefined over HTTP, once Slack has answered. */
+  /** Undefined in HTTP mode, once Slack has answered. */
   isSlackConnected(): boolean | undefined;
   fileErrors(): number;
 }
