@@ -10,7 +10,7 @@ import { mapText, placeholders, shortenText } from './normalize.js';
 import { fixtureProject, SUMMARY } from './projects.js';
 
 /** These take `--json`, as every command does, and print no document. */
-const WITHOUT_JSON = ['start', 'playground', 'mcp', 'sample-data'];
+const WITHOUT_JSON = ['start', 'playground', 'mcp'];
 
 const commands = startCommands();
 afterAll(commands.stop);
@@ -88,6 +88,7 @@ test('starting a project', async () => {
   const { expectJson } = shellIn({ folder: project.path('empty') });
   await expectJson('init', 'init');
   await expectJson('new', 'new greet');
+  await expectJson('sample-data', 'sample-data');
 });
 
 test("reading a project's files", async () => {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { SkillrailError } from '../../core/errors.js';
 import { zonedDate } from '../../core/time.js';
-import { nearHere, print } from '../../terminal/output.js';
-import { loadProject } from '../../terminal/project.js';
+import { nearHere, print, printJson } from '../../terminal/output.js';
+import { loadProject, wantsJson } from '../../terminal/project.js';
 
 export function addSampleData(program: Command): void {
   program
@@ -24,9 +24,11 @@ export function addSampleData(program: Command): void {
           },
         );
       }
+      const json = wantsJson(command);
       for (const file of samples) {
         writeSampleData(file, zonedDate(Date.now(), config.timezone));
-        print(`Wrote sample data to ${nearHere(file)}`);
+        if (!json) print(`Wrote sample data to ${nearHere(file)}`);
       }
+      if (json) printJson({ files: samples });
     });
 }
