@@ -3,7 +3,7 @@ import { loadToolSpecs } from '../app/tools.js';
 import type { Catalog } from '../catalog/index.js';
 import type { Project } from '../terminal/project.js';
 
-/** Reads the skills and policies, and leaves the state file alone. */
+/** Loads the skills and policies without opening the state. */
 export async function catalogOf({ config }: Project): Promise<Catalog> {
   return loadCatalog(config, await loadToolSpecs(config));
 }

@@ -5,7 +5,7 @@ import { invalidInput } from '../core/errors.js';
 
 const PAIR = /^([^=＝]*?)(?:\s+[=＝]\s*|[=＝])(.*)$/s;
 
-/** The pairs of `-i`. The shell has already marked where each value ends, so it is kept exact. */
+/** Parses `-i name=value` pairs. Values are kept exact: the shell has already delimited them. */
 export function parseInputs(pairs: string[], skill: Skill | undefined): Record<string, string> {
   const inputs = new Map<string, string>();
   for (const pair of pairs) {
@@ -32,7 +32,7 @@ function assertOneValue(skill: Skill, input: Input, value: string): void {
       'Use straight ones.',
     );
   }
-  // A `string` with spaces may be a sentence, which can hold anything.
+  // A `string` with spaces may be free text, so only its first word is checked.
   const items =
     input.type === 'list' ? splitList(input, value) : [value.replace(/(?<!,)\s.*/s, '')];
   for (const item of items) {

@@ -1,4 +1,4 @@
-// The child process in which the bot, or a command, works on a run that may take its process down.
+// Entry point of the child process that runs suspected crashers.
 import { openRunHost } from '../app/run-host.js';
 import { serveIsolatedRuns } from '../engine/isolation/serve.js';
 import { slackSettings } from '../terminal/project.js';

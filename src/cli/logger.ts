@@ -5,12 +5,9 @@ import { Secrets } from '../core/secrets/index.js';
 import { listOf } from '../core/wording.js';
 
 const LEVELS = ['debug', 'info', 'warn', 'error'];
-const MOST_UNREAD_BYTES = 1024 * 1024;
+const MAX_UNREAD_BYTES = 1024 * 1024;
 
-/**
- * JSON lines on standard error, with the secrets of the moment taken out of each finished line.
- * A line that cannot be written, or that a slow reader has no room for, is dropped and counted.
- */
+/** Logs redacted JSON lines to stderr. Lines that fail or back up are dropped and counted. */
 export function createLogger(secrets: () => string[], level: string): Log {
   if (!LEVELS.includes(level.toLowerCase())) {
     throw new SkillrailError('invalid_input', `"${level}" is not a log level.`, {
@@ -22,13 +19,13 @@ export function createLogger(secrets: () => string[], level: string): Log {
     const lines = lost;
     if (lines === 0) return;
     lost = 0;
-    // Written directly, so that a report that is lost in turn keeps its count.
+    // Bypasses `write`, so that the count survives if this report is lost too.
     const report = { level: 50, time: Date.now(), lines, msg: 'Log lines were lost' };
-    // A full disk may have cut the line before it short.
+    // The leading newline ends a previous line that a full disk may have cut short.
     process.stderr.write(`\n${JSON.stringify(report)}\n`, (error) => error && (lost += lines));
   };
   const write = (line: string): void => {
-    if (process.stderr.writableLength > MOST_UNREAD_BYTES) lost++;
+    if (process.stderr.writableLength > MAX_UNREAD_BYTES) lost++;
     else
       process.stderr.write(new Secrets(secrets()).redactText(line), (error) =>
         error ? lost++ : reportLoss(),

@@ -32,7 +32,7 @@ export async function runDocument({ app }: ReadSession, run: RunView): Promise<R
   return toDocument(run, await app.runs.outputs(run.id));
 }
 
-/** Prints how a run stands, and sets the exit code from it. */
+/** Prints the run, and sets the exit code from its status. */
 export async function reportRun(session: ReadSession, run: RunView): Promise<void> {
   process.exitCode = exitCodeFor(run.status);
   if (session.json) printJson(await runDocument(session, run));

@@ -2,7 +2,7 @@ import type { RunView } from '../service/run-view.js';
 import { allSources, describeSource, numberQueries } from '../service/sources.js';
 import { print } from '../terminal/output.js';
 
-/** Each figure of the run's model answers with where it comes from, and then the queries. */
+/** Prints the source of each figure in the run's model answers, then the queries. */
 export function printSources(run: RunView): void {
   const figures = allSources(run);
   if (figures.length === 0) return;

@@ -32,7 +32,7 @@ export function stepLine(step: StepView): string {
   return `${marks[status]} ${description || id}${notes.length > 0 ? `  (${notes.join(', ')})` : ''}`;
 }
 
-/** Prints each step as it ends and each wait as it begins and, on a terminal, spins beside the one that is running. */
+/** Prints each finished step and each new wait. On a terminal, also shows a spinner. */
 export function showProgress(app: App, id: RunId): { stop(): Promise<void> } {
   const { stderr } = process;
   const printed = new Set<string>();
@@ -43,7 +43,7 @@ export function showProgress(app: App, id: RunId): { stop(): Promise<void> } {
     if (stderr.isTTY) clearLine(stderr, 0);
     for (const step of steps) {
       if (printed.has(step.id) || !['done', 'skipped', 'failed'].includes(step.status)) continue;
-      // An owed clean-up may be done before this command ends.
+      // An owed clean-up may still succeed before this command ends.
       if (!isLast && owed.some((cleanup) => cleanup.step === step.id)) continue;
       printed.add(step.id);
       say(stepLine(step));
@@ -57,7 +57,7 @@ export function showProgress(app: App, id: RunId): { stop(): Promise<void> } {
       .map((step) => step.description || step.id);
     if (!stderr.isTTY || running.length === 0) return;
     const line = `${SPINNER[frame++ % SPINNER.length]} ${running.join(', ')}`.replace(/\s+/g, ' ');
-    // Half the width, so that it stays on one line even in double-width letters.
+    // Half the width, so that double-width characters cannot wrap the line.
     stderr.write(printable(line.slice(0, stderr.columns / 2)));
     cursorTo(stderr, 0);
   };

@@ -11,8 +11,7 @@ import type { Project } from '../terminal/project.js';
 
 const TIMEOUT_MS = 30_000;
 
-/** What `manifest --push` did, for a program and for a person. */
-export interface PushReport {
+interface PushReport {
   requestUrl?: string;
   isBehind: boolean;
   json: object;

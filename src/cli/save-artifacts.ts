@@ -23,7 +23,7 @@ export async function saveArtifacts(
   }
 }
 
-/** Never overwrites: a name that is taken gets a number. */
+/** Never overwrites: a number is added to a name that is taken. */
 async function writeNew(path: string, content: Uint8Array): Promise<string> {
   const { dir, name, ext } = parse(path);
   for (let copy = 1; ; copy++) {

@@ -20,26 +20,26 @@ import { loadProject, wantsJson, type Project } from '../terminal/project.js';
 import { isolationEntry } from './isolation-entry.js';
 import { showProgress } from './progress.js';
 
-/** How long the command line waits for Slack to take a run's messages. The bot sends the rest. */
-const DELIVERY_PATIENCE_MS = 20_000;
+/** How long a command waits for a run's Slack messages to be sent. The bot sends the rest. */
+const DELIVERY_TIMEOUT_MS = 20_000;
 
-/** The state, for the length of one command. */
+/** The project's state, open for one command. */
 export interface ReadSession<A extends Reader = Reader> {
-  /** Its calls wait while Slack has not said what someone may do. */
+  /** Its methods retry while Slack's role lookups are unavailable. */
   app: A;
   json: boolean;
 }
 
 export interface Session extends ReadSession<App> {
-  /** The same app, for a server, which answers its clients meanwhile. */
-  impatientApp: App;
-  /** Takes a run to its end or its next long wait, showing its steps on the way. */
+  /** The same app without those retries, for a server that must keep answering clients. */
+  appWithoutRetries: App;
+  /** Works on a run until it ends or starts a long wait, and shows its progress. */
   follow(id: RunId): Promise<RunView>;
-  /** As `follow`, for a run that began elsewhere. One that this shell would fail is left for the bot. */
-  carryOn(id: RunId): Promise<RunView>;
+  /** Like `follow`, but leaves the run to the bot if this shell lacks variables that it needs. */
+  resume(id: RunId): Promise<RunView>;
 }
 
-/** For a command that only reads. It needs no signing key, and any write fails. */
+/** Opens the state read-only. Needs no signing key. */
 export async function withReader<T>(
   command: Command,
   work: (session: ReadSession) => Promise<T>,
@@ -49,20 +49,20 @@ export async function withReader<T>(
   const { openReader } = await import('../app/reader.js');
   const reader = await openReader(config, await portsFor(project, () => config));
   try {
-    return await work({ app: waitingForSlack(reader), json: wantsJson(command) });
+    return await work({ app: withLookupRetries(reader), json: wantsJson(command) });
   } finally {
     await reader.close();
   }
 }
 
-/** For a command that changes the state. */
+/** Opens the state for writing. */
 export async function withSession<T>(
   command: Command,
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
   const project = loadProject(command);
   const { slack } = project;
-  // A command that stays up reloads its config.
+  // Read through the app once it exists, because a long-running command reloads its config.
   let loaded: { config: Config } = project;
   const ports = await portsFor(project, () => loaded.config);
   const { createApp } = await import('../app/app.js');
@@ -82,26 +82,26 @@ export async function withSession<T>(
     }
   };
 
-  const carryOn = async (id: RunId): Promise<RunView> => {
+  const resume = async (id: RunId): Promise<RunView> => {
     const run = await app.runs.view(id);
     const skill = app.catalog.skills.find(({ name }) => name === run.skill.name);
-    const lacked = app.lackedVariables.filter(
+    const missing = app.missingVariables.filter(
       (name) => !skill || usesVariable(skill, app.config, name),
     );
-    if (lacked.length === 0 || run.endedAt) return follow(id);
+    if (missing.length === 0 || run.endedAt) return follow(id);
     say(
-      `This shell lacks ${listOf(lacked)}, so the run is left for the bot. To carry on here, set what it lacks and run: skillrail runs resume ${id}`,
+      `This shell lacks ${listOf(missing)}, so the run is left for the bot. To carry on here, set what it lacks and run: skillrail runs resume ${id}`,
     );
     return run;
   };
 
   try {
     return await work({
-      app: waitingForSlack(app),
-      impatientApp: app,
+      app: withLookupRetries(app),
+      appWithoutRetries: app,
       json: wantsJson(command),
       follow,
-      carryOn,
+      resume,
     });
   } finally {
     await app.close();
@@ -115,12 +115,12 @@ async function portsFor({ env, slack }: Project, config: () => Config): Promise<
   return withSlack(slack, ports);
 }
 
-function waitingForSlack<A extends Reader>(app: A): A {
-  return { ...app, ...patientService(app, patienceOf(app)) };
+function withLookupRetries<A extends Reader>(app: A): A {
+  return { ...app, ...patientService(app, lookupRetryOf(app)) };
 }
 
-/** A command waits for Slack's role lookups, and says so once. */
-export function patienceOf(app: Reader): Patience {
+/** Makes a command wait for Slack's role lookups, with one notice. */
+export function lookupRetryOf(app: Reader): Patience {
   const { clock } = app.ports;
   const limitMs = (): number => app.config.limits.lookup_time * 1000;
   let hasSaid = false;
@@ -133,20 +133,20 @@ export function patienceOf(app: Reader): Patience {
   return { clock, limitMs, pause };
 }
 
-/** Each post that Slack takes wakes the run, which may then go on to post again. */
+/** Loops because each delivered post wakes the run, which may then post again. */
 async function awaitDelivery({ worker, store }: App, id: RunId): Promise<void> {
-  let giveUpAt = performance.now() + DELIVERY_PATIENCE_MS;
+  let giveUpAt = performance.now() + DELIVERY_TIMEOUT_MS;
   while (performance.now() < giveUpAt) {
     const isStale = (await store.outbox.staleRuns()).some((run) => run.id === id);
     if (!(await store.leases.isAtRest(id))) {
       await worker.follow(id);
-      giveUpAt = performance.now() + DELIVERY_PATIENCE_MS;
+      giveUpAt = performance.now() + DELIVERY_TIMEOUT_MS;
     } else if (isStale) await delay(50);
     else return;
   }
 }
 
-/** With no token, a post is printed. One that Slack is expecting is left for the bot to send. */
+/** Prints posts when there is no bot token. Posts of runs from elsewhere stay queued for the bot. */
 export function printedChat(outbox: Chat, store: Store): Chat {
   return {
     async send(runId, key, post) {
@@ -164,7 +164,7 @@ export function printedChat(outbox: Chat, store: Store): Chat {
   };
 }
 
-/** A command says only what went wrong behind its back, as when the disk is full. */
+/** A command logs only errors, such as a full disk. */
 function errorLog(secrets: () => string[]): Log {
   return {
     ...silentLog,

@@ -1,15 +1,15 @@
 import { exitCode } from '../terminal/exit-codes.js';
 import { say } from '../terminal/output.js';
 
-/** How long a bot that has stopped waits for the reader of its output. */
-const READER_PATIENCE_MS = 3000;
+/** How long a stopped bot waits for its output to be read. */
+const FLUSH_TIMEOUT_MS = 3000;
 
-/** A full disk or a closed pipe is no reason to stop a run halfway. A lost result still fails the command. */
+/** Keeps a full disk or a closed pipe from stopping a run. Lost output still fails the command. */
 export function surviveOutputErrors(): void {
   let isResultLost = false;
   process.stderr.on('error', () => undefined);
   process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
-    // EPIPE is a reader that has seen enough, such as `head`.
+    // EPIPE means that the reader, such as `head`, has finished.
     if (code === 'EPIPE' || isResultLost) return;
     isResultLost = true;
     say(`Standard output cannot be written (${message}). Free some space, or send it elsewhere.`);
@@ -19,9 +19,9 @@ export function surviveOutputErrors(): void {
   });
 }
 
-/** Output that nobody reads would otherwise keep the process alive for ever. */
+/** Unread output would otherwise keep the process alive forever. */
 export function exitDespiteUnreadOutput(): void {
   setTimeout(() => {
     if (process.stderr.writableLength + process.stdout.writableLength > 0) process.exit();
-  }, READER_PATIENCE_MS).unref();
+  }, FLUSH_TIMEOUT_MS).unref();
 }

@@ -69,7 +69,7 @@ function table(headings: string[], rows: string[][]): string {
     .join('\n');
 }
 
-/** On one line, and with no HTML outside code. */
+/** Joins the lines, and escapes HTML outside code spans. */
 function plain(text: string): string {
   return text
     .replace(/\s+/g, ' ')

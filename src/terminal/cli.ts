@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Config } from '../catalog/index.js';
 
 export interface CommandContext<Api> {
-  /** The feature's operations. They wait while Slack has not said what someone may do. */
+  /** The feature's API. Its methods retry while Slack's role lookups are unavailable. */
   api: Api;
   config: Config;
   /** Whether `--json` was given. */
@@ -11,14 +11,14 @@ export interface CommandContext<Api> {
 
 type Work<Api> = (context: CommandContext<Api>) => Promise<void>;
 
-/** Opens the project's state for the length of one of a feature's commands. */
+/** Opens the project's state for one of a feature's commands. */
 export interface Cli<Api> {
-  /** For a command that only reads: any write fails. */
+  /** Opens the state read-only. */
   read(command: Command, work: Work<Api>): Promise<void>;
   write(command: Command, work: Work<Api>): Promise<void>;
 }
 
-/** A command that several features add subcommands to. The first to ask creates it. */
+/** Finds or creates a command that several features add subcommands to. */
 export function commandGroup(program: Command, name: string): Command {
   return program.commands.find((command) => command.name() === name) ?? program.command(name);
 }

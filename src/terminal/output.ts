@@ -3,12 +3,12 @@ import stringWidth from 'fast-string-width';
 import { formatDiagnostic, type Diagnostic } from '../catalog/index.js';
 import { isPostgres, withoutCredentials } from '../store/location.js';
 
-/** A result: standard output. */
+/** Writes a result to stdout. */
 export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);
 }
 
-/** Progress and problems: standard error. */
+/** Writes progress and problems to stderr. */
 export function say(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
@@ -17,7 +17,7 @@ export function printJson(document: unknown): void {
   process.stdout.write(`${JSON.stringify(document, null, 2)}\n`);
 }
 
-/** Data must not steer the terminal. */
+/** Replaces control characters, so that data cannot drive the terminal. */
 export function printable(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
@@ -38,7 +38,7 @@ export function printTable(headings: string[], rows: string[][]): void {
 
 function toCell(value: string): { text: string; width: number } {
   const text = printable(value.replace(/\s+/g, ' '));
-  // A terminal draws a Korean syllable in two columns, however many letters it is stored as.
+  // A Korean syllable takes two columns, even when it is stored decomposed.
   return { text, width: stringWidth(text.normalize()) };
 }
 

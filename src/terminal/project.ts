@@ -10,7 +10,6 @@ import {
 } from '../catalog/index.js';
 import type { SlackSettings } from '../slack/client.js';
 
-/** What every command starts from. */
 export interface Project {
   config: Config;
   env: Environment;
@@ -23,8 +22,12 @@ export function wantsJson(command: Command): boolean {
   return command.optsWithGlobals<{ json?: boolean }>().json ?? false;
 }
 
+export function configOption(command: Command): string {
+  return command.optsWithGlobals<{ config: string }>().config;
+}
+
 export function loadProject(command: Command): Project {
-  const file = resolve(command.optsWithGlobals<{ config: string }>().config);
+  const file = resolve(configOption(command));
   const env = readEnvironment(dirname(file), process.env);
   const { config, diagnostics: warnings } = loadConfig(file, env);
   return { config, env, warnings, slack: slackSettings(env) };

@@ -48,7 +48,7 @@ function addDecision(command: Command, choice: Choice, description: string): Com
       withSession(command, async (session) => {
         const answer = { choice, reason: options.feedback ?? options.reason };
         const run = await session.app.runs.decide(id, { id: options.as, via: 'cli' }, answer);
-        await reportRun(session, await session.carryOn(run.id));
+        await reportRun(session, await session.resume(run.id));
       }),
     );
 }

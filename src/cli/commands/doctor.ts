@@ -6,7 +6,7 @@ import { SkillrailError } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { exitCode } from '../../terminal/exit-codes.js';
 import { print, printJson } from '../../terminal/output.js';
-import { wantsJson } from '../../terminal/project.js';
+import { configOption, wantsJson } from '../../terminal/project.js';
 import type { Check, Result } from '../doctor/index.js';
 
 const HEADINGS: Record<Check, string> = {
@@ -41,7 +41,7 @@ export function addDoctor(program: Command): void {
         command: Command,
       ) => {
         const timeoutMs = parseTimeout(timeout);
-        const file = resolve(command.optsWithGlobals<{ config: string }>().config);
+        const file = resolve(configOption(command));
         const json = wantsJson(command);
         const { examine } = await import('../doctor/index.js');
         const checks: Result[] = [];

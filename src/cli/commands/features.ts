@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { featureList, type FeatureName } from '../../app/features.js';
-import { patient } from '../../service/patience.js';
+import { retrying } from '../../service/patience.js';
 import type { Cli, CommandContext } from '../../terminal/cli.js';
-import { patienceOf, withReader, withSession, type ReadSession } from '../session.js';
+import { lookupRetryOf, withReader, withSession, type ReadSession } from '../session.js';
 
 export function addFeatureCommands(program: Command): void {
   for (const [name, feature] of featureList) feature.commands?.(program, cliFor(name));
@@ -10,7 +10,7 @@ export function addFeatureCommands(program: Command): void {
 
 function cliFor(name: FeatureName): Cli<object> {
   const contextOf = ({ app, json }: ReadSession): CommandContext<object> => ({
-    api: patient(() => app[name], patienceOf(app)),
+    api: retrying(() => app[name], lookupRetryOf(app)),
     config: app.config,
     json,
   });

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { nearHere, print, printJson } from '../../terminal/output.js';
-import { loadProject, wantsJson } from '../../terminal/project.js';
+import { configOption, loadProject, wantsJson } from '../../terminal/project.js';
 import { addBlankSkill } from '../scaffold/blank-skill.js';
 import { ProjectFiles } from '../scaffold/project-files.js';
 
-/** A command, and what it is for. */
 type NextStep = [string, string];
 
 export function addInit(program: Command): void {
@@ -53,10 +52,6 @@ export function addInit(program: Command): void {
     });
 }
 
-function configOption(command: Command): string {
-  return command.optsWithGlobals<{ config: string }>().config;
-}
-
 function filesOf(command: Command): ProjectFiles {
   return new ProjectFiles(resolve(configOption(command)));
 }
@@ -70,7 +65,7 @@ function report(command: Command, files: ProjectFiles, notes: string[], next: Ne
   if (created.length === 0) print('Nothing was missing, so nothing was written.');
   if (notes.length > 0) print(`\nTo do:\n${notes.map((note) => `  - ${note}`).join('\n')}`);
 
-  // Anywhere else, npx would ask the registry for a package of this name.
+  // Without a local install, npx would fetch a package of this name from the registry.
   const program = files.installedAt ? 'npx skillrail' : 'skillrail';
   const isUsual = files.configFile === resolve('skillrail.yml');
   const config = isUsual ? '' : ` --config ${JSON.stringify(configOption(command))}`;

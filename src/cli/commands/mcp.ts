@@ -13,7 +13,7 @@ import { loadProject } from '../../terminal/project.js';
 import { withSession } from '../session.js';
 import { untilInterrupted } from '../signals.js';
 
-/** Clients kill a server soon after they close its input. */
+/** Clients kill a server soon after they close its stdin. */
 const GRACE_MS = 1500;
 
 export function addMcp(program: Command): void {
@@ -21,11 +21,11 @@ export function addMcp(program: Command): void {
     .command('mcp')
     .description('offer skills to a coding agent over stdio, as mcp_server.run_as')
     .action(async (_options: object, command: Command) => {
-      // Standard output is the protocol's, and a team's own tool module may log.
+      // Stdout carries the protocol, and a custom tool module may log.
       globalThis.console = new Console(process.stderr);
       const { config, env } = loadProject(command);
       const reloader = await Reloader.from({ config, env }, process.env);
-      return withSession(command, ({ impatientApp }) => serve(impatientApp, reloader));
+      return withSession(command, ({ appWithoutRetries }) => serve(appWithoutRetries, reloader));
     });
 }
 
@@ -34,7 +34,7 @@ async function serve(app: App, reloader: Reloader): Promise<void> {
   const { createMcpServer } = await import('../../mcp/server.js');
   const { StdioServerTransport } = await import('@modelcontextprotocol/sdk/server/stdio.js');
 
-  // Only its own runs: a bot beside it has the others, and the means to finish them.
+  // Works only on runs started here, and leaves the others to the bot.
   const working = new Map<RunId, Promise<unknown>>();
   const workOn = (id: RunId): void => {
     if (working.has(id)) return;
@@ -64,7 +64,7 @@ async function serve(app: App, reloader: Reloader): Promise<void> {
   await Promise.all(working.values());
 }
 
-/** With no Slack to ask, a mistyped name would otherwise pass for a member of the workspace. */
+/** Rejects an unlisted name, which without Slack would pass for a workspace member. */
 function identityIn({ mcpServer, roles }: Config): string {
   if (!mcpServer) {
     throw new SkillrailError('not_configured', 'The config does not say who an agent acts as.', {

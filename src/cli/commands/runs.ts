@@ -35,9 +35,14 @@ export function addRuns(program: Command): void {
   runs
     .command('list')
     .description('list runs, newest first')
-    .option('--skill <name>')
+    .option('--skill <name>', 'only this skill')
     .option('--user <id>', 'the requester')
-    .addOption(new Option('--status <status>').choices([...liveStatuses, ...endStatuses]))
+    .addOption(
+      new Option('--status <status>', 'only runs with this status').choices([
+        ...liveStatuses,
+        ...endStatuses,
+      ]),
+    )
     .addOption(
       new Option('--owed', 'every run that owes a clean-up, oldest first').conflicts([
         'skill',
@@ -153,7 +158,7 @@ async function resume(
     if (!as)
       throw new SkillrailError(
         'invalid_input',
-        'That is a decision, so the audit trail needs a name.',
+        '--retry and --mark-done are decisions, so the audit trail must name who made them.',
         { fix: 'Add --as <user>.' },
       );
     await runs.decide(
@@ -162,13 +167,13 @@ async function resume(
       { choice: retry ? 'retry' : 'mark_done' },
     );
   }
-  await reportRun(session, await session.carryOn(id));
+  await reportRun(session, await session.resume(id));
 }
 
 async function cancel(session: Session, id: RunId, actor: Actor): Promise<void> {
   await session.app.runs.cancel(id, actor);
-  const run = await session.carryOn(id);
+  const run = await session.resume(id);
   await reportRun(session, run);
-  // The run did not complete, but the command did what it was asked.
+  // A cancelled run is this command's success.
   if (run.status === 'cancelled') process.exitCode = 0;
 }

@@ -65,15 +65,15 @@ async function snapshot(
 ): Promise<void> {
   const project = loadProject(command);
   const servers = choose(project.config.customTools.mcp, names);
-  const reports = await Promise.all(servers.map((server) => renew(project, server, check)));
+  const reports = await Promise.all(servers.map((server) => takeSnapshot(project, server, check)));
   if (reports.some(({ error, changes }) => error || (check && changes.length > 0))) {
     process.exitCode = exitCode.failed;
   }
   if (wantsJson(command)) return printJson(reports);
   if (reports.length === 0) print('The config has no server under "mcp".');
   for (const { server, file, saved, changes, error } of reports) {
-    const standing = changes.length > 0 ? 'differs from' : 'matches';
-    print(`${server}: ${error ?? `${saved ? 'saved in' : standing} ${file}`}`);
+    const comparison = changes.length > 0 ? 'differs from' : 'matches';
+    print(`${server}: ${error ?? `${saved ? 'saved in' : comparison} ${file}`}`);
     for (const change of changes) print(`  ${change}`);
   }
 }
@@ -85,7 +85,7 @@ function choose(servers: McpServerConfig[], names: string[]): McpServerConfig[] 
   return servers.filter(({ name }) => names.length === 0 || names.includes(name));
 }
 
-async function renew(
+async function takeSnapshot(
   { config, env }: Project,
   server: McpServerConfig,
   onlyCheck: boolean,

@@ -1,4 +1,4 @@
-import { stepsOf, type Skill } from '../../catalog/index.js';
+import { allSteps, type Skill } from '../../catalog/index.js';
 import type { Clock, Directory } from '../../core/ports.js';
 import { failed, known, ok, skipped, type Diagnosis, type Probe } from '../../core/probe.js';
 import type { ToolSpec } from '../../core/tool.js';
@@ -8,17 +8,17 @@ import type { FindChannel, Installation } from '../../slack/setup/installation.j
 import { isChannelId, isPerson } from '../../slack/views/text.js';
 import type { Contents } from './read-project.js';
 
-/** The requester, or where the run's alert was posted: neither can be shut to the bot. */
+/** The requester's DM and the alert's channel, which the bot can always reach. */
 const ALWAYS_OPEN = /^\{\{\s*context\.(user\.(id|email)|trigger\.channel)\s*\}\}$/;
 const ALLOW_EXTERNAL = 'Use an internal one, or set allow_external_channels: true in the config.';
 
 interface Use {
-  /** Absent when it is worked out during a run. */
+  /** Absent if the channel is computed at run time. */
   place?: string;
   by: string;
 }
 
-/** One for each place that a trigger, a post or an `on_failure` names. */
+/** One probe for each channel or person that a trigger, a post or an `on_failure` names. */
 export function channelProbes(
   { config, catalog, tools }: Contents,
   slack: Installation,
@@ -47,22 +47,21 @@ export function channelProbes(
 function usesOf(skill: Skill, tools: ToolSpec[]): Use[] {
   const { name, triggers, onFailure } = skill;
   const uses: Use[] = triggers.flatMap(({ channel }) =>
-    channel ? { place: spelled(channel), by: `${name} (trigger)` } : [],
+    channel ? { place: normalizePlace(channel), by: `${name} (trigger)` } : [],
   );
-  if (onFailure) uses.push({ place: spelled(onFailure), by: `${name} (on_failure)` });
-  for (const step of stepsOf([...skill.steps, ...skill.finally])) {
+  if (onFailure) uses.push({ place: normalizePlace(onFailure), by: `${name} (on_failure)` });
+  for (const step of allSteps(skill)) {
     if (step.kind !== 'tool') continue;
     const argument = tools.find((tool) => tool.name === step.tool)?.destination;
     const value = argument ? step.arguments[argument] : undefined;
     if (value?.kind !== 'template' || ALWAYS_OPEN.test(value.template.source)) continue;
-    const place = isLiteral(value.template) ? spelled(value.template.source) : undefined;
+    const place = isLiteral(value.template) ? normalizePlace(value.template.source) : undefined;
     uses.push({ place, by: `${name} (step ${step.id})` });
   }
   return uses;
 }
 
-/** `Ops` and `#ops` are one channel. */
-function spelled(place: string): string {
+function normalizePlace(place: string): string {
   return isPerson(place) || isChannelId(place)
     ? place
     : `#${place.replace(/^#/, '').toLowerCase()}`;
@@ -104,6 +103,9 @@ async function checkPerson(
   if (!person || person.standing === 'deactivated')
     return failed('Slack has no such active user.', 'Correct the user id or email in the skill.');
   if (person.standing === 'external' && !allowsExternal)
-    return failed('This person is of another organisation, so is sent nothing.', ALLOW_EXTERNAL);
+    return failed(
+      'This person is of another organisation, so the bot sends them nothing.',
+      ALLOW_EXTERNAL,
+    );
   return ok(`It is ${person.name ?? person.id}, who gets a DM.`);
 }

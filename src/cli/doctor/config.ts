@@ -1,4 +1,4 @@
-import { describeNeeds, DiagnosticsError, stepsOf } from '../../catalog/index.js';
+import { describeNeeds, DiagnosticsError, allSteps } from '../../catalog/index.js';
 import type { Config, Diagnostic, Skill } from '../../catalog/index.js';
 import {
   failed,
@@ -13,15 +13,15 @@ import { count, listOf } from '../../core/wording.js';
 import { inspectState } from '../../store/inspect-state.js';
 import { CURRENT_FORMAT } from '../../store/formats/migrations.js';
 import { nearHere, stateName } from '../../terminal/output.js';
-import { diagnosisOf } from './examiner.js';
-import type { Contents, Reading } from './read-project.js';
+import { diagnosisOf } from './probe-runner.js';
+import type { Contents, LoadedProject } from './read-project.js';
 
 export const NO_CONFIG = skipped('The config must be right first.');
 
-/** What `validate` reports, then what would keep a valid skill from running, then the state. */
+/** Checks the files as `validate` does, then each skill's missing settings, then the state. */
 export function configProbes(
   file: string,
-  { config, contents, error, diagnostics }: Reading,
+  { config, contents, error, diagnostics }: LoadedProject,
 ): Probe[] {
   const thrown = error instanceof DiagnosticsError ? error.diagnostics : [];
   const distinct = new Map([...diagnostics, ...thrown].map((one) => [JSON.stringify(one), one]));
@@ -34,7 +34,7 @@ export function configProbes(
   ];
 }
 
-/** A diagnostic's message ends with its own fix. */
+/** A diagnostic's message already includes its fix. */
 function probeOf({ file, line, column, severity, message }: Diagnostic): Probe {
   const place = `${nearHere(file)}:${line}:${column}`;
   const fix = 'Correct the file there. "skillrail validate" shows the line.';
@@ -55,28 +55,30 @@ function catalogProbes({ config, catalog }: Contents): Probe[] {
     : ok(`${count(policies.length, 'policy', 'policies')} loaded.`);
   return [
     known('skills', ofSkills),
-    ...skills.flatMap((skill) => lacksOf(skill, config).map((lack) => known(skill.name, lack))),
+    ...skills.flatMap((skill) =>
+      missingSettings(skill, config).map((lack) => known(skill.name, lack)),
+    ),
     known('policies', ofPolicies),
   ];
 }
 
-function lacksOf(skill: Skill, { models }: Config): Diagnosis[] {
+function missingSettings(skill: Skill, { models }: Config): Diagnosis[] {
   const needs = describeNeeds(skill);
-  const stranded = stepsOf([...skill.steps, ...skill.finally]).filter(
+  const withoutModel = allSteps(skill).filter(
     (step) => step.kind === 'model' && !step.fallback && models[step.model]?.missing.length !== 0,
   );
-  const lacks: Diagnosis[] = [];
-  if (needs) lacks.push(warning(needs, 'Add that to the config, if the skill is to use it.'));
-  if (stranded.length > 0) {
-    const steps = listOf(stranded.map(({ id }) => id));
-    lacks.push(
+  const warnings: Diagnosis[] = [];
+  if (needs) warnings.push(warning(needs, 'Add that to the config, if the skill is to use it.'));
+  if (withoutModel.length > 0) {
+    const steps = listOf(withoutModel.map(({ id }) => id));
+    warnings.push(
       warning(
         `No model is configured for ${steps}.`,
         'Configure one, or give the step a "fallback".',
       ),
     );
   }
-  return lacks;
+  return warnings;
 }
 
 async function checkState(state: string): Promise<Diagnosis> {

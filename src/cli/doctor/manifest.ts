@@ -24,21 +24,21 @@ import { describeChange, planUpdate, type Change } from '../../slack/setup/chang
 import { TOKEN_SOURCES, type Credentials } from '../../slack/setup/credentials.js';
 import { hasErrors } from '../../slack/setup/push.js';
 import { nearHere } from '../../terminal/output.js';
-import type { Contents, Outside } from './read-project.js';
+import type { Contents, ProbeContext } from './read-project.js';
 
 /** The file and the app, each against what the skills need now. */
-export function manifestProbes({ config, catalog }: Contents, outside: Outside): Probe[] {
+export function manifestProbes({ config, catalog }: Contents, context: ProbeContext): Probe[] {
   const { manifest, problems } = buildManifest(catalog.skills, manifestOptions(config));
   const file = manifestFile(config);
-  const isWhole = !hasErrors(catalog);
+  const isComplete = !hasErrors(catalog);
   return [
     ...problems.map((problem) => known('commands', warning(problem))),
-    { subject: nearHere(file), run: async () => checkFile(file, manifest, isWhole) },
-    { subject: 'the Slack app', run: () => checkApp(manifest, isWhole, outside) },
+    { subject: nearHere(file), run: async () => checkFile(file, manifest, isComplete) },
+    { subject: 'the Slack app', run: () => checkApp(manifest, isComplete, context) },
   ];
 }
 
-function checkFile(file: string, wanted: Manifest, isWhole: boolean): Diagnosis {
+function checkFile(file: string, wanted: Manifest, isComplete: boolean): Diagnosis {
   const fix = 'Run "skillrail manifest".';
   if (!existsSync(file)) return skipped('There is no such file.', fix);
   let saved: AppManifest;
@@ -47,23 +47,23 @@ function checkFile(file: string, wanted: Manifest, isWhole: boolean): Diagnosis 
   } catch (error) {
     return failed(`It is not a manifest: ${messageOf(error).split('\n')[0]}`, fix);
   }
-  const { changes } = planUpdate(saved, wanted, isWhole);
+  const { changes } = planUpdate(saved, wanted, isComplete);
   if (changes.length === 0) return ok('It matches the skills.');
   const url = requestUrlOf(saved);
-  return behind(changes, url ? `Run "skillrail manifest --request-url ${url}".` : fix);
+  return outOfDate(changes, url ? `Run "skillrail manifest --request-url ${url}".` : fix);
 }
 
 async function checkApp(
   wanted: Manifest,
-  isWhole: boolean,
-  outside: Outside,
+  isComplete: boolean,
+  context: ProbeContext,
 ): Promise<Diagnosis[]> {
-  const { credentials } = outside;
+  const { credentials } = context;
   if (!credentials.configToken)
     return [skipped('Reading it takes a configuration token.', TOKEN_SOURCES.SLACK_CONFIG_TOKEN)];
   let app: AppManifest;
   try {
-    app = await (await AppSettings.open(credentials, outside)).read();
+    app = await (await AppSettings.open(credentials, context)).read();
   } catch (error) {
     // The bot does not use this token, and one that was left in .env is bound to expire.
     if (error instanceof ExpiredConfigToken) return [skipped(error.message, error.fix)];
@@ -71,8 +71,8 @@ async function checkApp(
   }
   const { changes, spare } = planUpdate(app, wanted);
   const faults = wrongMode(app, credentials);
-  if (changes.length > 0) faults.push(behind(changes, 'Run "skillrail manifest --push".'));
-  if (spare.length > 0 && isWhole)
+  if (changes.length > 0) faults.push(outOfDate(changes, 'Run "skillrail manifest --push".'));
+  if (spare.length > 0 && isComplete)
     faults.push(
       warning(
         `No skill needs ${listOf(spare, 'or')}.`,
@@ -82,7 +82,7 @@ async function checkApp(
   return faults.length > 0 ? faults : [ok('It has all that the skills need.')];
 }
 
-function behind(changes: Change[], fix: string): Diagnosis {
+function outOfDate(changes: Change[], fix: string): Diagnosis {
   return failed(
     `It is out of date. The skills need it to ${listOf(changes.map(describeChange))}.`,
     fix,

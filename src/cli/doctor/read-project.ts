@@ -9,10 +9,9 @@ import type { Fetch } from '../../core/ports.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { checkSyntax } from '../../sandbox/syntax.js';
 import { readCredentials, type Credentials } from '../../slack/setup/credentials.js';
-import { within, type TimeLimit } from './examiner.js';
+import { within, type TimeLimit } from './probe-runner.js';
 
-/** What the checks need of the world outside. */
-export interface Outside extends TimeLimit {
+export interface ProbeContext extends TimeLimit {
   env: Environment;
   fetch: Fetch;
   credentials: Credentials;
@@ -24,12 +23,12 @@ export interface Contents {
   tools: ToolSpec[];
 }
 
-/** A project, read as far as it can be. Each part needs those before it. */
-export interface Reading {
-  outside?: Outside;
+/** As much of a project as could be loaded. Each part needs those before it. */
+export interface LoadedProject {
+  context?: ProbeContext;
   config?: Config;
   contents?: Contents;
-  /** What kept the first absent part from being read. */
+  /** Why the first absent part could not be loaded. */
   error?: unknown;
   diagnostics: Diagnostic[];
   secrets: string[];
@@ -40,16 +39,16 @@ export async function readProject(
   variables: Environment,
   limit: TimeLimit,
   ports: Partial<Pick<Ports, 'fetch'>>,
-): Promise<Reading> {
-  const reading: Reading = { diagnostics: [], secrets: [] };
+): Promise<LoadedProject> {
+  const project: LoadedProject = { diagnostics: [], secrets: [] };
   try {
     const env = readEnvironment(dirname(file), variables);
     const credentials = readCredentials(env);
-    // Until the config says which variables are secret, their names must.
+    // Until the config has loaded, secrets are recognised by their variables' names.
     const { botToken, appToken, configToken, signingSecret } = credentials;
-    // PWD is the shell's working folder.
+    // PWD looks like a password's name, but is the working directory.
     const named = Object.keys(env).filter((name) => name !== 'PWD' && isSecretName(name));
-    reading.secrets = [
+    project.secrets = [
       botToken,
       appToken,
       configToken,
@@ -57,21 +56,21 @@ export async function readProject(
       ...named.map((name) => env[name]),
     ].flatMap((value) => value ?? []);
     const fetch = unredirected(completePorts({ ...ports, env }).fetch);
-    reading.outside = { ...limit, env, fetch, credentials };
+    project.context = { ...limit, env, fetch, credentials };
 
     const { config, diagnostics } = loadConfig(file, env);
-    Object.assign(reading, { config, diagnostics, secrets: config.secrets });
+    Object.assign(project, { config, diagnostics, secrets: config.secrets });
 
     const tools = await within(limit, () => loadToolSpecs(config));
     const catalog = await loadCheckedCatalog(config, tools, checkSyntax);
     diagnostics.push(...catalog.diagnostics, ...checkDocs(config, tools, limit.clock.now()));
-    return { ...reading, contents: { config, catalog, tools } };
+    return { ...project, contents: { config, catalog, tools } };
   } catch (error) {
-    return { ...reading, error };
+    return { ...project, error };
   }
 }
 
-/** The models' SDKs would follow a redirect, key and all, to a host that the config does not name. */
+/** The model SDKs would follow a redirect and send the API key to an unconfigured host. */
 function unredirected(fetch: Fetch): Fetch {
   return (target, init) => fetch(target, { ...init, redirect: 'manual' });
 }

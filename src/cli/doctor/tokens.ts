@@ -3,13 +3,13 @@ import { listOf } from '../../core/wording.js';
 import { buildManifest, manifestOptions } from '../../slack/manifest.js';
 import { TOKEN_SOURCES } from '../../slack/setup/credentials.js';
 import { tryAppToken, type Installation } from '../../slack/setup/installation.js';
-import type { Contents, Outside } from './read-project.js';
+import type { Contents, ProbeContext } from './read-project.js';
 
 export const NO_SLACK = skipped('Slack cannot be asked without a working SLACK_BOT_TOKEN.');
 
-/** The bot token's comes first. */
-export function tokenProbes(outside: Outside, slack: Installation | undefined): Probe[] {
-  const { appToken, signingSecret } = outside.credentials;
+/** The bot token's probe is first, because later checks depend on its result. */
+export function tokenProbes(context: ProbeContext, slack: Installation | undefined): Probe[] {
+  const { appToken, signingSecret } = context.credentials;
   const ofBot: Probe = {
     subject: 'SLACK_BOT_TOKEN',
     async run() {
@@ -21,7 +21,7 @@ export function tokenProbes(outside: Outside, slack: Installation | undefined): 
   if (appToken)
     return [
       ofBot,
-      { subject: 'SLACK_APP_TOKEN', run: () => checkAppToken(appToken, outside, slack) },
+      { subject: 'SLACK_APP_TOKEN', run: () => checkAppToken(appToken, context, slack) },
     ];
   if (signingSecret) {
     const untried = skipped('Only a request from Slack can show whether it is right.');
@@ -36,12 +36,12 @@ export function tokenProbes(outside: Outside, slack: Installation | undefined): 
 
 async function checkAppToken(
   token: string,
-  outside: Outside,
+  context: ProbeContext,
   slack: Installation | undefined,
 ): Promise<Diagnosis> {
-  await tryAppToken(token, outside.credentials.apiUrl, outside);
+  await tryAppToken(token, context.credentials.apiUrl, context);
   const own = /^xapp-\d+-(A[A-Z\d]+)-/.exec(token)?.[1];
-  // A bot token that fails has a line of its own.
+  // A bad bot token is reported by its own probe.
   const ofBot = await slack?.appId().catch(() => undefined);
   if (!own || !ofBot || own === ofBot) return ok('Slack grants it a Socket Mode connection.');
   return failed(

@@ -31,7 +31,7 @@ export async function addBlankSkill(
     });
   }
 
-  // The most privileged role, whatever this project calls it.
+  // The config lists the most privileged role first.
   const roles = dump([project.config.roles[0]?.name ?? 'admin'], { flowLevel: 0 }).trim();
   const fill = (file: string): string =>
     readShipped(`${TEMPLATE}/${file}`)

@@ -4,7 +4,7 @@ import type { Config } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { ProjectFiles } from './project-files.js';
 
-/** The first folder of the project's own that the config reads. */
+/** The first folder under this config key that is not in `node_modules`. */
 export function folderFor(
   key: 'skills' | 'policies',
   files: ProjectFiles,

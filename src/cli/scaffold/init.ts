@@ -17,7 +17,7 @@ import { readShipped, type ProjectFiles } from './project-files.js';
 
 export const STARTER_SKILL = 'weekly-sales-report';
 
-/** These only ever restrict, and suit any skill. The others come with the skills that need them. */
+/** These suit any skill, and only restrict. Other policies are added with the skills that use them. */
 const STARTER_POLICIES = [
   'bulk-delete',
   'model-budget',
@@ -31,7 +31,7 @@ export interface Wanted {
   packs: string[];
 }
 
-/** Starts a project if there is none, and adds what is wanted. `notes` are what is left to a person. */
+/** Creates the project if need be, and adds skills and packs. `notes` are the user's to-do list. */
 export async function init(
   files: ProjectFiles,
   readProject: () => Project,
@@ -47,8 +47,8 @@ export async function init(
 
   if (isNew) addConfig(files, packs);
   const readConfig = (): Config => readProject().config;
-  const before = await soundCatalog(readProject).catch((error: unknown) => {
-    // Left there, it would have the next try add no starter policy.
+  const before = await catalogWithValidPolicies(readProject).catch((error: unknown) => {
+    // A leftover config would make the next try skip the starter policies.
     if (isNew) rmSync(files.configFile);
     throw error;
   });
@@ -80,9 +80,9 @@ export async function init(
   return { isNew, notes };
 }
 
-async function soundCatalog(readProject: () => Project): Promise<Catalog> {
+async function catalogWithValidPolicies(readProject: () => Project): Promise<Catalog> {
   const catalog = await catalogOf(readProject());
-  // Its policies' names are unknown, and a second policy of one name would stop the bot.
+  // Broken policies hide their names, and adding a duplicate name would stop the bot.
   if (catalog.policiesBroken) throw new DiagnosticsError(catalog.diagnostics);
   return catalog;
 }
@@ -96,12 +96,12 @@ function packNamed(typed: string): string {
 function addConfig(files: ProjectFiles, packs: string[]): void {
   const listed = packs.map((pack) => `  - ${pack}\n`).join('');
   const text = readShipped('templates/skillrail.yml').replace('  - ./skills\n', `$&${listed}`);
-  // A config is what marks a project as begun, so whatever is in the way should show before it.
+  // The config marks a project as created, so it is written after the steps that may fail.
   for (const folder of ['skills', 'policies']) files.addFolder(join(files.folder, folder));
   files.add(files.configFile, text, 'config');
 }
 
-/** What every project has, and a fresh clone may lack. */
+/** Adds the files that every project has and a fresh clone may lack. */
 function addBasics(files: ProjectFiles, config: Config): void {
   const templates = { '.env.template': '.env.template', '.gitignore': 'templates/gitignore' };
   for (const [name, template] of Object.entries(templates)) {
@@ -125,7 +125,7 @@ function hasPolicy({ policies }: Catalog, name: string): boolean {
   return policies.some((policy) => policy.name === name);
 }
 
-/** Gives a note for a file that the project has in part, or whose place another has taken. */
+/** Returns a note instead of copying a file that would clash with the project's policies. */
 function addPolicies(
   files: ProjectFiles,
   folder: string,

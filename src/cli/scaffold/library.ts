@@ -5,26 +5,26 @@ import { loadToolSpecs } from '../../app/tools.js';
 import { toolsOf } from '../../catalog/needs.js';
 import { Findings } from '../../catalog/diagnostic.js';
 import { findPolicies } from '../../catalog/files/discover.js';
-import { loadConfig, stepsOf } from '../../catalog/index.js';
+import { loadConfig, allSteps } from '../../catalog/index.js';
 import type { Policy, Skill } from '../../catalog/index.js';
 import { shippedPath } from '../../catalog/shipped.js';
 import { noSuch } from '../../catalog/suggest.js';
 import { SkillrailError } from '../../core/errors.js';
 
 export interface PolicyFile {
-  /** Without its extension. */
+  /** The file's name, without its extension. */
   name: string;
   policies: Policy[];
 }
 
-/** The skills and policies that come with Skillrail, and what each skill cannot do without. */
+/** The shipped skills and policies, and their dependencies. */
 export class Library {
   private constructor(
     private readonly skills: Skill[],
     readonly policyFiles: PolicyFile[],
   ) {}
 
-  /** Read under the starter's config, since a project's own may withhold some. */
+  /** Loads under the starter config, since a project's config may withhold some skills. */
   static async open(): Promise<Library> {
     const { config } = loadConfig(shippedPath('templates/skillrail.yml'), {});
     const tools = await loadToolSpecs(config);
@@ -43,7 +43,7 @@ export class Library {
     throw new SkillrailError('not_found', noSuch('shipped skill', name, names));
   }
 
-  /** These skills and all that they offer as follow-ups, but for follow-ups that are `present`. */
+  /** Adds the skills' follow-ups, transitively, except those that are `present`. */
   withFollowUps(skills: Skill[], present: string[]): Skill[] {
     const all = new Set(skills);
     for (const { followUps } of all) {
@@ -52,7 +52,7 @@ export class Library {
     return [...all];
   }
 
-  /** The files with a policy that names a tool of these skills. */
+  /** The policy files that name a tool which these skills use. */
   policiesFor(skills: Skill[]): PolicyFile[] {
     const used = skills.flatMap(toolsUsedBy);
     return this.policyFiles.filter(({ policies }) =>
@@ -61,10 +61,7 @@ export class Library {
   }
 }
 
-/**
- * A shipped skill's files, by their paths from the skills folder. `skill.yaml` is last, so that a
- * running bot never sees the skill without the others.
- */
+/** Paths from the skills folder. `skill.yaml` is last, so a running bot never loads half a skill. */
 export function filesOf(skill: Skill): string[] {
   const main = `${skill.name}/skill.yaml`;
   const layers = Object.keys(skill.source.files).filter((name) =>
@@ -86,5 +83,5 @@ function filesUnder(folder: string): string[] {
 }
 
 function toolsUsedBy(skill: Skill): string[] {
-  return stepsOf([...skill.steps, ...skill.finally]).flatMap(toolsOf);
+  return allSteps(skill).flatMap(toolsOf);
 }

@@ -1,7 +1,7 @@
 import { settingsNeeded, type Catalog, type Config, type Skill } from '../../catalog/index.js';
 import { listOf } from '../../core/wording.js';
 
-/** What a person must still do before these skills are of use. */
+/** Lists the setup that these skills still need. */
 export function setUpNotes(config: Config, catalog: Catalog, names: string[]): string[] {
   const skills = catalog.skills.filter(({ name }) => names.includes(name));
   const withheld = catalog.withheld.filter((name) => names.includes(name));

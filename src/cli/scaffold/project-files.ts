@@ -10,13 +10,13 @@ export function readShipped(name: string): string {
   return readFileSync(shippedPath(name), 'utf8');
 }
 
-/** Adds files to a project, and never changes one that is there. */
+/** Adds files to a project, and never overwrites one. */
 export class ProjectFiles {
   readonly created: string[] = [];
-  /** Those that were there, with other content. */
+  /** Files that already existed with different content. */
   readonly kept: string[] = [];
   readonly folder: string;
-  /** Skillrail's folder, if the project can count on finding it there on every machine. */
+  /** Skillrail's folder, if it is installed in the project and so is the same on every machine. */
   readonly installedAt: string | undefined;
 
   constructor(readonly configFile: string) {
@@ -27,7 +27,7 @@ export class ProjectFiles {
       : installPlaces('skillrail', configFile).find(isFolder);
   }
 
-  /** With a `schema`, the file starts with the line that leads an editor to it. */
+  /** With a `schema`, prepends the modeline that points an editor to it. */
   add(path: string, text: string, schema?: SchemaName): void {
     const content = schema ? this.#schemaLine(path, schema) + text : text;
     writing(path, () => {
@@ -45,7 +45,7 @@ export class ProjectFiles {
     writing(path, () => mkdirSync(path, { recursive: true }));
   }
 
-  /** The schemas' folder. A Skillrail that is installed elsewhere leaves copies in the project. */
+  /** Returns the schemas' folder, first copying them in if Skillrail is installed elsewhere. */
   provideSchemas(): string {
     if (this.installedAt) return join(this.installedAt, 'schemas');
     const copies = join(this.folder, '.skillrail', 'schemas');

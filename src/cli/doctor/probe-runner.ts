@@ -23,11 +23,11 @@ export interface Result extends Diagnosis {
   subject: string;
 }
 
-const LONGEST_MESSAGE = 1000;
+const MAX_MESSAGE_LENGTH = 1000;
 const CHECK_IT = 'Check its settings in the config, and any file that they name.';
 
-/** Runs probes side by side, each within the time limit. Nothing leaves it with a secret in it. */
-export class Examiner {
+/** Runs probes concurrently, each within the time limit, and redacts their results. */
+export class ProbeRunner {
   readonly #secrets: Secrets;
 
   constructor(
@@ -51,9 +51,9 @@ export class Examiner {
     return (await Promise.all(results)).flat();
   }
 
-  /** Redacted before it is cut, so that no part of a secret is left. */
+  /** Redacts before truncating, since a cut secret would not be recognised. */
   #clean(text: string): string {
-    return shorten(singleLine(this.#secrets.redactText(text)), LONGEST_MESSAGE);
+    return shorten(singleLine(this.#secrets.redactText(text)), MAX_MESSAGE_LENGTH);
   }
 }
 
@@ -77,7 +77,7 @@ export async function within<T>(
   return orAbort(limit.signal, work).finally(() => limit.clear());
 }
 
-/** A rate limit says nothing of what was asked about. */
+/** A rate-limited probe is skipped, not failed: it learnt nothing. */
 export function diagnosisOf(caught: unknown): Diagnosis {
   const error = toDisplayError(caught);
   if (!(error instanceof SkillrailError)) return failed(messageOf(error), CHECK_IT);

@@ -5,10 +5,10 @@ import { peopleNamed } from '../../gateway/people-named.js';
 import type { Contents } from './read-project.js';
 
 /**
- * Who holds each role. With no directory it gives the best case, in which everyone who is listed
- * is a full member: enough to show that there are too few, and never that there are enough.
+ * Who holds each role. Without a directory, everyone listed counts as a full member, which can
+ * prove that there are too few holders but not that there are enough.
  */
-export class Roster {
+export class RoleHolders {
   readonly #lookups = new Map<string, Promise<Person[]>>();
 
   constructor(
@@ -20,14 +20,14 @@ export class Roster {
     return !!this.directory;
   }
 
-  /** Those whom one entry of a role stands for, whatever their standing. Throws if that is unknown. */
+  /** The people that one entry of a role names, active or not. Throws if the lookup fails. */
   lookUp(member: string): Promise<Person[]> {
     const people = this.#lookups.get(member) ?? this.#find(member);
     this.#lookups.set(member, people);
     return people;
   }
 
-  /** Those who can use any of the roles, each once. Undefined if a lookup failed. */
+  /** The distinct people who can use any of the roles. Undefined if a lookup failed. */
   async holders(roles: string[]): Promise<Person[] | undefined> {
     const lookups = this.contents.config.roles
       .filter(({ name }) => roles.includes(name))

@@ -8,12 +8,12 @@ export interface Access {
   by: string;
 }
 
-/** Full members who hold this role must decide. */
+/** A quorum of full members with this role must be available to decide. */
 export interface Decision {
   role: string;
   quorum: number;
   by: string;
-  /** The skills whose requester does not count. None for a review, which its requester may give. */
+  /** The skills whose requester may not decide. Empty for a review. */
   skills: Skill[];
 }
 
@@ -61,7 +61,7 @@ function ofSkill(skill: Skill): Decision[] {
   for (const { id, approval, review } of allSteps(skill)) {
     const by = `${name} (step ${id})`;
     if (approval) decisions.push({ role: approval.role, quorum: approval.quorum, by, skills });
-    // With no requester to look at a draft, an admin does.
+    // A triggered run has no requester, so an admin reviews its drafts.
     const reviewer = review && (review.role ?? (triggers.length > 0 ? 'admin' : undefined));
     if (reviewer) decisions.push({ role: reviewer, quorum: 1, by, skills: [] });
   }
@@ -74,7 +74,7 @@ function ofRules(rules: Rule[], by: string, skills: Skill[]): Decision[] {
     .map(({ approverRole: role, quorum }) => ({ role, quorum, by, skills }));
 }
 
-/** The names by which a policy's `applies_to` knows a step's calls. */
+/** The names that a policy's `applies_to` can match for this step. */
 function callsOf({ traits: { call, tools = [] } }: Step): string[] {
   return call ? [call, ...tools] : tools;
 }
