@@ -104,7 +104,7 @@ export class Admission {
       needs,
       holds,
       circumstances,
-      judgedRate,
+      maxRate,
     } = await evaluator.call(call, operation);
     Object.assign(record, { sql, checks, circumstances });
     // The commit that starts a call checks for a pause. This covers calls that never get that far.
@@ -143,7 +143,7 @@ export class Admission {
     const start = await reserve(run, started, limits, {
       share: call.share,
       despitePause: runsDespitePause(run, tools),
-      judgedRate,
+      maxRate,
       work: hooks.flatMap((hook) => hook.onCallStart?.(run, started, operation) ?? []),
     });
     return start === 'started' ? { kind: 'admitted', sample } : { kind: start };

@@ -45,7 +45,7 @@ export async function reserve(
   }: {
     share?: AgentBudget;
     despitePause: boolean;
-    judgedRate?: number;
+    maxRate?: number;
     work: Work<StartVerdict>[];
   },
 ): Promise<'started' | 'paused' | 'rate_has_risen'> {

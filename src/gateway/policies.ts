@@ -8,7 +8,7 @@ import type { Requirement } from '../core/request.js';
 import type { SqlFacts } from '../core/sql.js';
 import type { UnderlyingCall } from '../core/tool.js';
 import { listOf } from '../core/wording.js';
-import { inspect, type Scope } from '../language/index.js';
+import { thresholdsOf, type Expression, type Scope } from '../language/index.js';
 import type { Renderer } from '../sandbox/render/renderer.js';
 
 /** Everything that a rule can read about a call. */
@@ -47,6 +47,7 @@ export interface Decision {
 }
 
 const RATE = 'api_calls_last_minute';
+const rateThresholds = new WeakMap<Expression, number[] | undefined>();
 const MAX_DELAY_MS = HOUR_MS;
 const strictestFirst = ['DENY', 'REQUIRE_APPROVAL', 'DELAY', 'ALLOW'] as const;
 
@@ -64,11 +65,19 @@ export function toolsOf({
   return [tool, ...underlying.map((call) => call.tool)];
 }
 
-/** Whether a rule for these tools reads `context.api_calls_last_minute`. */
-export function asksForRate(policies: Policy[], ...tools: string[]): boolean {
-  return policiesFor(policies, ...tools)
-    .flatMap(({ rules }) => rules.flatMap(({ condition }) => inspect(condition).references))
-    .some(({ path: [name, field = RATE] }) => name === 'context' && field === RATE);
+/**
+ * The highest call rate at which the policies would decide as they did at `rate`, or undefined if
+ * there is none. Within that margin, other processes' calls do not make this one be judged again.
+ */
+export function maxRateFor(policies: Policy[], rate: number): number | undefined {
+  let max = Infinity;
+  for (const { condition } of policies.flatMap(({ rules }) => rules)) {
+    if (!rateThresholds.has(condition))
+      rateThresholds.set(condition, thresholdsOf(condition, ['context', RATE]));
+    for (const threshold of rateThresholds.get(condition) ?? [rate])
+      if (threshold >= rate) max = Math.min(max, Math.max(rate, Math.ceil(threshold) - 1));
+  }
+  return max === Infinity ? undefined : max;
 }
 
 export async function decide(

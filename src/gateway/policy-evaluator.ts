@@ -15,9 +15,9 @@ import { assertExact } from './masking/exactness.js';
 import type { Operation } from './operation.js';
 import { toOperation } from './operations/index.js';
 import {
-  asksForRate,
   assertNotDenied,
   decide,
+  maxRateFor,
   policiesFor,
   toolsOf,
   type CallFacts,
@@ -33,8 +33,8 @@ export interface Evaluation extends Inspection {
   needs: ApprovalNeeds;
   holds: MatchedDelay[];
   circumstances: PolicyInputs;
-  /** The caller's calls in the last minute, if a rule reads that number. */
-  judgedRate?: number;
+  /** The highest call rate at which this decision holds, if there is one. */
+  maxRate?: number;
 }
 
 export interface EvaluatedCleanup {
@@ -178,7 +178,7 @@ export class PolicyEvaluator {
       needs,
       holds: decision.holds,
       circumstances: { ...seen, allowed: decision.allowed || undefined },
-      judgedRate: asksForRate(policies, ...tools) ? seen.callsLastMinute : undefined,
+      maxRate: maxRateFor(policiesFor(policies, ...tools), seen.callsLastMinute ?? 0),
     };
   }
 

@@ -16,6 +16,7 @@ export { markedScope } from './runtime/marked.js';
 export { parseExpression } from './parse/parser.js';
 export { printed, renderText, renderTextApart } from './evaluate/render.js';
 export { valuesShown, type Cuts, type Shown } from './evaluate/shown.js';
+export { thresholdsOf } from './evaluate/thresholds.js';
 export { bindSql, bindTokens } from './sql/bind.js';
 export { checkSql } from './sql/check.js';
 export { blockCommentEnd, SQL_LETTER, SQL_SPACE, sqlGrammars } from './sql/grammar.js';

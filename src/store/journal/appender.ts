@@ -60,7 +60,7 @@ export class Appender implements BatchWrite<Pending, { isWritten: boolean }> {
       after_seq: after.seq,
       despite_cancel: start?.despiteCancel === false ? 0 : 1,
       despite_pause: start?.despitePause === false ? 0 : 1,
-      max_calls: start?.judgedRate === undefined ? null : start.judgedRate - Number(isCounted),
+      max_calls: start?.maxRate === undefined ? null : start.maxRate - Number(isCounted),
       calls_since: at - MINUTE_MS,
       is_signed: log.signs ? 1 : 0,
       seq: head.seq,

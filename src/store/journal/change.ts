@@ -41,8 +41,8 @@ export interface StartCall {
   dailyBudget: Micros;
   despiteCancel: boolean;
   despitePause: boolean;
-  /** The caller's calls in the last minute, with this one, as the policies were told. */
-  judgedRate?: number;
+  /** The most calls in the last minute, with this one, at which the policies' decision holds. */
+  maxRate?: number;
   work: Work<StartVerdict>[];
 }
 
@@ -80,7 +80,7 @@ export function locksOf(change: Change, run: RunRow): string[] {
     kind === 'start_call' && change.call.day && DAILY_SPEND,
     (kind === 'park' || kind === 'end') && key !== null && concurrencyLock(key),
     runLock(run.id),
-    kind === 'start_call' && change.judgedRate !== undefined && callerLock(run.caller),
+    kind === 'start_call' && change.maxRate !== undefined && callerLock(run.caller),
   ];
   return locks.filter((name) => typeof name === 'string');
 }
@@ -131,13 +131,13 @@ async function startCall(
   db: Db,
   context: StoreContext,
   run: RunRow,
-  { call, despitePause, judgedRate, dailyBudget, work }: StartCall,
+  { call, despitePause, maxRate, dailyBudget, work }: StartCall,
   at: number,
 ): Promise<Committed> {
   if (!despitePause && (await isRunPaused(db, run.id))) return { added: [], refusal: 'paused' };
   if (
-    judgedRate !== undefined &&
-    (await callsLastMinute(db, run.caller, at)) + Number(call.counted) > judgedRate
+    maxRate !== undefined &&
+    (await callsLastMinute(db, run.caller, at)) + Number(call.counted) > maxRate
   )
     return { added: [], refusal: 'rate_has_risen' };
   const { day, reserved } = call;

@@ -120,7 +120,7 @@ export async function importPgBoss(): Promise<typeof PgBossModule> {
   try {
     return await import('pg-boss');
   } catch (cause) {
-    if (!/MODULE_NOT_FOUND$/.test((cause as NodeJS.ErrnoException).code ?? '')) throw cause;
+    if (!(cause as NodeJS.ErrnoException).code?.endsWith('MODULE_NOT_FOUND')) throw cause;
     throw new SkillrailError('not_configured', 'State in PostgreSQL needs the package pg-boss.', {
       fix: 'Install it beside Skillrail: npm install pg-boss@12',
       cause,
