@@ -12,13 +12,13 @@ import { clientOptions, identifyBot, slackLogger, webClient } from './client.js'
 import type { SlackSettings } from './client.js';
 import { Connection } from './connection.js';
 import type { Body } from './held/body.js';
-import { Keeper } from './held/keeper.js';
+import { InFlightRequests } from './held/in-flight.js';
 import { resumeHeldRequests } from './held/resume.js';
 import { listenForButtons } from './listeners/buttons.js';
 import { listenForCommands } from './listeners/commands.js';
 import { isFeedback, takeFeedback, type Threads } from './listeners/draft-replies.js';
 import { listenForForms } from './listeners/forms.js';
-import { listenForHome } from './listeners/home.js';
+import { listenForHome } from './listeners/publish-home.js';
 import type { SlackFeature } from './listeners/interaction.js';
 import { isQuestionByDm } from './listeners/mentions.js';
 import { listenForReasons } from './listeners/reasons.js';
@@ -46,30 +46,29 @@ export interface SlackBot {
   handleHttp?: (request: IncomingMessage, response: ServerResponse) => void;
   /** Whether a socket to Slack is open or, over HTTP, whether Slack has answered since the start. */
   isConnected(): boolean;
-  /** Resolves once it is connected, or is known to have to wait. Rejects if a token is refused by then. */
+  /** Resolves once connected or after a failed try. Rejects if a token is refused by then. */
   firstTry(): Promise<void>;
   /** Resolves if Slack refuses a token before the bot has connected. */
   refused: Promise<SkillrailError>;
-  /** To be called when the skills have changed. */
   onReload(): Promise<void>;
-  /** Resolves once the requests in hand are answered. */
+  /** Resolves once the requests in flight are answered. */
   stop(): Promise<void>;
 }
 
 const TIMEOUT_MS = 5000;
 const FIRST_TRY_MS = 10_000;
 
-/** Does not wait for Slack: it connects when Slack answers. */
+/** Returns without waiting for Slack, and connects in the background. */
 export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot> {
   const { settings, closing, clock, log } = options;
   // Bolt posts to a `response_url` with no time limit of its own.
   const fetch: Fetch = (url, init) =>
     options.fetch(url, { ...init, signal: init?.signal ?? AbortSignal.timeout(TIMEOUT_MS) });
   const transport = { fetch, log, timeoutMs: TIMEOUT_MS };
-  const keeper = new Keeper(options);
+  const keeper = new InFlightRequests(options);
   const limitMs = (): number => options.config().limits.lookup_time * 1000;
   const pause = (ms: number): Promise<void> =>
-    clock.sleep(ms, closing).catch(async () => Promise.reject(await keeper.leaveAll()));
+    clock.sleep(ms, closing).catch(async () => Promise.reject(await keeper.handOver()));
   const patience = { clock, limitMs, pause };
   const features = await options.features(patience);
   const connection = new Connection(options);
@@ -89,7 +88,7 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     logger: slackLogger(log),
     convoStore: false,
   });
-  // The keeper has to learn that a request was not answered.
+  // Rethrows, so that `InFlightRequests` keeps an unanswered request in the store.
   app.error((error) => Promise.reject(error));
   const service = patientService(options.service, patience);
   const context = { service, features, keeper, client, closing, clock, log };
@@ -108,13 +107,13 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   const tellWatchers = <T>(call: (watcher: ChannelWatcher) => Promise<T>): Promise<T[]> =>
     Promise.all(watchers.map(call));
   const catchUp = (): void => watchers.forEach((watcher) => watcher.catchUp());
-  const inHand = new Set<Promise<void>>();
-  // Bolt acknowledges an event before any listener sees it, so messages are taken ahead of Bolt.
+  const inFlight = new Set<Promise<void>>();
+  // Bolt acknowledges an event before any listener sees it, so messages are handled first.
   const toListeners = app.processEvent.bind(app);
   const route = async (request: ReceiverEvent): Promise<void> => {
     const event = request.body.event as Json | undefined;
     if (!isObject(event)) return toListeners(request);
-    // Until the bot knows who it is, it cannot tell its own messages from others'.
+    // The bot needs its own id to tell its messages from others'.
     const botUserId = (await identified)?.user_id;
     if (!botUserId) return;
     const askUnlessFeedback = async (): Promise<void> =>
@@ -128,11 +127,11 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   };
   app.processEvent = async (request) => {
     const handling = keeper.receive(request, () => route(request));
-    inHand.add(handling);
-    await handling.finally(() => inHand.delete(handling));
+    inFlight.add(handling);
+    await handling.finally(() => inFlight.delete(handling));
   };
   const drain = async (): Promise<void> => {
-    await Promise.allSettled([...inHand, tellWatchers((watcher) => watcher.stop()), resuming]);
+    await Promise.allSettled([...inFlight, tellWatchers((watcher) => watcher.stop()), resuming]);
   };
 
   const socket = receiver instanceof HTTPReceiver ? undefined : receiver.client;
@@ -140,7 +139,7 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     self = await identified;
     if (!self) return;
     if (socket) {
-      // It fails only when the bot stops first.
+      // `start` rejects only if the bot stops first.
       await socket
         .on('connected', catchUp)
         .start()

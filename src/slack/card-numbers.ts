@@ -22,19 +22,19 @@ const LABEL_CHARACTERS = 48;
 const SEPARATORS = ['|', '\t', ','];
 
 /**
- * The value with each payment card number cut to its last four digits. One long number in ten passes
- * for a card, so those that a field, a column or a word before them calls something else are kept.
+ * Masks payment card numbers to their last four digits. One long number in ten passes the Luhn
+ * check, so a number stays if its field, column or preceding word labels it as something else.
  */
 export function withoutCards<T extends string | object>(value: T): T {
   return masked(value as Json, '') as T;
 }
 
-/** A file that is no text, or has no card in it, comes back as it is. */
+/** Masks card numbers in a text file. A binary file is returned unchanged. */
 export function fileWithoutCards(name: string, bytes: Uint8Array): Uint8Array {
   if (!isUtf8(bytes)) return bytes;
   const text = maskText(Buffer.from(bytes).toString(), '');
   if (!/\.jsonl?$/i.test(name)) return Buffer.from(text);
-  // What was a bare number must become a string.
+  // A masked JSON number must be quoted.
   const quoted = (token: string): string => (token.startsWith('"') ? token : `"${token}"`);
   return Buffer.from(text.replace(/"(?:[^"\\]|\\.)*"|•••• \d{4}/g, quoted));
 }
@@ -46,7 +46,7 @@ function masked(value: Json, field: string): Json {
     return text.includes('•') ? text : value;
   }
   if (Array.isArray(value)) {
-    // A large result is drawn many times, and seldom has a long number.
+    // Fast path: a large result is rendered many times, and seldom has a long number.
     const isClear = value.length > 100 && !LONG_NUMBER.test(JSON.stringify(value));
     return isClear ? value : value.map((item) => masked(item, field));
   }
@@ -90,7 +90,7 @@ function maskText(text: string, field: string): string {
   return maskedLines.join('\n');
 }
 
-/** Each cell's heading, if the line is a row of a Markdown table or a CSV. A cell that repeats has none. */
+/** Maps each cell of a Markdown or CSV row to its heading. A repeated value gets none. */
 function columnsOf(heading: string, line: string): Map<string, string> {
   const columns = new Map<string, string>();
   const separator = SEPARATORS.find((one) => heading.includes(one)) ?? ',';

@@ -2,11 +2,11 @@ import type { AuthTestResponse, WebClient } from '@slack/web-api';
 import type { JsonObject } from '../core/json.js';
 import type { Clock, Directory, Log } from '../core/ports.js';
 
-/** Takes channel messages before Slack is told that they arrived, so that none is lost to a kill. */
+/** Receives channel messages before they are acknowledged, so that a kill loses none. */
 export interface ChannelWatcher {
   /** Called at start, before Slack has answered. */
   begin(): Promise<void>;
-  /** Called whenever events start to come, for the first time or again. */
+  /** Called on each connection and reconnection. */
   catchUp(): void;
   /** Called when the skills have changed. */
   onReload(): Promise<void>;
@@ -17,7 +17,7 @@ export interface ChannelWatcher {
 
 export interface WatchContext {
   client: WebClient;
-  /** Who the bot is. Undefined if it stops before Slack has said. */
+  /** The bot's identity. Undefined if the bot stops before Slack answers. */
   identified: Promise<AuthTestResponse | undefined>;
   directory: Directory;
   clock: Clock;

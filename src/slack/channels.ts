@@ -8,11 +8,11 @@ import type { Clock } from '../core/ports.js';
 import { slackErrorCode } from './client.js';
 import { isChannelId } from './views/text.js';
 
-/** A listing that stands still for longer is begun again, since the bot may have been invited. */
+/** A listing idle for longer is restarted, since the bot may have been invited meanwhile. */
 const RESUME_WITHIN_MS = 60_000;
 
 type Method = 'users.conversations' | 'conversations.list';
-/** Makes the call in its turn. */
+/** Sends a call within its method's rate limit. */
 type Pace = <T>(method: Method, send: () => Promise<T>) => Promise<T>;
 
 interface Listing {
@@ -24,7 +24,7 @@ interface Listing {
   isComplete: boolean;
 }
 
-/** Finds the bot's own channels by name. Searches share one listing, which goes on after a failure. */
+/** Finds the bot's channels by name. Searches share one listing, which resumes after a failure. */
 export class Channels {
   readonly #client: WebClient;
   readonly #pace: Pace;
@@ -84,7 +84,7 @@ export class Channels {
     });
     for (const { id, name } of page.channels ?? []) if (id && name) listing.ids.set(name, id);
     listing.cursor = page.response_metadata?.next_cursor || undefined;
-    // The whole workspace takes minutes to list, and only this scope lets the bot post where it is not.
+    // Listing the workspace takes minutes, and helps only if the bot may post without joining.
     const goesOn =
       method === 'users.conversations' &&
       page.response_metadata?.scopes?.includes('chat:write.public');

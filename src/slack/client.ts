@@ -1,27 +1,27 @@
 import { format } from 'node:util';
 import { LogLevel, WebAPIPlatformError, WebClient } from '@slack/web-api';
 import type { AuthTestResponse, Logger, WebClientOptions } from '@slack/web-api';
-import { SkillrailError } from '../core/errors.js';
+import { messageOf, SkillrailError } from '../core/errors.js';
 import type { Fetch, Log } from '../core/ports.js';
 import { silentLog } from '../core/system.js';
 
 export interface SlackSettings {
   botToken: string;
-  /** With it, Socket Mode. */
+  /** Selects Socket Mode. */
   appToken?: string;
   signingSecret?: string;
   apiUrl?: string;
 }
 
-interface Transport {
+export interface Transport {
   fetch: Fetch;
   timeoutMs: number;
   log?: Log;
 }
 
 /**
- * One attempt, with a time limit. Left to itself a client resends posts, waits for ever, and on
- * one 429 holds up every other call. The object is fresh because Bolt writes into it.
+ * One attempt, with a time limit. By default the client resends posts, waits for ever, and blocks
+ * every call on one 429. Returns a new object because Bolt mutates it.
  */
 export function clientOptions(settings: SlackSettings, transport: Transport): WebClientOptions {
   return {
@@ -66,7 +66,7 @@ export function isTokenProblem(code: string | undefined): boolean {
   );
 }
 
-/** Who the bot is. Across an organisation, anyone's workspace could have a group or channel of a name that the config uses. */
+/** Refuses an org-wide token: any workspace could reuse a group or channel name from the config. */
 export async function identifyBot(client: WebClient): Promise<AuthTestResponse> {
   const self = await client.auth.test();
   if (!self.is_enterprise_install) return self;
@@ -81,3 +81,14 @@ export async function identifyBot(client: WebClient): Promise<AuthTestResponse> 
 
 export const GRANT_SCOPES =
   'Update the Slack app with the output of `skillrail manifest`, and reinstall it.';
+
+export function lookupFailed(error: unknown, things: string, question: string): never {
+  if (error instanceof SkillrailError) throw error;
+  const code = slackErrorCode(error);
+  if (code === 'missing_scope') {
+    const message = `The Slack app lacks a scope to look ${things} up.`;
+    throw new SkillrailError('not_configured', message, { fix: GRANT_SCOPES, cause: error });
+  }
+  const message = `Slack did not say ${question} (${code ?? messageOf(error)}).`;
+  throw new SkillrailError('unavailable', message, { fix: 'Try again in a moment.', cause: error });
+}

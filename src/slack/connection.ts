@@ -7,11 +7,11 @@ import { setupFailure } from './setup/failures.js';
 
 const LONGEST_BACKOFF_MS = 15_000;
 
-/** Reaches Slack, however long that takes, and tells the process how it is going. */
+/** Retries until Slack answers, and reports the connection's state. */
 export class Connection {
-  /** Resolves once it is open, or a first try has failed. */
+  /** Resolves once the connection is open, or a first try has failed. */
   readonly tried: Promise<unknown>;
-  /** Resolves if a token or a certificate fails before any has worked, which waiting cannot mend. */
+  /** Resolves if a token or certificate fails before the first connection. Retrying cannot help. */
   readonly refused: Promise<SkillrailError>;
   readonly #news = new EventEmitter();
   readonly #stopping = new AbortController();

@@ -1,11 +1,11 @@
 import type { WebClient } from '@slack/web-api';
 import { isDirect, type Conversations } from '../core/conversations.js';
-import { messageOf, SkillrailError, unlessNotFound } from '../core/errors.js';
+import { SkillrailError, unlessNotFound } from '../core/errors.js';
 import type { Person } from '../core/people.js';
 import type { Clock, Fetch } from '../core/ports.js';
-import { BriefCache } from './brief-cache.js';
+import { TtlCache } from './ttl-cache.js';
 import { Channels } from './channels.js';
-import { GRANT_SCOPES, slackErrorCode, webClient, type SlackSettings } from './client.js';
+import { lookupFailed, slackErrorCode, webClient, type SlackSettings } from './client.js';
 import { LookupLimit } from './lookup-limit.js';
 
 type Someone = Pick<Person, 'id' | 'standing'>;
@@ -14,12 +14,12 @@ const TIMEOUT_MS = 5000;
 const CACHE_MS = 30_000;
 const PAGE_SIZE = 999;
 
-/** The bot sees more than any one person does, so it asks Slack who else can see a conversation. */
+/** Checks who can see a conversation, since the bot sees more than any one person does. */
 export class SlackConversations implements Conversations {
   readonly #client: WebClient;
   readonly #channels: Channels;
   readonly #limits: Record<'info' | 'members' | 'open', LookupLimit>;
-  readonly #found: BriefCache<{ id: string; isPrivate: boolean }>;
+  readonly #found: TtlCache<{ id: string; isPrivate: boolean }>;
 
   constructor(settings: SlackSettings, { clock, fetch }: { clock: Clock; fetch: Fetch }) {
     const limit = (perMinute: number): LookupLimit => new LookupLimit(perMinute, clock);
@@ -27,7 +27,7 @@ export class SlackConversations implements Conversations {
     this.#client = webClient(settings, { fetch, timeoutMs: TIMEOUT_MS });
     this.#channels = new Channels(this.#client, clock, (_, send) => listing.call(send));
     this.#limits = { info: limit(50), members: limit(100), open: limit(50) };
-    this.#found = new BriefCache(clock, CACHE_MS);
+    this.#found = new TtlCache(clock, CACHE_MS);
   }
 
   async find(reference: string): Promise<{ id: string; isPrivate: boolean }> {
@@ -38,7 +38,7 @@ export class SlackConversations implements Conversations {
     const found = await this.#seenByBot(reference);
     const isOpen = !found?.isPrivate && ['member', 'service'].includes(writer.standing);
     if (found && (isOpen || (await this.#isIn(writer, found.id)))) return;
-    // The same for a channel that does not exist, so that nobody learns which do.
+    // A missing channel gets the same error, so that nobody learns which channels exist.
     throw new SkillrailError(
       'denied',
       `${reference} is not a conversation that both the requester and Skillrail can see.`,
@@ -48,7 +48,7 @@ export class SlackConversations implements Conversations {
     );
   }
 
-  /** Undefined if they cannot see it. Nothing is cached, since what is said next may be private. */
+  /** Undefined if the reader cannot see the channel. Not cached: new messages may be private. */
   async seenBy(reader: Someone, channel: string): Promise<{ isPrivate: boolean } | undefined> {
     if (reader.standing !== 'member' && reader.standing !== 'guest') return undefined;
     const found = await this.#lookUp(channel).catch(unlessNotFound);
@@ -63,10 +63,10 @@ export class SlackConversations implements Conversations {
 
   async #lookUp(reference: string): Promise<{ id: string; isPrivate: boolean }> {
     if (isDirect(reference)) return { id: reference, isPrivate: true };
-    const id = await this.#channels.idOf(reference).catch(unanswered);
+    const id = await this.#channels.idOf(reference).catch(channelLookupFailed);
     const { channel } = await this.#limits.info
       .call(() => this.#client.conversations.info({ channel: id }))
-      .catch(unanswered);
+      .catch(channelLookupFailed);
     return { id, isPrivate: !(channel?.is_channel && channel.is_private === false) };
   }
 
@@ -76,13 +76,13 @@ export class SlackConversations implements Conversations {
     const { conversations } = this.#client;
     if (isDirect(channel)) {
       const open = this.#limits.open.call(() => conversations.open({ users: id }));
-      return (await open.catch(unanswered)).channel?.id === channel;
+      return (await open.catch(channelLookupFailed)).channel?.id === channel;
     }
     let cursor: string | undefined;
     do {
       const query = { channel, limit: PAGE_SIZE, cursor };
       const members = this.#limits.members.call(() => conversations.members(query));
-      const page = await members.catch(unanswered).catch(unlessNotFound);
+      const page = await members.catch(channelLookupFailed).catch(unlessNotFound);
       if (page?.members?.includes(id)) return true;
       cursor = page?.response_metadata?.next_cursor;
     } while (cursor);
@@ -90,24 +90,13 @@ export class SlackConversations implements Conversations {
   }
 }
 
-function unanswered(error: unknown): never {
-  if (error instanceof SkillrailError) throw error;
+function channelLookupFailed(error: unknown): never {
   const code = slackErrorCode(error);
   // An app that was not given the scopes for group DMs cannot see one.
   const isGroupDm = code === 'missing_scope' && neededScope(error).startsWith('mpim:');
   if (code === 'channel_not_found' || isGroupDm)
     throw new SkillrailError('not_found', 'Skillrail cannot see that conversation.');
-  if (code === 'missing_scope') {
-    throw new SkillrailError('not_configured', 'The Slack app lacks a scope to look channels up.', {
-      fix: GRANT_SCOPES,
-      cause: error,
-    });
-  }
-  throw new SkillrailError(
-    'unavailable',
-    `Slack did not say who can see that conversation (${code ?? messageOf(error)}).`,
-    { fix: 'Try again in a moment.', cause: error },
-  );
+  return lookupFailed(error, 'channels', 'who can see that conversation');
 }
 
 function neededScope(error: unknown): string {

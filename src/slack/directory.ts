@@ -1,12 +1,12 @@
 import type { UsergroupsListResponse, UsersInfoResponse } from '@slack/web-api';
-import { messageOf, SkillrailError } from '../core/errors.js';
+import { SkillrailError } from '../core/errors.js';
 import type { Person } from '../core/people.js';
 import type { Clock, Directory, Fetch } from '../core/ports.js';
 import { didYouMean } from '../core/wording.js';
-import { BriefCache } from './brief-cache.js';
+import { TtlCache } from './ttl-cache.js';
 import {
-  GRANT_SCOPES,
   identifyBot,
+  lookupFailed,
   slackErrorCode,
   webClient,
   type SlackSettings,
@@ -26,10 +26,10 @@ export function slackDirectory(
   { clock, fetch }: { clock: Clock; fetch: Fetch },
 ): Directory {
   const client = webClient(settings, { fetch, timeoutMs: TIMEOUT_MS });
-  const ownTeam = new BriefCache<string | undefined>(clock, Infinity);
-  const people = new BriefCache<Person | undefined>(clock, CACHE_MS);
-  const groups = new BriefCache<Group[]>(clock, CACHE_MS);
-  const channelNames = new BriefCache<string>(clock, CACHE_MS);
+  const ownTeam = new TtlCache<string | undefined>(clock, Infinity);
+  const people = new TtlCache<Person | undefined>(clock, CACHE_MS);
+  const groups = new TtlCache<Group[]>(clock, CACHE_MS);
+  const channelNames = new TtlCache<string>(clock, CACHE_MS);
   const lastNames = new Map<string, string>();
   // Calls a minute, by each method's tier.
   const limits = {
@@ -53,7 +53,7 @@ export function slackDirectory(
   }
 
   async function findPerson(idOrEmail: string): Promise<Person | undefined> {
-    // A service's name, which a role may list.
+    // A role may also list a service, which Slack does not know.
     if (!isPerson(idOrEmail)) return undefined;
     const [user, team] = await Promise.all([
       findUser(idOrEmail),
@@ -66,7 +66,7 @@ export function slackDirectory(
     return { id: user.id, ...(name && { name }), ...(email && { email }), standing };
   }
 
-  /** One call for every group: asking for each one's members would pass the limit at ten groups. */
+  /** Lists all groups in one call: a call per group would hit the rate limit at ten groups. */
   async function listGroups(): Promise<Group[]> {
     const query = { include_users: true, include_disabled: true };
     try {
@@ -78,7 +78,7 @@ export function slackDirectory(
     }
   }
 
-  /** A channel that is gone for good keeps the name that it last had here, or has none. */
+  /** A channel that is gone keeps its last known name, if any. */
   async function findChannelName(channel: string): Promise<string> {
     try {
       const info = await limits.channel.call(() => client.conversations.info({ channel }));
@@ -93,12 +93,15 @@ export function slackDirectory(
     channelName: (id) =>
       channelNames
         .get(id, () => findChannelName(id))
-        .catch((error: unknown) => unanswered(error, 'channels', `which channel ${id} is`)),
-    find: (idOrEmail) => people.get(idOrEmail, () => findPerson(idOrEmail)).catch(unanswered),
+        .catch((error: unknown) => lookupFailed(error, 'channels', `which channel ${id} is`)),
+    find: (idOrEmail) =>
+      people
+        .get(idOrEmail, () => findPerson(idOrEmail))
+        .catch((error: unknown) => lookupFailed(error, 'people', 'who this is')),
     groupMembers: (handle) =>
       groups.get('', listGroups).then(
         (all) => membersOf(handle, all),
-        (error: unknown) => unanswered(error, 'user groups', `who is in @${handle}`),
+        (error: unknown) => lookupFailed(error, 'user groups', `who is in @${handle}`),
       ),
   };
 }
@@ -126,24 +129,4 @@ function standingOf(user: User, ownTeam: string | undefined): Person['standing']
   const teams = [user.team_id, ...(user.enterprise_user?.teams ?? [])];
   if (!ownTeam || !teams.includes(ownTeam)) return 'external';
   return user.is_restricted || user.is_ultra_restricted ? 'guest' : 'member';
-}
-
-function unanswered(error: unknown, things = 'people', question = 'who this is'): never {
-  if (error instanceof SkillrailError) throw error;
-  const code = slackErrorCode(error);
-  if (code === 'missing_scope') {
-    throw new SkillrailError(
-      'not_configured',
-      `The Slack app lacks a scope to look ${things} up.`,
-      {
-        fix: GRANT_SCOPES,
-        cause: error,
-      },
-    );
-  }
-  throw new SkillrailError(
-    'unavailable',
-    `Slack did not say ${question} (${code ?? messageOf(error)}).`,
-    { fix: 'Try again in a moment.', cause: error },
-  );
 }

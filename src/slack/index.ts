@@ -3,7 +3,7 @@ import type { SlackBot, SlackBotOptions } from './bot.js';
 export type { SlackBot };
 export type { SlackSettings } from './client.js';
 export { SlackConversations } from './conversations.js';
-export { startDelivery, type DeliveryOptions } from './delivery/start.js';
+export { startDelivery } from './delivery/start.js';
 export { slackDirectory } from './directory.js';
 export { buildManifest } from './manifest.js';
 export { slackThreads } from './threads.js';

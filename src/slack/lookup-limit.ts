@@ -3,7 +3,7 @@ import { SkillrailError } from '../core/errors.js';
 import type { Clock } from '../core/ports.js';
 import { SlidingWindow } from './delivery/pacer.js';
 
-/** A caller can wait for longer without holding anything, so it is told when to come back. */
+/** A longer wait throws with `retryAfterMs`, so that the caller holds nothing meanwhile. */
 const LONGEST_WAIT_MS = 3000;
 const SHORTEST_PAUSE_MS = 500;
 

@@ -14,12 +14,12 @@ export const SHORTCUT = {
   callback_id: 'suggest_skill',
 } as const;
 
-export interface ManifestOptions {
+interface ManifestOptions {
   /** The public address of `/slack/events`. Without it, Socket Mode. */
   requestUrl?: string;
   /** Whether the config's roles name anyone by email. */
   emails: boolean;
-  /** Whether they name a user group. */
+  /** Whether the config's roles name a user group. */
   userGroups: boolean;
 }
 
@@ -72,7 +72,7 @@ const SCOPES = [
   'users:read',
 ];
 
-/** The manifest is always one that Slack takes: `problems` says what had to be left out of it. */
+/** Always builds a manifest that Slack accepts. `problems` lists what was left out. */
 export function buildManifest(
   skills: Skill[],
   options: ManifestOptions,
@@ -93,16 +93,16 @@ export function buildManifest(
     ...(options.emails || skills.some(usesEmails) ? ['users:read.email'] : []),
     ...(options.userGroups ? ['usergroups:read'] : []),
   ];
-  const hearsAlerts = skills.some(({ triggers }) =>
+  const needsAlerts = skills.some(({ triggers }) =>
     triggers.some(({ type }) => type === 'slack_message'),
   );
-  const hearsFeedback = skills.some(({ steps }) => stepsOf(steps).some(({ review }) => review));
+  const needsFeedback = skills.some(({ steps }) => stepsOf(steps).some(({ review }) => review));
   const events = [
     'app_home_opened',
     'app_mention',
     'message.im',
-    ...(hearsAlerts || hearsFeedback ? ['message.channels', 'message.groups'] : []),
-    ...(hearsFeedback ? ['message.mpim'] : []),
+    ...(needsAlerts || needsFeedback ? ['message.channels', 'message.groups'] : []),
+    ...(needsFeedback ? ['message.mpim'] : []),
   ];
   const manifest: Manifest = {
     display_information: {

@@ -14,7 +14,7 @@ interface Ports {
 
 const TIMEOUT_MS = 10_000;
 
-/** A receiver that outlasts any outage, at its start or later. */
+/** A Socket Mode receiver that survives any outage, at start-up or later. */
 export function socketReceiver(
   settings: SlackSettings,
   appToken: string,
@@ -22,8 +22,8 @@ export function socketReceiver(
   ports: Ports,
 ): SocketModeReceiver {
   const asApp = webClient({ ...settings, botToken: appToken }, { ...ports, timeoutMs: TIMEOUT_MS });
-  // The socket's client asks only for its address, and turns most failures into an unhandled
-  // rejection. So it sees none, but for one that it would retry if it were not about to stop.
+  // The socket client fetches only its URL, and turns most failures into unhandled rejections. So
+  // this retries for it, and fails only when the bot is stopping.
   const fetch: Fetch = async () => {
     const opened = await connection.keepTrying('SLACK_APP_TOKEN', () =>
       asApp.apps.connections.open(),

@@ -8,7 +8,7 @@ import type { JsonObject } from '../core/json.js';
 import type { Clock, Directory, Fetch } from '../core/ports.js';
 import type { ReadThread, Thread, ThreadQuery } from '../core/threads.js';
 import { toCard } from './read/card.js';
-import { BriefCache } from './brief-cache.js';
+import { TtlCache } from './ttl-cache.js';
 import {
   GRANT_SCOPES,
   isTokenProblem,
@@ -27,7 +27,7 @@ type Message = NonNullable<ConversationsRepliesResponse['messages']>[number] & {
 type NameOf = (id: string) => Promise<string | undefined>;
 
 const TIMEOUT_MS = 10_000;
-// Longer than a wait for Slack's rate limit, so that a crowded thread gets further at each try.
+// Outlasts a rate-limit wait, so that each retry of a crowded thread resolves more names.
 const NAMES_MS = 15 * 60_000;
 const PAGE_SIZE = 200;
 const MENTION = /(?<!\w)@([UW][A-Z0-9_]{2,})\b/g;
@@ -44,12 +44,12 @@ export function slackThreads(
   { clock, fetch, directory, conversations }: Dependencies,
 ): ReadThread {
   const client = webClient(settings, { fetch, timeoutMs: TIMEOUT_MS });
-  const names = new BriefCache<string | undefined>(clock, NAMES_MS);
+  const names = new TtlCache<string | undefined>(clock, NAMES_MS);
   const nameOf: NameOf = (id) => names.get(id, async () => (await directory.find(id))?.name);
   return async (reader, query) => {
     const seen = await conversations.seenBy(reader, query.channel);
     if (!seen) {
-      // The same for a channel that does not exist, so that nobody learns which do.
+      // A missing channel gets the same error, so that nobody learns which channels exist.
       throw new SkillrailError(
         'denied',
         'That thread is not in a conversation that both you and Skillrail can see.',
@@ -106,7 +106,7 @@ function wordsOf({
   files = [],
   bot_id,
 }: Message): string {
-  // What a person types is whole in `text`, and its blocks only say it again.
+  // A typed message is whole in `text`, and its blocks only repeat it.
   const isTyped = !!text && !bot_id && blocks.every(({ type }) => String(type) === 'rich_text');
   const isPlain = isTyped || blocks.length === 0;
   const shown = { attachments, ...(!isPlain && { text, blocks }) };

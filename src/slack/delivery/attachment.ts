@@ -4,7 +4,7 @@ import type { File } from '../views/preview.js';
 import { notice } from '../views/text.js';
 import type { Deliveries, Outgoing } from './outgoing.js';
 
-/** A file that a message says is under it, or in its place why it is not. */
+/** The file under a message or, if the file failed, a notice that says why. */
 export function attachment(
   outgoing: Omit<Outgoing, 'body'>,
   file: File,
@@ -16,14 +16,14 @@ export function attachment(
   return { ...outgoing, key: `${outgoing.key}/lost`, body: { message } };
 }
 
-/** The message as it is, or once Slack has refused its layout, as plain text and its file. */
-export function asSlackTakesIt(outgoing: Outgoing, deliveries: Deliveries): Outgoing[] {
-  const { key, body, provisional, mayDetour } = outgoing;
+/** Once Slack has refused a message's layout, replaces it with plain text and an overflow file. */
+export function withPlainFallback(outgoing: Outgoing, deliveries: Deliveries): Outgoing[] {
+  const { key, body, provisional, fallsBackToDm } = outgoing;
   const delivery = deliveries.get(key);
   if (!delivery?.plain || 'file' in body) return [outgoing];
   const { message, file } = plainMessage(body.message, !provisional);
   const plain = { ...outgoing, body: { ...body, message }, isPlain: true };
   if (!file || delivery.status !== 'sent' || !delivery.channel) return [plain];
   const address = { to: delivery.channel, thread: delivery.thread ?? delivery.id };
-  return [plain, attachment({ key: `${key}/text`, address, mayDetour }, file, deliveries)];
+  return [plain, attachment({ key: `${key}/text`, address, fallsBackToDm }, file, deliveries)];
 }

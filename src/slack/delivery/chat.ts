@@ -25,8 +25,8 @@ export function outboxChat(outbox: Outbox): Chat {
 }
 
 /**
- * The posts in doubt that have just been put to a person. Until then the gateway may call `send`
- * again on its own, which must send nothing.
+ * The posts in doubt that a person has just been asked about. Until then the gateway may retry
+ * `send` by itself, which must not post again.
  */
 export function newlyReferred(run: RunView, deliveries: Delivery[]): Delivery[] {
   const keys = run.requests

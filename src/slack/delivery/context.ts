@@ -1,13 +1,13 @@
 import type { Clock, Log } from '../../core/ports.js';
 import type { Outbox } from '../../store/delivery/outbox.js';
-import type { Courier } from './courier.js';
+import type { MessageSender } from './message-sender.js';
 import type { Outgoing } from './outgoing.js';
 
-/** What a loop needs to send messages, while this process holds the right to deliver. */
+/** What a delivery loop needs, while this process holds the delivery lease. */
 export interface DeliveryContext {
   outbox: Outbox;
-  /** A courier keeps one message in step with `latest`. Its delivery is in the outbox, under `id`. */
-  courierFor: (id: string, latest: () => Outgoing) => Courier;
+  /** A sender keeps one message equal to `latest`, and records it in the outbox under `id`. */
+  courierFor: (id: string, latest: () => Outgoing) => MessageSender;
   clock: Clock;
   log: Log;
   signal: AbortSignal;

@@ -11,26 +11,26 @@ import { planMessages } from './plan.js';
 type Dependencies = DeliveryContext & { runs: Runs };
 
 interface StaleRun {
-  /** The version that was last planned. Cleared when its deliveries change, to plan it again. */
+  /** The last planned version. Cleared when the run's deliveries change, to plan again. */
   planned?: number | undefined;
-  /** Messages on their way, each with its latest content. */
+  /** Messages in flight, each with its latest content. */
   underway: Map<string, Outgoing>;
   notBefore: number;
-  /** Until then, a change that raised no signal can wait for the update that is on its way. */
-  coastsUntil?: number;
+  /** Until then, a change found by polling waits for the update in flight. */
+  throttledUntil?: number;
 }
 
 // Changes made by another process raise no signal here.
 const POLL_MS = 500;
-// In a storm each repeat changes a count, far faster than Slack takes updates.
-const COAST_MS = 5000;
+// In an alert storm each repeat changes a count, far faster than Slack takes updates.
+const THROTTLE_MS = 5000;
 const LONGEST_BACKOFF_MS = 15_000;
 
-/** Compares each stale run with what was sent, and gives every difference its own courier. */
+/** Compares each stale run with what was sent, and starts a sender for each difference. */
 export class Dispatcher {
   readonly #dependencies: Dependencies;
   readonly #stale = new Map<RunId, StaleRun>();
-  readonly #errands = new Set<Promise<void>>();
+  readonly #tasks = new Set<Promise<void>>();
   #nudge = new AbortController();
 
   constructor(dependencies: Dependencies) {
@@ -50,7 +50,7 @@ export class Dispatcher {
       await clock.sleep(POLL_MS, this.#nudge.signal).catch(() => yieldToOthers());
     }
     stopListening();
-    await Promise.all(this.#errands);
+    await Promise.all(this.#tasks);
   }
 
   #replan(runId: RunId): void {
@@ -65,7 +65,7 @@ export class Dispatcher {
       const run: StaleRun = this.#stale.get(id) ?? { underway: new Map(), notBefore: 0 };
       this.#stale.set(id, run);
       if (run.planned === version || clock.monotonic() < run.notBefore || signal.aborted) continue;
-      if (run.planned !== undefined && clock.monotonic() < (run.coastsUntil ?? 0)) continue;
+      if (run.planned !== undefined && clock.monotonic() < (run.throttledUntil ?? 0)) continue;
       run.planned = version;
       try {
         await this.#plan(id, run);
@@ -93,24 +93,22 @@ export class Dispatcher {
       if (isNew && !isDue(outgoing, deliveries.get(outgoing.key))) continue;
       run.underway.set(outgoing.key, outgoing);
       if (!isNew) continue;
-      const errand = this.#deliver(id, () => run.underway.get(outgoing.key) ?? outgoing).then(
-        () => {
-          this.#errands.delete(errand);
-          run.underway.delete(outgoing.key);
-          this.#replan(id);
-        },
-      );
-      this.#errands.add(errand);
+      const task = this.#deliver(id, () => run.underway.get(outgoing.key) ?? outgoing).then(() => {
+        this.#tasks.delete(task);
+        run.underway.delete(outgoing.key);
+        this.#replan(id);
+      });
+      this.#tasks.add(task);
     }
     const isCounting = view.endedAt !== undefined && (view.alert?.count ?? 0) > 1;
-    run.coastsUntil = isCounting ? clock.monotonic() + COAST_MS : undefined;
-    // A courier that finished while this was being read may have made way for the next message.
+    run.throttledUntil = isCounting ? clock.monotonic() + THROTTLE_MS : undefined;
+    // A sender that finished during planning may have unblocked the next message.
     if (run.underway.size > 0 || run.planned === undefined) return;
     await outbox.markShown(id, view.version);
     this.#stale.delete(id);
   }
 
-  /** An error goes beyond the run's conversation only once Slack has said that this is public. */
+  /** An error leaves the run's conversation only once Slack confirms the conversation is public. */
   async #forOthers(view: RunView, run: StaleRun): Promise<RunView> {
     const { runs, clock } = this.#dependencies;
     const tellsOthers =
@@ -127,7 +125,7 @@ export class Dispatcher {
     }
   }
 
-  /** A webhook's run makes its own thread, which its automatic fix joins. Undefined until it has. */
+  /** Puts an automatic fix in its parent's thread. Undefined until that thread exists. */
   async #inParentsThread(view: RunView): Promise<RunView | undefined> {
     const { automatic, parent, conversation } = view;
     if (!automatic || !parent || !conversation || conversation.thread) return view;

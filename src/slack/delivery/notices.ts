@@ -31,18 +31,18 @@ export async function deliverNotices(dependencies: Dependencies): Promise<void> 
   }
 }
 
-/** False when none is waiting. */
+/** False if no notice is waiting. */
 async function sendNext({ notices, admins, outbox, courierFor }: Dependencies): Promise<boolean> {
   const next = await notices.next();
   if (!next) return false;
   const body = { message: notice(withoutCards(next.text)) };
   for (const { id: to } of await admins()) {
-    const courier = courierFor(next.id, () => ({
+    const sender = courierFor(next.id, () => ({
       key: to,
       address: { to, membersOnly: true },
       body,
     }));
-    while (!isSettled(await outbox.delivery(next.id, to))) await courier.deliver();
+    while (!isSettled(await outbox.delivery(next.id, to))) await sender.deliver();
   }
   await notices.markSent(next.id);
   return true;

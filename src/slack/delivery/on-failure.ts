@@ -6,7 +6,7 @@ import type { Outgoing } from './outgoing.js';
 // A rejection or a cancellation is a person's decision, and so is known already.
 const FAILURES: RunStatus[] = ['failed', 'denied', 'expired', 'limit_exceeded'];
 
-/** What the skill's `on_failure` channel is told. It waits for no other message. */
+/** Messages for the skill's `on_failure` channel. They wait for no other message. */
 export function failureReports(run: RunView): Outgoing[] {
   if (!run.onFailure) return [];
   const address = { to: run.onFailure };
@@ -16,7 +16,7 @@ export function failureReports(run: RunView): Outgoing[] {
   const reports: Outgoing[] = doubts.map((request) => ({
     key: `on-failure/${request.id}`,
     address,
-    lapsed: request.status !== 'open',
+    obsolete: request.status !== 'open',
     body: { message: attentionMessage(run, request) },
   }));
   if (FAILURES.includes(run.status))

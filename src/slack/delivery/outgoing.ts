@@ -7,9 +7,9 @@ export interface Address {
   /** `#name`, a channel id, a user id or an email. */
   to: string;
   thread?: string;
-  /** It is for a full member of the workspace, and is refused for anyone else. */
+  /** Refuses delivery unless the recipient is a full member of the workspace. */
   membersOnly?: boolean;
-  /** `to` is a service's name, which has no DM and must not be taken for a channel. It is refused. */
+  /** Refuses delivery: `to` names a service, which has no DM and is not a channel. */
   isService?: boolean;
 }
 
@@ -20,22 +20,22 @@ export interface Outgoing {
   key: string;
   address: Address;
   body: Body;
-  /** If its address refuses it, it goes to the requester's DM instead of failing. */
-  mayDetour?: boolean;
-  /** A newer version will follow, so it can wait behind cards and results. */
+  /** If the address is refused, the message goes to the requester's DM instead of failing. */
+  fallsBackToDm?: boolean;
+  /** A newer version will follow, so cards and results may go first. */
   provisional?: boolean;
-  /** A message above it is out of date and would contradict it, so it waits a moment for that. */
-  isAhead?: boolean;
-  /** It has no layout left for Slack to refuse. */
+  /** Waits briefly for an outdated message above, which would contradict this one. */
+  waitsForStatus?: boolean;
+  /** Already plain text, so there is no simpler layout to fall back to. */
   isPlain?: boolean;
-  /** It is too late to send it. A copy that Slack already has is still kept up to date. */
-  lapsed?: boolean;
+  /** Too late to send. A copy that Slack already has is still updated. */
+  obsolete?: boolean;
 }
 
 export type Deliveries = ReadonlyMap<string, Delivery>;
 
-export function isDue({ body, lapsed }: Outgoing, delivery: Delivery | undefined): boolean {
-  if (!delivery || delivery.status === 'queued') return !lapsed;
+export function isDue({ body, obsolete }: Outgoing, delivery: Delivery | undefined): boolean {
+  if (!delivery || delivery.status === 'queued') return !obsolete;
   if (delivery.status === 'sending') return true;
   if (delivery.status === 'failed' || delivery.post || 'file' in body) return false;
   return delivery.fingerprint !== fingerprint(body.message);

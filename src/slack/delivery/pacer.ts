@@ -4,7 +4,7 @@ import type { Clock } from '../../core/ports.js';
 interface Rate {
   perMinute: number;
   burst: number;
-  /** No stretch of this length holds more than a burst. Every call must then report its answer. */
+  /** At most `burst` calls in any window of this length. Needs `countAnswer` after each call. */
   windowMs?: number;
 }
 
@@ -34,7 +34,7 @@ const rates = {
 interface Turn {
   /** For `chat.postMessage`, which Slack also limits by channel. */
   channel?: string;
-  /** Asked whenever a turn comes up: while it is true, others go first. */
+  /** While this returns true, other calls go first. */
   canWait?: () => boolean;
 }
 
@@ -49,7 +49,7 @@ export class Pacer {
     this.#signal = signal;
   }
 
-  /** Makes the call when its turn comes, and again after a 429, which means that nothing was done. */
+  /** Sends within the rate limit, and retries after a 429, which means that nothing was done. */
   async call<T>(method: keyof typeof rates, send: () => Promise<T>, turn: Turn = {}): Promise<T> {
     const forMethod = this.#queue(method, rates[method]);
     const forChannel = turn.channel ? this.#queue(turn.channel, POSTS_IN_A_CHANNEL) : undefined;
@@ -82,7 +82,7 @@ class Queue {
   readonly #burstMs: number;
   readonly #clock: Clock;
   readonly #signal: AbortSignal;
-  /** When the next call may go. It lags behind the clock by as much as a burst has been saved up. */
+  /** When the next call may go. It lags behind the clock by the unused burst. */
   #nextAt = -Infinity;
 
   constructor({ perMinute, burst, windowMs }: Rate, clock: Clock, signal: AbortSignal) {
@@ -124,16 +124,16 @@ class Queue {
   }
 }
 
-/** Slack may count a call at any moment before its answer, so it holds a place until a window after that. */
+/** Slack may count a call any time before it answers, so a slot frees one window after that. */
 export class SlidingWindow {
-  readonly #places: number;
+  readonly #slots: number;
   readonly #lengthMs: number;
   #unanswered = 0;
-  /** When the places of answered calls come free, soonest first. */
+  /** When the slots of answered calls become free, soonest first. */
   #freeAt: number[] = [];
 
-  constructor(places: number, lengthMs: number) {
-    this.#places = places;
+  constructor(slots: number, lengthMs: number) {
+    this.#slots = slots;
     this.#lengthMs = lengthMs;
   }
 
@@ -146,10 +146,10 @@ export class SlidingWindow {
     this.#freeAt.push(now + this.#lengthMs);
   }
 
-  /** The soonest that a place can come free, if none is. */
+  /** The earliest time that a slot can be free. Undefined if one is free now. */
   fullUntil(now: number): number | undefined {
     this.#freeAt = this.#freeAt.filter((at) => at > now);
-    if (this.#unanswered + this.#freeAt.length < this.#places) return undefined;
+    if (this.#unanswered + this.#freeAt.length < this.#slots) return undefined;
     return this.#freeAt[0] ?? now + this.#lengthMs;
   }
 }

@@ -10,11 +10,11 @@ import { resolvedMessage } from '../views/alert.js';
 import { checklistMessage } from '../views/checklist.js';
 import { outcomeParts } from '../views/outcome.js';
 import { postedFile, postMessage } from '../views/post.js';
-import { hasRequester, isGuarded, isPrivate } from '../views/privacy.js';
+import { hasRequester, hasPrivateErrors, isPrivate } from '../views/privacy.js';
 import { commandOf, statusMessage, statusOf } from '../views/status.js';
 import { message, notice, smallPrint } from '../views/text.js';
-import { asSlackTakesIt, attachment } from './attachment.js';
-import { reachOf, requestMessages } from './cards.js';
+import { withPlainFallback, attachment } from './attachment.js';
+import { cardStatusIn, requestMessages } from './cards.js';
 import { failureReports } from './on-failure.js';
 import {
   isDue,
@@ -31,7 +31,7 @@ const LOST_POINTER = 'The details are private, and not all of them could be sent
 const UNSENT_POINTER =
   'The details are private, and no person started this run, so they were not posted.';
 
-/** What Slack should have of a run by now. Card numbers are whole only in a DM. */
+/** The messages that Slack should have for a run. Card numbers are masked except in DMs. */
 export function planMessages(run: RunView, known: Delivery[]): Outgoing[] {
   const masked = plan(withoutCards(run), withoutCards(known));
   const shared = masked.filter(({ address }) => !isDirect(address.to));
@@ -39,28 +39,27 @@ export function planMessages(run: RunView, known: Delivery[]): Outgoing[] {
   return [...plan(run, known).filter(({ address }) => isDirect(address.to)), ...shared];
 }
 
-/** A reply waits for the message before it. */
 function plan(run: RunView, known: Delivery[]): Outgoing[] {
   const deliveries = new Map(known.map((delivery) => [delivery.key, delivery]));
-  if (run.droppedAt) return lateRecovery(run, run.droppedAt, deliveries);
+  if (run.droppedAt) return lateResolve(run, run.droppedAt, deliveries);
   const planned = [
     ...requestMessages(run, deliveries),
     ...runMessages(run, deliveries),
     ...failureReports(run),
     ...[...deliveries.values()].flatMap((delivery) => skillPosts(run, delivery, deliveries)),
   ]
-    .flatMap((outgoing) => asSlackTakesIt(outgoing, deliveries))
-    .map((outgoing) => withDetour(outgoing, run, deliveries.get(outgoing.key)));
-  const isAhead = planned.some(
+    .flatMap((outgoing) => withPlainFallback(outgoing, deliveries))
+    .map((outgoing) => withDmFallback(outgoing, run, deliveries.get(outgoing.key)));
+  const waitsForStatus = planned.some(
     (outgoing) => PROGRESS.includes(outgoing.key) && isDue(outgoing, deliveries.get(outgoing.key)),
   );
   return planned.map((outgoing) =>
-    outgoing.key === 'result/0' ? { ...outgoing, isAhead } : outgoing,
+    outgoing.key === 'result/0' ? { ...outgoing, waitsForStatus } : outgoing,
   );
 }
 
-/** Without its content a run cannot be drawn again, so what Slack has of it is left as it is. */
-function lateRecovery(run: RunView, droppedAt: number, deliveries: Deliveries): Outgoing[] {
+/** After retention a run cannot be rendered, so only its alert's resolve is still posted. */
+function lateResolve(run: RunView, droppedAt: number, deliveries: Deliveries): Outgoing[] {
   const resolved = resolvedMessage(run);
   if (!resolved || deliveries.get('status')?.status !== 'sent') return [];
   if (isSettled(deliveries.get('resolved'))) return [];
@@ -69,13 +68,13 @@ function lateRecovery(run: RunView, droppedAt: number, deliveries: Deliveries): 
   return [{ key: 'resolved', address: threadOf(run, deliveries).address, body }];
 }
 
-/** The status in the channel, then its thread, each once the one before it has settled. */
+/** The status, then its thread. Each message waits until the one before it has settled. */
 function runMessages(run: RunView, deliveries: Deliveries): Outgoing[] {
   if (!run.conversation) return [];
   const { channel, thread } = run.conversation;
   const isLive = !hasEnded(run.status);
   const inThread = threadOf(run, deliveries);
-  const [status, checklist] = [statusMessage(run), checklistMessage(run, reachOf(deliveries))];
+  const [status, checklist] = [statusMessage(run), checklistMessage(run, cardStatusIn(deliveries))];
   const resolved = resolvedMessage(run);
   const sequence: Outgoing[] = [
     {
@@ -86,8 +85,8 @@ function runMessages(run: RunView, deliveries: Deliveries): Outgoing[] {
           ? { ...status, blocks: [...status.blocks, ...checklist.blocks] }
           : status,
       },
-      mayDetour: true,
-      // In a storm the count never stops changing, and must not crowd out anything else.
+      fallsBackToDm: true,
+      // In an alert storm the count keeps changing, and must not crowd out other messages.
       provisional: isLive || (run.alert?.count ?? 0) > 1,
     },
     ...(isCompact(run)
@@ -100,15 +99,15 @@ function runMessages(run: RunView, deliveries: Deliveries): Outgoing[] {
   return next === -1 ? sequence : sequence.slice(0, next + 1);
 }
 
-/** In a thread that it shares, a run's status and checklist are one message. */
+/** In a shared thread, a run's status and checklist are one message. */
 function isCompact({ conversation, trigger, parent }: RunView): boolean {
   return !!conversation?.thread && !!(trigger ?? parent);
 }
 
 function outcome(run: RunView, deliveries: Deliveries): Outgoing[] {
   const inThread = threadOf(run, deliveries);
-  const isForRequester = run.status === 'completed' ? isPrivate(run) : isGuarded(run);
-  const forResults = placeFor(run, deliveries, isForRequester);
+  const isForRequester = run.status === 'completed' ? isPrivate(run) : hasPrivateErrors(run);
+  const forResults = targetFor(run, deliveries, isForRequester);
   const isApart = forResults.address.to !== inThread.address.to;
   const { icon, words } = statusOf(run);
   const title = isApart ? [smallPrint(`${icon} ${commandOf(run)} · ${words}`)] : [];
@@ -131,33 +130,33 @@ function outcome(run: RunView, deliveries: Deliveries): Outgoing[] {
   }
   const sentPointer = lost ? LOST_POINTER : PRIVATE_POINTER;
   const privatePointer = hasRequester(run) ? sentPointer : UNSENT_POINTER;
-  const pointer = isApart ? privatePointer : detourPointer(deliveries);
+  const pointer = isApart ? privatePointer : dmFallbackNote(deliveries);
   if (!pointer) return sequence;
   const body = { message: notice(pointer) };
   return [...sequence, { key: 'pointer', address: inThread.address, body }];
 }
 
-/** What the thread says when it is in place but something that belongs in it is not. */
-function detourPointer(deliveries: Deliveries): string | undefined {
+/** The thread's note that one of its messages went to the requester's DM instead. */
+function dmFallbackNote(deliveries: Deliveries): string | undefined {
   const why = [...deliveries.values()].find(
     ({ key, status, detour }) => key !== 'status' && status === 'sent' && detour,
   )?.detour;
   return why && `Part of this went to the requester by direct message. ${explain(why)}`;
 }
 
-type Place = Pick<Outgoing, 'address' | 'mayDetour'>;
+type Target = Pick<Outgoing, 'address' | 'fallsBackToDm'>;
 
 function requesterOf(run: RunView): Address {
   return { to: run.requester.id, isService: !hasRequester(run) };
 }
 
-function threadOf(run: RunView, deliveries: Deliveries): Place {
+function threadOf(run: RunView, deliveries: Deliveries): Target {
   const root = deliveries.get('status');
   if (root?.status !== 'sent' || !root.channel) return { address: requesterOf(run) };
-  return { address: { to: root.channel, thread: root.thread ?? root.id }, mayDetour: true };
+  return { address: { to: root.channel, thread: root.thread ?? root.id }, fallsBackToDm: true };
 }
 
-function placeFor(run: RunView, deliveries: Deliveries, isForRequester: boolean): Place {
+function targetFor(run: RunView, deliveries: Deliveries, isForRequester: boolean): Target {
   const thread = threadOf(run, deliveries);
   // The only DM that the bot can be asked from and also post in is the requester's own.
   const isInDm = thread.address.to.startsWith('D');
@@ -171,9 +170,9 @@ function skillPosts(run: RunView, delivery: Delivery, deliveries: Deliveries): O
     if (!channel || delivery.status === 'failed') return [];
     const address = { to: channel, thread: delivery.thread ?? delivery.id };
     const file = delivery.overflows && postMessage(post, run, key).overflow;
-    const under = { address, mayDetour: true };
+    const under = { address, fallsBackToDm: true };
     return [
-      // A post is never sent again. One that went as plain text is planned for the sake of its file.
+      // A post is never resent. A plain-text post is planned only to produce its overflow file.
       ...(delivery.plain ? [{ key, ...under, body: postBody(post, run, key) }] : []),
       ...(file ? [attachment({ key: `${key}/whole`, ...under }, file, deliveries)] : []),
     ];
@@ -187,7 +186,7 @@ function skillPosts(run: RunView, delivery: Delivery, deliveries: Deliveries): O
   if (to) return [{ key, address: { to, thread: parent?.thread ?? post.thread }, body }];
   const opening = deliveries.get(isCompact(run) ? 'status' : 'checklist');
   if (run.conversation && !isSettled(opening)) return [];
-  return [{ key, ...placeFor(run, deliveries, isPrivate(run)), body }];
+  return [{ key, ...targetFor(run, deliveries, isPrivate(run)), body }];
 }
 
 function postBody(post: Post, run: RunView, key: string): Body {
@@ -196,16 +195,20 @@ function postBody(post: Post, run: RunView, key: string): Body {
   return { message: rendered.message, overflows: rendered.overflow !== undefined };
 }
 
-/** Readdresses what was refused to the requester's DM, where it says why it is there. */
-function withDetour(outgoing: Outgoing, run: RunView, delivery: Delivery | undefined): Outgoing {
-  if (!hasRequester(run)) return { ...outgoing, mayDetour: false };
+/** Redirects a refused message to the requester's DM, with the reason. */
+function withDmFallback(
+  outgoing: Outgoing,
+  run: RunView,
+  delivery: Delivery | undefined,
+): Outgoing {
+  if (!hasRequester(run)) return { ...outgoing, fallsBackToDm: false };
   if (!delivery?.detour) return outgoing;
   const note = `Sent here because it could not go to the conversation that it was meant for. ${explain(delivery.detour)}`;
   const { body } = outgoing;
   return {
     ...outgoing,
     address: { to: run.requester.id },
-    mayDetour: false,
+    fallsBackToDm: false,
     body:
       'file' in body
         ? { file: { ...body.file, comment: `${note}\n${body.file.comment ?? ''}`.trim() } }

@@ -1,7 +1,7 @@
 import { SkillrailError, toRunError, type RunError } from '../../core/errors.js';
 import { GRANT_SCOPES, isTokenProblem, slackErrorCode } from '../client.js';
 
-const PASSING = new Set([
+const TRANSIENT = new Set([
   // Slack documents that part of the work may have been done when it answers with these.
   'internal_error',
   'fatal_error',
@@ -9,7 +9,7 @@ const PASSING = new Set([
   'request_timeout',
   'update_failed',
   'file_update_failed',
-  // Limits that lift.
+  // Temporary limits.
   'ratelimited',
   'rate_limited',
   'message_limit_exceeded',
@@ -50,14 +50,14 @@ export function isBadLayout(error: unknown): boolean {
   return BAD_LAYOUT.test(slackErrorCode(error) ?? '');
 }
 
-/** Why sending there will never work. Undefined when it may work later, or may have worked. */
+/** The permanent reason that a send failed. Undefined if it may work later, or may have worked. */
 export function refusalOf(error: unknown, place: string): RunError | undefined {
   if (error instanceof SkillrailError) {
     return error.code === 'unavailable' ? undefined : toRunError(error);
   }
   const code = slackErrorCode(error);
   // A bad token is an outage: once it is replaced, everything is still there to send.
-  if (!code || PASSING.has(code) || isTokenProblem(code)) return undefined;
+  if (!code || TRANSIENT.has(code) || isTokenProblem(code)) return undefined;
   switch (code) {
     case 'not_in_channel':
       return {

@@ -4,7 +4,7 @@ import type { File } from '../views/preview.js';
 import { clip, escape, type Message } from '../views/text.js';
 import type { Pacer } from './pacer.js';
 
-export interface Spot {
+interface Destination {
   channel: string;
   thread?: string | undefined;
 }
@@ -16,12 +16,12 @@ interface Dependencies {
   signal: AbortSignal;
 }
 
-/** What goes with each attempt at a call that must not be repeated. */
-export interface Attempts<T> {
-  /** Runs just before it. */
+/** Hooks around each attempt at a call that must not be repeated. */
+interface Attempts<T> {
+  /** Runs just before the call is sent. */
   prepare: () => Promise<T>;
   /** Runs after a 429, which means that nothing was done. */
-  putBack: () => Promise<void>;
+  requeue: () => Promise<void>;
 }
 
 const EVENT_TYPE = 'skillrail_message';
@@ -36,9 +36,9 @@ export class SlackApi {
     this.#dependencies = dependencies;
   }
 
-  /** Gives the message's `ts`. */
+  /** Returns the message's `ts`. */
   async post(
-    spot: Spot,
+    destination: Destination,
     marker: string,
     attempts: Attempts<Message>,
     canWait: () => boolean,
@@ -46,8 +46,8 @@ export class SlackApi {
     const { client, pacer } = this.#dependencies;
     const send = (content: Message): ReturnType<WebClient['chat']['postMessage']> =>
       client.chat.postMessage({
-        channel: spot.channel,
-        thread_ts: spot.thread,
+        channel: destination.channel,
+        thread_ts: destination.thread,
         ...content,
         parse: 'none',
         mrkdwn: false,
@@ -56,14 +56,14 @@ export class SlackApi {
         metadata: { event_type: EVENT_TYPE, event_payload: { id: marker } },
       });
     const { ts } = await pacer.call('chat.postMessage', () => attempt(attempts, send), {
-      channel: spot.channel,
+      channel: destination.channel,
       canWait,
     });
     if (!ts) throw new Error('Slack took a message without giving its ts.');
     return ts;
   }
 
-  /** `prepare` runs when the turn comes, so versions made while waiting are skipped. */
+  /** `prepare` runs after the rate-limit wait, so intermediate versions are skipped. */
   update(
     target: { channel: string; ts: string },
     prepare: () => Promise<Message>,
@@ -78,7 +78,7 @@ export class SlackApi {
     return pacer.call('chat.update', send, { canWait });
   }
 
-  /** Nobody sees the file until it is shared, so this is safe to repeat. Gives its id. */
+  /** Returns the file's id. Safe to repeat, since nobody sees the file until it is shared. */
   async upload(name: string, bytes: Uint8Array): Promise<string> {
     const { client, pacer, fetch, signal } = this.#dependencies;
     const { upload_url, file_id } = await pacer.call('files.getUploadURLExternal', () =>
@@ -96,15 +96,20 @@ export class SlackApi {
     return file_id;
   }
 
-  async share(spot: Spot, id: string, file: File, attempts: Attempts<void>): Promise<void> {
+  async share(
+    destination: Destination,
+    id: string,
+    file: File,
+    attempts: Attempts<void>,
+  ): Promise<void> {
     const { client, pacer } = this.#dependencies;
-    const destination = spot.thread
-      ? { channel_id: spot.channel, thread_ts: spot.thread }
-      : { channel_id: spot.channel };
+    const target = destination.thread
+      ? { channel_id: destination.channel, thread_ts: destination.thread }
+      : { channel_id: destination.channel };
     await pacer.call('files.completeUploadExternal', () =>
       attempt(attempts, () =>
         client.files.completeUploadExternal({
-          ...destination,
+          ...target,
           files: [{ id, title: clip(file.title ?? file.name, 250) }],
           initial_comment: file.comment && escape(file.comment),
         }),
@@ -113,9 +118,13 @@ export class SlackApi {
   }
 
   /** The `ts` of the message that carries this marker, or the file with this id. */
-  async find(spot: Spot, markerOrFileId: string, since: number): Promise<string | undefined> {
+  async find(
+    destination: Destination,
+    markerOrFileId: string,
+    since: number,
+  ): Promise<string | undefined> {
     const { client, pacer } = this.#dependencies;
-    const { channel, thread } = spot;
+    const { channel, thread } = destination;
     const oldest = String(Math.max(0, Math.floor((since - CLOCK_SKEW_MS) / 1000)));
     let cursor: string | undefined;
     do {
@@ -137,14 +146,14 @@ export class SlackApi {
 }
 
 async function attempt<T, Answer>(
-  { prepare, putBack }: Attempts<T>,
+  { prepare, requeue }: Attempts<T>,
   send: (prepared: T) => Promise<Answer>,
 ): Promise<Answer> {
   const prepared = await prepare();
   try {
     return await send(prepared);
   } catch (error) {
-    if (error instanceof WebAPIRateLimitedError) await putBack();
+    if (error instanceof WebAPIRateLimitedError) await requeue();
     throw error;
   }
 }

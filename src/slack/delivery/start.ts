@@ -10,15 +10,15 @@ import type { Notices } from '../../store/delivery/notices.js';
 import type { Outbox } from '../../store/delivery/outbox.js';
 import { webClient, type SlackSettings } from '../client.js';
 import type { DeliveryContext } from './context.js';
-import { Courier } from './courier.js';
+import { MessageSender } from './message-sender.js';
 import { Dispatcher } from './dispatcher.js';
 import { deliverNotices } from './notices.js';
 import type { Outgoing } from './outgoing.js';
 import { Pacer } from './pacer.js';
-import { Places } from './places.js';
+import { AddressResolver } from './addresses.js';
 import { SlackApi } from './slack-api.js';
 
-export interface DeliveryOptions {
+interface DeliveryOptions {
   settings: SlackSettings;
   service: Service;
   outbox: Outbox;
@@ -55,7 +55,7 @@ export function startDelivery(options: DeliveryOptions): { stop(): Promise<void>
 async function deliverWhileLeading(options: DeliveryOptions, stopping: AbortSignal): Promise<void> {
   const { outbox, clock, log } = options;
   const failed = (error: unknown): undefined => {
-    log.error({ error: messageOf(error) }, 'The right to deliver to Slack could not be renewed');
+    log.error({ error: messageOf(error) }, 'The Slack delivery lease could not be renewed');
   };
   const pause = (signal: AbortSignal): Promise<void> =>
     clock.sleep(RENEW_MS, signal).catch(() => {});
@@ -88,7 +88,7 @@ async function deliverWhileLeading(options: DeliveryOptions, stopping: AbortSign
 
 async function dispatch(options: DeliveryOptions, signal: AbortSignal): Promise<void> {
   const { settings, service, fetch, log, clock } = options;
-  // Every message that is waiting listens to it.
+  // Every waiting message listens to this signal.
   setMaxListeners(0, signal);
   const shared = {
     ...options,
@@ -98,9 +98,9 @@ async function dispatch(options: DeliveryOptions, signal: AbortSignal): Promise<
     pacer: new Pacer(clock, signal),
   };
   const api = new SlackApi(shared);
-  const places = new Places(shared);
-  const courierFor = (id: string, latest: () => Outgoing): Courier =>
-    new Courier({ ...shared, api, places }, id, latest);
+  const addresses = new AddressResolver(shared);
+  const courierFor = (id: string, latest: () => Outgoing): MessageSender =>
+    new MessageSender({ ...shared, api, addresses }, id, latest);
   await Promise.all([
     new Dispatcher({ ...shared, courierFor }).run(),
     deliverNotices({ ...shared, courierFor }),

@@ -1,16 +1,16 @@
 import type { JsonObject } from '../../core/json.js';
 import type { Secrets } from '../../core/secrets/index.js';
-import { objectOf } from '../read/loose.js';
+import { objectOf, textOf } from '../read/loose.js';
 
 /** A request as Slack sent it: a command, a click, a form, a shortcut or an event. */
 export type Body = JsonObject;
 
-/** The same each time that Slack sends it. Undefined for what no person asked of the bot. */
+/** A key that is stable across Slack's retries. Undefined for an event that no person wrote. */
 export function keyOf(body: Body): string | undefined {
-  if (body.event === undefined) return textIn(body.trigger_id);
+  if (body.event === undefined) return textOf(body.trigger_id);
   const { type, channel, ts, user, bot_id: bot } = objectOf(body.event);
   if (bot || !user || (type !== 'message' && type !== 'app_mention')) return undefined;
-  return eventKey(type, `${textIn(channel)}/${textIn(ts)}`);
+  return eventKey(type, `${textOf(channel)}/${textOf(ts)}`);
 }
 
 export function eventKey(type: string, message: string): string {
@@ -18,19 +18,19 @@ export function eventKey(type: string, message: string): string {
 }
 
 export function senderOf(body: Body): string {
-  return textIn(body.user_id ?? objectOf(body.user).id ?? objectOf(body.event).user) ?? '';
+  return textOf(body.user_id ?? objectOf(body.user).id ?? objectOf(body.event).user);
 }
 
-/** What the sender would call it, with none of what they typed. */
+/** Names the request for its sender, without quoting what they typed. */
 export function describe(body: Body): string {
-  if (body.command) return `your ${textIn(body.command)} command`;
+  if (body.command) return `your ${textOf(body.command)} command`;
   if (body.type === 'view_submission') return 'the form that you sent';
   const [action] = Array.isArray(body.actions) ? body.actions : [];
-  const label = textIn(objectOf(objectOf(action).text).text);
+  const label = textOf(objectOf(objectOf(action).text).text);
   return label ? `your click on "${label}"` : 'your message';
 }
 
-/** Less its secrets, and what a clicked card or a form showed. */
+/** Strips secrets, and the contents of the clicked card or the form. */
 export function storable(whole: Body, secrets: Secrets): Body {
   const { token: _verification, response_url: responseUrl, ...body } = whole;
   if (body.type === 'block_actions' && body.message) {
@@ -39,8 +39,4 @@ export function storable(whole: Body, secrets: Secrets): Body {
   }
   if (body.view) body.view = { ...objectOf(body.view), blocks: [] };
   return { ...secrets.redact(body), ...(responseUrl && { response_url: responseUrl }) };
-}
-
-function textIn(value: unknown): string | undefined {
-  return typeof value === 'string' ? value : undefined;
 }

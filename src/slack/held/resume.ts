@@ -11,14 +11,14 @@ import { refusalOf } from '../delivery/refusal.js';
 import { noticeView } from '../views/form.js';
 import { message, notice, type Message } from '../views/text.js';
 import { describe, senderOf, type Body } from './body.js';
-import { HOLD_MS, type Keeper } from './keeper.js';
+import { HOLD_MS, type InFlightRequests } from './in-flight.js';
 
 const EVERY_MS = 1000;
 
 interface Dependencies {
   held: HeldRequests<Body>;
-  keeper: Keeper;
-  /** One that does not wait for Slack. */
+  keeper: InFlightRequests;
+  /** The plain service, whose calls do not wait for Slack's role lookups. */
   service: Service;
   route: (request: ReceiverEvent) => Promise<void>;
   limitMs: () => number;
@@ -28,7 +28,7 @@ interface Dependencies {
   log: Log;
 }
 
-/** Takes up the requests that wait for Slack and that no process has in hand, until the signal aborts. */
+/** Resumes saved requests that no process is handling, until the signal aborts. */
 export async function resumeHeldRequests(
   dependencies: Dependencies,
   signal: AbortSignal,
@@ -36,7 +36,7 @@ export async function resumeHeldRequests(
   const { held, keeper, service, clock, log } = dependencies;
   const working = new Set<Promise<void>>();
   const complain = (error: unknown): void =>
-    log.warn({ error: messageOf(error) }, 'A saved request has to wait');
+    log.warn({ error: messageOf(error) }, 'A saved request is delayed');
   // Slow work must not hold up the renewals.
   const aside = (work: Promise<void>): void => {
     const done = work.catch(complain).finally(() => working.delete(done));
@@ -55,7 +55,7 @@ export async function resumeHeldRequests(
   await Promise.all(working);
 }
 
-/** If it throws, or Slack still does not answer, the request comes due again. */
+/** The request comes due again if this throws, or if Slack still does not answer. */
 async function resume(
   dependencies: Dependencies,
   { id, receivedAt, data: body }: HeldRequest<Body>,
@@ -77,13 +77,16 @@ async function resume(
   const ack = (answer?: unknown): Promise<void> => acknowledgeLate(dependencies, body, answer);
   await keeper.resume(id, body, receivedAt, () =>
     route({ body, ack }).catch((error: unknown) => {
-      log.warn({ error: messageOf(error) }, 'A saved request could not be answered in its place');
+      log.warn(
+        { error: messageOf(error) },
+        'A saved request could not be answered where it was made',
+      );
       return giveUp('Slack did not take the answer');
     }),
   );
 }
 
-/** Says by other means what the acknowledgement would have said. */
+/** Sends a late acknowledgement's content by `response_url`, view update or DM. */
 async function acknowledgeLate(
   dependencies: Dependencies,
   body: Body,
@@ -119,7 +122,7 @@ async function acknowledgeLate(
   });
 }
 
-/** By DM, which does not expire. Throws if trying again may help. */
+/** Tells the sender by DM, since a `response_url` expires. Throws if a retry may help. */
 async function tell({ client, log }: Dependencies, body: Body, words: Message): Promise<void> {
   try {
     const { channel } = await client.conversations.open({ users: senderOf(body) });
@@ -127,6 +130,6 @@ async function tell({ client, log }: Dependencies, body: Body, words: Message): 
   } catch (error) {
     const refusal = refusalOf(error, 'a DM');
     if (!refusal) throw error;
-    log.warn({ cause: refusal.message }, 'The sender of a saved request cannot be told of it');
+    log.warn({ cause: refusal.message }, 'The sender of a saved request cannot be sent a DM');
   }
 }

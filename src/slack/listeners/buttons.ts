@@ -2,8 +2,6 @@ import type { App, BlockButtonAction } from '@slack/bolt';
 import { settlesWithin } from '../settles-within.js';
 import { noticeView } from '../views/form.js';
 import { notice } from '../views/text.js';
-import { followUp } from './follow-up.js';
-import { refreshHome } from './home.js';
 import { ACK_WITHIN_MS, actorOf, wordsFor } from './interaction.js';
 import type { ButtonHandler, Click, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
@@ -29,8 +27,19 @@ const handlers: Record<string, ButtonHandler> = {
     return isOnEphemeral || isAtHome || modalId ? 'The run is being cancelled.' : undefined;
   },
 
+  async follow_up({ service }, { actor, channel, thread }, value) {
+    const [runId = '', index] = value.split(' ');
+    await service.runs.followUp(runId, Number(index), actor, { channel, thread });
+    return undefined;
+  },
+
+  async refresh_home(context, click) {
+    await click.acknowledge();
+    await publishHome(context, click.actor);
+    return undefined;
+  },
+
   run_again: runAgain,
-  follow_up: followUp,
   approve_request: answerWith('approve'),
   send_draft: answerWith('send'),
   revise_draft: askForReason('revise'),
@@ -42,7 +51,6 @@ const handlers: Record<string, ButtonHandler> = {
   show_sources: showSources,
   show_request_sources: showRequestSources,
   open_request: openRequest,
-  refresh_home: refreshHome,
 };
 
 export function listenForButtons(app: App, context: ListenerContext): void {
@@ -82,7 +90,7 @@ export function listenForButtons(app: App, context: ListenerContext): void {
       const answer = handle(context, click, action.value ?? '').catch((error: unknown) =>
         wordsFor(error, context.log),
       );
-      // An acknowledgement of a click has no words, and reads as a yes. So it waits until the click is saved.
+      // An acknowledged click looks accepted, so the acknowledgement waits until it is saved.
       const isSlow = !(await settlesWithin(context.clock, ACK_WITHIN_MS, answer)) && !acknowledging;
       if (isSlow) {
         const { isSaved, words } = await context.keeper.standing(body.trigger_id);

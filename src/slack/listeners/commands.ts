@@ -35,7 +35,7 @@ export function listenForCommands(app: App, context: ListenerContext): void {
       return;
     }
     const { words } = await context.keeper.standing(command.trigger_id);
-    // The socket may be gone, and the work goes on all the same.
+    // The socket may be gone, and the work must continue anyway.
     await Promise.allSettled([ack(notice(words))]);
     const late = await answer;
     if (late) await respond({ ...late, response_type: 'ephemeral' });
@@ -78,7 +78,7 @@ async function umbrellaCommand(
   return notice(`${UMBRELLA} has no "${oneLine(subcommand, 80)}". ${fix}`);
 }
 
-/** Gives what to tell the sender, when neither a form nor a run's own message will. */
+/** Returns a reply for the sender, unless a form opened or a run started. */
 async function skillCommand(
   context: ListenerContext,
   interaction: Interaction,
@@ -102,7 +102,7 @@ async function skillCommand(
   }
 }
 
-/** The word is a name, so it is read in any case or width, and without a slash or a style. */
+/** Splits off the first word, ignoring its case, width, leading slash and Markdown. */
 function firstWord(text: string): [word: string, rest: string] {
   const end = text.search(/\s|$/);
   const word = text.slice(0, end).normalize('NFKC').toLowerCase();

@@ -14,33 +14,33 @@ type Sent = Awaited<ReturnType<Threads['liveIn']>>[number];
 
 // Long enough for delivery to pass from a killed process to this one.
 const WAIT_FOR_CARD_MS = 15_000;
-const LOOK_EVERY_MS = 200;
+const POLL_MS = 200;
 
 interface Reply {
   channel: string;
   thread: string;
   user: string;
   text: string;
-  /** The same each time that Slack delivers the message. */
+  /** Identifies the message across Slack's retries. */
   source: string;
 }
 
-/** Takes a reviewer's reply in a draft's thread, or its run's, as feedback. False leaves it for Slack to send again. */
+/** Takes a reviewer's thread reply as feedback. False means no acknowledgement, so Slack retries. */
 export async function takeFeedback(
   context: ListenerContext,
   threads: Threads,
   event: JsonObject,
-  botUserId: string | undefined,
+  botUserId: string,
 ): Promise<boolean> {
   const reply = replyIn(event);
   if (!reply) return true;
   const messages = await messagesInThread(context, threads, reply);
   if (!messages) return false;
   const { channel, thread, user, text, source } = reply;
-  const rounds = (): Promise<RequestView[]> => roundsAskedOf(context, user, messages);
+  const rounds = (): Promise<RequestView[]> => reviewRounds(context, user, messages);
   try {
     const before = await rounds();
-    const draft = !hasTaken(before, reply) && draftMeant(before);
+    const draft = !isRecorded(before, reply) && openDraft(before);
     const reason = fromPlainText(text.replace(mentionOf(botUserId), '')).lines.join('\n');
     const answer = { choice: 'revise', reason, source } as const;
     if (!draft) return true;
@@ -49,13 +49,13 @@ export async function takeFeedback(
   } catch (caught) {
     const words = notice(`Your reply was not taken as feedback. ${explain(expectedError(caught))}`);
     // Two deliveries of one message can race, and the loser has nothing to report.
-    if (!hasTaken(await rounds(), reply))
+    if (!isRecorded(await rounds(), reply))
       await context.client.chat.postEphemeral({ ...words, channel, user, thread_ts: thread });
   }
   return true;
 }
 
-/** Whether `takeFeedback` answers this message, be that before or after its `app_mention` event. */
+/** Whether `takeFeedback` handles this message, whichever of its two events comes first. */
 export async function isFeedback(
   context: ListenerContext,
   threads: Threads,
@@ -64,31 +64,31 @@ export async function isFeedback(
   const reply = replyIn(event);
   if (!reply) return false;
   const messages = (await messagesInThread(context, threads, reply)) ?? [];
-  const rounds = await roundsAskedOf(context, reply.user, messages);
+  const rounds = await reviewRounds(context, reply.user, messages);
   return (
-    hasTaken(rounds, reply) ||
+    isRecorded(rounds, reply) ||
     rounds.some(({ status }) => status === 'open') ||
     rounds.at(-1)?.status === 'revised'
   );
 }
 
-/** A card can be replied to before its id is known here, above all after a kill. Undefined if it stays so. */
+/** Waits for the card's id, as a reply can arrive first after a kill. Undefined on timeout. */
 async function messagesInThread(
   { clock }: ListenerContext,
   threads: Threads,
   { channel, thread }: Reply,
 ): Promise<Sent[] | undefined> {
-  for (let waited = 0; waited < WAIT_FOR_CARD_MS; waited += LOOK_EVERY_MS) {
-    // Asked first, so that a card that arrives between the two questions is not missed by both.
+  for (let waited = 0; waited < WAIT_FOR_CARD_MS; waited += POLL_MS) {
+    // Read first, so that a card saved between the two reads is not missed by both.
     const mayBeUnknown = channel.startsWith('D') && (await threads.liveIn(channel)).length > 0;
     const found = await threads.liveIn(channel, thread);
     if (found.length > 0 || !mayBeUnknown) return found;
-    await clock.sleep(LOOK_EVERY_MS);
+    await clock.sleep(POLL_MS);
   }
   return undefined;
 }
 
-/** A person's own new words in a thread: no edit, and nothing that a bot said. */
+/** Parses a person's new thread reply. Ignores edits and bots. */
 function replyIn(event: JsonObject): Reply | undefined {
   const { channel, thread_ts: thread, ts, user, text, subtype, bot_id: bot } = event;
   const isSaid =
@@ -101,7 +101,7 @@ function replyIn(event: JsonObject): Reply | undefined {
 }
 
 /** Every round of the reviews that these messages are about. */
-async function roundsAskedOf(
+async function reviewRounds(
   { service }: ListenerContext,
   user: string,
   messages: Sent[],
@@ -111,19 +111,19 @@ async function roundsAskedOf(
     const keys = messages.filter(({ runId }) => runId === id).map(({ key }) => key);
     const { requests } = await service.runs.view(id);
     const asked = requests.filter((request) => request.review && request.asked.includes(user));
-    // People go on replying under the first card, so it stands for the later rounds too.
+    // People keep replying under the first card, so it also covers later rounds.
     const carded = asked.find((request) => keys.includes(cardKey(request, user)));
     rounds.push(...asked.filter(({ key }) => keys.includes('status') || key === carded?.key));
   }
   return rounds;
 }
 
-function hasTaken(rounds: RequestView[], { source }: Reply): boolean {
+function isRecorded(rounds: RequestView[], { source }: Reply): boolean {
   return rounds.some(({ votes }) => votes.some((vote) => vote.source === source));
 }
 
-/** Undefined when no review is under way, and the reply is only talk. */
-function draftMeant(rounds: RequestView[]): RequestView | undefined {
+/** The draft that the reply is about. Undefined if no review is under way. */
+function openDraft(rounds: RequestView[]): RequestView | undefined {
   const [open, another] = rounds.filter(({ status }) => status === 'open');
   if (another) {
     throw new SkillrailError('invalid_input', 'Several drafts are waiting for you here.', {

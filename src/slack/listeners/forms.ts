@@ -76,7 +76,7 @@ function readField(input: Input, field: ViewStateValue | undefined): Json | unde
   return text && !isBlank(text) ? text : undefined;
 }
 
-/** Undefined when some problem has no field, as when the skill gained an input since it opened. */
+/** Undefined if a problem has no field, as when the skill gained an input after the form opened. */
 function fieldErrors(
   error: unknown,
   skill: Skill,

@@ -6,15 +6,15 @@ import type { Clock, Log } from '../../core/ports.js';
 import type { Service } from '../../service/service.js';
 import { withoutCards } from '../card-numbers.js';
 import type { ChannelWatcher, WatchContext } from '../channel-watcher.js';
-import type { Keeper } from '../held/keeper.js';
+import type { InFlightRequests } from '../held/in-flight.js';
 import type { HomeSection } from '../views/home/parts.js';
 import type { Message } from '../views/text.js';
 
 export interface ListenerContext {
-  /** Its calls wait while Slack has not said what someone may do. */
+  /** The service, wrapped so that its calls wait for Slack's role lookups. */
   service: Service;
   features: SlackFeature[];
-  keeper: Keeper;
+  keeper: InFlightRequests;
   client: WebClient;
   /** Aborts when the bot is stopping, and will work on no more runs. */
   closing: AbortSignal;
@@ -34,21 +34,21 @@ export interface SlackFeature {
   watchChannels?(context: WatchContext): ChannelWatcher;
 }
 
-export interface Subcommand {
-  /** Its lines in `/skillrail help`. `usage` follows `/skillrail`. */
+interface Subcommand {
+  /** Lines for `/skillrail help`. `usage` follows `/skillrail`. */
   help: [usage: string, meaning: string][];
-  /** Gives the answer, which only the sender sees. */
+  /** Returns a reply that only the sender sees. */
   run(interaction: Interaction, text: string): Promise<Message>;
 }
 
 /** One command or click. */
 export interface Interaction {
   actor: Actor;
-  /** Where a run that it starts reports: a channel id, or a user id for their DM. */
+  /** Where a run started from here reports: a channel id, or a user id for their DM. */
   channel: string;
-  /** Opens one modal, within three seconds. It is also the same when Slack repeats a request. */
+  /** Opens one modal, within three seconds. Stable across Slack's retries. */
   triggerId: string;
-  /** The modal that it came from, which the next one replaces. */
+  /** The open modal, if any, which the next modal replaces. */
   modalId?: string;
 }
 
@@ -58,11 +58,11 @@ export interface Click extends Interaction {
   /** The button is on a message that only this person sees. */
   isOnEphemeral: boolean;
   isAtHome: boolean;
-  /** For a handler with nothing to commit. Otherwise the click is acknowledged when it returns. */
+  /** Acknowledges early, for a handler with nothing to commit. The default is on return. */
   acknowledge: () => Promise<void>;
 }
 
-/** Acts as whoever clicked, since Slack lets anyone who sees a button. Gives what to tell them. */
+/** Acts as the person who clicked, since anyone who sees a button can. Returns their reply. */
 export type ButtonHandler = (
   context: ListenerContext,
   click: Click,
@@ -76,7 +76,7 @@ export function actorOf(userId: string): Actor {
   return { id: userId, via: 'slack' };
 }
 
-/** A refusal's own words. Anything else is logged, since it may say more than its reader may know. */
+/** An error's text for a user. Unexpected errors may hold private data, so they are only logged. */
 export function wordsFor(error: unknown, log: Log): string {
   if (error instanceof SkillrailError) return withoutCards(explain(error));
   log.error({ error: messageOf(error) }, 'A request from Slack failed');

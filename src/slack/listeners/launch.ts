@@ -6,7 +6,7 @@ import { formView } from '../views/form.js';
 import type { Interaction, ListenerContext } from './interaction.js';
 import { openModal } from './modal.js';
 
-/** For the shape of a skill, which decides what to do before the slow question of who may. */
+/** Finds a skill without the slow role check, to choose between a form and a run. */
 export function skillNamed({ service }: ListenerContext, name: string): Skill | undefined {
   return service.skills.all().find((skill) => skill.name === name);
 }
@@ -29,7 +29,7 @@ export function openForm(
 ): Promise<void> {
   const { skills } = context.service;
   const form = skills.open(name, interaction.actor).then(async (skill) => {
-    // Before anyone has filled it in in vain.
+    // Refuses a paused skill before anyone fills in its form.
     const pause = pauseOver(await skills.pauses(), skill.name);
     if (pause) throw pausedError(pause);
     return formView(skill, interaction.channel, given, problemsWith(skill, given));

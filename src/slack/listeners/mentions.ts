@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../core/json.js';
 
 /** Slack sends no `app_mention` from a DM. A reply there is a question only if it names the bot. */
-export function isQuestionByDm(event: JsonObject, botUserId: string | undefined): boolean {
+export function isQuestionByDm(event: JsonObject, botUserId: string): boolean {
   const { channel_type, subtype, thread_ts, text } = event;
   if (channel_type !== 'im' || (subtype !== undefined && subtype !== 'file_share')) return false;
   return !thread_ts || (typeof text === 'string' && mentionOf(botUserId).test(text));

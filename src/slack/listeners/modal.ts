@@ -1,17 +1,18 @@
 import type { ViewResponseAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
 import { SkillrailError } from '../../core/errors.js';
+import type { Actor } from '../../core/people.js';
 import { slackErrorCode } from '../client.js';
 import { refusalOf } from '../delivery/refusal.js';
 import { settlesWithin } from '../settles-within.js';
 import { noticeView } from '../views/form.js';
 import { ACK_WITHIN_MS, wordsFor } from './interaction.js';
-import type { Interaction, ListenerContext } from './interaction.js';
+import type { ButtonHandler, Interaction, ListenerContext } from './interaction.js';
 
-// Leaves the trigger two of its three seconds to reach Slack.
+// A trigger id lasts three seconds. This leaves two to reach Slack.
 const MODAL_WITHIN_MS = 1000;
 
-/** If the modal is slow to come, a placeholder takes the trigger, and a refusal shows there. */
+/** Opens a placeholder if `modal` is slow, since the trigger id expires. Errors then show there. */
 export async function openModal(
   { client, clock, log }: ListenerContext,
   { triggerId, modalId }: Interaction,
@@ -22,7 +23,7 @@ export async function openModal(
     client.views.open({ trigger_id: triggerId, view }).then((opened) => opened.view?.id, notOpened);
   const update = (id: string | undefined, view: ModalView): Promise<unknown> =>
     client.views.update({ view_id: id ?? '', view }).catch((error: unknown) => {
-      // They closed it while it waited.
+      // `not_found` means that the user closed the modal.
       if (slackErrorCode(error) !== 'not_found') throw error;
     });
   if (await settlesWithin(clock, MODAL_WITHIN_MS, modal)) {
@@ -33,6 +34,18 @@ export async function openModal(
   if (modalId) await update(modalId, placeholder);
   const id = modalId ?? (await open(placeholder));
   await update(id, await modal.catch((error: unknown) => noticeView(title, wordsFor(error, log))));
+}
+
+/** A button that only opens a modal. */
+export function modalButton(
+  title: (value: string) => string,
+  view: (context: ListenerContext, value: string, actor: Actor) => Promise<ModalView>,
+): ButtonHandler {
+  return async (context, click, value) => {
+    await click.acknowledge();
+    await openModal(context, click, title(value), view(context, value, click.actor));
+    return undefined;
+  };
 }
 
 function notOpened(error: unknown): never {
@@ -49,7 +62,7 @@ interface Submission {
   viewId: string;
   title: string;
   ack: (response?: ViewResponseAction) => Promise<void>;
-  /** What to say when the work succeeds too late for the modal simply to close. */
+  /** Shown if the work succeeds after the acknowledgement, when the modal can no longer close. */
   done: string;
   refusal: (error: unknown) => ModalView;
   fieldErrors?: (error: unknown) => Record<string, string> | undefined;

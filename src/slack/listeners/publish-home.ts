@@ -1,8 +1,15 @@
+import type { App } from '@slack/bolt';
 import type { Actor } from '../../core/people.js';
 import { settlesWithin } from '../settles-within.js';
 import { homeView, REQUESTS_AT_HOME, RUNS_AT_HOME } from '../views/home/index.js';
 import type { Part } from '../views/home/parts.js';
-import { ACK_WITHIN_MS, wordsFor, type ListenerContext } from './interaction.js';
+import { ACK_WITHIN_MS, actorOf, wordsFor, type ListenerContext } from './interaction.js';
+
+export function listenForHome(app: App, context: ListenerContext): void {
+  app.event('app_home_opened', async ({ event }) => {
+    if (event.tab === 'home') await publishHome(context, actorOf(event.user));
+  });
+}
 
 export async function publishHome(
   { service, features, client, clock, log }: ListenerContext,

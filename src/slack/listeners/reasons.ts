@@ -1,15 +1,14 @@
 import type { App, ViewSubmitAction } from '@slack/bolt';
 import { SkillrailError } from '../../core/errors.js';
-import { FEEDBACK, feedbackView } from '../views/draft.js';
 import { noticeView } from '../views/form.js';
-import { REJECTION, rejectionView } from '../views/request-modals.js';
+import { FEEDBACK, feedbackView, REJECTION, rejectionView } from '../views/request-modals.js';
 import { hasVoted } from '../views/standing.js';
 import { actorOf, wordsFor, type ButtonHandler, type ListenerContext } from './interaction.js';
-import { answerSubmission, openModal } from './modal.js';
+import { answerSubmission, modalButton } from './modal.js';
 import { publishHome } from './publish-home.js';
-import { read } from './requests.js';
+import { loadRequest } from './requests.js';
 
-/** The answers to a request that come with words, and the form that asks for each. */
+/** The decisions that need text, and the form for each. */
 const forms = {
   reject: { ids: REJECTION, view: rejectionView, subject: 'Request', done: 'Rejected.' },
   revise: {
@@ -22,17 +21,14 @@ const forms = {
 
 export function askForReason(choice: keyof typeof forms): ButtonHandler {
   const { view, subject } = forms[choice];
-  return async (context, click, id) => {
-    await click.acknowledge();
-    const form = read(context, id, click.actor).then(async ({ request }) => {
-      // Too late to count. The service throws with why, before anyone has typed in vain.
-      if (request.status !== 'open' || (choice === 'reject' && hasVoted(request, click.actor.id)))
-        await context.service.runs.decide(id, click.actor, { choice });
-      return view(request);
-    });
-    await openModal(context, click, `${subject} #${id}`, form);
-    return undefined;
-  };
+  const title = (id: string): string => `${subject} #${id}`;
+  return modalButton(title, async (context, id, actor) => {
+    const { request } = await loadRequest(context, id, actor);
+    // The vote is too late, so `decide` throws with the reason before anyone types.
+    if (request.status !== 'open' || (choice === 'reject' && hasVoted(request, actor.id)))
+      await context.service.runs.decide(id, actor, { choice });
+    return view(request);
+  });
 }
 
 export function listenForReasons(app: App, context: ListenerContext): void {

@@ -1,53 +1,47 @@
 import type { Actor } from '../../core/people.js';
 import type { Choice } from '../../core/request.js';
 import { approvalsMessage, MOST_LISTED } from '../views/card.js';
-import { readingFor, type Reading } from '../views/request.js';
+import { requestProps, type RequestProps } from '../views/request.js';
 import { decisionView, detailsView } from '../views/request-modals.js';
-import { hasVoted, progressLine, standingLine } from '../views/standing.js';
+import { hasVoted, progressLine, decisionLine } from '../views/standing.js';
 import type { Message } from '../views/text.js';
 import type { ButtonHandler, ListenerContext } from './interaction.js';
-import { openModal } from './modal.js';
+import { modalButton } from './modal.js';
 
 export function answerWith(choice: Choice): ButtonHandler {
   return async ({ service }, { actor, isOnEphemeral, modalId }, id) => {
     const run = await service.runs.decide(id, actor, { choice });
     const request = run.requests.find((candidate) => candidate.id === id);
-    // A card will show it, but Slack cannot update a list that only one person sees.
+    // Cards update themselves, but an ephemeral list or a modal needs a reply.
     if (!(isOnEphemeral || modalId) || !request) return undefined;
-    return `Request #${id}: ${standingLine(request) ?? `approvals so far, ${progressLine(request)}`}.`;
+    return `Request #${id}: ${decisionLine(request) ?? `approvals so far, ${progressLine(request)}`}.`;
   };
 }
 
-export const showDetails: ButtonHandler = async (context, click, id) => {
-  await click.acknowledge();
-  const details = read(context, id, click.actor).then(detailsView);
-  await openModal(context, click, `Request #${id}`, details);
-  return undefined;
-};
+const title = (id: string): string => `Request #${id}`;
 
-export const openRequest: ButtonHandler = async (context, click, id) => {
-  await click.acknowledge();
-  const decision = read(context, id, click.actor).then((reading) => {
-    const { request } = reading;
-    return decisionView(reading, request.status === 'open' && !hasVoted(request, click.actor.id));
-  });
-  await openModal(context, click, `Request #${id}`, decision);
-  return undefined;
-};
+export const showDetails = modalButton(title, (context, id, actor) =>
+  loadRequest(context, id, actor).then(detailsView),
+);
+
+export const openRequest = modalButton(title, async (context, id, actor) => {
+  const props = await loadRequest(context, id, actor);
+  return decisionView(props, props.request.status === 'open' && !hasVoted(props.request, actor.id));
+});
 
 export async function listApprovals({ service }: ListenerContext, actor: Actor): Promise<Message> {
   const { total, oldest } = await service.home.backlog(actor, MOST_LISTED);
-  const readings = oldest.map(({ run, request }) => readingFor(run, request, actor.id));
-  return approvalsMessage(readings, total);
+  const listed = oldest.map(({ run, request }) => requestProps(run, request, actor.id));
+  return approvalsMessage(listed, total);
 }
 
-export async function read(
+export async function loadRequest(
   { service }: ListenerContext,
   id: string,
   actor: Actor,
-): Promise<Reading> {
+): Promise<RequestProps> {
   const run = await service.runs.viewRequest(id, actor);
   const request = run.requests.find((candidate) => candidate.id === id);
   if (!request) throw new Error(`Run ${run.id} lacks its request #${id}.`);
-  return readingFor(run, request, actor.id);
+  return requestProps(run, request, actor.id);
 }

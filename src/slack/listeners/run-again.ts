@@ -9,7 +9,7 @@ export const runAgain: ButtonHandler = async ({ service, keeper, clock }, click,
   const { actor, channel, triggerId } = click;
   const run = await service.runs.view(runId);
   const { inputs, dryRun } = run;
-  // A result that went by DM starts again there: its reader may have left the first channel.
+  // A click in a DM starts the run there: the person may have left the original channel.
   const conversation = run.conversation?.channel === channel ? run.conversation : { channel };
   const skill = run.skill.name;
   if (run.droppedAt)

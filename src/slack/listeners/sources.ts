@@ -1,41 +1,26 @@
-import type { ModalView } from '@slack/types';
 import { SkillrailError } from '../../core/errors.js';
-import type { Actor } from '../../core/people.js';
 import { hasPrivateInputs, isPrivate } from '../views/privacy.js';
 import { sourcesOfMessage, sourcesOfRequest, sourcesView } from '../views/sources.js';
-import type { ButtonHandler, ListenerContext } from './interaction.js';
-import { openModal } from './modal.js';
-import { read } from './requests.js';
+import { modalButton } from './modal.js';
+import { loadRequest } from './requests.js';
 
-export const showSources: ButtonHandler = async (context, click, value) => {
-  await click.acknowledge();
-  await openModal(context, click, 'Sources', messageSources(context, value, click.actor));
-  return undefined;
-};
+const title = (): string => 'Sources';
 
-export const showRequestSources: ButtonHandler = async (context, click, id) => {
-  await click.acknowledge();
-  const view = read(context, id, click.actor).then((reading) => {
-    const { run, byRequester } = reading;
-    if (isPrivate(run) && !byRequester) throw forRequesterAlone();
-    return sourcesView(run, sourcesOfRequest(reading), byRequester || !run.isFromPrivate);
-  });
-  await openModal(context, click, 'Sources', view);
-  return undefined;
-};
+export const showRequestSources = modalButton(title, async (context, id, actor) => {
+  const props = await loadRequest(context, id, actor);
+  const { run, byRequester } = props;
+  if (isPrivate(run) && !byRequester) throw forRequesterAlone();
+  return sourcesView(run, sourcesOfRequest(props), byRequester || !run.isFromPrivate);
+});
 
-async function messageSources(
-  { service }: ListenerContext,
-  value: string,
-  actor: Actor,
-): Promise<ModalView> {
+export const showSources = modalButton(title, async ({ service }, value, actor) => {
   const [id = '', key = ''] = value.split(' ');
   const { run, message, byRequester } = await service.runs.viewMessage(id, key, actor);
   if (isPrivate(run) && !byRequester) throw forRequesterAlone();
   const isOutside = run.isFromPrivate && message.channel !== run.conversation?.channel;
   const seesInputs = byRequester || !(hasPrivateInputs(run) || isOutside);
   return sourcesView(run, sourcesOfMessage(run, key, message.post), seesInputs);
-}
+});
 
 function forRequesterAlone(): SkillrailError {
   return new SkillrailError(

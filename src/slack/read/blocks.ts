@@ -5,7 +5,7 @@ import { fromMrkdwn, fromPlainText, named, toLines, type Piece } from './mrkdwn.
 /** Deeper than anything that Slack accepts. */
 const MAX_DEPTH = 12;
 
-/** Their words, such as a Resolve button's, say nothing about the alert. */
+/** Skipped, since a label such as a Resolve button's says nothing about the alert. */
 const controls = /^(?:actions|input|button|overflow)$|select$/;
 
 /** The words of Block Kit blocks, in reading order. */
@@ -34,7 +34,7 @@ function readText({ type, text }: JsonObject): Piece {
   return (isLiteral ? fromPlainText : fromMrkdwn)(textOf(text));
 }
 
-/** A section's field has no name of its own: by custom that is a first line in bold. */
+/** A section's field has no name, so by convention a bold first line is its name. */
 function readField(field: JsonObject): Piece {
   const [, name, value] = /^\*([^*\n]+)\*:? ?\n([^]*)/.exec(textOf(field.text)) ?? [];
   if (!name || !value) return readText(field);

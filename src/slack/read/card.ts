@@ -5,13 +5,13 @@ import { fromMrkdwn, named, type Piece } from './mrkdwn.js';
 
 /** A Slack message, with its layout reduced to what tells one alert from another. */
 export interface Card {
-  /** The name it was posted under. The sender chooses it, so it hints at a format and proves nothing. */
+  /** The sender chooses this name, so it hints at a format and proves nothing. */
   senderName: string;
-  /** The lines that can be its title, likeliest first. A description never is one. */
+  /** Candidate titles, likeliest first. Never a description. */
   headings: string[];
-  /** Where the headings lead. */
+  /** The headings' link targets. */
   links: string[];
-  /** Of its attachments' bars. */
+  /** The colours of the attachments' side bars. */
   colours: string[];
   hasAttachments: boolean;
   pieces: Piece[];
@@ -44,13 +44,12 @@ export function toCard(message: JsonObject): Card {
   };
 }
 
-/** Slack attached it, to show what a link in the message leads to. */
+/** Whether the attachment is a link preview that Slack added. */
 export function isPreview(attachment: JsonObject): boolean {
   const { from_url, original_url, is_app_unfurl, is_msg_unfurl } = attachment;
   return Boolean(from_url || original_url || is_app_unfurl || is_msg_unfurl);
 }
 
-/** The first match of a pattern among headings, links or lines. */
 export function firstMatch(texts: string[], pattern: RegExp): (string | undefined)[] {
   for (const text of texts) {
     const match = pattern.exec(text);
@@ -69,11 +68,11 @@ function readAttachment(attachment: JsonObject): { heads: Piece[]; pieces: Piece
   );
 
   const shown = [pretext, part('author_name'), title, ...body, ...fields, part('footer')];
-  const isFallbackNews =
+  const fallbackAddsText =
     fallback.lines[0] !== '[no preview available]' && !repeats(fallback, shown);
   return {
     heads: [title, pretext, ...(hasWords(title) ? [] : body.slice(0, 1)), fallback],
-    pieces: isFallbackNews ? [...shown, fallback] : shown,
+    pieces: fallbackAddsText ? [...shown, fallback] : shown,
   };
 }
 
@@ -81,7 +80,7 @@ function hasWords(piece: Piece): boolean {
   return piece.lines.length > 0;
 }
 
-/** Whether a notification's text only says again what the message shows, bar a link at its end. */
+/** Whether a notification's text only repeats the message, ignoring a trailing link. */
 function repeats(summary: Piece, pieces: Piece[]): boolean {
   const shown = new Set(pieces.flatMap(({ lines }) => lines));
   return summary.lines.every((line) => shown.has(withoutLink(line).replace(/^• /, '')));

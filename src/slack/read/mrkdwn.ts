@@ -1,9 +1,9 @@
-/** A stretch of a message, as plain text. */
+/** A part of a message, as plain text. */
 export interface Piece {
   lines: string[];
-  /** Where its links lead. The lines keep only their labels. */
+  /** Link targets. `lines` keeps only the labels. */
   links: string[];
-  /** It is one code block: quoted data, such as an error's message. */
+  /** The piece is one code block, such as a quoted error message. */
   isCode?: boolean;
 }
 

@@ -42,7 +42,7 @@ const AppManifest = Type.Object({
 /** Any app's manifest, as Slack or a file has it. It may hold more than is named here. */
 export type AppManifest = Static<typeof AppManifest>;
 
-/** Throws, with the first fault as its message, unless the value is one. */
+/** Validates a manifest, and throws its first problem. */
 export function readAppManifest(value: unknown): AppManifest {
   const [problem] = schemaProblems(AppManifest as object as JsonObject, (value ?? null) as Json);
   if (problem) throw new Error(problem);
@@ -56,8 +56,8 @@ export function requestUrlOf({ settings }: AppManifest): string | undefined {
 }
 
 /**
- * The app with what the skills need laid over it. Its names, its way of being reached and whatever
- * else was set by hand stay. So do other commands, shortcuts, scopes and events, unless pruned.
+ * Merges what the skills need into the app's manifest. Keeps its names, transport and manual
+ * settings and, unless `prune`, its other commands, shortcuts, scopes and events.
  */
 export function mergeManifest(app: AppManifest, wanted: Manifest, prune: boolean): AppManifest {
   const { features = {}, oauth_config: oauth, settings = {} } = app;
@@ -73,7 +73,7 @@ export function mergeManifest(app: AppManifest, wanted: Manifest, prune: boolean
     ...one,
     url: address(existing.find(({ command }) => command === one.command)?.url),
   }));
-  // A command that another server answers does not move with the app.
+  // A command served by another server keeps its URL.
   const theirs = existing.map((one) =>
     one.url && one.url !== before ? one : { ...one, url: address(one.url) },
   );

@@ -1,12 +1,12 @@
 import type { WebAPIPlatformError, WebClient } from '@slack/web-api';
 import { messageOf, SkillrailError } from '../../core/errors.js';
-import { slackErrorCode, webClient } from '../client.js';
+import { slackErrorCode, webClient, type Transport } from '../client.js';
 import { readAppManifest, type AppManifest } from './app-manifest.js';
 import { TOKEN_SOURCES, type Credentials } from './credentials.js';
 import { setupFailure } from './failures.js';
-import { Installation, type Transport } from './installation.js';
+import { Installation } from './installation.js';
 
-const NOT_THEIRS = /^(app_not_found|invalid_app(_id)?|no_permission|access_denied)$/;
+const NO_ACCESS = /^(app_not_found|invalid_app(_id)?|no_permission|access_denied)$/;
 const WHERE_THE_ID_IS = "the App ID under Basic Information in the app's settings";
 
 export class ExpiredConfigToken extends SkillrailError {
@@ -36,7 +36,7 @@ export class AppSettings {
       });
     }
     const client = webClient({ botToken: configToken, apiUrl }, transport);
-    return new AppSettings(await whichApp(credentials, transport), client);
+    return new AppSettings(await resolveAppId(credentials, transport), client);
   }
 
   async read(): Promise<AppManifest> {
@@ -52,7 +52,7 @@ export class AppSettings {
     }
   }
 
-  /** Replaces all of it. Says whether the app must be installed again. */
+  /** Replaces the whole manifest. Returns whether the app must be reinstalled. */
   async replace(manifest: AppManifest): Promise<boolean> {
     const answer = await this.client
       .apiCall('apps.manifest.update', { app_id: this.appId, manifest })
@@ -70,7 +70,7 @@ export class AppSettings {
   #fail(error: unknown, inDoubt?: string): never {
     const code = slackErrorCode(error) ?? '';
     if (code === 'token_expired') throw new ExpiredConfigToken();
-    if (NOT_THEIRS.test(code)) {
+    if (NO_ACCESS.test(code)) {
       throw new SkillrailError(
         'not_configured',
         `SLACK_CONFIG_TOKEN does not open the app ${this.appId} (${code}).`,
@@ -86,7 +86,7 @@ export class AppSettings {
 }
 
 /** One token opens every app of its owner, so a wrong id would change another app. */
-async function whichApp(
+async function resolveAppId(
   { appId, botToken, apiUrl }: Credentials,
   transport: Transport,
 ): Promise<string> {
@@ -111,7 +111,7 @@ async function whichApp(
 function invalidManifest({ data }: WebAPIPlatformError, { features }: AppManifest): SkillrailError {
   const { errors = [] } = data as { errors?: { pointer?: string; message?: string }[] };
   const lines = errors.map(({ pointer = '/', message }) => {
-    // The number is a place in the merged list, which is in no file.
+    // The index is into the merged list, which is in no file, so the command is named too.
     const place = /^\/features\/slash_commands\/(\d+)/.exec(pointer)?.[1];
     const command = features?.slash_commands?.[Number(place)]?.command;
     return `\n  ${pointer}${command ? ` (${command})` : ''}: ${message}`;

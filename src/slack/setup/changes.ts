@@ -17,7 +17,7 @@ export interface Plan {
   spare: string[];
 }
 
-/** What it takes to make an app serve the skills. */
+/** The manifest changes that the skills need. */
 export function planUpdate(app: AppManifest, wanted: Manifest, prune = false): Plan {
   const manifest = mergeManifest(app, wanted, prune);
   const pruned = changesBetween(manifest, mergeManifest(app, wanted, true));
@@ -46,7 +46,7 @@ function changesBetween(before: AppManifest, after: AppManifest): Change[] {
 
 type Fields = Record<string, unknown>;
 
-/** Each part that a merge can touch, by its name, so that order counts for nothing. */
+/** Each part that a merge can touch, keyed by name so that order is ignored. */
 function partsOf({ features = {}, oauth_config, settings = {} }: AppManifest): Map<string, Fields> {
   const { bot_user, app_home = {}, slash_commands = [], shortcuts = [] } = features;
   const { socket_mode_enabled, interactivity = {}, event_subscriptions: events = {} } = settings;

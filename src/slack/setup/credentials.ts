@@ -1,9 +1,9 @@
 import { readVariable, type Environment } from '../../catalog/index.js';
 import type { SlackSettings } from '../client.js';
 
-/** Whatever the environment says of Slack, which during set-up may be any part of it. */
+/** The `SLACK_*` variables. During set-up any of them may be missing. */
 export interface Credentials extends Partial<SlackSettings> {
-  /** A person's leave to read and change their apps' manifests. It lasts 12 hours. */
+  /** A person's token for reading and changing their apps' manifests. It lasts 12 hours. */
   configToken?: string;
   appId?: string;
 }

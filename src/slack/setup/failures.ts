@@ -4,9 +4,9 @@ import { isBadCertificate, messageOf, rootCause, SkillrailError } from '../../co
 import { GRANT_SCOPES, isTokenProblem, slackErrorCode } from '../client.js';
 import { TOKEN_SOURCES, type TokenName } from './credentials.js';
 
-const PASSING = /^(internal_error|fatal_error|service_unavailable|request_timeout)$/;
+const TRANSIENT = /^(internal_error|fatal_error|service_unavailable|request_timeout)$/;
 
-/** Words a failed call for whoever sets the app up. */
+/** Turns a failed Slack call into an error for the person who sets the app up. */
 export function setupFailure(error: unknown, token: TokenName): SkillrailError {
   if (error instanceof SkillrailError) return error;
   if (error instanceof WebAPIRateLimitedError) {
@@ -27,7 +27,7 @@ export function setupFailure(error: unknown, token: TokenName): SkillrailError {
     );
   }
   const code = slackErrorCode(error);
-  if (!code || PASSING.test(code)) {
+  if (!code || TRANSIENT.test(code)) {
     return new SkillrailError('unavailable', `Slack gave no answer (${code ?? causeOf(error)}).`, {
       fix: 'Check the network, any proxy, and SLACK_API_URL if it is set.',
       uncertain: true,
@@ -47,7 +47,7 @@ export function setupFailure(error: unknown, token: TokenName): SkillrailError {
   });
 }
 
-/** Never the body of an answer, which a proxy may have filled with the request. */
+/** Never quotes a response body, in which a proxy may have echoed the request. */
 function causeOf(error: unknown): string {
   if (error instanceof WebAPIHTTPError) return `HTTP ${error.statusCode}`;
   if (error instanceof WebAPIPlatformError) return "what came back is not Slack's API";

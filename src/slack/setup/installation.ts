@@ -1,22 +1,23 @@
 import type { ConversationsInfoResponse, WebClient } from '@slack/web-api';
 import { SkillrailError } from '../../core/errors.js';
-import type { Clock, Fetch } from '../../core/ports.js';
+import type { Clock } from '../../core/ports.js';
 import { Channels } from '../channels.js';
-import { identifyBot, slackErrorCode, webClient, type SlackSettings } from '../client.js';
+import {
+  identifyBot,
+  slackErrorCode,
+  webClient,
+  type SlackSettings,
+  type Transport,
+} from '../client.js';
 import { LookupLimit } from '../lookup-limit.js';
 import { TOKEN_SOURCES } from './credentials.js';
 import { setupFailure } from './failures.js';
 
-export interface Transport {
-  fetch: Fetch;
-  timeoutMs: number;
-}
-
-export interface BotIdentity {
+interface BotIdentity {
   botId: string;
   name?: string;
   workspace?: string;
-  /** Those granted at the last install. Absent if the answer did not say. */
+  /** The scopes granted at the last install, if Slack listed them. */
   scopes?: string[];
 }
 
@@ -36,15 +37,15 @@ export class Installation {
   }
 
   identity(): Promise<BotIdentity> {
-    return (this.#identity ??= this.#identify().catch(asBot));
+    return (this.#identity ??= this.#identify().catch(botTokenFailure));
   }
 
   async appId(): Promise<string | undefined> {
     const { botId } = await this.identity();
-    return (await this.#client.bots.info({ bot: botId }).catch(asBot)).bot?.app_id;
+    return (await this.#client.bots.info({ bot: botId }).catch(botTokenFailure)).bot?.app_id;
   }
 
-  /** Its searches share one listing. Undefined is a channel that the bot cannot see or, by name, is not in. */
+  /** The finder returns undefined for a channel that the bot cannot see or, by name, is not in. */
   channelFinder(clock: Clock): FindChannel {
     const client = this.#client;
     const [listing, reading] = [new LookupLimit(50, clock), new LookupLimit(50, clock)];
@@ -57,7 +58,7 @@ export class Installation {
         const isUnlisted = error instanceof SkillrailError && error.code === 'not_found';
         return isUnlisted || slackErrorCode(error) === 'channel_not_found'
           ? undefined
-          : asBot(error);
+          : botTokenFailure(error);
       }
     };
   }
@@ -83,6 +84,6 @@ export async function tryAppToken(
   });
 }
 
-function asBot(error: unknown): never {
+function botTokenFailure(error: unknown): never {
   throw setupFailure(error, 'SLACK_BOT_TOKEN');
 }

@@ -50,7 +50,7 @@ export async function pushManifest(
   };
 }
 
-/** What looks spare may then belong to a skill that did not load. */
+/** With errors, a part that looks unused may belong to a skill that did not load. */
 export function hasErrors({ diagnostics }: Catalog): boolean {
   return diagnostics.some(({ severity }) => severity === 'error');
 }

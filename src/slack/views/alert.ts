@@ -7,12 +7,12 @@ import { revealedLine } from './exact.js';
 import { hasRequester } from './privacy.js';
 import { notice, person, smallPrint, span, type Message } from './text.js';
 
-/** Who a run is for, or with nobody, what started it. */
-export function starterOf(run: RunView): RichTextElement {
-  return hasRequester(run) ? person(run.requester.id) : span(starterName(run));
+/** The run's requester or, without one, its trigger. */
+export function requesterElement(run: RunView): RichTextElement {
+  return hasRequester(run) ? person(run.requester.id) : span(requesterName(run));
 }
 
-export function starterName(run: RunView): string {
+export function requesterName(run: RunView): string {
   const { requester, trigger } = run;
   if (hasRequester(run) || !trigger) return revealedLine(requester.name ?? requester.id, 80);
   if (!trigger.fingerprint) return 'its schedule';
@@ -20,7 +20,7 @@ export function starterName(run: RunView): string {
   return `the alert “${revealedLine(withoutCards(trigger.title), 120)}”${environment}`;
 }
 
-/** What has been heard of its alert since, or that it is an automatic fix. */
+/** The latest state of the run's alert, and whether the run is an automatic fix. */
 export function alertBlocks({ alert, automatic }: RunView): KnownBlock[] {
   const facts = [
     automatic &&
@@ -40,7 +40,7 @@ export function alertBlocks({ alert, automatic }: RunView): KnownBlock[] {
 /** An edit notifies nobody, so a resolve also gets a reply: one for the whole outage. */
 export function resolvedMessage({ alert, requestedAt }: RunView): Message | undefined {
   if (alert?.resolvedAt === undefined || alert.continues) return undefined;
-  // After a gap, the resolve is stored before its alert's run is made.
+  // After downtime, a resolve can be stored before its alert's run is created.
   const lastedMs = alert.resolvedAt - requestedAt;
   const after = lastedMs >= 1000 ? ` after ${formatDuration(lastedMs)}` : '';
   return notice(

@@ -1,12 +1,12 @@
 import type { ActionsBlock, Button } from '@slack/types';
 import { count } from '../../core/wording.js';
-import { starterName } from './alert.js';
+import { requesterName } from './alert.js';
 import { previewDraft } from './draft.js';
 import type { File } from './preview.js';
 import { overflowOf, requestBlocks, summaryOf, titleOf } from './request.js';
-import type { Reading, Space } from './request.js';
+import type { RequestProps, Space } from './request.js';
 import { requestSourcesButtons } from './sources.js';
-import { standingLine } from './standing.js';
+import { decisionLine } from './standing.js';
 import { commandOf } from './status.js';
 import { button, buttons, message, notice, paragraph, span, type Message } from './text.js';
 
@@ -28,60 +28,60 @@ export interface Card {
   /** For someone who has yet to answer. */
   asking: Message;
   answered: Message;
-  /** All of the draft and of the call, where the card cannot hold them. */
+  /** The whole draft and call as files, if they do not fit on the card. */
   overflow: File[];
 }
 
-export function requestCard(reading: Reading): Card {
-  const { request } = reading;
-  const text = notification(reading);
+export function requestCard(props: RequestProps): Card {
+  const { request } = props;
+  const text = notification(props);
   const draft = previewDraft(request);
-  const blocks = requestBlocks(reading, ON_A_CARD, draft);
+  const blocks = requestBlocks(props, ON_A_CARD, draft);
   const exact = draft
-    ? { ...reading, request: { ...request, arguments: draft.rest, shown: undefined } }
-    : reading;
+    ? { ...props, request: { ...request, arguments: draft.rest, shown: undefined } }
+    : props;
   const whole = overflowOf(exact, ON_A_CARD.call);
   const overflow = [
     ...(draft?.file ? [draft.file] : []),
     ...(whole ? [{ name: `request-${request.id}.txt`, content: () => whole }] : []),
   ];
   return {
-    asking: message(text, [...blocks, actions(reading)]),
-    answered: message(text, [...blocks, buttons(...readingButtons(reading))]),
+    asking: message(text, [...blocks, actions(props)]),
+    answered: message(text, [...blocks, buttons(...infoButtons(props))]),
     overflow,
   };
 }
 
-/** It has no decision of its own to offer, so it never needs to be brought up to date. */
-export function reminderMessage(reading: Reading): Message {
-  const text = `⏰ Reminder: ${titleOf(reading.request)} for ${commandOf(reading.run)} is halfway to its expiry. Answer on its card above, or with /skillrail approvals.`;
-  return message(text, [paragraph(span(text)), buttons(detailsButton(reading))]);
+/** A reminder has no decision buttons, so it never needs an update. */
+export function reminderMessage(props: RequestProps): Message {
+  const text = `⏰ Reminder: ${titleOf(props.request)} for ${commandOf(props.run)} is halfway to its expiry. Answer on its card above, or with /skillrail approvals.`;
+  return message(text, [paragraph(span(text)), buttons(detailsButton(props))]);
 }
 
-export function approvalsMessage(readings: Reading[], total = readings.length): Message {
-  if (readings.length === 0) return notice('Nothing is waiting for your decision.');
+export function approvalsMessage(listed: RequestProps[], total = listed.length): Message {
+  if (listed.length === 0) return notice('Nothing is waiting for your decision.');
   const rest = total > MOST_LISTED ? ` These are the oldest ${MOST_LISTED}.` : '';
   const text = `Waiting for your decision: ${count(total, 'request')}.${rest}`;
   return message(text, [
     paragraph(span(text)),
-    ...readings
+    ...listed
       .slice(0, MOST_LISTED)
-      .flatMap((reading) => [...requestBlocks(reading, IN_A_LIST), actions(reading)]),
+      .flatMap((props) => [...requestBlocks(props, IN_A_LIST), actions(props)]),
   ]);
 }
 
-function notification(reading: Reading): string {
-  const { run, request } = reading;
-  const news = standingLine(request) ?? summaryOf(reading, 200);
-  return `${titleOf(request)}: ${commandOf(run)} for ${starterName(run)}${news ? `. ${news}` : ''}`;
+function notification(props: RequestProps): string {
+  const { run, request } = props;
+  const news = decisionLine(request) ?? summaryOf(props, 200);
+  return `${titleOf(request)}: ${commandOf(run)} for ${requesterName(run)}${news ? `. ${news}` : ''}`;
 }
 
-function actions(reading: Reading): ActionsBlock {
-  const isOpen = reading.request.status === 'open';
-  return buttons(...(isOpen ? choices(reading) : []), ...readingButtons(reading));
+function actions(props: RequestProps): ActionsBlock {
+  const isOpen = props.request.status === 'open';
+  return buttons(...(isOpen ? choices(props) : []), ...infoButtons(props));
 }
 
-export function choices({ run, request: { id, kind, review } }: Reading): Button[] {
+export function choices({ run, request: { id, kind, review } }: RequestProps): Button[] {
   if (review) {
     return [
       { ...button('Send', 'send_draft', id), style: 'primary' },
@@ -103,10 +103,10 @@ export function choices({ run, request: { id, kind, review } }: Reading): Button
   ];
 }
 
-function readingButtons(reading: Reading): Button[] {
-  return [...requestSourcesButtons(reading), detailsButton(reading)];
+function infoButtons(props: RequestProps): Button[] {
+  return [...requestSourcesButtons(props), detailsButton(props)];
 }
 
-function detailsButton({ request }: Reading): Button {
+function detailsButton({ request }: RequestProps): Button {
   return button('Details', 'show_request', request.id);
 }

@@ -7,11 +7,11 @@ import { describeDelay } from '../../service/run-document.js';
 import { tally } from '../../engine/loop/progress.js';
 import type { RunView, StepView } from '../../service/run-view.js';
 import { originLabels } from './labels.js';
-import { hasPrivateInputs, isGuarded } from './privacy.js';
+import { hasPrivateInputs, hasPrivateErrors } from './privacy.js';
 import { commandOf, statusOf } from './status.js';
 import { button, buttons, message, oneLine, paragraph, smallPrint, span } from './text.js';
 import type { Message } from './text.js';
-import { waitingBlocks, type Reach } from './waiting.js';
+import { waitingBlocks, type CardStatus } from './waiting.js';
 
 const icons: Record<StepView['status'], string> = {
   pending: '⚪',
@@ -29,22 +29,22 @@ const LONGEST_LINE = 300;
 const MOST_STEPS = 200;
 const STEPS_PER_BLOCK = 10;
 
-/** What of its steps a reader may be told. */
+/** Which step details the reader may see. */
 interface Disclosure {
   errors: boolean;
   fact: (step: StepView) => boolean;
 }
 
-export function checklistMessage(run: RunView, reach: Reach = () => undefined): Message {
+export function checklistMessage(run: RunView, cardStatus: CardStatus = () => undefined): Message {
   const neededApproval = (step: StepView): boolean =>
     run.requests.some((request) => request.kind === 'approval' && request.step === step.id);
   const blocks = [
     ...inputBlocks(run),
     ...stepBlocks(run, {
-      errors: !isGuarded(run),
+      errors: !hasPrivateErrors(run),
       fact: (step) => !run.confidential && !neededApproval(step),
     }),
-    ...waitingBlocks(run, reach),
+    ...waitingBlocks(run, cardStatus),
   ];
   if (!hasEnded(run.status) && !run.cancelledBy) {
     blocks.push(buttons(button('Cancel', 'cancel_run', run.id)));
@@ -75,7 +75,7 @@ function inputBlocks(run: RunView): KnownBlock[] {
   return [smallPrint(pairs.join('  '))];
 }
 
-/** All of them, unless `limits.skill_steps` was raised past what a message holds. */
+/** Returns every step, unless `limits.skill_steps` was raised past what a message holds. */
 function stepsAroundTheLatest(steps: StepView[]): StepView[] {
   const latest = steps.findLastIndex((step) => step.status !== 'pending');
   const start = Math.max(0, Math.min(latest - MOST_STEPS / 2, steps.length - MOST_STEPS));
@@ -94,12 +94,12 @@ function stepLine(step: StepView, wholeFact: string, width: number): string {
 }
 
 function factOf(step: StepView, run: RunView, disclosure: Disclosure): string {
-  const standing = standingOf(step, run, disclosure);
-  if (!step.items || step.status === 'skipped' || run.confidential) return standing;
-  return step.status === 'done' ? tally(step.items) : `${tally(step.items)} · ${standing}`;
+  const state = stateOf(step, run, disclosure);
+  if (!step.items || step.status === 'skipped' || run.confidential) return state;
+  return step.status === 'done' ? tally(step.items) : `${tally(step.items)} · ${state}`;
 }
 
-function standingOf(step: StepView, run: RunView, disclosure: Disclosure): string {
+function stateOf(step: StepView, run: RunView, disclosure: Disclosure): string {
   const delay = run.delays.find((one) => one.step === step.id);
   if (delay) return `waiting: ${describeDelay(delay)}`;
   switch (step.status) {
@@ -109,7 +109,7 @@ function standingOf(step: StepView, run: RunView, disclosure: Disclosure): strin
       if (!step.until) return 'waiting';
       return `waiting until ${new Date(step.until).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
     case 'failed':
-      // The error that ended the run is told in full by the result. A denial is no failure.
+      // The result shows the run's final error in full. A denial is not called a failure.
       if (endedWith(run, step))
         return hasEnded(run.status) ? statusOf(run).words.toLowerCase() : 'failed';
       return step.error && disclosure.errors ? `failed: ${step.error.message}` : 'failed';

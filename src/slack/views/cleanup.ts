@@ -2,7 +2,7 @@ import type { KnownBlock, RichTextElement } from '@slack/types';
 import type { Owed } from '../../core/request.js';
 import { count } from '../../core/wording.js';
 import type { Owing } from '../../service/home.js';
-import { starterName } from './alert.js';
+import { requesterName } from './alert.js';
 import { caption, row, when } from './home/parts.js';
 import { commandOf } from './status.js';
 import { button, escape, moment, smallPrint, span } from './text.js';
@@ -22,7 +22,7 @@ export function cleanupAdvice({ inDoubt, triedUntil }: Owed): RichTextElement[] 
   ];
 }
 
-/** For App Home. It names the step, and nothing of the run's data. */
+/** Owed clean-ups for App Home. Names the step, and none of the run's data. */
 export function owingBlocks({ total, oldest }: Owing, isAdmin: boolean): KnownBlock[] {
   const rest = `These are the oldest ${oldest.length} of ${count(total, 'clean-up')}. "skillrail runs list --owed" has them all.`;
   return [
@@ -31,7 +31,7 @@ export function owingBlocks({ total, oldest }: Owing, isAdmin: boolean): KnownBl
         `🧹 *${escape(commandOf(run))}* · run ${run.id}`,
         isAdmin && request ? button('Review', 'open_request', request) : undefined,
       ),
-      caption(`${description}, for ${starterName(run)}`, `Since ${when(since)}`),
+      caption(`${description}, for ${requesterName(run)}`, `Since ${when(since)}`),
     ]),
     ...(total > oldest.length ? [smallPrint(rest)] : []),
   ];

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../core/json.js';
 import { stringifyYaml } from '../../core/yaml-text.js';
 import { clip, oneLine, paragraph, span } from './text.js';
 
-// What draws nothing, passes for a space or reorders its neighbours. An emoji keeps its selector.
+// Invisible, space-like and reordering characters. An emoji keeps its variation selector.
 const UNSEEN =
   /(?![ \t\n]|(?<=\p{Extended_Pictographic})\uFE0F)[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 const BLOCK_CHARACTERS = /[^]{1,1400}(?:\n|$)|[^]{1,1400}/gu;
@@ -26,8 +26,8 @@ export function revealedLine(text: string, limit: number): string {
 }
 
 /**
- * As YAML, in which no value can pass for another argument. The shortest come first, so that a
- * long one cannot push the others out of sight.
+ * Formats arguments as YAML, in which no value can pass for another argument. The shortest come
+ * first, so that a long one cannot push the others out of sight.
  */
 export function argumentsText(values: JsonObject): string {
   const entries = Object.entries(values)
@@ -40,7 +40,7 @@ export function fitsIn(text: string, { characters, lines }: Room): boolean {
   return text.length <= characters && text.split('\n').length <= lines;
 }
 
-/** As much as there is room for. What is left out is announced above it, with where to find it. */
+/** Shows as much text as fits, under a warning that says where to find any rest. */
 export function exactBlocks(text: string, room: Room, whereTheRestIs: string): KnownBlock[] {
   const shown = clip(text, room.characters).split('\n').slice(0, room.lines).join('\n');
   const blocks = (shown.match(BLOCK_CHARACTERS) ?? []).map((part): KnownBlock => ({

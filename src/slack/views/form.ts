@@ -11,7 +11,7 @@ import { mustBeGiven, type Input, type Skill } from '../../catalog/skill.js';
 import { SkillrailError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Json, JsonObject } from '../../core/json.js';
-import { clip, isChannelId, isUserId, paragraph, plain, span } from './text.js';
+import { clip, isChannelId, isUserId, modalView, paragraph, plain, span } from './text.js';
 import { UMBRELLA } from './usage.js';
 
 export const FORM_CALLBACK = 'skill_form';
@@ -59,12 +59,7 @@ export function formView(
 }
 
 export function noticeView(title: string, text: string): ModalView {
-  return {
-    type: 'modal',
-    title: plain(title, 24),
-    close: plain('Close', 24),
-    blocks: [paragraph(span(clip(text, 3000)))],
-  };
+  return modalView(title, [paragraph(span(clip(text, 3000)))]);
 }
 
 /** The id of the block for typing a value that `allow_other` permits. */
@@ -100,7 +95,7 @@ function fields(input: Input, initial: Json | undefined): InputBlock[] {
   const menu = select(input, options, chosen);
   if (!input.allowOther) return [field(input.name, input.label, menu, optional)];
   const others = wanted.filter((_, index) => !picked[index]);
-  // A number field may drop what is no number, and the default would run. Text reaches our check.
+  // A number field may drop bad input and so run the default. A text field reaches our check.
   const isNumeric = input.type === 'integer' || input.type === 'number';
   const other = picker(
     isNumeric ? { ...input, type: 'string' } : input,
@@ -144,7 +139,7 @@ function select(input: Input, choices: Choice[], chosen: Choice[]): Element {
     : { type: 'static_select', ...menu, ...(first && { initial_option: option(first) }) };
 }
 
-/** Slack refuses the whole form over one initial value that does not fit, so those are left out. */
+/** Omits an initial value that does not fit, since Slack would refuse the whole form. */
 function picker(input: Input, initial: Json | undefined): Element {
   const typed = itemsOf(input, initial).join(', ');
   const reading = readScalar(input.type, typed);

@@ -5,7 +5,7 @@ import type { File } from './preview.js';
 
 export const originLabels = { sample: 'sample data', fallback: 'written without a model' };
 
-/** What must be said beside anything from this run, less what `text` says itself. */
+/** The run's warnings (dry run, sample data, no model), except any that `text` already has. */
 export function labelsOf(run: RunView, text = ''): string | undefined {
   const labels = run.labels
     .map((origin) => originLabels[origin])
@@ -15,7 +15,7 @@ export function labelsOf(run: RunView, text = ''): string | undefined {
   return sentence ? `⚠️ ${sentence.charAt(0).toUpperCase()}${sentence.slice(1)}` : undefined;
 }
 
-/** The file with the run's labels above its comment. Nobody writes a picture, model or not. */
+/** Puts the run's labels above the file's comment. "Without a model" does not apply to images. */
 export function labelled(file: File, run: RunView): File {
   const isImage =
     typeof file.content !== 'function' && file.content.media_type.startsWith('image/');

@@ -2,19 +2,19 @@ import type { KnownBlock } from '@slack/types';
 import { nameItems, tally } from '../../engine/loop/progress.js';
 import { shortLoops } from '../../service/items.js';
 import type { RunView, StepView } from '../../service/run-view.js';
-import { isGuarded, isPrivate } from './privacy.js';
+import { hasPrivateErrors, isPrivate } from './privacy.js';
 import { clip, oneLine, paragraph, span } from './text.js';
 
 const MOST_LOOPS = 3;
 
-/** For a run's result: what became of the items of each loop that fell short. */
+/** For a run's result, the outcome of the items of each incomplete loop. */
 export function loopBlocks(run: RunView): KnownBlock[] {
   // The result of a cancelled run does not show its error.
   const cancelled = run.steps.filter(
     ({ id, items }) => items && run.status === 'cancelled' && id === run.error?.step,
   );
-  // Such a result goes to the channel, where an error might quote what needed approval.
-  const hidesErrors = run.status === 'completed' && isGuarded(run) && !isPrivate(run);
+  // This result goes to the channel, where an error might quote what needed approval.
+  const hidesErrors = run.status === 'completed' && hasPrivateErrors(run) && !isPrivate(run);
   return [...cancelled, ...shortLoops(run)]
     .slice(0, MOST_LOOPS)
     .map((step) =>

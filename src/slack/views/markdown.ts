@@ -11,7 +11,7 @@ import { clip, paragraph, span, spansWithEmoji, type Style } from './text.js';
 const DEEPEST_INDENT = 6;
 const LONGEST_URL = 3000;
 
-/** Keeps no limit on size: see `preview`. */
+/** Applies no size limit: see `previewMarkdown`. */
 export function markdownBlocks(markdown: string): KnownBlock[] {
   const blocks: KnownBlock[] = [];
   for (const token of tokensOf(markdown)) {
@@ -28,7 +28,7 @@ export function markdownBlocks(markdown: string): KnownBlock[] {
   return blocks;
 }
 
-/** The words without their marks, for the places where Slack has no rich text. */
+/** Strips Markdown, for the places where Slack has no rich text. */
 export function markdownWords(markdown: string): string {
   return lines(tokensOf(markdown)).map(textOf).join('').trim();
 }
@@ -75,7 +75,7 @@ function textOf(element: RichTextElement): string {
   return element.type === 'text' ? element.text : '';
 }
 
-/** Slack nests nothing: what is inside a quote has a border, and inside a list an indent. */
+/** Slack cannot nest, so quoted content gets a border and list content an indent. */
 function blockElements(token: MarkedToken, depth = 0, isQuoted = false): RichTextBlockElement[] {
   const border = isQuoted && { border: 1 as const };
   switch (token.type) {
@@ -121,7 +121,7 @@ function isContainer({ type }: Token): boolean {
   return type === 'list' || type === 'blockquote' || type === 'table';
 }
 
-/** A list is followed by what one of its items contains, and then resumed. */
+/** A nested block ends the list, which resumes after it. */
 function listElements(list: Tokens.List, depth: number, isQuoted: boolean): RichTextBlockElement[] {
   const elements: RichTextBlockElement[] = [];
   let current: Extract<RichTextBlockElement, { type: 'rich_text_list' }> | undefined;

@@ -3,30 +3,30 @@ import { describeNeeds } from '../../catalog/needs.js';
 import { mustBeGiven, type Input, type Skill } from '../../catalog/skill.js';
 import { pauseOver, type Pause } from '../../core/pause.js';
 import { count } from '../../core/wording.js';
-import { button, clip, escape, message, oneLine, paragraph, smallPrint } from './text.js';
-import { span, type Message } from './text.js';
+import { bullets, button, buttons, clip, escape, message, oneLine } from './text.js';
+import { paragraph, smallPrint, span, type Message } from './text.js';
 import { UMBRELLA, usageHint } from './usage.js';
 
 const BLOCKS_IN_A_MESSAGE = 42;
 const NOTHING_OFFERED = 'There is no skill that you may run. Ask an admin to give you a role.';
 
 export function menuMessage(skills: Skill[]): Message {
-  return message(tallyOf(skills), menuBlocks(skills, BLOCKS_IN_A_MESSAGE));
+  return message(skillCount(skills), menuBlocks(skills, BLOCKS_IN_A_MESSAGE));
 }
 
-/** The menu as the answer to plain words, after `lead` if there is one. */
+/** The menu as a reply to a free-text question, after any `lead`. */
 export function menuAnswer(skills: Skill[], lead = ''): Message {
   const menu = menuMessage(skills);
   if (skills.length === 0) return menu;
-  const text = `${lead} ${tallyOf(skills)}`.trim();
+  const text = `${lead} ${skillCount(skills)}`.trim();
   return message(text, [paragraph(span(text)), ...menu.blocks]);
 }
 
-function tallyOf(skills: Skill[]): string {
+function skillCount(skills: Skill[]): string {
   return skills.length > 0 ? `You can run ${count(skills.length, 'skill')}.` : NOTHING_OFFERED;
 }
 
-/** In at most `room` blocks. */
+/** Uses at most `room` blocks. */
 export function menuBlocks(skills: Skill[], room: number, pauses: Pause[] = []): KnownBlock[] {
   const rows = room - 2;
   if (skills.length === 0) return [paragraph(span(NOTHING_OFFERED))];
@@ -64,7 +64,7 @@ export function helpMessage(added: [usage: string, meaning: string][]): Message 
   return message('How to use Skillrail', [definitions(lines)]);
 }
 
-/** A skill's usage, after what was wrong with the last attempt at it, if anything. */
+/** A skill's usage, under the `problem` with the last command, if any. */
 export function usageMessage(skill: Skill, command: string, problem?: string): Message {
   const usage = clip(`${command} ${usageHint(skill)}`.trim(), 1000);
   const lead = clip(problem ?? skill.description, 2000);
@@ -74,10 +74,7 @@ export function usageMessage(skill: Skill, command: string, problem?: string): M
   return message(`${lead}\n${usage}`, [
     paragraph(span(`${lead}\n`), span(usage, { code: true })),
     ...(inputs.length > 0 ? [definitions(inputs)] : []),
-    {
-      type: 'actions',
-      elements: [button(inputs.length > 0 ? 'Open the form' : 'Run', 'run_skill', skill.name)],
-    },
+    buttons(button(inputs.length > 0 ? 'Open the form' : 'Run', 'run_skill', skill.name)),
   ]);
 }
 
@@ -89,9 +86,7 @@ function describe(input: Input): string {
 
 /** A list, so that on a phone a line that wraps is not taken for the next term. */
 function definitions(terms: [string, string][]): KnownBlock {
-  const elements = terms.map(([term, meaning]) => ({
-    type: 'rich_text_section' as const,
-    elements: [span(clip(term, 80), { code: true }), span(` ${meaning}`)],
-  }));
-  return { type: 'rich_text', elements: [{ type: 'rich_text_list', style: 'bullet', elements }] };
+  return bullets(
+    terms.map(([term, meaning]) => [span(clip(term, 80), { code: true }), span(` ${meaning}`)]),
+  );
 }

@@ -22,11 +22,11 @@ const usualFixes: Partial<Record<ErrorCode, string>> = {
   expired: 'Run it again to ask afresh.',
 };
 
-/** How an ended run turned out: its reply or its failure, then its cost and what can be run next. */
+/** An ended run's reply or failure, then its cost and follow-ups. */
 export function outcomeParts(run: RunView): ReplyPart[] {
   const parts = run.status === 'completed' ? replyParts(shownReply(run)) : [failure(run)];
   return parts.map((part, index) => {
-    // Only text that is shown whole can stand in for a label.
+    // A label in the text counts only if the text is shown whole.
     const isWhole = part.files.every(({ content }) => typeof content !== 'function');
     const labels = labelsOf(run, isWhole ? part.summary : '');
     const legend = legendOf(part.blocks);
@@ -53,7 +53,7 @@ function failure(run: RunView): ReplyPart {
     return { summary: `${commandOf(run)} was cancelled. ${why}`, blocks, files: [] };
   }
   if (run.status === 'cancelled' && run.cancelledBy) {
-    // What was left half done. A loop's items have a block of their own.
+    // Says what was left half done. A loop's items have their own block.
     const rest = step?.items
       ? run.leftPost
       : run.error?.message.replace(cancellation().message, '');

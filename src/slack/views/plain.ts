@@ -1,14 +1,14 @@
-import type { Button, KnownBlock } from '@slack/types';
+import type { Button } from '@slack/types';
 import { isObject } from '../../core/json.js';
 import type { File } from './preview.js';
-import { button, clip, paragraph, smallPrint, span, type Message } from './text.js';
+import { button, buttons, clip, paragraph, smallPrint, span, type Message } from './text.js';
 
 const MOST_CHARACTERS = 2500;
 const FILE_NAME = 'message.txt';
 
 /**
- * A message whose layout Slack refused, as one paragraph. It stays rich text, since Slack lets
- * nothing else replace that. With `mayAttach`, words that do not fit come as a file.
+ * Flattens a message whose layout Slack refused to one paragraph. It stays rich text, since Slack
+ * lets nothing else replace rich text. With `mayAttach`, overflow becomes a file.
  */
 export function plainMessage(
   { text, blocks }: Message,
@@ -29,9 +29,7 @@ export function plainMessage(
     details && 'Review shows the request exactly, and takes your answer.',
   ];
   // A request is answered only beside its exact arguments, which plain text cannot show.
-  const actions: KnownBlock[] = details
-    ? [{ type: 'actions', elements: [button('Review', 'open_request', details.value ?? '')] }]
-    : rows;
+  const actions = details ? [buttons(button('Review', 'open_request', details.value ?? ''))] : rows;
   const shown = paragraph(span(clip(words, MOST_CHARACTERS)));
   const note = smallPrint(notes.filter(Boolean).join(' '));
   return {

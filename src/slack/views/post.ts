@@ -13,7 +13,7 @@ export function postMessage(
   key: string,
 ): { message: Message; overflow?: File } {
   const { blocks, file } = previewMarkdown(post.text, 'message.md');
-  // Only the part that is shown can stand in for a label.
+  // A label in the text counts only if the text is shown whole.
   const labels = labelsOf(run, file ? '' : post.text);
   if (blocks.length === 0) blocks.push(paragraph(span('(empty)')));
   // The text's own legend is its last line, which a preview leaves out.

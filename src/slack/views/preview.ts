@@ -15,11 +15,11 @@ export interface File {
   title?: string;
   /** Plain text, shown above the file. */
   comment?: string;
-  /** Text is made only when it is uploaded: a result can be large, and is rendered often. */
+  /** Text is built lazily, at upload: a result can be large, and is rendered often. */
   content: Artifact | (() => string);
 }
 
-/** What fits in a message, and the whole as a file when that is not everything. */
+/** The blocks that fit in a message and, if they are cut, the whole as a file. */
 export interface Preview {
   blocks: KnownBlock[];
   file?: File;

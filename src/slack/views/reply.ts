@@ -8,7 +8,7 @@ import { oneLine, paragraph, smallPrint, span } from './text.js';
 
 /** One message's worth of a run's reply. */
 export interface ReplyPart {
-  /** What it says, as plain text. */
+  /** The part as plain text. */
   summary: string;
   blocks: KnownBlock[];
   files: File[];

@@ -2,18 +2,18 @@ import type { KnownBlock, RichTextElement } from '@slack/types';
 import { isForRequester } from '../../core/request.js';
 import type { RequestView, RunView } from '../../service/run-view.js';
 import { notesOnRequest, shownArguments } from '../../service/shown.js';
-import { starterOf } from './alert.js';
+import { requesterElement } from './alert.js';
 import { cleanupAdvice } from './cleanup.js';
 import { revisionsLine, type DraftPreview } from './draft.js';
 import { argumentsText, exactBlocks, fitsIn, revealedLine, type Room } from './exact.js';
 import { labelsOf } from './labels.js';
 import { hasRequester, isHiddenFromOthers, isPrivate } from './privacy.js';
-import { outcomeLine, progressLine, standingLine } from './standing.js';
+import { outcomeLine, progressLine, decisionLine } from './standing.js';
 import { commandOf, pauseBlocks } from './status.js';
 import { moment, isChannelId, paragraph, smallPrint, span } from './text.js';
 
-/** A request, and whether the one who will read it is its run's requester. */
-export interface Reading {
+/** A request as one reader may see it. */
+export interface RequestProps {
   run: RunView;
   request: RequestView;
   byRequester: boolean;
@@ -46,10 +46,10 @@ const WITHHELD = {
 const NO_RULE = 'No policy allows this write by itself, so it needs your go-ahead.';
 const DISCLOSURE = 'This run has read a private conversation, and others will see this post.';
 
-export function readingFor(run: RunView, request: RequestView, reader: string): Reading {
-  // Nobody else is ever shown such a request, whether the requester is named by id or by email.
+export function requestProps(run: RunView, request: RequestView, reader: string): RequestProps {
+  // Only the requester ever sees their own request, even if named by email rather than id.
   const byRequester = isForRequester(request) || reader === run.requester.id;
-  // Settling a person's write approves nothing, so it is no ground to read their private run.
+  // Settling a write in doubt is not an approval, so it gives no access to a private run.
   const isWithheld =
     !byRequester && request.kind === 'attention' && isHiddenFromOthers(run) && hasRequester(run);
   const shown = isWithheld
@@ -63,22 +63,26 @@ export function titleOf({ kind, id, review, owed }: RequestView): string {
   return `${titles[kind]} #${id}${review && review.round > 1 ? `, round ${review.round}` : ''}`;
 }
 
-/** Everything that a decision rests on, and what has become of it. */
-export function requestBlocks(reading: Reading, space: Space, draft?: DraftPreview): KnownBlock[] {
-  const { run, request, byRequester } = reading;
-  const summary = summaryOf(reading, space.prose);
+/** Everything that a decision rests on, and its outcome. */
+export function requestBlocks(
+  props: RequestProps,
+  space: Space,
+  draft?: DraftPreview,
+): KnownBlock[] {
+  const { run, request, byRequester } = props;
+  const summary = summaryOf(props, space.prose);
   const { origin = 'live', setback } = request.review ?? {};
   const labels = labelsOf({
     ...run,
     labels: origin === 'live' ? run.labels : [...new Set([...run.labels, origin])],
   });
-  const news = [standingLine(request, space.prose), outcomeLine(run, request, byRequester)];
+  const news = [decisionLine(request, space.prose), outcomeLine(run, request, byRequester)];
   return [
     lines(
       [
         span(`${titleOf(request)} · ${commandOf(run)}`, { bold: true }),
         span(' for '),
-        starterOf(run),
+        requesterElement(run),
         ...(run.via === 'trigger' ? [span(`, run as ${revealedLine(run.requester.id, 80)}`)] : []),
       ],
       ...news.map((line) => line && [span(line, { bold: true })]),
@@ -89,22 +93,22 @@ export function requestBlocks(reading: Reading, space: Space, draft?: DraftPrevi
       ],
       summary && [span(summary)],
     ),
-    ...callBlocks(reading, space, draft),
+    ...callBlocks(props, space, draft),
     ...notesOnRequest(request).map((note) => smallPrint(note)),
-    ...termsBlocks(reading, space),
+    ...termsBlocks(props, space),
     ...(labels ? [smallPrint(labels)] : []),
     ...pauseBlocks(run),
   ];
 }
 
-export function summaryOf(reading: Reading, limit: number): string | undefined {
-  const { summary } = reading.request;
+export function summaryOf(props: RequestProps, limit: number): string | undefined {
+  const { summary } = props.request;
   return summary && revealedLine(summary, limit);
 }
 
-/** The whole call, when there is more of it than this room holds. */
-export function overflowOf(reading: Reading, room: Room): string | undefined {
-  const texts = callTexts(reading.request);
+/** The whole call as text, if it does not fit in `room`. */
+export function overflowOf(props: RequestProps, room: Room): string | undefined {
+  const texts = callTexts(props.request);
   return texts.every((text) => fitsIn(text, room)) ? undefined : `${texts.join('\n\n')}\n`;
 }
 
@@ -121,11 +125,11 @@ function callTexts(request: RequestView): string[] {
 }
 
 function callBlocks(
-  reading: Reading,
+  props: RequestProps,
   { call: room, whereTheRestIs }: Space,
   draft?: DraftPreview,
 ): KnownBlock[] {
-  const { run, request } = reading;
+  const { run, request } = props;
   const step = run.steps.find(({ id }) => id === request.step)?.description || request.step;
   const heading = paragraph(
     span(`${revealedLine(step, 150)} · `),
@@ -141,7 +145,7 @@ function callBlocks(
   ];
 }
 
-/** Nobody knows a channel by its id, which is all that the exact arguments have. */
+/** Shows the channel by name, since the exact arguments have only its id. */
 function channelOf({ tool, arguments: { channel } }: RequestView): RichTextElement[] {
   return tool.startsWith('slack_') && typeof channel === 'string' && isChannelId(channel)
     ? [span(' to '), { type: 'channel', channel_id: channel }]
@@ -158,7 +162,7 @@ function draftBlocks(
   return [...beside, { type: 'divider' }, ...blocks, { type: 'divider' }];
 }
 
-function termsBlocks({ run, request, byRequester }: Reading, space: Space): KnownBlock[] {
+function termsBlocks({ run, request, byRequester }: RequestProps, space: Space): KnownBlock[] {
   const { kind, status, requirements, cause, review, expiresAt } = request;
   const isOpen = status === 'open';
   if (review) {

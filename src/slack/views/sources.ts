@@ -14,9 +14,9 @@ import { withoutCards } from '../card-numbers.js';
 import { exactBlocks, reveal } from './exact.js';
 import { labelsOf } from './labels.js';
 import { isPrivate } from './privacy.js';
-import type { Reading } from './request.js';
+import type { RequestProps } from './request.js';
 import { commandOf } from './status.js';
-import { button, clip, oneLine, paragraph, plain, smallPrint, span } from './text.js';
+import { bullets, button, clip, modalView, oneLine, paragraph, smallPrint, span } from './text.js';
 
 /** The key of a result's first message. */
 export const RESULT = 'result/0';
@@ -35,23 +35,23 @@ export function sourcesOfMessage(run: RunView, key: string, post?: Post): Source
   return sourcesShownIn(run, [{ name: step, value: withoutMarks(post.text) }]);
 }
 
-export function sourcesOfRequest({ run, request, byRequester }: Reading): SourcedFigure[] {
+export function sourcesOfRequest({ run, request, byRequester }: RequestProps): SourcedFigure[] {
   if (isPrivate(run) && !byRequester) return [];
   return sourcesShownIn(run, [{ name: request.step, value: request.arguments }]);
 }
 
-/** None for a private run's post: its data is the requester's alone, whoever reads the post. */
+/** No button on a private run's post: the sources are the requester's alone. */
 export function sourcesButtons(run: RunView, key: string, post?: Post): Button[] {
   const isOffered = !(post && isPrivate(run)) && sourcesOfMessage(run, key, post).length > 0;
   return isOffered ? [button('Sources', 'show_sources', `${run.id} ${key}`)] : [];
 }
 
-export function requestSourcesButtons(reading: Reading): Button[] {
-  const isOffered = sourcesOfRequest(reading).length > 0;
-  return isOffered ? [button('Sources', 'show_request_sources', reading.request.id)] : [];
+export function requestSourcesButtons(props: RequestProps): Button[] {
+  const isOffered = sourcesOfRequest(props).length > 0;
+  return isOffered ? [button('Sources', 'show_request_sources', props.request.id)] : [];
 }
 
-/** Without `withValues`, queries are shown as the skill writes them, since their values quote its inputs. */
+/** Without `withValues`, shows queries unfilled, since their values quote the run's inputs. */
 export function sourcesView(
   run: RunView,
   figures: SourcedFigure[],
@@ -70,27 +70,22 @@ export function sourcesView(
   ].filter((part) => part !== false);
   const labels = labelsOf({ ...run, labels: run.labels.filter((label) => label === 'sample') });
   const whole = `"skillrail runs show ${run.id}"`;
-  return {
-    type: 'modal',
-    title: plain('Sources', 24),
-    close: plain('Close', 24),
-    blocks: [
-      paragraph(span(`Where each figure that a model wrote for ${commandOf(run)} comes from.`)),
-      ...blocks,
-      ...queries
-        .slice(0, MOST_QUERIES)
-        .flatMap((query, index) => [
-          queryHeading(query, index + 1),
-          ...queryBlocks((withValues && query.text) || query.written, whole),
-        ]),
-      ...(unlisted.length > 0 ? [smallPrint(`⚠️ ${whole} has ${listOf(unlisted)}.`)] : []),
-      ...(labels ? [smallPrint(labels)] : []),
-    ],
-  };
+  return modalView('Sources', [
+    paragraph(span(`Where each figure that a model wrote for ${commandOf(run)} comes from.`)),
+    ...blocks,
+    ...queries
+      .slice(0, MOST_QUERIES)
+      .flatMap((query, index) => [
+        queryHeading(query, index + 1),
+        ...queryBlocks((withValues && query.text) || query.written, whole),
+      ]),
+    ...(unlisted.length > 0 ? [smallPrint(`⚠️ ${whole} has ${listOf(unlisted)}.`)] : []),
+    ...(labels ? [smallPrint(labels)] : []),
+  ]);
 }
 
 function figureLine(figure: SourcedFigure, reference = ''): RichTextElement[] {
-  // A cell is hidden by its column's name, and the figure that states it must be hidden with it.
+  // A column's name can mark a cell as a card number, and the figure must be masked with it.
   const cells = figure.cells.map((cell) => ({
     ...cell,
     value: cell.value && withoutCards({ name: cell.column ?? '', value: cell.value }).value,
@@ -102,11 +97,6 @@ function figureLine(figure: SourcedFigure, reference = ''): RichTextElement[] {
     span(`${figure.verdict === 'traced' ? '' : '⚠️ '}${line(shown.figure, 60)}`, { bold: true }),
     span(`: ${line(describeSource(shown), LINE_CHARACTERS)}${clip(reference, 50)}`),
   ];
-}
-
-function bullets(lines: RichTextElement[][]): KnownBlock {
-  const elements = lines.map((line) => ({ type: 'rich_text_section' as const, elements: line }));
-  return { type: 'rich_text', elements: [{ type: 'rich_text_list', style: 'bullet', elements }] };
 }
 
 function queryHeading({ step, tool }: Query, number: number): KnownBlock {

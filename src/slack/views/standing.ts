@@ -4,12 +4,12 @@ import type { Vote } from '../../core/request.js';
 import { count, listOf } from '../../core/wording.js';
 import type { RequestView, RunView } from '../../service/run-view.js';
 import { revealedLine } from './exact.js';
-import { isGuarded, isHiddenFromOthers } from './privacy.js';
+import { hasPrivateErrors, isHiddenFromOthers } from './privacy.js';
 import { clip } from './text.js';
 
 const MOST_NAMES = 5;
 
-const SETBACKS: Partial<Record<ErrorCode, string>> = {
+const FAILURE_LABELS: Partial<Record<ErrorCode, string>> = {
   denied: '🚫 It was denied',
   rejected: '🚫 It was turned down',
   expired: '⌛ It expired',
@@ -46,8 +46,8 @@ export function progressLine({ requirements, votes }: RequestView): string {
   return clip(parts.join(', '), 400);
 }
 
-/** How a request was closed. With no room for it, a reason or feedback is left out. */
-export function standingLine(request: RequestView, roomForReason = 0): string | undefined {
+/** How a request was closed. A reason or feedback is shown only with `roomForReason`. */
+export function decisionLine(request: RequestView, roomForReason = 0): string | undefined {
   const { kind, status, votes } = request;
   const decider = votersOf(votes.slice(-1));
   const reason = roomForReason > 0 && votes.at(-1)?.reason;
@@ -81,7 +81,7 @@ export function standingLine(request: RequestView, roomForReason = 0): string | 
   }
 }
 
-/** "Sent" is said only of a draft that was. */
+/** Says "Sent" only once the draft has arrived. */
 function draftLine({ outcome }: RequestView, decider: string): string {
   switch (outcome?.status) {
     case undefined:
@@ -101,7 +101,7 @@ function draftLine({ outcome }: RequestView, decider: string): string {
   }
 }
 
-/** How the call went, once it was let through. */
+/** The call's outcome, after its approval. */
 export function outcomeLine(
   run: RunView,
   { outcome, review }: RequestView,
@@ -120,8 +120,12 @@ export function outcomeLine(
       return told('⏭️ It was not done', outcome.fact, isHiddenFromOthers(run));
     case 'failed': {
       // A reviewer is no approver, and the error may quote what needed approval.
-      const isSecret = isHiddenFromOthers(run) || (!!review && isGuarded(run));
-      return told(SETBACKS[outcome.error.code] ?? '❌ It failed', explain(outcome.error), isSecret);
+      const isSecret = isHiddenFromOthers(run) || (!!review && hasPrivateErrors(run));
+      return told(
+        FAILURE_LABELS[outcome.error.code] ?? '❌ It failed',
+        explain(outcome.error),
+        isSecret,
+      );
     }
     case 'waiting':
       return `✋ It waits for request #${outcome.request}`;

@@ -4,7 +4,7 @@ import { statusInWords } from '../../core/request.js';
 import { hasEnded, type RunStatus } from '../../core/run.js';
 import { failedItems, withFailedItems } from '../../service/items.js';
 import type { RunView } from '../../service/run-view.js';
-import { alertBlocks, starterOf } from './alert.js';
+import { alertBlocks, requesterElement } from './alert.js';
 import { message, oneLine, paragraph, smallPrint, span, type Message } from './text.js';
 
 const statuses: Record<RunStatus, { icon: string; words: string }> = {
@@ -28,7 +28,7 @@ export function statusOf(run: RunView): { icon: string; words: string } {
   if (run.pause && run.status !== 'waiting_approval' && run.status !== 'needs_attention')
     return { icon: '⏸️', words: 'Paused' };
   if (run.status === 'completed' && failedItems(run) > 0) {
-    // How many there are is a fact about its data.
+    // The number of failed items is itself confidential.
     const failed = run.confidential ? ' with failed items' : withFailedItems(run);
     return { icon: '⚠️', words: `Completed${failed}` };
   }
@@ -39,7 +39,7 @@ export function statusOf(run: RunView): { icon: string; words: string } {
     return { ...statuses.waiting_approval, words: 'Waiting for confirmation' };
   if (run.status === 'waiting_approval' && open[0]?.kind === 'review')
     return { ...statuses.waiting_approval, words: 'Waiting for review' };
-  // A run is also parked, for a moment, while each of its posts is sent. That is not news.
+  // A run waits briefly for each of its posts, which still shows as running.
   const isSending =
     run.status === 'waiting' && run.steps.some((step) => step.status === 'waiting' && !step.until);
   return statuses[isSending ? 'running' : run.status];
@@ -56,7 +56,7 @@ export function statusMessage(run: RunView): Message {
     span(`${icon} `),
     span(commandOf(run), { bold: true }),
     span(' for '),
-    starterOf(run),
+    requesterElement(run),
     span(` · ${words}`),
   ];
   return message(`${commandOf(run)}: ${words}`, [

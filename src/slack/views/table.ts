@@ -17,7 +17,7 @@ export function tableBlock(rows: string[][]): TableBlock {
   };
 }
 
-/** For the tables that cannot be a block: a message holds only one, of limited size. */
+/** For a table that cannot be a block: a message holds only one, of limited size. */
 export function monospaceTable(rows: string[][]): RichTextPreformatted {
   const numeric = numericColumns(rows);
   const widths = numeric.map((_, column) => Math.max(...rows.map((row) => width(row[column]))));

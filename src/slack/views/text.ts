@@ -3,6 +3,7 @@ import type {
   Button,
   ContextBlock,
   KnownBlock,
+  ModalView,
   PlainTextElement,
   RichTextBlock,
   RichTextElement,
@@ -24,7 +25,7 @@ export type Style = NonNullable<RichTextText['style']>;
 const TEXT_LIMIT = 3000;
 const EMOJI = /(?<!\S):([a-z][a-z0-9_+-]{0,60}):(?![^\s.,!?])/;
 
-/** At most `limit` UTF-16 units, never half a character, and marked when cut. */
+/** Cuts to `limit` UTF-16 units with an ellipsis, never inside a character. */
 export function clip(text: string, limit: number): string {
   if (text.length <= limit) return text;
   return `${startOf(text, limit - 1)}…`;
@@ -34,13 +35,13 @@ export function oneLine(text: string, limit: number): string {
   return clip(singleLine(clip(text, TEXT_LIMIT)), limit);
 }
 
-/** Text for a field that Slack parses for mentions and links. */
+/** Escapes text for a field that Slack parses for mentions and links. */
 export function escape(text: string, limit = TEXT_LIMIT): string {
   const escaped = clip(text, limit)
     .replaceAll('&', '&amp;')
     .replaceAll('<', '&lt;')
     .replaceAll('>', '&gt;')
-    // A word joiner: invisible, but no longer a mention wherever Slack links bare names.
+    // An invisible word joiner stops Slack from linking the name as a mention.
     .replace(/@(?=here|channel|everyone)/gi, '@\u2060');
   return clip(escaped, limit).replace(/&[a-z]*…$/, '…');
 }
@@ -49,7 +50,6 @@ export function message(text: string, blocks: KnownBlock[]): Message {
   return { text: escape(text.trim() || '(empty)'), blocks };
 }
 
-/** A message of one sentence or a few. */
 export function notice(text: string): Message {
   return message(text, [paragraph(span(clip(text, TEXT_LIMIT)))]);
 }
@@ -71,7 +71,7 @@ export function spansWithEmoji(text: string, style: Style = {}): RichTextElement
   });
 }
 
-/** For ids that Slack gave. A person with no Slack id is only named. */
+/** Mentions a Slack user id, and shows any other id as text. */
 export function person(id: string): RichTextElement {
   return isUserId(id) ? { type: 'user', user_id: id } : span(oneLine(id, 100));
 }
@@ -103,6 +103,11 @@ export function paragraph(...elements: RichTextElement[]): RichTextBlock {
   return { type: 'rich_text', elements: [{ type: 'rich_text_section', elements }] };
 }
 
+export function bullets(items: RichTextElement[][]): RichTextBlock {
+  const elements = items.map((item) => ({ type: 'rich_text_section' as const, elements: item }));
+  return { type: 'rich_text', elements: [{ type: 'rich_text_list', style: 'bullet', elements }] };
+}
+
 export function smallPrint(text: string): ContextBlock {
   return { type: 'context', elements: [plain(text, 500)] };
 }
@@ -113,4 +118,8 @@ export function button(label: string, action: string, value: string): Button {
 
 export function buttons(...elements: Button[]): ActionsBlock {
   return { type: 'actions', elements };
+}
+
+export function modalView(title: string, blocks: KnownBlock[]): ModalView {
+  return { type: 'modal', title: plain(title, 24), close: plain('Close', 24), blocks };
 }

@@ -1,31 +1,31 @@
 import type { KnownBlock } from '@slack/types';
 import type { RequestView, RunView } from '../../service/run-view.js';
 import { isPrivate } from './privacy.js';
-import { hasVoted, namesOf, progressLine, standingLine } from './standing.js';
+import { hasVoted, namesOf, progressLine, decisionLine } from './standing.js';
 import { paragraph, span } from './text.js';
 
-/** What became of the card for someone who was asked. Undefined while it is on its way. */
-export type Reach = (
+/** Whether a person's card was delivered. Undefined while it is in flight. */
+export type CardStatus = (
   request: RequestView,
   asked: string,
 ) => { name: string } | 'unreachable' | undefined;
 
 const MOST_REQUESTS = 3;
 
-/** For the thread: who is being waited for, then who decided. Nothing of what they are judging. */
-export function waitingBlocks(run: RunView, reach: Reach): KnownBlock[] {
+/** Tells the thread who is awaited or who decided, and nothing of the request's content. */
+export function waitingBlocks(run: RunView, cardStatus: CardStatus): KnownBlock[] {
   const lines = run.requests.slice(-MOST_REQUESTS).map((request) => {
-    const closed = standingLine(request);
-    return `${closed ?? waitingLine(run, request, reach)} · request #${request.id}`;
+    const closed = decisionLine(request);
+    return `${closed ?? waitingLine(run, request, cardStatus)} · request #${request.id}`;
   });
   return lines.length > 0 ? [paragraph(span(lines.join('\n')))] : [];
 }
 
-function waitingLine(run: RunView, request: RequestView, reach: Reach): string {
+function waitingLine(run: RunView, request: RequestView, cardStatus: CardStatus): string {
   if (request.owed) return '🧹 Waiting for an admin to settle a clean-up that was not done';
   const cards = request.asked
     .filter((asked) => !hasVoted(request, asked))
-    .map((asked) => reach(request, asked));
+    .map((asked) => cardStatus(request, asked));
   const names = cards.flatMap((card) => (typeof card === 'object' ? card.name : []));
   const task = {
     approval: `approve · ${progressLine(request)}`,

@@ -6,15 +6,15 @@ import type { RunView } from '../../../service/run-view.js';
 import { owingBlocks } from '../cleanup.js';
 import { menuBlocks } from '../menu.js';
 import { button, buttons, clip, paragraph, span } from '../text.js';
-import { backlogBlocks, recentRunBlocks } from './mine.js';
+import { backlogBlocks, recentRunBlocks } from './personal.js';
 import { heading, partBlocks, type Part, type HomeSection } from './parts.js';
 
 const MOST_BLOCKS = 100;
 export const REQUESTS_AT_HOME = 5;
 export const RUNS_AT_HOME = 5;
 
-export interface HomeContent {
-  /** What came of the person's last action. */
+interface HomeContent {
+  /** The outcome of the person's last action. */
   notice?: string;
   skills: Part<Skill[]>;
   pauses: Part<Pause[]>;
@@ -25,7 +25,7 @@ export interface HomeContent {
   sections: (Omit<HomeSection, 'draw'> & { blocks: Part<KnownBlock[]> })[];
 }
 
-/** What is urgent comes first. The skills come last, and get the blocks that are left. */
+/** Urgent sections come first. The skills come last, and get the remaining blocks. */
 export function homeView(content: HomeContent): HomeView {
   const { notice, skills, pauses, owing, backlog, runs, isAdmin, sections } = content;
   const blocksAt = (place: HomeSection['place']): KnownBlock[] =>
@@ -58,7 +58,7 @@ export function homeView(content: HomeContent): HomeView {
   return { type: 'home', blocks: [...blocks, ...menu] };
 }
 
-/** What only some of its steps need is said by the skill's form, and would swamp a phone's screen. */
+/** Optional needs would swamp a phone's screen, so only the skill's form lists them. */
 function withEssentialNeeds(skill: Skill): Skill {
   return { ...skill, needs: skill.needs.filter(({ isEssential }) => isEssential) };
 }

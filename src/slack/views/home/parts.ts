@@ -9,11 +9,11 @@ export interface HomeSection {
   place: 'top' | 'admin';
   /** Shown to admins, beside Refresh. */
   adminButton?: Button;
-  /** If it throws, the section says why, and the rest of the page is still shown. */
+  /** If `draw` throws, the section shows the error and the rest of the page still renders. */
   draw(viewer: { actor: Actor; isAdmin: boolean; skills: Skill[] }): Promise<KnownBlock[]>;
 }
 
-/** What was looked up for one part of the page, or why it could not be. */
+/** The data for one part of the page, or why it could not be loaded. */
 export type Part<T> = { value: T } | { problem: string };
 
 export function partBlocks<T>(part: Part<T>, draw: (value: T) => KnownBlock[]): KnownBlock[] {
@@ -26,12 +26,12 @@ export function heading(title: string): KnownBlock {
   return { type: 'header', text: plain(title, 150) };
 }
 
-/** Only a section can have a button beside it. `markup` must hold nobody's own words. */
+/** Only a section can have a button beside it. `markup` must hold no unescaped user text. */
 export function row(markup: string, accessory?: Button): SectionBlock {
   return { type: 'section', text: mrkdwn(markup), ...(accessory && { accessory }) };
 }
 
-/** A row's small print: someone's own words, which stay text, and then a time. */
+/** A row's small print: user text, which stays plain, then markup such as a time. */
 export function caption(words: string, markup: string): KnownBlock {
   return { type: 'context', elements: [plain(words, 500), mrkdwn(markup)] };
 }

@@ -3,7 +3,7 @@ import { hasEnded } from '../../../core/run.js';
 import { count } from '../../../core/wording.js';
 import type { Backlog } from '../../../service/home.js';
 import type { RunView } from '../../../service/run-view.js';
-import { starterName } from '../alert.js';
+import { requesterName } from '../alert.js';
 import { titleOf } from '../request.js';
 import { commandOf, statusOf } from '../status.js';
 import { button, escape, smallPrint } from '../text.js';
@@ -11,7 +11,7 @@ import { caption, confirmed, row, when } from './parts.js';
 
 // No input, argument, summary, result or error is drawn here. Any of them may be confidential.
 
-/** Each opens to its exact arguments, and can be decided only there. */
+/** Each request opens a modal with its exact arguments, and can be decided only there. */
 export function backlogBlocks({ total, oldest }: Backlog): KnownBlock[] {
   if (total === 0) return [smallPrint('Nothing is waiting for your decision.')];
   const rest = `These are the oldest ${oldest.length} of ${count(total, 'request')}. The next ones appear as you answer.`;
@@ -22,7 +22,7 @@ export function backlogBlocks({ total, oldest }: Backlog): KnownBlock[] {
       const time = expiresAt === null ? `Since ${when(openedAt)}` : `Expires ${when(expiresAt)}`;
       return [
         row(title, { ...button('Review', 'open_request', id), style: 'primary' }),
-        caption(`For ${starterName(run)}`, time),
+        caption(`For ${requesterName(run)}`, time),
       ];
     }),
     ...(total > oldest.length ? [smallPrint(rest)] : []),

@@ -1,14 +1,14 @@
 import type { Clock } from '../core/ports.js';
 
-/** Remembers answers for a while. Callers share a lookup in flight, and a failure is forgotten. */
-export class BriefCache<T> {
+/** Caches lookups for a fixed time. Callers share a lookup in flight. Failures are not cached. */
+export class TtlCache<T> {
   readonly #entries = new Map<string, { answer: Promise<T>; expiresAt: number }>();
   readonly #clock: Clock;
-  readonly #lifeMs: number;
+  readonly #ttlMs: number;
 
-  constructor(clock: Clock, lifeMs: number) {
+  constructor(clock: Clock, ttlMs: number) {
     this.#clock = clock;
-    this.#lifeMs = lifeMs;
+    this.#ttlMs = ttlMs;
   }
 
   get(key: string, lookUp: () => Promise<T>): Promise<T> {
@@ -22,7 +22,7 @@ export class BriefCache<T> {
     const entry = { answer: lookUp(), expiresAt: Infinity };
     this.#entries.set(key, entry);
     entry.answer.then(
-      () => (entry.expiresAt = this.#clock.monotonic() + this.#lifeMs),
+      () => (entry.expiresAt = this.#clock.monotonic() + this.#ttlMs),
       () => this.#entries.delete(key),
     );
     return entry.answer;

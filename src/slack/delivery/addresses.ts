@@ -1,7 +1,7 @@
 import type { WebClient } from '@slack/web-api';
 import { SkillrailError } from '../../core/errors.js';
 import type { Clock, Directory } from '../../core/ports.js';
-import { BriefCache } from '../brief-cache.js';
+import { TtlCache } from '../ttl-cache.js';
 import { Channels } from '../channels.js';
 import { isPerson } from '../views/text.js';
 import type { Address } from './outgoing.js';
@@ -17,34 +17,34 @@ interface Dependencies {
 
 interface Found {
   channel: string;
-  /** Whose DM it is. */
+  /** For a DM, the person's name. */
   recipient?: string;
 }
 
 const SHARING_CACHE_MS = 30_000;
 const ID_CACHE_MS = 300_000;
 
-/** Turns what a skill or a command names into a conversation that the bot may write in. */
-export class Places {
+/** Resolves an address to a conversation that the bot may write in. */
+export class AddressResolver {
   readonly #dependencies: Dependencies;
-  readonly #ids: BriefCache<string>;
+  readonly #ids: TtlCache<string>;
   readonly #channels: Channels;
-  readonly #turns: BriefCache<void>;
-  readonly #isShared: BriefCache<boolean>;
+  readonly #turns: TtlCache<void>;
+  readonly #isShared: TtlCache<boolean>;
 
   constructor(dependencies: Dependencies) {
     this.#dependencies = dependencies;
-    this.#ids = new BriefCache(dependencies.clock, ID_CACHE_MS);
+    this.#ids = new TtlCache(dependencies.clock, ID_CACHE_MS);
     const { client, clock, pacer } = dependencies;
     this.#channels = new Channels(client, clock, (method, send) => pacer.call(method, send));
-    this.#turns = new BriefCache(dependencies.clock, ID_CACHE_MS);
-    this.#isShared = new BriefCache(dependencies.clock, SHARING_CACHE_MS);
+    this.#turns = new TtlCache(dependencies.clock, ID_CACHE_MS);
+    this.#isShared = new TtlCache(dependencies.clock, SHARING_CACHE_MS);
   }
 
-  /** `place` is what a refusal calls it. */
+  /** `place` names the address in errors. */
   async find(address: Address, place = address.to): Promise<Found> {
     const { to } = address;
-    if (address.isService) throw nobodyToTell(to);
+    if (address.isService) throw noRecipient(to);
     if (isPerson(to)) return this.#directMessage(address);
     const channel = await this.#ids.get(to, () => this.#channels.idOf(to));
     if (await this.#isOffLimits(channel)) throw external(`Outsiders can read ${place}.`);
@@ -87,10 +87,10 @@ export class Places {
   }
 }
 
-function nobodyToTell(service: string): SkillrailError {
+function noRecipient(service: string): SkillrailError {
   return new SkillrailError(
     'failed',
-    `This is private or has no thread to go in, and its requester, ${service}, is no person to send it to.`,
+    `This is private or has no thread to go in, and its requester, ${service}, is a service with no DM.`,
     { fix: 'Give the post a channel, or give the trigger one that Skillrail is in.' },
   );
 }

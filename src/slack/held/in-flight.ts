@@ -9,10 +9,10 @@ import { objectOf } from '../read/loose.js';
 import { settlesWithin } from '../settles-within.js';
 import { keyOf, storable, type Body } from './body.js';
 
-/** A request that has taken this long is saved, in time to say so in its acknowledgement. */
+/** A request is saved after this long, early enough for its acknowledgement to say so. */
 const SAVE_AFTER_MS = 1000;
-const LAST_CHANCE_MS = 300;
-/** How long the requests of a process that died stay untouched. */
+const SAVE_WAIT_MS = 300;
+/** How long a dead process's requests wait before another process takes them. */
 export const HOLD_MS = 6000;
 
 const NOT_ACCEPTED_YET =
@@ -25,54 +25,54 @@ interface Dependencies {
   log: Log;
 }
 
-interface InHand {
+interface Entry {
   body: Body;
   receivedAt: number;
-  /** Ends the timer that saves it. Absent while it is not known to be meant for the bot. */
+  /** Cancels the save timer. Absent until the request is known to be meant for the bot. */
   timer?: AbortController;
   saving?: Promise<boolean>;
-  /** The bot stopped waiting for Slack, so the next process has to take it up. */
-  isLeft?: boolean;
+  /** The bot is stopping, so the next process must resume the request. */
+  isHandedOver?: boolean;
 }
 
-/** Keeps each slow request from Slack in the store until it is answered, so that a kill loses none. */
-export class Keeper {
+/** Saves each slow Slack request in the store until it is answered, so that a kill loses none. */
+export class InFlightRequests {
   readonly #dependencies: Dependencies;
-  readonly #inHand = new Map<string, InHand>();
+  readonly #inFlight = new Map<string, Entry>();
 
   constructor(dependencies: Dependencies) {
     this.#dependencies = dependencies;
   }
 
-  /** A saved request whose handling throws stays in the store, and is taken up again. */
+  /** If `handle` throws, a saved request stays in the store and is resumed later. */
   async receive(request: ReceiverEvent, handle: () => Promise<void>): Promise<void> {
     const body = request.body as Body;
     const key = keyOf(body);
     if (!key) return handle();
-    const first = this.#inHand.get(key);
+    const first = this.#inFlight.get(key);
     if (first) return (await first.saving) ? request.ack() : handle();
     const entry = { body, receivedAt: this.#dependencies.clock.now() };
     return this.#holding(key, entry, () => {
-      // Most messages are only talk, so a listener has to say that one is meant for the bot.
+      // Most messages are not for the bot, so for events a listener calls `saveIfSlow`.
       if (!body.event) this.saveIfSlow(key);
       return handle();
     });
   }
 
-  /** For a request that was taken from the store. */
+  /** Handles a request that was loaded from the store. */
   async resume(
     key: string,
     body: Body,
     receivedAt: number,
     handle: () => Promise<void>,
   ): Promise<void> {
-    if (this.#inHand.has(key)) return;
+    if (this.#inFlight.has(key)) return;
     const entry = { body, receivedAt, timer: new AbortController(), saving: Promise.resolve(true) };
     return this.#holding(key, entry, handle);
   }
 
   saveIfSlow(key: string): void {
-    const entry = this.#inHand.get(key);
+    const entry = this.#inFlight.get(key);
     if (!entry || entry.timer) return;
     entry.timer = new AbortController();
     this.#dependencies.clock.sleep(SAVE_AFTER_MS, entry.timer.signal).then(
@@ -82,25 +82,26 @@ export class Keeper {
   }
 
   receivedAt(key: string): number {
-    return this.#inHand.get(key)?.receivedAt ?? this.#dependencies.clock.now();
+    return this.#inFlight.get(key)?.receivedAt ?? this.#dependencies.clock.now();
   }
 
-  /** Whether a slow request is safe, and what to tell its sender. A form's id stands for its latest submission. */
+  /** Whether a slow request is saved, and what to tell its sender. `key` may be a form's view id. */
   async standing(key: string): Promise<{ isSaved: boolean; words: string }> {
     const { clock, config } = this.#dependencies;
-    const isOfForm = ({ body }: InHand): boolean => objectOf(body.view).id === key;
-    const { saving } = this.#inHand.get(key) ?? [...this.#inHand.values()].findLast(isOfForm) ?? {};
+    const isOfForm = ({ body }: Entry): boolean => objectOf(body.view).id === key;
+    const { saving } =
+      this.#inFlight.get(key) ?? [...this.#inFlight.values()].findLast(isOfForm) ?? {};
     const isSaved =
-      !!saving && (await settlesWithin(clock, LAST_CHANCE_MS, saving)) && (await saving);
+      !!saving && (await settlesWithin(clock, SAVE_WAIT_MS, saving)) && (await saving);
     const limit = formatDuration(config().limits.lookup_time * 1000);
     const words = `Waiting for Slack to say what your roles are. Your request is saved, and goes on by itself if Slack answers within ${limit}.`;
     return { isSaved, words: isSaved ? words : NOT_ACCEPTED_YET };
   }
 
-  /** For a bot that is stopping. Gives the error with which to end a wait. */
-  async leaveAll(): Promise<SkillrailError> {
-    const entries = [...this.#inHand].filter(([, { timer }]) => timer);
-    for (const [, entry] of entries) entry.isLeft = true;
+  /** At shutdown, saves the requests for the next process. Returns the error that ends their waits. */
+  async handOver(): Promise<SkillrailError> {
+    const entries = [...this.#inFlight].filter(([, { timer }]) => timer);
+    for (const [, entry] of entries) entry.isHandedOver = true;
     const saved = await Promise.all(entries.map(([key, entry]) => this.#save(key, entry)));
     const fix = saved.includes(false)
       ? 'If nothing follows once it is back, try again.'
@@ -109,24 +110,25 @@ export class Keeper {
     return new SkillrailError('unavailable', message, { fix });
   }
 
-  /** Keeps other processes off the saved requests that are in hand here. */
+  /** Extends the hold on this process's saved requests, so that no other takes them. */
   renew(): Promise<void> {
-    const keys = [...this.#inHand].flatMap(([key, { saving }]) => (saving ? key : []));
+    const keys = [...this.#inFlight].flatMap(([key, { saving }]) => (saving ? key : []));
     return this.#dependencies.held.postpone(keys, HOLD_MS);
   }
 
-  async #holding(key: string, entry: InHand, handle: () => Promise<void>): Promise<void> {
+  async #holding(key: string, entry: Entry, handle: () => Promise<void>): Promise<void> {
     const { held } = this.#dependencies;
-    this.#inHand.set(key, entry);
+    this.#inFlight.set(key, entry);
     try {
       await handle().finally(() => entry.timer?.abort(null));
-      if (await entry.saving) await (entry.isLeft ? held.postpone([key], 0) : held.remove(key));
+      if (await entry.saving)
+        await (entry.isHandedOver ? held.postpone([key], 0) : held.remove(key));
     } finally {
-      this.#inHand.delete(key);
+      this.#inFlight.delete(key);
     }
   }
 
-  #save(key: string, entry: InHand): Promise<boolean> {
+  #save(key: string, entry: Entry): Promise<boolean> {
     const { held, config, log } = this.#dependencies;
     const { secrets, limits } = config();
     return (entry.saving ??= held

@@ -14,13 +14,13 @@ import { slackErrorCode } from '../client.js';
 import type { File } from '../views/preview.js';
 import type { Message } from '../views/text.js';
 import { fingerprint, isDue, type Outgoing } from './outgoing.js';
-import type { Places } from './places.js';
+import type { AddressResolver } from './addresses.js';
 import { isBadLayout, refusalOf } from './refusal.js';
 import type { SlackApi } from './slack-api.js';
 
 interface Dependencies {
   api: SlackApi;
-  places: Places;
+  addresses: AddressResolver;
   conversations: Conversations;
   outbox: Outbox;
   notices: Notices;
@@ -37,14 +37,14 @@ const SETTLE_MS = 2000;
 const COALESCE_MS = 400;
 // Updates share one rate limit, so a result waits only this long for the status above it.
 const CATCH_UP_MS = 3000;
-const LOOK_EVERY_MS = 25;
+const POLL_MS = 25;
 const NOTICES_AN_HOUR = 3;
 
-/** The message stopped being wanted while it waited for its turn. */
-class Lapsed extends Error {}
+/** The message became obsolete while it waited for the rate limit. */
+class Obsolete extends Error {}
 
-/** Takes one message of one run a step closer to being in Slack exactly once. */
-export class Courier {
+/** Delivers one message exactly once. Each `deliver` advances it by one state. */
+export class MessageSender {
   readonly #dependencies: Dependencies;
   readonly #runId: RunId;
   readonly #latest: () => Outgoing;
@@ -61,58 +61,64 @@ export class Courier {
     const known = await this.#dependencies.outbox.delivery(this.#runId, key);
     const delivery = known ?? { key, status: 'queued' };
     if (!isDue(this.#latest(), delivery)) return;
-    if (delivery.status === 'sending') await this.#investigate(delivery);
+    if (delivery.status === 'sending') await this.#reconcile(delivery);
     else if (delivery.status === 'sent') await this.#update(delivery);
     else await this.#send(delivery);
   }
 
   async #send(queued: Delivery): Promise<void> {
-    const { api, places, outbox, clock } = this.#dependencies;
-    await this.#waitWhile(() => !!this.#latest().isAhead, CATCH_UP_MS);
-    const { address, body, mayDetour, isPlain } = this.#latest();
-    const place = mayDetour ? 'that conversation' : address.to;
+    const { api, addresses, outbox, clock } = this.#dependencies;
+    await this.#waitWhile(() => !!this.#latest().waitsForStatus, CATCH_UP_MS);
+    const { address, body, fallsBackToDm, isPlain } = this.#latest();
+    const place = fallsBackToDm ? 'that conversation' : address.to;
     let attempt = queued;
     try {
       const writer = queued.post?.writer;
       if (writer) await this.#dependencies.conversations.assertMayWrite(writer, address.to);
-      const spot = { ...(await places.find(address, place)), thread: address.thread };
+      const destination = { ...(await addresses.find(address, place)), thread: address.thread };
       const mark = async (details: Partial<Delivery>): Promise<void> => {
-        attempt = { ...queued, ...spot, ...details, status: 'sending', attemptedAt: clock.now() };
-        if ((await outbox.save(this.#runId, attempt)).status !== 'sending') throw new Lapsed();
+        attempt = {
+          ...queued,
+          ...destination,
+          ...details,
+          status: 'sending',
+          attemptedAt: clock.now(),
+        };
+        if ((await outbox.save(this.#runId, attempt)).status !== 'sending') throw new Obsolete();
       };
-      const putBack = (): Promise<void> => this.#save(queued);
+      const requeue = (): Promise<void> => this.#save(queued);
       if ('file' in body) {
         const [{ name }, bytes] = [body.file, await this.#bytesOf(body.file)];
         const id = await api.upload(
           name,
           isDirect(address.to) ? bytes : fileWithoutCards(name, bytes),
         );
-        await api.share(spot, id, body.file, { prepare: () => mark({ id }), putBack });
+        await api.share(destination, id, body.file, { prepare: () => mark({ id }), requeue });
         await this.#save({ ...attempt, status: 'sent' });
       } else {
         const prepare = async (): Promise<Message> => {
-          if (this.#latest().lapsed) throw new Lapsed();
+          if (this.#latest().obsolete) throw new Obsolete();
           const content = this.#latestMessage();
           await mark({ fingerprint: fingerprint(content), overflows: body.overflows });
           return content;
         };
-        const id = await api.post(spot, this.#marker(), { prepare, putBack }, () =>
+        const id = await api.post(destination, this.#marker(), { prepare, requeue }, () =>
           this.#canWait(),
         );
         await this.#save({ ...attempt, status: 'sent', id });
       }
     } catch (error) {
-      if (error instanceof Lapsed) return;
+      if (error instanceof Obsolete) return;
       if (isBadLayout(error) && !isPlain) return this.#dropLayout(queued, error);
       const refusal = refusalOf(error, place);
       if (!refusal) throw error;
-      if (mayDetour) await this.#save({ ...queued, detour: refusal });
+      if (fallsBackToDm) await this.#save({ ...queued, detour: refusal });
       else await this.#giveUp(queued, refusal, error);
     }
   }
 
-  /** Settles an attempt whose answer never came: it is either in Slack, or queued again. */
-  async #investigate(attempt: Delivery): Promise<void> {
+  /** Looks in Slack for an unanswered attempt, and marks it as sent or queues it again. */
+  async #reconcile(attempt: Delivery): Promise<void> {
     const { api, clock, signal } = this.#dependencies;
     const { key, post, detour, plain, channel = '', thread, attemptedAt = 0 } = attempt;
     await clock.sleep(SETTLE_MS, signal);
@@ -122,7 +128,7 @@ export class Courier {
     } catch (error) {
       const refusal = refusalOf(error, channel);
       if (!refusal) throw error;
-      // With no way to look, a view is better shown twice than never. A skill's post is a write.
+      // Without history access, a view is sent again. A skill's post is a write, and must not be.
       if (post) {
         const message = `Slack did not confirm this post, and it may have arrived. ${refusal.message}`;
         const fix = `Look in the channel before it is sent again. ${refusal.fix ?? ''}`.trim();
@@ -134,7 +140,7 @@ export class Courier {
   }
 
   async #update(sent: Delivery): Promise<void> {
-    const { api, places } = this.#dependencies;
+    const { api, addresses } = this.#dependencies;
     const { channel = '', id: ts = '' } = sent;
     const { isPlain } = this.#latest();
     const canWait = (): boolean => this.#canWait();
@@ -142,9 +148,9 @@ export class Courier {
     if (!isDue(this.#latest(), sent)) return;
     try {
       // The channel may have been shared since the message was posted.
-      await places.find({ to: channel });
+      await addresses.find({ to: channel });
       const prepare = async (): Promise<Message> => {
-        // Saving fails in a process that was replaced, whose content would be out of date.
+        // The save fails if this process lost the lease, which stops an outdated update.
         await this.#save({ ...sent, fingerprint: undefined });
         return this.#latestMessage();
       };
@@ -152,8 +158,8 @@ export class Courier {
       await this.#save({ ...sent, fingerprint: fingerprint(shown) });
     } catch (error) {
       if (isBadLayout(error) && !isPlain) return this.#dropLayout(sent, error);
-      // Refused, as when someone deleted it, this version is passed over. Otherwise what Slack
-      // shows is unknown.
+      // After a refusal, as for a deleted message, this version is skipped. After any other error,
+      // what Slack shows is unknown.
       const refusal = refusalOf(error, channel);
       await this.#save({ ...sent, fingerprint: refusal && fingerprint(this.#latestMessage()) });
       if (!refusal) throw error;
@@ -161,7 +167,7 @@ export class Courier {
     }
   }
 
-  /** The message is then planned again, as plain text. */
+  /** Marks the message to be planned again as plain text. */
   #dropLayout(delivery: Delivery, error: unknown): Promise<void> {
     const fields = { code: slackErrorCode(error) };
     this.#dependencies.log.error(fields, 'Slack refused a layout, so only its text is sent');
@@ -171,11 +177,11 @@ export class Courier {
   async #waitWhile(condition: () => boolean, longestMs: number): Promise<void> {
     const { clock, signal } = this.#dependencies;
     const until = clock.monotonic() + longestMs;
-    while (condition() && clock.monotonic() < until) await clock.sleep(LOOK_EVERY_MS, signal);
+    while (condition() && clock.monotonic() < until) await clock.sleep(POLL_MS, signal);
   }
 
   async #giveUp(delivery: Delivery, refusal: RunError, cause: unknown): Promise<void> {
-    // A view has nobody to report to, and can be sent once the app's scopes are mended.
+    // A view has no run to fail, so it is retried until the app's scopes are fixed.
     if (!delivery.post && refusal.code === 'not_configured') throw cause;
     this.#warn(refusal);
     if (delivery.key === 'status' && !isDirect(this.#latest().address.to))
@@ -183,7 +189,7 @@ export class Courier {
     await this.#save({ ...delivery, status: 'failed', error: refusal });
   }
 
-  /** A run that no person started has no DM to go to, so nobody would hear of it. */
+  /** A triggered run has no requester's DM to fall back to, so the admins are told. */
   #tellAdmins(refusal: RunError): Promise<void> {
     const id = this.#runId;
     const text = `🔕 Run ${id} could not report in its channel. ${explain(refusal)} "skillrail runs show ${id}" has its result.`;
@@ -204,7 +210,7 @@ export class Courier {
     });
   }
 
-  /** A file of no known type came from disk as it is. The others were built from redacted values. */
+  /** Redacts untyped files, which came from disk as is. Others were built from redacted values. */
   async #download(file: Artifact): Promise<Uint8Array> {
     const { runs, secrets } = this.#dependencies;
     const bytes = await runs.download(file);
@@ -222,7 +228,7 @@ export class Courier {
     return body.message;
   }
 
-  /** Anyone in the workspace can read a message's metadata, so it tells them nothing. */
+  /** Hashed, because anyone in the workspace can read a message's metadata. */
   #marker(): string {
     return sha256(`${this.#runId}/${this.#latest().key}`).slice(0, 24);
   }
