@@ -9,7 +9,7 @@ import { count, listOf } from '../../core/wording.js';
 import type { Recording } from '../past/recording.js';
 import { runSkillCase, type Trial } from '../skill-tests/run-skill-case.js';
 import { readSkillCases } from '../skill-tests/skill-case.js';
-import { Disguise } from './disguise.js';
+import { Anonymizer } from './anonymizer.js';
 import { expectationsFrom, wasStopped } from './expectations.js';
 import { peopleIn } from './people.js';
 import { shrink } from './shrink.js';
@@ -17,16 +17,16 @@ import { transcribe, type Transcript } from './transcribe.js';
 
 export interface Composed {
   test: JsonObject & { name: string };
-  /** How it departs from the run, a sentence each. They go above it as comments. */
+  /** How the case differs from the run. Written above it as comments. */
   notes: string[];
 }
 
-interface Fitted {
+interface Shrunk {
   transcript: Transcript;
   isCut: boolean;
 }
 
-/** Makes a case of a run, and tries each draft on the skill that the run had. */
+/** Builds a test case from a run, checking each draft against the run's pinned skill. */
 export class Composer {
   readonly #past: Recording;
   readonly #skill: Skill;
@@ -42,7 +42,7 @@ export class Composer {
   ) {
     this.#past = past;
     this.#skill = skill;
-    // A draft is tried before it is cut to size.
+    // Drafts are run before they are shrunk.
     const limits = { ...config.limits, skill_bytes: Infinity };
     this.#vocabulary = new Vocabulary({ ...config, limits }, tools);
     this.#published = [
@@ -56,14 +56,16 @@ export class Composer {
   async compose(): Promise<Composed> {
     const { transcript, isCut } = await this.#faithfulTranscript();
     const personal = await peopleIn(this.#past);
-    const disguise = new Disguise(this.#vocabulary.config, this.#published, personal);
-    const body = written(disguise.of(transcript));
+    const anonymizer = new Anonymizer(this.#vocabulary.config, this.#published, personal);
+    const body = written(anonymizer.of(transcript));
     const notes = [
-      ...maskingNotes(disguise.counts),
+      ...maskingNotes(anonymizer.counts),
       ...(isCut ? ['Large results are cut to a part of their data.'] : []),
     ];
     const wentWrong = this.#past.state.status !== 'completed' && !wasStopped(this.#past);
-    const composed = await (wentWrong ? this.#failing(body) : this.#passing(body, disguise, isCut));
+    const composed = await (wentWrong
+      ? this.#failing(body)
+      : this.#passing(body, anonymizer, isCut));
     return { test: composed.test, notes: [...notes, ...composed.notes] };
   }
 
@@ -77,8 +79,8 @@ export class Composer {
     return { test: { name, ...test }, notes: [] };
   }
 
-  /** It improvises only if it must, as where a `*` needs an approval offline that it did not live. */
-  async #passing(body: JsonObject, disguise: Disguise, isCut: boolean): Promise<Composed> {
+  /** Sets `improvise` only if needed, as when a `*` needs an approval offline but did not live. */
+  async #passing(body: JsonObject, anonymizer: Anonymizer, isCut: boolean): Promise<Composed> {
     const { id, status } = this.#past.state;
     const name =
       status === 'completed' ? `does as run ${id} did` : `is ${status}, as run ${id} was`;
@@ -88,7 +90,7 @@ export class Composer {
       ({ failures } = trial);
       if (failures.length > 0) continue;
       const reply = isCut ? (trial.observed.reply as JsonObject) : await this.#past.reply();
-      const { expect, leftOut } = expectationsFrom(trial.observed, reply, disguise);
+      const { expect, leftOut } = expectationsFrom(trial.observed, reply, anonymizer);
       const note = `Left out of "reply", as too long or changed by masking: ${listOf(leftOut)}.`;
       return { test: { name, ...draft, expect }, notes: leftOut.length > 0 ? [note] : [] };
     }
@@ -97,15 +99,15 @@ export class Composer {
     );
   }
 
-  /** A refusal becomes an answer only if the skill would not run into it by itself. */
-  async #faithfulTranscript(): Promise<Fitted> {
+  /** Scripts a refusal as an answer only if the skill would not be refused anyway. */
+  async #faithfulTranscript(): Promise<Shrunk> {
     const { status, refusals } = this.#past.state;
-    if (refusals.length === 0 || status === 'completed') return this.#fitted(true);
-    const plain = await this.#fitted(false);
-    return (await this.#endsTheSame(plain.transcript)) ? plain : this.#fitted(true);
+    if (refusals.length === 0 || status === 'completed') return this.#shrunk(true);
+    const plain = await this.#shrunk(false);
+    return (await this.#endsTheSame(plain.transcript)) ? plain : this.#shrunk(true);
   }
 
-  async #fitted(withRefusals: boolean): Promise<Fitted> {
+  async #shrunk(withRefusals: boolean): Promise<Shrunk> {
     const whole = await transcribe(this.#past, withRefusals);
     const answers = await shrink(whole.answers, (less) =>
       this.#endsTheSame({ ...whole, answers: less }),
@@ -117,7 +119,7 @@ export class Composer {
     const { status, ended } = this.#past.state;
     const { observed } = await this.#try({ ...transcript, improvise: true, expect: { status } });
     if (observed.status !== status) return false;
-    // A test has other people, whose names are in a rejection.
+    // Rejections name people, who differ in a test, so their messages are not compared.
     return wasStopped(this.#past) || gist(observed.error).startsWith(gist(ended?.error?.message));
   }
 
@@ -136,12 +138,12 @@ export class Composer {
     return new SkillrailError(
       'failed',
       `A case cannot show how run ${id} ended (${status}), so none was written. ${why}`,
-      { fix: `"skillrail runs replay ${id}" goes over it with all of its real data.` },
+      { fix: `"skillrail runs replay ${id}" replays it with all of its real data.` },
     );
   }
 }
 
-/** An error without its positions and counts, which move when data is cut. */
+/** Drops an error's positions and counts, which change when data is cut. */
 function gist(error: unknown): string {
   return typeof error === 'string' ? error.replace(/[\d,]+/g, '') : '';
 }
@@ -151,7 +153,7 @@ function maskingNotes(counts: Record<string, number>): string[] {
   return kinds.length > 0 ? [`Made-up values stand in for ${listOf(kinds)}.`] : [];
 }
 
-/** As a person would write it: no empty sections, and no list around a step's one answer. */
+/** Drops empty sections and unwraps single answers, as a person would write the case. */
 function written({ answers, ...rest }: Transcript): JsonObject {
   const plain = Object.entries(answers).map(([step, list]) => [
     step,

@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { isArtifact } from '../../core/artifact.js';
 import { isObject, mapItems, sizeOf, type Json, type JsonObject } from '../../core/json.js';
 import type { Recording } from '../past/recording.js';
-import type { Disguise } from './disguise.js';
+import type { Anonymizer } from './anonymizer.js';
 
 const LONGEST_EXPECTED_BYTES = 8000;
 const MOST_CALLS_WITH_ARGUMENTS = 50;
 
-/** Whether a policy or a person ended the run. That is no fault of its skill's. */
+/** Whether a policy or a person ended the run, which is not the skill's fault. */
 export function wasStopped({ state, events }: Recording): boolean {
   if (state.status !== 'denied') return state.status === 'rejected' || state.status === 'expired';
   return events.some(
@@ -18,29 +18,34 @@ export function wasStopped({ state, events }: Recording): boolean {
 }
 
 /**
- * The calls that a trial made, and as much of its reply as the real one bears out. A value that the
- * skill put together from harmless pieces is left out if `disguise` would hide it.
+ * Builds `expect` from a trial's calls and the reply values that match the real run's. Omits values
+ * that `anonymizer` would change, which a skill can assemble from harmless pieces.
  */
 export function expectationsFrom(
   observed: JsonObject,
   realReply: JsonObject,
-  disguise: Disguise,
+  anonymizer: Anonymizer,
 ): { expect: JsonObject; leftOut: string[] } {
   const { status = null, private: isPrivate = false } = observed;
-  const isFit = (value: Json, real: Json): boolean =>
-    isShort(value) && isDeepStrictEqual(value, disguise.of(real));
+  const isExpectable = (value: Json, real: Json): boolean =>
+    sizeOf(value) <= LONGEST_EXPECTED_BYTES && isDeepStrictEqual(value, anonymizer.of(real));
 
   const reply = comparable(observed.reply ?? {}) as JsonObject;
   const real = comparable(realReply) as JsonObject;
-  const kept = Object.entries(reply).filter(([name, value]) => isFit(value, real[name] ?? null));
+  const kept = Object.entries(reply).filter(([name, value]) =>
+    isExpectable(value, real[name] ?? null),
+  );
 
   const calls = [observed.calls].flat().filter(isObject);
   const expected = calls.map(({ step = null, arguments: args }) => {
-    // A prompt is not expected word for word, as that would fail at every edit.
+    // Prompts are not compared, since every edit would fail the test.
     if (calls.length > MOST_CALLS_WITH_ARGUMENTS || !isObject(args) || 'masked' in args)
       return step;
     const given = Object.entries(comparable(args) as JsonObject);
-    return { step, arguments: Object.fromEntries(given.filter(([, one]) => isFit(one, one))) };
+    return {
+      step,
+      arguments: Object.fromEntries(given.filter(([, one]) => isExpectable(one, one))),
+    };
   });
 
   return {
@@ -52,10 +57,6 @@ export function expectationsFrom(
     },
     leftOut: Object.keys(reply).filter((name) => kept.every(([other]) => other !== name)),
   };
-}
-
-function isShort(value: Json): boolean {
-  return sizeOf(value) <= LONGEST_EXPECTED_BYTES;
 }
 
 /** A chart's bytes depend on the machine's fonts, so a file is expected by its name. */

@@ -8,7 +8,7 @@ import { isSamePerson } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';
 import { privateSourcesOf } from '../../store/run-state/private-sources.js';
 import { clearsRead, type RunState } from '../../store/run-state/index.js';
-import { pinnedSkill, todaysSkill, wholeRecording, withHistory } from '../past/history.js';
+import { pinnedSkill, currentSkill, loadFinishedRun, withReadOnlyStore } from '../past/history.js';
 import { Composer } from './compose.js';
 import { TestsFile } from './tests-file.js';
 
@@ -16,26 +16,26 @@ export interface CaseFromRun {
   skill: string;
   name: string;
   file: string;
-  /** False when the run had its case already. */
+  /** False if the run already had a case. */
   added: boolean;
   notes: string[];
 }
 
-/** Adds a run to its skill's tests. `as` is who asks, which matters for a run that is private. */
+/** Adds a run to its skill's tests. A private run needs `as` to name its requester. */
 export async function addCaseFromRun(config: Config, id: RunId, as?: string): Promise<CaseFromRun> {
   const tools = await loadToolSpecs(config);
   const catalog = loadCatalog(config, tools);
   if (catalog.policiesBroken) throw new DiagnosticsError(catalog.diagnostics);
 
-  return withHistory(config, async (store) => {
-    const past = await wholeRecording(store, id);
-    const skill = todaysSkill(catalog, past);
+  return withReadOnlyStore(config, async (store) => {
+    const past = await loadFinishedRun(store, id);
+    const skill = currentSkill(catalog, past);
     const file = new TestsFile(skill, catalog, new Vocabulary(config, tools));
     const place = { skill: skill.name, file: file.path };
     const earlier = file.caseFor(id);
     if (earlier) return { ...place, name: earlier.name, added: false, notes: [] };
 
-    assertHasLesson(past.state);
+    assertNotCancelled(past.state);
     assertMayPublish(past.state, as);
     const original = (await pinnedSkill(past, config, tools)) ?? skill;
     const policies = Object.values(catalog.policySources);
@@ -45,16 +45,16 @@ export async function addCaseFromRun(config: Config, id: RunId, as?: string): Pr
   });
 }
 
-function assertHasLesson({ id, status }: RunState): void {
+function assertNotCancelled({ id, status }: RunState): void {
   if (status !== 'cancelled') return;
   throw new SkillrailError(
     'invalid_input',
-    `Run ${id} was cancelled, so there is no telling how it should have ended.`,
+    `Run ${id} was cancelled, so a test cannot tell how it should have ended.`,
     { fix: 'Use a run that ended by itself.' },
   );
 }
 
-/** Masking hides addresses and numbers that it knows by their shape, and a salary is none. */
+/** Masking finds values by shape and would miss a salary, so a private run needs consent. */
 function assertMayPublish(run: RunState, as: string | undefined): void {
   const { id, requested, requests } = run;
   const { requester, replyTo, conversation } = requested;

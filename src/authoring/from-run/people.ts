@@ -3,7 +3,7 @@ import { personalValues, withItsWords } from '../../gateway/masking/personal.js'
 import type { Masked } from '../../gateway/masking/placeholders.js';
 import type { Recording } from '../past/recording.js';
 
-/** What identifies those who took part in a run, and those whom its data is about. */
+/** Names and ids of the run's participants, and the personal values in its data. */
 export async function peopleIn(past: Recording): Promise<Masked[]> {
   const { requested, requests, calls } = past.state;
   const voters = [...requests.values()].flatMap(({ votes }) => votes.map(({ person }) => person));

@@ -2,8 +2,8 @@ import { isObject, mapItems, sizeOf, type Json, type JsonObject } from '../../co
 import { startOf } from '../../core/text.js';
 import type { Transcript } from './transcribe.js';
 
-/** Of a case's answers, as JSON. Beyond this nobody would read it. */
-const ROOMY_BYTES = 48_000;
+/** The most JSON in a case's answers that a person would still read. */
+const READABLE_BYTES = 48_000;
 const HEAD_LENGTHS = [100, 20, 5, 1];
 const CHARACTERS_PER_ITEM = 100;
 const SHORTEST_CUT_TEXT = 1000;
@@ -15,23 +15,23 @@ type Answers = Transcript['answers'];
 type Cuttable = Json[] | string;
 
 /**
- * Cuts large results down, as far as the run still ends as it did. The start of each is tried first;
- * failing that, the largest is halved again and again, which closes in on the row that matters.
+ * Shrinks large results while the run still ends the same way. Tries the head of each first, then
+ * bisects the largest to close in on the row that matters.
  */
 export async function shrink(
   whole: Answers,
   endsTheSame: (answers: Answers) => Promise<boolean>,
 ): Promise<Answers> {
-  if (sizeOf(whole) <= ROOMY_BYTES) return whole;
+  if (sizeOf(whole) <= READABLE_BYTES) return whole;
   for (const length of HEAD_LENGTHS) {
     const answers = mapResults(whole, (part) => headOf(part, length));
-    if (sizeOf(answers) > ROOMY_BYTES) continue;
+    if (sizeOf(answers) > READABLE_BYTES) continue;
     if (await endsTheSame(answers)) return answers;
     break;
   }
 
   let answers = whole;
-  for (let round = 0; round < MAX_HALVINGS && sizeOf(answers) > ROOMY_BYTES; round++) {
+  for (let round = 0; round < MAX_HALVINGS && sizeOf(answers) > READABLE_BYTES; round++) {
     const smaller = await halve(answers, endsTheSame);
     if (!smaller) break;
     answers = smaller;
@@ -65,7 +65,7 @@ function headOf(part: Cuttable, length: number): Cuttable {
   return startOf(part, Math.max(SHORTEST_CUT_TEXT, length * CHARACTERS_PER_ITEM));
 }
 
-/** Changes each list and text in what tools and scripts gave, outermost first. */
+/** Maps each list and string in tool and script results, outermost first. */
 function mapResults(answers: Answers, change: (part: Cuttable) => Cuttable): Answers {
   const within = (value: Json): Json => {
     if (typeof value === 'string') return change(value);

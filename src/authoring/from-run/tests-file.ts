@@ -32,14 +32,14 @@ export class TestsFile {
     this.path = pathFor(skill, catalog, vocabulary);
     const { skill_bytes: maxBytes } = vocabulary.config.limits;
     this.#text = existsSync(this.path) ? readText(this.path, maxBytes) : '';
-    this.#cases = awaitsFirstCase(this.#text) ? [] : this.#read(this.#text);
+    this.#cases = hasNoCases(this.#text) ? [] : this.#read(this.#text);
   }
 
   caseFor(id: RunId): SkillCase | undefined {
     return this.#cases.find(({ fromRun }) => fromRun?.id === id);
   }
 
-  /** The file's own text is kept as it is, and is written only if it reads well with the case in it. */
+  /** Inserts the case without reformatting the file, and writes only if the result is valid. */
   add({ test, notes }: Composed): void {
     const yaml = stringifyYaml([test], { flowLevel: ROW_DEPTH });
     const text = this.#with([...notes.map((note) => `# ${note}\n`), yaml].join(''));
@@ -66,7 +66,7 @@ export class TestsFile {
   #with(item: string): string {
     const old = this.#text.replace(/(?<=[^\n])$/, '\n').replace(EMPTY_LIST, '$1');
     const text = /^tests:/m.test(old) || this.#cases.length > 0 ? old : `${old}tests:\n`;
-    // The list runs on to the next key, less the comments and blank lines that lead up to that.
+    // The list ends at the next key, before any comments and blank lines above that key.
     const list = /^tests:(?: +#.*)?\n((?:(?:#.*\n|\n)*(?:[ \t]|-(?!--)).*\n)*)/m.exec(text);
     if (!list) {
       throw this.#refusal(
@@ -108,8 +108,8 @@ export class TestsFile {
   }
 }
 
-/** Such a file is an error to `test`, and here is just what is expected. */
-function awaitsFirstCase(text: string): boolean {
+/** `skillrail test` rejects a file with no cases, but a first case can be added to it. */
+function hasNoCases(text: string): boolean {
   try {
     const [root] = loadAll(text);
     return !root || (isObject(root) && [root.tests ?? []].flat().length === 0);
@@ -124,7 +124,7 @@ function pathFor({ name }: Skill, catalog: Catalog, { config }: Vocabulary): str
   if (pack || realpathSync(file).split(sep).includes('node_modules')) {
     throw new SkillrailError(
       'invalid_input',
-      `/${name} comes from ${pack ? `the pack "${pack.name}"` : 'an npm package'}, whose next update would take the case away.`,
+      `/${name} comes from ${pack ? `the pack "${pack.name}"` : 'an npm package'}, whose next update would delete the case.`,
       {
         fix: `Copy ${dirname(file)} among your own skills, where it replaces the pack's, and run this again.`,
       },

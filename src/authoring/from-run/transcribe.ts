@@ -6,18 +6,18 @@ import { stringifyJson } from '../../core/json-text.js';
 import { isSamePerson } from '../../core/people.js';
 import type { TurnResult } from '../../gateway/operations/turn.js';
 import { runsForReal, turnThatAsked } from '../skill-tests/answers.js';
-import type { Hearing, Recording } from '../past/recording.js';
-import { outsideRefusal } from '../past/refusals.js';
+import type { CallEvent, Recording } from '../past/recording.js';
+import { externalRefusal } from '../past/refusals.js';
 import { describeStart } from '../skill-tests/from-run.js';
 
-/** A case as `tests.yaml` holds it, still without its name and its `expect`. */
+/** A `tests.yaml` case without its name and `expect`. */
 export type Transcript = JsonObject & { answers: Record<string, JsonObject[]> };
 
-/** With `refusals`, a call that was turned away before it went out has that as its answer. */
+/** With `refusals`, a call that the gateway refused gets that refusal as its answer. */
 export async function transcribe(past: Recording, refusals: boolean): Promise<Transcript> {
   const { requester, now } = past.state.requested;
   const { id, email } = requester;
-  // Its role comes with its name, and no config lists it.
+  // The default run-as identity's role is implied, and no config lists it.
   const roles = id === DEFAULT_RUN_AS ? [] : requester.roles;
   const approvals = approvalsOf(past);
   const hadNoModel = past.state.refusals.some(
@@ -28,14 +28,14 @@ export async function transcribe(past: Recording, refusals: boolean): Promise<Tr
 
   const answers: Transcript['answers'] = {};
   const attempts = new Set(past.attempts);
-  for (const hearing of past.hearings) {
-    const { step, tool, key } = hearing;
+  for (const callEvent of past.callEvents) {
+    const { step, tool, key } = callEvent;
     if (runsForReal(tool) || turnThatAsked(key) || (noModel && MODEL_ACTIONS.includes(tool)))
       continue;
-    const refusal = refusals ? outsideRefusal(hearing) : undefined;
-    const answer = attempts.has(hearing)
-      ? await answerTo(past, hearing)
-      : refusal && (await failure(past, hearing, refusal));
+    const refusal = refusals ? externalRefusal(callEvent) : undefined;
+    const answer = attempts.has(callEvent)
+      ? await answerTo(past, callEvent)
+      : refusal && (await failure(past, callEvent, refusal));
     if (answer) (answers[step] ??= []).push(answer);
   }
   return {
@@ -50,11 +50,11 @@ export async function transcribe(past: Recording, refusals: boolean): Promise<Tr
 }
 
 /** A write that ended in doubt has only the answer that settled it. */
-async function answerTo(past: Recording, hearing: Hearing): Promise<JsonObject | undefined> {
-  const { key, tool, effect } = hearing;
+async function answerTo(past: Recording, callEvent: CallEvent): Promise<JsonObject | undefined> {
+  const { key, tool, effect } = callEvent;
   const call = past.state.calls.get(key);
-  const isLast = past.attempts.findLast((attempt) => attempt.key === key) === hearing;
-  const outcome = (isLast && call?.finished) || hearing.outcome;
+  const isLast = past.attempts.findLast((attempt) => attempt.key === key) === callEvent;
+  const outcome = (isLast && call?.finished) || callEvent.outcome;
   if (!outcome) return undefined;
 
   const { usage } = outcome;
@@ -65,7 +65,7 @@ async function answerTo(past: Recording, hearing: Hearing): Promise<JsonObject |
     if (outcome.draft) return { result: asWritten(await past.read(outcome.draft)), ...bill };
     return effect === 'write' && outcome.uncertain
       ? undefined
-      : failure(past, hearing, outcome.error);
+      : failure(past, callEvent, outcome.error);
   }
   if (outcome.settledBy === 'dry_run') return undefined;
   const value = await past.read(outcome.result);
@@ -87,14 +87,18 @@ async function replyTo(past: Recording, key: string): Promise<JsonObject> {
   return reply;
 }
 
-/** Where the arguments may be at fault, other arguments must not meet the same error. */
-async function failure(past: Recording, hearing: Hearing, error: RunError): Promise<JsonObject> {
+/** Ties an error to its arguments (`only_for`) where they may have caused it. */
+async function failure(
+  past: Recording,
+  callEvent: CallEvent,
+  error: RunError,
+): Promise<JsonObject> {
   const { code, message } = error;
   const known = alwaysEndsRun(error) && code !== 'limit_exceeded' ? 'denied' : code;
-  if (MODEL_ACTIONS.includes(hearing.tool))
+  if (MODEL_ACTIONS.includes(callEvent.tool))
     return { error: alwaysEndsRun(error) ? 'unavailable' : code, message };
   if (code === 'unavailable') return { error: code, message };
-  return { error: known, message, only_for: await past.read(hearing.arguments) };
+  return { error: known, message, only_for: await past.read(callEvent.arguments) };
 }
 
 /** A model's answer is text, or a map or a list for an `output_schema`. */

@@ -16,8 +16,8 @@ import { stateExists } from '../../store/inspect-state.js';
 import { withoutCredentials } from '../../store/location.js';
 import { Recording } from './recording.js';
 
-/** The real state, to read. */
-export async function withHistory<T>(
+/** Opens the project's real store, read-only, for the length of `work`. */
+export async function withReadOnlyStore<T>(
   { state }: Config,
   work: (store: Store) => Promise<T>,
 ): Promise<T> {
@@ -35,8 +35,8 @@ export async function withHistory<T>(
   }
 }
 
-/** A run that began, has ended, and still has its content. */
-export async function wholeRecording(store: Store, id: RunId): Promise<Recording> {
+/** Loads a run, and throws unless it began, has ended and still has its content. */
+export async function loadFinishedRun(store: Store, id: RunId): Promise<Recording> {
   const past = await Recording.load(store, id);
   const { ended, status, steps } = past.state;
   if (!ended) {
@@ -47,7 +47,7 @@ export async function wholeRecording(store: Store, id: RunId): Promise<Recording
   if (steps.size === 0) {
     throw new SkillrailError(
       'invalid_input',
-      `Run ${id} ended before its first step, so it has nothing to go over.`,
+      `Run ${id} ended before its first step, so there is nothing to replay or test.`,
       { fix: `"skillrail runs show ${id}" says why.` },
     );
   }
@@ -55,7 +55,7 @@ export async function wholeRecording(store: Store, id: RunId): Promise<Recording
   return past;
 }
 
-export function todaysSkill({ skills, withheld }: Catalog, { state }: Recording): Skill {
+export function currentSkill({ skills, withheld }: Catalog, { state }: Recording): Skill {
   const { name } = state.requested.skill;
   const skill = skills.find((candidate) => candidate.name === name);
   if (skill) return skill;
@@ -67,7 +67,7 @@ export function todaysSkill({ skills, withheld }: Catalog, { state }: Recording)
   });
 }
 
-/** The skill as the run had it. Undefined when today's config and tools cannot make sense of it. */
+/** The run's own version of its skill. Undefined if today's config and tools cannot compile it. */
 export async function pinnedSkill(
   run: Recording,
   config: Config,

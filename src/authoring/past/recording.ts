@@ -13,50 +13,49 @@ import type { Store } from '../../store/index.js';
 import { callerOf } from '../../store/runs/new-run.js';
 import { RunState } from '../../store/run-state/index.js';
 
-/** One time that a call came before the gateway, and was held, refused or started. */
-export type Hearing = Logged<Extract<RunEvent, CallRecord>> & {
-  /** The run's cost until then. */
+/** The event for one pass of a call through the gateway: held, refused or started. */
+export type CallEvent = Logged<Extract<RunEvent, CallRecord>> & {
+  /** The run's cost before this call. */
   spent: Micros;
-  /** The call's own answer. A crash leaves none. */
+  /** Absent after a crash. */
   outcome?: CallFinished | CallFailed;
-  /** It failed in passing trouble, which the run then waited for. */
+  /** The call failed with a transient error, and the run waited to retry. */
   waited?: true;
 };
 
-/** A run's log, read for going over it again. */
+/** A past run's log, indexed for replay, simulation and test cases. */
 export class Recording {
   readonly state: RunState;
   readonly events: Logged<RunEvent>[];
-  /** In order. */
-  readonly hearings: Hearing[] = [];
-  /** The calls that went out. A try that a crash or passing trouble cut short was made again, and is left out. */
-  readonly attempts: Hearing[];
+  readonly callEvents: CallEvent[] = [];
+  /** The calls that were sent, except tries repeated after a crash or a transient error. */
+  readonly attempts: CallEvent[];
   readonly #store: Store;
 
   private constructor(store: Store, id: RunId, events: Logged<RunEvent>[]) {
     this.#store = store;
     this.events = events;
     this.state = new RunState(id, events.slice(0, 1));
-    const underWay = new Map<string, Hearing>();
+    const latest = new Map<string, CallEvent>();
     for (const event of events.slice(1)) {
       if ('checks' in event) {
-        const hearing = { ...event, spent: this.state.spent.cost };
-        this.hearings.push(hearing);
-        underWay.set(event.key, hearing);
+        const callEvent = { ...event, spent: this.state.spent.cost };
+        this.callEvents.push(callEvent);
+        latest.set(event.key, callEvent);
       } else if (event.type === 'call.failed' || (event.type === 'call.finished' && isOwn(event))) {
-        const hearing = underWay.get(event.key);
-        if (hearing) hearing.outcome = event;
+        const callEvent = latest.get(event.key);
+        if (callEvent) callEvent.outcome = event;
       } else if (event.type === 'call.delayed' && event.kind === 'trouble') {
-        const hearing = underWay.get(event.key);
-        if (hearing?.outcome) hearing.waited = true;
+        const callEvent = latest.get(event.key);
+        if (callEvent?.outcome) callEvent.waited = true;
       }
       this.state.apply(event);
     }
-    this.attempts = this.hearings.filter(isAttempt);
+    this.attempts = this.callEvents.filter(isAttempt);
   }
 
   static async load(store: Store, id: RunId): Promise<Recording> {
-    // It says what is wrong with an id that is no run's.
+    // Throws a clear error for an unknown id.
     await store.runs.load(id);
     return new Recording(store, id, await store.runs.events(id));
   }
@@ -73,7 +72,6 @@ export class Recording {
     return this.read<JsonObject>(this.state.requested.inputs);
   }
 
-  /** By name. */
   async reply(): Promise<JsonObject> {
     const { ended } = this.state;
     const reply = ended ? await this.read<Reply>(ended.reply) : [];
@@ -85,18 +83,18 @@ export class Recording {
     return trigger === undefined ? undefined : this.read<TriggerContext>(trigger);
   }
 
-  /** What its hearing did not note is worked out from the rest of the log. */
-  async policyContextOf(hearing: Hearing): Promise<PolicyContext> {
+  /** Facts that the event did not record are derived from the rest of the log. */
+  async policyContextOf(callEvent: CallEvent): Promise<PolicyContext> {
     const { requester, timezone } = this.state.requested;
-    const { circumstances, at } = hearing;
+    const { circumstances, at } = callEvent;
     return {
       user: { ...requester, roles: circumstances?.roles ?? requester.roles },
-      callsLastMinute: circumstances?.callsLastMinute ?? (await this.#callsLastMinute(hearing)),
+      callsLastMinute: circumstances?.callsLastMinute ?? (await this.#callsLastMinute(callEvent)),
       now: zonedIso(at, timezone),
     };
   }
 
-  async #callsLastMinute({ type, tool, at }: Hearing): Promise<number> {
+  async #callsLastMinute({ type, tool, at }: CallEvent): Promise<number> {
     const caller = callerOf(this.state.id, this.state.requested);
     const logged = await new AuditStore(this.#store.context).countCalls(caller, at - MINUTE_MS, at);
     // The count includes the call being judged, which the log counts only once it has started.
@@ -104,8 +102,8 @@ export class Recording {
   }
 }
 
-/** A write in doubt stays, since what became of it had to be found out. */
-function isAttempt({ type, effect, outcome, waited }: Hearing): boolean {
+/** A write in doubt counts, since the run had to find out its outcome. */
+function isAttempt({ type, effect, outcome, waited }: CallEvent): boolean {
   if (type !== 'call.started') return false;
   const isInDoubt = !outcome || (outcome.type === 'call.failed' && outcome.uncertain);
   return (effect === 'write' && isInDoubt) || (!!outcome && !waited);

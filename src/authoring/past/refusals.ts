@@ -1,26 +1,26 @@
 import type { RunError } from '../../core/errors.js';
 import { NothingToUndo } from '../../gateway/approvals.js';
-import type { Hearing } from './recording.js';
+import type { CallEvent } from './recording.js';
 
-// A stored error has a code and words, and it is the words that name the limit.
+// A stored error's code does not say which limit was hit, so these match its text.
 const OWN_LIMIT = /max_api_calls|max_cost_usd|budget_share/;
 const TIME_LIMIT = /max_execution_time/;
 const DAILY_BUDGET = /daily_cost_usd/;
-const UNFIT_CLEANUP = /^The "finally" step/;
+const INVALID_CLEANUP = /^The "finally" step/;
 
 /**
- * The refusal, if it came from how the world stood: a database, the day's budget, someone's roles.
- * The others follow from the skill and the policies, and come again by themselves if they still do.
+ * The call's refusal, if its cause was external: a database, the daily budget, someone's roles.
+ * Refusals caused by the skill or the policies recur by themselves if they still apply.
  */
-export function outsideRefusal(hearing: Hearing): RunError | undefined {
-  if (hearing.type !== 'call.refused') return undefined;
-  const { checks, error } = hearing;
-  const comesAgain =
+export function externalRefusal(callEvent: CallEvent): RunError | undefined {
+  if (callEvent.type !== 'call.refused') return undefined;
+  const { checks, error } = callEvent;
+  const recurs =
     checks.some(({ result }) => result === 'DENY') ||
     OWN_LIMIT.test(error.fix ?? '') ||
-    UNFIT_CLEANUP.test(error.message) ||
+    INVALID_CLEANUP.test(error.message) ||
     error.message === new NothingToUndo().message;
-  return comesAgain ? undefined : error;
+  return recurs ? undefined : error;
 }
 
 /** A cancel or the run's time limit, which may come at any point. */

@@ -11,32 +11,32 @@ import { toDocument, type RunDocument } from '../../service/run-document.js';
 import type { RunView } from '../../service/run-view.js';
 import { Cast } from '../skill-tests/cast.js';
 import { withOfflineConfig } from '../skill-tests/offline.js';
-import { todaysSkill, wholeRecording, withHistory } from '../past/history.js';
+import { currentSkill, loadFinishedRun, withReadOnlyStore } from '../past/history.js';
 import { Recording } from '../past/recording.js';
 import { restage, StoppedClock, withStage } from '../skill-tests/stage.js';
 import { firstDifference, type Difference } from './difference.js';
-import { cancelBetweenSteps, direct } from './direct.js';
-import { Echo } from './echo.js';
-import { promotionsThen, withToolsOnOffer } from './setting.js';
+import { cancelBetweenSteps, drive } from './drive.js';
+import { RecordedAnswers } from './recorded-answers.js';
+import { pastPromotions, limitAgentTools } from './past-setup.js';
 
 export type { Difference };
 
 export interface Replay {
-  /** How the replay went. It was kept nowhere. */
+  /** The replayed run, which is not stored. */
   run: RunView;
   document: RunDocument & { skill_changed: boolean; difference: Difference | null };
 }
 
-/** Runs a past run again on a throw-away state, against today's skill and policies. */
+/** Runs a past run again on a scratch store, against today's skill and policies. */
 export function replayRun(
   config: Config,
   id: RunId,
   ports: Partial<Pick<Ports, 'tools' | 'models'>> = {},
 ): Promise<Replay> {
-  return withHistory(config, async (store) => {
-    const past = await wholeRecording(store, id);
+  return withReadOnlyStore(config, async (store) => {
+    const past = await loadFinishedRun(store, id);
     const { requester, now, timezone } = past.state.requested;
-    const echo = new Echo(past, new Secrets(config.secrets));
+    const recorded = new RecordedAnswers(past, new Secrets(config.secrets));
     const clock = new StoppedClock(Date.parse(now));
     const tools = [...(await loadToolSpecs(config)), ...(ports.tools ?? [])];
     const voters = [...past.state.requests.values()].flatMap(({ requirements, review }) => [
@@ -47,27 +47,27 @@ export function replayRun(
     let cancelSoon = (): void => {};
     const intercept: Interceptor = (call) => {
       if (call.key === cancel?.after) cancelSoon();
-      return echo.answer(call);
+      return recorded.answer(call);
     };
     const props = {
       ...ports,
       cast: new Cast(requester, voters, config),
       clock,
       intercept,
-      replayLog: echo,
-      reviseStep: await withToolsOnOffer(past, tools),
+      replayLog: recorded,
+      reviseStep: await limitAgentTools(past, tools),
     };
 
     return withOfflineConfig({ ...config, timezone }, undefined, (offline) =>
       withStage(offline, props, async (app) => {
-        const skill = todaysSkill(app.catalog, past);
-        await new AutonomyStore(app.store.context).adopt(await promotionsThen(store, past));
+        const skill = currentSkill(app.catalog, past);
+        await new AutonomyStore(app.store.context).adopt(await pastPromotions(store, past));
         await start(app, skill, past);
         const { signals, runs } = app.store;
-        // The next change is the call's own result.
+        // The store's next change is this call's result, and the cancel must follow it.
         cancelSoon = () => signals.once('change', () => signals.emit('cancel', id));
         if (cancel && !cancel.after) await runs.requestCancel(id, OPERATOR);
-        await direct(app, clock, past);
+        await drive(app, clock, past);
         return report(app, past);
       }),
     );
@@ -81,7 +81,7 @@ async function start(app: App, skill: Skill, past: Recording): Promise<void> {
   const how = { requester, via, conversation, dryRun, automatic, unattended, ...lineage };
   let inputs = await past.inputs();
   try {
-    // They were stored with their secrets taken out, and might not pass the same checks twice.
+    // Stored inputs are redacted and may fail their checks, so only a changed skill rechecks them.
     if (skill.hash !== requested.skill.hash) inputs = checkInputs(skill, inputs, app.config.limits);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -96,7 +96,7 @@ async function report(app: App, past: Recording): Promise<Replay> {
   const { id, requested, ended } = past.state;
   const difference = await firstDifference(past, await Recording.load(app.store, id));
   const replayed = await app.runs.view(id);
-  // Its requests are not real ones, and their numbers must lead nobody to one that is.
+  // Hides the replay's requests, whose numbers could be mistaken for real ones.
   const run = { ...replayed, requests: [], error: difference ? replayed.error : ended?.error };
   return {
     run,

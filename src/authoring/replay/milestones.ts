@@ -8,23 +8,22 @@ import type { Request } from '../../core/request.js';
 import type { Recording } from '../past/recording.js';
 import { isInterruption } from '../past/refusals.js';
 
-/** Something that a run did, and that the same skill would do again. Timings and crashes are none. */
+/** An action that the same skill would repeat. Timings and crashes are not milestones. */
 export interface Milestone {
   /** The same in a run and its replay. */
   id: string;
   /** Null for the run's end. */
   step: string | null;
   call: string | null;
-  /** Its first field says what kind of thing happened. */
+  /** The first field names the kind of action. */
   facts: JsonObject;
 }
 
-/** In the order that they happened. */
 export async function milestonesOf(run: Recording): Promise<Milestone[]> {
   const milestones: Milestone[] = [];
   const counts = new Map<string, number>();
   const latestArguments = new Map<string, Hash>();
-  const hearings = run.hearings.values();
+  const callEvents = run.callEvents.values();
   const attempts = new Set(run.attempts);
   const ordinal = (name: string): number => {
     counts.set(name, (counts.get(name) ?? 0) + 1);
@@ -32,23 +31,24 @@ export async function milestonesOf(run: Recording): Promise<Milestone[]> {
   };
   const add = (kind: string, step: string | null, call: string | null, facts: JsonObject): void => {
     const name = `${kind} ${call ?? step}`;
-    // An error or a summary has marks only if the release that made it traced that figure.
+    // Marks depend on the release that traced the figures, so they are not compared.
     const unmarked = mapStrings(facts, withoutMarks);
     milestones.push({ id: `${name} ${ordinal(name)}`, step, call, facts: unmarked });
   };
 
   for (const event of run.events) {
-    if (isOwing(event)) continue;
+    if (isOwedCleanup(event)) continue;
     if ('checks' in event) {
       const { key, step, tool } = event;
-      const hearing = hearings.next().value;
-      // Code is judged by what it gives, so that it can be rewritten.
+      const callEvent = callEvents.next().value;
+      // Code is compared by its output, so that it can be rewritten.
       if (tool === 'execute_code') continue;
       if (event.type === 'call.refused' && isInterruption(event.error)) continue;
       if (latestArguments.get(key) !== event.arguments)
         add('call', step, key, { tool, arguments: await run.read(event.arguments) });
       latestArguments.set(key, event.arguments);
-      if (hearing && attempts.has(hearing)) add('attempt', step, key, { attempt: ordinal(key) });
+      if (callEvent && attempts.has(callEvent))
+        add('attempt', step, key, { attempt: ordinal(key) });
     } else if (event.type === 'request.opened') {
       const { step, key } = event.request;
       add('request', step, key, await requestFacts(run, event.request));
@@ -64,8 +64,8 @@ export async function milestonesOf(run: Recording): Promise<Milestone[]> {
   return milestones;
 }
 
-/** How long a clean-up was owed is a matter of timing. How it was settled is in its step's last ending. */
-function isOwing(event: RunEvent): boolean {
+/** Owing a clean-up depends on timing. The step's last `step.finished` has the outcome. */
+function isOwedCleanup(event: RunEvent): boolean {
   if (event.type === 'step.finished') return !!event.owed;
   return event.type === 'request.opened' && !!event.request.owed;
 }

@@ -13,21 +13,21 @@ import type { Renderer } from '../../sandbox/render/renderer.js';
 import { AuditStore, type EntryFilter, type FoundEntry } from '../../features/audit/store.js';
 import { systemSeq } from '../../features/audit/facets.js';
 import type { Store } from '../../store/index.js';
-import { withHistory } from '../past/history.js';
-import { Recording, type Hearing } from '../past/recording.js';
+import { withReadOnlyStore } from '../past/history.js';
+import { Recording, type CallEvent } from '../past/recording.js';
 import { obstacles, PastFacts, type Obstacle } from './past-facts.js';
-import { isSameRuling, rulingOf, rulingThen, type Ruling } from './ruling.js';
+import { isSameRuling, rulingOf, pastRuling, type Ruling } from './ruling.js';
 
 export { obstacles, type Ruling };
 
 const PAGE_RUNS = 100;
 
-export type SimulationQuery = Pick<AuditQuery, 'skill' | 'user' | 'tool' | 'since' | 'until'>;
+type SimulationQuery = Pick<AuditQuery, 'skill' | 'user' | 'tool' | 'since' | 'until'>;
 
 /** A public contract, as the JSON of `policy simulate`. */
 export interface Simulation {
   runs: number;
-  /** The calls that were judged again. */
+  /** How many calls were re-evaluated. */
   calls: number;
   changes: Change[];
   not_judged: Partial<Record<Obstacle, number>>;
@@ -45,7 +45,7 @@ export interface Change {
   after: Ruling;
 }
 
-/** Puts past calls to the config's policies, newest run first, and changes nothing. */
+/** Evaluates past calls against today's policies, newest run first. Changes nothing. */
 export async function simulatePolicies(
   config: Config,
   query: SimulationQuery,
@@ -61,15 +61,15 @@ export async function simulatePolicies(
   const facts = new PastFacts(config, tools, policies);
   const render = rendererOutsideRuns(systemClock, config.limits);
 
-  return withHistory(config, async (store) => {
+  return withReadOnlyStore(config, async (store) => {
     const result: Simulation = { runs: 0, calls: 0, changes: [], not_judged: {} };
     for await (const run of matchingRuns(store, filter)) {
       const isDropped = (await store.retention.droppedAt(run.state.id)) !== undefined;
       result.runs++;
-      for (const hearings of callsOf(run, query.tool)) {
+      for (const callEvents of callsOf(run, query.tool)) {
         const found = isDropped
           ? 'dropped'
-          : await judgeAgain(run, hearings, facts, policies, render);
+          : await reevaluate(run, callEvents, facts, policies, render);
         if (typeof found === 'string')
           result.not_judged[found] = (result.not_judged[found] ?? 0) + 1;
         else result.calls++;
@@ -89,35 +89,35 @@ async function* matchingRuns(store: Store, filter: EntryFilter): AsyncGenerator<
   } while (page.length === PAGE_RUNS);
 }
 
-/** A call is heard again after its approval, and at each retry. A revised draft is a new call. */
-function callsOf({ hearings }: Recording, tool: string | undefined): Iterable<Hearing[]> {
-  const wanted = hearings.filter(
+/** Groups events by call: an approval and each retry add one. A revised draft is a new call. */
+function callsOf({ callEvents }: Recording, tool: string | undefined): Iterable<CallEvent[]> {
+  const wanted = callEvents.filter(
     (one) => tool === undefined || one.tool.toLowerCase() === tool.toLowerCase(),
   );
   return groupBy(wanted, (one) => `${one.key} ${one.arguments}`).values();
 }
 
-/** The first hearing that would go otherwise. With none, what kept one from being judged, if anything. */
-async function judgeAgain(
+/** The call's first changed decision, or else why it could not be evaluated, if it could not. */
+async function reevaluate(
   run: Recording,
-  hearings: Hearing[],
+  callEvents: CallEvent[],
   pastFacts: PastFacts,
   policies: Policy[],
   render: Renderer,
 ): Promise<Change | Obstacle | undefined> {
   let obstacle: Obstacle | undefined;
-  for (const hearing of hearings) {
-    const facts = await pastFacts.of(run, hearing);
+  for (const callEvent of callEvents) {
+    const facts = await pastFacts.of(run, callEvent);
     if (typeof facts === 'string') {
-      // No policy has a say in such a hearing, so the call's other hearings speak for it.
-      if (facts !== 'not_heard' || hearing === hearings[0]) obstacle = facts;
+      // No policy saw this event, so the call's other events decide.
+      if (facts !== 'not_heard' || callEvent === callEvents[0]) obstacle = facts;
       continue;
     }
     if (obstacle === 'not_heard') obstacle = undefined;
-    const before = rulingThen(run.state, hearing, policies);
-    const after = rulingOf(await decide(render, policies, facts), hearing.effect);
+    const before = pastRuling(run.state, callEvent, policies);
+    const after = rulingOf(await decide(render, policies, facts), callEvent.effect);
     if (isSameRuling(before, after)) continue;
-    const { at, step, key: call, tool } = hearing;
+    const { at, step, key: call, tool } = callEvent;
     const whose = { run_id: run.state.id, skill: facts.skill, user_id: facts.user.id };
     return { ...whose, timestamp: new Date(at).toISOString(), step, call, tool, before, after };
   }

@@ -10,12 +10,12 @@ import { policiesFor, type CallFacts } from '../../gateway/policies.js';
 import { inspect } from '../../language/index.js';
 import { turnThatAsked } from '../skill-tests/answers.js';
 import { pinnedSkill } from '../past/history.js';
-import type { Hearing, Recording } from '../past/recording.js';
+import type { CallEvent, Recording } from '../past/recording.js';
 
-/** A draft's revision is asked for without its step's `fallback`. */
+/** A draft's revision runs without its step's `fallback`. */
 const REVISION = /\/round\d+\//;
 
-/** Why a call cannot be judged, by the name that `--json` gives it. */
+/** Why a call cannot be evaluated, keyed as in `--json`. */
 export const obstacles = {
   dropped: 'retention has dropped their content',
   unknown_tool: 'their tool no longer exists',
@@ -25,7 +25,7 @@ export const obstacles = {
 };
 export type Obstacle = keyof typeof obstacles;
 
-/** Works out what a rule saw, or would have seen, of a past call. */
+/** Rebuilds the facts that a policy rule sees, for a past call. */
 export class PastFacts {
   readonly #config: Config;
   readonly #tools: ToolSpec[];
@@ -38,20 +38,20 @@ export class PastFacts {
     this.#policies = policies;
   }
 
-  async of(run: Recording, hearing: Hearing): Promise<CallFacts | Obstacle> {
-    const { type, tool, step: id, key, sql, checks, circumstances } = hearing;
+  async of(run: Recording, callEvent: CallEvent): Promise<CallFacts | Obstacle> {
+    const { type, tool, step: id, key, sql, checks, circumstances } = callEvent;
     const { skill, plan, budget, timezone } = run.state.requested;
     if (type === 'call.refused' && !circumstances && checks.length === 0) return 'not_heard';
     const spec = this.#tools.find(({ name }) => name === tool);
     const isModel = MODEL_ACTIONS.includes(tool);
     if (!spec && !GATED_ACTIONS.includes(tool)) return 'unknown_tool';
 
-    const logged = await run.read<JsonObject>(hearing.arguments);
+    const logged = await run.read<JsonObject>(callEvent.arguments);
     const args = { ...logged, ...spec?.impliedArguments?.(logged) };
-    if (this.#argumentsRead(tool).some((name) => isObscured(args, name, isModel))) return 'masked';
+    if (this.#argumentsRead(tool).some((name) => isMasked(args, name, isModel))) return 'masked';
 
-    const isAgents = !!turnThatAsked(key);
-    const hasFallback = (isModel || isAgents) && (await this.#hasFallback(run, hearing));
+    const isAgentCall = !!turnThatAsked(key);
+    const hasFallback = (isModel || isAgentCall) && (await this.#hasFallback(run, callEvent));
     if (hasFallback === undefined) return 'broken_skill';
     return {
       tool,
@@ -61,17 +61,17 @@ export class PastFacts {
       skill: skill.name,
       step: {
         id,
-        action: isAgents ? 'run_agent' : spec ? 'call_tool' : tool,
+        action: isAgentCall ? 'run_agent' : spec ? 'call_tool' : tool,
         has_fallback: hasFallback,
         in_finally: plan.some((step) => step.id === id && step.cleanup),
       },
-      cost: { spent: toUsd(circumstances?.spent ?? hearing.spent), budget: toUsd(budget.cost) },
+      cost: { spent: toUsd(circumstances?.spent ?? callEvent.spent), budget: toUsd(budget.cost) },
       timezone,
-      ...(await run.policyContextOf(hearing)),
+      ...(await run.policyContextOf(callEvent)),
     };
   }
 
-  /** Undefined stands for all of them. */
+  /** The argument names that rules read. Undefined means all arguments. */
   #argumentsRead(tool: string): (string | number | undefined)[] {
     return policiesFor(this.#policies, tool)
       .flatMap(({ rules }) => rules.flatMap(({ condition }) => inspect(condition).references))
@@ -79,7 +79,7 @@ export class PastFacts {
       .map(({ path }) => path[1]);
   }
 
-  async #hasFallback(run: Recording, { step: id, key }: Hearing): Promise<boolean | undefined> {
+  async #hasFallback(run: Recording, { step: id, key }: CallEvent): Promise<boolean | undefined> {
     const { hash } = run.state.requested.skill;
     if (!this.#pinned.has(hash))
       this.#pinned.set(hash, await pinnedSkill(run, this.#config, this.#tools));
@@ -90,12 +90,8 @@ export class PastFacts {
   }
 }
 
-/** Rules read a prompt before it is masked, and a prompt that was blocked is not kept at all. */
-function isObscured(
-  args: JsonObject,
-  name: string | number | undefined,
-  isModel: boolean,
-): boolean {
+/** Rules see a prompt unmasked, but the log has it masked or, if it was blocked, not at all. */
+function isMasked(args: JsonObject, name: string | number | undefined, isModel: boolean): boolean {
   const value: Json = name === undefined ? args : (args[name] ?? null);
   const text = JSON.stringify(value);
   return text.includes(REDACTED) || (isModel && (!args.model || text.search(PLACEHOLDER) >= 0));

@@ -4,9 +4,9 @@ import type { Requirement } from '../../core/request.js';
 import type { Effect } from '../../core/tool.js';
 import type { Decision } from '../../gateway/policies.js';
 import type { RunState } from '../../store/run-state/index.js';
-import type { Hearing } from '../past/recording.js';
+import type { CallEvent } from '../past/recording.js';
 
-/** The demands that the log lists among a call's checks, and that no policy file makes. */
+/** Built-in checks, which the log lists beside those of policy files. */
 const NOT_POLICIES =
   /^(review|confirmation|promotion|required_approvals|automatic_fix_cap|step:.*)$/;
 
@@ -39,20 +39,20 @@ export function rulingOf(
   };
 }
 
-export function rulingThen(run: RunState, hearing: Hearing, policies: Policy[]): Ruling {
-  const checks = hearing.checks.filter(
+export function pastRuling(run: RunState, callEvent: CallEvent, policies: Policy[]): Ruling {
+  const checks = callEvent.checks.filter(
     ({ policy, rule }) => rule !== undefined || !NOT_POLICIES.test(policy),
   );
-  const allowed = hearing.circumstances
-    ? !!hearing.circumstances.allowed
-    : seemsAllowed(hearing, policies);
+  const allowed = callEvent.circumstances
+    ? !!callEvent.circumstances.allowed
+    : inferAllowed(callEvent, policies);
   return rulingOf(
-    { checks, allowed, requirements: demandsOf(run, hearing.key, checks) },
-    hearing.effect,
+    { checks, allowed, requirements: requirementsOf(run, callEvent.key, checks) },
+    callEvent.effect,
   );
 }
 
-/** Another policy's name, or other words, for the same outcome is no change. */
+/** Compares outcomes only: another policy name or reason is no change. */
 export function isSameRuling(before: Ruling, after: Ruling): boolean {
   return (
     before.decision === after.decision &&
@@ -60,8 +60,8 @@ export function isSameRuling(before: Ruling, after: Ruling): boolean {
   );
 }
 
-/** Format 1 does not say whether an `ALLOW` named the tool, so a policy's `"*"` is taken as it is now. */
-function seemsAllowed({ checks, tool }: Hearing, policies: Policy[]): boolean {
+/** Format 1 does not record whether an `ALLOW` named the tool, so today's `"*"` is assumed. */
+function inferAllowed({ checks, tool }: CallEvent, policies: Policy[]): boolean {
   const isBlanket = (name: string): boolean =>
     policies.some(
       ({ appliesTo, ...policy }) =>
@@ -75,27 +75,31 @@ function seemsAllowed({ checks, tool }: Hearing, policies: Policy[]): boolean {
   );
 }
 
-/** A request for a run's first write also holds the demands of its `finally` writes. */
-function demandsOf(run: RunState, key: string, checks: PolicyCheck[]): Requirement[] | undefined {
+/** A request for a run's first write also holds the requirements of its `finally` writes. */
+function requirementsOf(
+  run: RunState,
+  key: string,
+  checks: PolicyCheck[],
+): Requirement[] | undefined {
   const asking = checks.filter(({ result }) => result === 'REQUIRE_APPROVAL');
   const isAlike = (a: PolicyCheck | Requirement, b: Requirement): boolean =>
     a.policy === b.policy && a.reason === b.reason;
   const keys = [key, key.replace(/\[\d+\]/, '[*]')];
-  const demands = [...run.requests.values()]
+  const required = [...run.requests.values()]
     .flatMap(({ key: own, requirements, cleanup }) => {
       if (own !== key) return cleanup.filter((c) => keys.includes(c.key)).flatMap((c) => c.meets);
       const ofCleanup = cleanup.flatMap(({ meets }) => meets);
       return requirements.filter(
-        (demand) =>
-          asking.some((check) => isAlike(check, demand)) ||
-          !ofCleanup.some((other) => isAlike(other, demand)),
+        (requirement) =>
+          asking.some((check) => isAlike(check, requirement)) ||
+          !ofCleanup.some((other) => isAlike(other, requirement)),
       );
     })
-    .filter((demand) => asking.some(({ policy }) => policy === demand.policy));
-  return demands.length > 0 ? demands : undefined;
+    .filter((requirement) => asking.some(({ policy }) => policy === requirement.policy));
+  return required.length > 0 ? required : undefined;
 }
 
-/** A vote counts toward every demand on its role, so the largest quorum is all that matters. */
+/** A vote counts toward every requirement on its role, so only the largest quorum matters. */
 function approversFor(requirements: Requirement[]): NonNullable<Ruling['approvers']> {
   const quorums = new Map<string, number>();
   for (const { role, quorum } of requirements)

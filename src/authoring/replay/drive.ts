@@ -4,8 +4,8 @@ import type { RequestState, RunState } from '../../store/run-state/index.js';
 import type { Recording } from '../past/recording.js';
 import type { StoppedClock } from '../skill-tests/stage.js';
 
-/** Plays the parts of people and of time as they went then, until the replay ends or needs more. */
-export async function direct(app: App, clock: StoppedClock, past: Recording): Promise<void> {
+/** Repeats the past run's votes, waits and cancel, until the replay ends or is stuck. */
+export async function drive(app: App, clock: StoppedClock, past: Recording): Promise<void> {
   const { id, cancelledBy } = past.state;
   for (;;) {
     await app.worker.settle(id);
@@ -18,7 +18,7 @@ export async function direct(app: App, clock: StoppedClock, past: Recording): Pr
   }
 }
 
-/** A cancel that no step noticed came after this call, or before the first if there is none. */
+/** For a cancel that no step saw, the call that it followed. No `after` means before any call. */
 export function cancelBetweenSteps({ state, attempts }: Recording): { after?: string } | undefined {
   const wasNoticed = [...state.steps.values()].some(
     ({ finished }) => finished?.error?.code === 'cancelled',

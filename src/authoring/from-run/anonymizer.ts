@@ -6,43 +6,43 @@ import { NAME } from '../../gateway/masking/personal.js';
 import { LITERAL, Placeholders, SECRET, type Masked } from '../../gateway/masking/placeholders.js';
 
 /**
- * Replaces personal data and addresses with made-up values of the same shape, each always by the
- * same one, so that inputs still pass their checks and rows still join.
+ * Replaces personal data and addresses with fakes of the same shape. Equal values get equal fakes,
+ * so inputs still pass their checks and rows still join.
  */
-export class Disguise {
+export class Anonymizer {
   readonly #secrets: Secrets;
   readonly #masker: Masker;
-  readonly #standIns: StandIns;
+  readonly #fakes: Fakes;
   readonly #personal: Masked[];
 
-  /** What stands in `published` is in the repository already, and the skill may compare with it. */
+  /** Values found in `published` are kept: they are public, and the skill may compare with them. */
   constructor(config: Config, published: string, personal: Masked[]) {
     this.#personal = personal;
     this.#secrets = new Secrets(config.secrets);
     this.#masker = new Masker(config.masking, this.#secrets);
-    this.#standIns = new StandIns(config.masking, published);
+    this.#fakes = new Fakes(config.masking, published);
   }
 
   /** How many different values of each kind have been replaced. */
   get counts(): Record<string, number> {
     const counts: Record<string, number> = {};
-    for (const { kind } of this.#standIns.replaced) counts[kind] = (counts[kind] ?? 0) + 1;
+    for (const { kind } of this.#fakes.replaced) counts[kind] = (counts[kind] ?? 0) + 1;
     return counts;
   }
 
   of<T extends Json>(value: T): T {
     const clean = this.#secrets.redact(value);
-    const personal = [...this.#standIns.replaced, ...this.#personal];
-    return this.#masker.forData(this.#standIns, personal)(clean) as T;
+    const personal = [...this.#fakes.replaced, ...this.#personal];
+    return this.#masker.forData(this.#fakes, personal)(clean) as T;
   }
 }
 
-class StandIns extends Placeholders {
+class Fakes extends Placeholders {
   readonly replaced: Masked[] = [];
   readonly #masking: Config['masking'];
   readonly #published: string;
-  readonly #standIns = new Map<string, string>();
-  readonly #madeUp = new Set<string>();
+  readonly #fakes = new Map<string, string>();
+  readonly #invented = new Set<string>();
   readonly #numbers = new Map<string, Map<string, number>>();
 
   constructor(masking: Config['masking'], published: string) {
@@ -53,20 +53,20 @@ class StandIns extends Placeholders {
 
   override for(kind: string, value: string): string {
     if (kind === SECRET) return REDACTED;
-    if (kind === LITERAL || this.#madeUp.has(value)) return value;
-    const earlier = this.#standIns.get(value);
+    if (kind === LITERAL || this.#invented.has(value)) return value;
+    const earlier = this.#fakes.get(value);
     if (earlier !== undefined) return earlier;
     if (this.#isPublished(value)) return value;
-    const standIn = this.#invent(kind, value);
-    this.#standIns.set(value, standIn);
-    this.#madeUp.add(standIn);
+    const fake = this.#invent(kind, value);
+    this.#fakes.set(value, fake);
+    this.#invented.add(fake);
     this.replaced.push({ kind, value });
-    return standIn;
+    return fake;
   }
 
   #invent(kind: string, value: string): string {
     const number = this.#number(kind, value);
-    // Spellings of one address stay different, for a skill that forgets to ignore case.
+    // Keeps case variants distinct, to expose a skill that forgets to ignore case.
     const spelt = (word: string): string => (/[A-Z]/.test(value) ? word.toUpperCase() : word);
     if (kind === 'EMAIL') {
       const [, sign = '@', domain = ''] = /(@|%40)([^@]*)$/.exec(value) ?? [];
@@ -107,7 +107,7 @@ class StandIns extends Placeholders {
     return number;
   }
 
-  /** As a whole, and not as part of a longer address. */
+  /** Matches the whole value, not a part of a longer address. */
   #isPublished(value: string): boolean {
     if (this.#masking.internalDomains.includes(value)) return true;
     const pieces = this.#published.split(value);
@@ -123,7 +123,7 @@ function letters(number: number): string {
   return letters(Math.floor((number - 1) / 26)) + String.fromCharCode(65 + ((number - 1) % 26));
 }
 
-/** Its digits count up and its letters are crossed out, but for words that its pattern spells out. */
+/** Replaces digits with `number` and letters with x, except words that `pattern` spells out. */
 function sameShape(value: string, number: number, pattern: string): string {
   const places = value.replace(/\D/g, '').length;
   const digits = Array.from(String(number).padStart(places, '0'));

@@ -19,51 +19,51 @@ import {
 } from '../../gateway/operation.js';
 import type { TurnResult } from '../../gateway/operations/turn.js';
 import type { PolicyContext } from '../../gateway/policies.js';
-import type { Hearing, Recording } from '../past/recording.js';
-import { isInterruption, isOverDailyBudget, outsideRefusal } from '../past/refusals.js';
-import { firstDeparture } from './departure.js';
+import type { CallEvent, Recording } from '../past/recording.js';
+import { isInterruption, isOverDailyBudget, externalRefusal } from '../past/refusals.js';
+import { firstMismatch } from './mismatch.js';
 
-/** The world as a past run found it. It answers what was asked then, and nothing else. */
-export class Echo implements ReplayLog {
+/** Answers a replay's calls and gateway lookups from a past run's log. */
+export class RecordedAnswers implements ReplayLog {
   readonly #past: Recording;
   readonly #secrets: Secrets;
-  /** What is still to come, by key. */
-  readonly #hearings: Map<string, Hearing[]>;
-  readonly #attempts: Map<string, Hearing[]>;
-  readonly #heard = new Map<string, Hearing>();
+  /** Events not yet replayed, by call key. */
+  readonly #callEvents: Map<string, CallEvent[]>;
+  readonly #attempts: Map<string, CallEvent[]>;
+  readonly #replayed = new Map<string, CallEvent>();
 
   constructor(past: Recording, secrets: Secrets) {
     this.#past = past;
     this.#secrets = secrets;
     const attempts = new Set(past.attempts);
     this.#attempts = groupBy(attempts, ({ key }) => key);
-    this.#hearings = groupBy(
-      past.hearings.filter((one) => one.type !== 'call.started' || attempts.has(one)),
+    this.#callEvents = groupBy(
+      past.callEvents.filter((one) => one.type !== 'call.started' || attempts.has(one)),
       ({ key }) => key,
     );
   }
 
   async policyContextOf(key: string, args: JsonObject): Promise<PolicyContext | undefined> {
-    const next = this.#hearings.get(key)?.shift();
+    const next = this.#callEvents.get(key)?.shift();
     const interruption = !next && this.#interruptionOf(key);
-    if (interruption) throw again(interruption);
-    const hearing = next ?? this.#heard.get(key);
-    if (!hearing) return undefined;
-    this.#heard.set(key, hearing);
-    const refusal = outsideRefusal(hearing);
-    if (refusal && (await this.#wasAsked(hearing, args))) throw again(refusal);
-    return this.#past.policyContextOf(hearing);
+    if (interruption) throw toThrown(interruption);
+    const callEvent = next ?? this.#replayed.get(key);
+    if (!callEvent) return undefined;
+    this.#replayed.set(key, callEvent);
+    const refusal = externalRefusal(callEvent);
+    if (refusal && (await this.#hasSameArguments(callEvent, args))) throw toThrown(refusal);
+    return this.#past.policyContextOf(callEvent);
   }
 
   async inspect(key: string): Promise<Inspection> {
-    const heard = this.#heard.get(key);
-    if (heard) return { sql: heard.sql };
-    // A `finally` write, or a loop's, is judged long before its own hearing, and may never have had one.
-    const own = this.#hearings.get(key)?.[0];
-    const refusal = own && this.#stoppedLoopAhead(own) && outsideRefusal(own);
-    if (refusal) throw again(refusal);
-    const sibling = (): Hearing | undefined =>
-      this.#past.hearings.find(({ step, sql }) => sql && key.startsWith(`${step}[`));
+    const replayed = this.#replayed.get(key);
+    if (replayed) return { sql: replayed.sql };
+    // `finally` and loop writes are checked in advance, so their event is later, or missing.
+    const own = this.#callEvents.get(key)?.[0];
+    const refusal = own && this.#wasRefusedInAdvance(own) && externalRefusal(own);
+    if (refusal) throw toThrown(refusal);
+    const sibling = (): CallEvent | undefined =>
+      this.#past.callEvents.find(({ step, sql }) => sql && key.startsWith(`${step}[`));
     return { sql: (own ?? sibling())?.sql };
   }
 
@@ -79,10 +79,10 @@ export class Echo implements ReplayLog {
     return { value: await this.#past.read(finished.result), fact: finished.fact };
   }
 
-  /** Code that has changed runs anew, as it reaches nothing. Any other new call ends the replay. */
+  /** Changed code runs for real, since it has no side effects. Any other new call ends the replay. */
   async answer(call: InterceptedCall): Promise<Interception | undefined> {
     const attempt = this.#attempts.get(call.key)?.shift();
-    if (attempt?.tool === call.tool && (await this.#wasAsked(attempt, call.arguments)))
+    if (attempt?.tool === call.tool && (await this.#hasSameArguments(attempt, call.arguments)))
       return this.#outcomeOf(attempt, call);
     if (call.kind === 'code') return undefined;
     throw new SkillrailError(
@@ -92,7 +92,7 @@ export class Echo implements ReplayLog {
   }
 
   async #outcomeOf(
-    { key, outcome, waited }: Hearing,
+    { key, outcome, waited }: CallEvent,
     call: InterceptedCall,
   ): Promise<Interception> {
     if (outcome?.type === 'call.finished') return this.#result(outcome, call);
@@ -109,7 +109,7 @@ export class Echo implements ReplayLog {
   ): Promise<Interception> {
     const value = await this.#past.read(result);
     if (call.kind === 'model' || call.kind === 'turn')
-      return { answer: { ...wordsOf(value, call), ending: 'finished', usage }, origin };
+      return { answer: { ...completionOf(value, call), ending: 'finished', usage }, origin };
     const files = artifacts.map(async (file) => ({
       ...file,
       content: await this.#past.readBytes(file.artifact),
@@ -126,24 +126,24 @@ export class Echo implements ReplayLog {
         ? new UnusableAnswer(error.message, error.fix ?? '', { cost, usage }, error.summary)
         : new SkillrailError(error.code, error.message, { ...error, uncertain, lasting });
     }
-    // It is for today's checks to refuse it again.
+    // Returns the rejected draft, so that today's checks judge it again.
     const refused = await this.#past.read(draft);
     const text = typeof refused === 'string' ? refused : stringifyJson(refused);
     return { answer: { text, ending: 'finished', usage }, origin: 'live' };
   }
 
-  /** Whether this is of a later item, which was refused before its loop had begun to write. */
-  #stoppedLoopAhead({ key, step }: Hearing): boolean {
+  /** Whether a later loop item was refused in advance, before the loop wrote anything. */
+  #wasRefusedInAdvance({ key, step }: CallEvent): boolean {
     const loop = this.#past.state.loops.get(step);
     return !!loop && !loop.finished.has(0) && !key.startsWith(`${step}[0]`);
   }
 
-  async #wasAsked(hearing: Hearing, args: JsonObject): Promise<boolean> {
-    const then = await this.#past.read(hearing.arguments);
-    return !firstDeparture('', then, this.#secrets.redact(args));
+  async #hasSameArguments(callEvent: CallEvent, args: JsonObject): Promise<boolean> {
+    const then = await this.#past.read(callEvent.arguments);
+    return !firstMismatch('', then, this.#secrets.redact(args));
   }
 
-  /** What stopped the key's step between two calls, and so left no hearing. */
+  /** The cancel or timeout that stopped the key's step between calls, leaving no call event. */
   #interruptionOf(key: string): RunError | undefined {
     const [step = ''] = key.split(/[[/]/);
     const error = this.#past.state.steps.get(step)?.finished?.error;
@@ -151,15 +151,15 @@ export class Echo implements ReplayLog {
   }
 }
 
-/** What the model said, from what the gateway made of it. */
-function wordsOf(value: Json, call: InterceptedCall): Pick<Completion, 'text' | 'requests'> {
+/** Rebuilds the model's raw answer from the gateway's parsed result. */
+function completionOf(value: Json, call: InterceptedCall): Pick<Completion, 'text' | 'requests'> {
   const turn = call.kind === 'turn' ? (value as TurnResult) : { summary: value };
   if ('said' in turn) return turn.said;
   const isText = typeof turn.summary === 'string' && !call.arguments.output_schema;
   return { text: isText ? (turn.summary as string) : stringifyJson(turn.summary) };
 }
 
-function again(error: RunError): SkillrailError {
+function toThrown(error: RunError): SkillrailError {
   if (error.message === ALERT_RESOLVED) return new Needless(error.message);
   const Refusal = isOverDailyBudget(error) ? Withheld : SkillrailError;
   return new Refusal(error.code, error.message, { ...error, lasting: true });

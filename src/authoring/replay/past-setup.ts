@@ -7,8 +7,8 @@ import { promotionsFor } from '../../gateway/step-approval.js';
 import type { Store } from '../../store/index.js';
 import type { Recording } from '../past/recording.js';
 
-/** Those that its steps had when they began. */
-export async function promotionsThen(store: Store, { state }: Recording): Promise<Promotion[]> {
+/** The promotions in force when each of the run's steps began. */
+export async function pastPromotions(store: Store, { state }: Recording): Promise<Promotion[]> {
   const { requested, steps, ended } = state;
   const inForce = new Map<string, Promotion>();
   const changes = await new AutonomyStore(store.context).changes(Number.MAX_SAFE_INTEGER);
@@ -25,19 +25,19 @@ export async function promotionsThen(store: Store, { state }: Recording): Promis
   });
 }
 
-/** Offline, an agent would be offered the tools of connectors that were never set up. */
-export async function withToolsOnOffer(
+/** Limits agents to the tools that the past run had. Offline, every connector looks set up. */
+export async function limitAgentTools(
   past: Recording,
   tools: ToolSpec[],
 ): Promise<(step: Step) => Step> {
-  const onOffer = new Set(tools.filter(({ needs }) => !needs).map(({ name }) => name));
-  for (const turn of past.hearings.filter(({ tool }) => tool === 'run_agent')) {
+  const available = new Set(tools.filter(({ needs }) => !needs).map(({ name }) => name));
+  for (const turn of past.callEvents.filter(({ tool }) => tool === 'run_agent')) {
     const offered = await past.read<{ tools?: ToolDefinition[] }>(turn.arguments);
-    for (const { name } of offered.tools ?? []) onOffer.add(name);
+    for (const { name } of offered.tools ?? []) available.add(name);
   }
   return (step) => {
     if (!isAgentStep(step)) return step;
-    const granted = step.agent.tools.filter(({ tool }) => onOffer.has(tool));
+    const granted = step.agent.tools.filter(({ tool }) => available.has(tool));
     return { ...step, agent: { ...step.agent, tools: granted } };
   };
 }

@@ -3,29 +3,29 @@ import { isObject, type Json } from '../../core/json.js';
 /** A replay numbers its requests from 1, and errors quote the number. */
 const REQUEST_NUMBER = /\b(Request|Draft) #\d+/g;
 
-/** Where two values part. One that is not there is undefined. */
-export interface Departure {
+/** Where two values differ. A missing side is undefined. */
+export interface Mismatch {
   path: string;
   before: Json | undefined;
   after: Json | undefined;
 }
 
-/** The first place, at the greatest depth, where they are not the same. */
-export function firstDeparture(
+/** Finds the first difference, by its deepest path. */
+export function firstMismatch(
   path: string,
   before: Json | undefined,
   after: Json | undefined,
-): Departure | undefined {
+): Mismatch | undefined {
   if (Array.isArray(before) && Array.isArray(after)) {
     for (let index = 0; index < Math.max(before.length, after.length); index++) {
-      const found = firstDeparture(`${path}[${index}]`, before[index], after[index]);
+      const found = firstMismatch(`${path}[${index}]`, before[index], after[index]);
       if (found) return found;
     }
     return undefined;
   }
   if (isObject(before) && isObject(after)) {
     for (const key of Object.keys({ ...before, ...after })) {
-      const found = firstDeparture(path ? `${path}.${key}` : key, before[key], after[key]);
+      const found = firstMismatch(path ? `${path}.${key}` : key, before[key], after[key]);
       if (found) return found;
     }
     return undefined;
