@@ -5,7 +5,7 @@ import { OPERATOR } from '../../src/core/people.js';
 import { systemClock } from '../../src/core/system.js';
 import { SHARED } from '../../src/store/db/locks.js';
 import { eventually } from '../support/cli.js';
-import { allow, spyTool } from '../support/fakes.js';
+import { allow, jumpingClock, spyTool } from '../support/fakes.js';
 import { newPostgresState } from '../support/postgres-state.js';
 import { makeProject, onCleanup } from '../support/project.js';
 
@@ -124,4 +124,20 @@ test('three processes keep to one rate limit, one concurrency key and one chain'
   expect(limited.calls.length).toBeLessThanOrEqual(20);
   expect([alone.calls.length, most]).toEqual([12, 1]);
   expect(await apps[0].audit.verify({}, OPERATOR)).toMatchObject({ findings: [], runs: 72 });
+});
+
+test("a run's own commits keep its lease alive, since a heartbeat may find its row locked", async () => {
+  const steps = ['first', 'second'].map((id) => ({ id, action: 'read', value: id }));
+  const { database, project } = onPostgres({ skills: { job: { steps } } });
+  const clock = jumpingClock();
+  const ends = [];
+  const read = spyTool('read', {
+    answer({ value }) {
+      ends.push(Number(database.sql('SELECT lease_until FROM runs')));
+      clock.jump(5000);
+      return { value };
+    },
+  });
+  await (await project.open({ clock, tools: [read] })).run('job');
+  expect(ends[1] - ends[0]).toBeGreaterThanOrEqual(5000);
 });

@@ -48,6 +48,7 @@ export class Lease {
   readonly #appender: Appender;
   /** The run's row as of this lease's last commit. A vote or a cancel may have moved its head since. */
   #row: RunRow | undefined;
+  #extendedAt: number;
 
   constructor(context: StoreContext, { runId, epoch, forMs }: Claim, taken?: Taken) {
     this.#context = context;
@@ -56,6 +57,7 @@ export class Lease {
     this.#forMs = forMs;
     this.jobs = taken?.jobs ?? [];
     this.#row = taken?.row;
+    this.#extendedAt = context.clock.monotonic();
     this.#appender = taken?.appender ?? new Appender(context);
   }
 
@@ -67,13 +69,15 @@ export class Lease {
   /** Appends the entry and makes the change, atomically. */
   async commit(entry: Entry, change: Change): Promise<Committed> {
     const { connection, clock, signals } = this.#context;
+    // A heartbeat skips a locked row, so a run that commits without pause extends its own lease.
+    const isAging = clock.monotonic() - this.#extendedAt > this.#forMs / 3;
     const committed = await (change.kind === 'start_call' && change.call.effect === 'write'
       ? whileStillHeld(
           { clock, forMs: this.#forMs },
           () => this.#write(entry, change, true),
           () => connection.write((db) => this.#extend(db), [runLock(this.runId)]),
         )
-      : this.#write(entry, change, false));
+      : this.#write(entry, change, isAging));
     if (change.kind === 'park' || change.kind === 'end')
       connection.backend.dispatch.finish(this.jobs);
     signals.emit('change', this.runId);
@@ -114,6 +118,7 @@ export class Lease {
     const { head, ...committed } =
       (await this.#appender.tryAppend(known, entry, change, leaseUntil)) ??
       (await connection.write(transact, locksOf(change, known)));
+    if (extend) this.#extendedAt = clock.monotonic();
     this.#row = { ...known, head_seq: head.seq, head_hash: head.hash };
     return committed;
   }
