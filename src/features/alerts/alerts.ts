@@ -6,17 +6,17 @@ import { raiseLimit } from '../../core/limits.js';
 import type { RunId } from '../../core/run.js';
 import type { ServiceParts } from '../../service/parts.js';
 import { explainEvent, type Explanation } from './explain.js';
-import { messageId, runForAlert } from './hear.js';
+import { messageId, runForAlert } from './match-entry.js';
 import { InboxWorker } from './inbox-worker.js';
-import { firstMatches, hearsPeople, judgeContent, messageTriggers } from './match.js';
+import { firstMatches, listensToPeople, judgeContent, messageTriggers } from './match.js';
 import type { AlertParts } from './parts.js';
 import { readSlackEvent } from './read/slack-event.js';
 import { readWebhook } from './read/webhook.js';
-import { endsByTrigger } from './readings.js';
-import type { PostedIn } from './store/inbox.js';
+import { resolveMatcher } from './variants.js';
+import type { SlackPost } from './store/inbox.js';
 import { withAlerts } from './store/index.js';
 
-/** Turns alerts into runs. An alert is stored first, and acted on from the store. */
+/** Turns alerts into runs. Each alert is stored first, so a crash loses none. */
 export class Alerts {
   readonly #parts: AlertParts;
   readonly #worker: InboxWorker;
@@ -36,19 +36,22 @@ export class Alerts {
     return [...new Set(messageTriggers(this.#parts.catalog()).map(({ channel }) => channel))];
   }
 
-  /** A Slack `message` event, live or from history, that is not the bot's own. Resolves once it is safe to acknowledge. */
+  /** Stores the alert in a Slack `message` event. Resolves once the event is safe to acknowledge. */
   async receiveMessage(event: Json): Promise<void> {
     const catalog = this.#parts.catalog();
     const listening = messageTriggers(catalog);
     const mayListen = withheldSkills(catalog).some(({ triggersUnknown }) => triggersUnknown);
-    const reading =
-      listening.length > 0 || mayListen ? readSlackEvent(event, endsByTrigger(catalog)) : undefined;
-    if (reading?.kind !== 'alert') return;
-    const { alert, channel, ts, sender } = reading;
-    if (!sender.botId && !listening.some(hearsPeople)) return;
+    const parsed =
+      listening.length > 0 || mayListen
+        ? readSlackEvent(event, resolveMatcher(catalog))
+        : undefined;
+    if (parsed?.kind !== 'alert') return;
+    const { alert, channel, ts, sender } = parsed;
+    if (!sender.botId && !listening.some(listensToPeople)) return;
     const editedTs =
-      reading.edited && isObject(event) && typeof event.ts === 'string' ? event.ts : undefined;
-    // A message that an edit resolves arrives twice under one `ts`. Slack does not wait, so there is no "full".
+      parsed.edited && isObject(event) && typeof event.ts === 'string' ? event.ts : undefined;
+    // An edit reuses its message's `ts`, so the id includes the state. Slack cannot be told to back off,
+    // so there is no limit.
     await this.#store(
       messageId({ channel, ts }, alert.state),
       alert,
@@ -92,13 +95,12 @@ export class Alerts {
     );
   }
 
-  /** Acts on the alerts that are stored. */
   work(): Promise<void> {
     return this.#worker.work();
   }
 
-  #store(id: string, alert: Alert, slack: PostedIn | undefined, most: number): Promise<boolean> {
+  #store(id: string, alert: Alert, slack: SlackPost | undefined, max: number): Promise<boolean> {
     const { store, secrets } = this.#parts;
-    return store.inbox.add(id, { kind: 'alert', alert: secrets.redact(alert), slack }, most);
+    return store.inbox.add(id, { kind: 'alert', alert: secrets.redact(alert), slack }, max);
   }
 }

@@ -9,23 +9,23 @@ import type { AlertParts } from './parts.js';
 import type { AutomaticFix } from './store/alert-store.js';
 import type { InboxEntry } from './store/inbox.js';
 
-/** An alert that waited longer, as for its skill to be mended, may no longer describe its target. */
+/** An alert that waited longer than this for its run may be out of date. */
 const LATEST_START_MS = HOUR_MS;
 
-/** L3: starts those of a run's follow-ups that pass the gate. The others stay buttons. */
+/** Starts the follow-ups of a run that qualify as automatic fixes (L3). The others stay buttons. */
 export async function startAutomaticFixes(
   parts: AlertParts,
   entry: InboxEntry,
   runId: RunId,
 ): Promise<void> {
   const { store, config } = parts;
-  const { maxPerTarget: most, perMs } = config.alerts.automatic;
+  const { maxPerTarget: max, perMs } = config.alerts.automatic;
   const parent = await store.runs.load(runId);
   const trigger = await triggerOf(parts, parent);
   const tally = await readAlertTally(store.context.connection.db, runId);
   if (!trigger || !tally || tally.resolvedAt !== undefined) return store.inbox.discard(entry.id);
   if (parent.requested.at - tally.lastAt > LATEST_START_MS) return store.inbox.discard(entry.id);
-  // Whoever can post in a channel chooses an alert's labels. A webhook's sender has the token.
+  // Anyone who can post in a channel can forge labels, so the trigger must name the sender.
   if (trigger.channel !== null && !trigger.sender?.named) return store.inbox.discard(entry.id);
 
   const fixes: AutomaticFix[] = [];
@@ -43,10 +43,10 @@ export async function startAutomaticFixes(
       conversation,
       parent: runId,
     };
-    const capped = `${target} has already had ${count(most, 'automatic fix', 'automatic fixes')} in ${formatDuration(perMs)}.`;
+    const capped = `${target} has already had ${count(max, 'automatic fix', 'automatic fixes')} in ${formatDuration(perMs)}.`;
     fixes.push({
       target,
-      most,
+      max,
       perMs,
       run: await triggeredRun(parts, { ...firing, automatic: { target } }),
       capped: await triggeredRun(parts, { ...firing, automatic: { target, capped } }),

@@ -1,16 +1,16 @@
-import { runForAlert } from './hear.js';
+import { runForAlert } from './match-entry.js';
 import { firstMatches, judgeTriggers, namesSender } from './match.js';
 import type { AlertParts } from './parts.js';
 import type { DueFiring } from './store/queue.js';
 import { CONTINUES_MS } from './store/rows.js';
 
-/** Makes the runs of one skill's alerts whose turn has come. Throws when the queue of runs is full. */
+/** Starts runs for a skill's waiting alerts, up to its rate. Throws when the run queue is full. */
 export async function startWaitingAlerts(parts: AlertParts, name: string): Promise<void> {
   const { store, config, clock } = parts;
   const perMinute = config.limits.trigger_runs_per_minute;
   const skills = parts.catalog().skills.filter((skill) => skill.name === name);
-  // The skill may be mended, or be served by another process.
-  if (skills.length === 0) return store.alertQueue.dropSilent(name, clock.now() - CONTINUES_MS);
+  // Recent alerts stay: the skill may be fixed, or be served by another process.
+  if (skills.length === 0) return store.alertQueue.dropStale(name, clock.now() - CONTINUES_MS);
 
   const prepare = async (firing: DueFiring): Promise<() => Promise<void>> => {
     const { runId, alert, source, slack, posting } = firing;
@@ -32,7 +32,7 @@ export async function startWaitingAlerts(parts: AlertParts, name: string): Promi
     return () => store.alertQueue.start(firing, run, perMinute);
   };
   const starts = await Promise.all((await store.alertQueue.due(name, perMinute)).map(prepare));
-  // Asked for together, they keep their order and share a commit.
+  // Writes issued in one turn keep their order and share a commit.
   const outcomes = await Promise.allSettled(starts.map((start) => start()));
   await store.alertQueue.holdRest(name, perMinute);
   for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;

@@ -1,11 +1,11 @@
 import type { Alert } from '../../core/alert.js';
 import { isObject, type Json } from '../../core/json.js';
 import type { ServiceParts } from '../../service/parts.js';
-import { postingOf } from './hear.js';
-import { hears, hearsPeople, judgeTriggers, type Verdict } from './match.js';
+import { postingOf } from './match-entry.js';
+import { listensTo, listensToPeople, judgeTriggers, type Verdict } from './match.js';
 import { readSlackEvent } from './read/slack-event.js';
 import { readWebhook } from './read/webhook.js';
-import { endsByTrigger, readingsOf } from './readings.js';
+import { resolveMatcher, variantsOf } from './variants.js';
 import type { Posting } from './store/inbox.js';
 import { withheldListeners } from './withheld.js';
 
@@ -14,23 +14,23 @@ type Shown = 'source' | 'labels' | 'fingerprint' | 'severity' | 'heartbeat';
 export interface Explanation extends Partial<Pick<Alert, Shown>> {
   state: Alert['state'] | 'ignored';
   text: string;
-  /** Those that it would start, were it not a repeat. */
+  /** The skills that the alert would start, unless it is a repeat. */
   skills: string[];
   reasons: string[];
   /** The event's other alerts, when it holds several problems or triggers read it differently. */
   others?: Explanation[];
 }
 
-/** What a Slack event or a webhook body would do, by the rules that act on a real one. */
+/** Explains what a Slack event or a webhook body would start, without starting it. */
 export async function explainEvent(parts: ServiceParts, body: Json): Promise<Explanation> {
-  const reading = isSlackEvent(body)
-    ? readSlackEvent(body, endsByTrigger(parts.catalog()))
+  const parsed = isSlackEvent(body)
+    ? readSlackEvent(body, resolveMatcher(parts.catalog()))
     : undefined;
-  if (reading?.kind === 'ignored')
-    return { state: 'ignored', text: reading.text, skills: [], reasons: [reading.reason] };
+  if (parsed?.kind === 'ignored')
+    return { state: 'ignored', text: parsed.text, skills: [], reasons: [parsed.reason] };
 
-  const posting = reading && (await postingOf(parts, reading));
-  const alerts = reading ? [reading.alert] : readWebhook(body);
+  const posting = parsed && (await postingOf(parts, parsed));
+  const alerts = parsed ? [parsed.alert] : readWebhook(body);
   return alerts
     .flatMap((alert) => explainAlert(parts, alert, posting))
     .reduce((first, other) => ({ ...first, others: [...(first.others ?? []), other] }));
@@ -54,7 +54,7 @@ function explainAlert(
   if (
     posting &&
     'roles' in posting.sender &&
-    !verdicts.some(({ trigger }) => hearsPeople(trigger))
+    !verdicts.some(({ trigger }) => listensToPeople(trigger))
   ) {
     const reasons = ['A person wrote it, and no trigger lists a role under "from".'];
     return [{ ...shown(alert), state: 'ignored', reasons }];
@@ -66,39 +66,32 @@ function explainAlert(
     return [{ ...shown(alert), reasons }];
   }
 
-  const heard = verdicts.filter(({ trigger }) => hears(trigger, posting));
-  const unheard = verdicts.filter((verdict) => !heard.includes(verdict));
-  const remarks = [...unheard.map(describe), ...remarksOn(parts, verdicts, posting)];
-  const readings =
-    heard.length > 0 ? readingsOf(alert, heard) : [{ alert, verdicts: [], starts: [] }];
-  return readings.map((reading, index) => {
-    const isResolved = reading.alert.state === 'resolved';
+  const listening = verdicts.filter(({ trigger }) => listensTo(trigger, posting));
+  const others = verdicts.filter((verdict) => !listening.includes(verdict));
+  const remarks = [...others.map(describe), ...remarksOn(parts, verdicts, posting)];
+  const variants =
+    listening.length > 0 ? variantsOf(alert, listening) : [{ alert, verdicts: [], starts: [] }];
+  return variants.map((variant, index) => {
+    const isResolved = variant.alert.state === 'resolved';
     const declared =
-      reading.alert === alert
+      variant.alert === alert
         ? []
-        : reading.verdicts.map(
+        : variant.verdicts.map(
             ({ skill }) => `/${skill.name} reads it by its trigger's own "key" or "resolve".`,
           );
     const reasons = isResolved
       ? ['A resolve closes the runs of its alert, and starts none.']
-      : [...reading.verdicts.map(describe), ...(index === 0 ? remarks : [])];
+      : [...variant.verdicts.map(describe), ...(index === 0 ? remarks : [])];
     return {
-      ...shown(reading.alert),
-      skills: reading.starts.map(({ skill }) => skill.name),
+      ...shown(variant.alert),
+      skills: variant.starts.map(({ skill }) => skill.name),
       reasons: [...declared, ...reasons],
     };
   });
 }
 
-function shown({
-  state,
-  text,
-  source,
-  labels,
-  fingerprint,
-  severity,
-  heartbeat,
-}: Alert): Explanation {
+function shown(alert: Alert): Explanation {
+  const { state, text, source, labels, fingerprint, severity, heartbeat } = alert;
   return { state, text, source, labels, fingerprint, severity, heartbeat, skills: [], reasons: [] };
 }
 

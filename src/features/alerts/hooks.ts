@@ -1,5 +1,5 @@
 import type { RunHooks } from '../../gateway/run-hooks.js';
-import { insertArrival } from './store/inbox.js';
+import { addToInbox } from './store/inbox.js';
 import { ALERT_RESOLVED, openPage } from './store/pages.js';
 
 /** Records each page with its call, and queues a finished run's follow-ups for automatic fixes. */
@@ -16,7 +16,7 @@ export const alertHooks: RunHooks = {
     if (!hasFollowUps || requested.via !== 'trigger' || requested.parent) return undefined;
     return {
       async apply(db, { clock }) {
-        await insertArrival(db, `response:${id}`, { kind: 'response', run: id }, clock.now());
+        await addToInbox(db, `response:${id}`, { kind: 'response', run: id }, clock.now());
       },
       committed: ({ signals }) => signals.emit('arrival'),
     };

@@ -2,25 +2,25 @@ import { HOUR_MS } from '../../core/duration.js';
 import { explain, toRunError } from '../../core/errors.js';
 import { startAutomaticFixes } from './automatic-fixes.js';
 import { startWaitingAlerts } from './backlog.js';
-import { hearAlert } from './hear.js';
+import { matchEntry } from './match-entry.js';
 import type { AlertParts } from './parts.js';
 import { resolvePages } from './resolve-pages.js';
 import type { InboxEntry } from './store/inbox.js';
-import type { Heard } from './store/intake.js';
-import { forgetOldKeptAlerts, releaseKeptAlerts } from './withheld.js';
+import type { MatchedEntry } from './store/intake.js';
+import { releaseKeptAlerts } from './withheld.js';
 
 const PAGE = 500;
 
 /** Acts on stored alerts: starts their runs, and resolves their pages. */
 export class InboxWorker {
   readonly #parts: AlertParts;
-  #forgetAt = 0;
+  #cleanUpAt = 0;
 
   constructor(parts: AlertParts) {
     this.#parts = parts;
   }
 
-  /** One pass. Never rejects: what fails is logged, and waits for the next pass. */
+  /** Runs one pass. Never rejects: a failure is logged and retried on the next pass. */
   async work(): Promise<void> {
     await this.#attempt('The inbox', () => this.#workOnInbox());
     await this.#attempt('The resolve of a page', () => resolvePages(this.#parts));
@@ -28,18 +28,18 @@ export class InboxWorker {
 
   async #workOnInbox(): Promise<void> {
     const { store, clock } = this.#parts;
-    // What is stuck in the inbox may be the resolve of an alert that is kept.
+    // Kept alerts wait for a drained inbox, since a stuck entry may be their resolve.
     if ((await this.#drain()) && (await releaseKeptAlerts(this.#parts))) await this.#drain();
-    if (clock.monotonic() < this.#forgetAt) return;
-    this.#forgetAt = clock.monotonic() + HOUR_MS;
-    await store.inbox.forgetOld();
-    await store.alerts.forgetOld();
-    await forgetOldKeptAlerts(this.#parts);
+    if (clock.monotonic() < this.#cleanUpAt) return;
+    this.#cleanUpAt = clock.monotonic() + HOUR_MS;
+    await store.inbox.deleteOld();
+    await store.alerts.deleteOld();
+    await store.keptAlerts.deleteOld();
   }
 
   /**
-   * In order within each channel, so that a resolve never overtakes its alert. One stuck channel
-   * holds up no other. True when nothing had to wait.
+   * Handles entries in order per channel, so that no resolve overtakes its alert. A stuck channel
+   * blocks no other. Returns true if none was stuck.
    */
   async #drain(): Promise<boolean> {
     const { store } = this.#parts;
@@ -61,18 +61,18 @@ export class InboxWorker {
     return stuck.size === 0;
   }
 
-  /** The alerts share a commit. Those before one that has to wait go ahead. */
+  /** Commits the alerts together. If an entry throws, the alerts before it are still committed. */
   async #handle(entries: InboxEntry[]): Promise<void> {
     const parts = this.#parts;
-    const heard: Heard[] = [];
+    const matched: MatchedEntry[] = [];
     try {
       for (const entry of entries) {
         const { arrival } = entry;
-        if (arrival.kind === 'alert') heard.push(await hearAlert(parts, entry, arrival));
+        if (arrival.kind === 'alert') matched.push(await matchEntry(parts, entry, arrival));
         else await startAutomaticFixes(parts, entry, arrival.run);
       }
     } finally {
-      if (heard.length > 0) await parts.store.alerts.absorb(heard);
+      if (matched.length > 0) await parts.store.alerts.apply(matched);
     }
   }
 

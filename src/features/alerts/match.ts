@@ -19,43 +19,37 @@ export type Verdict = { skill: Skill; trigger: AlertTrigger } & (
 
 export type Match = Extract<Verdict, { matches: true }>;
 
-export function alertTriggers(
-  skills: Skill[],
-  type: AlertTrigger['type'],
-): { skill: Skill; trigger: AlertTrigger }[] {
-  return skills.flatMap((skill) =>
-    skill.triggers
-      .filter((trigger): trigger is AlertTrigger => trigger.type === type)
-      .map((trigger) => ({ skill, trigger })),
-  );
-}
-
-/** Those of withheld skills too, whose alerts are kept. */
+/** Includes the triggers of withheld skills, whose alerts are kept. */
 export function messageTriggers(catalog: Catalog): MessageTrigger[] {
   return [...catalog.skills, ...withheldSkills(catalog)]
     .flatMap(({ triggers }) => triggers)
     .filter((trigger) => trigger.type === 'slack_message');
 }
 
-/** Every trigger that listens where the alert came from, and why it does or does not match. */
+/** Gives a verdict for each Slack trigger or, with no posting, each webhook trigger. */
 export function judgeTriggers(
   skills: Skill[],
   alert: Alert,
   posting: Posting | undefined,
 ): Verdict[] {
-  return alertTriggers(skills, posting ? 'slack_message' : 'webhook').map(({ skill, trigger }) => {
-    const reason = posting && trigger.type === 'slack_message' && whyNotHeard(trigger, posting);
-    return reason
-      ? { skill, trigger, matches: false, reason }
-      : judgeContent(skill, trigger, alert);
-  });
+  const type = posting ? 'slack_message' : 'webhook';
+  return skills.flatMap((skill) =>
+    skill.triggers
+      .filter((trigger): trigger is AlertTrigger => trigger.type === type)
+      .map((trigger): Verdict => {
+        const reason =
+          posting && trigger.type === 'slack_message' && whyNotListening(trigger, posting);
+        return reason
+          ? { skill, trigger, matches: false, reason }
+          : judgeContent(skill, trigger, alert);
+      }),
+  );
 }
 
 export function judgeContent(skill: Skill, trigger: AlertTrigger, alert: Alert): Verdict {
   const found = matchContent(trigger, alert);
-  return 'groups' in found
-    ? { skill, trigger, matches: true, ...found }
-    : { skill, trigger, matches: false, ...found };
+  if ('groups' in found) return { skill, trigger, matches: true, ...found };
+  return { skill, trigger, matches: false, ...found };
 }
 
 /** The pattern's named groups, or why the alert does not match. */
@@ -77,7 +71,7 @@ export function firstMatches(verdicts: Verdict[]): Match[] {
   return matches.filter((match) => match === matches.find(({ skill }) => skill === match.skill));
 }
 
-export function hearsPeople(trigger: AlertTrigger): boolean {
+export function listensToPeople(trigger: AlertTrigger): boolean {
   return (
     trigger.type === 'slack_message' &&
     trigger.from.some((sender) => sender !== 'bots' && !isBotId(sender))
@@ -85,13 +79,13 @@ export function hearsPeople(trigger: AlertTrigger): boolean {
 }
 
 /** Whether a trigger listens where an alert came from. With no posting, that is a webhook. */
-export function hears(trigger: Trigger, posting: Posting | undefined): trigger is AlertTrigger {
+export function listensTo(trigger: Trigger, posting: Posting | undefined): trigger is AlertTrigger {
   if (!posting) return trigger.type === 'webhook';
-  return trigger.type === 'slack_message' && !whyNotHeard(trigger, posting);
+  return trigger.type === 'slack_message' && !whyNotListening(trigger, posting);
 }
 
-/** Also decides whose word that an alert is resolved counts. */
-function whyNotHeard(
+/** Checks the channel and sender. Resolves pass it too, so a stranger cannot end an alert. */
+function whyNotListening(
   { channel: wanted, from }: MessageTrigger,
   { channel, sender }: Posting,
 ): string | undefined {
@@ -106,10 +100,10 @@ function whyNotHeard(
   return `It listens to ${listOf(from, 'or')}, and this is from ${'botId' in sender ? `the bot ${sender.botId}` : 'a person with none of those roles'}.`;
 }
 
-/** Whether the trigger hears this sender by its bot id or a role, and not as just anyone. */
+/** Whether the trigger lists this sender by bot id or role, rather than by a wildcard. */
 export function namesSender(trigger: AlertTrigger, posting: Posting): boolean {
   if (trigger.type !== 'slack_message') return false;
-  return !whyNotHeard(
+  return !whyNotListening(
     { ...trigger, from: trigger.from.filter((name) => !isAnyone(name)) },
     posting,
   );

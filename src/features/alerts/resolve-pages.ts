@@ -12,11 +12,11 @@ import type { DuePage } from './store/pages.js';
 const TRY_SECONDS = 15;
 const NOTICES_AN_HOUR = 10;
 
-/** Starts a run for each page whose alert has resolved, and records how the earlier ones went. */
+/** Starts a run for each page whose alert has resolved, and records the outcome of earlier runs. */
 export async function resolvePages(parts: AlertParts): Promise<void> {
   const { store } = parts;
   await Promise.all((await store.pages.due()).map((page) => resolvePage(parts, page)));
-  for (const { resolver, isResolved, ...page } of await store.pages.answered()) {
+  for (const { resolver, isResolved, ...page } of await store.pages.withEndedResolver()) {
     if (!isResolved) await tellAdmins(parts, await store.runs.load(resolver));
     await store.pages.end(page, isResolved ? 'resolved' : 'left_open');
   }
@@ -26,11 +26,11 @@ async function resolvePage(parts: AlertParts, page: DuePage): Promise<void> {
   const { store } = parts;
   const paging = await store.runs.load(page.runId);
   const call = paging.calls.get(page.callKey);
-  // A resolve that overtook its page would close nothing. No new try starts after the resolve.
+  // Waits for the page's call to end: a resolve that overtook it would close nothing.
   if (call && isUnderWay(paging, call)) return;
   if (!call || !(call.finished || mayHaveHappened(call))) return store.pages.end(page, 'unsent');
 
-  const inputs = await asItWent(parts, page, call);
+  const inputs = await resolveArguments(parts, page, call);
   const run = await newRun(parts, {
     skill: resolvingSkill(parts, page.tool, Object.keys(inputs)),
     inputs,
@@ -40,7 +40,7 @@ async function resolvePage(parts: AlertParts, page: DuePage): Promise<void> {
     via: 'trigger',
     trigger: await triggerOf(parts, paging),
     parent: paging.id,
-    // Leave to page is leave to end that page. Policies apply as ever.
+    // Permission to page covers resolving that page. Policies still apply.
     automatic: { target: `the page of run ${paging.id}` },
     ignoresPause: true,
   });
@@ -54,8 +54,8 @@ function isUnderWay(
   return status === 'running' && !finished && !failed && !steps.get(started.step)?.finished;
 }
 
-/** The page's result knows better than its arguments which route it took. */
-async function asItWent(
+/** Prefers the page's result to its arguments, since the result has the route that was used. */
+async function resolveArguments(
   { store }: AlertParts,
   page: DuePage,
   { finished }: CallState,
@@ -68,7 +68,7 @@ async function asItWent(
   );
 }
 
-/** A run like any other, so the resolve passes the gateway, is audited, and outlives a kill. */
+/** The resolve is an ordinary run, so it passes the gateway, is audited, and survives a crash. */
 function resolvingSkill({ config, compile }: AlertParts, tool: string, names: string[]): Skill {
   const seconds = config.limits.cleanup_retry_time;
   const definition = {
@@ -89,7 +89,7 @@ function resolvingSkill({ config, compile }: AlertParts, tool: string, names: st
   };
   const source = { name: RESOLVING_SKILL, yaml: JSON.stringify(definition), files: {} };
   const skill = compile(source);
-  // A pager that hangs uses up working time, and must not cut the tries short.
+  // A pager that hangs uses up the run's time limit, which must not cut the retries short.
   const timeMs = (seconds + 2 * TRY_SECONDS) * 1000;
   return { ...skill, constraints: { ...skill.constraints, timeMs } };
 }

@@ -6,7 +6,7 @@ import type { Route } from '../../http/server.js';
 import type { ServiceParts } from '../../service/parts.js';
 import type { Alerts } from './alerts.js';
 
-/** With no webhook token in the config, there are none. */
+/** The webhook routes exist only when the config has a webhook token. */
 export function webhookRoutes(alerts: Alerts, { config, clock, log }: ServiceParts): Route[] {
   const { http, limits } = config;
   if (!http?.webhookToken) return [];
@@ -20,12 +20,9 @@ export function webhookRoutes(alerts: Alerts, { config, clock, log }: ServicePar
     });
     return { status: 200, body: { stored: true } };
   });
-  // The body tells the senders apart.
-  return [
-    ['/webhooks/alert', receive],
-    ['/webhooks/alertmanager', receive],
-    ['/webhooks/grafana', receive],
-  ];
+  // The paths are aliases: the sender is recognised from the body.
+  const paths = ['/webhooks/alert', '/webhooks/alertmanager', '/webhooks/grafana'];
+  return paths.map((path) => [path, receive]);
 }
 
 function unstored(): SkillrailError {

@@ -10,29 +10,27 @@ import { shorten } from '../../core/text.js';
 import { zonedIso } from '../../core/time.js';
 import { count } from '../../core/wording.js';
 import { reportMissed } from '../broken-files/notices.js';
-import { matchContent, hears } from './match.js';
+import { matchContent, listensTo } from './match.js';
 import type { AlertParts } from './parts.js';
 import type { AlertArrival, InboxEntry, Posting } from './store/inbox.js';
 
 /** An alert that has not fired again for this long is taken to be over. */
 const FRESH_MS = DAY_MS;
-/** Those of a skill that is never mended must not outlast retention. */
-const KEPT_MS = 7 * FRESH_MS;
 
-/** The withheld skills that listen where an alert came from, or that may. */
+/** The withheld skills that listen, or may listen, where an alert came from. */
 export function withheldListeners(catalog: Catalog, posting: Posting | undefined): BrokenSkill[] {
   const isFromService = !posting || 'botId' in posting.sender;
   return withheldSkills(catalog).filter(
     (skill) =>
-      (skill.triggersUnknown && isFromService) || triggersHearing(skill, posting).length > 0,
+      (skill.triggersUnknown && isFromService) || listeningTriggers(skill, posting).length > 0,
   );
 }
 
-export function triggersHearing(
+export function listeningTriggers(
   { triggers }: BrokenSkill,
   posting: Posting | undefined,
 ): AlertTrigger[] {
-  return triggers.filter((trigger) => hears(trigger, posting));
+  return triggers.filter((trigger) => listensTo(trigger, posting));
 }
 
 /** Keeps a firing alert for a withheld skill that it would start, and tells the admins. */
@@ -51,11 +49,11 @@ export async function keepAlert(
     : `The alert “${shorten(alert.title, 200)}”`;
   const wouldStart =
     skill.triggersUnknown ||
-    triggersHearing(skill, posting).some((one) => 'groups' in matchContent(one, alert));
+    listeningTriggers(skill, posting).some((one) => 'groups' in matchContent(one, alert));
   if (!wouldStart) return;
-  const keeper = { file: projectPath(config, skill.file), skill: skill.name };
   await store.keptAlerts.keep({
-    ...keeper,
+    file: projectPath(config, skill.file),
+    skill: skill.name,
     key,
     source: kept?.source ?? id,
     receivedAt,
@@ -66,12 +64,12 @@ export async function keepAlert(
   await reportMissed(parts, skill, { key: `${key} ${Math.floor(receivedAt / FRESH_MS)}`, text });
 }
 
-/** Puts the alerts of each mended skill back in the inbox. False if there were none. */
+/** Moves the kept alerts of each fixed skill back to the inbox. Returns false if there were none. */
 export async function releaseKeptAlerts(parts: AlertParts): Promise<boolean> {
   const { store, config, clock } = parts;
   const { skills, skillNames } = parts.catalog();
   let isReleased = false;
-  for (const { file, skill } of await store.keptAlerts.keepers()) {
+  for (const { file, skill } of await store.keptAlerts.skills()) {
     const [, name = skill] =
       [...skillNames].find(([path]) => projectPath(config, path) === file) ?? [];
     if (!skills.some((served) => served.name === name)) continue;
@@ -82,8 +80,4 @@ export async function releaseKeptAlerts(parts: AlertParts): Promise<boolean> {
     await store.notices.add('mended', { key: `${file} ${clock.now()}`, text }, Infinity);
   }
   return isReleased;
-}
-
-export function forgetOldKeptAlerts({ store, clock }: AlertParts): Promise<void> {
-  return store.keptAlerts.forgetBefore(clock.now() - KEPT_MS);
 }

@@ -23,7 +23,7 @@ async function setUp(limits = {}) {
     skills,
     config: { http: { webhook_token: token }, limits },
   });
-  // With nothing acting on them, what is stored stays in the inbox.
+  // No worker runs, so stored alerts stay in the inbox.
   await workspace.bot().app.loops.stop();
   return {
     ...workspace,

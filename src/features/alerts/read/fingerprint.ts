@@ -1,9 +1,9 @@
 import { sha256 } from '../../../core/hash.js';
 import type { Labels } from './labels.js';
-import type { Reading } from './vendor.js';
+import type { ParsedAlert } from './vendor.js';
 
-/** A pager's dedup key holds 255 characters. */
-const MOST_TRAITS = 16;
+/** Keeps a fingerprint within the 255 characters of a pager's dedup key. */
+const MAX_TRAITS = 16;
 
 const short = (text: string): string => sha256(text).slice(0, 8);
 
@@ -13,12 +13,12 @@ export function fingerprintOf({
   identity,
   traits = [],
   detail,
-}: Pick<Reading, 'source' | 'identity' | 'traits' | 'detail'>): string {
+}: Pick<ParsedAlert, 'source' | 'identity' | 'traits' | 'detail'>): string {
   const marks = [...new Set(traits)].map(short).sort();
-  // A `[RESOLVED]` title passes for Alertmanager's, though its alert was some other sender's.
+  // Ignores the source when there is detail: any sender's `[RESOLVED]` title parses as Alertmanager's.
   const group = sha256(JSON.stringify([detail ? 'unknown' : source, identity])).slice(0, 32);
-  const head = [group, ...marks.slice(0, MOST_TRAITS)].join('.');
-  const rest = [...marks.slice(MOST_TRAITS), ...(detail ?? [])];
+  const head = [group, ...marks.slice(0, MAX_TRAITS)].join('.');
+  const rest = [...marks.slice(MAX_TRAITS), ...(detail ?? [])];
   if (rest.length > 0) return `${head}~${short(JSON.stringify(rest))}`;
   return detail ? `${head}~` : head;
 }

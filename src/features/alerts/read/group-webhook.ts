@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject } from '../../../core/json.js';
 import { objectOf, textOf } from '../../../slack/read/loose.js';
 import { sorted } from './fingerprint.js';
 import { toLabels, type Labels, type Pair } from './labels.js';
-import { MOST_LABELS, notAWebhook } from './not-a-webhook.js';
+import { MAX_LABELS, invalidWebhook } from './invalid-webhook.js';
 import { problemOf, senderAt, sharedLabels } from './problems.js';
 import { isHeartbeat, severityLabelOf, severityOf } from './severity.js';
 import { toAlert } from './to-alert.js';
@@ -15,12 +15,12 @@ interface Member {
   link: string;
 }
 
-/** What a body says of all its members. */
+/** The fields that a body's members share. */
 interface Group {
   source: string;
   sender: Json;
   labels: Labels | undefined;
-  /** The matchers in its key, each with the name of its label. */
+  /** The matchers in `groupKey`, each with its label's name. */
   matchers: Pair[];
 }
 
@@ -56,7 +56,7 @@ function readGroup(body: JsonObject): Group {
     sender: [senderAt(textOf(body.externalURL)), typeof body.orgId === 'number' ? body.orgId : 0],
     labels: isObject(body.groupLabels) ? toLabels(pairsOf(body.groupLabels)) : undefined,
     matchers: matchers
-      .slice(0, MOST_LABELS)
+      .slice(0, MAX_LABELS)
       .map(([whole, name = '']) => [name.toLowerCase(), whole]),
   };
 }
@@ -64,8 +64,8 @@ function readGroup(body: JsonObject): Group {
 function readMember(member: Json, index: number): Member {
   const { status, labels, annotations, generatorURL } = objectOf(member);
   if (status !== 'firing' && status !== 'resolved')
-    throw notAWebhook(`alerts[${index}].status is neither "firing" nor "resolved".`);
-  if (!isObject(labels)) throw notAWebhook(`alerts[${index}] has no "labels".`);
+    throw invalidWebhook(`alerts[${index}].status is neither "firing" nor "resolved".`);
+  if (!isObject(labels)) throw invalidWebhook(`alerts[${index}] has no "labels".`);
   return {
     isFiring: status === 'firing',
     labels: toLabels(pairsOf(labels)),
@@ -75,8 +75,8 @@ function readMember(member: Json, index: number): Member {
 }
 
 /**
- * The sender's group, and the problem within it. Severity and the receiver are left out: a problem
- * that worsens, or that two routes deliver, is still one. A body with no group has all its labels.
+ * Identifies a problem by its sender, group and labels. Severity and receiver are left out, so a
+ * problem that worsens, or that two routes deliver, stays one alert.
  */
 function identityOf({ sender, labels: grouped, matchers }: Group, labels: Labels): Json {
   const severity = severityLabelOf(labels);
@@ -116,7 +116,7 @@ function readProblem(group: Group, identity: string, members: Member[], given: s
   );
 }
 
-/** As Alertmanager would title it in Slack, but always led by the alert's name. */
+/** Builds Alertmanager's default Slack title, with the alert's name always first. */
 function titleOf(grouped: Labels, { alertname, ...rest }: Labels, firing: number): string {
   const values = (isGrouped: boolean): string =>
     Object.entries(rest)
@@ -130,8 +130,8 @@ function titleOf(grouped: Labels, { alertname, ...rest }: Labels, firing: number
 
 function pairsOf(value: Json | undefined): Pair[] {
   const entries = Object.entries(objectOf(value));
-  if (entries.length > MOST_LABELS)
-    throw notAWebhook(`An alert has more than ${MOST_LABELS} labels or annotations.`);
+  if (entries.length > MAX_LABELS)
+    throw invalidWebhook(`An alert has more than ${MAX_LABELS} labels or annotations.`);
   return entries.filter((pair): pair is Pair => typeof pair[1] === 'string');
 }
 

@@ -6,7 +6,7 @@ import { toLines } from '../../../slack/read/mrkdwn.js';
 import { keyField } from './general/fields.js';
 import { readAnySender } from './general/index.js';
 import { tagsIn, toLabels, type Pair } from './labels.js';
-import { MOST_LABELS, notAWebhook } from './not-a-webhook.js';
+import { MAX_LABELS, invalidWebhook } from './invalid-webhook.js';
 import { toAlert } from './to-alert.js';
 import { readBotCard } from './vendors/index.js';
 
@@ -22,7 +22,7 @@ const titleFields = [
   /_(?:title|subject|summary)$/,
   /_(?:name|message)$/,
 ];
-/** These say little without the name of the object that holds them. */
+/** Field names that need their parent's name as a prefix to mean anything. */
 const vague = new Set(['name', 'id', 'value', 'type', 'state', 'status']);
 const wrappers = new Set([
   'data',
@@ -43,16 +43,16 @@ export function readJsonWebhook(body: JsonObject): Alert {
     if (card.lines.length > 0) return toAlert(readBotCard(card), card);
   }
   if (textOf(body.Type).endsWith('Confirmation'))
-    throw notAWebhook(
+    throw invalidWebhook(
       "It is an SNS subscription's confirmation, and the bot opens no address that a sender gives.",
     );
   // SNS holds an alarm's JSON as text.
-  const pairs = pairsIn(body.Type === 'Notification' ? opened(body) : body, '', 0);
-  if (pairs.length > MOST_LABELS)
-    throw notAWebhook(`The body has more than ${MOST_LABELS} fields.`);
+  const pairs = pairsIn(body.Type === 'Notification' ? unwrapSns(body) : body, '', 0);
+  if (pairs.length > MAX_LABELS)
+    throw invalidWebhook(`The body has more than ${MAX_LABELS} fields.`);
   const [heading] = titleFields.flatMap((field) => pairs.filter(([name]) => field.test(name)));
   if (!heading)
-    throw notAWebhook('The body has no list of "alerts", and no "title", "message" or "name".');
+    throw invalidWebhook('The body has no list of "alerts", and no "title", "message" or "name".');
 
   const [title = '', ...more] = toLines(heading[1]);
   const fields = pairs.map(([name, value]) => `${name}: ${toLines(value).join(' ')}`);
@@ -71,7 +71,7 @@ export function readJsonWebhook(body: JsonObject): Alert {
   return toAlert(readAnySender(card, { ...toLabels(tags), ...toLabels(pairs) }), card);
 }
 
-function opened({ Subject = null, Message = null }: JsonObject): JsonObject {
+function unwrapSns({ Subject = null, Message = null }: JsonObject): JsonObject {
   try {
     return { Subject, Message: JSON.parse(textOf(Message)) as Json };
   } catch {
@@ -79,7 +79,7 @@ function opened({ Subject = null, Message = null }: JsonObject): JsonObject {
   }
 }
 
-/** Each field under its own name in snake case, an object's own before those of its parts. */
+/** Flattens an object to snake_case pairs, with its own fields before nested ones. */
 function pairsIn(object: JsonObject, parent: string, depth: number): Pair[] {
   if (depth > MAX_DEPTH) return [];
   const own: Pair[] = [];
@@ -103,7 +103,7 @@ function pairsIn(object: JsonObject, parent: string, depth: number): Pair[] {
   return [...own, ...nested.flat()];
 }
 
-/** `{ key: host, value: db-1 }`. Other objects in a list are readings or history. */
+/** Reads `{ key: host, value: db-1 }`. Other objects in a list are measurements or history. */
 function tagOf({ key, name, value = null }: JsonObject): JsonObject {
   const label = textOf(key ?? name);
   return label ? { [label]: value } : {};

@@ -7,7 +7,7 @@ const namedValue = /^(\p{L}[\p{L}\d_.-]{0,40}(?: [\p{L}\d_.-]{1,20}){0,2})(?:: |
 const assignment = /^([A-Za-z_][\w./-]{0,60})=["']?([^"']+)["']?$/;
 const tag = /^([A-Za-z][\w./-]{0,60}):(?!\/\/)(.+)/;
 
-/** These open a sentence, as in `CRITICAL: the disk is full`. */
+/** Words that open a sentence rather than name a label, as in `CRITICAL: the disk is full`. */
 const exclamations = new Set(['critical', 'warning', 'warn', 'info', 'fatal', 'alarm']);
 
 /** The labels in lines such as `Service: x`, `env=x team=y` and `Tags: env:x, team:y`. */
@@ -15,7 +15,7 @@ export function readLabels(lines: string[]): Labels {
   return toLabels(lines.flatMap(pairsIn));
 }
 
-/** A name that is given two values has none: picking one could mistake production for staging. */
+/** Drops a name that has two values: picking one could mistake production for staging. */
 export function toLabels(pairs: Pair[]): Labels {
   const values = new Map<string, string | undefined>();
   for (const [name, value] of pairs) {

@@ -1,7 +1,7 @@
 import { commonLabels, type Labels } from './labels.js';
 import { rankOf, severityLabelOf, severityOf } from './severity.js';
 
-/** Members of one group that differ in one of these have different problems. */
+/** Labels that tell the problems within one group apart. */
 const problemLabels = new Set(
   `alertname rulename grafana_folder
   service service_name app application app_kubernetes_io_name job
@@ -10,7 +10,7 @@ const problemLabels = new Set(
   cluster cluster_name region namespace project account account_id`.split(/\s+/),
 );
 
-/** What is wrong and where, without which host or pod has it. */
+/** The labels that identify a problem, without the host or pod that has it. */
 export function problemOf(labels: Labels): Labels {
   const problem = Object.entries(labels).filter(([name]) => problemLabels.has(name));
   const owner = ownerOf(labels.pod ?? '');

@@ -39,12 +39,12 @@ export function severityOf(labels: Labels): Severity | null {
   return name ? readSeverity(labels[name]) : null;
 }
 
-/** 0 is the worst. An unknown severity pages as critical, so only that ranks above it. */
+/** 0 is the worst. An unknown severity pages as critical, so it ranks just below critical. */
 export function rankOf(severity: Severity | null): number {
   return severity ? severities.indexOf(severity) : 0.5;
 }
 
-/** Only Prometheus's rules have these meanings: elsewhere "Watchdog" may be a check that is down. */
+/** Applies only to Prometheus's rules: elsewhere "Watchdog" may be a check that is down. */
 export function isHeartbeat(source: string, { alertname = '', severity = '' }: Labels): boolean {
   const isPrometheus = source === 'alertmanager' || source === 'grafana';
   return isPrometheus && (heartbeatNames.test(alertname) || severity.toLowerCase() === 'none');

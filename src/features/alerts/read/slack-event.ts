@@ -6,26 +6,26 @@ import { readPerson } from './person.js';
 import { toAlert } from './to-alert.js';
 import { readBotCard } from './vendors/index.js';
 
-export type SlackReading =
+type ParsedSlackEvent =
   | {
       kind: 'alert';
       alert: Alert;
       channel: string;
-      /** For an edit, the original message's. */
+      /** For an edit, the `ts` of the original message. */
       ts: string;
       sender: { botId?: string; userId?: string };
       edited: boolean;
     }
   | { kind: 'ignored'; reason: string; text: string };
 
-/** The subtypes of something that was said. All others are Slack's own housekeeping. */
-const spoken = new Set(['', 'bot_message', 'file_share', 'me_message']);
+/** The subtypes of real posts. All others are Slack's own notices. */
+const postSubtypes = new Set(['', 'bot_message', 'file_share', 'me_message']);
 
-/** Reads a `message` event, or the envelope around one. It never throws. `saysResolved` knows more recoveries, for edits. */
+/** Reads a `message` event or its envelope, and never throws. `saysResolved` applies to edits only. */
 export function readSlackEvent(
   body: Json,
   saysResolved: (text: string) => boolean = () => false,
-): SlackReading {
+): ParsedSlackEvent {
   const outer = objectOf(body);
   const event = outer.type === 'message' ? outer : objectOf(outer.event);
   if (event.type !== 'message')
@@ -34,7 +34,11 @@ export function readSlackEvent(
   const edited = event.subtype === 'message_changed';
   const message = edited ? objectOf(event.message) : event;
   const alert = alertIn(message);
-  const ignored = (reason: string): SlackReading => ({ kind: 'ignored', reason, text: alert.text });
+  const ignored = (reason: string): ParsedSlackEvent => ({
+    kind: 'ignored',
+    reason,
+    text: alert.text,
+  });
 
   const reason = whyNotAnAlert(message);
   if (reason) return ignored(reason);
@@ -47,7 +51,7 @@ export function readSlackEvent(
     if (!isResolved(alert) || isResolved(before))
       return ignored('It is an edit, and an edit counts only when it resolves an alert.');
     alert.state = 'resolved';
-    // Whatever else the edit rewrote, it resolves the alert that this message was.
+    // The edit may change the fingerprint, and must still resolve the original alert.
     if (before.text) alert.fingerprint = before.fingerprint;
   }
 
@@ -60,13 +64,13 @@ function whyNotAnAlert(message: JsonObject): string | undefined {
   const subtype = textOf(message.subtype);
   if (subtype === 'message_deleted') return 'It is the deletion of a message.';
   if (subtype === 'thread_broadcast') return 'It is a thread reply, also sent to the channel.';
-  if (!spoken.has(subtype)) return `It is a notice from Slack (${subtype}), not a post.`;
+  if (!postSubtypes.has(subtype)) return `It is a notice from Slack (${subtype}), not a post.`;
   if (message.thread_ts && message.thread_ts !== message.ts) return 'It is a reply in a thread.';
   if (isSharedCopy(message)) return 'It is a shared copy of another message.';
   return undefined;
 }
 
-/** A person cannot write an attachment: theirs is a link's preview or someone else's message. */
+/** People cannot write attachments, so one on their post is a link preview or a shared message. */
 function isSharedCopy(message: JsonObject): boolean {
   return objectsOf(message.attachments).some(
     (attachment) =>

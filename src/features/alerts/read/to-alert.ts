@@ -1,13 +1,13 @@
 import { findPageMarker, type Alert } from '../../../core/alert.js';
 import { fingerprintOf } from './fingerprint.js';
 import { isHeartbeat, severityOf } from './severity.js';
-import type { Reading } from './vendor.js';
+import type { ParsedAlert } from './vendor.js';
 
-const MOST_MEMBERS = 20;
-const LONGEST_EXPRESSION = 4000;
+const MAX_MEMBERS = 20;
+const MAX_EXPRESSION_LENGTH = 4000;
 
 export function toAlert(
-  read: Reading,
+  read: ParsedAlert,
   { lines, links }: { lines: string[]; links: string[] },
 ): Alert {
   const { source, isResolved, title, labels, members } = read;
@@ -25,7 +25,7 @@ export function toAlert(
     severity,
     heartbeat: read.heartbeat ?? isHeartbeat(source, labels),
     ...(expression && { expression }),
-    ...(members && { members: members.slice(0, MOST_MEMBERS) }),
+    ...(members && { members: members.slice(0, MAX_MEMBERS) }),
     ...(causedBy && { causedBy }),
   };
 }
@@ -34,5 +34,5 @@ export function toAlert(
 function expressionIn(links: string[]): string | undefined {
   return links
     .map((link) => URL.parse(link, 'http://localhost')?.searchParams.get('g0.expr') ?? '')
-    .find((query) => query && query.length <= LONGEST_EXPRESSION);
+    .find((query) => query && query.length <= MAX_EXPRESSION_LENGTH);
 }

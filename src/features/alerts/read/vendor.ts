@@ -3,26 +3,26 @@ import type { Json } from '../../../core/json.js';
 import type { Card } from '../../../slack/read/card.js';
 import type { Labels } from './labels.js';
 
-/** What a vendor's format says of an alert. */
-export interface Reading {
+/** An alert as parsed from one vendor's format. */
+export interface ParsedAlert {
   source: string;
   isResolved: boolean;
   title: string;
   labels: Labels;
-  /** What every repeat and the resolve have in common, and no other alert has. */
+  /** Shared by an alert's repeats and its resolve, and by no other alert. */
   identity: Json;
-  /** What tells the problems of one group apart, where a post says so only of some. */
+  /** Values that tell a group's problems apart. A post may give only some of them. */
   traits?: string[];
-  /** The other words of a sender with no known format. They tell alerts apart, but a resolve may lack them. */
+  /** An unknown sender's remaining words. They tell alerts apart, but a resolve may lack them. */
   detail?: string[];
-  /** Where the format says it other than by a label. */
+  /** Overrides the severity label. */
   severity?: Severity | null;
   heartbeat?: boolean;
   members?: Labels[];
 }
 
 /** Undefined when the card is not in this vendor's format. */
-export type Vendor = (card: Card) => Reading | undefined;
+export type Vendor = (card: Card) => ParsedAlert | undefined;
 
 /** The lines that are not a heading. */
 export function bodyOf({ lines, headings }: Card): string[] {

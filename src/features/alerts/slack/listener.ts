@@ -6,7 +6,7 @@ import { settlesWithin } from '../../../slack/settles-within.js';
 import type { Cursors } from '../../../store/delivery/cursors.js';
 import type { Alerts } from '../alerts.js';
 import { readSlackEvent } from '../read/slack-event.js';
-import { WatchedChannel, type Posted } from './watched-channel.js';
+import { WatchedChannel, type EventChannel } from './watched-channel.js';
 
 interface Dependencies extends WatchContext {
   alerts: Alerts;
@@ -16,7 +16,7 @@ interface Dependencies extends WatchContext {
 /** How long a new alert waits for older ones to be read from history. */
 const KEEP_ORDER_MS = 5000;
 
-/** Hands channel messages to the inbox, live or from history. The store puts an alert's firings and resolves in order. */
+/** Passes channel messages to the inbox, live or from history. The store puts them in order. */
 export class AlertListener implements ChannelWatcher {
   readonly #dependencies: Dependencies;
   readonly #channels = new Map<string, WatchedChannel>();
@@ -33,7 +33,7 @@ export class AlertListener implements ChannelWatcher {
     this.#addChannels();
   }
 
-  /** Alerts count from now, though Slack may not answer until later. */
+  /** Starts each new channel's cursor now, though Slack may connect later. */
   async begin(): Promise<void> {
     for (const channel of this.#channels.values()) await channel.begin();
   }
@@ -57,21 +57,21 @@ export class AlertListener implements ChannelWatcher {
     const { channel: id, channel_type: type } = event;
     if (typeof id !== 'string' || type === 'im' || type === 'mpim' || (await this.#isOwn(event)))
       return true;
-    const reading = readSlackEvent(event);
-    const alert = reading.kind === 'alert' ? reading.alert : undefined;
-    // An edit is no new message, and history would not bring its alert again.
-    const isResolve = reading.kind === 'alert' && alert?.state === 'resolved' && !reading.edited;
-    const posted = isResolve ? await this.#whereIs(id) : { id };
+    const parsed = readSlackEvent(event);
+    const alert = parsed.kind === 'alert' ? parsed.alert : undefined;
+    // An edited resolve replaces its alert, so history has nothing to add.
+    const isResolve = parsed.kind === 'alert' && alert?.state === 'resolved' && !parsed.edited;
+    const posted = isResolve ? await this.#lookUpChannel(id) : { id };
     const watched = [...this.#channels.values()].filter((channel) => channel.mayBe(posted));
     if (isResolve) {
-      // Its alert may have gone to a process that died, or been posted before the bot was invited.
+      // The resolve's alert may have been missed, in a crash or before the bot was invited.
       for (const channel of watched) {
         channel.recognise(posted);
         if (!channel.hasGap) channel.noteGap();
       }
     } else if (alert?.severity !== 'critical') {
-      const reads = watched.filter(({ hasGap }) => hasGap).map(({ reading: read }) => read);
-      await settlesWithin(this.#dependencies.clock, KEEP_ORDER_MS, Promise.all(reads));
+      const pending = watched.filter(({ hasGap }) => hasGap).map(({ reads }) => reads);
+      await settlesWithin(this.#dependencies.clock, KEEP_ORDER_MS, Promise.all(pending));
     }
     try {
       await this.#store(event);
@@ -88,8 +88,8 @@ export class AlertListener implements ChannelWatcher {
     await Promise.all([...this.#channels.values()].map((channel) => channel.stop()));
   }
 
-  /** Its name is asked for only while some watched channel has not been found. */
-  async #whereIs(id: string): Promise<Posted> {
+  /** Looks up the channel's name only while some watched channel's id is unknown. */
+  async #lookUpChannel(id: string): Promise<EventChannel> {
     if ([...this.#channels.values()].every(({ isFound }) => isFound)) return { id };
     const name = await this.#dependencies.directory.channelName?.(id).catch(() => undefined);
     return { id, name: name || undefined };

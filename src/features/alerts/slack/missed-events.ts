@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../core/json.js';
 import { objectOf } from '../../../slack/read/loose.js';
 
-/** The events that would have told of these messages from that time on, oldest first. */
+/** Turns history into the post and edit events since `fromMs`, oldest first. */
 export function eventsSince(fromMs: number, history: JsonObject[]): JsonObject[] {
   const isMissed = ({ ts }: JsonObject): boolean => Number(ts) >= fromMs / 1000;
   const asEdit = (message: JsonObject): JsonObject => ({

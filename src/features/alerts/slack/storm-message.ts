@@ -4,7 +4,7 @@ import { revealedLine } from '../../../slack/views/exact.js';
 import { notice, smallPrint, type Message } from '../../../slack/views/text.js';
 import type { Storm } from '../store/storms.js';
 
-/** The one message that stands for a channel's backlog of alerts. */
+/** Summarises a channel's backlog of alerts. */
 export function stormMessage({ waiting, next, started, resolved }: Storm): Message {
   const total = waiting.reduce((sum, group) => sum + group.count, 0);
   const bySeverity = waiting.map(

@@ -6,7 +6,7 @@ import { stormMessage } from './storm-message.js';
 
 type Dependencies = DeliveryContext & { storms: Storms };
 
-/** A backlog changes with every alert, and its updates share a rate limit with every run's. */
+/** Summaries are polled: a backlog changes with every alert, and updates share Slack's rate limit. */
 const POLL_MS = 5000;
 
 /** Posts one summary of each storm's backlog and keeps it up to date, until the signal aborts. */
@@ -17,7 +17,7 @@ export async function deliverStorms(dependencies: Dependencies): Promise<void> {
       log.warn({ error: messageOf(error) }, 'The summary of an alert storm is delayed');
   };
   while (!signal.aborted) {
-    for (const storm of (await storms.unshown().catch(delayed)) ?? [])
+    for (const storm of (await storms.outdated().catch(delayed)) ?? [])
       await show(dependencies, storm).catch(delayed);
     await clock.sleep(POLL_MS, signal).catch(() => {});
   }

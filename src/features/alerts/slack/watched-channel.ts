@@ -23,8 +23,8 @@ interface Dependencies {
   log: Log;
 }
 
-/** Where an event came from. */
-export interface Posted {
+/** The channel that an event came from. */
+export interface EventChannel {
   id: string;
   name?: string | undefined;
 }
@@ -42,15 +42,15 @@ export class WatchedChannel {
   readonly #reference: string;
   readonly #stopping = new AbortController();
   /** Emits `named` when an event gives the id. */
-  readonly #news = new EventEmitter().setMaxListeners(0);
-  /** The times of the messages since the cursor that are stored already. A storm has thousands. */
-  readonly #heardLive = new Set<number>();
+  readonly #events = new EventEmitter().setMaxListeners(0);
+  /** The timestamps of live messages that are already stored, for history reads to skip. */
+  readonly #storedLive = new Set<number>();
   #id: string | undefined;
   #gapsNoted = 0;
   #gapsRead = 0;
-  #reading: Promise<void> = Promise.resolve();
+  #reads: Promise<void> = Promise.resolve();
   #pause = new AbortController();
-  #lastComplaint: string | undefined;
+  #lastWarning: string | undefined;
 
   constructor(reference: string, dependencies: Dependencies) {
     this.#reference = reference;
@@ -58,7 +58,7 @@ export class WatchedChannel {
     if (isChannelId(reference)) this.#id = reference;
   }
 
-  /** What was posted before the bot first listened is not its business. Gives how far it has read. */
+  /** Returns the cursor. A new channel starts from now, so older posts are ignored. */
   async begin(): Promise<number> {
     const { cursors, clock } = this.#dependencies;
     const [cursor, now] = [await cursors.get(this.#cursorName), clock.now()];
@@ -76,30 +76,30 @@ export class WatchedChannel {
     return this.#id !== undefined;
   }
 
-  /** Until Slack has said which channel a name means, it could be any whose name is not known. */
-  mayBe({ id, name }: Posted): boolean {
+  /** Whether an event may be from this channel. With neither id nor name to compare, it may. */
+  mayBe({ id, name }: EventChannel): boolean {
     if (this.#id) return this.#id === id;
     return name === undefined || name === channelNameIn(this.#reference);
   }
 
-  /** An event from this channel spares it the search for its id. */
-  recognise(posted: Posted): void {
+  /** Takes the channel's id from an event, which saves a search. */
+  recognise(posted: EventChannel): void {
     if (this.#id || posted.name === undefined || !this.mayBe(posted)) return;
     this.#id = posted.id;
-    this.#news.emit('named');
+    this.#events.emit('named');
   }
 
   noteStored(id: string, ts: number): void {
-    if (id === this.#id) this.#heardLive.add(ts);
+    if (id === this.#id) this.#storedLive.add(ts);
   }
 
   get hasGap(): boolean {
     return this.#gapsRead < this.#gapsNoted;
   }
 
-  /** Resolves when the reads asked for so far have ended, well or not. */
-  get reading(): Promise<void> {
-    return this.#reading;
+  /** Resolves when the history reads requested so far have settled. */
+  get reads(): Promise<void> {
+    return this.#reads;
   }
 
   get #cursorName(): string {
@@ -109,7 +109,7 @@ export class WatchedChannel {
   #readAgain(): void {
     const { clock } = this.#dependencies;
     const { signal } = this.#stopping;
-    this.#reading = this.#reading.then(async () => {
+    this.#reads = this.#reads.then(async () => {
       this.#pause.abort();
       if (signal.aborted) return;
       const waitMs = await this.#attempt();
@@ -125,16 +125,16 @@ export class WatchedChannel {
   stop(): Promise<void> {
     this.#stopping.abort();
     this.#pause.abort();
-    return this.#reading;
+    return this.#reads;
   }
 
-  /** Gives how long to wait before the next. */
+  /** Reads the history once, and returns the delay before the next read. */
   async #attempt(): Promise<number> {
     const gaps = this.#gapsNoted;
     try {
       await this.#read();
       this.#gapsRead = gaps;
-      this.#lastComplaint = undefined;
+      this.#lastWarning = undefined;
       return READ_EVERY_MS;
     } catch (error) {
       if (this.#stopping.signal.aborted) return 0;
@@ -143,11 +143,11 @@ export class WatchedChannel {
         // No events come from a channel that is closed to the bot, so there is no order to keep.
         this.#gapsRead = gaps;
         if (!isChannelId(this.#reference)) this.#id = undefined;
-        this.#complain(`Alerts in ${this.#reference} are not heard`, refusal.message, refusal.fix);
+        this.#warnOnce(`Alerts in ${this.#reference} cannot be read`, refusal.message, refusal.fix);
         return READ_EVERY_MS;
       }
       this.#gapsNoted++;
-      this.#complain(`Catching up on ${this.#reference} is delayed`, messageOf(error));
+      this.#warnOnce(`Catching up on ${this.#reference} is delayed`, messageOf(error));
       return RETRY_MS;
     }
   }
@@ -163,7 +163,7 @@ export class WatchedChannel {
     // History lists a message by when it was posted, and an edit can resolve an older one.
     const oldest = this.hasGap ? from - catchUpMs : from;
     const events = eventsSince(from, await this.#history(channel, oldest)).filter(
-      ({ ts, edited }) => edited || !this.#heardLive.has(Number(ts)),
+      ({ ts, edited }) => edited || !this.#storedLive.has(Number(ts)),
     );
     // In batches, so that an alert which is over by now is seen together with its resolve.
     for (let start = 0; start < events.length; start += BATCH) {
@@ -171,7 +171,8 @@ export class WatchedChannel {
       const batch = events.slice(start, start + BATCH);
       await Promise.all(batch.map((event) => store({ ...event, channel })));
     }
-    for (const ts of this.#heardLive) if (ts * 1000 < now - OVERLAP_MS) this.#heardLive.delete(ts);
+    for (const ts of this.#storedLive)
+      if (ts * 1000 < now - OVERLAP_MS) this.#storedLive.delete(ts);
     if (from > readUntil && (this.hasGap || now - readUntil > 2 * (READ_EVERY_MS + OVERLAP_MS))) {
       const [start, end] = [readUntil, from].map((at) => new Date(at).toISOString());
       log.warn(
@@ -187,7 +188,7 @@ export class WatchedChannel {
     const signal = AbortSignal.any([found.signal, this.#stopping.signal]);
     const listed = await Promise.race([
       this.#dependencies.channels.idOf(this.#reference),
-      once(this.#news, 'named', { signal }).then(() => ''),
+      once(this.#events, 'named', { signal }).then(() => ''),
     ]).finally(() => found.abort());
     return (this.#id ??= listed);
   }
@@ -210,8 +211,8 @@ export class WatchedChannel {
     return messages;
   }
 
-  #complain(what: string, cause: string, fix?: string): void {
-    if (cause !== this.#lastComplaint) this.#dependencies.log.warn({ cause, fix }, what);
-    this.#lastComplaint = cause;
+  #warnOnce(what: string, cause: string, fix?: string): void {
+    if (cause !== this.#lastWarning) this.#dependencies.log.warn({ cause, fix }, what);
+    this.#lastWarning = cause;
   }
 }

@@ -5,19 +5,19 @@ import type { StoreContext } from '../../../store/context.js';
 import { indexable } from '../../../store/db/keys.js';
 import { insertRun, type NewRun } from '../../../store/runs/new-run.js';
 import { readPauses } from '../../../store/runs/pause-store.js';
-import { REMEMBER_MS, takeArrival, type InboxEntry } from './inbox.js';
-import { Intake, type Heard } from './intake.js';
+import { REMEMBER_MS, takeFromInbox, type InboxEntry } from './inbox.js';
+import { Intake, type MatchedEntry } from './intake.js';
 
 export interface AutomaticFix {
   target: string;
-  most: number;
+  max: number;
   perMs: number;
   run: NewRun;
-  /** Started instead when the target has had its share. */
+  /** Started instead of `run` when the target has reached its cap. */
   capped: NewRun;
 }
 
-/** Each write takes inbox entries and does all that they call for, in one transaction. */
+/** Takes entries from the inbox and applies them, in one transaction. */
 export class AlertStore {
   readonly #context: StoreContext;
 
@@ -25,13 +25,13 @@ export class AlertStore {
     this.#context = context;
   }
 
-  async absorb(heard: Heard[]): Promise<void> {
+  async apply(matched: MatchedEntry[]): Promise<void> {
     const { connection, signals } = this.#context;
     const changed = await connection.write(async (db) => {
       const intake = new Intake(db, this.#context);
-      for (const { entry, parts } of heard) {
-        if (!(await takeArrival(db, entry.id))) continue;
-        for (const part of parts) await intake.absorb(entry, part);
+      for (const { entry, parts } of matched) {
+        if (!(await takeFromInbox(db, entry.id))) continue;
+        for (const part of parts) await intake.apply(entry, part);
       }
       return intake.changed;
     });
@@ -41,19 +41,19 @@ export class AlertStore {
   async startFixes(entry: InboxEntry, fixes: AutomaticFix[]): Promise<void> {
     const { connection, clock, signals } = this.#context;
     const runs = await connection.write(async (db) => {
-      if (!(await takeArrival(db, entry.id))) return [];
+      if (!(await takeFromInbox(db, entry.id))) return [];
       const now = clock.now();
       const pauses = await readPauses(db);
       const started: RunId[] = [];
-      for (const { target, most, perMs, run, capped } of fixes) {
+      for (const { target, max, perMs, run, capped } of fixes) {
         const recent = await db
           .selectFrom('automatic_fixes')
           .select('at')
           .where('target', '=', indexable(target))
           .where('at', '>', now - perMs)
           .execute();
-        const id = await insertRun(db, this.#context, recent.length < most ? run : capped);
-        // One that a pause turned away fixed nothing, and takes no share.
+        const id = await insertRun(db, this.#context, recent.length < max ? run : capped);
+        // A run that a pause refused does not count against the cap.
         if (id === run.id && !pauseOver(pauses, run.requested.skill.name))
           await db
             .insertInto('automatic_fixes')
@@ -67,8 +67,8 @@ export class AlertStore {
       for (const signal of ['wake', 'change'] as const) signals.emit(signal, runId);
   }
 
-  /** Deletes what is kept only to put late messages in order, and storms that are long over. */
-  async forgetOld(): Promise<void> {
+  /** Deletes old storms, and the old records that put late messages in order. */
+  async deleteOld(): Promise<void> {
     const { connection, clock } = this.#context;
     const now = clock.now();
     await connection.write(async (db) => {

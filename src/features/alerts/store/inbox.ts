@@ -33,20 +33,20 @@ const countHeld = statement((db) =>
     .where('waiting', 'is not', null),
 );
 
-/** Longer than any sender retries, and than any catch-up reaches back. */
+/** How long ids are remembered: longer than any sender's retries or any catch-up. */
 export const REMEMBER_MS = 7 * DAY_MS;
 
-export interface PostedIn {
+export interface SlackPost {
   channel: string;
   ts: string;
-  /** When it was edited, if the edit is what is being told. */
+  /** The time of the edit, if the event is an edit. */
   editedTs?: string;
   sender: { botId?: string; userId?: string };
 }
 
-/** Where a Slack message was posted, and by whom, as triggers know them. */
+/** A Slack message's channel and sender, in the form that triggers match. */
 export interface Posting {
-  /** With no Slack to ask there is no name, and any name is taken to fit. */
+  /** Without a Slack token there is no name, and any name matches. */
   channel: { id: string; name?: string };
   sender: { botId: string } | { roles: string[] };
 }
@@ -54,15 +54,15 @@ export interface Posting {
 export interface AlertArrival {
   kind: 'alert';
   alert: Alert;
-  /** Without it, the alert came by webhook. */
-  slack?: PostedIn;
-  /** It was kept for this one skill, and first arrived under the id `source`. */
+  /** Absent for a webhook. */
+  slack?: SlackPost;
+  /** Set on a kept alert: the skill that it waited for, and its original inbox id. */
   kept?: { skill: string; source: string };
 }
 
-export type Arrival =
+type Arrival =
   | AlertArrival
-  /** A run that an alert started has completed with follow-ups, of which one may be automatic. */
+  /** An alert's run has completed with follow-ups, which may be automatic fixes. */
   | { kind: 'response'; run: RunId };
 
 export interface InboxEntry {
@@ -72,21 +72,16 @@ export interface InboxEntry {
   arrival: Arrival;
 }
 
-export async function insertArrival(
-  db: Db,
-  id: string,
-  arrival: Arrival,
-  at: number,
-): Promise<void> {
+export async function addToInbox(db: Db, id: string, arrival: Arrival, at: number): Promise<void> {
   await insertRow(db, { id: indexable(id), received_at: at, arrival: JSON.stringify(arrival) });
 }
 
-/** False when another process has dealt with it. Its id stays, so that a repeat is known. */
-export async function takeArrival(db: Db, id: string): Promise<boolean> {
+/** Returns false if another process took the entry. The row stays, to detect repeats. */
+export async function takeFromInbox(db: Db, id: string): Promise<boolean> {
   return !!(await clearRow(db, { id })).numAffectedRows;
 }
 
-/** The alerts that are still to be read, and with `andHeld` also those that wait for their run. */
+/** Counts unread entries and, with `andHeld`, the alerts that wait for a run. */
 async function countWaiting(db: Db, andHeld: boolean): Promise<number> {
   const held = andHeld ? onlyRow(await countHeld(db, {})).count : 0;
   return onlyRow(await countUnread(db, {})).count + held;
@@ -101,23 +96,22 @@ export class Inbox {
   }
 
   /**
-   * A repeated id changes nothing. False, with nothing stored, when `most` are waiting already.
-   * A storm's backlog does not count against a resolve or a critical alert.
+   * Ignores a repeated id. Returns false, and stores nothing, when `max` alerts are waiting. A
+   * storm's backlog does not count against a resolve or a critical alert.
    */
-  async add(id: string, arrival: Arrival, most: number): Promise<boolean> {
+  async add(id: string, arrival: Arrival, max: number): Promise<boolean> {
     const { connection, clock, signals } = this.#context;
     const alert = arrival.kind === 'alert' ? arrival.alert : undefined;
     const mayWait = alert?.state === 'firing' && alert.severity !== 'critical';
     const added = await connection.write(async (db) => {
-      if (most < Infinity && (await countWaiting(db, mayWait)) >= most) return false;
-      await insertArrival(db, id, arrival, clock.now());
+      if (max < Infinity && (await countWaiting(db, mayWait)) >= max) return false;
+      await addToInbox(db, id, arrival, clock.now());
       return true;
     });
     signals.emit('arrival');
     return added;
   }
 
-  /** The alerts that are still to be read, or that wait for their run. */
   count(): Promise<number> {
     return countWaiting(this.#context.connection.db, true);
   }
@@ -141,10 +135,10 @@ export class Inbox {
   }
 
   async discard(id: string): Promise<void> {
-    await this.#context.connection.write((db) => takeArrival(db, id));
+    await this.#context.connection.write((db) => takeFromInbox(db, id));
   }
 
-  async forgetOld(): Promise<void> {
+  async deleteOld(): Promise<void> {
     const { connection, clock } = this.#context;
     await connection.write((db) =>
       db

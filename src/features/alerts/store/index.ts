@@ -10,7 +10,7 @@ import { AlertQueue } from './queue.js';
 declare module '../../../store/db/schema.js' {
   interface Tables {
     inbox: { number: Generated<number>; id: string; received_at: number; arrival: string | null };
-    /** Each Slack alert's latest resolve, in case a firing from before that turns up. */
+    /** Each Slack alert's latest resolve, in case an earlier firing arrives late. */
     resolves: { key: string; level: number; posted: number; received_at: number };
     storms: {
       id: string;
@@ -19,7 +19,7 @@ declare module '../../../store/db/schema.js' {
       started: number;
       resolved: number;
       version: number;
-      /** The version that its summary shows. */
+      /** The version that the storm's summary shows. */
       shown: number;
     };
     automatic_fixes: { run_id: string; target: string; at: number };

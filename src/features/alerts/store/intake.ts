@@ -12,7 +12,7 @@ import type { InboxEntry } from './inbox.js';
 import { markPagesDue } from './pages.js';
 import { dropWaiting } from './queue.js';
 import { CONTINUES_MS, postedAt, type AlertRow, type Firing } from './rows.js';
-import { noteInStorm } from './storms.js';
+import { updateStorm } from './storms.js';
 
 const openRows = statement((db, { key }: { key: string }) =>
   db
@@ -46,25 +46,25 @@ const countRepeat = statement((db, { run_id: runId, ...row }: Repeat) =>
   db.updateTable('alerts').set(row).where('run_id', '=', runId),
 );
 
-/** An inbox entry, and what the triggers made of it. With no parts, none heard it. */
-export interface Heard {
+/** An inbox entry, matched against the triggers. `parts` is empty if no trigger listens. */
+export interface MatchedEntry {
   entry: InboxEntry;
-  parts: HeardPart[];
+  parts: MatchedAlert[];
 }
 
-export interface HeardPart {
+interface MatchedAlert {
   alert: Alert;
-  /** Its fingerprint in the place that it came from. */
+  /** The channel (or `webhook`) and the fingerprint. */
   key: string;
-  /** For a resolve by edit: the inbox id of the message as it was, which knows its alert better. */
+  /** For a resolve by edit: the original message's inbox id, which identifies the alert. */
   edited?: string;
-  /** One for each skill that it matches. */
+  /** One firing for each matching skill. */
   firings: Firing[];
 }
 
 /** Applies alerts to the `alerts` table, inside one transaction. It starts no run. */
 export class Intake {
-  /** The runs whose view has changed by more than a count, which can wait for Slack's next poll. */
+  /** The runs to redraw now. A change to the repeat count alone waits for Slack's next poll. */
   readonly changed = new Set<RunId>();
   readonly #redrawn = new Set<RunId>();
   readonly #db: Db;
@@ -75,15 +75,15 @@ export class Intake {
     this.#context = context;
   }
 
-  async absorb(entry: InboxEntry, part: HeardPart): Promise<void> {
+  async apply(entry: InboxEntry, part: MatchedAlert): Promise<void> {
     const { alert, key, firings } = part;
-    if (alert.causedBy && (await this.#takeCard(entry, alert, alert.causedBy))) return;
-    if (alert.state === 'resolved') return this.#takeResolve(entry, part);
-    for (const firing of firings) await this.#takeFiring(indexable(key), firing);
+    if (alert.causedBy && (await this.#applyCard(entry, alert, alert.causedBy))) return;
+    if (alert.state === 'resolved') return this.#applyResolve(entry, part);
+    for (const firing of firings) await this.#applyFiring(indexable(key), firing);
   }
 
-  /** False if it names no run of this bot. */
-  async #takeCard(entry: InboxEntry, alert: Alert, runId: RunId): Promise<boolean> {
+  /** Joins a pager's card to the run that paged. Returns false if that run is unknown. */
+  async #applyCard(entry: InboxEntry, alert: Alert, runId: RunId): Promise<boolean> {
     const db = this.#db;
     const rows = await db
       .selectFrom('alerts')
@@ -99,11 +99,11 @@ export class Intake {
       await this.#note(runId, 'card', entry.id, at);
       return true;
     }
-    // The card of a run that a person or a schedule started has no alert to join, and is no new one either.
+    // A manual or scheduled run has no alert to join, but its card is still not a new alert.
     return !!(await db.selectFrom('runs').select('id').where('id', '=', runId).executeTakeFirst());
   }
 
-  async #takeResolve(entry: InboxEntry, { alert, edited, key }: HeardPart): Promise<void> {
+  async #applyResolve(entry: InboxEntry, { alert, edited, key }: MatchedAlert): Promise<void> {
     const ofMessage = edited ? await this.#keysOfMessage(edited) : [];
     const keys =
       ofMessage.length > 0
@@ -124,19 +124,19 @@ export class Intake {
     const later: Firing[] = [];
     for (const row of ended) {
       await this.#resolve(row, entry);
-      // It was taken for a repeat only because this resolve had not been heard yet.
+      // The last firing came after this resolve, so it is a new alert rather than a repeat.
       if (row.last_firing && isLater(row.last_posted))
         later.unshift(JSON.parse(row.last_firing) as Firing);
     }
     if (posted !== null)
       await this.#rememberResolve({ key, level, posted, received_at: entry.receivedAt });
-    for (const firing of later) await this.#takeFiring(key, firing);
+    for (const firing of later) await this.#applyFiring(key, firing);
   }
 
-  async #takeFiring(key: string, firing: Firing): Promise<void> {
+  async #applyFiring(key: string, firing: Firing): Promise<void> {
     const { skill, alert, receivedAt, cooldownMs } = firing;
-    const resolvedAt = await this.#overtakenAt(key, firing);
-    if (resolvedAt !== undefined) return this.#takeOvertaken(key, firing, resolvedAt);
+    const resolvedAt = await this.#laterResolveAt(key, firing);
+    if (resolvedAt !== undefined) return this.#applyLateFiring(key, firing, resolvedAt);
 
     const current = (await openRows(this.#db, { key })).rows.filter(
       (row) =>
@@ -149,13 +149,13 @@ export class Intake {
     const same = held || current.find((row) => pageLevel(row.urgency) >= level);
     if (same && (held || same.joins_until > receivedAt)) return this.#repeat(same, firing);
     const firstRun = same && cooldownMs > 0 ? (same.first_run ?? same.run_id) : null;
-    // Its page is open at this level, so a return to that level is no rise.
+    // The earlier page is still open, so the urgency does not drop.
     const urgency = same && firstRun ? Math.max(same.urgency, urgencyOf(alert)) : urgencyOf(alert);
     await this.#insert(key, firing, { first_run: firstRun, urgency });
   }
 
-  /** A firing from history whose resolve has been heard already. Its run pages nobody. */
-  async #takeOvertaken(key: string, firing: Firing, resolvedAt: number): Promise<void> {
+  /** Records a firing that arrived after its resolve. Its run pages nobody. */
+  async #applyLateFiring(key: string, firing: Firing, resolvedAt: number): Promise<void> {
     const same = await this.#db
       .selectFrom('alerts')
       .selectAll()
@@ -192,7 +192,7 @@ export class Intake {
       .execute();
   }
 
-  /** It has paged nobody yet, so it pages once, at its new severity. */
+  /** Raises a waiting alert's severity. It has not paged yet, so it pages once. */
   async #raise(row: AlertRow, firing: Firing): Promise<void> {
     await this.#repeat(row, firing);
     const urgency = urgencyOf(firing.alert);
@@ -206,7 +206,7 @@ export class Intake {
       })
       .where('run_id', '=', row.run_id)
       .execute();
-    if (urgency < CRITICAL) await noteInStorm(this.#db, row.storm, this.#context.clock.now());
+    if (urgency < CRITICAL) await updateStorm(this.#db, row.storm, this.#context.clock.now());
   }
 
   async #repeat(row: AlertRow, firing: Firing): Promise<void> {
@@ -262,8 +262,8 @@ export class Intake {
       .execute();
   }
 
-  /** When a resolve was received that Slack took after this firing, if one was. */
-  async #overtakenAt(key: string, { slack, alert }: Firing): Promise<number | undefined> {
+  /** The time of receipt of a resolve that was posted after this firing, if there is one. */
+  async #laterResolveAt(key: string, { slack, alert }: Firing): Promise<number | undefined> {
     const posted = postedAt(slack);
     if (posted === null) return undefined;
     const level = pageLevel(urgencyOf(alert));
@@ -272,7 +272,7 @@ export class Intake {
       ?.received_at;
   }
 
-  /** The run may have ended and been sealed, so this goes in the system stream. */
+  /** Logs to the system stream, since the run may have ended and been sealed. */
   async #note(
     run: RunId,
     as: Extract<SystemEvent, { type: 'alert.joined' }>['as'],

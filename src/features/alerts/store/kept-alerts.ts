@@ -1,25 +1,25 @@
 import type { StoreContext } from '../../../store/context.js';
 import { indexable } from '../../../store/db/keys.js';
 import { alertsResolvedBy, rangeOfGroup } from './fingerprint.js';
-import { insertArrival, type AlertArrival, type PostedIn } from './inbox.js';
+import { addToInbox, REMEMBER_MS, type AlertArrival, type SlackPost } from './inbox.js';
 import { postedAt } from './rows.js';
 
-/** The withheld skill that an alert waits for. Either part may change as it is mended. */
-export interface Keeper {
+/** The withheld skill that an alert waits for. A fix may rename the file or the skill. */
+export interface WithheldSkill {
   file: string;
   skill: string;
 }
 
-export interface KeptAlert extends Keeper {
-  /** The alert's fingerprint in the place that it came from. */
+interface KeptAlert extends WithheldSkill {
+  /** The channel (or `webhook`) and the fingerprint. */
   key: string;
-  /** Its id in the inbox. */
+  /** The alert's inbox id. */
   source: string;
   receivedAt: number;
   arrival: AlertArrival;
 }
 
-/** The latest firing of each alert that a withheld skill would have heard. */
+/** The latest firing of each alert that a withheld skill listens for. */
 export class KeptAlerts {
   readonly #context: StoreContext;
 
@@ -38,8 +38,8 @@ export class KeptAlerts {
     );
   }
 
-  /** Lets go of an alert that is over: by its key, or by the message that an edit has resolved. One that Slack took after `slack` stays. */
-  async resolve(key: string, slack: PostedIn | undefined, source = ''): Promise<void> {
+  /** Deletes resolved alerts, by key or by inbox id. An alert posted after the resolve stays. */
+  async resolve(key: string, slack: SlackPost | undefined, source = ''): Promise<void> {
     const { from, to } = rangeOfGroup(key);
     await this.#context.connection.write(async (db) => {
       const near = await db
@@ -71,7 +71,7 @@ export class KeptAlerts {
     });
   }
 
-  keepers(): Promise<Keeper[]> {
+  skills(): Promise<WithheldSkill[]> {
     const { db } = this.#context.connection;
     return db.selectFrom('kept_alerts').select(['file', 'skill']).distinct().execute();
   }
@@ -84,7 +84,7 @@ export class KeptAlerts {
     return count;
   }
 
-  /** Puts a file's alerts back in the inbox, for that one skill. Gives how many were from before `since`, and let go. */
+  /** Moves a file's alerts back to the inbox. Drops those from before `since`, and returns their count. */
   release(file: string, skill: string, since: number): Promise<number> {
     return this.#context.connection.write(async (db) => {
       const rows = await db
@@ -96,14 +96,17 @@ export class KeptAlerts {
       for (const row of fresh.sort((a, b) => a.received_at - b.received_at)) {
         const arrival = JSON.parse(row.arrival) as AlertArrival;
         const released = { ...arrival, kept: { skill, source: row.source } };
-        await insertArrival(db, `${row.source}:kept:${row.file}`, released, row.received_at);
+        await addToInbox(db, `${row.source}:kept:${row.file}`, released, row.received_at);
       }
       return rows.length - fresh.length;
     });
   }
 
-  async forgetBefore(time: number): Promise<void> {
-    await this.#context.connection.write((db) =>
+  /** Alerts for a skill that is never fixed must not outlast retention. */
+  async deleteOld(): Promise<void> {
+    const { connection, clock } = this.#context;
+    const time = clock.now() - REMEMBER_MS;
+    await connection.write((db) =>
       db.deleteFrom('kept_alerts').where('received_at', '<', time).execute(),
     );
   }

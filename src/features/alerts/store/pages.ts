@@ -11,12 +11,12 @@ import type { Db, Tables } from '../../../store/db/schema.js';
 import { CONTINUES_MS } from './rows.js';
 
 /** Leaves room for a suffix within PagerDuty's 255 characters. */
-const LONGEST_STEM = 230;
+const MAX_KEY_STEM = 230;
 const BATCH = 100;
 
 export const ALERT_RESOLVED = 'The alert has resolved, so the page was dropped.';
 
-export type PageState = Tables['pages']['state'];
+type PageState = Tables['pages']['state'];
 
 /** A page whose alert has resolved, and the call that closes it. */
 export interface DuePage {
@@ -31,8 +31,8 @@ function pageName(...parts: string[]): string {
 }
 
 /**
- * Records a page of an alert's run, in the transaction that starts its call. Gives the key to send
- * it under: that of an open incident which it continues, or else one that no resolve is meant for.
+ * Records a page in the transaction that starts its call. Returns the dedup key to send: that of
+ * the open incident which the page continues, or else a key that no resolve can name.
  */
 export async function openPage(
   db: Db,
@@ -56,13 +56,13 @@ export async function openPage(
     .executeTakeFirst();
   if (earlierTry) return { pageKey: earlierTry.incident };
 
-  // With no key of its own, a page continues that of the same step earlier in its thread.
+  // A page with no key continues the same step's page from the alert's first run.
   const name = key
     ? pageName(call.tool, key)
     : pageName(call.tool, alert.first_run ?? runId, call.key);
   const level = pageLevel(alert.urgency);
-  const namesakes = db.selectFrom('pages').where('name', '=', name).limit(1);
-  const continued = await namesakes
+  const sameName = db.selectFrom('pages').where('name', '=', name).limit(1);
+  const continued = await sameName
     .innerJoin('alerts', 'alerts.run_id', 'pages.run_id')
     .select('incident')
     .where('state', '=', 'open')
@@ -72,10 +72,10 @@ export async function openPage(
     .orderBy('last_at', 'desc')
     .executeTakeFirst();
   const digest = sha256(`${runId}/${call.key}`).slice(0, 16);
-  const isUnused = key && !(await namesakes.select('name').executeTakeFirst());
+  const isUnused = key && !(await sameName.select('name').executeTakeFirst());
   const pageKey =
     continued?.incident ??
-    (isUnused ? key : `${(key ?? 'skillrail').slice(0, LONGEST_STEM)}-${digest}`);
+    (isUnused ? key : `${(key ?? 'skillrail').slice(0, MAX_KEY_STEM)}-${digest}`);
   await db
     .insertInto('pages')
     .values({
@@ -92,7 +92,7 @@ export async function openPage(
   return { pageKey };
 }
 
-/** In the transaction that resolves the run's alert. */
+/** Call this in the transaction that resolves the run's alert. */
 export async function markPagesDue(db: Db, runId: RunId): Promise<void> {
   await db
     .updateTable('pages')
@@ -137,7 +137,7 @@ export class Pages {
     }));
   }
 
-  /** Makes the run that resolves it, unless another page's run has the same `dedupeKey`. */
+  /** Creates the run that resolves a page, unless another page's run has the same `dedupeKey`. */
   async resolve(page: DuePage, run: NewRun): Promise<void> {
     const { connection, signals } = this.#context;
     const resolver = await connection.write(async (db) => {
@@ -149,8 +149,8 @@ export class Pages {
     if (resolver) signals.emit('wake', resolver);
   }
 
-  /** Those whose resolving run has ended. */
-  async answered(): Promise<(PageId & { resolver: RunId; isResolved: boolean })[]> {
+  /** The pages whose resolving run has ended. */
+  async withEndedResolver(): Promise<(PageId & { resolver: RunId; isResolved: boolean })[]> {
     const rows = await this.#context.connection.db
       .selectFrom('pages')
       .innerJoin('runs', 'runs.id', 'pages.resolver')
@@ -167,7 +167,7 @@ export class Pages {
     }));
   }
 
-  /** Only the hash of its key stays, so that the key is not used again. */
+  /** Ends a page. The hash of its key stays, so that the key is not used again. */
   async end(page: PageId, state: 'unsent' | 'resolved' | 'left_open'): Promise<void> {
     const { connection, signals } = this.#context;
     await connection.write(async (db) => {
@@ -181,7 +181,7 @@ export class Pages {
 
 type PageId = Pick<DuePage, 'runId' | 'callKey'>;
 
-/** False when another process has moved it on. */
+/** Changes a page's state. Returns false if another process changed it first. */
 async function move(
   db: Db,
   { runId, callKey }: PageId,

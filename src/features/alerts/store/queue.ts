@@ -12,7 +12,7 @@ import { readPauses } from '../../../store/runs/pause-store.js';
 import type { Db } from '../../../store/db/schema.js';
 import { onlyRow, statement } from '../../../store/db/statement.js';
 import type { AlertRow, Firing } from './rows.js';
-import { noteInStorm, stormIn } from './storms.js';
+import { updateStorm, stormIn } from './storms.js';
 
 const BATCH = 100;
 
@@ -38,7 +38,7 @@ export interface DueFiring extends Firing {
 
 type DropReason = Extract<SystemEvent, { type: 'alert.dropped' }>['as'];
 
-/** Lets go of an alert that has no run yet. */
+/** Drops an alert that has no run yet. */
 export async function dropWaiting(
   db: Db,
   { log, clock }: StoreContext,
@@ -47,13 +47,13 @@ export async function dropWaiting(
 ): Promise<void> {
   const at = clock.now();
   await db.deleteFrom('alerts').where('run_id', '=', run).execute();
-  await noteInStorm(db, storm, at, as === 'resolved' ? 'resolved' : undefined);
+  await updateStorm(db, storm, at, as === 'resolved' ? 'resolved' : undefined);
   await log.appendToSystem(db, {
     events: [{ type: 'alert.dropped', run, as, source: source ?? '', at }],
   });
 }
 
-/** The alerts that have no run yet. A skill starts so many a minute, and critical ones besides. */
+/** The alerts that have no run yet. Each skill has a rate limit, which critical alerts bypass. */
 export class AlertQueue {
   readonly #context: StoreContext;
 
@@ -65,7 +65,7 @@ export class AlertQueue {
     return (await waitingSkills(this.#context.connection.db, {})).rows.map(({ skill }) => skill);
   }
 
-  /** Those whose turn has come: the most severe first, then the oldest, and resolved ones last. A pause keeps the backlog waiting. */
+  /** The alerts to start now: most severe first, then oldest, resolved last. A pause holds the backlog. */
   async due(skill: string, perMinute: number): Promise<DueFiring[]> {
     const { db } = this.#context.connection;
     const room = await this.#room(db, skill, perMinute);
@@ -91,7 +91,7 @@ export class AlertQueue {
     }));
   }
 
-  /** Does nothing if the alert has since changed, or another process has taken its turn. Throws when the queue of runs is full. */
+  /** Does nothing if the alert has changed or already started. Throws when the run queue is full. */
   async start(firing: Firing, run: NewRun, perMinute: number): Promise<void> {
     const { connection, clock, signals } = this.#context;
     await connection.write(async (db) => {
@@ -108,12 +108,12 @@ export class AlertQueue {
         .set({ waiting: null, storm: null, starts_at: clock.now() })
         .where('run_id', '=', id)
         .execute();
-      await noteInStorm(db, row.storm, clock.now(), 'started');
+      await updateStorm(db, row.storm, clock.now(), 'started');
     });
     for (const signal of ['wake', 'change'] as const) signals.emit(signal, run.id);
   }
 
-  /** For an alert that no trigger of its skill matches any more. */
+  /** Drops an alert that no trigger of its skill matches any more. */
   async drop(firing: Firing): Promise<void> {
     await this.#context.connection.write(async (db) => {
       const row = await stillWaiting(db, firing);
@@ -121,7 +121,7 @@ export class AlertQueue {
     });
   }
 
-  /** Once the minute's runs are used up, the rest are a storm's backlog, less those that have resolved. */
+  /** At the rate limit, moves waiting alerts to a storm's backlog and drops the resolved ones. */
   async holdRest(skill: string, perMinute: number): Promise<void> {
     const { connection, clock } = this.#context;
     if ((await unheld(connection.db, skill)).length === 0) return;
@@ -138,8 +138,8 @@ export class AlertQueue {
     });
   }
 
-  /** For a skill that is gone or withheld. */
-  async dropSilent(skill: string, since: number): Promise<void> {
+  /** Drops a missing or withheld skill's alerts that last fired before `since`. */
+  async dropStale(skill: string, since: number): Promise<void> {
     const { connection } = this.#context;
     const silent = (db: Db): Promise<AlertRow[]> =>
       db

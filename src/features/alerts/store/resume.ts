@@ -2,9 +2,9 @@ import type { Pause } from '../../../core/pause.js';
 import type { RunId } from '../../../core/run.js';
 import type { Db } from '../../../store/db/schema.js';
 
-// What lifting a pause changes about alerts, in that same transaction.
+// Changes to alerts in the transaction that lifts a pause.
 
-/** An alert that was turned away has had no response, so its next repeat must start one. */
+/** Ends the cooldowns that began in the pause, so that a refused alert's next repeat starts a run. */
 export async function endCooldowns(
   db: Db,
   skill: Pause['skill'],
@@ -28,7 +28,7 @@ export async function endCooldowns(
     .execute();
 }
 
-/** Counts a resumed run against its skill's rate of alert runs, at the time that it goes on. */
+/** Counts a resumed run against its skill's alert rate, at the time that it wakes. */
 export async function takeTurn(db: Db, runId: RunId, at: number): Promise<void> {
   await db.updateTable('alerts').set({ starts_at: at }).where('run_id', '=', runId).execute();
 }

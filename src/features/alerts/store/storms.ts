@@ -6,8 +6,8 @@ import type { Db } from '../../../store/db/schema.js';
 import type { Firing } from './rows.js';
 
 /** A backlog that builds up again within this long is the same storm, and has the same summary. */
-const LULL_MS = 10 * MINUTE_MS;
-const NAMED_ALERTS = 10;
+const SAME_STORM_MS = 10 * MINUTE_MS;
+const MAX_TITLES = 10;
 
 /** The backlog of one channel. */
 export interface Storm {
@@ -16,20 +16,20 @@ export interface Storm {
   version: number;
   /** The most severe first. */
   waiting: { severity: (typeof urgencies)[number]; count: number }[];
-  /** The titles of those whose turn comes first. */
+  /** The titles of the alerts that start next. */
   next: string[];
-  /** How many have left the backlog for a run, and how many by resolving. */
+  /** How many alerts left the backlog by starting a run, and how many by resolving. */
   started: number;
   resolved: number;
 }
 
-/** The id of the storm that is under way in a channel, or of a new one. It counts as changed. */
+/** Finds or creates a channel's current storm, and marks it as changed. */
 export async function stormIn(db: Db, channel: string | null, now: number): Promise<string> {
   const current = await db
     .selectFrom('storms')
     .select('id')
     .where('channel', channel === null ? 'is' : '=', channel)
-    .where('changed_at', '>', now - LULL_MS)
+    .where('changed_at', '>', now - SAME_STORM_MS)
     .executeTakeFirst();
   const id = current?.id ?? `storm-${randomUUID()}`;
   if (!current)
@@ -37,11 +37,11 @@ export async function stormIn(db: Db, channel: string | null, now: number): Prom
       .insertInto('storms')
       .values({ id, channel, changed_at: now, started: 0, resolved: 0, version: 0, shown: 0 })
       .execute();
-  await noteInStorm(db, id, now);
+  await updateStorm(db, id, now);
   return id;
 }
 
-export async function noteInStorm(
+export async function updateStorm(
   db: Db,
   id: string | null,
   at: number,
@@ -59,7 +59,7 @@ export async function noteInStorm(
     .execute();
 }
 
-/** What the summaries of backlogs are drawn from. Their deliveries are in the outbox, under their ids. */
+/** Reads storms for their summaries, which the outbox stores under each storm's id. */
 export class Storms {
   readonly #context: StoreContext;
 
@@ -67,8 +67,8 @@ export class Storms {
     this.#context = context;
   }
 
-  /** Those that have changed since their channel was told. */
-  async unshown(): Promise<Storm[]> {
+  /** The storms whose summary is out of date. */
+  async outdated(): Promise<Storm[]> {
     const { db } = this.#context.connection;
     const rows = await db
       .selectFrom('storms')
@@ -87,7 +87,7 @@ export class Storms {
         .select(({ fn }) => ['urgency', fn.countAll<number>().as('count')])
         .groupBy('urgency')
         .execute();
-      const next = await held.select('waiting').orderBy('number').limit(NAMED_ALERTS).execute();
+      const next = await held.select('waiting').orderBy('number').limit(MAX_TITLES).execute();
       storms.push({
         id,
         channel,

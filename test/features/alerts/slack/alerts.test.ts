@@ -59,7 +59,7 @@ steps: [{ id: tell, action: slack_send_message, channel: '#alerts', text: '[FIRI
   slack.postAsBot('general', alertPost('Elsewhere'));
   member.say('[FIRING:1] Typed', 'alerts');
   await reply(fire('Live'), 'Completed');
-  // History holds all of it too.
+  // The same messages are in the channel's history.
   await restart();
   await reply(fire('Last'), 'Completed');
   expect((await runs()).map(({ trigger, alert }) => [trigger?.title, alert?.count])).toEqual(

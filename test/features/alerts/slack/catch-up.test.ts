@@ -69,7 +69,7 @@ test('a resolve does not overtake an alert that went to a process which died', a
   });
   const doomed = new WebSocket((await opening.json()).url);
   await once(doomed, 'message');
-  // Connections take turns, so one of the two goes to it.
+  // Slack alternates between connections, so each gets one of two events.
   const heard = once(doomed, 'message');
   const alerts = { DiskFull: fire('DiskFull'), CpuHigh: fire('CpuHigh') };
   const [missed] = /DiskFull|CpuHigh/.exec(String(await heard));
@@ -142,13 +142,15 @@ test.each(['uninvited', 'secret'])(
     });
     const alert = fire('DiskFull');
     await reply(alert, 'Looked into it');
-    // A resolve from a channel that Slack cannot name has it try the closed channel again.
+    // A resolve from a channel that Slack cannot name makes the bot retry the closed channel.
     const tries = callsTo('users.conversations').length;
     clock.jump(60_000);
     slack.faults.inject({ kind: 'outage', method: 'conversations.info', times: 1 });
     resolve('DiskFull');
     await eventually(() => callsTo('users.conversations').length > tries);
     await reply(alert, 'The alert is resolved');
-    expect(warnings).toEqual([expect.stringMatching(`#${name} are not heard.*/invite @Skillrail`)]);
+    expect(warnings).toEqual([
+      expect.stringMatching(`#${name} cannot be read.*/invite @Skillrail`),
+    ]);
   },
 );

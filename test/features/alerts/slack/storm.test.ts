@@ -55,7 +55,7 @@ test.each([
       ...Array(5).fill('Fired'),
       ...Array(5).fill('skillrail-'),
     ]);
-    // None drew a 429.
+    // No request got a 429.
     expect(callsTo('chat.postMessage')).toHaveLength(10);
   },
   120_000,

@@ -1,6 +1,6 @@
 import { pairsIn, toLabels } from '../labels.js';
 import { readSeverity, severityLabels } from '../severity.js';
-import { steady } from '../steady.js';
+import { maskVolatile } from '../mask-volatile.js';
 import { stateField, stateIn } from './words.js';
 
 /** Fields that hold the name of the check. */
@@ -9,20 +9,20 @@ const nameField =
 /** Fields that hold the sender's own key for the problem. */
 export const keyField =
   /^(?:(?:dedup|deduplication|incident|alert|aggregation)_key|fingerprint|alarm_arn|check_id)$/;
-/** Fields that hold a time or a reading. */
-const changingField =
+/** Fields that hold a time or a measurement. */
+const volatileField =
   /(?:^|_)(?:last|time|timestamp|ts|date|at|since|started|ended|duration|downtime|uptime|age|value|values|count|total|consecutive|opdata)(?:_|$|\()/;
-/** Fields that are about this message, or the one before it. */
-const passingField =
+/** Fields that describe a notification rather than its problem. */
+const perMessageField =
   /(?:^|_)(?:old|prev|previous|signature|colou?r|acknowledged|resolved)(?:_|$)|^(?:message|notification|request|trace|delivery|event)_id$|(?:^|_)result_id$/;
-/** Fields that say what was seen, in the sender's own words. */
+/** Fields that hold free text. */
 const proseField =
   /(?:^|_)(?:reason|description|desc|message|msg|text|title|subject|summary|details?|info|output|error|cause|body|results?|response|code|status|link|ok|warning|critical|unknown)$|^id$/;
 
-/** An event's own `id`, new in each message. A shorter one may name the check. */
+/** An `id` this long is unique to each message. A shorter id may identify the check. */
 const serialNumber = /^\d{18,}$/;
 
-/** A message's lines, by what each says of its identity. Fields are `name=value`. */
+/** A message's lines, grouped by their part in the alert's identity. Fields are `name=value`. */
 export interface Fields {
   keys: string[];
   names: string[];
@@ -42,12 +42,12 @@ export function sortFields(lines: string[], headings: string[]): Fields {
     if (isSentence || pairs.length === 0) sorted.prose.push(line);
     for (const [name, value] of isSentence ? [] : pairs) {
       if (keyField.test(name)) sorted.keys.push(value);
-      else if (nameField.test(name)) sorted.names.push(`${name}=${steady(value)}`);
+      else if (nameField.test(name)) sorted.names.push(`${name}=${maskVolatile(value)}`);
       else if (isState(name, value)) sorted.hasState = true;
-      else if (severityLabels.includes(name) || passingField.test(name)) continue;
+      else if (severityLabels.includes(name) || perMessageField.test(name)) continue;
       else if (name === 'id' && hasEventType && serialNumber.test(value)) continue;
       else if (proseField.test(name)) sorted.prose.push(value);
-      else if (!isReading(name, value)) sorted.others.push(steady(`${name}=${value}`));
+      else if (!isMeasurement(name, value)) sorted.others.push(maskVolatile(`${name}=${value}`));
     }
   }
   return sorted;
@@ -65,6 +65,6 @@ function isState(name: string, value: string): boolean {
   return (stateField.test(name) || isLatest) && !!(stateIn(value) ?? readSeverity(value));
 }
 
-function isReading(name: string, value: string): boolean {
-  return changingField.test(name) && /(?<![a-z]-?)\d|\b(?:ago|now|never|none|n\/a)\b/i.test(value);
+function isMeasurement(name: string, value: string): boolean {
+  return volatileField.test(name) && /(?<![a-z]-?)\d|\b(?:ago|now|never|none|n\/a)\b/i.test(value);
 }

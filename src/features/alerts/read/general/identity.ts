@@ -1,6 +1,6 @@
 import { firstMatch, type Card } from '../../../../slack/read/card.js';
-import { steady } from '../steady.js';
-import type { Reading } from '../vendor.js';
+import { maskVolatile } from '../mask-volatile.js';
+import type { ParsedAlert } from '../vendor.js';
 import { sortFields } from './fields.js';
 import {
   badNews,
@@ -9,9 +9,9 @@ import {
   mark,
   opening,
   past,
-  shout,
-  shoutedBadNews,
-  shoutedGoodNews,
+  capsPrefix,
+  capsBadNews,
+  capsGoodNews,
 } from './words.js';
 
 /** How a sentence names its check: `[name] [Down]`, `“name” is`, `alert for name has`, `Host Alert: name is`. */
@@ -23,22 +23,22 @@ const names = [
 ];
 const place = /^(?:host(?:name)?|instance|service|env(?:ironment)?|cluster|region)=/;
 const goodWord = /\b(?:succeeded|successful(?:ly)?|passed|up|ok|resolved)\b/i;
-/** Words that come and go with the state. */
+/** Words that differ between a firing and its recovery. */
 const filler =
   /(?<![\w./-])(?:^ ?an?|the|new|alerts?|alarm|incident|issue|problem|monitor|notification|failed|failing|succeeded|successful(?:ly)?|passed|triggered|firing|(?:automatically )?resolved|down|up|ok|is|again)(?![\w/-]|\.\w)/gi;
-/** In capitals, these say which kind of notice it is. */
+/** In capitals, these words name the type of notification. */
 const noticeKind = /\b(?:RECOVERY|ACKNOWLEDGEMENT)(?= notification)/;
 /** `db-1`, `10.0.0.1` or `web/disk`, which a recovery is likely to repeat. */
 const nameLike = /^(?=.*[\d./_-])[a-z][\w./:-]*$|^\d{1,3}(?:\.\d{1,3}){3}/i;
 
 /**
- * Goes by the sender's key, or the check's name, or else the subject of the first line. Other fields
- * are traits. Other words are detail, unless they are what a named check saw this time.
+ * Identifies an alert by the sender's key, else the check's name, else the first line's subject.
+ * Other fields become traits. Other words become detail, unless the check is named.
  */
 export function identify(
   card: Card,
   isResolved: boolean,
-): Pick<Reading, 'identity' | 'traits' | 'detail'> {
+): Pick<ParsedAlert, 'identity' | 'traits' | 'detail'> {
   const lines = card.lines.map(bare).filter(Boolean);
   const headings = card.headings.map(bare);
   const { keys, names: labelled, others, prose, hasState } = sortFields(lines, headings);
@@ -57,48 +57,44 @@ export function identify(
     return {
       identity: [sender, region, name],
       traits: [...others, ...mentioned],
-      detail: card.links.map(steady),
+      detail: card.links.map(maskVolatile),
     };
   }
 
-  const parts = prose.flatMap(partsOf).flatMap(aroundReading).map(plain).filter(Boolean);
+  const parts = prose.flatMap(partsOf).flatMap(splitAtMeasurement).map(plain).filter(Boolean);
   const subject = name.length > 0 ? name : parts[0];
   const rest = parts.filter((part) => part !== subject);
-  // Good news that was not trusted as a recovery must not swallow the bad news that follows it.
+  // A doubtful recovery gets its own identity, or the next real alert would count as its repeat.
   const isDoubted =
     !isResolved &&
     goodWord.test((prose[0] ?? '').replace(badNews, '').replace(/\bOK ?(?:->|→)/, ''));
   return {
     identity: [sender, region, subject ?? ''],
     traits: [...others, ...rest.flatMap(namesIn), ...prose.slice(1).flatMap(subjectOf)],
-    detail: [...new Set([...rest, ...links.map(steady), ...(isDoubted ? ['doubted'] : [])])],
+    detail: [...new Set([...rest, ...links.map(maskVolatile), ...(isDoubted ? ['doubted'] : [])])],
   };
 }
 
-/** What comes before and after the words that give the state. */
+/** Splits a line around the words that give the state. */
 function partsOf(line: string): string[] {
   const text = unmarked(line)
     .replace(past, '')
     .replace(/\bplugin output:.*/i, '')
     .trim();
-  return [
-    badNews,
-    goodNews,
-    opening,
-    shoutedGoodNews,
-    shoutedBadNews,
-    / [-–—] (?=reason|cause)/i,
-  ].reduce((parts, divider) => parts.flatMap((part) => part.split(divider)), [text]);
+  return [badNews, goodNews, opening, capsGoodNews, capsBadNews, / [-–—] (?=reason|cause)/i].reduce(
+    (parts, divider) => parts.flatMap((part) => part.split(divider)),
+    [text],
+  );
 }
 
-/** In `disk is 95% full`, the reading stands where the state would. */
-function aroundReading(part: string): string[] {
-  return steady(part).split(/ (?:is|are) (?=#)/);
+/** Splits `disk is 95% full` at the measurement, which takes the place of a state word. */
+function splitAtMeasurement(part: string): string[] {
+  return maskVolatile(part).split(/ (?:is|are) (?=#)/);
 }
 
 function unmarked(line: string): string {
   return line
-    .replace(shout, '')
+    .replace(capsPrefix, '')
     .replace(noticeKind, '')
     .replace(mark, ' ')
     .trim()
@@ -112,15 +108,15 @@ function namesIn(part: string): string[] {
   return words.filter((word, index) => nameLike.test(word) || (isPlaced && index === 1));
 }
 
-/** `queue mail` in `queue mail is stuck`. */
+/** Finds `queue mail` in `queue mail is stuck`. */
 function subjectOf(line: string): string[] {
   const [, subject] = /^([\w ./-]{1,60}?) (?:is|are) /.exec(unmarked(line)) ?? [];
   return subject ? [plain(subject)].filter(Boolean) : [];
 }
 
-/** Without readings, filler and punctuation. */
+/** Strips measurements, filler words and punctuation. */
 function plain(text: string): string {
-  const words = steady(text)
+  const words = maskVolatile(text)
     .replace(filler, ' ')
     .toLowerCase()
     .match(/[\p{L}\p{M}\p{N}]+(?:[_./:-]+[\p{L}\p{M}\p{N}]+)*\+*/gu);

@@ -2,12 +2,12 @@ import type { Card } from '../../../../slack/read/card.js';
 import { undecorated } from '../../../../slack/read/mrkdwn.js';
 import { readLabels, type Labels } from '../labels.js';
 import { severityLabelOf, severityOf } from '../severity.js';
-import type { Reading } from '../vendor.js';
+import type { ParsedAlert } from '../vendor.js';
 import { identify } from './identity.js';
 import { readState } from './state.js';
 
 /** Reads the alert of a sender that has no reader of its own. */
-export function readAnySender(card: Card, labels: Labels = readLabels(card.lines)): Reading {
+export function readAnySender(card: Card, labels: Labels = readLabels(card.lines)): ParsedAlert {
   const { isResolved, severity } = readState(card);
   return {
     source: 'unknown',

@@ -12,20 +12,20 @@ import {
   mark,
   past,
   pattern,
-  shout,
-  shoutedGoodNews,
+  capsPrefix,
+  capsGoodNews,
   stateField,
   stateIn,
 } from './words.js';
 
-/** A state is said at the start. Further down, a message may quote anything. */
+/** Only a message's opening gives its state: later lines may quote anything. */
 const OPENING_LINES = 3;
 const OPENING_LENGTH = 600;
 
 const trouble = pattern(
   String.raw`\b(?:down|fail(?:ed|ing|ure)|crashed|stuck|slow|missed|critical|firing|unreachable|unhealthy|offline|not|0 (?:out )?of)\b`,
 );
-/** Before good news, these take it back: `not yet resolved`, `until it is up`, `2 of 3 are healthy`. */
+/** Words that negate a recovery: `not yet resolved`, `until it is up`, `2 of 3 are healthy`. */
 const doubt =
   /(?:\b(?:not|never|cannot|no|none|nothing|neither|unable|failed to|until|if|when|once|whether|unless|only|be|being|partially|partly|almost|some)\b|n['’]t\b|(?<![\w.-])(?:0|\d{1,6}(?: of |\/)\d{1,6}) )[^.,;:]{0,40}$/i;
 /** `The error rate is up` and `the name resolved` are no recoveries. */
@@ -40,7 +40,7 @@ const redEmoji =
 
 export interface State {
   isResolved: boolean;
-  /** Where the state is also a rating, as `WARNING` is. */
+  /** Set when the state word is also a severity, as `WARNING` is. */
   severity: Severity | null;
 }
 
@@ -68,7 +68,7 @@ function isRecovery(fields: string[], lines: string[], colour: Colour): boolean 
   const stated = fields.length > 0 ? fields : marks;
   if (stated.length === 0) return saysRecovered(lines, colour);
   if (stated.some((word) => isEnded.test(word))) {
-    // In `[CRITICAL] [RESOLVED] …` the first word is how bad it was.
+    // In `[CRITICAL] [RESOLVED] …` the first word is a severity, not a state.
     const states = stated.filter((word) => !readSeverity(word));
     return (fields.length > 0 ? states : states.slice(0, 1)).every((word) => isGood.test(word));
   }
@@ -125,7 +125,7 @@ function marksIn(line: string): string[] {
       trailing && trouble.test(line.slice(0, -whole.length)) && !isEnded.test(trailing);
     return isAside ? [] : (bracketed ?? leading ?? trailing ?? []);
   });
-  const words = [...(shout.exec(line)?.slice(1) ?? []), ...marks];
+  const words = [...(capsPrefix.exec(line)?.slice(1) ?? []), ...marks];
   // A recovery is also something that databases do, and that can go wrong.
   const isProcess = (word: string): boolean =>
     /^recovery$/i.test(word) &&
@@ -137,7 +137,7 @@ function saysRecovered(lines: string[], colour: Colour): boolean {
   if (colour === 'red') return false;
   const present = lines.map((line) => line.replace(past, '').trim());
   const clauseIn = (line: string): RegExpExecArray | null =>
-    goodNews.exec(line) ?? shoutedGoodNews.exec(line);
+    goodNews.exec(line) ?? capsGoodNews.exec(line);
   const at = present.findIndex((line, index) =>
     index === 0 ? clauseIn(line) : goodNews.test(line),
   );
@@ -153,7 +153,7 @@ function saysRecovered(lines: string[], colour: Colour): boolean {
   const isOfEvent = /\b(?:incident|alert|issue|problem|alarm) (?:\S+ )?$/i.test(before);
   if (before && !isOfEvent && present.slice(at + 1).some((one) => isOtherBadNews(one, line)))
     return false;
-  // `Alert resolved: api is down` goes on with what is over, and `is OK: not above 5` with why.
+  // After `Alert resolved:` or `is OK:`, bad news only names what has ended.
   const isNamedAfter = /^(?::| [-–—] )/.test(after) && (isOfEvent || clause.endsWith(' OK'));
   const rest = [...present.slice(0, at), isNamedAfter ? '' : after.replace(/^ from [^,;]*/, '')];
   return !badNews.test(before) && !rest.some((one) => badNews.test(one) || trouble.test(one));

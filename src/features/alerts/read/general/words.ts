@@ -2,14 +2,14 @@ import { stripVTControlCharacters } from 'node:util';
 
 // The words in which monitoring tools say that something is wrong, or no longer is.
 
-/** These mean a recovery, whatever the colour. */
+/** Words that mean a recovery, whatever the card's colour. */
 const ended = 'resolved|recovered|recovery|cleared';
-/** Unlike `online` or `normal`, these are seldom part of a name. */
+/** Recovery words that are seldom part of a name, unlike `online` or `normal`. */
 const plainGood = `${ended}|ok|up|(?:all )?clear|closed|fixed|healthy|restored`;
 const good = `${plainGood}|okay|normal|online|operational|passing|available|reachable`;
 const bad =
   'firing|fired|triggered|re-?triggered|alerting|alarm|problem|down|failed|failing|failure|unhealthy|offline|unavailable|unreachable|degraded|critical|crit|warning|warn|error|open|opened|active|activated|acknowledged|unknown|no[ _]?data|insufficient[ _]data';
-/** A rating, which says nothing of the state. */
+/** Severity words, which say nothing of the state. */
 const rating = String.raw`p[0-5]|sev-?[0-5]|info|alert`;
 
 export const pattern = (source: string, flags = 'i'): RegExp => new RegExp(source, flags);
@@ -29,7 +29,7 @@ export const mark = pattern(
   'gi',
 );
 /** In capitals, a first word needs no punctuation: `RECOVERY db-1`. */
-export const shout = pattern(
+export const capsPrefix = pattern(
   String.raw`^\W{0,8}(${`${ended}|ok|up|${bad}`.toUpperCase()}) (?!(?:FAIL|ERROR|TIME|MODE|fail|time|mode)|(?:NOT|TO|OF|to|of|is|has|in|from|job|stuck)\b)`,
   '',
 );
@@ -49,20 +49,20 @@ const fromTrouble = String.raw`(?<=\w recovered) from (?!.{0,40}\b(?:panic|excep
 /** What may follow `is up` if it is a state: not `is up 40%`. */
 const clauseEnd = String.raw`(?=$|[.,;!)]|:${notAField}|${fromTrouble}| [-–—|([]| (?:after|on|at|in|(?<!up )for|since|now|as|and|(?:with a )?value|automatically|by [^\d]|from (?:${bad}))\b)`;
 
-/** The part of a sentence that says that its subject is well. */
+/** A clause that reports a recovery. */
 export const goodNews = pattern(String.raw`(?<![\w./-])(?:${goodClause.join('|')})${clauseEnd}`);
 /** In capitals, a state needs no verb: `api UP`, `DISK OK - 53% free`. `200 OK` is none. */
-export const shoutedGoodNews = /(?<=[^\d\s] )(?:OK|UP|PASSED)(?=[.!]?$| [-–—] )/;
-export const shoutedBadNews = /(?<= )(?:CRITICAL|WARNING|DOWN|FAILED)(?=[.!]?$| [-–—] )/;
+export const capsGoodNews = /(?<=[^\d\s] )(?:OK|UP|PASSED)(?=[.!]?$| [-–—] )/;
+export const capsBadNews = /(?<= )(?:CRITICAL|WARNING|DOWN|FAILED)(?=[.!]?$| [-–—] )/;
 export const badNews = pattern(
   String.raw`(?<![\w./-])(?:${verb} (?:${bad}|not (?:${good}|responding))|(?:has|have) (?:triggered|fired|failed)|needs attention)(?![\w/-])`,
 );
-/** A bare word that opens an alert, where its recovery has good news. */
+/** A bare word that opens an alert, as in `incident started`. */
 export const opening = pattern(
   String.raw`(?<=\b(?:${event}) (?:#?\d[\w.]{0,30} )?)(?:started|opened|triggered)\b|(?<=\b(?:check|probe|connection|backup) )failed\b`,
 );
 
-/** How long it lasted, which only a recovery says. */
+/** How long an outage lasted, which only a recovery says. */
 export const past = pattern(
   String.raw`\((?:(?:${event}) )?(?:was|is raised|had) [^()]{0,80}\)|\b(?:it )?(?:was|after being|had been) (?:${bad}) for ${span}|\bafter ${span}`,
   'gi',
@@ -73,7 +73,7 @@ const emoji = /(?<!\w):[a-z_+-][\w+-]{0,40}:(?!\w)|\p{Extended_Pictographic}|\uF
 /** `[Warn on {host:db-1}]` */
 const scopedMark = pattern(String.raw`\[${word} on (\{[^{}]{0,500}\})\]`);
 
-/** Without emoji or a terminal's colours, and with one spelling of each letter, space and mark. */
+/** Strips emoji and terminal colours, and normalises Unicode and scoped marks. */
 export function bare(line: string): string {
   const text = stripVTControlCharacters(line).replace(emoji, '').normalize('NFKC');
   return text.replace(scopedMark, '[$1] $2').trim();

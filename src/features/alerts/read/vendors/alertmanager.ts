@@ -5,7 +5,7 @@ import { identify } from '../general/identity.js';
 import { readLabels, type Labels } from '../labels.js';
 import { problemOf, senderAt } from '../problems.js';
 import { isHeartbeat, severityLabelOf, severityOf } from '../severity.js';
-import { bodyOf, type Reading, type Vendor } from '../vendor.js';
+import { bodyOf, type ParsedAlert, type Vendor } from '../vendor.js';
 import { groupTitle, type GroupTitle } from './group-title.js';
 import { readValues } from './title-values.js';
 
@@ -24,7 +24,7 @@ export function readGroupPost(
   card: Card,
   title: GroupTitle,
   labels: Labels,
-): Reading {
+): ParsedAlert {
   const values = readValues(title);
   const body = bodyOf(card);
   const rated =
@@ -35,7 +35,8 @@ export function readGroupPost(
   const isBySeverity =
     values.isGroupedBySeverity || receiver.toLowerCase().includes(written.toLowerCase());
   const sender = senderAt(card.links.find((link) => link.includes('/#/alerts')) ?? '');
-  // A team's own body may be all that names the service or the environment. Its pods come and go.
+  // A custom body may be all that names the service or environment. Pod names change, so they are left
+  // out.
   const labelled = sorted(problemOf({ ...readLabels(body), pod: '' }));
   return {
     source,

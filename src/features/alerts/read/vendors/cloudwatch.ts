@@ -1,12 +1,12 @@
 import { firstMatch, type Card } from '../../../../slack/read/card.js';
 import { undecorated } from '../../../../slack/read/mrkdwn.js';
 import { readLabels } from '../labels.js';
-import { bodyOf, type Reading, type Vendor } from '../vendor.js';
+import { bodyOf, type ParsedAlert, type Vendor } from '../vendor.js';
 
 export const cloudwatch: Vendor = (card) => readAmazonQCard(card) ?? readSnsSubject(card);
 
 /** `CloudWatch Alarm | name | region | Account: id`, from Amazon Q, formerly AWS Chatbot. */
-function readAmazonQCard(card: Card): Reading | undefined {
+function readAmazonQCard(card: Card): ParsedAlert | undefined {
   const heading = card.headings.find((line) => undecorated(line).startsWith('CloudWatch Alarm | '));
   if (!heading) return undefined;
 
@@ -14,7 +14,7 @@ function readAmazonQCard(card: Card): Reading | undefined {
   const [, alertname = '', ...place] = title.split(' | ');
   const region = place.find((part) => /^[a-z]{2}(?:-[a-z]+){1,2}-\d$/.test(part));
   const labels = readLabels([...bodyOf(card), ...place]);
-  // A card that is kept up to date still has the state it was posted with in its fields.
+  // An updated card's fields still show its first state.
   const [, latest] = firstMatch(card.lines, /^Latest Update: .* is in (\w+) state$/);
   const state = latest ?? labels.alarm_state;
   return {
@@ -27,7 +27,7 @@ function readAmazonQCard(card: Card): Reading | undefined {
 }
 
 /** `ALARM: "name" in EU (Ireland)`, the subject that a forwarding function passes on. */
-function readSnsSubject(card: Card): Reading | undefined {
+function readSnsSubject(card: Card): ParsedAlert | undefined {
   const [title, state, alertname, region] = firstMatch(
     card.headings.map(undecorated),
     /^(ALARM|OK|INSUFFICIENT_DATA): "([^"]+)" in (.+)/,

@@ -3,7 +3,7 @@ import { undecorated } from '../../../../slack/read/mrkdwn.js';
 import { sorted } from '../fingerprint.js';
 import { pairsIn, readLabels, tagsIn, toLabels } from '../labels.js';
 import { severityOf } from '../severity.js';
-import { steady } from '../steady.js';
+import { maskVolatile } from '../mask-volatile.js';
 import { bodyOf, type Vendor } from '../vendor.js';
 
 const states = '(?:Re-?)?(?:Triggered|Warn(?:ing)?|No data)|Recovered|Escalated';
@@ -32,7 +32,7 @@ export const datadog: Vendor = (card) => {
   const labels = { ...toLabels([...body.flatMap(pairsIn), ...tagsIn(scope)]), alertname: name };
   const priority = /\[(P\d)\]/.exec(title)?.[1];
   const isResolved = /^recovered$/i.test(state);
-  // A priority is the monitor's, for when it triggers. A warning has not got that far.
+  // A monitor's priority applies once it triggers, not while it only warns.
   const severity = severityOf({ ...(priority && { priority }), ...labels });
   const isWarning = /warn/i.test(state) && severity !== 'info';
   return {
@@ -41,6 +41,6 @@ export const datadog: Vendor = (card) => {
     title,
     labels,
     ...(!isResolved && { severity: isWarning ? 'warning' : severity }),
-    identity: [monitor, group, steady(name), scope, sorted(tags)],
+    identity: [monitor, group, maskVolatile(name), scope, sorted(tags)],
   };
 };

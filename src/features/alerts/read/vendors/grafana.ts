@@ -4,8 +4,8 @@ import { sorted } from '../fingerprint.js';
 import { commonLabels, readLabels, toLabels, type Labels, type Pair } from '../labels.js';
 import { problemOf, sharedLabels } from '../problems.js';
 import { severityLabelOf, severityOf } from '../severity.js';
-import { steady } from '../steady.js';
-import { bodyOf, type Reading, type Vendor } from '../vendor.js';
+import { maskVolatile } from '../mask-volatile.js';
+import { bodyOf, type ParsedAlert, type Vendor } from '../vendor.js';
 import { readGroupPost } from './alertmanager.js';
 import { groupTitle } from './group-title.js';
 
@@ -19,7 +19,7 @@ export const grafana: Vendor = (card) => {
   return isSender ? (readLegacy(card) ?? readUnified(card)) : undefined;
 };
 
-function readUnified(card: Card): Reading {
+function readUnified(card: Card): ParsedAlert {
   const title = groupTitle(card);
   const body = bodyOf(card);
   const members = readMembers(body);
@@ -27,23 +27,23 @@ function readUnified(card: Card): Reading {
 
   const heading = card.headings[0] ?? '';
   const isResolved = title?.isResolved ?? (body[0] === 'Resolved' && !body.includes('Firing'));
-  const reading = { source: 'grafana', isResolved, title: undecorated(heading) };
+  const parsed = { source: 'grafana', isResolved, title: undecorated(heading) };
   if (members.length === 0)
-    return { ...reading, labels: readLabels(body), identity: [heading, ...body].map(steady) };
+    return { ...parsed, labels: readLabels(body), identity: [heading, ...body].map(maskVolatile) };
 
   const firing = members.filter(({ isFiring }) => isFiring).map(({ labels }) => labels);
   const all = members.map(({ labels }) => labels);
   const labels = sharedLabels(firing.length > 0 ? firing : all);
   const written = labels[severityLabelOf(labels) ?? ''];
-  const words = title?.grouped ?? [steady(heading)];
+  const words = title?.grouped ?? [maskVolatile(heading)];
   const isBySeverity = written !== undefined && words.includes(written);
   return {
-    ...reading,
+    ...parsed,
     labels,
     severity: !isResolved || isBySeverity ? severityOf(labels) : null,
     members: firing,
     identity: words.filter((word) => word !== written),
-    // Only the default title says what the group is.
+    // A custom title does not identify the group, so all common labels become traits.
     traits: sorted(commonLabels(all.map(title ? problemOf : unrated))),
   };
 }
@@ -53,7 +53,7 @@ function unrated(labels: Labels): Labels {
   return Object.fromEntries(Object.entries(labels).filter(([label]) => label !== name));
 }
 
-function readLegacy(card: Card): Reading | undefined {
+function readLegacy(card: Card): ParsedAlert | undefined {
   const [title, state, alertname] = firstMatch(card.headings, legacyTitle);
   if (!title || !alertname) return undefined;
   return {

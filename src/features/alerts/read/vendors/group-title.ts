@@ -4,19 +4,19 @@ import { undecorated } from '../../../../slack/read/mrkdwn.js';
 /** `[FIRING:2] grouped values (other common values)`, as Alertmanager and Grafana write it. */
 export interface GroupTitle {
   isResolved: boolean;
-  /** What follows the state. */
+  /** The text after the state. */
   subject: string;
   /** The values of the group's labels, which never change. */
   grouped: string[];
   /** The other values that its members share, which change as members come and go. */
   common: string[];
-  /** A team's own title may leave what tells alerts apart to the body. */
+  /** False for a custom title, which may not identify the alert. */
   isDefault: boolean;
 }
 
 const state = /^\[(firing|resolved)(?:: ?\d+)?(?:[,|\s]+(firing|resolved)(?:: ?\d+)?)?\]/i;
 
-/** A team that rewrites the title usually leaves the fallback alone, so the default one is preferred. */
+/** Prefers a default title: a team that customises its title usually leaves the fallback alone. */
 export function groupTitle({ headings }: Card): GroupTitle | undefined {
   const titles = headings.flatMap((heading) => readTitle(heading) ?? []);
   const [first] = titles;

@@ -1,6 +1,6 @@
 import type { Card } from '../../../../slack/read/card.js';
 import { readAnySender } from '../general/index.js';
-import type { Reading, Vendor } from '../vendor.js';
+import type { ParsedAlert, Vendor } from '../vendor.js';
 import { alertmanager } from './alertmanager.js';
 import { cloudwatch } from './cloudwatch.js';
 import { datadog } from './datadog.js';
@@ -22,10 +22,10 @@ const vendors: Vendor[] = [
   alertmanager,
 ];
 
-export function readBotCard(card: Card): Reading {
+export function readBotCard(card: Card): ParsedAlert {
   for (const vendor of vendors) {
-    const reading = vendor(card);
-    if (reading) return reading;
+    const parsed = vendor(card);
+    if (parsed) return parsed;
   }
   return readAnySender(card);
 }

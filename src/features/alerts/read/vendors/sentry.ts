@@ -2,7 +2,7 @@ import { firstMatch, type Card } from '../../../../slack/read/card.js';
 import { undecorated } from '../../../../slack/read/mrkdwn.js';
 import { readLabels } from '../labels.js';
 import { readSeverity } from '../severity.js';
-import { bodyOf, type Reading, type Vendor } from '../vendor.js';
+import { bodyOf, type ParsedAlert, type Vendor } from '../vendor.js';
 
 /** Added to a card when someone presses its Resolve button. */
 const resolvedNote = /^Issue resolved by /;
@@ -13,7 +13,7 @@ export const sentry: Vendor = (card) => {
   return isSender ? (readIssue(card) ?? readMetricAlert(card)) : undefined;
 };
 
-function readIssue(card: Card): Reading | undefined {
+function readIssue(card: Card): ParsedAlert | undefined {
   const [, issue] = firstMatch(card.links, /\/issues\/(\d+)/);
   if (!issue) return undefined;
 
@@ -31,7 +31,7 @@ function readIssue(card: Card): Reading | undefined {
   };
 }
 
-function readMetricAlert(card: Card): Reading | undefined {
+function readMetricAlert(card: Card): ParsedAlert | undefined {
   const headings = card.headings.map(undecorated);
   const [title, state, alertname] = firstMatch(headings, /^(Critical|Warning|Resolved): (.+)/);
   if (!title || !alertname) return undefined;

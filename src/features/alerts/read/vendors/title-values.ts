@@ -1,22 +1,22 @@
 import { rankOf, readSeverity } from '../severity.js';
 import type { GroupTitle } from './group-title.js';
 
-// A default title has values without their names, so each is known by its look.
+// A default title has label values without their names, so each is recognised by its shape.
 
-export interface TitleValues {
+interface TitleValues {
   alertname: string | undefined;
   /** The severity as written. */
   severity: string | undefined;
   isGroupedBySeverity: boolean;
   /** The group's values, less its severity. */
   group: string[];
-  /** The common values that say which problem it is, and not which member has it. */
+  /** The common values that identify the problem rather than a member. */
   traits: string[];
 }
 
 const name = /^[A-Za-z_][\w:.-]*$/;
 const ruleName = /^[A-Z]\w*$/;
-/** Unlike `low`, `error` or `page`, these are seldom the value of another label. */
+/** Severities that are seldom another label's value, unlike `low`, `error` or `page`. */
 const plainSeverity = /^(?:crit|warn|p\d|sev)/i;
 const environment =
   /^(?:(?:pre|non)?prod(?:uction)?|prd|live|stag(?:e|ing)|stg|dev(?:elopment)?|test(?:ing)?|qa|uat|sandbox|cluster|eks|gke|aks|eu|us|ap|europe|asia)\d*$/i;
@@ -33,13 +33,13 @@ export function readValues({ grouped, common }: GroupTitle): TitleValues {
     !ruleName.test(first) && (ruleName.test(firstCommon) || !first) && !readSeverity(firstCommon);
   const alertname = isNameCommon ? firstCommon : first;
   const severity =
-    likeliestSeverity([...common, ...grouped.filter(maySeverityBe(grouped, isNameCommon))]) ??
+    likeliestSeverity([...common, ...grouped.filter(mayBeSeverity(grouped, isNameCommon))]) ??
     [...grouped, ...common].slice(-1).find((value) => value === 'none');
   const at =
     severity === undefined || common.includes(severity) ? -1 : grouped.lastIndexOf(severity);
   const group = grouped.filter((_, index) => index !== at);
   const others = common.filter((value) => value !== severity);
-  // In a group of only a name and a place, or perhaps no name, the common values say what is wrong.
+  // A group of only a name and a place is too broad, so the common values identify the problem.
   const isBroad = isNameCommon || !/^[A-Z]/.test(first) || group.slice(1).every(isPlace);
   return {
     alertname: name.test(alertname) ? alertname : undefined,
@@ -51,7 +51,7 @@ export function readValues({ grouped, common }: GroupTitle): TitleValues {
 }
 
 /** In a name of several words, such as `Disk space low`, only the last value can be a vague severity. */
-function maySeverityBe(
+function mayBeSeverity(
   grouped: string[],
   isNameCommon: boolean,
 ): (value: string, index: number) => boolean {

@@ -6,38 +6,38 @@ import { firstMatches, messageTriggers, type Match, type Verdict } from './match
 const SUCCESS =
   /\b(?:finished|succe\w+|passed|completed?|done|deployed|released|published|merged|approved)\b|check_mark|[✅✔]/iu;
 
-/** An alert as some triggers read it, and those of them that it starts. */
-export interface TriggerReading {
+/** An alert as seen by the triggers that give it one fingerprint, and the matches that it starts. */
+interface AlertVariant {
   alert: Alert;
   verdicts: Verdict[];
   starts: Match[];
 }
 
 /**
- * A trigger's own `key` and `resolve` hold for it alone, so one message may be several alerts.
- * `heard` are the verdicts of the triggers that listen to its sender.
+ * Each trigger has its own `key` and `resolve`, so one message may be several alerts. `listening`
+ * holds the verdicts of the triggers that listen to the sender.
  */
-export function readingsOf(alert: Alert, heard: Verdict[]): TriggerReading[] {
-  const read = heard.map((verdict) => ({ verdict, alert: readBy(verdict.trigger, alert) }));
+export function variantsOf(alert: Alert, listening: Verdict[]): AlertVariant[] {
+  const read = listening.map((verdict) => ({ verdict, alert: variantFor(verdict.trigger, alert) }));
   const isOverFor = ({ skill }: Verdict): boolean =>
-    heard.some((one) => one.skill === skill && saysResolved(one.trigger, alert.text));
+    listening.some((one) => one.skill === skill && saysResolved(one.trigger, alert.text));
   const starts = firstMatches(
     read.flatMap((one) =>
       one.alert.state === 'firing' && !isOverFor(one.verdict) ? one.verdict : [],
     ),
   );
-  const readings = new Map<string, TriggerReading>();
+  const variants = new Map<string, AlertVariant>();
   for (const { verdict, alert: own } of read) {
-    const reading = readings.get(own.fingerprint) ?? { alert: own, verdicts: [], starts: [] };
-    reading.verdicts.push(verdict);
-    reading.starts.push(...starts.filter((match) => match === verdict));
-    readings.set(own.fingerprint, reading);
+    const variant = variants.get(own.fingerprint) ?? { alert: own, verdicts: [], starts: [] };
+    variant.verdicts.push(verdict);
+    variant.starts.push(...starts.filter((match) => match === verdict));
+    variants.set(own.fingerprint, variant);
   }
-  return [...readings.values()];
+  return [...variants.values()];
 }
 
-/** For edits, which are read only when they resolve. */
-export function endsByTrigger(catalog: Catalog): (text: string) => boolean {
+/** Tests an edit's text against every trigger's `resolve` pattern. */
+export function resolveMatcher(catalog: Catalog): (text: string) => boolean {
   return (text) => messageTriggers(catalog).some((trigger) => saysResolved(trigger, text));
 }
 
@@ -45,13 +45,13 @@ function saysResolved({ resolve }: AlertTrigger, text: string): boolean {
   return !!resolve && !!search(resolve, text);
 }
 
-/** A pattern such as `Deploy finished` wants the message that would be read as a recovery. */
+/** A pattern such as `Deploy finished` must fire on a message that would otherwise be a recovery. */
 function asksForGoodNews({ pattern = '' }: AlertTrigger, { source }: Alert): boolean {
   return source === 'unknown' && SUCCESS.test(pattern.replace(/\\[a-z]|\(\?P?<\w+>/gi, ' '));
 }
 
-/** The alert under a trigger's own `key` and `resolve`. */
-export function readBy(trigger: AlertTrigger, alert: Alert): Alert {
+/** Applies a trigger's own `key` and `resolve` to an alert. */
+export function variantFor(trigger: AlertTrigger, alert: Alert): Alert {
   const { key, pattern } = trigger;
   const resolve = trigger.resolve ?? (asksForGoodNews(trigger, alert) ? false : undefined);
   if (key === undefined && resolve === undefined) return alert;
@@ -59,7 +59,7 @@ export function readBy(trigger: AlertTrigger, alert: Alert): Alert {
   const groups = { ...(pattern && search(pattern, alert.text)), ...ending };
   const known = new Map(Object.entries({ ...alert.labels, ...groups }));
   const values = (key ?? []).map((name) => known.get(name) ?? known.get(name.toLowerCase()));
-  // With a part of its key missing, it could merge with another problem.
+  // An incomplete key could merge two problems, so it is not used.
   const hasKey = values.length > 0 && values.every(Boolean);
   const own = (identity: unknown): string =>
     sha256(JSON.stringify([key, resolve, identity])).slice(0, 32);

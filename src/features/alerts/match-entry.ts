@@ -6,55 +6,56 @@ import type { Clock } from '../../core/ports.js';
 import type { ServiceParts } from '../../service/parts.js';
 import { triggeredRun } from '../../service/triggered-run.js';
 import type { NewRun } from '../../store/runs/new-run.js';
-import { hears, judgeTriggers, messageTriggers, type Match } from './match.js';
+import { listensTo, judgeTriggers, messageTriggers, type Match } from './match.js';
 import type { AlertParts } from './parts.js';
-import { readBy, readingsOf } from './readings.js';
-import type { AlertArrival, InboxEntry, PostedIn, Posting } from './store/inbox.js';
-import type { Heard } from './store/intake.js';
+import { variantFor, variantsOf } from './variants.js';
+import type { AlertArrival, InboxEntry, SlackPost, Posting } from './store/inbox.js';
+import type { MatchedEntry } from './store/intake.js';
 import type { Firing } from './store/rows.js';
-import { keepAlert, triggersHearing, withheldListeners } from './withheld.js';
+import { keepAlert, listeningTriggers, withheldListeners } from './withheld.js';
 
 const LOOKUP_MS = 1000;
 
 /** Matches one stored alert against the triggers. Throws if a Slack lookup fails, so that the alert waits. */
-export async function hearAlert(
+export async function matchEntry(
   parts: AlertParts,
   entry: InboxEntry,
   arrival: AlertArrival,
-): Promise<Heard> {
+): Promise<MatchedEntry> {
   const { store, ids } = parts;
   const { alert, slack, kept } = arrival;
   const catalog = parts.catalog();
   const posting =
-    slack && (await promptly(parts.clock, postingOf({ ...parts, catalog: () => catalog }, slack)));
+    slack &&
+    (await withTimeout(parts.clock, postingOf({ ...parts, catalog: () => catalog }, slack)));
   const isDue = ({ name }: { name: string }): boolean => !kept || name === kept.skill;
-  const heard = judgeTriggers(catalog.skills.filter(isDue), alert, posting).filter(({ trigger }) =>
-    hears(trigger, posting),
+  const listening = judgeTriggers(catalog.skills.filter(isDue), alert, posting).filter(
+    ({ trigger }) => listensTo(trigger, posting),
   );
-  const readings = readingsOf(alert, heard);
+  const variants = variantsOf(alert, listening);
   const keyOf = ({ fingerprint }: Alert): string => `${slack?.channel ?? 'webhook'}:${fingerprint}`;
-  // History has only the new words of an edited message, and they may not name its alert.
+  // History has only an edited message's new text, so its alert is also found by message id.
   const edited = slack && alert.state === 'resolved' ? messageId(slack, 'firing') : undefined;
 
   const resolvedKeys = new Set<string>();
   for (const skill of withheldListeners(catalog, posting).filter(isDue)) {
-    const [trigger] = triggersHearing(skill, posting);
-    const own = trigger ? readBy(trigger, alert) : alert;
+    const [trigger] = listeningTriggers(skill, posting);
+    const own = trigger ? variantFor(trigger, alert) : alert;
     if (own.state === 'firing') {
       await keepAlert(parts, skill, entry, arrival, { key: keyOf(own), posting });
       continue;
     }
     resolvedKeys.add(keyOf(own));
     // A resolve also closes the runs that a skill began before it was withheld.
-    if (!skill.triggersUnknown || !slack) readings.push({ alert: own, verdicts: [], starts: [] });
+    if (!skill.triggersUnknown || !slack) variants.push({ alert: own, verdicts: [], starts: [] });
   }
-  // A skill that has just been mended may still have alerts that are kept.
-  for (const { alert: own, verdicts } of readings)
+  // A skill that was just fixed may still have kept alerts for this resolve to end.
+  for (const { alert: own, verdicts } of variants)
     if (own.state === 'resolved' && verdicts.length > 0) resolvedKeys.add(keyOf(own));
   for (const key of resolvedKeys) await store.keptAlerts.resolve(key, slack, edited);
 
   const isEdit = edited !== undefined && slack?.editedTs !== undefined;
-  const heardParts = readings.map(({ alert: own, starts }) => {
+  const matched = variants.map(({ alert: own, starts }) => {
     const firings = (isEdit ? [] : starts).map(({ skill, trigger }): Firing => ({
       runId: ids.next(),
       skill: skill.name,
@@ -69,11 +70,11 @@ export async function hearAlert(
     }));
     return { alert: own, key: keyOf(own), edited, firings };
   });
-  return { entry, parts: heardParts };
+  return { entry, parts: matched };
 }
 
-/** A lookup that hangs must not hold up other channels and webhooks. It goes on, and the next pass has its answer. */
-function promptly(clock: Clock, lookup: Promise<Posting>): Promise<Posting> {
+/** A slow lookup must not block other channels. It keeps running, and the next pass uses its result. */
+function withTimeout(clock: Clock, lookup: Promise<Posting>): Promise<Posting> {
   const slow = (): Error =>
     new SkillrailError('unavailable', 'Slack has not yet said where the alert is from.');
   const limit = deadline(clock, LOOKUP_MS, slow);
@@ -81,7 +82,7 @@ function promptly(clock: Clock, lookup: Promise<Posting>): Promise<Posting> {
 }
 
 export function messageId(
-  { channel, ts }: Omit<PostedIn, 'sender'>,
+  { channel, ts }: Omit<SlackPost, 'sender'>,
   state: Alert['state'],
 ): string {
   return `slack:${channel}:${ts}:${state}`;
@@ -92,7 +93,7 @@ export function runForAlert(
   { skill, trigger, groups }: Match,
   alert: Alert,
   sourceId: string,
-  slack?: PostedIn & { isNamed: boolean },
+  slack?: SlackPost & { isNamed: boolean },
   continues = false,
 ): Promise<NewRun> {
   const { source, title, text: message, fingerprint } = alert;
@@ -127,7 +128,7 @@ export function runForAlert(
 
 export async function postingOf(
   { directory, roles, catalog }: ServiceParts,
-  { channel: id, sender }: PostedIn,
+  { channel: id, sender }: SlackPost,
 ): Promise<Posting> {
   const listensByName = messageTriggers(catalog()).some(({ channel }) => channel.startsWith('#'));
   const channel = { id, name: listensByName ? await directory.channelName?.(id) : undefined };

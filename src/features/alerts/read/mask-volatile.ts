@@ -4,7 +4,7 @@ const pattern = (...parts: string[]): RegExp => new RegExp(parts.join(''), 'gi')
 
 /** Not the tail of a name, an address or another number. */
 const alone = String.raw`(?<![\w./#-]|\w[:,])`;
-/** After one of these nouns, a number says which one and not how many. */
+/** After these nouns, a number is an id rather than a measurement. */
 const unnamed = String.raw`(?<!\b(?:https?|status|code|error|port|node|host|server|shard|partition|worker|replica|instance|pod|job|queue|disk|rack|zone|cluster|tenant|customer|account|order|version|id):? )`;
 const number = String.raw`\d{1,15}(?:,\d{3}){0,5}(?:\.\d{1,20})?`;
 const ends = String.raw`(?![\w-]|[.:]\d)`;
@@ -35,7 +35,7 @@ const times = [
   ),
 ];
 
-/** As in `depth on mq-1 is 311`. The value of a status says which problem it is. */
+/** Matches ` on mq-1 is ` in `depth on mq-1 is 311`. A status code is kept: it identifies the problem. */
 const ofSubject = String.raw` (?:on|of|for|in)(?: [\w./:-]{1,80}){1,2}(?<!status|code) (?:is|was|reached) `;
 
 const measurements = [
@@ -79,10 +79,10 @@ const counts = [
 ];
 
 /**
- * Text without what changes between repeats of one alert: times, measurements and counts. A number
- * that could be a name stays, since a swallowed alert is worse than an extra run.
+ * Masks what changes between repeats of one alert: times, measurements and counts. A number that
+ * could be a name stays, since a swallowed alert is worse than an extra run.
  */
-export function steady(text: string): string {
+export function maskVolatile(text: string): string {
   const unmeasured = [...times, ...measurements].reduce(
     (rest, changing) => rest.replace(changing, '#'),
     text,
@@ -94,7 +94,7 @@ export function steady(text: string): string {
   );
 }
 
-/** `500 errors` and `404s` may be counts, or may not. */
+/** `500 errors` and `404s` may name a status rather than a count. */
 function isHttpFailure(amount: string): boolean {
   return Number(amount) >= 400 && amount in STATUS_CODES;
 }
