@@ -1,4 +1,4 @@
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../core/errors.js';
 import type { Actor } from '../../core/people.js';
 import { count } from '../../core/wording.js';
 import { admitAdmin, type ServiceParts } from '../../service/parts.js';
@@ -11,18 +11,17 @@ import type { Reader } from './to-record.js';
 import type { Verification, VerifyOptions } from './verify/verification.js';
 import { verifyLog } from './verify/verify.js';
 
-const USUAL_RESULTS = 50;
+const DEFAULT_LIMIT = 50;
 const MAX_RESULTS = 1000;
 
-/** For admins, and for whoever has the command line. Anyone else gets `denied`, which is audited. */
+/** Open to admins and the command line. Anyone else gets `denied`, which is audited. */
 export interface Audit {
   /** Newest first: 50 unless the query has a limit. */
   search(query: AuditQuery, actor: Actor): Promise<AuditPage>;
-  /** As `search`, with no limit but the query's. Returns whether that left any out. */
+  /** Like `search`, with no default limit. Returns whether the query's limit cut the results. */
   export(query: AuditQuery, actor: Actor): AsyncGenerator<AuditRecord, boolean>;
-  /** By a run's id, or any other `audit_id`. */
   show(id: string, actor: Actor): Promise<AuditRecord>;
-  /** Reads the whole log, so it takes as long as the log is large. */
+  /** Reads the whole log, so it is slow on a large one. */
   verify(options: VerifyOptions, actor: Actor): Promise<Verification>;
 }
 
@@ -42,12 +41,11 @@ export function createAudit(parts: ServiceParts): Audit {
   return {
     export: (query, actor) => matching(query, actor, 'export'),
 
-    async search({ limit = USUAL_RESULTS, ...query }, actor) {
+    async search({ limit = DEFAULT_LIMIT, ...query }, actor) {
       if (limit > MAX_RESULTS) {
-        throw new SkillrailError(
-          'invalid_input',
+        throw invalidInput(
           `A search lists at most ${count(MAX_RESULTS, 'record')}.`,
-          { fix: 'Lower the limit, or use "skillrail audit export".' },
+          'Lower the limit, or use "skillrail audit export".',
         );
       }
       const found = matching({ ...query, limit }, actor, 'search');

@@ -1,16 +1,16 @@
 import { REVIEW_CHECK, type Logged, type PolicyCheck } from '../../core/events.js';
 import type { Vote } from '../../core/request.js';
 import type { RequestState, RunState } from '../../store/run-state/index.js';
-import type { History } from './histories.js';
+import type { CallHistory } from './histories.js';
 import type { AuditCheck, AuditDecision } from './record.js';
 
 const CONFIRMATION = 'confirmation';
 
 /** A call's policy checks, each with the decisions that answered it. */
-export function checksOf(run: RunState, history: History): AuditCheck[] {
+export function checksOf(run: RunState, history: CallHistory): AuditCheck[] {
   const own = history.requests.filter(({ kind }) => kind !== 'attention');
   const checks = [...history.checks];
-  // People may have been asked for a `finally` step, or under a rule that has since changed.
+  // A request may have no logged check: it was for a `finally` step, or its rule has since changed.
   for (const demand of own.flatMap(demandsOf)) {
     if (!checks.some(({ policy, result }) => policy === demand.policy && result === demand.result))
       checks.push(demand);
@@ -39,7 +39,7 @@ function demandsOf({ kind, requirements }: RequestState): PolicyCheck[] {
 }
 
 /** A `finally` step is approved together with the run's first write. */
-function approvedInAdvance(run: RunState, history: History): RequestState[] {
+function approvedInAdvance(run: RunState, history: CallHistory): RequestState[] {
   return [...run.requests.values()].filter(
     ({ status, cleanup }) =>
       status === 'approved' &&

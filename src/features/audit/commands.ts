@@ -21,7 +21,7 @@ const filterHelp: Record<keyof AuditQuery, [placeholder: string, help: string]> 
   table: ['name', 'a table in its SQL'],
   column: ['name', 'a column in its SQL'],
   policy: ['name', 'a policy that had a matching rule'],
-  status: ['status', 'how it stands, such as completed or denied'],
+  status: ['status', 'its status, such as completed or denied'],
   approver: ['user', 'someone who gave an approval'],
   action: ['action', 'pause or resume: uses of the pause switch'],
   since: ['time', 'from a date, an ISO time, or a time ago such as 30d'],
@@ -35,7 +35,11 @@ export function addAudit(program: Command, cli: Cli<Audit>): void {
     .command('show')
     .description('show all that a run did, and who allowed it')
     .argument('<run>')
-    .addOption(new Option('--format <format>').choices(['text', 'markdown']).default('text'))
+    .addOption(
+      new Option('--format <format>', 'how to print the record')
+        .choices(['text', 'markdown'])
+        .default('text'),
+    )
     .action((id: string, { format }: { format: string }, command: Command) =>
       cli.read(command, (context) => show(context, id, format)),
     );
@@ -44,14 +48,18 @@ export function addAudit(program: Command, cli: Cli<Audit>): void {
       cli.read(command, (context) => search(context, toQuery(options))),
   );
   withFilters(audit.command('export').description('write every matching record to standard output'))
-    .addOption(new Option('--format <format>').choices(['jsonl', 'csv']).default('jsonl'))
+    .addOption(
+      new Option('--format <format>', 'how to write the records')
+        .choices(['jsonl', 'csv'])
+        .default('jsonl'),
+    )
     .action((options: FilterOptions & { format: string }, command: Command) =>
       cli.read(command, (context) => exportAll(context, toQuery(options), options.format)),
     );
   addVerify(audit);
 }
 
-/** Repeats are collected, so that the parser refuses them and none is dropped unseen. */
+/** Collects repeated options, so that the parser can refuse them instead of keeping the last. */
 export function withFilters(
   command: Command,
   names: readonly (keyof AuditQuery)[] = queryNames,
@@ -108,7 +116,7 @@ async function search(
       ]),
     );
   }
-  if (truncated) sayCut(records.length);
+  if (truncated) warnTruncated(records.length);
 }
 
 async function exportAll(
@@ -120,17 +128,17 @@ async function exportAll(
   const encode = json ? toJsonArray : format === 'csv' ? toCsv : toJsonLines;
   async function* records(): AsyncIterable<AuditRecord> {
     const truncated = yield* api.export(query, OPERATOR);
-    if (truncated && query.limit) sayCut(query.limit);
+    if (truncated && query.limit) warnTruncated(query.limit);
   }
   try {
     await pipeline(encode(records()), process.stdout, { end: false });
   } catch (error) {
-    // The reader has seen enough, as `head` does.
+    // EPIPE means that the reader closed the pipe, as `head` does.
     if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
   }
 }
 
-function sayCut(shown: number): void {
+function warnTruncated(shown: number): void {
   say(
     `Cut to the newest ${count(shown, 'record')}. More match: raise --limit, or narrow the filters.`,
   );

@@ -5,7 +5,7 @@ import { droppedNote } from '../../core/retention.js';
 import { count } from '../../core/wording.js';
 import type { AuditCheck, AuditDecision, AuditRecord, AuditResult, AuditStep } from './record.js';
 
-/** Makes text that a user may have written safe for the format at hand, on one line. */
+/** Escapes user-written text for the output format, on one line. */
 export type Quote = (text: string) => string;
 
 const outcomes: Record<AuditResult['status'], string> = {
@@ -35,13 +35,13 @@ const verbs: Record<AuditDecision['decision'], string> = {
 
 const labels = { sample: 'sample data', fallback: 'written without a model' };
 
-/** `/skill` for a run or an attempt at one. Otherwise, what was done or attempted. */
+/** `/skill` for a run or a refused start. Otherwise, the action and its subject. */
 export function subjectOf({ skill_name, refused, switched }: AuditRecord): string {
   const act = switched ?? refused;
   return act && act.action !== 'start' ? `${act.action} ${act.subject}` : `/${skill_name}`;
 }
 
-/** For people. In JSON, a discarded draft and its run are `rejected`. */
+/** The status to display. In JSON, a discarded draft and its run are `rejected`. */
 export function statusOf({ status, steps }: AuditRecord): string {
   return status === 'rejected' && steps.some(wasDiscarded) ? 'discarded' : status;
 }

@@ -71,7 +71,7 @@ export async function* toJsonArray(records: Records): AsyncIterable<string> {
 
 /** One row for each call, or a single row for a record that has none. */
 export async function* toCsv(records: Records): AsyncIterable<string> {
-  // Held back until the first record, so that a refused query leaves no file that looks complete.
+  // The heading waits for the first record, so that a refused query leaves no valid-looking file.
   let heading = BOM + csvLines([Object.keys({ ...runColumns, ...stepColumns })]);
   for await (const record of records) {
     const shared = Object.values(runColumns).map((cell) => cell(record));

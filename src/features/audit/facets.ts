@@ -7,7 +7,7 @@ import type { Tables } from '../../store/db/schema.js';
 
 const insertFacets = rowInserter('facets', { ignoreDuplicates: true });
 
-/** What the audit trail is searched by, with the likeliest to narrow a search first. */
+/** The searchable fields of the audit trail, the most selective first. */
 export const facetNames = [
   'action',
   'approver',
@@ -26,14 +26,14 @@ export interface Facet {
   value: string;
 }
 
-/** Every entry has it, so that a search with no filters is a search like any other. */
+/** Every entry has this facet, so that a search with no filters needs no special case. */
 export const ALL: Facet = { name: 'all', value: '' };
 
 export function facet(name: FacetName, value: string): Facet {
   return { name, value: indexable(value.toLowerCase()) };
 }
 
-/** An entry is a run, or one event of the system stream. Those are all stored as `refusal-`, the first kind. */
+/** An entry is a run or a system event. System events of every type are stored as `refusal-<seq>`. */
 export function entryId(stream: string, seq: number): string {
   return stream === SYSTEM_STREAM ? `refusal-${seq}` : stream;
 }
@@ -43,7 +43,7 @@ export function systemSeq(entry: string): number | undefined {
   return seq === undefined ? undefined : Number(seq);
 }
 
-/** Verification holds stored rows to this, so a change here needs a migration that rebuilds them. */
+/** Verification compares stored rows with this, so a change needs a migration that rebuilds them. */
 function facetsOf(event: RunEvent | SystemEvent): Facet[] {
   if ('checks' in event) {
     return [

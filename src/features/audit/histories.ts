@@ -6,33 +6,33 @@ import type { Micros } from '../../core/money.js';
 import { clearsRead, type RequestState, type RunState } from '../../store/run-state/index.js';
 import type { AuditStep } from './record.js';
 
-/** All that happened under one key, across its waits and attempts. */
-export interface History extends Pick<CallRecord, 'key' | 'step' | 'tool' | 'sql'> {
+/** The history of one call key, across its waits and attempts. */
+export interface CallHistory extends Pick<CallRecord, 'key' | 'step' | 'tool' | 'sql'> {
   at: number;
   effect: AuditStep['effect'];
   arguments?: Hash;
   checks: PolicyCheck[];
   requests: RequestState[];
-  /** Set while the last word on it is the gateway's no. */
+  /** Set while the gateway's latest decision is a refusal. */
   refusal?: RunError;
   /** An attempt before the latest may have taken effect. */
   doubtedEarlier: boolean;
-  /** An attempt that never ended has spent its reservation. */
+  /** Includes the reservation of an attempt that never ended. */
   cost: Micros;
   reserved: Micros;
   usages: Usage[];
-  /** A read that needed approval had begun before its latest arguments, which may quote its result. */
+  /** The latest arguments came after a read that needed approval, so they may quote its result. */
   followsConfidential: boolean;
 }
 
-/** In the order that they began. */
-export function historiesOf(run: RunState, events: Logged<RunEvent>[]): History[] {
-  const histories = new Map<string, History>();
+/** Groups a run's events by call key, in order of first appearance. */
+export function historiesOf(run: RunState, events: Logged<RunEvent>[]): CallHistory[] {
+  const histories = new Map<string, CallHistory>();
   const unsettled = new Set<string>();
   const stepsClearedToRead = new Set<string>();
   let followsConfidential = false;
 
-  const open = (first: Pick<History, 'key' | 'step' | 'tool' | 'at'>): History => {
+  const open = (first: Pick<CallHistory, 'key' | 'step' | 'tool' | 'at'>): CallHistory => {
     const { key, step, tool, at } = first;
     const history = histories.get(key) ?? {
       key,
@@ -52,8 +52,8 @@ export function historiesOf(run: RunState, events: Logged<RunEvent>[]): History[
     return history;
   };
 
-  // A revised draft comes under its old key, and may quote what was read in between.
-  const setArguments = (history: History, hash: Hash): void => {
+  // A revised draft reuses its key, and may quote what was read in between.
+  const setArguments = (history: CallHistory, hash: Hash): void => {
     if (history.arguments !== hash) history.followsConfidential = followsConfidential;
     history.arguments = hash;
   };
@@ -64,7 +64,7 @@ export function historiesOf(run: RunState, events: Logged<RunEvent>[]): History[
       history.effect = event.effect;
       setArguments(history, event.arguments);
       history.refusal = event.type === 'call.refused' ? event.error : undefined;
-      // A call refused before it was judged again keeps its earlier judgement.
+      // A refusal that has no checks of its own keeps the earlier ones.
       history.sql = event.sql ?? history.sql;
       if (event.checks.length > 0) history.checks = withDelays(event.checks, history.checks);
       if (event.type !== 'call.started') continue;
@@ -94,7 +94,7 @@ export function historiesOf(run: RunState, events: Logged<RunEvent>[]): History[
   return [...histories.values()];
 }
 
-/** A delay is over by the time its call is made, and stays on the record all the same. */
+/** Keeps earlier DELAY checks on the record, though the final checks no longer have them. */
 function withDelays(latest: PolicyCheck[], earlier: PolicyCheck[]): PolicyCheck[] {
   const isDelay = ({ result }: PolicyCheck): boolean => result === 'DELAY';
   const over = earlier.filter(
@@ -103,7 +103,7 @@ function withDelays(latest: PolicyCheck[], earlier: PolicyCheck[]): PolicyCheck[
   return [...over, ...latest];
 }
 
-export function isConfidential({ effect, requests }: History): boolean {
+export function isConfidential({ effect, requests }: CallHistory): boolean {
   return requests.some(
     (request) => clearsRead(request) || (effect === 'read' && request.status === 'approved'),
   );

@@ -33,7 +33,7 @@ function spanOf(text: string, now: number, timezone: string): { start: number; e
   return { start, end: hasTime ? start + 1 : whenClocksShow(epochMs + DAY_MS, timezone) };
 }
 
-/** Where the clocks change, the earlier of a repeated time, and just after a skipped one. */
+/** Converts wall-clock time to an instant. A repeated time takes the earlier; a skipped one moves on. */
 function whenClocksShow(wallClock: number, timezone: string): number {
   const offsetAt = (instant: number): number => zoneOffsetMs(instant, timezone);
   const [before, after] = [offsetAt(wallClock - DAY_MS), offsetAt(wallClock + DAY_MS)];

@@ -27,7 +27,7 @@ export interface AuditQuery {
   policy?: string;
   status?: RunStatus;
   approver?: string;
-  /** Uses of the pause switch, refused ones too. */
+  /** Matches pauses or resumes, including refused ones. */
   action?: 'pause' | 'resume';
   /** A date in the configured time zone, an ISO time, or a time ago such as `30d`. */
   since?: string;

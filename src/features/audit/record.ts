@@ -6,7 +6,7 @@ import type { Origin, RunStatus } from '../../core/run.js';
 import type { SqlFacts } from '../../core/sql.js';
 import type { Effect } from '../../core/tool.js';
 
-/** A run, a refusal that made none, or a use of the pause switch. Its fields are the public JSON; times are ISO, in UTC. */
+/** A run, a refusal, a pause or a resume, as public JSON. Times are ISO, in UTC. */
 export interface AuditRecord {
   /** The run's id, or `refusal-`, `pause-` or `resume-` and a number. */
   audit_id: string;
@@ -15,7 +15,7 @@ export interface AuditRecord {
   user_id: string;
   user_name: string | null;
   user_role: string | null;
-  /** The way in. */
+  /** The entry point, such as `slack` or `cli`. */
   origin: string;
   inputs: JsonObject | null;
   skill_name: string | null;
@@ -30,9 +30,9 @@ export interface AuditRecord {
   total_api_calls: number;
   status: RunStatus;
   error: RunError | null;
-  /** The run is private and the reader is not its requester, so this has its facts alone. */
+  /** Set when the run is private and the reader is not its requester: free text is left out. */
   withheld?: true;
-  /** When retention took the run's inputs, arguments, results and files. */
+  /** When retention dropped the run's inputs, arguments, results and files. */
   content_dropped_at?: string;
   /** Only on a refusal that made no run. */
   refused?: { action: string; subject: string };
@@ -60,7 +60,7 @@ export interface AuditStep {
 }
 
 export interface AuditUsage {
-  /** The cached ones included. */
+  /** Includes cached tokens. */
   input_tokens: number;
   output_tokens: number;
   /** These three are present when the provider's cache was used. */
@@ -70,7 +70,7 @@ export interface AuditUsage {
 }
 
 export interface AuditCheck extends PolicyCheck {
-  /** Whose approval completed it. With a quorum, the others are in `decisions`. */
+  /** The last approver. With a quorum, the others are in `decisions`. */
   approved_by: string | null;
   approved_at: string | null;
   decisions: AuditDecision[];
@@ -81,7 +81,7 @@ export interface AuditDecision {
   user_id: string;
   user_name: string | null;
   decision: Choice;
-  /** Of a review, from 1. */
+  /** The review round, from 1. */
   round?: number;
   /** For `revise`, the feedback. */
   reason: string | null;
@@ -89,7 +89,7 @@ export interface AuditDecision {
   at: string;
 }
 
-/** How a call ended. Never what it returned. */
+/** How a call ended. It never includes what the call returned. */
 export interface AuditResult {
   status:
     | 'done'
@@ -117,6 +117,6 @@ export interface AuditResult {
 
 export interface AuditPage {
   records: AuditRecord[];
-  /** More matched than the limit let through. */
+  /** More records matched than the limit allows. */
   truncated: boolean;
 }

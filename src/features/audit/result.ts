@@ -2,17 +2,17 @@ import type { CallFinished } from '../../core/events.js';
 import { hasEnded } from '../../core/run.js';
 import type { CallState, RunState } from '../../store/run-state/index.js';
 import { toDecision } from './checks.js';
-import type { History } from './histories.js';
+import type { CallHistory } from './histories.js';
 import type { AuditResult } from './record.js';
 
-export function resultOf(run: RunState, history: History): AuditResult {
+export function resultOf(run: RunState, history: CallHistory): AuditResult {
   const decisions = history.requests
     .filter(({ kind }) => kind === 'attention')
     .flatMap((request) => request.votes.map((vote) => toDecision(request, vote)));
   return { ...ending(run, history), ...(decisions.length > 0 && { decisions }) };
 }
 
-function ending(run: RunState, history: History): AuditResult {
+function ending(run: RunState, history: CallHistory): AuditResult {
   const call = run.calls.get(history.key);
   if (call?.finished) return success(call.finished);
   if (call?.posted) return { status: 'done', summary: 'sent before the run stopped' };
@@ -60,7 +60,7 @@ function isUnderWay({ status }: RunState, { failed, deferred }: CallState): bool
   return deferred ? !hasEnded(status) : !failed && status === 'running';
 }
 
-function mayHaveWritten(run: RunState, { failed }: CallState, history: History): boolean {
+function mayHaveWritten(run: RunState, { failed }: CallState, history: CallHistory): boolean {
   if (history.effect !== 'write' || run.requested.dryRun) return false;
   return history.doubtedEarlier || (failed?.uncertain ?? true);
 }

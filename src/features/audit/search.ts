@@ -26,7 +26,7 @@ export async function findRecord(
   return runRecord(id, events as Logged<RunEvent>[], store, reader);
 }
 
-/** Newest first, one in memory at a time. Returns whether the limit left any out. */
+/** Streams records, newest first. Returns whether the limit cut the results. */
 export async function* matchingRecords(
   store: Store,
   filter: EntryFilter,

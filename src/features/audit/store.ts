@@ -1,15 +1,13 @@
 import { SYSTEM_STREAM, type Logged, type RunEvent, type SystemEvent } from '../../core/events.js';
 import { liveStatuses } from '../../core/run.js';
-import type { Backend } from '../../store/backend.js';
 import type { StoreContext } from '../../store/context.js';
 import { ALL, facet, facetNames, systemSeq, type Facet, type FacetName } from './facets.js';
 import { readEvent } from '../../store/log/event-text.js';
-import type { Indexes } from '../../store/indexes/index.js';
 import type { Db } from '../../store/db/schema.js';
 import { Snapshot } from '../../store/log/snapshot.js';
 
 /** Counting a facet's entries stops here, so that planning a search stays cheap. */
-const COMMON = 5000;
+const MAX_COUNTED = 5000;
 
 export type EntryFilter = Partial<Record<FacetName, string>> & {
   since?: number;
@@ -21,23 +19,17 @@ export interface FoundEntry {
   at: number;
 }
 
-/** The log as an auditor reads it. */
+/** Searches and reads the log for the audit trail. */
 export class AuditStore {
-  readonly #db: Db;
-  readonly #backend: Backend;
-  readonly #indexes: Indexes;
-  readonly #signingKey: string | undefined;
+  readonly #context: StoreContext;
 
-  constructor({ connection: { backend }, indexes, log }: StoreContext) {
-    this.#indexes = indexes;
-    this.#db = backend.db;
-    this.#backend = backend;
-    this.#signingKey = log.signingKey;
+  constructor(context: StoreContext) {
+    this.#context = context;
   }
 
   /** Newest first. `after` is the last entry of the page before. */
   async find(filter: EntryFilter, limit: number, after?: FoundEntry): Promise<FoundEntry[]> {
-    const db = await this.#indexes.caughtUp();
+    const db = await this.#context.indexes.caughtUp();
     // Only a run's final status is a facet. Until then it is in `runs`.
     const liveStatus = liveStatuses.find((status) => status === filter.status);
     const wanted = facetNames.flatMap((name) => {
@@ -80,7 +72,7 @@ export class AuditStore {
   async events(entry: string): Promise<Logged<RunEvent | SystemEvent>[]> {
     if (entry === SYSTEM_STREAM) return [];
     const seq = systemSeq(entry);
-    const events = this.#db
+    const events = this.#context.connection.db
       .selectFrom('events')
       .select(['at', 'type', 'data', 'free_text'])
       .orderBy('seq');
@@ -94,9 +86,9 @@ export class AuditStore {
     return (await query.execute()).map(readEvent<RunEvent | SystemEvent>);
   }
 
-  /** How many calls counted against a caller's rate after one moment, up to and at another. */
+  /** Counts the calls against a caller's rate in the interval (`after`, `until`]. */
   async countCalls(caller: string, after: number, until: number): Promise<number> {
-    const { calls } = await this.#db
+    const { calls } = await this.#context.connection.db
       .selectFrom('events')
       .select(({ fn }) => fn.countAll<number>().as('calls'))
       .where('caller', '=', caller)
@@ -106,9 +98,10 @@ export class AuditStore {
     return calls;
   }
 
-  /** The whole store at one instant, on a connection of its own, so that runs carry on meanwhile. */
+  /** Reads a snapshot of the store on its own connection, so that runs are not blocked. */
   inspect<T>(read: (snapshot: Snapshot, signingKey?: string) => Promise<T>): Promise<T> {
-    return this.#backend.inspect((frozen) => read(new Snapshot(frozen), this.#signingKey));
+    const { connection, log } = this.#context;
+    return connection.backend.inspect((frozen) => read(new Snapshot(frozen), log.signingKey));
   }
 }
 
@@ -121,7 +114,7 @@ async function rarestFirst(db: Db, facets: Facet[]): Promise<Facet[]> {
         .select('entry')
         .where('name', '=', name)
         .where('value', '=', value)
-        .limit(COMMON);
+        .limit(MAX_COUNTED);
       const { entries } = await db
         .selectFrom(sample.as('sample'))
         .select(({ fn }) => fn.countAll<number>().as('entries'))

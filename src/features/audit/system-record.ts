@@ -5,7 +5,7 @@ import type { AuditRecord } from './record.js';
 
 type Refusal = Extract<SystemEvent, { type: 'access.refused' }>;
 
-/** The record of something that made no run, by its place in the system stream. */
+/** The audit record of a system event: a refusal, a pause or a resume. */
 export function systemRecord(seq: number, event: Logged<Refusal | PauseChanged>): AuditRecord {
   if (event.type === 'access.refused') {
     const { at, actor, action, subject, error } = event;

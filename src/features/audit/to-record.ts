@@ -9,14 +9,14 @@ import type { Blobs } from '../../store/log/blobs.js';
 import type { Store } from '../../store/index.js';
 import { RunState } from '../../store/run-state/index.js';
 import { checksOf } from './checks.js';
-import { historiesOf, isConfidential, type History } from './histories.js';
+import { historiesOf, isConfidential, type CallHistory } from './histories.js';
 import type { AuditDecision, AuditRecord, AuditStep, AuditUsage } from './record.js';
 import { resultOf } from './result.js';
 
-/** Whoever is `trusted` can read the state file, so nothing is kept from them. */
+/** A `trusted` reader can open the state file anyway, so nothing is hidden from them. */
 export type Reader = { person: Person; isPrivate(run: RunState): Promise<boolean> } | 'trusted';
 
-/** Gives the content, or why there is none. */
+/** Returns stored content, or the reason that it is missing. */
 type Read = (hash: Hash) => Promise<JsonObject | 'dropped' | 'unreadable'>;
 
 export async function runRecord(
@@ -38,7 +38,9 @@ export async function runRecord(
   const steps: AuditStep[] = [];
   for (const history of histories) {
     const step = await toStep(run, history, read);
-    steps.push(isPrivate ? factsOf(step) : isOutsider ? withoutConfidential(step, history) : step);
+    steps.push(
+      isPrivate ? withoutText(step) : isOutsider ? withoutConfidential(step, history) : step,
+    );
   }
   const approvals = [...run.requests.values()].filter(({ status }) => status === 'approved');
   const hidesError = isPrivate || (isOutsider && histories.some(isConfidential));
@@ -67,7 +69,7 @@ export async function runRecord(
   };
 }
 
-async function toStep(run: RunState, history: History, read: Read): Promise<AuditStep> {
+async function toStep(run: RunState, history: CallHistory, read: Read): Promise<AuditStep> {
   const { key, usages } = history;
   const call = run.calls.get(key);
   const args = history.arguments ? await read(history.arguments) : {};
@@ -102,8 +104,8 @@ function usageOf(usages: Usage[]): AuditUsage {
   };
 }
 
-/** What was called, who decided and how it went, less every word that could quote a conversation. */
-function factsOf(step: AuditStep): AuditStep {
+/** Strips from a step all text that could quote a private conversation. */
+function withoutText(step: AuditStep): AuditStep {
   const { summary, error, decisions } = step.result;
   const unexplained = (made: AuditDecision): AuditDecision => ({ ...made, reason: null });
   return {
@@ -125,8 +127,8 @@ function factsOf(step: AuditStep): AuditStep {
   };
 }
 
-/** A confidential result travels: into errors, and into the arguments of later calls. */
-function withoutConfidential(step: AuditStep, history: History): AuditStep {
+/** Hides errors and later calls' arguments, which may quote a confidential result. */
+function withoutConfidential(step: AuditStep, history: CallHistory): AuditStep {
   const result = { ...step.result, error: withheld(step.result.error), files: undefined };
   if (history.followsConfidential) {
     // A post's summary names where it went, which is one of its arguments.

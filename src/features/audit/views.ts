@@ -19,8 +19,8 @@ import { UMBRELLA } from '../../slack/views/usage.js';
 import { statusOf, subjectOf, wasDiscarded } from './describe.js';
 import type { AuditCheck, AuditPage, AuditRecord, AuditDecision, AuditStep } from './record.js';
 
-export const MOST_RECORDS = 20;
-const MOST_CALLS = 10;
+export const MAX_RECORDS = 20;
+const MAX_CALLS = 10;
 const ARGUMENTS = { characters: 400, lines: 12 };
 
 export function auditListMessage({ records, truncated }: AuditPage): Message {
@@ -42,14 +42,13 @@ export function auditRecordMessage(exact: AuditRecord): Message {
     `from ${record.origin}`,
     count(record.total_api_calls, 'call'),
     formatUsd(toMicros(record.total_cost_usd)),
-    steps.length > MOST_CALLS &&
-      `only the first ${MOST_CALLS} of ${steps.length} entries are shown`,
+    steps.length > MAX_CALLS && `only the first ${MAX_CALLS} of ${steps.length} entries are shown`,
     whole,
   ];
   return message(`Audit record ${id}`, [
     heading(record),
     ...(error ? [paragraph(span(revealedLine(error.message, 500)))] : []),
-    ...steps.slice(0, MOST_CALLS).flatMap(stepBlocks),
+    ...steps.slice(0, MAX_CALLS).flatMap(stepBlocks),
     smallPrint(facts.filter(Boolean).join(' · ')),
   ]);
 }

@@ -1,7 +1,7 @@
 import { describeRecord, describeStep, headline, subjectOf } from './describe.js';
 import type { AuditRecord, AuditStep } from './record.js';
 
-/** A record as Markdown, for a ticket or a review: what it changed, then all that it did. */
+/** Formats a record as Markdown for a ticket or a review, with its side effects first. */
 export function workLog(record: AuditRecord): string {
   const effects = record.steps.filter(mayHaveChangedSomething);
   return [
@@ -25,7 +25,7 @@ function bullets(lines: string[]): string {
   return lines.map((line) => `- ${line}`).join('\n');
 }
 
-/** Nothing inside a code span is markup, so long as its fence outnumbers the backticks within. */
+/** Wraps text in a code span whose fence is longer than any run of backticks inside. */
 function code(text: string): string {
   const line = text.replace(/[\r\n]+/g, ' ');
   const longest = (line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);

@@ -52,7 +52,7 @@ export function printVerification(verification: Verification): void {
   for (const { message } of findings) print(`✗ ${message}`);
   if (total > findings.length) print(`… and ${count(total - findings.length, 'more finding')}.`);
   print(
-    `Checked ${count(events, 'event')} and ${count(runs, 'run')}: ${ok ? 'nothing is amiss' : count(total, 'finding')}.`,
+    `Checked ${count(events, 'event')} and ${count(runs, 'run')}: ${ok ? 'no problems found' : count(total, 'finding')}.`,
   );
   if (!ok) return;
   print(describeSigning(verification));

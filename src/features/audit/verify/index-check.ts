@@ -7,7 +7,7 @@ import type { RunState } from '../../../store/run-state/index.js';
 import type { IndexTable, Snapshot } from '../../../store/log/snapshot.js';
 import type { Report } from './verification.js';
 
-/** Holds the tables that searches and votes rely on to what the log says they should hold. */
+/** Checks the tables that searches and votes rely on against the log. */
 export class IndexCheck {
   readonly #snapshot: Snapshot;
   readonly #report: Report;

@@ -2,7 +2,7 @@ import { SYSTEM_STREAM } from '../../../core/events.js';
 import { EMPTY_HEAD, linkHash, sign, type EventRow, type Head } from '../../../store/log/chain.js';
 import type { Report } from './verification.js';
 
-/** Follows one stream's chain and signatures. Each is reported at its first fault only. */
+/** Checks one stream's chain and signatures, and reports only the first fault of each. */
 export class StreamCheck {
   head: Head = EMPTY_HEAD;
   isWhole = true;
@@ -17,7 +17,7 @@ export class StreamCheck {
     this.#report = report;
   }
 
-  /** False for a row that is not what was hashed, whose data must not be relied on. */
+  /** Returns false for a row that fails its hash, whose data must not be trusted. */
   follow(row: EventRow, mustBeSigned: boolean): boolean {
     const { stream, seq, hash, signature } = row;
     const place = `Event ${seq} of ${nameOf(stream)}`;

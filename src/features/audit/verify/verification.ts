@@ -10,7 +10,7 @@ export interface Finding {
   message: string;
 }
 
-/** Its fields are the public JSON. */
+/** The fields are public JSON. */
 export interface Verification {
   ok: boolean;
   /** `seq:hash` of the system stream. Null for an empty log. */
@@ -19,10 +19,10 @@ export interface Verification {
   runs: number;
   /** `unchecked`: the log is signed, and there is no key here to check it with. */
   signatures: 'checked' | 'unchecked' | 'none';
-  /** When signing began. Earlier events are vouched for only as they stood then. */
+  /** When signing began. Signatures prove only that earlier events have not changed since. */
   signed_since: string | null;
   unsigned_events: number;
-  /** The first hundred. */
+  /** The first 100 findings. */
   findings: Finding[];
   total_findings: number;
 }

@@ -1,4 +1,4 @@
-import { SkillrailError } from '../../../core/errors.js';
+import { invalidInput } from '../../../core/errors.js';
 import {
   SYSTEM_STREAM,
   type ChainEvent,
@@ -21,12 +21,12 @@ import type { Finding, Report, Verification, VerifyOptions } from './verificatio
 
 const MAX_LISTED_FINDINGS = 100;
 
-/** What the system stream says of a run. */
-interface Witnessed {
+/** What the system stream records of a run. */
+interface AnchoredRun {
   sealed: boolean;
-  /** Its events up to here were written before signing began. */
+  /** The run's events up to this `seq` were written before signing began. */
   unsignedUpTo: number;
-  /** Its events up to here must be in the indexes, which follow the system stream. */
+  /** The run's events up to this `seq` must be in the indexes, which follow the system stream. */
   indexedUpTo: number;
   differs: boolean;
   droppedAt?: number;
@@ -42,16 +42,17 @@ export async function verifyLog(store: Store, { head }: VerifyOptions): Promise<
 function parseHead(text: string): Head {
   const [, seq, hash] = /^(\d{1,15}):([\da-f]{64})$/.exec(text) ?? [];
   if (hash) return { seq: Number(seq), hash };
-  throw new SkillrailError('invalid_input', `"${text}" is not a head.`, {
-    fix: 'Give one whole, as an earlier verification printed it: a number, a colon and 64 hex digits.',
-  });
+  throw invalidInput(
+    `"${text}" is not a head.`,
+    'Give the whole head, as an earlier verification printed it: a number, a colon and 64 hex digits.',
+  );
 }
 
 class Verifier {
   readonly #snapshot: Snapshot;
   readonly #key: string | undefined;
   readonly #index: IndexCheck;
-  readonly #witnessed = new Map<RunId, Witnessed>();
+  readonly #anchored = new Map<RunId, AnchoredRun>();
   readonly #findings: Finding[] = [];
   readonly #totals = { events: 0, runs: 0, unsigned_events: 0, total_findings: 0 };
   #signedSince: number | undefined;
@@ -101,14 +102,14 @@ class Verifier {
       if (!chain.follow(row, this.#signedSince !== undefined)) continue;
       const event = this.#read<SystemEvent | ChainEvent>(row, withoutText);
       if (event.type === 'run.anchored' || event.type === 'run.sealed') {
-        const run = await this.#witness(
+        const run = await this.#checkAnchor(
           event.run,
           { seq: event.events, hash: event.head },
           event.type,
         );
         if (row.seq <= indexedSeq) run.indexedUpTo = event.events;
       } else if (event.type === 'content.dropped') {
-        for (const id of event.runs) this.#witnessDrop(id, event.at);
+        for (const id of event.runs) this.#noteDrop(id, event.at);
       } else if (event.type === 'text.dropped') {
         withoutText = withoutText.filter(({ at }) => at >= event.before);
       } else if (event.type !== 'signing.began') {
@@ -132,18 +133,18 @@ class Verifier {
   }
 
   /** Every anchor is checked: a later one may have been written on top of a rewritten run. */
-  async #witness(
+  async #checkAnchor(
     id: RunId,
     { seq, hash }: Head,
     by: 'run.anchored' | 'run.sealed',
-  ): Promise<Witnessed> {
-    const run = this.#witnessed.get(id) ?? {
+  ): Promise<AnchoredRun> {
+    const run = this.#anchored.get(id) ?? {
       sealed: false,
       unsignedUpTo: 0,
       indexedUpTo: 0,
       differs: false,
     };
-    this.#witnessed.set(id, run);
+    this.#anchored.set(id, run);
     run.sealed ||= by === 'run.sealed';
     if (this.#signedSince === undefined) run.unsignedUpTo = seq;
 
@@ -156,17 +157,16 @@ class Verifier {
     return run;
   }
 
-  #witnessDrop(id: RunId, at: number): void {
-    const run = this.#witnessed.get(id);
+  #noteDrop(id: RunId, at: number): void {
+    const run = this.#anchored.get(id);
     if (run?.sealed) run.droppedAt = at;
     else this.#report('content', id, `The content of run ${id} was dropped before it had ended.`);
   }
 
   async #checkRun(id: RunId): Promise<void> {
-    const witnessed = this.#witnessed.get(id);
+    const anchored = this.#anchored.get(id);
     const chain = new StreamCheck(this.#key, this.#report);
-    const unsignedUpTo =
-      this.#signedSince === undefined ? Infinity : (witnessed?.unsignedUpTo ?? 0);
+    const unsignedUpTo = this.#signedSince === undefined ? Infinity : (anchored?.unsignedUpTo ?? 0);
     const events: Logged<RunEvent>[] = [];
     const withoutText: EventRow[] = [];
     for await (const row of this.#snapshot.events(id)) {
@@ -175,26 +175,29 @@ class Verifier {
     }
     this.#count(chain);
     this.#totals.runs++;
-    if (!witnessed)
+    if (!anchored)
       return this.#report('chain', id, `The system stream knows nothing of run ${id}.`);
-    if (!chain.isWhole || witnessed.differs) return;
+    if (!chain.isWhole || anchored.differs) return;
 
     const run = new RunState(id, events);
-    if (run.ended && !witnessed.sealed)
+    if (run.ended && !anchored.sealed)
       this.#report('removed', id, `Run ${id} has ended, and its seal is missing.`);
-    if (witnessed.sealed && events.at(-1) !== run.ended)
+    if (anchored.sealed && events.at(-1) !== run.ended)
       this.#report('chain', id, `Events were added to run ${id} after it was sealed.`);
-    const { droppedAt } = witnessed;
-    // Retention leaves the pinned skill.
+    const { droppedAt } = anchored;
+    // Retention keeps the pinned skill.
     const content = droppedAt ? [run.requested.skill.hash] : events.flatMap(contentOf);
     await checkContentIsPresent(this.#snapshot, id, content, this.#report);
     if (!droppedAt) for (const row of withoutText) this.#reportText(row, 'is missing');
     await this.#index.checkRun(run, chain.head, droppedAt);
-    const indexed = Math.max(witnessed.indexedUpTo, await this.#snapshot.indexedSeq(id));
+    const indexed = Math.max(anchored.indexedUpTo, await this.#snapshot.indexedSeq(id));
     await this.#index.checkFacets(id, events.slice(0, indexed));
   }
 
-  /** Text that is gone may have been dropped by retention, so its row is listed to be judged later. */
+  /**
+   * Lists a row with missing text in `withoutText`, since a later event may show that retention
+   * dropped it.
+   */
   #read<E>(row: EventRow, withoutText: EventRow[]): Logged<E> {
     const text = checkText(row);
     if (text === 'missing') withoutText.push(row);
