@@ -7,29 +7,29 @@ import { isAdmin, type Actor } from '../../core/people.js';
 import { zonedIso } from '../../core/time.js';
 import { assertDecidesHere } from '../../service/decisions.js';
 import { audited, type ServiceParts } from '../../service/parts.js';
-import { autonomyReport, describeEvidence, type StepStanding } from './report.js';
+import { autonomyReport, describeEvidence, type StepStats } from './report.js';
 import { AutonomyStore } from './store.js';
 
 const RECENT_CHANGES = 20;
 
-/** Each step's standing, the latest changes of level, and the docs that are due for a check. */
+/** Each step's statistics, the latest changes of level, and the docs that are due for a check. */
 export interface AutonomyOverview {
-  steps: StepStanding[];
+  steps: StepStats[];
   changes: (Record<'at' | 'skill' | 'step' | 'level', string> &
     Record<'by' | 'reason', string | null>)[];
   staleDocs: Pick<Doc, 'path' | 'verified'>[];
 }
 
-export interface StepName {
+interface StepName {
   skill: string;
   step: string;
 }
 
-/** For admins. Whoever has the command line may also read the report. */
+/** Open to admins. The command line may also read the report. */
 export interface Autonomy {
-  report(actor: Actor): Promise<StepStanding[]>;
+  report(actor: Actor): Promise<StepStats[]>;
   overview(actor: Actor): Promise<AutonomyOverview>;
-  /** One level, and only as proposed. `seen` is the version and level that the admin was shown. */
+  /** Promotes a step one level, as proposed. `seen` is the version and level that the admin was shown. */
   promote(name: StepName, actor: Actor, seen?: { hash: string; to: string }): Promise<StepLevel>;
   demote(name: StepName, actor: Actor): Promise<void>;
 }
@@ -37,21 +37,24 @@ export interface Autonomy {
 export function createAutonomy(parts: ServiceParts): Autonomy {
   const { config, clock } = parts;
   const store = new AutonomyStore(parts.store.context);
-  const report = (): Promise<StepStanding[]> =>
-    autonomyReport(store, parts.catalog().skills, config);
+  const report = (): Promise<StepStats[]> => autonomyReport(store, parts.catalog().skills, config);
 
-  async function standingFor({ skill, step }: StepName, actor: Actor): Promise<StepStanding> {
+  async function statsFor({ skill, step }: StepName, actor: Actor): Promise<StepStats> {
     await admit(parts, actor, `${skill}/${step}`);
-    const standing = (await report()).find(
+    const stats = (await report()).find(
       (candidate) => candidate.skill === skill && candidate.step === step,
     );
-    if (standing) return standing;
-    throw new SkillrailError('not_found', `Nobody decides on a step "${step}" of /${skill}.`, {
-      fix: '"skillrail insights autonomy" lists those that people do.',
-    });
+    if (stats) return stats;
+    throw new SkillrailError(
+      'not_found',
+      `/${skill} has no step "${step}" that people approve or review.`,
+      {
+        fix: '"skillrail insights autonomy" lists such steps.',
+      },
+    );
   }
 
-  async function reportFor(actor: Actor): Promise<StepStanding[]> {
+  async function reportFor(actor: Actor): Promise<StepStats[]> {
     if (actor.via !== 'cli') await admit(parts, actor, 'report');
     return report();
   }
@@ -78,21 +81,21 @@ export function createAutonomy(parts: ServiceParts): Autonomy {
     },
 
     async promote(name, actor, seen) {
-      const standing = await standingFor(name, actor);
-      const { proposal, hash } = standing;
+      const stats = await statsFor(name, actor);
+      const { proposal, hash } = stats;
       const changed = new SkillrailError(
         'conflict',
         'The step or its level has changed since that was proposed, so nothing was done.',
       );
       if (seen && (seen.hash !== hash || seen.to !== proposal)) throw changed;
-      if (!proposal) throw notEarned(standing, parts);
-      if (!(await store.promote(standing, proposal, actor))) throw changed;
+      if (!proposal) throw notEarned(stats, parts);
+      if (!(await store.promote(stats, proposal, actor))) throw changed;
       return proposal;
     },
 
     async demote(name, actor) {
-      const standing = await standingFor(name, actor);
-      if (await store.demote(standing, { by: actor })) return;
+      const stats = await statsFor(name, actor);
+      if (await store.demote(stats, { by: actor })) return;
       throw new SkillrailError('conflict', 'That step is not promoted.');
     },
   };
@@ -122,15 +125,15 @@ function admit(parts: ServiceParts, actor: Actor, subject: string): Promise<void
   });
 }
 
-function notEarned(standing: StepStanding, { config: { autonomy } }: ServiceParts): SkillrailError {
-  if (standing.level === 'automatic')
+function notEarned(stats: StepStats, { config: { autonomy } }: ServiceParts): SkillrailError {
+  if (stats.level === 'automatic')
     return new SkillrailError('conflict', 'That step is automatic already.');
-  if (standing.decisions > 0 && standing.waivable === 0)
+  if (stats.decisions > 0 && stats.waivable === 0)
     return new SkillrailError(
       'conflict',
       "That step's approvals come from a policy, or guard a read, and no promotion waives those.",
     );
-  return new SkillrailError('conflict', `That step has ${describeEvidence(standing)}.`, {
+  return new SkillrailError('conflict', `That step has ${describeEvidence(stats)}.`, {
     fix: `It needs ${autonomy.minApprovalRate * 100}% of at least ${autonomy.minDecisions}, as "autonomy" in the config says.`,
   });
 }

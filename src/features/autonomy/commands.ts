@@ -3,7 +3,7 @@ import { OPERATOR } from '../../core/people.js';
 import { commandGroup, type Cli } from '../../terminal/cli.js';
 import { print, printJson, printTable } from '../../terminal/output.js';
 import type { Autonomy, AutonomyOverview } from './autonomy.js';
-import { describeEvidence, type StepStanding } from './report.js';
+import { describeEvidence, type StepStats } from './report.js';
 
 export function addAutonomy(program: Command, cli: Cli<Autonomy>): void {
   const insights = commandGroup(program, 'insights');
@@ -83,28 +83,17 @@ export function printAutonomy({ steps, changes, staleDocs }: AutonomyOverview): 
   if (notes.length > 0) print(`\n${notes.join('\n')}`);
 }
 
-function stepDocument({
-  skill,
-  step,
-  level,
-  isPromoted,
-  decisions,
-  approvals,
-  approvalRate,
-  revisions,
-  failures,
-  proposal,
-}: StepStanding): object {
+function stepDocument(stats: StepStats): object {
   return {
-    skill,
-    step,
-    level,
-    promoted: isPromoted,
-    decisions,
-    approvals,
-    approval_rate: approvalRate ?? null,
-    revisions,
-    failures,
-    proposal: proposal ?? null,
+    skill: stats.skill,
+    step: stats.step,
+    level: stats.level,
+    promoted: stats.isPromoted,
+    decisions: stats.decisions,
+    approvals: stats.approvals,
+    approval_rate: stats.approvalRate ?? null,
+    revisions: stats.revisions,
+    failures: stats.failures,
+    proposal: stats.proposal ?? null,
   };
 }

@@ -6,7 +6,7 @@ import type { RunScope } from '../../gateway/call.js';
 import type { RequestState } from '../../store/run-state/index.js';
 import type { StepRecord } from './store.js';
 
-/** What a run that is ending shows of each step that a person decided on, or that ran on a promotion. */
+/** An ending run's evidence for each step that a person decided on, or that ran promoted. */
 export function evidenceOf(
   { skill, journal: { state }, promotions }: RunScope,
   error: RunError | undefined,
@@ -26,7 +26,7 @@ export function evidenceOf(
     const approvals = decided.filter(({ status }) => status === 'approved').length;
     const { startedAt, finished } = state.steps.get(step.id) ?? {};
     const wentAhead = approvals > 0 || (promotion === 'automatic' && startedAt !== undefined);
-    // A later step may be the one to find out, as when it checks a job's result.
+    // A failed run counts too, since a later step may be what detects this step's fault.
     const failed = [finished?.error, error].some((cause) => cause && !alwaysEndsRun(cause));
     return [
       {
@@ -44,7 +44,7 @@ export function evidenceOf(
   });
 }
 
-/** Only what the step itself asks, and only of what it writes or says: the approval of a read is what keeps it private. */
+/** A promotion waives only a step's own approval of a write or draft. A read's approval guards privacy. */
 function isWaivable({ id, traits }: Step, request: RequestState): boolean {
   if (request.confidential || (!traits.draft && (!traits.call || traits.pure))) return false;
   return (

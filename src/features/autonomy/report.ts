@@ -4,23 +4,23 @@ import { levelAsWritten, stepLevels, type StepLevel, type Promotion } from '../.
 import { count } from '../../core/wording.js';
 import type { AutonomyStore, StepRecord } from './store.js';
 
-export interface StepStanding extends StepRecord {
-  /** Undefined with no decisions yet. A revision counts against it. */
+export interface StepStats extends StepRecord {
+  /** Undefined until there is a decision. A revision counts as not approved. */
   approvalRate?: number;
   isPromoted: boolean;
-  /** The level that its evidence would justify. */
+  /** The next level, if the evidence justifies it. */
   proposal?: StepLevel;
 }
 
-/** Each step that people have decided on, or that a skill or an admin has given a level, as it is today. */
+/** Reports on the current version of each step that has decisions, an approval, a review or a promotion. */
 export async function autonomyReport(
   store: AutonomyStore,
   skills: Skill[],
   { autonomy }: Config,
-): Promise<StepStanding[]> {
+): Promise<StepStats[]> {
   const [promotions, records] = [await store.promotions(), await store.evidence()];
   return skills.flatMap((skill) =>
-    stepsOf([...skill.steps, ...skill.finally]).flatMap((step): StepStanding[] => {
+    stepsOf([...skill.steps, ...skill.finally]).flatMap((step): StepStats[] => {
       const version = versionOf(skill, step);
       const isThis = (other: Promotion): boolean =>
         other.skill === version.skill && other.step === version.step && other.hash === version.hash;

@@ -34,10 +34,10 @@ const promotionsOf = statement((db, { skill }: { skill: string }) =>
 
 type Changed = Extract<SystemEvent, { type: 'autonomy.changed' }>;
 
-/** What one run showed of one step, at the level that the step then had. */
+/** Evidence for one version of a step at one level. */
 export type StepRecord = Promotion & Evidence;
 
-/** With the run's end, so that no run can start on a promotion that this one has just disproved. */
+/** Runs in the transaction that ends the run, so that a failure and its demotion commit together. */
 export async function recordSteps(
   db: Db,
   context: StoreContext,
@@ -50,7 +50,7 @@ export async function recordSteps(
   }
 }
 
-/** Back to what the skill's file says, with its evidence to earn anew. False if it was not promoted. */
+/** Deletes a step's promotion and its evidence. Returns false if it was not promoted. */
 async function demote(
   db: Db,
   { log, clock }: StoreContext,
@@ -90,7 +90,7 @@ export class AutonomyStore {
     return (await promotionsOf(db, { skill })).rows;
   }
 
-  /** For a replay's own store, whose steps must stand where they stood in the real one. */
+  /** Copies promotions into a replay's scratch store. */
   async adopt(promotions: Promotion[]): Promise<void> {
     await this.#context.connection.write(async (db) => {
       for (const promotion of promotions)
@@ -102,24 +102,15 @@ export class AutonomyStore {
     return this.#context.connection.db.selectFrom('step_evidence').selectAll().execute();
   }
 
-  /** False if the evidence that the admin saw has been wiped by a demotion, or the step is there already. */
+  /** Returns false if a demotion wiped the evidence that the admin saw, or the step is already promoted. */
   promote(
     from: StepRecord,
     level: Promotion['level'],
     by: NonNullable<Changed['by']>,
   ): Promise<boolean> {
     const { connection, log, clock } = this.#context;
-    const {
-      skill,
-      step,
-      hash,
-      level: earlier,
-      decisions,
-      approvals,
-      revisions,
-      failures,
-      waivable,
-    } = from;
+    const { skill, step, hash, level: earlier } = from;
+    const { decisions, approvals, revisions, failures, waivable } = from;
     const evidence = { decisions, approvals, revisions, failures, waivable };
     return connection.write(async (db) => {
       const still = await db

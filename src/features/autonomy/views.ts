@@ -14,17 +14,17 @@ import {
 } from '../../slack/views/text.js';
 import { UMBRELLA } from '../../slack/views/usage.js';
 import type { Autonomy } from './autonomy.js';
-import { describeEvidence, type StepStanding } from './report.js';
+import { describeEvidence, type StepStats } from './report.js';
 
-const MOST_STEPS = 20;
-const MOST_PROPOSALS = 5;
+const MAX_STEPS = 20;
+const MAX_PROPOSALS = 5;
 
-/** Proposals first. */
-export function autonomyMessage(steps: StepStanding[]): Message {
+/** Lists the steps, those with a proposal first. */
+export function autonomyMessage(steps: StepStats[]): Message {
   if (steps.length === 0) return notice('No step has an approval, a review or a confirmation yet.');
   const shown = steps
     .toSorted((a, b) => Number(!!b.proposal) - Number(!!a.proposal))
-    .slice(0, MOST_STEPS);
+    .slice(0, MAX_STEPS);
   const rest =
     steps.length > shown.length
       ? [smallPrint('There are more: see "skillrail insights autonomy".')]
@@ -37,21 +37,21 @@ export function autonomyMessage(steps: StepStanding[]): Message {
   ]);
 }
 
-/** It names the version and the level that were shown, so that a later change is not promoted unseen. */
-function promoteButton({ skill, step, hash }: StepStanding, to: StepLevel): Button {
+/** The button carries the version and level shown, so that a later change is not promoted unseen. */
+function promoteButton({ skill, step, hash }: StepStats, to: StepLevel): Button {
   return button(`Promote to ${to}`, 'promote_step', [skill, step, hash, to].join(' '));
 }
 
-function stepBlocks(standing: StepStanding): KnownBlock[] {
-  const { skill, step, level, isPromoted, proposal } = standing;
-  const evidence = standing.decisions > 0 ? describeEvidence(standing) : 'No decisions yet';
+function stepBlocks(stats: StepStats): KnownBlock[] {
+  const { skill, step, level, isPromoted, proposal } = stats;
+  const evidence = stats.decisions > 0 ? describeEvidence(stats) : 'No decisions yet';
   const line = paragraph(
     span(`/${skill} ${step}`, { bold: true }),
     span(` · ${level === 'automatic' ? level : `needs ${level}`}`),
     span(`${isPromoted ? ' (promoted)' : ''}\n${evidence}`),
   );
   const actions = [
-    ...(proposal ? [promoteButton(standing, proposal)] : []),
+    ...(proposal ? [promoteButton(stats, proposal)] : []),
     ...(isPromoted ? [button('Demote', 'demote_step', [skill, step].join(' '))] : []),
   ];
   return actions.length > 0 ? [line, buttons(...actions)] : [line];
@@ -64,14 +64,14 @@ export function proposalsSection(autonomy: Autonomy): HomeSection {
   };
 }
 
-function proposalBlocks(steps: StepStanding[]): KnownBlock[] {
+function proposalBlocks(steps: StepStats[]): KnownBlock[] {
   const proposed = steps.flatMap((step) => (step.proposal ? [{ step, to: step.proposal }] : []));
   if (proposed.length === 0) return [topic('Autonomy proposals', [])];
-  const rest = proposed.length - MOST_PROPOSALS;
+  const rest = proposed.length - MAX_PROPOSALS;
   return [
     paragraph(span('Autonomy proposals', { bold: true })),
     ...proposed
-      .slice(0, MOST_PROPOSALS)
+      .slice(0, MAX_PROPOSALS)
       .map(({ step, to }) =>
         row(
           `/${escape(step.skill)} · \`${escape(step.step, 80)}\` · needs ${step.level}\n${describeEvidence(step)}`,
