@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput } from '../../core/errors.js';
 import { systemClock } from '../../core/system.js';
 import { count } from '../../core/wording.js';
 import { isPostgres } from '../../store/location.js';
@@ -33,13 +33,15 @@ export function addMigrate(program: Command): void {
 
 function assertDirection(from: string, to: string): void {
   if (!isPostgres(to) || !URL.canParse(to)) {
-    throw new SkillrailError('invalid_input', '--to is not a PostgreSQL URL.', {
-      fix: 'Write postgres://user@host/name, and put the password in PGPASSWORD.',
-    });
+    throw invalidInput(
+      '--to is not a PostgreSQL URL.',
+      'Write postgres://user@host/name, and put the password in PGPASSWORD.',
+    );
   }
   if (isPostgres(from)) {
-    throw new SkillrailError('invalid_input', `The state is in ${stateName(from)} already.`, {
-      fix: 'Only a SQLite file is moved. "skillrail backup" makes one of any state.',
-    });
+    throw invalidInput(
+      `The state is in ${stateName(from)} already.`,
+      'Only a SQLite file is moved. "skillrail backup" makes one of any state.',
+    );
   }
 }

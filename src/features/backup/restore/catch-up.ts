@@ -10,19 +10,19 @@ import { Lease } from '../../../store/journal/lease.js';
 import { Outbox } from '../../../store/delivery/outbox.js';
 import { RunStore } from '../../../store/runs/run-store.js';
 import type { Db } from '../../../store/db/schema.js';
-import { lastRequestOf, type Sequel } from './replaced-state.js';
+import { lastRequestOf, type LaterHistory } from './replaced-state.js';
 
 /** More requests than a team opens between two backups. */
 const UNKNOWN_REQUESTS = 100_000;
 
-const overtaken: RunError = {
+const stoppedByRestore: RunError = {
   code: 'cancelled',
   message:
     'The state was restored from a backup in which this run was unfinished. It may have gone on since, so it was stopped here.',
   fix: 'Check whether its writes and its "finally" steps happened before you run it again.',
 };
 
-/** Stops a run and makes no call: even its `finally` steps may have been done already. True if it is left owing one. */
+/** Cancels a run without its `finally` steps, which may have run. Returns true if it owes a clean-up. */
 export async function abandon(
   context: StoreContext,
   { id, epoch }: { id: RunId; epoch: number },
@@ -32,10 +32,10 @@ export async function abandon(
   const state = await new RunStore(context).load(id);
   const lease = new Lease(context, { runId: id, epoch, forMs: 0 });
   const journal = new Journal(state, lease, new Blobs(connection.db), clock);
-  const ending = { status: 'cancelled', error: overtaken } as const;
+  const ending = { status: 'cancelled', error: stoppedByRestore } as const;
   await giveUp(journal, ending, isOwed);
   const owes = state.cleanups.owed.length > 0;
-  // The first worker to take it up tells the admins.
+  // The first worker to claim a run that owes a clean-up tells the admins.
   await journal.commit(
     owes
       ? {
@@ -54,24 +54,24 @@ export async function abandon(
   return owes;
 }
 
-/** Keeps the restored state from doing again what came after it. Gives how many alerts it let go. */
+/** Stops the restored state from repeating later work. Returns the number of alerts discarded. */
 export async function skipLostTime(
   db: Db,
-  sequel: Sequel | undefined,
+  later: LaterHistory | undefined,
   lastReplacedRequest = 0,
 ): Promise<number> {
   // Schedules and alert channels with no cursor start from now.
   await db.deleteFrom('cursors').execute();
-  // These may have been carried out since.
+  // Held requests may have been carried out since the backup.
   await db.deleteFrom('held_requests').execute();
 
-  // A card in Slack names its request by number, so a number must never come to mean another.
-  const unknown = sequel ? 0 : UNKNOWN_REQUESTS;
+  // Slack cards name requests by number, so a number must never be reused.
+  const unknown = later ? 0 : UNKNOWN_REQUESTS;
   const last = Math.max(lastReplacedRequest, (await lastRequestOf(db)) + unknown);
   await sql`DELETE FROM sqlite_sequence WHERE name = 'requests'`.execute(db);
   await sql`INSERT INTO sqlite_sequence VALUES ('requests', CAST(${last} AS INTEGER))`.execute(db);
 
-  for (const { day, micros } of sequel?.spend ?? [])
+  for (const { day, micros } of later?.spend ?? [])
     await addSpend(db, day, Math.max(0, micros - (await spentOn(db, day))));
 
   const { numUpdatedRows } = await db

@@ -24,18 +24,18 @@ const IDLE_EVENTS: RunEvent['type'][] = [
 ];
 
 /** What happened after a backup was made. */
-export interface Sequel {
-  /** Those of its unfinished runs that have since done more than wait. */
-  movedOn: RunId[];
-  /** The `finally` writes not yet made, by each run that has written and is unfinished here or in the backup. */
+export interface LaterHistory {
+  /** The backup's unfinished runs that have since done more than wait. */
+  progressed: RunId[];
+  /** The `finally` writes still owed by each run that has written and is unfinished in either state. */
   undone: Map<RunId, string[]>;
   spend: Tables['daily_spend'][];
 }
 
-/** What admins and failures have ruled out since, which a restore must not allow again. */
+/** The later pauses and demotions, which a restore must not undo. */
 export interface Restrictions {
   pauses: Pause[];
-  /** The only ones that may stay. */
+  /** The only promotions that may stay. */
   promotions: Promotion[];
 }
 
@@ -47,20 +47,20 @@ export class ReplacedState {
     this.#file = lockFile(path);
   }
 
-  /** Undefined unless this state grew out of the backup's, and can still be read. */
-  async sequelTo(
+  /** Returns undefined unless this state descends from the backup and is readable. */
+  async historySince(
     backup: Db,
     head: Head,
     unfinished: { id: RunId; seq: number }[],
-  ): Promise<Sequel | undefined> {
+  ): Promise<LaterHistory | undefined> {
     const db = toDb(this.#file);
     try {
       if ((await new Snapshot(db).hashAt(SYSTEM_STREAM, head.seq)) !== head.hash) return undefined;
-      const movedOn: RunId[] = [];
+      const progressed: RunId[] = [];
       for (const { id, seq } of unfinished) {
         // A post is sent while its run waits, and is in the log only once the run has woken.
         const hasPosted = !isDeepStrictEqual(await postsOf(db, id), await postsOf(backup, id));
-        if (hasPosted || (await hasWorked(db, id, seq))) movedOn.push(id);
+        if (hasPosted || (await hasWorked(db, id, seq))) progressed.push(id);
       }
       const spend = await db.selectFrom('daily_spend').select(['day', 'micros']).execute();
       const live = await db.selectFrom('runs').select('id').where('ended_at', 'is', null).execute();
@@ -69,13 +69,13 @@ export class ReplacedState {
         const steps = await undoneCleanups(db, id);
         if (steps.length > 0) undone.set(id, steps);
       }
-      return { movedOn, undone, spend };
+      return { progressed, undone, spend };
     } catch (error) {
       return unlessDamaged(error);
     }
   }
 
-  /** Undefined if it can no longer be read. */
+  /** Returns undefined if this state is unreadable. */
   async restrictions(): Promise<Restrictions | undefined> {
     const db = toDb(this.#file);
     try {
@@ -87,7 +87,7 @@ export class ReplacedState {
     }
   }
 
-  /** Its cards are in Slack, whether or not it grew out of the backup. */
+  /** The last request number. Its card is in Slack even if this state is unrelated to the backup. */
   lastRequest(): Promise<number | undefined> {
     return lastRequestOf(toDb(this.#file)).catch(unlessDamaged);
   }
@@ -97,7 +97,7 @@ export class ReplacedState {
   }
 }
 
-/** Gives its new name. A WAL goes too, even a lone one: it would be read as part of the next file. */
+/** Renames the state, and returns the new path. A WAL moves too, or the next file would adopt it. */
 export function moveAside(state: string, now: number): string {
   const aside = `${state}.replaced-${new Date(now).toISOString().replace(/[-:.]/g, '')}`;
   for (const suffix of ['', ...SIDE_FILES]) {
@@ -130,7 +130,7 @@ async function hasWorked(db: Db, id: RunId, seq: number): Promise<boolean> {
   return later.length > 0;
 }
 
-/** From the columns that every format has, since this state is not migrated. */
+/** Reads only columns that every format has, since this state is not migrated. */
 async function undoneCleanups(db: Db, id: RunId): Promise<string[]> {
   const rows = await db
     .selectFrom('events')

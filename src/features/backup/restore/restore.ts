@@ -1,20 +1,18 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { SkillrailError } from '../../../core/errors.js';
-import { SYSTEM_STREAM } from '../../../core/events.js';
+import { invalidInput, type SkillrailError } from '../../../core/errors.js';
 import type { Clock } from '../../../core/ports.js';
 import type { RunId } from '../../../core/run.js';
 import { count } from '../../../core/wording.js';
 import { putInPlace, withCopy } from '../../../store/backup.js';
-import { EMPTY_HEAD, type Head } from '../../../store/log/chain.js';
+import { systemHead } from '../../../store/log/writer.js';
 import type { StoreContext } from '../../../store/context.js';
 import { isPostgres } from '../../../store/location.js';
 import { openContext } from '../../../store/open-context.js';
-import type { Db } from '../../../store/db/schema.js';
 import { abandon, skipLostTime } from './catch-up.js';
 import { moveAside, ReplacedState } from './replaced-state.js';
 import { keepRestrictions } from './restrictions.js';
 
-const MOST_NAMED_RUNS = 10;
+const MAX_NAMED_RUNS = 10;
 
 export interface RestoreOptions {
   /** What to do with the backup's unfinished runs, when nothing shows what became of them. */
@@ -23,14 +21,14 @@ export interface RestoreOptions {
   signingKey?: string;
 }
 
-/** Its fields are the public JSON. */
+/** The fields are public JSON. */
 export interface Restoration {
   state: string;
-  /** Where the state that was there is now. */
+  /** The new path of the replaced state. */
   replaced: string | null;
   resumed: RunId[];
   cancelled: RunId[];
-  /** Those of `cancelled` that stay open until an admin settles their clean-up. */
+  /** The cancelled runs that stay open until an admin settles their clean-up. */
   owing: RunId[];
   /** Runs begun after the backup that had yet to clean up. Only the replaced state has them. */
   lost_cleanups: RunId[];
@@ -53,12 +51,9 @@ export async function restore(
 ): Promise<Restoration> {
   const { clock, signingKey } = options;
   if (isPostgres(statePath)) {
-    throw new SkillrailError(
-      'invalid_input',
+    throw invalidInput(
       'A backup cannot be restored straight into PostgreSQL.',
-      {
-        fix: 'Set "state" to a file, restore to that, and move it to an empty database with "skillrail migrate".',
-      },
+      'Set "state" to a file, restore to that, and move it to an empty database with "skillrail migrate".',
     );
   }
   const exists = existsSync(statePath);
@@ -85,32 +80,32 @@ async function makeSafe(
   { unfinished: choice }: RestoreOptions,
 ): Promise<Omit<Restoration, 'state' | 'replaced'>> {
   const { connection, log, clock } = context;
-  const head = await headOf(connection.db);
+  const head = await systemHead(connection.db);
   const unfinished: Unfinished[] = await connection.db
     .selectFrom('runs')
     .select(['id', 'skill', 'status', 'head_seq as seq', 'epoch'])
     .where('ended_at', 'is', null)
     .orderBy('number')
     .execute();
-  const sequel = await replaced?.sequelTo(connection.db, head, unfinished);
-  if (!sequel && !choice && unfinished.length > 0) throw undecided(unfinished);
+  const later = await replaced?.historySince(connection.db, head, unfinished);
+  if (!later && !choice && unfinished.length > 0) throw undecided(unfinished);
 
   const resumed: RunId[] = [];
   const cancelled: RunId[] = [];
   const owing: RunId[] = [];
   for (const { id, epoch } of unfinished) {
-    const mustStop = choice === 'cancel' || sequel?.movedOn.includes(id);
-    const isOwed = (step: string): boolean => !sequel || !!sequel.undone.get(id)?.includes(step);
+    const mustStop = choice === 'cancel' || later?.progressed.includes(id);
+    const isOwed = (step: string): boolean => !later || !!later.undone.get(id)?.includes(step);
     if (mustStop && (await abandon(context, { id, epoch }, isOwed))) owing.push(id);
     (mustStop ? cancelled : resumed).push(id);
   }
-  const restrictions = sequel && (await replaced?.restrictions());
+  const restrictions = later && (await replaced?.restrictions());
   if (restrictions) await keepRestrictions(context, restrictions);
   const lastRequest = await replaced?.lastRequest();
   return connection.write(async (db) => {
     const at = clock.now();
     await log.appendToSystem(db, { events: [{ type: 'state.restored', cancelled, at }] });
-    const lost = [...(sequel?.undone.keys() ?? [])].filter(
+    const lost = [...(later?.undone.keys() ?? [])].filter(
       (id) => !unfinished.some((run) => run.id === id),
     );
     return {
@@ -118,32 +113,18 @@ async function makeSafe(
       cancelled,
       owing,
       lost_cleanups: lost,
-      discarded_alerts: await skipLostTime(db, sequel, lastRequest),
+      discarded_alerts: await skipLostTime(db, later, lastRequest),
     };
   });
 }
 
-async function headOf(db: Db): Promise<Head> {
-  const head = await db
-    .selectFrom('events')
-    .select(['seq', 'hash'])
-    .where('stream', '=', SYSTEM_STREAM)
-    .orderBy('seq', 'desc')
-    .limit(1)
-    .executeTakeFirst();
-  return head ?? EMPTY_HEAD;
-}
-
 function undecided(runs: Unfinished[]): SkillrailError {
   const lines = runs
-    .slice(0, MOST_NAMED_RUNS)
+    .slice(0, MAX_NAMED_RUNS)
     .map(({ id, skill, status }) => `  ${id}  /${skill}  ${status.replace('_', ' ')}\n`);
-  const more = runs.length > MOST_NAMED_RUNS ? '  …\n' : '';
-  return new SkillrailError(
-    'invalid_input',
+  const more = runs.length > MAX_NAMED_RUNS ? '  …\n' : '';
+  return invalidInput(
     `The backup holds ${count(runs.length, 'unfinished run')}:\n${lines.join('')}${more}No later state is here to show which writes were made since, so nothing was restored.`,
-    {
-      fix: 'Add --unfinished cancel, or --unfinished resume if the bot has not run since the backup.',
-    },
+    'Add --unfinished cancel, or --unfinished resume if the bot has not run since the backup.',
   );
 }
