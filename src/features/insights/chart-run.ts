@@ -5,8 +5,8 @@ import { newRun } from '../../service/new-run.js';
 import type { ServiceParts } from '../../service/parts.js';
 import type { UsageChart } from './usage/chart.js';
 
-/** Resolves once the run that will draw the chart, and send it to the admin's DM, is on disk. */
-export async function orderChart(
+/** Creates the run that draws the chart and sends it to the admin's DM. */
+export async function startChartRun(
   parts: ServiceParts,
   chart: UsageChart,
   order: { requester: Identity; via: Actor['via']; dedupeKey: string },
@@ -21,7 +21,7 @@ export async function orderChart(
   await parts.store.runs.create(run);
 }
 
-/** A run like any other, so the gateway needs no second way in. With no thread, it posts to its requester. */
+/** The chart is an ordinary run, so it passes the gateway. With no thread, it posts to its requester. */
 function chartingSkill({ compile }: ServiceParts): Skill {
   const definition = {
     name: CHARTING_SKILL,

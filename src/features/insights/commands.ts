@@ -41,7 +41,7 @@ export function addInsights(program: Command, cli: Cli<Insights>): void {
   insights
     .command('unused')
     .description('the skills that nobody has run of late')
-    .option('--days <count>', 'for how long', String(UNUSED_DAYS))
+    .option('--days <count>', 'the number of days without a run', String(UNUSED_DAYS))
     .addOption(formatOption())
     .action(({ days, format }: { days: string; format: Format }, command: Command) =>
       cli.read(command, (context) => unused(context, parseDays(days, '--days'), format)),
@@ -59,7 +59,9 @@ function withUsageOptions(command: Command): Command {
 }
 
 function formatOption(): Option {
-  return new Option('--format <format>').choices(['table', 'json', 'csv']).default('table');
+  return new Option('--format <format>', 'how to print the report')
+    .choices(['table', 'json', 'csv'])
+    .default('table');
 }
 
 function formatOf({ json }: Context, format: Format): Format {
@@ -72,7 +74,7 @@ function readUsage({ api }: Context, options: UsageOptions): Promise<UsageReport
   return api.usage(query, OPERATOR);
 }
 
-/** Scripts read the autonomy report from a bare `insights`, so it stays part of this one. */
+/** Includes the autonomy report, which scripts read from a bare `insights`. */
 async function summary(context: Context, options: UsageOptions): Promise<void> {
   const format = formatOf(context, options.format);
   if (format === 'csv') return usage(context, options);
@@ -113,7 +115,7 @@ async function unused(context: Context, days: number, asked: Format): Promise<vo
   if (format === 'json') printJson(documents);
   else if (format === 'csv') process.stdout.write(toCsv(documents, UNUSED_COLUMNS));
   else if (idle.length > 0) printUnused(idle);
-  else print(`No skill has been there for ${count(days, 'day')} without a run.`);
+  else print(`No skill has gone ${count(days, 'day')} without a run.`);
 }
 
 function printUsage(report: UsageReport): void {

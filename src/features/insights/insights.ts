@@ -7,7 +7,7 @@ import { didYouMean } from '../../core/wording.js';
 import { admitAdmin, type ServiceParts } from '../../service/parts.js';
 import { UsageStore, type FailingStep } from './usage/store.js';
 import { createAutonomy, type AutonomyOverview } from '../autonomy/autonomy.js';
-import { orderChart } from './chart-run.js';
+import { startChartRun } from './chart-run.js';
 import { unusedSkills, type UnusedSkill } from './unused-skills.js';
 import { usageChart, type MeasureName } from './usage/chart.js';
 import type { UsageQuery } from './usage/query.js';
@@ -20,36 +20,35 @@ export const UNUSED_DAYS = 30;
 export interface Overview {
   /** Today in the configured time zone, against `limits.daily_cost_usd`. */
   spend: { day: string; spent: Micros; budget: Micros };
-  /** The few that failed most in the last `FAILURE_DAYS`. */
+  /** The steps that failed most in the last `FAILURE_DAYS`. */
   failingSteps: FailingStep[];
-  /** Those with no run for `UNUSED_DAYS`. */
   unusedSkills: UnusedSkill[];
 }
 
-export interface BriefingRequest {
+interface ReportRequest {
   query: UsageQuery;
   /** What the chart shows. */
   measure?: MeasureName;
   unusedDays?: number;
-  /** The source's own id for this request. A repeat draws no second chart. */
+  /** The caller's id for this request, so that a repeat draws no second chart. */
   dedupeKey: string;
 }
 
-export interface Briefing {
+export interface InsightsReport {
   usage: UsageReport;
   unused: UnusedSkill[];
   unusedDays: number;
   hasChart: boolean;
 }
 
-/** For admins, and for whoever has the command line. Anyone else gets `denied`, which is audited. */
+/** Open to admins and the command line. Anyone else gets `denied`, which is audited. */
 export interface Insights {
   overview(actor: Actor): Promise<Overview>;
   usage(query: UsageQuery, actor: Actor): Promise<UsageReport>;
   unused(days: number, actor: Actor): Promise<UnusedSkill[]>;
   autonomy(actor: Actor): Promise<AutonomyOverview>;
-  /** Usage and unused skills, and a chart that follows by direct message. For admins alone. */
-  brief(request: BriefingRequest, actor: Actor): Promise<Briefing>;
+  /** Reports usage and unused skills, and sends a chart by DM. Admins only. */
+  reportWithChart(request: ReportRequest, actor: Actor): Promise<InsightsReport>;
 }
 
 export function createInsights(parts: ServiceParts): Insights {
@@ -87,11 +86,11 @@ export function createInsights(parts: ServiceParts): Insights {
 
     autonomy: (actor) => createAutonomy(parts).overview(actor),
 
-    async brief({ query, measure, unusedDays = UNUSED_DAYS, dedupeKey }, actor) {
+    async reportWithChart({ query, measure, unusedDays = UNUSED_DAYS, dedupeKey }, actor) {
       const requester = await admitAsAdmin(parts, actor, 'usage');
       const report = await usage(query);
       const chart = usageChart(report, measure);
-      if (chart) await orderChart(parts, chart, { requester, via: actor.via, dedupeKey });
+      if (chart) await startChartRun(parts, chart, { requester, via: actor.via, dedupeKey });
       return { usage: report, unused: await unused(unusedDays), unusedDays, hasChart: !!chart };
     },
   };
@@ -106,7 +105,7 @@ export function recordSkills({ store, catalog }: ServiceParts): Promise<void> {
   ]);
 }
 
-/** A misspelt name would otherwise read as a skill that cost nothing. A removed one still has its past. */
+/** Refuses a misspelt name, which would show as zero cost. A removed skill with past runs is accepted. */
 async function knownSkill({ store, catalog }: ServiceParts, typed: string): Promise<string> {
   const skill = typed.replace(/^\//, '').toLowerCase();
   const names = catalog().skills.map(({ name }) => name);

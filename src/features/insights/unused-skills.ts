@@ -5,17 +5,17 @@ import type { SkillUse } from './usage/store.js';
 
 export interface UnusedSkill {
   skill: string;
-  /** Whole days in which it was there and nobody ran it. */
+  /** Whole days since the skill's last run, or since it was added. */
   idleDays: number;
-  /** Null if it never ran. */
+  /** Null if the skill never ran. */
   lastRunAt: number | null;
-  /** An alert or a schedule starts it, so it may be rare and still needed. */
+  /** A triggered skill may run rarely and still be needed. */
   hasTrigger: boolean;
   /** The skills that offer it as a follow-up. */
   offeredBy: string[];
 }
 
-/** The skills that have been there for `days` with no run, longest idle first. */
+/** The skills with no run in `days` days, longest idle first. */
 export function unusedSkills(
   skills: Skill[],
   uses: SkillUse[],
@@ -37,7 +37,7 @@ export function unusedSkills(
     .sort((a, b) => b.idleDays - a.idleDays || a.skill.localeCompare(b.skill));
 }
 
-/** With what to weigh before removing it. */
+/** Says how long a skill has been idle, and any reason to keep it. */
 export function describeUnused({
   idleDays,
   lastRunAt,

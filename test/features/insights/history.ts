@@ -7,7 +7,7 @@ import { cli, makeProject } from '../../support/project.js';
 export const DAY = 24 * HOUR;
 export const admin = { id: 'UADMIN1', via: 'slack' };
 
-/** It moves only when told to, so every length of time is exact. */
+/** A clock that moves only when told to, so that every duration is exact. */
 function stillClock(start) {
   let now = Date.parse(start);
   return {

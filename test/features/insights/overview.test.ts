@@ -8,7 +8,7 @@ const unusedIn = async (app, days = 30) =>
 
 test("the overview has today's spend, and the steps that failed in the last week", async () => {
   const { app, clock } = await makeHistory();
-  // Neither the dry run's failure nor the rejected, cancelled and expired steps are among them.
+  // A dry run's failure and rejected, cancelled or expired steps do not count as failures.
   expect(await app.insights.overview(admin)).toEqual({
     spend: { day: '2025-03-04', spent: 320_000, budget: 200_000_000 },
     failingSteps: [
@@ -55,7 +55,7 @@ test('a skill is unused only for as long as it has been there', async () => {
   for (const name of ['idle', 'greedy', 'fresh']) project.writeSkill(name, say);
   app = await open();
   clock.jump(DAY);
-  // A broken skill was there all along, and one that was put back is new.
+  // A broken skill keeps its age, and a skill that was put back counts as new.
   expect(await unusedIn(app)).toEqual(['gated 36', 'greedy 36', 'plain 36']);
   expect(await unusedIn(app, 26)).toContain('write 26');
   expect(await unusedIn(app, 27)).not.toContain('write 26');

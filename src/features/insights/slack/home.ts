@@ -7,7 +7,7 @@ import { FAILURE_DAYS, UNUSED_DAYS, type Overview, type Insights } from '../insi
 import { describeUnused } from '../unused-skills.js';
 
 const NEARLY_SPENT = 0.8;
-const MOST_UNUSED = 8;
+const MAX_UNUSED = 8;
 
 export function overviewSection(insights: Insights): HomeSection {
   return {
@@ -17,7 +17,7 @@ export function overviewSection(insights: Insights): HomeSection {
 }
 
 function overviewBlocks({ spend, failingSteps, unusedSkills }: Overview): KnownBlock[] {
-  const rest = unusedSkills.length - MOST_UNUSED;
+  const rest = unusedSkills.length - MAX_UNUSED;
   return [
     topic('Spend today', [spendLine(spend)]),
     topic(
@@ -29,7 +29,7 @@ function overviewBlocks({ spend, failingSteps, unusedSkills }: Overview): KnownB
     ),
     topic(`Skills unused for ${UNUSED_DAYS} days`, [
       ...unusedSkills
-        .slice(0, MOST_UNUSED)
+        .slice(0, MAX_UNUSED)
         .map((unused) => `/${unused.skill} · ${oneLine(describeUnused(unused), 150)}`),
       ...(rest > 0 ? [`${rest} more: "skillrail insights unused" lists them all.`] : []),
     ]),

@@ -1,4 +1,4 @@
-import { SkillrailError } from '../../../core/errors.js';
+import { invalidInput } from '../../../core/errors.js';
 import { didYouMean, listOf } from '../../../core/wording.js';
 import { plainWords } from '../../../slack/listeners/arguments.js';
 import type { Interaction, SlackFeature } from '../../../slack/listeners/interaction.js';
@@ -33,7 +33,7 @@ async function insightsCommand(
   text: string,
 ): Promise<Message> {
   const { by = 'skill', chart, unused, ...filters } = readSettings(text);
-  const briefing = await insights.brief(
+  const report = await insights.reportWithChart(
     {
       query: { by: parseChoice(by, dimensions, 'by'), ...filters },
       measure: chart === undefined ? undefined : parseChoice(chart, measureNames, 'chart'),
@@ -42,10 +42,10 @@ async function insightsCommand(
     },
     actor,
   );
-  return insightsMessage(briefing);
+  return insightsMessage(report);
 }
 
-/** `name=value` words. `by user` or `user` alone is `by=user`, and a bare time is `since`. */
+/** Parses `name=value` words. `by user` or `user` alone is `by=user`, and a bare time is `since`. */
 function readSettings(text: string): Settings {
   const read: Settings = {};
   const words = plainWords(text.replace(/(?<!\S)(by|since|until)\s+(?=[^\s=])/gi, '$1='));
@@ -55,7 +55,7 @@ function readSettings(text: string): Settings {
     const [name, value] = [settingNamed(typed), rest.join('=')];
     if (!value || name in read) {
       const fault = value ? 'is given twice' : 'has no value';
-      throw new SkillrailError('invalid_input', `"${name}" ${fault}.`, { fix: EXAMPLE });
+      throw invalidInput(`"${name}" ${fault}.`, EXAMPLE);
     }
     read[name] = value;
   }
@@ -65,7 +65,8 @@ function readSettings(text: string): Settings {
 function settingNamed(typed: string): keyof Settings {
   const name = settings.find((known) => known === typed.toLowerCase());
   if (name) return name;
-  throw new SkillrailError('invalid_input', `Insights have no setting "${typed}".`, {
-    fix: didYouMean(typed, settings) ?? `Use ${listOf(settings, 'or')}.`,
-  });
+  throw invalidInput(
+    `Insights have no setting "${typed}".`,
+    didYouMean(typed, settings) ?? `Use ${listOf(settings, 'or')}.`,
+  );
 }

@@ -11,15 +11,15 @@ import {
   type Message,
 } from '../../../slack/views/text.js';
 import { UMBRELLA } from '../../../slack/views/usage.js';
-import type { Briefing } from '../insights.js';
+import type { InsightsReport } from '../insights.js';
 import { describeUnused, type UnusedSkill } from '../unused-skills.js';
 import { describeNothing, describeScope, usageNotes, usageTable } from '../usage/describe.js';
 import type { UsageReport } from '../usage/report.js';
 
-const MOST_ROWS = 31;
-const MOST_UNUSED = 10;
+const MAX_ROWS = 31;
+const MAX_UNUSED = 10;
 
-export function insightsMessage({ usage, unused, unusedDays, hasChart }: Briefing): Message {
+export function insightsMessage({ usage, unused, unusedDays, hasChart }: InsightsReport): Message {
   const { total, rows, timezone } = usage;
   const title = oneLine(`Usage ${describeScope(usage)}`, 300);
   const summary = rows.length
@@ -38,7 +38,7 @@ export function insightsMessage({ usage, unused, unusedDays, hasChart }: Briefin
 
 function tableBlocks(usage: UsageReport): KnownBlock[] {
   const { by, rows } = usage;
-  const shown = by === 'day' ? rows.slice(-MOST_ROWS) : rows.slice(0, MOST_ROWS);
+  const shown = by === 'day' ? rows.slice(-MAX_ROWS) : rows.slice(0, MAX_ROWS);
   const cut = `Only ${shown.length} of ${count(rows.length, 'row')} are shown, and the total is of all: "skillrail insights" has the rest.`;
   const cells = usageTable(usage, shown).map((row) => row.map((cell) => oneLine(cell, 60)));
   const columns = cells[0]?.map((_, column) =>
@@ -51,12 +51,12 @@ function tableBlocks(usage: UsageReport): KnownBlock[] {
 }
 
 function unusedBlocks(unused: UnusedSkill[], days: number): KnownBlock[] {
-  const rest = unused.length - MOST_UNUSED;
+  const rest = unused.length - MAX_UNUSED;
   return [
     paragraph(
       span(`Unused for ${count(days, 'day')}`, { bold: true }),
       ...unused
-        .slice(0, MOST_UNUSED)
+        .slice(0, MAX_UNUSED)
         .map((one) => span(`\n/${one.skill} · ${oneLine(describeUnused(one), 200)}`)),
     ),
     ...(rest > 0 ? [smallPrint(`And ${rest} more: see "skillrail insights unused".`)] : []),

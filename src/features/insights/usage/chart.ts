@@ -4,8 +4,8 @@ import { describeScope, labelOf, tokensOf } from './describe.js';
 import type { Figures } from './figures.js';
 import type { UsageReport } from './report.js';
 
-const MOST_BARS = 12;
-const MOST_DAYS = 366;
+const MAX_BARS = 12;
+const MAX_DAYS = 366;
 
 interface Measure {
   title: string;
@@ -37,7 +37,7 @@ export interface UsageChart extends JsonObject {
   data: { label: string; value: number | null }[];
 }
 
-/** Of cost, or of runs where nothing cost anything. Undefined when there is nothing to draw. */
+/** Charts cost by default, or runs if nothing cost anything. Undefined if there is nothing to draw. */
 export function usageChart(
   report: UsageReport,
   name: MeasureName = report.total.cost > 0 ? 'cost' : 'runs',
@@ -49,11 +49,11 @@ export function usageChart(
   const isDaily = report.by === 'day';
   const all = isDaily ? points : points.filter(({ value }) => value !== null);
   const data = isDaily
-    ? all.slice(-MOST_DAYS)
-    : all.sort((a, b) => (b.value ?? 0) - (a.value ?? 0)).slice(0, MOST_BARS);
+    ? all.slice(-MAX_DAYS)
+    : all.sort((a, b) => (b.value ?? 0) - (a.value ?? 0)).slice(0, MAX_BARS);
   const cut = data.length < all.length ? ` (${isDaily ? 'last' : 'top'} ${data.length})` : '';
   return {
-    type: data.length > MOST_BARS ? 'line' : 'bar',
+    type: data.length > MAX_BARS ? 'line' : 'bar',
     title: `${title}${cut} ${describeScope(report)}`,
     data,
   };

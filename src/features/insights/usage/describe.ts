@@ -2,7 +2,7 @@ import { formatDuration } from '../../../core/duration.js';
 import { formatUsd } from '../../../core/money.js';
 import { zonedIso } from '../../../core/time.js';
 import { count, listOf } from '../../../core/wording.js';
-import type { Figures, Spread } from './figures.js';
+import type { Figures, Durations } from './figures.js';
 import type { UsageReport, UsageRow } from './report.js';
 
 const columns: Record<string, (figures: Figures) => string> = {
@@ -15,7 +15,7 @@ const columns: Record<string, (figures: Figures) => string> = {
   Wait: ({ approvalWait }) => median(approvalWait),
 };
 
-/** The heading, these rows, and the total of all rows. */
+/** Builds a table of the heading, `rows`, and the total of the whole report. */
 export function usageTable(report: UsageReport, rows = report.rows): string[][] {
   const cells = (figures: Figures): string[] => Object.values(columns).map((cell) => cell(figures));
   return [
@@ -25,7 +25,7 @@ export function usageTable(report: UsageReport, rows = report.rows): string[][] 
   ];
 }
 
-/** What a reader of the table needs to know to read it rightly. */
+/** The table's footnotes. */
 export function usageNotes({ by, total }: UsageReport): string[] {
   const others = [
     total.dryRuns > 0 && count(total.dryRuns, 'dry run'),
@@ -61,13 +61,13 @@ export function tokensOf({ inputTokens, outputTokens }: Figures): number {
   return inputTokens + outputTokens;
 }
 
-/** Never rounded to none or to all, unless it is. */
+/** Never rounds a partial rate to 0% or 100%. */
 function percent(rate: number | null): string {
   if (rate === null) return '';
   const tenths = Math.round(rate * 1000);
   return `${(rate > 0 && rate < 1 ? Math.min(Math.max(tenths, 1), 999) : tenths) / 10}%`;
 }
 
-function median({ median: ms }: Spread): string {
+function median({ median: ms }: Durations): string {
   return ms === null ? '' : formatDuration(ms);
 }

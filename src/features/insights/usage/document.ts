@@ -17,7 +17,7 @@ export function usageDocument({ by, period, timezone, rows, total }: UsageReport
   };
 }
 
-/** It has no row for the total, so that a spreadsheet's own sums come out right. */
+/** The CSV has no total row, so that a spreadsheet's own sums come out right. */
 export function usageCsv({ by, rows, total }: UsageReport): string {
   const columns = Object.keys(rowDocument(by, { key: null, ...total }));
   return toCsv(

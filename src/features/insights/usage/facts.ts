@@ -12,13 +12,12 @@ export interface Period {
 
 type RunRow = Selectable<Tables['run_usage']>;
 
-/** When it was, and for which skill and whom. */
 export type Fact = Pick<RunRow, 'at' | 'skill' | 'requester' | 'name' | 'email'>;
 
 export interface RunFact extends RunRow {
-  /** Empty unless asked for. */
+  /** Empty unless `withModels` is set. */
   models: string[];
-  /** How long each of its requests waited for a person. */
+  /** How long each of the run's requests waited for a person. */
   waits: number[];
 }
 
@@ -35,7 +34,7 @@ export interface Selection {
   withModels: boolean;
 }
 
-/** The runs that were requested in the period, less those that only drew a chart of the others or resolved a page. */
+/** The runs requested in the period, less the built-in runs that draw charts or resolve pages. */
 export async function runsIn(db: Db, { period, skill, withModels }: Selection): Promise<RunFact[]> {
   const facts = new Map<string, RunFact>();
   for await (const { since, before } of slices(db, 'run_usage', period)) {
@@ -64,7 +63,7 @@ export async function runsIn(db: Db, { period, skill, withModels }: Selection): 
   return [...facts.values()];
 }
 
-/** The attempts at a model that began in the period, whenever their runs did. */
+/** The model call attempts that began in the period, even if their runs began earlier. */
 export async function callsIn(db: Db, { period, skill }: Selection): Promise<CallFact[]> {
   const found: CallFact[][] = [];
   for await (const { since, before } of slices(db, 'model_calls', period)) {
@@ -80,7 +79,7 @@ export async function callsIn(db: Db, { period, skill }: Selection): Promise<Cal
   return found.flat();
 }
 
-/** Parts of the period that are quick to read, because SQLite blocks a bot that must answer Slack. */
+/** Splits the period into short reads, because SQLite blocks the event loop. */
 async function* slices(
   db: Db,
   table: 'run_usage' | 'model_calls',

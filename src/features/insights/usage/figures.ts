@@ -2,15 +2,15 @@ import type { Micros } from '../../../core/money.js';
 import type { EndStatus } from '../../../core/run.js';
 import type { CallFact, RunFact } from './facts.js';
 
-/** Of some lengths of time, in milliseconds. With none, the percentiles are null. */
-export interface Spread {
+/** Statistics of durations, in milliseconds. The percentiles are null when `count` is 0. */
+export interface Durations {
   count: number;
   total: number;
   median: number | null;
   p95: number | null;
 }
 
-/** docs/guides/track-cost-and-usage.md defines each. A rate is null when there is nothing to divide by. */
+/** Defined in docs/guides/track-cost-and-usage.md. A rate is null when its divisor is 0. */
 export interface Figures {
   cost: Micros;
   /** The part of `cost` that is a reservation, because no usage was reported. */
@@ -30,8 +30,8 @@ export interface Figures {
   failureRate: number | null;
   dryRuns: number;
   suggestions: number;
-  duration: Spread;
-  approvalWait: Spread;
+  duration: Durations;
+  approvalWait: Durations;
 }
 
 type Outcome = 'completed' | 'failed' | 'stopped';
@@ -75,8 +75,8 @@ export function figuresOf(allRuns: RunFact[], calls: CallFact[]): Figures {
     failureRate: rate(failed.length, completed.length + failed.length),
     dryRuns: allRuns.filter(({ kind }) => kind === 'dry_run').length,
     suggestions: allRuns.filter(({ kind }) => kind === 'suggestion').length,
-    duration: spreadOf([...completed, ...failed].map((run) => run.working_ms ?? 0)),
-    approvalWait: spreadOf(runs.flatMap(({ waits }) => waits)),
+    duration: durationsOf([...completed, ...failed].map((run) => run.working_ms ?? 0)),
+    approvalWait: durationsOf(runs.flatMap(({ waits }) => waits)),
   };
 }
 
@@ -84,8 +84,8 @@ function rate(part: number, whole: number): number | null {
   return whole === 0 ? null : part / whole;
 }
 
-/** Nearest rank, so that each percentile is a time that something really took. */
-function spreadOf(lengths: number[]): Spread {
+/** Uses nearest rank, so that each percentile is an observed value. */
+function durationsOf(lengths: number[]): Durations {
   const sorted = Float64Array.from(lengths).sort();
   const percentile = (percent: number): number | null =>
     sorted[Math.ceil((sorted.length * percent) / 100) - 1] ?? null;

@@ -22,7 +22,7 @@ import { statement } from '../../../store/db/statement.js';
 
 type Ending = Pick<Tables['run_usage'], 'status' | 'working_ms'>;
 
-/** A person or a policy said no. That is the bot working, not failing. */
+/** Refusals by a person or a policy, which do not count as step failures. */
 const REFUSALS: ErrorCode[] = ['denied', 'rejected', 'expired', 'cancelled'];
 
 const addRuns = rowInserter('run_usage', { ignoreDuplicates: true });
@@ -35,7 +35,7 @@ const addWait = statement((db, wait: Tables['approval_waits']) =>
 const addCall = statement((db, call: Insertable<Tables['model_calls']>) =>
   db.insertInto('model_calls').values(call),
 );
-/** Only the key's latest attempt: an earlier one that a crash cut short keeps its reservation. */
+/** Updates only the key's latest attempt: an attempt cut short by a crash keeps its reservation. */
 const billCall = statement(
   (db, { run_id, key, ...bill }: Omit<Tables['model_calls'], 'seq' | 'at' | 'model'>) => {
     const attempts = db
@@ -78,7 +78,7 @@ function isClosing({ type }: RunEvent): boolean {
   return type === 'request.closed';
 }
 
-/** Most events need no statement, and give no promise. */
+/** Not async: most events need no statement, and so no promise. */
 function indexEvent(
   db: Db,
   place: { run_id: RunId; seq: number },
@@ -92,7 +92,7 @@ function indexEvent(
       return model === undefined ? undefined : addCall(db, { ...place, key, at, model, cost });
     }
     case 'call.finished':
-      // With no usage, a model call's cost is the reservation that its row has.
+      // With no usage reported, the call's cost stays at its reservation.
       return event.usage && settleCall(db, place.run_id, event);
     case 'call.failed':
       return settleCall(db, place.run_id, event);
@@ -148,7 +148,7 @@ async function settleCall(
   });
 }
 
-/** However often an owed clean-up is tried, it is one failure. */
+/** Counts an owed clean-up as one failure, however often it is retried. */
 async function addFailure(db: Db, row: Tables['step_failures'], isOwed: boolean): Promise<void> {
   const earlier = db
     .selectFrom('step_failures')

@@ -5,8 +5,8 @@ import { didYouMean, listOf } from '../../../core/wording.js';
 import type { Period } from './facts.js';
 import { periodOf } from '../../audit/period.js';
 
-const USUAL_DAYS = 30;
-const MOST_DAYS = 3650;
+const DEFAULT_DAYS = 30;
+const MAX_DAYS = 3650;
 
 export const dimensions = ['skill', 'user', 'model', 'day'] as const;
 export type Dimension = (typeof dimensions)[number];
@@ -21,7 +21,7 @@ export interface UsageQuery {
   user?: string;
 }
 
-/** Whole days unless times are given, so that no day's row stands for part of it unasked. */
+/** Uses whole days unless times are given, so that no row covers only part of a day by surprise. */
 export function periodFor({ since, until }: UsageQuery, now: number, timezone: string): Period {
   const { before = Infinity } = periodOf({ until }, now, timezone);
   const end = Math.min(before, now + 1);
@@ -29,7 +29,7 @@ export function periodFor({ since, until }: UsageQuery, now: number, timezone: s
     zonedDate(Date.parse(zonedDate(last, timezone)) - (days - 1) * DAY_MS, 'UTC');
   const from =
     since === undefined
-      ? firstOf(USUAL_DAYS, end - 1)
+      ? firstOf(DEFAULT_DAYS, end - 1)
       : /^\d+ ?d$/i.test(since)
         ? firstOf(parseDays(since, 'since'), now)
         : since;
@@ -42,11 +42,11 @@ export function periodFor({ since, until }: UsageQuery, now: number, timezone: s
 /** Reads `30` or `30d`. */
 export function parseDays(text: string, setting: string): number {
   const days = Number(/^(\d+) ?d?$/i.exec(text)?.[1]);
-  if (days >= 1 && days <= MOST_DAYS) return days;
-  throw invalidInput(`"${setting}" is "${text}".`, `Give a number of days from 1 to ${MOST_DAYS}.`);
+  if (days >= 1 && days <= MAX_DAYS) return days;
+  throw invalidInput(`"${setting}" is "${text}".`, `Give a number of days from 1 to ${MAX_DAYS}.`);
 }
 
-/** In any letter case, and in the singular or the plural. */
+/** Matches a choice in any letter case, singular or plural. */
 export function parseChoice<T extends string>(
   text: string,
   choices: readonly T[],

@@ -11,14 +11,14 @@ const QUARTER_HOUR_MS = 900_000;
 export interface UsageRow extends Figures {
   /** A skill's name, a user's id, a model's id or a date. Null for the runs that called no model. */
   key: string | null;
-  /** A user's, if it is known. */
+  /** The user's name, if known. */
   name?: string;
 }
 
 export interface UsageReport extends Pick<UsageQuery, 'by' | 'skill' | 'user'> {
   period: Period;
   timezone: string;
-  /** Days in order, and anything else dearest first. */
+  /** Sorted by date for days, and otherwise by cost, highest first. */
   rows: UsageRow[];
   total: Figures;
 }
@@ -66,7 +66,7 @@ export async function usageReport(
   return { by, skill, user, period, timezone, rows, total: figuresOf(runs, calls) };
 }
 
-/** Each requester, by id and by email in lower case: the command line may know only one of them. */
+/** Maps lower-case ids and emails to requesters: the command line may know only one of the two. */
 function peopleOf(facts: Fact[]): Map<string, Requester> {
   const byId = new Map<string, Requester>();
   for (const { requester: id, name, email } of facts) {
@@ -81,7 +81,7 @@ function peopleOf(facts: Fact[]): Map<string, Requester> {
   return people;
 }
 
-/** Every zone's days begin on a quarter hour, so one look-up serves all of one. */
+/** Caches dates by the quarter hour, since every zone's day starts on one. */
 function daysIn(timezone: string): (at: number) => string {
   const days = new Map<number, string>();
   return (at) => {
@@ -92,7 +92,7 @@ function daysIn(timezone: string): (at: number) => string {
   };
 }
 
-/** With the idle days between, which a chart must not close up. */
+/** Lists every day from the first to the last, so that a chart shows idle days. */
 function daysSpanning(days: (string | null)[]): string[] {
   const times = days.map((day) => Date.parse(day ?? ''));
   const first = Math.min(...times);

@@ -11,12 +11,12 @@ export interface FailingStep {
 
 export interface SkillUse {
   skill: string;
-  /** Since when it has been in every catalog that was loaded. */
+  /** When the skill was last added to the catalog. */
   presentSince: number;
   lastRunAt: number | null;
 }
 
-/** Reads the tables that `usage-index.ts` keeps, and knows how long each skill has been there. */
+/** Reads the tables that `indexer.ts` builds, and records when each skill was added. */
 export class UsageStore {
   readonly #context: StoreContext;
 
@@ -24,7 +24,7 @@ export class UsageStore {
     this.#context = context;
   }
 
-  /** What the day's budget has been charged, with the reservations of calls under way. */
+  /** The day's spend, including the reservations of calls under way. */
   spentOn(day: string): Promise<Micros> {
     return spentOn(this.#context.connection.db, day);
   }
@@ -74,7 +74,7 @@ export class UsageStore {
       .execute();
   }
 
-  /** Notes the skills that are new, and forgets those that are gone, so that one put back is new again. */
+  /** Records new skills and forgets removed ones, so that a skill that returns counts as new. */
   async recordSkills(present: string[]): Promise<void> {
     const { connection, clock } = this.#context;
     await connection.write(async (db) => {
