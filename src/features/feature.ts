@@ -11,7 +11,7 @@ import type { Cli } from '../terminal/cli.js';
 
 /** One capability, as `app/features.ts` lists it. Every part is optional. */
 export interface Feature<Api extends object = object> {
-  /** The feature's operations: an object of methods, which its other parts call. Called again for each new config. */
+  /** Builds the feature's API, an object of methods. Called again for each new config. */
   create?(parts: ServiceParts): Api;
   /** Work inside each run's transactions. */
   hooks?(parts: ServiceParts): RunHooks;
@@ -21,18 +21,18 @@ export interface Feature<Api extends object = object> {
   onLoad?(parts: ServiceParts): Promise<void>;
   /** Background work. Every bot process does it, so it must be safe to do twice at once. */
   loop?: Loop<Api>;
-  /** Read at each scrape of `/metrics`. They are made once, so they must not depend on the config. */
+  /** Gauges for `/metrics`. They are created once, so they must not depend on the config. */
   gauges?(store: Store): Gauge[];
-  /** Import the handlers here, and not at the top of the file, so that commands do not load HTTP. */
+  /** HTTP routes. Import them lazily, so that commands do not load the HTTP code. */
   routes?(api: Api, parts: ServiceParts): Promise<Route[]>;
-  /** Import the listeners here, and not at the top of the file, so that commands do not load Slack. */
+  /** Slack listeners and views. Import them lazily, so that commands do not load Slack. */
   slack?(api: Api, store: Store): Promise<SlackFeature>;
-  /** Sends messages that belong to no run, until the context's signal aborts. One process does so at a time. It must not reject. */
+  /** Sends messages outside any run until aborted, in one process at a time. Must not reject. */
   deliver?(parts: ServiceParts, context: DeliveryContext): Promise<void>;
   commands?(program: Command, cli: Cli<Api>): void;
 }
 
-export interface Loop<Api> {
+interface Loop<Api> {
   everyMs: number;
   /** A signal of the store that starts a pass early. */
   wakeOn?: 'arrival';

@@ -1,4 +1,4 @@
-import { SkillrailError } from '../../core/errors.js';
+import { invalidInput, SkillrailError } from '../../core/errors.js';
 import { describePause, LONGEST_PAUSE_REASON, pausedName, pauseOver } from '../../core/pause.js';
 import type { Pause } from '../../core/pause.js';
 import type { Actor } from '../../core/people.js';
@@ -9,11 +9,11 @@ import { admitAdmin, audited, type ServiceParts } from '../../service/parts.js';
 import { PauseSwitch } from './switch.js';
 
 export interface PauseReport extends Pause {
-  /** Unfinished runs. Those of a skill with a pause of its own count there alone. */
+  /** Unfinished runs. A skill with its own pause counts there, not under the pause of all skills. */
   heldRuns: number;
 }
 
-/** A `skill` of null is all of them. That pause and a skill's own are set and lifted apart. */
+/** A null `skill` means all skills. That pause is independent of each skill's own. */
 export interface Pauses {
   report(): Promise<PauseReport[]>;
   /** For admins: the names that `pause` takes. */
@@ -77,9 +77,10 @@ async function admit(
   const { id, name } = await admitAdmin(parts, access, `Only admins can ${action} skills.`);
   const line = !reason || isBlank(reason) ? '' : singleLine(reason);
   if (line && line.length > LONGEST_PAUSE_REASON) {
-    throw new SkillrailError('invalid_input', 'The reason is too long.', {
-      fix: `Keep it to ${count(LONGEST_PAUSE_REASON, 'character')}.`,
-    });
+    throw invalidInput(
+      'The reason is too long.',
+      `Keep it to ${count(LONGEST_PAUSE_REASON, 'character')}.`,
+    );
   }
   return { skill, by: { id, name }, reason: line ? secrets.redactText(line) : undefined };
 }

@@ -10,7 +10,7 @@ import { endCooldowns, takeTurn } from '../alerts/store/resume.js';
 
 type Change = Omit<PauseChanged, 'type' | 'skill'>;
 
-/** Sets and lifts pauses. Making a run and starting a call read them in their own transactions, so they hold in every process at once. */
+/** Sets and lifts pauses. Transactions that create a run or start a call read them, in every process. */
 export class PauseSwitch {
   readonly #context: StoreContext;
 
@@ -18,7 +18,7 @@ export class PauseSwitch {
     this.#context = context;
   }
 
-  /** False when that very pause is in force already. */
+  /** Returns false if this pause is already in force. */
   pause({ skill, by, reason }: Omit<Pause, 'at'>, via: Actor['via']): Promise<boolean> {
     return this.#switch(skill, async (db, at) => {
       const added = await db
@@ -31,7 +31,7 @@ export class PauseSwitch {
     });
   }
 
-  /** False when there is no such pause. Triggered runs go on at `perMinute` a skill. */
+  /** Returns false if there is no such pause. Triggered runs resume at `perMinute` for each skill. */
   resume(
     { skill, by, reason }: Omit<Pause, 'at'>,
     via: Actor['via'],
@@ -61,7 +61,7 @@ export class PauseSwitch {
     return new Map(rows.map(({ skill, runs }) => [skill, runs]));
   }
 
-  /** The change, its record and the redrawing of the runs that it touches are one transaction. */
+  /** Applies a change, logs it and marks the affected runs for redrawing, in one transaction. */
   async #switch(
     skill: Pause['skill'],
     change: (db: Db, at: number) => Promise<Change | undefined>,
@@ -86,7 +86,7 @@ export class PauseSwitch {
   }
 }
 
-/** Wakes the runs that are queued, the most urgent first. One that a worker holds looks for itself as it parks. */
+/** Wakes queued runs, the most urgent first. A leased run checks the pauses itself when it parks. */
 async function release(
   db: Db,
   context: StoreContext,

@@ -18,7 +18,7 @@ import type { PauseReport, Pauses } from './pauses.js';
 
 export const PAUSE_FORM = { callback: 'pause', skill: 'skill', reason: 'reason', action: 'value' };
 
-const MOST_PAUSES = 5;
+const MAX_PAUSES = 5;
 
 export function pausesSection(pauses: Pauses): HomeSection {
   return {
@@ -33,10 +33,10 @@ export function pausesSection(pauses: Pauses): HomeSection {
 }
 
 function pauseBlocks(pauses: PauseReport[], isAdmin: boolean): KnownBlock[] {
-  const rest = pauses.slice(MOST_PAUSES).map(({ skill }) => pausedName(skill));
+  const rest = pauses.slice(MAX_PAUSES).map(({ skill }) => pausedName(skill));
   const hint = isAdmin ? ' "skillrail resume" resumes any of them.' : '';
   return [
-    ...pauses.slice(0, MOST_PAUSES).flatMap((pause) => {
+    ...pauses.slice(0, MAX_PAUSES).flatMap((pause) => {
       const { skill, by, at, reason, heldRuns } = pause;
       const what = skill === null ? 'All skills are' : `/${escape(skill)} is`;
       const held = isAdmin && heldRuns > 0 ? ` · ${count(heldRuns, 'run')} held` : '';
@@ -62,7 +62,7 @@ function resumeButton({ skill, heldRuns }: PauseReport): ReturnType<typeof butto
   );
 }
 
-/** The confirmation: nothing is chosen in advance, and it says what a pause does. */
+/** The form doubles as a confirmation: it preselects nothing, and says what a pause does. */
 export function pauseForm(skills: string[]): ModalView {
   const choices = [
     { label: 'All skills', value: ALL_SKILLS },

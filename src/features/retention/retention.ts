@@ -2,12 +2,12 @@ import { DAY_MS } from '../../core/duration.js';
 import type { ServiceParts } from '../../service/parts.js';
 import { Pruner, type Dropped } from './store.js';
 
-/** Its fields are the public JSON. */
+/** The fields are public JSON. */
 export interface Pruning extends Dropped {
   ended_before: string;
 }
 
-/** Takes the content of runs that ended more than `limits.artifact_days` ago. */
+/** Drops the content of runs that ended more than `limits.artifact_days` ago. */
 export interface Retention {
   /** Stops early once the signal aborts. */
   prune(signal?: AbortSignal): Promise<Pruning>;
@@ -22,27 +22,22 @@ export function createRetention({ store, config, clock, log }: ServiceParts): Re
   return {
     async preview() {
       const before = cutoff();
-      return { ...(await pruner.due(before)), ended_before: iso(before) };
+      return { ...(await pruner.due(before)), ended_before: new Date(before).toISOString() };
     },
 
     async prune(signal) {
       const before = cutoff();
-      const total = { runs: 0, bytes: 0, ended_before: iso(before) };
-      for (;;) {
-        if (signal?.aborted) break;
+      const total = { runs: 0, bytes: 0, ended_before: new Date(before).toISOString() };
+      while (!signal?.aborted) {
         const { runs, bytes } = await pruner.dropSome(before);
         if (runs === 0) break;
         total.runs += runs;
         total.bytes += bytes;
       }
       await pruner.dropSystemText(before);
-      pruner.flush();
-      log.debug(total, 'Old content was looked for');
+      pruner.wipeDeleted();
+      log.debug(total, 'Pruned old content');
       return total;
     },
   };
-}
-
-function iso(epochMs: number): string {
-  return new Date(epochMs).toISOString();
 }

@@ -4,10 +4,10 @@ import type { RunId } from '../../core/run.js';
 import type { StoreContext } from '../../store/context.js';
 import type { Db, Tables } from '../../store/db/schema.js';
 
-/** Few enough that the write lock is soon free again. */
+/** A small batch frees the write lock quickly. */
 const BATCH_RUNS = 25;
 
-/** An alert may be resolved at any time, and the reply needs its thread. Neither holds content. */
+/** These messages stay because a late resolve replies in their thread. Neither holds content. */
 const KEPT_MESSAGES = ['status', 'resolved'];
 
 export interface Dropped {
@@ -15,7 +15,7 @@ export interface Dropped {
   bytes: number;
 }
 
-/** Drops the content of runs that ended long ago. Their events stay, less their text, and so the chain does. */
+/** Drops the content of old runs. Events lose only their text, so the hash chain stays valid. */
 export class Pruner {
   readonly #context: StoreContext;
 
@@ -23,12 +23,12 @@ export class Pruner {
     this.#context = context;
   }
 
-  /** Removes the earlier copies that the database holds of what was dropped. */
-  flush(): void {
+  /** Wipes the copies of deleted content that remain in the database's files. */
+  wipeDeleted(): void {
     this.#context.connection.backend.wipeDeleted();
   }
 
-  /** What dropping all of them would take. */
+  /** Counts the runs and bytes that are due to be dropped. */
   async due(endedBefore: number): Promise<Dropped> {
     const { db } = this.#context.connection;
     const runs = await dueRuns(db, endedBefore);
@@ -38,7 +38,7 @@ export class Pruner {
     return { runs: runs.length, bytes };
   }
 
-  /** The oldest few, and the record of it, in one transaction. */
+  /** Drops the oldest batch of runs' content and logs that, in one transaction. */
   dropSome(endedBefore: number): Promise<Dropped> {
     const { connection, log, clock } = this.#context;
     return connection.write(async (db) => {
@@ -89,7 +89,7 @@ async function bytesOf(db: Db, runs: RunId[]): Promise<number> {
   return bytes ?? 0;
 }
 
-/** Each run holds its own copy of what it shares with another, so no other run loses anything. */
+/** Blobs are stored per run, so deleting these affects no other run. */
 async function deleteContent(db: Db, runs: RunId[]): Promise<void> {
   await db.deleteFrom('blobs').where('stream', 'in', runs).execute();
   await dropText(db, runs).execute();

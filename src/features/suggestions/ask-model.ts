@@ -8,18 +8,18 @@ import type { RunState } from '../../store/run-state/index.js';
 import { STEP, suggestingSkill, type Choice } from './built-in-skill.js';
 import type { Question } from './suggest.js';
 
-/** The model's own time limit, and a little for the queue. */
-const PATIENCE_MS = 20_000;
+/** The model step's timeout, plus some time in the queue. */
+const TIMEOUT_MS = 20_000;
 const POLL_MS = 50;
 
-export interface ModelAnswer {
+interface ModelAnswer {
   id: RunId;
-  /** Only skills that it was shown, each once. The inputs are not checked yet. */
+  /** Skills that the model was shown, without repeats. The inputs are not checked yet. */
   picks: { skill: Skill; inputs: JsonObject }[];
   withoutModel?: string;
 }
 
-/** Undefined for a repeated question. There is a run even with no model, since its key is what tells. */
+/** Returns undefined for a repeated question. Even with no model a run is made, to detect repeats. */
 export async function askModel(
   parts: ServiceParts,
   { words, actor, dedupeKey, closing }: Question,
@@ -38,7 +38,7 @@ export async function askModel(
   const { id } = order;
   if ((await store.runs.create(order)) !== id) return undefined;
 
-  const giveUpAt = clock.monotonic() + PATIENCE_MS;
+  const giveUpAt = clock.monotonic() + TIMEOUT_MS;
   while (!(await store.leases.isAtRest(id))) {
     const isStopping = !!closing?.aborted;
     if (
@@ -54,11 +54,11 @@ export async function askModel(
   const run = await store.runs.load(id);
   const step = run.steps.get(STEP)?.finished;
   if (step?.status !== 'done' || step.origin !== 'live')
-    return { id, picks: [], withoutModel: excuseFor(run) };
+    return { id, picks: [], withoutModel: whyNoModel(run) };
   return { id, picks: picksAmong(skills, await store.blobs.json<Choice>(step.outputs)) };
 }
 
-/** All that a model may know of a skill. */
+/** The only fields of a skill that the model sees. */
 function describe({ name, description, inputs }: Skill): object {
   return { name, description, inputs };
 }
@@ -71,7 +71,7 @@ function picksAmong(skills: Skill[], { suggestions }: Choice): ModelAnswer['pick
   });
 }
 
-function excuseFor({ status, steps, requested }: RunState): string {
+function whyNoModel({ status, steps, requested }: RunState): string {
   if (requested.refusal) return 'all skills are paused';
   if (status === 'denied') return 'the call was not allowed';
   if (status === 'limit_exceeded') return 'the call would have passed a limit';

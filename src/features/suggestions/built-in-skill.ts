@@ -30,7 +30,7 @@ function objectOf(properties: JsonObject): JsonObject {
   return { type: 'object', properties, required: Object.keys(properties) };
 }
 
-/** Asking the model is a run like any other, so the gateway needs no second way in. No catalog lists it. */
+/** Asking the model is an ordinary run, so it passes the gateway. No catalog lists this skill. */
 export function suggestingSkill({ config, compile }: ServiceParts): Skill {
   const name = SUGGESTING_SKILL;
   const definition = {

@@ -6,20 +6,20 @@ import type { Json, JsonObject } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import { singleLine } from '../../core/text.js';
 
-export interface Filled {
-  /** Checked, with defaults, and without those that have no value. */
+export interface FilledInputs {
+  /** The valid inputs, with defaults applied and empty values left out. */
   inputs: JsonObject;
   /** The inputs that the person must give: required and absent, or guessed wrongly. */
   missing: string[];
 }
 
 const COMMAND = /^(\/skillrail\s+(?:run\s+)?\/?|[/／])?(\S+)\s*([^]*)$/;
-/** Fails every input's check, so the person is asked. */
+/** A value that fails every input's check, so the person is asked. */
 const UNCLEAR = {};
 const DATE = /(?<!\d)\d{4}-\d\d-\d\d(?!\d)/g;
 
-/** Keeps what passes the skill's own checks. A wrong value is asked for, never replaced by the default. */
-export function checkGuess(skill: Skill, guess: JsonObject, limits: Limits): Filled {
+/** Keeps the guesses that pass the skill's checks. A wrong value is asked for, never defaulted. */
+export function checkGuess(skill: Skill, guess: JsonObject, limits: Limits): FilledInputs {
   const filled: [string, Json][] = [];
   const missing: string[] = [];
   for (const input of skill.inputs) {
@@ -36,7 +36,7 @@ export function checkGuess(skill: Skill, guess: JsonObject, limits: Limits): Fil
   return { inputs: Object.fromEntries(filled), missing };
 }
 
-/** The skill that the words begin by naming, as a command does, and the inputs that they give it. */
+/** Reads the words as a command: a skill's name, then its inputs. */
 export function asCommand(
   skills: Skill[],
   words: string,
@@ -54,7 +54,7 @@ export function asCommand(
   return { skill, inputs: { ...Object.fromEntries(unread), ...namedInputs(skill, rest).pairs } };
 }
 
-/** What needs no understanding: `name=value`, an option's label, and a date where a skill takes one. */
+/** Finds inputs without a model: `name=value`, an option's label, or a skill's only date. */
 export function obviousInputs(skill: Skill, words: string): JsonObject {
   const { pairs, prose } = namedInputs(skill, words);
   const takesOneDate = skill.inputs.filter(({ type }) => type === 'date').length === 1;
@@ -110,7 +110,7 @@ function optionsNamed({ options = [] }: Input, words: string): Json[] {
     .map(({ value }) => value);
 }
 
-/** Whole words, except that Korean may add a particle, and spaces its nouns as it likes. */
+/** Matches a label as whole words. Korean may add a particle, and its spacing varies. */
 function patternFor(label: string): RegExp {
   const literal = fold(label)
     .replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')

@@ -5,7 +5,7 @@ import { searchTerms } from '../../core/search.js';
 /** A match that scores less than this share of the best one has only a stray word in common. */
 const WEAKEST_SHARE = 0.3;
 
-/** Best first. */
+/** Returns the matching skills, best first. */
 export function searchSkills(skills: Skill[], words: string): Skill[] {
   const index = new MiniSearch({
     fields: ['name', 'description', 'inputs'],

@@ -7,43 +7,43 @@ import { mayRun } from '../../gateway/roles.js';
 import type { ServiceParts } from '../../service/parts.js';
 import { askModel } from './ask-model.js';
 import { asksForHelp } from './help.js';
-import { asCommand, checkGuess, obviousInputs, type Filled } from './inputs.js';
+import { asCommand, checkGuess, obviousInputs, type FilledInputs } from './inputs.js';
 import { searchSkills } from './search.js';
 
-export const LONGEST_QUESTION = 4000;
-const MOST_SUGGESTIONS = 3;
-const MOST_SHOWN_TO_MODEL = 30;
+export const MAX_QUESTION_LENGTH = 4000;
+const MAX_SUGGESTIONS = 3;
+const MAX_SHOWN_TO_MODEL = 30;
 
 export interface Question {
   words: string;
   actor: Actor;
-  /** The source's own id for it. */
+  /** The caller's id for the question, to detect repeats. */
   dedupeKey: string;
-  /** Once it aborts, no model is waited for. */
+  /** Aborts the wait for the model when the bot stops. */
   closing?: AbortSignal;
 }
 
-export interface Suggestion extends Filled {
+export interface Suggestion extends FilledInputs {
   skill: Skill;
   foundBy: 'model' | 'search';
 }
 
 export interface Suggestions {
-  /** The run that the audit trail has the question under. */
+  /** The run that records the question in the audit trail. */
   id: RunId;
   best: Suggestion[];
   /** Every skill that the asker may run. */
   offered: Skill[];
-  /** The words ask only what there is, so nothing was matched. */
+  /** The question asks only what the bot can do, so nothing was matched. */
   wantsHelp: boolean;
-  /** Why no model chose them, as the end of a sentence. */
+  /** Why no model was used, as the end of a sentence. */
   withoutModel?: string;
-  /** The words went on past `LONGEST_QUESTION`. */
+  /** The question was longer than `MAX_QUESTION_LENGTH`. */
   isCut: boolean;
 }
 
 export interface Suggester {
-  /** Starts none of them. Undefined when no answer is due: to a repeat, a bot or an outsider. */
+  /** Starts no skill. Returns undefined for a repeat, a bot or an outsider, who get no answer. */
   suggest(question: Question): Promise<Suggestions | undefined>;
 }
 
@@ -57,7 +57,7 @@ export async function suggest(
 
   // Redacted first, because half a secret would not be recognised.
   const whole = secrets.redactText(question.words);
-  const words = startOf(whole, LONGEST_QUESTION);
+  const words = startOf(whole, MAX_QUESTION_LENGTH);
   const offered = catalog().skills.filter(
     (skill) => skill.userInvocable && mayRun(skill, requester),
   );
@@ -68,7 +68,7 @@ export async function suggest(
   const found = searchSkills(candidates, words);
   const shown = [...new Set([...found, ...candidates])]
     .filter(({ modelInvocable }) => modelInvocable)
-    .slice(0, MOST_SHOWN_TO_MODEL);
+    .slice(0, MAX_SHOWN_TO_MODEL);
   const answer = await askModel(parts, { ...question, words }, requester, shown);
   if (!answer) return undefined;
 
@@ -82,11 +82,11 @@ export async function suggest(
   const searched = found
     .filter((skill) => withoutModel || !shown.includes(skill))
     .map((skill) => suggestion(skill, obviousInputs(skill, words), 'search'));
-  // The model could not weigh a skill that it never saw, so the best of those keeps a place.
-  const room = MOST_SUGGESTIONS - Math.min(searched.length, 1);
+  // The model cannot pick a skill that it never saw, so one place is kept for the best of those.
+  const room = MAX_SUGGESTIONS - Math.min(searched.length, 1);
   const best = [
     ...(command ? [suggestion(command.skill, command.inputs, 'search')] : []),
     ...[...chosen.slice(0, room), ...searched].filter(({ skill }) => skill !== command?.skill),
-  ].slice(0, MOST_SUGGESTIONS);
+  ].slice(0, MAX_SUGGESTIONS);
   return { id, best, offered, wantsHelp, withoutModel, isCut: words.length < whole.length };
 }

@@ -16,12 +16,12 @@ import {
   span,
 } from '../../../slack/views/text.js';
 import type { Message } from '../../../slack/views/text.js';
-import { LONGEST_QUESTION } from '../suggest.js';
+import { MAX_QUESTION_LENGTH } from '../suggest.js';
 import type { Suggestion, Suggestions } from '../suggest.js';
 
 export interface Asker {
   user: string;
-  /** Where a run that they start reports. */
+  /** The thread in which a started run reports. */
   thread?: string;
 }
 
@@ -32,15 +32,15 @@ export interface Offered extends Asker {
   inputs: JsonObject;
 }
 
-/** Of the 2,000 characters that Slack allows a button's value. */
-const ROOM_FOR_INPUTS = 1800;
+/** Slack allows 2,000 characters in a button's value, and the other fields need the rest. */
+const MAX_INPUTS_LENGTH = 1800;
 
 export function suggestionsMessage(suggestions: Suggestions, asker: Asker): Message {
   const { id, best, offered, wantsHelp, withoutModel, isCut } = suggestions;
   if (wantsHelp || offered.length === 0) return menuAnswer(offered);
   const notes = [
     withoutModel && `No model was used, only text search: ${withoutModel}.`,
-    isCut && `Only the first ${count(LONGEST_QUESTION, 'character')} were read.`,
+    isCut && `Only the first ${count(MAX_QUESTION_LENGTH, 'character')} were read.`,
   ].filter(Boolean);
   const footer = notes.length > 0 ? [smallPrint(notes.join(' '))] : [];
   if (best.length === 0) {
@@ -50,7 +50,7 @@ export function suggestionsMessage(suggestions: Suggestions, asker: Asker): Mess
   const lead = `${count(best.length, 'skill')} may fit. Nothing starts until you click.`;
   return message(lead, [
     paragraph(span(lead)),
-    ...best.map(withinAButton).flatMap((suggestion): KnownBlock[] => {
+    ...best.map(fitToButton).flatMap((suggestion): KnownBlock[] => {
       const { skill, inputs, foundBy } = suggestion;
       const isOdd = foundBy === 'search' && !withoutModel;
       return [
@@ -64,12 +64,12 @@ export function suggestionsMessage(suggestions: Suggestions, asker: Asker): Mess
 }
 
 /** An input that is too long to carry is left for the form. */
-function withinAButton(suggestion: Suggestion): Suggestion {
+function fitToButton(suggestion: Suggestion): Suggestion {
   let inputs: JsonObject = {};
   const missing = [...suggestion.missing];
   for (const [name, value] of Object.entries(suggestion.inputs)) {
     const more = { ...inputs, [name]: value };
-    if (JSON.stringify(more).length <= ROOM_FOR_INPUTS) inputs = more;
+    if (JSON.stringify(more).length <= MAX_INPUTS_LENGTH) inputs = more;
     else missing.push(name);
   }
   return { ...suggestion, inputs, missing };

@@ -17,7 +17,7 @@ import { suggestionsMessage, type Asker } from './message.js';
 
 type Context = ListenerContext & { suggester: Suggester };
 
-interface Said {
+interface MessageEvent {
   type: string;
   channel: string;
   ts: string;
@@ -27,12 +27,12 @@ interface Said {
   text?: string;
 }
 
-interface Asked {
+interface SlackQuestion {
   words: string;
   asker: Asker;
-  /** The same for a mention and its message. */
+  /** A mention and its `message` event share this id, so only one is answered. */
   id: string;
-  /** What the keeper knows the request by. */
+  /** The key under which the request is held if its role lookup is slow. */
   key: string;
   say: (reply: Message) => Promise<unknown>;
 }
@@ -47,7 +47,7 @@ export function listenForQuestions(
   app.event('app_mention', ({ event, context: { botUserId } }) =>
     answerMessage(context, event, botUserId),
   );
-  // Only those that pass `isQuestionByDm` get as far as Bolt.
+  // Only messages that pass `isQuestionByDm` reach Bolt.
   app.event('message', ({ event, context: { botUserId } }) =>
     answerMessage(context, event, botUserId),
   );
@@ -55,7 +55,7 @@ export function listenForQuestions(
   app.shortcut<MessageShortcut>(SHORTCUT.callback_id, async ({ shortcut, ack, respond }) => {
     await ack();
     const { message } = shortcut;
-    const { thread_ts, ts } = message as Pick<Said, 'ts' | 'thread_ts'>;
+    const { thread_ts, ts } = message as Pick<MessageEvent, 'ts' | 'thread_ts'>;
     // A message that starts a thread is read in the channel, so its answer goes there.
     const place = thread_ts && thread_ts !== ts && { thread_ts };
     await answer(context, {
@@ -70,7 +70,7 @@ export function listenForQuestions(
 
 async function answerMessage(
   context: Context,
-  { type, channel, ts, thread_ts, user, bot_id, text = '' }: Said,
+  { type, channel, ts, thread_ts, user, bot_id, text = '' }: MessageEvent,
   botUserId: string | undefined,
 ): Promise<void> {
   if (!user || bot_id) return;
@@ -89,11 +89,14 @@ async function answerMessage(
   });
 }
 
-async function answer(context: Context, { words, asker, id, key, say }: Asked): Promise<void> {
+async function answer(
+  context: Context,
+  { words, asker, id, key, say }: SlackQuestion,
+): Promise<void> {
   const { service, keeper, clock } = context;
   keeper.saveIfSlow(key);
   const reply = answerTo(context, words, asker, id);
-  // A model that takes its time is no cause for a notice, so the lookup is timed by itself.
+  // Only a slow role lookup gets a notice, not a slow model, so the lookup is timed by itself.
   if (!(await settlesWithin(clock, ACK_WITHIN_MS, service.home.isAdmin(actorOf(asker.user))))) {
     const waiting = await keeper.standing(key);
     await Promise.allSettled([say(notice(waiting.words))]);
