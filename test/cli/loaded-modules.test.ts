@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { skillrail } from '../support/cli.js';
+import { fileURLToPath } from 'node:url';
+import { root, skillrail } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 
 const RECORDER = {
@@ -12,23 +13,36 @@ const RECORDER = {
     }`,
 };
 
-const SERVING = /node_modules\/(@slack|prom-client)\/|\/dist\/(http|mcp|slack\/listeners)\//;
+const SERVING = /node_modules\/(@slack|prom-client)\/|^src\/(http|mcp|slack\/listeners)\//;
 
-async function modulesLoadedBy(args: string) {
+async function filesLoadedBy(args: string) {
   const project = makeProject({ files: RECORDER });
   const { code } = await skillrail(project, args, { NODE_OPTIONS: '--import ./register.mjs' });
   expect(code).toBe(0);
-  return readFileSync(project.path('loaded.txt'), 'utf8').split('\n');
+  const urls = readFileSync(project.path('loaded.txt'), 'utf8').split('\n');
+  return urls.filter((url) => url.startsWith('file:')).map((url) => fileURLToPath(url));
+}
+
+/** The bundle names each of its sources in a comment. */
+const sourcesIn = (file) => readFileSync(file, 'utf8').match(/(?<=^\/\/ )src\/\S+\.ts$/gm) ?? [];
+
+async function modulesLoadedBy(args: string) {
+  const files = await filesLoadedBy(args);
+  return files.flatMap((file) => (file.startsWith(`${root}dist/`) ? sourcesIn(file) : file));
 }
 
 test("a feature's command that writes loads neither Slack's libraries nor the HTTP server", async () => {
   const loaded = await modulesLoadedBy('prune');
-  expect(loaded).toContainEqual(expect.stringContaining('/dist/gateway/gateway.js'));
-  expect(loaded.filter((url) => SERVING.test(url))).toEqual([]);
+  expect(loaded).toContain('src/gateway/gateway.ts');
+  expect(loaded.filter((path) => SERVING.test(path))).toEqual([]);
 });
 
 test('a command that only reads does not load the gateway either', async () => {
   const loaded = await modulesLoadedBy('pauses');
-  expect(loaded).toContainEqual(expect.stringContaining('/dist/app/reader.js'));
-  expect(loaded.filter((url) => SERVING.test(url) || url.endsWith('/gateway.js'))).toEqual([]);
+  expect(loaded).toContain('src/app/reader.ts');
+  expect(loaded.filter((path) => SERVING.test(path) || path.endsWith('/gateway.ts'))).toEqual([]);
+});
+
+test('a command loads the bundle, and not a file for each of its modules', async () => {
+  expect((await filesLoadedBy('validate')).length).toBeLessThan(300);
 });

@@ -67,6 +67,8 @@ function checkContents() {
     assert.ok(files.includes(`docs/${page}`), `docs/${page} is missing`);
   for (const name of ['LICENSE', 'NOTICE', 'licenses/LICENSE-d3'])
     assert.ok(files.includes(`dist/vendor/echarts/${name}`), `ECharts's ${name} is missing`);
+  for (const name of ['typebox', 'kysely'])
+    assert.ok(files.includes(`dist/vendor/${name}/LICENSE`), `${name}'s licence is missing`);
   const probe = "import { defineTool } from 'skillrail'; console.log(typeof defineTool)";
   assert.equal(run('node', ['--input-type=module', '-e', probe], asNewUser), 'function\n');
 }

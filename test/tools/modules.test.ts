@@ -23,7 +23,13 @@ function setUp(source, entry = './tool.mjs') {
   });
   const copy = project.path('node_modules/skillrail');
   mkdirSync(copy, { recursive: true });
-  for (const part of ['package.json', 'dist/index.js', 'dist/index.d.ts', 'dist/core']) {
+  for (const part of [
+    'package.json',
+    'dist/index.js',
+    'dist/index.d.ts',
+    'dist/chunks',
+    'dist/core',
+  ]) {
     cpSync(`${root}${part}`, `${copy}/${part}`, { recursive: true });
   }
   symlinkSync(`${root}node_modules`, `${copy}/node_modules`);
