@@ -1,6 +1,6 @@
 // Replaces the command's files in dist/ with a bundle, because Node takes longer to find and link its
 // 1,400 modules than to run them. The other files stay as tsc wrote them, for child processes, bench/
-// and scripts/. The bundle is not minified, so a stack trace still names its functions.
+// and scripts/.
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { build } from 'esbuild';
@@ -41,6 +41,8 @@ await build({
   platform: 'node',
   format: 'esm',
   target: 'node20',
+  // Logs give an error's class, and stack traces each function, by name.
+  keepNames: true,
   // What the source imports at first use is still loaded at first use.
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',

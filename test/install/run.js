@@ -69,8 +69,10 @@ function checkContents() {
     assert.ok(files.includes(`dist/vendor/echarts/${name}`), `ECharts's ${name} is missing`);
   for (const name of ['typebox', 'kysely'])
     assert.ok(files.includes(`dist/vendor/${name}/LICENSE`), `${name}'s licence is missing`);
-  const probe = "import { defineTool } from 'skillrail'; console.log(typeof defineTool)";
-  assert.equal(run('node', ['--input-type=module', '-e', probe], asNewUser), 'function\n');
+  const probe = `import { defineTool, SkillrailError } from 'skillrail';
+    console.log(typeof defineTool, SkillrailError.name)`;
+  const printed = run('node', ['--input-type=module', '-e', probe], asNewUser);
+  assert.equal(printed, 'function SkillrailError\n');
 }
 
 /** The tarball has only some of the declaration files, so the compiler must find all that it needs. */
