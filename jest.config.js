@@ -17,7 +17,8 @@ const contract = [
 ];
 
 export default {
-  testTimeout: 120_000,
+  // Only ends a test that hangs. .ci/run shares two cores between two suites.
+  testTimeout: 240_000,
   // Most tests wait on child processes, and ES modules are never unloaded from a worker.
   maxWorkers: 2,
   workerIdleMemoryLimit: '1GB',
