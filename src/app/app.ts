@@ -64,7 +64,7 @@ export async function createApp(
   const isBot = use === 'bot';
 
   const toolbox = await openTools(config, ports);
-  const onDisk = await loadCheckedCatalog(config, toolbox.tools, checkSyntax);
+  const onDisk = ports.catalog ?? (await loadCheckedCatalog(config, toolbox.tools, checkSyntax));
   if (onDisk.policiesBroken) throw new DiagnosticsError(onDisk.diagnostics);
   const store = await openStore(config.state, storeOptions(ports));
   // A command is run to try the files as they are, so it gets their errors and no old version.

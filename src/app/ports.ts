@@ -1,4 +1,4 @@
-import type { Environment, Skill } from '../catalog/index.js';
+import type { Catalog, Environment, Skill } from '../catalog/index.js';
 import { isDirect, type Conversations } from '../core/conversations.js';
 import { SkillrailError } from '../core/errors.js';
 import type { Model } from '../core/model.js';
@@ -31,6 +31,8 @@ export interface Ports {
   checkSyntax: SyntaxCheck;
   /** Instead of those in the config. */
   models?: ReadonlyMap<string, Model>;
+  /** Instead of loading the files. Skill tests compile them once for many cases. */
+  catalog?: Catalog;
   intercept?: Interceptor;
   /** With `intercept`, for a replay. */
   replayLog?: ReplayLog;
