@@ -1,8 +1,8 @@
 import { SkillrailError } from '../core/errors.js';
 import { Child } from './child.js';
+import { IdleChildren } from './idle-children.js';
 
 const DEFAULT_MAX = 4;
-const RETIRE_AFTER_MS = 60_000;
 
 /**
  * The URL of a child's built entry file, such as `render/child`. Node cannot run the source, so the
@@ -10,6 +10,12 @@ const RETIRE_AFTER_MS = 60_000;
  */
 export function childEntry(name: string): URL {
   return new URL(`../../dist/sandbox/${name}.js`, import.meta.url);
+}
+
+interface PoolOptions {
+  max?: number;
+  /** Idle children serve every pool of this entry file. Only for one that keeps no state. */
+  shared?: boolean;
 }
 
 /**
@@ -20,15 +26,17 @@ export class ChildPool<Request, Reply> {
   readonly #entry: URL;
   readonly #max: number;
   readonly #busy = new Set<Child<Request, Reply>>();
-  /** Idle children, each with the timer that retires it. */
-  readonly #idle = new Map<Child<Request, Reply>, NodeJS.Timeout>();
+  readonly #idle: IdleChildren<Request, Reply>;
+  readonly #isShared: boolean;
   /** In order of arrival. */
   readonly #waiting = new Set<Waiter>();
   #isClosed = false;
 
-  constructor(entry: URL, options: { max?: number } = {}) {
+  constructor(entry: URL, options: PoolOptions = {}) {
     this.#entry = entry;
     this.#max = options.max ?? DEFAULT_MAX;
+    this.#isShared = options.shared ?? false;
+    this.#idle = this.#isShared ? IdleChildren.sharedFor(entry) : new IdleChildren();
   }
 
   /**
@@ -61,12 +69,12 @@ export class ChildPool<Request, Reply> {
     });
   }
 
-  /** Kills every child, and rejects whatever is unfinished. */
+  /** Kills every child but the shared ones that are idle, and rejects whatever is unfinished. */
   close(): void {
     this.#isClosed = true;
     for (const waiter of this.#waiting) waiter.refuse(closed({ uncertain: false }));
     for (const child of this.#busy) child.kill(closed({ uncertain: true }));
-    for (const child of this.#idle.keys()) this.#retire(child);
+    if (!this.#isShared) this.#idle.killAll();
   }
 
   #startWaiting(): void {
@@ -75,34 +83,15 @@ export class ChildPool<Request, Reply> {
   }
 
   async #work(message: Request, signal: AbortSignal): Promise<Reply> {
-    const child = this.#takeIdle() ?? new Child<Request, Reply>(this.#entry);
+    const child = this.#idle.take() ?? new Child<Request, Reply>(this.#entry);
     this.#busy.add(child);
     try {
       return await child.request(message, signal);
     } finally {
       this.#busy.delete(child);
-      if (child.isAlive) {
-        this.#idle.set(child, setTimeout(() => this.#retire(child), RETIRE_AFTER_MS).unref());
-      }
+      if (child.isAlive) this.#idle.add(child);
       this.#startWaiting();
     }
-  }
-
-  /** Takes the most recently used child, so that the others can retire after a burst. */
-  #takeIdle(): Child<Request, Reply> | undefined {
-    const child = [...this.#idle.keys()].findLast(({ isAlive }) => isAlive);
-    if (child) this.#endIdling(child);
-    return child;
-  }
-
-  #retire(child: Child<Request, Reply>): void {
-    this.#endIdling(child);
-    child.kill();
-  }
-
-  #endIdling(child: Child<Request, Reply>): void {
-    clearTimeout(this.#idle.get(child));
-    this.#idle.delete(child);
   }
 }
 

@@ -118,3 +118,19 @@ test('an idle child does not keep its parent running', async () => {
   const parent = spawn(process.execPath, [parentScript, 'echo'], { timeout: 30_000 });
   expect(await once(parent, 'exit')).toEqual([0, null]);
 });
+
+test('a shared child outlives its pool, and serves only other shared pools', async () => {
+  const entry = new URL('./fixtures/child.mjs', import.meta.url);
+  const pidIn = async (one) => (await one.request({ action: 'describe' }, never)).pid;
+  const [first, second] = [1, 2].map(() => new ChildPool(entry, { shared: true }));
+  const pid = await pidIn(first);
+  first.close();
+  expect(await pidIn(pool)).not.toBe(pid);
+  expect(await pidIn(second)).toBe(pid);
+
+  const spin = second.request({ action: 'spin', pidFile }, never);
+  await spinningPid();
+  second.close();
+  await expect(spin).rejects.toThrow('shutting down');
+  await eventually(() => hasEnded(pid));
+});

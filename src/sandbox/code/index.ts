@@ -5,7 +5,8 @@ import { outOfMemory, type CodeJob } from '../code-job.js';
 
 /** Runs code steps, with no files, network or environment. */
 export class CodeSandbox {
-  readonly #pool = new ChildPool<CodeJob, Json>(childEntry('code/child'));
+  // Each job gets a new interpreter, so a child carries nothing from one job to the next.
+  readonly #pool = new ChildPool<CodeJob, Json>(childEntry('code/child'), { shared: true });
 
   /** The signal is the only time limit. */
   async run(job: CodeJob, signal: AbortSignal, priority = 0): Promise<Json> {
