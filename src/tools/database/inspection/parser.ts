@@ -9,7 +9,7 @@ const CACHED_STATEMENTS = 1000;
 
 /** Parses SQL in a child process, so that a huge statement cannot block the bot. */
 export class Parser {
-  readonly #child = new ChildPool<ParseRequest, References>(entry, { max: 1 });
+  readonly #child = new ChildPool<ParseRequest, References>(entry, { max: 1, shared: true });
   /** An LRU cache, oldest first. */
   readonly #cache = new Map<Hash, References>();
 
