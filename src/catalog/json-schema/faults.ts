@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { mapLeaves, type Json, type JsonObject } from '../../core/json.js';
 import { LongNumber } from '../../core/numbers.js';
 import { count, didYouMean, listOf } from '../../core/wording.js';
+import { surelyFits } from './quick-check.js';
 import { admits, branchesOf, choicesOf, typeOf, typesOf, type JsonSchema } from './types.js';
 
 /** One way in which a value misses a schema. It never quotes the value. */
@@ -26,28 +28,40 @@ const ajv = new Ajv({
   // Most schemas check one file at start, which takes less time than optimising them would.
   code: { optimize: false },
 });
+const MOST_CACHED = 1000;
 const validators = new WeakMap<JsonSchema, ValidateFunction>();
+/** By the schema's text: every run compiles its skill again, and so makes equal schemas anew. */
+const validatorsByText = new Map<string, ValidateFunction>();
 
 /** Throws when the schema is not one. */
 export function validatorFor(schema: JsonSchema): ValidateFunction {
-  let validate = validators.get(schema);
-  if (!validate) {
-    try {
-      validate = ajv.compile(schema);
-    } finally {
-      // Ajv would otherwise keep every schema of every skill that was ever loaded.
-      ajv.removeSchema(schema);
-    }
-    validators.set(schema, validate);
-  }
+  const validate = validators.get(schema) ?? compileOnce(schema);
+  validators.set(schema, validate);
   return validate;
 }
 
+function compileOnce(schema: JsonSchema): ValidateFunction {
+  const text = JSON.stringify(schema);
+  const cached = validatorsByText.get(text);
+  // Unequal schemas can have one text, since JSON writes an infinite number as null.
+  if (cached && isDeepStrictEqual(cached.schema, schema)) return cached;
+  try {
+    const validate = ajv.compile(schema);
+    if (validatorsByText.size >= MOST_CACHED) validatorsByText.clear();
+    validatorsByText.set(text, validate);
+    return validate;
+  } finally {
+    // Ajv would otherwise keep every schema of every skill that was ever loaded.
+    ajv.removeSchema(schema);
+  }
+}
+
 export function findFaults(schema: JsonSchema, value: Json): Fault[] {
-  const validate = validatorFor(schema);
   // Ajv would treat a `LongNumber` as an object.
-  if (validate(mapLeaves(value, (leaf) => (leaf instanceof LongNumber ? Number(leaf) : leaf))))
-    return [];
+  const plain = mapLeaves(value, (leaf) => (leaf instanceof LongNumber ? Number(leaf) : leaf));
+  if (surelyFits(schema, plain)) return [];
+  const validate = validatorFor(schema);
+  if (validate(plain)) return [];
   const errors = validate.errors ?? [];
   const alternatives = new Set(errors.filter(isAlternatives).map((error) => error.schemaPath));
   const isBranch = ({ schemaPath }: ErrorObject): boolean =>

@@ -3,8 +3,9 @@ import type { Input, InputType, YamlNode } from '../../catalog/compile/index.js'
 import { argumentSchema } from '../../catalog/json-schema/arguments.js';
 import { coerce } from '../../catalog/json-schema/coerce.js';
 import { findFaults, type Fault } from '../../catalog/json-schema/faults.js';
-import { typesOf } from '../../catalog/json-schema/types.js';
-import type { Json, JsonObject } from '../../core/json.js';
+import { surelyFits } from '../../catalog/json-schema/quick-check.js';
+import { admits, typesOf, type JsonSchema } from '../../catalog/json-schema/types.js';
+import type { Json } from '../../core/json.js';
 import { isNumber } from '../../core/numbers.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { isLiteral, LanguageError, parseTemplate, soleExpression } from '../../language/index.js';
@@ -26,12 +27,14 @@ export function checkArgumentsFit(
     // YAML would make 1.1 of 1.10, and round a message id.
     if (isNumber(node.value) && types?.join() === 'string') node.replace(node.text);
   }
-  const probe: JsonObject = Object.fromEntries(
-    [...given].map(([name, node]) => [name, probeOf(node, inputs)]),
+  const probe = coerce(
+    schema,
+    Object.fromEntries([...given].map(([name, node]) => [name, probeOf(node, inputs)])),
   );
+  if (surelyFits(withoutRunTimeRules(schema, given, inputs), probe)) return;
   const misspelt = [...given.keys()].map((name) => likelyMeant(name, known));
 
-  for (const fault of findFaults(schema, coerce(schema, probe))) {
+  for (const fault of findFaults(schema, probe)) {
     const [name = '', ...rest] = fault.path;
     const label = `"${fault.path.join('.')}"`;
     const node = given.get(name)?.at(...rest);
@@ -46,6 +49,17 @@ export function checkArgumentsFit(
       node.error(`The argument ${label} of ${tool.name} ${fault.problem}`);
     }
   }
+}
+
+/** Drops the rules that a template's value can break only in a run, so stand-ins do not fail them. */
+function withoutRunTimeRules(schema: JsonSchema, given: Arguments, inputs: Input[]): JsonSchema {
+  const properties = Object.entries(schema.properties ?? {}).map(([name, rules]) => {
+    const node = given.get(name);
+    if (!node || node.isList || node.isMap || !isTemplate(node)) return [name, rules] as const;
+    const sample = sampleValue(node, inputs);
+    return [name, sample === undefined || admits(rules, sample) ? {} : rules] as const;
+  });
+  return { ...schema, properties: Object.fromEntries(properties) };
 }
 
 /** Whether the fault is in what the author wrote, and not in a stand-in. */
