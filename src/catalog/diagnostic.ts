@@ -43,7 +43,7 @@ export function isError(diagnostic: Diagnostic): boolean {
 
 /** Collects diagnostics. A fault reached twice, through a YAML alias, is kept once. */
 export class Findings {
-  private readonly found = new Map<string, Diagnostic>();
+  private found = new Map<string, Diagnostic>();
 
   add(diagnostic: Diagnostic): void {
     const { file, line, column, message } = diagnostic;
@@ -53,6 +53,14 @@ export class Findings {
   /** An error that concerns a whole file or folder. */
   addForFile(file: string, message: string): void {
     this.add({ file, line: 1, column: 1, severity: 'error', message });
+  }
+
+  /** Returns a function that drops every diagnostic added after this call. */
+  checkpoint(): () => void {
+    const kept = new Map(this.found);
+    return () => {
+      this.found = new Map(kept);
+    };
   }
 
   get hasErrors(): boolean {

@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Settings } from '../../app/app.js';
 import { startBot } from '../../app/bot.js';
 import { loadCheckedCatalog, reloadCatalog } from '../../app/catalog.js';
@@ -59,8 +60,12 @@ export async function startPlayground(
       { host: '127.0.0.1', port: 0 },
       { intercept: (call) => samples(call), ...options.ports },
     );
-    const reload = async ({ config, env }: Settings): Promise<void> => {
-      const tools = await loadToolSpecs(config);
+    let described = { config, tools };
+    const reload = async ({ config: edited, env }: Settings): Promise<void> => {
+      // Under the same config and tools, only the edited skills are compiled.
+      if (!isDeepStrictEqual(edited, described.config))
+        described = { config: edited, tools: await loadToolSpecs(edited) };
+      const { config, tools } = described;
       const catalog = await reloadCatalog(bot.app.catalog, config, tools, checkSyntax);
       const { channels, roles } = sampleWorkspace(config, catalog);
       for (const channel of channels) slack.addChannel(channel);

@@ -1,17 +1,18 @@
 import { dirname, relative } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { SyntaxCheck } from '../../core/syntax.js';
 import { checkFollowUp } from '../compile/follow-ups.js';
 import { compilePolicies } from '../compile/policies.js';
-import { compileSkill, type CompiledSkill } from '../compile/skill.js';
 import { checkSnippets } from '../compile/snippets.js';
 import type { Vocabulary } from '../compile/vocabulary.js';
+import type { Pack } from '../config.js';
 import { Findings, isError, type Diagnostic } from '../diagnostic.js';
 import { findAllSkills, findPolicies } from '../files/discover.js';
-import { filesOnDisk } from '../files/skill-files.js';
 import type { Policy } from '../policy.js';
 import type { Skill, SkillSource } from '../skill.js';
 import { SourceFile } from '../source-file.js';
 import { readBrokenSkill, type BrokenSkill } from './broken-skill.js';
+import { CompileCache, type Compilation } from './compile-cache.js';
 import { checkPackSkill, withoutReplaced } from './packs.js';
 import { warnOfUncoveredWrites } from './write-coverage.js';
 
@@ -33,9 +34,10 @@ export interface Catalog {
   diagnostics: Diagnostic[];
 }
 
-interface ReadSkills {
-  skills: { name: string; path: string; compiled: CompiledSkill | undefined; findings: Findings }[];
-  ofFolders: Findings;
+interface ReadSkill extends Compilation {
+  name: string;
+  path: string;
+  pack?: Pack;
 }
 
 type OfSkills = 'skills' | 'withheld' | 'skillNames' | 'broken' | 'lastGood';
@@ -44,7 +46,8 @@ type LoadedPolicies = Omit<Catalog, OfSkills>;
 
 /** For listing skills or reading policies: the syntax of code and SQL is not checked. */
 export function loadCatalog(vocabulary: Vocabulary): Catalog {
-  return toCatalog(vocabulary, readSkills(vocabulary));
+  const ofFolders = new Findings();
+  return toCatalog(vocabulary, [...readSkills(vocabulary, ofFolders)], ofFolders);
 }
 
 /** For running or validating skills. One with a syntax error in its code or SQL is withheld. */
@@ -52,41 +55,45 @@ export async function loadCheckedCatalog(
   vocabulary: Vocabulary,
   check: SyntaxCheck,
 ): Promise<Catalog> {
-  const read = readSkills(vocabulary);
-  await checkSnippets(
-    read.skills.flatMap(({ compiled }) => compiled?.snippets ?? []),
-    check,
-  );
-  return toCatalog(vocabulary, read);
-}
-
-function toCatalog(vocabulary: Vocabulary, read: ReadSkills): Catalog {
-  const policies = loadPolicies(vocabulary);
-  const skills = sortSkills(vocabulary, read, policies);
-  return { ...skills, ...policies, diagnostics: [...skills.diagnostics, ...policies.diagnostics] };
-}
-
-function readSkills(vocabulary: Vocabulary): ReadSkills {
-  const { limits } = vocabulary.config;
   const ofFolders = new Findings();
-  const found = findAllSkills(vocabulary.config, ofFolders)
-    .filter(({ file }) => !vocabulary.config.policies.includes(file))
-    .map((location) => {
-      const findings = new Findings();
-      const file = SourceFile.read(location.file, limits.skill_bytes, findings);
-      const open = filesOnDisk({ ...location, maxBytes: limits.skill_bytes }, findings);
-      const compiled = file && compileSkill(file, open, vocabulary);
-      const { pack, file: path } = location;
-      if (compiled && pack) checkPackSkill(compiled, pack);
-      return { name: compiled?.skill.name || location.name, path, pack, compiled, findings };
-    });
-  return { skills: withoutReplaced(found), ofFolders };
+  const read: ReadSkill[] = [];
+  let checking = Promise.resolve();
+  for (const skill of readSkills(vocabulary, ofFolders)) {
+    read.push(skill);
+    checking = checking.then(() => checkSnippets(skill.compiled?.snippets ?? [], check));
+    // The checker's process works while the next skill compiles, and a running bot still answers.
+    await nextTurn();
+  }
+  await checking;
+  return toCatalog(vocabulary, read, ofFolders);
+}
+
+function toCatalog(vocabulary: Vocabulary, read: ReadSkill[], ofFolders: Findings): Catalog {
+  const policies = loadPolicies(vocabulary);
+  const skills = sortSkills(vocabulary, withoutReplaced(read), policies);
+  const diagnostics = [...ofFolders.list(), ...skills.diagnostics, ...policies.diagnostics];
+  return { ...skills, ...policies, diagnostics };
+}
+
+function* readSkills(vocabulary: Vocabulary, ofFolders: Findings): Generator<ReadSkill> {
+  const { config } = vocabulary;
+  const locations = findAllSkills(config, ofFolders).filter(
+    ({ file }) => !config.policies.includes(file),
+  );
+  const cache = CompileCache.for(vocabulary);
+  cache.keepOnly(locations);
+  for (const location of locations) {
+    const { compiled, findings } = cache.compile(location);
+    const { pack, file: path } = location;
+    if (compiled && pack) checkPackSkill(compiled, pack);
+    yield { name: compiled?.skill.name || location.name, path, pack, compiled, findings };
+  }
 }
 
 /** Sorts the skills into those that load and those that are withheld. */
 function sortSkills(
   vocabulary: Vocabulary,
-  { skills: loaded, ofFolders }: ReadSkills,
+  loaded: ReadSkill[],
   { policies, policiesBroken }: LoadedPolicies,
 ): LoadedSkills {
   for (const { compiled, findings } of loaded)
@@ -117,7 +124,7 @@ function sortSkills(
       return first ? readBrokenSkill({ file, name, errors: [first, ...rest] }, vocabulary) : [];
     }),
     lastGood: new Map(good.map(({ path, skill }) => [path, skill.source])),
-    diagnostics: [...ofFolders.list(), ...loaded.flatMap(({ findings }) => findings.list())],
+    diagnostics: loaded.flatMap(({ findings }) => findings.list()),
   };
 }
 
