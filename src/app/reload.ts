@@ -10,12 +10,13 @@ import {
   type Catalog,
   type Diagnostic,
 } from '../catalog/index.js';
-import { fingerprint, watchedPaths } from '../catalog/files/watch.js';
+import { FileScanner, watchedPaths } from '../catalog/files/watch.js';
 import { explain, StateUnavailable, toRunError } from '../core/errors.js';
+import { systemClock } from '../core/system.js';
 import type { App, Settings } from './app.js';
 
 const POLL_MS = 500;
-/** A script may write to its own folder without end. */
+/** Files that keep changing are reloaded after this many polls: a script may write to its folder. */
 const MOST_UNSETTLED_POLLS = 10;
 const READ_AT_START =
   /^(SLACK_(BOT_TOKEN|APP_TOKEN|SIGNING_SECRET|API_URL)|SKILLRAIL_AUDIT_KEY|HOST|PORT|LOG_LEVEL|(HTTPS?|NO)_PROXY)(_FILE)?$/i;
@@ -27,11 +28,11 @@ export interface Reloadable {
 }
 
 export interface Reloaded {
-  /** Skills, by name. */
+  /** `added`, `changed` and `removed` hold the names of skills. */
   added: string[];
   changed: string[];
   removed: string[];
-  /** What was edited, but is read only at start. */
+  /** The edited settings that are read only at start. */
   needsRestart: string[];
   /** For each error, the last good version is still in force. */
   diagnostics: Diagnostic[];
@@ -39,16 +40,18 @@ export interface Reloaded {
   worthTelling: Diagnostic[];
 }
 
-/** Reloads a bot whenever the project's files have changed and then held still. */
+/** Reloads a bot whenever the project's files have changed and then stopped changing. */
 export class Reloader {
   readonly #atStart: Settings;
   readonly #processEnv: NodeJS.ProcessEnv;
   readonly #stopping = new AbortController();
+  readonly #scanner = new FileScanner(systemClock);
   #inForce: Settings;
-  /** Even if it was refused: its fix may be in a folder that only it names. */
+  /** The settings last read, even if refused: the fix may be in a folder that only they name. */
   #lastRead: Settings;
+  /** The scan of the files that were last loaded. */
   #loaded = '';
-  #lastFound: Diagnostic[] = [];
+  #lastDiagnostics: Diagnostic[] = [];
   #following: Promise<void> | undefined;
 
   private constructor(settings: Settings, processEnv: NodeJS.ProcessEnv) {
@@ -59,14 +62,14 @@ export class Reloader {
   /** Call before the bot starts, so that an edit made while it does is not missed. */
   static async from(settings: Settings, processEnv: NodeJS.ProcessEnv): Promise<Reloader> {
     const reloader = new Reloader(settings, processEnv);
-    const files = await reloader.#look();
+    const files = await reloader.#scan();
     try {
-      // The settings were read before that look, and an edit in between is still to be loaded.
+      // The settings were read before that scan, and an edit in between is still to be loaded.
       const { diagnostics, ...now } = reloader.#read();
-      reloader.#lastFound = diagnostics;
+      reloader.#lastDiagnostics = diagnostics;
       if (isDeepStrictEqual(now, settings)) reloader.#loaded = files;
     } catch {
-      // The first reload reports it.
+      // The first reload reports the error.
     }
     return reloader;
   }
@@ -78,6 +81,7 @@ export class Reloader {
   async stop(): Promise<void> {
     this.#stopping.abort();
     await this.#following;
+    this.#scanner.close();
   }
 
   async #watch(reload: () => Promise<void>): Promise<void> {
@@ -85,25 +89,26 @@ export class Reloader {
     let seen = this.#loaded;
     let unsettledPolls = 0;
     while (await delay(POLL_MS, true, { signal }).catch(() => false)) {
+      if (seen === this.#loaded && !this.#scanner.isDue) continue;
       const previous = seen;
-      seen = await this.#look();
+      seen = await this.#scan();
       if (seen === this.#loaded) continue;
       if (seen !== previous && ++unsettledPolls < MOST_UNSETTLED_POLLS) continue;
       this.#loaded = seen;
       unsettledPolls = 0;
       await reload().catch((error: unknown) => {
         if (!(error instanceof StateUnavailable)) throw error;
-        // The edit may take a role away, so it is tried until the state can record it.
+        // The edit may take a role away, so the reload is retried until the state can record it.
         this.#loaded = '';
       });
     }
   }
 
-  #look(): Promise<string> {
+  #scan(): Promise<string> {
     const paths = [this.#inForce, this.#lastRead].flatMap(({ config, env }) =>
       watchedPaths(config, env),
     );
-    return fingerprint([...new Set(paths)]);
+    return this.#scanner.scan([...new Set(paths)]);
   }
 
   #read(): Settings & { diagnostics: Diagnostic[] } {
@@ -124,14 +129,14 @@ export class Reloader {
       await bot.reload(this.#lastRead);
       this.#inForce = this.#lastRead;
     } catch (error) {
-      note(faultsIn(error, file));
+      note(diagnosticsOf(error, file));
       // A bad config does not hold up edits to skills and policies.
-      await bot.reload(this.#inForce).catch((again: unknown) => note(faultsIn(again, file)));
+      await bot.reload(this.#inForce).catch((again: unknown) => note(diagnosticsOf(again, file)));
     }
     await bot.app.brokenFiles.reportConfigErrors(found.list());
     note(bot.app.catalog.diagnostics);
-    const known = [...this.#lastFound, ...before.diagnostics];
-    const diagnostics = (this.#lastFound = found.list());
+    const known = [...this.#lastDiagnostics, ...before.diagnostics];
+    const diagnostics = (this.#lastDiagnostics = found.list());
     return {
       ...compare(before, bot.app.catalog),
       needsRestart: editsNeedingRestart(this.#atStart, this.#inForce),
@@ -141,12 +146,12 @@ export class Reloader {
   }
 }
 
-/** Wherever in its file an edit has moved it. */
+/** Ignores the diagnostic's line, which an edit elsewhere in the file moves. */
 function isAmong(known: Diagnostic[], { file, message }: Diagnostic): boolean {
   return known.some((one) => one.file === file && one.message === message);
 }
 
-function faultsIn(error: unknown, file: string): Diagnostic[] {
+function diagnosticsOf(error: unknown, file: string): Diagnostic[] {
   if (error instanceof StateUnavailable) throw error;
   if (error instanceof DiagnosticsError) return error.diagnostics;
   return errorAtLine(file, 1, explain(toRunError(error))).diagnostics;
