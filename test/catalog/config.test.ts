@@ -168,3 +168,24 @@ test('reads .env under the real environment', () => {
   ]);
   expect(() => readVariable({ X_FILE: join(folder, 'gone') }, 'X')).toThrow('X_FILE');
 });
+
+test.each([
+  ['{ routing_key: "${KEY}" }', 'the connector "pagerduty" cannot be used'],
+  [
+    '{ routing_key: k, routes: { shop: { routing_key: "${KEY}" } } }',
+    'pages for the route "shop" go to the default routing key',
+  ],
+  [
+    '{ routing_key: k, environments: { eu: { routes: { shop: { routing_key: "${KEY}" } } } } }',
+    'pages for the route "shop" go to the default routing key',
+  ],
+  [
+    '{ environments: { us: { routing_key: k }, eu: { routing_key: "${KEY}" } } }',
+    'the connector "pagerduty" cannot be used in "eu"',
+  ],
+])('an unset variable in %s is said to cost only what it does', (settings, effect) => {
+  const { diagnostics } = load(`${roles}connectors: { pagerduty: ${settings} }`);
+  expect(diagnostics.map(({ message }) => message)).toEqual([
+    `KEY is not set, so ${effect}. Set it in the environment or in .env.`,
+  ]);
+});

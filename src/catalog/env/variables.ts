@@ -95,12 +95,10 @@ export class Variables {
         withItsLines(value).forEach(this.keepSecret);
       if (value !== undefined) return value;
 
-      const [section = '', entry] = path;
-      const kind = OPTIONAL_SECTIONS[section];
+      const effect = effectOfUnset(path);
       const fix = 'Set it in the environment or in .env.';
-      if (!kind) throw new SkillrailError('invalid_input', `${name} is not set.`, { fix });
-      const subject = section === 'tool_modules' ? `this ${kind}` : `the ${kind} "${entry}"`;
-      node.warn(`${name} is not set, so ${subject} cannot be used. ${fix}`, offset);
+      if (!effect) throw new SkillrailError('invalid_input', `${name} is not set.`, { fix });
+      node.warn(`${name} is not set, so ${effect}. ${fix}`, offset);
     } catch (error) {
       if (!(error instanceof SkillrailError)) throw error;
       node.error(explain(error), offset);
@@ -121,6 +119,22 @@ export class Variables {
   private readonly keepSecret = (value: string | undefined): void => {
     if (value) this.secrets.add(value);
   };
+}
+
+/** What is lost when the setting at this path lacks a variable. Undefined if the config needs it. */
+function effectOfUnset(path: string[]): string | undefined {
+  const [section = '', entry, ...inside] = path;
+  const kind = OPTIONAL_SECTIONS[section];
+  if (!kind) return undefined;
+  if (section === 'tool_modules') return `this ${kind} cannot be used`;
+  const subject = `the ${kind} "${entry}"`;
+  if (section !== 'connectors') return `${subject} cannot be used`;
+
+  const environment = inside[0] === 'environments' ? inside[1] : undefined;
+  const [setting, route] = environment ? inside.slice(2) : inside;
+  if (entry === 'pagerduty' && setting === 'routes' && route)
+    return `pages for the route "${route}" go to the default routing key`;
+  return `${subject} cannot be used${environment ? ` in "${environment}"` : ''}`;
 }
 
 /** A config line with anything that could be a secret starred out, column for column. */
