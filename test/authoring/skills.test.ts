@@ -193,3 +193,12 @@ test('nothing that the config names is read or written', async () => {
   expect(readFileSync(project.path('shop.db'))).toEqual(before);
   expect(existsSync(project.path('data'))).toBe(false);
 });
+
+test.each([
+  ['javascript', 'globalThis.seen = (globalThis.seen ?? 0) + 1; return globalThis.seen;'],
+  ['python', 'try:\n    seen += 1\nexcept NameError:\n    seen = 1\nseen'],
+])('a case sees nothing that the %s of an earlier case left', async (language, code) => {
+  const count = { id: 'count', action: 'execute_code', language, code, outputs: ['seen'] };
+  const first = { expect: { outputs: { seen: 1 } } };
+  expect(await testSkill({ steps: [count] }, [first, first])).toEqual(['', '']);
+});

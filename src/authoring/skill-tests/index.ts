@@ -10,7 +10,7 @@ import { checkSyntax } from '../../sandbox/syntax.js';
 import { findTestFiles, type TestFile } from './discover.js';
 import { withPolicyBench } from './policy-bench.js';
 import { readPolicyCases } from './policy-case.js';
-import { runSkillCase } from './run-skill-case.js';
+import { runSkillCase, type SharedCatalog } from './run-skill-case.js';
 import { readSkillCases } from './skill-case.js';
 import type { Case } from './test-file.js';
 
@@ -37,6 +37,7 @@ export interface TestReport {
 interface Session {
   catalog: Catalog;
   vocabulary: Vocabulary;
+  offline: SharedCatalog;
   isWanted: (test: Case) => boolean;
   record(result: TestResult): void;
 }
@@ -68,7 +69,8 @@ export async function runTests(
     onResult(result);
   };
   const isWanted = ({ name }: Case): boolean => onlyCase === undefined || name === onlyCase;
-  const session = { catalog, vocabulary: new Vocabulary(config, tools), isWanted, record };
+  const vocabulary = new Vocabulary(config, tools);
+  const session: Session = { catalog, vocabulary, offline: {}, isWanted, record };
   for (const file of files) report.diagnostics.push(...(await runFile(session, file)));
   return report;
 }
@@ -85,7 +87,7 @@ function select(files: TestFile[], names: string[]): TestFile[] {
 }
 
 async function runFile(session: Session, { kind, name, path }: TestFile): Promise<Diagnostic[]> {
-  const { catalog, vocabulary } = session;
+  const { catalog, vocabulary, offline } = session;
   const { config } = vocabulary;
   const findings = new Findings();
   const source = SourceFile.read(path, config.limits.skill_bytes, findings);
@@ -108,7 +110,10 @@ async function runFile(session: Session, { kind, name, path }: TestFile): Promis
     await withPolicyBench(config, catalog.policies, cases, (judge) => runAll(cases, judge));
   } else if (skill) {
     const cases = readSkillCases(source, skill, vocabulary);
-    await runAll(cases, async (test) => (await runSkillCase(vocabulary, skill, test)).failures);
+    await runAll(
+      cases,
+      async (test) => (await runSkillCase(vocabulary, skill, test, offline)).failures,
+    );
   } else if (catalog.withheld.includes(name)) {
     source.error(`These tests cannot run until the errors in the skill "${name}" are fixed.`);
   } else {

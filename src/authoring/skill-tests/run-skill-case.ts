@@ -1,4 +1,4 @@
-import type { Config, Skill } from '../../catalog/index.js';
+import type { Catalog, Config, Skill } from '../../catalog/index.js';
 import type { JsonObject } from '../../core/json.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
@@ -18,10 +18,17 @@ export interface Trial {
   failures: string[];
 }
 
+/** Holds the catalog that the first case compiled. A case's own roles change only its warnings. */
+export interface SharedCatalog {
+  catalog?: Catalog;
+}
+
+/** Each case has an app and a state of its own. Cases share the catalog, which no run changes. */
 export function runSkillCase(
   { config, tools }: { config: Config; tools: ReadonlyMap<string, ToolSpec> },
   skill: Skill,
   test: SkillCase,
+  shared: SharedCatalog = {},
 ): Promise<Trial> {
   const deciders = test.approvals.map(({ roles }) => roles);
   const cast = new Cast(test.user, deciders, config);
@@ -31,6 +38,7 @@ export function runSkillCase(
     test.improvise ? improviser(skill, tools) : undefined,
   );
   const props = {
+    catalog: shared.catalog,
     cast,
     clock,
     intercept: playback.intercept,
@@ -38,6 +46,7 @@ export function runSkillCase(
   };
   return withOfflineConfig(config, test.database, (offline) =>
     withStage(offline, props, async (app) => {
+      shared.catalog = app.catalog;
       const { observed, problems } = await rehearse({ app, test, cast, clock, playback }, skill);
       // Whatever followed a call with no answer says nothing of the skill.
       if (playback.unanswered.length > 0) return { observed, failures: playback.unanswered };
