@@ -25,7 +25,7 @@ export const DatabaseSchema = fields(
     default: flag('Used when a step names no database. A writable one never is.'),
     writable: flag('Allows inserts, updates and deletes.'),
     sample: flag('Its data is made up, and results are labelled so.'),
-    timezone: text("Of its connections. Default: the config's."),
+    timezone: text("The time zone of its connections. Default: the config's."),
   },
   ['url'],
 );
@@ -46,7 +46,7 @@ export const ModelSchema = fields(
     model: text("The provider's name for it."),
     api_key: text('A variable, such as ${ANTHROPIC_API_KEY}.'),
     base_url: text("Another address than the provider's own."),
-    price: about(PriceSchema, 'US dollars a million tokens. With no known price it is refused.'),
+    price: about(PriceSchema, 'US dollars a million tokens. A model with no known price is refused.'),
   },
   ['provider', 'model'],
 );
@@ -64,10 +64,10 @@ export const AlertsSchema = fields({
   catch_up: about(Duration, 'How far back missed alerts are read. Default: 1h.'),
   levels: about(
     mapOf(oneOf(['L1', 'L2', 'L3'])),
-    'For each environment: L1 reports, L2 offers fixes, and L3 runs those that pass the gate.',
+    'For each environment: L1 reports, L2 offers fixes, and L3 runs those that match "automatic".',
   ),
   production: texts('Environments that are production, though their names do not say so.'),
-  automatic: about(AutomaticSchema, 'The gate for fixes that run with no click, at L3.'),
+  automatic: about(AutomaticSchema, 'Which fixes run without a click, at L3.'),
 });
 
 export const MaskingSchema = fields({
@@ -107,7 +107,7 @@ const PackSchema = fields(
 export const SkillSourcesSchema = oneOrMany(either(Text, PackSchema));
 
 const AutonomySchema = fields({
-  min_decisions: about(Count, 'How many decisions. Default: 100.'),
+  min_decisions: about(Count, 'The fewest decisions. Default: 100.'),
   min_approval_rate: about(
     Type.Number({ minimum: 0, maximum: 1 }),
     'The share of them that must be approvals. Default: 0.99.',
@@ -138,7 +138,7 @@ export const ConfigSchema = fields(
       'Where the code, logs and metrics of your own services are. "default" is for all of them.',
     ),
     ...customToolFields,
-    masking: about(orEmpty(MaskingSchema), 'What models must not see, besides the usual.'),
+    masking: about(orEmpty(MaskingSchema), 'Extra values to hide from models.'),
     limits: about(orEmpty(LimitsSchema), 'Bounds on cost, time and size.'),
     alerts: about(orEmpty(AlertsSchema), 'What happens after an alert.'),
     http: about(orEmpty(HttpSchema), 'The secrets of the HTTP endpoints.'),
@@ -148,7 +148,7 @@ export const ConfigSchema = fields(
       ]),
       'Offers skills to coding agents over MCP.',
     ),
-    autonomy: about(AutonomySchema, 'The evidence that a step needs to be up for promotion.'),
+    autonomy: about(AutonomySchema, 'The record that a step needs before a promotion is proposed.'),
     cli_decisions: flag('Whether approvals may be decided from the command line. Default: true.'),
     allow_external_channels: flag('Whether the bot may post where other organisations can read.'),
   },

@@ -66,7 +66,7 @@ export const McpServerSchema = fields(
     snapshot: text("The file of its tools' schemas. Default: mcp/<server>.json."),
     tools: about(
       either(Type.Array(Text), mapOf(orEmpty(McpToolSchema))),
-      'The only ones that can be called.',
+      'The only tools of the server that can be called.',
     ),
   },
   ['tools'],

@@ -31,7 +31,7 @@ const meanings: Record<keyof Limits, string> = {
   result_bytes: "The size of a tool's result",
   tool_timeout: 'The time for a tool call',
   model_timeout: 'The time for a model call',
-  retry_time: 'How long a call is tried again in passing trouble',
+  retry_time: 'How long a call is retried after transient errors',
   retry_after: "The longest wait that a service's Retry-After may ask for",
   lookup_time: 'How long a request or a run waits for Slack to say who holds a role',
   cleanup_retry_time:
@@ -43,9 +43,9 @@ const meanings: Record<keyof Limits, string> = {
   parallel_steps: 'The steps of one parallel',
   agent_turns: 'The turns of one agent',
   agent_result_bytes: 'How much an agent reads of one result',
-  active_runs: 'The runs at work at once',
+  active_runs: 'The most runs executing at once',
   queued_runs: 'The runs that may wait for a worker',
-  trigger_runs_per_minute: 'The runs that alerts start of one skill, critical ones aside',
+  trigger_runs_per_minute: 'The most runs a minute that non-critical alerts start for one skill',
   approval_expiry: 'The life of an approval with no expires_in',
   artifact_days: 'How long results and files are kept after their run ends',
 };

@@ -3,8 +3,11 @@ import { about, Count, Duration, fields, oneOf, text, texts } from './parts.js';
 
 export const approvalFields = {
   approver_role: text('The role that may approve. Default: admin.'),
-  quorum: about(Count, 'How many people must approve, the requester apart. Default: 1.'),
-  expires_in: about(Duration, 'How long they have, such as 2h. Default: limits.approval_expiry.'),
+  quorum: about(Count, 'How many people other than the requester must approve. Default: 1.'),
+  expires_in: about(
+    Duration,
+    'The time allowed for a decision, such as 2h. Default: limits.approval_expiry.',
+  ),
 };
 
 const rule = {
@@ -18,7 +21,7 @@ const rule = {
 };
 
 const labels = {
-  name: text('Names it in decisions and in the audit trail.'),
+  name: text('The name shown in decisions and the audit trail.'),
   description: text('What it is for.'),
 };
 
@@ -40,8 +43,8 @@ export const PolicySchema = fields(
   {
     ...labels,
     applies_to: texts('Tools, model actions, execute_code, run_script, database_write or "*".'),
-    requires_role: texts('Denies those to anyone who holds none of these roles.'),
-    rules: about(Type.Array(RuleSchema), 'Every one is evaluated for each call.'),
+    requires_role: texts('Denies these calls to anyone with none of these roles.'),
+    rules: about(Type.Array(RuleSchema), 'Every rule is evaluated for each call.'),
   },
   ['name', 'applies_to'],
 );

@@ -26,12 +26,12 @@ export const InputSchema = fields(
     name: text('Steps read it as inputs.<name>.'),
     type: about(
       oneOf(['string', 'text', 'integer', 'number', 'boolean', 'date', 'user', 'channel', 'list']),
-      'A string, the default, is one line, and a text several.',
+      'The kind of value. Default: string.',
     ),
     label: text("The title of its field in the skill's form."),
     description: text('The hint under that field.'),
     required: flag('Whether a run is refused without it.'),
-    default: about(Anything, 'Its value when it is left blank.'),
+    default: about(Anything, 'The value of a blank input.'),
     options: about(
       Type.Array(either(Text, OptionSchema), { minItems: 1 }),
       'The values to choose from.',
@@ -61,12 +61,18 @@ const RequiredApprovalSchema = fields(
 );
 
 export const ConstraintsSchema = fields({
-  max_execution_time: about(Duration, 'Such as 5m. Waiting does not count.'),
+  max_execution_time: about(Duration, "The run's time limit, such as 5m. Waiting does not count."),
   max_cost_usd: about(Type.Number({ minimum: 0 }), "The budget for a run's model calls."),
-  max_api_calls: about(Type.Integer({ minimum: 0 }), 'Each attempt at a tool or model counts.'),
-  allowed_tools: texts('The only tools that it may call.'),
+  max_api_calls: about(
+    Type.Integer({ minimum: 0 }),
+    'The most tool, script and model calls in a run.',
+  ),
+  allowed_tools: texts('The only tools that the skill may call.'),
   forbidden_actions: texts('Tools and actions that it may not use, such as database_write.'),
-  required_approvals: about(Type.Array(RequiredApprovalSchema), 'Calls that always need one.'),
+  required_approvals: about(
+    Type.Array(RequiredApprovalSchema),
+    'Calls that always need an approval.',
+  ),
 });
 
 /** Each step is checked against the schema of its own action. */
@@ -74,29 +80,32 @@ export const StageSchema = mapOf(Anything);
 
 export const SkillSchema = fields(
   {
-    name: text('Its slash command: up to 31 of a-z, 0-9 and -.'),
+    name: text("The skill's slash command: up to 31 of a-z, 0-9 and -."),
     description: text('One line, for menus and suggestions.'),
     version: text('Recorded with each run.'),
-    author: text('Who keeps it.'),
+    author: text("The skill's maintainer."),
     emoji: text('Such as ":bar_chart:".'),
     permissions: about(
       oneOrMany(either(Text, fields({ role: text('A role of the config.') }, ['role']))),
-      'The roles that may run it, or "everyone". Default: admin.',
+      'The roles that may run the skill, or "everyone". Default: admin.',
     ),
-    inputs: about(Type.Array(InputSchema), 'What it asks for. They are checked before a run.'),
+    inputs: about(
+      Type.Array(InputSchema),
+      'The values that the skill asks for, checked before a run starts.',
+    ),
     outputs: about(
       OutputsSchema,
       "The step outputs that make the reply. Default: the last step's.",
     ),
-    trigger: about(oneOrMany(TriggerSchema), 'What starts it with no person asking.'),
-    follow_ups: about(FollowUpsSchema, 'Skills that are offered as buttons once it completes.'),
+    trigger: about(oneOrMany(TriggerSchema), 'Alerts or schedules that start the skill.'),
+    follow_ups: about(FollowUpsSchema, 'Skills offered as buttons when a run completes.'),
     on_failure: about(OnFailureSchema, 'A channel to tell when a run fails.'),
     steps: about(Type.Array(StageSchema, { minItems: 1 }), 'Run in order.'),
     finally: about(Type.Array(StageSchema), 'Steps that run however the run ends.'),
     constraints: about(ConstraintsSchema, 'Bounds on each run.'),
     policies: about(
       Type.Array(SkillRuleSchema),
-      'Rules of its own, each checked when the last step that it reads has ended.',
+      "The skill's own rules. Each is checked once, after the last step that it reads.",
     ),
     concurrency: about(
       fields({ key: text('A template, such as deploy-{{inputs.service}}.') }, ['key']),
@@ -104,7 +113,9 @@ export const SkillSchema = fields(
     ),
     reply_to: about(oneOf(['channel', 'dm']), 'Where the result goes. Default: channel.'),
     'user-invocable': flag('false hides it from menus and suggestions.'),
-    'disable-model-invocation': flag('Keeps it from models. Default: true if it writes.'),
+    'disable-model-invocation': flag(
+      'Hides the skill from models and MCP clients. Default: true if it writes outside Slack.',
+    ),
   },
   ['name', 'steps'],
 );

@@ -5,11 +5,11 @@ import { approvalFields } from './policy.js';
 import { OutputsSchema, StageSchema } from './skill.js';
 
 export const RetrySchema = fields({
-  attempts: about(Count, 'The first one included.'),
-  delay: about(Duration, 'Between attempts. Default: 1s.'),
+  attempts: about(Count, 'The number of attempts, including the first.'),
+  delay: about(Duration, 'The wait between attempts. Default: 1s.'),
   within: about(
     Duration,
-    'In place of attempts: how long passing trouble is waited for. Default: limits.retry_time.',
+    'Instead of attempts: how long transient errors are retried. Default: limits.retry_time.',
   ),
 });
 
@@ -34,7 +34,10 @@ export const commonStepFields = {
   ),
   timeout: about(Duration, 'For each attempt at each call: seconds, or such as 90s or 2h.'),
   retry: about(RetrySchema, 'Changes how a failed call is tried again. A denial is never retried.'),
-  on_error: about(oneOf(['continue', 'fail']), 'With continue, its outputs are null on failure.'),
+  on_error: about(
+    oneOf(['continue', 'fail']),
+    'Whether a failed step ends the run. With continue, its outputs are null.',
+  ),
   on_doubt: about(
     oneOf(['ask', 'fail']),
     'When a write may or may not have been made: ask a person, or fail the step.',

@@ -15,7 +15,7 @@ import {
 
 export const TriggerSchema = fields(
   {
-    type: about(oneOf(['slack_message', 'webhook', 'schedule']), 'What starts the run.'),
+    type: about(oneOf(['slack_message', 'webhook', 'schedule']), 'The kind of trigger.'),
     channel: text('"#name" or an id: where to listen, or else where to report.'),
     run_as: text('The requester: a name listed under a role. Default: trigger, which holds none.'),
     inputs: about(mapOf(Anything), 'Values, or templates that read context.'),
@@ -25,14 +25,17 @@ export const TriggerSchema = fields(
       'Labels, each with the values that it may have.',
     ),
     key: texts(
-      'The labels or named groups that say which alert it is. Default: as its sender says.',
+      "The labels or named groups that identify an alert. Default: the sender's identity.",
     ),
-    resolve: text('RE2. A message that has it is a recovery too. With false, no message is one.'),
+    resolve: text('RE2. A matching message counts as a recovery. With false, no message does.'),
     cooldown: about(Duration, 'How long repeats join the first run. Default: alerts.cooldown.'),
     from: texts('Whose messages count: bot ids, roles or "bots", the default.'),
     cron: text('The schedule. "0 9 * * MON" is Mondays at 09:00.'),
-    timezone: text("Of the schedule. Default: the config's."),
-    missed: about(oneOf(['skip', 'run_once']), 'For times that the bot missed. Default: skip.'),
+    timezone: text("The schedule's time zone. Default: the config's."),
+    missed: about(
+      oneOf(['skip', 'run_once']),
+      'What to do about scheduled times that the bot missed. Default: skip.',
+    ),
   },
   ['type'],
 );
@@ -41,9 +44,9 @@ const FollowUpSchema = fields(
   {
     skill: text('The skill to offer.'),
     label: text("A template for the button's text."),
-    if: text('A condition. It is offered only if that holds.'),
+    if: text('The follow-up is offered only if this condition holds.'),
     inputs: about(mapOf(Anything), "That skill's inputs, as values or templates."),
-    target: text('What it acts on, for counting automatic fixes.'),
+    target: text("The follow-up's target, by which automatic fixes are counted."),
   },
   ['skill'],
 );

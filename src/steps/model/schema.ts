@@ -15,15 +15,15 @@ import {
 export const ContextSchema = fields({
   include: texts('References, steps.<id>.* or files.'),
   exclude: texts('Entries to leave out again.'),
-  max_tokens: about(Count, 'It is cut to this, with a note.'),
+  max_tokens: about(Count, 'The context is truncated to this size, with a note.'),
 });
 
 export const VerifySchema = fields({
   numbers: flag(
     'True refuses a figure that is not traced, and false turns tracing off. Unset, it is marked.',
   ),
-  sections: about(Type.Array(Text), 'Headings that it must have.'),
-  max_length: about(Count, 'In characters.'),
+  sections: about(Type.Array(Text), 'Headings that the answer must have.'),
+  max_length: about(Count, "The answer's greatest length, in characters."),
 });
 
 export const modelStepFields = {

@@ -9,7 +9,7 @@ import type { ToolSpec } from '../../core/tool.js';
 
 export const CallToolSchema = stepSchema(
   {
-    tool: text('Its name. "skillrail tools" lists them.'),
+    tool: text('The tool\'s name. "skillrail tools" lists them.'),
     inputs: about(mapOf(Anything), "The tool's arguments."),
   },
   ['tool'],
