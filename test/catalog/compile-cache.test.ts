@@ -15,7 +15,7 @@ function start(files) {
     write: (name, text) => writeFileSync(join(folder, name), text),
     remove: (name) => rmSync(join(folder, name)),
     /** `compiled` names the skills that are not the objects of the load before. */
-    load(settings = config, known = tools) {
+    load: (settings = config, known = tools) => {
       const catalog = loadCatalog(settings, known);
       const compiled = catalog.skills.filter((one) => !before.includes(one));
       before = catalog.skills;

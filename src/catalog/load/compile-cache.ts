@@ -22,7 +22,10 @@ interface Entry extends Compilation {
 
 const caches = new WeakMap<Config, CompileCache>();
 
-/** Compiles a skill again only if its file, a file that it names, the config or a tool changed. */
+/**
+ * Compiles a skill again only if its file, a file that it names, the config or a tool changed.
+ * Loads under one config and its tools must not overlap, since they share each skill's findings.
+ */
 export class CompileCache {
   readonly #vocabulary: Vocabulary;
   readonly #entries = new Map<string, Entry>();
