@@ -26,11 +26,11 @@ import type { ToolSpec } from '../../core/tool.js';
 import type { InterceptedCall } from '../../gateway/operation.js';
 import { readToolResult } from './tool-result.js';
 
-/** What the outside world says to a call with these arguments. A canned failure is thrown. */
+/** A service's answer to a call with these arguments. A canned failure is thrown. */
 export interface CannedAnswer {
-  /** With `isLastWord`, an outage is one that no waiting ends. */
-  (args: JsonObject, isLastWord?: boolean): Json | Completion;
-  /** A call with other arguments does not get it. */
+  /** With `isFinal`, an outage is permanent, since no answer follows it. */
+  (args: JsonObject, isFinal?: boolean): Json | Completion;
+  /** The answer is only for a call with these arguments. */
   onlyFor?: JsonObject;
 }
 
@@ -71,7 +71,7 @@ type AnswerNode = YamlNode<Static<typeof AnswerSchema>>;
 
 const SELF_CONTAINED = ['execute_code', 'chart_render', 'csv_export', 'confluence_convert'];
 
-/** It works on its arguments alone and reaches nothing outside, so it never needs an answer. */
+/** Whether a tool reaches nothing outside, and so never needs a canned answer. */
 export function runsForReal(tool: string): boolean {
   return SELF_CONTAINED.includes(tool);
 }
@@ -117,7 +117,7 @@ function takesAnswers({ traits: { call } }: Step): boolean {
   return call !== undefined && !runsForReal(call);
 }
 
-/** An agent's turn that asks for tools, and their answers. A request that is to be refused has none. */
+/** An agent's turn that asks for tools, and their answers. A tool call that will be refused has no answer. */
 function readTurn(
   node: AnswerNode,
   step: Step,

@@ -2,8 +2,8 @@ import { servicesHolding, type Config } from '../../catalog/index.js';
 import type { Identity } from '../../core/people.js';
 import type { Directory } from '../../core/ports.js';
 
-/** They hold every role and never answer. A request with too few people to ask would not open. */
-const BYSTANDERS = 10;
+/** Spare approvers hold every role and never answer. A request opens only with enough people to ask. */
+const SPARE_APPROVERS = 10;
 
 /** The people of one case or replay, in place of the workspace's. */
 export class Cast implements Directory {
@@ -12,7 +12,7 @@ export class Cast implements Directory {
   readonly #deciders: Identity[];
   readonly #everyone: Identity[];
 
-  /** Each of `deciders` is the roles of someone new, or undefined for the requester. */
+  /** Each of `deciders` lists a new person's roles, or is undefined for the requester. */
   constructor(user: Identity, deciders: (string[] | undefined)[], config: Config) {
     this.#requester = user;
     this.#deciders = deciders.map((roles, index) =>
@@ -22,12 +22,12 @@ export class Cast implements Directory {
     const roles = [
       ...new Set([...config.roles.map(({ name }) => name), ...named.flatMap((p) => p.roles)]),
     ];
-    const bystanders = Array.from({ length: BYSTANDERS }, (_, index): Identity => ({
+    const spares = Array.from({ length: SPARE_APPROVERS }, (_, index): Identity => ({
       id: `UBYSTANDER${index + 1}`,
       standing: 'member',
       roles,
     }));
-    this.#everyone = [...named, ...bystanders];
+    this.#everyone = [...named, ...spares];
     this.roles = roles.map((name) => ({
       name,
       members: [

@@ -7,11 +7,11 @@ export interface TestFile {
   /** The skill's name, or the policy file's. */
   name: string;
   path: string;
-  /** It came with a pack, and so expects its author's policies and config. */
+  /** The file came with a pack, and so expects its author's policies and config. */
   ofPack?: boolean;
 }
 
-/** Found by their own names, so that tests whose skill has moved are not quietly passed over. */
+/** Finds test files by name, so that tests whose skill has moved are not silently skipped. */
 export function findTestFiles(config: Config, catalog: Catalog): TestFile[] {
   return [
     ...config.skills.flatMap((root) => skillTests(root, catalog)),
@@ -35,7 +35,7 @@ function skillTests(root: string, { skillNames }: Catalog): TestFile[] {
   });
 }
 
-/** Those of the skills that were taken from it, and not replaced. */
+/** The tests of the skills that the project takes from a pack and does not replace. */
 function packTests({ folder, only }: Pack, catalog: Catalog): TestFile[] {
   const taken = [...catalog.skillNames]
     .filter(([file, name]) => file.startsWith(folder + sep) && (only?.includes(name) ?? true))
@@ -45,7 +45,7 @@ function packTests({ folder, only }: Pack, catalog: Catalog): TestFile[] {
     .map((file) => ({ ...file, ofPack: true }));
 }
 
-/** Everything under a folder, or what stands beside a file that the config names. */
+/** The test files under a policy folder, or beside a policy file. */
 function policyTests(path: string): string[] {
   if (!isFolder(path)) {
     const name = basename(path).replace(YAML, '');

@@ -8,7 +8,7 @@ import { suggest } from '../../catalog/suggest.js';
 import { SkillrailError } from '../../core/errors.js';
 import { checkSyntax } from '../../sandbox/syntax.js';
 import { findTestFiles, type TestFile } from './discover.js';
-import { withPolicyBench } from './policy-bench.js';
+import { withPolicyChecker } from './run-policy-case.js';
 import { readPolicyCases } from './policy-case.js';
 import { runSkillCase, type SharedCatalog } from './run-skill-case.js';
 import { readSkillCases } from './skill-case.js';
@@ -22,7 +22,7 @@ export interface TestResult {
   file: string;
   line: number;
   passed: boolean;
-  /** Each may take several lines. */
+  /** A failure may take several lines. */
   failures: string[];
 }
 
@@ -107,7 +107,7 @@ async function runFile(session: Session, { kind, name, path }: TestFile): Promis
   const skill = catalog.skills.find((candidate) => candidate.name === name);
   if (kind === 'policy') {
     const cases = readPolicyCases(source, catalog.policies, vocabulary);
-    await withPolicyBench(config, catalog.policies, cases, (judge) => runAll(cases, judge));
+    await withPolicyChecker(config, catalog.policies, cases, (check) => runAll(cases, check));
   } else if (skill) {
     const cases = readSkillCases(source, skill, vocabulary);
     await runAll(

@@ -44,7 +44,7 @@ export async function observeRun(
   };
 }
 
-/** A request that was turned away before it became a run. */
+/** Observes a request that was refused before it became a run. */
 export function observeRefusal(error: SkillrailError): JsonObject {
   const nothing = { calls: [], outputs: {}, steps: {}, reply: {}, untraced: [], cost_usd: 0 };
   return { status: error.code, error: explain(error), ...nothing };

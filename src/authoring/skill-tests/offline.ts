@@ -9,7 +9,7 @@ import type {
 } from '../../catalog/index.js';
 import { mapValues } from '../../core/collections.js';
 
-/** For a project that has no model yet. */
+/** The default model of a project that has none yet. */
 const STAND_IN_MODEL: ModelConfig = {
   provider: 'openai',
   model: 'stand-in',
@@ -18,7 +18,7 @@ const STAND_IN_MODEL: ModelConfig = {
 };
 
 /**
- * Gives `work` the project's config with every way out replaced. Names, dialects, prices and limits
+ * Gives `work` the project's config with every outside service removed. Names, dialects, prices and limits
  * stay; addresses and keys go, so that not even a bug could reach a real service.
  */
 export async function withOfflineConfig<T>(
@@ -44,7 +44,7 @@ export async function withOfflineConfig<T>(
   }
 }
 
-/** One that lacks a variable is never opened, and its SQL is analysed from the text alone. */
+/** Without a schema, the database is marked as unset: it is never opened, and only its SQL's text is analysed. */
 function offlineDatabase(real: DatabaseConfig, schemaFile: string | undefined): DatabaseConfig {
   if (schemaFile) return { ...real, url: `sqlite:${schemaFile}`, missing: [] };
   return { ...real, url: real.url.replace(/:.*/s, ':'), missing: ['its URL'] };

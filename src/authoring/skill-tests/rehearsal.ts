@@ -13,7 +13,7 @@ import type { Playback } from './playback.js';
 import type { ScriptedApproval, SkillCase } from './skill-case.js';
 import type { StoppedClock } from './stage.js';
 
-interface Rehearsal {
+interface CaseRun {
   app: App;
   test: SkillCase;
   cast: Cast;
@@ -21,18 +21,21 @@ interface Rehearsal {
   playback: Playback;
 }
 
-/** Starts the skill, and plays the parts of its approvers and of time. */
+/** Starts the skill, answers its requests as the case says, and moves the clock past its waits. */
 export async function rehearse(
-  rehearsal: Rehearsal,
+  caseRun: CaseRun,
   skill: Skill,
 ): Promise<{ observed: JsonObject; problems: string[] }> {
-  const { app, test, playback } = rehearsal;
-  const id = await start(rehearsal, skill).catch(expectedError);
+  const { app, test, playback } = caseRun;
+  const id = await start(caseRun, skill).catch(expectedError);
   if (id instanceof Error)
-    return { observed: observeRefusal(id), problems: test.approvals.map((_, i) => unasked(i)) };
+    return {
+      observed: observeRefusal(id),
+      problems: test.approvals.map((_, i) => unusedApproval(i)),
+    };
 
-  const problems = await (test.improvise ? answerAll : answerAsScripted)(rehearsal, id);
-  const run = await carryOn(rehearsal, id);
+  const problems = await (test.improvise ? answerAll : answerAsScripted)(caseRun, id);
+  const run = await runUntilBlocked(caseRun, id);
   const request = openRequestOf(run);
   if (request && run.status !== test.expected.status) {
     const policies = request.requirements.map(({ policy }) => ` (${policy})`).join('');
@@ -43,7 +46,7 @@ export async function rehearse(
   return { observed: await observeRun(app, run, playback.calls), problems };
 }
 
-async function start({ app, test }: Rehearsal, skill: Skill): Promise<RunId> {
+async function start({ app, test }: CaseRun, skill: Skill): Promise<RunId> {
   const { user, inputs, alert, fromRun, name } = test;
   if (alert) return app.alerts.fire(skill.name, alert);
   if (fromRun) return startFromRun(app, fromRun, { skill, inputs, user });
@@ -51,21 +54,23 @@ async function start({ app, test }: Rehearsal, skill: Skill): Promise<RunId> {
   return (await app.runs.start({ skill: skill.name, inputs, actor, dedupeKey: name })).id;
 }
 
-/** Each scripted answer goes to the next request. Gives what went wrong. */
-async function answerAsScripted(rehearsal: Rehearsal, id: RunId): Promise<string[]> {
+/** Each scripted answer goes to the next request. Returns the problems. */
+async function answerAsScripted(caseRun: CaseRun, id: RunId): Promise<string[]> {
   const problems: string[] = [];
-  for (const entry of rehearsal.test.approvals.entries()) {
-    const request = openRequestOf(await carryOn(rehearsal, id));
-    problems.push(...(request ? await answer(rehearsal, entry, request) : [unasked(entry[0])]));
+  for (const entry of caseRun.test.approvals.entries()) {
+    const request = openRequestOf(await runUntilBlocked(caseRun, id));
+    problems.push(
+      ...(request ? await answer(caseRun, entry, request) : [unusedApproval(entry[0])]),
+    );
   }
   return problems;
 }
 
 /** A request takes the next answer that is for its step, or else whoever was asked approves. */
-async function answerAll(rehearsal: Rehearsal, id: RunId): Promise<string[]> {
-  const left = new Set(rehearsal.test.approvals.entries());
+async function answerAll(caseRun: CaseRun, id: RunId): Promise<string[]> {
+  const left = new Set(caseRun.test.approvals.entries());
   for (;;) {
-    const request = openRequestOf(await carryOn(rehearsal, id));
+    const request = openRequestOf(await runUntilBlocked(caseRun, id));
     if (!request) return [];
     const entry = [...left].find(([, { step = request.step }]) => step === request.step);
     const voter = request.asked.find((asked) =>
@@ -73,16 +78,16 @@ async function answerAll(rehearsal: Rehearsal, id: RunId): Promise<string[]> {
     );
     if (entry) {
       left.delete(entry);
-      const problems = await answer(rehearsal, entry, request);
+      const problems = await answer(caseRun, entry, request);
       if (problems.length > 0) return problems;
     } else if (voter && request.kind !== 'attention') {
-      await rehearsal.app.runs.decide(request.id, { id: voter, via: 'cli' }, { choice: 'approve' });
+      await caseRun.app.runs.decide(request.id, { id: voter, via: 'cli' }, { choice: 'approve' });
     } else return [];
   }
 }
 
-/** To the run's end, or to the next thing that a person must answer. Every wait passes at once. */
-async function carryOn({ app, clock }: Rehearsal, id: RunId): Promise<RunView> {
+/** Runs until the run ends or needs a person. Every wait passes at once. */
+async function runUntilBlocked({ app, clock }: CaseRun, id: RunId): Promise<RunView> {
   for (;;) {
     await app.worker.settle(id);
     const run = await app.runs.view(id);
@@ -93,20 +98,20 @@ async function carryOn({ app, clock }: Rehearsal, id: RunId): Promise<RunView> {
 }
 
 async function answer(
-  rehearsal: Rehearsal,
+  caseRun: CaseRun,
   [position, approval]: [number, ScriptedApproval],
   request: RequestView,
 ): Promise<string[]> {
   const label = `approvals[${position}]`;
   const problems = mismatches(label, approval, request);
-  await decide(rehearsal, position, approval, request).catch((error: unknown) =>
+  await decide(caseRun, position, approval, request).catch((error: unknown) =>
     problems.push(`${label} was not accepted: ${explain(expectedError(error))}`),
   );
   return problems;
 }
 
 async function decide(
-  { app, cast, clock }: Rehearsal,
+  { app, cast, clock }: CaseRun,
   position: number,
   { decision, reason }: ScriptedApproval,
   request: RequestView,
@@ -119,7 +124,7 @@ async function decide(
   } else clock.time = request.expiresAt;
 }
 
-function unasked(position: number): string {
+function unusedApproval(position: number): string {
   return `approvals[${position}] was not used: nobody was asked.`;
 }
 

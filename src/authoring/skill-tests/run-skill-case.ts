@@ -4,7 +4,7 @@ import type { ToolSpec } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
 import { Cast } from './cast.js';
 import { differences } from './compare.js';
-import { improviser } from './improvise.js';
+import { exampleAnswers } from './example-answers.js';
 import { withOfflineConfig } from './offline.js';
 import { Playback } from './playback.js';
 import { rehearse } from './rehearsal.js';
@@ -12,7 +12,7 @@ import type { SkillCase } from './skill-case.js';
 import { StoppedClock, withStage } from './stage.js';
 
 export interface Trial {
-  /** In the shape of a case's `expect`. */
+  /** What the run did, in the shape of a case's `expect`. */
   observed: JsonObject;
   /** Empty when the case passes. */
   failures: string[];
@@ -35,7 +35,7 @@ export function runSkillCase(
   const clock = new StoppedClock(test.now);
   const playback = new Playback(
     test.answers,
-    test.improvise ? improviser(skill, tools) : undefined,
+    test.improvise ? exampleAnswers(skill, tools) : undefined,
   );
   const props = {
     catalog: shared.catalog,
@@ -48,12 +48,12 @@ export function runSkillCase(
     withStage(offline, props, async (app) => {
       shared.catalog = app.catalog;
       const { observed, problems } = await rehearse({ app, test, cast, clock, playback }, skill);
-      // Whatever followed a call with no answer says nothing of the skill.
+      // After a call with no answer, the run's other differences mean nothing.
       if (playback.unanswered.length > 0) return { observed, failures: playback.unanswered };
       const expected = worthComparing(test.expected, observed);
       const failures = [...differences('', expected, observed), ...problems, ...playback.unused()];
-      if (failures.length > 0 && playback.improvised.size > 0) {
-        const steps = listOf([...playback.improvised].map((step) => `"${step}"`));
+      if (failures.length > 0 && playback.givenExamples.size > 0) {
+        const steps = listOf([...playback.givenExamples].map((step) => `"${step}"`));
         failures.push(`Examples stood in for ${steps}. If they misled the skill, add "answers".`);
       }
       return { observed, failures };

@@ -13,8 +13,9 @@ import { findTestFiles } from './discover.js';
 import { readSkillCases } from './skill-case.js';
 
 /**
- * For the playground: a connector with no settings gives the answer of the first test case that has
- * one, unless an `only_for` fits the call. So does every later write of that run, which would put made-up data in a real system.
+ * For the playground: a connector with no settings gives a test case's answer. That is one whose
+ * `only_for` fits the call, or else the first. The run's later writes get test answers too, since
+ * they would put made-up data in a real system.
  */
 export function sampleAnswers(
   config: Config,

@@ -25,28 +25,28 @@ import { caseFields, readCases, readRoles, type Case } from './test-file.js';
 
 export interface SkillCase extends Case {
   inputs: JsonObject;
-  /** When present, this starts the run, and no person does. */
+  /** The alert that starts the run, in place of a person. */
   alert?: Alert;
-  /** The real run that it was made from, and how that one was started. */
+  /** The real run that the case was made from, and how that run was started. */
   fromRun?: FromRun;
   answers: Answers;
-  /** A call with no answer gets an example, and a request with none is approved. */
+  /** A call with no answer gets an example, and a request with no answer is approved. */
   improvise: boolean;
   noModel: boolean;
   approvals: ScriptedApproval[];
-  /** In the shape of what is observed of the run. */
+  /** The case's `expect`, in the shape that `observeRun` returns. */
   expected: JsonObject;
 }
 
 export interface ScriptedApproval {
   decision: Choice | 'expire';
-  /** The roles of someone new. Absent for the requester, and for an expiry. */
+  /** The approver's roles. Absent for the requester, and for an expiry. */
   roles?: string[];
   reason?: string;
-  /** What the request must be for. */
+  /** The step that the request must be for. */
   step?: string;
   policy?: string;
-  /** What the draft under review must be like. */
+  /** What the draft under review must match. */
   draft?: Json;
 }
 

@@ -7,7 +7,7 @@ import { systemClock } from '../../core/system.js';
 import { newRun, type Order } from '../../service/new-run.js';
 import type { Cast } from './cast.js';
 
-/** Stands still until it is moved. Time limits run in real time, so runaway code is still stopped. */
+/** A clock that moves only when it is set. Time limits run in real time, so runaway code is still stopped. */
 export class StoppedClock implements Clock {
   constructor(public time: number) {}
 
@@ -18,11 +18,11 @@ export class StoppedClock implements Clock {
 
 export interface Props extends Partial<Ports> {
   cast: Cast;
-  /** Besides losing its retry delays. */
+  /** Changes each step. Its retry delays are removed either way. */
   reviseStep?: (step: Step) => Step;
 }
 
-/** Gives `work` the real app on an offline config, with a cast for its people and no network. */
+/** Gives `work` the real app on an offline config, with made-up people and no network. */
 export async function withStage<T>(
   offline: Config,
   { cast, reviseStep = (step) => step, ...ports }: Props,
@@ -46,14 +46,14 @@ export async function withStage<T>(
   }
 }
 
-/** Makes a run as a past one was made, under its id, by whichever way in that was. */
+/** Creates a run with a past run's id and origin. */
 export async function restage(
   { config, ports, store }: App,
   id: RunId,
   order: Omit<Order, 'dedupeKey'>,
 ): Promise<RunId> {
   const nobody = { owner: '', forMs: 0 };
-  // The tools only tell which `finally` steps a crash loop or a restore leaves owed, and neither is staged.
+  // The tools only tell which `finally` steps a crash loop or a restore leaves owed, and a test has neither.
   const parts = { config, clock: ports.clock, ids: { next: () => id }, holder: nobody, tools: [] };
   return store.runs.create({
     ...(await newRun(parts, { ...order, dedupeKey: id })),

@@ -65,7 +65,7 @@ export function readCases<S, Own>(
   }));
 }
 
-/** In the config's order, which decides `context.user.role`. */
+/** Returns the roles in the config's order, which decides `context.user.role`. */
 export function readRoles(node: YamlNode<unknown> | undefined, { config }: Vocabulary): string[] {
   const known = config.roles.map(({ name }) => name);
   const written = node?.texts() ?? [];
@@ -86,7 +86,7 @@ function readNow(node: YamlNode<unknown> | undefined, timezone: string): number 
   }
   const { epochMs, hasOffset } = written;
   const inZoneAsAt = (instant: number): number => epochMs - zoneOffsetMs(instant, timezone);
-  // Asked twice, as the clocks may change between the first guess and the answer.
+  // The offset is looked up twice, as the clocks may change between the first guess and the answer.
   return hasOffset ? epochMs : inZoneAsAt(inZoneAsAt(epochMs));
 }
 

@@ -20,7 +20,7 @@ export function readToolResult(
   if (tool.effect === 'read') {
     const result = { ...implied, ...given };
     const required: string[] = tool.output.required ?? [];
-    // Only the first: the others may follow from it.
+    // Only the first missing field is reported: the others may follow from it.
     const missing = required.find((name) => !(name in result));
     if (missing && !node?.lost(missing))
       node?.errorAtKey(`A result of ${tool.name} needs "${missing}".`);
@@ -31,7 +31,7 @@ export function readToolResult(
   return (args) => ({ ...example, ...fieldsOfResult(args, tool), ...implied, ...given });
 }
 
-/** Such as a service's answer that was written without `body`. */
+/** Whether only the main value was written, such as a service's answer without `body`. */
 function isBareMainValue(node: YamlNode<unknown>, { output, main }: ToolSpec): boolean {
   const { type, anyOf } = (output.properties[main] ?? {}) as { type?: string; anyOf?: unknown };
   const mayBeMap = type ? type === 'object' : !anyOf;

@@ -4,7 +4,7 @@ import { recordLastGood } from './last-good.js';
 import { reportBrokenFiles, reportRefusedConfig } from './notices.js';
 
 export interface BrokenFiles {
-  /** Tells the admins of the errors that kept an edited config out. An empty list withdraws that. */
+  /** Tells the admins of the errors that kept an edited config out. An empty list withdraws the notice. */
   reportConfigErrors(errors: Diagnostic[]): Promise<void>;
 }
 

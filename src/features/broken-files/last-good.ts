@@ -25,7 +25,7 @@ export async function restoreLastGood(
     lastGood.set(resolve(dirname(config.file), file), JSON.parse(source) as SkillSource);
   const skillNames = new Map([...lastGood].map(([file, { name }]) => [file, name]));
   const known = { lastGood, skillNames };
-  // State from before format 3 has no good versions, but it has what its runs pinned.
+  // State from before format 3 has no good versions, but it has the sources that its runs pinned.
   const hasKept = lastGood.size > 0;
   for (const broken of hasKept ? [] : catalog.broken) {
     const pinned = await goodSkills.lastPinned<SkillSource>(broken.name).catch(unlessNotFound);

@@ -43,7 +43,7 @@ export function reportRefusedConfig(parts: ServiceParts, errors: Diagnostic[]): 
   return parts.store.notices.replace(CONFIG, settingNotices(parts, errors));
 }
 
-/** One for each first error: a shared template or agent breaks several skills at once. */
+/** Skills with the same first error share a notice: a shared template or agent breaks several skills at once. */
 function skillNotices(parts: ServiceParts): Notice[] {
   const catalog = parts.catalog();
   const withheld = withheldSkills(catalog);

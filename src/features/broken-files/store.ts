@@ -25,7 +25,7 @@ export class GoodSkillStore {
     return new Map(rows.map(({ file, source }) => [file, source]));
   }
 
-  /** Forgets those that are not given. */
+  /** Stores these skills, and deletes all others. */
   async replace(skills: GoodSkills): Promise<void> {
     await this.#context.connection.write(async (db) => {
       const missing = new Map(skills);
@@ -38,7 +38,7 @@ export class GoodSkillStore {
     });
   }
 
-  /** What the skill's latest run pinned, unless the skill was deleted after it. A dry run may be of a draft. */
+  /** The source that the skill's latest run pinned, unless the skill was deleted since. Skips dry runs, which may be of drafts. */
   async lastPinned<Source>(skill: string): Promise<Source | undefined> {
     const { db } = this.#context.connection;
     const row = await db

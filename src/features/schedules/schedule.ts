@@ -11,7 +11,7 @@ import type { ServiceParts } from '../../service/parts.js';
 import { triggeredRun } from '../../service/triggered-run.js';
 import { reportMissed } from '../broken-files/notices.js';
 
-/** A run this late, as after a quick restart, was not missed. */
+/** A run up to this late, as after a quick restart, does not count as missed. */
 const GRACE_MS = 5 * 60_000;
 
 export function schedulesOf(parts: ServiceParts): Schedule[] {
@@ -19,7 +19,7 @@ export function schedulesOf(parts: ServiceParts): Schedule[] {
   return [...catalog.skills, ...withheldSkills(catalog)].flatMap((skill) => {
     const triggers = skill.triggers.filter((trigger) => trigger.type === 'schedule');
     return triggers.map((trigger) => {
-      // Counted among its twins alone, so that adding another trigger does not rename it.
+      // Counts only triggers with the same cron, so that adding another does not rename the schedule.
       const position = triggers.filter(({ cron }) => cron === trigger.cron).indexOf(trigger);
       return new Schedule(parts, skill, trigger, position);
     });
@@ -64,7 +64,7 @@ export class Schedule {
     this.#dueAt = this.#firstBetween(now, Infinity) ?? Infinity;
   }
 
-  /** The cursor stays, so that once the skill is mended `missed` decides on the times gone by. */
+  /** Keeps a broken skill's cursor, so that `missed` applies to the passed times once it is fixed. */
   async #hold(skill: BrokenSkill, doneUntil: number, now: number): Promise<void> {
     await this.#parts.store.cursors.move(this.#name, doneUntil);
     const due = this.#firstBetween(doneUntil, now);
@@ -93,7 +93,7 @@ export class Schedule {
 
   #firstBetween(after: number, until: number): number | undefined {
     let next = this.#cron.nextRun(new Date(after))?.getTime();
-    // In the hour that comes twice, croner may answer with the first pass, which is over.
+    // When daylight saving repeats an hour, croner may return the first occurrence, which is past.
     if (next !== undefined && next <= after)
       next = this.#cron.nextRun(new Date(after + HOUR_MS))?.getTime();
     return next !== undefined && next <= until ? next : undefined;
@@ -124,7 +124,7 @@ export class Schedule {
         alerts: [],
       },
       templates: inputs,
-      // By the time on the clock, so that the hour that comes twice runs once.
+      // Keyed by local time, so that a time which daylight saving repeats runs once.
       dedupeKey: `${this.#name}:${scheduledFor.slice(0, 19)}`,
       conversation: channel ? { channel } : undefined,
     });

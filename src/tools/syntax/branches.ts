@@ -8,7 +8,7 @@ interface Branch {
   repeats: boolean;
 }
 
-/** Says which of so many ways to go. */
+/** Picks one of this many alternatives, by index. */
 type Choose = (ways: number) => number;
 
 const MOST_WAYS = 512;
@@ -78,7 +78,7 @@ function nest(pieces: Piece[]): Branch {
   return root;
 }
 
-/** Without the white space that a `~` removes. */
+/** The pieces, without the white space that a `~` removes. */
 function trimmed(pieces: Piece[]): Piece[] {
   return pieces.map((piece, at) => {
     if (piece.kind !== 'text') return piece;

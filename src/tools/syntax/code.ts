@@ -8,12 +8,12 @@ import {
   type Template,
 } from '../../language/index.js';
 import { adaptPython } from '../../sandbox/python/adapt.js';
-import { offsetOf, toFault, type Complaint } from './place.js';
+import { offsetOf, toFault, type ParseError } from './place.js';
 import { Variant } from './variant.js';
 
 const names = { python: 'Python', javascript: 'JavaScript' };
 
-/** The code of an `execute_code` step. */
+/** Checks the code of an `execute_code` step. */
 export async function faultInCode(
   text: string,
   language: keyof typeof names,
@@ -26,19 +26,19 @@ export async function faultInCode(
     if (!(error instanceof LanguageError)) throw error;
     return { message: explain(error), offset: error.offset };
   }
-  const parse: (code: string) => Complaint | undefined | Promise<Complaint | undefined> =
+  const parse: (code: string) => ParseError | undefined | Promise<ParseError | undefined> =
     language === 'python'
       ? (await import('./python.js')).parseAsMonty
       : (await import('./javascript.js')).parseAsQuickJs;
 
-  // What would run decides. Its lines are the author's, but its columns are not.
-  const complaint = await parse(language === 'python' ? adaptPython(code) : code);
-  if (!complaint) return undefined;
+  // The bound code decides, since it is what runs. It keeps the author's lines, but not the columns.
+  const failure = await parse(language === 'python' ? adaptPython(code) : code);
+  if (!failure) return undefined;
   const written = new Variant(template.pieces, '_');
   const placed = await parse(written.text);
   return placed
     ? toFault(names[language], placed, written.sourceOffset(offsetOf(placed, written.text)))
-    : toFault(names[language], complaint, offsetOf({ ...complaint, column: 1 }, text));
+    : toFault(names[language], failure, offsetOf({ ...failure, column: 1 }, text));
 }
 
 /** The bound code never depends on the values. */

@@ -1,8 +1,8 @@
 import { getQuickJS } from 'quickjs-emscripten';
 import { asProgram, PROGRAM_OPENING, STACK_BYTES } from '../../sandbox/javascript/run.js';
-import type { Complaint } from './place.js';
+import type { ParseError } from './place.js';
 
-export async function parseAsQuickJs(code: string): Promise<Complaint | undefined> {
+export async function parseAsQuickJs(code: string): Promise<ParseError | undefined> {
   const runtime = (await getQuickJS()).newRuntime({ maxStackSizeBytes: STACK_BYTES });
   const context = runtime.newContext();
   const result = context.evalCode(asProgram(code), 'step', { type: 'global', compileOnly: true });

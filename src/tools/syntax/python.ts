@@ -1,11 +1,11 @@
 import { Monty, MontyRuntimeError, MontySyntaxError } from '@pydantic/monty';
 import { adviceFor } from '../../sandbox/python/advice.js';
-import type { Complaint } from './place.js';
+import type { ParseError } from './place.js';
 
 const TRACEBACK = /^ {2}File ".*", line (\d+).*(?:\n {4}.*\n {4}( *)~)?/m;
 
-/** Also complains of the syntax that Monty lacks, such as classes, since no line of it would run. */
-export function parseAsMonty(code: string): Complaint | undefined {
+/** Also reports syntax that Monty lacks, such as classes, since Monty would run none of the code. */
+export function parseAsMonty(code: string): ParseError | undefined {
   try {
     new Monty(code);
     return undefined;
@@ -27,8 +27,8 @@ export function parseAsMonty(code: string): Complaint | undefined {
 }
 
 /** Monty parses all of Python first, and then stops at the first statement that it cannot run. */
-export function parseAsPython(code: string): Complaint | undefined {
-  const complaint = parseAsMonty(`class Unsupported: pass\n${code}`);
-  if (!complaint || complaint.line === 1) return undefined;
-  return { ...complaint, line: complaint.line - 1, fix: undefined };
+export function parseAsPython(code: string): ParseError | undefined {
+  const failure = parseAsMonty(`class Unsupported: pass\n${code}`);
+  if (!failure || failure.line === 1) return undefined;
+  return { ...failure, line: failure.line - 1, fix: undefined };
 }

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { extname } from 'node:path';
 import type { SyntaxFault } from '../../core/syntax.js';
-import { offsetOf, toFault, type Complaint } from './place.js';
+import { offsetOf, toFault, type ParseError } from './place.js';
 
 type InputType = 'commonjs' | 'module';
 
@@ -15,27 +15,27 @@ const inputTypes: Record<string, InputType[]> = {
 
 const NODE_REPORT = /^\[stdin\]:(\d+)\n.*\n(?:([ \t]*)\^)?[^]*?^SyntaxError: (.*)/m;
 
-/** The file of a `run_script` step, if Python 3 or Node would run it. */
+/** Checks the file of a `run_script` step, if Python 3 or Node would run it. */
 export async function faultInScript(text: string, name: string): Promise<SyntaxFault | undefined> {
   const extension = extname(name);
   const shebang = /^#!.*/.exec(text)?.[0].trimEnd();
   if (shebang ? /[/ ]python3[.\d]*( |$)/.test(shebang) : extension === '.py') {
-    const complaint = (await import('./python.js')).parseAsPython(text);
-    return complaint && toFault('Python', complaint, offsetOf(complaint, text));
+    const failure = (await import('./python.js')).parseAsPython(text);
+    return failure && toFault('Python', failure, offsetOf(failure, text));
   }
   // A flag after `node` may change what it accepts.
   if (shebang ? !/[/ ]node$/.test(shebang) : extension === '') return undefined;
   const faults: SyntaxFault[] = [];
   for (const type of inputTypes[extension] ?? []) {
-    const complaint = parseAsNode(text, type);
-    if (!complaint) return undefined;
-    faults.push(toFault('JavaScript', complaint, offsetOf(complaint, text)));
+    const failure = parseAsNode(text, type);
+    if (!failure) return undefined;
+    faults.push(toFault('JavaScript', failure, offsetOf(failure, text)));
   }
   // The reading that got furthest is the one that was meant.
   return faults.sort((a, b) => b.offset - a.offset)[0];
 }
 
-function parseAsNode(input: string, type: InputType): Complaint | undefined {
+function parseAsNode(input: string, type: InputType): ParseError | undefined {
   const args = ['--check', `--input-type=${type}`];
   const { status, stderr } = spawnSync(process.execPath, args, { input, encoding: 'utf8' });
   if (status === 0) return undefined;

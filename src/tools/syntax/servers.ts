@@ -11,8 +11,8 @@ const FOLLOWING_WORDS =
 const JOIN_KINDS = ['left', 'right', 'inner', 'cross'];
 
 /**
- * For PostgreSQL and MySQL, whose own parsers are in their servers. Ours reads many dialects and
- * forgives some common slips that both servers refuse, so those are looked for in the tokens.
+ * For PostgreSQL and MySQL, whose own parsers are in their servers. Our reader takes many dialects and
+ * forgives some common mistakes that both servers refuse, so those are looked for in the tokens.
  */
 export const findError: FindError = (tokens, dialect) => {
   const found = [readerError(tokens, dialect), strayComma(tokens)].filter((at) => at !== undefined);
@@ -28,7 +28,7 @@ const readerError: FindError = (tokens, dialect) => {
     return undefined;
   } catch (error) {
     if (error instanceof Unreadable) return error.index;
-    // Whatever else is refused is not syntax, and a run says why.
+    // Other refusals are not syntax errors, and a run reports them.
     if (error instanceof SkillrailError) return undefined;
     throw error;
   }
@@ -61,7 +61,7 @@ function joinLackingCondition(tokens: Token[]): number | undefined {
   return unmet[0];
 }
 
-/** Whether nothing stands here, where a value or a table belongs. */
+/** Whether the value or table that belongs at this index is missing. */
 function isAbsent(tokens: Token[], at: number): boolean {
   const token = tokens[at];
   return !token || is(token, ')') || is(token, ',') || isKeyword(tokens, at, FOLLOWING_WORDS);

@@ -14,9 +14,9 @@ type Kind = 'query' | 'condition';
 /** The index of the token at which a statement stops making sense, or their number for its end. */
 export type FindError = (tokens: Token[], dialect: SqlDialect) => number | undefined;
 
-interface Slip {
+interface SqlFault {
   offset: number;
-  /** Absent for the parser's own complaint, which only has a place. */
+  /** Absent for a parser's error, which has only a position. */
   message?: string;
   isAtEnd?: boolean;
 }
@@ -30,19 +30,21 @@ export async function faultInSql(
 ): Promise<SyntaxFault | undefined> {
   const { ways, isComplete } = waysThrough(parseTemplate(text));
   const variants = ways.map((pieces) => new Variant(pieces, HOLE));
-  const slips: (Slip & { dialect: SqlDialect })[] = [];
+  const faults: (SqlFault & { dialect: SqlDialect })[] = [];
   for (const dialect of dialects) {
     const { findError } = await (dialect === 'sqlite'
       ? import('./sqlite.js')
       : import('./servers.js'));
-    const slip = certainSlip(variants, isComplete, (one) => slipIn(one, kind, dialect, findError));
-    if (!slip) return undefined;
-    slips.push({ ...slip, dialect });
+    const fault = certainFault(variants, isComplete, (one) =>
+      faultInVariant(one, kind, dialect, findError),
+    );
+    if (!fault) return undefined;
+    faults.push({ ...fault, dialect });
   }
   // The dialect that read furthest is the one that was meant.
-  const [slip] = slips.sort((a, b) => b.offset - a.offset);
-  if (!slip) return undefined;
-  const { offset, dialect, isAtEnd } = slip;
+  const [fault] = faults.sort((a, b) => b.offset - a.offset);
+  if (!fault) return undefined;
+  const { offset, dialect, isAtEnd } = fault;
   const products = listOf(dialects.map((each) => productNames[each]));
   const place = isAtEnd
     ? ': it ends too soon'
@@ -52,49 +54,49 @@ export async function faultInSql(
   return {
     offset,
     message:
-      slip.message ?? `The SQL has ${cause} for ${products}${place}. ${sqlFix(text, dialect)}`,
+      fault.message ?? `The SQL has ${cause} for ${products}${place}. ${sqlFix(text, dialect)}`,
   };
 }
 
 /**
  * Conditions may go together, as when one opens a bracket and another closes it. So only text
- * that is wrong in every variant that holds it is a slip.
+ * that is wrong in every variant that holds it is a fault.
  */
-function certainSlip(
+function certainFault(
   variants: Variant[],
   isComplete: boolean,
-  slipOf: (variant: Variant) => Slip | undefined,
-): Slip | undefined {
+  faultOf: (variant: Variant) => SqlFault | undefined,
+): SqlFault | undefined {
   type Piece = Variant['pieces'][number];
   const sound = new Set<Piece>();
-  const suspects = new Map<Piece, Slip[]>();
+  const suspects = new Map<Piece, SqlFault[]>();
   for (const variant of variants) {
     const unproven = variant.pieces.filter(
       (piece) => !sound.has(piece) && (piece.kind !== 'text' || piece.text.trim()),
     );
     if (unproven.length === 0) continue;
-    const slip = slipOf(variant);
+    const fault = faultOf(variant);
     for (const piece of new Set(unproven)) {
-      if (!slip) sound.add(piece);
-      else suspects.set(piece, [...(suspects.get(piece) ?? []), slip]);
+      if (!fault) sound.add(piece);
+      else suspects.set(piece, [...(suspects.get(piece) ?? []), fault]);
     }
   }
-  for (const [piece, slips] of suspects) {
+  for (const [piece, faults] of suspects) {
     const isAlwaysThere =
-      slips.length > 1 && slips.every(({ offset }) => offset === slips[0]?.offset);
+      faults.length > 1 && faults.every(({ offset }) => offset === faults[0]?.offset);
     if (sound.has(piece) || !(isComplete || isAlwaysThere)) continue;
     // A variant that stops sooner may have conditions that never hold together.
-    return slips.reduce((best, slip) => (slip.offset > best.offset ? slip : best));
+    return faults.reduce((best, fault) => (fault.offset > best.offset ? fault : best));
   }
   return undefined;
 }
 
-function slipIn(
+function faultInVariant(
   variant: Variant,
   kind: Kind,
   dialect: SqlDialect,
   findError: FindError,
-): Slip | undefined {
+): SqlFault | undefined {
   const parts = variant.text.split(HOLE);
   let bound: ReturnType<typeof bindTokens>['tokens'];
   try {
@@ -121,7 +123,7 @@ function slipIn(
   try {
     tokens = tokenize(sql, dialect);
   } catch (error) {
-    // Whatever else is refused is not syntax, and a run says why.
+    // Other refusals are not syntax errors, and a run reports them.
     if (!(error instanceof LexicalError)) return undefined;
     const message = `The SQL has a syntax error: ${error.what}. Correct it.`;
     return { offset: written(error.offset), message };

@@ -10,20 +10,20 @@ const SYNTAX =
 const empty = new Sqlite(':memory:');
 
 export const findError: FindError = (tokens) => {
-  const complaint = complaintOf(tokens);
-  if (complaint === 'incomplete input') return tokens.length;
-  if (!SYNTAX.test(complaint)) return undefined;
-  // SQLite does not say where, so this finds the shortest start that it says the same of.
+  const failure = errorOf(tokens);
+  if (failure === 'incomplete input') return tokens.length;
+  if (!SYNTAX.test(failure)) return undefined;
+  // SQLite does not say where, so this finds the shortest prefix with the same error.
   let [low, high] = [0, tokens.length - 1];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (complaintOf(tokens.slice(0, middle + 1)) === complaint) high = middle;
+    if (errorOf(tokens.slice(0, middle + 1)) === failure) high = middle;
     else low = middle + 1;
   }
   return low;
 };
 
-function complaintOf(tokens: Token[]): string {
+function errorOf(tokens: Token[]): string {
   try {
     empty.prepare(tokens.map(({ gap, written }) => gap + written).join(''));
     return '';

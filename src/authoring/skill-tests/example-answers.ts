@@ -6,10 +6,10 @@ import type { InterceptedCall } from '../../gateway/operation.js';
 
 const WORDS = 'An example.';
 
-export type Improviser = (call: InterceptedCall) => Json | Completion;
+export type ExampleAnswer = (call: InterceptedCall) => Json | Completion;
 
 /** Answers any call well enough for its skill to go on, where a case cannot know the real answer. */
-export function improviser(skill: Skill, tools: ReadonlyMap<string, ToolSpec>): Improviser {
+export function exampleAnswers(skill: Skill, tools: ReadonlyMap<string, ToolSpec>): ExampleAnswer {
   const steps = new Map(stepsOf([...skill.steps, ...skill.finally]).map((s) => [s.id, s]));
   return ({ kind, tool, step: id }) => {
     const [step, spec] = [steps.get(id), tools.get(tool)];

@@ -12,23 +12,23 @@ import { differences } from './compare.js';
 import { withOfflineConfig } from './offline.js';
 import type { PolicyCase } from './policy-case.js';
 
-type Judge = (test: PolicyCase) => Promise<string[]>;
+type CheckCase = (test: PolicyCase) => Promise<string[]>;
 
 /**
- * Gives `work` a judge for one file's cases, which says what is wrong with each. A call is checked,
+ * Gives `work` a function that lists the failures of each of a file's cases. A call is checked,
  * analysed and decided by the gateway's own code, and never made.
  */
-export function withPolicyBench<T>(
+export function withPolicyChecker<T>(
   config: Config,
   policies: Policy[],
   cases: PolicyCase[],
-  work: (judge: Judge) => Promise<T>,
+  work: (check: CheckCase) => Promise<T>,
 ): Promise<T> {
   const databases = { ...namedDatabases(cases), ...config.databases };
   return withOfflineConfig({ ...config, databases }, cases[0]?.database, async (offline) => {
     const inspector = await openInspector(offline);
     try {
-      return await work((test) => judge(test, policies, inspector, offline));
+      return await work((test) => checkCase(test, policies, inspector, offline));
     } finally {
       await inspector.close();
     }
@@ -51,7 +51,7 @@ function namedDatabases(cases: PolicyCase[]): Config['databases'] {
   );
 }
 
-async function judge(
+async function checkCase(
   test: PolicyCase,
   policies: Policy[],
   inspector: Inspector,
@@ -66,7 +66,7 @@ async function judge(
   }
 
   const decision = await decide(rendererOutsideRuns(systemClock, config.limits), policies, facts);
-  // Such a rule denies, and a case that expects DENY would pass for the wrong reason.
+  // A rule that errors denies, and a case that expects DENY would pass for the wrong reason.
   const broken = decision.checks.find((check) => couldNotBeEvaluated(check, policies));
   if (broken && !expected.reason)
     return [`${broken.policy}, rule ${broken.rule}: ${broken.reason}`];
