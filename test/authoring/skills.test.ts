@@ -196,7 +196,7 @@ test('nothing that the config names is read or written', async () => {
 
 test.each([
   ['javascript', 'globalThis.seen = (globalThis.seen ?? 0) + 1; return globalThis.seen;'],
-  ['python', 'try:\n    seen += 1\nexcept NameError:\n    seen = 1\nseen'],
+  ['python', 'global seen\ntry:\n    seen += 1\nexcept NameError:\n    seen = 1\nreturn seen'],
 ])('a case sees nothing that the %s of an earlier case left', async (language, code) => {
   const count = { id: 'count', action: 'execute_code', language, code, outputs: ['seen'] };
   const first = { expect: { outputs: { seen: 1 } } };
