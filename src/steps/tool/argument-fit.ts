@@ -13,6 +13,8 @@ import type { Template } from '../../language/index.js';
 
 export type Arguments = Map<string, YamlNode>;
 
+const templates = new WeakMap<YamlNode, Template | undefined>();
+
 /** Runs the gateway's own check, with a stand-in for each value that only a run can tell. */
 export function checkArgumentsFit(
   step: YamlNode<unknown>,
@@ -73,8 +75,14 @@ export function isTemplate(node: YamlNode): boolean {
   return !template || !isLiteral(template);
 }
 
+/** Parses a node once, since several checks ask about each argument. */
+function templateOf(node: YamlNode): Template | undefined {
+  if (!templates.has(node)) templates.set(node, tryParse(node.text));
+  return templates.get(node);
+}
+
 /** Undefined for a template that does not parse. The parser reports that. */
-function templateOf({ text }: YamlNode): Template | undefined {
+function tryParse(text: string): Template | undefined {
   try {
     return parseTemplate(text);
   } catch (error) {
