@@ -37,7 +37,7 @@ export class CompileCache {
   /** A reload keeps the config and the tools, as objects, unless they were edited. */
   static for(vocabulary: Vocabulary): CompileCache {
     const kept = caches.get(vocabulary.config);
-    if (kept && haveSameTools(kept.#vocabulary, vocabulary)) return kept;
+    if (kept && areSame(kept.#vocabulary, vocabulary)) return kept;
     const cache = new CompileCache(vocabulary);
     caches.set(vocabulary.config, cache);
     return cache;
@@ -98,8 +98,9 @@ export class CompileCache {
   }
 }
 
-function haveSameTools(a: Vocabulary, b: Vocabulary): boolean {
+function areSame(a: Vocabulary, b: Vocabulary): boolean {
   return (
+    a.stepKinds === b.stepKinds &&
     a.tools.size === b.tools.size &&
     [...a.tools].every(([name, tool]) => b.tools.get(name) === tool)
   );
