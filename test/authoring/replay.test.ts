@@ -8,7 +8,7 @@ import { eventually, skillrail } from '../support/cli.js';
 import { allow, hang, HOUR, jumpingClock, rule, spyModel, spyTool } from '../support/fakes.js';
 import { cli, makeProject } from '../support/project.js';
 import { shippedProject } from '../support/shipped.js';
-import { contentsOfState } from './support.js';
+import { catchUpIndexes, contentsOfState } from './support.js';
 
 const look = { id: 'look', action: 'echo', value: { rows: [1, 2] }, outputs: ['found'] };
 const pay = { id: 'pay', action: 'pay', value: '{{ found.rows | sum }}' };
@@ -33,12 +33,14 @@ async function setUp(skill, { echo, paying, model, ports, ...options }: any = {}
     ...options,
     skills: { job: whole(skill) },
   });
-  const open = () => project.open({ tools, models, clock, ...ports });
+  let latest;
+  const open = async () => (latest = await project.open({ tools, models, clock, ...ports }));
   const reached = () => [requests.length, ...tools.map(({ calls }) => calls.length)];
 
   /** Every replay here is also a check that nothing is reached, and nothing changes. */
   const replay = async ({ id }, changed?) => {
     if (changed) project.writeSkill('job', whole(changed));
+    await catchUpIndexes(latest);
     const before = [reached(), contentsOfState(project)];
     const { document } = await replayRun(project.loadConfig(), id, { tools, models });
     expect([reached(), contentsOfState(project)]).toEqual(before);

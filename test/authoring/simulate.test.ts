@@ -7,7 +7,7 @@ import { skillrail } from '../support/cli.js';
 import { allow, HOUR, jumpingClock, rule, spyModel, spyTool } from '../support/fakes.js';
 import { format1 } from '../support/released-states.js';
 import { makeProject, roles } from '../support/project.js';
-import { contentsOfState } from './support.js';
+import { catchUpIndexes, contentsOfState } from './support.js';
 
 const sql = 'CREATE TABLE people (name, email); CREATE VIEW contacts AS SELECT email FROM people';
 const write = (id, rest?) => ({
@@ -78,6 +78,7 @@ test('unchanged policies change nothing, in a varied history or in the state', a
   await app.run('post');
   await expect(app.run('post', { as: 'UMANAGER' })).rejects.toMatchObject({ code: 'denied' });
 
+  await catchUpIndexes(app);
   const before = contentsOfState(project);
   expect(await simulate()).toEqual({ runs: 7, calls: 15, changes: [], not_judged: {} });
   expect((await simulate([])).changes).toHaveLength(7);

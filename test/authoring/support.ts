@@ -29,6 +29,9 @@ export function testSkill(skill, cases, { schema, ...options } = {}) {
 
 export const says = (text) => expect.stringContaining(text);
 
+/** An open app indexes its log every second, which would change the state between two reads. */
+export const catchUpIndexes = ({ app }) => app.store.context.indexes.caughtUp();
+
 /** Every row of the project's real state. */
 export function contentsOfState(project) {
   const ask = (statement) =>
