@@ -8,9 +8,9 @@ import { suggest } from '../../catalog/suggest.js';
 import { SkillrailError } from '../../core/errors.js';
 import { checkSyntax } from '../../sandbox/syntax.js';
 import { findTestFiles, type TestFile } from './discover.js';
-import { withPolicyBench } from './policy-bench.js';
+import { withPolicyChecker } from './run-policy-case.js';
 import { readPolicyCases } from './policy-case.js';
-import { runSkillCase } from './run-skill-case.js';
+import { runSkillCase, type SharedCatalog } from './run-skill-case.js';
 import { readSkillCases } from './skill-case.js';
 import type { Case } from './test-file.js';
 
@@ -22,7 +22,7 @@ export interface TestResult {
   file: string;
   line: number;
   passed: boolean;
-  /** Each may take several lines. */
+  /** A failure may take several lines. */
   failures: string[];
 }
 
@@ -37,6 +37,7 @@ export interface TestReport {
 interface Session {
   catalog: Catalog;
   vocabulary: Vocabulary;
+  offline: SharedCatalog;
   isWanted: (test: Case) => boolean;
   record(result: TestResult): void;
 }
@@ -68,7 +69,8 @@ export async function runTests(
     onResult(result);
   };
   const isWanted = ({ name }: Case): boolean => onlyCase === undefined || name === onlyCase;
-  const session = { catalog, vocabulary: new Vocabulary(config, tools), isWanted, record };
+  const vocabulary = new Vocabulary(config, tools);
+  const session: Session = { catalog, vocabulary, offline: {}, isWanted, record };
   for (const file of files) report.diagnostics.push(...(await runFile(session, file)));
   return report;
 }
@@ -85,7 +87,7 @@ function select(files: TestFile[], names: string[]): TestFile[] {
 }
 
 async function runFile(session: Session, { kind, name, path }: TestFile): Promise<Diagnostic[]> {
-  const { catalog, vocabulary } = session;
+  const { catalog, vocabulary, offline } = session;
   const { config } = vocabulary;
   const findings = new Findings();
   const source = SourceFile.read(path, config.limits.skill_bytes, findings);
@@ -105,10 +107,13 @@ async function runFile(session: Session, { kind, name, path }: TestFile): Promis
   const skill = catalog.skills.find((candidate) => candidate.name === name);
   if (kind === 'policy') {
     const cases = readPolicyCases(source, catalog.policies, vocabulary);
-    await withPolicyBench(config, catalog.policies, cases, (judge) => runAll(cases, judge));
+    await withPolicyChecker(config, catalog.policies, cases, (check) => runAll(cases, check));
   } else if (skill) {
     const cases = readSkillCases(source, skill, vocabulary);
-    await runAll(cases, async (test) => (await runSkillCase(vocabulary, skill, test)).failures);
+    await runAll(
+      cases,
+      async (test) => (await runSkillCase(vocabulary, skill, test, offline)).failures,
+    );
   } else if (catalog.withheld.includes(name)) {
     source.error(`These tests cannot run until the errors in the skill "${name}" are fixed.`);
   } else {

@@ -3,14 +3,17 @@ import type { Input, InputType, YamlNode } from '../../catalog/compile/index.js'
 import { argumentSchema } from '../../catalog/json-schema/arguments.js';
 import { coerce } from '../../catalog/json-schema/coerce.js';
 import { findFaults, type Fault } from '../../catalog/json-schema/faults.js';
-import { typesOf } from '../../catalog/json-schema/types.js';
-import type { Json, JsonObject } from '../../core/json.js';
+import { surelyFits } from '../../catalog/json-schema/quick-check.js';
+import { admits, typesOf, type JsonSchema } from '../../catalog/json-schema/types.js';
+import type { Json } from '../../core/json.js';
 import { isNumber } from '../../core/numbers.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { isLiteral, LanguageError, parseTemplate, soleExpression } from '../../language/index.js';
 import type { Template } from '../../language/index.js';
 
 export type Arguments = Map<string, YamlNode>;
+
+const templates = new WeakMap<YamlNode, Template | undefined>();
 
 /** Runs the gateway's own check, with a stand-in for each value that only a run can tell. */
 export function checkArgumentsFit(
@@ -26,12 +29,14 @@ export function checkArgumentsFit(
     // YAML would make 1.1 of 1.10, and round a message id.
     if (isNumber(node.value) && types?.join() === 'string') node.replace(node.text);
   }
-  const probe: JsonObject = Object.fromEntries(
-    [...given].map(([name, node]) => [name, probeOf(node, inputs)]),
+  const probe = coerce(
+    schema,
+    Object.fromEntries([...given].map(([name, node]) => [name, probeOf(node, inputs)])),
   );
+  if (surelyFits(withoutRunTimeRules(schema, given, inputs), probe)) return;
   const misspelt = [...given.keys()].map((name) => likelyMeant(name, known));
 
-  for (const fault of findFaults(schema, coerce(schema, probe))) {
+  for (const fault of findFaults(schema, probe)) {
     const [name = '', ...rest] = fault.path;
     const label = `"${fault.path.join('.')}"`;
     const node = given.get(name)?.at(...rest);
@@ -48,6 +53,17 @@ export function checkArgumentsFit(
   }
 }
 
+/** Drops the rules that a template's value can break only in a run, so stand-ins do not fail them. */
+function withoutRunTimeRules(schema: JsonSchema, given: Arguments, inputs: Input[]): JsonSchema {
+  const properties = Object.entries(schema.properties ?? {}).map(([name, rules]) => {
+    const node = given.get(name);
+    if (!node || node.isList || node.isMap || !isTemplate(node)) return [name, rules] as const;
+    const sample = sampleValue(node, inputs);
+    return [name, sample === undefined || admits(rules, sample) ? {} : rules] as const;
+  });
+  return { ...schema, properties: Object.fromEntries(properties) };
+}
+
 /** Whether the fault is in what the author wrote, and not in a stand-in. */
 function isCertain(fault: Fault, node: YamlNode, inputs: Input[]): boolean {
   if (isTemplate(node)) return fault.kind === 'type' && sampleValue(node, inputs) !== undefined;
@@ -59,8 +75,14 @@ export function isTemplate(node: YamlNode): boolean {
   return !template || !isLiteral(template);
 }
 
+/** Parses a node once, since several checks ask about each argument. */
+function templateOf(node: YamlNode): Template | undefined {
+  if (!templates.has(node)) templates.set(node, tryParse(node.text));
+  return templates.get(node);
+}
+
 /** Undefined for a template that does not parse. The parser reports that. */
-function templateOf({ text }: YamlNode): Template | undefined {
+function tryParse(text: string): Template | undefined {
   try {
     return parseTemplate(text);
   } catch (error) {
