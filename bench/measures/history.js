@@ -1,6 +1,6 @@
 import { slackFeatures } from '../../dist/app/slack-app.js';
 import { OPERATOR } from '../../dist/core/people.js';
-import { publishHome } from '../../dist/slack/listeners/publish-home.js';
+import { publishHome } from '../../dist/slack/listeners/home.js';
 import { serveApp } from '../support/app.js';
 import { median, shown, spread, timeOf, timesOf, under } from '../support/figures.js';
 import { lengthenLog, projectWithRuns } from '../support/long-log.js';

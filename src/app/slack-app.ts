@@ -1,4 +1,4 @@
-import { retrying, type Patience } from '../service/patience.js';
+import { retrying, type LookupRetry } from '../service/lookup-retry.js';
 import {
   SlackConversations,
   slackDirectory,
@@ -20,7 +20,7 @@ export function withSlack(settings: SlackSettings, ports: Partial<Ports>): Parti
   return { directory, conversations, readThread, ...ports, fetch };
 }
 
-export function slackFeatures(app: App, retry: Patience): Promise<SlackFeature[]> {
+export function slackFeatures(app: App, retry: LookupRetry): Promise<SlackFeature[]> {
   return Promise.all(
     featureList.map(
       async ([name, feature]) =>

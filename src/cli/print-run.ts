@@ -3,11 +3,11 @@ import type { Json } from '../core/json.js';
 import { stringifyJson } from '../core/json-text.js';
 import { legendOf } from '../core/marks/show.js';
 import { formatUsd } from '../core/money.js';
-import { describeHold } from '../core/pause.js';
+import { describePausedRun } from '../core/pause.js';
 import { statusInWords } from '../core/request.js';
 import { droppedNote } from '../core/retention.js';
 import { count, listOf } from '../core/wording.js';
-import { shortLoops, withFailedItems } from '../service/items.js';
+import { incompleteLoops, withFailedItems } from '../service/items.js';
 import {
   describeDelay,
   errorLine,
@@ -54,11 +54,11 @@ export function printRun(run: RunView): void {
     );
   }
   if (run.droppedAt) print(`\n${droppedNote(run.droppedAt)}`);
-  for (const { error } of shortLoops(run)) if (error) print(`\n${errorLine(error)}`);
+  for (const { error } of incompleteLoops(run)) if (error) print(`\n${errorLine(error)}`);
   if (run.error) print(`\n${errorLine(run.error)}`);
   const legend = legendOf([run.markedReply && reply, run.error, run.artifacts]);
   if (legend) print(`\n${legend}`);
-  if (run.pause) print(`\n${describeHold(run.pause)}`);
+  if (run.pause) print(`\n${describePausedRun(run.pause)}`);
   for (const { step, since } of run.owed)
     print(`\nClean-up owed: ${step}, since ${new Date(since).toISOString()}`);
   const request = openRequestOf(run);

@@ -12,7 +12,7 @@ import type { RunId } from '../core/run.js';
 import { Secrets } from '../core/secrets/index.js';
 import { silentLog } from '../core/system.js';
 import { listOf } from '../core/wording.js';
-import { patientService, type Patience } from '../service/patience.js';
+import { retryingService, type LookupRetry } from '../service/lookup-retry.js';
 import type { RunView } from '../service/run-view.js';
 import type { Store } from '../store/index.js';
 import { say } from '../terminal/output.js';
@@ -116,11 +116,11 @@ async function portsFor({ env, slack }: Project, config: () => Config): Promise<
 }
 
 function withLookupRetries<A extends Reader>(app: A): A {
-  return { ...app, ...patientService(app, lookupRetryOf(app)) };
+  return { ...app, ...retryingService(app, lookupRetryOf(app)) };
 }
 
 /** Makes a command wait for Slack's role lookups, with one notice. */
-export function lookupRetryOf(app: Reader): Patience {
+export function lookupRetryOf(app: Reader): LookupRetry {
   const { clock } = app.ports;
   const limitMs = (): number => app.config.limits.lookup_time * 1000;
   let hasSaid = false;

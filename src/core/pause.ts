@@ -13,7 +13,7 @@ export interface Pause {
 }
 
 /** The pause that applies to a skill. Its own is preferred, as the more specific. */
-export function pauseOver(pauses: Pause[], skill: string): Pause | undefined {
+export function pauseFor(pauses: Pause[], skill: string): Pause | undefined {
   return pauses.find((own) => own.skill === skill) ?? pauses.find((all) => all.skill === null);
 }
 
@@ -29,7 +29,7 @@ export function describePause({ skill, by, reason }: Pause): string {
 }
 
 /** Explains why an unfinished run is not progressing. */
-export function describeHold(pause: Pause): string {
+export function describePausedRun(pause: Pause): string {
   return `${describePause(pause)} This run makes no further call until the pause is lifted.`;
 }
 

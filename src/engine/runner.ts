@@ -9,7 +9,7 @@ import {
   type RunError,
 } from '../core/errors.js';
 import type { Hash } from '../core/hash.js';
-import { pauseOver } from '../core/pause.js';
+import { pauseFor } from '../core/pause.js';
 import type { Identity } from '../core/people.js';
 import { endStatusOf } from '../core/run.js';
 import { cancellation, outOfTime } from '../gateway/budget.js';
@@ -119,7 +119,7 @@ export class Runner {
       journal,
       skill,
       identity: () => (identity ??= roles.refresh(requester)),
-      isPaused: async () => !!pauseOver(await store.pauses.list(), skill.name),
+      isPaused: async () => !!pauseFor(await store.pauses.list(), skill.name),
       promotions,
       cleaningUp: false,
       abandoned: abandon.signal,

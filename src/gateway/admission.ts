@@ -9,7 +9,7 @@ import { CallRate, type RateTicket } from './call-rate.js';
 import type { Call, RunScope, Waiting } from './call.js';
 import { heldByPolicy } from './policy-delays.js';
 import { PolicyEvaluator, type EvaluatedCleanup } from './policy-evaluator.js';
-import { nextLookup, Unanswered } from './lookups.js';
+import { nextLookup, LookupUnavailable } from './lookups.js';
 import { assertExact } from './masking/exactness.js';
 import type { Operation } from './operation.js';
 import { runsDespitePause, heldByPause, isHeldByPause } from './paused.js';
@@ -153,7 +153,7 @@ export class Admission {
     const { run, key, call } = attempt;
     if (error instanceof ItemRefused) throw error;
     const next =
-      error instanceof Unanswered
+      error instanceof LookupUnavailable
         ? nextLookup(this.dependencies, run, { key, step: call.step.id }, error)
         : nextTry(this.dependencies, attempt, expectedError(error));
     if (!(next instanceof Error)) return wait(run, next);

@@ -3,7 +3,7 @@ import type { Requirement } from '../core/request.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { RequestState } from '../store/run-state/index.js';
 import type { Call, RunScope, Waiting } from './call.js';
-import { needsPerson, type ApprovalNeeds } from './clearance.js';
+import { needsPerson, type ApprovalNeeds } from './approval-needs.js';
 import type { EvaluatedCleanup } from './policy-evaluator.js';
 import { Needless, type Operation } from './operation.js';
 import { nextRound, wasSent, type Requests } from './requests.js';

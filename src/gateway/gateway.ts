@@ -24,7 +24,7 @@ import { assertNotDenied, evaluateRules } from './policies.js';
 import { recover } from './recovery.js';
 import { runRenderer } from './renderer.js';
 import { nextRound, Requests, requestsFor } from './requests.js';
-import { nextLookup, Unanswered } from './lookups.js';
+import { nextLookup, LookupUnavailable } from './lookups.js';
 import { currentRequester } from './roles.js';
 import { shownText } from './shown.js';
 import type { Dependencies } from './dependencies.js';
@@ -198,7 +198,7 @@ export class Gateway {
 
   /** A wait that belongs to no step is shown on the last step. */
   #waitOrStop(run: RunScope, key: string, step: string, caught: unknown): Waiting | Stopped {
-    if (!(caught instanceof Unanswered)) return stopped(expectedError(caught));
+    if (!(caught instanceof LookupUnavailable)) return stopped(expectedError(caught));
     const last = run.journal.state.requested.plan.findLast(({ cleanup }) => !cleanup);
     const next = nextLookup(
       this.#dependencies,

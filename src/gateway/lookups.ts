@@ -7,7 +7,7 @@ import { backOff, type WaitDependencies } from './waits.js';
 export const WAITING_FOR_ROLES = 'Slack has not said who may do this';
 
 /** Slack did not answer a role lookup. This neither grants nor denies anything. */
-export class Unanswered extends SkillrailError {
+export class LookupUnavailable extends SkillrailError {
   constructor(message: string, cause: unknown) {
     const fix = 'Nothing can be allowed until Slack answers. Try again in a moment.';
     super('unavailable', message, { fix, cause });
@@ -28,7 +28,7 @@ export function nextLookup(
   { clock, limits }: WaitDependencies,
   run: RunScope,
   { key, step }: Pick<CallDelayed, 'key' | 'step'>,
-  error: Unanswered,
+  error: LookupUnavailable,
 ): CallDelayed | SkillrailError {
   const retryForMs = run.journal.state.requested.unattended ? 0 : limits.lookup_time * 1000;
   const subject = { key, step, kind: 'lookup', reason: WAITING_FOR_ROLES, retryForMs } as const;

@@ -10,7 +10,7 @@ import { zonedIso } from '../core/time.js';
 import type { Inspection } from '../core/tool.js';
 import { inspect } from '../language/index.js';
 import type { Call, PlannedCall, RunScope } from './call.js';
-import { allChecks, approvalNeedsOf, type ApprovalNeeds } from './clearance.js';
+import { allChecks, approvalNeedsOf, type ApprovalNeeds } from './approval-needs.js';
 import { assertExact } from './masking/exactness.js';
 import type { Operation } from './operation.js';
 import { toOperation } from './operations/index.js';

@@ -4,7 +4,7 @@ import { isSamePerson, type Actor, type Identity, type Person } from '../core/pe
 import type { Directory, Log } from '../core/ports.js';
 import { listOf } from '../core/wording.js';
 import type { RunScope } from './call.js';
-import { Unanswered } from './lookups.js';
+import { LookupUnavailable } from './lookups.js';
 import { peopleNamed } from './people-named.js';
 
 /** Resolves the config's ids, emails and user groups to roles, using the directory. */
@@ -152,14 +152,14 @@ export async function currentRequester(run: RunScope): Promise<Identity> {
   return identity;
 }
 
-/** An outage or an unexpected error is thrown as `Unanswered`, not as a denial. */
+/** An outage or an unexpected error is thrown as `LookupUnavailable`, not as a denial. */
 async function lookUp<T>(subject: string, lookup: () => Promise<T>): Promise<T> {
   try {
     return await lookup();
   } catch (cause) {
     const message = `Could not look up ${subject}: ${messageOf(cause).replace(/\.$/, '')}.`;
     if (!(cause instanceof SkillrailError) || cause.code === 'unavailable')
-      throw new Unanswered(message, cause);
+      throw new LookupUnavailable(message, cause);
     throw new SkillrailError('denied', message, { fix: cause.fix, cause });
   }
 }

@@ -9,7 +9,7 @@ import type { Clock, Ids, Log } from '../core/ports.js';
 import type { HeldStarts } from '../service/held-starts.js';
 import { toDocument } from '../service/run-document.js';
 import type { RunRequest, Runs } from '../service/service.js';
-import { endpoint } from './answer.js';
+import { endpoint } from './endpoint.js';
 import { readJson } from './body.js';
 import { jwtAuthenticator } from './credentials.js';
 import { pathOf, type Route } from './server.js';

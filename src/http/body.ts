@@ -4,7 +4,7 @@ import type { Json } from '../core/json.js';
 import { parseJson } from '../core/json-text.js';
 import { raiseLimit, type Limits } from '../core/limits.js';
 import { count } from '../core/wording.js';
-import { HttpError } from './answer.js';
+import { HttpError } from './endpoint.js';
 
 export async function readJson(request: IncomingMessage, limits: Limits): Promise<Json> {
   const body = await readBody(request, limits.input_bytes);

@@ -5,7 +5,7 @@ import { messageOf } from '../core/errors.js';
 import { isSameSecret } from '../core/hash.js';
 import type { Actor } from '../core/people.js';
 import type { Clock } from '../core/ports.js';
-import { HttpError } from './answer.js';
+import { HttpError } from './endpoint.js';
 import { TokenLimiter } from './token-limiter.js';
 
 /** Refuses a request without the token. `setting` names it in errors. */

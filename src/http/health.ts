@@ -1,7 +1,7 @@
 import type { RequestListener } from 'node:http';
 import { messageOf } from '../core/errors.js';
 import type { Clock, Log } from '../core/ports.js';
-import { endpoint } from './answer.js';
+import { endpoint } from './endpoint.js';
 import type { Route } from './server.js';
 
 /** The endpoint is unauthenticated, and each check costs a flush to disk. */

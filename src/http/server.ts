@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, SkillrailError } from '../core/errors.js';
-import { HttpError, send } from './answer.js';
+import { HttpError, send } from './endpoint.js';
 
 const REQUEST_TIMEOUT_MS = 30_000;
 const SWEEP_MS = 50;

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { sha256 } from '../core/hash.js';
 import type { Clock } from '../core/ports.js';
-import { HttpError } from './answer.js';
+import { HttpError } from './endpoint.js';
 import { forwardedClient, mayBeProxy } from './peer.js';
 
 const MAX_FAILURES = 20;

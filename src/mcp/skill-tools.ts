@@ -4,7 +4,7 @@ import type { JsonObject } from '../core/json.js';
 import { isSamePerson, type Actor } from '../core/people.js';
 import type { Clock, Ids } from '../core/ports.js';
 import { hasEnded, type RunId } from '../core/run.js';
-import { retryLookups } from '../service/patience.js';
+import { retryLookups } from '../service/lookup-retry.js';
 import type { RunDocument } from '../service/run-document.js';
 import type { RunView } from '../service/run-view.js';
 import type { Service } from '../service/service.js';

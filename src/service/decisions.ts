@@ -46,7 +46,7 @@ export async function decide(
   const reason = typed === undefined || isBlank(typed) ? undefined : typed.trim();
 
   const decider = await audited(parts, { action: 'decide', actor, subject: id }, async () => {
-    assertDecidesHere(parts, actor);
+    assertCliMayDecide(parts, actor);
     const identity = await roles.identify(actor.id);
     const objection =
       request.owed && choice === 'mark_done'
@@ -112,7 +112,7 @@ function assertRevisable({ id, review }: RequestState, feedback: string | undefi
   }
 }
 
-export function assertDecidesHere({ config }: ServiceParts, { via }: Actor): void {
+export function assertCliMayDecide({ config }: ServiceParts, { via }: Actor): void {
   if (via !== 'cli' || config.cliDecisions) return;
   throw new SkillrailError('denied', 'Decisions from the command line are turned off.', {
     fix: 'Decide in Slack, or set cli_decisions in the config.',

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { SkillrailError, toRunError, expectedError, type RunError } from '../core/errors.js';
 import type { Actor } from '../core/people.js';
 import { endStatusOf, type RunId } from '../core/run.js';
-import { Unanswered, WAITING_FOR_ROLES } from '../gateway/lookups.js';
+import { LookupUnavailable, WAITING_FOR_ROLES } from '../gateway/lookups.js';
 import type { HeldRequest, HeldRequests } from '../store/delivery/held-requests.js';
 import type { ServiceParts } from './parts.js';
 import { errorLine, type RunDocument } from './run-document.js';
@@ -40,7 +40,7 @@ export function createHeldStarts(parts: ServiceParts): HeldStarts {
         if (!first) return await startRun(parts, asked);
       } catch (error) {
         // A repeat of a request that already has a run is not held.
-        if (!(error instanceof Unanswered) || (await store.runs.idByKey(key))) throw error;
+        if (!(error instanceof LookupUnavailable) || (await store.runs.idByKey(key))) throw error;
         first = await held.add(
           { id: ids.next(), receivedAt: clock.now(), data: { request: request() } },
           { key, dueInMs: RETRY_MS / 2, most: config.limits.queued_runs },
@@ -73,14 +73,14 @@ async function resumeOne(
     const made = await parts.store.runs.idByKey(request.dedupeKey);
     if (!made && parts.clock.now() - receivedAt >= limitMs) {
       const cause = `Slack did not say what ${request.actor.id} may run.`;
-      throw new Unanswered(cause, undefined).afterWaiting(limitMs);
+      throw new LookupUnavailable(cause, undefined).afterWaiting(limitMs);
     }
     const runId = made ?? (await startRun({ ...parts, ids: { next: () => id } }, request));
     if (runId !== id)
       throw new SkillrailError('conflict', `A repeat of this request started run ${runId}.`);
     await held.remove(id);
   } catch (error) {
-    if (error instanceof Unanswered) return;
+    if (error instanceof LookupUnavailable) return;
     await held.close(id, {
       request: { ...request, inputs: {} },
       error: toRunError(expectedError(error)),

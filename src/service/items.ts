@@ -12,7 +12,7 @@ export function withFailedItems(run: RunView): string {
 }
 
 /** The loops that left items undone, except one whose error is the run's own. */
-export function shortLoops(run: RunView): StepView[] {
+export function incompleteLoops(run: RunView): StepView[] {
   return run.steps.filter((step) => step.items && step.error && !endedWith(run, step));
 }
 

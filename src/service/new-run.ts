@@ -12,7 +12,7 @@ import { jsonBlob } from '../store/log/blobs.js';
 import type { NewRun } from '../store/runs/new-run.js';
 import type { ServiceParts } from './parts.js';
 
-export interface Order extends Pick<
+export interface NewRunOptions extends Pick<
   RunRequested,
   | 'requester'
   | 'via'
@@ -41,7 +41,7 @@ export async function newRun(
     holder,
     tools,
   }: Pick<ServiceParts, 'config' | 'clock' | 'ids' | 'holder' | 'tools'>,
-  { skill, inputs, dedupeKey, trigger, replaces, ...how }: Order,
+  { skill, inputs, dedupeKey, trigger, replaces, ...how }: NewRunOptions,
 ): Promise<NewRun> {
   const { name, version, hash, description, emoji, constraints } = skill;
   const id = ids.next();

@@ -54,7 +54,7 @@ export async function audited<T>(
 }
 
 /** Returns the actor's identity if they are an admin. Otherwise audits and throws `refusal`. */
-export function admitAdmin(
+export function requireAdmin(
   parts: ServiceParts,
   access: Access,
   refusal: string,

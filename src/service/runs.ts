@@ -3,7 +3,7 @@ import { isAdmin, isSamePerson, OPERATOR, type Actor } from '../core/people.js';
 import { statusInWords } from '../core/request.js';
 import type { RunId } from '../core/run.js';
 import { giveUpCleanups } from './cleanups.js';
-import { assertDecidesHere, decide, findRequest, whyMayNotDecide } from './decisions.js';
+import { assertCliMayDecide, decide, findRequest, whyMayNotDecide } from './decisions.js';
 import { startFollowUp } from './follow-ups.js';
 import { audited, type ServiceParts } from './parts.js';
 import { isPrivateRun, toViewForOthers } from './privacy.js';
@@ -74,7 +74,7 @@ async function cancel(parts: ServiceParts, id: RunId, actor: Actor): Promise<Run
   const owes = run.cleanups.owed.length > 0;
   if (owes) {
     await audited(parts, { action: 'cancel', actor, subject: id }, async () =>
-      assertDecidesHere(parts, actor),
+      assertCliMayDecide(parts, actor),
     );
     await giveUpCleanups(parts, run, actor);
   }

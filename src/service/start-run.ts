@@ -2,7 +2,7 @@ import { assertSetUp, checkInputs } from '../catalog/index.js';
 import { SkillrailError } from '../core/errors.js';
 import type { RunRequested } from '../core/events.js';
 import type { RunId } from '../core/run.js';
-import { newRun, type Order } from './new-run.js';
+import { newRun, type NewRunOptions } from './new-run.js';
 import { audited, type ServiceParts } from './parts.js';
 import type { RunRequest } from './service.js';
 import { authorizeStart } from './skills.js';
@@ -10,7 +10,7 @@ import { authorizeStart } from './skills.js';
 export async function startRun(
   parts: ServiceParts,
   request: RunRequest,
-  lineage?: Pick<Order, 'parent' | 'trigger' | 'privateSources' | 'replaces'>,
+  lineage?: Pick<NewRunOptions, 'parent' | 'trigger' | 'privateSources' | 'replaces'>,
 ): Promise<RunId> {
   const { config, store, secrets } = parts;
   const { actor, dedupeKey, conversation } = request;

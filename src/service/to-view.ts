@@ -1,7 +1,7 @@
 import type { RunRequested } from '../core/events.js';
 import type { Hash } from '../core/hash.js';
 import type { JsonObject } from '../core/json.js';
-import { pauseOver, type Pause } from '../core/pause.js';
+import { pauseFor, type Pause } from '../core/pause.js';
 import type { Shown } from '../core/request.js';
 import { hasEnded } from '../core/run.js';
 import { progressOf } from '../engine/loop/progress.js';
@@ -126,7 +126,7 @@ async function pauseOf({ store }: ServiceParts, run: RunState): Promise<Pause | 
   // `finally` ignores a pause, unless it has nothing to undo.
   if (ended || requested.refusal || requested.ignoresPause || (concluded && !isHeldByPause))
     return undefined;
-  return pauseOver(await store.pauses.list(), requested.skill.name);
+  return pauseFor(await store.pauses.list(), requested.skill.name);
 }
 
 function delaysOf({ ended, delays }: RunState): DelayView[] {

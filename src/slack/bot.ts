@@ -4,7 +4,7 @@ import type { Config, Environment } from '../catalog/index.js';
 import { SkillrailError } from '../core/errors.js';
 import { isObject, type Json } from '../core/json.js';
 import type { Clock, Directory, Fetch, Log } from '../core/ports.js';
-import { patientService, type Patience } from '../service/patience.js';
+import { retryingService, type LookupRetry } from '../service/lookup-retry.js';
 import type { Service } from '../service/service.js';
 import type { HeldRequests } from '../store/delivery/held-requests.js';
 import type { ChannelWatcher } from './channel-watcher.js';
@@ -18,7 +18,7 @@ import { listenForButtons } from './listeners/buttons.js';
 import { listenForCommands } from './listeners/commands.js';
 import { isFeedback, takeFeedback, type Threads } from './listeners/draft-replies.js';
 import { listenForForms } from './listeners/forms.js';
-import { listenForHome } from './listeners/publish-home.js';
+import { listenForHome } from './listeners/home.js';
 import type { SlackFeature } from './listeners/interaction.js';
 import { isQuestionByDm } from './listeners/mentions.js';
 import { listenForReasons } from './listeners/reasons.js';
@@ -29,7 +29,7 @@ export interface SlackBotOptions {
   settings: SlackSettings;
   service: Service;
   /** Makes the features' listeners. `patience` is how they wait for Slack's role lookups. */
-  features: (patience: Patience) => Promise<SlackFeature[]>;
+  features: (patience: LookupRetry) => Promise<SlackFeature[]>;
   directory: Directory;
   threads: Threads;
   held: HeldRequests<Body>;
@@ -65,10 +65,10 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   const fetch: Fetch = (url, init) =>
     options.fetch(url, { ...init, signal: init?.signal ?? AbortSignal.timeout(TIMEOUT_MS) });
   const transport = { fetch, log, timeoutMs: TIMEOUT_MS };
-  const keeper = new InFlightRequests(options);
+  const pending = new InFlightRequests(options);
   const limitMs = (): number => options.config().limits.lookup_time * 1000;
   const pause = (ms: number): Promise<void> =>
-    clock.sleep(ms, closing).catch(async () => Promise.reject(await keeper.handOver()));
+    clock.sleep(ms, closing).catch(async () => Promise.reject(await pending.handOver()));
   const patience = { clock, limitMs, pause };
   const features = await options.features(patience);
   const connection = new Connection(options);
@@ -90,8 +90,8 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   });
   // Rethrows, so that `InFlightRequests` keeps an unanswered request in the store.
   app.error((error) => Promise.reject(error));
-  const service = patientService(options.service, patience);
-  const context = { service, features, keeper, client, closing, clock, log };
+  const service = retryingService(options.service, patience);
+  const context = { service, features, pending, client, closing, clock, log };
   for (const listen of [
     listenForCommands,
     listenForForms,
@@ -126,7 +126,7 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
     if (taken.every(Boolean)) await request.ack();
   };
   app.processEvent = async (request) => {
-    const handling = keeper.receive(request, () => route(request));
+    const handling = pending.receive(request, () => route(request));
     inFlight.add(handling);
     await handling.finally(() => inFlight.delete(handling));
   };
@@ -155,7 +155,7 @@ export async function startSlackBot(options: SlackBotOptions): Promise<SlackBot>
   });
   void connect();
   const resuming = resumeHeldRequests(
-    { ...options, keeper, route, limitMs, client, fetch },
+    { ...options, pending, route, limitMs, client, fetch },
     closing,
   );
 

@@ -5,7 +5,7 @@ import { stepsOf, type Skill, type Step } from '../catalog/skill.js';
 import { listOf } from '../core/wording.js';
 import { isLiteral } from '../language/index.js';
 import { oneLine } from './views/text.js';
-import { UMBRELLA, usageHint } from './views/usage.js';
+import { ROOT_COMMAND, usageHint } from './views/usage.js';
 
 export const SHORTCUT = {
   type: 'message',
@@ -119,7 +119,7 @@ export function buildManifest(
       shortcuts: [SHORTCUT],
       slash_commands: [
         command(
-          UMBRELLA,
+          ROOT_COMMAND,
           'List and run your skills',
           '[run NAME input=value | approvals | audit | help]',
         ),
@@ -173,7 +173,7 @@ function chooseCommands(skills: Skill[]): { chosen: Skill[]; problems: string[] 
   if (rest.length > 0) {
     problems.push(
       `A Slack app can have ${MOST_SKILL_COMMANDS} skill commands, and there are ${named.length}. ` +
-        `The rest run with ${UMBRELLA} run NAME: ${listOf(rest)}.`,
+        `The rest run with ${ROOT_COMMAND} run NAME: ${listOf(rest)}.`,
     );
   }
   return { chosen: named.slice(0, MOST_SKILL_COMMANDS), problems };

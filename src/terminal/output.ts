@@ -42,16 +42,16 @@ function toCell(value: string): { text: string; width: number } {
   return { text, width: stringWidth(text.normalize()) };
 }
 
-export function nearHere(path: string): string {
+export function displayPath(path: string): string {
   const near = relative(process.cwd(), path);
   return near.startsWith('..') ? path : near;
 }
 
 export function printDiagnostics(diagnostics: Diagnostic[], write: (text: string) => void): void {
   for (const diagnostic of diagnostics)
-    write(formatDiagnostic({ ...diagnostic, file: nearHere(diagnostic.file) }));
+    write(formatDiagnostic({ ...diagnostic, file: displayPath(diagnostic.file) }));
 }
 
 export function stateName(state: string): string {
-  return isPostgres(state) ? withoutCredentials(state) : nearHere(state);
+  return isPostgres(state) ? withoutCredentials(state) : displayPath(state);
 }

@@ -437,7 +437,7 @@ test('a run that cannot be replayed says why', async () => {
   await expectRefusal(run, '/job, which has errors today');
   rmSync(project.path('skills/job'), { recursive: true });
   await expectRefusal(run, 'is no longer among the skills');
-  await new Pruner(app.store.context).dropSome(Infinity);
+  await new Pruner(app.store.context).dropBatch(Infinity);
   await expectRefusal(run, 'is too old');
 });
 

@@ -166,7 +166,7 @@ test('calls that cannot be judged are counted', async () => {
   });
   await app.run('job');
   clock.jump(HOUR);
-  await new Pruner(app.store.context).dropSome(clock.now());
+  await new Pruner(app.store.context).dropBatch(clock.now());
   await app.run('job');
   await app.run('mail');
   const reading = (argument) => [

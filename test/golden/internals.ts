@@ -6,12 +6,12 @@ import { loadCatalog } from '../../src/app/catalog.js';
 import { stepsOf } from '../../src/catalog/skill.js';
 import { SourceFile } from '../../src/catalog/source-file.js';
 import { versionOf } from '../../src/catalog/step-version.js';
-import { Cast } from '../../src/authoring/skill-tests/cast.js';
+import { TestPeople } from '../../src/authoring/skill-tests/test-people.js';
 import { withOfflineConfig } from '../../src/authoring/skill-tests/offline.js';
-import { Playback } from '../../src/authoring/skill-tests/playback.js';
-import { rehearse } from '../../src/authoring/skill-tests/rehearsal.js';
+import { CannedAnswers } from '../../src/authoring/skill-tests/canned-answers.js';
+import { driveRun } from '../../src/authoring/skill-tests/drive-run.js';
 import { readSkillCases } from '../../src/authoring/skill-tests/skill-case.js';
-import { StoppedClock, withStage } from '../../src/authoring/skill-tests/stage.js';
+import { StoppedClock, withTestApp } from '../../src/authoring/skill-tests/test-app.js';
 import { NOW } from './normalize.js';
 
 export { textOf } from '../../src/authoring/playground/stand-in/index.js';
@@ -45,21 +45,21 @@ export async function runTestCase(project, skillName, caseName, ports, read) {
   if (!test) throw new Error(`${skillName} has no test case that begins "${caseName}".`);
 
   const deciders = test.approvals.map(({ roles }) => roles);
-  const cast = new Cast(test.user, deciders, config);
+  const people = new TestPeople(test.user, deciders, config);
   // A case that names no time has the present one.
   const clock = new StoppedClock(test.now < readAt ? test.now : NOW);
-  const playback = new Playback(test.answers);
-  const props = {
+  const canned = new CannedAnswers(test.answers);
+  const appOptions = {
     ...ports,
-    cast,
+    people,
     clock,
-    intercept: async (call) => (await ports.intercept(call)) ?? playback.intercept(call),
+    intercept: async (call) => (await ports.intercept(call)) ?? canned.intercept(call),
     ...(test.noModel && { models: new Map() }),
   };
   return withOfflineConfig(config, test.database, (offline) =>
-    withStage(offline, props, async (app) => {
-      const { problems } = await rehearse({ app, test, cast, clock, playback }, skill);
-      expect([...problems, ...playback.unanswered, ...playback.unused()]).toEqual([]);
+    withTestApp(offline, appOptions, async (app) => {
+      const { problems } = await driveRun({ app, test, people, clock, canned }, skill);
+      expect([...problems, ...canned.unanswered, ...canned.unused()]).toEqual([]);
       return read(app);
     }),
   );

@@ -7,7 +7,7 @@ import type { JsonObject } from '../../core/json.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { count, listOf } from '../../core/wording.js';
 import type { Recording } from '../past/recording.js';
-import { runSkillCase, type Trial } from '../skill-tests/run-skill-case.js';
+import { runSkillCase, type CaseResult } from '../skill-tests/run-skill-case.js';
 import { readSkillCases } from '../skill-tests/skill-case.js';
 import { Anonymizer } from './anonymizer.js';
 import { expectationsFrom, wasStopped } from './expectations.js';
@@ -123,7 +123,7 @@ export class Composer {
     return wasStopped(this.#past) || gist(observed.error).startsWith(gist(ended?.error?.message));
   }
 
-  #try(test: JsonObject): Promise<Trial> {
+  #try(test: JsonObject): Promise<CaseResult> {
     const findings = new Findings();
     const text = JSON.stringify({ tests: [{ name: 'draft', ...test }] });
     const file = new SourceFile(`run ${this.#past.state.id}`, text, findings);

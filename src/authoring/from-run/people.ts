@@ -1,5 +1,5 @@
 import type { Json } from '../../core/json.js';
-import { personalValues, withItsWords } from '../../gateway/masking/personal.js';
+import { personalValues, nameAndItsParts } from '../../gateway/masking/personal.js';
 import type { Masked } from '../../gateway/masking/placeholders.js';
 import type { Recording } from '../past/recording.js';
 
@@ -18,7 +18,7 @@ export async function peopleIn(past: Recording): Promise<Masked[]> {
   return [
     ...people.flatMap(({ id, name }) => [
       ...(id.includes('@') ? [] : [{ kind: 'USER', value: id }]),
-      ...(name && name !== id ? withItsWords(name) : []),
+      ...(name && name !== id ? nameAndItsParts(name) : []),
     ]),
     ...personalValues(data, true),
   ];

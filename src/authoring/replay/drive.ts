@@ -2,7 +2,7 @@ import type { App } from '../../app/app.js';
 import { OPERATOR } from '../../core/people.js';
 import type { RequestState, RunState } from '../../store/run-state/index.js';
 import type { Recording } from '../past/recording.js';
-import type { StoppedClock } from '../skill-tests/stage.js';
+import type { StoppedClock } from '../skill-tests/test-app.js';
 
 /** Repeats the past run's votes, waits and cancel, until the replay ends or is stuck. */
 export async function drive(app: App, clock: StoppedClock, past: Recording): Promise<void> {

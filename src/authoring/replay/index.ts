@@ -9,11 +9,11 @@ import { AutonomyStore } from '../../features/autonomy/store.js';
 import type { Interceptor } from '../../gateway/operation.js';
 import { toDocument, type RunDocument } from '../../service/run-document.js';
 import type { RunView } from '../../service/run-view.js';
-import { Cast } from '../skill-tests/cast.js';
+import { TestPeople } from '../skill-tests/test-people.js';
 import { withOfflineConfig } from '../skill-tests/offline.js';
 import { currentSkill, loadFinishedRun, withReadOnlyStore } from '../past/history.js';
 import { Recording } from '../past/recording.js';
-import { restage, StoppedClock, withStage } from '../skill-tests/stage.js';
+import { recreateRun, StoppedClock, withTestApp } from '../skill-tests/test-app.js';
 import { firstDifference, type Difference } from './difference.js';
 import { cancelBetweenSteps, drive } from './drive.js';
 import { RecordedAnswers } from './recorded-answers.js';
@@ -49,9 +49,9 @@ export function replayRun(
       if (call.key === cancel?.after) cancelSoon();
       return recorded.answer(call);
     };
-    const props = {
+    const appOptions = {
       ...ports,
-      cast: new Cast(requester, voters, config),
+      people: new TestPeople(requester, voters, config),
       clock,
       intercept,
       replayLog: recorded,
@@ -59,7 +59,7 @@ export function replayRun(
     };
 
     return withOfflineConfig({ ...config, timezone }, undefined, (offline) =>
-      withStage(offline, props, async (app) => {
+      withTestApp(offline, appOptions, async (app) => {
         const skill = currentSkill(app.catalog, past);
         await new AutonomyStore(app.store.context).adopt(await pastPromotions(store, past));
         await start(app, skill, past);
@@ -86,10 +86,10 @@ async function start(app: App, skill: Skill, past: Recording): Promise<void> {
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const refusal = { code: error.code, message: error.message };
-    await restage(app, id, { ...how, skill, inputs, refusal });
+    await recreateRun(app, id, { ...how, skill, inputs, refusal });
     return;
   }
-  await restage(app, id, { ...how, skill, inputs, trigger: await past.trigger() });
+  await recreateRun(app, id, { ...how, skill, inputs, trigger: await past.trigger() });
 }
 
 async function report(app: App, past: Recording): Promise<Replay> {

@@ -15,10 +15,10 @@ import { systemSeq } from '../../features/audit/facets.js';
 import type { Store } from '../../store/index.js';
 import { withReadOnlyStore } from '../past/history.js';
 import { Recording, type CallEvent } from '../past/recording.js';
-import { obstacles, PastFacts, type Obstacle } from './past-facts.js';
-import { isSameRuling, rulingOf, pastRuling, type Ruling } from './ruling.js';
+import { obstacles, PastFacts, type SkipReason } from './past-facts.js';
+import { isSameRuling, rulingOf, pastRuling, type PolicyOutcome } from './ruling.js';
 
-export { obstacles, type Ruling };
+export { obstacles, type PolicyOutcome };
 
 const PAGE_RUNS = 100;
 
@@ -30,7 +30,7 @@ export interface Simulation {
   /** How many calls were re-evaluated. */
   calls: number;
   changes: Change[];
-  not_judged: Partial<Record<Obstacle, number>>;
+  not_judged: Partial<Record<SkipReason, number>>;
 }
 
 export interface Change {
@@ -41,8 +41,8 @@ export interface Change {
   step: string;
   call: string;
   tool: string;
-  before: Ruling;
-  after: Ruling;
+  before: PolicyOutcome;
+  after: PolicyOutcome;
 }
 
 /** Evaluates past calls against today's policies, newest run first. Changes nothing. */
@@ -104,8 +104,8 @@ async function reevaluate(
   pastFacts: PastFacts,
   policies: Policy[],
   render: Renderer,
-): Promise<Change | Obstacle | undefined> {
-  let obstacle: Obstacle | undefined;
+): Promise<Change | SkipReason | undefined> {
+  let obstacle: SkipReason | undefined;
   for (const callEvent of callEvents) {
     const facts = await pastFacts.of(run, callEvent);
     if (typeof facts === 'string') {

@@ -23,7 +23,7 @@ export const obstacles = {
   masked: 'a rule reads an argument that the log holds only masked',
   broken_skill: 'the skill that made them no longer compiles',
 };
-export type Obstacle = keyof typeof obstacles;
+export type SkipReason = keyof typeof obstacles;
 
 /** Rebuilds the facts that a policy rule sees, for a past call. */
 export class PastFacts {
@@ -38,7 +38,7 @@ export class PastFacts {
     this.#policies = policies;
   }
 
-  async of(run: Recording, callEvent: CallEvent): Promise<CallFacts | Obstacle> {
+  async of(run: Recording, callEvent: CallEvent): Promise<CallFacts | SkipReason> {
     const { type, tool, step: id, key, sql, checks, circumstances } = callEvent;
     const { skill, plan, budget, timezone } = run.state.requested;
     if (type === 'call.refused' && !circumstances && checks.length === 0) return 'not_heard';

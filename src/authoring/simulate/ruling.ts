@@ -11,7 +11,7 @@ const NOT_POLICIES =
   /^(review|confirmation|promotion|required_approvals|automatic_fix_cap|step:.*)$/;
 
 /** What the policies said of a call. A public contract, as part of the JSON of `policy simulate`. */
-export interface Ruling {
+export interface PolicyOutcome {
   /** `ALLOW` is a write that needs no confirmation. A read that nothing stops is a `PASS`. */
   decision: PolicyCheck['result'];
   policy: string | null;
@@ -24,7 +24,7 @@ export interface Ruling {
 export function rulingOf(
   { checks, allowed, requirements }: Pick<Decision, 'checks' | 'allowed'> & Partial<Decision>,
   effect: Effect,
-): Ruling {
+): PolicyOutcome {
   const first = (result: PolicyCheck['result']): PolicyCheck | undefined =>
     checks.find((check) => check.result === result);
   const allowing = allowed && effect === 'write' ? first('ALLOW') : undefined;
@@ -39,7 +39,7 @@ export function rulingOf(
   };
 }
 
-export function pastRuling(run: RunState, callEvent: CallEvent, policies: Policy[]): Ruling {
+export function pastRuling(run: RunState, callEvent: CallEvent, policies: Policy[]): PolicyOutcome {
   const checks = callEvent.checks.filter(
     ({ policy, rule }) => rule !== undefined || !NOT_POLICIES.test(policy),
   );
@@ -53,7 +53,7 @@ export function pastRuling(run: RunState, callEvent: CallEvent, policies: Policy
 }
 
 /** Compares outcomes only: another policy name or reason is no change. */
-export function isSameRuling(before: Ruling, after: Ruling): boolean {
+export function isSameRuling(before: PolicyOutcome, after: PolicyOutcome): boolean {
   return (
     before.decision === after.decision &&
     (!before.approvers || JSON.stringify(before.approvers) === JSON.stringify(after.approvers))
@@ -100,7 +100,7 @@ function requirementsOf(
 }
 
 /** A vote counts toward every requirement on its role, so only the largest quorum matters. */
-function approversFor(requirements: Requirement[]): NonNullable<Ruling['approvers']> {
+function approversFor(requirements: Requirement[]): NonNullable<PolicyOutcome['approvers']> {
   const quorums = new Map<string, number>();
   for (const { role, quorum } of requirements)
     quorums.set(role, Math.max(quorum, quorums.get(role) ?? 0));

@@ -9,7 +9,7 @@ import type { Identity } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';
 import { assertMayRun } from '../../gateway/roles.js';
 import type { Recording } from '../past/recording.js';
-import { restage } from './stage.js';
+import { recreateRun } from './test-app.js';
 
 const Words = Type.String();
 
@@ -76,7 +76,7 @@ export async function startFromRun(
   const roles = user.id === DEFAULT_RUN_AS ? [DEFAULT_RUN_AS] : user.roles;
   const requester: Identity = service ? { id: user.id, roles, standing: 'service' } : user;
   if (target === undefined) assertMayRun(skill, requester);
-  return restage(app, id, {
+  return recreateRun(app, id, {
     skill,
     inputs: checkInputs(skill, inputs, app.config.limits),
     requester,

@@ -2,16 +2,16 @@ import type { Catalog, Config, Skill } from '../../catalog/index.js';
 import type { JsonObject } from '../../core/json.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
-import { Cast } from './cast.js';
+import { TestPeople } from './test-people.js';
 import { differences } from './compare.js';
 import { exampleAnswers } from './example-answers.js';
 import { withOfflineConfig } from './offline.js';
-import { Playback } from './playback.js';
-import { rehearse } from './rehearsal.js';
+import { CannedAnswers } from './canned-answers.js';
+import { driveRun } from './drive-run.js';
 import type { SkillCase } from './skill-case.js';
-import { StoppedClock, withStage } from './stage.js';
+import { StoppedClock, withTestApp } from './test-app.js';
 
-export interface Trial {
+export interface CaseResult {
   /** What the run did, in the shape of a case's `expect`. */
   observed: JsonObject;
   /** Empty when the case passes. */
@@ -29,31 +29,31 @@ export function runSkillCase(
   skill: Skill,
   test: SkillCase,
   shared: SharedCatalog = {},
-): Promise<Trial> {
+): Promise<CaseResult> {
   const deciders = test.approvals.map(({ roles }) => roles);
-  const cast = new Cast(test.user, deciders, config);
+  const people = new TestPeople(test.user, deciders, config);
   const clock = new StoppedClock(test.now);
-  const playback = new Playback(
+  const canned = new CannedAnswers(
     test.answers,
     test.improvise ? exampleAnswers(skill, tools) : undefined,
   );
-  const props = {
+  const appOptions = {
     catalog: shared.catalog,
-    cast,
+    people,
     clock,
-    intercept: playback.intercept,
+    intercept: canned.intercept,
     ...(test.noModel && { models: new Map() }),
   };
   return withOfflineConfig(config, test.database, (offline) =>
-    withStage(offline, props, async (app) => {
+    withTestApp(offline, appOptions, async (app) => {
       shared.catalog = app.catalog;
-      const { observed, problems } = await rehearse({ app, test, cast, clock, playback }, skill);
+      const { observed, problems } = await driveRun({ app, test, people, clock, canned }, skill);
       // After a call with no answer, the run's other differences mean nothing.
-      if (playback.unanswered.length > 0) return { observed, failures: playback.unanswered };
+      if (canned.unanswered.length > 0) return { observed, failures: canned.unanswered };
       const expected = worthComparing(test.expected, observed);
-      const failures = [...differences('', expected, observed), ...problems, ...playback.unused()];
-      if (failures.length > 0 && playback.givenExamples.size > 0) {
-        const steps = listOf([...playback.givenExamples].map((step) => `"${step}"`));
+      const failures = [...differences('', expected, observed), ...problems, ...canned.unused()];
+      if (failures.length > 0 && canned.givenExamples.size > 0) {
+        const steps = listOf([...canned.givenExamples].map((step) => `"${step}"`));
         failures.push(`Examples stood in for ${steps}. If they misled the skill, add "answers".`);
       }
       return { observed, failures };

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { featureList, type FeatureName } from '../../app/features.js';
-import { retrying } from '../../service/patience.js';
+import { retrying } from '../../service/lookup-retry.js';
 import type { Cli, CommandContext } from '../../terminal/cli.js';
 import { lookupRetryOf, withReader, withSession, type ReadSession } from '../session.js';
 

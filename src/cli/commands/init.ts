@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { nearHere, print, printJson } from '../../terminal/output.js';
+import { displayPath, print, printJson } from '../../terminal/output.js';
 import { configOption, loadProject, wantsJson } from '../../terminal/project.js';
 import { addBlankSkill } from '../scaffold/blank-skill.js';
 import { ProjectFiles } from '../scaffold/project-files.js';
@@ -57,7 +57,10 @@ function filesOf(command: Command): ProjectFiles {
 }
 
 function report(command: Command, files: ProjectFiles, notes: string[], next: NextStep[]): void {
-  const [created, kept] = [files.created.map(nearHere), [...new Set(files.kept)].map(nearHere)];
+  const [created, kept] = [
+    files.created.map(displayPath),
+    [...new Set(files.kept)].map(displayPath),
+  ];
   if (wantsJson(command)) return printJson({ created, kept, notes });
 
   for (const path of created) print(`created  ${path}`);

@@ -11,7 +11,7 @@ import {
 } from '../../slack/manifest.js';
 import type { PushOptions } from '../../slack/setup/push.js';
 import { exitCode } from '../../terminal/exit-codes.js';
-import { nearHere, print, printDiagnostics, printJson, say } from '../../terminal/output.js';
+import { displayPath, print, printDiagnostics, printJson, say } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
 import { catalogOf } from '../catalog.js';
 
@@ -61,7 +61,7 @@ export function addManifest(program: Command): void {
       if (!options.check) writeFileSync(file, yaml);
       else if (!existsSync(file) || readText(file) !== yaml) {
         const again = pushed ? 'skillrail manifest --push' : 'skillrail manifest';
-        problems.push(`${nearHere(file)} is out of date. Run "${again}", and commit it.`);
+        problems.push(`${displayPath(file)} is out of date. Run "${again}", and commit it.`);
       }
 
       problems.forEach(say);
@@ -69,9 +69,9 @@ export function addManifest(program: Command): void {
       const link = createAppLink(manifest);
       if (wantsJson(command)) printJson({ file, manifest, link, problems, push: pushed?.json });
       else if (pushed)
-        print(options.check ? pushed.text : `Wrote ${nearHere(file)}.\n${pushed.text}`);
+        print(options.check ? pushed.text : `Wrote ${displayPath(file)}.\n${pushed.text}`);
       else if (!options.check)
-        print(`Wrote ${nearHere(file)}. To create the Slack app from it, open:\n\n${link}`);
-      else if (problems.length === 0) print(`${nearHere(file)} is up to date.`);
+        print(`Wrote ${displayPath(file)}. To create the Slack app from it, open:\n\n${link}`);
+      else if (problems.length === 0) print(`${displayPath(file)} is up to date.`);
     });
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Ruling, Simulation } from '../../authoring/simulate/index.js';
+import type { PolicyOutcome, Simulation } from '../../authoring/simulate/index.js';
 import { zonedIso } from '../../core/time.js';
 import { count, listOf } from '../../core/wording.js';
 import { toQuery, withFilters, type FilterOptions } from '../../features/audit/commands.js';
@@ -58,7 +58,7 @@ function printChanges({ changes, calls, runs }: Simulation, timezone: string): v
   else print(`Judged ${judged}: ${count(changes.length, 'decision')} would change.`);
 }
 
-function decisionOf({ decision, approvers }: Ruling): string {
+function decisionOf({ decision, approvers }: PolicyOutcome): string {
   const people = (approvers ?? []).map(({ role, quorum }) => `${quorum} of ${role}`);
   return people.length > 0 ? `${decision} (${listOf(people)})` : decision;
 }

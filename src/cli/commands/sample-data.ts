@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { SkillrailError } from '../../core/errors.js';
 import { zonedDate } from '../../core/time.js';
-import { nearHere, print, printJson } from '../../terminal/output.js';
+import { displayPath, print, printJson } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
 
 export function addSampleData(program: Command): void {
@@ -27,7 +27,7 @@ export function addSampleData(program: Command): void {
       const json = wantsJson(command);
       for (const file of samples) {
         writeSampleData(file, zonedDate(Date.now(), config.timezone));
-        if (!json) print(`Wrote sample data to ${nearHere(file)}`);
+        if (!json) print(`Wrote sample data to ${displayPath(file)}`);
       }
       if (json) printJson({ files: samples });
     });

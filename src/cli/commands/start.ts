@@ -4,7 +4,7 @@ import { Reloader, type Reloaded } from '../../app/reload.js';
 import { isError, type Diagnostic } from '../../catalog/diagnostic.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { Log } from '../../core/ports.js';
-import { nearHere } from '../../terminal/output.js';
+import { displayPath } from '../../terminal/output.js';
 import { loadProject } from '../../terminal/project.js';
 import { isolationEntry } from '../isolation-entry.js';
 import { parsePort } from '../parse.js';
@@ -66,7 +66,10 @@ export function addStart(program: Command): void {
 
 function logDiagnostics(log: Log, diagnostics: Diagnostic[]): void {
   for (const { file, line, column, severity, message } of diagnostics)
-    log[severity === 'error' ? 'error' : 'warn']({ file: nearHere(file), line, column }, message);
+    log[severity === 'error' ? 'error' : 'warn'](
+      { file: displayPath(file), line, column },
+      message,
+    );
 }
 
 function logReload(log: Log, reloaded: Reloaded): void {

@@ -5,7 +5,7 @@ import type { Config } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import { count, listOf } from '../../core/wording.js';
 import { exitCode } from '../../terminal/exit-codes.js';
-import { nearHere, print, printDiagnostics, printJson, say } from '../../terminal/output.js';
+import { displayPath, print, printDiagnostics, printJson, say } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
 
 interface TestOptions {
@@ -77,17 +77,17 @@ async function caseFromRun(
 }
 
 function describeMade({ added, file, notes }: CaseFromRun): string {
-  if (!added) return `${nearHere(file)} has that run's case already.\n`;
+  if (!added) return `${displayPath(file)} has that run's case already.\n`;
   const caution = 'Masking does not know names or amounts: read the case before you commit it.';
-  return [`Added a case to ${nearHere(file)}.`, ...notes, caution, ''].join('\n');
+  return [`Added a case to ${displayPath(file)}.`, ...notes, caution, ''].join('\n');
 }
 
 function describe({ subject, name, file, line, passed, failures }: TestResult): string {
   if (passed) return `ok    ${subject}: ${name}`;
-  const details = [`${nearHere(file)}:${line}`, ...failures].join('\n\n');
+  const details = [`${displayPath(file)}:${line}`, ...failures].join('\n\n');
   return `FAIL  ${subject}: ${name}\n${details.replace(/^(?=.)/gm, '      ')}\n`;
 }
 
 function withNearFile<T extends { file: string }>(found: T): T {
-  return { ...found, file: nearHere(found.file) };
+  return { ...found, file: displayPath(found.file) };
 }

@@ -6,7 +6,7 @@ import { formatSnapshot, type McpServerConfig } from '../../catalog/index.js';
 import { noSuch } from '../../catalog/suggest.js';
 import { explain, SkillrailError, expectedError } from '../../core/errors.js';
 import { exitCode } from '../../terminal/exit-codes.js';
-import { nearHere, print, printJson, printTable } from '../../terminal/output.js';
+import { displayPath, print, printJson, printTable } from '../../terminal/output.js';
 import { loadProject, wantsJson, type Project } from '../../terminal/project.js';
 import { toolReference } from '../tool-reference.js';
 
@@ -90,7 +90,7 @@ async function takeSnapshot(
   server: McpServerConfig,
   onlyCheck: boolean,
 ): Promise<SnapshotReport> {
-  const report = { server: server.name, file: nearHere(server.snapshotFile), saved: false };
+  const report = { server: server.name, file: displayPath(server.snapshotFile), saved: false };
   const survey = await surveyMcp(config, server, env).catch(expectedError);
   if (survey instanceof Error) return { ...report, changes: [], error: explain(survey) };
   if (!onlyCheck) {

@@ -6,7 +6,7 @@ import { checkDocs, DiagnosticsError, type Diagnostic } from '../../catalog/inde
 import { count } from '../../core/wording.js';
 import { checkSyntax } from '../../sandbox/syntax.js';
 import { exitCode } from '../../terminal/exit-codes.js';
-import { nearHere, print, printDiagnostics, printJson } from '../../terminal/output.js';
+import { displayPath, print, printDiagnostics, printJson } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
 
 export function addValidate(program: Command): void {
@@ -19,7 +19,7 @@ export function addValidate(program: Command): void {
       if (errors > 0) process.exitCode = exitCode.failed;
       if (wantsJson(command)) {
         return printJson({
-          diagnostics: diagnostics.map((found) => ({ ...found, file: nearHere(found.file) })),
+          diagnostics: diagnostics.map((found) => ({ ...found, file: displayPath(found.file) })),
         });
       }
       printDiagnostics(diagnostics, print);

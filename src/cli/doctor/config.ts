@@ -12,7 +12,7 @@ import {
 import { count, listOf } from '../../core/wording.js';
 import { inspectState } from '../../store/inspect-state.js';
 import { CURRENT_FORMAT } from '../../store/formats/migrations.js';
-import { nearHere, stateName } from '../../terminal/output.js';
+import { displayPath, stateName } from '../../terminal/output.js';
 import { diagnosisOf } from './probe-runner.js';
 import type { Contents, LoadedProject } from './read-project.js';
 
@@ -27,7 +27,7 @@ export function configProbes(
   const distinct = new Map([...diagnostics, ...thrown].map((one) => [JSON.stringify(one), one]));
   const whole = contents ? ok('It is valid.') : thrown.length === 0 && diagnosisOf(error);
   return [
-    ...(whole ? [known(nearHere(file), whole)] : []),
+    ...(whole ? [known(displayPath(file), whole)] : []),
     ...[...distinct.values()].map(probeOf),
     ...(contents ? catalogProbes(contents) : [known('skills and policies', NO_CONFIG)]),
     { subject: 'state', run: async () => (config ? checkState(config.state) : NO_CONFIG) },
@@ -36,7 +36,7 @@ export function configProbes(
 
 /** A diagnostic's message already includes its fix. */
 function probeOf({ file, line, column, severity, message }: Diagnostic): Probe {
-  const place = `${nearHere(file)}:${line}:${column}`;
+  const place = `${displayPath(file)}:${line}:${column}`;
   const fix = 'Correct the file there. "skillrail validate" shows the line.';
   return known(place, severity === 'error' ? failed(message, fix) : warning(message));
 }

@@ -23,7 +23,7 @@ import { AppSettings, ExpiredConfigToken } from '../../slack/setup/app-settings.
 import { describeChange, planUpdate, type Change } from '../../slack/setup/changes.js';
 import { TOKEN_SOURCES, type Credentials } from '../../slack/setup/credentials.js';
 import { hasErrors } from '../../slack/setup/push.js';
-import { nearHere } from '../../terminal/output.js';
+import { displayPath } from '../../terminal/output.js';
 import type { Contents, ProbeContext } from './read-project.js';
 
 /** The file and the app, each against what the skills need now. */
@@ -33,7 +33,7 @@ export function manifestProbes({ config, catalog }: Contents, context: ProbeCont
   const isComplete = !hasErrors(catalog);
   return [
     ...problems.map((problem) => known('commands', warning(problem))),
-    { subject: nearHere(file), run: async () => checkFile(file, manifest, isComplete) },
+    { subject: displayPath(file), run: async () => checkFile(file, manifest, isComplete) },
     { subject: 'the Slack app', run: () => checkApp(manifest, isComplete, context) },
   ];
 }

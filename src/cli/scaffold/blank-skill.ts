@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { dump } from 'js-yaml';
 import { commandNameProblem } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
-import { nearHere } from '../../terminal/output.js';
+import { displayPath } from '../../terminal/output.js';
 import type { Project } from '../../terminal/project.js';
 import { catalogOf } from '../catalog.js';
 import { folderFor } from './destinations.js';
@@ -26,7 +26,7 @@ export async function addBlankSkill(
   );
   const taken = [...skillNames].find(([, other]) => other === name)?.[0] ?? folder;
   if (existsSync(taken)) {
-    throw new SkillrailError('invalid_input', `"${name}" is taken by ${nearHere(taken)}.`, {
+    throw new SkillrailError('invalid_input', `"${name}" is taken by ${displayPath(taken)}.`, {
       fix: 'Choose another name.',
     });
   }

@@ -1,5 +1,5 @@
 import { messageOf, SkillrailError } from '../../core/errors.js';
-import { endpoint } from '../../http/answer.js';
+import { endpoint } from '../../http/endpoint.js';
 import { readJson } from '../../http/body.js';
 import { tokenAuthenticator } from '../../http/credentials.js';
 import type { Route } from '../../http/server.js';

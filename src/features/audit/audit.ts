@@ -1,7 +1,7 @@
 import { invalidInput, SkillrailError } from '../../core/errors.js';
 import type { Actor } from '../../core/people.js';
 import { count } from '../../core/wording.js';
-import { admitAdmin, type ServiceParts } from '../../service/parts.js';
+import { requireAdmin, type ServiceParts } from '../../service/parts.js';
 import { isPrivateRun } from '../../service/privacy.js';
 import { periodOf } from './period.js';
 import type { AuditQuery } from './query.js';
@@ -76,6 +76,6 @@ async function admit(parts: ServiceParts, actor: Actor, purpose: string): Promis
   if (actor.via === 'cli') return 'trusted';
   const subject = parts.secrets.redactText(purpose);
   const refusal = 'Only admins can read the audit trail.';
-  const person = await admitAdmin(parts, { action: 'audit', actor, subject }, refusal);
+  const person = await requireAdmin(parts, { action: 'audit', actor, subject }, refusal);
   return { person, isPrivate: (run) => isPrivateRun(parts, run) };
 }

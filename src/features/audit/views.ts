@@ -4,7 +4,7 @@ import { count } from '../../core/wording.js';
 import { withoutCards } from '../../slack/card-numbers.js';
 import { argumentsText, exactBlocks, revealedLine } from '../../slack/views/exact.js';
 import { originLabels } from '../../slack/views/labels.js';
-import { namesOf } from '../../slack/views/standing.js';
+import { namesOf } from '../../slack/views/request-status.js';
 import {
   message,
   moment,
@@ -15,7 +15,7 @@ import {
   span,
 } from '../../slack/views/text.js';
 import type { Message } from '../../slack/views/text.js';
-import { UMBRELLA } from '../../slack/views/usage.js';
+import { ROOT_COMMAND } from '../../slack/views/usage.js';
 import { statusOf, subjectOf, wasDiscarded } from './describe.js';
 import type { AuditCheck, AuditPage, AuditRecord, AuditDecision, AuditStep } from './record.js';
 
@@ -30,7 +30,7 @@ export function auditListMessage({ records, truncated }: AuditPage): Message {
   return message(text, [
     paragraph(span(text)),
     ...withoutCards(records).map(heading),
-    smallPrint(`${more}${UMBRELLA} audit ID shows one.`),
+    smallPrint(`${more}${ROOT_COMMAND} audit ID shows one.`),
   ]);
 }
 

@@ -5,7 +5,7 @@ import type { StepLevel } from '../../core/autonomy.js';
 import { SkillrailError } from '../../core/errors.js';
 import { isAdmin, type Actor } from '../../core/people.js';
 import { zonedIso } from '../../core/time.js';
-import { assertDecidesHere } from '../../service/decisions.js';
+import { assertCliMayDecide } from '../../service/decisions.js';
 import { audited, type ServiceParts } from '../../service/parts.js';
 import { autonomyReport, describeEvidence, type StepStats } from './report.js';
 import { AutonomyStore } from './store.js';
@@ -119,7 +119,7 @@ export async function demoteChangedSteps({
 
 function admit(parts: ServiceParts, actor: Actor, subject: string): Promise<void> {
   return audited(parts, { action: 'autonomy', actor, subject }, async () => {
-    assertDecidesHere(parts, actor);
+    assertCliMayDecide(parts, actor);
     if (isAdmin(await parts.roles.identify(actor.id))) return;
     throw new SkillrailError('denied', 'Only admins decide how much a step may do alone.');
   });

@@ -12,7 +12,7 @@ import {
   escape,
   type Message,
 } from '../../slack/views/text.js';
-import { UMBRELLA } from '../../slack/views/usage.js';
+import { ROOT_COMMAND } from '../../slack/views/usage.js';
 import type { Autonomy } from './autonomy.js';
 import { describeEvidence, type StepStats } from './report.js';
 
@@ -83,6 +83,6 @@ function proposalBlocks(steps: StepStats[]): KnownBlock[] {
           ),
         ),
       ),
-    ...(rest > 0 ? [smallPrint(`${rest} more: ${UMBRELLA} autonomy lists them.`)] : []),
+    ...(rest > 0 ? [smallPrint(`${rest} more: ${ROOT_COMMAND} autonomy lists them.`)] : []),
   ];
 }

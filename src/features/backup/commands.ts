@@ -4,7 +4,7 @@ import { readVariable } from '../../catalog/index.js';
 import { systemClock } from '../../core/system.js';
 import { count } from '../../core/wording.js';
 import { backUp, type Backup } from '../../store/backup.js';
-import { nearHere, print, printJson } from '../../terminal/output.js';
+import { displayPath, print, printJson } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
 import type { Restoration, RestoreOptions } from './restore/restore.js';
 
@@ -43,7 +43,7 @@ export function addBackup(program: Command): void {
 
 function printBackup({ file, bytes, format, runs, head }: Backup): void {
   print(
-    `Saved ${nearHere(file)}: ${count(runs, 'run')}, ${count(bytes, 'byte')}, format ${format}.`,
+    `Saved ${displayPath(file)}: ${count(runs, 'run')}, ${count(bytes, 'byte')}, format ${format}.`,
   );
   if (head) print(`Head: ${head}`);
 }
@@ -59,8 +59,8 @@ function printRestoration(restoration: Restoration): void {
     discarded_alerts: alerts,
   } = restoration;
   const lines = [
-    `Restored ${nearHere(state)}.`,
-    replaced && `What was there is now ${nearHere(replaced)}.`,
+    `Restored ${displayPath(state)}.`,
+    replaced && `What was there is now ${displayPath(replaced)}.`,
     resumed.length > 0 && `These runs will carry on: ${resumed.join(', ')}`,
     cancelled.length > 0 &&
       `These runs were cancelled, and may have made their writes: ${cancelled.join(', ')}`,

@@ -4,7 +4,7 @@ import { systemClock } from '../../core/system.js';
 import { count } from '../../core/wording.js';
 import { isPostgres } from '../../store/location.js';
 import { exitCode } from '../../terminal/exit-codes.js';
-import { nearHere, print, printJson, stateName } from '../../terminal/output.js';
+import { displayPath, print, printJson, stateName } from '../../terminal/output.js';
 import { loadProject, wantsJson } from '../../terminal/project.js';
 import { printVerification, verifyState } from '../audit/verify/command.js';
 
@@ -26,7 +26,7 @@ export function addMigrate(program: Command): void {
       );
       printVerification(verification);
       print(
-        `The file is kept as ${nearHere(move.kept)}. Now set "state" in the config to the URL.`,
+        `The file is kept as ${displayPath(move.kept)}. Now set "state" in the config to the URL.`,
       );
     });
 }

@@ -4,7 +4,7 @@ import { toMicros, type Micros } from '../../core/money.js';
 import type { Actor, Identity } from '../../core/people.js';
 import { zonedDate } from '../../core/time.js';
 import { didYouMean } from '../../core/wording.js';
-import { admitAdmin, type ServiceParts } from '../../service/parts.js';
+import { requireAdmin, type ServiceParts } from '../../service/parts.js';
 import { UsageStore, type FailingStep } from './usage/store.js';
 import { createAutonomy, type AutonomyOverview } from '../autonomy/autonomy.js';
 import { startChartRun } from './chart-run.js';
@@ -120,5 +120,9 @@ async function admit(parts: ServiceParts, actor: Actor, subject: string): Promis
 }
 
 function admitAsAdmin(parts: ServiceParts, actor: Actor, subject: string): Promise<Identity> {
-  return admitAdmin(parts, { action: 'insights', actor, subject }, 'Only admins can see insights.');
+  return requireAdmin(
+    parts,
+    { action: 'insights', actor, subject },
+    'Only admins can see insights.',
+  );
 }

@@ -1,11 +1,11 @@
 import { invalidInput, SkillrailError } from '../../core/errors.js';
-import { describePause, LONGEST_PAUSE_REASON, pausedName, pauseOver } from '../../core/pause.js';
+import { describePause, LONGEST_PAUSE_REASON, pausedName, pauseFor } from '../../core/pause.js';
 import type { Pause } from '../../core/pause.js';
 import type { Actor } from '../../core/people.js';
 import { isBlank, singleLine } from '../../core/text.js';
 import { count, didYouMean } from '../../core/wording.js';
-import { assertDecidesHere } from '../../service/decisions.js';
-import { admitAdmin, audited, type ServiceParts } from '../../service/parts.js';
+import { assertCliMayDecide } from '../../service/decisions.js';
+import { requireAdmin, audited, type ServiceParts } from '../../service/parts.js';
 import { PauseSwitch } from './switch.js';
 
 export interface PauseReport extends Pause {
@@ -34,7 +34,7 @@ export function createPauses(parts: ServiceParts): Pauses {
       return pauses.map((pause) => ({
         ...pause,
         heldRuns: unfinished
-          .filter(([skill]) => pauseOver(pauses, skill) === pause)
+          .filter(([skill]) => pauseFor(pauses, skill) === pause)
           .reduce((sum, [, runs]) => sum + runs, 0),
       }));
     },
@@ -73,8 +73,8 @@ async function admit(
   const { secrets } = parts;
   const skill = typed && secrets.redactText(typed.replace(/^\//, ''));
   const access = { action, actor, subject: pausedName(skill) };
-  await audited(parts, access, async () => assertDecidesHere(parts, actor));
-  const { id, name } = await admitAdmin(parts, access, `Only admins can ${action} skills.`);
+  await audited(parts, access, async () => assertCliMayDecide(parts, actor));
+  const { id, name } = await requireAdmin(parts, access, `Only admins can ${action} skills.`);
   const line = !reason || isBlank(reason) ? '' : singleLine(reason);
   if (line && line.length > LONGEST_PAUSE_REASON) {
     throw invalidInput(

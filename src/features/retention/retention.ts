@@ -29,7 +29,7 @@ export function createRetention({ store, config, clock, log }: ServiceParts): Re
       const before = cutoff();
       const total = { runs: 0, bytes: 0, ended_before: new Date(before).toISOString() };
       while (!signal?.aborted) {
-        const { runs, bytes } = await pruner.dropSome(before);
+        const { runs, bytes } = await pruner.dropBatch(before);
         if (runs === 0) break;
         total.runs += runs;
         total.bytes += bytes;

@@ -39,7 +39,7 @@ export class Pruner {
   }
 
   /** Drops the oldest batch of runs' content and logs that, in one transaction. */
-  dropSome(endedBefore: number): Promise<Dropped> {
+  dropBatch(endedBefore: number): Promise<Dropped> {
     const { connection, log, clock } = this.#context;
     return connection.write(async (db) => {
       const runs = await dueRuns(db, endedBefore, BATCH_RUNS);

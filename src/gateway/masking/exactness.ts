@@ -4,7 +4,7 @@ import { REDACTED, type Secrets } from '../../core/secrets/index.js';
 import type { SqlFacts } from '../../core/sql.js';
 import { listOf } from '../../core/wording.js';
 import type { RunScope } from '../call.js';
-import { needsPerson, type ApprovalNeeds } from '../clearance.js';
+import { needsPerson, type ApprovalNeeds } from '../approval-needs.js';
 import type { Operation } from '../operation.js';
 
 /** The sources whose inputs someone chose. Alerts are exempt: a page must go out regardless. */

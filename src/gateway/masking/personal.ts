@@ -58,7 +58,7 @@ export function personalValues(data: Json, likely = false): Masked[] {
     const isName = BARE_NAME.test(words);
     const certain = kind ?? (isName && inPerson ? NAME : undefined);
     if (certain && SHAPES[certain]?.test(text))
-      found.push(...(certain === NAME ? withItsWords(text) : [{ kind: certain, value: text }]));
+      found.push(...(certain === NAME ? nameAndItsParts(text) : [{ kind: certain, value: text }]));
     else if (likely && SLACK_USER.test(text)) found.push({ kind: 'USER', value: text });
     else if (likely && (isName || ABOUT_PEOPLE.test(words)) && LIKE_A_NAME.test(text))
       found.push({ kind: NAME, value: text });
@@ -73,7 +73,7 @@ export function personalValues(data: Json, likely = false): Masked[] {
 }
 
 /** A name and each word of it, since people are also called by one part. */
-export function withItsWords(name: string): Masked[] {
+export function nameAndItsParts(name: string): Masked[] {
   const words = name.split(/[\s,]+/).filter((word) => /^\p{Lu}\p{L}{2,}$/u.test(word));
   return [name, ...words].map((value) => ({ kind: NAME, value }));
 }

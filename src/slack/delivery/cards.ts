@@ -3,7 +3,7 @@ import type { RequestView, RunView } from '../../service/run-view.js';
 import { reminderMessage, requestCard } from '../views/card.js';
 import { hasRequester } from '../views/privacy.js';
 import { requestProps } from '../views/request.js';
-import { hasVoted } from '../views/standing.js';
+import { hasVoted } from '../views/request-status.js';
 import { commandOf } from '../views/status.js';
 import { isPerson, notice } from '../views/text.js';
 import type { CardStatus } from '../views/waiting.js';

@@ -7,7 +7,7 @@ import type { Outgoing } from './outgoing.js';
 export interface DeliveryContext {
   outbox: Outbox;
   /** A sender keeps one message equal to `latest`, and records it in the outbox under `id`. */
-  courierFor: (id: string, latest: () => Outgoing) => MessageSender;
+  senderFor: (id: string, latest: () => Outgoing) => MessageSender;
   clock: Clock;
   log: Log;
   signal: AbortSignal;

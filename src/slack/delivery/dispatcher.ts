@@ -137,10 +137,10 @@ export class Dispatcher {
   }
 
   async #deliver(runId: RunId, latest: () => Outgoing): Promise<void> {
-    const { courierFor, clock, log, signal } = this.#dependencies;
+    const { senderFor, clock, log, signal } = this.#dependencies;
     for (let waitMs = 500; !signal.aborted; waitMs = Math.min(waitMs * 2, LONGEST_BACKOFF_MS)) {
       try {
-        return await courierFor(runId, latest).deliver();
+        return await senderFor(runId, latest).deliver();
       } catch (error) {
         if (signal.aborted) return;
         const fields = { run: runId, key: latest().key, error: messageOf(error), waitMs };

@@ -32,12 +32,12 @@ export async function deliverNotices(dependencies: Dependencies): Promise<void> 
 }
 
 /** False if no notice is waiting. */
-async function sendNext({ notices, admins, outbox, courierFor }: Dependencies): Promise<boolean> {
+async function sendNext({ notices, admins, outbox, senderFor }: Dependencies): Promise<boolean> {
   const next = await notices.next();
   if (!next) return false;
   const body = { message: notice(withoutCards(next.text)) };
   for (const { id: to } of await admins()) {
-    const sender = courierFor(next.id, () => ({
+    const sender = senderFor(next.id, () => ({
       key: to,
       address: { to, membersOnly: true },
       body,

@@ -99,11 +99,11 @@ async function dispatch(options: DeliveryOptions, signal: AbortSignal): Promise<
   };
   const api = new SlackApi(shared);
   const addresses = new AddressResolver(shared);
-  const courierFor = (id: string, latest: () => Outgoing): MessageSender =>
+  const senderFor = (id: string, latest: () => Outgoing): MessageSender =>
     new MessageSender({ ...shared, api, addresses }, id, latest);
   await Promise.all([
-    new Dispatcher({ ...shared, courierFor }).run(),
-    deliverNotices({ ...shared, courierFor }),
-    options.deliverOthers({ ...shared, courierFor }),
+    new Dispatcher({ ...shared, senderFor }).run(),
+    deliverNotices({ ...shared, senderFor }),
+    options.deliverOthers({ ...shared, senderFor }),
   ]);
 }

@@ -3,7 +3,7 @@ import type { WebClient } from '@slack/web-api';
 import { formatDuration } from '../../core/duration.js';
 import { messageOf } from '../../core/errors.js';
 import type { Clock, Fetch, Log } from '../../core/ports.js';
-import { Unanswered } from '../../gateway/lookups.js';
+import { LookupUnavailable } from '../../gateway/lookups.js';
 import type { Service } from '../../service/service.js';
 import type { HeldRequest, HeldRequests } from '../../store/delivery/held-requests.js';
 import { objectOf } from '../read/loose.js';
@@ -17,7 +17,7 @@ const EVERY_MS = 1000;
 
 interface Dependencies {
   held: HeldRequests<Body>;
-  keeper: InFlightRequests;
+  pending: InFlightRequests;
   /** The plain service, whose calls do not wait for Slack's role lookups. */
   service: Service;
   route: (request: ReceiverEvent) => Promise<void>;
@@ -33,7 +33,7 @@ export async function resumeHeldRequests(
   dependencies: Dependencies,
   signal: AbortSignal,
 ): Promise<void> {
-  const { held, keeper, service, clock, log } = dependencies;
+  const { held, pending, service, clock, log } = dependencies;
   const working = new Set<Promise<void>>();
   const complain = (error: unknown): void =>
     log.warn({ error: messageOf(error) }, 'A saved request is delayed');
@@ -45,7 +45,7 @@ export async function resumeHeldRequests(
   while (!signal.aborted) {
     aside(service.held.resume());
     try {
-      await keeper.renew();
+      await pending.renew();
       for (const request of await held.take(HOLD_MS)) aside(resume(dependencies, request));
     } catch (error) {
       complain(error);
@@ -60,7 +60,7 @@ async function resume(
   dependencies: Dependencies,
   { id, receivedAt, data: body }: HeldRequest<Body>,
 ): Promise<void> {
-  const { keeper, service, route, limitMs, clock, log } = dependencies;
+  const { pending, service, route, limitMs, clock, log } = dependencies;
   const giveUp = (cause: string): Promise<void> => {
     const at = new Date(receivedAt).toISOString().slice(0, 16).replace('T', ' ');
     const words = `Skillrail could not finish with ${describe(body)} at ${at} UTC: ${cause}. If nothing came of it, send it again.`;
@@ -68,14 +68,14 @@ async function resume(
   };
   if (clock.now() - receivedAt >= limitMs()) {
     const cause = `Slack did not answer, or the bot was down, for ${formatDuration(limitMs())}`;
-    return keeper.resume(id, body, receivedAt, () => giveUp(cause));
+    return pending.resume(id, body, receivedAt, () => giveUp(cause));
   }
   const outcome = await service.home
     .isAdmin({ id: senderOf(body), via: 'slack' })
     .catch((error: unknown) => error);
-  if (outcome instanceof Unanswered) return;
+  if (outcome instanceof LookupUnavailable) return;
   const ack = (answer?: unknown): Promise<void> => acknowledgeLate(dependencies, body, answer);
-  await keeper.resume(id, body, receivedAt, () =>
+  await pending.resume(id, body, receivedAt, () =>
     route({ body, ack }).catch((error: unknown) => {
       log.warn(
         { error: messageOf(error) },

@@ -5,7 +5,7 @@ import { notice } from '../views/text.js';
 import { ACK_WITHIN_MS, actorOf, wordsFor } from './interaction.js';
 import type { ButtonHandler, Click, ListenerContext } from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
-import { publishHome } from './publish-home.js';
+import { publishHome } from './home.js';
 import { askForReason } from './reasons.js';
 import { answerWith, openRequest, showDetails } from './requests.js';
 import { runAgain } from './run-again.js';
@@ -93,7 +93,7 @@ export function listenForButtons(app: App, context: ListenerContext): void {
       // An acknowledged click looks accepted, so the acknowledgement waits until it is saved.
       const isSlow = !(await settlesWithin(context.clock, ACK_WITHIN_MS, answer)) && !acknowledging;
       if (isSlow) {
-        const { isSaved, words } = await context.keeper.standing(body.trigger_id);
+        const { isSaved, words } = await context.pending.standing(body.trigger_id);
         await Promise.allSettled([isSaved && click.acknowledge(), tell(words)]);
       }
       const text = await answer;

@@ -6,7 +6,7 @@ import { didYouMean } from '../../core/wording.js';
 import { settlesWithin } from '../settles-within.js';
 import { helpMessage, menuMessage, usageMessage } from '../views/menu.js';
 import { notice, oneLine, type Message } from '../views/text.js';
-import { UMBRELLA } from '../views/usage.js';
+import { ROOT_COMMAND } from '../views/usage.js';
 import { parseArguments } from './arguments.js';
 import { ACK_WITHIN_MS, actorOf, wordsFor } from './interaction.js';
 import type { Interaction, ListenerContext } from './interaction.js';
@@ -25,7 +25,7 @@ export function listenForCommands(app: App, context: ListenerContext): void {
     };
     const text = command.text.trim();
     const work =
-      command.command === UMBRELLA
+      command.command === ROOT_COMMAND
         ? umbrellaCommand(context, interaction, text)
         : skillCommand(context, interaction, command.command.slice(1), text, command.command);
     const answer = work.catch((error: unknown) => notice(wordsFor(error, context.log)));
@@ -34,7 +34,7 @@ export function listenForCommands(app: App, context: ListenerContext): void {
       await ack(await answer);
       return;
     }
-    const { words } = await context.keeper.standing(command.trigger_id);
+    const { words } = await context.pending.standing(command.trigger_id);
     // The socket may be gone, and the work must continue anyway.
     await Promise.allSettled([ack(notice(words))]);
     const late = await answer;
@@ -55,7 +55,7 @@ async function umbrellaCommand(
   const [subcommand, rest] = firstWord(text.replace(/^`([^`]+)`$/, '$1'));
   const [typedName, args] = firstWord(rest);
   const name = asksForUsage(typedName) ? '' : typedName;
-  const command = `${UMBRELLA} run ${name}`;
+  const command = `${ROOT_COMMAND} run ${name}`;
   if (asksForUsage(subcommand) || (known.includes(subcommand) && asksForUsage(rest))) {
     if (name) return usageMessage(await skills.open(name, interaction.actor), command);
     return helpMessage([...added.values()].flatMap(({ help }) => help));
@@ -65,7 +65,13 @@ async function umbrellaCommand(
   if (subcommand === 'approvals') return listApprovals(context, interaction.actor);
   if (subcommand === 'run' && name) return skillCommand(context, interaction, name, args, command);
   if (rest && !known.includes(subcommand) && skillNamed(context, subcommand)) {
-    return skillCommand(context, interaction, subcommand, rest, `${UMBRELLA} run ${subcommand}`);
+    return skillCommand(
+      context,
+      interaction,
+      subcommand,
+      rest,
+      `${ROOT_COMMAND} run ${subcommand}`,
+    );
   }
 
   const offered = await skills.offeredTo(interaction.actor);
@@ -73,9 +79,9 @@ async function umbrellaCommand(
   const names = offered.map((skill) => skill.name);
   const guess = didYouMean(subcommand, known) ?? didYouMean(subcommand, names);
   const fix = names.includes(subcommand)
-    ? `Did you mean "${UMBRELLA} run ${subcommand}"?`
-    : `${guess ?? ''} See ${UMBRELLA} help.`.trim();
-  return notice(`${UMBRELLA} has no "${oneLine(subcommand, 80)}". ${fix}`);
+    ? `Did you mean "${ROOT_COMMAND} run ${subcommand}"?`
+    : `${guess ?? ''} See ${ROOT_COMMAND} help.`.trim();
+  return notice(`${ROOT_COMMAND} has no "${oneLine(subcommand, 80)}". ${fix}`);
 }
 
 /** Returns a reply for the sender, unless a form opened or a run started. */

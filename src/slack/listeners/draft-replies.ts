@@ -44,7 +44,7 @@ export async function takeFeedback(
     const reason = fromPlainText(text.replace(mentionOf(botUserId), '')).lines.join('\n');
     const answer = { choice: 'revise', reason, source } as const;
     if (!draft) return true;
-    context.keeper.saveIfSlow(eventKey('message', source));
+    context.pending.saveIfSlow(eventKey('message', source));
     await context.service.runs.decide(draft.id, actorOf(user), answer);
   } catch (caught) {
     const words = notice(`Your reply was not taken as feedback. ${explain(expectedError(caught))}`);

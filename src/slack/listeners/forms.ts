@@ -10,7 +10,7 @@ import { clip } from '../views/text.js';
 import { actorOf, wordsFor, type ListenerContext } from './interaction.js';
 import { skillNamed } from './launch.js';
 import { answerSubmission } from './modal.js';
-import { publishHome } from './publish-home.js';
+import { publishHome } from './home.js';
 
 type Fields = Record<string, Record<string, ViewStateValue>>;
 

@@ -14,7 +14,7 @@ export interface ListenerContext {
   /** The service, wrapped so that its calls wait for Slack's role lookups. */
   service: Service;
   features: SlackFeature[];
-  keeper: InFlightRequests;
+  pending: InFlightRequests;
   client: WebClient;
   /** Aborts when the bot is stopping, and will work on no more runs. */
   closing: AbortSignal;

@@ -1,7 +1,7 @@
 import { readInputValue } from '../../catalog/inputs/value.js';
 import type { Skill } from '../../catalog/skill.js';
 import type { JsonObject } from '../../core/json.js';
-import { pausedError, pauseOver } from '../../core/pause.js';
+import { pausedError, pauseFor } from '../../core/pause.js';
 import { formView } from '../views/form.js';
 import type { Interaction, ListenerContext } from './interaction.js';
 import { openModal } from './modal.js';
@@ -30,7 +30,7 @@ export function openForm(
   const { skills } = context.service;
   const form = skills.open(name, interaction.actor).then(async (skill) => {
     // Refuses a paused skill before anyone fills in its form.
-    const pause = pauseOver(await skills.pauses(), skill.name);
+    const pause = pauseFor(await skills.pauses(), skill.name);
     if (pause) throw pausedError(pause);
     return formView(skill, interaction.channel, given, problemsWith(skill, given));
   });

@@ -70,7 +70,7 @@ interface Submission {
 
 /** A modal closes only once its work is committed. */
 export async function answerSubmission(
-  { client, keeper, clock }: ListenerContext,
+  { client, pending, clock }: ListenerContext,
   work: Promise<unknown>,
   { viewId, title, ack, done, refusal, fieldErrors }: Submission,
 ): Promise<void> {
@@ -86,7 +86,7 @@ export async function answerSubmission(
     );
     return ack(response);
   }
-  const { words } = await keeper.standing(viewId);
+  const { words } = await pending.standing(viewId);
   await Promise.allSettled([ack({ response_action: 'update', view: noticeView(title, words) })]);
   const show = (view: ModalView): Promise<unknown> =>
     client.views.update({ view_id: viewId, view });

@@ -3,7 +3,7 @@ import type { Choice } from '../../core/request.js';
 import { approvalsMessage, MOST_LISTED } from '../views/card.js';
 import { requestProps, type RequestProps } from '../views/request.js';
 import { decisionView, detailsView } from '../views/request-modals.js';
-import { hasVoted, progressLine, decisionLine } from '../views/standing.js';
+import { hasVoted, progressLine, decisionLine } from '../views/request-status.js';
 import type { Message } from '../views/text.js';
 import type { ButtonHandler, ListenerContext } from './interaction.js';
 import { modalButton } from './modal.js';

@@ -5,7 +5,7 @@ import type { ButtonHandler } from './interaction.js';
 
 const DOUBLE_CLICK_MS = 5000;
 
-export const runAgain: ButtonHandler = async ({ service, keeper, clock }, click, runId) => {
+export const runAgain: ButtonHandler = async ({ service, pending, clock }, click, runId) => {
   const { actor, channel, triggerId } = click;
   const run = await service.runs.view(runId);
   const { inputs, dryRun } = run;
@@ -21,7 +21,7 @@ export const runAgain: ButtonHandler = async ({ service, keeper, clock }, click,
   const isRepeat =
     latest &&
     latest.id !== runId &&
-    latest.requestedAt > keeper.receivedAt(triggerId) - DOUBLE_CLICK_MS &&
+    latest.requestedAt > pending.receivedAt(triggerId) - DOUBLE_CLICK_MS &&
     latest.requestedAt < clock.now() + DOUBLE_CLICK_MS &&
     isDeepStrictEqual(latest.inputs, inputs);
   if (isRepeat) return `/${skill} was started again just now. For one more, wait a few seconds.`;

@@ -6,7 +6,7 @@ import type { File } from './preview.js';
 import { overflowOf, requestBlocks, summaryOf, titleOf } from './request.js';
 import type { RequestProps, Space } from './request.js';
 import { requestSourcesButtons } from './sources.js';
-import { decisionLine } from './standing.js';
+import { decisionLine } from './request-status.js';
 import { commandOf } from './status.js';
 import { button, buttons, message, notice, paragraph, span, type Message } from './text.js';
 

@@ -12,7 +12,7 @@ import { SkillrailError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { clip, isChannelId, isUserId, modalView, paragraph, plain, span } from './text.js';
-import { UMBRELLA } from './usage.js';
+import { ROOT_COMMAND } from './usage.js';
 
 export const FORM_CALLBACK = 'skill_form';
 export const FIELD_ACTION = 'value';
@@ -44,7 +44,7 @@ export function formView(
   ];
   if (blocks.length > MOST_BLOCKS) {
     throw new SkillrailError('invalid_input', `${skill.name} has more inputs than a form holds.`, {
-      fix: `Type them instead: ${UMBRELLA} run ${skill.name} name=value.`,
+      fix: `Type them instead: ${ROOT_COMMAND} run ${skill.name} name=value.`,
     });
   }
   return {

@@ -1,6 +1,6 @@
 import type { KnownBlock } from '@slack/types';
 import { nameItems, tally } from '../../engine/loop/progress.js';
-import { shortLoops } from '../../service/items.js';
+import { incompleteLoops } from '../../service/items.js';
 import type { RunView, StepView } from '../../service/run-view.js';
 import { hasPrivateErrors, isPrivate } from './privacy.js';
 import { clip, oneLine, paragraph, span } from './text.js';
@@ -15,7 +15,7 @@ export function loopBlocks(run: RunView): KnownBlock[] {
   );
   // This result goes to the channel, where an error might quote what needed approval.
   const hidesErrors = run.status === 'completed' && hasPrivateErrors(run) && !isPrivate(run);
-  return [...cancelled, ...shortLoops(run)]
+  return [...cancelled, ...incompleteLoops(run)]
     .slice(0, MOST_LOOPS)
     .map((step) =>
       paragraph(

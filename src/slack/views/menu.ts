@@ -1,11 +1,11 @@
 import type { KnownBlock } from '@slack/types';
 import { describeNeeds } from '../../catalog/needs.js';
 import { mustBeGiven, type Input, type Skill } from '../../catalog/skill.js';
-import { pauseOver, type Pause } from '../../core/pause.js';
+import { pauseFor, type Pause } from '../../core/pause.js';
 import { count } from '../../core/wording.js';
 import { bullets, button, buttons, clip, escape, message, oneLine } from './text.js';
 import { paragraph, smallPrint, span, type Message } from './text.js';
-import { UMBRELLA, usageHint } from './usage.js';
+import { ROOT_COMMAND, usageHint } from './usage.js';
 
 const BLOCKS_IN_A_MESSAGE = 42;
 const NOTHING_OFFERED = 'There is no skill that you may run. Ask an admin to give you a role.';
@@ -33,9 +33,11 @@ export function menuBlocks(skills: Skill[], room: number, pauses: Pause[] = []):
   const rest = skills.slice(rows).map(({ name }) => name);
   const more = `${count(rest.length, 'more skill')}: ${clip(rest.join(', '), 2000)}`;
   return [
-    ...skills.slice(0, rows).map((skill) => skillRow(skill, !!pauseOver(pauses, skill.name))),
+    ...skills.slice(0, rows).map((skill) => skillRow(skill, !!pauseFor(pauses, skill.name))),
     ...(rest.length > 0 ? [paragraph(span(more))] : []),
-    smallPrint(`Any of these also runs with ${UMBRELLA} run NAME. For more, ${UMBRELLA} help.`),
+    smallPrint(
+      `Any of these also runs with ${ROOT_COMMAND} run NAME. For more, ${ROOT_COMMAND} help.`,
+    ),
   ];
 }
 
@@ -54,12 +56,15 @@ function skillRow(skill: Skill, isPaused: boolean): KnownBlock {
 /** `added` are the lines of the features' subcommands. */
 export function helpMessage(added: [usage: string, meaning: string][]): Message {
   const lines: [string, string][] = [
-    [UMBRELLA, 'lists the skills that you may run'],
-    [`${UMBRELLA} run NAME`, "opens a skill's form"],
-    [`${UMBRELLA} run NAME input=value`, 'runs it at once; put quotes around a value with spaces'],
-    [`${UMBRELLA} help NAME`, "describes a skill's inputs"],
-    [`${UMBRELLA} approvals`, 'lists the requests that you may decide'],
-    ...added.map(([usage, meaning]): [string, string] => [`${UMBRELLA} ${usage}`, meaning]),
+    [ROOT_COMMAND, 'lists the skills that you may run'],
+    [`${ROOT_COMMAND} run NAME`, "opens a skill's form"],
+    [
+      `${ROOT_COMMAND} run NAME input=value`,
+      'runs it at once; put quotes around a value with spaces',
+    ],
+    [`${ROOT_COMMAND} help NAME`, "describes a skill's inputs"],
+    [`${ROOT_COMMAND} approvals`, 'lists the requests that you may decide'],
+    ...added.map(([usage, meaning]): [string, string] => [`${ROOT_COMMAND} ${usage}`, meaning]),
   ];
   return message('How to use Skillrail', [definitions(lines)]);
 }

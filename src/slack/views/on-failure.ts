@@ -4,7 +4,7 @@ import type { RequestView, RunView } from '../../service/run-view.js';
 import { requesterName } from './alert.js';
 import { labelsOf } from './labels.js';
 import { hasRequester, hasPrivateErrors } from './privacy.js';
-import { decisionLine } from './standing.js';
+import { decisionLine } from './request-status.js';
 import { commandOf, statusOf } from './status.js';
 import { clip, message, paragraph, smallPrint, span, type Message } from './text.js';
 

@@ -8,7 +8,7 @@ import { revisionsLine, type DraftPreview } from './draft.js';
 import { argumentsText, exactBlocks, fitsIn, revealedLine, type Room } from './exact.js';
 import { labelsOf } from './labels.js';
 import { hasRequester, isHiddenFromOthers, isPrivate } from './privacy.js';
-import { outcomeLine, progressLine, decisionLine } from './standing.js';
+import { outcomeLine, progressLine, decisionLine } from './request-status.js';
 import { commandOf, pauseBlocks } from './status.js';
 import { moment, isChannelId, paragraph, smallPrint, span } from './text.js';
 

@@ -1,5 +1,5 @@
 import type { KnownBlock, RichTextElement } from '@slack/types';
-import { describeHold } from '../../core/pause.js';
+import { describePausedRun } from '../../core/pause.js';
 import { statusInWords } from '../../core/request.js';
 import { hasEnded, type RunStatus } from '../../core/run.js';
 import { failedItems, withFailedItems } from '../../service/items.js';
@@ -67,5 +67,5 @@ export function statusMessage(run: RunView): Message {
 }
 
 export function pauseBlocks({ pause, cancelledBy }: RunView): KnownBlock[] {
-  return pause && !cancelledBy ? [smallPrint(`⏸️ ${describeHold(pause)}`)] : [];
+  return pause && !cancelledBy ? [smallPrint(`⏸️ ${describePausedRun(pause)}`)] : [];
 }

@@ -1,6 +1,6 @@
 import { mustBeGiven, type Input, type Skill } from '../../catalog/skill.js';
 
-export const UMBRELLA = '/skillrail';
+export const ROOT_COMMAND = '/skillrail';
 
 const placeholders: Record<Input['type'], string> = {
   string: 'text',

@@ -1,7 +1,7 @@
 import type { KnownBlock } from '@slack/types';
 import type { RequestView, RunView } from '../../service/run-view.js';
 import { isPrivate } from './privacy.js';
-import { hasVoted, namesOf, progressLine, decisionLine } from './standing.js';
+import { hasVoted, namesOf, progressLine, decisionLine } from './request-status.js';
 import { paragraph, span } from './text.js';
 
 /** Whether a person's card was delivered. Undefined while it is in flight. */

@@ -4,7 +4,7 @@ import { describeUsage } from '../../core/model.js';
 import { count } from '../../core/wording.js';
 import { callKey, summaryOf, type StepContext } from '../../engine/step/index.js';
 import type { Done, Outcome } from '../../gateway/call.js';
-import { stepRequirements } from '../../gateway/clearance.js';
+import { stepRequirements } from '../../gateway/approval-needs.js';
 import { fallBack } from '../model/fallback.js';
 import { markedPrompt, type Prompt } from '../model/prompt/index.js';
 import { answerFacts } from '../model/verify/facts.js';

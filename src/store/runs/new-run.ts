@@ -1,7 +1,7 @@
 import { sql, type Insertable } from 'kysely';
 import { SkillrailError, toRunError } from '../../core/errors.js';
 import { SYSTEM_STREAM, type RunRequested } from '../../core/events.js';
-import { pausedError, pauseOver, type Pause } from '../../core/pause.js';
+import { pausedError, pauseFor, type Pause } from '../../core/pause.js';
 import type { QueuePosition } from '../../core/priority.js';
 import type { RunId } from '../../core/run.js';
 import { count } from '../../core/wording.js';
@@ -169,7 +169,7 @@ export function callerOf(id: RunId, { via, requester }: RunRequested): string {
 /** A pause refuses a person's run. An unattended run is still made, and ends at once with the reason. */
 function applyPauses(pauses: Pause[], requested: RunRequested): RunRequested | SkillrailError {
   const { skill, via, unattended, ignoresPause } = requested;
-  const pause = !ignoresPause && pauseOver(pauses, skill.name);
+  const pause = !ignoresPause && pauseFor(pauses, skill.name);
   if (!pause) return requested;
   if (via !== 'trigger' && !unattended) return pausedError(pause);
   return { ...requested, concurrencyKey: undefined, refusal: toRunError(pausedError(pause)) };

@@ -23,13 +23,13 @@ export async function deliverStorms(dependencies: Dependencies): Promise<void> {
   }
 }
 
-async function show({ storms, outbox, courierFor }: Dependencies, storm: Storm): Promise<void> {
+async function show({ storms, outbox, senderFor }: Dependencies, storm: Storm): Promise<void> {
   const summary: Outgoing = {
     key: 'summary',
     address: { to: storm.channel },
     body: { message: stormMessage(storm) },
     isPlain: true,
   };
-  await courierFor(storm.id, () => summary).deliver();
+  await senderFor(storm.id, () => summary).deliver();
   if (!isDue(summary, await outbox.delivery(storm.id, summary.key))) await storms.markShown(storm);
 }

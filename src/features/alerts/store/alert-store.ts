@@ -1,5 +1,5 @@
 import { DAY_MS } from '../../../core/duration.js';
-import { pauseOver } from '../../../core/pause.js';
+import { pauseFor } from '../../../core/pause.js';
 import type { RunId } from '../../../core/run.js';
 import type { StoreContext } from '../../../store/context.js';
 import { indexable } from '../../../store/db/keys.js';
@@ -54,7 +54,7 @@ export class AlertStore {
           .execute();
         const id = await insertRun(db, this.#context, recent.length < max ? run : capped);
         // A run that a pause refused does not count against the cap.
-        if (id === run.id && !pauseOver(pauses, run.requested.skill.name))
+        if (id === run.id && !pauseFor(pauses, run.requested.skill.name))
           await db
             .insertInto('automatic_fixes')
             .values({ run_id: id, target: indexable(target), at: now })

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { MINUTE_MS } from '../../../core/duration.js';
 import type { SystemEvent } from '../../../core/events.js';
-import { pauseOver } from '../../../core/pause.js';
+import { pauseFor } from '../../../core/pause.js';
 import type { Conversation, RunId } from '../../../core/run.js';
 import { CRITICAL } from '../../../core/urgency.js';
 import type { StoreContext } from '../../../store/context.js';
@@ -69,7 +69,7 @@ export class AlertQueue {
   async due(skill: string, perMinute: number): Promise<DueFiring[]> {
     const { db } = this.#context.connection;
     const room = await this.#room(db, skill, perMinute);
-    const isPaused = !!pauseOver(await readPauses(db), skill);
+    const isPaused = !!pauseFor(await readPauses(db), skill);
     const waiting = db
       .selectFrom('alerts')
       .select(['waiting', 'first_run'])

@@ -3,7 +3,7 @@ import { didYouMean, listOf } from '../../../core/wording.js';
 import { plainWords } from '../../../slack/listeners/arguments.js';
 import type { Interaction, SlackFeature } from '../../../slack/listeners/interaction.js';
 import type { Message } from '../../../slack/views/text.js';
-import { UMBRELLA } from '../../../slack/views/usage.js';
+import { ROOT_COMMAND } from '../../../slack/views/usage.js';
 import type { Insights } from '../insights.js';
 import { measureNames } from '../usage/chart.js';
 import { dimensions, parseChoice, parseDays } from '../usage/query.js';
@@ -13,7 +13,7 @@ import { insightsMessage } from './message.js';
 const settings = ['by', 'since', 'until', 'skill', 'user', 'chart', 'unused'] as const;
 type Settings = Partial<Record<(typeof settings)[number], string>>;
 
-const EXAMPLE = `For example: ${UMBRELLA} insights by day 7d chart=runs`;
+const EXAMPLE = `For example: ${ROOT_COMMAND} insights by day 7d chart=runs`;
 
 export function insightsInSlack(insights: Insights): SlackFeature {
   return {

@@ -10,7 +10,7 @@ import {
   span,
   type Message,
 } from '../../../slack/views/text.js';
-import { UMBRELLA } from '../../../slack/views/usage.js';
+import { ROOT_COMMAND } from '../../../slack/views/usage.js';
 import type { InsightsReport } from '../insights.js';
 import { describeUnused, type UnusedSkill } from '../unused-skills.js';
 import { describeNothing, describeScope, usageNotes, usageTable } from '../usage/describe.js';
@@ -32,7 +32,7 @@ export function insightsMessage({ usage, unused, unusedDays, hasChart }: Insight
     ),
     ...(rows.length ? tableBlocks(usage) : []),
     ...(unused.length ? unusedBlocks(unused, unusedDays) : []),
-    smallPrint(`${UMBRELLA} insights also takes: by user, by model, by day, 7d, chart=failed`),
+    smallPrint(`${ROOT_COMMAND} insights also takes: by user, by model, by day, 7d, chart=failed`),
   ]);
 }
 

@@ -93,12 +93,12 @@ async function answer(
   context: Context,
   { words, asker, id, key, say }: SlackQuestion,
 ): Promise<void> {
-  const { service, keeper, clock } = context;
-  keeper.saveIfSlow(key);
+  const { service, pending, clock } = context;
+  pending.saveIfSlow(key);
   const reply = answerTo(context, words, asker, id);
   // Only a slow role lookup gets a notice, not a slow model, so the lookup is timed by itself.
   if (!(await settlesWithin(clock, ACK_WITHIN_MS, service.home.isAdmin(actorOf(asker.user))))) {
-    const waiting = await keeper.standing(key);
+    const waiting = await pending.standing(key);
     await Promise.allSettled([say(notice(waiting.words))]);
   }
   const message = await reply;

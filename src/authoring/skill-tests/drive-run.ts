@@ -5,28 +5,28 @@ import type { JsonObject } from '../../core/json.js';
 import { hasEnded, type RunId } from '../../core/run.js';
 import { openRequestOf } from '../../service/run-document.js';
 import type { RequestView, RunView } from '../../service/run-view.js';
-import type { Cast } from './cast.js';
+import type { TestPeople } from './test-people.js';
 import { differences } from './compare.js';
 import { startFromRun } from './from-run.js';
 import { observeRefusal, observeRun } from './observe.js';
-import type { Playback } from './playback.js';
+import type { CannedAnswers } from './canned-answers.js';
 import type { ScriptedApproval, SkillCase } from './skill-case.js';
-import type { StoppedClock } from './stage.js';
+import type { StoppedClock } from './test-app.js';
 
 interface CaseRun {
   app: App;
   test: SkillCase;
-  cast: Cast;
+  people: TestPeople;
   clock: StoppedClock;
-  playback: Playback;
+  canned: CannedAnswers;
 }
 
 /** Starts the skill, answers its requests as the case says, and moves the clock past its waits. */
-export async function rehearse(
+export async function driveRun(
   caseRun: CaseRun,
   skill: Skill,
 ): Promise<{ observed: JsonObject; problems: string[] }> {
-  const { app, test, playback } = caseRun;
+  const { app, test, canned } = caseRun;
   const id = await start(caseRun, skill).catch(expectedError);
   if (id instanceof Error)
     return {
@@ -43,7 +43,7 @@ export async function rehearse(
       `The step "${request.step}" waits for ${request.kind}${policies}, and "approvals" has no answer left.`,
     );
   }
-  return { observed: await observeRun(app, run, playback.calls), problems };
+  return { observed: await observeRun(app, run, canned.calls), problems };
 }
 
 async function start({ app, test }: CaseRun, skill: Skill): Promise<RunId> {
@@ -111,13 +111,13 @@ async function answer(
 }
 
 async function decide(
-  { app, cast, clock }: CaseRun,
+  { app, people, clock }: CaseRun,
   position: number,
   { decision, reason }: ScriptedApproval,
   request: RequestView,
 ): Promise<void> {
   if (decision !== 'expire') {
-    const actor = { id: cast.decider(position).id, via: 'cli' } as const;
+    const actor = { id: people.decider(position).id, via: 'cli' } as const;
     await app.runs.decide(request.id, actor, { choice: decision, reason });
   } else if (request.expiresAt === null) {
     throw new SkillrailError('invalid_input', 'A write whose outcome is unknown never expires.');

@@ -6,7 +6,7 @@ import type { Directory } from '../../core/ports.js';
 const SPARE_APPROVERS = 10;
 
 /** The people of one case or replay, in place of the workspace's. */
-export class Cast implements Directory {
+export class TestPeople implements Directory {
   readonly roles: Config['roles'];
   readonly #requester: Identity;
   readonly #deciders: Identity[];

@@ -6,7 +6,7 @@ import { differences } from './compare.js';
 import type { ExampleAnswer } from './example-answers.js';
 
 /** Gives each canned answer once, and records every call. No call reaches a service. */
-export class Playback {
+export class CannedAnswers {
   /** Every attempt at a tool, script or model. */
   readonly calls: InterceptedCall[] = [];
   /** The calls that had no answer. They fail the case even if `on_error` or `fallback` absorbs them. */

@@ -1,21 +1,21 @@
 import { isPromise } from 'node:util/types';
 import type { Clock } from '../core/ports.js';
-import { Unanswered } from '../gateway/lookups.js';
+import { LookupUnavailable } from '../gateway/lookups.js';
 import type { Service } from './service.js';
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 4000;
 
-export interface Patience {
+export interface LookupRetry {
   clock: Clock;
   limitMs: () => number;
   /** Waits before the next try. Throwing ends the retries. */
-  pause: (ms: number, cause: Unanswered) => Promise<void>;
+  pause: (ms: number, cause: LookupUnavailable) => Promise<void>;
 }
 
 /** Retries while a role lookup is unanswered. Safe because the service looks up before it acts. */
 export async function retryLookups<T>(
-  { clock, limitMs, pause }: Patience,
+  { clock, limitMs, pause }: LookupRetry,
   work: () => Promise<T>,
 ): Promise<T> {
   const since = clock.monotonic();
@@ -23,7 +23,7 @@ export async function retryLookups<T>(
     try {
       return await work();
     } catch (error) {
-      if (!(error instanceof Unanswered)) throw error;
+      if (!(error instanceof LookupUnavailable)) throw error;
       await pause(pauseMs, error);
       if (clock.monotonic() - since >= limitMs()) throw error.afterWaiting(limitMs());
     }
@@ -31,7 +31,7 @@ export async function retryLookups<T>(
 }
 
 /** Wraps each method in `retryLookups`. Each try calls `current`, since a reload replaces services. */
-export function retrying<T extends object>(current: () => T, retry: Patience): T {
+export function retrying<T extends object>(current: () => T, retry: LookupRetry): T {
   return new Proxy({} as T, {
     get:
       (_, method) =>
@@ -48,7 +48,7 @@ export function retrying<T extends object>(current: () => T, retry: Patience): T
 }
 
 /** `held` is not wrapped: it stores a request instead of waiting. */
-export function patientService(service: Service, retry: Patience): Service {
+export function retryingService(service: Service, retry: LookupRetry): Service {
   return {
     skills: retrying(() => service.skills, retry),
     runs: retrying(() => service.runs, retry),

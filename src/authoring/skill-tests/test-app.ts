@@ -4,8 +4,8 @@ import type { Config, Skill, Stage, Step } from '../../catalog/index.js';
 import type { Clock } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
 import { systemClock } from '../../core/system.js';
-import { newRun, type Order } from '../../service/new-run.js';
-import type { Cast } from './cast.js';
+import { newRun, type NewRunOptions } from '../../service/new-run.js';
+import type { TestPeople } from './test-people.js';
 
 /** A clock that moves only when it is set. Time limits run in real time, so runaway code is still stopped. */
 export class StoppedClock implements Clock {
@@ -16,22 +16,22 @@ export class StoppedClock implements Clock {
   sleep = (ms: number, signal?: AbortSignal): Promise<void> => systemClock.sleep(ms, signal);
 }
 
-export interface Props extends Partial<Ports> {
-  cast: Cast;
+export interface TestAppOptions extends Partial<Ports> {
+  people: TestPeople;
   /** Changes each step. Its retry delays are removed either way. */
   reviseStep?: (step: Step) => Step;
 }
 
 /** Gives `work` the real app on an offline config, with made-up people and no network. */
-export async function withStage<T>(
+export async function withTestApp<T>(
   offline: Config,
-  { cast, reviseStep = (step) => step, ...ports }: Props,
+  { people, reviseStep = (step) => step, ...ports }: TestAppOptions,
   work: (app: App) => Promise<T>,
 ): Promise<T> {
   const app = await createApp(
-    { ...offline, roles: cast.roles, cliDecisions: true },
+    { ...offline, roles: people.roles, cliDecisions: true },
     {
-      directory: cast,
+      directory: people,
       // SQLite may stand in for a database here, whose SQL was checked in its own dialect.
       checkSyntax: async () => undefined,
       fetch: () => Promise.reject(new Error('A test has no network.')),
@@ -47,10 +47,10 @@ export async function withStage<T>(
 }
 
 /** Creates a run with a past run's id and origin. */
-export async function restage(
+export async function recreateRun(
   { config, ports, store }: App,
   id: RunId,
-  order: Omit<Order, 'dedupeKey'>,
+  order: Omit<NewRunOptions, 'dedupeKey'>,
 ): Promise<RunId> {
   const nobody = { owner: '', forMs: 0 };
   // The tools only tell which `finally` steps a crash loop or a restore leaves owed, and a test has neither.
