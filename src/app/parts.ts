@@ -4,8 +4,8 @@ import type { ToolSpec } from '../core/tool.js';
 import { LEASE_MS } from '../engine/worker.js';
 import { Roles } from '../gateway/roles.js';
 import type { ServiceParts } from '../service/parts.js';
-import type { Store } from '../store/index.js';
 import type { Holder } from '../store/db/fence.js';
+import type { Store } from '../store/index.js';
 import { compileForRun } from './catalog.js';
 import type { Ports } from './ports.js';
 

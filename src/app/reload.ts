@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Findings, isError } from '../catalog/diagnostic.js';
+import { FileScanner, watchedPaths } from '../catalog/files/watch.js';
 import {
   DiagnosticsError,
   errorAtLine,
@@ -10,7 +11,6 @@ import {
   type Catalog,
   type Diagnostic,
 } from '../catalog/index.js';
-import { FileScanner, watchedPaths } from '../catalog/files/watch.js';
 import { explain, StateUnavailable, toRunError } from '../core/errors.js';
 import { systemClock } from '../core/system.js';
 import type { App, Settings } from './app.js';

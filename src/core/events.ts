@@ -1,12 +1,12 @@
 import type { Artifact } from './artifact.js';
 import type { Evidence, StepLevel, StepVersion } from './autonomy.js';
-import type { PolicyInputs } from './policy-inputs.js';
 import type { Source } from './conversations.js';
 import type { RunError } from './errors.js';
 import type { Hash } from './hash.js';
 import type { Usage } from './model.js';
 import type { Micros } from './money.js';
 import type { Actor, Identity } from './people.js';
+import type { PolicyInputs } from './policy-inputs.js';
 import type { Request, RequestStatus, Vote } from './request.js';
 import type { Conversation, EndStatus, LiveStatus, Origin, RunId } from './run.js';
 import type { SqlFacts } from './sql.js';

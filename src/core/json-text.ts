@@ -1,5 +1,5 @@
-import Big from 'big.js';
 import { randomUUID } from 'node:crypto';
+import Big from 'big.js';
 import { visit } from 'jsonc-parser';
 import { orderedObject, type Json } from './json.js';
 import { LongNumber, toNumber } from './numbers.js';

@@ -12,13 +12,13 @@ import type { Hash } from '../core/hash.js';
 import { pauseFor } from '../core/pause.js';
 import type { Identity } from '../core/people.js';
 import { endStatusOf } from '../core/run.js';
+import { postingToolsOf } from '../core/tool.js';
 import { cancellation, outOfTime } from '../gateway/budget.js';
 import { promotionsFor } from '../gateway/step-approval.js';
-import { giveUp } from '../store/journal/give-up.js';
 import type { Store } from '../store/index.js';
+import { giveUp } from '../store/journal/give-up.js';
 import { Journal, type Observer } from '../store/journal/journal.js';
 import type { Lease } from '../store/journal/lease.js';
-import { postingToolsOf } from '../core/tool.js';
 import { LeaseLost } from '../store/log/writer.js';
 import { advance, end, park } from './advance.js';
 import {
@@ -32,8 +32,8 @@ import { tellAdmins } from './finally/admins.js';
 import { followAnswers } from './finally/answers.js';
 import { needsCleanup } from './finally/owed.js';
 import type { Isolation } from './isolation/index.js';
-import { Variables } from './step/scope.js';
 import type { Engine } from './step/context.js';
+import { Variables } from './step/scope.js';
 
 /** A worker's means to interrupt a run that it holds. */
 export interface Controls {

@@ -3,13 +3,13 @@ import type { Clock, Log } from '../core/ports.js';
 import type { QueuePosition } from '../core/priority.js';
 import type { RunId } from '../core/run.js';
 import { cancellation } from '../gateway/budget.js';
+import type { Holder } from '../store/db/fence.js';
 import type { Store } from '../store/index.js';
 import type { Lease } from '../store/journal/lease.js';
-import type { Holder } from '../store/db/fence.js';
 import type { ClaimedRun } from '../store/journal/leases.js';
 import { LeaseLost } from '../store/log/writer.js';
-import { Slots, type Capacity } from './slots.js';
 import type { Controls, Runner } from './runner.js';
+import { Slots, type Capacity } from './slots.js';
 
 /** How long a dead worker's runs stay untouched. */
 export const LEASE_MS = 6000;

@@ -5,8 +5,8 @@ import type { Route } from '../http/server.js';
 import type { ServiceParts } from '../service/parts.js';
 import type { DeliveryContext } from '../slack/delivery/context.js';
 import type { SlackFeature } from '../slack/listeners/interaction.js';
-import type { Indexer } from '../store/indexes/batch.js';
 import type { Store } from '../store/index.js';
+import type { Indexer } from '../store/indexes/batch.js';
 import type { Cli } from '../terminal/cli.js';
 
 /** One capability, as `app/features.ts` lists it. Every part is optional. */

@@ -5,19 +5,19 @@ import { callerOf } from '../store/runs/new-run.js';
 import { obtainApprovals } from './approvals.js';
 import { ItemRefused, assertBatchAllowed } from './batch.js';
 import { assertInTime, reserve } from './budget.js';
-import { CallRate, type RateTicket } from './call-rate.js';
 import type { Call, RunScope, Waiting } from './call.js';
-import { heldByPolicy } from './policy-delays.js';
-import { PolicyEvaluator, type EvaluatedCleanup } from './policy-evaluator.js';
+import { CallRate, type RateTicket } from './call-rate.js';
+import type { Dependencies } from './dependencies.js';
 import { nextLookup, LookupUnavailable } from './lookups.js';
 import { assertExact } from './masking/exactness.js';
 import type { Operation } from './operation.js';
 import { runsDespitePause, heldByPause, isHeldByPause } from './paused.js';
 import { assertNotDenied } from './policies.js';
+import { heldByPolicy } from './policy-delays.js';
+import { PolicyEvaluator, type EvaluatedCleanup } from './policy-evaluator.js';
 import type { Requests } from './requests.js';
 import { nextTry } from './retry.js';
 import { currentRequester } from './roles.js';
-import type { Dependencies } from './dependencies.js';
 import { wait } from './waits.js';
 
 export interface Attempt {

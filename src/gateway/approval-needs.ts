@@ -4,8 +4,8 @@ import { REVIEW_CHECK, type PolicyCheck } from '../core/events.js';
 import type { Requirement } from '../core/request.js';
 import { privateSourcesOf } from '../store/run-state/private-sources.js';
 import type { RunScope } from './call.js';
-import { stepApprovalOf } from './step-approval.js';
 import { toolsOf, type CallFacts, type Decision } from './policies.js';
+import { stepApprovalOf } from './step-approval.js';
 
 /** The approvals, confirmation and review that a call needs. */
 export interface ApprovalNeeds {

@@ -2,10 +2,10 @@ import type { CallRecord } from '../core/events.js';
 import type { Requirement } from '../core/request.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { RequestState } from '../store/run-state/index.js';
-import type { Call, RunScope, Waiting } from './call.js';
 import { needsPerson, type ApprovalNeeds } from './approval-needs.js';
-import type { EvaluatedCleanup } from './policy-evaluator.js';
+import type { Call, RunScope, Waiting } from './call.js';
 import { Needless, type Operation } from './operation.js';
+import type { EvaluatedCleanup } from './policy-evaluator.js';
 import { nextRound, wasSent, type Requests } from './requests.js';
 
 /** Skips a `finally` write when the run ended before it wrote anything. */

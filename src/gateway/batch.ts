@@ -5,12 +5,12 @@ import { count } from '../core/wording.js';
 import type { Attempt } from './admission.js';
 import { assertInTime } from './budget.js';
 import type { BatchItem, RunScope } from './call.js';
-import type { PolicyEvaluator } from './policy-evaluator.js';
+import type { Dependencies } from './dependencies.js';
 import { assertExact } from './masking/exactness.js';
 import { toOperation } from './operations/index.js';
 import { assertNotDenied } from './policies.js';
+import type { PolicyEvaluator } from './policy-evaluator.js';
 import type { Requests } from './requests.js';
-import type { Dependencies } from './dependencies.js';
 
 /** A later item of a loop would be refused, so the loop's first write is not made. */
 export class ItemRefused extends SkillrailError {

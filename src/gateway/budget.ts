@@ -6,9 +6,9 @@ import { formatUsd, toMicros } from '../core/money.js';
 import { count } from '../core/wording.js';
 import type { Work } from '../store/context.js';
 import type { StartVerdict } from '../store/journal/change.js';
+import { agentBudgetProblem } from './agent-budget.js';
 import type { RunScope, AgentBudget } from './call.js';
 import { Needless, Withheld } from './operation.js';
-import { agentBudgetProblem } from './agent-budget.js';
 
 class OverBudget extends Withheld {
   constructor(message: string, fix: string) {

@@ -8,6 +8,7 @@ import type { Origin } from '../core/run.js';
 import type { Attempt } from './admission.js';
 import { runArtifacts } from './artifacts.js';
 import type { Done, Waiting } from './call.js';
+import type { Dependencies } from './dependencies.js';
 import {
   RejectedAnswer,
   UnusableAnswer,
@@ -16,7 +17,6 @@ import {
   type Result,
 } from './operation.js';
 import { nextTry } from './retry.js';
-import type { Dependencies } from './dependencies.js';
 import { withinTimeLimit } from './time-limit.js';
 import { wait } from './waits.js';
 

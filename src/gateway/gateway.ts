@@ -16,7 +16,9 @@ import type {
   Stopped,
   Waiting,
 } from './call.js';
+import type { Dependencies } from './dependencies.js';
 import { execute } from './execution.js';
+import { nextLookup, LookupUnavailable } from './lookups.js';
 import { Needless, Withheld, type Operation } from './operation.js';
 import { nameOf, toOperation } from './operations/index.js';
 import { heldByPause, isHeldByPause } from './paused.js';
@@ -24,10 +26,8 @@ import { assertNotDenied, evaluateRules } from './policies.js';
 import { recover } from './recovery.js';
 import { runRenderer } from './renderer.js';
 import { nextRound, Requests, requestsFor } from './requests.js';
-import { nextLookup, LookupUnavailable } from './lookups.js';
 import { currentRequester } from './roles.js';
 import { shownText } from './shown.js';
-import type { Dependencies } from './dependencies.js';
 import { withinTimeLimit } from './time-limit.js';
 import { stillWaiting, wait } from './waits.js';
 

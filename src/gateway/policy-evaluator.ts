@@ -1,16 +1,17 @@
 import type { Policy } from '../catalog/policy.js';
 import { stepsOf } from '../catalog/skill.js';
-import type { PolicyInputs } from '../core/policy-inputs.js';
 import { SkillrailError, toRunError, expectedError } from '../core/errors.js';
 import type { PolicyCheck } from '../core/events.js';
 import { toUsd } from '../core/money.js';
 import type { Identity } from '../core/people.js';
+import type { PolicyInputs } from '../core/policy-inputs.js';
 import type { Cleanup } from '../core/request.js';
 import { zonedIso } from '../core/time.js';
 import type { Inspection } from '../core/tool.js';
 import { inspect } from '../language/index.js';
-import type { Call, PlannedCall, RunScope } from './call.js';
 import { allChecks, approvalNeedsOf, type ApprovalNeeds } from './approval-needs.js';
+import type { Call, PlannedCall, RunScope } from './call.js';
+import type { Dependencies } from './dependencies.js';
 import { assertExact } from './masking/exactness.js';
 import type { Operation } from './operation.js';
 import { toOperation } from './operations/index.js';
@@ -25,7 +26,6 @@ import {
   type PolicyContext,
 } from './policies.js';
 import { runRenderer } from './renderer.js';
-import type { Dependencies } from './dependencies.js';
 import { withinTimeLimit } from './time-limit.js';
 
 export interface Evaluation extends Inspection {

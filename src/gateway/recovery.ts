@@ -2,11 +2,11 @@ import { explain, SkillrailError, StateUnavailable } from '../core/errors.js';
 import type { CallState } from '../store/run-state/index.js';
 import type { Attempt } from './admission.js';
 import type { Done, Waiting } from './call.js';
+import type { Dependencies } from './dependencies.js';
 import { finish } from './execution.js';
 import type { Result } from './operation.js';
 import { requestsFor, type Requests } from './requests.js';
 import { nextTry } from './retry.js';
-import type { Dependencies } from './dependencies.js';
 import { withinTimeLimit } from './time-limit.js';
 import { wait } from './waits.js';
 

@@ -7,9 +7,9 @@ import type { Clock } from '../core/ports.js';
 import type { DraftState, Request, Requirement, ReviewRound } from '../core/request.js';
 import { count } from '../core/wording.js';
 import type { RequestState } from '../store/run-state/index.js';
+import { needsPerson, type ApprovalNeeds } from './approval-needs.js';
 import { cancellation } from './budget.js';
 import type { RunScope, Waiting } from './call.js';
-import { needsPerson, type ApprovalNeeds } from './approval-needs.js';
 import type { Roles } from './roles.js';
 
 export type NewRequest = Omit<Request, 'id' | 'promotion' | 'asked' | 'expiresAt'>;

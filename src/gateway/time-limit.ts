@@ -2,8 +2,8 @@ import type { Step } from '../catalog/skill.js';
 import { deadline, orAbort } from '../core/deadline.js';
 import { formatDuration } from '../core/duration.js';
 import { SkillrailError } from '../core/errors.js';
-import type { Operation } from './operation.js';
 import type { Dependencies } from './dependencies.js';
+import type { Operation } from './operation.js';
 
 /** Runs `work` until the operation's time limit, or until one of `signals` aborts. */
 export async function withinTimeLimit<T>(

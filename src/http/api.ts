@@ -9,9 +9,9 @@ import type { Clock, Ids, Log } from '../core/ports.js';
 import type { HeldStarts } from '../service/held-starts.js';
 import { toDocument } from '../service/run-document.js';
 import type { RunRequest, Runs } from '../service/service.js';
-import { endpoint } from './endpoint.js';
 import { readJson } from './body.js';
 import { jwtAuthenticator } from './credentials.js';
+import { endpoint } from './endpoint.js';
 import { pathOf, type Route } from './server.js';
 
 const RUNS = '/api/runs';

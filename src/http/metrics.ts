@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import type { Registry } from 'prom-client';
 import type { Clock, Log } from '../core/ports.js';
-import { endpoint, HttpError } from './endpoint.js';
 import { tokenAuthenticator } from './credentials.js';
+import { endpoint, HttpError } from './endpoint.js';
 import { isLoopback, isRelayed } from './peer.js';
 import type { Route } from './server.js';
 

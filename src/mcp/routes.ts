@@ -3,9 +3,9 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { Config } from '../catalog/index.js';
 import type { Json } from '../core/json.js';
 import { parseJson } from '../core/json-text.js';
-import { endpoint, type Reply } from '../http/endpoint.js';
 import { readJson } from '../http/body.js';
 import { jwtAuthenticator } from '../http/credentials.js';
+import { endpoint, type Reply } from '../http/endpoint.js';
 import type { Route } from '../http/server.js';
 import type { ServerParts } from './server.js';
 

@@ -1,5 +1,5 @@
-import type { CallState, RunState } from '../store/run-state/index.js';
 import { postKey, wasPosted, WITHDRAWN } from '../store/delivery/outbox.js';
+import type { CallState, RunState } from '../store/run-state/index.js';
 import type { ServiceParts } from './parts.js';
 
 /** A post that was still queued when its run stopped. Writes go one at a time, so there is one at most. */

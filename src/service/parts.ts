@@ -7,8 +7,8 @@ import type { Clock, Directory, Ids, Log } from '../core/ports.js';
 import type { Secrets } from '../core/secrets/index.js';
 import type { ToolSpec } from '../core/tool.js';
 import type { Roles } from '../gateway/roles.js';
-import type { Store } from '../store/index.js';
 import type { Holder } from '../store/db/fence.js';
+import type { Store } from '../store/index.js';
 
 /** The dependencies of the services and features. They are rebuilt when the config changes. */
 export interface ServiceParts {

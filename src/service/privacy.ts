@@ -1,6 +1,6 @@
 import { expectedError, unlessNotFound } from '../core/errors.js';
-import { privateSourcesOf } from '../store/run-state/private-sources.js';
 import { clearsRead, type RunState } from '../store/run-state/index.js';
+import { privateSourcesOf } from '../store/run-state/private-sources.js';
 import type { ServiceParts } from './parts.js';
 import type { RunView } from './run-view.js';
 import { toView } from './to-view.js';

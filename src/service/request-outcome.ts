@@ -1,5 +1,9 @@
-import { mayHaveHappened, type CallState, type RequestState } from '../store/run-state/index.js';
-import type { RunState } from '../store/run-state/index.js';
+import {
+  mayHaveHappened,
+  type CallState,
+  type RequestState,
+  type RunState,
+} from '../store/run-state/index.js';
 import type { LeftPost } from './left-post.js';
 import type { RequestOutcome } from './run-view.js';
 

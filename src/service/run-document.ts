@@ -4,10 +4,10 @@ import type { MarkKind } from '../core/marks/copy.js';
 import { toUsd } from '../core/money.js';
 import type { Pause } from '../core/pause.js';
 import type { RunId, RunStatus } from '../core/run.js';
-import type { DelayView, RequestView, RunView, StepView, UnsentWrite } from './run-view.js';
 import { failedItems } from './items.js';
-import { allSources, type SourcedFigure } from './sources.js';
+import type { DelayView, RequestView, RunView, StepView, UnsentWrite } from './run-view.js';
 import { shownReply } from './shown.js';
+import { allSources, type SourcedFigure } from './sources.js';
 
 /** A run as JSON, for the command line and the API. Its fields are a public contract. */
 export interface RunDocument {

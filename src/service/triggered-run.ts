@@ -7,9 +7,9 @@ import { initialScope } from '../engine/step/scope.js';
 import { startRenderer } from '../gateway/renderer.js';
 import { assertMayRun } from '../gateway/roles.js';
 import type { ValueTemplate } from '../language/index.js';
+import type { NewRun } from '../store/runs/new-run.js';
 import { newRun, type NewRunOptions } from './new-run.js';
 import type { ServiceParts } from './parts.js';
-import type { NewRun } from '../store/runs/new-run.js';
 
 export interface TriggeredRunOptions extends Pick<
   NewRunOptions,

@@ -8,8 +8,13 @@ import { retryingService, type LookupRetry } from '../service/lookup-retry.js';
 import type { Service } from '../service/service.js';
 import type { HeldRequests } from '../store/delivery/held-requests.js';
 import type { ChannelWatcher } from './channel-watcher.js';
-import { clientOptions, identifyBot, slackLogger, webClient } from './client.js';
-import type { SlackSettings } from './client.js';
+import {
+  clientOptions,
+  identifyBot,
+  slackLogger,
+  webClient,
+  type SlackSettings,
+} from './client.js';
 import { Connection } from './connection.js';
 import type { Body } from './held/body.js';
 import { InFlightRequests } from './held/in-flight.js';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { cardDetectors, passesLuhn } from '../core/secrets/cards.js';
 import { isObject, orderedObject, type Json } from '../core/json.js';
 import { isNumber } from '../core/numbers.js';
+import { cardDetectors, passesLuhn } from '../core/secrets/cards.js';
 import { alone, matching, merge, rewrite, scan, textBefore } from '../core/secrets/spans.js';
 
 const LONG_NUMBER = /(?<!\d)[2-9](?:[-–. \u00A0]{0,2}\d){12}/;

@@ -1,6 +1,12 @@
 import { format } from 'node:util';
-import { LogLevel, WebAPIPlatformError, WebClient } from '@slack/web-api';
-import type { AuthTestResponse, Logger, WebClientOptions } from '@slack/web-api';
+import {
+  LogLevel,
+  WebAPIPlatformError,
+  WebClient,
+  type AuthTestResponse,
+  type Logger,
+  type WebClientOptions,
+} from '@slack/web-api';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import type { Fetch, Log } from '../core/ports.js';
 import { silentLog } from '../core/system.js';

@@ -3,10 +3,10 @@ import { isDirect, type Conversations } from '../core/conversations.js';
 import { SkillrailError, unlessNotFound } from '../core/errors.js';
 import type { Person } from '../core/people.js';
 import type { Clock, Fetch } from '../core/ports.js';
-import { TtlCache } from './ttl-cache.js';
 import { Channels } from './channels.js';
 import { lookupFailed, slackErrorCode, webClient, type SlackSettings } from './client.js';
 import { LookupLimit } from './lookup-limit.js';
+import { TtlCache } from './ttl-cache.js';
 
 type Someone = Pick<Person, 'id' | 'standing'>;
 

@@ -3,7 +3,6 @@ import { SkillrailError } from '../core/errors.js';
 import type { Person } from '../core/people.js';
 import type { Clock, Directory, Fetch } from '../core/ports.js';
 import { didYouMean } from '../core/wording.js';
-import { TtlCache } from './ttl-cache.js';
 import {
   identifyBot,
   lookupFailed,
@@ -12,6 +11,7 @@ import {
   type SlackSettings,
 } from './client.js';
 import { LookupLimit } from './lookup-limit.js';
+import { TtlCache } from './ttl-cache.js';
 import { isPerson, isUserId } from './views/text.js';
 
 type User = NonNullable<UsersInfoResponse['user']>;

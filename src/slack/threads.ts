@@ -7,8 +7,6 @@ import { messageOf, SkillrailError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { Clock, Directory, Fetch } from '../core/ports.js';
 import type { ReadThread, Thread, ThreadQuery } from '../core/threads.js';
-import { toCard } from './read/card.js';
-import { TtlCache } from './ttl-cache.js';
 import {
   GRANT_SCOPES,
   isTokenProblem,
@@ -18,6 +16,8 @@ import {
 } from './client.js';
 import type { SlackConversations } from './conversations.js';
 import { unwrap } from './listeners/arguments.js';
+import { toCard } from './read/card.js';
+import { TtlCache } from './ttl-cache.js';
 
 type Message = NonNullable<ConversationsRepliesResponse['messages']>[number] & {
   /** The name that an integration posts under. */

@@ -1,7 +1,7 @@
 import type { Opening, QueuePosition } from '../core/priority.js';
 import type { RunId } from '../core/run.js';
-import type { Append } from './journal/append.js';
 import type { Db } from './db/schema.js';
+import type { Append } from './journal/append.js';
 
 /** All that differs between SQLite and PostgreSQL. The rest of the store is written once. */
 export interface Backend {

@@ -14,9 +14,9 @@ import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { messageOf, SkillrailError } from '../core/errors.js';
 import { SYSTEM_STREAM } from '../core/events.js';
-import type { Head } from './log/chain.js';
 import { stateExists } from './inspect-state.js';
 import { isPostgres, withoutCredentials } from './location.js';
+import type { Head } from './log/chain.js';
 
 /** The files that SQLite keeps beside a database, and that belong to no other. */
 export const SIDE_FILES = ['-wal', '-shm', '-journal'];

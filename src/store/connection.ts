@@ -4,10 +4,10 @@ import { groupBy } from '../core/collections.js';
 import { StateUnavailable } from '../core/errors.js';
 import type { Backend } from './backend.js';
 import { lock, SHARED } from './db/locks.js';
-import type { LogWriter } from './log/writer.js';
 import type { Db } from './db/schema.js';
 import { execute, onPostgres } from './db/statement.js';
 import { send, transactions, type Transaction } from './db/transaction.js';
+import type { LogWriter } from './log/writer.js';
 
 const MAX_TRIES = 3;
 const COMMIT = CompiledQuery.raw('commit');

@@ -3,11 +3,11 @@ import { sql } from 'kysely';
 import type { Clock } from '../core/ports.js';
 import type { RunId } from '../core/run.js';
 import type { Connection } from './connection.js';
+import type { Db } from './db/schema.js';
+import { statement } from './db/statement.js';
 import type { Indexer } from './indexes/batch.js';
 import type { Indexes } from './indexes/index.js';
 import type { LogWriter } from './log/writer.js';
-import type { Db } from './db/schema.js';
-import { statement } from './db/statement.js';
 
 // The row is written even if its time stays, so that a claim under way cannot miss the wake.
 const bringForward = statement((db, { runId, at }: { runId: RunId; at: number }) =>

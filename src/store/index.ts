@@ -1,18 +1,18 @@
-import { Backlog } from './runs/backlog.js';
-import { Blobs } from './log/blobs.js';
 import type { Signals, StoreContext, StoreOptions } from './context.js';
 import { Cursors } from './delivery/cursors.js';
 import { HeldRequests, type HeldKind } from './delivery/held-requests.js';
-import { Leases } from './journal/leases.js';
 import { Notices } from './delivery/notices.js';
-import { openContext } from './open-context.js';
 import { Outbox } from './delivery/outbox.js';
-import { PauseStore } from './runs/pause-store.js';
+import { Leases } from './journal/leases.js';
+import { Blobs } from './log/blobs.js';
+import { SystemLog } from './log/system-log.js';
+import { openContext } from './open-context.js';
 import { readContext } from './read-context.js';
+import { Backlog } from './runs/backlog.js';
+import { PauseStore } from './runs/pause-store.js';
 import { RequestStore } from './runs/request-store.js';
 import { RetentionStore } from './runs/retention-store.js';
 import { RunStore } from './runs/run-store.js';
-import { SystemLog } from './log/system-log.js';
 
 export interface Store {
   /** What a feature needs to read and write tables of its own. */

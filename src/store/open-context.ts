@@ -2,11 +2,11 @@ import { EventEmitter } from 'node:events';
 import type { Backend } from './backend.js';
 import { Connection } from './connection.js';
 import type { StoreContext, StoreOptions } from './context.js';
+import { migrate } from './formats/migrations.js';
 import { maintainIndexes, noIndexes } from './indexes/index.js';
 import { isPostgres } from './location.js';
-import { LogWriter } from './log/writer.js';
-import { migrate } from './formats/migrations.js';
 import { assertKeyFits } from './log/signing-key.js';
+import { LogWriter } from './log/writer.js';
 import { openSqlite } from './sqlite/backend.js';
 
 /** Creates the state, or brings it to today's format. A key that does not fit leaves it as it was. */

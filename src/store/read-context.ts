@@ -6,13 +6,13 @@ import type { Backend } from './backend.js';
 import { copyChecked } from './backup.js';
 import { Connection } from './connection.js';
 import type { StoreContext, StoreOptions } from './context.js';
+import type { Db } from './db/schema.js';
+import { assertKnownFormat, CURRENT_FORMAT, migrate } from './formats/migrations.js';
 import type { Indexer } from './indexes/batch.js';
 import { awaitIndexes, maintainIndexes, noIndexes, type Indexes } from './indexes/index.js';
 import { formatOf } from './inspect-state.js';
 import { isPostgres } from './location.js';
 import { LogWriter } from './log/writer.js';
-import { assertKnownFormat, CURRENT_FORMAT, migrate } from './formats/migrations.js';
-import type { Db } from './db/schema.js';
 import { openSqlite, openSqliteToRead } from './sqlite/backend.js';
 
 /** Creates and migrates nothing, and the database refuses every write. */

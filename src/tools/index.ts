@@ -1,8 +1,8 @@
 import type { Config } from '../catalog/index.js';
 import type { Tool } from '../core/tool.js';
 import { chartTools } from './chart/index.js';
-import { confluence, confluenceConvert } from './confluence/index.js';
 import { codecov } from './codecov/index.js';
+import { confluence, confluenceConvert } from './confluence/index.js';
 import { csvTools } from './csv/index.js';
 import { databaseTools } from './database/index.js';
 import { datadog } from './datadog/index.js';

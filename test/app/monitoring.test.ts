@@ -1,6 +1,6 @@
 import Sqlite from 'better-sqlite3';
-import { SkillrailError } from '../../src/core/errors.js';
 import { textOf } from '../../src/authoring/playground/stand-in/index.js';
+import { SkillrailError } from '../../src/core/errors.js';
 import { startWorkspace } from '../slack/workspace.js';
 import { eventually } from '../support/cli.js';
 import { allow, spyModel, spyTool } from '../support/fakes.js';

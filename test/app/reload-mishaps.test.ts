@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
-import { readEnvironment } from '../../src/catalog/index.js';
 import { Reloader } from '../../src/app/reload.js';
+import { readEnvironment } from '../../src/catalog/index.js';
 import { eventually } from '../support/cli.js';
 import { allow, spyTool } from '../support/fakes.js';
 import { makeProject, onCleanup } from '../support/project.js';

@@ -1,7 +1,7 @@
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
-import { readEnvironment } from '../../src/catalog/index.js';
-import { watchedPaths } from '../../src/catalog/files/watch.js';
 import { Reloader } from '../../src/app/reload.js';
+import { watchedPaths } from '../../src/catalog/files/watch.js';
+import { readEnvironment } from '../../src/catalog/index.js';
 import { buildManifest } from '../../src/slack/index.js';
 import { alertPost, IN_ALERTS, REPORT } from '../slack/on-call.js';
 import { startWorkspace } from '../slack/workspace.js';

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { loadToolSpecs } from '../../src/app/tools.js';
-import { SkillrailError } from '../../src/core/errors.js';
 import { addCaseFromRun } from '../../src/authoring/from-run/index.js';
+import { SkillrailError } from '../../src/core/errors.js';
 import { asks, probe, scout } from '../steps/agent/support.js';
 import { skillrail } from '../support/cli.js';
 import { rule, spyModel } from '../support/fakes.js';

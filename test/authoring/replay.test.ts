@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
+import { replayRun } from '../../src/authoring/replay/index.js';
 import { SkillrailError } from '../../src/core/errors.js';
 import { Deferred } from '../../src/core/ports.js';
-import { replayRun } from '../../src/authoring/replay/index.js';
 import { Pruner } from '../../src/features/retention/store.js';
 import { asks, withAgent } from '../steps/agent/support.js';
 import { eventually, skillrail } from '../support/cli.js';

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { SkillrailError } from '../../src/core/errors.js';
 import { simulatePolicies } from '../../src/authoring/simulate/index.js';
+import { SkillrailError } from '../../src/core/errors.js';
 import { Pruner } from '../../src/features/retention/store.js';
 import { asks, withAgent } from '../steps/agent/support.js';
 import { skillrail } from '../support/cli.js';
 import { allow, HOUR, jumpingClock, rule, spyModel, spyTool } from '../support/fakes.js';
-import { format1 } from '../support/released-states.js';
 import { makeProject, roles } from '../support/project.js';
+import { format1 } from '../support/released-states.js';
 import { catchUpIndexes, contentsOfState } from './support.js';
 
 const sql = 'CREATE TABLE people (name, email); CREATE VIEW contacts AS SELECT email FROM people';

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadConfig } from '../../src/catalog/index.js';
 import { startPlayground } from '../../src/authoring/playground/start.js';
+import { loadConfig } from '../../src/catalog/index.js';
 import { eventually } from '../support/cli.js';
 import { onCleanup } from '../support/project.js';
 import { pageAt } from './manual.js';

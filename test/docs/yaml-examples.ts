@@ -5,9 +5,9 @@ import { loadToolSpecs } from '../../src/app/tools.js';
 import { formatDiagnostic } from '../../src/catalog/index.js';
 import { ConfigSchema } from '../../src/catalog/schemas/config.js';
 import { SkillSchema } from '../../src/catalog/schemas/skill.js';
+import { failuresOf } from '../authoring/support.js';
 import { root } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
-import { failuresOf } from '../authoring/support.js';
 import { examples } from './manual.js';
 
 const config = {

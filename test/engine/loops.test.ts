@@ -1,6 +1,6 @@
 import { Type } from 'typebox';
-import { SkillrailError } from '../../src/core/errors.js';
 import { replayRun } from '../../src/authoring/replay/index.js';
+import { SkillrailError } from '../../src/core/errors.js';
 import { eventually } from '../support/cli.js';
 import {
   allow,

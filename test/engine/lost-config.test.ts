@@ -1,5 +1,5 @@
-import { allow, HOUR, jumpingClock, spyTool, statuses } from '../support/fakes.js';
 import { createApp } from '../../src/app/app.js';
+import { allow, HOUR, jumpingClock, spyTool, statuses } from '../support/fakes.js';
 import { cli, makeProject, onCleanup } from '../support/project.js';
 
 const give = { id: 'give', action: 'access', value: 'grant' };

@@ -1,8 +1,8 @@
+import { replayRun } from '../../src/authoring/replay/index.js';
 import { SkillrailError } from '../../src/core/errors.js';
 import { OPERATOR } from '../../src/core/people.js';
-import { replayRun } from '../../src/authoring/replay/index.js';
-import { backUp } from '../../src/store/backup.js';
 import { restore } from '../../src/features/backup/restore/restore.js';
+import { backUp } from '../../src/store/backup.js';
 import { allow, HOUR, jumpingClock, rule, spyTool, statuses } from '../support/fakes.js';
 import { cli, makeProject } from '../support/project.js';
 

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { startBot } from '../../src/app/bot.js';
-import { systemClock } from '../../src/core/system.js';
 import { textOf } from '../../src/authoring/playground/stand-in/index.js';
+import { systemClock } from '../../src/core/system.js';
 import { onCleanup } from '../support/project.js';
 import { dice, isLong, MINUTE } from './form.js';
 import { EVERY_KIND_OF_CALL, holdRunsAt, strikeMidRun } from './havoc.js';

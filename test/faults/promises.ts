@@ -1,5 +1,5 @@
-import { defaultLimits } from '../../src/core/limits.js';
 import { textOf } from '../../src/authoring/playground/stand-in/index.js';
+import { defaultLimits } from '../../src/core/limits.js';
 import { MINUTE } from './form.js';
 import { CENTS_A_CALL, CENTS_A_RUN, writesOf } from './orders.js';
 import type { Rig } from './rig.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { OPERATOR } from '../../src/core/people.js';
 import { replayRun } from '../../src/authoring/replay/index.js';
 import { simulatePolicies } from '../../src/authoring/simulate/index.js';
+import { OPERATOR } from '../../src/core/people.js';
 import { root } from '../support/cli.js';
 import { allow, HOUR, jumpingClock, rule, spyTool } from '../support/fakes.js';
 import { cli, makeProject } from '../support/project.js';

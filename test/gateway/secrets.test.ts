@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { fake } from './masking/corpus/fakes.js';
 import { allow, spyModel, spyTool } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';
+import { fake } from './masking/corpus/fakes.js';
 
 test.each([
   ['configured', 'correct-horse-battery'],

@@ -1,17 +1,17 @@
 // The only file of the golden tests that imports from src/. When code moves, change this file alone.
+import { loadCatalog } from '../../src/app/catalog.js';
 import { loadToolSpecs } from '../../src/app/tools.js';
+import { CannedAnswers } from '../../src/authoring/skill-tests/canned-answers.js';
+import { driveRun } from '../../src/authoring/skill-tests/drive-run.js';
+import { withOfflineConfig } from '../../src/authoring/skill-tests/offline.js';
+import { readSkillCases } from '../../src/authoring/skill-tests/skill-case.js';
+import { StoppedClock, withTestApp } from '../../src/authoring/skill-tests/test-app.js';
+import { TestPeople } from '../../src/authoring/skill-tests/test-people.js';
 import { Vocabulary } from '../../src/catalog/compile/vocabulary.js';
 import { Findings } from '../../src/catalog/diagnostic.js';
-import { loadCatalog } from '../../src/app/catalog.js';
 import { stepsOf } from '../../src/catalog/skill.js';
 import { SourceFile } from '../../src/catalog/source-file.js';
 import { versionOf } from '../../src/catalog/step-version.js';
-import { TestPeople } from '../../src/authoring/skill-tests/test-people.js';
-import { withOfflineConfig } from '../../src/authoring/skill-tests/offline.js';
-import { CannedAnswers } from '../../src/authoring/skill-tests/canned-answers.js';
-import { driveRun } from '../../src/authoring/skill-tests/drive-run.js';
-import { readSkillCases } from '../../src/authoring/skill-tests/skill-case.js';
-import { StoppedClock, withTestApp } from '../../src/authoring/skill-tests/test-app.js';
 import { NOW } from './normalize.js';
 
 export { textOf } from '../../src/authoring/playground/stand-in/index.js';

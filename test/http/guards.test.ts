@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { startBot } from '../../src/app/bot.js';
+import { webhook } from '../features/alerts/setup.js';
 import { startWorkspace } from '../slack/workspace.js';
 import { onCleanup } from '../support/project.js';
-import { webhook } from '../features/alerts/setup.js';
 import { call, jwt, sendUnfinished, sign, webhookToken } from './client.js';
 
 const skills = { hello: 'steps: [{ id: a, action: render, template: Hello }]' };

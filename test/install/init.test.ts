@@ -2,11 +2,11 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs
 import { basename, dirname, join, relative } from 'node:path';
 import { loadCatalog } from '../../src/app/catalog.js';
 import { loadToolSpecs } from '../../src/app/tools.js';
+import { runTests } from '../../src/authoring/skill-tests/index.js';
 import { checkDocs, loadConfig } from '../../src/catalog/index.js';
 import { addBlankSkill } from '../../src/cli/scaffold/blank-skill.js';
 import { init } from '../../src/cli/scaffold/init.js';
 import { ProjectFiles } from '../../src/cli/scaffold/project-files.js';
-import { runTests } from '../../src/authoring/skill-tests/index.js';
 import { root, skillrail } from '../support/cli.js';
 import { rule } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';

@@ -1,8 +1,8 @@
 // One process loses its link to PostgreSQL, which stays up for the others.
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
-import { readEnvironment } from '../../src/catalog/index.js';
 import { Reloader } from '../../src/app/reload.js';
+import { readEnvironment } from '../../src/catalog/index.js';
 import { startWorkspace } from '../slack/workspace.js';
 import { eventually } from '../support/cli.js';
 import { allow, spyTool } from '../support/fakes.js';

@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { proxiedFetch } from '../../src/tools/index.js';
 import { runWorkflow } from '../skills/restart-workflow.js';
-import { failureOf, openTool } from '../tools/http/fake-service.js';
 import { eventually, skillrail } from '../support/cli.js';
 import { makeProject } from '../support/project.js';
 import { shippedProject } from '../support/shipped.js';
+import { failureOf, openTool } from '../tools/http/fake-service.js';
 import { startServer } from './http-server.js';
 import { freePort, HOST } from './local-servers.js';
 

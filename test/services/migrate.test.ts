@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { skillrail } from '../support/cli.js';
-import { format1 } from '../support/released-states.js';
 import { newPostgresState } from '../support/postgres-state.js';
 import { cli, onCleanup, roles } from '../support/project.js';
+import { format1 } from '../support/released-states.js';
 
 const admin = cli('UADMIN1');
 

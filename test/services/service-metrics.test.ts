@@ -1,10 +1,10 @@
 import { doctor } from '../cli/doctor/support.js';
+import { groupBody } from '../features/alerts/read/groups.js';
 import { eventually } from '../support/cli.js';
-import { makeProject } from '../support/project.js';
 import { jumpingClock } from '../support/fakes.js';
+import { makeProject } from '../support/project.js';
 import { shippedProject } from '../support/shipped.js';
 import { fakeService, NOW, openTool, SECRET } from '../tools/http/fake-service.js';
-import { groupBody } from '../features/alerts/read/groups.js';
 import { startPrometheus } from './prometheus.js';
 
 const AGES = Array.from({ length: 201 }, (_, step) => 200 - step);

@@ -1,9 +1,9 @@
 import { Deferred } from '../../src/core/ports.js';
+import { groupBody, groupPost } from '../features/alerts/read/groups.js';
 import { fakeDirectory, jumpingClock } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';
 import { shippedProject } from '../support/shipped.js';
 import { fakeService, SECRET } from '../tools/http/fake-service.js';
-import { groupBody, groupPost } from '../features/alerts/read/groups.js';
 
 const ACCEPTED = { status: 202, json: { status: 'success' } };
 

@@ -1,7 +1,7 @@
+import { fires } from '../features/alerts/paging.js';
 import { HOUR, jumpingClock } from '../support/fakes.js';
 import { startPager } from '../support/pager.js';
 import { shippedProject } from '../support/shipped.js';
-import { fires } from '../features/alerts/paging.js';
 
 test('the first response notifies once, and tells #incidents once, of an outage that repeats by webhook', async () => {
   const pager = await startPager();

@@ -2,8 +2,8 @@ import { fileURLToPath } from 'node:url';
 import { textOf } from '../../src/authoring/playground/stand-in/index.js';
 import { startPlayground } from '../../src/authoring/playground/start.js';
 import { makeProject, onCleanup } from '../support/project.js';
-import { fakeService } from '../tools/http/fake-service.js';
 import { connectors, isWrite, wiki } from '../tools/confluence/wiki.js';
+import { fakeService } from '../tools/http/fake-service.js';
 
 const shipped = (folder) => fileURLToPath(new URL(`../../${folder}`, import.meta.url));
 

@@ -1,6 +1,6 @@
 import { textOf } from '../../src/authoring/playground/stand-in/index.js';
-import { cli } from '../support/project.js';
 import { HOUR } from '../support/fakes.js';
+import { cli } from '../support/project.js';
 import { startShop } from './shop.js';
 
 test('each approver gets a card, one approves, and every copy shows who and how it ended', async () => {

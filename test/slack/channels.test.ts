@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Inbox } from '../../src/features/alerts/store/inbox.js';
-import { eventually } from '../support/cli.js';
 import { doctor, installed, lines } from '../cli/doctor/support.js';
+import { eventually } from '../support/cli.js';
 import { HOUR } from '../support/fakes.js';
 import { makeProject } from '../support/project.js';
 import { IN_ALERTS, REPORT, startOnCall } from './on-call.js';

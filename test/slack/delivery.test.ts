@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { SkillrailError } from '../../src/core/errors.js';
 import { textOf } from '../../src/authoring/playground/stand-in/index.js';
+import { SkillrailError } from '../../src/core/errors.js';
 import { eventually } from '../support/cli.js';
 import { spyTool } from '../support/fakes.js';
 import { startWorkspace, type Workspace } from './workspace.js';

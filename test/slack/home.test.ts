@@ -1,9 +1,9 @@
-import { SkillrailError } from '../../src/core/errors.js';
 import { textOf } from '../../src/authoring/playground/stand-in/index.js';
+import { SkillrailError } from '../../src/core/errors.js';
 import { eventually } from '../support/cli.js';
 import { HOUR, spyTool } from '../support/fakes.js';
-import { format1 } from '../support/released-states.js';
 import { cli } from '../support/project.js';
+import { format1 } from '../support/released-states.js';
 import { startWorkspace } from './workspace.js';
 
 const says = 'steps: [{ id: say, action: render, template: Hello }]';

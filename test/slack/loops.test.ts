@@ -1,5 +1,5 @@
-import { SkillrailError } from '../../src/core/errors.js';
 import { textOf } from '../../src/authoring/playground/stand-in/index.js';
+import { SkillrailError } from '../../src/core/errors.js';
 import { eventually } from '../support/cli.js';
 import { allow, spyTool } from '../support/fakes.js';
 import { cli } from '../support/project.js';

@@ -1,5 +1,5 @@
-import { SkillrailError } from '../../src/core/errors.js';
 import { textOf } from '../../src/authoring/playground/stand-in/index.js';
+import { SkillrailError } from '../../src/core/errors.js';
 import { allow, spyTool } from '../support/fakes.js';
 import { startWorkspace } from './workspace.js';
 

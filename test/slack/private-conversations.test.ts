@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
-import { replayRun } from '../../src/authoring/replay/index.js';
 import { textOf } from '../../src/authoring/playground/stand-in/index.js';
+import { replayRun } from '../../src/authoring/replay/index.js';
 import { call, jwt, sign } from '../http/client.js';
 import { eventually } from '../support/cli.js';
 import { rule, spyTool } from '../support/fakes.js';

@@ -1,7 +1,7 @@
 import { textOf } from '../../src/authoring/playground/stand-in/index.js';
-import { allow, rule, spyTool } from '../support/fakes.js';
 import { webhook } from '../features/alerts/setup.js';
 import { eventually } from '../support/cli.js';
+import { allow, rule, spyTool } from '../support/fakes.js';
 import { IN_ALERTS, REPORT, startOnCall } from './on-call.js';
 
 const FOLLOW_UPS = `follow_ups:

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { endStatuses, liveStatuses } from '../../src/core/run.js';
 import { acceptBlocks, acceptView } from '../../src/authoring/playground/stand-in/block-kit.js';
 import { pingTargets } from '../../src/authoring/playground/stand-in/pings.js';
+import { endStatuses, liveStatuses } from '../../src/core/run.js';
 import type { RunView } from '../../src/service/run-view.js';
 import type { Outgoing } from '../../src/slack/delivery/outgoing.js';
 import { planMessages } from '../../src/slack/delivery/plan.js';
@@ -13,8 +13,8 @@ import { menuMessage, usageMessage } from '../../src/slack/views/menu.js';
 import { detailsView } from '../../src/slack/views/request-modals.js';
 import { escape, type Message } from '../../src/slack/views/text.js';
 import type { Delivery } from '../../src/store/delivery/outbox.js';
-import { input, nodesOf, request, run, skill, step, wordsOf } from './samples.js';
 import { eventually } from '../support/cli.js';
+import { input, nodesOf, request, run, skill, step, wordsOf } from './samples.js';
 import { startWorkspace } from './workspace.js';
 
 const seeded = { seed: 20_261_225, numRuns: 200 };

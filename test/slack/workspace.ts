@@ -5,15 +5,15 @@ import { startBot, type Bot } from '../../src/app/bot.js';
 import { loadCatalog } from '../../src/app/catalog.js';
 import type { Ports } from '../../src/app/ports.js';
 import { loadToolSpecs } from '../../src/app/tools.js';
-import type { Fetch } from '../../src/core/ports.js';
-import type { Tool } from '../../src/core/tool.js';
-import type { GroupSpec, UserSpec } from '../../src/authoring/playground/stand-in/protocol.js';
-import type { ChannelSpec } from '../../src/authoring/playground/stand-in/options.js';
 import {
   startSlackStandIn,
   textOf,
   type UserDriver,
 } from '../../src/authoring/playground/stand-in/index.js';
+import type { ChannelSpec } from '../../src/authoring/playground/stand-in/options.js';
+import type { GroupSpec, UserSpec } from '../../src/authoring/playground/stand-in/protocol.js';
+import type { Fetch } from '../../src/core/ports.js';
+import type { Tool } from '../../src/core/tool.js';
 import { buildManifest } from '../../src/slack/index.js';
 import { jumpingClock } from '../support/fakes.js';
 import { makeProject, onCleanup } from '../support/project.js';

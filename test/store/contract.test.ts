@@ -1,8 +1,8 @@
 // Three apps on one state, as three processes would be. This runs on SQLite and on PostgreSQL.
+import { webhook } from '../features/alerts/setup.js';
 import { eventually } from '../support/cli.js';
 import { allow, HOUR, jumpingClock, rule, spyModel, spyTool } from '../support/fakes.js';
 import { cli, makeProject } from '../support/project.js';
-import { webhook } from '../features/alerts/setup.js';
 
 async function three(job, { answer, now, ...settings } = {}) {
   const project = makeProject({ skills: { job }, ...settings });

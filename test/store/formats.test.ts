@@ -1,8 +1,8 @@
 import { UsageStore } from '../../src/features/insights/usage/store.js';
 import { CURRENT_FORMAT } from '../../src/store/formats/migrations.js';
-import { format1, format2, format3, format4, format5 } from '../support/released-states.js';
 import { HOUR } from '../support/fakes.js';
 import { cli } from '../support/project.js';
+import { format1, format2, format3, format4, format5 } from '../support/released-states.js';
 
 const admin = cli('UADMIN1');
 

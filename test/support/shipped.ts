@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { load } from 'js-yaml';
-import { zonedDate } from '../../src/core/time.js';
 import { writeSampleData } from '../../src/authoring/playground/sample-data.js';
+import { zonedDate } from '../../src/core/time.js';
 import { root } from './cli.js';
 import { makeProject } from './project.js';
 

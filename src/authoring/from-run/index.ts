@@ -1,13 +1,13 @@
+import { loadCatalog } from '../../app/catalog.js';
 import { loadToolSpecs } from '../../app/tools.js';
 import { Vocabulary } from '../../catalog/compile/vocabulary.js';
-import { loadCatalog } from '../../app/catalog.js';
 import { DiagnosticsError, type Config } from '../../catalog/index.js';
 import { isDirect } from '../../core/conversations.js';
 import { SkillrailError } from '../../core/errors.js';
 import { isSamePerson } from '../../core/people.js';
 import type { RunId } from '../../core/run.js';
-import { privateSourcesOf } from '../../store/run-state/private-sources.js';
 import { clearsRead, type RunState } from '../../store/run-state/index.js';
+import { privateSourcesOf } from '../../store/run-state/private-sources.js';
 import { pinnedSkill, currentSkill, loadFinishedRun, withReadOnlyStore } from '../past/history.js';
 import { Composer } from './compose.js';
 import { TestsFile } from './tests-file.js';

@@ -5,9 +5,9 @@ import { isContainer, type Json, type JsonObject } from '../../core/json.js';
 import { stringifyJson } from '../../core/json-text.js';
 import { isSamePerson } from '../../core/people.js';
 import type { TurnResult } from '../../gateway/operations/turn.js';
-import { runsForReal, turnThatAsked } from '../skill-tests/answers.js';
 import type { CallEvent, Recording } from '../past/recording.js';
 import { externalRefusal } from '../past/refusals.js';
+import { runsForReal, turnThatAsked } from '../skill-tests/answers.js';
 import { describeStart } from '../skill-tests/from-run.js';
 
 /** A `tests.yaml` case without its name and `expect`. */

@@ -7,11 +7,11 @@ import type { Micros } from '../../core/money.js';
 import type { RunId } from '../../core/run.js';
 import { zonedIso } from '../../core/time.js';
 import type { Reply } from '../../engine/reply.js';
-import type { PolicyContext } from '../../gateway/policies.js';
 import { AuditStore } from '../../features/audit/store.js';
+import type { PolicyContext } from '../../gateway/policies.js';
 import type { Store } from '../../store/index.js';
-import { callerOf } from '../../store/runs/new-run.js';
 import { RunState } from '../../store/run-state/index.js';
+import { callerOf } from '../../store/runs/new-run.js';
 
 /** The event for one pass of a call through the gateway: held, refused or started. */
 export type CallEvent = Logged<Extract<RunEvent, CallRecord>> & {

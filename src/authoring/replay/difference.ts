@@ -1,7 +1,7 @@
 import type { Json } from '../../core/json.js';
 import type { Recording } from '../past/recording.js';
-import { firstMismatch, type Mismatch } from './mismatch.js';
 import { milestonesOf, type Milestone } from './milestones.js';
+import { firstMismatch, type Mismatch } from './mismatch.js';
 
 /** A public contract, as part of the JSON of `runs replay`. */
 export interface Difference {

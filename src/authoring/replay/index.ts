@@ -9,15 +9,15 @@ import { AutonomyStore } from '../../features/autonomy/store.js';
 import type { Interceptor } from '../../gateway/operation.js';
 import { toDocument, type RunDocument } from '../../service/run-document.js';
 import type { RunView } from '../../service/run-view.js';
-import { TestPeople } from '../skill-tests/test-people.js';
-import { withOfflineConfig } from '../skill-tests/offline.js';
 import { currentSkill, loadFinishedRun, withReadOnlyStore } from '../past/history.js';
 import { Recording } from '../past/recording.js';
+import { withOfflineConfig } from '../skill-tests/offline.js';
 import { recreateRun, StoppedClock, withTestApp } from '../skill-tests/test-app.js';
+import { TestPeople } from '../skill-tests/test-people.js';
 import { firstDifference, type Difference } from './difference.js';
 import { cancelBetweenSteps, drive } from './drive.js';
-import { RecordedAnswers } from './recorded-answers.js';
 import { pastPromotions, limitAgentTools } from './past-setup.js';
+import { RecordedAnswers } from './recorded-answers.js';
 
 export type { Difference };
 

@@ -8,7 +8,6 @@ import { Deferred } from '../../core/ports.js';
 import type { Secrets } from '../../core/secrets/index.js';
 import type { Inspection } from '../../core/tool.js';
 import { ALERT_RESOLVED } from '../../features/alerts/store/pages.js';
-import type { ReplayLog } from '../../gateway/replay-log.js';
 import {
   Needless,
   UnusableAnswer,
@@ -19,6 +18,7 @@ import {
 } from '../../gateway/operation.js';
 import type { TurnResult } from '../../gateway/operations/turn.js';
 import type { PolicyContext } from '../../gateway/policies.js';
+import type { ReplayLog } from '../../gateway/replay-log.js';
 import type { CallEvent, Recording } from '../past/recording.js';
 import { isInterruption, isOverDailyBudget, externalRefusal } from '../past/refusals.js';
 import { firstMismatch } from './mismatch.js';

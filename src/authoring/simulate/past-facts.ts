@@ -8,9 +8,9 @@ import type { ToolSpec } from '../../core/tool.js';
 import { PLACEHOLDER } from '../../gateway/masking/placeholders.js';
 import { policiesFor, type CallFacts } from '../../gateway/policies.js';
 import { inspect } from '../../language/index.js';
-import { turnThatAsked } from '../skill-tests/answers.js';
 import { pinnedSkill } from '../past/history.js';
 import type { CallEvent, Recording } from '../past/recording.js';
+import { turnThatAsked } from '../skill-tests/answers.js';
 
 /** A draft's revision runs without its step's `fallback`. */
 const REVISION = /\/round\d+\//;

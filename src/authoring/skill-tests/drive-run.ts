@@ -5,13 +5,13 @@ import type { JsonObject } from '../../core/json.js';
 import { hasEnded, type RunId } from '../../core/run.js';
 import { openRequestOf } from '../../service/run-document.js';
 import type { RequestView, RunView } from '../../service/run-view.js';
-import type { TestPeople } from './test-people.js';
+import type { CannedAnswers } from './canned-answers.js';
 import { differences } from './compare.js';
 import { startFromRun } from './from-run.js';
 import { observeRefusal, observeRun } from './observe.js';
-import type { CannedAnswers } from './canned-answers.js';
 import type { ScriptedApproval, SkillCase } from './skill-case.js';
 import type { StoppedClock } from './test-app.js';
+import type { TestPeople } from './test-people.js';
 
 interface CaseRun {
   app: App;

@@ -1,15 +1,15 @@
+import { loadCheckedCatalog } from '../../app/catalog.js';
 import { loadToolSpecs } from '../../app/tools.js';
 import { Vocabulary } from '../../catalog/compile/vocabulary.js';
 import { Findings } from '../../catalog/diagnostic.js';
-import { loadCheckedCatalog } from '../../app/catalog.js';
 import type { Catalog, Config, Diagnostic } from '../../catalog/index.js';
 import { SourceFile } from '../../catalog/source-file.js';
 import { suggest } from '../../catalog/suggest.js';
 import { SkillrailError } from '../../core/errors.js';
 import { checkSyntax } from '../../sandbox/syntax.js';
 import { findTestFiles, type TestFile } from './discover.js';
-import { withPolicyChecker } from './run-policy-case.js';
 import { readPolicyCases } from './policy-case.js';
+import { withPolicyChecker } from './run-policy-case.js';
 import { runSkillCase, type SharedCatalog } from './run-skill-case.js';
 import { readSkillCases } from './skill-case.js';
 import type { Case } from './test-file.js';

@@ -2,14 +2,14 @@ import type { Catalog, Config, Skill } from '../../catalog/index.js';
 import type { JsonObject } from '../../core/json.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { listOf } from '../../core/wording.js';
-import { TestPeople } from './test-people.js';
+import { CannedAnswers } from './canned-answers.js';
 import { differences } from './compare.js';
+import { driveRun } from './drive-run.js';
 import { exampleAnswers } from './example-answers.js';
 import { withOfflineConfig } from './offline.js';
-import { CannedAnswers } from './canned-answers.js';
-import { driveRun } from './drive-run.js';
 import type { SkillCase } from './skill-case.js';
 import { StoppedClock, withTestApp } from './test-app.js';
+import { TestPeople } from './test-people.js';
 
 export interface CaseResult {
   /** What the run did, in the shape of a case's `expect`. */

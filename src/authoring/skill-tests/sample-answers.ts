@@ -1,8 +1,8 @@
 import { Vocabulary } from '../../catalog/compile/vocabulary.js';
 import { Findings } from '../../catalog/diagnostic.js';
 import type { Catalog, Config } from '../../catalog/index.js';
-import { SourceFile } from '../../catalog/source-file.js';
 import { stepsOf } from '../../catalog/skill.js';
+import { SourceFile } from '../../catalog/source-file.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { RunId } from '../../core/run.js';
 import type { ToolSpec } from '../../core/tool.js';

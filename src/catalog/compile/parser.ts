@@ -8,8 +8,11 @@ import {
   parseExpression,
   parseTemplate,
   parseValue,
+  type Expression,
+  type Reference,
+  type Template,
+  type ValueTemplate,
 } from '../../language/index.js';
-import type { Expression, Reference, Template, ValueTemplate } from '../../language/index.js';
 import type { Written } from '../source-file.js';
 import type { YamlNode } from '../yaml/node.js';
 

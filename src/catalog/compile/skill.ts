@@ -5,8 +5,14 @@ import type { OpenFile } from '../files/skill-files.js';
 import { needsOf } from '../needs.js';
 import type { SkillRuleSchema } from '../schemas/policy.js';
 import { SkillSchema, type ConstraintsSchema } from '../schemas/skill.js';
-import { isWrite, stepsOf, toolOf } from '../skill.js';
-import type { Constraints, Skill, SkillRule } from '../skill.js';
+import {
+  isWrite,
+  stepsOf,
+  toolOf,
+  type Constraints,
+  type Skill,
+  type SkillRule,
+} from '../skill.js';
 import type { SourceFile } from '../source-file.js';
 import { suggest } from '../suggest.js';
 import { conform } from '../yaml/conform.js';

@@ -8,8 +8,14 @@ import { TriggerSchema } from '../schemas/trigger.js';
 import { mustBeGiven, type Input } from '../skill.js';
 import type { SourceFile, Written } from '../source-file.js';
 import { noSuch } from '../suggest.js';
-import { DEFAULT_RUN_AS, isAnyone, isBotId, isServiceName } from '../trigger.js';
-import type { FollowUp, Trigger } from '../trigger.js';
+import {
+  DEFAULT_RUN_AS,
+  isAnyone,
+  isBotId,
+  isServiceName,
+  type FollowUp,
+  type Trigger,
+} from '../trigger.js';
 import { conform } from '../yaml/conform.js';
 import { readDuration } from '../yaml/duration.js';
 import type { YamlNode } from '../yaml/node.js';

@@ -1,5 +1,13 @@
-import { Type } from 'typebox';
-import type { Static, TBoolean, TObject, TPartial, TProperties, TSchema, TUnsafe } from 'typebox';
+import {
+  Type,
+  type Static,
+  type TBoolean,
+  type TObject,
+  type TPartial,
+  type TProperties,
+  type TSchema,
+  type TUnsafe,
+} from 'typebox';
 import type { Json } from '../../core/json.js';
 import { typesOf, type JsonSchema } from '../json-schema/types.js';
 

@@ -1,5 +1,11 @@
-import { Type } from 'typebox';
-import type { Static, TObject, TPartial, TProperties, TUnsafe } from 'typebox';
+import {
+  Type,
+  type Static,
+  type TObject,
+  type TPartial,
+  type TProperties,
+  type TUnsafe,
+} from 'typebox';
 import { about, Anything, Count, Duration, either, fields, oneOf, text } from './parts.js';
 import { approvalFields } from './policy.js';
 import { OutputsSchema, StageSchema } from './skill.js';

@@ -1,5 +1,11 @@
-import { EVENT_ID, getScalarValue, load, SCALAR_STYLE } from 'js-yaml';
-import type { Event, ScalarEvent } from 'js-yaml';
+import {
+  EVENT_ID,
+  getScalarValue,
+  load,
+  SCALAR_STYLE,
+  type Event,
+  type ScalarEvent,
+} from 'js-yaml';
 import type { SourceFile } from '../source-file.js';
 import { curlyQuotes, unquotedHash, unquotedTemplate } from './pitfalls.js';
 

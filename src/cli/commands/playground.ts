@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { Reloader, type Reloaded } from '../../app/reload.js';
-import { isError } from '../../catalog/diagnostic.js';
 import type { Playground } from '../../authoring/playground/start.js';
+import { isError } from '../../catalog/diagnostic.js';
 import { print, printDiagnostics, say } from '../../terminal/output.js';
 import { loadProject } from '../../terminal/project.js';
 import { parsePort } from '../parse.js';

@@ -1,5 +1,11 @@
-import { describeNeeds, DiagnosticsError, allSteps } from '../../catalog/index.js';
-import type { Config, Diagnostic, Skill } from '../../catalog/index.js';
+import {
+  allSteps,
+  describeNeeds,
+  DiagnosticsError,
+  type Config,
+  type Diagnostic,
+  type Skill,
+} from '../../catalog/index.js';
 import {
   failed,
   known,
@@ -10,8 +16,8 @@ import {
   type Probe,
 } from '../../core/probe.js';
 import { count, listOf } from '../../core/wording.js';
-import { inspectState } from '../../store/inspect-state.js';
 import { CURRENT_FORMAT } from '../../store/formats/migrations.js';
+import { inspectState } from '../../store/inspect-state.js';
 import { displayPath, stateName } from '../../terminal/output.js';
 import { diagnosisOf } from './probe-runner.js';
 import type { Contents, LoadedProject } from './read-project.js';

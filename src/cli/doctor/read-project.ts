@@ -2,9 +2,16 @@ import { dirname } from 'node:path';
 import { loadCheckedCatalog } from '../../app/catalog.js';
 import { completePorts, type Ports } from '../../app/ports.js';
 import { loadToolSpecs } from '../../app/tools.js';
-import { checkDocs, loadConfig, readEnvironment } from '../../catalog/index.js';
-import type { Catalog, Config, Diagnostic, Environment } from '../../catalog/index.js';
 import { isSecretName } from '../../catalog/env/variables.js';
+import {
+  checkDocs,
+  loadConfig,
+  readEnvironment,
+  type Catalog,
+  type Config,
+  type Diagnostic,
+  type Environment,
+} from '../../catalog/index.js';
 import type { Fetch } from '../../core/ports.js';
 import type { ToolSpec } from '../../core/tool.js';
 import { checkSyntax } from '../../sandbox/syntax.js';

@@ -1,5 +1,11 @@
-import { allSteps, isBotId } from '../../catalog/index.js';
-import type { Catalog, Rule, Skill, Step } from '../../catalog/index.js';
+import {
+  allSteps,
+  isBotId,
+  type Catalog,
+  type Rule,
+  type Skill,
+  type Step,
+} from '../../catalog/index.js';
 import { policiesFor } from '../../gateway/policies.js';
 
 /** Someone must hold one of these roles. */

@@ -4,10 +4,10 @@ import { isSamePerson, type Person } from '../../core/people.js';
 import type { Directory } from '../../core/ports.js';
 import { failed, ok, skipped, warning, type Diagnosis, type Probe } from '../../core/probe.js';
 import { count, listOf } from '../../core/wording.js';
-import { accessNeeded, decisionsNeeded, type Decision } from './role-needs.js';
 import { diagnosisOf } from './probe-runner.js';
 import type { Contents } from './read-project.js';
 import { RoleHolders } from './role-holders.js';
+import { accessNeeded, decisionsNeeded, type Decision } from './role-needs.js';
 import { NO_SLACK } from './tokens.js';
 
 type Stuck = 'all' | 'some' | 'none';

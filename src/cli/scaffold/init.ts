@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { sampleFiles, writeSampleData } from '../../authoring/playground/sample-data.js';
 import { DiagnosticsError, type Catalog, type Config, type Skill } from '../../catalog/index.js';
 import type { SchemaName } from '../../catalog/schemas/published/index.js';
 import { shippedPacks } from '../../catalog/shipped.js';
@@ -7,7 +8,6 @@ import { noSuch } from '../../catalog/suggest.js';
 import { SkillrailError } from '../../core/errors.js';
 import { zonedDate } from '../../core/time.js';
 import { listOf } from '../../core/wording.js';
-import { sampleFiles, writeSampleData } from '../../authoring/playground/sample-data.js';
 import type { Project } from '../../terminal/project.js';
 import { catalogOf } from '../catalog.js';
 import { folderFor } from './destinations.js';

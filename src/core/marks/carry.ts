@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { stringifyJson } from '../json-text.js';
 import { isContainer, isObject, mapItems, type Json } from '../json.js';
+import { stringifyJson } from '../json-text.js';
 import { isNumber } from '../numbers.js';
 import { bare, hasMarks, marksOf, markWhole, readMarks, worstOf, writeMarks } from './copy.js';
 import { Quotations } from './quotations.js';

@@ -1,6 +1,6 @@
 import { stepsOf, type Skill } from '../../catalog/skill.js';
-import type { OwedCleanup } from '../../store/run-state/cleanups.js';
 import type { Journal } from '../../store/journal/journal.js';
+import type { OwedCleanup } from '../../store/run-state/cleanups.js';
 import { nullOutputs } from '../step/scope.js';
 import { failedSources } from './owed.js';
 

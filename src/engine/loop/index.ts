@@ -6,8 +6,15 @@ import { assertResultFits } from '../../core/limits.js';
 import type { BatchItem, Stopped, Waiting } from '../../gateway/call.js';
 import type { ValueTemplate } from '../../language/index.js';
 import type { LoopState } from '../../store/run-state/loops.js';
-import { callKey, itemKey, rendererFor, stoppedBy } from '../step/context.js';
-import type { ActiveRun, Perform, StepContext } from '../step/context.js';
+import {
+  callKey,
+  itemKey,
+  rendererFor,
+  stoppedBy,
+  type ActiveRun,
+  type Perform,
+  type StepContext,
+} from '../step/context.js';
 import { itemContexts, itemsOf } from '../step/for-each.js';
 import { kindOf } from '../step/kind.js';
 import { markedResult } from '../step/marks.js';

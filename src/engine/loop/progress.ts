@@ -2,8 +2,8 @@ import { isObject, type Json } from '../../core/json.js';
 import { isNumber } from '../../core/numbers.js';
 import { shorten, singleLine } from '../../core/text.js';
 import { listOf } from '../../core/wording.js';
-import type { LoopState } from '../../store/run-state/loops.js';
 import { mayHaveHappened, type CallState, type RunState } from '../../store/run-state/index.js';
+import type { LoopState } from '../../store/run-state/loops.js';
 import { callKey, itemKey } from '../step/context.js';
 
 /** Longer lists of items are named by position alone. */

@@ -3,8 +3,8 @@ import { explain, toRunError, expectedError, type RunError } from '../../core/er
 import { isObject, sizeOf, type Json } from '../../core/json.js';
 import { hasMarks } from '../../core/marks/copy.js';
 import type { Journal } from '../../store/journal/journal.js';
-import type { LoopState } from '../../store/run-state/loops.js';
 import { mayHaveHappened, type CallState } from '../../store/run-state/index.js';
+import type { LoopState } from '../../store/run-state/loops.js';
 import type { ActiveRun } from '../step/context.js';
 import { markedList } from '../step/for-each.js';
 import { kindOf } from '../step/kind.js';

@@ -1,7 +1,7 @@
 import type { Step } from '../../catalog/skill.js';
 import type { RunError } from '../../core/errors.js';
-import type { Call, Done, Outcome, PlannedCall } from '../../gateway/call.js';
 import { stepRequirements } from '../../gateway/approval-needs.js';
+import type { Call, Done, Outcome, PlannedCall } from '../../gateway/call.js';
 import { toText } from '../../language/index.js';
 import { callKey, summaryOf, type StepContext } from './context.js';
 import { kindOf } from './kind.js';

@@ -3,8 +3,14 @@ import { templatesOf } from '../../catalog/step-reads.js';
 import { isObject, type Json, type JsonObject } from '../../core/json.js';
 import type { ToolSpec } from '../../core/tool.js';
 import type { PlannedCall } from '../../gateway/call.js';
-import { inspect, templatesIn } from '../../language/index.js';
-import type { Expression, Scope, Template, ValueTemplate } from '../../language/index.js';
+import {
+  inspect,
+  templatesIn,
+  type Expression,
+  type Scope,
+  type Template,
+  type ValueTemplate,
+} from '../../language/index.js';
 import { callKey, itemKey, rendererFor, type StepContext } from './context.js';
 import { itemContexts, itemsOf } from './for-each.js';
 import { kindOf } from './kind.js';

@@ -6,15 +6,15 @@ import { raiseLimit } from '../../core/limits.js';
 import type { RunId } from '../../core/run.js';
 import type { ServiceParts } from '../../service/parts.js';
 import { explainEvent, type Explanation } from './explain.js';
-import { messageId, runForAlert } from './match-entry.js';
 import { InboxWorker } from './inbox-worker.js';
 import { firstMatches, listensToPeople, judgeContent, messageTriggers } from './match.js';
+import { messageId, runForAlert } from './match-entry.js';
 import type { AlertParts } from './parts.js';
 import { readSlackEvent } from './read/slack-event.js';
 import { readWebhook } from './read/webhook.js';
-import { resolveMatcher } from './variants.js';
 import type { SlackPost } from './store/inbox.js';
 import { withAlerts } from './store/index.js';
+import { resolveMatcher } from './variants.js';
 
 /** Turns alerts into runs. Each alert is stored first, so a crash loses none. */
 export class Alerts {

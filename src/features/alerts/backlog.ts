@@ -1,5 +1,5 @@
-import { runForAlert } from './match-entry.js';
 import { firstMatches, judgeTriggers, namesSender } from './match.js';
+import { runForAlert } from './match-entry.js';
 import type { AlertParts } from './parts.js';
 import type { DueFiring } from './store/queue.js';
 import { CONTINUES_MS } from './store/rows.js';

@@ -1,12 +1,12 @@
 import type { Alert } from '../../core/alert.js';
 import { isObject, type Json } from '../../core/json.js';
 import type { ServiceParts } from '../../service/parts.js';
-import { postingOf } from './match-entry.js';
 import { listensTo, listensToPeople, judgeTriggers, type Verdict } from './match.js';
+import { postingOf } from './match-entry.js';
 import { readSlackEvent } from './read/slack-event.js';
 import { readWebhook } from './read/webhook.js';
-import { resolveMatcher, variantsOf } from './variants.js';
 import type { Posting } from './store/inbox.js';
+import { resolveMatcher, variantsOf } from './variants.js';
 import { withheldListeners } from './withheld.js';
 
 type Shown = 'source' | 'labels' | 'fingerprint' | 'severity' | 'heartbeat';

@@ -8,10 +8,10 @@ import { triggeredRun } from '../../service/triggered-run.js';
 import type { NewRun } from '../../store/runs/new-run.js';
 import { listensTo, judgeTriggers, messageTriggers, type Match } from './match.js';
 import type { AlertParts } from './parts.js';
-import { variantFor, variantsOf } from './variants.js';
 import type { AlertArrival, InboxEntry, SlackPost, Posting } from './store/inbox.js';
 import type { MatchedEntry } from './store/intake.js';
 import type { Firing } from './store/rows.js';
+import { variantFor, variantsOf } from './variants.js';
 import { keepAlert, listeningTriggers, withheldListeners } from './withheld.js';
 
 const LOOKUP_MS = 1000;

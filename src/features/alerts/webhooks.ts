@@ -1,7 +1,7 @@
 import { messageOf, SkillrailError } from '../../core/errors.js';
-import { endpoint } from '../../http/endpoint.js';
 import { readJson } from '../../http/body.js';
 import { tokenAuthenticator } from '../../http/credentials.js';
+import { endpoint } from '../../http/endpoint.js';
 import type { Route } from '../../http/server.js';
 import type { ServiceParts } from '../../service/parts.js';
 import type { Alerts } from './alerts.js';

@@ -1,9 +1,9 @@
 import { SYSTEM_STREAM, type RunEvent, type SystemEvent } from '../../core/events.js';
 import type { Person } from '../../core/people.js';
-import type { Indexer } from '../../store/indexes/batch.js';
 import { rowInserter } from '../../store/db/insert-rows.js';
 import { indexable } from '../../store/db/keys.js';
 import type { Tables } from '../../store/db/schema.js';
+import type { Indexer } from '../../store/indexes/batch.js';
 
 const insertFacets = rowInserter('facets', { ignoreDuplicates: true });
 

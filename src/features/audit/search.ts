@@ -1,10 +1,10 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { SkillrailError } from '../../core/errors.js';
 import type { Logged, RunEvent } from '../../core/events.js';
-import { AuditStore, type EntryFilter, type FoundEntry } from './store.js';
-import { systemSeq } from './facets.js';
 import type { Store } from '../../store/index.js';
+import { systemSeq } from './facets.js';
 import type { AuditRecord } from './record.js';
+import { AuditStore, type EntryFilter, type FoundEntry } from './store.js';
 import { systemRecord } from './system-record.js';
 import { runRecord, type Reader } from './to-record.js';
 

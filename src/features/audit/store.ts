@@ -1,10 +1,10 @@
 import { SYSTEM_STREAM, type Logged, type RunEvent, type SystemEvent } from '../../core/events.js';
 import { liveStatuses } from '../../core/run.js';
 import type { StoreContext } from '../../store/context.js';
-import { ALL, facet, facetNames, systemSeq, type Facet, type FacetName } from './facets.js';
-import { readEvent } from '../../store/log/event-text.js';
 import type { Db } from '../../store/db/schema.js';
+import { readEvent } from '../../store/log/event-text.js';
 import { Snapshot } from '../../store/log/snapshot.js';
+import { ALL, facet, facetNames, systemSeq, type Facet, type FacetName } from './facets.js';
 
 /** Counting a facet's entries stops here, so that planning a search stays cheap. */
 const MAX_COUNTED = 5000;

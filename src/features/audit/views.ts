@@ -13,8 +13,8 @@ import {
   person,
   smallPrint,
   span,
+  type Message,
 } from '../../slack/views/text.js';
-import type { Message } from '../../slack/views/text.js';
 import { ROOT_COMMAND } from '../../slack/views/usage.js';
 import { statusOf, subjectOf, wasDiscarded } from './describe.js';
 import type { AuditCheck, AuditPage, AuditRecord, AuditDecision, AuditStep } from './record.js';

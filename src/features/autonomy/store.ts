@@ -3,9 +3,9 @@ import type { Evidence, Promotion, StepVersion } from '../../core/autonomy.js';
 import type { Logged, SystemEvent } from '../../core/events.js';
 import type { RunId } from '../../core/run.js';
 import type { StoreContext } from '../../store/context.js';
-import { readEvent } from '../../store/log/event-text.js';
 import type { Db } from '../../store/db/schema.js';
 import { statement } from '../../store/db/statement.js';
+import { readEvent } from '../../store/log/event-text.js';
 
 declare module '../../store/db/schema.js' {
   interface Tables {

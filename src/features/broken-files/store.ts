@@ -1,6 +1,6 @@
 import type { RunRequested } from '../../core/events.js';
-import { Blobs } from '../../store/log/blobs.js';
 import type { StoreContext } from '../../store/context.js';
+import { Blobs } from '../../store/log/blobs.js';
 
 declare module '../../store/db/schema.js' {
   interface Tables {

@@ -11,8 +11,7 @@ import { UNUSED_DAYS, type Insights } from './insights.js';
 import { describeUnused, type UnusedSkill } from './unused-skills.js';
 import { describeNothing, describeScope, usageNotes, usageTable } from './usage/describe.js';
 import { usageCsv, usageDocument } from './usage/document.js';
-import { dimensions, parseChoice, parseDays } from './usage/query.js';
-import type { UsageQuery } from './usage/query.js';
+import { dimensions, parseChoice, parseDays, type UsageQuery } from './usage/query.js';
 import type { UsageReport } from './usage/report.js';
 
 type Context = CommandContext<Insights>;

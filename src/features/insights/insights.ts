@@ -5,13 +5,13 @@ import type { Actor, Identity } from '../../core/people.js';
 import { zonedDate } from '../../core/time.js';
 import { didYouMean } from '../../core/wording.js';
 import { requireAdmin, type ServiceParts } from '../../service/parts.js';
-import { UsageStore, type FailingStep } from './usage/store.js';
 import { createAutonomy, type AutonomyOverview } from '../autonomy/autonomy.js';
 import { startChartRun } from './chart-run.js';
 import { unusedSkills, type UnusedSkill } from './unused-skills.js';
 import { usageChart, type MeasureName } from './usage/chart.js';
 import type { UsageQuery } from './usage/query.js';
 import { usageReport, type UsageReport } from './usage/report.js';
+import { UsageStore, type FailingStep } from './usage/store.js';
 
 const FAILING_STEPS = 5;
 export const FAILURE_DAYS = 7;

@@ -1,6 +1,11 @@
 import { invalidInput, SkillrailError } from '../../core/errors.js';
-import { describePause, LONGEST_PAUSE_REASON, pausedName, pauseFor } from '../../core/pause.js';
-import type { Pause } from '../../core/pause.js';
+import {
+  describePause,
+  LONGEST_PAUSE_REASON,
+  pausedName,
+  pauseFor,
+  type Pause,
+} from '../../core/pause.js';
 import type { Actor } from '../../core/people.js';
 import { isBlank, singleLine } from '../../core/text.js';
 import { count, didYouMean } from '../../core/wording.js';

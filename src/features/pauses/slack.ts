@@ -1,5 +1,6 @@
 import type { App, ViewSubmitAction } from '@slack/bolt';
 import { pausedName } from '../../core/pause.js';
+import { publishHome } from '../../slack/listeners/home.js';
 import {
   actorOf,
   wordsFor,
@@ -7,7 +8,6 @@ import {
   type SlackFeature,
 } from '../../slack/listeners/interaction.js';
 import { answerSubmission, openModal } from '../../slack/listeners/modal.js';
-import { publishHome } from '../../slack/listeners/home.js';
 import { noticeView } from '../../slack/views/form.js';
 import { ALL_SKILLS } from '../../store/runs/pause-store.js';
 import type { Pauses } from './pauses.js';

@@ -4,8 +4,8 @@ import type { Pause } from '../../core/pause.js';
 import type { Actor } from '../../core/people.js';
 import { liveStatuses } from '../../core/run.js';
 import { wakeRun, type StoreContext } from '../../store/context.js';
-import { ALL_SKILLS, readPauses } from '../../store/runs/pause-store.js';
 import type { Db } from '../../store/db/schema.js';
+import { ALL_SKILLS, readPauses } from '../../store/runs/pause-store.js';
 import { endCooldowns, takeTurn } from '../alerts/store/resume.js';
 
 type Change = Omit<PauseChanged, 'type' | 'skill'>;

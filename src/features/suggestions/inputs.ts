@@ -1,5 +1,11 @@
-import { asksForUsage, inputInside, inputMeant, Line } from '../../catalog/command-line/index.js';
-import { readCommandLine, wholeLineInput } from '../../catalog/command-line/index.js';
+import {
+  asksForUsage,
+  inputInside,
+  inputMeant,
+  Line,
+  readCommandLine,
+  wholeLineInput,
+} from '../../catalog/command-line/index.js';
 import { checkInputs, InputError, type Input, type Skill } from '../../catalog/index.js';
 import { SkillrailError } from '../../core/errors.js';
 import type { Json, JsonObject } from '../../core/json.js';

@@ -1,8 +1,8 @@
 import type { Amount } from '../text/amounts.js';
 import { overwriteSpans, isIn, spanOf, type Span } from '../text/span.js';
+import { lines } from '../text/words.js';
 import { CLAUSE_BREAK, isOnlyFiller, OBJECT_AFTER, OBJECT_BEFORE } from './cues/index.js';
 import type { Scan } from './scan.js';
-import { lines } from '../text/words.js';
 
 /** The rows, dates or periods that a figure refers to, of those that its sentence mentions. */
 export interface Binding<Mention> {

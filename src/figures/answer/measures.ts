@@ -1,10 +1,10 @@
 import type { Amount } from '../text/amounts.js';
 import { overwriteSpans, isIn } from '../text/span.js';
+import { lines } from '../text/words.js';
 import type { Clauses } from './clauses.js';
 import { isOnlyFiller } from './cues/index.js';
 import type { Role } from './roles.js';
 import type { Scan, WordMention } from './scan.js';
-import { lines } from '../text/words.js';
 
 /** Word stems that point to a column, each with a weight for how strongly. */
 export type Weights = Map<string, number>;

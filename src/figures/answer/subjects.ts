@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.js';
-import type { NamedRows, NameMention } from '../sources/names.js';
 import type { Label } from '../sources/label.js';
+import type { NamedRows, NameMention } from '../sources/names.js';
 import type { Amount } from '../text/amounts.js';
 import type { Clauses } from './clauses.js';
 import * as cues from './cues/index.js';

@@ -2,15 +2,15 @@ import type { Claim } from '../answer/claims.js';
 import type { SourceData } from '../sources/index.js';
 import type { Amount } from '../text/amounts.js';
 import { scopesOf } from './columns.js';
+import { findContradiction } from './contradictions.js';
 import { namesRows } from './counts.js';
-import { derive, type TracedFigure } from './nearby.js';
+import { calculationOf, citationsOf } from './describe.js';
 import { contradicted, quoted, type Finding } from './finding.js';
 import { candidatesIn, matchesAmong, type Match } from './matches.js';
-import { findContradiction } from './contradictions.js';
+import { derive, type TracedFigure } from './nearby.js';
 import { quoteOf } from './quotes.js';
-import { explainUnmatched, isAboutScope } from './unmatched.js';
 import type { Scope } from './scope.js';
-import { calculationOf, citationsOf } from './describe.js';
+import { explainUnmatched, isAboutScope } from './unmatched.js';
 
 /** Checks an answer's numbers in order, because a number may be calculated from earlier ones. */
 export class AmountChecker {

@@ -1,8 +1,8 @@
 import type { Claim } from '../answer/claims.js';
 import * as cues from '../answer/cues/index.js';
 import type { TimeFrame } from '../answer/times.js';
-import type { NamedRows } from '../sources/names.js';
 import type { Column } from '../sources/column.js';
+import type { NamedRows } from '../sources/names.js';
 import type { Series } from '../sources/series.js';
 import { hasParts, type DateParts } from '../text/dates.js';
 import { mayCompare } from './columns.js';

@@ -1,7 +1,7 @@
 import type { SourceData } from '../sources/index.js';
+import { citationsOf } from './describe.js';
 import { quoted, untraced, type Finding } from './finding.js';
 import { cellWith } from './matches.js';
-import { citationsOf } from './describe.js';
 
 /** Checks the version, address or id at the start of `text`. Its digits must match exactly. */
 export function checkCode(text: string, data: SourceData): Finding {

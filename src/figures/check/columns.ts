@@ -1,8 +1,8 @@
 import type { Claim } from '../answer/claims.js';
 import * as cues from '../answer/cues/index.js';
 import type { Weights } from '../answer/measures.js';
-import { isCountNoun, lastKeyOf, meaningOf, TARGETS } from '../sources/meaning.js';
 import type { Column } from '../sources/column.js';
+import { isCountNoun, lastKeyOf, meaningOf, TARGETS } from '../sources/meaning.js';
 import type { Table } from '../sources/table.js';
 import type { Kind } from '../text/units.js';
 import { hasFixedRows, scopeOf, type Scope } from './scope.js';

@@ -1,15 +1,15 @@
 import { isThroughout, type Claim } from '../answer/claims.js';
 import * as cues from '../answer/cues/index.js';
-import { polarityOf } from '../sources/meaning.js';
 import type { Column } from '../sources/column.js';
+import { polarityOf } from '../sources/meaning.js';
 import { baselinesOf } from './baselines.js';
+import { formula, termOf, type Derivation } from './derivations.js';
+import { describeDerivation } from './describe.js';
 import { isTrueOf, valuesOf } from './fit.js';
 import type { Match } from './matches.js';
 import { truncationContradiction, measureContradiction } from './measures.js';
 import { rankContradiction } from './ranks.js';
-import { formula, termOf, type Derivation } from './derivations.js';
 import { isLongSeries } from './scope.js';
-import { describeDerivation } from './describe.js';
 
 /** The largest relative change that still counts as "unchanged". */
 const FLAT = 0.05;

@@ -3,9 +3,9 @@ import type { Statement } from '../answer/claims.js';
 import type { SourceData } from '../sources/index.js';
 import type { Table } from '../sources/table.js';
 import { compareTo, hasParts, type DateParts, type DateMention } from '../text/dates.js';
+import { describeExtent } from './describe.js';
 import { contradicted, quoted, untraced, type Finding } from './finding.js';
 import { trendContradiction } from './trends.js';
-import { describeExtent } from './describe.js';
 
 /** Checks that a date is in the data, and that its clause's peak or trend is true. */
 export function checkDate(

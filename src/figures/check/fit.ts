@@ -1,10 +1,10 @@
 import type { Claim } from '../answer/claims.js';
-import { meaningOf, scaleIn } from '../sources/meaning.js';
 import type { Column } from '../sources/column.js';
+import { meaningOf, scaleIn } from '../sources/meaning.js';
 import type { Amount } from '../text/amounts.js';
 import { usualFactors, type Unit } from '../text/units.js';
-import type { Operation, Derivation, Term } from './derivations.js';
 import { kindOf } from './columns.js';
+import type { Operation, Derivation, Term } from './derivations.js';
 
 export const FLOAT_ERROR = 1e-12;
 /** A number with at least this many digits may be truncated instead of rounded. */

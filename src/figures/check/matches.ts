@@ -1,11 +1,11 @@
 import { isThroughout, type Claim } from '../answer/claims.js';
 import * as cues from '../answer/cues/index.js';
-import type { SourceData } from '../sources/index.js';
 import type { Column } from '../sources/column.js';
+import type { SourceData } from '../sources/index.js';
 import { countsOf } from './counts.js';
+import { formula, termOf, type Formula, type Derivation } from './derivations.js';
 import { factorsOf, isTrueOf, valuesOf } from './fit.js';
 import { formulasOf } from './formulas.js';
-import { formula, termOf, type Formula, type Derivation } from './derivations.js';
 import { rowSetsOf } from './row-sets.js';
 import type { Scope } from './scope.js';
 

@@ -1,8 +1,8 @@
 import * as cues from '../answer/cues/index.js';
 import { polarityOf } from '../sources/meaning.js';
 import { stem, WORD } from '../text/words.js';
-import type { Match } from './matches.js';
 import { describeDerivation } from './describe.js';
+import type { Match } from './matches.js';
 
 /** Groups of measure words. A word from one group never describes a column from another. */
 const FAMILIES = [

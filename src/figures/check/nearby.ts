@@ -2,11 +2,11 @@ import type { Citation } from '../../core/figure.js';
 import type { Claim } from '../answer/claims.js';
 import * as cues from '../answer/cues/index.js';
 import { kindOf } from './columns.js';
+import { calculate, type Operation } from './derivations.js';
+import { showCalculation } from './describe.js';
 import type { Finding } from './finding.js';
 import { isTrueOf } from './fit.js';
 import type { Match } from './matches.js';
-import { calculate, type Operation } from './derivations.js';
-import { showCalculation } from './describe.js';
 
 /** A figure that is already traced, with its unrounded value in the unit that the answer used. */
 export interface TracedFigure {

@@ -1,14 +1,14 @@
 import { groupBy } from '../../core/collections.js';
 import * as cues from '../answer/cues/index.js';
 import type { Rank } from '../answer/trends.js';
-import { polarityOf } from '../sources/meaning.js';
 import type { Column } from '../sources/column.js';
+import { polarityOf } from '../sources/meaning.js';
 import { earlierValues } from './baselines.js';
 import { bestNamed } from './columns.js';
-import type { Match } from './matches.js';
 import { formula, termOf, type Formula, type Derivation } from './derivations.js';
-import { rowsWithin, rowsWithout } from './rows.js';
 import { describeDerivation } from './describe.js';
+import type { Match } from './matches.js';
+import { rowsWithin, rowsWithout } from './rows.js';
 
 /** The entries of a ranking, each a set of rows. */
 type Competitors = number[][];

@@ -1,13 +1,13 @@
 import type { Statement } from '../answer/claims.js';
 import * as cues from '../answer/cues/index.js';
 import type { TimeFrame } from '../answer/times.js';
-import type { SourceData } from '../sources/index.js';
 import type { Column } from '../sources/column.js';
+import type { SourceData } from '../sources/index.js';
 import { bestNamed, narrow } from './columns.js';
 import { agrees } from './contradictions.js';
+import { describeExtent, formatNumber } from './describe.js';
 import { rowsWithin } from './rows.js';
 import { scopeOf, type Scope } from './scope.js';
-import { describeExtent, formatNumber } from './describe.js';
 
 /** A column's value at one date, with that date's rows added up. */
 interface Point {

@@ -5,12 +5,12 @@ import { isCountNoun } from '../sources/meaning.js';
 import { stem } from '../text/words.js';
 import { kindOf } from './columns.js';
 import { namesRows } from './counts.js';
+import { describeDerivation, describeTerm } from './describe.js';
 import { contradicted, untraced, type Finding } from './finding.js';
 import { valuesOf } from './fit.js';
 import { candidatesIn, cellWith } from './matches.js';
 import { isAboutAll } from './row-sets.js';
 import type { Scope } from './scope.js';
-import { describeDerivation, describeTerm } from './describe.js';
 
 const MAX_CORRECTIONS = 3;
 

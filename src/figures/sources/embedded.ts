@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
-import { parseJson } from '../../core/json-text.js';
 import type { Json, JsonObject } from '../../core/json.js';
+import { parseJson } from '../../core/json-text.js';
 
 const JSON_START = /[[{]\s*["[{]/g;
 /** A first line of short names. The group captures the delimiter. */

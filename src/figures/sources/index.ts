@@ -1,10 +1,10 @@
 import { groupBy } from '../../core/collections.js';
 import type { Source } from '../../core/figure.js';
+import type { Label } from './label.js';
 import { meaningOf } from './meaning.js';
 import { NameIndex } from './names.js';
 import { reshape } from './reshape.js';
 import { Sheets, type SourceText } from './sheets.js';
-import type { Label } from './label.js';
 import { tableOf, type Table } from './table.js';
 import { TextIndex } from './texts.js';
 

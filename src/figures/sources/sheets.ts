@@ -1,6 +1,5 @@
 import { groupBy } from '../../core/collections.js';
 import type { Source } from '../../core/figure.js';
-import { stringifyJson } from '../../core/json-text.js';
 import {
   isContainer,
   isObject,
@@ -8,6 +7,7 @@ import {
   type Json,
   type JsonObject,
 } from '../../core/json.js';
+import { stringifyJson } from '../../core/json-text.js';
 import { isNumber } from '../../core/numbers.js';
 import { embeddedIn } from './embedded.js';
 import { meaningOf } from './meaning.js';

@@ -3,8 +3,8 @@ import type { Json } from '../../core/json.js';
 import { REDACTED, type Secrets } from '../../core/secrets/index.js';
 import type { SqlFacts } from '../../core/sql.js';
 import { listOf } from '../../core/wording.js';
-import type { RunScope } from '../call.js';
 import { needsPerson, type ApprovalNeeds } from '../approval-needs.js';
+import type { RunScope } from '../call.js';
 import type { Operation } from '../operation.js';
 
 /** The sources whose inputs someone chose. Alerts are exempt: a page must go out regardless. */

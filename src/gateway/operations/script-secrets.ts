@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { SkillrailError } from '../../core/errors.js';
 import { mapItems, type Json } from '../../core/json.js';
 import { parseJson } from '../../core/json-text.js';
-import { REDACTED, Secrets } from '../../core/secrets/index.js';
 import { withItsLines } from '../../core/secrets/environment.js';
+import { REDACTED, Secrets } from '../../core/secrets/index.js';
 
 /** Runs a script, and redacts its environment's secrets from its result or error. */
 export async function withoutSecrets(values: string[], run: () => Promise<Json>): Promise<Json> {

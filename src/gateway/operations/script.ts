@@ -1,8 +1,8 @@
 import { isArtifact } from '../../core/artifact.js';
 import { textOrJson } from '../../core/json-text.js';
 import type { Limits } from '../../core/limits.js';
-import type { Secrets } from '../../core/secrets/index.js';
 import { isSecretVariable } from '../../core/secrets/environment.js';
+import type { Secrets } from '../../core/secrets/index.js';
 import { runScript, type ScriptArgument } from '../../sandbox/script.js';
 import { runArtifacts } from '../artifacts.js';
 import type { RunScope, ScriptCall } from '../call.js';

@@ -2,9 +2,9 @@ import type { Json } from '../../core/json.js';
 import type { ToolRequest } from '../../core/model.js';
 import { toolDefinitions } from '../agent-scope.js';
 import type { TurnCall } from '../call.js';
+import type { Dependencies } from '../dependencies.js';
 import { Placeholders } from '../masking/placeholders.js';
 import { UnusableAnswer, type Operation } from '../operation.js';
-import type { Dependencies } from '../dependencies.js';
 import { exchangeOperation } from './model.js';
 
 const CLOSING =

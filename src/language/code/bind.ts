@@ -1,10 +1,10 @@
 import type { JsonObject } from '../../core/json.js';
-import { spend, WORK } from '../runtime/allowance.js';
-import { LanguageError } from '../runtime/errors.js';
 import { evaluate } from '../evaluate/evaluate.js';
 import { joinWithHoles } from '../evaluate/holes.js';
 import { renderParts } from '../evaluate/render.js';
 import type { Template } from '../parse/template.js';
+import { spend, WORK } from '../runtime/allowance.js';
+import { LanguageError } from '../runtime/errors.js';
 import { toText, type Scope } from '../runtime/values.js';
 import { JavaScriptScanner } from './javascript.js';
 import { PythonScanner } from './python.js';

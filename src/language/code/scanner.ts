@@ -1,6 +1,6 @@
-import type { LanguageError } from '../runtime/errors.js';
 import { MAX_NESTING } from '../parse/parser.js';
 import { matchAt } from '../parse/tokens.js';
+import type { LanguageError } from '../runtime/errors.js';
 
 /** Dependencies a program's values in the order of its holes. */
 export interface Holes {

@@ -2,12 +2,12 @@ import { createRequire } from 'node:module';
 import type Handlebars from 'handlebars';
 import { isContainer, isObject } from '../../core/json.js';
 import { count } from '../../core/wording.js';
-import { checkResultSize, spend, WORK } from '../runtime/allowance.js';
-import { LanguageError, quote } from '../runtime/errors.js';
-import { evaluate, holds } from './evaluate.js';
 import type { Block, Tag, ValueTag } from '../parse/tags.js';
 import type { Template } from '../parse/template.js';
+import { checkResultSize, spend, WORK } from '../runtime/allowance.js';
+import { LanguageError, quote } from '../runtime/errors.js';
 import { keysOf, kindOf, type Scope } from '../runtime/values.js';
+import { evaluate, holds } from './evaluate.js';
 
 /** The current iteration of an open block. `key` is set for an `#each` over an object. */
 export interface Iteration {

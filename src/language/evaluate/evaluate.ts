@@ -1,12 +1,12 @@
 import type { Json } from '../../core/json.js';
 import { numericValue } from '../../core/numbers.js';
+import { resolveFilter } from '../filters/index.js';
+import type { Expression, Node, NodeOf } from '../parse/ast.js';
 import { spend, WORK } from '../runtime/allowance.js';
 import { negate } from '../runtime/arithmetic.js';
 import { LanguageError, MissingValue, quote, ValueError } from '../runtime/errors.js';
-import { resolveFilter } from '../filters/index.js';
 import { applyIn, unmarkedIn } from '../runtime/marked.js';
 import { calculate, comparisons } from '../runtime/operators.js';
-import type { Expression, Node, NodeOf } from '../parse/ast.js';
 import {
   isTruthy,
   kindOf,

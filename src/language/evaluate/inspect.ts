@@ -1,8 +1,8 @@
-import { localsOf } from './blocks.js';
-import { LanguageError } from '../runtime/errors.js';
 import { resolveFilter } from '../filters/index.js';
 import { childrenOf, type Expression, type Node } from '../parse/ast.js';
 import type { Template } from '../parse/template.js';
+import { LanguageError } from '../runtime/errors.js';
+import { localsOf } from './blocks.js';
 
 /** A name that the scope must supply, with the static part of its path. */
 export interface Reference {

@@ -1,5 +1,5 @@
-import { parseJson } from '../../core/json-text.js';
 import type { Json } from '../../core/json.js';
+import { parseJson } from '../../core/json-text.js';
 import { spend, WORK } from '../runtime/allowance.js';
 
 /** Parses as much as it can of a truncated JSON text. Undefined for any other text. */

@@ -1,11 +1,11 @@
 import type { Json } from '../../core/json.js';
-import { checkResultSize, spend } from '../runtime/allowance.js';
-import { expandBlocks, type Fill } from './blocks.js';
-import { evaluate } from './evaluate.js';
 import type { Expression } from '../parse/ast.js';
 import type { ValueTag } from '../parse/tags.js';
 import { soleExpression, type Template } from '../parse/template.js';
+import { checkResultSize, spend } from '../runtime/allowance.js';
 import { toText, type Scope } from '../runtime/values.js';
+import { expandBlocks, type Fill } from './blocks.js';
+import { evaluate } from './evaluate.js';
 
 /** The overhead of keeping one value separate from the text, however short the value is. */
 const VALUE_OVERHEAD_BYTES = 32;

@@ -1,15 +1,15 @@
 // Rebuilds the rows and columns that templates printed, so that the tracer sees only what the model
 // saw.
 import { isObject, orderedObject, type Json, type JsonObject } from '../../core/json.js';
-import { spend, WORK } from '../runtime/allowance.js';
-import { expandBlocks, localsOf, type Iteration } from './blocks.js';
-import { evaluate } from './evaluate.js';
 import { asList, asText } from '../filters/filter.js';
-import { staticPath, type Reference } from './inspect.js';
-import { parseJsonStart } from './json-start.js';
 import { childrenOf, type Expression, type Node } from '../parse/ast.js';
 import type { Template } from '../parse/template.js';
+import { spend, WORK } from '../runtime/allowance.js';
 import { isEqual, own, toText, type Scope } from '../runtime/values.js';
+import { expandBlocks, localsOf, type Iteration } from './blocks.js';
+import { evaluate } from './evaluate.js';
+import { staticPath, type Reference } from './inspect.js';
+import { parseJsonStart } from './json-start.js';
 
 /** A variable, or a computed value, with only the parts of it that were printed. */
 export interface Shown {

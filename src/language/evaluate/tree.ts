@@ -1,8 +1,8 @@
 import { isObject, orderedObject, type Json } from '../../core/json.js';
 import type { Numeric } from '../../core/numbers.js';
-import { renderValue } from './render.js';
 import { isLiteral, parseTemplate, type Template } from '../parse/template.js';
 import type { Scope } from '../runtime/values.js';
+import { renderValue } from './render.js';
 
 /** A YAML value whose strings are templates. Keys are never templates. */
 export type ValueTemplate =

@@ -1,6 +1,6 @@
 import { count, didYouMean } from '../../core/wording.js';
-import { LanguageError } from '../runtime/errors.js';
 import type { NodeOf } from '../parse/ast.js';
+import { LanguageError } from '../runtime/errors.js';
 import { dateFilters } from './dates.js';
 import type { Filter } from './filter.js';
 import { listFilters } from './lists.js';

@@ -1,7 +1,7 @@
 import { didYouMean } from '../../core/wording.js';
 import { LanguageError } from '../runtime/errors.js';
-import { readExpression, unexpected } from './parser.js';
 import type { Expression } from './ast.js';
+import { readExpression, unexpected } from './parser.js';
 import { matchAt, NAME, readToken } from './tokens.js';
 
 type BlockName = 'if' | 'unless' | 'each';

@@ -1,6 +1,6 @@
 import { LanguageError } from '../runtime/errors.js';
-import { MAX_NESTING } from './parser.js';
 import type { Expression } from './ast.js';
+import { MAX_NESTING } from './parser.js';
 import { readTag, type Tag } from './tags.js';
 import { matchAt } from './tokens.js';
 

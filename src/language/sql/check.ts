@@ -1,7 +1,7 @@
 import { sqlDialects, type SqlDialect } from '../../core/sql.js';
-import { LanguageError, quote } from '../runtime/errors.js';
 import { HOLE } from '../evaluate/holes.js';
 import type { Template } from '../parse/template.js';
+import { LanguageError, quote } from '../runtime/errors.js';
 import { tokenize, type SqlToken } from './tokens.js';
 
 /** A limit per query. Further errors are reported once these are fixed. */

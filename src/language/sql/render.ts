@@ -1,9 +1,9 @@
 import type { SqlText, SqlValue } from '../../core/sql.js';
-import { reserveBytes, reserveForJson, spend, WORK } from '../runtime/allowance.js';
 import { evaluate } from '../evaluate/evaluate.js';
 import { renderParts } from '../evaluate/render.js';
 import type { ValueTag } from '../parse/tags.js';
 import type { Template } from '../parse/template.js';
+import { reserveBytes, reserveForJson, spend, WORK } from '../runtime/allowance.js';
 import { toText, type Scope } from '../runtime/values.js';
 
 export function renderSql(template: Template, scope: Scope): SqlText {

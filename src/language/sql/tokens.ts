@@ -1,8 +1,8 @@
 import type { SqlDialect } from '../../core/sql.js';
 import { count } from '../../core/wording.js';
-import { LanguageError } from '../runtime/errors.js';
 import { HOLE } from '../evaluate/holes.js';
 import { matchAt } from '../parse/tokens.js';
+import { LanguageError } from '../runtime/errors.js';
 import { blockCommentEnd, DOLLAR_TAG, SQL_LETTER, sqlGrammars } from './grammar.js';
 
 type Kind = 'space' | 'comment' | 'string' | 'name' | 'placeholder' | 'word' | 'hole' | 'symbol';

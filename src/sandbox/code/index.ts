@@ -1,6 +1,6 @@
 import type { Json } from '../../core/json.js';
-import { childEntry, ChildPool } from '../child-pool.js';
 import { OverMemory } from '../child.js';
+import { childEntry, ChildPool } from '../child-pool.js';
 import { outOfMemory, type CodeJob } from '../code-job.js';
 
 /** Runs code steps, with no files, network or environment. */

@@ -18,8 +18,8 @@ import {
   type Template,
   type ValueTemplate,
 } from '../../language/index.js';
-import { childEntry, ChildPool } from '../child-pool.js';
 import { OverMemory } from '../child.js';
+import { childEntry, ChildPool } from '../child-pool.js';
 import type { RenderReply, RenderRequest } from './child.js';
 import { scopeFor } from './scope.js';
 import { allowanceFor, perform, type Task } from './task.js';

@@ -1,8 +1,8 @@
 import type { WebClient } from '@slack/web-api';
 import { SkillrailError } from '../../core/errors.js';
 import type { Clock, Directory } from '../../core/ports.js';
-import { TtlCache } from '../ttl-cache.js';
 import { Channels } from '../channels.js';
+import { TtlCache } from '../ttl-cache.js';
 import { isPerson } from '../views/text.js';
 import type { Address } from './outgoing.js';
 import type { Pacer } from './pacer.js';

@@ -13,8 +13,8 @@ import { fileWithoutCards } from '../card-numbers.js';
 import { slackErrorCode } from '../client.js';
 import type { File } from '../views/preview.js';
 import type { Message } from '../views/text.js';
-import { fingerprint, isDue, type Outgoing } from './outgoing.js';
 import type { AddressResolver } from './addresses.js';
+import { fingerprint, isDue, type Outgoing } from './outgoing.js';
 import { isBadLayout, refusalOf } from './refusal.js';
 import type { SlackApi } from './slack-api.js';
 

@@ -9,13 +9,13 @@ import type { Service } from '../../service/service.js';
 import type { Notices } from '../../store/delivery/notices.js';
 import type { Outbox } from '../../store/delivery/outbox.js';
 import { webClient, type SlackSettings } from '../client.js';
+import { AddressResolver } from './addresses.js';
 import type { DeliveryContext } from './context.js';
-import { MessageSender } from './message-sender.js';
 import { Dispatcher } from './dispatcher.js';
+import { MessageSender } from './message-sender.js';
 import { deliverNotices } from './notices.js';
 import type { Outgoing } from './outgoing.js';
 import { Pacer } from './pacer.js';
-import { AddressResolver } from './addresses.js';
 import { SlackApi } from './slack-api.js';
 
 interface DeliveryOptions {

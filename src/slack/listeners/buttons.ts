@@ -2,10 +2,16 @@ import type { App, BlockButtonAction } from '@slack/bolt';
 import { settlesWithin } from '../settles-within.js';
 import { noticeView } from '../views/form.js';
 import { notice } from '../views/text.js';
-import { ACK_WITHIN_MS, actorOf, wordsFor } from './interaction.js';
-import type { ButtonHandler, Click, ListenerContext } from './interaction.js';
-import { openForm, skillNamed, startRun } from './launch.js';
 import { publishHome } from './home.js';
+import {
+  ACK_WITHIN_MS,
+  actorOf,
+  wordsFor,
+  type ButtonHandler,
+  type Click,
+  type ListenerContext,
+} from './interaction.js';
+import { openForm, skillNamed, startRun } from './launch.js';
 import { askForReason } from './reasons.js';
 import { answerWith, openRequest, showDetails } from './requests.js';
 import { runAgain } from './run-again.js';

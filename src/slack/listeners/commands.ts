@@ -8,8 +8,13 @@ import { helpMessage, menuMessage, usageMessage } from '../views/menu.js';
 import { notice, oneLine, type Message } from '../views/text.js';
 import { ROOT_COMMAND } from '../views/usage.js';
 import { parseArguments } from './arguments.js';
-import { ACK_WITHIN_MS, actorOf, wordsFor } from './interaction.js';
-import type { Interaction, ListenerContext } from './interaction.js';
+import {
+  ACK_WITHIN_MS,
+  actorOf,
+  wordsFor,
+  type Interaction,
+  type ListenerContext,
+} from './interaction.js';
 import { openForm, skillNamed, startRun } from './launch.js';
 import { listApprovals } from './requests.js';
 

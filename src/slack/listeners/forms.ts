@@ -4,13 +4,20 @@ import { splitList } from '../../catalog/inputs/value.js';
 import type { Input, Skill } from '../../catalog/skill.js';
 import type { Json, JsonObject } from '../../core/json.js';
 import { isBlank } from '../../core/text.js';
-import { FIELD_ACTION, FORM_CALLBACK, formView, noticeView } from '../views/form.js';
-import { optionKey, otherBlockId, type FormOrigin } from '../views/form.js';
+import {
+  FIELD_ACTION,
+  FORM_CALLBACK,
+  formView,
+  noticeView,
+  optionKey,
+  otherBlockId,
+  type FormOrigin,
+} from '../views/form.js';
 import { clip } from '../views/text.js';
+import { publishHome } from './home.js';
 import { actorOf, wordsFor, type ListenerContext } from './interaction.js';
 import { skillNamed } from './launch.js';
 import { answerSubmission } from './modal.js';
-import { publishHome } from './home.js';
 
 type Fields = Record<string, Record<string, ViewStateValue>>;
 

@@ -6,8 +6,13 @@ import { slackErrorCode } from '../client.js';
 import { refusalOf } from '../delivery/refusal.js';
 import { settlesWithin } from '../settles-within.js';
 import { noticeView } from '../views/form.js';
-import { ACK_WITHIN_MS, wordsFor } from './interaction.js';
-import type { ButtonHandler, Interaction, ListenerContext } from './interaction.js';
+import {
+  ACK_WITHIN_MS,
+  wordsFor,
+  type ButtonHandler,
+  type Interaction,
+  type ListenerContext,
+} from './interaction.js';
 
 // A trigger id lasts three seconds. This leaves two to reach Slack.
 const MODAL_WITHIN_MS = 1000;

@@ -3,9 +3,9 @@ import { SkillrailError } from '../../core/errors.js';
 import { noticeView } from '../views/form.js';
 import { FEEDBACK, feedbackView, REJECTION, rejectionView } from '../views/request-modals.js';
 import { hasVoted } from '../views/request-status.js';
+import { publishHome } from './home.js';
 import { actorOf, wordsFor, type ButtonHandler, type ListenerContext } from './interaction.js';
 import { answerSubmission, modalButton } from './modal.js';
-import { publishHome } from './home.js';
 import { loadRequest } from './requests.js';
 
 /** The decisions that need text, and the form for each. */

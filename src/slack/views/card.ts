@@ -3,10 +3,16 @@ import { count } from '../../core/wording.js';
 import { requesterName } from './alert.js';
 import { previewDraft } from './draft.js';
 import type { File } from './preview.js';
-import { overflowOf, requestBlocks, summaryOf, titleOf } from './request.js';
-import type { RequestProps, Space } from './request.js';
-import { requestSourcesButtons } from './sources.js';
+import {
+  overflowOf,
+  requestBlocks,
+  summaryOf,
+  titleOf,
+  type RequestProps,
+  type Space,
+} from './request.js';
 import { decisionLine } from './request-status.js';
+import { requestSourcesButtons } from './sources.js';
 import { commandOf } from './status.js';
 import { button, buttons, message, notice, paragraph, span, type Message } from './text.js';
 

@@ -2,15 +2,23 @@ import type { KnownBlock } from '@slack/types';
 import { formatDuration } from '../../core/duration.js';
 import { stringifyJson } from '../../core/json-text.js';
 import { hasEnded } from '../../core/run.js';
+import { tally } from '../../engine/loop/progress.js';
 import { endedWith } from '../../service/items.js';
 import { describeDelay } from '../../service/run-document.js';
-import { tally } from '../../engine/loop/progress.js';
 import type { RunView, StepView } from '../../service/run-view.js';
 import { originLabels } from './labels.js';
 import { hasPrivateInputs, hasPrivateErrors } from './privacy.js';
 import { commandOf, statusOf } from './status.js';
-import { button, buttons, message, oneLine, paragraph, smallPrint, span } from './text.js';
-import type { Message } from './text.js';
+import {
+  button,
+  buttons,
+  message,
+  oneLine,
+  paragraph,
+  smallPrint,
+  span,
+  type Message,
+} from './text.js';
 import { waitingBlocks, type CardStatus } from './waiting.js';
 
 const icons: Record<StepView['status'], string> = {

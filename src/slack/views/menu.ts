@@ -3,8 +3,19 @@ import { describeNeeds } from '../../catalog/needs.js';
 import { mustBeGiven, type Input, type Skill } from '../../catalog/skill.js';
 import { pauseFor, type Pause } from '../../core/pause.js';
 import { count } from '../../core/wording.js';
-import { bullets, button, buttons, clip, escape, message, oneLine } from './text.js';
-import { paragraph, smallPrint, span, type Message } from './text.js';
+import {
+  bullets,
+  button,
+  buttons,
+  clip,
+  escape,
+  message,
+  oneLine,
+  paragraph,
+  smallPrint,
+  span,
+  type Message,
+} from './text.js';
 import { ROOT_COMMAND, usageHint } from './usage.js';
 
 const BLOCKS_IN_A_MESSAGE = 42;

@@ -1,6 +1,14 @@
 import { Type, type Static } from 'typebox';
-import { checkUnique, derivedText, noSuch, suggest } from '../../catalog/compile/index.js';
-import type { AgentTool, CompileContext, Written, YamlNode } from '../../catalog/compile/index.js';
+import {
+  checkUnique,
+  derivedText,
+  noSuch,
+  suggest,
+  type AgentTool,
+  type CompileContext,
+  type Written,
+  type YamlNode,
+} from '../../catalog/compile/index.js';
 import { argumentSchema } from '../../catalog/json-schema/arguments.js';
 import type { Json } from '../../core/json.js';
 import type { ToolSpec } from '../../core/tool.js';

@@ -3,8 +3,13 @@ import { about, oneOf, text } from '../../catalog/schemas/parts.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 import { carryMarks } from '../../core/marks/carry.js';
 import { hasMarks } from '../../core/marks/copy.js';
-import { callKey, rendererFor, rerun } from '../../engine/step/index.js';
-import type { StepContext, StepKind } from '../../engine/step/index.js';
+import {
+  callKey,
+  rendererFor,
+  rerun,
+  type StepContext,
+  type StepKind,
+} from '../../engine/step/index.js';
 import type { CodeCall } from '../../gateway/call.js';
 import type { Template } from '../../language/index.js';
 

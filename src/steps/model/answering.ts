@@ -3,8 +3,14 @@ import type { Json } from '../../core/json.js';
 import { carryMarks } from '../../core/marks/carry.js';
 import { markAnswer } from '../../core/marks/copy.js';
 import type { Trace } from '../../core/trace.js';
-import { callKey, heldForApproval, rendererFor, rerun } from '../../engine/step/index.js';
-import type { StepContext, StepRunner } from '../../engine/step/index.js';
+import {
+  callKey,
+  heldForApproval,
+  rendererFor,
+  rerun,
+  type StepContext,
+  type StepRunner,
+} from '../../engine/step/index.js';
 import type { Outcome } from '../../gateway/call.js';
 import { requestsFor } from '../../gateway/requests.js';
 import { toText } from '../../language/index.js';

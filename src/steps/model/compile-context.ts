@@ -1,10 +1,12 @@
 import type { Static } from 'typebox';
-import { derivedText, looksLikeFile, referencesOf } from '../../catalog/compile/index.js';
-import type {
-  CompileContext,
-  ContextItem,
-  Written,
-  YamlNode,
+import {
+  derivedText,
+  looksLikeFile,
+  referencesOf,
+  type CompileContext,
+  type ContextItem,
+  type Written,
+  type YamlNode,
 } from '../../catalog/compile/index.js';
 import { isDoc } from '../../catalog/files/docs.js';
 import type { Template } from '../../language/index.js';

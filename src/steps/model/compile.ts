@@ -4,14 +4,12 @@ import {
   outputsOf,
   suggest,
   templateOrFile,
-} from '../../catalog/compile/index.js';
-import type {
-  CompileContext,
-  ModelStep,
-  OwnFields,
-  Verify,
-  Written,
-  YamlNode,
+  type CompileContext,
+  type ModelStep,
+  type OwnFields,
+  type Verify,
+  type Written,
+  type YamlNode,
 } from '../../catalog/compile/index.js';
 import { validatorFor } from '../../catalog/json-schema/faults.js';
 import { messageOf } from '../../core/errors.js';

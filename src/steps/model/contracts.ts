@@ -1,5 +1,9 @@
-import { derivedText } from '../../catalog/compile/index.js';
-import type { Contract, SkillContext, Written } from '../../catalog/compile/index.js';
+import {
+  derivedText,
+  type Contract,
+  type SkillContext,
+  type Written,
+} from '../../catalog/compile/index.js';
 import { readDoc, warnOfWriteInstructions } from '../../catalog/files/docs.js';
 import type { SourceFile } from '../../catalog/source-file.js';
 import { readMarkdown } from '../../catalog/yaml/front-matter.js';

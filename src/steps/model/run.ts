@@ -4,8 +4,8 @@ import type { ModelCall, Outcome } from '../../gateway/call.js';
 import { fallBack, orUnanswered, type Unanswered } from './fallback.js';
 import { markedPrompt, type Prompt } from './prompt/index.js';
 import { Tracer } from './trace/tracer.js';
-import { checkOf } from './verify/index.js';
 import { answerFacts } from './verify/facts.js';
+import { checkOf } from './verify/index.js';
 import { rejectionOf, repairRequest, type Rejection } from './verify/repair.js';
 
 export async function askModel(

@@ -1,5 +1,10 @@
-import { asArguments, outputsOf, stepSchema, templateOrFile } from '../../catalog/compile/index.js';
-import type { StepBase } from '../../catalog/compile/index.js';
+import {
+  asArguments,
+  outputsOf,
+  stepSchema,
+  templateOrFile,
+  type StepBase,
+} from '../../catalog/compile/index.js';
 import { text } from '../../catalog/schemas/parts.js';
 import type { StepKind } from '../../engine/step/index.js';
 import type { Template } from '../../language/index.js';

@@ -1,10 +1,11 @@
 import { Type, type Static } from 'typebox';
-import { asArguments, stepSchema } from '../../catalog/compile/index.js';
-import type {
-  CompileContext,
-  OwnFields,
-  ScriptStep,
-  YamlNode,
+import {
+  asArguments,
+  stepSchema,
+  type CompileContext,
+  type OwnFields,
+  type ScriptStep,
+  type YamlNode,
 } from '../../catalog/compile/index.js';
 import { about, either, mapOf, oneOf, text, Text } from '../../catalog/schemas/parts.js';
 import type { Json } from '../../core/json.js';

@@ -1,5 +1,11 @@
-import { likelyMeant, referencesOf, suggest } from '../../catalog/compile/index.js';
-import type { Input, InputType, YamlNode } from '../../catalog/compile/index.js';
+import {
+  likelyMeant,
+  referencesOf,
+  suggest,
+  type Input,
+  type InputType,
+  type YamlNode,
+} from '../../catalog/compile/index.js';
 import { argumentSchema } from '../../catalog/json-schema/arguments.js';
 import { coerce } from '../../catalog/json-schema/coerce.js';
 import { findFaults, type Fault } from '../../catalog/json-schema/faults.js';
@@ -8,8 +14,13 @@ import { admits, typesOf, type JsonSchema } from '../../catalog/json-schema/type
 import type { Json } from '../../core/json.js';
 import { isNumber } from '../../core/numbers.js';
 import type { ToolSpec } from '../../core/tool.js';
-import { isLiteral, LanguageError, parseTemplate, soleExpression } from '../../language/index.js';
-import type { Template } from '../../language/index.js';
+import {
+  isLiteral,
+  LanguageError,
+  parseTemplate,
+  soleExpression,
+  type Template,
+} from '../../language/index.js';
 
 export type Arguments = Map<string, YamlNode>;
 

@@ -6,8 +6,11 @@ import {
   likelyMeant,
   noSuch,
   suggest,
+  type CompileContext,
+  type OwnFields,
+  type ToolStep,
+  type YamlNode,
 } from '../../catalog/compile/index.js';
-import type { CompileContext, OwnFields, ToolStep, YamlNode } from '../../catalog/compile/index.js';
 import type { Config } from '../../catalog/config.js';
 import { dialectOf, sqlDialects, type SqlDialect } from '../../core/sql.js';
 import type { ToolSpec } from '../../core/tool.js';

@@ -3,11 +3,10 @@ import type { RunError } from '../../core/errors.js';
 import type { Post } from '../../core/ports.js';
 import type { RunId } from '../../core/run.js';
 import { wakeRun, type StoreContext } from '../context.js';
-import { keepDelivery, takeDelivery } from './delivery-lease.js';
-import { whileStillHeld } from '../db/fence.js';
-import type { Holder } from '../db/fence.js';
-import { LeaseLost } from '../log/writer.js';
+import { whileStillHeld, type Holder } from '../db/fence.js';
 import type { Db } from '../db/schema.js';
+import { LeaseLost } from '../log/writer.js';
+import { keepDelivery, takeDelivery } from './delivery-lease.js';
 
 /** The delivery state of one of a run's Slack messages. */
 export interface Delivery {

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import type { Request } from '../../core/request.js';
-import { decidersOf } from '../runs/deciders.js';
 import { indexable, LONGEST_KEY } from '../db/keys.js';
 import type { Db } from '../db/schema.js';
+import { decidersOf } from '../runs/deciders.js';
 import { primary, required } from './columns.js';
 
 export async function toFormat2(db: Db): Promise<void> {

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import { threadOf, type Delivery } from '../delivery/outbox.js';
 import type { Db } from '../db/schema.js';
+import { threadOf, type Delivery } from '../delivery/outbox.js';
 import { primary, required } from './columns.js';
 
 export async function toFormat3(db: Db): Promise<void> {

@@ -2,9 +2,9 @@ import { sql } from 'kysely';
 import type { CallFinished, CallStarted } from '../../core/events.js';
 import { sha256 } from '../../core/hash.js';
 import { UNKNOWN } from '../../core/urgency.js';
+import type { Db } from '../db/schema.js';
 import { Blobs } from '../log/blobs.js';
 import { eventsAfter } from '../log/event-rows.js';
-import type { Db } from '../db/schema.js';
 import { primary, required } from './columns.js';
 
 const PAGING_TOOL = 'pagerduty_create_incident';

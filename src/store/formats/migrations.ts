@@ -1,11 +1,11 @@
 import { SkillrailError } from '../../core/errors.js';
+import type { Db } from '../db/schema.js';
 import { createTables } from './1.js';
 import { toFormat2 } from './2.js';
 import { toFormat3 } from './3.js';
 import { toFormat4 } from './4.js';
 import { toFormat5 } from './5.js';
 import { primary } from './columns.js';
-import type { Db } from '../db/schema.js';
 
 /** The format version is the number of these that have run. Append; never edit a released one. */
 const migrations: ((db: Db) => Promise<void>)[] = [

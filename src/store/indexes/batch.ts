@@ -4,13 +4,13 @@ import { groupBy } from '../../core/collections.js';
 import { StateUnavailable } from '../../core/errors.js';
 import { SYSTEM_STREAM, type Logged, type RunEvent, type SystemEvent } from '../../core/events.js';
 import type { RunId } from '../../core/run.js';
-import type { EventRow } from '../log/chain.js';
-import { readEvent } from '../log/event-text.js';
 import { rowInserter } from '../db/insert-rows.js';
-import { systemHead } from '../log/writer.js';
 import type { Db } from '../db/schema.js';
 import { isAmong, statement } from '../db/statement.js';
 import { send, transactionOf } from '../db/transaction.js';
+import type { EventRow } from '../log/chain.js';
+import { readEvent } from '../log/event-text.js';
+import { systemHead } from '../log/writer.js';
 
 /** System events in a batch. Few enough that a commit behind it is not kept waiting. */
 const BATCH = 200;

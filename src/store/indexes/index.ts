@@ -1,9 +1,9 @@
 // Search and insights read tables that are built from the log after its commits.
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Connection } from '../connection.js';
-import { indexBatch, lagOf, type Indexer } from './batch.js';
 import { INDEXES } from '../db/locks.js';
 import type { Db } from '../db/schema.js';
+import { indexBatch, lagOf, type Indexer } from './batch.js';
 
 const EVERY_MS = 1000;
 /** How long a read-only process waits for a writer to catch up, and an exit for its own indexing. */

@@ -3,12 +3,12 @@
 import { sql, type Expression, type SqlBool } from 'kysely';
 import { SYSTEM_STREAM } from '../../core/events.js';
 import type { RunId, RunStatus } from '../../core/run.js';
+import type { Db, Flag, Tables } from '../db/schema.js';
+import { statement } from '../db/statement.js';
 import { insertBlobRows } from '../log/blobs.js';
 import type { EventRow } from '../log/chain.js';
 import { insertEvents } from '../log/event-rows.js';
 import { ALL_SKILLS } from '../runs/pause-store.js';
-import type { Db, Flag, Tables } from '../db/schema.js';
-import { statement } from '../db/statement.js';
 
 /** The conditions of an append, and what it changes in the run's row. */
 export interface HeadMove {

@@ -1,17 +1,17 @@
 import { MINUTE_MS } from '../../core/duration.js';
 import type { Logged, RunEvent } from '../../core/events.js';
-import { anchorsFor } from '../log/anchors.js';
-import type { Append, HeadMove } from './append.js';
-import { blobRows } from '../log/blobs.js';
-import type { Head } from '../log/chain.js';
-import { workOf, type Change } from './change.js';
 import type { BatchWrite } from '../connection.js';
 import type { StoreContext } from '../context.js';
 import { callerLock } from '../db/locks.js';
-import type { Entry } from '../log/writer.js';
-import type { RunRow } from '../log/run-row.js';
 import type { Db } from '../db/schema.js';
 import { send, transactionOf, type Transaction } from '../db/transaction.js';
+import { anchorsFor } from '../log/anchors.js';
+import { blobRows } from '../log/blobs.js';
+import type { Head } from '../log/chain.js';
+import type { RunRow } from '../log/run-row.js';
+import type { Entry } from '../log/writer.js';
+import type { Append, HeadMove } from './append.js';
+import { workOf, type Change } from './change.js';
 
 /** PostgreSQL gets a batch's content as hex, which is slow for large results. */
 const MAX_BLOB_BYTES = 256 * 1024;

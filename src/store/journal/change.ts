@@ -3,18 +3,18 @@ import type { CallStarted, Logged, RunEvent } from '../../core/events.js';
 import type { Micros } from '../../core/money.js';
 import type { Request, RequestStatus } from '../../core/request.js';
 import type { RunId } from '../../core/run.js';
-import { callsLastMinute } from '../runs/call-count.js';
 import { wakeRun, type StoreContext, type Work } from '../context.js';
-import { addSpend, spentOn } from '../runs/daily-spend.js';
-import { runsWithKey, wakeThoseBehind } from '../runs/concurrency.js';
 import { callerLock, concurrencyLock, DAILY_SPEND, runLock, SHARED } from '../db/locks.js';
-import { postKey, recallPosts, wasPosted } from '../delivery/outbox.js';
-import { isRunPaused } from '../runs/pause-store.js';
-import { cancelOpenRequests, closeRequest, insertRequest } from '../runs/request-store.js';
-import type { RunRow } from '../log/run-row.js';
 import type { Db } from '../db/schema.js';
 import { onlyRow, statement } from '../db/statement.js';
 import { send } from '../db/transaction.js';
+import { postKey, recallPosts, wasPosted } from '../delivery/outbox.js';
+import type { RunRow } from '../log/run-row.js';
+import { callsLastMinute } from '../runs/call-count.js';
+import { runsWithKey, wakeThoseBehind } from '../runs/concurrency.js';
+import { addSpend, spentOn } from '../runs/daily-spend.js';
+import { isRunPaused } from '../runs/pause-store.js';
+import { cancelOpenRequests, closeRequest, insertRequest } from '../runs/request-store.js';
 
 const dropLease = statement((db, { id }: { id: RunId }) =>
   db

@@ -3,9 +3,9 @@ import type { Hash } from '../../core/hash.js';
 import type { Json } from '../../core/json.js';
 import type { Clock } from '../../core/ports.js';
 import { bytesBlob, jsonBlob, parseBlob, type Blob, type Blobs } from '../log/blobs.js';
+import type { RunState } from '../run-state/index.js';
 import type { Change, Committed } from './change.js';
 import type { Lease } from './lease.js';
-import type { RunState } from '../run-state/index.js';
 
 /** Called with each event once it is on disk. */
 export type Observer = (event: Logged<RunEvent>, run: RunState) => void;

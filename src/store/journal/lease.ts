@@ -1,18 +1,18 @@
 import type { RunId } from '../../core/run.js';
-import { Appender } from './appender.js';
 import type { Job } from '../backend.js';
-import { signalCancel } from '../runs/cancel.js';
-import type { Head } from '../log/chain.js';
-import { locksOf, makeChange, workOf, type Change, type Committed } from './change.js';
 import type { StoreContext } from '../context.js';
 import { whileStillHeld } from '../db/fence.js';
 import { indexable } from '../db/keys.js';
-import { askForTurn, runsWithKey, type Turn } from '../runs/concurrency.js';
 import { concurrencyLock, runLock, SHARED } from '../db/locks.js';
-import { LeaseLost, type Entry } from '../log/writer.js';
-import { lockRun, readRun, type RunRow } from '../log/run-row.js';
 import type { Db } from '../db/schema.js';
 import { statement } from '../db/statement.js';
+import type { Head } from '../log/chain.js';
+import { lockRun, readRun, type RunRow } from '../log/run-row.js';
+import { LeaseLost, type Entry } from '../log/writer.js';
+import { signalCancel } from '../runs/cancel.js';
+import { askForTurn, runsWithKey, type Turn } from '../runs/concurrency.js';
+import { Appender } from './appender.js';
+import { locksOf, makeChange, workOf, type Change, type Committed } from './change.js';
 
 const extendLease = statement(
   (db, { id, epoch, until }: { id: RunId; epoch: number; until: number }) =>

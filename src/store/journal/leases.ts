@@ -1,17 +1,17 @@
 import { sql, type SelectQueryBuilder } from 'kysely';
 import type { Opening, QueuePosition } from '../../core/priority.js';
 import type { RunId } from '../../core/run.js';
-import { Appender } from './appender.js';
 import type { Job, Search } from '../backend.js';
 import type { StoreContext } from '../context.js';
-import { isDue } from '../runs/due-runs.js';
-import { insertEvents } from '../log/event-rows.js';
 import type { Holder } from '../db/fence.js';
-import { Lease, type Claim } from './lease.js';
-import { RUN_COLUMNS } from '../log/run-row.js';
 import type { Db, Tables } from '../db/schema.js';
 import { isAmong, onlyRow, onPostgres, statement } from '../db/statement.js';
 import { send } from '../db/transaction.js';
+import { insertEvents } from '../log/event-rows.js';
+import { RUN_COLUMNS } from '../log/run-row.js';
+import { isDue } from '../runs/due-runs.js';
+import { Appender } from './appender.js';
+import { Lease, type Claim } from './lease.js';
 
 type Wanted = Pick<Search, 'now' | 'owner' | 'held'> & { ids: RunId[] };
 

@@ -1,8 +1,8 @@
 import type { ChainEvent, Logged, RunEvent, SystemEvent } from '../../core/events.js';
 import type { RunId } from '../../core/run.js';
-import type { Head } from './chain.js';
 import type { Db } from '../db/schema.js';
 import { onPostgres } from '../db/statement.js';
+import type { Head } from './chain.js';
 
 type Staged = Logged<SystemEvent | ChainEvent>;
 

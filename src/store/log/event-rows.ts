@@ -1,9 +1,9 @@
 import type { Logged, RunEvent } from '../../core/events.js';
 import type { RunId } from '../../core/run.js';
-import { readEvent } from './event-text.js';
 import { rowInserter } from '../db/insert-rows.js';
 import type { Db } from '../db/schema.js';
 import { statement } from '../db/statement.js';
+import { readEvent } from './event-text.js';
 
 const rowsAfter = statement((db, { runId, seq }: { runId: RunId; seq: number }) =>
   db

@@ -1,7 +1,7 @@
 import { SkillrailError } from '../../core/errors.js';
 import { SYSTEM_STREAM } from '../../core/events.js';
-import { sign } from './chain.js';
 import type { Db } from '../db/schema.js';
+import { sign } from './chain.js';
 
 /** More than the head, so that one damaged or unsigned event neither hides the signing nor bars the key. */
 const EVENTS_TRIED = 1000;

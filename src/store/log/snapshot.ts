@@ -3,8 +3,8 @@ import type { Selectable } from 'kysely';
 import { SYSTEM_STREAM } from '../../core/events.js';
 import type { Hash } from '../../core/hash.js';
 import type { RunId } from '../../core/run.js';
-import type { EventRow } from './chain.js';
 import type { Db, Tables } from '../db/schema.js';
+import type { EventRow } from './chain.js';
 
 const PAGE_ROWS = 200;
 

@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
 import type { SystemEvent } from '../../core/events.js';
 import type { Hash } from '../../core/hash.js';
-import { jsonBlob } from './blobs.js';
 import type { StoreContext } from '../context.js';
-import { readEvent } from './event-text.js';
 import type { Db } from '../db/schema.js';
+import { jsonBlob } from './blobs.js';
+import { readEvent } from './event-text.js';
 
 type SettingsChanged = Extract<SystemEvent, { type: 'settings.changed' }>;
 type RecordedSettings = Map<SettingsChanged['part'], Hash>;

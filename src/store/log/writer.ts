@@ -9,17 +9,17 @@ import {
   type SystemEvent,
 } from '../../core/events.js';
 import type { RunId, RunStatus } from '../../core/run.js';
+import { lock, SYSTEM_CHAIN } from '../db/locks.js';
+import type { Db, Flag } from '../db/schema.js';
+import { statement } from '../db/statement.js';
+import { send, transactionOf, type SystemHead } from '../db/transaction.js';
+import { statusAfter } from '../run-state/index.js';
 import { anchorsFor, beginSigning } from './anchors.js';
 import { insertBlobs, type Blob } from './blobs.js';
 import { EMPTY_HEAD, linkHash, sign, type EventRow, type Head } from './chain.js';
 import { insertEvents } from './event-rows.js';
 import { storeEvent } from './event-text.js';
-import { lock, SYSTEM_CHAIN } from '../db/locks.js';
 import { lockRun, type RunRow } from './run-row.js';
-import { statusAfter } from '../run-state/index.js';
-import type { Db, Flag } from '../db/schema.js';
-import { statement } from '../db/statement.js';
-import { send, transactionOf, type SystemHead } from '../db/transaction.js';
 
 const readSystemHead = statement((db) =>
   db

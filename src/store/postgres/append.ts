@@ -1,9 +1,9 @@
 import { sql, type RawBuilder } from 'kysely';
 import { mapValues } from '../../core/collections.js';
 import type { RunId } from '../../core/run.js';
-import { mayMove, type Append, type HeadMove } from '../journal/append.js';
 import type { Db, Tables } from '../db/schema.js';
 import { statement } from '../db/statement.js';
+import { mayMove, type Append, type HeadMove } from '../journal/append.js';
 
 const MOVE: Record<keyof HeadMove, string> = {
   id: 'text',

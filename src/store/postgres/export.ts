@@ -1,8 +1,8 @@
 import Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { insertPages, pageSize, tablesToCopy, type Rows, type TableName } from '../copy.js';
-import { migrateTo } from '../formats/migrations.js';
 import type { Db } from '../db/schema.js';
+import { migrateTo } from '../formats/migrations.js';
 import { toDb } from '../sqlite/backend.js';
 import { formatIn, readPostgres } from './read.js';
 

@@ -4,10 +4,10 @@ import type * as PgBossModule from 'pg-boss';
 import { SkillrailError } from '../../core/errors.js';
 import type { RunId } from '../../core/run.js';
 import type { Dispatch, Job, Wake } from '../backend.js';
-import { dueAmong, dueRuns, type DueRun } from '../runs/due-runs.js';
 import type { Db } from '../db/schema.js';
 import { execute, hotStatements } from '../db/statement.js';
 import { send } from '../db/transaction.js';
+import { dueAmong, dueRuns, type DueRun } from '../runs/due-runs.js';
 import { SCHEMA } from './pool.js';
 
 const QUEUE = 'runs';

@@ -5,13 +5,13 @@ import type { Clock } from '../../core/ports.js';
 import { SIDE_FILES } from '../backup.js';
 import { wakeRun, type StoreContext } from '../context.js';
 import { insertPages, pageSize, tablesToCopy, type Rows, type TableName } from '../copy.js';
-import { lockFile } from '../sqlite/file-lock.js';
+import type { Db } from '../db/schema.js';
+import { migrate } from '../formats/migrations.js';
 import { inspectState } from '../inspect-state.js';
 import { movedName, withoutCredentials } from '../location.js';
-import { migrate } from '../formats/migrations.js';
 import { openContext } from '../open-context.js';
-import type { Db } from '../db/schema.js';
 import { toDb } from '../sqlite/backend.js';
+import { lockFile } from '../sqlite/file-lock.js';
 import { formatIn, readPostgres } from './read.js';
 
 /** Printed by `--json`, so its fields are public. */

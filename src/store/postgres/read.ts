@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
 import { SkillrailError } from '../../core/errors.js';
 import type { Backend } from '../backend.js';
-import { pollJournal } from '../runs/due-runs.js';
-import { withoutCredentials } from '../location.js';
 import type { Db } from '../db/schema.js';
+import { withoutCredentials } from '../location.js';
+import { pollJournal } from '../runs/due-runs.js';
 import { appendOnPostgres } from './append.js';
 import { toPostgresDb } from './dialect.js';
 import { importPgBoss } from './jobs.js';

@@ -1,10 +1,10 @@
 import type { RunEvent } from '../../core/events.js';
 import type { RunId } from '../../core/run.js';
 import { wakeRun, type StoreContext } from '../context.js';
-import { recallPosts } from '../delivery/outbox.js';
-import { cancelOpenRequests } from './request-store.js';
-import { lockRun } from '../log/run-row.js';
 import type { Db } from '../db/schema.js';
+import { recallPosts } from '../delivery/outbox.js';
+import { lockRun } from '../log/run-row.js';
+import { cancelOpenRequests } from './request-store.js';
 
 type Cancellation = Omit<Extract<RunEvent, { type: 'run.cancel_requested' }>, 'type'>;
 

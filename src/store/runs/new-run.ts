@@ -5,18 +5,18 @@ import { pausedError, pauseFor, type Pause } from '../../core/pause.js';
 import type { QueuePosition } from '../../core/priority.js';
 import type { RunId } from '../../core/run.js';
 import { count } from '../../core/wording.js';
-import { anchorsFor } from '../log/anchors.js';
-import { blobRows, insertBlobRows, type Blob } from '../log/blobs.js';
-import { EMPTY_HEAD, type Head } from '../log/chain.js';
 import type { StoreContext } from '../context.js';
-import { insertEvents } from '../log/event-rows.js';
 import { rowInserter } from '../db/insert-rows.js';
 import { indexable } from '../db/keys.js';
 import { concurrencyLock, lock } from '../db/locks.js';
-import { readPauses } from './pause-store.js';
 import type { Db, Tables } from '../db/schema.js';
 import { isAmong, statement } from '../db/statement.js';
 import { transactionOf } from '../db/transaction.js';
+import { anchorsFor } from '../log/anchors.js';
+import { blobRows, insertBlobRows, type Blob } from '../log/blobs.js';
+import { EMPTY_HEAD, type Head } from '../log/chain.js';
+import { insertEvents } from '../log/event-rows.js';
+import { readPauses } from './pause-store.js';
 import { replaceLastTry } from './unconfirmed.js';
 
 const findByKeys = statement((db, { keys }: { keys: string[] }) =>

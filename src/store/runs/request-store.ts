@@ -9,11 +9,11 @@ import {
 } from '../../core/request.js';
 import type { RunId } from '../../core/run.js';
 import { wakeRun, type StoreContext } from '../context.js';
-import { decidersFor, decidersOf, namesOf } from './deciders.js';
 import { runLock } from '../db/locks.js';
-import { lockRun } from '../log/run-row.js';
 import type { Db, Tables } from '../db/schema.js';
 import { onlyRow, statement } from '../db/statement.js';
+import { lockRun } from '../log/run-row.js';
+import { decidersFor, decidersOf, namesOf } from './deciders.js';
 
 const findRequest = statement((db, { id }: { id: number }) =>
   db.selectFrom('requests').selectAll().where('id', '=', id),

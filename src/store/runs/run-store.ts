@@ -2,14 +2,14 @@ import { SkillrailError } from '../../core/errors.js';
 import { SYSTEM_STREAM, type Logged, type RunEvent } from '../../core/events.js';
 import type { Actor } from '../../core/people.js';
 import { liveStatuses, type RunId, type RunStatus } from '../../core/run.js';
-import { callsLastMinute } from './call-count.js';
-import { cancelRun, signalCancel } from './cancel.js';
 import type { BatchWrite } from '../connection.js';
 import type { StoreContext } from '../context.js';
-import { insertRun, insertRuns, locksOf, runIdByKey, type NewRun } from './new-run.js';
+import { onlyRow, statement } from '../db/statement.js';
 import { eventsAfter } from '../log/event-rows.js';
 import { RunState } from '../run-state/index.js';
-import { onlyRow, statement } from '../db/statement.js';
+import { callsLastMinute } from './call-count.js';
+import { cancelRun, signalCancel } from './cancel.js';
+import { insertRun, insertRuns, locksOf, runIdByKey, type NewRun } from './new-run.js';
 
 const readViewFacts = statement((db, { id }: { id: RunId }) =>
   db.selectFrom('runs').select(['revision', 'dropped_at as droppedAt']).where('id', '=', id),

@@ -3,13 +3,13 @@ import type { RunRequested } from '../../core/events.js';
 import { isSamePerson } from '../../core/people.js';
 import { isForRequester, statusInWords } from '../../core/request.js';
 import type { RunId } from '../../core/run.js';
-import { cancelRun } from './cancel.js';
 import type { StoreContext } from '../context.js';
-import type { NewRun } from './new-run.js';
+import type { Db } from '../db/schema.js';
 import { eventsAfter } from '../log/event-rows.js';
 import { lockRun } from '../log/run-row.js';
 import { mayHaveHappened, RunState } from '../run-state/index.js';
-import type { Db } from '../db/schema.js';
+import { cancelRun } from './cancel.js';
+import type { NewRun } from './new-run.js';
 
 /** How long a run that waits for its requester keeps its key from a different request. */
 const TIME_TO_CONFIRM_MS = 5 * 60_000;

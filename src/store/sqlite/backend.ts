@@ -3,13 +3,13 @@ import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Kysely } from 'kysely';
 import { messageOf, SkillrailError, StateUnavailable } from '../../core/errors.js';
-import { appendOnSqlite } from '../journal/append.js';
 import type { Backend } from '../backend.js';
-import { pollJournal } from '../runs/due-runs.js';
-import { codeOf } from './file-lock.js';
-import { assertNotMoved } from '../location.js';
 import type { Db, Tables } from '../db/schema.js';
+import { appendOnSqlite } from '../journal/append.js';
+import { assertNotMoved } from '../location.js';
+import { pollJournal } from '../runs/due-runs.js';
 import { sqliteDialect } from './dialect.js';
+import { codeOf } from './file-lock.js';
 
 /** 40 MB. Pages that many commits change are copied to the file once, at a checkpoint. */
 const CHECKPOINT_PAGES = 10_000;

@@ -1,8 +1,14 @@
 import { Type, type Static } from 'typebox';
 import { HOUR_MS } from '../../core/duration.js';
 import { SkillrailError } from '../../core/errors.js';
-import { HttpError, path, secret } from '../http/index.js';
-import type { HttpClient, SignInContext, SignIn } from '../http/index.js';
+import {
+  HttpError,
+  path,
+  secret,
+  type HttpClient,
+  type SignIn,
+  type SignInContext,
+} from '../http/index.js';
 import { readPrivateKey } from './private-key.js';
 
 export const AppSettings = Type.Object({

@@ -1,8 +1,8 @@
 // The SDK rounds long numbers and reorders keys when it parses a response. So the raw text is
 // passed through it in `_meta`, and the data is parsed from that.
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { parseJson } from '../../core/json-text.js';
 import { isObject, type Json } from '../../core/json.js';
+import { parseJson } from '../../core/json-text.js';
 
 const TEXT = 'skillrail/text';
 

@@ -3,8 +3,8 @@ import { errorAtLine, type Config, type ToolModuleConfig } from '../../catalog/i
 import { messageOf } from '../../core/errors.js';
 import type { Fetch } from '../../core/ports.js';
 import { Secrets } from '../../core/secrets/index.js';
-import { TOOL_MARK, type ToolDefinition } from '../../core/tool-definition.js';
 import type { Tool } from '../../core/tool.js';
+import { TOOL_MARK, type ToolDefinition } from '../../core/tool-definition.js';
 import { adapt } from './adapt.js';
 import { definitionProblems } from './check.js';
 

@@ -1,8 +1,16 @@
 import { Type, type Static } from 'typebox';
 import { isObject } from '../../core/json.js';
 import { failed, ok } from '../../core/probe.js';
-import { address, basic, defineConnector, path, secret } from '../http/index.js';
-import type { SignInContext, Service, Token } from '../http/index.js';
+import {
+  address,
+  basic,
+  defineConnector,
+  path,
+  secret,
+  type Service,
+  type SignInContext,
+  type Token,
+} from '../http/index.js';
 
 const TOKEN_SECONDS = 1800;
 

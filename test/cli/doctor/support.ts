@@ -1,7 +1,7 @@
 import { loadCatalog } from '../../../src/app/catalog.js';
 import { loadToolSpecs } from '../../../src/app/tools.js';
-import { examine } from '../../../src/cli/doctor/index.js';
 import { startSlackStandIn } from '../../../src/authoring/playground/stand-in/index.js';
+import { examine } from '../../../src/cli/doctor/index.js';
 import { buildManifest, manifestOptions } from '../../../src/slack/manifest.js';
 import { onCleanup } from '../../support/project.js';
 

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { Inbox } from '../../../src/features/alerts/store/inbox.js';
+import { call, head, sendUnfinished, webhookToken as token } from '../../http/client.js';
 import { startWorkspace } from '../../slack/workspace.js';
 import { eventually } from '../../support/cli.js';
-import { call, head, sendUnfinished, webhookToken as token } from '../../http/client.js';
 
 const fixture = (name) =>
   readFileSync(new URL(`fixtures/webhook-${name}.json`, import.meta.url), 'utf8');

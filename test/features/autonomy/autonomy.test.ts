@@ -1,6 +1,6 @@
+import { textOf } from '../../../src/authoring/playground/stand-in/index.js';
 import { SkillrailError } from '../../../src/core/errors.js';
 import { AutonomyStore } from '../../../src/features/autonomy/store.js';
-import { textOf } from '../../../src/authoring/playground/stand-in/index.js';
 import { startWorkspace } from '../../slack/workspace.js';
 import { skillrail } from '../../support/cli.js';
 import { rule, spyModel, spyTool } from '../../support/fakes.js';

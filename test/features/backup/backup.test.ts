@@ -1,12 +1,12 @@
 import { copyFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { Inbox } from '../../../src/features/alerts/store/inbox.js';
 import { AutonomyStore } from '../../../src/features/autonomy/store.js';
-import { backUp } from '../../../src/store/backup.js';
 import { restore } from '../../../src/features/backup/restore/restore.js';
+import { backUp } from '../../../src/store/backup.js';
 import { skillrail } from '../../support/cli.js';
 import { HOUR, jumpingClock, rule, spyModel, spyTool } from '../../support/fakes.js';
-import { format1 } from '../../support/released-states.js';
 import { cli, makeProject } from '../../support/project.js';
+import { format1 } from '../../support/released-states.js';
 
 const STATE = 'data/skillrail.db';
 const admin = cli('UADMIN1');

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { textOf } from '../../../src/authoring/playground/stand-in/index.js';
 import { Reloader } from '../../../src/app/reload.js';
+import { textOf } from '../../../src/authoring/playground/stand-in/index.js';
 import { call, jwt, sign, webhookToken } from '../../http/client.js';
 import { IN_ALERTS, REPORT, startOnCall } from '../../slack/on-call.js';
 import { eventually, skillrail } from '../../support/cli.js';

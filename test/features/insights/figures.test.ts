@@ -4,8 +4,8 @@ import { OPERATOR } from '../../../src/core/people.js';
 import { usageDocument } from '../../../src/features/insights/usage/document.js';
 import { launch } from '../../support/cli.js';
 import { HOUR } from '../../support/fakes.js';
-import { format1 } from '../../support/released-states.js';
 import { onCleanup } from '../../support/project.js';
+import { format1 } from '../../support/released-states.js';
 import { DAY, makeHistory, makeTeam } from './history.js';
 import { rawSums } from './raw-sums.js';
 

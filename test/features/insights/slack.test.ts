@@ -1,8 +1,8 @@
-import { OPERATOR } from '../../../src/core/people.js';
 import { textOf } from '../../../src/authoring/playground/stand-in/index.js';
+import { OPERATOR } from '../../../src/core/people.js';
+import { startWorkspace } from '../../slack/workspace.js';
 import { eventually } from '../../support/cli.js';
 import { HOUR, rule } from '../../support/fakes.js';
-import { startWorkspace } from '../../slack/workspace.js';
 
 const skills = {
   hello: 'steps: [{ id: say, action: render, template: Hello }]',

@@ -1,6 +1,7 @@
 import { eventually } from '../../support/cli.js';
 import {
   allow,
+  fakeDirectory,
   HOUR,
   jumpingClock,
   rule,
@@ -8,7 +9,6 @@ import {
   spyTool,
   statuses,
 } from '../../support/fakes.js';
-import { fakeDirectory } from '../../support/fakes.js';
 import { cli, makeProject } from '../../support/project.js';
 
 const admin = cli('UADMIN1');

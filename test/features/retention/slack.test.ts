@@ -1,7 +1,7 @@
 import { textOf } from '../../../src/authoring/playground/stand-in/index.js';
+import { IN_ALERTS, REPORT, startOnCall } from '../../slack/on-call.js';
 import { eventually } from '../../support/cli.js';
 import { HOUR } from '../../support/fakes.js';
-import { IN_ALERTS, REPORT, startOnCall } from '../../slack/on-call.js';
 
 const NOTE = 'Its inputs, results and files were dropped on';
 

@@ -1,9 +1,9 @@
 import { LLMock } from '@copilotkit/aimock';
 import { textOf } from '../../../src/authoring/playground/stand-in/index.js';
 import { fake } from '../../gateway/masking/corpus/fakes.js';
+import { startWorkspace } from '../../slack/workspace.js';
 import { allow, rule, spyTool } from '../../support/fakes.js';
 import { onCleanup } from '../../support/project.js';
-import { startWorkspace } from '../../slack/workspace.js';
 
 const says = (template = 'Done.') =>
   `steps: [{ id: say, action: render, template: "${template}" }]`;

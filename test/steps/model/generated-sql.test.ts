@@ -1,5 +1,5 @@
-import { rule, spyModel } from '../../support/fakes.js';
 import { skillrail } from '../../support/cli.js';
+import { rule, spyModel } from '../../support/fakes.js';
 import { makeProject } from '../../support/project.js';
 import { shippedProject } from '../../support/shipped.js';
 

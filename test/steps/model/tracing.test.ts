@@ -1,9 +1,9 @@
 import { versionOf } from '../../../src/catalog/step-version.js';
 import { allSources } from '../../../src/service/sources.js';
-import { asks, withAgent } from '../agent/support.js';
 import { skillrail } from '../../support/cli.js';
 import { spyModel, spyTool } from '../../support/fakes.js';
 import { makeProject } from '../../support/project.js';
+import { asks, withAgent } from '../agent/support.js';
 
 const TEAMS = [
   { team: 'Core', open: 41, open_before: 56, budget: 7310 },

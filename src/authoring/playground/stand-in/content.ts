@@ -1,9 +1,9 @@
 import type { MessageMetadata } from '@slack/types';
 import { isObject, type Json } from '../../../core/json.js';
 import { startOf } from '../../../core/text.js';
-import type { Attachment, Content } from './protocol.js';
 import type { Args } from './args.js';
 import { acceptBlocks } from './block-kit.js';
+import type { Attachment, Content } from './protocol.js';
 import { refuse } from './refusal.js';
 
 const MAX_TEXT = 40_000;

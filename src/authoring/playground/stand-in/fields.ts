@@ -1,8 +1,8 @@
 import type { Option } from '@slack/types';
 import { SkillrailError } from '../../../core/errors.js';
 import { listOf } from '../../../core/wording.js';
-import type { Entry } from './protocol.js';
 import { initialOptionsOf, optionsOf, type Control } from './controls.js';
+import type { Entry } from './protocol.js';
 import type { Workspace } from './workspace.js';
 
 const MAX_TYPED = 3000;

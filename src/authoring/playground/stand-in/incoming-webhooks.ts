@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
-import type { Attachment, Conversation } from './protocol.js';
 import { Args } from './args.js';
 import { acceptContent } from './content.js';
 import type { Messages } from './messages.js';
+import type { Attachment, Conversation } from './protocol.js';
 import { Refusal, refuse } from './refusal.js';
 import type { Workspace } from './workspace.js';
 

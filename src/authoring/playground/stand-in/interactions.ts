@@ -1,5 +1,8 @@
 import { SkillrailError } from '../../../core/errors.js';
 import { isObject, type JsonObject } from '../../../core/json.js';
+import { Args } from './args.js';
+import { controlsOf, type Control } from './controls.js';
+import { problemWith, stateOf } from './fields.js';
 import type {
   ControlId,
   Conversation,
@@ -9,13 +12,10 @@ import type {
   UserSpec,
   View,
 } from './protocol.js';
-import { Args } from './args.js';
-import { controlsOf, type Control } from './controls.js';
-import { problemWith, stateOf } from './fields.js';
 import { Refusal, refuse } from './refusal.js';
+import type { StandInState } from './state.js';
 import type { OpenModal } from './views.js';
 import { APP_ID, BOT_ID, TEAM, teamOf } from './workspace.js';
-import type { StandInState } from './state.js';
 
 const SLACKBOT = { user: 'USLACKBOT', username: 'Slackbot' };
 const FAILURES = {

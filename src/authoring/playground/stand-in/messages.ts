@@ -1,5 +1,5 @@
-import type { Content, Conversation, Message } from './protocol.js';
 import { pingTargets, type Ping } from './pings.js';
+import type { Content, Conversation, Message } from './protocol.js';
 import type { SocketMode } from './socket-mode.js';
 import { APP_ID, BOT_ID, BOT_USER_ID, familyOf, hasBot, type Workspace } from './workspace.js';
 

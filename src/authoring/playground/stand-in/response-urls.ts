@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { Conversation, Message } from './protocol.js';
 import type { Args } from './args.js';
 import { acceptContent } from './content.js';
 import { FROM_BOT, type Messages } from './messages.js';
+import type { Conversation, Message } from './protocol.js';
 import { refuse } from './refusal.js';
 import type { Workspace } from './workspace.js';
 

@@ -1,9 +1,9 @@
-import type { Message } from './protocol.js';
 import { Faults } from './faults.js';
 import { Files } from './files.js';
 import { IncomingWebhooks } from './incoming-webhooks.js';
 import { Messages } from './messages.js';
 import type { BotPost, SampleAlert, StandInOptions } from './options.js';
+import type { Message } from './protocol.js';
 import { ResponseUrls } from './response-urls.js';
 import { SocketMode } from './socket-mode.js';
 import { Views } from './views.js';

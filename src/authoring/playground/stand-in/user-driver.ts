@@ -1,5 +1,9 @@
 import { SkillrailError } from '../../../core/errors.js';
 import { didYouMean, listOf } from '../../../core/wording.js';
+import { controlsOf, type Control } from './controls.js';
+import type { StoredFile } from './files.js';
+import { Interactions } from './interactions.js';
+import { isReply, showsInChannel } from './messages.js';
 import type {
   ControlId,
   Conversation,
@@ -12,14 +16,10 @@ import type {
   UserSpec,
   View,
 } from './protocol.js';
-import { controlsOf, type Control } from './controls.js';
-import type { StoredFile } from './files.js';
-import { Interactions } from './interactions.js';
-import { isReply, showsInChannel } from './messages.js';
+import type { StandInState } from './state.js';
 import { escapeText } from './text.js';
 import type { OpenModal } from './views.js';
 import { BOT_USER_ID } from './workspace.js';
-import type { StandInState } from './state.js';
 
 /**
  * Acts as one person. An action resolves once the app acknowledges it; use `until` to wait for its

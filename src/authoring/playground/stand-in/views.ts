@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Entry, Home, Modal } from './protocol.js';
 import { acceptView } from './block-kit.js';
+import type { Entry, Home, Modal } from './protocol.js';
 import { refuse } from './refusal.js';
 import type { Workspace } from './workspace.js';
 

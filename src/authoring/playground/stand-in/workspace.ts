@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import type { Clock } from '../../../core/ports.js';
 import { systemClock } from '../../../core/system.js';
-import type { Conversation, GroupSpec, UserSpec } from './protocol.js';
 import type { ChannelSpec, Manifest, StandInOptions } from './options.js';
+import type { Conversation, GroupSpec, UserSpec } from './protocol.js';
 import { Refusal, refuse } from './refusal.js';
 
 export const TEAM = { id: 'T0PLAYGROUND', domain: 'playground' };

@@ -5,8 +5,8 @@ import { objectsOf, textOf } from '../../../slack/read/loose.js';
 import { toLines } from '../../../slack/read/mrkdwn.js';
 import { keyField } from './general/fields.js';
 import { readAnySender } from './general/index.js';
-import { tagsIn, toLabels, type Pair } from './labels.js';
 import { MAX_LABELS, invalidWebhook } from './invalid-webhook.js';
+import { tagsIn, toLabels, type Pair } from './labels.js';
 import { toAlert } from './to-alert.js';
 import { readBotCard } from './vendors/index.js';
 

@@ -1,8 +1,8 @@
 import type { Alert } from '../../../core/alert.js';
 import { isObject, type Json } from '../../../core/json.js';
 import { readGroupWebhook } from './group-webhook.js';
-import { readJsonWebhook } from './json-webhook.js';
 import { invalidWebhook } from './invalid-webhook.js';
+import { readJsonWebhook } from './json-webhook.js';
 
 /** The alerts in a webhook's body: at least one. */
 export function readWebhook(body: Json): Alert[] {

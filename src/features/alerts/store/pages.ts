@@ -5,9 +5,9 @@ import type { RunId } from '../../../core/run.js';
 import type { PageRequest } from '../../../core/tool.js';
 import { pageLevel } from '../../../core/urgency.js';
 import type { StoreContext } from '../../../store/context.js';
+import type { Db, Tables } from '../../../store/db/schema.js';
 import { insertRun, type NewRun } from '../../../store/runs/new-run.js';
 import { redraw } from '../../../store/runs/redraw.js';
-import type { Db, Tables } from '../../../store/db/schema.js';
 import { CONTINUES_MS } from './rows.js';
 
 /** Leaves room for a suffix within PagerDuty's 255 characters. */

@@ -6,11 +6,11 @@ import type { Conversation, RunId } from '../../../core/run.js';
 import { CRITICAL } from '../../../core/urgency.js';
 import type { StoreContext } from '../../../store/context.js';
 import { indexable } from '../../../store/db/keys.js';
-import { insertRun, type NewRun } from '../../../store/runs/new-run.js';
-import { readDelivery } from '../../../store/delivery/outbox.js';
-import { readPauses } from '../../../store/runs/pause-store.js';
 import type { Db } from '../../../store/db/schema.js';
 import { onlyRow, statement } from '../../../store/db/statement.js';
+import { readDelivery } from '../../../store/delivery/outbox.js';
+import { insertRun, type NewRun } from '../../../store/runs/new-run.js';
+import { readPauses } from '../../../store/runs/pause-store.js';
 import type { AlertRow, Firing } from './rows.js';
 import { updateStorm, stormIn } from './storms.js';
 

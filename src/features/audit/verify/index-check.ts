@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Logged, RunEvent, SystemEvent } from '../../../core/events.js';
 import { count } from '../../../core/wording.js';
 import type { Head } from '../../../store/log/chain.js';
-import { facetRows } from '../facets.js';
-import type { RunState } from '../../../store/run-state/index.js';
 import type { IndexTable, Snapshot } from '../../../store/log/snapshot.js';
+import type { RunState } from '../../../store/run-state/index.js';
+import { facetRows } from '../facets.js';
 import type { Report } from './verification.js';
 
 /** Checks the tables that searches and votes rely on against the log. */

@@ -7,12 +7,12 @@ import {
   type SystemEvent,
 } from '../../../core/events.js';
 import type { RunId } from '../../../core/run.js';
+import type { Store } from '../../../store/index.js';
 import type { EventRow, Head } from '../../../store/log/chain.js';
 import { checkText, readEvent } from '../../../store/log/event-text.js';
-import { entryId } from '../facets.js';
-import type { Store } from '../../../store/index.js';
-import { RunState } from '../../../store/run-state/index.js';
 import type { Snapshot } from '../../../store/log/snapshot.js';
+import { RunState } from '../../../store/run-state/index.js';
+import { entryId } from '../facets.js';
 import { AuditStore } from '../store.js';
 import { checkContentIsPresent, checkContentIsUnchanged, contentOf } from './content.js';
 import { IndexCheck } from './index-check.js';

@@ -1,15 +1,15 @@
 import { sql } from 'kysely';
 import type { RunError } from '../../../core/errors.js';
 import type { RunId } from '../../../core/run.js';
-import { Blobs } from '../../../store/log/blobs.js';
 import type { StoreContext } from '../../../store/context.js';
-import { addSpend, spentOn } from '../../../store/runs/daily-spend.js';
+import type { Db } from '../../../store/db/schema.js';
+import { Outbox } from '../../../store/delivery/outbox.js';
 import { giveUp } from '../../../store/journal/give-up.js';
 import { Journal } from '../../../store/journal/journal.js';
 import { Lease } from '../../../store/journal/lease.js';
-import { Outbox } from '../../../store/delivery/outbox.js';
+import { Blobs } from '../../../store/log/blobs.js';
+import { addSpend, spentOn } from '../../../store/runs/daily-spend.js';
 import { RunStore } from '../../../store/runs/run-store.js';
-import type { Db } from '../../../store/db/schema.js';
 import { lastRequestOf, type LaterHistory } from './replaced-state.js';
 
 /** More requests than a team opens between two backups. */

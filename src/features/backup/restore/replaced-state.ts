@@ -7,13 +7,13 @@ import { SYSTEM_STREAM, type RunEvent } from '../../../core/events.js';
 import type { Pause } from '../../../core/pause.js';
 import type { RunId } from '../../../core/run.js';
 import { SIDE_FILES } from '../../../store/backup.js';
-import type { Head } from '../../../store/log/chain.js';
-import { codeOf, lockFile } from '../../../store/sqlite/file-lock.js';
-import type { Delivery } from '../../../store/delivery/outbox.js';
-import { readPauses } from '../../../store/runs/pause-store.js';
 import type { Db, Tables } from '../../../store/db/schema.js';
+import type { Delivery } from '../../../store/delivery/outbox.js';
+import type { Head } from '../../../store/log/chain.js';
 import { Snapshot } from '../../../store/log/snapshot.js';
+import { readPauses } from '../../../store/runs/pause-store.js';
 import { toDb } from '../../../store/sqlite/backend.js';
+import { codeOf, lockFile } from '../../../store/sqlite/file-lock.js';
 
 /** What a run records while it only waits. */
 const IDLE_EVENTS: RunEvent['type'][] = [

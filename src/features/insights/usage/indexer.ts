@@ -13,12 +13,12 @@ import type {
   RunRequested,
 } from '../../../core/events.js';
 import type { RunId } from '../../../core/run.js';
-import { eventsAfter } from '../../../store/log/event-rows.js';
-import type { Indexer } from '../../../store/indexes/batch.js';
 import { rowInserter } from '../../../store/db/insert-rows.js';
-import { RunState } from '../../../store/run-state/index.js';
 import type { Db, RunKind, Tables } from '../../../store/db/schema.js';
 import { statement } from '../../../store/db/statement.js';
+import type { Indexer } from '../../../store/indexes/batch.js';
+import { eventsAfter } from '../../../store/log/event-rows.js';
+import { RunState } from '../../../store/run-state/index.js';
 
 type Ending = Pick<Tables['run_usage'], 'status' | 'working_ms'>;
 

@@ -2,8 +2,8 @@ import { DAY_MS } from '../../../core/duration.js';
 import { invalidInput } from '../../../core/errors.js';
 import { zonedDate } from '../../../core/time.js';
 import { didYouMean, listOf } from '../../../core/wording.js';
-import type { Period } from './facts.js';
 import { periodOf } from '../../audit/period.js';
+import type { Period } from './facts.js';
 
 const DEFAULT_DAYS = 30;
 const MAX_DAYS = 3650;

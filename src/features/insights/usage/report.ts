@@ -2,9 +2,9 @@ import { DAY_MS } from '../../../core/duration.js';
 import type { Person } from '../../../core/people.js';
 import { zonedDate } from '../../../core/time.js';
 import type { CallFact, Fact, Facts, Period, RunFact } from './facts.js';
-import type { UsageStore } from './store.js';
 import { figuresOf, type Figures } from './figures.js';
 import { periodFor, type Dimension, type UsageQuery } from './query.js';
+import type { UsageStore } from './store.js';
 
 const QUARTER_HOUR_MS = 900_000;
 

@@ -14,10 +14,9 @@ import {
   paragraph,
   smallPrint,
   span,
+  type Message,
 } from '../../../slack/views/text.js';
-import type { Message } from '../../../slack/views/text.js';
-import { MAX_QUESTION_LENGTH } from '../suggest.js';
-import type { Suggestion, Suggestions } from '../suggest.js';
+import { MAX_QUESTION_LENGTH, type Suggestion, type Suggestions } from '../suggest.js';
 
 export interface Asker {
   user: string;

@@ -6,8 +6,8 @@ import type { RunView } from '../../../service/run-view.js';
 import { owingBlocks } from '../cleanup.js';
 import { menuBlocks } from '../menu.js';
 import { button, buttons, clip, paragraph, span } from '../text.js';
-import { backlogBlocks, recentRunBlocks } from './personal.js';
 import { heading, partBlocks, type Part, type HomeSection } from './parts.js';
+import { backlogBlocks, recentRunBlocks } from './personal.js';
 
 const MOST_BLOCKS = 100;
 export const REQUESTS_AT_HOME = 5;

@@ -1,9 +1,9 @@
 import Sqlite from 'better-sqlite3';
 import { textOf } from '../../../../src/authoring/playground/stand-in/index.js';
-import { onCleanup } from '../../../support/project.js';
-import { eventually } from '../../../support/cli.js';
 import { alertPost, IN_ALERTS, startOnCall } from '../../../slack/on-call.js';
 import { sendSigned } from '../../../slack/workspace.js';
+import { eventually } from '../../../support/cli.js';
+import { onCleanup } from '../../../support/project.js';
 
 const signingSecret = 'a-secret-for-tests';
 

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { WebSocket } from 'ws';
-import { HOUR } from '../../../support/fakes.js';
-import { eventually } from '../../../support/cli.js';
 import { alertPost, REPORT, startOnCall } from '../../../slack/on-call.js';
+import { eventually } from '../../../support/cli.js';
+import { HOUR } from '../../../support/fakes.js';
 
 async function startListening(options = {}) {
   const workspace = await startOnCall(options);

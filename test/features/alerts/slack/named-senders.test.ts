@@ -1,7 +1,7 @@
 import { textOf } from '../../../../src/authoring/playground/stand-in/index.js';
+import { alertPost, REPORT, startOnCall } from '../../../slack/on-call.js';
 import { eventually, skillrail } from '../../../support/cli.js';
 import { spyTool } from '../../../support/fakes.js';
-import { alertPost, REPORT, startOnCall } from '../../../slack/on-call.js';
 
 const alerts = {
   levels: { staging: 'L3' },

@@ -1,9 +1,9 @@
 import { textOf } from '../../../../src/authoring/playground/stand-in/index.js';
+import { startOnCall } from '../../../slack/on-call.js';
 import { eventually } from '../../../support/cli.js';
 import { allow, HOUR } from '../../../support/fakes.js';
 import { startPager } from '../../../support/pager.js';
 import { ends, fires } from '../paging.js';
-import { startOnCall } from '../../../slack/on-call.js';
 
 const respond = `trigger: [{ type: slack_message, channel: '#alerts' }, { type: webhook, channel: '#alerts' }]
 steps:

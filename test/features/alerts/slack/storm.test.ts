@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { textOf } from '../../../../src/authoring/playground/stand-in/index.js';
+import { IN_ALERTS, startOnCall } from '../../../slack/on-call.js';
 import { allow } from '../../../support/fakes.js';
 import { startPager } from '../../../support/pager.js';
-import { IN_ALERTS, startOnCall } from '../../../slack/on-call.js';
 
 const KINDS = ['DiskFull', 'HighLatency', 'CrashLoop', 'QueueBacklog', 'CertExpiring'];
 const respond = `${IN_ALERTS}

@@ -1,11 +1,11 @@
-import type { Content, Conversation, Message } from '../protocol.js';
 import type { Args } from '../args.js';
 import { acceptContent } from '../content.js';
 import { FROM_BOT, isReply } from '../messages.js';
+import type { Content, Conversation, Message } from '../protocol.js';
 import { POSTING, TIER_3, TIER_4 } from '../rate-limits.js';
 import { refuse } from '../refusal.js';
-import { BOT_ID, type Workspace } from '../workspace.js';
 import type { StandInState } from '../state.js';
+import { BOT_ID, type Workspace } from '../workspace.js';
 import type { Methods } from './method.js';
 
 const MAX_UPDATED_TEXT = 4000;

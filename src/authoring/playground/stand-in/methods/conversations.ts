@@ -1,10 +1,10 @@
-import type { Conversation, Message } from '../protocol.js';
 import type { Args } from '../args.js';
 import { showsInChannel } from '../messages.js';
+import type { Conversation, Message } from '../protocol.js';
 import { TIER_2, TIER_3, TIER_4 } from '../rate-limits.js';
 import { refuse } from '../refusal.js';
-import { BOT_USER_ID, familyOf, hasBot, type Workspace } from '../workspace.js';
 import type { StandInState } from '../state.js';
+import { BOT_USER_ID, familyOf, hasBot, type Workspace } from '../workspace.js';
 import type { Methods } from './method.js';
 
 const KINDS: Record<string, Conversation['kind']> = {

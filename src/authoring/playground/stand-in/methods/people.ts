@@ -1,5 +1,5 @@
-import type { UserSpec } from '../protocol.js';
 import type { Args } from '../args.js';
+import type { UserSpec } from '../protocol.js';
 import { TIER_2, TIER_3, TIER_4 } from '../rate-limits.js';
 import { refuse } from '../refusal.js';
 import { BOT_USER_ID, TEAM, teamOf, type Workspace } from '../workspace.js';

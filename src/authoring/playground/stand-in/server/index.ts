@@ -1,10 +1,10 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import { messageOf, SkillrailError } from '../../../../core/errors.js';
 import { isSameSecret } from '../../../../core/hash.js';
+import type { StandInState } from '../state.js';
 import { isLocal, sendJson } from './http.js';
 import { act, sendAsset, sendFile, streamSnapshots } from './page-routes.js';
 import type { WebApi } from './web-api.js';
-import type { StandInState } from '../state.js';
 
 /** Serves the app's endpoints and the browser page from one loopback server. */
 export function serve(server: Server, state: StandInState, api: WebApi, pageToken: string): void {

@@ -5,10 +5,10 @@ import { extname } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { SkillrailError } from '../../../../core/errors.js';
 import type { Message, PageAction, Snapshot, SurfaceId, View } from '../protocol.js';
-import { sendJson } from './http.js';
+import { latestRefusals, postAsBot, type StandInState } from '../state.js';
 import { UserDriver } from '../user-driver.js';
 import { BOT_USER_ID } from '../workspace.js';
-import { latestRefusals, postAsBot, type StandInState } from '../state.js';
+import { sendJson } from './http.js';
 
 /** The browser needs the compiled page, also when this file runs from `src`. */
 const PAGE_FOLDER = new URL('../../../../../dist/authoring/playground/page/', import.meta.url);

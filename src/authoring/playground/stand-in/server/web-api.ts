@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { buffer, text } from 'node:stream/consumers';
 import { Args } from '../args.js';
-import { sendJson } from './http.js';
 import { methods } from '../methods/index.js';
 import type { Method } from '../methods/method.js';
 import { RateLimits } from '../rate-limits.js';
 import { Refusal, refuse } from '../refusal.js';
-import { APP_ID } from '../workspace.js';
 import type { Call, StandInState } from '../state.js';
+import { APP_ID } from '../workspace.js';
+import { sendJson } from './http.js';
 
 const CONFIG_TOKEN_LIFE_MS = 12 * 3_600_000;
 

@@ -1,6 +1,6 @@
 import { pairsIn, toLabels } from '../labels.js';
-import { readSeverity, severityLabels } from '../severity.js';
 import { maskVolatile } from '../mask-volatile.js';
+import { readSeverity, severityLabels } from '../severity.js';
 import { stateField, stateIn } from './words.js';
 
 /** Fields that hold the name of the check. */

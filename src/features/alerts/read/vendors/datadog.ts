@@ -2,8 +2,8 @@ import { firstMatch } from '../../../../slack/read/card.js';
 import { undecorated } from '../../../../slack/read/mrkdwn.js';
 import { sorted } from '../fingerprint.js';
 import { pairsIn, readLabels, tagsIn, toLabels } from '../labels.js';
-import { severityOf } from '../severity.js';
 import { maskVolatile } from '../mask-volatile.js';
+import { severityOf } from '../severity.js';
 import { bodyOf, type Vendor } from '../vendor.js';
 
 const states = '(?:Re-?)?(?:Triggered|Warn(?:ing)?|No data)|Recovered|Escalated';
