@@ -72,6 +72,7 @@ async function scratchState(source: string | undefined, indexers?: Indexer[]): P
 
 async function upgrade(connection: Connection, indexers?: Indexer[]): Promise<void> {
   await connection.write(migrate);
-  const indexes = indexers && maintainIndexes(connection, indexers);
-  await indexes?.caughtUp().finally(() => indexes.close());
+  if (!indexers) return;
+  const indexes = maintainIndexes(connection, indexers);
+  await indexes.caughtUp().finally(() => indexes.close());
 }

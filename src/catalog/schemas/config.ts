@@ -46,7 +46,10 @@ export const ModelSchema = fields(
     model: text("The provider's name for it."),
     api_key: text('A variable, such as ${ANTHROPIC_API_KEY}.'),
     base_url: text("Another address than the provider's own."),
-    price: about(PriceSchema, 'US dollars a million tokens. A model with no known price is refused.'),
+    price: about(
+      PriceSchema,
+      'US dollars a million tokens. A model with no known price is refused.',
+    ),
   },
   ['provider', 'model'],
 );

@@ -40,9 +40,11 @@ export function statement<Values extends object, Row>(
       built.set(adapter, template);
       hotStatements.add(template.sql);
     }
-    const parameters = template.parameters.map((one) =>
-      one instanceof Slot ? values[one.name as keyof Values] : one,
-    );
+    const parameters = template.parameters.map((one) => {
+      const value = one instanceof Slot ? values[one.name as keyof Values] : one;
+      // SQLite has no arrays, so `isAmong` reads its list as JSON.
+      return Array.isArray(value) && !onPostgres(db) ? JSON.stringify(value) : value;
+    });
     return execute(db, template, parameters);
   };
 }
@@ -61,7 +63,7 @@ export function onPostgres(db: Db): boolean {
   return db.getExecutor().adapter instanceof PostgresAdapter;
 }
 
-/** `column in (...)` with the list as one parameter, so that a `statement` serves lists of any length. */
+/** `column in (...)` for a `statement`: the list is one parameter, so it may have any length. */
 export function isAmong(db: Db, column: string, values: string[]): Expression<SqlBool> {
   return onPostgres(db)
     ? sql`(${sql.ref(column)} = any(${values}::text[]))`

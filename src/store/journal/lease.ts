@@ -112,7 +112,7 @@ export class Lease {
       if (extend) await this.#extend(db);
       const made = await makeChange(db, this.#context, run, change);
       const events = [...entry.events, ...made.added];
-      return { ...made, head: await log.appendToLocked(db, run, { ...entry, events }) };
+      return { ...made, head: await log.appendToRun(db, run, { ...entry, events }) };
     };
     const leaseUntil = extend ? clock.now() + this.#forMs : null;
     const { head, ...committed } =

@@ -19,7 +19,7 @@ import { insertBlobs, type Blob } from './blobs.js';
 import { EMPTY_HEAD, linkHash, sign, type EventRow, type Head } from './chain.js';
 import { insertEvents } from './event-rows.js';
 import { storeEvent } from './event-text.js';
-import { lockRun, type RunRow } from './run-row.js';
+import type { RunRow } from './run-row.js';
 
 const readSystemHead = statement((db) =>
   db
@@ -89,12 +89,8 @@ export class LogWriter {
     return { rows, head: { seq, hash } };
   }
 
-  /** For a person's vote or cancel, which needs only a live run. */
-  async appendToRun(db: Db, runId: RunId, entry: Entry): Promise<Head> {
-    return this.appendToLocked(db, await lockRun(db, runId), entry);
-  }
-
-  async appendToLocked(db: Db, run: RunRow, { events, blobs = [] }: Entry): Promise<Head> {
+  /** `run` comes from `lockRun`, in the same transaction. */
+  async appendToRun(db: Db, run: RunRow, { events, blobs = [] }: Entry): Promise<Head> {
     const { id } = run;
     if (run.ended_at !== null) throw new LeaseLost();
     await this.assertCanWrite(db);

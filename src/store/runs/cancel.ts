@@ -28,7 +28,7 @@ export async function cancelRun(
   if (!concluded) await recallPosts(db, id);
   const closings = await cancelOpenRequests(db, id, at);
   const asked = { type: 'run.cancel_requested', ...cancellation, at } as const;
-  await context.log.appendToLocked(db, run, { events: [asked, ...closings] });
+  await context.log.appendToRun(db, run, { events: [asked, ...closings] });
   await db.updateTable('runs').set({ cancelled: 1 }).where('id', '=', id).execute();
   await wakeRun(db, context, id, at);
   return true;

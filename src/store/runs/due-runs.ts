@@ -46,19 +46,21 @@ const findDue = statement((db, search: Search & Times) => {
   return runs.where(isAbandoned(db, search)).unionAll(db.selectFrom(woken.as('woken')).selectAll());
 });
 
+const findDueAmong = statement((db, search: Search & { ids: RunId[] }) =>
+  db
+    .selectFrom('runs')
+    .select(['id', 'priority', 'queue_group as group'])
+    .where(isAmong(db, 'id', search.ids))
+    .where(isDue(db, { ...search, dueBy: search.now })),
+);
+
 /** The due runs that fit the search: abandoned ones first, and then the most urgent. */
 export async function dueRuns(db: Db, search: Search, dueBy = search.now): Promise<DueRun[]> {
   return (await findDue(db, { ...search, dueBy })).rows.slice(0, search.limit);
 }
 
-export function dueAmong(db: Db, search: Search, jobs: Job[]): Promise<DueRun[]> {
-  const ids = jobs.map(({ runId }) => runId);
-  return db
-    .selectFrom('runs')
-    .select(['id', 'priority', 'queue_group as group'])
-    .where('id', 'in', ids)
-    .where(isDue(db, { ...search, dueBy: search.now }))
-    .execute();
+export async function dueAmong(db: Db, search: Search, jobs: Job[]): Promise<DueRun[]> {
+  return (await findDueAmong(db, { ...search, ids: jobs.map(({ runId }) => runId) })).rows;
 }
 
 /** On one machine no queue is needed: workers ask the journal what is due. */

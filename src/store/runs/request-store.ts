@@ -159,7 +159,7 @@ export class RequestStore {
         ...before: Logged<RunEvent>[]
       ): Promise<void> => {
         const closing = status === 'open' ? [] : await closeRequest(db, id, status, at);
-        await log.appendToLocked(db, run, { events: [...before, ...closing] });
+        await log.appendToRun(db, run, { events: [...before, ...closing] });
         if (closing.length > 0) await wakeRun(db, this.#context, runId, at);
       };
 

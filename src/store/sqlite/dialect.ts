@@ -31,11 +31,6 @@ class QueueingDriver extends SqliteDriver {
   }
 }
 
-/** SQLite has no arrays, so `isAmong` reads its list as JSON. */
-function bindable(value: unknown): unknown {
-  return Array.isArray(value) ? JSON.stringify(value) : value;
-}
-
 /** `explain` gives what to throw for an error of SQLite's. */
 export function sqliteDialect(
   file: Sqlite.Database,
@@ -56,8 +51,8 @@ export function sqliteDialect(
     const plain: SqliteStatement = attempt(() => file.prepare(text));
     const statement: SqliteStatement = {
       reader: plain.reader,
-      all: (parameters) => attempt(() => plain.all(parameters.map(bindable))),
-      run: (parameters) => attempt(() => plain.run(parameters.map(bindable))),
+      all: (parameters) => attempt(() => plain.all(parameters)),
+      run: (parameters) => attempt(() => plain.run(parameters)),
       iterate: (parameters) => plain.iterate(parameters),
     };
     statements.set(text, statement);
