@@ -249,3 +249,15 @@ test('a wait of centuries is refused', async () => {
   const { status } = await run({ steps: [{ id: 'a', action: 'wait', for: '{{9999999999}}h' }] });
   expect(status).toBe('failed');
 });
+
+test('the approval of a wait shows its time, and is asked for once', async () => {
+  const steps = [{ id: 'a', action: 'wait', for: '{{ inputs.time }}', approval: {} }];
+  const project = makeProject({ skills: { job: { inputs: [{ name: 'time' }], steps } } });
+  const app = await project.open();
+  const asked = await app.run('job', { inputs: { time: '2h' } });
+  expect(asked.requests).toMatchObject([{ tool: 'wait', arguments: { for: '2h' } }]);
+  const waiting = await app.answer(asked, 'UADMIN1');
+  expect(waiting.status).toBe('waiting');
+  app.ports.clock.jump(2 * 3_600_000);
+  expect(await app.settle(waiting)).toMatchObject({ status: 'completed', requests: [{}] });
+});

@@ -1,9 +1,10 @@
 import type { Step } from '../../catalog/skill.js';
 import type { RunError } from '../../core/errors.js';
 import { stepRequirements } from '../../gateway/approval-needs.js';
-import type { Call, Done, Outcome, PlannedCall } from '../../gateway/call.js';
+import type { ApprovalRequest, Call, Done, Outcome, PlannedCall } from '../../gateway/call.js';
+import { requestsFor } from '../../gateway/requests.js';
 import { toText } from '../../language/index.js';
-import { callKey, summaryOf, type StepContext } from './context.js';
+import { callKey, rendererFor, summaryOf, type StepContext } from './context.js';
 import { kindOf } from './kind.js';
 import { markedValue } from './marks.js';
 import { plannedCleanup } from './planned-cleanup.js';
@@ -43,16 +44,33 @@ export async function heldForApproval(
   const { engine, run, key } = context;
   const requirements = stepRequirements(run, step);
   if (requirements.length === 0) return undefined;
-  const text = result ? toText(result.value) : '';
-  const outcome = await engine.gateway.ask(run, `${key}/approval`, {
+  const approvalKey = `${key}/approval`;
+  // A step that was approved before it ran comes back here at each wake.
+  if (!result && requestsFor(run, approvalKey).some(({ status }) => status === 'approved'))
+    return undefined;
+  const outcome = await engine.gateway.ask(run, approvalKey, {
     step: step.id,
     subject: step.kind,
-    details: text ? { text } : {},
-    marked: { text: result ? await markedValue(step, context, { ...result, value: text }) : '' },
+    ...(await (result
+      ? resultToApprove(step, context, result)
+      : argumentsToApprove(step, context))),
     requirements,
     summary: await summaryOf(step, context),
   });
   return outcome.kind === 'done' ? undefined : outcome;
+}
+
+type Details = Pick<ApprovalRequest, 'details' | 'marked'>;
+
+async function resultToApprove(step: Step, context: StepContext, result: Done): Promise<Details> {
+  const text = toText(result.value);
+  const marked = { text: await markedValue(step, context, { ...result, value: text }) };
+  return { details: text ? { text } : {}, marked };
+}
+
+async function argumentsToApprove(step: Step, context: StepContext): Promise<Details> {
+  const args = await rendererFor(context, step).fields(step.traits.arguments, context.scope);
+  return { details: context.engine.secrets.redact(args) };
 }
 
 /** The error of a step that names what the config no longer has. */

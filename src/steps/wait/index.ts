@@ -30,7 +30,7 @@ export const waitStep: StepKind<WaitStep, typeof WaitSchema> = {
     const time = node.get('for');
     if (time && !time.text.includes('{{')) readDuration(time, { allowZero: true });
     const duration = time ? parser.value(time) : parseValue(0);
-    return { kind: 'wait', duration, traits: { flow: 'waits' } };
+    return { kind: 'wait', duration, traits: { flow: 'waits', arguments: { for: duration } } };
   },
   run: runWait,
 };
