@@ -30,14 +30,11 @@ async function open(skills, ports = {}) {
   };
 }
 
-/** Workers that take all they are given, and are killed before they record anything. */
+/** Workers that take every run that is due, and are killed before they record anything. */
 async function killWorkers(app, times) {
-  for (let kills = 0; kills < times; kills++)
-    await app.store.leases.claim(
-      { owner: 'doomed', forMs: -PAST_THE_LEASE },
-      { limit: 50, minPriority: 0, exceptGroups: [] },
-      [],
-    );
+  const doomed = { owner: 'doomed', forMs: -PAST_THE_LEASE };
+  for (const id of await app.store.runs.list({ limit: 50 }))
+    for (let kills = 0; kills < times; kills++) await app.store.leases.claimOne(doomed, id, []);
 }
 
 /** A run whose workers have died twice, so that the next isolates it. */
