@@ -10,7 +10,6 @@ export function chartTools(): Tool[] {
   // Drawing runs in child processes, because it would block Slack's acknowledgement deadline.
   const pool = new ChildPool<DrawRequest, Drawing>(childEntry('../tools/chart/child'), {
     max: 2,
-    shared: true,
   });
   return [
     defineTool({
