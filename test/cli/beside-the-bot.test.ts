@@ -37,6 +37,8 @@ async function setUp() {
   const done = await bot.answer(await bot.run('note'), 'UADMIN1');
   const waiting = await bot.run('note');
   await bot.autonomy.promote({ skill: 'note', step: 'note' }, cli('UADMIN1'));
+  // Otherwise the bot itself would change the state, a moment later.
+  await bot.store.context.indexes.caughtUp();
   return { project, bot, done, waiting };
 }
 

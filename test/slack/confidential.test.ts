@@ -7,6 +7,10 @@ function everSaidInChannel({ slack }) {
   return JSON.stringify(slack.calls.filter(({ args }) => args.channel === id));
 }
 
+/** Not within a view's random UUID. */
+const CARD = /(?<![\da-f-])4242-/;
+const CARD_OR_COUNT = new RegExp(`${CARD.source}|1 row`);
+
 test('an approved read reaches only its requester, and the channel never sees what was asked', async () => {
   const shop = await startShop();
   const { member, admin, cardOf, modalOf, sees } = shop;
@@ -19,7 +23,7 @@ test('an approved read reaches only its requester, and the channel never sees wh
   await admin.click(await sees(admin, '✅ Done. Only the requester sees the details'), 'Details');
   await sees(admin, 'by direct message');
   await sees(admin, 'Approved by admin · request #1');
-  expect(JSON.stringify([await modalOf(admin), admin.everything()])).not.toMatch(/4242-|1 row/);
+  expect(JSON.stringify([await modalOf(admin), admin.everything()])).not.toMatch(CARD_OR_COUNT);
   expect(everSaidInChannel(shop)).toContain('Approved by admin');
   expect(everSaidInChannel(shop)).not.toMatch(/Hana|SELECT|4242-/);
 });
@@ -30,7 +34,7 @@ test('the error of an approved read is for its requester too', async () => {
   await admin.click(await cardOf(admin), 'Approve');
   expect(textOf(await cardOf(member))).toContain('4242-4242');
   await admin.click(await sees(admin, '❌ It failed. Only the requester'), 'Details');
-  expect(JSON.stringify([await modalOf(admin), admin.everything()])).not.toContain('4242-');
+  expect(JSON.stringify([await modalOf(admin), admin.everything()])).not.toMatch(CARD);
 });
 
 test('after a confidential read, approvers still see exactly what they are approving', async () => {

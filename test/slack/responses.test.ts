@@ -125,7 +125,7 @@ steps: [{ id: read, action: look, outputs: [value], approval: { approver_role: a
   expect(textOf(card)).toContain('Result: Not posted in Slack, as it is private.');
   await admin.click(card, 'Approve');
   await reply(alert, 'so they were not posted');
-  expect(await warned('cannot be delivered')).toContain('is no person');
+  expect(await warned('cannot be delivered')).toContain('is a service with no DM');
   expect(JSON.stringify(slack.calls)).not.toContain('secret figure');
 });
 

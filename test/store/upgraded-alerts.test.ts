@@ -1,7 +1,7 @@
 import { ends, fires, startPaging } from '../features/alerts/paging.js';
 import { message } from '../features/alerts/setup.js';
 
-/** Takes away what format 4 added, since no released fixture has a pager to call. */
+/** Takes away what formats 4 and 5 added, since no released fixture has a pager to call. */
 async function asFormat3(bot) {
   await bot.app.close();
   const { state } = bot.project.loadConfig();
@@ -21,8 +21,10 @@ async function asFormat3(bot) {
     if (/on "alerts"|"priority"/.test(sql) && added.test(sql)) query(`DROP INDEX ${name}`);
   for (const [table, names] of Object.entries(columns))
     for (const name of names) query(`ALTER TABLE ${table} DROP COLUMN ${name}`);
-  for (const table of ['pages', 'resolves', 'storms']) query(`DROP TABLE ${table}`);
+  for (const table of ['pages', 'resolves', 'storms', 'indexed']) query(`DROP TABLE ${table}`);
   query('CREATE INDEX runs_by_wake ON runs (wake_at)');
+  query('ALTER TABLE runs ADD COLUMN indexed_seq');
+  query('CREATE INDEX runs_to_index ON runs (id)');
   query('DELETE FROM schema_version WHERE version > 3');
   query(`UPDATE inbox SET arrival = json_remove(arrival, '$.alert.severity', '$.alert.heartbeat')`);
   await bot.restart();
