@@ -8,8 +8,9 @@ import { median, shown, spread, under } from '../support/figures.js';
 import { shippedProject } from '../support/project.js';
 
 const SKILLS = 500;
-const SETTLE_MS = 10_000;
-const IDLE_MS = 15_000;
+/** V8 collects the garbage of the start during its first idle half-minute. */
+const SETTLE_MS = 45_000;
+const IDLE_MS = 60_000;
 const EDITS = 5;
 const PATIENCE_MS = 120_000;
 

@@ -8,7 +8,7 @@ import type { Environment } from '../env/environment.js';
 /** Deeper than any project. It ends the walk of a folder that links to itself. */
 const MAX_DEPTH = 8;
 /** The rest between scans for each file and folder, which keeps scanning to a fixed share of a core. */
-const REST_MS_PER_PATH = 3;
+const REST_MS_PER_PATH = 10;
 
 /** Every file and folder that a reload reads. */
 export function watchedPaths(config: Config, env: Environment): string[] {
