@@ -9,6 +9,7 @@ import type { Db } from '../db/schema.js';
 import { isAmong, statement } from '../db/statement.js';
 import { send, transactionOf } from '../db/transaction.js';
 import type { EventRow } from '../log/chain.js';
+import { rowsAfter, STORED_COLUMNS } from '../log/event-rows.js';
 import { readEvent } from '../log/event-text.js';
 import { systemHead } from '../log/writer.js';
 
@@ -24,25 +25,16 @@ export interface IndexBatch {
 /** Adds a batch to one index's tables. It gets each event once, in order. */
 export type Indexer = (db: Db, batch: IndexBatch) => Promise<void>;
 
-const COLUMNS = ['stream', 'seq', 'at', 'type', 'data', 'free_text'] as const;
-type Row = Pick<EventRow, (typeof COLUMNS)[number]>;
+type Row = Pick<EventRow, (typeof STORED_COLUMNS)[number]>;
 type RunRows = Omit<IndexBatch['runs'][number], 'events'> & { rows: Row[] };
 
 const readCursor = statement((db) =>
   db.selectFrom('indexed').select('seq').where('stream', '=', SYSTEM_STREAM),
 );
-const rowsAfter = statement((db, { stream, seq }: { stream: string; seq: number }) =>
-  db
-    .selectFrom('events')
-    .select(COLUMNS)
-    .where('stream', '=', stream)
-    .where('seq', '>', seq)
-    .orderBy('seq'),
-);
 const readFeed = statement((db, { seq, upTo }: { seq: number; upTo: number }) =>
   db
     .selectFrom('events')
-    .select(COLUMNS)
+    .select(STORED_COLUMNS)
     .where('stream', '=', SYSTEM_STREAM)
     .where('seq', '>', seq)
     .where('seq', '<=', upTo)
@@ -51,7 +43,7 @@ const readFeed = statement((db, { seq, upTo }: { seq: number; upTo: number }) =>
 const rowsOfRuns = statement((db, { ids }: { ids: RunId[] }) =>
   db
     .selectFrom('events')
-    .select(COLUMNS)
+    .select(STORED_COLUMNS)
     .where(isAmong(db, 'stream', ids))
     .orderBy('stream')
     .orderBy('seq'),
@@ -89,10 +81,10 @@ export async function indexBatch(db: Db, indexers: Indexer[]): Promise<number> {
   const [from, head] = await Promise.all([cursorOf(db), systemHead(db)]);
   const upTo = Math.max(from, Math.min(head.seq, from + BATCH));
   const { rows: feed } = await readFeed(db, { seq: from, upTo });
-  const anchors = feed.filter(({ type }) => type === 'run.anchored' || type === 'run.sealed');
+  const anchors = feed.filter(isAnchor);
   const sealed = new Set(anchors.filter(({ type }) => type === 'run.sealed').map(runOf));
   const runs = await newRowsOf(db, anchors.map(runOf));
-  const system = feed.filter((row) => !anchors.includes(row) && row.type !== 'signing.began');
+  const system = feed.filter((row) => !isAnchor(row) && row.type !== 'signing.began');
 
   const index = (some: RunRows[], rows: Row[]): Promise<boolean> =>
     attempt(db, async () => {
@@ -116,6 +108,10 @@ export async function indexBatch(db: Db, indexers: Indexer[]): Promise<number> {
     ...live.map(({ id, rows, afterSeq }) => ({ stream: id, seq: rows.at(-1)?.seq ?? afterSeq })),
   ]);
   return upTo;
+}
+
+function isAnchor({ type }: Row): boolean {
+  return type === 'run.anchored' || type === 'run.sealed';
 }
 
 /** Read without parsing, which a damaged anchor would fail. */

@@ -5,11 +5,13 @@ import type { Db } from '../db/schema.js';
 import { statement } from '../db/statement.js';
 import { readEvent } from './event-text.js';
 
-const rowsAfter = statement((db, { runId, seq }: { runId: RunId; seq: number }) =>
+export const STORED_COLUMNS = ['stream', 'seq', 'at', 'type', 'data', 'free_text'] as const;
+
+export const rowsAfter = statement((db, { stream, seq }: { stream: string; seq: number }) =>
   db
     .selectFrom('events')
-    .select(['at', 'type', 'data', 'free_text'])
-    .where('stream', '=', runId)
+    .select(STORED_COLUMNS)
+    .where('stream', '=', stream)
     .where('seq', '>', seq)
     .orderBy('seq'),
 );
@@ -17,5 +19,5 @@ const rowsAfter = statement((db, { runId, seq }: { runId: RunId; seq: number }) 
 export const insertEvents = rowInserter('events');
 
 export async function eventsAfter(db: Db, runId: RunId, seq: number): Promise<Logged<RunEvent>[]> {
-  return (await rowsAfter(db, { runId, seq })).rows.map(readEvent<RunEvent>);
+  return (await rowsAfter(db, { stream: runId, seq })).rows.map(readEvent<RunEvent>);
 }
