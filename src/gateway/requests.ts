@@ -127,6 +127,10 @@ export function requestsFor({ journal }: RunScope, key: string): RequestState[] 
   return [...journal.state.requests.values()].filter((request) => request.key === key);
 }
 
+export function wasApproved(run: RunScope, key: string): boolean {
+  return requestsFor(run, key).some(({ status }) => status === 'approved');
+}
+
 export function reviewsFor(run: RunScope, key: string): RequestState[] {
   return requestsFor(run, key).filter(({ kind }) => kind === 'review');
 }

@@ -2,7 +2,7 @@ import type { Step } from '../../catalog/skill.js';
 import type { RunError } from '../../core/errors.js';
 import { stepRequirements } from '../../gateway/approval-needs.js';
 import type { ApprovalRequest, Call, Done, Outcome, PlannedCall } from '../../gateway/call.js';
-import { requestsFor } from '../../gateway/requests.js';
+import { wasApproved } from '../../gateway/requests.js';
 import { toText } from '../../language/index.js';
 import { callKey, rendererFor, summaryOf, type StepContext } from './context.js';
 import { kindOf } from './kind.js';
@@ -46,8 +46,7 @@ export async function heldForApproval(
   if (requirements.length === 0) return undefined;
   const approvalKey = `${key}/approval`;
   // A step that was approved before it ran comes back here at each wake.
-  if (!result && requestsFor(run, approvalKey).some(({ status }) => status === 'approved'))
-    return undefined;
+  if (!result && wasApproved(run, approvalKey)) return undefined;
   const outcome = await engine.gateway.ask(run, approvalKey, {
     step: step.id,
     subject: step.kind,

@@ -12,7 +12,7 @@ import {
   type StepRunner,
 } from '../../engine/step/index.js';
 import type { Outcome } from '../../gateway/call.js';
-import { requestsFor } from '../../gateway/requests.js';
+import { wasApproved } from '../../gateway/requests.js';
 import { toText } from '../../language/index.js';
 import { buildPrompt, type Prompt } from './prompt/index.js';
 import { tracedFacts } from './verify/facts.js';
@@ -26,8 +26,7 @@ export function answering<S extends ModelStep>(ask: Ask<S>): StepRunner<S> {
       const outcome = await ask(step, context, await buildPrompt(step, context));
       if (outcome.kind !== 'done' || outcome.origin !== 'fallback') return outcome;
       // A fallback can answer before anyone was asked, and must not be a way round the approval.
-      const requests = requestsFor(context.run, callKey(context.key));
-      if (requests.some(({ status }) => status === 'approved')) return outcome;
+      if (wasApproved(context.run, callKey(context.key))) return outcome;
       return (await heldForApproval(step, context, outcome)) ?? outcome;
     },
     async revise(step, context, draft, feedback) {
