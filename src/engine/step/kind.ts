@@ -20,8 +20,9 @@ interface MakesOneCall<S> {
 
 interface RunsItself<S> {
   /**
-   * Runs one iteration. It is run again after each wait or restart, so it keeps its state in the
-   * journal, under `context.key`. The outcome's `fact` is the step's line in the checklist.
+   * Runs one iteration. It is run again after each wait or restart, so it reads back its calls,
+   * requests and timers, whose keys start with `context.key`. The outcome's `fact` is the step's
+   * line in the checklist.
    */
   run(step: S, context: StepContext): Promise<Outcome>;
 }
